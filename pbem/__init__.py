@@ -1,0 +1,1 @@
+"""A self-hosted play-by-email server for board games."""

@@ -1,0 +1,12 @@
+"""The colours that all boards share."""
+
+TABLE = "#efe7d6"
+CARD = "#fffdf7"
+EDGE = "#cfc3a8"
+INK = "#26231d"
+MUTED = "#655d4e"
+WHITE = "#ffffff"
+GREEN = "#1f5c4a"
+GOLD = "#e9b949"
+DARK_GOLD = "#8a6410"
+RED = "#a8382c"

@@ -1,0 +1,81 @@
+"""What a picture is made of. One unit is about one pixel on a phone."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pbem.drawing.palette import INK, TABLE
+
+Point = tuple[float, float]
+Colour = str
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: Colour | None = None
+    stroke: Colour | None = None
+    stroke_width: float = 1
+    radius: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Circle:
+    x: float
+    y: float
+    radius: float
+    fill: Colour | None = None
+    stroke: Colour | None = None
+    stroke_width: float = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Polygon:
+    points: tuple[Point, ...]
+    fill: Colour | None = None
+    stroke: Colour | None = None
+    stroke_width: float = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    points: tuple[Point, ...]
+    stroke: Colour
+    stroke_width: float = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """One line of text. `y` is its baseline, and a halo keeps it legible on a busy ground."""
+
+    x: float
+    y: float
+    text: str
+    size: float = 13
+    fill: Colour = INK
+    anchor: Literal["start", "middle", "end"] = "start"
+    bold: bool = False
+    halo: Colour | None = None
+
+
+Area = Box | Circle | Polygon
+Shape = Area | Line | Label
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """An area that stands for a choice. It is unseen until a page offers that choice."""
+
+    choice: str
+    area: Area
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    width: float
+    height: float
+    shapes: tuple[Shape, ...]
+    spots: tuple[Spot, ...] = ()
+    background: Colour = TABLE

@@ -1,0 +1,85 @@
+"""A scene as SVG, for pages."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from html import escape
+
+from pbem.drawing.scene import Area, Box, Circle, Label, Line, Point, Polygon, Scene, Shape
+
+_FONT = "'Source Sans 3',sans-serif"
+
+
+@dataclass(frozen=True)
+class Link:
+    address: str
+    label: str
+
+
+def to_svg(
+    scene: Scene,
+    title: str,
+    links: Mapping[str, Link] | None = None,
+    picked: Collection[str] = (),
+) -> str:
+    """The scene, with a link on each spot in `links` and a mark on each spot in `picked`."""
+    links = links or {}
+    ground = Box(0, 0, scene.width, scene.height, scene.background)
+    art = "".join(_shape(shape) for shape in (ground, *scene.shapes))
+    marks = "".join(
+        _area(spot.area, 'class="picked" fill="none"')
+        for spot in scene.spots
+        if spot.choice in picked
+    )
+    targets = "".join(
+        _target(spot.area, links[spot.choice]) for spot in scene.spots if spot.choice in links
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_n(scene.width)} {_n(scene.height)}"'
+        f' role="{"group" if targets else "img"}" aria-label="{escape(title)}"'
+        f' font-family="{_FONT}" stroke-linejoin="round" stroke-linecap="round">'
+        f'<g aria-hidden="true">{art}{marks}</g>{targets}</svg>'
+    )
+
+
+def _target(area: Area, link: Link) -> str:
+    outline = _area(area, 'class="target" fill="transparent"')
+    return f'<a href="{escape(link.address)}"><title>{escape(link.label)}</title>{outline}</a>'
+
+
+def _shape(shape: Shape) -> str:
+    if isinstance(shape, Label):
+        return _label(shape)
+    stroke = f' stroke="{shape.stroke}" stroke-width="{_n(shape.stroke_width)}"'
+    if isinstance(shape, Line):
+        return f'<polyline points="{_points(shape.points)}" fill="none"{stroke}/>'
+    return _area(shape, f'fill="{shape.fill or "none"}"{stroke if shape.stroke else ""}')
+
+
+def _area(area: Area, paint: str) -> str:
+    match area:
+        case Box(x, y, width, height):
+            size = f'width="{_n(width)}" height="{_n(height)}" rx="{_n(area.radius)}"'
+            return f'<rect x="{_n(x)}" y="{_n(y)}" {size} {paint}/>'
+        case Circle(x, y, radius):
+            return f'<circle cx="{_n(x)}" cy="{_n(y)}" r="{_n(radius)}" {paint}/>'
+        case Polygon(points):
+            return f'<polygon points="{_points(points)}" {paint}/>'
+
+
+def _label(label: Label) -> str:
+    style = f'font-size="{_n(label.size)}" fill="{label.fill}"'
+    if label.anchor != "start":
+        style += f' text-anchor="{label.anchor}"'
+    if label.bold:
+        style += ' font-weight="600"'
+    if label.halo:
+        style += f' stroke="{label.halo}" stroke-width="{_n(label.size / 4)}" paint-order="stroke"'
+    return f'<text x="{_n(label.x)}" y="{_n(label.y)}" {style}>{escape(label.text)}</text>'
+
+
+def _points(points: tuple[Point, ...]) -> str:
+    return " ".join(f"{_n(x)},{_n(y)}" for x, y in points)
+
+
+def _n(number: float) -> str:
+    return f"{round(number, 1):g}"

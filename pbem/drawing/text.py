@@ -1,0 +1,54 @@
+"""Measuring text in the pictures' font."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from PIL import ImageFont
+
+_FONTS = Path(__file__).parent / "fonts"
+_MEASURING_SIZE = 100
+_NO_SUCH_CHARACTER = "\U0010fffd"
+
+
+@cache
+def font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+    weight = "Semibold" if bold else "Regular"
+    # The basic layout is in every build of Pillow, so a picture is the same on every machine.
+    return ImageFont.truetype(
+        _FONTS / f"SourceSans3-{weight}.ttf", size, layout_engine=ImageFont.Layout.BASIC
+    )
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return font(_MEASURING_SIZE, bold).getlength(text) * size / _MEASURING_SIZE
+
+
+def shortened(text: str, width: float, size: float, bold: bool = False) -> str:
+    """The text, cut with an ellipsis if it is wider than `width`."""
+    if text_width(text, size, bold) <= width:
+        return text
+    while text and text_width(text + "…", size, bold) > width:
+        text = text[:-1]
+    return text.rstrip() + "…"
+
+
+def wrapped(text: str, width: float, size: float) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def drawable(text: str) -> str:
+    """The text without the characters that the font lacks, which would show as boxes."""
+    kept = (c for c in text if _glyph(c) != _glyph(_NO_SUCH_CHARACTER))
+    return " ".join("".join(kept).split())
+
+
+@lru_cache(maxsize=1024)
+def _glyph(character: str) -> bytes:
+    return bytes(font(16, False).getmask(character))

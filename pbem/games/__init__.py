@@ -1,0 +1,14 @@
+"""The rules. Each folder here is one game, and exports it as `GAME`."""
+
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+
+from pbem.games.contract import AnyGame
+
+
+@cache
+def all_games() -> dict[str, AnyGame]:
+    folders = (module.name for module in iter_modules(__path__) if module.ispkg)
+    games: list[AnyGame] = [import_module(f"{__name__}.{folder}").GAME for folder in folders]
+    return {game.key: game for game in sorted(games, key=lambda game: game.shelf_order)}

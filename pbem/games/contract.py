@@ -1,0 +1,76 @@
+"""All that the server knows of a game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pbem.drawing.scene import Scene
+from pbem.games.dice import Dice
+from pbem.games.moves import Chance, Event, Move, Seat
+from pbem.games.voice import Passage, Voice
+
+State = TypeVar("State")
+View = TypeVar("View")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(Generic[State, View]):
+    """A game is a set of pure functions over immutable states.
+
+    Whatever makes words, pictures or a bot's move gets a view and never a state, so it has no
+    secret to give away.
+    """
+
+    key: str
+    title: str
+    goal: str
+    """One sentence, marked with `N_`."""
+    shelf_order: int
+    edition: int
+    """The newest. A match keeps the edition that it began with."""
+    waits: Mapping[int, int]
+    """For each number of players, how often a usual match waits for a person."""
+
+    start: Callable[[int, int], State]
+    """From the number of players and the edition."""
+    waiting: Callable[[State], frozenset[Seat]]
+    """Nobody, while the game is not over, means that chance is due."""
+    sealed: Callable[[State], bool]
+    """Whether the awaited seats answer in secret."""
+    parse: Callable[[str], Move]
+    legal: Callable[[State, Seat], Sequence[Move]]
+    play: Callable[[State, Seat, Move], tuple[State, list[Event]]]
+    roll: Callable[[State, Dice], Chance]
+    resolve: Callable[[State, Chance], tuple[State, list[Event]]]
+    over: Callable[[State], bool]
+    scores: Callable[[State], tuple[int, ...]]
+    view: Callable[[State, Seat | None], View]
+    """None is a spectator."""
+
+    bot: Callable[[View, Sequence[Move], Dice], Move]
+    scene: Callable[[View, Voice], Scene]
+    describe: Callable[[View, Voice], list[str]]
+    """The picture in words."""
+    prompt: Callable[[View, Voice], str]
+    """What the awaited reader should do now."""
+    explain: Callable[[View, Move, Voice], str]
+    """A legal move as a button's label."""
+    preview: Callable[[View, Move, Voice], str]
+    """What will come of a legal move, if its label leaves something to say."""
+    narrate: Callable[[Any, Voice], list[Passage]]
+    """Tells one of the game's own events."""
+    choices: Callable[[Move], tuple[str, ...]]
+    """A move's parts, in the order that a player taps them."""
+    explain_choice: Callable[[View, str, Voice], str]
+    """A first choice that needs more to make a move, as a button's label."""
+    rules_facts: Callable[[], Mapping[str, object]]
+    """What the `rules.html` in the game's folder is rendered with."""
+    folder: str
+    """The game's package."""
+
+    @property
+    def player_counts(self) -> range:
+        return range(min(self.waits), max(self.waits) + 1)
+
+
+AnyGame = Game[Any, Any]

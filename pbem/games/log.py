@@ -1,0 +1,39 @@
+"""Playing a log, entry by entry."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pbem.games.contract import AnyGame
+from pbem.games.moves import Event, IllegalMoveError, ImpossibleChanceError, Move, RuleError, Seat
+from pbem.language import _
+
+Entry = Mapping[str, Any]
+
+
+def move_entry(seat: Seat, move: Move) -> Entry:
+    return {"seat": seat, "move": str(move)}
+
+
+def apply_entry(game: AnyGame, state: Any, entry: object) -> tuple[Any, list[Event]]:
+    """The state after one entry, which may come from anywhere and so is checked in full."""
+    if not isinstance(entry, dict):
+        raise RuleError("an entry must be a JSON object")
+    if game.over(state):
+        raise IllegalMoveError(_("The game is over."))
+    if "chance" in entry:
+        if game.waiting(state):
+            raise ImpossibleChanceError("a move is due here, and not chance")
+        return game.resolve(state, entry)
+    seat, text = entry.get("seat"), entry.get("move")
+    if type(seat) is not int or not isinstance(text, str):
+        raise RuleError('an entry needs "chance", or a "seat" number and a "move"')
+    if not game.waiting(state):
+        raise IllegalMoveError("chance is due here, and not a move")
+    return game.play(state, seat, game.parse(text))
+
+
+def play_through(game: AnyGame, state: Any, log: list[Any]) -> Iterator[tuple[Any, list[Event]]]:
+    """The state and the events after each entry."""
+    for entry in log:
+        state, events = apply_entry(game, state, entry)
+        yield state, events

@@ -1,0 +1,52 @@
+"""Rival Kings, after Adrian Adamescu."""
+
+from pbem.games.contract import Game
+from pbem.games.rival_kings import (
+    bot,
+    chance,
+    description,
+    labels,
+    names,
+    narration,
+    notation,
+    rules,
+    scene,
+    scoring,
+    state,
+    view,
+)
+from pbem.language import N_
+
+GAME = Game(
+    key="rival-kings",
+    title="Rival Kings",
+    goal=N_(
+        "Score the most points by collecting subjects and buildings that match, "
+        "and stay clear of conflict markers."
+    ),
+    shelf_order=1,
+    edition=1,
+    waits={2: 40, 3: 38, 4: 38},
+    start=state.start,
+    waiting=rules.waiting,
+    sealed=rules.sealed,
+    parse=notation.parse,
+    legal=rules.legal,
+    play=rules.play,
+    roll=chance.roll,
+    resolve=chance.resolve,
+    over=rules.over,
+    scores=scoring.scores,
+    view=view.view,
+    bot=bot.choose,
+    scene=scene.scene,
+    describe=description.describe,
+    prompt=description.prompt,
+    explain=labels.explain,
+    preview=labels.preview,
+    narrate=narration.narrate,
+    choices=notation.choices,
+    explain_choice=labels.explain_choice,
+    rules_facts=names.rules_facts,
+    folder=__name__,
+)

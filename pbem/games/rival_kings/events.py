@@ -1,0 +1,133 @@
+"""What can happen in Rival Kings."""
+
+from dataclasses import dataclass
+
+from pbem.games.moves import Event, Seat
+
+
+@dataclass(frozen=True)
+class RoundBegan(Event):
+    round: int
+
+
+@dataclass(frozen=True)
+class Dealt(Event):
+    hand: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Revealed(Event):
+    cards: tuple[tuple[Seat, str], ...]
+    """In the order of acting, as the markers now stand."""
+    dummy_card: str | None
+
+
+@dataclass(frozen=True)
+class Clashed(Event):
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True)
+class Attacked(Event):
+    seat: Seat
+    victim: Seat
+
+
+@dataclass(frozen=True)
+class MetDummy(Event):
+    seat: Seat
+    same_rank: bool
+
+
+@dataclass(frozen=True)
+class Spared(Event):
+    """The guard or the judge did their work."""
+
+    seat: Seat
+    subject: str
+
+
+@dataclass(frozen=True)
+class OrderSet(Event):
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True)
+class Stole(Event):
+    seat: Seat
+    victim: Seat
+    action: str | None
+    """None if the attacker passed."""
+
+
+@dataclass(frozen=True)
+class Used(Event):
+    seat: Seat
+    subject: str
+
+
+@dataclass(frozen=True)
+class ReturnedMarkers(Event):
+    seat: Seat
+    count: int
+
+
+@dataclass(frozen=True)
+class GaveMarker(Event):
+    seat: Seat
+    receiver: Seat
+
+
+@dataclass(frozen=True)
+class TookPile(Event):
+    seat: Seat
+    stack: str
+    coins: int
+
+
+@dataclass(frozen=True)
+class Refilled(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Bought(Event):
+    seat: Seat
+    card: str
+    price: int
+
+
+@dataclass(frozen=True)
+class RanOut(Event):
+    stack: str
+
+
+@dataclass(frozen=True)
+class Earned(Event):
+    seat: Seat
+    coins: int
+
+
+@dataclass(frozen=True)
+class PickedPocket(Event):
+    seat: Seat
+    victim: Seat
+
+
+@dataclass(frozen=True)
+class Buried(Event):
+    seat: Seat
+    card: str
+
+
+@dataclass(frozen=True)
+class Swapped(Event):
+    seat: Seat
+    given: str
+    other: Seat
+    taken: str
+
+
+@dataclass(frozen=True)
+class Idled(Event):
+    seat: Seat

@@ -1,0 +1,136 @@
+"""A position, secrets included."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from typing import Any
+
+from pbem.games.moves import Seat
+from pbem.games.rival_kings.pieces import (
+    ALL_COINS,
+    KIND_OF,
+    PILE_COINS,
+    STACKS,
+    STARTING_COINS,
+    SUBJECTS,
+    character,
+)
+
+
+class Phase(StrEnum):
+    SETUP = auto()
+    DEAL = auto()
+    SEAL = auto()
+    THEFT = auto()
+    ACT = auto()
+    OVER = auto()
+
+
+@dataclass(frozen=True)
+class Court:
+    """What a player has on the table, for all to see."""
+
+    coins: int = STARTING_COINS
+    markers: int = 1
+    subjects: tuple[str, ...] = ()
+    buildings: tuple[str, ...] = ()
+
+    @property
+    def servant(self) -> str | None:
+        """The newest subject: the only one that works."""
+        return self.subjects[-1] if self.subjects else None
+
+    def price(self, card: str) -> int:
+        bargainer = "herald" if card in SUBJECTS else "mason"
+        return KIND_OF[card].cost - (self.servant == bargainer)
+
+    def spare(self, building: str) -> bool:
+        """Whether a copy of the building stands outside every perfect set."""
+        return self.buildings.count(building) > self.subjects.count(KIND_OF[building].subject)
+
+    def gaining(self, coins: int = 0, markers: int = 0) -> "Court":
+        return replace(self, coins=self.coins + coins, markers=max(0, self.markers + markers))
+
+    def buying(self, card: str) -> "Court":
+        paid = self.gaining(coins=-self.price(card))
+        if card in SUBJECTS:
+            return replace(paid, subjects=(*self.subjects, card))
+        return replace(paid, buildings=(*self.buildings, card))
+
+    def swapping(self, given: str, taken: str) -> "Court":
+        kept = list(self.buildings)
+        kept.remove(given)
+        return replace(self, buildings=(*kept, taken))
+
+
+@dataclass(frozen=True)
+class Role:
+    """A revealed character, and what has become of it in this pass."""
+
+    card: str
+    clashing: bool = False
+    covered: tuple[str, ...] = ()
+    taken: tuple[str, ...] = ()
+    used_subject: bool = False
+    done: bool = False
+
+    @property
+    def rank(self) -> str:
+        return character(self.card).rank
+
+    @property
+    def uncovered(self) -> tuple[str, ...]:
+        return tuple(a for a in character(self.card).actions if a not in self.covered)
+
+    @property
+    def open_actions(self) -> tuple[str, ...]:
+        if not self.taken:
+            return self.uncovered
+        if self.clashing:
+            return ()
+        return self.uncovered[self.uncovered.index(self.taken[-1]) + 1 :]
+
+
+@dataclass(frozen=True)
+class State:
+    phase: Phase
+    courts: Mapping[Seat, Court]
+    stacks: Mapping[str, tuple[str, ...]]
+    piles: Mapping[str, int]
+    bank: int
+    hands: Mapping[Seat, tuple[str, ...]]
+    chosen: Mapping[Seat, str]
+    """Cards that are sealed, and not yet revealed."""
+    roles: Mapping[Seat, Role]
+    dummy: tuple[str, ...] = ()
+    dummy_card: str | None = None
+    thefts: tuple[tuple[Seat, Seat], ...] = ()
+    """Attacker and victim, for each theft still to come."""
+    actor: Seat = 0
+    round: int = 0
+    passes_played: int = 0
+
+    def with_court(self, seat: Seat, court: Court) -> "State":
+        return replace(self, courts={**self.courts, seat: court})
+
+    def with_role(self, seat: Seat, **changes: Any) -> "State":
+        return replace(self, roles={**self.roles, seat: replace(self.roles[seat], **changes)})
+
+    def giving(self, seat: Seat, coins: int = 0, markers: int = 0) -> "State":
+        return self.with_court(seat, self.courts[seat].gaining(coins, markers))
+
+    def others(self, seat: Seat) -> list[Seat]:
+        return [other for other in self.courts if other != seat]
+
+
+def start(players: int, edition: int) -> State:
+    return State(
+        phase=Phase.SETUP,
+        courts=dict.fromkeys(range(1, players + 1), Court()),
+        stacks=dict.fromkeys(STACKS, ()),
+        piles=dict.fromkeys(STACKS, PILE_COINS),
+        bank=ALL_COINS - players * STARTING_COINS - len(STACKS) * PILE_COINS,
+        hands={},
+        chosen={},
+        roles={},
+    )

@@ -1,0 +1,69 @@
+"""Gettext, in the language of whoever is reading."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+from babel.lists import format_list
+from babel.support import NullTranslations, Translations
+
+DEFAULT_LANGUAGE = "en"
+_CATALOGUES = Path(__file__).parent / "translations"
+_language: ContextVar[str] = ContextVar("language", default=DEFAULT_LANGUAGE)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    previous = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(previous)
+
+
+def locale() -> str:
+    """The Babel locale for dates and lists. Our English is British."""
+    language = _language.get()
+    return "en_GB" if language == "en" else language
+
+
+@cache
+def _catalogue(language: str) -> NullTranslations:
+    return Translations.load(_CATALOGUES, [language])
+
+
+def catalogue() -> NullTranslations:
+    return _catalogue(_language.get())
+
+
+def _(message: str, **values: object) -> str:
+    return catalogue().gettext(message) % values
+
+
+def ngettext(singular: str, plural: str, num: int, **values: object) -> str:
+    return catalogue().ngettext(singular, plural, num) % {"num": num, **values}
+
+
+def pgettext(context: str, message: str, **values: object) -> str:
+    return str(catalogue().pgettext(context, message)) % values
+
+
+def N_(message: str) -> str:
+    """Marks a message that is translated later, when its reader is known."""
+    return message
+
+
+def listed(items: Iterable[str]) -> str:
+    """`a, b and c`"""
+    return format_list(list(items), locale=locale())
+
+
+def alternatives(items: Iterable[str]) -> str:
+    """`a, b or c`"""
+    return format_list(list(items), style="or", locale=locale())
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
