@@ -34,7 +34,8 @@ def to_svg(
         _target(spot.area, links[spot.choice]) for spot in scene.spots if spot.choice in links
     )
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_n(scene.width)} {_n(scene.height)}"'
+        '<svg xmlns="http://www.w3.org/2000/svg"'
+        f' viewBox="0 0 {_n(scene.width)} {_n(scene.height)}"'
         f' role="{"group" if targets else "img"}" aria-label="{escape(title)}"'
         f' font-family="{_FONT}" stroke-linejoin="round" stroke-linecap="round">'
         f'<g aria-hidden="true">{art}{marks}</g>{targets}</svg>'

@@ -46,7 +46,8 @@ def stack_card(name: str, stack: Stack, frame: Box) -> list[Shape]:
     foot = y + height - 8
     size = _("%(stack)s · %(size)d left", stack=name, size=stack.size)
     pile = _("coins under it") if stack.has_coins else _("no coins")
-    shapes = _offer(stack.top, frame) if stack.top else [Box(x, y, width, height, None, EDGE, 1, 8)]
+    gap: list[Shape] = [Box(x, y, width, height, None, EDGE, 1, 8)]
+    shapes = _offer(stack.top, frame) if stack.top else gap
     shapes += [
         Label(x + 8, foot, size, 12, INK, bold=True),
         Label(x + width - 8, foot, pile, 12, INK if stack.has_coins else MUTED, "end"),

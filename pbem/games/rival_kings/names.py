@@ -1,7 +1,5 @@
 """What players call the cards, the actions and the amounts."""
 
-from collections.abc import Mapping
-
 from pbem.games.rival_kings import pieces
 from pbem.language import N_, _, ngettext
 
@@ -104,15 +102,3 @@ def markers(count: int) -> str:
 
 def points(count: int) -> str:
     return ngettext("%(count)s point", "%(count)s points", abs(count), count=count)
-
-
-def rules_facts() -> Mapping[str, object]:
-    return {
-        "characters": pieces.CHARACTERS.values(),
-        "kinds": pieces.KINDS,
-        "ranked": ranked,
-        "actions": actions,
-        "card": card,
-        "colour": colour,
-        "ability": ability,
-    }

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: run test lint screenshots migration messages pins
+
+run: $(READY)  ## Serve on http://127.0.0.1:8000. More flags: make run ARGS="--port 8080"
+	$(BIN)/pbem serve $(ARGS)
+
+test: $(READY)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+screenshots: $(READY)  ## The README's pictures, and every page and mail in build/screenshots
+	$(BIN)/python -m scripts.screenshots
+
+migration: $(READY)  ## make migration NAME="What it adds"
+	$(BIN)/python -m scripts.draft_migration "$(NAME)"
+	$(BIN)/ruff format pbem/store/migrations
+
+messages: $(READY)  ## Collect all wording for translators
+	mkdir -p build
+	$(BIN)/pybabel --quiet extract -F babel.cfg -k did:2 -c Translators: -o build/messages.pot .
+
+pins:  ## Pin the newest versions that pyproject.toml allows
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/pip install --quiet ".[dev]"
+	build/pins/bin/pip freeze --exclude pbem > requirements.txt
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pbem needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@

@@ -1,0 +1,1 @@
+"""A person's acts that reach into their matches."""

@@ -1,0 +1,84 @@
+"""Voiding a player's links, and changing their address, which voids them too."""
+
+from datetime import datetime
+
+from sqlmodel import Session
+
+from pbem.language import _
+from pbem.matches.listing import current_seats
+from pbem.matches.turns import call, needs_player
+from pbem.players.people import find_player
+from pbem.players.signing_in import read_one_time_token, spend_link_mail
+from pbem.store.addresses import clean_address
+from pbem.store.errors import RefusedError
+from pbem.store.limits import DAY, Limit
+from pbem.store.notices import notify
+from pbem.store.site import Site
+from pbem.store.tables import Notice, NoticeKind, Player
+from pbem.store.tokens import DeadLinkError, Purpose
+
+_VOIDINGS = Limit("void", {DAY: 20})
+
+
+def void_links(site: Site, player_id: int) -> Player:
+    with site.db.writing() as session:
+        player = session.get_one(Player, player_id)
+        too_often = _("You have done this very often today. Please try again tomorrow.")
+        _VOIDINGS.spend(session, player.id, site.now(), too_often)
+        _renew_links(session, player, site.now())
+    site.wake_sender()
+    return player
+
+
+def request_new_address(site: Site, player_id: int, typed_address: str) -> str:
+    """Mails a confirmation to the new address. Whether that is in use shows only to its reader."""
+    address, now = clean_address(typed_address), site.now()
+    with site.db.writing() as session:
+        player = session.get_one(Player, player_id)
+        if address == player.address:
+            raise RefusedError(_("That is already your address."))
+        spend_link_mail(session, address, f"player-{player.id}", now)
+        notify(session, now, NoticeKind.NEW_ADDRESS, player.id, site.random_id(12), to=address)
+    site.wake_sender()
+    return address
+
+
+def proposed_address(
+    site: Site, session: Session, token: str, spend: bool = False
+) -> tuple[Player, str]:
+    player, notice_id = read_one_time_token(site, session, Purpose.NEW_ADDRESS, token, spend)
+    notice = session.get(Notice, notice_id)
+    if notice is None:
+        raise DeadLinkError(_("This link has expired. Please ask for a new one."))
+    return player, notice.details["to"]
+
+
+def confirm_new_address(site: Site, token: str) -> Player:
+    with site.db.writing() as session:
+        player, address = proposed_address(site, session, token, spend=True)
+        holder = find_player(session, address)
+        if holder and holder.id != player.id:
+            _take_address_from(session, holder)
+        player.address, player.address_key = address, address.lower()
+        _renew_links(session, player, site.now())
+    site.wake_sender()
+    return player
+
+
+def _take_address_from(session: Session, holder: Player) -> None:
+    """Someone who was only ever invited has no account, so the address is free to use."""
+    if holder.member:
+        raise RefusedError(
+            _("Another account here has this address. Sign in with it, or choose a different one.")
+        )
+    holder.address_key = f"given-up:{holder.id}"
+    session.flush()
+
+
+def _renew_links(session: Session, player: Player, now: datetime) -> None:
+    """Raises the generation, and mails the waiting turns again with links that work."""
+    player.link_generation += 1
+    for table, seat in current_seats(session, player.id, now):
+        turn = table.turns.get(seat.number)
+        if turn and needs_player(turn):
+            call(table, turn, occasion=f"links-{player.link_generation}")

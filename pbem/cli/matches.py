@@ -1,0 +1,63 @@
+"""`pbem match`"""
+
+import json
+
+import click
+
+from pbem.cli.opening import command_site
+from pbem.matches import reports
+from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
+from pbem.matches.starting import start_at_once
+from pbem.matches.table import reading
+from pbem.players.contacts import read_contact
+
+clock_option = click.option(
+    "--clock",
+    default=DEFAULT_CLOCK,
+    show_default=True,
+    help="3d for each turn, or a bank with its increment and its cap.",
+)
+
+
+@click.group()
+def match() -> None:
+    """Start and inspect matches."""
+
+
+@match.command()
+@click.argument("game")
+@click.argument("players", metavar="PLAYER...", nargs=-1, required=True)
+@clock_option
+@click.option(
+    "--misses",
+    default=DEFAULT_MISSES,
+    show_default=True,
+    help="Turns in a row that the bot plays for a late player. One more forfeits.",
+)
+def new(game: str, players: tuple[str, ...], clock: str, misses: int) -> None:
+    """Start a match at once, and print its id.
+
+    A player is ada@example.org, "Ada <ada@example.org>" or bot.
+    """
+    terms = Terms(game.lower(), ClockTerms.parse(clock), misses)
+    contacts = [None if text.strip().lower() == "bot" else read_contact(text) for text in players]
+    site = command_site()
+    click.echo(start_at_once(site, terms, contacts))
+    if site.base_url() is None:
+        click.echo("The mail waits until `pbem serve` has run, or PBEM_BASE_URL is set.", err=True)
+
+
+@match.command()
+@click.argument("match_id", metavar="ID")
+def show(match_id: str) -> None:
+    """Print a match as JSON."""
+    with reading(command_site(), match_id) as table:
+        click.echo(json.dumps(reports.summary(table, with_addresses=True)))
+
+
+@match.command()
+@click.argument("match_id", metavar="ID")
+def export(match_id: str) -> None:
+    """Print a match's record so far, hidden cards included."""
+    with reading(command_site(), match_id) as table:
+        click.echo(json.dumps(reports.record(table)))

@@ -1,0 +1,112 @@
+"""`pbem serve` and `pbem worker`"""
+
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from urllib.parse import urlsplit
+
+import click
+from waitress.server import create_server
+
+from pbem.cli.logs import start_logging
+from pbem.cli.opening import command_site
+from pbem.mail.mailbox import mailbox_key
+from pbem.store.errors import RefusedError
+from pbem.store.settings import is_loopback
+from pbem.store.site import Site
+from pbem.web import create_app
+from pbem.worker import Worker
+
+_THREADS = 8
+# Waitress reads a whole body before we see it. Under this size, our own page explains a refusal.
+_LARGEST_BODY = 32 * 2**20
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--no-worker", is_flag=True, help="Leave deadlines and mail to `pbem worker`.")
+def serve(host: str, port: int, no_worker: bool) -> None:
+    """Serve the site, and run the worker."""
+    start_logging()
+    site = command_site()
+    listener = _listen(host, port)
+    base_url = site.settings.base_url or _own_address(host, listener.getsockname()[1])
+    site.remember_base_url(base_url)
+    server = create_server(
+        create_app(site),
+        sockets=[listener],
+        threads=_THREADS,
+        ident="pbem",
+        url_prefix=urlsplit(base_url).path,
+        max_request_body_size=_LARGEST_BODY,
+    )
+    with _until_stopped(), nullcontext() if no_worker else _working(site):
+        for line in announcement(site, base_url):
+            click.echo(line, err=True)
+        server.run()
+
+
+@click.command()
+def worker() -> None:
+    """Run only the deadlines and the mail."""
+    start_logging()
+    site = command_site()
+    with _until_stopped(), _working(site):
+        click.echo("The worker is running. Stop it with Ctrl+C.", err=True)
+        while True:
+            threading.Event().wait(1)
+
+
+def announcement(site: Site, base_url: str) -> list[str]:
+    settings = site.settings
+    lines = [f"pbem is serving {base_url}, with its data in {settings.data}"]
+    if settings.smtp is None:
+        lines.append(
+            "No PBEM_SMTP_URL is set, so all mail goes to the built-in mailbox. Start here:"
+        )
+        return [*lines, f"  {base_url}/mailbox/{mailbox_key(site)}"]
+    if not is_loopback(settings.smtp.host) and is_loopback(urlsplit(base_url).hostname or ""):
+        lines.append(
+            f"Warning: mail goes out with links to {base_url}, which nobody else can open. "
+            "Set PBEM_BASE_URL to the site's public address."
+        )
+    if not settings.open_signup and not settings.operator:
+        lines.append(
+            "Sign-up is by invitation. Set PBEM_OPERATOR to your address, to sign in first."
+        )
+    return lines
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        raise RefusedError(
+            f"cannot listen on {host}:{port} ({error.strerror}): choose another --host or --port"
+        ) from None
+
+
+def _own_address(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+@contextmanager
+def _working(site: Site) -> Iterator[None]:
+    running = Worker(site)
+    running.start()
+    try:
+        yield
+    finally:
+        running.stop()

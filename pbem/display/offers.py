@@ -1,0 +1,53 @@
+"""Legal moves, arranged for choosing."""
+
+from dataclasses import dataclass
+
+from pbem.display.perspective import Perspective
+from pbem.games.moves import Move
+
+MOST_BUTTONS = 20
+
+
+@dataclass(frozen=True)
+class Offer:
+    move: Move
+    label: str
+    preview: str
+
+    @classmethod
+    def of(cls, perspective: Perspective, move: Move) -> "Offer":
+        return cls(move, perspective.explain(move), perspective.preview(move))
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A first choice, and the moves that begin with it."""
+
+    choice: str
+    label: str
+    moves: list[Move]
+
+
+@dataclass(frozen=True)
+class Menu:
+    """Every move as an offer or, where there are too many, only the first choice of some."""
+
+    branches: list[Branch]
+    offers: list[Offer]
+
+    @classmethod
+    def of(cls, perspective: Perspective) -> "Menu":
+        game, legal = perspective.game, perspective.legal
+        by_first_choice: dict[str, list[Move]] = {}
+        offers = []
+        for move in legal:
+            first, *rest = game.choices(move)
+            if rest and len(legal) > MOST_BUTTONS:
+                by_first_choice.setdefault(first, []).append(move)
+            else:
+                offers.append(Offer.of(perspective, move))
+        branches = [
+            Branch(choice, game.explain_choice(perspective.view, choice, perspective.voice), moves)
+            for choice, moves in by_first_choice.items()
+        ]
+        return cls(branches, offers)

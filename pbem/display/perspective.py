@@ -1,0 +1,56 @@
+"""The one door from a match to its readers. What comes through is a view, and never a state."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pbem.drawing.scene import Scene
+from pbem.games.contract import AnyGame
+from pbem.games.moves import Move
+from pbem.games.voice import Voice
+from pbem.language import _, listed
+from pbem.matches.moving import may_move
+from pbem.matches.table import Table
+
+
+@dataclass(frozen=True)
+class Perspective:
+    game: AnyGame
+    voice: Voice
+    view: Any
+    legal: tuple[Move, ...] = ()
+
+    @classmethod
+    def of(cls, table: Table, number: int | None) -> "Perspective":
+        """The present position, for a seat or, with None, for a spectator."""
+        game, state = table.game, table.state
+        legal = game.legal(state, number) if number and may_move(table, table.seat(number)) else ()
+        return cls(game, Voice(number, table.names), game.view(state, number), tuple(legal))
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self.game.scene(self.view, self.voice)
+
+    @property
+    def description(self) -> list[str]:
+        return self.game.describe(self.view, self.voice)
+
+    @property
+    def prompt(self) -> str:
+        return self.game.prompt(self.view, self.voice)
+
+    def explain(self, move: Move) -> str:
+        return self.game.explain(self.view, move, self.voice)
+
+    def preview(self, move: Move) -> str:
+        return self.game.preview(self.view, move, self.voice)
+
+
+def match_title(table: Table, number: int | None) -> str:
+    """`Rival Kings with Ben and Cy`"""
+    others = (name for seat, name in enumerate(table.names, 1) if seat != number)
+    return _("%(game)s with %(players)s", game=table.game.title, players=listed(others))
+
+
+def awaited_names(table: Table) -> str:
+    return listed(table.names[number - 1] for number in table.awaited)

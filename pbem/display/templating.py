@@ -1,0 +1,33 @@
+"""What the templates of pages and mails have in common."""
+
+from jinja2 import (
+    BaseLoader,
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PackageLoader,
+    PrefixLoader,
+)
+
+from pbem.games import all_games
+from pbem.language import catalogue, locale
+from pbem.store.settings import TEMPLATES
+
+
+def template_loader() -> BaseLoader:
+    """Also finds `GAME/rules.html`, in each game's own folder."""
+    games = {key: PackageLoader(game.folder, "") for key, game in all_games().items()}
+    return ChoiceLoader([FileSystemLoader(TEMPLATES), PrefixLoader(games)])
+
+
+def prepare(environment: Environment) -> None:
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.add_extension("jinja2.ext.i18n")
+    environment.policies["ext.i18n.trimmed"] = True
+    # The extension adds this method at run time.
+    environment.install_gettext_callables(  # type: ignore[attr-defined]
+        lambda message: catalogue().gettext(message),
+        lambda singular, plural, count: catalogue().ngettext(singular, plural, count),
+        newstyle=True,
+    )
+    environment.globals["language_tag"] = lambda: locale().replace("_", "-")

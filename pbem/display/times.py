@@ -1,0 +1,55 @@
+"""Times and clocks in words."""
+
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_datetime
+from babel.units import format_unit
+
+from pbem.language import _, locale, ngettext
+from pbem.matches.clock import ClockTerms
+from pbem.matches.table import Table
+
+_UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
+
+
+def moment_text(moment: datetime, zone: str) -> str:
+    """`Monday 28 December, 09:00 (Europe/Berlin)`"""
+    # Translators: a date pattern, as Unicode's CLDR defines them.
+    local = format_datetime(moment, _("EEEE d MMMM, HH:mm"), ZoneInfo(zone), locale())
+    return f"{local} ({zone.replace('_', ' ')})"
+
+
+def span_text(span: timedelta) -> str:
+    """`2 days 5 hours`: the two largest units, rounded down."""
+    rest = max(0, round(span.total_seconds()))
+    parts: list[tuple[int, str]] = []
+    for unit, size in _UNITS.items():
+        count, rest = divmod(rest, size)
+        if count or parts or size == 1:
+            parts.append((count, unit))
+    shown = [part for part in parts[:2] if part[0]] or parts
+    return " ".join(format_unit(n, f"duration-{unit}", locale=locale()) for n, unit in shown)
+
+
+def clock_text(clock: ClockTerms) -> str:
+    if not clock.is_bank:
+        return _("%(time)s for each turn", time=span_text(clock.initial))
+    return _(
+        "%(initial)s to start with, and %(increment)s more for each turn, saved up to %(cap)s",
+        initial=span_text(clock.initial),
+        increment=span_text(clock.increment),
+        cap=span_text(clock.cap),
+    )
+
+
+def likely_length(table: Table) -> str:
+    """Bots answer at once, so only the people's share of the waits takes time."""
+    people = sum(seat.player_id is not None for seat in table.seats)
+    waits = table.game.waits[len(table.seats)] * people / len(table.seats)
+    weeks = max(1, round(waits / 7))
+    return ngettext(
+        "At one move a day, it will take about %(num)d week.",
+        "At one move a day, it will take about %(num)d weeks.",
+        weeks,
+    )

@@ -1,0 +1,1 @@
+"""Writing and sending the queued notices."""

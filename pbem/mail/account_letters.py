@@ -1,0 +1,28 @@
+"""The mails that prove an address."""
+
+from pbem.display.times import span_text
+from pbem.language import _
+from pbem.mail.desk import Desk
+from pbem.mail.letter import Block, Buttons, Letter, Link, Text
+from pbem.players.signing_in import LINK_LIFE, one_time_token
+from pbem.store.tokens import Purpose
+
+
+def sign_in(desk: Desk) -> Letter:
+    blocks = _one_time_link(desk, Purpose.SIGN_IN, _("Sign in"))
+    return Letter(_("Your link to sign in to pbem"), "", _("Sign in"), blocks)
+
+
+def new_address(desk: Desk) -> Letter:
+    heading = _("Confirm your new address")
+    blocks = _one_time_link(desk, Purpose.NEW_ADDRESS, _("Use this address"))
+    return Letter(heading, "", heading, blocks, to=desk.notice.details["to"])
+
+
+def _one_time_link(desk: Desk, purpose: Purpose, label: str) -> list[Block]:
+    token = one_time_token(desk.site, purpose, desk.player, desk.notice)
+    return [
+        Text(_("This link works once, within %(time)s.", time=span_text(LINK_LIFE))),
+        Buttons([Link(label, desk.url(purpose, token))]),
+        Text(_("If you didn’t ask for it, you can simply ignore this mail.")),
+    ]

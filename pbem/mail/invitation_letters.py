@@ -1,0 +1,65 @@
+"""The mails about a match that has not begun."""
+
+from pbem.display.times import clock_text, likely_length
+from pbem.language import _
+from pbem.mail.desk import Desk
+from pbem.mail.letter import Aside, Buttons, Letter, Link, Links, Text
+from pbem.matches.invitations import guest_name
+from pbem.store.tables import Answer, Player, Status
+from pbem.store.tokens import Purpose
+
+
+def invitation(desk: Desk) -> Letter | None:
+    table, seat, game = desk.table, desk.seat, desk.table.game
+    still_wanted = seat.player_id == desk.player.id and seat.answer == Answer.INVITED
+    if table.match.status != Status.OPEN or not still_wanted or desk.player.refuses_invitations:
+        return None
+    heading = _("%(host)s invites you to play %(game)s", host=_host_name(desk), game=game.title)
+    url = desk.seat_url(Purpose.INVITATION)
+    facts = [
+        _(game.goal),
+        likely_length(table),
+        _("You have %(clock)s.", clock=clock_text(table.clock)),
+    ]
+    return Letter(
+        subject=_("Reminder: %(subject)s", subject=heading) if seat.reminded else heading,
+        kicker=_("An invitation"),
+        heading=heading,
+        blocks=[
+            Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
+            Aside(facts),
+            Buttons([Link(_("Answer the invitation"), url)]),
+            Links([Link(_("Read the rules"), desk.url("rules", game.key))]),
+        ],
+        small_print=[
+            Text(_("Please don’t forward this mail: its links let anyone play in your seat.")),
+            Links([Link(_("Never get invitations from this site again"), f"{url}/refuse")]),
+        ],
+        match_id=table.match.id,
+    )
+
+
+def declined(desk: Desk) -> Letter | None:
+    table = desk.table
+    if table.match.status != Status.OPEN or desk.seat.answer != Answer.DECLINED:
+        return None
+    heading = _("%(name)s can’t play this time", name=guest_name(table, desk.seat))
+    blocks: list[Text | Buttons] = [
+        Text(_("You can invite someone else, let a bot take the seat, or call the match off.")),
+        Buttons([Link(_("Fill the seat"), desk.url("matches", table.match.id))]),
+    ]
+    title = table.game.title
+    return Letter(f"{title}: {heading}", title, heading, blocks, match_id=table.match.id)
+
+
+def cancelled(desk: Desk) -> Letter:
+    title, heading = (
+        desk.table.game.title,
+        _("%(host)s called the match off", host=_host_name(desk)),
+    )
+    blocks = [Text(_("It had not begun, and there is nothing for you to do."))]
+    return Letter(f"{title}: {heading}", title, heading, blocks, match_id=desk.table.match.id)
+
+
+def _host_name(desk: Desk) -> str:
+    return desk.session.get_one(Player, desk.table.match.host_id).name

@@ -1,0 +1,79 @@
+"""What a mail says. One template sets these blocks as HTML, and another as plain text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pbem.display.standings import Standing
+from pbem.games.voice import Passage
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    url: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Text:
+    kind: ClassVar = "text"
+    text: str
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A few lines in a box."""
+
+    kind: ClassVar = "aside"
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class News:
+    kind: ClassVar = "news"
+    heading: str
+    passages: Sequence[Passage]
+
+
+@dataclass(frozen=True)
+class Picture:
+    kind: ClassVar = "picture"
+    png: bytes
+    description: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Buttons:
+    kind: ClassVar = "buttons"
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class Links:
+    kind: ClassVar = "links"
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class Results:
+    kind: ClassVar = "results"
+    standings: Sequence[Standing]
+
+
+Block = Text | Aside | News | Picture | Buttons | Links | Results
+
+
+@dataclass(frozen=True)
+class Letter:
+    subject: str
+    kicker: str
+    heading: str
+    blocks: Sequence[Block]
+    small_print: Sequence[Text | Links] = ()
+    to: str | None = None
+    """Another address than the player's own."""
+    match_id: str | None = None
+    greets: bool = False
+    """Whether it holds the explanation that a player's first mail of a match gives."""

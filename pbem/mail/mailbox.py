@@ -1,0 +1,55 @@
+"""The built-in mailbox, which takes all mail while no SMTP server is set."""
+
+from dataclasses import dataclass
+from email import message_from_bytes, policy
+
+from sqlmodel import Session, col, delete, select
+
+from pbem.mail.writing import Mail
+from pbem.store.site import Site
+from pbem.store.tables import MailboxMessage
+
+KEPT_MESSAGES = 500
+
+
+class MailboxTransport:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def send(self, mail: Mail) -> None:
+        message = MailboxMessage(
+            recipient=mail.recipient, subject=mail.letter.subject, raw=mail.raw, at=self._site.now()
+        )
+        with self._site.db.writing() as session:
+            session.add(message)
+            session.flush()
+            too_old = col(MailboxMessage.id) <= message.id - KEPT_MESSAGES
+            session.exec(delete(MailboxMessage).where(too_old))
+
+    def close(self) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class OpenedMessage:
+    text: str
+    html: str
+    pictures: dict[str, bytes]
+    """By Content-ID."""
+
+    @classmethod
+    def of(cls, raw: bytes) -> "OpenedMessage":
+        parts = list(message_from_bytes(raw, policy=policy.default).walk())
+        texts = {p.get_content_subtype(): p for p in parts if p.get_content_maintype() == "text"}
+        pictures = {p["Content-ID"].strip("<>"): p.get_content() for p in parts if p["Content-ID"]}
+        return cls(texts["plain"].get_content(), texts["html"].get_content(), pictures)
+
+
+def mailbox_key(site: Site) -> str:
+    return site.signer.derive("mailbox")
+
+
+def newest_messages(session: Session) -> list[tuple[int, str, str]]:
+    """The id, the recipient and the subject of each."""
+    headings = select(MailboxMessage.id, MailboxMessage.recipient, MailboxMessage.subject)
+    return list(session.exec(headings.order_by(col(MailboxMessage.id).desc())))

@@ -1,0 +1,121 @@
+"""The mails about a match under way. Each gives None if it no longer needs sending."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from pbem.display.perspective import Perspective, awaited_names
+from pbem.display.standings import standings, verdict
+from pbem.display.times import moment_text, span_text
+from pbem.games.dice import seed_hash
+from pbem.language import _, ngettext
+from pbem.mail.desk import Desk
+from pbem.mail.letter import Block, Buttons, Letter, Link, Results, Text
+from pbem.mail.match_parts import match_letter, move_buttons, news, page_links, picture
+from pbem.matches.table import is_playing
+from pbem.matches.turns import deadline_from, needs_player
+
+
+def turn(desk: Desk) -> Letter | None:
+    number = desk.turn.number
+    if desk.turn.begun:
+        topic = _("your turn %(number)d is not finished", number=number)
+        return _call(desk, topic, _("Your turn is not finished"))
+    return _call(desk, _("your turn %(number)d", number=number), _("It’s your turn"))
+
+
+def reminder(desk: Desk) -> Letter | None:
+    left = span_text(deadline_from(desk.turn, desk.now) - desk.now)
+    topic = _("%(time)s left for your turn %(number)d", time=left, number=desk.turn.number)
+    return _call(desk, topic, _("Your time is running out"))
+
+
+def _call(desk: Desk, topic: str, heading: str) -> Letter | None:
+    if not needs_player(desk.turn):
+        return None
+    perspective = Perspective.of(desk.table, desk.seat.number)
+    deadline = moment_text(deadline_from(desk.turn, desk.now), desk.player.zone)
+    so_far = _("Since your last turn") if desk.turn.number > 1 else _("So far")
+    blocks = [
+        Text(_("Please move by %(deadline)s.", deadline=deadline)),
+        *news(desk, so_far, desk.seat.seen_step),
+        picture(perspective),
+        Text(perspective.prompt, strong=True),
+        move_buttons(desk, perspective),
+        page_links(desk),
+    ]
+    return match_letter(desk, topic, heading, blocks)
+
+
+def reveal(desk: Desk) -> Letter | None:
+    table, seat, step = desk.table, desk.seat, desk.notice.details["step"]
+    # A later turn of the reader's tells of the reveal itself, and so does the result.
+    if (
+        not table.running
+        or not is_playing(seat)
+        or seat.number in table.turns
+        or seat.seen_step > step
+    ):
+        return None
+    blocks = [
+        Text(
+            _(
+                "There is nothing for you to do yet. Waiting for %(names)s.",
+                names=awaited_names(table),
+            )
+        ),
+        *news(desk, _("What happened"), step),
+        picture(Perspective.of(table, seat.number)),
+        page_links(desk),
+    ]
+    topic = _("the cards of turn %(number)d are revealed", number=seat.turns)
+    return match_letter(desk, topic, _("The cards are revealed"), blocks)
+
+
+def timeout(desk: Desk) -> Letter:
+    spare, number = desk.notice.details["spare"], desk.turn.number
+    if spare < 0:
+        text = _(
+            "You missed too many turns in a row, so you have left this match. "
+            "You will still get the result."
+        )
+        blocks: list[Block] = [Text(text), page_links(desk)]
+        return match_letter(desk, _("you have left the match"), _("Your time ran out"), blocks)
+    allowance = span_text(desk.table.clock.next_allowance(timedelta()))
+    blocks = [
+        Text(
+            _("The bot played this turn for you. For the next you have %(time)s.", time=allowance)
+        ),
+        Text(_spare_turns(spare)),
+        *news(desk, _("What happened"), desk.notice.details["step"]),
+        page_links(desk),
+    ]
+    topic = _("the bot played your turn %(number)d", number=number)
+    return match_letter(desk, topic, _("Your time ran out"), blocks)
+
+
+def _spare_turns(spare: int) -> str:
+    if not spare:
+        return _("If you miss the next turn too, you leave the match.")
+    return ngettext(
+        "It can stand in for %(num)d more turn in a row. Any move of yours resets that count.",
+        "It can stand in for %(num)d more turns in a row. Any move of yours resets that count.",
+        spare,
+    )
+
+
+def result(desk: Desk) -> Letter:
+    table, number = desk.table, desk.seat.number
+    blocks = [
+        Results(standings(table, number)),
+        *news(desk, _("How it ended"), desk.seat.seen_step),
+        picture(Perspective.of(table, number)),
+        Buttons([Link(_("Look back, or ask for a rematch"), desk.seat_url())]),
+    ]
+    letter = match_letter(desk, _("the result"), verdict(table, number), blocks)
+    proof = [
+        Text(_("The secret behind all dice and shuffles was:")),
+        Text(table.match.seed),
+        Text(_("Its SHA-256 fingerprint, as in your first mail, is:")),
+        Text(seed_hash(table.match.seed)),
+    ]
+    return replace(letter, small_print=[*letter.small_print, *proof])

@@ -1,0 +1,99 @@
+"""The parts that the mails about a running match share."""
+
+from collections.abc import Sequence
+from urllib.parse import urlencode
+
+from pbem.display.offers import Menu
+from pbem.display.perspective import Perspective, match_title
+from pbem.display.story import Story
+from pbem.drawing.png import to_png
+from pbem.games.dice import seed_hash
+from pbem.games.voice import Passage
+from pbem.language import _
+from pbem.mail.desk import Desk
+from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, News, Picture, Text
+from pbem.matches.access import move_token
+from pbem.store.tokens import Purpose
+
+MOST_PASSAGES = 80
+
+
+def match_letter(desk: Desk, topic: str, heading: str, blocks: Sequence[Block]) -> Letter:
+    table, title = desk.table, match_title(desk.table, desk.seat.number)
+    greets = not desk.seat.greeted and table.running
+    return Letter(
+        subject=f"{title}: {topic}",
+        kicker=title,
+        heading=heading,
+        blocks=[_greeting(desk), *blocks] if greets else blocks,
+        small_print=[*_warning(desk), *(_promise(desk) if greets else ())],
+        match_id=table.match.id,
+        greets=greets,
+    )
+
+
+def news(desk: Desk, heading: str, since: int) -> list[Block]:
+    passages = Story.of(desk.table, desk.seat.number).since(since)
+    if len(passages) > MOST_PASSAGES:
+        passages = [
+            Passage(_("The match’s page tells what came before.")),
+            *passages[-MOST_PASSAGES:],
+        ]
+    return [News(heading, passages)] if passages else []
+
+
+def picture(perspective: Perspective) -> Picture:
+    return Picture(to_png(perspective.scene), perspective.description)
+
+
+def move_buttons(desk: Desk, perspective: Perspective) -> Buttons:
+    menu, step = Menu.of(perspective), desk.table.match.step
+    branches = [
+        Link(f"{branch.label}…", f"{desk.seat_url()}?{urlencode({'pick': branch.choice})}")
+        for branch in menu.branches
+    ]
+    tokens = (move_token(desk.site, desk.player, desk.seat, step, o.move) for o in menu.offers)
+    moves = [
+        Link(offer.label, desk.url(Purpose.MOVE, token), offer.preview)
+        for offer, token in zip(menu.offers, tokens, strict=True)
+    ]
+    return Buttons([*branches, *moves])
+
+
+def page_links(desk: Desk) -> Links:
+    rules = Link(_("Read the rules"), desk.url("rules", desk.table.game.key))
+    return Links([Link(_("Open the match"), desk.seat_url()), rules])
+
+
+def _greeting(desk: Desk) -> Aside:
+    return Aside(
+        [
+            _(desk.table.game.goal),
+            _("When it is your turn, you get a mail like this with a picture of the table."),
+            _("Tap a move under the picture, then confirm it. You need no password."),
+        ]
+    )
+
+
+def _warning(desk: Desk) -> list[Text | Links]:
+    return [
+        Text(_("Please don’t forward this mail: its links let anyone play in your seat.")),
+        Links(
+            [
+                Link(_("A link for spectators"), desk.url("watch", desk.table.match.spectator_key)),
+                Link(_("Settings, and switching off your links"), desk.url("settings")),
+            ]
+        ),
+    ]
+
+
+def _promise(desk: Desk) -> list[Text]:
+    return [
+        Text(
+            _(
+                "All dice and shuffles come from a secret that you get at the end, "
+                "so you can check them. Its SHA-256 fingerprint is:"
+            )
+        ),
+        Text(seed_hash(desk.table.match.seed)),
+    ]

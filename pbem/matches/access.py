@@ -1,0 +1,42 @@
+"""The tokens that open one seat."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from pbem.games.moves import Move
+from pbem.language import _
+from pbem.matches.table import Table
+from pbem.store.site import Site
+from pbem.store.tables import Player, Seat
+from pbem.store.tokens import DeadLinkError, Purpose
+
+
+@dataclass(frozen=True)
+class Access:
+    table: Table
+    seat: Seat
+    player: Player
+    step: int | None = None
+    move: Move | None = None
+
+
+def seat_token(site: Site, player: Player, seat: Seat, purpose: Purpose = Purpose.SEAT) -> str:
+    return site.signer.sign(purpose, player, seat.id, seat.generation)
+
+
+def move_token(site: Site, player: Player, seat: Seat, step: int, move: Move) -> str:
+    return site.signer.sign(Purpose.MOVE, player, seat.id, seat.generation, step, text=str(move))
+
+
+def open_seat(
+    site: Site, session: Session, purpose: Purpose, token: str, lock: bool = False
+) -> Access:
+    claim = site.signer.read(session, purpose, token)
+    seat_id, generation, *step = claim.numbers
+    seat = session.get(Seat, seat_id)
+    if seat is None or (seat.player_id, seat.generation) != (claim.holder.id, generation):
+        raise DeadLinkError(_("This seat has been given to someone else."))
+    table = Table.load(session, seat.match_id, site.now(), lock)
+    move = table.game.parse(claim.text) if claim.text else None
+    return Access(table, seat, claim.holder, step[0] if step else None, move)

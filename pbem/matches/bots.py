@@ -1,0 +1,42 @@
+"""Playing the turns that are due to a bot."""
+
+import logging
+from contextlib import suppress
+
+from pbem.games.dice import bot_dice
+from pbem.matches.moving import OutdatedError, play_moves
+from pbem.matches.table import changing, reading
+from pbem.store.site import Site
+from pbem.store.tables import Outcome, Via
+
+log = logging.getLogger(__name__)
+
+
+def carry_on(site: Site, match_id: str) -> None:
+    """What follows every committed change to a match: the bots, and then the mail."""
+    try:
+        play_bots(site, match_id)
+    except Exception:
+        # The change itself stands, and its maker must hear that. The sweep tries the bot again.
+        log.exception("a bot could not move in match %s", match_id)
+    site.wake_sender()
+
+
+def play_bots(site: Site, match_id: str) -> None:
+    while _play_one_move(site, match_id):
+        pass
+
+
+def _play_one_move(site: Site, match_id: str) -> bool:
+    with reading(site, match_id) as table:
+        due = sorted(number for number, turn in table.turns.items() if turn.bot_due)
+        if not due:
+            return False
+        number, step, game, state = due[0], table.match.step, table.game, table.state
+        via = Via.TIMEOUT if table.turns[number].outcome == Outcome.MISSED else Via.BOT
+        dice = bot_dice(table.match.seed, number, step)
+    # Outside any transaction, so that nobody waits while the bot thinks.
+    move = game.bot(game.view(state, number), game.legal(state, number), dice)
+    with suppress(OutdatedError), changing(site, match_id) as table:
+        play_moves(table, number, step, [move], via)
+    return True

@@ -1,0 +1,80 @@
+"""The sweep: reminders, timeouts, and bots' turns that nobody has played.
+
+It is safe to run twice, and side by side: each job reads its row again inside its transaction.
+"""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy.exc import OperationalError
+from sqlmodel import col, or_, select
+
+from pbem.matches.bots import play_bots
+from pbem.matches.leaving import leave, record_incident
+from pbem.matches.table import Table, changing
+from pbem.matches.turns import hand_to_bot
+from pbem.store.site import Site
+from pbem.store.tables import IncidentKind, Match, NoticeKind, Outcome, Turn
+
+log = logging.getLogger(__name__)
+SET_ASIDE_FOR = timedelta(hours=1)
+
+
+def sweep(site: Site) -> None:
+    _for_each_due(site, Turn.deadline, _time_out)
+    _for_each_due(site, Turn.remind_at, _remind)
+    _for_each_due(site, Turn.bot_due, play_bots)
+    site.wake_sender()
+
+
+def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> None:
+    now = site.now()
+    in_use = or_(col(Match.set_aside_until).is_(None), col(Match.set_aside_until) <= now)
+    with site.db.reading() as session:
+        due = select(Turn.match_id).join(Match).where(column <= now, in_use).order_by(column)
+        match_ids = dict.fromkeys(session.exec(due))
+    for match_id in match_ids:
+        try:
+            job(site, match_id)
+        except OperationalError:
+            raise  # The database is in trouble, and not this match.
+        except Exception:
+            log.exception("match %s is set aside for an hour", match_id)
+            with changing(site, match_id) as table:
+                table.match.set_aside_until = now + SET_ASIDE_FOR
+
+
+def _time_out(site: Site, match_id: str) -> None:
+    with changing(site, match_id) as table:
+        late = [
+            turn for turn in table.turns.values() if turn.deadline and turn.deadline <= table.now
+        ]
+        for turn in sorted(late, key=lambda turn: (turn.deadline, turn.id)):
+            # An earlier forfeit may have ended the match.
+            if table.running:
+                _miss(table, turn)
+    play_bots(site, match_id)
+
+
+def _miss(table: Table, turn: Turn) -> None:
+    seat = table.seat_of(turn)
+    seat.misses += 1
+    seat.misses_in_a_row += 1
+    seat.seen_step = table.match.step
+    spare = table.match.misses_allowed - seat.misses_in_a_row
+    table.notify(seat, NoticeKind.TIMEOUT, turn=turn, step=table.match.step, spare=spare)
+    if spare < 0:
+        leave(table, seat, IncidentKind.FORFEITED)
+    else:
+        record_incident(table, seat, IncidentKind.MISSED)
+        hand_to_bot(table, turn, Outcome.MISSED)
+
+
+def _remind(site: Site, match_id: str) -> None:
+    with changing(site, match_id) as table:
+        for turn in table.turns.values():
+            if turn.remind_at and turn.remind_at <= table.now:
+                turn.remind_at = None
+                table.notify(table.seat_of(turn), NoticeKind.REMINDER, turn=turn)

@@ -1,0 +1,148 @@
+"""An open match: inviting, answering, and the host's ways to fill the table."""
+
+from collections.abc import Sequence
+
+from pbem.language import _
+from pbem.matches.bots import carry_on
+from pbem.matches.clock import Terms
+from pbem.matches.starting import begin, lay_table
+from pbem.matches.table import Table
+from pbem.players.contacts import Contact
+from pbem.players.people import guessed_name, player_for
+from pbem.store.errors import RefusedError
+from pbem.store.limits import DAY, MONTH, Limit, inbox_of
+from pbem.store.notices import notify
+from pbem.store.site import Site
+from pbem.store.tables import Answer, NoticeKind, Player, Seat, Status
+
+_FROM_ONE_HOST = Limit("invitation-from", {DAY: 60})
+_TO_A_MEMBER = Limit("invitation-to", {DAY: 40})
+_TO_A_STRANGER = Limit("invitation-to", {DAY: 5, MONTH: 15})
+_MATCHES_OF_ONE_HOST = Limit("match-from", {DAY: 100})
+
+
+def host_match(site: Site, host_id: int, terms: Terms, guests: Sequence[Contact], bots: int) -> str:
+    with site.db.writing() as session:
+        host = session.get_one(Player, host_id)
+        guests = [guest for guest in guests if guest.address.lower() != host.address_key]
+        players = [player_for(session, guest.address, guest.name, host.zone) for guest in guests]
+        table = lay_table(site, session, terms, [host, *players, *[None] * bots], host)
+        for seat, guest in zip(table.seats[1:], guests, strict=False):
+            seat.typed_name, seat.typed_address = guest.name, guest.address
+        _invite_guests(table)
+    carry_on(site, table.match.id)
+    return table.match.id
+
+
+def offer_rematch(site: Site, old: Table, seat: Seat) -> str:
+    """Invites the same table again, under the same terms. A match has only one rematch."""
+    if old.match.status != Status.OVER:
+        raise RefusedError(_("You can ask for a rematch once this match is over."))
+    if old.match.rematch_id is None:
+        host = old.player(seat)
+        players = [host, *(old.player(other) for other in old.seats if other.id != seat.id)]
+        terms = Terms(old.match.game, old.clock, old.match.misses_allowed)
+        table = lay_table(site, old.session, terms, players, host)
+        _invite_guests(table)
+        old.match.rematch_id = table.match.id
+    return old.match.rematch_id
+
+
+def accept(table: Table, seat: Seat, player: Player) -> None:
+    if seat.answer != Answer.ACCEPTED:
+        _require_open(table)
+        seat.answer, player.member = Answer.ACCEPTED, True
+        _begin_if_full(table)
+
+
+def decline(table: Table, seat: Seat) -> None:
+    _require_open(table)
+    seat.answer = Answer.DECLINED
+    if host_id := table.match.host_id:
+        notify(
+            table.session, table.now, NoticeKind.DECLINED, host_id, seat.generation, seat_id=seat.id
+        )
+
+
+def remind(table: Table, seat: Seat) -> None:
+    _require_unfilled(table, seat)
+    if seat.reminded or seat.answer == Answer.DECLINED:
+        raise RefusedError(_("You can remind a friend only once, and not after a no."))
+    seat.reminded = True
+    _invite(table, seat)
+
+
+def replace(table: Table, seat: Seat, guest: Contact | None) -> None:
+    """Gives the seat to another guest, or with None to a bot."""
+    _require_unfilled(table, seat)
+    player = guest and player_for(table.session, guest.address, guest.name, _host(table).zone)
+    if player and any(other.player_id == player.id for other in table.seats):
+        raise RefusedError(_("That address has already been invited to this match."))
+    seat.player_id = player.id if player else None
+    seat.typed_name, seat.typed_address = (guest.name, guest.address) if guest else (None, None)
+    seat.generation += 1
+    seat.reminded, seat.answer = False, Answer.ACCEPTED
+    if player:
+        _invite(table, seat)
+    _begin_if_full(table)
+
+
+def cancel(table: Table) -> None:
+    _require_open(table)
+    table.match.status, table.match.ended_at = Status.CANCELLED, table.now
+    for seat in table.seats:
+        if seat.player_id != table.match.host_id and seat.answer == Answer.ACCEPTED:
+            table.notify(seat, NoticeKind.CANCELLED)
+
+
+def guest_name(table: Table, seat: Seat) -> str:
+    """Until a guest accepts, typing an address must not tell the host whose it is."""
+    if seat.answer != Answer.ACCEPTED and seat.typed_address:
+        return seat.typed_name or guessed_name(seat.typed_address)
+    return table.names[seat.number - 1]
+
+
+def _invite_guests(table: Table) -> None:
+    too_many = _("You have started a great many matches today. Please try again tomorrow.")
+    _MATCHES_OF_ONE_HOST.spend(table.session, table.match.host_id, table.now, too_many)
+    for seat in table.seats[1:]:
+        if seat.player_id:
+            _invite(table, seat)
+    _begin_if_full(table)
+
+
+def _invite(table: Table, seat: Seat) -> None:
+    session, now, guest = table.session, table.now, table.player(seat)
+    assert guest is not None
+    who = seat.typed_address or guest.name
+    if guest.refuses_invitations:
+        raise RefusedError(_("%(who)s has asked not to get invitations from this site.", who=who))
+    too_many = _("You have sent as many invitations as one day allows. Please try again tomorrow.")
+    _FROM_ONE_HOST.spend(session, table.match.host_id, now, too_many)
+    enough = _("%(who)s has had many invitations lately. Please try again another day.", who=who)
+    limit = _TO_A_MEMBER if guest.member else _TO_A_STRANGER
+    limit.spend(session, inbox_of(guest.address), now, enough)
+    seat.answer = Answer.INVITED
+    table.notify(seat, NoticeKind.INVITATION, (seat.generation, seat.reminded))
+
+
+def _begin_if_full(table: Table) -> None:
+    if all(seat.answer == Answer.ACCEPTED for seat in table.seats):
+        begin(table)
+
+
+def _host(table: Table) -> Player:
+    return table.session.get_one(Player, table.match.host_id)
+
+
+def _require_open(table: Table) -> None:
+    if table.match.status == Status.CANCELLED:
+        raise RefusedError(_("This match was called off."))
+    if table.match.status != Status.OPEN:
+        raise RefusedError(_("This match has already begun."))
+
+
+def _require_unfilled(table: Table, seat: Seat) -> None:
+    _require_open(table)
+    if seat.answer == Answer.ACCEPTED:
+        raise RefusedError(_("That seat has already been taken."))

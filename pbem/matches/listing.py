@@ -1,0 +1,47 @@
+"""One player's matches."""
+
+from datetime import datetime
+
+from sqlmodel import Session, col, select
+
+from pbem.matches.table import Table, is_playing
+from pbem.matches.turns import deadline_from, needs_player
+from pbem.store.tables import Answer, Match, Seat, Status
+
+FINISHED_A_PAGE = 20
+
+
+def current_seats(session: Session, player_id: int, now: datetime) -> list[tuple[Table, Seat]]:
+    """Most urgent first: turns by their deadline, invitations to answer, and then the rest."""
+    mine = (
+        select(Match, Seat)
+        .join(Seat)
+        .where(Seat.player_id == player_id, Seat.answer != Answer.DECLINED)
+        .where(col(Match.status).in_([Status.OPEN, Status.RUNNING]))
+    )
+    seats = [(Table(session, match, now), seat) for match, seat in session.exec(mine)]
+    return sorted(seats, key=lambda pair: _urgency(*pair))
+
+
+def finished_seats(
+    session: Session, player_id: int, now: datetime, page: int = 0
+) -> list[tuple[Table, Seat]]:
+    """Newest first."""
+    mine = (
+        select(Match, Seat)
+        .join(Seat)
+        .where(Seat.player_id == player_id, Match.status == Status.OVER)
+        .order_by(col(Match.ended_at).desc(), col(Match.id))
+        .offset(page * FINISHED_A_PAGE)
+        .limit(FINISHED_A_PAGE)
+    )
+    return [(Table(session, match, now), seat) for match, seat in session.exec(mine)]
+
+
+def _urgency(table: Table, seat: Seat) -> tuple[int, datetime]:
+    turn = table.turns.get(seat.number)
+    if turn and needs_player(turn):
+        return 0, deadline_from(turn, table.now)
+    if seat.answer == Answer.INVITED:
+        return 1, table.match.created_at
+    return 2 if is_playing(seat) else 3, table.match.created_at

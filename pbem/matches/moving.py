@@ -1,0 +1,108 @@
+"""The one way in for a move, whether it comes from a link, a form, a bot or a timeout."""
+
+from collections.abc import Sequence
+
+from pbem.games.log import move_entry
+from pbem.games.moves import IllegalMoveError, Move
+from pbem.language import _
+from pbem.matches import flow, turns
+from pbem.matches.table import Table, is_playing
+from pbem.store.errors import RefusedError
+from pbem.store.notices import drop_calls
+from pbem.store.tables import Outcome, Seat, Turn, Via
+
+MOST_MOVES = 100
+_BY_BOT = (Via.BOT, Via.TIMEOUT)
+_ON_THE_SITE = (Via.LINK, Via.FORM)
+
+
+class OutdatedError(RefusedError):
+    """The move answers a step that does not wait for it."""
+
+
+def play_moves(
+    table: Table, number: int, step: int, moves: Sequence[Move], via: Via
+) -> tuple[int, str | None]:
+    """Plays the moves in order, until one is illegal or the turn ends.
+
+    Returns how many were played, and why the next was not. Those stand, since they may have shown
+    dice or a card. If not even the first can be played, it raises, and nothing changes.
+    """
+    seat, turn = table.seat(number), _turn_to_answer(table, number, step, via)
+    if not 1 <= len(moves) <= MOST_MOVES:
+        raise IllegalMoveError(_("Please choose a move, and at most %(most)d.", most=MOST_MOVES))
+    if via not in _BY_BOT:
+        _note_presence(table, seat, turn, via)
+    if table.game.sealed(table.state):
+        _seal(table, seat, turn, moves[0], via)
+        return 1, _("Your turn had already ended.") if moves[1:] else None
+    played, why_not = _play_in_order(table, seat, turn, moves, via)
+    if via not in _BY_BOT and turn.ended_at is None:
+        turns.call(table, turn)
+    return played, why_not
+
+
+def may_move(table: Table, seat: Seat) -> bool:
+    """Whether the seat's player can move now, or change a sealed move."""
+    turn = table.turns.get(seat.number)
+    if turn is None or not is_playing(seat):
+        return False
+    return turn.outcome != Outcome.MISSED or table.game.sealed(table.state)
+
+
+def was_played(table: Table, number: int, step: int, moves: Sequence[Move]) -> bool:
+    """Whether the seat's player has already answered that step with the first of these moves."""
+    if not moves or step >= table.match.step:
+        return False
+    # The sealed moves of one step stand together, so the seat's own is among the next few.
+    entries = table.log()[step : step + len(table.seats)]
+    own = next((entry for entry in entries if entry.body.get("seat") == number), None)
+    return own is not None and own.via not in _BY_BOT and own.body["move"] == str(moves[0])
+
+
+def _turn_to_answer(table: Table, number: int, step: int, via: Via) -> Turn:
+    turn = table.turns.get(number)
+    if turn is None or step != table.match.step:
+        raise OutdatedError(_("The match has moved on, so that move was not made."))
+    if not (turn.bot_due if via in _BY_BOT else may_move(table, table.seat(number))):
+        raise OutdatedError(_("The bot is playing this turn, so that move was not made."))
+    return turn
+
+
+def _note_presence(table: Table, seat: Seat, turn: Turn, via: Via) -> None:
+    turns.start_clock(turn, table.now)
+    drop_calls(table.session, turn.id, table.now)
+    turn.begun, seat.misses_in_a_row, seat.seen_step = True, 0, table.match.step
+    table.match.watcher = seat.number if via in _ON_THE_SITE else None
+    table.match.watched_at = table.now
+
+
+def _seal(table: Table, seat: Seat, turn: Turn, move: Move, via: Via) -> None:
+    # Played only to be checked: the move waits outside the log, where no view can leak it.
+    table.game.play(table.state, seat.number, move)
+    turn.sealed_move, turn.sealed_via, turn.bot_due = str(move), via, None
+    turns.stop_clock(table, turn)
+    if not table.awaited:
+        flow.reveal(table)
+
+
+def _play_in_order(
+    table: Table, seat: Seat, turn: Turn, moves: Sequence[Move], via: Via
+) -> tuple[int, str | None]:
+    played_themselves: list[Move] = []
+    for played, move in enumerate(moves):
+        if played_themselves[:1] == [move]:
+            del played_themselves[0]
+            continue
+        if turn.ended_at is not None:
+            return played, _("Your turn had already ended.")
+        try:
+            flow.append(table, move_entry(seat.number, move), via)
+        except IllegalMoveError as error:
+            if not played:
+                raise
+            return played, str(error)
+        if via not in _BY_BOT:
+            seat.seen_step = table.match.step
+        played_themselves = [m for number, m in flow.run_on(table) if number == seat.number]
+    return len(moves), None

@@ -1,0 +1,104 @@
+"""Making a match, and starting it."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session
+
+from pbem.games import all_games
+from pbem.games.dice import Dice
+from pbem.language import _
+from pbem.matches.bots import carry_on
+from pbem.matches.clock import MOST_MISSES, Terms
+from pbem.matches.flow import run_on
+from pbem.matches.table import Table
+from pbem.players.contacts import Contact
+from pbem.players.people import player_for
+from pbem.store.errors import RefusedError
+from pbem.store.site import Site
+from pbem.store.tables import Match, Player, Seat, Status
+
+
+def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) -> str:
+    """The operator's way, which asks nobody. None stands for a bot."""
+    with site.db.writing() as session:
+        players = [_enrol(session, contact) if contact else None for contact in contacts]
+        table = lay_table(site, session, terms, players, host=None)
+        begin(table)
+    carry_on(site, table.match.id)
+    return table.match.id
+
+
+def lay_table(
+    site: Site,
+    session: Session,
+    terms: Terms,
+    players: Sequence[Player | None],
+    host: Player | None,
+) -> Table:
+    """An open match, with a seat for each player in this order."""
+    _check(terms, players)
+    match = Match(
+        id=site.random_id(8),
+        game=terms.game,
+        edition=all_games()[terms.game].edition,
+        clock=str(terms.clock),
+        misses_allowed=terms.misses,
+        seed=site.entropy(32).hex(),
+        spectator_key=site.random_id(24),
+        host_id=host.id if host else None,
+        created_at=site.now(),
+    )
+    session.add(match)
+    session.flush()
+    bank = terms.clock.initial.total_seconds()
+    for number, player in enumerate(players, 1):
+        player_id = player.id if player else None
+        session.add(Seat(match_id=match.id, number=number, player_id=player_id, bank=bank))
+    return Table(session, match, site.now())
+
+
+def begin(table: Table) -> None:
+    """Draws the seating, and plays up to the first choice."""
+    table.seats = Dice(table.match.seed, "seating").shuffled(table.seats)
+    for number, seat in enumerate(table.seats, 1):
+        seat.number = number
+    table.match.status, table.match.started_at = Status.RUNNING, table.now
+    run_on(table)
+
+
+def _enrol(session: Session, contact: Contact) -> Player:
+    player = player_for(session, contact.address, contact.name)
+    if contact.name and not player.introduced:
+        player.name = contact.name
+    player.member = True
+    return player
+
+
+def _check(terms: Terms, players: Sequence[Player | None]) -> None:
+    game = all_games().get(terms.game)
+    if game is None:
+        known = ", ".join(all_games())
+        raise RefusedError(
+            _("There is no game “%(game)s”. Choose from: %(known)s.", game=terms.game, known=known)
+        )
+    counts = game.player_counts
+    if len(players) not in counts:
+        raise RefusedError(
+            _(
+                "%(game)s is for %(counts)s players, bots included, and that makes %(count)d.",
+                game=game.title,
+                counts=counts_text(counts),
+                count=len(players),
+            )
+        )
+    people = [player.id for player in players if player]
+    if len(set(people)) < len(people):
+        raise RefusedError(_("One person cannot take two seats. Give each address only once."))
+    if not 0 <= terms.misses <= MOST_MISSES:
+        raise RefusedError(_("The missed turns must be from 0 to %(most)d.", most=MOST_MISSES))
+
+
+def counts_text(counts: range) -> str:
+    if len(counts) == 1:
+        return str(counts[0])
+    return _("%(fewest)d to %(most)d", fewest=counts[0], most=counts[-1])

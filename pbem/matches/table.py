@@ -1,0 +1,141 @@
+"""A match with everyone at it, as one transaction sees it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from pbem.games import all_games
+from pbem.games.contract import AnyGame
+from pbem.games.log import apply_entry
+from pbem.language import _
+from pbem.matches.clock import ClockTerms
+from pbem.store.errors import RefusedError
+from pbem.store.notices import notify
+from pbem.store.site import Site
+from pbem.store.tables import Incident, LogEntry, Match, NoticeKind, Player, Seat, Status, Turn
+
+_BOT_NAMES = ("Alder", "Birch", "Cedar", "Elm", "Fern", "Hazel")
+
+
+class NoSuchMatchError(RefusedError):
+    pass
+
+
+class Table:
+    """Loads each part of the match when it is first needed."""
+
+    def __init__(self, session: Session, match: Match, now: datetime) -> None:
+        self.session = session
+        self.match = match
+        self.now = now
+
+    @classmethod
+    def load(cls, session: Session, match_id: str, now: datetime, lock: bool = False) -> "Table":
+        match = session.get(Match, match_id, with_for_update=lock or None)
+        if match is None:
+            raise NoSuchMatchError(_("There is no match “%(id)s”.", id=match_id[:40]))
+        return cls(session, match, now)
+
+    @property
+    def game(self) -> AnyGame:
+        return all_games()[self.match.game]
+
+    @property
+    def running(self) -> bool:
+        return self.match.status == Status.RUNNING
+
+    @cached_property
+    def clock(self) -> ClockTerms:
+        return ClockTerms.parse(self.match.clock)
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        mine = select(Seat).where(Seat.match_id == self.match.id).order_by(col(Seat.number))
+        return list(self.session.exec(mine))
+
+    def seat(self, number: int) -> Seat:
+        return self.seats[number - 1]
+
+    def seat_of(self, turn: Turn) -> Seat:
+        return next(seat for seat in self.seats if seat.id == turn.seat_id)
+
+    def player(self, seat: Seat) -> Player | None:
+        return self.session.get(Player, seat.player_id) if seat.player_id else None
+
+    @cached_property
+    def turns(self) -> dict[int, Turn]:
+        """The open turns, by seat number."""
+        mine = select(Turn).where(Turn.match_id == self.match.id, col(Turn.ended_at).is_(None))
+        return {self.seat_of(turn).number: turn for turn in self.session.exec(mine)}
+
+    @property
+    def awaited(self) -> list[int]:
+        return sorted(number for number, turn in self.turns.items() if turn.sealed_move is None)
+
+    def log(self) -> list[LogEntry]:
+        mine = select(LogEntry).where(LogEntry.match_id == self.match.id)
+        return list(self.session.exec(mine.order_by(col(LogEntry.step))))
+
+    def incidents(self) -> list[Incident]:
+        mine = select(Incident).where(Incident.match_id == self.match.id)
+        return list(self.session.exec(mine.order_by(col(Incident.id))))
+
+    def notify(
+        self,
+        seat: Seat,
+        kind: NoticeKind,
+        occasion: object = None,
+        turn: Turn | None = None,
+        **details: Any,
+    ) -> None:
+        """Queues a notice for the seat's player. A bot needs none."""
+        if seat.player_id:
+            details.update(seat_id=seat.id, turn_id=turn.id if turn else None)
+            notify(self.session, self.now, kind, seat.player_id, occasion, **details)
+
+    def first_state(self) -> Any:
+        return self.game.start(len(self.seats), self.match.edition)
+
+    @cached_property
+    def state(self) -> Any:
+        state = self.first_state()
+        for entry in self.log():
+            state, _events = apply_entry(self.game, state, entry.body)
+        return state
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """One for each seat, and no two alike."""
+        bots = iter(_BOT_NAMES)
+        names = [
+            player.name if (player := self.player(seat)) else _("Bot %(name)s", name=next(bots))
+            for seat in self.seats
+        ]
+        shared = Counter(name.casefold() for name in names)
+        return tuple(
+            f"{name} ({number})" if shared[name.casefold()] > 1 else name
+            for number, name in enumerate(names, 1)
+        )
+
+
+def is_playing(seat: Seat) -> bool:
+    """Whether a person, and not the bot, makes this seat's moves."""
+    return seat.player_id is not None and seat.left is None
+
+
+@contextmanager
+def reading(site: Site, match_id: str) -> Iterator[Table]:
+    with site.db.reading() as session:
+        yield Table.load(session, match_id, site.now())
+
+
+@contextmanager
+def changing(site: Site, match_id: str) -> Iterator[Table]:
+    """One transaction, with the match locked."""
+    with site.db.writing() as session:
+        yield Table.load(session, match_id, site.now(), lock=True)

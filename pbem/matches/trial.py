@@ -1,0 +1,34 @@
+"""A newcomer's first match on an empty site, against bots."""
+
+from sqlmodel import Session, select
+
+from pbem.games import all_games
+from pbem.language import _
+from pbem.matches.bots import play_bots
+from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
+from pbem.matches.starting import begin, lay_table
+from pbem.players.people import introduce, player_for
+from pbem.store.errors import RefusedError
+from pbem.store.site import Site
+from pbem.store.tables import Match, Player
+
+_SEATS = 3
+
+
+def site_is_empty(session: Session) -> bool:
+    return session.exec(select(Match.id).limit(1)).first() is None
+
+
+def start_trial(site: Site, game: str, name: str, zone: str) -> Player:
+    seats = min(_SEATS, all_games()[game].player_counts[-1]) if game in all_games() else _SEATS
+    with site.db.writing() as session:
+        if not site_is_empty(session):
+            raise RefusedError(_("The first match has already begun. Its mail is below."))
+        player = player_for(session, site.settings.operator or "you@example.org")
+        introduce(player, name, zone)
+        player.member = True
+        terms = Terms(game, ClockTerms.parse(DEFAULT_CLOCK))
+        table = lay_table(site, session, terms, [player, *[None] * (seats - 1)], player)
+        begin(table)
+    play_bots(site, table.match.id)
+    return player

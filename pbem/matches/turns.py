@@ -1,0 +1,75 @@
+"""Opening and ending turns, and running their clocks."""
+
+from datetime import datetime, timedelta
+
+from pbem.matches.clock import REMINDER_SHARE
+from pbem.matches.table import Table, is_playing
+from pbem.store.notices import drop_calls
+from pbem.store.tables import NoticeKind, Outcome, Seat, Turn
+
+GRACE = timedelta(minutes=10)
+"""A player who has just moved on the site is looking at it, and needs no mail for this long."""
+
+
+def open_turn(table: Table, seat: Seat) -> None:
+    seat.turns += 1
+    turn = Turn(
+        match_id=table.match.id,
+        seat_id=seat.id,
+        number=seat.turns,
+        first_step=table.match.step,
+        opened_at=table.now,
+        allowance=seat.bank,
+        bot_due=None if is_playing(seat) else table.now,
+    )
+    table.turns[seat.number] = turn
+    table.session.add(turn)
+    if is_playing(seat):
+        table.session.flush()
+        call(table, turn)
+
+
+def call(table: Table, turn: Turn, occasion: object = None) -> None:
+    """Queues the mail that asks for the turn, in place of any that has not left yet."""
+    seat, match = table.seat_of(turn), table.match
+    due_at = match.watched_at + GRACE if match.watcher == seat.number and match.watched_at else None
+    drop_calls(table.session, turn.id, table.now)
+    table.notify(seat, NoticeKind.TURN, occasion or match.step, turn, due_at=due_at)
+
+
+def needs_player(turn: Turn) -> bool:
+    return turn.ended_at is None and turn.stopped_at is None and turn.bot_due is None
+
+
+def deadline_from(turn: Turn, now: datetime) -> datetime:
+    """The deadline, or what it will be if the clock starts now."""
+    return turn.deadline or now + timedelta(seconds=turn.allowance)
+
+
+def start_clock(turn: Turn, now: datetime) -> None:
+    if turn.started_at is None and needs_player(turn):
+        turn.started_at = now
+        turn.deadline = deadline_from(turn, now)
+        turn.remind_at = turn.deadline - timedelta(seconds=turn.allowance) * REMINDER_SHARE
+
+
+def stop_clock(table: Table, turn: Turn) -> None:
+    """Banks what is left, with the turn's one increment. Stopping again changes nothing."""
+    if turn.stopped_at is None:
+        left = deadline_from(turn, table.now) - table.now
+        table.seat_of(turn).bank = table.clock.next_allowance(left).total_seconds()
+        turn.stopped_at, turn.deadline, turn.remind_at = table.now, None, None
+
+
+def hand_to_bot(table: Table, turn: Turn, outcome: Outcome) -> None:
+    stop_clock(table, turn)
+    turn.outcome = outcome
+    turn.bot_due = None if turn.sealed_move else table.now
+
+
+def end_turns(table: Table, outcome: Outcome = Outcome.PLAYED, but: int | None = None) -> None:
+    """Ends every open turn, but for that of one seat."""
+    for number in [number for number in table.turns if number != but]:
+        turn = table.turns.pop(number)
+        stop_clock(table, turn)
+        turn.ended_at, turn.bot_due, turn.outcome = table.now, None, turn.outcome or outcome

@@ -1,0 +1,76 @@
+"""Finding and describing players."""
+
+import re
+import unicodedata
+from functools import cache
+from zoneinfo import available_timezones
+
+from sqlmodel import Session, select
+
+from pbem.language import _
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Player
+
+LONGEST_NAME = 60
+# Control characters, and those that turn the direction of the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+
+
+def find_player(session: Session, address: str) -> Player | None:
+    return session.exec(select(Player).where(Player.address_key == address.lower())).first()
+
+
+def player_for(
+    session: Session, address: str, name: str | None = None, zone: str = "UTC"
+) -> Player:
+    """The player with this clean address. One who is new gets the name and the zone."""
+    player = find_player(session, address)
+    if player is None:
+        name = name or guessed_name(address)
+        player = Player(address=address, address_key=address.lower(), name=name, zone=zone)
+        session.add(player)
+        session.flush()
+    return player
+
+
+def introduce(player: Player, name: str, zone: str) -> None:
+    player.name, player.zone = clean_name(name), clean_zone(zone)
+    player.introduced = True
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+
+
+def clean_name(text: str) -> str:
+    name = one_line(text)
+    if not name:
+        raise RefusedError(_("Please give a name."))
+    if len(name) > LONGEST_NAME:
+        raise RefusedError(_("A name can have at most %(most)d characters.", most=LONGEST_NAME))
+    if looks_like_address(name):
+        raise RefusedError(_("Other players see your name, so it cannot be an email address."))
+    return name
+
+
+def looks_like_address(text: str) -> bool:
+    return bool(re.search(r"\S@\S+\.\S", text))
+
+
+def guessed_name(address: str) -> str:
+    """`Ada` for `ada.lovelace@…`: enough to go by, and not enough to write to."""
+    first = re.search(r"[a-zA-Z][a-zA-Z0-9]*", address.partition("@")[0])
+    return first[0].capitalize()[:LONGEST_NAME] if first else _("Player")
+
+
+@cache
+def all_zones() -> frozenset[str]:
+    return frozenset(available_timezones() - {"localtime", "Factory"})
+
+
+def clean_zone(text: str) -> str:
+    if text.strip() not in all_zones():
+        raise RefusedError(
+            _("“%(zone)s” is not a time zone. Pick one from the list.", zone=text[:60])
+        )
+    return text.strip()

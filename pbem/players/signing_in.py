@@ -1,0 +1,70 @@
+"""Signing in by a mailed link."""
+
+from datetime import UTC, datetime, timedelta
+
+from sqlmodel import Session, col, delete
+
+from pbem.language import _
+from pbem.players.people import find_player, player_for
+from pbem.store.addresses import clean_address
+from pbem.store.limits import DAY, HOUR, Limit, inbox_of
+from pbem.store.notices import notify
+from pbem.store.site import Site
+from pbem.store.tables import Notice, NoticeKind, Player, SpentToken
+from pbem.store.tokens import DeadLinkError, Purpose
+
+LINK_LIFE = timedelta(minutes=30)
+_TO_ONE_INBOX = Limit("sign-in-to", {HOUR: 5, DAY: 15})
+_FROM_ONE_SENDER = Limit("sign-in-from", {HOUR: 60, DAY: 300})
+
+
+def request_sign_in(site: Site, typed_address: str, sender: str) -> None:
+    """Mails a link to someone who may sign in. The caller is not told whether that is so."""
+    address, now = clean_address(typed_address), site.now()
+    with site.db.writing() as session:
+        spend_link_mail(session, address, sender, now)
+        is_operator = address.lower() == (site.settings.operator or "").lower()
+        if site.settings.open_signup or is_operator or find_player(session, address):
+            player = player_for(session, address)
+            notify(session, now, NoticeKind.SIGN_IN, player.id, site.random_id(12))
+    site.wake_sender()
+
+
+def spend_link_mail(session: Session, address: str, sender: object, now: datetime) -> None:
+    too_many = _("You have asked for too many mails. Please try again later.")
+    _FROM_ONE_SENDER.spend(session, sender, now, too_many)
+    enough = _("That address has had several links from us. Use the newest, or try again later.")
+    _TO_ONE_INBOX.spend(session, inbox_of(address), now, enough)
+
+
+def one_time_token(site: Site, purpose: Purpose, holder: Player, notice: Notice) -> str:
+    """Its life begins when the mail is written, so a slow outbox does not use it up."""
+    return site.signer.sign(purpose, holder, notice.id, int((site.now() + LINK_LIFE).timestamp()))
+
+
+def read_one_time_token(
+    site: Site, session: Session, purpose: Purpose, token: str, spend: bool = False
+) -> tuple[Player, int]:
+    """The holder, and the id of the notice that carried the token."""
+    claim = site.signer.read(session, purpose, token)
+    notice_id, expires_at = claim.numbers[0], datetime.fromtimestamp(claim.numbers[1], UTC)
+    key = f"{purpose}:{notice_id}:{claim.holder.id}"
+    if expires_at < site.now():
+        raise DeadLinkError(_("This link has expired. Please ask for a new one."))
+    if session.get(SpentToken, key):
+        raise DeadLinkError(_("This link has already been used. Please ask for a new one."))
+    if spend:
+        # A repeated mail carries a later expiry for the same notice.
+        session.add(SpentToken(key=key, expires_at=expires_at + DAY))
+    return claim.holder, notice_id
+
+
+def sign_in(site: Site, token: str) -> Player:
+    with site.db.writing() as session:
+        player, _notice_id = read_one_time_token(site, session, Purpose.SIGN_IN, token, spend=True)
+        player.member = True
+    return player
+
+
+def forget_expired_tokens(session: Session, now: datetime) -> None:
+    session.exec(delete(SpentToken).where(col(SpentToken.expires_at) < now))

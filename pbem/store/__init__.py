@@ -1,0 +1,1 @@
+"""Settings, the database, signed tokens and the queue of notices."""

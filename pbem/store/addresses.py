@@ -1,0 +1,30 @@
+"""Checking one mail address."""
+
+import email_validator
+
+from pbem.language import _
+from pbem.store.errors import RefusedError
+
+# These are reserved for trying things out, which is what the built-in mailbox is for.
+for _domain in ("test", "localhost"):
+    email_validator.SPECIAL_USE_DOMAIN_NAMES.remove(_domain)
+
+
+def clean_address(text: str) -> str:
+    """The address as mail servers want it. It asks no DNS, which could take many seconds."""
+    try:
+        checked = email_validator.validate_email(
+            text.strip().removeprefix("mailto:"),
+            check_deliverability=False,
+            allow_smtputf8=False,
+            allow_display_name=True,
+        )
+    except email_validator.EmailNotValidError as error:
+        raise RefusedError(
+            _("“%(text)s” is not an email address. %(why)s", text=text.strip()[:80], why=error)
+        ) from None
+    address = str(checked.ascii_email)
+    # Mail libraries would decode this as an encoded word, and so reach some other address.
+    if "=?" in address:
+        raise RefusedError(_("“%(text)s” is not an email address.", text=address))
+    return address

@@ -1,0 +1,13 @@
+"""Errors that are somebody's mistake, and not a fault of ours."""
+
+
+class RefusedError(Exception):
+    """Nothing was changed. The message names the cause, in words for whoever asked."""
+
+
+class TooOftenError(RefusedError):
+    pass
+
+
+class SettingError(RefusedError):
+    pass

@@ -1,0 +1,167 @@
+"""The operator's settings: from the environment, else from `settings.env` in the data folder."""
+
+import io
+import os
+import secrets
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from email.headerregistry import Address
+from email.utils import parseaddr
+from ipaddress import ip_address
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import unquote, urlsplit
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+
+from pbem.store.addresses import clean_address
+from pbem.store.errors import RefusedError, SettingError
+from pbem.store.text_files import decoded
+from pbem.store.times import parse_duration
+
+T = TypeVar("T")
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the templates inside the package, and a checkout beside it.
+_CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+TEMPLATES = (_CHECKOUT or _PACKAGE) / "templates"
+_SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+
+
+@dataclass(frozen=True)
+class MailServer:
+    scheme: str
+    host: str
+    port: int
+    user: str | None
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Settings:
+    data: Path
+    database_url: str = field(repr=False)
+    secret: str = field(repr=False)
+    base_url: str | None
+    smtp: MailServer | None
+    mail_from: Address
+    operator: str | None
+    open_signup: bool
+    tick: timedelta
+
+
+def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
+    data = _data_folder(environment)
+    values = {**_from_file(data / "settings.env"), **{k: v for k, v in environment.items() if v}}
+
+    def read(name: str, parse: Callable[[str], T]) -> T | None:
+        text = (values.get(name) or "").strip()
+        try:
+            return parse(text) if text else None
+        except (RefusedError, ValueError) as error:
+            raise SettingError(f"{name}: {error}") from None
+
+    smtp = read("PBEM_SMTP_URL", lambda url: _mail_server(url, _SMTP_PORTS))
+    mail_from = read("PBEM_MAIL_FROM", _sender)
+    if smtp and not mail_from:
+        raise SettingError("PBEM_MAIL_FROM is needed with SMTP: set it to the sender's address")
+    return Settings(
+        data=data,
+        database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
+        secret=read("PBEM_SECRET", str) or _kept_secret(data / "secret"),
+        base_url=read("PBEM_BASE_URL", _base_url),
+        smtp=smtp,
+        mail_from=mail_from or Address("pbem", "pbem", "localhost"),
+        operator=read("PBEM_OPERATOR", clean_address),
+        open_signup=(read("PBEM_SIGNUP", _signup) or ("invitation" if smtp else "open")) == "open",
+        tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
+    )
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def _data_folder(environment: Mapping[str, str]) -> Path:
+    default = _CHECKOUT / "instance" if _CHECKOUT else user_data_path("pbem", appauthor=False)
+    folder = Path(environment.get("PBEM_DATA") or default).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SettingError(
+            f"cannot make the data folder {folder} ({error.strerror}): set PBEM_DATA to another"
+        ) from None
+    return folder
+
+
+def _from_file(path: Path) -> Mapping[str, str | None]:
+    if not path.exists():
+        return {}
+    return dotenv_values(stream=io.StringIO(decoded(path.read_bytes())), interpolate=False)
+
+
+def _kept_secret(path: Path) -> str:
+    if not path.exists():
+        # Linking fails if the file exists, so processes that start together agree on one secret.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_hex(32))
+            draft.flush()
+            os.fsync(draft.fileno())
+            try:
+                os.link(draft.name, path)
+            except FileExistsError:
+                return path.read_text().strip()
+    secret = path.read_text().strip()
+    if not secret:
+        raise SettingError(f"{path} is empty: restore it, or delete it to void every mailed link")
+    return secret
+
+
+def _mail_server(url: str, ports: Mapping[str, int]) -> MailServer:
+    forms = " or ".join(f"{scheme}://" for scheme in ports)
+    advice = f"write {forms}, then [user:password@]host:port, with / ? and # percent-encoded"
+    try:
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        # Python's own message could quote a piece of the password.
+        raise ValueError(advice) from None
+    if (
+        parts.scheme not in ports
+        or not parts.hostname
+        or "@" in parts.path + parts.query + parts.fragment
+    ):
+        raise ValueError(advice)
+    user = unquote(parts.username) if parts.username else None
+    return MailServer(
+        parts.scheme,
+        parts.hostname,
+        port or ports[parts.scheme],
+        user,
+        unquote(parts.password or ""),
+    )
+
+
+def _sender(text: str) -> Address:
+    name, address = parseaddr(text)
+    if not address.lower().endswith("@localhost"):
+        address = clean_address(address or text)
+    return Address(name or "pbem", addr_spec=address)
+
+
+def _base_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or " " in url:
+        raise ValueError(f"“{url}” is not a site's address. Write it like https://play.example.org")
+    return url.rstrip("/")
+
+
+def _signup(text: str) -> str:
+    if text.lower() not in ("open", "invitation"):
+        raise ValueError(f"“{text}” is neither open nor invitation")
+    return text.lower()

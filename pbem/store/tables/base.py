@@ -1,0 +1,18 @@
+from sqlmodel import Field, SQLModel
+
+# SQLite can only alter a constraint that has a name.
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+
+class Row(SQLModel):
+    """A column for an enum's values is plain text, so a new value needs no migration."""
+
+
+class NumberedRow(Row):
+    # The database gives the number at the first flush, and we read it only after that.
+    id: int = Field(default=None, primary_key=True)

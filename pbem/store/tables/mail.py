@@ -1,0 +1,61 @@
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlmodel import JSON, Field
+
+from pbem.store.tables.base import NumberedRow
+
+
+class NoticeKind(StrEnum):
+    """Each is a value of `X-PBEM-Kind`."""
+
+    TURN = "turn"
+    REVEAL = "reveal"
+    REMINDER = "reminder"
+    TIMEOUT = "timeout"
+    RESULT = "result"
+    INVITATION = "invitation"
+    DECLINED = "declined"
+    CANCELLED = "cancelled"
+    SIGN_IN = "sign-in"
+    NEW_ADDRESS = "new-address"
+
+
+class NoticeStatus(StrEnum):
+    QUEUED = "queued"
+    SENT = "sent"
+    DROPPED = "dropped"
+    FAILED = "failed"
+
+
+class Notice(NumberedRow, table=True):
+    """Who must be told what. The mail itself is written when it is sent."""
+
+    key: str = Field(unique=True)
+    kind: str
+    player_id: int = Field(foreign_key="player.id", index=True)
+    seat_id: int | None = Field(foreign_key="seat.id")
+    turn_id: int | None = Field(foreign_key="turn.id", index=True)
+    details: dict[str, Any] = Field(sa_type=JSON)
+    message_key: str
+    """The unguessable part of the Message-ID, which stays the same if the mail is repeated."""
+    created_at: datetime
+    status: str = NoticeStatus.QUEUED
+    due_at: datetime | None = Field(index=True)
+    """Set only while it is queued. A sender's lease pushes it ahead."""
+    attempts: int = 0
+    first_refused_at: datetime | None = None
+    error: str | None = None
+    settled_at: datetime | None = None
+
+
+class MailboxMessage(NumberedRow, table=True):
+    """A mail in the built-in mailbox."""
+
+    __tablename__ = "mailbox_message"
+
+    recipient: str
+    subject: str
+    raw: bytes
+    at: datetime

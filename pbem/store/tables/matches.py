@@ -1,0 +1,140 @@
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Any
+
+from sqlmodel import JSON, Field, Index, UniqueConstraint
+
+from pbem.store.tables.base import NumberedRow, Row
+
+
+class Status(StrEnum):
+    OPEN = auto()
+    RUNNING = auto()
+    OVER = auto()
+    CANCELLED = auto()
+
+
+class Match(Row, table=True):
+    id: str = Field(primary_key=True)
+    game: str
+    edition: int
+    clock: str
+    misses_allowed: int
+    seed: str
+    spectator_key: str = Field(unique=True)
+    host_id: int | None = Field(foreign_key="player.id")
+    status: str = Status.OPEN
+    step: int = 0
+    """The length of the log."""
+    chance_entries: int = 0
+    created_at: datetime
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    watcher: int | None = None
+    """The seat that made the latest move on the site, and so sees what follows from it."""
+    watched_at: datetime | None = None
+    rematch_id: str | None = None
+    set_aside_until: datetime | None = None
+
+
+class Answer(StrEnum):
+    INVITED = auto()
+    ACCEPTED = auto()
+    DECLINED = auto()
+
+
+class Seat(NumberedRow, table=True):
+    match_id: str = Field(foreign_key="match.id", index=True)
+    number: int
+    player_id: int | None = Field(foreign_key="player.id", index=True)
+    """None for a bot."""
+    generation: int = 0
+    """Raised when someone else takes the seat, which voids the links to it."""
+    answer: str = Answer.ACCEPTED
+    typed_name: str | None = None
+    typed_address: str | None = None
+    """As the host typed it. It is the only address that the host is ever shown."""
+    reminded: bool = False
+    greeted: bool = False
+    """Whether the mail that explains the game has left."""
+    bank: float
+    """Seconds for the next turn."""
+    turns: int = 0
+    misses: int = 0
+    misses_in_a_row: int = 0
+    seen_step: int = 0
+    """The news for this seat begins here."""
+    left: int | None = None
+    """1 for the first seat to resign or forfeit, 2 for the next."""
+    score: int = 0
+    place: int | None = None
+
+
+class Via(StrEnum):
+    LINK = auto()
+    FORM = auto()
+    BOT = auto()
+    TIMEOUT = auto()
+    FORCED = auto()
+    CHANCE = auto()
+
+
+class LogEntry(Row, table=True):
+    __tablename__ = "log_entry"
+
+    match_id: str = Field(foreign_key="match.id", primary_key=True)
+    step: int = Field(primary_key=True)
+    body: dict[str, Any] = Field(sa_type=JSON)
+    """As it stands in a record."""
+    at: datetime
+    via: str
+
+
+class IncidentKind(StrEnum):
+    MISSED = auto()
+    RESIGNED = auto()
+    FORFEITED = auto()
+
+
+class Incident(NumberedRow, table=True):
+    """What happened in a match outside its rules."""
+
+    match_id: str = Field(foreign_key="match.id", index=True)
+    step: int
+    seat: int
+    kind: str
+    at: datetime
+
+
+class Outcome(StrEnum):
+    PLAYED = auto()
+    MISSED = auto()
+    LEFT = auto()
+    CUT_SHORT = auto()
+
+
+class Turn(NumberedRow, table=True):
+    """What a seat does at one sitting, and its clock."""
+
+    __table_args__ = (UniqueConstraint("seat_id", "number"), Index(None, "match_id", "ended_at"))
+
+    match_id: str = Field(foreign_key="match.id")
+    seat_id: int = Field(foreign_key="seat.id")
+    number: int
+    first_step: int
+    opened_at: datetime
+    allowance: float
+    """Seconds on the clock when the turn opened."""
+    started_at: datetime | None = None
+    stopped_at: datetime | None = None
+    deadline: datetime | None = Field(default=None, index=True)
+    """Set only while the clock runs."""
+    remind_at: datetime | None = Field(default=None, index=True)
+    bot_due: datetime | None = Field(default=None, index=True)
+    """Set while a bot owes a move in this turn."""
+    begun: bool = False
+    """Whether the player has made a move in it."""
+    sealed_move: str | None = None
+    sealed_via: str | None = None
+    ended_at: datetime | None = None
+    outcome: str | None = None

@@ -1,0 +1,46 @@
+from datetime import datetime
+
+from sqlmodel import Field, Index
+
+from pbem.language import DEFAULT_LANGUAGE
+from pbem.store.tables.base import NumberedRow, Row
+
+
+class Player(NumberedRow, table=True):
+    """Anyone that we may write to, including people who were only invited."""
+
+    address: str
+    address_key: str = Field(unique=True)
+    """The address in lower case."""
+    name: str
+    zone: str = "UTC"
+    language: str = DEFAULT_LANGUAGE
+    introduced: bool = False
+    """Whether the name and the zone are the player's own choice, and not our guess."""
+    member: bool = False
+    """Has signed in, accepted an invitation, or been seated by the operator."""
+    refuses_invitations: bool = False
+    link_generation: int = 0
+
+
+class SiteFact(Row, table=True):
+    __tablename__ = "site_fact"
+
+    name: str = Field(primary_key=True)
+    value: str
+
+
+class SpentToken(Row, table=True):
+    __tablename__ = "spent_token"
+
+    key: str = Field(primary_key=True)
+    expires_at: datetime = Field(index=True)
+
+
+class Tally(NumberedRow, table=True):
+    """One use of something that has a rate limit."""
+
+    __table_args__ = (Index(None, "key", "at"),)
+
+    key: str
+    at: datetime = Field(index=True)

@@ -1,0 +1,33 @@
+"""Durations as text, and the one place that reads the system clock."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from pbem.language import _
+from pbem.store.errors import RefusedError
+
+_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+LONGEST_DURATION = timedelta(days=365)
+
+
+def system_time() -> datetime:
+    return datetime.now(UTC)
+
+
+def parse_duration(text: str) -> timedelta:
+    found = re.fullmatch(r"([0-9]{1,9}) ?([dhms])", text.strip().lower())
+    seconds = int(found[1]) * _SECONDS[found[2]] if found else 0
+    if not 1 <= seconds <= LONGEST_DURATION.total_seconds():
+        raise RefusedError(
+            _("“%(text)s” is not a duration from 1s to 365d. Write 90s, 30m, 36h or 3d.", text=text)
+        )
+    return timedelta(seconds=seconds)
+
+
+def duration_text(duration: timedelta) -> str:
+    seconds = int(duration.total_seconds())
+    return next(f"{seconds // size}{unit}" for unit, size in _SECONDS.items() if not seconds % size)
+
+
+def iso(moment: datetime | None) -> str | None:
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if moment else None

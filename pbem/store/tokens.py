@@ -1,0 +1,80 @@
+"""Signed tokens for links.
+
+A token reads `1-7-0-12-0-31.play.B-MAC`: the version, its holder, the holder's link generation,
+the purpose's own numbers, any words, and the signature. The purpose is signed but not spelled out.
+We do not use itsdangerous here, whose tokens are longer and do not survive being lower-cased.
+"""
+
+import hmac
+import re
+from base64 import b32encode
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlmodel import Session
+
+from pbem.language import _
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Player
+
+_VERSION = 1
+_SIGNATURE_BYTES = 15
+_TOKEN = re.compile(
+    r"(?P<body>(?P<numbers>\d+(?:-\d+){2,})(?P<words>\.[\w.-]+)?)-[a-z2-7]{24}", re.A
+)
+
+
+class Purpose(StrEnum):
+    """Each is also the first part of its links' path."""
+
+    MOVE = "m"
+    SEAT = "s"
+    INVITATION = "i"
+    SIGN_IN = "in"
+    NEW_ADDRESS = "address"
+
+
+class BadLinkError(RefusedError):
+    pass
+
+
+class DeadLinkError(BadLinkError):
+    """The link was ours, and has been voided, used or outlived."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    holder: Player
+    numbers: tuple[int, ...]
+    text: str
+
+
+class Signer:
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+
+    def sign(self, purpose: Purpose, holder: Player, *numbers: int, text: str = "") -> str:
+        head = "-".join(map(str, (_VERSION, holder.id, holder.link_generation, *numbers)))
+        body = ".".join((head, *text.split()))
+        return f"{body}-{self.derive(f'{purpose}/{body}')}"
+
+    def read(self, session: Session, purpose: Purpose, token: str) -> Claim:
+        found = _TOKEN.fullmatch(token)
+        if not found or not hmac.compare_digest(
+            token, f"{found['body']}-{self.derive(f'{purpose}/' + found['body'])}"
+        ):
+            raise BadLinkError(
+                _("This link is incomplete, or it is not one of ours. Try it again from the mail.")
+            )
+        _version, holder_id, generation, *numbers = map(int, found["numbers"].split("-"))
+        holder = session.get(Player, holder_id)
+        if holder is None or holder.link_generation != generation:
+            raise DeadLinkError(
+                _("This link has been switched off. Use the one in your newest mail, or sign in.")
+            )
+        return Claim(holder, tuple(numbers), " ".join((found["words"] or "").split(".")[1:]))
+
+    def derive(self, label: str) -> str:
+        """A secret of its own for each label."""
+        digest = hmac.digest(self._key, label.encode(), "sha256")
+        return b32encode(digest[:_SIGNATURE_BYTES]).decode().lower()

@@ -1,0 +1,35 @@
+"""The site: thin blueprints over the layers beneath."""
+
+from flask import Flask
+
+from pbem.display.templating import prepare, template_loader
+from pbem.display.times import clock_text, moment_text, span_text
+from pbem.matches.starting import counts_text
+from pbem.store.site import Site
+from pbem.web import account, errors, guards, home, hosting, invitations, mailbox, public, seats
+from pbem.web.boards import decoration
+from pbem.web.context import SITE, current_player, seat_url, zone_options
+
+_BLUEPRINTS = (guards, errors, home, account, hosting, invitations, seats, public)
+
+
+def create_app(site: Site) -> Flask:
+    app = Flask(__name__, template_folder=None)
+    app.extensions[SITE] = site
+    app.config.update(guards.config(site))
+    app.jinja_loader = template_loader()
+    prepare(app.jinja_env)
+    app.jinja_env.globals.update(
+        csrf_token=guards.csrf_token,
+        current_player=current_player,
+        seat_url=seat_url,
+        zone_options=zone_options,
+    )
+    app.jinja_env.filters.update(
+        moment=moment_text, span=span_text, clock=clock_text, counts=counts_text, svg=decoration
+    )
+    for module in _BLUEPRINTS:
+        app.register_blueprint(module.blueprint)
+    if site.settings.smtp is None:
+        app.register_blueprint(mailbox.blueprint)
+    return app

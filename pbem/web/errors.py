@@ -1,0 +1,55 @@
+"""A clear page for everything that can go wrong."""
+
+import logging
+
+from flask import Blueprint, g, request
+from werkzeug.exceptions import HTTPException
+
+from pbem.language import _
+from pbem.matches.table import NoSuchMatchError
+from pbem.store.errors import RefusedError
+from pbem.store.tokens import BadLinkError, DeadLinkError
+from pbem.web.context import Page, message_page, refusal_status
+
+blueprint = Blueprint("errors", __name__)
+log = logging.getLogger(__name__)
+
+
+@blueprint.app_errorhandler(BadLinkError)
+def bad_link(error: BadLinkError) -> Page:
+    status = 410 if isinstance(error, DeadLinkError) else 404
+    return message_page(_("This link doesn’t work"), str(error), status)
+
+
+@blueprint.app_errorhandler(RefusedError)
+def refused(error: RefusedError) -> Page:
+    status = 404 if isinstance(error, NoSuchMatchError) else refusal_status(error)
+    return message_page(_("That didn’t work"), str(error), status)
+
+
+@blueprint.app_errorhandler(HTTPException)
+def http_error(error: HTTPException) -> Page:
+    status = error.code or 400
+    if status == 404:
+        advice = _(
+            "If you came from a mail, the link may have been cut off. Try it again from there."
+        )
+        return message_page(_("There is no such page"), advice, status)
+    if status == 413:
+        most = (request.max_content_length or 0) // 2**10
+        advice = _(
+            "We take up to %(most)d KB here. Nothing was changed: go back and shorten it.",
+            most=most,
+        )
+        return message_page(_("That was too much at once"), advice, status)
+    advice = _("Nothing was changed. Go back, reload the page and try again.")
+    return message_page(_("We couldn’t read that request"), advice, status)
+
+
+@blueprint.app_errorhandler(Exception)
+def fault(error: Exception) -> Page:
+    # The route's pattern, since the path itself may hold a token.
+    log.error("%s %s failed", request.method, request.url_rule, exc_info=error)
+    g.player = None  # The page must not need the database, which may be what failed.
+    advice = _("That is our fault. Please try again in a little while.")
+    return message_page(_("Something went wrong"), advice, 500)

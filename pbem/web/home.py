@@ -1,0 +1,70 @@
+"""The home page: my matches, or a welcome."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, render_template, url_for
+
+from pbem.display.perspective import awaited_names, match_title
+from pbem.display.standings import verdict
+from pbem.display.times import moment_text
+from pbem.games import all_games
+from pbem.language import _
+from pbem.matches.access import seat_token
+from pbem.matches.listing import FINISHED_A_PAGE, current_seats, finished_seats
+from pbem.matches.table import Table, is_playing
+from pbem.matches.turns import needs_player
+from pbem.store.tables import Answer, Player, Seat, Status
+from pbem.store.tokens import Purpose
+from pbem.web.context import Page, current_player, number_in, seat_url, site
+
+blueprint = Blueprint("home", __name__)
+
+
+@dataclass(frozen=True)
+class Listed:
+    title: str
+    status: str
+    url: str
+    urgent: bool = False
+
+
+@blueprint.get("/")
+def show() -> Page:
+    player = current_player()
+    if player is None:
+        return render_template("pages/welcome.html", games=all_games().values())
+    page, now = number_in("page", 0), site().now()
+    with site().db.reading() as db:
+        current = [_listed(player, *pair) for pair in current_seats(db, player.id, now)]
+        finished = [_listed(player, *pair) for pair in finished_seats(db, player.id, now, page)]
+    older = page + 1 if len(finished) == FINISHED_A_PAGE else None
+    return render_template("pages/home.html", current=current, finished=finished, older=older)
+
+
+def _listed(player: Player, table: Table, seat: Seat) -> Listed:
+    if table.match.status == Status.OPEN:
+        return _open_match(player, table, seat)
+    title, url = match_title(table, seat.number), seat_url(player, seat)
+    turn = table.turns.get(seat.number)
+    if turn and needs_player(turn):
+        if turn.deadline is None:
+            return Listed(title, _("Your turn"), url, urgent=True)
+        deadline = moment_text(turn.deadline, player.zone)
+        return Listed(
+            title, _("Your turn, until %(deadline)s", deadline=deadline), url, urgent=True
+        )
+    if not table.running:
+        return Listed(title, verdict(table, seat.number), url)
+    if not is_playing(seat):
+        return Listed(title, _("You have left this match"), url)
+    return Listed(title, _("Waiting for %(names)s", names=awaited_names(table)), url)
+
+
+def _open_match(player: Player, table: Table, seat: Seat) -> Listed:
+    if seat.answer == Answer.INVITED:
+        url = url_for(
+            "invitations.show", token=seat_token(site(), player, seat, Purpose.INVITATION)
+        )
+        return Listed(table.game.title, _("You are invited"), url, urgent=True)
+    url = url_for("hosting.lobby", match_id=table.match.id)
+    return Listed(table.game.title, _("Waiting for everyone to accept"), url)

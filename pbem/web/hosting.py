@@ -1,0 +1,97 @@
+"""Starting a match, and filling its seats."""
+
+from flask import Blueprint, abort, flash, redirect, render_template, request
+
+from pbem.games import all_games
+from pbem.language import _
+from pbem.matches import invitations
+from pbem.matches.bots import carry_on
+from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
+from pbem.matches.table import Table, changing, reading
+from pbem.players.contacts import read_contact, read_contacts
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Status
+from pbem.web.context import (
+    Page,
+    number_in,
+    refusal_status,
+    seat_url,
+    see_other,
+    signed_in_player,
+    site,
+)
+
+blueprint = Blueprint("hosting", __name__)
+CLOCKS = [ClockTerms.parse(text) for text in (DEFAULT_CLOCK, "1d", "2d", "3d", "7d", "7d+2d/14d")]
+_MOST_BOTS = 10
+
+
+@blueprint.get("/matches/new")
+def form(error: RefusedError | None = None) -> str:
+    signed_in_player()
+    games = list(all_games().values())
+    return render_template("pages/new_match.html", games=games, clocks=CLOCKS, error=error)
+
+
+@blueprint.post("/matches/new")
+def create() -> Page:
+    host = signed_in_player()
+    try:
+        clock = ClockTerms.parse(request.form.get("clock", DEFAULT_CLOCK))
+        guests = read_contacts(request.form.get("friends", ""))
+        bots = min(number_in("bots", 0), _MOST_BOTS)
+        terms = Terms(request.form.get("game", ""), clock)
+        match_id = invitations.host_match(site(), host.id, terms, guests, bots)
+    except RefusedError as error:
+        return form(error), refusal_status(error)
+    return see_other("hosting.lobby", match_id=match_id)
+
+
+@blueprint.get("/matches/<match_id>")
+def lobby(match_id: str, error: RefusedError | None = None) -> str:
+    player = signed_in_player()
+    with reading(site(), match_id) as table:
+        seat = next((seat for seat in table.seats if seat.player_id == player.id), None)
+        if seat is None:
+            abort(404)
+        if table.match.started_at:
+            abort(redirect(seat_url(player, seat), 303))
+        return render_template(
+            "pages/lobby.html",
+            table=table,
+            guest_name=invitations.guest_name,
+            hosting=table.match.host_id == player.id and table.match.status == Status.OPEN,
+            error=error,
+        )
+
+
+@blueprint.post("/matches/<match_id>")
+def arrange(match_id: str) -> Page:
+    host = signed_in_player()
+    try:
+        with changing(site(), match_id) as table:
+            if table.match.host_id != host.id:
+                abort(404)
+            done = _arrange(table, request.form.get("act"))
+    except RefusedError as error:
+        return lobby(match_id, error), refusal_status(error)
+    carry_on(site(), match_id)
+    flash(done)
+    return see_other("hosting.lobby", match_id=match_id)
+
+
+def _arrange(table: Table, act: str | None) -> str:
+    if act == "cancel":
+        invitations.cancel(table)
+        return _("The match is called off.")
+    seat = next((seat for seat in table.seats if seat.number == number_in("seat")), None)
+    if seat is None or act not in ("remind", "bot", "replace"):
+        abort(400)
+    if act == "remind":
+        invitations.remind(table, seat)
+        return _("The reminder is on its way.")
+    if act == "bot":
+        invitations.replace(table, seat, None)
+        return _("A bot has taken the seat.")
+    invitations.replace(table, seat, read_contact(request.form.get("friend", "")))
+    return _("The invitation is on its way.")

@@ -1,0 +1,85 @@
+"""Answering an invitation, without signing in."""
+
+from contextlib import suppress
+
+from flask import Blueprint, redirect, render_template, request
+
+from pbem.display.times import likely_length
+from pbem.language import _
+from pbem.matches import invitations
+from pbem.players.people import introduce
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Answer, Player, Status
+from pbem.store.tokens import BadLinkError, Purpose
+from pbem.web.context import Page, message_page, refusal_status, seat_url, site
+from pbem.web.signed import acting, looking
+
+blueprint = Blueprint("invitations", __name__, url_prefix="/i/<token>")
+
+
+@blueprint.get("")
+def show(token: str, error: RefusedError | None = None) -> Page:
+    with looking(Purpose.INVITATION, token) as access:
+        table = access.table
+        if access.seat.answer == Answer.ACCEPTED or table.match.status != Status.OPEN:
+            return redirect(seat_url(access.player, access.seat), 303)
+        page = render_template(
+            "pages/invitation.html",
+            table=table,
+            guest_name=invitations.guest_name(table, access.seat),
+            player=access.player,
+            host=table.session.get_one(Player, table.match.host_id),
+            length=likely_length(table),
+            token=token,
+            error=error,
+        )
+    return page, refusal_status(error) if error else 200
+
+
+@blueprint.post("")
+def accept(token: str) -> Page:
+    try:
+        with acting(Purpose.INVITATION, token) as access:
+            player = access.player
+            # The link opens a seat and not the account, so it cannot rename anyone who has one.
+            if not player.introduced:
+                introduce(
+                    player, request.form.get("name", ""), request.form.get("zone", player.zone)
+                )
+            invitations.accept(access.table, access.seat, player)
+    except BadLinkError:
+        raise
+    except RefusedError as error:
+        return show(token, error)
+    return redirect(seat_url(player, access.seat), 303)
+
+
+@blueprint.post("/decline")
+def decline(token: str) -> Page:
+    with acting(Purpose.INVITATION, token) as access:
+        invitations.decline(access.table, access.seat)
+    return message_page(_("Another time, then"), _("We’ll let your host know."))
+
+
+@blueprint.get("/refuse")
+def confirm_refusal(token: str) -> Page:
+    with site().db.reading() as db:
+        site().signer.read(db, Purpose.INVITATION, token)
+        return render_template(
+            "pages/confirm.html",
+            heading=_("No more invitations?"),
+            text=_("Nobody will be able to invite you from this site again."),
+            button=_("Stop all invitations"),
+        )
+
+
+@blueprint.post("/refuse")
+def refuse(token: str) -> Page:
+    # This works even if the host has since given the seat to someone else.
+    with site().db.writing() as db:
+        site().signer.read(db, Purpose.INVITATION, token).holder.refuses_invitations = True
+    with suppress(RefusedError), acting(Purpose.INVITATION, token) as access:
+        if access.seat.answer == Answer.INVITED:
+            invitations.decline(access.table, access.seat)
+    undo = _("If you ever change your mind, sign in and look in your settings.")
+    return message_page(_("You will get no more invitations"), undo)

@@ -1,0 +1,94 @@
+"""The built-in mailbox in the browser. It exists only while no SMTP server is set."""
+
+import hmac
+import re
+
+from flask import Blueprint, Response, abort, render_template, request, url_for
+from markupsafe import Markup, escape
+
+from pbem.games import all_games
+from pbem.mail.mailbox import OpenedMessage, mailbox_key, newest_messages
+from pbem.mail.outbox import send_due
+from pbem.matches.trial import site_is_empty, start_trial
+from pbem.store.errors import RefusedError
+from pbem.store.tables import MailboxMessage
+from pbem.web.context import Page, refusal_status, see_other, sign_in_as, site
+
+blueprint = Blueprint("mailbox", __name__, url_prefix="/mailbox/<key>")
+# A mail has inline styles. Like a mail program, we allow those and run nothing.
+_MAIL_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src 'self'; frame-ancestors 'self'"
+)
+_MESSAGE = "/<int(max=2147483647):message_id>"
+
+
+@blueprint.before_request
+def check_key() -> None:
+    key = (request.view_args or {})["key"]
+    if not hmac.compare_digest(key.encode(), mailbox_key(site()).encode()):
+        abort(404)
+
+
+@blueprint.get("")
+def inbox(key: str, error: RefusedError | None = None) -> str:
+    with site().db.reading() as db:
+        messages, empty = newest_messages(db), site_is_empty(db)
+    games = list(all_games().values())
+    return render_template(
+        "pages/mailbox.html", key=key, messages=messages, empty=empty, games=games, error=error
+    )
+
+
+@blueprint.post("")
+def try_a_match(key: str) -> Page:
+    form = request.form
+    try:
+        player = start_trial(
+            site(), form.get("game", ""), form.get("name", ""), form.get("zone", "UTC")
+        )
+    except RefusedError as error:
+        return inbox(key, error), refusal_status(error)
+    sign_in_as(player)
+    send_due(site())
+    return see_other("mailbox.newest", key=key)
+
+
+@blueprint.get("/newest")
+def newest(key: str) -> Page:
+    with site().db.reading() as db:
+        messages = newest_messages(db)
+    if not messages:
+        return render_template("pages/mailbox_waiting.html")
+    return see_other("mailbox.message", key=key, message_id=messages[0][0])
+
+
+@blueprint.get(_MESSAGE)
+def message(key: str, message_id: int) -> Page:
+    stored = _stored(message_id)
+    text = _linked(OpenedMessage.of(stored.raw).text) if "text" in request.args else None
+    return render_template("pages/mailbox_message.html", key=key, message=stored, text=text)
+
+
+@blueprint.get(f"{_MESSAGE}/html")
+def html(key: str, message_id: int) -> Page:
+    opened = OpenedMessage.of(_stored(message_id).raw)
+    page = opened.html.replace("<head>", '<head><base target="_top">', 1)
+    for content_id in opened.pictures:
+        source = url_for("mailbox.picture", key=key, message_id=message_id, content_id=content_id)
+        page = page.replace(f"cid:{content_id}", source)
+    return Response(page, headers={"Content-Security-Policy": _MAIL_POLICY})
+
+
+@blueprint.get(f"{_MESSAGE}/pictures/<content_id>")
+def picture(key: str, message_id: int, content_id: str) -> Page:
+    png = OpenedMessage.of(_stored(message_id).raw).pictures.get(content_id) or abort(404)
+    return Response(png, mimetype="image/png")
+
+
+def _stored(message_id: int) -> MailboxMessage:
+    with site().db.reading() as db:
+        return db.get(MailboxMessage, message_id) or abort(404)
+
+
+def _linked(text: str) -> Markup:
+    return Markup(re.sub(r"(?m)^https?://\S+", r'<a href="\g<0>">\g<0></a>', str(escape(text))))

@@ -1,0 +1,140 @@
+"""The page of a match, for a seat or for a spectator."""
+
+import json
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from flask import Response, render_template, request, url_for
+
+from pbem.display.offers import Menu
+from pbem.display.perspective import Perspective, awaited_names, match_title
+from pbem.display.standings import standings, verdict
+from pbem.display.story import Story
+from pbem.display.times import moment_text
+from pbem.games.dice import seed_hash
+from pbem.language import _
+from pbem.matches import reports
+from pbem.matches.access import Access, seat_token
+from pbem.matches.invitations import guest_name
+from pbem.matches.table import Table
+from pbem.matches.turns import needs_player
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Status
+from pbem.web.boards import Picks, Tapping, board_svg
+from pbem.web.context import current_player, number_in, site
+
+_NONE = -1
+
+
+@dataclass(frozen=True)
+class Banner:
+    heading: str
+    text: str = ""
+    calls: bool = False
+
+
+def seat_page(
+    access: Access, moved: int | None = None, outdated: int | None = None, error: str | None = None
+) -> str:
+    """`moved` is the step just answered, and `outdated` the one that an old link was for."""
+    table, seat = access.table, access.seat
+    if table.match.started_at is None:
+        return render_template("pages/lobby.html", table=table, guest_name=guest_name)
+    moved = _step_in_query("moved") if moved is None else moved
+    outdated = _step_in_query("outdated") if outdated is None else outdated
+    token = seat_token(site(), access.player, seat)
+    here = url_for("seats.show", token=token)
+
+    def pick_url(picks: Picks) -> str:
+        return f"{here}?{urlencode([('pick', pick) for pick in picks])}#board"
+
+    perspective = Perspective.of(table, seat.number)
+    tapping = Tapping.of(perspective, request.args.getlist("pick"), pick_url)
+    shared = _shared(table, seat.number, access.player.zone)
+    since = next(step for step in (outdated, moved, seat.seen_step) if step is not None)
+    turn = table.turns.get(seat.number)
+    return render_template(
+        "pages/seat.html",
+        **shared,
+        seat=seat,
+        token=token,
+        here=here,
+        pick_url=pick_url,
+        perspective=perspective,
+        board=board_svg(perspective, tapping.links, tapping.picks),
+        tapping=tapping,
+        menu=Menu.of(perspective),
+        sealed_move=turn and turn.sealed_move,
+        banner=_banner(access, perspective, moved is not None),
+        since=since,
+        outdated=outdated is not None,
+        error=error,
+        record_url=url_for("seats.record", token=token),
+    )
+
+
+def spectator_page(table: Table) -> str:
+    perspective, visitor = Perspective.of(table, None), current_player()
+    waiting = _("Waiting for %(names)s", names=awaited_names(table))
+    return render_template(
+        "pages/match.html",
+        **_shared(table, None, visitor.zone if visitor else "UTC"),
+        perspective=perspective,
+        board=board_svg(perspective),
+        banner=Banner(waiting if table.running else verdict(table, None)),
+        record_url=url_for("public.record", key=table.match.spectator_key),
+    )
+
+
+def record_download(table: Table) -> Response:
+    if table.match.status != Status.OVER:
+        raise RefusedError(
+            _("The record shows every hidden card, so you get it when the match is over.")
+        )
+    name = f"{table.match.game}-{table.match.id}.json"
+    return Response(
+        json.dumps(reports.record(table)) + "\n",
+        mimetype="application/json",
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )
+
+
+def _shared(table: Table, number: int | None, zone: str) -> dict[str, object]:
+    return {
+        "table": table,
+        "title": match_title(table, number),
+        "story": Story.of(table, number),
+        "standings": standings(table, number),
+        "zone": zone,
+        "seed_hash": seed_hash(table.match.seed),
+        "seed": None if table.running else table.match.seed,
+    }
+
+
+def _step_in_query(name: str) -> int | None:
+    step = number_in(name, _NONE)
+    return None if step == _NONE else step
+
+
+def _banner(access: Access, perspective: Perspective, just_moved: bool) -> Banner:
+    table, seat = access.table, access.seat
+    if not table.running:
+        return Banner(verdict(table, seat.number), _("The match is over."))
+    if seat.left:
+        return Banner(_("You have left this match"), _("A bot plays on in your seat."))
+    turn = table.turns.get(seat.number)
+    if turn and needs_player(turn):
+        heading = (
+            _("Your turn is not finished") if turn.begun or just_moved else _("It’s your turn")
+        )
+        deadline = turn.deadline and moment_text(turn.deadline, access.player.zone)
+        return Banner(
+            heading, _("Please move by %(deadline)s.", deadline=deadline) if deadline else "", True
+        )
+    names = awaited_names(table)
+    done = _("Done: waiting for %(names)s", names=names)
+    if turn and turn.sealed_move:
+        choice = perspective.explain(table.game.parse(turn.sealed_move))
+        return Banner(done, _("Your secret choice is “%(choice)s”.", choice=choice))
+    heading = done if just_moved else _("Waiting for %(names)s", names=names)
+    return Banner(heading, _("You will get a mail when it is your turn."))

@@ -1,0 +1,49 @@
+"""What anyone may open: the rules, a spectator's page, and the health check."""
+
+from flask import Blueprint, Response, abort, render_template
+from sqlalchemy.exc import SQLAlchemyError
+from sqlmodel import Session, select
+
+from pbem.games import all_games
+from pbem.matches.table import Table
+from pbem.store.site import fact
+from pbem.store.tables import Match
+from pbem.web.context import Page, site
+from pbem.web.match_page import record_download, spectator_page
+
+blueprint = Blueprint("public", __name__)
+
+
+@blueprint.get("/rules/<name>")
+def rules(name: str) -> Page:
+    game = all_games().get(name) or abort(404)
+    return render_template(f"{game.key}/rules.html", game=game, **game.rules_facts())
+
+
+@blueprint.get("/watch/<key>")
+def watch(key: str) -> Page:
+    with site().db.reading() as db:
+        return spectator_page(_watched(db, key))
+
+
+@blueprint.get("/watch/<key>/record")
+def record(key: str) -> Page:
+    with site().db.reading() as db:
+        return record_download(_watched(db, key))
+
+
+@blueprint.get("/healthz")
+def health() -> Page:
+    try:
+        with site().db.reading() as db:
+            fact(db, "site_id")
+    except SQLAlchemyError:
+        return Response("the database cannot be read\n", 503, mimetype="text/plain")
+    return Response("ok\n", mimetype="text/plain")
+
+
+def _watched(db: Session, key: str) -> Table:
+    match = db.exec(select(Match).where(Match.spectator_key == key)).first()
+    if match is None or match.started_at is None:
+        abort(404)
+    return Table(db, match, site().now())

@@ -1,0 +1,152 @@
+"""All that a seat link or a move link can do."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, render_template, request, url_for
+
+from pbem.display.offers import Offer
+from pbem.display.perspective import Perspective, match_title
+from pbem.games.moves import Move, RuleError
+from pbem.language import _
+from pbem.matches import invitations, leaving
+from pbem.matches.access import Access, seat_token
+from pbem.matches.bots import carry_on
+from pbem.matches.moving import OutdatedError, play_moves, was_played
+from pbem.store.tables import Via
+from pbem.store.tokens import Purpose
+from pbem.web.boards import board_svg
+from pbem.web.context import (
+    Page,
+    current_player,
+    message_page,
+    number_in,
+    seat_url,
+    see_other,
+    site,
+)
+from pbem.web.match_page import record_download, seat_page
+from pbem.web.signed import acting, looking
+
+blueprint = Blueprint("seats", __name__)
+
+
+@blueprint.get("/s/<token>")
+def show(token: str) -> Page:
+    with looking(Purpose.SEAT, token) as access:
+        return seat_page(access)
+
+
+@blueprint.post("/s/<token>")
+def move_by_form(token: str) -> Page:
+    def chosen(access: Access) -> tuple[int, list[Move]]:
+        texts = [text for text in request.form.getlist("move") if text.strip()]
+        return number_in("step"), [access.table.game.parse(text) for text in texts]
+
+    return _move(Purpose.SEAT, token, Via.FORM, chosen)
+
+
+@blueprint.get("/m/<token>")
+def confirm_move(token: str) -> Page:
+    with looking(Purpose.MOVE, token) as access:
+        table, number = access.table, access.seat.number
+        perspective = Perspective.of(table, number)
+        if access.step != table.match.step or access.move not in perspective.legal:
+            return seat_page(access, outdated=access.step)
+        assert access.move is not None
+        sealed = table.turns[number].sealed_move
+        return render_template(
+            "pages/move.html",
+            title=match_title(table, number),
+            offer=Offer.of(perspective, access.move),
+            replaces=sealed and perspective.explain(table.game.parse(sealed)),
+            perspective=perspective,
+            board=board_svg(perspective, picked=table.game.choices(access.move)),
+            back=seat_url(access.player, access.seat),
+        )
+
+
+@blueprint.post("/m/<token>")
+def move_by_link(token: str) -> Page:
+    def signed(access: Access) -> tuple[int, list[Move]]:
+        assert access.step is not None
+        assert access.move is not None
+        if any(text != str(access.move) for text in request.form.getlist("move")):
+            raise RuleError(_("This link is for a different move."))
+        return access.step, [access.move]
+
+    return _move(Purpose.MOVE, token, Via.LINK, signed)
+
+
+def _move(
+    purpose: Purpose, token: str, via: Via, read: Callable[[Access], tuple[int, list[Move]]]
+) -> Page:
+    try:
+        with acting(purpose, token) as access:
+            step, moves = read(access)
+            # The second half of a double click lands where the first did.
+            if was_played(access.table, access.seat.number, step, moves):
+                return _land(access, moved=step)
+            played, why_not = play_moves(access.table, access.seat.number, step, moves, via)
+    except OutdatedError:
+        with looking(purpose, token) as access:
+            return _land(access, outdated=step)
+    except RuleError as error:
+        with looking(purpose, token) as access:
+            return seat_page(access, error=str(error)), 422
+    if why_not is None:
+        return _land(access, moved=step)
+    with looking(purpose, token) as access:
+        problem = _(
+            "“%(move)s” and what followed was not played. %(why)s", move=moves[played], why=why_not
+        )
+        return seat_page(access, moved=step, error=problem), 422
+
+
+def _land(access: Access, **query: int) -> Page:
+    return see_other("seats.show", token=seat_token(site(), access.player, access.seat), **query)
+
+
+@blueprint.get("/s/<token>/resign")
+def confirm_resignation(token: str) -> Page:
+    with looking(Purpose.SEAT, token) as access:
+        if not access.table.running or access.seat.left:
+            return _land(access)
+        return render_template(
+            "pages/confirm.html",
+            heading=_(
+                "Resign from %(match)s?", match=match_title(access.table, access.seat.number)
+            ),
+            text=_(
+                "You will be placed last, and you can’t take it back. "
+                "If others play on, a bot takes your seat."
+            ),
+            button=_("Yes, resign"),
+            back=url_for("seats.show", token=token),
+        )
+
+
+@blueprint.post("/s/<token>/resign")
+def resign(token: str) -> Page:
+    with acting(Purpose.SEAT, token) as access:
+        if not access.seat.left:
+            leaving.resign(access.table, access.seat)
+    return _land(access)
+
+
+@blueprint.post("/s/<token>/rematch")
+def rematch(token: str) -> Page:
+    with acting(Purpose.SEAT, token) as access:
+        match_id = invitations.offer_rematch(site(), access.table, access.seat)
+    carry_on(site(), match_id)
+    # A link opens one seat only, so the new one is reached by mail or by signing in.
+    if (player := current_player()) and player.id == access.player.id:
+        return see_other("hosting.lobby", match_id=match_id)
+    return message_page(
+        _("A rematch is on its way"), _("You will get a mail when it is your turn.")
+    )
+
+
+@blueprint.get("/s/<token>/record")
+def record(token: str) -> Page:
+    with looking(Purpose.SEAT, token) as access:
+        return record_download(access.table)

@@ -1,0 +1,90 @@
+"""A walk past every kind of page and mail. It yields a name and the sight."""
+
+from pbem.games import all_games
+from pbem.games.dice import Dice
+from tests.support.world import address
+
+
+def tour(world):
+    yield from _arriving(world)
+    for key in all_games():
+        yield from _playing(world, key)
+    yield from _running_late(world)
+
+
+def _arriving(world):
+    browser = world.browser()
+    yield "welcome", (welcome := browser.open("/"))
+    yield "link-sent", welcome.press(address=address("Ada"))
+    yield "sign-in-mail", (mail := world.mail("Ada"))
+    yield "sign-in", (page := browser.open(mail.links("in")[0]))
+    yield "introduce", (page := page.press())
+    home = page.press("Continue", name="Ada", zone="Europe/Berlin")
+    yield "settings", home.follow("Settings")
+    yield "new-match", (form := home.follow("Start a match"))
+    yield "new-match-mistake", form.press("Invite", friends="ben@example")
+    yield "lobby", form.press("Invite", friends=f"Ben <{address('Ben')}>, {address('Cy')}")
+    yield "invitation-mail", (mail := world.mail("Ben"))
+    yield "invitation", (page := world.open(mail.link("Answer")))
+    page.press("Yes")
+    world.open(world.mail("Cy").link("Answer")).press("Yes")
+    yield "first-mail", world.mail("Ada")
+    yield "home", browser.open("/")
+    yield "bad-link", world.open("/m/1-2-3")
+
+
+def _playing(world, key):
+    game = all_games()[key]
+    match = world.start(*("Ada", "Ben", "Cy")[: min(3, game.player_counts[-1])], game=key)
+    yield f"{key}-rules", world.open(f"/rules/{key}")
+    yield f"{key}-early-mail", (mail := _next_turn_mail(world, match, 0))
+    yield f"{key}-early", world.open(mail.seat_link)
+    yield f"{key}-turn-mail", (mail := _next_turn_mail(world, match, 8))
+    yield f"{key}-middle", world.open(mail.seat_link)
+    yield f"{key}-spectator", world.open(mail.links("watch")[0])
+    yield f"{key}-move", (page := world.open(mail.links("m")[0]))
+    yield f"{key}-moved", (page := page.press())
+    for taps in (1, 2):
+        if page.soup.svg.a:
+            yield f"{key}-tap-{taps}", (page := world.open(page.soup.svg("a")[-1]["href"]))
+    yield f"{key}-late-mail", (mail := _next_turn_mail(world, match, game.waits[2] // 3))
+    yield f"{key}-late", world.open(mail.seat_link)
+    while match.awaited:
+        _move_well(match)
+    yield f"{key}-result-mail", world.mail("Ada", "result")
+    yield f"{key}-result", match.page("Ada")
+
+
+def _running_late(world):
+    match = world.start("Dee", "Eve", "Flo")
+    world.send()
+    world.skip(days=2, hours=12)
+    yield "reminder-mail", world.mail("Dee", "reminder")
+    yield "sealed", match.move("Eve")
+    yield "resign", match.page("Eve").follow("Resign")
+    world.skip(days=1)
+    yield "timeout-mail", world.mail("Dee", "timeout")
+    yield "reveal-mail", next(m for m in reversed(world.smtp.received) if m.kind == "reveal")
+
+
+def _next_turn_mail(world, match, turn):
+    """Plays on to that turn of Ada's."""
+
+    def reached():
+        with match.table() as table:
+            seat = table.seat(table.names.index("Ada") + 1)
+            return seat.turns >= turn and seat.number in table.awaited
+
+    while not reached():
+        _move_well(match)
+    world.skip(minutes=10)
+    return world.mail("Ada", "turn")
+
+
+def _move_well(match):
+    with match.table() as table:
+        game, number = table.game, table.awaited[-1]
+        view, legal = game.view(table.state, number), game.legal(table.state, number)
+        name, step = table.names[number - 1], table.match.step
+    move = game.bot(view, legal, Dice("tour", step))
+    match.world.browser().post(match.seat_url(name), {"step": step, "move": str(move)})

@@ -1,0 +1,68 @@
+"""Real processes, on the real clock."""
+
+import json
+import signal
+import subprocess
+import sys
+import zipfile
+from urllib.request import Request, urlopen
+
+from pbem.cli.serving import announcement
+from tests.support.commands import ROOT, eventually, pbem, process
+from tests.support.world import SENDER
+
+
+def fetch(url, method="GET"):
+    with urlopen(Request(url, method=method), timeout=60) as response:
+        return response.read().decode()
+
+
+def test_app_py_serves_and_times_out_with_nobody_looking(smtp):
+    settings = {"PBEM_SMTP_URL": f"smtp://127.0.0.1:{smtp.port}", "PBEM_MAIL_FROM": SENDER}
+    with process("app.py", "--port", 0, PBEM_TICK="1s", **settings) as server:
+        base_url = server.stderr.readline().split()[3].rstrip(",")
+        made = pbem(
+            "match", "new", "rival-kings", "ada@example.org", "bot", "--clock=1s", "--misses=1"
+        )
+        eventually(lambda: any(mail.kind == "result" for mail in smtp.received))
+        assert smtp.received[0].seat_link.startswith(base_url)
+        assert "Bot Alder won" in fetch(smtp.received[0].seat_link)
+        server.send_signal(signal.SIGTERM)
+        assert server.wait(60) == 0
+    assert json.loads(pbem("match", "show", made.out.strip()).out)["status"] == "over"
+
+
+def test_a_move_wakes_the_sender_without_waiting_for_a_tick(smtp):
+    settings = {"PBEM_SMTP_URL": f"smtp://127.0.0.1:{smtp.port}", "PBEM_MAIL_FROM": SENDER}
+    pbem("match", "new", "rival-kings", "ada@example.org", "ben@example.org")
+    with process("-m", "pbem", "serve", "--port", 0, PBEM_TICK="1d", **settings):
+        eventually(lambda: len(smtp.received) == 2)
+        first, second = smtp.received
+        fetch(first.links("m")[0], "POST")
+        fetch(second.links("m")[0], "POST")
+        assert eventually(lambda: smtp.received[2:])[0].recipient == first.recipient
+
+
+def test_a_wheel_serves_outside_the_checkout(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
+    home = {"PBEM_DATA": "", "XDG_DATA_HOME": str(tmp_path / "home")}
+    with process("-m", "pbem", "serve", "--port", 0, cwd=tmp_path / "installed", **home) as server:
+        first, _second, third = (server.stderr.readline() for _ in range(3))
+        assert first.strip().endswith(str(tmp_path / "home" / "pbem"))
+        assert "Play against bots" in fetch(third.strip())
+        for path in ("/rules/rival-kings", "/static/site.css"):
+            assert fetch(first.split()[3].rstrip(",") + path)
+
+
+def test_a_taken_port_is_one_line(smtp):
+    outcome = pbem("serve", "--port", smtp.port)
+    assert outcome.status == 1
+    assert "choose another --host or --port" in outcome.err
+
+
+def test_a_remote_mail_server_with_loopback_links_gets_a_warning(make_world):
+    site = make_world(PBEM_SMTP_URL="smtps://mail.example.org").site
+    assert "nobody else can open" in " ".join(announcement(site, "http://127.0.0.1:8000"))
+    assert len(announcement(site, "https://play.example.org")) == 1

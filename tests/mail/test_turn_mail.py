@@ -1,0 +1,102 @@
+import pytest
+
+from tests.support.world import BASE_URL, address
+
+
+def test_the_first_mail(world):
+    world.sign_in("Ada", zone="America/New_York")
+    match = world.start("Ada", "Ben", "Cy")
+    mail = world.mail("Ada")
+    assert mail.subject in {
+        f"Rival Kings with {o}: your turn 1" for o in ("Ben and Cy", "Cy and Ben")
+    }
+    assert (mail.kind, mail.message["X-PBEM-Match"]) == ("turn", match.id)
+    assert mail.message["Date"].datetime == world.now
+    for words in (mail.words, mail.soup.get_text()):
+        assert "Thursday 7 January, 04:00 (America/New York)" in words
+        assert "Score the most points" in words
+        assert "don’t forward this mail" in words
+        assert match.summary["seed_hash"] in words
+    (picture,) = mail.pictures
+    assert mail.soup.img["src"] == f"cid:{picture['Content-ID'].strip('<>')}"
+    assert len(mail.links("m")) == len(match.page("Ada").moves)
+    assert mail.links("watch")
+    assert not any(address(other) in mail.text + mail.html for other in ("Ben", "Cy"))
+
+
+def test_the_plain_text_is_playable_alone(world):
+    world.start("Ada", "Ben")
+    mail = world.mail("Ada")
+    assert set(mail.text_links) == {a["href"] for a in mail.soup.find_all("a")}
+    assert all(link.startswith(BASE_URL) and len(link) <= 72 for link in mail.text_links)
+    assert "Your hand: " in mail.words
+    assert "S1, 8 left: " in mail.words
+
+
+def test_a_later_mail_tells_the_news_and_does_not_explain_again(world):
+    match = world.start("Ada", "bot")
+    first = world.mail("Ada")
+    match.move("Ada")
+    (later,) = world.wait(minutes=10)
+    assert later.subject.endswith("your turn 2")
+    assert "Since your last turn" in later.words
+    assert "The cards were revealed" in later.words
+    assert "Score the most points" not in later.words
+    assert later.pictures[0]["Content-ID"] != first.pictures[0]["Content-ID"]
+
+
+def test_after_a_move_on_the_site_no_mail_comes_unless_the_turn_is_left_for_ten_minutes(world):
+    match = world.start("Ada", "bot")
+    world.send()
+    for _ in range(4):
+        assert match.move("Ada").heading == "Your turn is not finished"
+        assert world.wait(minutes=9, seconds=59) == []
+    assert [mail.kind for mail in world.wait(seconds=1)] == ["turn"]
+    assert world.wait(hours=1) == []
+
+
+def test_a_turn_that_someone_elses_move_opens_is_mailed_at_once(world):
+    match = world.start("Ada", "Ben")
+    match.play_until(lambda: match.step > 2 and len(match.awaited) == 1)
+    (mover,) = match.awaited
+    match.play_until(lambda: mover not in match.awaited)
+    assert [(m.kind, m.recipient) for m in world.send()] == [("turn", address(match.awaited[0]))]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_who_hears_of_a_reveal(make_world, seed):
+    world = make_world(seed=seed)
+    match = world.start("Ada", "Ben", "Cy")
+    world.send()
+    for name in ("Ada", "Ben"):
+        match.move(name)
+    assert world.send() == []
+    assert "The cards were revealed" in match.move("Cy").text
+    mails = world.send()
+    expected = {address(n): "turn" if n in match.awaited else "reveal" for n in ("Ada", "Ben")}
+    assert {mail.recipient: mail.kind for mail in mails} == expected
+    assert len(mails) == 2
+    for mail in mails:
+        assert "Order of acting" in mail.words
+        assert len(mail.soup.select("table table table td div.well")) == 3
+
+
+def test_a_call_to_a_turn_that_is_over_is_dropped(world):
+    match = world.start("Ada", "Ben")
+    match.move("Ada")
+    assert [mail.recipient for mail in world.send()] == [address("Ben")]
+
+
+@pytest.mark.parametrize(
+    "name", ['<b>"Zoë" & Co</b>', "=?utf-8?q?x=0ABcc:_eve?=", "花子, %(who)s {{7}}"]
+)
+def test_a_name_stays_text(world, name):
+    world.sign_in("Ben").open("/settings").press("Save", name=name)
+    match = world.start("Ada", "Ben")
+    to_ada, to_ben = world.mail("Ada"), world.mail("Ben")
+    assert name in to_ada.subject.replace("\u2060", "")
+    assert name in to_ada.soup.get_text()
+    assert name in match.page("Ada").text
+    assert "Bcc" not in to_ada.message
+    assert "Bcc" not in to_ben.message
+    assert [to.addr_spec for to in to_ben.message["To"].addresses] == [address("Ben")]

@@ -1,0 +1,32 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from pbem.store.database import Database
+from pbem.store.tables import Row, SiteFact
+
+
+def test_the_migrations_make_the_schema_that_the_tables_describe(world):
+    with world.site.db.reading() as session:
+        assert (
+            compare_metadata(MigrationContext.configure(session.connection()), Row.metadata) == []
+        )
+
+
+def test_writers_that_share_no_lock_in_memory_lose_no_update(world):
+    with world.site.db.writing() as session:
+        session.add(SiteFact(name="count", value="0"))
+
+    def count(_worker):
+        db = Database(world.site.settings.database_url)
+        for _ in range(15):
+            with db.writing() as session:
+                row = session.get(SiteFact, "count", with_for_update=True)
+                row.value = str(int(row.value) + 1)
+        db.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(count, range(4)))
+    with world.site.db.reading() as session:
+        assert session.get(SiteFact, "count").value == "60"

@@ -1,0 +1,91 @@
+"""A browser without JavaScript: it follows links and submits forms."""
+
+from functools import cached_property
+from urllib.parse import urljoin
+
+from bs4 import BeautifulSoup
+from werkzeug.datastructures import MultiDict
+
+
+class Browser:
+    def __init__(self, app, base_url):
+        self.client = app.test_client()
+        self.base_url = base_url
+
+    def open(self, url):
+        return Page(self, self.client.get(urljoin(self.base_url, url), follow_redirects=True))
+
+    def post(self, url, data=None):
+        url = urljoin(self.base_url, url)
+        return Page(self, self.client.post(url, data=data, follow_redirects=True))
+
+
+class Page:
+    def __init__(self, browser, response):
+        self.browser = browser
+        self.response = response
+        self.status = response.status_code
+        self.url = response.request.url
+
+    @cached_property
+    def soup(self):
+        return BeautifulSoup(self.response.text, "html.parser")
+
+    @cached_property
+    def text(self):
+        return " ".join(self.soup.get_text(" ").split())
+
+    @property
+    def heading(self):
+        return self.soup.h1.get_text()
+
+    @property
+    def error(self):
+        alert = self.soup.find(role="alert")
+        return alert and alert.get_text()
+
+    @property
+    def moves(self):
+        """Every move that a form offers."""
+        offered = self.soup.select("button[name=move], select[name=move] option")
+        return list(dict.fromkeys(tag["value"] for tag in offered if tag["value"]))
+
+    def link(self, label):
+        anchor = next(a for a in self.soup.find_all("a") if label in a.get_text())
+        return urljoin(self.url, anchor["href"])
+
+    def follow(self, label):
+        return self.browser.open(self.link(label))
+
+    def value(self, name):
+        return _value(self.soup.select_one(f"[name={name}]"))
+
+    def press(self, label="", **typed):
+        button = next(b for b in self.soup.find_all("button") if label in b.get_text())
+        return self._submit(button, typed)
+
+    def play(self, move):
+        if button := self.soup.find("button", attrs={"name": "move", "value": move}):
+            return self._submit(button, {})
+        form = self.soup.find("option", value=move).find_parent("form")
+        return self._submit(form.button, {"move": move})
+
+    def _submit(self, button, typed):
+        form = button.find_parent("form")
+        data = MultiDict()
+        for field in form.select("input[name], select[name], textarea[name]"):
+            if field.get("type") not in ("radio", "checkbox", "file") or field.has_attr("checked"):
+                data.add(field["name"], _value(field))
+        if button.get("name"):
+            data.add(button["name"], button["value"])
+        for name, value in typed.items():
+            data.setlist(name, value if isinstance(value, list) else [value])
+        return self.browser.post(urljoin(self.url, form.get("action", "")), data)
+
+
+def _value(field):
+    if field.name == "select":
+        return (field.find("option", selected=True) or field.option)["value"]
+    if field.name == "textarea":
+        return field.get_text()
+    return field.get("value", "on" if field.get("type") == "checkbox" else "")

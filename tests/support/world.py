@@ -1,0 +1,143 @@
+"""A whole site on a fake clock, with a fixed cast of people."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+from pbem.mail.outbox import send_due
+from pbem.matches import reports
+from pbem.matches.access import seat_token
+from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
+from pbem.matches.deadlines import sweep
+from pbem.matches.starting import start_at_once
+from pbem.matches.table import reading
+from pbem.players.contacts import Contact
+from pbem.store.settings import load_settings
+from pbem.store.site import open_site
+from pbem.web import create_app
+from tests.support.browser import Browser
+
+START = datetime(2027, 1, 4, 9, 0, tzinfo=UTC)
+BASE_URL = "http://play.example.org"
+SENDER = "pbem@example.org"
+
+
+def address(name):
+    return f"{name.lower()}@example.org"
+
+
+class World:
+    def __init__(self, data, smtp, seed=1, **settings):
+        self.now = START
+        self.smtp = smtp
+        self.environment = {
+            "PBEM_DATA": str(data),
+            "PBEM_BASE_URL": BASE_URL,
+            "PBEM_SMTP_URL": f"smtp://127.0.0.1:{smtp.port}",
+            "PBEM_MAIL_FROM": SENDER,
+            "PBEM_SIGNUP": "open",
+            **settings,
+        }
+        entropy = random.Random(seed).randbytes
+        self.site = open_site(load_settings(self.environment), lambda: self.now, entropy)
+        self.app = create_app(self.site)
+
+    def browser(self):
+        return Browser(self.app, self.site.base_url() or BASE_URL)
+
+    def open(self, url):
+        """Opens a link as a mail program does: in a browser that has no cookies."""
+        return self.browser().open(url)
+
+    def send(self):
+        """Sends what is due, and returns it."""
+        before = len(self.smtp.received)
+        send_due(self.site)
+        return self.smtp.received[before:]
+
+    def skip(self, **duration):
+        """Lets time pass, and sweeps."""
+        self.now += timedelta(**duration)
+        sweep(self.site)
+
+    def wait(self, **duration):
+        """Lets time pass, sweeps, and returns the mail that this sends."""
+        self.skip(**duration)
+        return self.send()
+
+    def mail(self, name, kind=None):
+        """The newest mail that someone has had."""
+        self.send()
+        return next(
+            mail
+            for mail in reversed(self.smtp.received)
+            if mail.recipient == address(name) and kind in (None, mail.kind)
+        )
+
+    def sign_in(self, name, zone="UTC"):
+        browser = self.browser()
+        browser.open("/sign-in").press(address=address(name))
+        page = browser.open(self.mail(name, "sign-in").links("in")[0]).press()
+        if page.url.endswith("/welcome"):
+            page.press("Continue", name=name, zone=zone)
+        return browser
+
+    def start(self, *names, game="rival-kings", clock=DEFAULT_CLOCK, misses=DEFAULT_MISSES):
+        contacts = [None if name == "bot" else Contact(address(name), name) for name in names]
+        terms = Terms(game, ClockTerms.parse(clock), misses)
+        return Match(self, start_at_once(self.site, terms, contacts))
+
+
+class Match:
+    def __init__(self, world, match_id):
+        self.world = world
+        self.id = match_id
+
+    def table(self):
+        return reading(self.world.site, self.id)
+
+    @property
+    def summary(self):
+        with self.table() as table:
+            return reports.summary(table, with_addresses=True)
+
+    @property
+    def record(self):
+        with self.table() as table:
+            return reports.record(table)
+
+    @property
+    def step(self):
+        return self.summary["step"]
+
+    @property
+    def awaited(self):
+        return [seat["name"] for seat in self.summary["seats"] if seat["waiting"]]
+
+    def seat(self, name):
+        return next(seat for seat in self.summary["seats"] if seat["name"] == name)
+
+    def deadline(self, name):
+        deadline = self.seat(name)["deadline"]
+        return deadline and datetime.fromisoformat(deadline)
+
+    def seat_url(self, name):
+        with self.table() as table:
+            seat = table.seat(table.names.index(name) + 1)
+            return f"/s/{seat_token(self.world.site, table.player(seat), seat)}"
+
+    def page(self, name):
+        return self.world.open(self.seat_url(name))
+
+    def move(self, name, which=0):
+        """Plays one of the moves that the seat's page offers."""
+        page = self.page(name)
+        return page.play(page.moves[which])
+
+    def seal_all(self):
+        for name in self.awaited:
+            page = self.move(name)
+        return page
+
+    def play_until(self, condition):
+        while not condition():
+            self.move(self.awaited[0])

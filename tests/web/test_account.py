@@ -1,0 +1,66 @@
+from tests.support.world import address
+
+
+def ask_for_link(world, name):
+    return world.browser().open("/sign-in").press(address=address(name))
+
+
+def test_a_sign_in_link_survives_scanners_and_works_once(world):
+    ask_for_link(world, "Ada")
+    (link,) = world.mail("Ada", "sign-in").links("in")
+    world.open(link)
+    world.browser().post(link)
+    page = world.open(link).press().press("Continue", name="Ada", zone="Europe/Berlin")
+    assert page.heading == "My matches"
+    assert "already been used" in world.open(link).text
+
+
+def test_a_sign_in_link_expires(world):
+    ask_for_link(world, "Ada")
+    page = world.open(world.mail("Ada").links("in")[0])
+    world.skip(minutes=31)
+    assert "expired" in page.press().text
+
+
+def test_signing_in_leads_back_to_where_you_were_going(world):
+    world.sign_in("Ada")
+    browser = world.browser()
+    browser.open("/settings").press(address="ADA@example.org ")
+    assert browser.open(world.mail("Ada").links("in")[0]).press().heading == "Settings"
+
+
+def test_by_invitation_only_known_people_and_the_operator_get_a_link(make_world):
+    world = make_world(PBEM_SIGNUP="invitation", PBEM_OPERATOR=address("Op"))
+    world.start("Ada", "bot")
+    world.send()
+    pages = [
+        ask_for_link(world, name).text.replace(address(name), "") for name in ("Ada", "Op", "Eve")
+    ]
+    assert len(set(pages)) == 1
+    assert [mail.recipient for mail in world.send()] == [address("Ada"), address("Op")]
+
+
+def test_sign_in_mails_are_limited_by_inbox_and_by_sender(world):
+    statuses = [ask_for_link(world, f"ada+{n}").status for n in range(6)]
+    assert statuses == [200] * 5 + [429]
+    world.skip(hours=1)
+    statuses = [ask_for_link(world, f"person{n}").status for n in range(61)]
+    assert statuses == [200] * 60 + [429]
+
+
+def test_a_mistake_in_a_form_keeps_what_was_typed(world):
+    page = world.open("/sign-in").press(address="ada@example")
+    assert (page.status, page.value("address")) == (422, "ada@example")
+    page = world.sign_in("Ada").open("/settings").press("Save", name="A" * 61, zone="Asia/Tokyo")
+    assert "at most 60" in page.error
+    assert (page.value("name"), page.value("zone")) == ("A" * 61, "Asia/Tokyo")
+
+
+def test_the_home_page_lists_the_most_urgent_first(world):
+    world.start("Ada", "Ben", clock="1h").move("Ada")
+    world.start("Ada", "Cy", clock="3d")
+    world.start("Ada", "Dee", clock="1d")
+    home = world.sign_in("Ada").open("/")
+    titles = [title.get_text().split()[-1] for title in home.soup.select(".list b")]
+    assert titles == ["Dee", "Cy", "Ben"]
+    assert home.follow("with Dee").heading == "It’s your turn"
