@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run test lint screenshots migration messages pins
+.PHONY: run test lint screenshots measure migration messages pins
 
 run: $(READY)  ## Serve on http://127.0.0.1:8000. More flags: make run ARGS="--port 8080"
 	$(BIN)/pbem serve $(ARGS)
@@ -18,6 +18,9 @@ lint: $(READY)
 
 screenshots: $(READY)  ## The README's pictures, and every page and mail in build/screenshots
 	$(BIN)/python -m scripts.screenshots
+
+measure: $(READY)  ## The figures about the games in docs/
+	$(BIN)/python -m scripts.measure_games
 
 migration: $(READY)  ## make migration NAME="What it adds"
 	$(BIN)/python -m scripts.draft_migration "$(NAME)"

@@ -4,6 +4,7 @@ All go to build/screenshots, at phone and desktop width and in the dark. The REA
 """
 
 import base64
+import logging
 import sys
 import tempfile
 from pathlib import Path
@@ -33,7 +34,7 @@ def with_pictures(mail: Received) -> str:
     return html
 
 
-def in_columns(path: Path, count: int = 2) -> Image.Image:
+def in_columns(path: Path, count: int = 3) -> Image.Image:
     """A long phone screen, cut into columns that fit the README's first screen."""
     long, gap = Image.open(path).convert("RGB"), 40
     cuts = [0, *(_blank_row(long, long.height * n // count) for n in range(1, count)), long.height]
@@ -53,6 +54,7 @@ def _blank_row(image: Image.Image, near: int) -> int:
 
 
 def main(wanted: str = "") -> None:
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
     ALL.mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory() as data,

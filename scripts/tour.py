@@ -46,7 +46,7 @@ def _playing(world, key):
     yield f"{key}-moved", (page := page.press())
     for taps in (1, 2):
         if page.soup.svg.a:
-            yield f"{key}-tap-{taps}", (page := world.open(page.soup.svg("a")[-1]["href"]))
+            yield f"{key}-tap-{taps}", (page := world.open(page.soup.svg.a["href"]))
     yield f"{key}-late-mail", (mail := _next_turn_mail(world, match, game.waits[2] // 3))
     yield f"{key}-late", world.open(mail.seat_link)
     while match.awaited:

@@ -1,5 +1,6 @@
 """A scene as an opaque PNG, for mail."""
 
+from functools import lru_cache
 from io import BytesIO
 
 from PIL import Image, ImageDraw
@@ -7,7 +8,7 @@ from PIL import Image, ImageDraw
 from pbem.drawing.scene import Box, Circle, Colour, Label, Line, Point, Polygon, Scene, Shape
 from pbem.drawing.text import font
 
-PIXELS_WIDE = 900
+PIXELS_WIDE = 800
 # Pillow does not smooth edges, so we draw large and reduce.
 _OVERSAMPLING = 2
 _COLOURS = 128
@@ -77,18 +78,27 @@ class _Pen:
                 self._canvas.circle(corner, pixels / 2 - 0.5, colour)
 
     def _label(self, label: Label) -> None:
-        self._canvas.text(
-            self._at((label.x, label.y)),
-            label.text,
-            label.fill,
-            font(self._pixels(label.size), label.bold),
-            _ANCHORS[label.anchor],
-            stroke_width=self._pixels(label.size / 8) if label.halo else 0,
-            stroke_fill=label.halo,
-        )
+        x, y = map(round, self._at((label.x, label.y)))
+        halo = [(label.halo, self._pixels(label.size / 8))] if label.halo else []
+        for colour, spread in (*halo, (label.fill, 0)):
+            size = self._pixels(label.size)
+            mask, left, top = _lettering(label.text, size, label.bold, label.anchor, spread)
+            self._canvas.bitmap((x + left, y + top), mask, colour)
 
     def _at(self, point: Point) -> Point:
         return point[0] * self._scale, point[1] * self._scale
 
     def _pixels(self, length: float) -> int:
         return max(1, round(length * self._scale))
+
+
+@lru_cache(maxsize=400)
+def _lettering(
+    text: str, size: int, bold: bool, anchor: str, spread: int
+) -> tuple[Image.Image, int, int]:
+    """A mask and its offset. Lettering is the dearest part of a picture, and most of it recurs."""
+    face, how = font(size, bold), _ANCHORS[anchor]
+    left, top, right, bottom = map(int, face.getbbox(text, anchor=how, stroke_width=spread))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, face, how, stroke_width=spread)
+    return mask, left, top

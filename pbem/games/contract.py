@@ -25,6 +25,8 @@ class Game(Generic[State, View]):
     title: str
     goal: str
     """One sentence, marked with `N_`."""
+    gist: str
+    """One more, on how a turn goes."""
     shelf_order: int
     edition: int
     """The newest. A match keeps the edition that it began with."""

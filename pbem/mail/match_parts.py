@@ -69,8 +69,8 @@ def _greeting(desk: Desk) -> Aside:
     return Aside(
         [
             _(desk.table.game.goal),
-            _("When it is your turn, you get a mail like this with a picture of the table."),
-            _("Tap a move under the picture, then confirm it. You need no password."),
+            _(desk.table.game.gist),
+            _("When it’s your turn, tap a move under the picture, then confirm it."),
         ]
     )
 

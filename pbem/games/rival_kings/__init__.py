@@ -24,9 +24,10 @@ GAME = Game(
         "Score the most points by collecting subjects and buildings that match, "
         "and stay clear of conflict markers."
     ),
+    gist=N_("You play a character in secret, then use its actions to get coins and buy cards."),
     shelf_order=1,
     edition=1,
-    waits={2: 40, 3: 38, 4: 38},
+    waits={2: 29, 3: 33, 4: 39},
     start=state.start,
     waiting=rules.waiting,
     sealed=rules.sealed,

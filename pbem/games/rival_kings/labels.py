@@ -114,8 +114,6 @@ def _effects(view: View, deed: Deed) -> list[str]:
 
 def _given_up(view: View, move: Move) -> tuple[str, ...]:
     role = view.roles[view.me]
-    if move.verb not in role.open_actions:
+    if move.verb not in role.open_actions or role.clashing:
         return ()
-    if role.clashing:
-        return tuple(action for action in role.open_actions if action != move.verb)
     return role.open_actions[: role.open_actions.index(move.verb)]

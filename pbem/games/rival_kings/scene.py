@@ -79,7 +79,8 @@ class _Table:
 
     def lay_hand(self) -> None:
         hand = self.view.hand
-        if not hand:
+        # The last card of a hand is never played.
+        if len(hand) < 2:
             return
         self._heading(_("Your hand"))
         height = art.character_height(list(hand))
