@@ -7,6 +7,7 @@ import base64
 import logging
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 from PIL import Image
@@ -38,9 +39,7 @@ def in_columns(path: Path, count: int = 3) -> Image.Image:
     """A long phone screen, cut into columns that fit the README's first screen."""
     long, gap = Image.open(path).convert("RGB"), 40
     cuts = [0, *(_blank_row(long, long.height * n // count) for n in range(1, count)), long.height]
-    columns = [
-        long.crop((0, top, long.width, end)) for top, end in zip(cuts, cuts[1:], strict=False)
-    ]
+    columns = [long.crop((0, top, long.width, end)) for top, end in pairwise(cuts)]
     size = count * (long.width + gap) + gap, max(column.height for column in columns) + 2 * gap
     sheet = Image.new("RGB", size, "#ddd3bb")
     for number, column in enumerate(columns):

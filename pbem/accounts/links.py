@@ -14,7 +14,7 @@ from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeKind, Player
+from pbem.store.tables import Answer, Notice, NoticeKind, Player
 from pbem.store.tokens import DeadLinkError, Purpose
 
 _VOIDINGS = Limit("void", {DAY: 20})
@@ -76,9 +76,11 @@ def _take_address_from(session: Session, holder: Player) -> None:
 
 
 def _renew_links(session: Session, player: Player, now: datetime) -> None:
-    """Raises the generation, and mails the waiting turns again with links that work."""
+    """Raises the generation, and mails what is waiting again, with links that work."""
     player.link_generation += 1
     for table, seat in current_seats(session, player.id, now):
-        turn = table.turns.get(seat.number)
+        turn, occasion = table.turns.get(seat.number), f"links-{player.link_generation}"
         if turn and needs_player(turn):
-            call(table, turn, occasion=f"links-{player.link_generation}")
+            call(table, turn, occasion)
+        elif seat.answer == Answer.INVITED:
+            table.notify(seat, NoticeKind.INVITATION, occasion)

@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(2)
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "pbem"
-        _fail(f"{error.format_message()} See `{command} --help`.", 2)
+        _fail(f"{error.format_message().rstrip('.')}. See `{command} --help`.", 2)
     except click.Abort:
         sys.exit(130)
     except OperationalError as error:

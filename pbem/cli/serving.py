@@ -5,6 +5,7 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from typing import Any
 from urllib.parse import urlsplit
 
 import click
@@ -42,6 +43,7 @@ def serve(host: str, port: int, no_worker: bool) -> None:
         ident="pbem",
         url_prefix=urlsplit(base_url).path,
         max_request_body_size=_LARGEST_BODY,
+        **_proxy_options(site.settings.trusted_proxy),
     )
     with _until_stopped(), nullcontext() if no_worker else _working(site):
         for line in announcement(site, base_url):
@@ -73,11 +75,21 @@ def announcement(site: Site, base_url: str) -> list[str]:
             f"Warning: mail goes out with links to {base_url}, which nobody else can open. "
             "Set PBEM_BASE_URL to the site's public address."
         )
+    if base_url.startswith("https:") and not settings.trusted_proxy:
+        lines.append(
+            "Set PBEM_TRUSTED_PROXY, or all visitors share the proxy's limit on sign-in mails."
+        )
     if not settings.open_signup and not settings.operator:
         lines.append(
             "Sign-up is by invitation. Set PBEM_OPERATOR to your address, to sign in first."
         )
     return lines
+
+
+def _proxy_options(proxy: str | None) -> dict[str, Any]:
+    """Without these, waitress drops every forwarded header."""
+    headers = {"x-forwarded-for", "x-forwarded-proto"}
+    return {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -45,6 +45,8 @@ def wrapped(text: str, width: float, size: float) -> list[str]:
 
 def drawable(text: str) -> str:
     """The text without the characters that the font lacks, which would show as boxes."""
+    if text.isascii():
+        return text
     kept = (c for c in text if _glyph(c) != _glyph(_NO_SUCH_CHARACTER))
     return " ".join("".join(kept).split())
 

@@ -4,7 +4,7 @@ from pbem.display.times import clock_text, likely_length
 from pbem.language import _
 from pbem.mail.desk import Desk
 from pbem.mail.letter import Aside, Buttons, Letter, Link, Links, Text
-from pbem.matches.invitations import guest_name
+from pbem.matches.invitations import company, guest_name
 from pbem.store.tables import Answer, Player, Status
 from pbem.store.tokens import Purpose
 
@@ -18,6 +18,7 @@ def invitation(desk: Desk) -> Letter | None:
     url = desk.seat_url(Purpose.INVITATION)
     facts = [
         _(game.goal),
+        company(table, seat),
         likely_length(table),
         _("You have %(clock)s.", clock=clock_text(table.clock)),
     ]

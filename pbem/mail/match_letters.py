@@ -24,7 +24,7 @@ def turn(desk: Desk) -> Letter | None:
 
 
 def reminder(desk: Desk) -> Letter | None:
-    left = span_text(deadline_from(desk.turn, desk.now) - desk.now)
+    left = span_text(max(timedelta(seconds=1), deadline_from(desk.turn, desk.now) - desk.now))
     topic = _("%(time)s left for your turn %(number)d", time=left, number=desk.turn.number)
     return _call(desk, topic, _("Your time is running out"))
 

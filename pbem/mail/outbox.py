@@ -12,6 +12,7 @@ from pbem.mail.desk import Desk
 from pbem.mail.mailbox import MailboxTransport
 from pbem.mail.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.mail.writing import Mail, write
+from pbem.matches.bots import play_bots
 from pbem.matches.table import Table
 from pbem.matches.turns import start_clock
 from pbem.store.notices import settle
@@ -69,6 +70,11 @@ def _claim(site: Site) -> Notice | None:
 
 
 def _send(site: Site, transport: Transport, notice: Notice, base_url: str) -> None:
+    if notice.kind in (NoticeKind.TIMEOUT, NoticeKind.REVEAL):
+        # These tell what the bots did next, so they must not overtake them.
+        with site.db.reading() as session:
+            match_id = session.get_one(Seat, notice.seat_id).match_id
+        play_bots(site, match_id)
     with site.db.reading() as session:
         mail = write(Desk(site, session, notice, base_url, site.now()))
     if mail:

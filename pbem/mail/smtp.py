@@ -34,6 +34,8 @@ class SmtpTransport:
         self._connection: smtplib.SMTP | None = None
 
     def send(self, mail: Mail) -> None:
+        if mail.recipient.endswith(".invalid"):
+            raise RefusalError("this address exists only in the built-in mailbox", for_good=True)
         reused = self._connection is not None
         try:
             self._send(mail)

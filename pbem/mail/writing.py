@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from email.headerregistry import Address
 from email.message import EmailMessage
-from email.policy import SMTP
+from email.policy import EmailPolicy
 from email.utils import format_datetime
 from functools import cache
 
@@ -19,7 +19,17 @@ from pbem.mail.letter import Letter, Picture
 from pbem.players.people import one_line
 from pbem.store.tables import NoticeKind
 
-_POLICY = SMTP.clone(cte_type="7bit")
+
+class _LongHeaders(EmailPolicy):
+    """Folding at 78 mangles long addresses and ids. Encoded words must still be that short."""
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        return EmailPolicy.fold_binary(
+            self.clone(max_line_length=998) if value.isascii() else self, name, value
+        )
+
+
+_POLICY = _LongHeaders(linesep="\r\n", cte_type="7bit")
 _WRITERS: dict[str, Callable[[Desk], Letter | None]] = {
     NoticeKind.TURN: match_letters.turn,
     NoticeKind.REVEAL: match_letters.reveal,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.language import _
+from pbem.language import _, listed
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import Terms
 from pbem.matches.starting import begin, lay_table
@@ -13,7 +13,7 @@ from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, MONTH, Limit, inbox_of
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import Answer, NoticeKind, Player, Seat, Status
+from pbem.store.tables import Answer, Match, NoticeKind, Player, Seat, Status
 
 _FROM_ONE_HOST = Limit("invitation-from", {DAY: 60})
 _TO_A_MEMBER = Limit("invitation-to", {DAY: 40})
@@ -25,7 +25,7 @@ def host_match(site: Site, host_id: int, terms: Terms, guests: Sequence[Contact]
     with site.db.writing() as session:
         host = session.get_one(Player, host_id)
         guests = [guest for guest in guests if guest.address.lower() != host.address_key]
-        players = [player_for(session, guest.address, guest.name, host.zone) for guest in guests]
+        players = [player_for(session, guest.address, host.zone) for guest in guests]
         table = lay_table(site, session, terms, [host, *players, *[None] * bots], host)
         for seat, guest in zip(table.seats[1:], guests, strict=False):
             seat.typed_name, seat.typed_address = guest.name, guest.address
@@ -38,14 +38,23 @@ def offer_rematch(site: Site, old: Table, seat: Seat) -> str:
     """Invites the same table again, under the same terms. A match has only one rematch."""
     if old.match.status != Status.OVER:
         raise RefusedError(_("You can ask for a rematch once this match is over."))
-    if old.match.rematch_id is None:
+    if old.match.rematch_id is None or not has_rematch(old):
         host = old.player(seat)
         players = [host, *(old.player(other) for other in old.seats if other.id != seat.id)]
         terms = Terms(old.match.game, old.clock, old.match.misses_allowed)
         table = lay_table(site, old.session, terms, players, host)
+        for guest in table.seats[1:]:
+            if (player := table.player(guest)) and player.refuses_invitations:
+                decline(table, guest)
         _invite_guests(table)
         old.match.rematch_id = table.match.id
     return old.match.rematch_id
+
+
+def has_rematch(table: Table) -> bool:
+    """One that was called off does not count."""
+    rematch = table.match.rematch_id and table.session.get(Match, table.match.rematch_id)
+    return isinstance(rematch, Match) and rematch.status != Status.CANCELLED
 
 
 def accept(table: Table, seat: Seat, player: Player) -> None:
@@ -57,6 +66,9 @@ def accept(table: Table, seat: Seat, player: Player) -> None:
 
 def decline(table: Table, seat: Seat) -> None:
     _require_open(table)
+    if seat.player_id == table.match.host_id:
+        cancel(table)
+        return
     seat.answer = Answer.DECLINED
     if host_id := table.match.host_id:
         notify(
@@ -75,7 +87,7 @@ def remind(table: Table, seat: Seat) -> None:
 def replace(table: Table, seat: Seat, guest: Contact | None) -> None:
     """Gives the seat to another guest, or with None to a bot."""
     _require_unfilled(table, seat)
-    player = guest and player_for(table.session, guest.address, guest.name, _host(table).zone)
+    player = guest and player_for(table.session, guest.address, _host(table).zone)
     if player and any(other.player_id == player.id for other in table.seats):
         raise RefusedError(_("That address has already been invited to this match."))
     seat.player_id = player.id if player else None
@@ -102,11 +114,16 @@ def guest_name(table: Table, seat: Seat) -> str:
     return table.names[seat.number - 1]
 
 
+def company(table: Table, seat: Seat) -> str:
+    others = (o for o in table.seats if o.id != seat.id and o.answer != Answer.DECLINED)
+    return _("Also at the table: %(names)s.", names=listed(guest_name(table, o) for o in others))
+
+
 def _invite_guests(table: Table) -> None:
     too_many = _("You have started a great many matches today. Please try again tomorrow.")
     _MATCHES_OF_ONE_HOST.spend(table.session, table.match.host_id, table.now, too_many)
     for seat in table.seats[1:]:
-        if seat.player_id:
+        if seat.player_id and seat.answer != Answer.DECLINED:
             _invite(table, seat)
     _begin_if_full(table)
 

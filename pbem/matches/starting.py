@@ -67,7 +67,7 @@ def begin(table: Table) -> None:
 
 
 def _enrol(session: Session, contact: Contact) -> Player:
-    player = player_for(session, contact.address, contact.name)
+    player = player_for(session, contact.address)
     if contact.name and not player.introduced:
         player.name = contact.name
     player.member = True

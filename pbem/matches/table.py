@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
+from pbem.drawing.text import drawable
 from pbem.games import all_games
 from pbem.games.contract import AnyGame
 from pbem.games.log import apply_entry
@@ -38,7 +39,9 @@ class Table:
     def load(cls, session: Session, match_id: str, now: datetime, lock: bool = False) -> "Table":
         match = session.get(Match, match_id, with_for_update=lock or None)
         if match is None:
-            raise NoSuchMatchError(_("There is no match “%(id)s”.", id=match_id[:40]))
+            raise NoSuchMatchError(
+                _("There is no match “%(id)s”. Please check the id.", id=match_id[:40])
+            )
         return cls(session, match, now)
 
     @property
@@ -110,15 +113,15 @@ class Table:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """One for each seat, and no two alike."""
+        """One for each seat. The number is added where a reader, or a picture, could not tell."""
         bots = iter(_BOT_NAMES)
         names = [
             player.name if (player := self.player(seat)) else _("Bot %(name)s", name=next(bots))
             for seat in self.seats
         ]
-        shared = Counter(name.casefold() for name in names)
+        shared = Counter(name.casefold() for name in (*names, _("You")))
         return tuple(
-            f"{name} ({number})" if shared[name.casefold()] > 1 else name
+            f"{name} ({number})" if shared[name.casefold()] > 1 or not drawable(name) else name
             for number, name in enumerate(names, 1)
         )
 

@@ -13,6 +13,7 @@ from pbem.store.site import Site
 from pbem.store.tables import Match, Player
 
 _SEATS = 3
+_NOBODYS_ADDRESS = "you@pbem.invalid"
 
 
 def site_is_empty(session: Session) -> bool:
@@ -24,7 +25,7 @@ def start_trial(site: Site, game: str, name: str, zone: str) -> Player:
     with site.db.writing() as session:
         if not site_is_empty(session):
             raise RefusedError(_("The first match has already begun. Its mail is below."))
-        player = player_for(session, site.settings.operator or "you@example.org")
+        player = player_for(session, site.settings.operator or _NOBODYS_ADDRESS)
         introduce(player, name, zone)
         player.member = True
         terms = Terms(game, ClockTerms.parse(DEFAULT_CLOCK))

@@ -14,6 +14,8 @@ LONGEST_PASTE = 5000
 # `email.utils.getaddresses` reads only well-formed headers, and people paste much else.
 _ADDRESS = re.compile(r"""(?:mailto:)?([^\s<>()\[\],;:"“”]*@[^\s<>()\[\],;:"“”]*)""")
 _TRAILING_NAME = re.compile(r"[ \t]*\(([^()@]*)\)")
+_LEAD_IN = re.compile(r"^\s*(?:(?:to|cc|an):|\d+[.)]\s)", re.I)
+_LIKE_A_DOMAIN = re.compile(r"\w\.[a-z]{2,}(?:\s|,|$)")
 _DECORATION = " \t\n<>()[],;:\"'“”‘’-•*"
 
 
@@ -28,16 +30,10 @@ def read_contacts(text: str) -> list[Contact]:
     if len(text) > LONGEST_PASTE:
         raise RefusedError(_("That is more than %(most)d characters.", most=LONGEST_PASTE))
     contacts: dict[str, Contact] = {}
-    position = 0
-    while found := _ADDRESS.search(text, position):
-        address = clean_address(found[1].strip("'‘’").rstrip("."))
-        name = _name_before(text[position : found.start()])
-        position = found.end()
-        if trailing := _TRAILING_NAME.match(text, position):
-            name, position = name or trailing[1], trailing.end()
-        # Some programs write the address twice, once in place of the name.
-        contacts.setdefault(address.lower(), Contact(address, usable_name(name)))
-    _refuse_leftover(text[position:])
+    for line in re.sub(r"\s*\n\s*(?=<)", " ", text).splitlines():
+        for contact in _read_line(_LEAD_IN.sub("", line)):
+            # Some programs write the address twice, once in place of the name.
+            contacts.setdefault(contact.address.lower(), contact)
     return list(contacts.values())
 
 
@@ -53,19 +49,36 @@ def usable_name(text: str) -> str | None:
     return name if name and not looks_like_address(name) else None
 
 
-def _name_before(gap: str) -> str:
+def _read_line(line: str) -> list[Contact]:
+    found = list(_ADDRESS.finditer(line))
+    addresses = [clean_address(match[1].strip("'‘’").rstrip(".")) for match in found]
+    if len(found) == 1:
+        # A row from a table: whatever stands beside its one address is the name.
+        rest = (line[: found[0].start()] + line[found[0].end() :]).strip(_DECORATION + ".")
+        if rest[:1].isupper() and not _LIKE_A_DOMAIN.search(rest):
+            return [Contact(addresses[0], usable_name(re.sub(r'[\t;"]', " ", rest)))]
+    contacts, position = [], 0
+    for match, address in zip(found, addresses, strict=True):
+        name = _name_before(line[position : match.start()], ";" if ";" in line else ",")
+        position = match.end()
+        if trailing := _TRAILING_NAME.match(line, position):
+            name, position = name or trailing[1], trailing.end()
+        contacts.append(Contact(address, usable_name(name)))
+    _refuse_leftover(line[position:])
+    return contacts
+
+
+def _name_before(gap: str, separator: str) -> str:
     """The name at the end of the text between two addresses. Anything else there is a mistake."""
     if quoted := re.search(r'["“]([^"“”]+)["”]\s*[<,;]?\s*$', gap):
         _refuse_leftover(gap[: quoted.start()])
         return quoted[1]
-    # Before `<`, a comma is part of the name, as Outlook writes it: Lee, Ada <ada@…>.
-    bracketed = gap.rstrip().endswith(("<", "["))
-    *earlier, name = re.split(r"[;\n]" if bracketed else r"[,;\n]", gap)
+    *earlier, name = gap.split(separator)
     for text in earlier:
         _refuse_leftover(text)
-    name = re.sub(r"^(?:to|cc|an):|^(?:and|und|&)(?:\s|$)", "", name.strip(">,; \t"), flags=re.I)
-    name = name.strip(_DECORATION)
-    if re.search(r"\w\.[a-z]{2,}(?:\s|,|$)", name):
+    bracketed = name.rstrip().endswith(("<", "["))
+    name = re.sub(r"^(?:and|und|&)(?:\s|$)", "", name.strip(">,; \t")).strip(_DECORATION)
+    if not bracketed and _LIKE_A_DOMAIN.search(name):
         _refuse_leftover(name)
     return name
 

@@ -20,13 +20,11 @@ def find_player(session: Session, address: str) -> Player | None:
     return session.exec(select(Player).where(Player.address_key == address.lower())).first()
 
 
-def player_for(
-    session: Session, address: str, name: str | None = None, zone: str = "UTC"
-) -> Player:
-    """The player with this clean address. One who is new gets the name and the zone."""
+def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
+    """The player with this clean address. One who is new gets the zone."""
     player = find_player(session, address)
     if player is None:
-        name = name or guessed_name(address)
+        name = guessed_name(address)
         player = Player(address=address, address_key=address.lower(), name=name, zone=zone)
         session.add(player)
         session.flush()

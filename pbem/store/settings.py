@@ -50,6 +50,7 @@ class Settings:
     operator: str | None
     open_signup: bool
     tick: timedelta
+    trusted_proxy: str | None
 
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
@@ -77,6 +78,9 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         operator=read("PBEM_OPERATOR", clean_address),
         open_signup=(read("PBEM_SIGNUP", _signup) or ("invitation" if smtp else "open")) == "open",
         tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
+        trusted_proxy=read(
+            "PBEM_TRUSTED_PROXY", lambda text: text if text == "*" else str(ip_address(text))
+        ),
     )
 
 

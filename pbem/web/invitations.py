@@ -58,7 +58,7 @@ def accept(token: str) -> Page:
 def decline(token: str) -> Page:
     with acting(Purpose.INVITATION, token) as access:
         invitations.decline(access.table, access.seat)
-    return message_page(_("Another time, then"), _("We’ll let your host know."))
+    return message_page(_("Another time, then"), _("You have no seat in this match now."))
 
 
 @blueprint.get("/refuse")

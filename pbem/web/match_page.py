@@ -15,11 +15,12 @@ from pbem.games.dice import seed_hash
 from pbem.language import _
 from pbem.matches import reports
 from pbem.matches.access import Access, seat_token
-from pbem.matches.invitations import guest_name
+from pbem.matches.invitations import guest_name, has_rematch
 from pbem.matches.table import Table
 from pbem.matches.turns import needs_player
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Status
+from pbem.store.tokens import Purpose
 from pbem.web.boards import Picks, Tapping, board_svg
 from pbem.web.context import current_player, number_in, site
 
@@ -39,7 +40,10 @@ def seat_page(
     """`moved` is the step just answered, and `outdated` the one that an old link was for."""
     table, seat = access.table, access.seat
     if table.match.started_at is None:
-        return render_template("pages/lobby.html", table=table, guest_name=guest_name)
+        invitation = seat_token(site(), access.player, seat, Purpose.INVITATION)
+        return render_template(
+            "pages/lobby.html", table=table, guest_name=guest_name, invitation=invitation
+        )
     moved = _step_in_query("moved") if moved is None else moved
     outdated = _step_in_query("outdated") if outdated is None else outdated
     token = seat_token(site(), access.player, seat)
@@ -69,6 +73,8 @@ def seat_page(
         since=since,
         outdated=outdated is not None,
         error=error,
+        already_made=moved is not None and outdated is not None,
+        has_rematch=has_rematch(table),
         record_url=url_for("seats.record", token=token),
     )
 

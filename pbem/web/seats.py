@@ -50,9 +50,11 @@ def confirm_move(token: str) -> Page:
     with looking(Purpose.MOVE, token) as access:
         table, number = access.table, access.seat.number
         perspective = Perspective.of(table, number)
-        if access.step != table.match.step or access.move not in perspective.legal:
-            return seat_page(access, outdated=access.step)
+        assert access.step is not None
         assert access.move is not None
+        if access.step != table.match.step or access.move not in perspective.legal:
+            made = was_played(table, number, access.step, [access.move])
+            return seat_page(access, moved=access.step if made else None, outdated=access.step)
         sealed = table.turns[number].sealed_move
         return render_template(
             "pages/move.html",

@@ -5,9 +5,15 @@ import signal
 import subprocess
 import sys
 import zipfile
-from urllib.request import Request, urlopen
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, Request, build_opener, urlopen
+
+import pytest
+from bs4 import BeautifulSoup
+from sqlmodel import select
 
 from pbem.cli.serving import announcement
+from pbem.store.tables import Tally
 from tests.support.commands import ROOT, eventually, pbem, process
 from tests.support.world import SENDER
 
@@ -65,4 +71,16 @@ def test_a_taken_port_is_one_line(smtp):
 def test_a_remote_mail_server_with_loopback_links_gets_a_warning(make_world):
     site = make_world(PBEM_SMTP_URL="smtps://mail.example.org").site
     assert "nobody else can open" in " ".join(announcement(site, "http://127.0.0.1:8000"))
-    assert len(announcement(site, "https://play.example.org")) == 1
+    assert "nobody else" not in " ".join(announcement(site, "https://play.example.org"))
+
+
+@pytest.mark.parametrize(("proxy", "sender"), [("", "127.0.0.1"), ("127.0.0.1", "203.0.113.7")])
+def test_forwarded_headers_count_only_from_a_trusted_proxy(world, proxy, sender):
+    with process("-m", "pbem", "serve", "--port", 0, PBEM_TRUSTED_PROXY=proxy) as server:
+        url = server.stderr.readline().split()[3].rstrip(",") + "/sign-in"
+        browser = build_opener(HTTPCookieProcessor())
+        csrf = BeautifulSoup(browser.open(url), "html.parser").find("input")["value"]
+        form = urlencode({"csrf": csrf, "address": "ada@example.org"}).encode()
+        browser.open(Request(url, form, {"X-Forwarded-For": "203.0.113.7"})).close()
+    with world.site.db.reading() as session:
+        assert f"sign-in-from:{sender}" in session.exec(select(Tally.key)).all()

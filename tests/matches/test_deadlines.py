@@ -118,3 +118,12 @@ def test_a_broken_match_is_set_aside_and_the_sweep_goes_on(world, caplog):
     world.skip(minutes=1)
     assert sound.seat("Ben")["misses"] == 1
     assert caplog.text.count(f"match {broken.id} is set aside") == 1
+
+
+def test_a_sender_that_overtakes_the_bot_still_tells_what_it_played(world, monkeypatch):
+    world.start("Ada", "bot")
+    world.send()
+    monkeypatch.setattr("pbem.matches.deadlines.play_bots", lambda *_arguments: None)
+    timeout, turn = world.wait(days=3)
+    assert "The cards were revealed" in timeout.words
+    assert turn.kind == "turn"

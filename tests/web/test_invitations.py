@@ -124,3 +124,27 @@ def test_a_rematch_invites_the_same_table_once(world):
     assert (mail.kind, mail.recipient) == ("invitation", address("Ben"))
     world.open(mail.link("Answer")).press("Yes")
     assert sorted(Match(world, mail.message["X-PBEM-Match"]).awaited) == ["Ada", "Ben"]
+
+
+def test_a_rematch_leaves_the_seat_of_one_who_refuses_to_the_host_and_can_be_asked_again(
+    world, host
+):
+    world.sign_in("Ben").open("/settings").press("Save", part="invitations", invitations=[])
+    match = world.start("Ada", "Ben")
+    result = match.page("Ada").follow("Resign").press()
+    result.press("rematch")
+    host.open(world.mail("Ada", "declined").link("Fill the seat")).press("call it off")
+    assert "Ask for a rematch" in match.page("Ada").text
+
+
+def test_a_guest_can_give_up_the_seat_before_the_start(world, host):
+    lobby = invite(host, "Ben", "Cy")
+    invitation(world, "Ben").press("Yes").press("Give up your seat")
+    assert "Ben said no" in host.open(lobby.url).text
+
+
+def test_a_name_that_a_host_typed_stays_with_that_invitation(world, host):
+    invite(host, friends=f"Grumpy <{address('Ben')}>")
+    assert invitation(world, "Ben").value("name") == "Grumpy"
+    invite(world.sign_in("Cy"), "Ben")
+    assert invitation(world, "Ben").value("name") == "Ben"

@@ -46,13 +46,16 @@ def test_a_double_click_makes_one_move(world):
 
 def test_an_old_link_says_what_has_happened_and_shows_the_board_as_it_is(world):
     match = world.start("Ada", "Ben")
-    link = world.mail("Ada").links("m")[-1]
+    links = world.mail("Ada").links("m")
+    link = links[-1]
     match.seal_all()
     step = match.step
     for page in (world.open(link), world.browser().post(link)):
         assert "What has happened since The cards were revealed" in page.text
         assert page.soup.svg == match.page("Ada").soup.svg
     assert match.step == step
+    assert "already made that move" in world.open(links[0]).text
+    assert "already made that move" not in world.open(link).text
 
 
 @pytest.mark.parametrize(

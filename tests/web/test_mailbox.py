@@ -25,3 +25,9 @@ def test_it_opens_only_with_its_secret(make_world):
 
 def test_it_does_not_exist_once_smtp_is_set(world):
     assert world.open(f"/mailbox/{mailbox_key(world.site)}").status == 404
+
+
+def test_the_trial_match_sends_no_real_mail_later(make_world):
+    before = make_world(PBEM_SMTP_URL="")
+    before.open(f"/mailbox/{mailbox_key(before.site)}").press("Play against bots")
+    assert make_world().wait(days=4) == []
