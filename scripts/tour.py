@@ -36,18 +36,24 @@ def _arriving(world):
 def _playing(world, key):
     game = all_games()[key]
     match = world.start(*("Ada", "Ben", "Cy")[: min(3, game.player_counts[-1])], game=key)
+    players = len(match.summary["seats"])
+    turns = max(game.waits[players] // players, 10)
     yield f"{key}-rules", world.open(f"/rules/{key}")
     yield f"{key}-early-mail", (mail := _next_turn_mail(world, match, 0))
     yield f"{key}-early", world.open(mail.seat_link)
-    yield f"{key}-turn-mail", (mail := _next_turn_mail(world, match, 8))
+    yield f"{key}-turn-mail", (mail := _next_turn_mail(world, match, turns * 2 // 5))
     yield f"{key}-middle", world.open(mail.seat_link)
     yield f"{key}-spectator", world.open(mail.links("watch")[0])
+    yield f"{key}-history", world.open(mail.seat_link).follow("board by board")
+    while len(mail.links("m")) < 2:
+        _move_well(match)
+        mail = _next_turn_mail(world, match, 0)
     yield f"{key}-move", (page := world.open(mail.links("m")[0]))
     yield f"{key}-moved", (page := page.press())
     for taps in (1, 2):
-        if page.soup.svg.a:
-            yield f"{key}-tap-{taps}", (page := world.open(page.soup.svg.a["href"]))
-    yield f"{key}-late-mail", (mail := _next_turn_mail(world, match, game.waits[2] // 3))
+        if spots := page.soup.select("svg a"):
+            yield f"{key}-tap-{taps}", (page := world.open(spots[1 - taps]["href"]))
+    yield f"{key}-late-mail", (mail := _next_turn_mail(world, match, turns * 3 // 4))
     yield f"{key}-late", world.open(mail.seat_link)
     while match.awaited:
         _move_well(match)

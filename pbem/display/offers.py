@@ -34,15 +34,18 @@ class Menu:
 
     branches: list[Branch]
     offers: list[Offer]
+    to_share: int
+    """How many pieces the player shares out among the branches, in one form."""
 
     @classmethod
     def of(cls, perspective: Perspective) -> "Menu":
         game, legal = perspective.game, perspective.legal
+        to_share = game.to_share(perspective.view) if legal else 0
         by_first_choice: dict[str, list[Move]] = {}
         offers = []
         for move in legal:
             first, *rest = game.choices(move)
-            if rest and len(legal) > MOST_BUTTONS:
+            if rest and (to_share or len(legal) > MOST_BUTTONS):
                 by_first_choice.setdefault(first, []).append(move)
             else:
                 offers.append(Offer.of(perspective, move))
@@ -50,4 +53,4 @@ class Menu:
             Branch(choice, game.explain_choice(perspective.view, choice, perspective.voice), moves)
             for choice, moves in by_first_choice.items()
         ]
-        return cls(branches, offers)
+        return cls(branches, offers, to_share)

@@ -30,6 +30,9 @@ class Story:
     def since(self, step: int) -> list[Passage]:
         return [passage for at, passage in self.moments if at >= step]
 
+    def between(self, first: int, end: int) -> list[Passage]:
+        return [passage for at, passage in self.moments if first <= at < end]
+
 
 def _incident(incident: Incident, voice: Voice) -> str:
     match incident.kind:

@@ -70,6 +70,8 @@ class Spot:
 
     choice: str
     area: Area
+    reach: tuple[Area, ...] = ()
+    """More that takes a tap, without being marked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +81,5 @@ class Scene:
     shapes: tuple[Shape, ...]
     spots: tuple[Spot, ...] = ()
     background: Colour = TABLE
+    large: bool = False
+    """Whether it holds so much that a page should offer to zoom in."""

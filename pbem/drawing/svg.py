@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from html import escape
 
-from pbem.drawing.scene import Area, Box, Circle, Label, Line, Point, Polygon, Scene, Shape
+from pbem.drawing.scene import Area, Box, Circle, Label, Line, Point, Polygon, Scene, Shape, Spot
 
 _FONT = "'Source Sans 3',sans-serif"
 
@@ -31,7 +31,7 @@ def to_svg(
         if spot.choice in picked
     )
     targets = "".join(
-        _target(spot.area, links[spot.choice]) for spot in scene.spots if spot.choice in links
+        _target(spot, links[spot.choice]) for spot in scene.spots if spot.choice in links
     )
     return (
         '<svg xmlns="http://www.w3.org/2000/svg"'
@@ -42,8 +42,9 @@ def to_svg(
     )
 
 
-def _target(area: Area, link: Link) -> str:
-    outline = _area(area, 'class="target" fill="transparent"')
+def _target(spot: Spot, link: Link) -> str:
+    outline = "".join(_area(area, 'fill="transparent"') for area in spot.reach)
+    outline += _area(spot.area, 'class="target" fill="transparent"')
     return f'<a href="{escape(link.address)}"><title>{escape(link.label)}</title>{outline}</a>'
 
 

@@ -37,7 +37,7 @@ class Game(Generic[State, View]):
     """From the number of players and the edition."""
     waiting: Callable[[State], frozenset[Seat]]
     """Nobody, while the game is not over, means that chance is due."""
-    sealed: Callable[[State], bool]
+    sealed: Callable[[State], bool] = lambda state: False
     """Whether the awaited seats answer in secret."""
     parse: Callable[[str], Move]
     legal: Callable[[State, Seat], Sequence[Move]]
@@ -65,6 +65,11 @@ class Game(Generic[State, View]):
     """A move's parts, in the order that a player taps them."""
     explain_choice: Callable[[View, str, Voice], str]
     """A first choice that needs more to make a move, as a button's label."""
+    to_share: Callable[[View], int] = lambda view: 0
+    """How many pieces the player now shares out among the first choices, in one form.
+
+    The second choice of each legal move is then its number of pieces.
+    """
     rules_facts: Callable[[], Mapping[str, object]]
     """What the `rules.html` in the game's folder is rendered with."""
     folder: str

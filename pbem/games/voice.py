@@ -1,7 +1,9 @@
 """How a game speaks to one reader."""
 
 from dataclasses import dataclass
+from string import ascii_uppercase
 
+from pbem.drawing.scene import Scene
 from pbem.drawing.text import drawable
 from pbem.games.moves import Seat
 from pbem.language import _, catalogue, pgettext
@@ -23,6 +25,14 @@ class Passage:
     text: str
     heading: bool = False
     cards: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True)
+class Example:
+    """A picture on a rules page, and what the rules make of it."""
+
+    scene: Scene
+    told: list[str]
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,17 @@ class Voice:
 
     def pictured(self, seat: Seat) -> str:
         """As a caption in a picture, whose font does not know every script."""
-        return drawable(self.who(seat)) or _("Player %(seat)d", seat=seat)
+        name = drawable(self.who(seat))
+        return name if any(map(str.isalpha, name)) else _("Player %(seat)d", seat=seat)
+
+    def initials(self) -> dict[Seat, str]:
+        """A letter for each seat's pieces, from its name where possible, and no two alike."""
+        chosen: dict[Seat, str] = {}
+        for seat, name in enumerate(self.names, 1):
+            name = drawable(name).upper()
+            letters = (*(word[0] for word in _telling_words(name)), *name, *ascii_uppercase)
+            chosen[seat] = next(c for c in letters if c.isalpha() and c not in chosen.values())
+        return chosen
 
     def did(self, seat: Seat, sentence: str, **values: object) -> str:
         """A sentence in the past tense about `%(who)s`.
@@ -64,3 +84,9 @@ class Voice:
         if seat == self.reader and (own := catalogue().pgettext("you", sentence)) != sentence:
             return str(own) % {"who": self.who(seat), **values}
         return _(sentence, who=self.who(seat), **values)
+
+
+def _telling_words(name: str) -> list[str]:
+    """Every bot's name begins alike."""
+    words = name.split()
+    return words[1:] if words[:1] == ["BOT"] else words

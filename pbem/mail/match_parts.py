@@ -48,6 +48,8 @@ def picture(perspective: Perspective) -> Picture:
 
 def move_buttons(desk: Desk, perspective: Perspective) -> Buttons:
     menu, step = Menu.of(perspective), desk.table.match.step
+    if menu.to_share:
+        return Buttons([Link(_("Share them out…"), f"{desk.seat_url()}#moves")])
     branches = [
         Link(f"{branch.label}…", f"{desk.seat_url()}?{urlencode({'pick': branch.choice})}")
         for branch in menu.branches

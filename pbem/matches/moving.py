@@ -36,6 +36,8 @@ def play_moves(
     if table.game.sealed(table.state):
         _seal(table, seat, turn, moves[0], via)
         return 1, _("Your turn had already ended.") if moves[1:] else None
+    if via == Via.FORM and len(moves) > 1:
+        _check_shares(table, number, moves)
     played, why_not = _play_in_order(table, seat, turn, moves, via)
     if via not in _BY_BOT and turn.ended_at is None:
         turns.call(table, turn)
@@ -84,6 +86,17 @@ def _seal(table: Table, seat: Seat, turn: Turn, move: Move, via: Via) -> None:
     turns.stop_clock(table, turn)
     if not table.awaited:
         flow.reveal(table)
+
+
+def _check_shares(table: Table, number: int, moves: Sequence[Move]) -> None:
+    """Sharing out shows nothing hidden, so a form that shares too much can be refused whole."""
+    game = table.game
+    if most := game.to_share(game.view(table.state, number)):
+        legal = game.legal(table.state, number)
+        shared = sum(int(game.choices(move)[1]) for move in moves if move in legal)
+        if shared > most:
+            why = _("That makes %(sum)d, and you have only %(most)d.", sum=shared, most=most)
+            raise IllegalMoveError(why)
 
 
 def _play_in_order(

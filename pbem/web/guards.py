@@ -14,7 +14,8 @@ blueprint = Blueprint("guards", __name__)
 LARGEST_REQUEST = 256 * 2**10
 CONTENT_POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self'; font-src 'self'; script-src 'self'; "
-    "frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
 )
 # Their addresses carry the credential, and they grant nothing to a cookie.
 _SIGNED_BLUEPRINTS = {"seats", "invitations"}

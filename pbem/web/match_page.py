@@ -76,6 +76,7 @@ def seat_page(
         already_made=moved is not None and outdated is not None,
         has_rematch=has_rematch(table),
         record_url=url_for("seats.record", token=token),
+        history_url=url_for("seats.history", token=token),
     )
 
 
@@ -89,6 +90,7 @@ def spectator_page(table: Table) -> str:
         board=board_svg(perspective),
         banner=Banner(waiting if table.running else verdict(table, None)),
         record_url=url_for("public.record", key=table.match.spectator_key),
+        history_url=url_for("public.history", key=table.match.spectator_key),
     )
 
 

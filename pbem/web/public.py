@@ -1,6 +1,6 @@
 """What anyone may open: the rules, a spectator's page, and the health check."""
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, Response, abort, render_template, url_for
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, select
 
@@ -9,6 +9,7 @@ from pbem.matches.table import Table
 from pbem.store.site import fact
 from pbem.store.tables import Match
 from pbem.web.context import Page, site
+from pbem.web.history_page import history_page
 from pbem.web.match_page import record_download, spectator_page
 
 blueprint = Blueprint("public", __name__)
@@ -30,6 +31,12 @@ def watch(key: str) -> Page:
 def record(key: str) -> Page:
     with site().db.reading() as db:
         return record_download(_watched(db, key))
+
+
+@blueprint.get("/watch/<key>/history")
+def history(key: str) -> Page:
+    with site().db.reading() as db:
+        return history_page(_watched(db, key), None, url_for("public.watch", key=key))
 
 
 @blueprint.get("/healthz")

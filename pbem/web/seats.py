@@ -24,6 +24,7 @@ from pbem.web.context import (
     see_other,
     site,
 )
+from pbem.web.history_page import history_page
 from pbem.web.match_page import record_download, seat_page
 from pbem.web.signed import acting, looking
 
@@ -152,3 +153,9 @@ def rematch(token: str) -> Page:
 def record(token: str) -> Page:
     with looking(Purpose.SEAT, token) as access:
         return record_download(access.table)
+
+
+@blueprint.get("/s/<token>/history")
+def history(token: str) -> Page:
+    with looking(Purpose.SEAT, token) as access:
+        return history_page(access.table, access.seat.number, url_for("seats.show", token=token))

@@ -36,7 +36,7 @@ def test_an_export_has_its_seed_only_once_the_match_is_over(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("match new chess bot bot", "Choose from: rival-kings"),
+        ("match new chess bot bot", "Choose from: rival-kings, baron"),
         ("match new rival-kings bot", "2 to 4 players"),
         ("match new rival-kings bot ada", "“ada” is not an email address"),
         ("match new rival-kings a@example.org A@example.org", "two seats"),

@@ -133,7 +133,7 @@ def test_everything_has_words(key, players):
         spots = {spot.choice for spot in game.scene(view, voice).spots}
         for first, *rest in map(game.choices, legal):
             assert not rest or game.explain_choice(view, first, voice)
-            assert set(rest) <= spots
+            assert game.to_share(view) or set(rest) <= spots
     match = played(key, players, SEEDS[0])
     for _state, events in play_through(game, match.states[0], match.log):
         for event in events:

@@ -1,0 +1,32 @@
+"""A match's past, board by board. Each shows what its viewer could see at that time."""
+
+from dataclasses import dataclass
+
+from pbem.display.perspective import Perspective
+from pbem.games.log import play_through
+from pbem.games.voice import Voice
+from pbem.matches.table import Table
+
+
+@dataclass(frozen=True)
+class Frame:
+    step: int
+    perspective: Perspective
+
+
+def frames(table: Table, number: int | None) -> list[Frame]:
+    """The positions at which somebody had to move, and the last, without those that look alike."""
+    game, voice = table.game, Voice(number, table.names)
+    log = [entry.body for entry in table.log()]
+    found: list[Frame] = []
+    was_sealed = False
+    for step, (state, events) in enumerate(play_through(game, table.first_state(), log), 1):
+        # Sealed moves entered the log together, so nobody ever saw a position between them.
+        between_seals = was_sealed and game.sealed(state) and not events
+        was_sealed = game.sealed(state)
+        if between_seals or not (game.waiting(state) or step == len(log)):
+            continue
+        perspective = Perspective(game, voice, game.view(state, number))
+        if not found or perspective.view != found[-1].perspective.view:
+            found.append(Frame(step, perspective))
+    return found

@@ -1,0 +1,51 @@
+"""Baron, after Franz Gaudois."""
+
+from pbem.games.baron import (
+    bot,
+    chance,
+    description,
+    labels,
+    narration,
+    notation,
+    rules,
+    rules_page,
+    scene,
+    state,
+    view,
+)
+from pbem.games.contract import Game
+from pbem.language import N_
+
+GAME = Game(
+    key="baron",
+    title="Baron",
+    goal=N_(
+        "Win the most honour by surrounding your knights with six rich tiles, "
+        "so that they found baronies."
+    ),
+    gist=N_("In each turn you take a tile, lay a tile, and may put a knight on a meadow."),
+    shelf_order=2,
+    edition=1,
+    waits={2: 67, 3: 72, 4: 72, 5: 70},
+    start=state.start,
+    waiting=rules.waiting,
+    parse=notation.parse,
+    legal=rules.legal,
+    play=rules.play,
+    roll=chance.roll,
+    resolve=chance.resolve,
+    over=rules.over,
+    scores=rules.scores,
+    view=view.view,
+    bot=bot.choose,
+    scene=scene.scene,
+    describe=description.describe,
+    prompt=description.prompt,
+    explain=labels.explain,
+    preview=labels.preview,
+    narrate=narration.narrate,
+    choices=notation.choices,
+    explain_choice=labels.explain_choice,
+    rules_facts=rules_page.facts,
+    folder=__name__,
+)

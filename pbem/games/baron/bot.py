@@ -1,0 +1,72 @@
+"""A bot that looks one move ahead, and counts what each knight may yet earn."""
+
+from collections.abc import Sequence
+
+from pbem.games.baron.board import COORDINATES, START, Board, Cell, neighbours
+from pbem.games.baron.foresight import foresee
+from pbem.games.baron.founding import earnings, honour_changes
+from pbem.games.baron.pieces import BONUSES, MEADOW, PRICES, TERRAINS
+from pbem.games.baron.view import View
+from pbem.games.dice import Dice
+from pbem.games.moves import Move, Seat
+
+# All in honour.
+_KNIGHT_AT_HOME = 3.5
+_KNIGHT_AT_HOME_LATE = 0.4
+_HOPE_A_GAP = 0.6
+"""What an empty cell beside a knight is likely to bring."""
+_LEFT_FOR_OTHERS = 0.7
+"""The share of a bonus that a move leaves open which the next player is likely to take."""
+_SPRAWL = 0.12
+"""For each cell away from the first tile, since a compact board is drawn larger."""
+
+
+def choose(view: View, legal: Sequence[Move], dice: Dice) -> Move:
+    return max(dice.shuffled(legal), key=lambda move: _worth(view, move))
+
+
+def _worth(view: View, move: Move) -> float:
+    if move.verb == "take":
+        slot = int(move.args[0]) - 1
+        return 0.6 * TERRAINS[view.display[slot]].value - PRICES[slot]
+    board, happened = foresee(view, move)
+    worth = sum(_share(view, seat) * gain for seat, gain in honour_changes(happened).items())
+    worth += sum(
+        _share(view, board.keeps[k].seat) * _prospect(view, board, k) for k in board.knights()
+    )
+    if move.verb == "lay":
+        terrain, cell = move.args
+        kept_for_later = 0.25 * TERRAINS[terrain].value
+        worth += board.bonus(cell) - _bonus_opened(view.board, cell)
+        return worth - kept_for_later - _SPRAWL * _way_out(cell)
+    if move.verb == "knight":
+        at_home = _KNIGHT_AT_HOME if view.pile_size > 8 else _KNIGHT_AT_HOME_LATE
+        return worth - at_home if move.args[0] in board.keeps else worth - 1
+    return worth
+
+
+def _share(view: View, seat: Seat) -> float:
+    return 1 if seat == view.mover else -1 / (len(view.honour) - 1)
+
+
+def _prospect(view: View, board: Board, knight: Cell) -> float:
+    gaps = 6 - len(board.touching(knight))
+    chance = 1 - gaps / 12 if view.display else 0.5
+    if board.contested(knight, board.barons()):
+        chance /= 3
+    meadows = sum(board.tiles[tile] == MEADOW for tile in board.touching(knight))
+    return (
+        chance * (earnings(board, knight) + _HOPE_A_GAP * gaps * bool(view.display)) - meadows / 10
+    )
+
+
+def _bonus_opened(board: Board, cell: Cell) -> float:
+    gaps = (gap for gap in neighbours(cell) if gap not in board.tiles)
+    best = max((BONUSES.get(len(board.touching(gap)) + 1, 0) for gap in gaps), default=0)
+    return _LEFT_FOR_OTHERS * best
+
+
+def _way_out(cell: Cell) -> float:
+    """Width counts most: a picture can grow downward, but not sideways."""
+    across, down = (a - b for a, b in zip(COORDINATES[cell], COORDINATES[START], strict=True))
+    return (across + down / 2) ** 2 / 2 + down**2 / 5

@@ -1,0 +1,94 @@
+"""Moves in words: a button's label, and what will come of pressing it."""
+
+from pbem.games.baron import events, names
+from pbem.games.baron.foresight import foresee
+from pbem.games.baron.founding import honour_changes
+from pbem.games.baron.pieces import LOWEST_HONOUR, PRICES
+from pbem.games.baron.view import View
+from pbem.games.moves import Event, Move
+from pbem.games.voice import Voice
+from pbem.language import _, listed, ngettext
+
+
+def explain(view: View, move: Move, voice: Voice) -> str:
+    match move.verb, move.args:
+        case "take", (slot,):
+            tile, price = names.valued(view.display[int(slot) - 1]), PRICES[int(slot) - 1]
+            return _("Take the %(tile)s: %(price)s", tile=tile, price=names.price(price))
+        case "lay", (terrain, cell):
+            return _("Lay the %(tile)s at %(cell)s", tile=names.terrain(terrain), cell=cell)
+        case "discard", (terrain,):
+            return _("Discard the %(tile)s", tile=names.terrain(terrain))
+        case "knight", (cell,):
+            return _("Place a knight at %(cell)s", cell=cell)
+    return _("End your turn without a knight")
+
+
+def explain_choice(view: View, choice: str, voice: Voice) -> str:
+    if choice == "knight":
+        return _("Place a knight")
+    return _("Lay the %(tile)s", tile=names.valued(choice))
+
+
+def preview(view: View, move: Move, voice: Voice) -> str:
+    if move.verb not in ("lay", "knight"):
+        return ""
+    cell, (board, happened) = move.args[-1], foresee(view, move)
+    bonus = board.bonus(cell) if move.verb == "lay" else 0
+    sentences = [_("Earns %(honour)d.", honour=bonus)] if bonus else []
+    introduced: set[str] = set()
+    sentences += [_outcome(event, voice, introduced) for event in happened]
+    changes = honour_changes(happened)
+    changes[view.mover] += bonus
+    sentences += [
+        _("That sends %(whom)s to the dungeon.", whom=voice.whom(seat))
+        for seat, change in changes.items()
+        if seat not in view.jailed and view.honour[seat] + change < LOWEST_HONOUR
+    ]
+    for knight in board.knights():
+        if knight in board.land(cell) and (move.verb == "lay" or knight == cell):
+            gaps = 6 - len(board.touching(knight))
+            sentences.append(
+                ngettext(
+                    "The land of %(whose)s knight at %(cell)s is then worth %(worth)s, "
+                    "with %(num)d tile to go.",
+                    "The land of %(whose)s knight at %(cell)s is then worth %(worth)s, "
+                    "with %(num)d tiles to go.",
+                    gaps,
+                    whose=voice.whose(board.keeps[knight].seat),
+                    cell=knight,
+                    worth=names.number(board.worth(knight)),
+                )
+            )
+    return " ".join(sentences) or _("Earns nothing now.")
+
+
+def _outcome(event: Event, voice: Voice, introduced: set[str]) -> str:
+    """`introduced` collects the knights that a sentence has already named."""
+    if isinstance(event, events.Fell):
+        whose, change = voice.whose(event.seat), names.signed(event.honour)
+        return _("That makes %(change)s for %(whose)s fallen baron.", change=change, whose=whose)
+    assert isinstance(event, events.Fought | events.Founded | events.Withdrew)
+    knight = event.knight if isinstance(event, events.Fought) else event
+    words = {"whose": voice.whose(knight.seat), "cell": knight.cell, "fate": _fate(event, voice)}
+    if knight.cell in introduced:
+        return _("The knight at %(cell)s then %(fate)s.", **words)
+    introduced.add(knight.cell)
+    return _("Completes %(whose)s knight at %(cell)s, who %(fate)s.", **words)
+
+
+def _fate(event: events.Fought | events.Founded | events.Withdrew, voice: Voice) -> str:
+    if isinstance(event, events.Founded):
+        return _("founds a barony for %(honour)s honour", honour=names.number(event.honour))
+    if isinstance(event, events.Withdrew):
+        return _("goes back without a fight")
+    owners = (voice.whose(side.seat) for side in event.opponents)
+    if event.against_barons:
+        opponents = listed(_("%(whose)s baron", whose=whose) for whose in owners)
+    else:
+        opponents = listed(_("%(whose)s knight", whose=whose) for whose in owners)
+    own, best = event.knight.strength, max(side.strength for side in event.opponents)
+    fight = {"opponents": opponents, "own": names.number(own), "best": names.number(best)}
+    if event.won:
+        return _("beats %(opponents)s %(own)s to %(best)s", **fight)
+    return _("fails against %(opponents)s %(own)s to %(best)s, and goes back", **fight)

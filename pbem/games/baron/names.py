@@ -1,0 +1,37 @@
+"""What players call the tiles and the amounts."""
+
+from pbem.games.baron.pieces import TERRAINS
+from pbem.language import N_, _
+
+_TERRAINS = {
+    "meadow": N_("meadow"),
+    "vineyard": N_("vineyard"),
+    "quarry": N_("quarry"),
+    "lake": N_("lake"),
+    "forest": N_("forest"),
+    "field": N_("field"),
+    "village": N_("village"),
+    "marsh": N_("marsh"),
+    "ruin": N_("ruin"),
+}
+
+
+def terrain(key: str) -> str:
+    return _(_TERRAINS[key])
+
+
+def number(value: int) -> str:
+    return str(value).replace("-", "−")
+
+
+def signed(value: int) -> str:
+    return f"+{value}" if value > 0 else number(value)
+
+
+def valued(key: str) -> str:
+    """`forest (+2)`"""
+    return f"{terrain(key)} ({signed(TERRAINS[key].value)})"
+
+
+def price(honour: int) -> str:
+    return _("%(honour)d honour", honour=honour) if honour else _("free")

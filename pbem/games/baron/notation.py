@@ -1,0 +1,19 @@
+"""Moves as text."""
+
+from pbem.games.baron.pieces import TERRAINS
+from pbem.games.moves import Move, read_notation
+
+_CELL = "[a-z][0-9]{1,2}"
+_TERRAIN = f"(?:{'|'.join(TERRAINS)})"
+_FORMS = ("take [0-9]", f"lay {_TERRAIN} {_CELL}", f"discard {_TERRAIN}", f"knight {_CELL}", "done")
+
+
+def parse(text: str) -> Move:
+    return read_notation(text, _FORMS, capitals=_CELL)
+
+
+def choices(move: Move) -> tuple[str, ...]:
+    """A tile or the knight first, and then its cell."""
+    if move.verb == "lay":
+        return move.args
+    return (move.verb, *move.args) if move.verb == "knight" else (str(move),)

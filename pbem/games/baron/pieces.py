@@ -1,0 +1,33 @@
+"""The tiles and keeps, read from `pieces.toml`."""
+
+import tomllib
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Terrain:
+    value: int
+    tiles: int
+    fill: str
+    ink: str
+    symbol: str
+
+
+_DATA = tomllib.loads((Path(__file__).parent / "pieces.toml").read_text(encoding="utf-8"))
+
+TERRAINS = {name: Terrain(**row) for name, row in _DATA["terrains"].items()}
+KEEPS: dict[int, int] = {int(players): keeps for players, keeps in _DATA["keeps"].items()}
+MEADOW = "meadow"
+PLUS_ONE = tuple(name for name, terrain in TERRAINS.items() if terrain.value == 1)
+PRICES = (0, 1, 3)
+BONUSES = {4: 1, 5: 3, 6: 9}
+"""By the number of tiles touched."""
+LOWEST_HONOUR = -4
+"""Any lower is the dungeon."""
+
+
+def tile_set(players: int) -> Counter[str]:
+    tiles = Counter({name: terrain.tiles for name, terrain in TERRAINS.items()})
+    return tiles - Counter(_DATA["left_out_with_five"] if players == 5 else ())

@@ -1,0 +1,47 @@
+"""What `rules.html` is rendered with. Its examples are worked out by the rules themselves."""
+
+from collections.abc import Mapping
+
+from pbem.drawing.palette import CARD
+from pbem.drawing.scene import Scene
+from pbem.games.baron import art, names
+from pbem.games.baron.board import Board, Keep
+from pbem.games.baron.founding import found
+from pbem.games.baron.narration import narrate
+from pbem.games.baron.pieces import KEEPS, TERRAINS
+from pbem.games.voice import Example, Voice
+
+_AROUND_M13 = {
+    "N13": "village",
+    "M14": "forest",
+    "L14": "meadow",
+    "L13": "lake",
+    "M12": "field",
+    "N12": "marsh",
+}
+_AROUND_O13 = {"P13": "quarry", "O14": "meadow", "N14": "meadow", "O12": "lake", "P12": "meadow"}
+
+
+def facts() -> Mapping[str, object]:
+    alone = Board({"M13": "meadow", **_AROUND_M13}, {"M13": Keep(1)})
+    rivals = Board(
+        {**alone.tiles, "O13": "meadow", **_AROUND_O13}, {**alone.keeps, "O13": Keep(2, True)}
+    )
+    return {
+        "terrains": TERRAINS,
+        "keeps": KEEPS,
+        "valued": names.valued,
+        "emblem": lambda terrain: Scene(
+            44, 44, tuple(art.tile(terrain, 22, 22, 21)), background=CARD
+        ),
+        "founding": _example(alone),
+        "fight": _example(rivals),
+    }
+
+
+def _example(board: Board) -> Example:
+    voice = Voice(1, ("Ada", "Ben"))
+    grid = art.Grid.fitting(board.tiles, 0, 10, 372)
+    scene = Scene(372, grid.height + 20, tuple(art.board_shapes(board, grid, voice.initials())))
+    _after, happened = found(board, board.surrounded_knights(), jailed=())
+    return Example(scene, [passage.text for event in happened for passage in narrate(event, voice)])

@@ -1,0 +1,49 @@
+"""What one seat, or a spectator, may see."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pbem.games.baron.board import Board, Cell
+from pbem.games.baron.state import Phase, State
+from pbem.games.moves import Seat
+
+
+@dataclass(frozen=True)
+class View:
+    seat: Seat | None
+    phase: Phase
+    mover: Seat
+    board: Board
+    honour: Mapping[Seat, int]
+    supply: Mapping[Seat, int]
+    jailed: tuple[Seat, ...]
+    hand: tuple[str, ...]
+    display: tuple[str, ...]
+    pile_size: int
+    changed: frozenset[Cell]
+    """Since the reader's last turn. For a spectator, in the last round."""
+
+
+def view(state: State, seat: Seat | None) -> View:
+    return View(
+        seat=seat,
+        phase=state.phase,
+        mover=state.mover,
+        board=state.board,
+        honour=state.honour,
+        supply={other: state.supply(other) for other in state.honour},
+        jailed=state.jailed,
+        hand=state.hands.get(seat, ()) if seat else (),
+        display=state.display,
+        pile_size=len(state.pile),
+        changed=_changed(state, seat),
+    )
+
+
+def _changed(state: State, seat: Seat | None) -> frozenset[Cell]:
+    changed: set[Cell] = set()
+    for age, (mover, cells) in enumerate(reversed(state.changes)):
+        if age and mover == seat:
+            break
+        changed.update(cells)
+    return frozenset(changed)

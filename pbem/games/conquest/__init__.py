@@ -1,0 +1,50 @@
+"""Conquest, after Christopher Kocan."""
+
+from pbem.games.conquest import (
+    bot,
+    chance,
+    description,
+    labels,
+    narration,
+    notation,
+    rules,
+    rules_page,
+    scene,
+    state,
+)
+from pbem.games.contract import Game
+from pbem.language import N_
+
+GAME = Game(
+    key="conquest",
+    title="Conquest",
+    goal=N_("Hold more of the world’s territories than your opponent after ten rounds."),
+    gist=N_(
+        "In each turn you attack neighbours with dice as often as you like, then place new units."
+    ),
+    shelf_order=3,
+    edition=1,
+    waits={2: 20},
+    start=state.start,
+    waiting=rules.waiting,
+    parse=notation.parse,
+    legal=rules.legal,
+    play=rules.play,
+    roll=chance.roll,
+    resolve=chance.resolve,
+    over=rules.over,
+    scores=rules.scores,
+    view=state.view,
+    bot=bot.choose,
+    scene=scene.scene,
+    describe=description.describe,
+    prompt=description.prompt,
+    explain=labels.explain,
+    preview=labels.preview,
+    narrate=narration.narrate,
+    choices=notation.choices,
+    explain_choice=labels.explain_choice,
+    to_share=labels.to_share,
+    rules_facts=rules_page.facts,
+    folder=__name__,
+)

@@ -1,0 +1,32 @@
+"""What `rules.html` is rendered with. Its example is played by the rules themselves."""
+
+from collections.abc import Mapping
+
+from pbem.games.conquest import chance, names, rules, state, world
+from pbem.games.conquest.narration import narrate
+from pbem.games.conquest.odds import chance_to_win
+from pbem.games.conquest.scene import scene
+from pbem.games.dice import Dice
+from pbem.games.moves import move
+from pbem.games.voice import Example, Voice
+
+
+def facts() -> Mapping[str, object]:
+    return {
+        "lands": world.LANDS,
+        "territory_name": names.territory_name,
+        "odds": lambda attackers, defenders: f"{float(chance_to_win(attackers, defenders)):.0%}",
+        "large_capacity": world.LARGE_CAPACITY,
+        "neutral_units": world.NEUTRAL_UNITS,
+        "attack": _example(),
+    }
+
+
+def _example() -> Example:
+    voice, position = Voice(1, ("Ada", "Ben")), state.start(2, 1)
+    position, _began = chance.resolve(position, chance.roll(position, Dice("example")))
+    position = position.with_units("peru", 4, owner=1).with_units("brazil", 2, owner=2)
+    position, _nothing = rules.play(position, 1, move("attack", "peru", "brazil"))
+    position, happened = rules.fight(position, (5, 3, 2, 2), (6, 4))
+    told = [passage.text for event in happened for passage in narrate(event, voice)]
+    return Example(scene(state.view(position, 1), voice), told)

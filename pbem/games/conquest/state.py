@@ -1,0 +1,79 @@
+"""A position. Conquest has no secrets but the dice to come, which are not in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from pbem.games.moves import Seat
+
+NEUTRAL = 0
+ROUNDS = 10
+
+
+class Phase(StrEnum):
+    SETUP = auto()
+    ATTACK = auto()
+    DICE = auto()
+    PLACE = auto()
+    OVER = auto()
+
+
+@dataclass(frozen=True)
+class Territory:
+    capacity: int
+    neighbours: tuple[str, ...]
+    owner: Seat
+    units: int
+
+    @property
+    def room(self) -> int:
+        return self.capacity - self.units
+
+
+@dataclass(frozen=True)
+class State:
+    phase: Phase
+    territories: Mapping[str, Territory]
+    round: int = 1
+    mover: Seat = 1
+    attack: tuple[str, str] | None = None
+    """From where and to where, while its dice are due."""
+    to_place: int = 0
+    taken: tuple[str, ...] = ()
+    """Conquered in this turn."""
+    taken_before: tuple[str, ...] = ()
+    """Conquered in the turn before."""
+
+    def held(self, seat: Seat) -> list[str]:
+        return [name for name, territory in self.territories.items() if territory.owner == seat]
+
+    def targets(self, name: str) -> list[str]:
+        own = self.territories[name]
+        return [other for other in own.neighbours if self.territories[other].owner != own.owner]
+
+    def with_units(self, name: str, units: int, owner: Seat | None = None) -> "State":
+        old = self.territories[name]
+        new = replace(old, units=units, owner=owner or old.owner)
+        return replace(self, territories={**self.territories, name: new})
+
+
+@dataclass(frozen=True)
+class View:
+    seat: Seat | None
+    position: State
+
+
+def start(players: int, edition: int) -> State:
+    return State(Phase.SETUP, {})
+
+
+def view(state: State, seat: Seat | None) -> View:
+    return View(seat, state)
+
+
+def opponent(seat: Seat) -> Seat:
+    return 3 - seat
+
+
+def reinforcements(territories: int) -> int:
+    return (territories + 1) // 2
