@@ -13,6 +13,8 @@ _FONT = "'Source Sans 3',sans-serif"
 class Link:
     address: str
     label: str
+    goes_on: bool = False
+    """Whether it goes on from the spot that is picked, rather than beginning anew."""
 
 
 def to_svg(
@@ -25,8 +27,9 @@ def to_svg(
     links = links or {}
     ground = Box(0, 0, scene.width, scene.height, scene.background)
     art = "".join(_shape(shape) for shape in (ground, *scene.shapes))
+    last = [spot for spot in scene.spots if spot.choice in picked][-1:]
     marks = "".join(
-        _area(spot.area, 'class="picked" fill="none"')
+        _area(spot.area, 'class="picked" fill="none"' + ' id="picked"' * (spot in last))
         for spot in scene.spots
         if spot.choice in picked
     )
@@ -45,7 +48,10 @@ def to_svg(
 def _target(spot: Spot, link: Link) -> str:
     outline = "".join(_area(area, 'fill="transparent"') for area in spot.reach)
     outline += _area(spot.area, 'class="target" fill="transparent"')
-    return f'<a href="{escape(link.address)}"><title>{escape(link.label)}</title>{outline}</a>'
+    kind = ' class="next"' * link.goes_on
+    return (
+        f'<a href="{escape(link.address)}"{kind}><title>{escape(link.label)}</title>{outline}</a>'
+    )
 
 
 def _shape(shape: Shape) -> str:

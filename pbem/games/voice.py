@@ -8,6 +8,8 @@ from pbem.drawing.text import drawable
 from pbem.games.moves import Seat
 from pbem.language import _, catalogue, pgettext
 
+_BOT = "BOT "
+
 
 @dataclass(frozen=True)
 class Card:
@@ -70,9 +72,11 @@ class Voice:
     def initials(self) -> dict[Seat, str]:
         """A letter for each seat's pieces, from its name where possible, and no two alike."""
         chosen: dict[Seat, str] = {}
-        for seat, name in enumerate(self.names, 1):
-            name = drawable(name).upper()
-            letters = (*(word[0] for word in _telling_words(name)), *name, *ascii_uppercase)
+        names = {seat: drawable(name).upper() for seat, name in enumerate(self.names, 1)}
+        # People choose before bots, whose names all begin alike.
+        for seat in sorted(names, key=lambda seat: names[seat].startswith(_BOT)):
+            name = names[seat].removeprefix(_BOT)
+            letters = (*(word[0] for word in name.split()), *name, *ascii_uppercase)
             chosen[seat] = next(c for c in letters if c.isalpha() and c not in chosen.values())
         return chosen
 
@@ -84,9 +88,3 @@ class Voice:
         if seat == self.reader and (own := catalogue().pgettext("you", sentence)) != sentence:
             return str(own) % {"who": self.who(seat), **values}
         return _(sentence, who=self.who(seat), **values)
-
-
-def _telling_words(name: str) -> list[str]:
-    """Every bot's name begins alike."""
-    words = name.split()
-    return words[1:] if words[:1] == ["BOT"] else words

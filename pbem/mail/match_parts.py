@@ -39,7 +39,7 @@ def news(desk: Desk, heading: str, since: int) -> list[Block]:
             Passage(_("The match’s page tells what came before.")),
             *passages[-MOST_PASSAGES:],
         ]
-    return [News(heading, passages)] if passages else []
+    return [News(heading, passages)] if any(p.cards or not p.heading for p in passages) else []
 
 
 def picture(perspective: Perspective) -> Picture:
@@ -51,7 +51,7 @@ def move_buttons(desk: Desk, perspective: Perspective) -> Buttons:
     if menu.to_share:
         return Buttons([Link(_("Share them out…"), f"{desk.seat_url()}#moves")])
     branches = [
-        Link(f"{branch.label}…", f"{desk.seat_url()}?{urlencode({'pick': branch.choice})}")
+        Link(f"{branch.label}…", f"{desk.seat_url()}?{urlencode({'pick': branch.choice})}#picked")
         for branch in menu.branches
     ]
     tokens = (move_token(desk.site, desk.player, desk.seat, step, o.move) for o in menu.offers)

@@ -29,8 +29,10 @@ def play_moves(
     dice or a card. If not even the first can be played, it raises, and nothing changes.
     """
     seat, turn = table.seat(number), _turn_to_answer(table, number, step, via)
-    if not 1 <= len(moves) <= MOST_MOVES:
-        raise IllegalMoveError(_("Please choose a move, and at most %(most)d.", most=MOST_MOVES))
+    if not moves:
+        raise IllegalMoveError(_("You haven’t chosen anything yet."))
+    if len(moves) > MOST_MOVES:
+        raise IllegalMoveError(_("Please make at most %(most)d moves at once.", most=MOST_MOVES))
     if via not in _BY_BOT:
         _note_presence(table, seat, turn, via)
     if table.game.sealed(table.state):

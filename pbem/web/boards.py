@@ -36,7 +36,7 @@ class Tapping:
             picked = ()
         begun = [move for path, move in paths.items() if picked and path[: len(picked)] == picked]
         links = {
-            path[-1]: Link(url(path), _label(perspective, path, paths.get(path)))
+            path[-1]: Link(url(path), _label(perspective, path, paths.get(path)), len(path) > 1)
             for path in _next_paths(paths, picked)
         }
         offers = [Offer.of(perspective, move) for move in begun]

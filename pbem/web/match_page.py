@@ -50,7 +50,7 @@ def seat_page(
     here = url_for("seats.show", token=token)
 
     def pick_url(picks: Picks) -> str:
-        return f"{here}?{urlencode([('pick', pick) for pick in picks])}#board"
+        return f"{here}?{urlencode([('pick', pick) for pick in picks])}#picked"
 
     perspective = Perspective.of(table, seat.number)
     tapping = Tapping.of(perspective, request.args.getlist("pick"), pick_url)

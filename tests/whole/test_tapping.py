@@ -57,13 +57,13 @@ def test_baron(seated, javascript):
         tap(page, "Lay the meadow")
         tap(page, "Lay the meadow at N13")
         expect(page.locator(".pending")).to_contain_text("Earns nothing now.")
-        expect(page.get_by_label("Zoom in")).to_be_checked(checked=javascript)
         confirm(page)
+        expect(page.get_by_label("Zoom in")).to_be_checked(checked=javascript)
         tap(page, "Place a knight at N13")
         confirm(page)
 
 
-def test_conquest(seated):
+def test_conquest(seated, javascript):
     with seated("conquest") as page:
         tap(page, "Attack from")
         tap(page, "% to win")
@@ -71,5 +71,8 @@ def test_conquest(seated):
         expect(page.locator(".story").first).to_contain_text(" = ")
         page.get_by_role("button", name="Stop attacking").click()
         for number in range(int(page.locator("[data-share]").get_attribute("data-share"))):
-            page.locator(".share select").nth(number).select_option(label="+1")
+            if javascript:
+                page.locator(".board .target").nth(number).click()
+            else:
+                page.locator(".share select").nth(number).select_option(label="+1")
         page.get_by_role("button", name="Place them").click()

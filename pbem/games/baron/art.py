@@ -85,10 +85,11 @@ def board_shapes(
         shapes += _border(board, cell, grid)
     for cell, piece in board.keeps.items():
         x, y = grid.centre(cell)
-        shapes += keep(piece.seat, marks[piece.seat], x, y - size * 0.22, size * 1.05, piece.baron)
+        middle, width = (x - size * 0.27, size * 0.92) if piece.baron else (x, size * 1.05)
+        shapes += keep(piece.seat, marks[piece.seat], middle, y - size * 0.22, width, piece.baron)
         if piece.baron:
             shapes += worth_badge(
-                board.worth(cell), piece.seat, x + size * 0.62, y - size * 0.3, size * 0.36
+                board.worth(cell), piece.seat, x + size * 0.45, y - size * 0.22, size * 0.37
             )
     return shapes
 

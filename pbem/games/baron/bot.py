@@ -11,7 +11,7 @@ from pbem.games.dice import Dice
 from pbem.games.moves import Move, Seat
 
 # All in honour.
-_KNIGHT_AT_HOME = 3.5
+_KNIGHT_AT_HOME = 2.5
 _KNIGHT_AT_HOME_LATE = 0.4
 _HOPE_A_GAP = 0.6
 """What an empty cell beside a knight is likely to bring."""
@@ -28,7 +28,7 @@ def choose(view: View, legal: Sequence[Move], dice: Dice) -> Move:
 def _worth(view: View, move: Move) -> float:
     if move.verb == "take":
         slot = int(move.args[0]) - 1
-        return 0.6 * TERRAINS[view.display[slot]].value - PRICES[slot]
+        return 0.3 * TERRAINS[view.display[slot]].value - PRICES[slot]
     board, happened = foresee(view, move)
     worth = sum(_share(view, seat) * gain for seat, gain in honour_changes(happened).items())
     worth += sum(
@@ -36,7 +36,7 @@ def _worth(view: View, move: Move) -> float:
     )
     if move.verb == "lay":
         terrain, cell = move.args
-        kept_for_later = 0.25 * TERRAINS[terrain].value
+        kept_for_later = 0.15 * TERRAINS[terrain].value
         worth += board.bonus(cell) - _bonus_opened(view.board, cell)
         return worth - kept_for_later - _SPRAWL * _way_out(cell)
     if move.verb == "knight":

@@ -91,4 +91,4 @@ def _fate(event: events.Fought | events.Founded | events.Withdrew, voice: Voice)
     fight = {"opponents": opponents, "own": names.number(own), "best": names.number(best)}
     if event.won:
         return _("beats %(opponents)s %(own)s to %(best)s", **fight)
-    return _("fails against %(opponents)s %(own)s to %(best)s, and goes back", **fight)
+    return _("fails against %(opponents)s, with %(own)s to %(best)s, and goes back", **fight)

@@ -54,8 +54,15 @@ def _consequence(event: Event, voice: Voice) -> str:
             return voice.did(
                 seat, "%(who)s lost the barony at %(cell)s: %(honour)s honour.", **loss
             )
-        case events.Founded(seat, cell, honour):
+        case events.Founded(seat, cell, honour, small):
             gain = {"cell": cell, "honour": names.signed(honour)}
+            if small:
+                return voice.did(
+                    seat,
+                    "%(who)s founded a small barony at %(cell)s, "
+                    "for half of its new tiles: %(honour)s honour.",
+                    **gain,
+                )
             return voice.did(
                 seat, "%(who)s founded a barony at %(cell)s: %(honour)s honour.", **gain
             )

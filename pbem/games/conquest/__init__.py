@@ -24,7 +24,7 @@ GAME = Game(
     ),
     shelf_order=3,
     edition=1,
-    waits={2: 20},
+    waits={2: 19},
     start=state.start,
     waiting=rules.waiting,
     parse=notation.parse,

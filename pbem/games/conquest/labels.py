@@ -41,13 +41,16 @@ def preview(view: View, move: Move, voice: Voice) -> str:
     if move.verb != "attack":
         return ""
     source, target = (view.position.territories[name] for name in move.args)
-    return _(
+    text = _(
         "%(attack)d dice against %(defence)d. A win moves %(units)s in. "
         "Either way, 1 stays behind.",
         attack=source.units,
         defence=target.units,
         units=names.units(min(source.units - 1, target.capacity)),
     )
+    if (surplus := source.units - 1 - target.capacity) > 0:
+        text += " " + _("You lose %(units)s for lack of room.", units=names.units(surplus))
+    return text
 
 
 def to_share(view: View) -> int:

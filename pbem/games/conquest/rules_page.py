@@ -15,7 +15,7 @@ def facts() -> Mapping[str, object]:
     return {
         "lands": world.LANDS,
         "territory_name": names.territory_name,
-        "odds": lambda attackers, defenders: f"{float(chance_to_win(attackers, defenders)):.0%}",
+        "odds": _rough_odds,
         "large_capacity": world.LARGE_CAPACITY,
         "neutral_units": world.NEUTRAL_UNITS,
         "attack": _example(),
@@ -30,3 +30,9 @@ def _example() -> Example:
     position, happened = rules.fight(position, (5, 3, 2, 2), (6, 4))
     told = [passage.text for event in happened for passage in narrate(event, voice)]
     return Example(scene(state.view(position, 1), voice), told)
+
+
+def _rough_odds(attackers: int, defenders: int) -> str:
+    chance = chance_to_win(attackers, defenders)
+    percent = round(100 * chance)
+    return {0: "<1%", 100: ">99%"}.get(percent, f"{percent}%") if 0 < chance < 1 else f"{percent}%"

@@ -39,7 +39,7 @@ def scene(view: View, voice: Voice) -> Scene:
         if name in state.taken + state.taken_before:
             shapes.append(_star(x + 15, y - 7))
         area, reach = (
-            Box(x - 17, y - 10.5, 34, 21, radius=7),
+            Box(x - 16, y - 10.5, 32, 19.5, radius=6),
             tuple(map(Polygon, land.outlines[:1])),
         )
         spots += [Spot(f"{kind} {name}", area, reach) for kind in ("from", "to", "in")]
