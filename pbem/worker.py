@@ -6,6 +6,7 @@ from datetime import UTC
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from pbem.leagues.sweep import sweep_leagues
 from pbem.mail.outbox import send_due
 from pbem.matches.deadlines import sweep
 from pbem.players.signing_in import forget_expired_tokens
@@ -29,7 +30,7 @@ class Worker:
         site, add_job = self._site, self._scheduler.add_job
         site.wake_sender = self._wake_sender
         tick = site.settings.tick.total_seconds()
-        add_job(sweep, "interval", [site], seconds=tick)
+        add_job(sweep_all, "interval", [site], seconds=tick)
         add_job(self._wake_sender, "interval", seconds=tick)
         add_job(tidy, "interval", [site], hours=1)
         self._scheduler.start()
@@ -49,6 +50,11 @@ class Worker:
     def _send(self) -> None:
         self._send_pending.clear()
         send_due(self._site, self._stopping.is_set)
+
+
+def sweep_all(site: Site) -> None:
+    sweep(site)
+    sweep_leagues(site)
 
 
 def tidy(site: Site) -> None:

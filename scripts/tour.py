@@ -2,6 +2,7 @@
 
 from pbem.games import all_games
 from pbem.games.dice import Dice
+from tests.support.league import CAST, League
 from tests.support.world import address
 
 
@@ -10,6 +11,7 @@ def tour(world):
     for key in all_games():
         yield from _playing(world, key)
     yield from _running_late(world)
+    yield from _league(world)
 
 
 def _arriving(world):
@@ -46,7 +48,7 @@ def _playing(world, key):
     yield f"{key}-spectator", world.open(mail.links("watch")[0])
     yield f"{key}-history", world.open(mail.seat_link).follow("board by board")
     while len(mail.links("m")) < 2:
-        _move_well(match)
+        match.move_well()
         mail = _next_turn_mail(world, match, 0)
     yield f"{key}-move", (page := world.open(mail.links("m")[0]))
     yield f"{key}-moved", (page := page.press())
@@ -56,7 +58,7 @@ def _playing(world, key):
     yield f"{key}-late-mail", (mail := _next_turn_mail(world, match, turns * 3 // 4))
     yield f"{key}-late", world.open(mail.seat_link)
     while match.awaited:
-        _move_well(match)
+        match.move_well()
     yield f"{key}-result-mail", world.mail("Ada", "result")
     yield f"{key}-result", match.page("Ada")
 
@@ -73,6 +75,32 @@ def _running_late(world):
     yield "reveal-mail", next(m for m in reversed(world.smtp.received) if m.kind == "reveal")
 
 
+def _league(world):
+    organiser = world.sign_in("Org")
+    form = organiser.open("/leagues/new")
+    roster = "\n".join(f"{name}, {address(name)}" for name in CAST[12:22])
+    yield "league-preview", (page := form.press("preview", name="Friday Club", roster=roster))
+    yield "league-organise-early", (page := page.press("Create"))
+    yield "league-join", world.open(page.link("/join/"))
+    yield "league-invitation-mail", (mail := world.mail(CAST[12]))
+    yield "league-member", world.open(mail.link("Answer"))
+    page.press("Yes, close")
+    league = League(world, 10, "conquest", division=5, up_and_down=1, clock="30d")
+    yield "league-season-mail", world.mail("Gus", "season")
+    league.play_out(CAST[:10][::-1])
+    yield "league-final-mail", world.mail("Jo", "final-table")
+    world.skip(days=7)
+    for match in league.matches()[::2]:
+        league.decide(match, Dice("tour", match.id).shuffled(CAST))
+    world.skip(days=2)
+    yield "league-ruling", (page := organiser.open(league.ruling_url(league.matches()[0])))
+    page.press("Extend", reason="In hospital this week")
+    yield "league", (page := world.open(league.url))
+    yield "league-organise", organiser.open(f"{league.url}/organise")
+    yield "league-profile", page.follow("Jo")
+    yield "league-ratings", page.follow("Ratings")
+
+
 def _next_turn_mail(world, match, turn):
     """Plays on to that turn of Ada's."""
 
@@ -82,15 +110,6 @@ def _next_turn_mail(world, match, turn):
             return seat.turns >= turn and seat.number in table.awaited
 
     while not reached():
-        _move_well(match)
+        match.move_well()
     world.skip(minutes=10)
     return world.mail("Ada", "turn")
-
-
-def _move_well(match):
-    with match.table() as table:
-        game, number = table.game, table.awaited[-1]
-        view, legal = game.view(table.state, number), game.legal(table.state, number)
-        name, step = table.names[number - 1], table.match.step
-    move = game.bot(view, legal, Dice("tour", step))
-    match.world.browser().post(match.seat_url(name), {"step": step, "move": str(move)})

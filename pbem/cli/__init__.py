@@ -7,6 +7,7 @@ from typing import NoReturn
 import click
 from sqlalchemy.exc import OperationalError
 
+from pbem.cli.leagues import league
 from pbem.cli.matches import match
 from pbem.cli.records import replay, verify
 from pbem.cli.serving import serve, worker
@@ -15,7 +16,7 @@ from pbem.store.errors import RefusedError
 
 
 @click.group(
-    commands=[serve, worker, match, replay, verify],
+    commands=[serve, worker, match, league, replay, verify],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pbem")

@@ -17,6 +17,12 @@ clock_option = click.option(
     show_default=True,
     help="3d for each turn, or a bank with its increment and its cap.",
 )
+misses_option = click.option(
+    "--misses",
+    default=DEFAULT_MISSES,
+    show_default=True,
+    help="Turns in a row that the bot plays for a late player. One more forfeits.",
+)
 
 
 @click.group()
@@ -28,12 +34,7 @@ def match() -> None:
 @click.argument("game")
 @click.argument("players", metavar="PLAYER...", nargs=-1, required=True)
 @clock_option
-@click.option(
-    "--misses",
-    default=DEFAULT_MISSES,
-    show_default=True,
-    help="Turns in a row that the bot plays for a late player. One more forfeits.",
-)
+@misses_option
 def new(game: str, players: tuple[str, ...], clock: str, misses: int) -> None:
     """Start a match at once, and print its id.
 

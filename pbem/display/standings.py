@@ -12,10 +12,10 @@ from pbem.store.tables import Seat
 class Standing:
     name: str
     is_reader: bool
-    score: int
+    score: int | str
     place: int | None
     note: str
-    deadline: datetime | None
+    deadline: datetime | None = None
 
 
 def standings(table: Table, reader: int | None) -> list[Standing]:

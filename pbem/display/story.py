@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pbem.games.log import play_through
 from pbem.games.voice import Passage, Voice
+from pbem.language import _
 from pbem.matches.table import Table
 from pbem.store.tables import Incident, IncidentKind
 
@@ -19,7 +20,7 @@ class Story:
         game, voice = table.game, Voice(number, table.names)
         told: dict[int, list[Passage]] = defaultdict(list)
         for incident in table.incidents():
-            told[incident.step].append(Passage(_incident(incident, voice)))
+            told[incident.step].append(Passage(_incident(table, incident, voice)))
         log = [entry.body for entry in table.log()]
         for step, (_state, events) in enumerate(play_through(game, table.first_state(), log)):
             for event in events:
@@ -34,10 +35,23 @@ class Story:
         return [passage for at, passage in self.moments if first <= at < end]
 
 
-def _incident(incident: Incident, voice: Voice) -> str:
+def _incident(table: Table, incident: Incident, voice: Voice) -> str:
     match incident.kind:
         case IncidentKind.RESIGNED:
             return voice.did(incident.seat, "%(who)s resigned.")
         case IncidentKind.FORFEITED:
             return voice.did(incident.seat, "%(who)s missed too many turns, and left the match.")
+        case IncidentKind.WITHDRAWN if table.seat(incident.seat).player_id is None:
+            bot = voice.name(incident.seat)
+            return _("%(bot)s sits in for someone who has left the league.", bot=bot)
+        case IncidentKind.WITHDRAWN:
+            return voice.did(incident.seat, "%(who)s left the league, and so this match.")
+        case IncidentKind.RESTORED:
+            return voice.did(incident.seat, "%(who)s got the seat back from the organiser.")
+        case IncidentKind.REPLACED:
+            return voice.did(incident.seat, "%(who)s took over the seat from another player.")
+        case IncidentKind.LAST_DAY:
+            return _("The season ended, so the scores after the last full round decide.")
+        case IncidentKind.RULED:
+            return _("The organiser ended the match, and set its result.")
     return voice.did(incident.seat, "%(who)s ran out of time, so the bot played that turn.")

@@ -3,12 +3,13 @@
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from babel.dates import format_datetime
+from babel.dates import format_date, format_datetime
 from babel.units import format_unit
 
 from pbem.language import _, locale, ngettext
 from pbem.matches.clock import ClockTerms
 from pbem.matches.table import Table
+from pbem.store.times import day_ending
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
@@ -18,6 +19,11 @@ def moment_text(moment: datetime, zone: str) -> str:
     # Translators: a date pattern, as Unicode's CLDR defines them.
     local = format_datetime(moment, _("EEEE d MMMM, HH:mm"), ZoneInfo(zone), locale())
     return f"{local} ({zone.replace('_', ' ')})"
+
+
+def day_text(moment: datetime, zone: str) -> str:
+    """`28 December 2026`"""
+    return format_date(day_ending(moment, zone), "long", locale())
 
 
 def span_text(span: timedelta) -> str:

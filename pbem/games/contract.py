@@ -46,6 +46,8 @@ class Game(Generic[State, View]):
     resolve: Callable[[State, Chance], tuple[State, list[Event]]]
     over: Callable[[State], bool]
     scores: Callable[[State], tuple[int, ...]]
+    ends_round: Callable[[State, State], bool]
+    """Whether the entry between these two states leaves everyone with as many turns."""
     view: Callable[[State, Seat | None], View]
     """None is a spectator."""
 

@@ -47,7 +47,9 @@ def verify(record: object) -> int:
     game, states = _states(record)
     assert isinstance(record, dict)
     seed = record.get("seed")
-    if not isinstance(seed, str) or not (game.over(states[-1]) or record.get("left")):
+    if not isinstance(seed, str) or not (
+        game.over(states[-1]) or record.get("left") or record.get("stopped")
+    ):
         raise RecordError("this is not a finished record with its seed: export it after the match")
     if not seed.isascii() or seed_hash(seed) != record.get("seed_hash"):
         raise RecordError("the seed does not fit the seed_hash")

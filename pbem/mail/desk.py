@@ -6,6 +6,7 @@ from functools import cached_property
 
 from sqlmodel import Session
 
+from pbem.leagues.club import Club
 from pbem.matches.access import seat_token
 from pbem.matches.table import Table
 from pbem.store.site import Site
@@ -36,6 +37,10 @@ class Desk:
     @cached_property
     def table(self) -> Table:
         return Table.load(self.session, self.seat.match_id, self.now)
+
+    @cached_property
+    def club(self) -> Club:
+        return Club(self.site, self.session, self.notice.details["league"])
 
     def url(self, *path: str) -> str:
         return "/".join((self.base_url, *path))

@@ -60,6 +60,7 @@ class Links:
 class Results:
     kind: ClassVar = "results"
     standings: Sequence[Standing]
+    unit: str
 
 
 Block = Text | Aside | News | Picture | Buttons | Links | Results

@@ -106,10 +106,11 @@ def _spare_turns(spare: int) -> str:
 def result(desk: Desk) -> Letter:
     table, number = desk.table, desk.seat.number
     blocks = [
-        Results(standings(table, number)),
+        Results(standings(table, number), _("Score")),
         *news(desk, _("How it ended"), desk.seat.seen_step),
         picture(Perspective.of(table, number)),
         Buttons([Link(_("Look back, or ask for a rematch"), desk.seat_url())]),
+        *([page_links(desk)] if table.match.league_id else []),
     ]
     letter = match_letter(desk, _("the result"), verdict(table, number), blocks)
     proof = [

@@ -64,7 +64,10 @@ def move_buttons(desk: Desk, perspective: Perspective) -> Buttons:
 
 def page_links(desk: Desk) -> Links:
     rules = Link(_("Read the rules"), desk.url("rules", desk.table.game.key))
-    return Links([Link(_("Open the match"), desk.seat_url()), rules])
+    links = [Link(_("Open the match"), desk.seat_url()), rules]
+    if league_id := desk.table.match.league_id:
+        links.append(Link(_("See the league"), desk.url("leagues", league_id)))
+    return Links(links)
 
 
 def _greeting(desk: Desk) -> Aside:

@@ -17,7 +17,7 @@ from pbem.matches.table import Table
 from pbem.matches.turns import start_clock
 from pbem.store.notices import settle
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeKind, NoticeStatus, Seat, Turn
+from pbem.store.tables import Notice, NoticeKind, NoticeStatus, Player, Seat, Turn
 
 log = logging.getLogger(__name__)
 LEASE = timedelta(minutes=5)
@@ -108,4 +108,6 @@ def _settle(
             seat.greeted = True
         if notice.kind == NoticeKind.TURN:
             start_clock(session.get_one(Turn, notice.turn_id), now)
+    if status != NoticeStatus.DROPPED and notice.kind != NoticeKind.NEW_ADDRESS:
+        session.get_one(Player, notice.player_id).mail_trouble = None if sent else "refused"
     settle(notice, status, now)

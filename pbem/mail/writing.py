@@ -13,7 +13,7 @@ from jinja2 import Environment, StrictUndefined, select_autoescape
 
 from pbem.display.templating import prepare, template_loader
 from pbem.language import speaking
-from pbem.mail import account_letters, invitation_letters, match_letters
+from pbem.mail import account_letters, invitation_letters, league_letters, match_letters
 from pbem.mail.desk import Desk
 from pbem.mail.letter import Letter, Picture
 from pbem.players.people import one_line
@@ -39,6 +39,15 @@ _WRITERS: dict[str, Callable[[Desk], Letter | None]] = {
     NoticeKind.INVITATION: invitation_letters.invitation,
     NoticeKind.DECLINED: invitation_letters.declined,
     NoticeKind.CANCELLED: invitation_letters.cancelled,
+    NoticeKind.LEAGUE_INVITATION: league_letters.invitation,
+    NoticeKind.SEASON: league_letters.season,
+    NoticeKind.STANDINGS: league_letters.standings,
+    NoticeKind.LAST_WEEK: league_letters.last_week,
+    NoticeKind.FINAL_TABLE: league_letters.final_table,
+    NoticeKind.ANNOUNCEMENT: league_letters.announcement,
+    NoticeKind.RULING: league_letters.ruling,
+    NoticeKind.OUT: league_letters.out,
+    NoticeKind.ORGANISER: league_letters.organiser,
     NoticeKind.SIGN_IN: account_letters.sign_in,
     NoticeKind.NEW_ADDRESS: account_letters.new_address,
 }

@@ -53,6 +53,11 @@ class ClockTerms:
         return min(self.cap, max(left, timedelta()) + self.increment)
 
 
+USUAL_CLOCKS = [
+    ClockTerms.parse(text) for text in (DEFAULT_CLOCK, "1d", "2d", "3d", "7d", "7d+2d/14d")
+]
+
+
 @dataclass(frozen=True)
 class Terms:
     """What a match is played under."""

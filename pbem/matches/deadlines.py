@@ -77,4 +77,4 @@ def _remind(site: Site, match_id: str) -> None:
         for turn in table.turns.values():
             if turn.remind_at and turn.remind_at <= table.now:
                 turn.remind_at = None
-                table.notify(table.seat_of(turn), NoticeKind.REMINDER, turn=turn)
+                table.notify(table.seat_of(turn), NoticeKind.REMINDER, turn.deadline, turn)

@@ -1,5 +1,7 @@
 """Writing the log, and all that follows by itself: chance, forced moves, new turns, the end."""
 
+from collections.abc import Sequence
+
 from pbem.games.dice import chance_dice
 from pbem.games.log import Entry, apply_entry, move_entry
 from pbem.games.moves import Move, places
@@ -60,11 +62,12 @@ def reveal(table: Table) -> None:
             table.notify(seat, NoticeKind.REVEAL, step, step=step)
 
 
-def finish(table: Table, outcome: Outcome) -> None:
+def finish(table: Table, outcome: Outcome, set_places: Sequence[int] | None = None) -> None:
     end_turns(table, outcome)
     table.match.status, table.match.ended_at = Status.OVER, table.now
+    table.tell_league()
     # Whoever left is placed behind all who stayed, and a later leaver ahead of an earlier one.
     standings = [(seat.left is None, seat.left or seat.score) for seat in table.seats]
-    for seat, place in zip(table.seats, places(standings), strict=True):
+    for seat, place in zip(table.seats, set_places or places(standings), strict=True):
         seat.place = place
         table.notify(seat, NoticeKind.RESULT)

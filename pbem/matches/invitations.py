@@ -8,16 +8,15 @@ from pbem.matches.clock import Terms
 from pbem.matches.starting import begin, lay_table
 from pbem.matches.table import Table
 from pbem.players.contacts import Contact
+from pbem.players.inviting import spend_invitation
 from pbem.players.people import guessed_name, player_for
 from pbem.store.errors import RefusedError
-from pbem.store.limits import DAY, MONTH, Limit, inbox_of
+from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import Answer, Match, NoticeKind, Player, Seat, Status
 
 _FROM_ONE_HOST = Limit("invitation-from", {DAY: 60})
-_TO_A_MEMBER = Limit("invitation-to", {DAY: 40})
-_TO_A_STRANGER = Limit("invitation-to", {DAY: 5, MONTH: 15})
 _MATCHES_OF_ONE_HOST = Limit("match-from", {DAY: 100})
 
 
@@ -132,13 +131,9 @@ def _invite(table: Table, seat: Seat) -> None:
     session, now, guest = table.session, table.now, table.player(seat)
     assert guest is not None
     who = seat.typed_address or guest.name
-    if guest.refuses_invitations:
-        raise RefusedError(_("%(who)s has asked not to get invitations from this site.", who=who))
+    spend_invitation(session, guest, who, now)
     too_many = _("You have sent as many invitations as one day allows. Please try again tomorrow.")
     _FROM_ONE_HOST.spend(session, table.match.host_id, now, too_many)
-    enough = _("%(who)s has had many invitations lately. Please try again another day.", who=who)
-    limit = _TO_A_MEMBER if guest.member else _TO_A_STRANGER
-    limit.spend(session, inbox_of(guest.address), now, enough)
     seat.answer = Answer.INVITED
     table.notify(seat, NoticeKind.INVITATION, (seat.generation, seat.reminded))
 

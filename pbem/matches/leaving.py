@@ -18,6 +18,7 @@ def leave(table: Table, seat: Seat, how: IncidentKind) -> None:
     """The bot keeps the seat, unless that leaves no match to play."""
     seat.left = 1 + max(other.left or 0 for other in table.seats)
     record_incident(table, seat, how)
+    table.tell_league()
     if turn := table.turns.get(seat.number):
         hand_to_bot(table, turn, Outcome.LEFT)
     staying = [other for other in table.seats if other.left is None]
@@ -25,10 +26,10 @@ def leave(table: Table, seat: Seat, how: IncidentKind) -> None:
         finish(table, Outcome.CUT_SHORT)
 
 
-def record_incident(table: Table, seat: Seat, kind: IncidentKind) -> None:
-    match = table.match
+def record_incident(table: Table, seat: Seat | None, kind: IncidentKind) -> None:
+    match, number = table.match, seat.number if seat else 0
     # Whoever moved last did not cause this, and so is not watching what follows.
     match.watcher = None
     table.session.add(
-        Incident(match_id=match.id, step=match.step, seat=seat.number, kind=kind, at=table.now)
+        Incident(match_id=match.id, step=match.step, seat=number, kind=kind, at=table.now)
     )

@@ -5,7 +5,7 @@ from typing import Any
 from pbem.games.dice import seed_hash
 from pbem.games.records import FORMAT, Record, Result
 from pbem.matches.table import Table
-from pbem.store.tables import IncidentKind, Seat, Status
+from pbem.store.tables import Seat, Status
 from pbem.store.times import iso
 
 
@@ -40,6 +40,7 @@ def _seat_summary(table: Table, seat: Seat, with_address: bool) -> dict[str, Any
 def record(table: Table) -> Record:
     """It holds every secret of the match, so players get it only once that is over."""
     match, result = table.match, Result.of(table.game, table.state)
+    stops = [incident.kind for incident in table.incidents() if not incident.seat]
     return {
         "format": FORMAT,
         "game": match.game,
@@ -53,9 +54,9 @@ def record(table: Table) -> Record:
         **({"seed": match.seed} if match.status == Status.OVER else {}),
         "left": [
             {"seat": incident.seat, "entry": incident.step, "how": incident.kind}
-            for incident in table.incidents()
-            if incident.kind in (IncidentKind.RESIGNED, IncidentKind.FORFEITED)
+            for incident in table.departures().values()
         ],
+        **({"stopped": stops[0]} if stops else {}),
         "scores": result.scores,
         "places": result.places,
         "log": [entry.body for entry in table.log()],

@@ -11,8 +11,7 @@ from pbem.matches.bots import carry_on
 from pbem.matches.clock import MOST_MISSES, Terms
 from pbem.matches.flow import run_on
 from pbem.matches.table import Table
-from pbem.players.contacts import Contact
-from pbem.players.people import player_for
+from pbem.players.contacts import Contact, enrol
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import Match, Player, Seat, Status
@@ -21,7 +20,7 @@ from pbem.store.tables import Match, Player, Seat, Status
 def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) -> str:
     """The operator's way, which asks nobody. None stands for a bot."""
     with site.db.writing() as session:
-        players = [_enrol(session, contact) if contact else None for contact in contacts]
+        players = [enrol(session, contact) if contact else None for contact in contacts]
         table = lay_table(site, session, terms, players, host=None)
         begin(table)
     carry_on(site, table.match.id)
@@ -36,7 +35,10 @@ def lay_table(
     host: Player | None,
 ) -> Table:
     """An open match, with a seat for each player in this order."""
-    _check(terms, players)
+    check_terms(terms, len(players))
+    people = [player.id for player in players if player]
+    if len(set(people)) < len(people):
+        raise RefusedError(_("One person cannot take two seats. Give each address only once."))
     match = Match(
         id=site.random_id(8),
         game=terms.game,
@@ -62,19 +64,15 @@ def begin(table: Table) -> None:
     table.seats = Dice(table.match.seed, "seating").shuffled(table.seats)
     for number, seat in enumerate(table.seats, 1):
         seat.number = number
+    begin_as_seated(table)
+
+
+def begin_as_seated(table: Table) -> None:
     table.match.status, table.match.started_at = Status.RUNNING, table.now
     run_on(table)
 
 
-def _enrol(session: Session, contact: Contact) -> Player:
-    player = player_for(session, contact.address)
-    if contact.name and not player.introduced:
-        player.name = contact.name
-    player.member = True
-    return player
-
-
-def _check(terms: Terms, players: Sequence[Player | None]) -> None:
+def check_terms(terms: Terms, seats: int) -> None:
     game = all_games().get(terms.game)
     if game is None:
         known = ", ".join(all_games())
@@ -82,18 +80,15 @@ def _check(terms: Terms, players: Sequence[Player | None]) -> None:
             _("There is no game “%(game)s”. Choose from: %(known)s.", game=terms.game, known=known)
         )
     counts = game.player_counts
-    if len(players) not in counts:
+    if seats not in counts:
         raise RefusedError(
             _(
                 "%(game)s is for %(counts)s players, bots included, and that makes %(count)d.",
                 game=game.title,
                 counts=counts_text(counts),
-                count=len(players),
+                count=seats,
             )
         )
-    people = [player.id for player in players if player]
-    if len(set(people)) < len(people):
-        raise RefusedError(_("One person cannot take two seats. Give each address only once."))
     if not 0 <= terms.misses <= MOST_MISSES:
         raise RefusedError(_("The missed turns must be from 0 to %(most)d.", most=MOST_MISSES))
 

@@ -15,16 +15,23 @@ from pbem.games.contract import AnyGame
 from pbem.games.log import apply_entry
 from pbem.language import _
 from pbem.matches.clock import ClockTerms
-from pbem.store.errors import RefusedError
+from pbem.store.errors import NotFoundError
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import Incident, LogEntry, Match, NoticeKind, Player, Seat, Status, Turn
+from pbem.store.tables import (
+    Incident,
+    IncidentKind,
+    LogEntry,
+    Match,
+    NoticeKind,
+    Player,
+    Seat,
+    Status,
+    Turn,
+)
 
+_WAYS_OUT = (IncidentKind.RESIGNED, IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 _BOT_NAMES = ("Alder", "Birch", "Cedar", "Elm", "Fern", "Hazel")
-
-
-class NoSuchMatchError(RefusedError):
-    pass
 
 
 class Table:
@@ -37,9 +44,9 @@ class Table:
 
     @classmethod
     def load(cls, session: Session, match_id: str, now: datetime, lock: bool = False) -> "Table":
-        match = session.get(Match, match_id, with_for_update=lock or None)
+        match = session.get(Match, match_id, with_for_update=lock or None, populate_existing=lock)
         if match is None:
-            raise NoSuchMatchError(
+            raise NotFoundError(
                 _("There is no match “%(id)s”. Please check the id.", id=match_id[:40])
             )
         return cls(session, match, now)
@@ -100,6 +107,18 @@ class Table:
         if seat.player_id:
             details.update(seat_id=seat.id, turn_id=turn.id if turn else None)
             notify(self.session, self.now, kind, seat.player_id, occasion, **details)
+
+    def tell_league(self) -> None:
+        if self.match.league_id:
+            self.match.news_at = self.now
+
+    def departures(self) -> dict[int, Incident]:
+        """How each seat that has left did so."""
+        return {
+            incident.seat: incident
+            for incident in self.incidents()
+            if incident.kind in _WAYS_OUT and self.seat(incident.seat).left
+        }
 
     def first_state(self) -> Any:
         return self.game.start(len(self.seats), self.match.edition)

@@ -67,6 +67,22 @@ def hand_to_bot(table: Table, turn: Turn, outcome: Outcome) -> None:
     turn.bot_due = None if turn.sealed_move else table.now
 
 
+def take_back(table: Table, turn: Turn) -> None:
+    """Gives an open turn to a person who has only now come to the seat, with a fresh clock."""
+    turn.allowance = table.seat_of(turn).bank
+    turn.outcome = turn.bot_due = turn.sealed_move = turn.sealed_via = None
+    turn.started_at = turn.stopped_at = turn.deadline = turn.remind_at = None
+    turn.begun = False
+    call(table, turn, f"seated-{len(table.incidents())}")
+
+
+def extend(turn: Turn, by: timedelta) -> None:
+    turn.allowance += by.total_seconds()
+    if turn.deadline:
+        turn.deadline += by
+        turn.remind_at = turn.deadline - timedelta(seconds=turn.allowance) * REMINDER_SHARE
+
+
 def end_turns(table: Table, outcome: Outcome = Outcome.PLAYED, but: int | None = None) -> None:
     """Ends every open turn, but for that of one seat."""
     for number in [number for number in table.turns if number != but]:

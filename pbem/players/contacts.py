@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from email.errors import HeaderParseError
 from email.header import decode_header, make_header
 
+from sqlmodel import Session
+
 from pbem.language import _
-from pbem.players.people import LONGEST_NAME, looks_like_address, one_line
+from pbem.players.people import LONGEST_NAME, looks_like_address, one_line, player_for
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
+from pbem.store.tables import Player
 
 LONGEST_PASTE = 5000
 # `email.utils.getaddresses` reads only well-formed headers, and people paste much else.
@@ -42,6 +45,15 @@ def read_contact(text: str) -> Contact:
     if len(contacts) != 1:
         raise RefusedError(_("Please give exactly one email address."))
     return contacts[0]
+
+
+def enrol(session: Session, contact: Contact) -> Player:
+    """On the operator's word, without asking."""
+    player = player_for(session, contact.address)
+    if contact.name and not player.introduced:
+        player.name = contact.name
+    player.member = True
+    return player
 
 
 def usable_name(text: str) -> str | None:

@@ -23,7 +23,7 @@ def request_sign_in(site: Site, typed_address: str, sender: str) -> None:
     address, now = clean_address(typed_address), site.now()
     with site.db.writing() as session:
         spend_link_mail(session, address, sender, now)
-        is_operator = address.lower() == (site.settings.operator or "").lower()
+        is_operator = site.settings.is_operator(address)
         if site.settings.open_signup or is_operator or find_player(session, address):
             player = player_for(session, address)
             notify(session, now, NoticeKind.SIGN_IN, player.id, site.random_id(12))

@@ -5,6 +5,10 @@ class RefusedError(Exception):
     """Nothing was changed. The message names the cause, in words for whoever asked."""
 
 
+class NotFoundError(RefusedError):
+    pass
+
+
 class TooOftenError(RefusedError):
     pass
 

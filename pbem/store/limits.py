@@ -18,13 +18,15 @@ class Limit:
     name: str
     most: dict[timedelta, int]
 
-    def spend(self, session: Session, who: object, now: datetime, refusal: str) -> None:
+    def spend(
+        self, session: Session, who: object, now: datetime, refusal: str, uses: int = 1
+    ) -> None:
         key = f"{self.name}:{who}"
         for window, most in self.most.items():
             recent = select(func.count()).where(Tally.key == key, Tally.at > now - window)
-            if session.exec(recent).one() >= most:
+            if session.exec(recent).one() + uses > most:
                 raise TooOftenError(refusal)
-        session.add(Tally(key=key, at=now))
+        session.add_all(Tally(key=key, at=now) for _use in range(uses))
 
 
 def inbox_of(address: str) -> str:

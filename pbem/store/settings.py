@@ -52,6 +52,9 @@ class Settings:
     tick: timedelta
     trusted_proxy: str | None
 
+    def is_operator(self, address: str) -> bool:
+        return address.lower() == (self.operator or "").lower()
+
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     data = _data_folder(environment)

@@ -1,6 +1,7 @@
 """Text files as editors and shells really save them."""
 
 import codecs
+import re
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -8,6 +9,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# Windows, older Macs, and Excel's "CSV (MS-DOS)".
+_CODE_PAGES = ("cp1252", "mac_roman", "cp850")
+_USUAL_LETTERS = re.compile("[äöüßéèêëáàâãåíïóôõøúñçæ]|\\b[ÄÖÜÉØÅ][a-z]|[a-zA-Z]’[a-zA-Z]")
 
 
 def decoded(content: bytes) -> str:
@@ -15,7 +19,7 @@ def decoded(content: bytes) -> str:
     try:
         text = content.decode(_encoding(content))
     except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
+        text = max((content.decode(page, "replace") for page in _CODE_PAGES), key=_likelihood)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -28,3 +32,7 @@ def _encoding(content: bytes) -> str:
     if start.count(0) > len(start) / 4:
         return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
     return "utf-8-sig"
+
+
+def _likelihood(text: str) -> int:
+    return len(_USUAL_LETTERS.findall(text))

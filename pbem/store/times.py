@@ -1,7 +1,8 @@
 """Durations as text, and the one place that reads the system clock."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from pbem.language import _
 from pbem.store.errors import RefusedError
@@ -12,6 +13,29 @@ LONGEST_DURATION = timedelta(days=365)
 
 def system_time() -> datetime:
     return datetime.now(UTC)
+
+
+def end_of_day(day: date, zone: str) -> datetime:
+    return datetime.combine(day + timedelta(days=1), time(), ZoneInfo(zone)).astimezone(UTC)
+
+
+def local_day(moment: datetime, zone: str) -> date:
+    return moment.astimezone(ZoneInfo(zone)).date()
+
+
+def day_ending(moment: datetime, zone: str) -> date:
+    """Midnight counts as the day that it ends."""
+    return local_day(moment - timedelta(seconds=1), zone)
+
+
+def parse_day(text: str) -> date:
+    try:
+        day = date.fromisoformat(text.strip())
+    except ValueError:
+        day = date.min
+    if not 2000 <= day.year <= 2200:
+        raise RefusedError(_("“%(text)s” is not a day. Write it like 2030-01-31.", text=text[:40]))
+    return day
 
 
 def parse_duration(text: str) -> timedelta:

@@ -32,6 +32,7 @@ class Purpose(StrEnum):
     INVITATION = "i"
     SIGN_IN = "in"
     NEW_ADDRESS = "address"
+    MEMBER = "l"
 
 
 class BadLinkError(RefusedError):

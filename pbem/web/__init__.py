@@ -2,15 +2,39 @@
 
 from flask import Flask
 
+from pbem.display.league_tables import points_text
 from pbem.display.templating import prepare, template_loader
-from pbem.display.times import clock_text, moment_text, span_text
+from pbem.display.times import clock_text, day_text, moment_text, span_text
+from pbem.matches.clock import USUAL_CLOCKS
 from pbem.matches.starting import counts_text
 from pbem.store.site import Site
-from pbem.web import account, errors, guards, home, hosting, invitations, mailbox, public, seats
+from pbem.store.times import day_ending
+from pbem.web import (
+    account,
+    errors,
+    guards,
+    home,
+    hosting,
+    invitations,
+    leagues,
+    mailbox,
+    public,
+    seats,
+)
 from pbem.web.boards import decoration
 from pbem.web.context import SITE, current_player, seat_url, zone_options
 
-_BLUEPRINTS = (guards, errors, home, account, hosting, invitations, seats, public)
+_BLUEPRINTS = (
+    guards,
+    errors,
+    home,
+    account,
+    hosting,
+    invitations,
+    seats,
+    public,
+    *leagues.BLUEPRINTS,
+)
 
 
 def create_app(site: Site) -> Flask:
@@ -23,10 +47,19 @@ def create_app(site: Site) -> Flask:
         csrf_token=guards.csrf_token,
         current_player=current_player,
         seat_url=seat_url,
+        usual_clocks=USUAL_CLOCKS,
         zone_options=zone_options,
     )
     app.jinja_env.filters.update(
-        moment=moment_text, span=span_text, clock=clock_text, counts=counts_text, svg=decoration
+        moment=moment_text,
+        span=span_text,
+        clock=clock_text,
+        counts=counts_text,
+        svg=decoration,
+        day=day_text,
+        points=points_text,
+        day_ending=day_ending,
+        zip=zip,
     )
     for module in _BLUEPRINTS:
         app.register_blueprint(module.blueprint)

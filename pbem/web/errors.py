@@ -6,10 +6,10 @@ from flask import Blueprint, g, request
 from werkzeug.exceptions import HTTPException
 
 from pbem.language import _
-from pbem.matches.table import NoSuchMatchError
-from pbem.store.errors import RefusedError
+from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tokens import BadLinkError, DeadLinkError
 from pbem.web.context import Page, message_page, refusal_status
+from pbem.web.guards import LARGEST_UPLOAD
 
 blueprint = Blueprint("errors", __name__)
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ def bad_link(error: BadLinkError) -> Page:
 
 @blueprint.app_errorhandler(RefusedError)
 def refused(error: RefusedError) -> Page:
-    status = 404 if isinstance(error, NoSuchMatchError) else refusal_status(error)
+    status = 404 if isinstance(error, NotFoundError) else refusal_status(error)
     return message_page(_("That didn’t work"), str(error), status)
 
 
@@ -41,6 +41,8 @@ def http_error(error: HTTPException) -> Page:
             "We take up to %(most)d KB here. Nothing was changed: go back and shorten it.",
             most=most,
         )
+        if request.max_content_length == LARGEST_UPLOAD:
+            advice = _("The list is larger than 5 MB. Please keep only names and addresses.")
         return message_page(_("That was too much at once"), advice, status)
     advice = _("Nothing was changed. Go back, reload the page and try again.")
     return message_page(_("We couldn’t read that request"), advice, status)

@@ -3,8 +3,9 @@
 import hmac
 import secrets
 from datetime import timedelta
+from typing import TypeVar
 
-from flask import Blueprint, Response, request, session
+from flask import Blueprint, Response, current_app, request, session
 
 from pbem.language import _
 from pbem.store.site import Site
@@ -12,6 +13,7 @@ from pbem.web.context import Page, message_page
 
 blueprint = Blueprint("guards", __name__)
 LARGEST_REQUEST = 256 * 2**10
+LARGEST_UPLOAD = 6 * 2**20
 CONTENT_POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self'; font-src 'self'; script-src 'self'; "
     "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -19,6 +21,19 @@ CONTENT_POLICY = (
 )
 # Their addresses carry the credential, and they grant nothing to a cookie.
 _SIGNED_BLUEPRINTS = {"seats", "invitations"}
+_SIGNED_VIEWS: set[object] = set()
+_VIEWS_WITH_A_FILE: set[object] = set()
+View = TypeVar("View")
+
+
+def signed(view: View) -> View:
+    _SIGNED_VIEWS.add(view)
+    return view
+
+
+def takes_a_file(view: View) -> View:
+    _VIEWS_WITH_A_FILE.add(view)
+    return view
 
 
 def config(site: Site) -> dict[str, object]:
@@ -42,8 +57,11 @@ def csrf_token() -> str:
 def check_csrf() -> Page | None:
     if request.method != "POST" or request.endpoint is None:
         return None
+    view = current_app.view_functions[request.endpoint]
+    if view in _VIEWS_WITH_A_FILE:
+        request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
     sent = request.form.get("csrf", "")  # Reading the form also refuses one that is too large.
-    if request.blueprint in _SIGNED_BLUEPRINTS:
+    if request.blueprint in _SIGNED_BLUEPRINTS or view in _SIGNED_VIEWS:
         return None
     if "csrf" in session and hmac.compare_digest(sent.encode(), session["csrf"].encode()):
         return None

@@ -9,6 +9,7 @@ from pbem.display.standings import verdict
 from pbem.display.times import moment_text
 from pbem.games import all_games
 from pbem.language import _
+from pbem.leagues.careers import leagues_of
 from pbem.matches.access import seat_token
 from pbem.matches.listing import FINISHED_A_PAGE, current_seats, finished_seats
 from pbem.matches.table import Table, is_playing
@@ -37,8 +38,11 @@ def show() -> Page:
     with site().db.reading() as db:
         current = [_listed(player, *pair) for pair in current_seats(db, player.id, now)]
         finished = [_listed(player, *pair) for pair in finished_seats(db, player.id, now, page)]
+        leagues = leagues_of(db, player.id)
     older = page + 1 if len(finished) == FINISHED_A_PAGE else None
-    return render_template("pages/home.html", current=current, finished=finished, older=older)
+    return render_template(
+        "pages/home.html", current=current, finished=finished, older=older, leagues=leagues
+    )
 
 
 def _listed(player: Player, table: Table, seat: Seat) -> Listed:

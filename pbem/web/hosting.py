@@ -22,7 +22,6 @@ from pbem.web.context import (
 )
 
 blueprint = Blueprint("hosting", __name__)
-CLOCKS = [ClockTerms.parse(text) for text in (DEFAULT_CLOCK, "1d", "2d", "3d", "7d", "7d+2d/14d")]
 _MOST_BOTS = 10
 
 
@@ -30,7 +29,7 @@ _MOST_BOTS = 10
 def form(error: RefusedError | None = None) -> str:
     signed_in_player()
     games = list(all_games().values())
-    return render_template("pages/new_match.html", games=games, clocks=CLOCKS, error=error)
+    return render_template("pages/new_match.html", games=games, error=error)
 
 
 @blueprint.post("/matches/new")

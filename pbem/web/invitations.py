@@ -65,12 +65,7 @@ def decline(token: str) -> Page:
 def confirm_refusal(token: str) -> Page:
     with site().db.reading() as db:
         site().signer.read(db, Purpose.INVITATION, token)
-        return render_template(
-            "pages/confirm.html",
-            heading=_("No more invitations?"),
-            text=_("Nobody will be able to invite you from this site again."),
-            button=_("Stop all invitations"),
-        )
+    return refusal_confirmation()
 
 
 @blueprint.post("/refuse")
@@ -81,5 +76,18 @@ def refuse(token: str) -> Page:
     with suppress(RefusedError), acting(Purpose.INVITATION, token) as access:
         if access.seat.answer == Answer.INVITED:
             invitations.decline(access.table, access.seat)
+    return refusal_done()
+
+
+def refusal_confirmation() -> Page:
+    return render_template(
+        "pages/confirm.html",
+        heading=_("No more invitations?"),
+        text=_("Nobody will be able to invite you from this site again."),
+        button=_("Stop all invitations"),
+    )
+
+
+def refusal_done() -> Page:
     undo = _("If you ever change your mind, sign in and look in your settings.")
     return message_page(_("You will get no more invitations"), undo)

@@ -4,6 +4,8 @@ from flask import Blueprint, Response, abort, render_template, url_for
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, select
 
+from pbem.display.perspective import Perspective
+from pbem.drawing.png import to_png
 from pbem.games import all_games
 from pbem.matches.table import Table
 from pbem.store.site import fact
@@ -31,6 +33,13 @@ def watch(key: str) -> Page:
 def record(key: str) -> Page:
     with site().db.reading() as db:
         return record_download(_watched(db, key))
+
+
+@blueprint.get("/watch/<key>/board.png")
+def picture(key: str) -> Page:
+    with site().db.reading() as db:
+        scene = Perspective.of(_watched(db, key), None).scene
+    return Response(to_png(scene), mimetype="image/png")
 
 
 @blueprint.get("/watch/<key>/history")

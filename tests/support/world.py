@@ -3,17 +3,21 @@
 import random
 from datetime import UTC, datetime, timedelta
 
+from pbem.games.dice import Dice
 from pbem.mail.outbox import send_due
 from pbem.matches import reports
 from pbem.matches.access import seat_token
+from pbem.matches.bots import carry_on
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
-from pbem.matches.deadlines import sweep
+from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
-from pbem.matches.table import reading
+from pbem.matches.table import changing, reading
 from pbem.players.contacts import Contact
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
+from pbem.store.tables import Via
 from pbem.web import create_app
+from pbem.worker import sweep_all
 from tests.support.browser import Browser
 
 START = datetime(2027, 1, 4, 9, 0, tzinfo=UTC)
@@ -57,7 +61,7 @@ class World:
     def skip(self, **duration):
         """Lets time pass, and sweeps."""
         self.now += timedelta(**duration)
-        sweep(self.site)
+        sweep_all(self.site)
 
     def wait(self, **duration):
         """Lets time pass, sweeps, and returns the mail that this sends."""
@@ -132,6 +136,20 @@ class Match:
         """Plays one of the moves that the seat's page offers."""
         page = self.page(name)
         return page.play(page.moves[which])
+
+    def good_move(self):
+        """A seat that is awaited, and what the bot would play there."""
+        with self.table() as table:
+            game, number = table.game, table.awaited[-1]
+            view, legal = game.view(table.state, number), game.legal(table.state, number)
+            return number, game.bot(view, legal, Dice("good", table.match.step))
+
+    def move_well(self):
+        """Quickly, with no page."""
+        number, move = self.good_move()
+        with changing(self.world.site, self.id) as table:
+            play_moves(table, number, table.match.step, [move], Via.FORM)
+        carry_on(self.world.site, self.id)
 
     def seal_all(self):
         for name in self.awaited:

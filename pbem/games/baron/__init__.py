@@ -36,6 +36,7 @@ GAME = Game(
     resolve=chance.resolve,
     over=rules.over,
     scores=rules.scores,
+    ends_round=rules.ends_round,
     view=view.view,
     bot=bot.choose,
     scene=scene.scene,

@@ -23,6 +23,10 @@ def scores(state: State) -> tuple[int, ...]:
     return tuple(state.honour.values())
 
 
+def ends_round(before: State, after: State) -> bool:
+    return after.mover < before.mover
+
+
 def waiting(state: State) -> frozenset[Seat]:
     return frozenset([] if state.phase in (Phase.SETUP, Phase.OVER) else [state.mover])
 

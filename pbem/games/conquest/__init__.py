@@ -34,6 +34,7 @@ GAME = Game(
     resolve=chance.resolve,
     over=rules.over,
     scores=rules.scores,
+    ends_round=rules.ends_round,
     view=state.view,
     bot=bot.choose,
     scene=scene.scene,

@@ -20,6 +20,10 @@ def scores(state: State) -> tuple[int, ...]:
     return len(state.held(1)), len(state.held(2))
 
 
+def ends_round(before: State, after: State) -> bool:
+    return after.round > before.round
+
+
 def waiting(state: State) -> frozenset[Seat]:
     return frozenset([state.mover] if state.phase in (Phase.ATTACK, Phase.PLACE) else [])
 

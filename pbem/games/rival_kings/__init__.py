@@ -38,6 +38,7 @@ GAME = Game(
     resolve=chance.resolve,
     over=rules.over,
     scores=scoring.scores,
+    ends_round=rules.ends_round,
     view=view.view,
     bot=bot.choose,
     scene=scene.scene,

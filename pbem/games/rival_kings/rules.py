@@ -19,6 +19,10 @@ def sealed(state: State) -> bool:
     return state.phase is Phase.SEAL
 
 
+def ends_round(before: State, after: State) -> bool:
+    return after.phase is Phase.DEAL and after.round > 0
+
+
 def waiting(state: State) -> frozenset[Seat]:
     if state.phase is Phase.SEAL:
         return frozenset(state.courts.keys() - state.chosen.keys())

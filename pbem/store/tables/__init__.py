@@ -1,6 +1,20 @@
 """The tables. Alembic owns the schema: after a change here, `make migration` drafts its script."""
 
 from pbem.store.tables.base import Row
+from pbem.store.tables.leagues import (
+    Division,
+    Entry,
+    Fixture,
+    FixtureStatus,
+    League,
+    Member,
+    Membership,
+    Organiser,
+    Rating,
+    Ruling,
+    RulingKind,
+    Season,
+)
 from pbem.store.tables.mail import MailboxMessage, Notice, NoticeKind, NoticeStatus
 from pbem.store.tables.matches import (
     Answer,
@@ -18,17 +32,29 @@ from pbem.store.tables.site import Player, SiteFact, SpentToken, Tally
 
 __all__ = [
     "Answer",
+    "Division",
+    "Entry",
+    "Fixture",
+    "FixtureStatus",
     "Incident",
     "IncidentKind",
+    "League",
     "LogEntry",
     "MailboxMessage",
     "Match",
+    "Member",
+    "Membership",
     "Notice",
     "NoticeKind",
     "NoticeStatus",
+    "Organiser",
     "Outcome",
     "Player",
+    "Rating",
     "Row",
+    "Ruling",
+    "RulingKind",
+    "Season",
     "Seat",
     "SiteFact",
     "SpentToken",

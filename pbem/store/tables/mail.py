@@ -20,6 +20,15 @@ class NoticeKind(StrEnum):
     CANCELLED = "cancelled"
     SIGN_IN = "sign-in"
     NEW_ADDRESS = "new-address"
+    LEAGUE_INVITATION = "league-invitation"
+    SEASON = "season"
+    STANDINGS = "standings"
+    LAST_WEEK = "last-week"
+    FINAL_TABLE = "final-table"
+    ANNOUNCEMENT = "announcement"
+    RULING = "ruling"
+    OUT = "out"
+    ORGANISER = "organiser"
 
 
 class NoticeStatus(StrEnum):

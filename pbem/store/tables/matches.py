@@ -35,6 +35,9 @@ class Match(Row, table=True):
     watched_at: datetime | None = None
     rematch_id: str | None = None
     set_aside_until: datetime | None = None
+    league_id: str | None = Field(default=None, foreign_key="league.id")
+    news_at: datetime | None = Field(default=None, index=True)
+    """Set when a seat leaves a league's match, or it ends, until the league has swept that up."""
 
 
 class Answer(StrEnum):
@@ -94,6 +97,11 @@ class IncidentKind(StrEnum):
     MISSED = auto()
     RESIGNED = auto()
     FORFEITED = auto()
+    WITHDRAWN = auto()
+    RESTORED = auto()
+    REPLACED = auto()
+    LAST_DAY = auto()
+    RULED = auto()
 
 
 class Incident(NumberedRow, table=True):
@@ -102,6 +110,7 @@ class Incident(NumberedRow, table=True):
     match_id: str = Field(foreign_key="match.id", index=True)
     step: int
     seat: int
+    """0 for the whole table."""
     kind: str
     at: datetime
 

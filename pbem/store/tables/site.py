@@ -21,6 +21,8 @@ class Player(NumberedRow, table=True):
     """Has signed in, accepted an invitation, or been seated by the operator."""
     refuses_invitations: bool = False
     link_generation: int = 0
+    mail_trouble: str | None = None
+    """Why mail does not reach this player."""
 
 
 class SiteFact(Row, table=True):

@@ -1,4 +1,4 @@
-"""Players, matches and mail"""
+"""The first schema"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,23 @@ down_revision = None
 
 
 def upgrade() -> None:
+    op.create_table(
+        "league",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("zone", sa.String(), nullable=False),
+        sa.Column("signup_key", sa.String(), nullable=False),
+        sa.Column("terms", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("starts_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("closed", sa.Boolean(), nullable=False),
+        sa.Column("set_aside_until", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_league")),
+        sa.UniqueConstraint("signup_key", name=op.f("uq_league_signup_key")),
+    )
+    with op.batch_alter_table("league", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_league_starts_at"), ["starts_at"], unique=False)
+
     op.create_table(
         "mailbox_message",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -29,6 +46,7 @@ def upgrade() -> None:
         sa.Column("member", sa.Boolean(), nullable=False),
         sa.Column("refuses_invitations", sa.Boolean(), nullable=False),
         sa.Column("link_generation", sa.Integer(), nullable=False),
+        sa.Column("mail_trouble", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
         sa.UniqueConstraint("address_key", name=op.f("uq_player_address_key")),
     )
@@ -78,10 +96,97 @@ def upgrade() -> None:
         sa.Column("watched_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("rematch_id", sa.String(), nullable=True),
         sa.Column("set_aside_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("league_id", sa.String(), nullable=True),
+        sa.Column("news_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["host_id"], ["player.id"], name=op.f("fk_match_host_id")),
+        sa.ForeignKeyConstraint(["league_id"], ["league.id"], name=op.f("fk_match_league_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_match")),
         sa.UniqueConstraint("spectator_key", name=op.f("uq_match_spectator_key")),
     )
+    with op.batch_alter_table("match", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_match_news_at"), ["news_at"], unique=False)
+
+    op.create_table(
+        "member",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("league_id", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("typed_name", sa.String(), nullable=True),
+        sa.Column("typed_address", sa.String(), nullable=True),
+        sa.Column("sits_out", sa.Boolean(), nullable=False),
+        sa.Column("wants_standings", sa.Boolean(), nullable=False),
+        sa.Column("offer", sa.JSON(), nullable=True),
+        sa.ForeignKeyConstraint(["league_id"], ["league.id"], name=op.f("fk_member_league_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_member_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_member")),
+        sa.UniqueConstraint("league_id", "player_id", name=op.f("uq_member_league_id_player_id")),
+    )
+    with op.batch_alter_table("member", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_member_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "organiser",
+        sa.Column("league_id", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["league_id"], ["league.id"], name=op.f("fk_organiser_league_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_organiser_player_id")),
+        sa.PrimaryKeyConstraint("league_id", "player_id", name=op.f("pk_organiser")),
+    )
+    with op.batch_alter_table("organiser", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_organiser_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "ruling",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("league_id", sa.String(), nullable=False),
+        sa.Column("organiser_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["league_id"], ["league.id"], name=op.f("fk_ruling_league_id")),
+        sa.ForeignKeyConstraint(
+            ["organiser_id"], ["player.id"], name=op.f("fk_ruling_organiser_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ruling")),
+    )
+    with op.batch_alter_table("ruling", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_ruling_league_id"), ["league_id"], unique=False)
+
+    op.create_table(
+        "season",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("league_id", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("terms", sa.JSON(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ends_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("warned", sa.Boolean(), nullable=False),
+        sa.Column("standings_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["league_id"], ["league.id"], name=op.f("fk_season_league_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_season")),
+        sa.UniqueConstraint("league_id", "number", name=op.f("uq_season_league_id_number")),
+    )
+    with op.batch_alter_table("season", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_season_due_at"), ["due_at"], unique=False)
+
+    op.create_table(
+        "division",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("season_id", sa.Integer(), nullable=False),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["season_id"], ["season.id"], name=op.f("fk_division_season_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_division")),
+    )
+    with op.batch_alter_table("division", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_division_due_at"), ["due_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_division_season_id"), ["season_id"], unique=False)
+
     op.create_table(
         "incident",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -133,6 +238,47 @@ def upgrade() -> None:
     with op.batch_alter_table("seat", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_seat_match_id"), ["match_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_seat_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "entry",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("division_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("lot", sa.Integer(), nullable=False),
+        sa.Column("out", sa.Boolean(), nullable=False),
+        sa.Column("struck", sa.Boolean(), nullable=False),
+        sa.Column("forfeits", sa.JSON(), nullable=False),
+        sa.Column("earlier_players", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["division_id"], ["division.id"], name=op.f("fk_entry_division_id")
+        ),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_entry_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entry")),
+    )
+    with op.batch_alter_table("entry", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_entry_division_id"), ["division_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_entry_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "fixture",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("division_id", sa.Integer(), nullable=False),
+        sa.Column("entries", sa.JSON(), nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("match_id", sa.String(), nullable=True),
+        sa.Column("gone", sa.JSON(), nullable=False),
+        sa.Column("places", sa.JSON(), nullable=True),
+        sa.Column("set_places", sa.JSON(), nullable=True),
+        sa.Column("misses", sa.JSON(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["division_id"], ["division.id"], name=op.f("fk_fixture_division_id")
+        ),
+        sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_fixture_match_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_fixture")),
+    )
+    with op.batch_alter_table("fixture", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_fixture_division_id"), ["division_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_fixture_match_id"), ["match_id"], unique=False)
 
     op.create_table(
         "turn",
@@ -193,3 +339,25 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_notice_due_at"), ["due_at"], unique=False)
         batch_op.create_index(batch_op.f("ix_notice_player_id"), ["player_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_notice_turn_id"), ["turn_id"], unique=False)
+
+    op.create_table(
+        "rating",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("fixture_id", sa.Integer(), nullable=False),
+        sa.Column("mu", sa.Float(), nullable=False),
+        sa.Column("sigma", sa.Float(), nullable=False),
+        sa.Column("matches", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("newest", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["fixture_id"], ["fixture.id"], name=op.f("fk_rating_fixture_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_rating_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rating")),
+    )
+    with op.batch_alter_table("rating", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_rating_fixture_id"), ["fixture_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_rating_game_newest"), ["game", "newest"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_rating_player_id_game"), ["player_id", "game"], unique=False
+        )

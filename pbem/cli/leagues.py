@@ -1,0 +1,73 @@
+"""`pbem league`"""
+
+import json
+from typing import Any, BinaryIO
+
+import click
+
+from pbem.cli.matches import clock_option, misses_option
+from pbem.cli.opening import command_site
+from pbem.leagues import reports
+from pbem.leagues.club import running, visiting
+from pbem.leagues.founding import Charter, found_by_command
+from pbem.leagues.roster import read_roster
+from pbem.leagues.seasons import start_season
+from pbem.leagues.sheets import LARGEST_FILE
+from pbem.leagues.sweep import sweep_leagues
+from pbem.leagues.terms import SeasonTerms
+from pbem.store.addresses import clean_address
+
+
+@click.group()
+def league() -> None:
+    """Start and inspect leagues."""
+
+
+@league.command()
+@click.argument("file", type=click.File("rb"))
+def roster(file: BinaryIO) -> None:
+    """Print the players that a CSV or XLSX file holds, and store nothing."""
+    for contact in read_roster(file.read(LARGEST_FILE + 1)):
+        click.echo(f"{contact.name}\t{contact.address}")
+
+
+@league.command()
+@click.argument("name")
+@click.argument("game")
+@click.option("--roster", "file", type=click.File("rb"), required=True, help="CSV or XLSX.")
+@click.option("--table", type=int, help="Players in a match.  [default: 2]")
+@click.option("--division", type=int, help="Most players in a division.")
+@clock_option
+@misses_option
+@click.option("--double", is_flag=True, help="Play the schedule twice.")
+@click.option("--up-and-down", type=int, help="How many change division.  [default: 2]")
+@click.option("--at-once", type=int, help="Most matches that a player has at once.  [default: 5]")
+@click.option("--last-day", metavar="YYYY-MM-DD", help="Of the first season, in UTC.")
+@click.option("--days", type=int, help="The longest that a season runs.")
+@click.option("--break-days", type=int, help="Between seasons.  [default: 7]")
+@click.option("--organiser", metavar="ADDRESS", help="Who steers it.  [default: the operator]")
+def new(name: str, game: str, file: BinaryIO, organiser: str | None, **given: Any) -> None:
+    """Make a league, enrol its roster at once, and print its id."""
+    terms = SeasonTerms(game.lower(), **{key: v for key, v in given.items() if v is not None})
+    charter = Charter(name, terms, read_roster(file.read(LARGEST_FILE + 1)))
+    click.echo(found_by_command(command_site(), charter, organiser and clean_address(organiser)))
+
+
+@league.command()
+@click.argument("league_id", metavar="ID")
+def start(league_id: str) -> None:
+    """Start the first season, or the next."""
+    site = command_site()
+    sweep_leagues(site, league_id)
+    with running(site, league_id) as club:
+        start_season(club)
+    sweep_leagues(site, league_id)
+    click.echo(f"Its page is {site.base_url() or ''}/leagues/{league_id}", err=True)
+
+
+@league.command()
+@click.argument("league_id", metavar="ID")
+def show(league_id: str) -> None:
+    """Print the latest season as JSON."""
+    with visiting(command_site(), league_id) as club:
+        click.echo(json.dumps(reports.summary(club)))

@@ -1,0 +1,1 @@
+"""Schedules, standings, seasons and ratings. It sweeps up what happens in its matches."""

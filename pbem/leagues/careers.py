@@ -1,0 +1,59 @@
+"""One player's leagues, and their record in them."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, func, or_, select
+
+from pbem.store.tables import (
+    Fixture,
+    League,
+    Match,
+    Member,
+    Membership,
+    Organiser,
+    Outcome,
+    Rating,
+    Seat,
+    Turn,
+)
+
+
+@dataclass(frozen=True)
+class Career:
+    ratings: dict[str, list[Rating]]
+    """By game, oldest first."""
+    results: list[tuple[Match, int, int]]
+    """The match, the player's place and the number of seats, newest first."""
+    on_time: float | None
+
+    @classmethod
+    def of(cls, session: Session, player_id: int) -> "Career":
+        ratings: dict[str, list[Rating]] = {}
+        own = select(Rating).where(Rating.player_id == player_id).order_by(col(Rating.id))
+        for rating in session.exec(own):
+            ratings.setdefault(rating.game, []).append(rating)
+        played = select(Match, Seat.number, Fixture).join(Seat).join(Fixture)
+        played = played.where(Seat.player_id == player_id).order_by(col(Match.ended_at).desc())
+        results = [
+            (match, fixture.result[number - 1], len(fixture.result))
+            for match, number, fixture in session.exec(played)
+            if fixture.result
+        ]
+        return cls(ratings, results, _on_time(session, player_id))
+
+
+def _on_time(session: Session, player_id: int) -> float | None:
+    own = Seat.player_id == player_id
+    missed = session.exec(select(func.sum(Seat.misses)).where(own)).one() or 0
+    made = select(func.count()).select_from(Turn).join(Seat)
+    kept = session.exec(made.where(own, col(Turn.begun), Turn.outcome == Outcome.PLAYED)).one()
+    return kept / (kept + missed) if kept + missed else None
+
+
+def leagues_of(session: Session, player_id: int) -> list[League]:
+    joined = select(Member.league_id).where(
+        Member.player_id == player_id, Member.state != Membership.DECLINED
+    )
+    organised = select(Organiser.league_id).where(Organiser.player_id == player_id)
+    own = select(League).where(or_(col(League.id).in_(joined), col(League.id).in_(organised)))
+    return list(session.exec(own.order_by(col(League.closed), col(League.created_at))))

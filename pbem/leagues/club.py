@@ -1,0 +1,164 @@
+"""A league, and one of its divisions, as one transaction sees them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from pbem.language import _
+from pbem.leagues.promotion import movers
+from pbem.leagues.standings import Line, standings
+from pbem.leagues.terms import SeasonTerms
+from pbem.store.errors import NotFoundError
+from pbem.store.notices import notify
+from pbem.store.site import Site
+from pbem.store.tables import (
+    Division,
+    Entry,
+    Fixture,
+    League,
+    Member,
+    Membership,
+    NoticeKind,
+    Organiser,
+    Player,
+    Season,
+)
+
+
+@dataclass
+class Group:
+    """A division with its people and its schedule."""
+
+    season: Season
+    division: Division
+    entries: dict[int, Entry]
+    players: dict[int, Player]
+    """By entry."""
+    fixtures: list[Fixture]
+
+    @cached_property
+    def terms(self) -> SeasonTerms:
+        return SeasonTerms(**self.season.terms)
+
+    def standings(self) -> list[Line]:
+        return standings(list(self.entries.values()), self.fixtures)
+
+    def fixtures_of(self, entry: Entry) -> list[Fixture]:
+        return [fixture for fixture in self.fixtures if entry.id in fixture.entries]
+
+    def names(self, fixture: Fixture) -> list[str]:
+        return [self.players[entry].name for entry in fixture.entries]
+
+
+class Club:
+    def __init__(self, site: Site, session: Session, league_id: str, lock: bool = False) -> None:
+        league = session.get(
+            League, league_id, with_for_update=lock or None, populate_existing=lock
+        )
+        if league is None:
+            raise NotFoundError(
+                _("There is no league “%(id)s”. Please check the id.", id=league_id[:40])
+            )
+        self.site = site
+        self.session = session
+        self.league = league
+        self.now: datetime = site.now()
+
+    @property
+    def terms(self) -> SeasonTerms:
+        """For the next season."""
+        return SeasonTerms(**self.league.terms)
+
+    @cached_property
+    def seasons(self) -> list[Season]:
+        mine = select(Season).where(Season.league_id == self.league.id)
+        return list(self.session.exec(mine.order_by(col(Season.number))))
+
+    @property
+    def running_season(self) -> Season | None:
+        return next((season for season in self.seasons[-1:] if season.ended_at is None), None)
+
+    def members(self, *states: Membership) -> list[Member]:
+        mine = select(Member).where(Member.league_id == self.league.id).order_by(col(Member.id))
+        return [m for m in self.session.exec(mine) if not states or m.state in states]
+
+    def member(self, player_id: int) -> Member | None:
+        one = select(Member).where(Member.league_id == self.league.id)
+        return self.session.exec(one.where(Member.player_id == player_id)).first()
+
+    def organisers(self) -> list[Player]:
+        mine = select(Player).join(Organiser).where(Organiser.league_id == self.league.id)
+        return list(self.session.exec(mine.order_by(col(Player.id))))
+
+    def is_run_by(self, player: Player) -> bool:
+        """The operator runs a league that has nobody else."""
+        if organisers := self.organisers():
+            return any(organiser.id == player.id for organiser in organisers)
+        return self.site.settings.is_operator(player.address)
+
+    def groups(self, season: Season, *narrowed: Any) -> list[Group]:
+        """Top first. `narrowed` are conditions on the division."""
+        session, wanted = self.session, (Division.season_id == season.id, *narrowed)
+        people, fixtures = defaultdict(list), defaultdict(list)
+        placed = select(Entry, Player).join(Player).join(Division).where(*wanted)
+        for entry, player in session.exec(placed.order_by(col(Entry.id))):
+            people[entry.division_id].append((entry, player))
+        scheduled = select(Fixture).join(Division).where(*wanted).order_by(col(Fixture.id))
+        for fixture in session.exec(scheduled):
+            fixtures[fixture.division_id].append(fixture)
+        return [
+            Group(
+                season,
+                division,
+                {entry.id: entry for entry, _player in people[division.id]},
+                {entry.id: player for entry, player in people[division.id]},
+                fixtures[division.id],
+            )
+            for division in session.exec(select(Division).where(*wanted).order_by(col(Division.id)))
+        ]
+
+    def group(self, division_id: int) -> Group:
+        division = self.session.get(Division, division_id)
+        season = next((s for s in self.seasons if division and s.id == division.season_id), None)
+        if season is None:
+            raise NotFoundError(_("That is not part of this league."))
+        return self.groups(season, Division.id == division_id)[0]
+
+    def entry(self, season: Season | None, player_id: int) -> Entry | None:
+        own = select(Entry).join(Division).where(Entry.player_id == player_id)
+        return (
+            self.session.exec(own.where(Division.season_id == season.id)).first()
+            if season
+            else None
+        )
+
+    def notify(self, player_id: int, kind: NoticeKind, occasion: object, **details: Any) -> None:
+        details["league"] = self.league.id
+        notify(self.session, self.now, kind, player_id, (self.league.id, occasion), **details)
+
+
+def final_order(groups: list[Group]) -> tuple[list[list[int]], dict[int, int]]:
+    """The players of each division by place, and who goes up or down, as things stand."""
+    tables = [[line.entry.player_id for line in group.standings()] for group in groups]
+    out = {entry.player_id for group in groups for entry in group.entries.values() if entry.out}
+    return tables, movers(tables, out, groups[0].terms.up_and_down)
+
+
+@contextmanager
+def visiting(site: Site, league_id: str) -> Iterator[Club]:
+    with site.db.reading() as session:
+        yield Club(site, session, league_id)
+
+
+@contextmanager
+def running(site: Site, league_id: str) -> Iterator[Club]:
+    """One transaction. The league is locked before any of its matches."""
+    with site.db.writing() as session:
+        yield Club(site, session, league_id, lock=True)
+    site.wake_sender()

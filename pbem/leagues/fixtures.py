@@ -1,0 +1,139 @@
+"""Keeping a division going: sweeping up its matches, dropping players, and starting what can."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from sqlmodel import col, select
+
+from pbem.games.moves import places
+from pbem.leagues.club import Club, Group
+from pbem.leagues.ratings import rate
+from pbem.matches.leaving import leave, record_incident
+from pbem.matches.starting import begin_as_seated, lay_table
+from pbem.matches.table import Table
+from pbem.store.tables import (
+    Entry,
+    Fixture,
+    FixtureStatus,
+    IncidentKind,
+    Match,
+    Membership,
+    NoticeKind,
+    Seat,
+)
+
+FORFEITS_TO_DROP = 2
+_NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
+
+
+def advance(club: Club, group: Group) -> None:
+    """Safe to run at any time."""
+    sweep_up(club, group)
+    for entry in group.entries.values():
+        if not entry.out and len(entry.forfeits) >= FORFEITS_TO_DROP:
+            if member := club.member(entry.player_id):
+                member.state = Membership.DROPPED
+            club.notify(entry.player_id, NoticeKind.OUT, (entry.id, club.now))
+            drop(club, group, entry)
+    season = group.season
+    if season.ended_at is None and not (season.ends_at and season.ends_at <= club.now):
+        _start_what_can(club, group)
+    open_ones = (FixtureStatus.WAITING, FixtureStatus.RUNNING)
+    group.division.finished = not any(fixture.status in open_ones for fixture in group.fixtures)
+    group.division.due_at = None
+    if group.division.finished and season.ended_at is None:
+        season.due_at = club.now
+
+
+def sweep_up(club: Club, group: Group) -> None:
+    by_match = {fixture.match_id: fixture for fixture in group.fixtures if fixture.match_id}
+    news = select(Match.id).where(col(Match.id).in_(by_match), col(Match.news_at).is_not(None))
+    for match_id in club.session.exec(news.order_by(col(Match.news_at), col(Match.id))).all():
+        collect(club, group, by_match[match_id], table_of(club, by_match[match_id]))
+
+
+def collect(club: Club, group: Group, fixture: Fixture, table: Table) -> None:
+    """Copies what the standings need from the match."""
+    table.match.news_at = None
+    fixture.gone = {str(fixture.entries[n - 1]): how.kind for n, how in table.departures().items()}
+    for entry in (group.entries[number] for number in fixture.entries):
+        forfeited = fixture.gone.get(str(entry.id)) == IncidentKind.FORFEITED
+        own = table.seat(fixture.entries.index(entry.id) + 1).player_id == entry.player_id
+        others = [match_id for match_id in entry.forfeits if match_id != table.match.id]
+        entry.forfeits = [*others, table.match.id] if forfeited and own else others
+    if not table.running:
+        fixture.status = FixtureStatus.DONE
+        fixture.misses = [seat.misses for seat in table.seats]
+        ruled = any(incident.kind == IncidentKind.RULED for incident in table.incidents())
+        fixture.places = None if ruled else [seat.place or 0 for seat in table.seats]
+        rate(club.session, group.terms.game, fixture)
+
+
+def drop(club: Club, group: Group, entry: Entry) -> None:
+    own = group.fixtures_of(entry)
+    finished = [f for f in own if f.result and f.gone.get(str(entry.id)) not in _NOT_PLAYED_OUT]
+    entry.out, entry.struck = True, 2 * len(finished) < len(own)
+    for fixture, table, seat in seats_of(club, group, entry):
+        if not seat.left:
+            leave(table, seat, IncidentKind.WITHDRAWN)
+            collect(club, group, fixture, table)
+
+
+def bring_back(group: Group, entry: Entry) -> None:
+    """What was given away unplayed for this entry's sake is scheduled again."""
+    entry.out = entry.struck = False
+    for fixture in group.fixtures_of(entry):
+        if fixture.match_id is None and not fixture.set_places:
+            reschedule(fixture)
+
+
+def reschedule(fixture: Fixture) -> None:
+    fixture.status, fixture.gone = FixtureStatus.WAITING, {}
+    fixture.match_id = fixture.places = fixture.set_places = fixture.misses = None
+
+
+def table_of(club: Club, fixture: Fixture) -> Table:
+    assert fixture.match_id is not None
+    return Table.load(club.session, fixture.match_id, club.now, lock=True)
+
+
+def seats_of(club: Club, group: Group, entry: Entry) -> Iterator[tuple[Fixture, Table, Seat]]:
+    """In the matches that still run."""
+    for fixture in group.fixtures_of(entry):
+        if fixture.status == FixtureStatus.RUNNING and (table := table_of(club, fixture)).running:
+            yield fixture, table, table.seat(fixture.entries.index(entry.id) + 1)
+
+
+def _start_what_can(club: Club, group: Group) -> None:
+    busy = Counter(
+        entry
+        for fixture in group.fixtures
+        if fixture.status == FixtureStatus.RUNNING
+        for entry in fixture.entries
+        if str(entry) not in fixture.gone
+    )
+    for fixture in group.fixtures:
+        if fixture.status != FixtureStatus.WAITING:
+            continue
+        present = [entry for entry in fixture.entries if not group.entries[entry].out]
+        if len(present) < 2:
+            fixture.status = FixtureStatus.DONE
+            fixture.places = list(places([entry in present for entry in fixture.entries]))
+            absent = (entry for entry in fixture.entries if entry not in present)
+            fixture.gone = dict.fromkeys(map(str, absent), IncidentKind.WITHDRAWN)
+        elif all(busy[entry] < group.terms.at_once for entry in present):
+            busy.update(present)
+            _start(club, group, fixture, present)
+
+
+def _start(club: Club, group: Group, fixture: Fixture, present: list[int]) -> None:
+    players = [group.players[entry] if entry in present else None for entry in fixture.entries]
+    table = lay_table(club.site, club.session, group.terms.match_terms, players, host=None)
+    table.match.league_id = club.league.id
+    fixture.status, fixture.match_id = FixtureStatus.RUNNING, table.match.id
+    for entry, seat in zip(fixture.entries, table.seats, strict=True):
+        if entry not in present:
+            seat.left = 1
+            record_incident(table, seat, IncidentKind.WITHDRAWN)
+            fixture.gone = {**fixture.gone, str(entry): IncidentKind.WITHDRAWN}
+    begin_as_seated(table)

@@ -1,0 +1,36 @@
+"""What a season will be like, at one move a day in each match."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from pbem.games import all_games
+from pbem.leagues.schedule import division_sizes
+from pbem.leagues.terms import SeasonTerms
+
+
+@dataclass(frozen=True)
+class Forecast:
+    sizes: list[int]
+    fewest_matches: int
+    most_matches: int
+    turns_a_day: float
+    end: datetime
+
+    @classmethod
+    def of(cls, terms: SeasonTerms, players: int, start: datetime) -> "Forecast | None":
+        sizes = division_sizes(players, terms.table, terms.largest_division)
+        if not sizes:
+            return None
+        each = [
+            (size - 1 if terms.table == 2 else terms.table) * (1 + terms.double) for size in sizes
+        ]
+        end = start + waves(terms, max(each)) * match_length(terms)
+        return cls(sizes, min(each), max(each), min(max(each), terms.at_once) / terms.table, end)
+
+
+def match_length(terms: SeasonTerms) -> timedelta:
+    return timedelta(days=all_games()[terms.game].waits[terms.table])
+
+
+def waves(terms: SeasonTerms, matches: int) -> int:
+    return -(-matches // terms.at_once)

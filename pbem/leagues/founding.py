@@ -1,0 +1,126 @@
+"""Making a league, and what its organisers can change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from sqlmodel import Session
+
+from pbem.language import _
+from pbem.leagues import membership
+from pbem.leagues.club import Club
+from pbem.leagues.terms import SeasonTerms
+from pbem.players.contacts import Contact
+from pbem.players.inviting import spend_invitation
+from pbem.players.people import clean_name, player_for
+from pbem.store.errors import RefusedError
+from pbem.store.limits import DAY, Limit
+from pbem.store.site import Site
+from pbem.store.tables import League, Membership, NoticeKind, Organiser, Player
+from pbem.store.times import end_of_day, local_day, parse_day
+
+LONGEST_ANNOUNCEMENT = 5000
+_LEAGUES = Limit("league-from", {DAY: 10})
+_ANNOUNCEMENTS = Limit("announcement", {DAY: 5})
+_MOST_ORGANISERS = 2
+
+
+@dataclass(frozen=True)
+class Charter:
+    name: str
+    terms: SeasonTerms
+    roster: Sequence[Contact]
+
+
+def found_by_command(site: Site, charter: Charter, organiser: str | None) -> str:
+    """Everyone is enrolled at once, and the first season waits for the word."""
+    with site.db.writing() as session:
+        club = _found(site, session, charter, "UTC")
+        if organiser:
+            player = player_for(session, organiser)
+            session.add(Organiser(league_id=club.league.id, player_id=player.id))
+        membership.enrol_all(club, charter.roster)
+    return club.league.id
+
+
+def found_on_site(site: Site, charter: Charter, founder_id: int, plays: bool, closes: date) -> str:
+    with site.db.writing() as session:
+        founder = session.get_one(Player, founder_id)
+        too_many = _("You have started many leagues today. Please try again tomorrow.")
+        _LEAGUES.spend(session, founder.id, site.now(), too_many)
+        club = _found(site, session, charter, founder.zone)
+        session.add(Organiser(league_id=club.league.id, player_id=founder.id))
+        set_start(club, closes)
+        membership.invite_all(club, founder, charter.roster)
+        if plays:
+            membership.join(club, founder)
+    site.wake_sender()
+    return club.league.id
+
+
+def _found(site: Site, session: Session, charter: Charter, zone: str) -> Club:
+    league = League(
+        id=site.random_id(10),
+        name=clean_name(charter.name),
+        zone=zone,
+        signup_key=site.random_id(20),
+        terms={},
+        created_at=site.now(),
+    )
+    session.add(league)
+    session.flush()
+    club = Club(site, session, league.id)
+    set_terms(club, charter.terms)
+    return club
+
+
+def set_terms(club: Club, terms: SeasonTerms) -> None:
+    if terms.last_day and parse_day(terms.last_day) < local_day(club.now, club.league.zone):
+        raise RefusedError(_("The last day has already passed."))
+    club.league.terms = terms.stored()
+
+
+def set_start(club: Club, closes: date) -> None:
+    """Sign-up closes at the end of that day, and the season starts."""
+    starts_at = end_of_day(closes, club.league.zone)
+    if starts_at <= club.now:
+        raise RefusedError(_("The day on which sign-up closes has already passed."))
+    if club.running_season or club.league.closed:
+        raise RefusedError(_("No season is waiting to start."))
+    club.league.starts_at = starts_at
+
+
+def close(club: Club) -> None:
+    """A running season is played out."""
+    club.league.closed, club.league.starts_at = True, None
+
+
+def add_organiser(club: Club, by: Player, contact: Contact) -> None:
+    organisers = club.organisers() or [by]
+    player = player_for(club.session, contact.address, club.league.zone)
+    if any(organiser.id == player.id for organiser in organisers):
+        raise RefusedError(_("That is already an organiser’s address."))
+    if len(organisers) >= _MOST_ORGANISERS:
+        raise RefusedError(_("This league already has two organisers."))
+    spend_invitation(club.session, player, contact.address, club.now)
+    for organiser in (*organisers, player):
+        club.session.merge(Organiser(league_id=club.league.id, player_id=organiser.id))
+    club.notify(player.id, NoticeKind.ORGANISER, club.now, too_few=False)
+
+
+def stand_down(club: Club, organiser: Player) -> None:
+    if len(club.organisers()) < _MOST_ORGANISERS:
+        raise RefusedError(_("Name a second organiser first."))
+    club.session.delete(club.session.get_one(Organiser, (club.league.id, organiser.id)))
+
+
+def announce(club: Club, by: Player, text: str) -> None:
+    if not 1 <= len(text.strip()) <= LONGEST_ANNOUNCEMENT:
+        raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_ANNOUNCEMENT))
+    too_many = _("You have mailed the members very often today. Please try again tomorrow.")
+    _ANNOUNCEMENTS.spend(club.session, club.league.id, club.now, too_many)
+    occasion = club.site.random_id(12)
+    for member in club.members(Membership.ACTIVE):
+        club.notify(
+            member.player_id, NoticeKind.ANNOUNCEMENT, occasion, text=text.strip(), by=by.id
+        )

@@ -1,0 +1,122 @@
+"""Joining a league, sitting out, leaving, and coming back."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session
+
+from pbem.language import _
+from pbem.leagues import fixtures
+from pbem.leagues.club import Club
+from pbem.players.contacts import Contact, enrol
+from pbem.players.inviting import spend_invitation
+from pbem.players.people import guessed_name, player_for
+from pbem.players.signing_in import spend_link_mail
+from pbem.store.errors import RefusedError
+from pbem.store.limits import DAY, MONTH, Limit
+from pbem.store.site import Site
+from pbem.store.tables import Member, Membership, NoticeKind, Player
+from pbem.store.tokens import Purpose
+
+_INVITED_BY_ONE = Limit("league-invitation-from", {DAY: 1000, MONTH: 3000})
+
+
+def enrol_all(club: Club, roster: Sequence[Contact]) -> None:
+    for contact in roster:
+        _member(club, enrol(club.session, contact), contact).state = Membership.ACTIVE
+
+
+def invite_all(club: Club, by: Player, roster: Sequence[Contact]) -> None:
+    """Passes over those who are known to the league, and those who may not be mailed."""
+    _require_open(club)
+    too_many = _(
+        "You can invite 1,000 people a day, and 3,000 a month. "
+        "For more, share the sign-up link, or ask the site’s operator."
+    )
+    _INVITED_BY_ONE.spend(club.session, by.id, club.now, too_many, len(roster))
+    for contact in roster:
+        player = player_for(club.session, contact.address, club.league.zone)
+        if club.member(player.id):
+            continue
+        member = _member(club, player, contact)
+        if player.id == by.id:
+            member.state = Membership.ACTIVE
+            continue
+        try:
+            invite(club, by, member, "roster")
+        except RefusedError:
+            member.state = Membership.DECLINED
+
+
+def invite(club: Club, by: Player, member: Member, occasion: object) -> None:
+    player = club.session.get_one(Player, member.player_id)
+    spend_invitation(club.session, player, member.typed_address or player.name, club.now)
+    club.notify(player.id, NoticeKind.LEAGUE_INVITATION, occasion, by=by.id)
+
+
+def member_for(club: Club, contact: Contact) -> Member:
+    return _member(club, player_for(club.session, contact.address, club.league.zone), contact)
+
+
+def ask_to_join(club: Club, address: str, sender: str) -> None:
+    """From the sign-up link. The mail proves the address."""
+    _require_open(club)
+    spend_link_mail(club.session, address, sender, club.now)
+    player = player_for(club.session, address, club.league.zone)
+    _member(club, player)
+    club.notify(player.id, NoticeKind.LEAGUE_INVITATION, club.site.random_id(12), by=None)
+
+
+def join(club: Club, player: Player) -> Member:
+    """Also the way back after leaving. It takes effect with the next season."""
+    _require_open(club)
+    member = _member(club, player)
+    member.state, player.member = Membership.ACTIVE, True
+    club.session.flush()
+    return member
+
+
+def withdraw(club: Club, member: Member) -> None:
+    was_in = member.state not in (Membership.INVITED, Membership.DECLINED)
+    member.state, member.offer = Membership.WITHDRAWN if was_in else Membership.DECLINED, None
+    entry = club.entry(club.running_season, member.player_id)
+    if entry and not entry.out:
+        group = club.group(entry.division_id)
+        fixtures.sweep_up(club, group)
+        fixtures.drop(club, group, entry)
+        fixtures.advance(club, group)
+
+
+def known_as(member: Member, player: Player) -> str:
+    """Until someone accepts, typing an address must not tell an organiser whose it is."""
+    if member.state in (Membership.INVITED, Membership.DECLINED):
+        return member.typed_name or guessed_name(player.address)
+    return player.name
+
+
+def member_token(site: Site, player: Player, member: Member) -> str:
+    return site.signer.sign(Purpose.MEMBER, player, member.id)
+
+
+def open_membership(
+    site: Site, session: Session, token: str, lock: bool = False
+) -> tuple[Club, Member, Player]:
+    claim = site.signer.read(session, Purpose.MEMBER, token)
+    member = session.get_one(Member, claim.numbers[0])
+    club = Club(site, session, member.league_id, lock)
+    session.refresh(member)
+    return club, member, claim.holder
+
+
+def _member(club: Club, player: Player, typed: Contact | None = None) -> Member:
+    member = club.member(player.id)
+    if member is None:
+        member = Member(league_id=club.league.id, player_id=player.id, state=Membership.INVITED)
+        if typed:
+            member.typed_name, member.typed_address = typed.name, typed.address
+        club.session.add(member)
+    return member
+
+
+def _require_open(club: Club) -> None:
+    if club.league.closed:
+        raise RefusedError(_("This league is closed."))

@@ -1,0 +1,50 @@
+"""From one season's final tables to the next one's divisions. Players are their ids."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+
+def swaps(sizes: Sequence[int], up_and_down: int) -> list[int]:
+    """How many cross the border above each division, and below the last."""
+    inner = (min(up_and_down, a // 2, b // 2) for a, b in pairwise(sizes))
+    return [0, *inner, 0]
+
+
+def movers(
+    tables: Sequence[Sequence[int]], out: Collection[int], up_and_down: int
+) -> dict[int, int]:
+    """-1 for each who goes up, and 1 for each who goes down. Those who are out go down first."""
+    borders, moves = swaps([len(table) for table in tables], up_and_down), dict[int, int]()
+    for level, table in enumerate(tables):
+        ranked = sorted(table, key=lambda player: player in out)
+        moves |= dict.fromkeys(ranked[: borders[level]], -1)
+        moves |= dict.fromkeys(ranked[len(ranked) - borders[level + 1] :], 1)
+    return {player: move for player, move in moves.items() if player not in out}
+
+
+def next_divisions(
+    tables: Sequence[Sequence[int]],
+    moves: dict[int, int],
+    players: Sequence[int],
+    sizes: Sequence[int],
+) -> list[list[int]]:
+    """Those of `players` who are in no table start at the bottom, in their order."""
+    playing, known = set(players), {player for table in tables for player in table}
+    groups: list[list[int]] = [[] for _level in tables]
+    for level, table in enumerate(tables):
+        for player in filter(playing.__contains__, table):
+            groups[level + moves.get(player, 0)].append(player)
+    groups += [[player for player in players if player not in known], *([] for _size in sizes)]
+    for level, size in enumerate(sizes):
+        group = groups[level]
+        # A gap goes to the best from below, and not back to someone who was just relegated.
+        while len(group) < size:
+            below = next(lower for lower in groups[level + 1 :] if lower)
+            group.append(min(below, key=lambda player: abs(moves.get(player, 0))))
+            below.remove(group[-1])
+        # So too, a division that must shrink keeps those who were just promoted.
+        while len(group) > size:
+            lowest = min(reversed(group), key=lambda player: abs(moves.get(player, 0)))
+            group.remove(lowest)
+            groups[level + 1].insert(0, lowest)
+    return groups[: len(sizes)]

@@ -1,0 +1,71 @@
+"""Ratings for each game, by openskill's Plackett-Luce model, from league matches."""
+
+from openskill.models import PlackettLuce
+from sqlmodel import Session, col, func, select
+
+from pbem.store.tables import Fixture, Match, Player, Rating, Seat
+
+_MODEL = PlackettLuce()
+UNRATED = 1000
+
+
+def shown(rating: Rating) -> int:
+    """What the player is very likely at least worth, on a scale that starts at 1000."""
+    return round(UNRATED + 40 * (rating.mu - 3 * rating.sigma))
+
+
+def leaderboard(session: Session, game: str) -> list[tuple[Player, Rating]]:
+    rated = select(Player, Rating).join(Rating).where(Rating.game == game, col(Rating.newest))
+    return sorted(session.exec(rated), key=lambda row: (-shown(row[1]), row[0].id))
+
+
+def rate(session: Session, game: str, fixture: Fixture) -> None:
+    """Makes the ratings follow the fixture's result. If it had one, all later ones are redone."""
+    first = session.exec(select(func.min(Rating.id)).where(Rating.fixture_id == fixture.id)).one()
+    redone = _take_back(session, game, first) if first else [fixture.id]
+    for fixture_id in redone:
+        _add(session, game, session.get_one(Fixture, fixture_id))
+
+
+def _take_back(session: Session, game: str, first: int) -> list[int]:
+    later = select(Rating).where(Rating.game == game, Rating.id >= first).order_by(col(Rating.id))
+    ratings = list(session.exec(later))
+    for rating in ratings:
+        session.delete(rating)
+    for player_id in {rating.player_id for rating in ratings}:
+        if earlier := _latest(session, game, player_id):
+            earlier.newest = True
+    return list(dict.fromkeys(rating.fixture_id for rating in ratings))
+
+
+def _add(session: Session, game: str, fixture: Fixture) -> None:
+    if fixture.match_id is None or fixture.result is None:
+        return
+    seats = select(Seat.player_id).where(Seat.match_id == fixture.match_id)
+    seated = zip(session.exec(seats.order_by(col(Seat.number))), fixture.result, strict=True)
+    places = {player_id: place for player_id, place in seated if player_id}
+    if len(places) < 2:
+        return
+    before = [_latest(session, game, player_id) for player_id in places]
+    teams = [[_MODEL.rating(old.mu, old.sigma) if old else _MODEL.rating()] for old in before]
+    after = _MODEL.rate(teams, ranks=list(places.values()))
+    match = session.get_one(Match, fixture.match_id)
+    for player_id, old, (new,) in zip(places, before, after, strict=True):
+        if old:
+            old.newest = False
+        session.add(
+            Rating(
+                game=game,
+                player_id=player_id,
+                fixture_id=fixture.id,
+                mu=new.mu,
+                sigma=new.sigma,
+                matches=old.matches + 1 if old else 1,
+                at=match.ended_at or match.created_at,
+            )
+        )
+
+
+def _latest(session: Session, game: str, player_id: int) -> Rating | None:
+    own = select(Rating).where(Rating.player_id == player_id, Rating.game == game)
+    return session.exec(own.order_by(col(Rating.id).desc()).limit(1)).first()

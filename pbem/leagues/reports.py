@@ -1,0 +1,63 @@
+"""A league as JSON, and as a spreadsheet."""
+
+import csv
+import io
+import re
+from typing import Any
+
+from pbem.language import _
+from pbem.leagues.club import Club, Group
+from pbem.leagues.standings import TieBreak
+
+_MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
+_LIKE_A_VALUE = rf"(?i)true|false|wahr|falsch|(?:{_MONTH})[a-z]*[ ./-]*\d[\d ,./-]*"
+
+
+def summary(club: Club) -> dict[str, Any]:
+    season = club.seasons[-1] if club.seasons else None
+    return {
+        "id": club.league.id,
+        "name": club.league.name,
+        "season": len(club.seasons),
+        "status": "open" if season is None else "over" if season.ended_at else "running",
+        "divisions": [_division(group) for group in club.groups(season)] if season else [],
+    }
+
+
+def _division(group: Group) -> dict[str, Any]:
+    return {
+        "matches": [
+            {"id": fixture.match_id, "seats": group.names(fixture), "places": fixture.result}
+            for fixture in group.fixtures
+        ],
+        "standings": [
+            {"name": group.players[line.entry.id].name, "points": line.points, "place": line.place}
+            for line in group.standings()
+        ],
+    }
+
+
+def standings_csv(club: Club) -> bytes:
+    """Every season. The byte order mark tells Excel that it is UTF-8."""
+    text = io.StringIO()
+    sheet = csv.writer(text)
+    sheet.writerow(
+        [
+            *(_("Season"), _("Division"), _("Place"), _("Player"), _("Matches"), _("Points")),
+            *(_("Duels among the tied"), _("Sonneborn-Berger"), _("Missed deadlines"), _("Lot")),
+        ]
+    )
+    for group in (group for season in club.seasons for group in club.groups(season)):
+        for line in group.standings():
+            figures = (line.matches, line.points, *(line.figures[rule] for rule in TieBreak))
+            where = group.season.number, group.division.level, line.place
+            name = as_text(group.players[line.entry.id].name)
+            sheet.writerow([*where, name, *(f"{figure:g}" for figure in figures)])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def as_text(name: str) -> str:
+    """An apostrophe before whatever a spreadsheet would work out, also where it splits at `;`."""
+    name = re.sub(r";(?=[\s\"]*[-=+@])", ";'", name)
+    is_value = not name[:1].isalpha() or re.fullmatch(_LIKE_A_VALUE, name)
+    return f"'{name}" if is_value else name

@@ -1,0 +1,158 @@
+"""Finding the people in a list, however it is laid out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pbem.language import _
+from pbem.leagues.sheets import MOST_ROWS, ROOM_FOR_TITLES, Rows, read_rows, too_many_rows
+from pbem.players.contacts import Contact, read_contacts, usable_name
+from pbem.players.people import guessed_name
+from pbem.store.errors import RefusedError
+
+# Each is matched against a heading's letters, in lower case.
+_ADDRESS = re.compile(r".*mail.*|add?ress?e?")
+_FIRST = re.compile(r"(first|given|fore|christian)names?|first|(vor|ruf)namen?")
+_LAST = re.compile(r"(last|sur|family)name|last|(nach|familien|zu)name")
+_WHOLE = re.compile(
+    r"(full|display|players?|members?|voller|vollständiger|anzeige|spieler|mitglieds?)?name"
+    r"|(player|member|participant)s?|(spieler|teilnehmer)(in(nen)?)?|mitglied(er)?"
+    r"|(vorund|vorname(und)?)nachname|name(und)?vorname|vorname(und)?name"
+)
+_LIKE_AN_ADDRESS = re.compile(r"@|\w\.[a-z]{2,}$")
+_LIKE_A_NAME = re.compile(r"[^\W\d_][^\d@]*")
+_FOOTNOTE = re.compile(r"(?i)[\d:#*]|^(total|sum|summe|gesamt|anzahl|end|ende)\b")
+_SHOWN_FAULTS = 20
+
+
+class RosterError(RefusedError):
+    def __init__(self, faults: list[str]) -> None:
+        self.faults = faults[:_SHOWN_FAULTS]
+        if more := len(faults) - len(self.faults):
+            self.faults.append(_("And %(count)d more.", count=more))
+        super().__init__(" ".join(self.faults))
+
+
+@dataclass(frozen=True)
+class _Layout:
+    first_row: int
+    address: int
+    names: tuple[int, ...]
+    header: list[str] | None = None
+
+
+def read_roster(content: bytes) -> list[Contact]:
+    """Everyone, each with a name, or else an error that lists the bad rows."""
+    rows = read_rows(content)
+    if not any("@" in cell for row in rows.values() for cell in row):
+        raise RefusedError(_("There is no email address in this list."))
+    layout = _with_header(rows) or _without_header(rows)
+    people = dict(_people_rows(rows, layout))
+    if len(people) > MOST_ROWS:
+        raise too_many_rows()
+    contacts, rows_by_address, faults = [], dict[str, int](), []
+    for number, row in people.items():
+        try:
+            for contact in _contacts(row, layout):
+                if earlier := rows_by_address.get(contact.address.lower()):
+                    words = {"address": contact.address, "row": earlier}
+                    raise RefusedError(_("%(address)s is already in row %(row)d.", **words))
+                rows_by_address[contact.address.lower()] = number
+                contacts.append(contact)
+        except RefusedError as error:
+            faults.append(_("Row %(row)d: %(why)s", row=number, why=error))
+    if faults:
+        raise RosterError(faults)
+    if len(contacts) > MOST_ROWS:
+        raise too_many_rows()
+    return contacts
+
+
+def _cell(row: list[str], column: int) -> str:
+    return row[column] if column < len(row) else ""
+
+
+def _addresses_in(rows: Rows, column: int, after: int = 0) -> int:
+    return sum("@" in _cell(row, column) for number, row in rows.items() if number > after)
+
+
+def _columns(row: list[str], heading: re.Pattern[str]) -> list[int]:
+    words = ("".join(filter(str.isalpha, cell.lower())) if "@" not in cell else "" for cell in row)
+    return [column for column, word in enumerate(words) if heading.fullmatch(word)]
+
+
+def _with_header(rows: Rows) -> _Layout | None:
+    def headings(number: int) -> int:
+        return sum(bool(_columns(rows[number], kind)) for kind in (_ADDRESS, _FIRST, _LAST, _WHOLE))
+
+    candidates, addresses = [], 0
+    for number, row in list(rows.items())[:ROOM_FOR_TITLES]:
+        if "@" in "".join(row):
+            addresses += 1
+        # A title may give one address to write to. Below any more, the people have begun.
+        elif addresses <= (headings(number) > 1) and headings(number):
+            candidates.append(number)
+    if not candidates:
+        return None
+    number = max(reversed(candidates), key=headings)
+    header, every = rows[number], range(max(map(len, rows.values())))
+    labelled = [c for c in _columns(header, _ADDRESS) if _addresses_in(rows, c, number)]
+    address = max(labelled or every, key=lambda column: _addresses_in(rows, column, number))
+    if not labelled and len(list(filter(None, header))) == 1 and len(every) > 1:
+        return None  # It was a title, such as "Players".
+    first, last, whole = (_columns(header, kind)[:1] for kind in (_FIRST, _LAST, _WHOLE))
+    # Beside a first name, "Name" is the last name.
+    names = first + (last or whole) if first else whole or last
+    below = {n: row for n, row in rows.items() if n > number}
+    return _Layout(number + 1, address, tuple(names) or _name_columns(below, address), header)
+
+
+def _without_header(rows: Rows) -> _Layout:
+    every = range(max(map(len, rows.values())))
+    address = max(every, key=lambda column: _addresses_in(rows, column))
+    first = next(n for n, row in rows.items() if _LIKE_AN_ADDRESS.search(_cell(row, address)))
+    return _Layout(
+        first, address, _name_columns({n: r for n, r in rows.items() if n >= first}, address)
+    )
+
+
+def _name_columns(rows: Rows, address: int) -> tuple[int, ...]:
+    """The first column of names, with the next if both hold one part of a name each."""
+    people = [row for row in rows.values() if "@" in _cell(row, address)]
+
+    def names_in(column: int) -> list[str]:
+        names = [name for row in people if _LIKE_A_NAME.fullmatch(name := _cell(row, column))]
+        return names if column != address and 2 * len(set(names)) > len(people) else []
+
+    first = next((c for c in range(max(map(len, people), default=0)) if names_in(c)), None)
+    if first is None or all("<" in row[address] for row in people):
+        return ()
+    single_words = 2 * sum(" " not in name for name in names_in(first)) > len(names_in(first))
+    capitalised = any(name[0].isupper() for name in names_in(first + 1))
+    return (first, first + 1) if single_words and capitalised else (first,)
+
+
+def _people_rows(rows: Rows, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
+    last = max(number for number, row in rows.items() if "@" in "".join(row))
+    for number, row in rows.items():
+        below = number > last and not _LIKE_AN_ADDRESS.search(_cell(row, layout.address))
+        name = " ".join(_cell(row, column) for column in layout.names).strip()
+        is_footnote = below and (not name or _FOOTNOTE.search(name))
+        if number >= layout.first_row and row != layout.header and not is_footnote:
+            yield number, row
+
+
+def _contacts(row: list[str], layout: _Layout) -> list[Contact]:
+    cells = list(filter(None, row))
+    # A line from a mail program holds several people.
+    is_list = layout.header is None and not layout.names and all("@" in cell for cell in cells)
+    found = read_contacts(", ".join(cells) if is_list else _cell(row, layout.address))
+    if not found:
+        raise RefusedError(_("There is no email address."))
+    if len(found) > 1 and not is_list:
+        raise RefusedError(_("Please give exactly one email address."))
+    parts = [_cell(row, column) for column in layout.names]
+    # "Name" may hold the first name too.
+    repeats = len(parts) == 2 and parts[1].startswith(f"{parts[0]} ")
+    name = usable_name(" ".join(parts[repeats:]))
+    return [Contact(c.address, name or c.name or guessed_name(c.address)) for c in found]

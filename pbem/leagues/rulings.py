@@ -1,0 +1,171 @@
+"""What an organiser can decide. Each ruling has a reason, is logged, and is told to the table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlmodel import col, select
+
+from pbem.games.moves import places as ranked
+from pbem.language import _
+from pbem.leagues import fixtures
+from pbem.leagues.club import Club, Group
+from pbem.leagues.ratings import rate
+from pbem.matches import interventions, turns
+from pbem.matches.table import Table
+from pbem.players.people import one_line
+from pbem.store.errors import NotFoundError, RefusedError
+from pbem.store.tables import (
+    Fixture,
+    FixtureStatus,
+    IncidentKind,
+    Membership,
+    NoticeKind,
+    Player,
+    Ruling,
+    RulingKind,
+    Seat,
+)
+
+LONGEST_REASON = 500
+LONGEST_EXTENSION_DAYS = 60
+
+
+@dataclass(frozen=True)
+class Case:
+    """A fixture that an organiser rules on."""
+
+    club: Club
+    group: Group
+    fixture: Fixture
+    organiser: Player
+    reason: str
+
+    @classmethod
+    def open(cls, club: Club, fixture_id: int, organiser: Player, reason: str) -> "Case":
+        group, fixture = find_fixture(club, fixture_id)
+        if group.season is not club.seasons[-1]:
+            raise RefusedError(_("A later season has begun, so this result stands."))
+        fixtures.sweep_up(club, group)
+        return cls(club, group, fixture, organiser, clean_reason(reason))
+
+    def running_seat(self, number: int) -> tuple[Table, Seat]:
+        if self.fixture.status != FixtureStatus.RUNNING:
+            raise RefusedError(_("This match is not running."))
+        table = fixtures.table_of(self.club, self.fixture)
+        if not 1 <= number <= len(table.seats):
+            raise NotFoundError(_("There is no such seat."))
+        return table, table.seat(number)
+
+    def close(self, kind: RulingKind, **details: Any) -> None:
+        seated = [self.group.entries[entry].player_id for entry in self.fixture.entries]
+        publish(self.club, self.organiser.id, kind, self.reason, seated, table=seated, **details)
+        fixtures.advance(self.club, self.group)
+
+
+def find_fixture(club: Club, fixture_id: int) -> tuple[Group, Fixture]:
+    fixture = club.session.get(Fixture, fixture_id)
+    if fixture is None:
+        raise NotFoundError(_("That is not part of this league."))
+    return club.group(fixture.division_id), fixture
+
+
+def clean_reason(text: str) -> str:
+    if not 1 <= len(reason := one_line(text)) <= LONGEST_REASON:
+        raise RefusedError(
+            _("Please give a reason, in at most %(most)d characters.", most=LONGEST_REASON)
+        )
+    return reason
+
+
+def publish(
+    club: Club, by: int, kind: RulingKind, reason: str, told: Iterable[int], **details: Any
+) -> None:
+    ruling = Ruling(
+        league_id=club.league.id,
+        organiser_id=by,
+        kind=kind,
+        reason=reason,
+        details=details,
+        at=club.now,
+    )
+    club.session.add(ruling)
+    club.session.flush()
+    for player_id in told:
+        club.notify(player_id, NoticeKind.RULING, ruling.id, ruling=ruling.id)
+
+
+def log_of(club: Club) -> list[Ruling]:
+    own = select(Ruling).where(Ruling.league_id == club.league.id)
+    return list(club.session.exec(own.order_by(col(Ruling.id).desc())))
+
+
+def extend_clock(case: Case, number: int, days: int) -> None:
+    table, seat = case.running_seat(number)
+    turn = table.turns.get(number)
+    if not 1 <= days <= LONGEST_EXTENSION_DAYS:
+        raise RefusedError(_("Please give 1 to %(most)d days.", most=LONGEST_EXTENSION_DAYS))
+    if turn is None or not turns.needs_player(turn):
+        raise RefusedError(_("The match is not waiting for that player."))
+    turns.extend(turn, timedelta(days=days))
+    case.close(RulingKind.EXTEND, player=seat.player_id, days=days)
+
+
+def restore_seat(case: Case, number: int) -> None:
+    table, seat = case.running_seat(number)
+    entry = case.group.entries[case.fixture.entries[number - 1]]
+    member, how = case.club.member(entry.player_id), case.fixture.gone.get(str(entry.id))
+    if how not in (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN) or member is None:
+        raise RefusedError(_("That seat has not been forfeited."))
+    if member.state == Membership.WITHDRAWN:
+        raise RefusedError(_("That player has left the league, and must ask to come back first."))
+    seat.player_id, member.state = entry.player_id, Membership.ACTIVE
+    interventions.restore(table, seat)
+    fixtures.collect(case.club, case.group, case.fixture, table)
+    if entry.out:
+        entry.forfeits = entry.forfeits[: fixtures.FORFEITS_TO_DROP - 1]
+        fixtures.bring_back(case.group, entry)
+    case.close(RulingKind.RESTORE, player=entry.player_id)
+
+
+def set_result(case: Case, given: Sequence[int]) -> None:
+    """A match that is running ends with it."""
+    fixture, seats = case.fixture, len(case.fixture.entries)
+    if len(given) != seats or not all(1 <= place <= seats for place in given):
+        raise RefusedError(_("Please give each player a place from 1 to %(last)d.", last=seats))
+    places = list(ranked([-place for place in given]))
+    fixture.set_places = places
+    if fixture.status == FixtureStatus.RUNNING:
+        table = fixtures.table_of(case.club, fixture)
+        interventions.decide_by_ruling(table, places)
+        fixtures.collect(case.club, case.group, fixture, table)
+    else:
+        fixture.status = FixtureStatus.DONE
+        rate(case.club.session, case.group.terms.game, fixture)
+    case.close(RulingKind.SET_RESULT, places=places)
+
+
+def undo_result(case: Case) -> None:
+    """A match that had no result of its own is played anew, while the season runs."""
+    fixture = case.fixture
+    if not fixture.set_places:
+        raise RefusedError(_("No result has been set for this match."))
+    fixture.set_places = None
+    if not fixture.places:
+        fixtures.reschedule(fixture)
+        if case.group.season.ended_at:
+            fixture.status = FixtureStatus.VOID
+    rate(case.club.session, case.group.terms.game, fixture)
+    case.close(RulingKind.UNDO)
+
+
+def play_anew(case: Case) -> None:
+    """A new match. The old one is never reopened, as its seed is public."""
+    if case.fixture.status != FixtureStatus.DONE or case.group.season.ended_at:
+        raise RefusedError(_("Only a finished match of the running season can be played anew."))
+    for entry in case.group.entries.values():
+        entry.forfeits = [match for match in entry.forfeits if match != case.fixture.match_id]
+    fixtures.reschedule(case.fixture)
+    rate(case.club.session, case.group.terms.game, case.fixture)
+    case.close(RulingKind.REPLAY)

@@ -1,0 +1,173 @@
+"""Starting a season, its weekly mail, its last day and its end."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from itertools import islice
+
+from sqlmodel import col, select
+
+from pbem.games.dice import Dice
+from pbem.language import _
+from pbem.leagues import fixtures, ratings
+from pbem.leagues.club import Club, Group, final_order
+from pbem.leagues.promotion import next_divisions
+from pbem.leagues.schedule import division_sizes, schedule
+from pbem.leagues.terms import SHORTEST_SEASON_DAYS
+from pbem.matches.interventions import decide_on_last_day
+from pbem.store.errors import RefusedError
+from pbem.store.tables import (
+    Division,
+    Entry,
+    Fixture,
+    FixtureStatus,
+    Membership,
+    NoticeKind,
+    Season,
+)
+from pbem.store.times import end_of_day, local_day, parse_day
+
+WEEK = timedelta(days=7)
+
+
+class TooFewPlayersError(RefusedError):
+    pass
+
+
+def start_season(club: Club) -> None:
+    """Only schedules. The sweep starts the matches, a division to a transaction."""
+    if club.league.closed:
+        raise RefusedError(_("This league is closed."))
+    if club.running_season:
+        raise RefusedError(_("A season is running. The next can start when it has ended."))
+    members, terms = club.members(Membership.ACTIVE), club.terms
+    divisions = _divisions(club, [member.player_id for member in members if not member.sits_out])
+    season = Season(
+        league_id=club.league.id,
+        number=len(club.seasons) + 1,
+        terms=terms.stored(),
+        started_at=club.now,
+        ends_at=_last_moment(club),
+        standings_at=club.now + WEEK,
+    )
+    club.session.add(season)
+    club.seasons.append(season)
+    _set_alarm(season)
+    club.league.starts_at = None
+    for member in members:
+        member.sits_out, member.offer = False, None
+    club.session.flush()
+    dice = Dice(club.site.entropy(16).hex(), "lot")
+    for level, players in enumerate(divisions, 1):
+        _schedule(club, season, level, players, dice)
+
+
+def set_last_day(club: Club, season: Season, day: date | None) -> None:
+    ends_at = end_of_day(day, club.league.zone) if day else None
+    if ends_at and ends_at < club.now + WEEK:
+        raise RefusedError(_("The last day must be at least a week away, for a fair warning."))
+    if ends_at != season.ends_at:
+        season.ends_at, season.warned = ends_at, False
+        _set_alarm(season)
+
+
+def tend_season(club: Club, season: Season) -> None:
+    """Does whatever is due."""
+    if season.ends_at and not season.warned and season.ends_at - WEEK <= club.now:
+        # A server that was down has warned nobody, and they are owed their week.
+        if club.now - (season.ends_at - WEEK) > timedelta(days=1):
+            season.ends_at = end_of_day(
+                local_day(club.now + WEEK, club.league.zone), club.league.zone
+            )
+        season.warned = True
+        _tell_players(club, season, NoticeKind.LAST_WEEK, season.ends_at)
+    unfinished = select(Division.id).where(Division.season_id == season.id, ~col(Division.finished))
+    next_unfinished = club.session.exec(unfinished.limit(1)).first()
+    if next_unfinished is None:
+        _end(club, season)
+    elif season.ends_at and season.ends_at <= club.now:
+        # The season stays due, so that the next transaction takes the next division.
+        _cut_short(club, club.group(next_unfinished))
+    else:
+        if season.standings_at <= club.now:
+            season.standings_at = club.now + WEEK
+            _tell_players(club, season, NoticeKind.STANDINGS, club.now)
+        _set_alarm(season)
+
+
+def _divisions(club: Club, players: list[int]) -> list[list[int]]:
+    terms = club.terms
+    sizes = division_sizes(len(players), terms.table, terms.largest_division)
+    if not sizes:
+        counts = {"least": terms.table, "count": len(players)}
+        raise TooFewPlayersError(
+            _("A season needs at least %(least)d players, and has %(count)d so far.", **counts)
+        )
+    rated = {p.id: ratings.shown(r) for p, r in ratings.leaderboard(club.session, terms.game)}
+    seeded = sorted(players, key=lambda player: -rated.get(player, ratings.UNRATED))
+    if club.seasons:
+        return next_divisions(*final_order(club.groups(club.seasons[-1])), seeded, sizes)
+    waiting = iter(seeded)
+    return [list(islice(waiting, size)) for size in sizes]
+
+
+def _last_moment(club: Club) -> datetime | None:
+    """A last day that is a date serves once, and leaves its length for the seasons to come."""
+    terms, zone = club.terms, club.league.zone
+    today, days = local_day(club.now, zone), terms.days
+    if terms.last_day:
+        days = max(SHORTEST_SEASON_DAYS, (parse_day(terms.last_day) - today).days)
+        club.league.terms = replace(
+            terms, last_day=None, days=terms.days or min(days, 3650)
+        ).stored()
+    return end_of_day(today + timedelta(days=days), zone) if days else None
+
+
+def _schedule(club: Club, season: Season, level: int, players: list[int], dice: Dice) -> None:
+    session, terms = club.session, club.terms
+    division = Division(season_id=season.id, level=level, due_at=club.now)
+    session.add(division)
+    session.flush()
+    lots = dice.shuffled(range(1, len(players) + 1))
+    entries = [
+        Entry(division_id=division.id, player_id=player, lot=lot)
+        for player, lot in zip(players, lots, strict=True)
+    ]
+    session.add_all(entries)
+    session.flush()
+    for seating in schedule(len(players), terms.table, terms.double):
+        session.add(Fixture(division_id=division.id, entries=[entries[n].id for n in seating]))
+    for player in players:
+        club.notify(player, NoticeKind.SEASON, season.number, season=season.number)
+
+
+def _set_alarm(season: Season) -> None:
+    last = season.ends_at and (season.ends_at if season.warned else season.ends_at - WEEK)
+    season.due_at = min(season.standings_at, last or season.standings_at)
+
+
+def _cut_short(club: Club, group: Group) -> None:
+    for fixture in group.fixtures:
+        if fixture.status == FixtureStatus.WAITING:
+            fixture.status = FixtureStatus.VOID
+        elif fixture.status == FixtureStatus.RUNNING:
+            table = fixtures.table_of(club, fixture)
+            if table.running:
+                decide_on_last_day(table)
+    fixtures.advance(club, group)
+
+
+def _end(club: Club, season: Season) -> None:
+    season.ended_at, season.due_at = club.now, None
+    if not club.league.closed:
+        club.league.starts_at = club.now + timedelta(days=club.terms.break_days)
+    groups = club.groups(season)
+    _tables, moves = final_order(groups)
+    for player in (player for group in groups for player in group.players.values()):
+        details = {"season": season.number, "move": moves.get(player.id, 0)}
+        club.notify(player.id, NoticeKind.FINAL_TABLE, season.number, **details)
+
+
+def _tell_players(club: Club, season: Season, kind: NoticeKind, occasion: object) -> None:
+    playing = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
+    for player_id in club.session.exec(playing.where(~col(Entry.out))).all():
+        club.notify(player_id, kind, occasion, season=season.number)

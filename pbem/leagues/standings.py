@@ -1,0 +1,81 @@
+"""A division's table, from its results alone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from itertools import pairwise, permutations
+
+from pbem.store.tables import Entry, Fixture
+
+
+class TieBreak(IntEnum):
+    """In the order in which they are tried."""
+
+    DUELS = 0
+    SONNEBORN_BERGER = 1
+    MISSES = 2
+    LOT = 3
+
+
+@dataclass
+class Line:
+    entry: Entry
+    place: int = 0
+    matches: int = 0
+    misses: int = 0
+    duels: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    """The points against each entry that this one has met."""
+    figures: tuple[float, ...] = ()
+    """For each tie-break."""
+
+    @property
+    def points(self) -> float:
+        return sum(self.duels.values())
+
+
+@dataclass(frozen=True)
+class Tie:
+    upper: Line
+    lower: Line
+    rule: TieBreak
+
+
+def standings(entries: Sequence[Entry], fixtures: Iterable[Fixture]) -> list[Line]:
+    lines = {entry.id: Line(entry) for entry in entries}
+    for fixture in fixtures:
+        if fixture.result:
+            _count(fixture, fixture.result, lines)
+    points = {number: line.points for number, line in lines.items()}
+    for line in lines.values():
+        among_tied = (n for other, n in line.duels.items() if points[other] == line.points)
+        weighted = (n * points[other] for other, n in line.duels.items())
+        line.figures = (sum(among_tied), sum(weighted), line.misses, line.entry.lot)
+    ordered = sorted(lines.values(), key=_rank)
+    for place, line in enumerate(ordered, 1):
+        line.place = place
+    return ordered
+
+
+def ties(lines: Sequence[Line]) -> list[Tie]:
+    """Why each of two neighbours with equal points stands where it does."""
+    return [
+        Tie(upper, lower, next(r for r in TieBreak if upper.figures[r] != lower.figures[r]))
+        for upper, lower in pairwise(lines)
+        if upper.points == lower.points and not lower.entry.struck
+    ]
+
+
+def _count(fixture: Fixture, places: Sequence[int], lines: dict[int, Line]) -> None:
+    seats = zip(fixture.entries, places, fixture.misses or [0] * len(places), strict=True)
+    counted = [seat for seat in seats if not lines[seat[0]].entry.struck]
+    for number, _place, misses in counted:
+        lines[number].matches += len(counted) > 1
+        lines[number].misses += misses
+    for (own, place, _own), (other, other_place, _other) in permutations(counted, 2):
+        lines[own].duels[other] += 0.5 if place == other_place else place < other_place
+
+
+def _rank(line: Line) -> tuple[float, ...]:
+    duels, weighted, misses, lot = line.figures
+    return line.entry.struck, -line.points, -duels, -weighted, misses, lot

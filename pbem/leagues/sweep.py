@@ -1,0 +1,77 @@
+"""The leagues' sweep. Like that of the matches, it is safe to run twice, and side by side."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy.exc import OperationalError
+from sqlmodel import col, or_, select
+
+from pbem.leagues.club import Club, running
+from pbem.leagues.fixtures import advance
+from pbem.leagues.seasons import WEEK, TooFewPlayersError, start_season, tend_season
+from pbem.store.site import Site
+from pbem.store.tables import Division, Fixture, League, Match, NoticeKind, Season
+
+log = logging.getLogger(__name__)
+SET_ASIDE_FOR = timedelta(hours=1)
+
+
+def sweep_leagues(site: Site, only: str | None = None) -> None:
+    now = site.now()
+    with_news = (
+        select(League.id, Fixture.division_id)
+        .join(Match, col(Match.league_id) == League.id)
+        .join(Fixture)
+        .where(col(Match.news_at).is_not(None))
+        .order_by(col(Match.news_at))
+    )
+    seasons = select(League.id, Season.id).join(Season).where(col(Season.due_at) <= now)
+    starting = select(League.id, League.id).where(col(League.starts_at) <= now)
+    divisions = select(League.id, Division.id).select_from(Division).join(Season).join(League)
+    _for_each(site, only, with_news, _advance)
+    while _for_each(site, only, seasons, _tend):
+        pass
+    _for_each(site, only, starting, _start)
+    _for_each(site, only, divisions.where(col(Division.due_at) <= now), _advance)
+
+
+def _for_each(site: Site, only: str | None, due: Any, job: Callable[[Club, Any], None]) -> bool:
+    """Tells whether there was any."""
+    aside = col(League.set_aside_until)
+    due = due.where(or_(aside.is_(None), aside <= site.now()))
+    with site.db.reading() as session:
+        rows = dict.fromkeys(session.exec(due.where(League.id == only) if only else due))
+    for league_id, what in rows:
+        try:
+            with running(site, league_id) as club:
+                job(club, what)
+        except OperationalError:
+            raise  # The database is in trouble, and not this league.
+        except Exception:
+            log.exception("league %s is set aside for an hour", league_id)
+            with running(site, league_id) as club:
+                club.league.set_aside_until = club.now + SET_ASIDE_FOR
+    return bool(rows)
+
+
+def _advance(club: Club, division_id: int) -> None:
+    advance(club, club.group(division_id))
+
+
+def _tend(club: Club, season_id: int) -> None:
+    season = club.session.get_one(Season, season_id)
+    if season.due_at:
+        tend_season(club, season)
+
+
+def _start(club: Club, _league_id: str) -> None:
+    league = club.league
+    if league.starts_at and league.starts_at <= club.now:
+        try:
+            start_season(club)
+        except TooFewPlayersError:
+            league.starts_at = club.now + WEEK
+            for organiser in club.organisers():
+                club.notify(organiser.id, NoticeKind.ORGANISER, len(club.seasons), too_few=True)

@@ -1,0 +1,56 @@
+"""What a season is played under."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pbem.language import _
+from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
+from pbem.matches.starting import check_terms
+from pbem.store.errors import RefusedError
+from pbem.store.times import parse_day
+
+LARGEST_DIVISION = 100
+SHORTEST_SEASON_DAYS = 8
+"""Room for a week's warning."""
+
+
+@dataclass(frozen=True)
+class SeasonTerms:
+    game: str
+    table: int = 2
+    division: int | None = None
+    """The most players in one."""
+    double: bool = False
+    clock: str = DEFAULT_CLOCK
+    misses: int = DEFAULT_MISSES
+    up_and_down: int = 2
+    at_once: int = 5
+    last_day: str | None = None
+    """Of the coming season. Those after it get the same length."""
+    days: int | None = None
+    break_days: int = 7
+
+    @property
+    def largest_division(self) -> int:
+        return self.division or (6 if self.table == 2 else self.table + 3)
+
+    @property
+    def match_terms(self) -> Terms:
+        return Terms(self.game, ClockTerms.parse(self.clock), self.misses)
+
+    def stored(self) -> dict[str, Any]:
+        """Checked, and ready for a JSON column."""
+        check_terms(self.match_terms, self.table)
+        for what, number, least, most in (
+            (_("The players in a division"), self.division, 2, LARGEST_DIVISION),
+            (_("Those who go up and down"), self.up_and_down, 0, LARGEST_DIVISION // 2),
+            (_("The matches at once"), self.at_once, 1, 2 * LARGEST_DIVISION),
+            (_("The days of a season"), self.days, SHORTEST_SEASON_DAYS, 3650),
+            (_("The days between seasons"), self.break_days, 0, 365),
+        ):
+            if number is not None and not least <= number <= most:
+                limits = {"what": what, "least": least, "most": most}
+                raise RefusedError(_("%(what)s must be from %(least)d to %(most)d.", **limits))
+        if self.last_day:
+            parse_day(self.last_day)
+        return asdict(self)

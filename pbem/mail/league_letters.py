@@ -1,0 +1,193 @@
+"""The mails about a league. Each gives None if it no longer needs sending."""
+
+from collections.abc import Sequence
+
+from pbem.display.league_tables import LeagueTable, points_text, ruling_text
+from pbem.display.standings import Standing
+from pbem.display.times import clock_text, day_text, moment_text
+from pbem.games import all_games
+from pbem.language import _, listed, ngettext
+from pbem.leagues.club import Group
+from pbem.leagues.membership import member_token
+from pbem.leagues.substitutes import offered_entry
+from pbem.mail.desk import Desk
+from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, Results, Text
+from pbem.store.tables import Membership, Player, Ruling, Season
+from pbem.store.tokens import Purpose
+
+
+def invitation(desk: Desk) -> Letter | None:
+    club, member = desk.club, desk.club.member(desk.player.id)
+    game, by = all_games()[club.terms.game], desk.notice.details["by"]
+    if member is None or club.league.closed or (by and desk.player.refuses_invitations):
+        return None
+    heading = _("One more tap, and you are in")
+    if by:
+        name = desk.session.get_one(Player, by).name
+        heading = _("%(name)s invites you to a league of %(game)s", name=name, game=game.title)
+    facts = [
+        _(game.goal),
+        _("You have up to %(count)d matches at once.", count=club.terms.at_once),
+        _("You have %(clock)s.", clock=clock_text(club.terms.match_terms.clock)),
+    ]
+    if offered_entry(club, member):
+        facts.append(_("You would take over another player’s place in the running season."))
+    elif club.league.starts_at:
+        closes = day_text(club.league.starts_at, club.league.zone)
+        facts.append(_("Please answer by %(day)s.", day=closes))
+    blocks: list[Block] = [
+        Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
+        Aside(facts),
+        Buttons([Link(_("Answer the invitation"), _own_url(desk))]),
+        Links([Link(_("Read the rules"), desk.url("rules", game.key))]),
+    ]
+    refuse = Link(_("Never get invitations from this site again"), f"{_own_url(desk)}/refuse")
+    return Letter(
+        f"{club.league.name}: {heading}", club.league.name, heading, blocks, [Links([refuse])]
+    )
+
+
+def season(desk: Desk) -> Letter | None:
+    if (group := _own_group(desk)) is None or group.season.ended_at:
+        return None
+    own = next(entry for entry in group.entries.values() if entry.player_id == desk.player.id)
+    others = listed(player.name for player in group.players.values() if player.id != own.player_id)
+    facts = [
+        _(
+            "You are in division %(level)d, with %(others)s.",
+            level=group.division.level,
+            others=others,
+        ),
+        ngettext(
+            "You play %(num)d match of %(game)s.",
+            "You play %(num)d matches of %(game)s.",
+            len(group.fixtures_of(own)),
+            game=all_games()[group.terms.game].title,
+        ),
+        _("You will get a mail when it is your turn."),
+    ]
+    if group.season.ends_at:
+        facts.append(_ends_text(desk, group.season))
+    return _letter(
+        desk, _("Season %(number)d has begun", number=group.season.number), [Aside(facts)]
+    )
+
+
+def standings(desk: Desk) -> Letter | None:
+    member, group = desk.club.member(desk.player.id), _own_group(desk)
+    if not (member and member.wants_standings and group) or group.season.ended_at:
+        return None
+    week = (desk.notice.created_at - group.season.started_at).days // 7
+    stop = Links([Link(_("Turn off this weekly mail"), _own_url(desk))])
+    return _letter(
+        desk, _("The table after week %(week)d", week=week), [*_table(desk, group), stop]
+    )
+
+
+def last_week(desk: Desk) -> Letter | None:
+    if (group := _own_group(desk)) is None or group.season.ended_at or not group.season.ends_at:
+        return None
+    rule = _(
+        "A match that is still running then is decided by its scores after the last full round. "
+        "One that has not begun counts for nobody."
+    )
+    blocks = [Text(_ends_text(desk, group.season)), Text(rule), *_table(desk, group)]
+    return _letter(desk, _("One week to go"), blocks)
+
+
+def final_table(desk: Desk) -> Letter | None:
+    if (group := _own_group(desk)) is None:
+        return None
+    club, move = desk.club, desk.notice.details["move"]
+    blocks, member = _table(desk, group), club.member(desk.player.id)
+    if move:
+        level = group.division.level + move
+        up, down = (
+            _("You go up to division %(level)d!", level=level),
+            _("You go down to division %(level)d.", level=level),
+        )
+        blocks.insert(0, Text(up if move < 0 else down, strong=True))
+    if club.league.closed:
+        blocks.append(Text(_("That was this league’s last season. Thank you for playing!")))
+    elif club.league.starts_at and member and member.state == Membership.ACTIVE:
+        start = moment_text(club.league.starts_at, desk.player.zone)
+        blocks.append(
+            Text(_("The next season starts on %(start)s, and you are in it.", start=start))
+        )
+        blocks.append(Links([Link(_("Sit out the next season"), _own_url(desk))]))
+    return _letter(
+        desk, _("The final table of season %(number)d", number=group.season.number), blocks
+    )
+
+
+def announcement(desk: Desk) -> Letter:
+    name = desk.session.get_one(Player, desk.notice.details["by"]).name
+    lines = [line for line in desk.notice.details["text"].splitlines() if line.strip()]
+    return _letter(desk, _("A message from %(name)s", name=name), [Aside(lines)])
+
+
+def ruling(desk: Desk) -> Letter:
+    made = desk.session.get_one(Ruling, desk.notice.details["ruling"])
+    reason = _("The reason: %(reason)s", reason=made.reason)
+    return _letter(desk, _("A ruling"), [Text(ruling_text(desk.session, made)), Aside([reason])])
+
+
+def out(desk: Desk) -> Letter:
+    text = _(
+        "Your time ran out for good in two matches, so we have taken you out of the league, and "
+        "nobody is waiting for you. You are welcome back for the next season."
+    )
+    back = Buttons([Link(_("Come back"), _own_url(desk))])
+    return _letter(desk, _("You are out for now"), [Text(text), back])
+
+
+def organiser(desk: Desk) -> Letter:
+    heading, text = (
+        _("You are now an organiser"),
+        _("Sign in with this address to steer the league."),
+    )
+    if desk.notice.details["too_few"]:
+        heading = _("Too few players for a season")
+        text = _("We will try again each week. You can invite more players, or close the league.")
+    url = desk.url("leagues", desk.club.league.id, "organise")
+    return _letter(desk, heading, [Text(text), Buttons([Link(_("Organise the league"), url)])])
+
+
+def _letter(desk: Desk, heading: str, blocks: Sequence[Block]) -> Letter:
+    league = desk.club.league
+    links = [Link(_("See the league"), desk.url("leagues", league.id))]
+    if desk.club.member(desk.player.id):
+        links.append(Link(_("Take a break, or leave"), _own_url(desk)))
+    return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])
+
+
+def _own_url(desk: Desk) -> str:
+    member = desk.club.member(desk.player.id)
+    assert member is not None
+    return desk.url(Purpose.MEMBER, member_token(desk.site, desk.player, member))
+
+
+def _own_group(desk: Desk) -> Group | None:
+    entry = desk.club.entry(desk.club.seasons[desk.notice.details["season"] - 1], desk.player.id)
+    return desk.club.group(entry.division_id) if entry else None
+
+
+def _ends_text(desk: Desk, running: Season) -> str:
+    assert running.ends_at is not None
+    return _("The season ends on %(end)s.", end=moment_text(running.ends_at, desk.player.zone))
+
+
+def _table(desk: Desk, group: Group) -> list[Block]:
+    table = LeagueTable.of(group, {})
+    rows = [
+        Standing(
+            name=row.player.name,
+            is_reader=row.player.id == desk.player.id,
+            score=points_text(row.line.points),
+            place=row.line.place,
+            note=row.note,
+        )
+        for row in table.rows
+    ]
+    title = Text(_("Division %(level)d", level=group.division.level), strong=True)
+    return [title, Results(rows, _("Points")), *([Aside(table.ties)] if table.ties else [])]

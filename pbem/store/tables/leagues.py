@@ -1,0 +1,149 @@
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Any
+
+from sqlmodel import JSON, Field, Index, UniqueConstraint
+
+from pbem.store.tables.base import NumberedRow, Row
+
+
+class League(Row, table=True):
+    id: str = Field(primary_key=True)
+    name: str
+    zone: str
+    """Its days end at midnight there."""
+    signup_key: str = Field(unique=True)
+    terms: dict[str, Any] = Field(sa_type=JSON)
+    """For the next season."""
+    created_at: datetime
+    starts_at: datetime | None = Field(default=None, index=True)
+    """When the next season starts by itself."""
+    closed: bool = False
+    set_aside_until: datetime | None = None
+
+
+class Organiser(Row, table=True):
+    league_id: str = Field(foreign_key="league.id", primary_key=True)
+    player_id: int = Field(foreign_key="player.id", primary_key=True, index=True)
+
+
+class Membership(StrEnum):
+    INVITED = auto()
+    DECLINED = auto()
+    ACTIVE = auto()
+    WITHDRAWN = auto()
+    DROPPED = auto()
+    """For forfeits on time."""
+
+
+class Member(NumberedRow, table=True):
+    """Their order is the roster's."""
+
+    __table_args__ = (UniqueConstraint("league_id", "player_id"),)
+
+    league_id: str = Field(foreign_key="league.id")
+    player_id: int = Field(foreign_key="player.id", index=True)
+    state: str
+    typed_name: str | None = None
+    typed_address: str | None = None
+    """As an organiser typed it. It is the only address that organisers are shown."""
+    sits_out: bool = False
+    wants_standings: bool = True
+    offer: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """Another's place in the running season, which this member has been asked to take over."""
+
+
+class Season(NumberedRow, table=True):
+    __table_args__ = (UniqueConstraint("league_id", "number"),)
+
+    league_id: str = Field(foreign_key="league.id")
+    number: int
+    terms: dict[str, Any] = Field(sa_type=JSON)
+    started_at: datetime
+    ends_at: datetime | None = None
+    """The end of its last day, if it has one."""
+    warned: bool = False
+    standings_at: datetime
+    due_at: datetime | None = Field(default=None, index=True)
+    ended_at: datetime | None = None
+
+
+class Division(NumberedRow, table=True):
+    season_id: int = Field(foreign_key="season.id", index=True)
+    level: int
+    """1 is the top."""
+    due_at: datetime | None = Field(default=None, index=True)
+    finished: bool = False
+
+
+class Entry(NumberedRow, table=True):
+    """A place in a division. A substitute takes it over, with its points."""
+
+    division_id: int = Field(foreign_key="division.id", index=True)
+    player_id: int = Field(foreign_key="player.id", index=True)
+    lot: int
+    """Drawn at the start, for the last tie-break. The lowest wins."""
+    out: bool = False
+    struck: bool = False
+    forfeits: list[str] = Field(default=[], sa_type=JSON)
+    """The matches that its player has forfeited on time."""
+    earlier_players: list[int] = Field(default=[], sa_type=JSON)
+
+
+class FixtureStatus(StrEnum):
+    WAITING = auto()
+    RUNNING = auto()
+    DONE = auto()
+    VOID = auto()
+
+
+class Fixture(NumberedRow, table=True):
+    """A match in the schedule. Its lists go seat by seat."""
+
+    division_id: int = Field(foreign_key="division.id", index=True)
+    entries: list[int] = Field(sa_type=JSON)
+    status: str = FixtureStatus.WAITING
+    match_id: str | None = Field(default=None, foreign_key="match.id", index=True)
+    gone: dict[str, str] = Field(default={}, sa_type=JSON)
+    """How each entry that has left the match did so."""
+    places: list[int] | None = Field(default=None, sa_type=JSON)
+    set_places: list[int] | None = Field(default=None, sa_type=JSON)
+    """An organiser's ruling, which counts in place of the others."""
+    misses: list[int] | None = Field(default=None, sa_type=JSON)
+
+    @property
+    def result(self) -> list[int] | None:
+        return self.set_places or self.places
+
+
+class RulingKind(StrEnum):
+    EXTEND = auto()
+    REPLACE = auto()
+    RESTORE = auto()
+    SET_RESULT = auto()
+    UNDO = auto()
+    REPLAY = auto()
+
+
+class Ruling(NumberedRow, table=True):
+    league_id: str = Field(foreign_key="league.id", index=True)
+    organiser_id: int = Field(foreign_key="player.id")
+    kind: str
+    reason: str
+    details: dict[str, Any] = Field(sa_type=JSON)
+    at: datetime
+
+
+class Rating(NumberedRow, table=True):
+    """A player's rating after one match. The newest is the present one."""
+
+    __table_args__ = (Index(None, "player_id", "game"), Index(None, "game", "newest"))
+
+    game: str
+    player_id: int = Field(foreign_key="player.id")
+    fixture_id: int = Field(foreign_key="fixture.id", index=True)
+    mu: float
+    sigma: float
+    matches: int
+    at: datetime
+    newest: bool = True

@@ -1,0 +1,52 @@
+"""Starting a league: one form, and its preview."""
+
+from datetime import timedelta
+
+from flask import Blueprint, flash, render_template, request
+
+from pbem.games import all_games
+from pbem.language import _
+from pbem.leagues.forecast import Forecast
+from pbem.leagues.founding import Charter, found_on_site
+from pbem.leagues.terms import SeasonTerms
+from pbem.players.people import clean_name
+from pbem.store.errors import RefusedError
+from pbem.store.times import end_of_day, local_day
+from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.guards import takes_a_file
+from pbem.web.leagues.forms import roster_text, typed_day, typed_roster, typed_terms
+
+blueprint = Blueprint("founding", __name__, url_prefix="/leagues/new")
+_SIGN_UP = timedelta(days=7)
+
+
+@blueprint.get("")
+def form(**shown: object) -> str:
+    games = list(all_games().values())
+    closes = local_day(site().now() + _SIGN_UP, signed_in_player().zone)
+    defaults = SeasonTerms(games[0].key)
+    return render_template(
+        "pages/leagues/new.html", games=games, terms=defaults, closes=closes, **shown
+    )
+
+
+@blueprint.post("")
+@takes_a_file
+def create() -> Page:
+    founder, kept = signed_in_player(), {}
+    try:
+        roster = typed_roster()
+        kept = {"roster_text": roster_text(roster)}
+        charter = Charter(clean_name(request.form.get("name", "")), typed_terms(), roster)
+        closes = typed_day("closes") or local_day(site().now() + _SIGN_UP, founder.zone)
+        plays = "plays" in request.form
+        if request.form.get("act") != "create":
+            people = {contact.address.lower() for contact in roster}
+            count = len(people | {founder.address_key} if plays else people)
+            forecast = Forecast.of(charter.terms, count, end_of_day(closes, founder.zone))
+            return form(preview=charter, count=count, forecast=forecast, **kept)
+        league_id = found_on_site(site(), charter, founder.id, plays, closes)
+    except RefusedError as error:
+        return form(error=error, **kept), refusal_status(error)
+    flash(_("Your league is ready, and any invitations are on their way."))
+    return see_other("organising.show", league_id=league_id)

@@ -1,0 +1,112 @@
+"""The organiser's page."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from flask import Blueprint, abort, flash, render_template, request
+from sqlmodel import select
+
+from pbem.games import all_games
+from pbem.language import _
+from pbem.leagues import founding, membership, progress, seasons, substitutes
+from pbem.leagues.club import Club, running, visiting
+from pbem.leagues.forecast import Forecast
+from pbem.leagues.sweep import sweep_leagues
+from pbem.players.contacts import read_contact
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Member, Membership, Player
+from pbem.store.times import parse_day
+from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.guards import takes_a_file
+from pbem.web.leagues import forms
+
+blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/organise")
+
+
+@contextmanager
+def as_organiser(league_id: str, changes: bool = False) -> Iterator[tuple[Club, Player]]:
+    player = signed_in_player()
+    with (running if changes else visiting)(site(), league_id) as club:
+        if not club.is_run_by(player):
+            abort(404)
+        yield club, player
+
+
+@blueprint.get("")
+def show(league_id: str, **shown: object) -> str:
+    with as_organiser(league_id) as (club, _organiser):
+        people = select(Member, Player).join(Player).where(Member.league_id == league_id)
+        members = sorted(club.session.exec(people), key=lambda pair: pair[0].id)
+        coming = sum(m.state == Membership.ACTIVE and not m.sits_out for m, _player in members)
+        groups = club.groups(club.seasons[-1]) if club.seasons else []
+        return render_template(
+            "pages/leagues/organise.html",
+            club=club,
+            groups=groups,
+            members=members,
+            known_as=membership.known_as,
+            waits=progress.waits(club),
+            likely_end=club.running_season and progress.likely_end(club, groups),
+            count=coming,
+            forecast=Forecast.of(club.terms, coming, club.league.starts_at or club.now),
+            games=list(all_games().values()),
+            signup_url=f"{site().base_url()}/join/{club.league.signup_key}",
+            **shown,
+        )
+
+
+@blueprint.post("")
+@takes_a_file
+def steer(league_id: str) -> Page:
+    act = request.form.get("act", "")
+    try:
+        signed_in_player()
+        # A file is read before the league is locked.
+        roster = forms.typed_roster()
+        if act == "preview":
+            return show(league_id, roster=roster, roster_text=forms.roster_text(roster))
+        with as_organiser(league_id, changes=True) as (club, organiser):
+            if act == "invite":
+                membership.invite_all(club, organiser, roster)
+            else:
+                (_ACTS.get(act) or abort(400))(club, organiser)
+    except RefusedError as error:
+        return show(league_id, error=error), refusal_status(error)
+    sweep_leagues(site(), league_id)
+    flash(_("The substitute has been asked by mail.") if act == "replace" else _("Done."))
+    return see_other(
+        "leagues.show" if act == "stand-down" else "organising.show", league_id=league_id
+    )
+
+
+def _set_last_day(club: Club, _organiser: Player) -> None:
+    if club.running_season is None:
+        raise RefusedError(_("No season is running."))
+    seasons.set_last_day(club, club.running_season, forms.typed_day("ends"))
+
+
+def _replace(club: Club, organiser: Player) -> None:
+    contact, reason = read_contact(_typed("substitute")), _typed("reason")
+    substitutes.offer_place(club, organiser, forms.typed_number("entry"), contact, reason)
+
+
+def _renew_link(club: Club, _organiser: Player) -> None:
+    club.league.signup_key = site().random_id(20)
+
+
+def _typed(name: str) -> str:
+    return request.form.get(name, "")
+
+
+_ACTS: dict[str, Callable[[Club, Player], None]] = {
+    "start": lambda club, _by: seasons.start_season(club),
+    "closes": lambda club, _by: founding.set_start(club, parse_day(_typed("closes"))),
+    "terms": lambda club, _by: founding.set_terms(club, forms.typed_terms()),
+    "announce": lambda club, by: founding.announce(club, by, _typed("text")),
+    "organiser": lambda club, by: founding.add_organiser(club, by, read_contact(_typed("address"))),
+    "stand-down": founding.stand_down,
+    "close": lambda club, _by: founding.close(club),
+    "last-day": _set_last_day,
+    "replace": _replace,
+    "renew-link": _renew_link,
+}

@@ -1,0 +1,91 @@
+"""What anyone may see: a league, a player's profile, and each game's leaderboard."""
+
+from flask import Blueprint, Response, abort, render_template
+from sqlmodel import col, select
+
+from pbem.display.league_tables import league_tables, ruling_text
+from pbem.display.rating_chart import rating_chart
+from pbem.games import all_games
+from pbem.leagues import ratings, reports
+from pbem.leagues.careers import Career
+from pbem.leagues.club import Club, visiting
+from pbem.leagues.membership import member_token
+from pbem.leagues.rulings import log_of
+from pbem.store.tables import Division, Entry, Match, Player, Season
+from pbem.web.context import Page, current_player, number_in, site
+
+blueprint = Blueprint("leagues", __name__)
+_LEADERS = 200
+
+
+@blueprint.get("/leagues/<league_id>")
+def show(league_id: str) -> Page:
+    visitor = current_player()
+    with visiting(site(), league_id) as club:
+        number = number_in("season", len(club.seasons))
+        season = next((season for season in club.seasons if season.number == number), None)
+        if club.seasons and season is None:
+            abort(404)
+        member = visitor and club.member(visitor.id)
+        return render_template(
+            "pages/leagues/league.html",
+            club=club,
+            season=season,
+            game=all_games()[season.terms["game"] if season else club.terms.game],
+            tables=league_tables(club.groups(season)) if season else [],
+            spectator_keys=_spectator_keys(club, season) if season else {},
+            champions=_champions(club),
+            rulings=[(ruling, ruling_text(club.session, ruling)) for ruling in log_of(club)],
+            organises=visitor and club.is_run_by(visitor),
+            token=visitor and member and member_token(site(), visitor, member),
+            zone=visitor.zone if visitor else club.league.zone,
+        )
+
+
+@blueprint.get("/leagues/<league_id>/standings.csv")
+def export(league_id: str) -> Page:
+    with visiting(site(), league_id) as club:
+        download = {"Content-Disposition": f'attachment; filename="league-{club.league.id}.csv"'}
+        return Response(reports.standings_csv(club), mimetype="text/csv", headers=download)
+
+
+@blueprint.get("/players/<int(max=2147483647):player_id>")
+def profile(player_id: int) -> Page:
+    with site().db.reading() as db:
+        career, visitor = Career.of(db, player_id), current_player()
+        # Only playing in a league makes a name public.
+        in_a_league = db.exec(select(Entry.id).where(Entry.player_id == player_id).limit(1)).first()
+        if not (in_a_league or career.results or (visitor and visitor.id == player_id)):
+            abort(404)
+        return render_template(
+            "pages/leagues/profile.html",
+            player=db.get_one(Player, player_id),
+            career=career,
+            games=all_games(),
+            chart=rating_chart,
+            shown=ratings.shown,
+        )
+
+
+@blueprint.get("/ratings/<name>")
+def leaderboard(name: str) -> Page:
+    game = all_games().get(name) or abort(404)
+    with site().db.reading() as db:
+        leaders = ratings.leaderboard(db, game.key)[:_LEADERS]
+        return render_template(
+            "pages/leagues/leaderboard.html",
+            game=game,
+            games=all_games(),
+            leaders=leaders,
+            shown=ratings.shown,
+        )
+
+
+def _spectator_keys(club: Club, season: Season) -> dict[str, str]:
+    keys = select(Match.id, Match.spectator_key).where(Match.league_id == club.league.id)
+    return dict(club.session.exec(keys.where(col(Match.created_at) >= season.started_at)).all())
+
+
+def _champions(club: Club) -> list[tuple[Season, Player]]:
+    tops = (club.groups(s, Division.level == 1)[0] for s in reversed(club.seasons) if s.ended_at)
+    return [(top.season, top.players[top.standings()[0].entry.id]) for top in tops]

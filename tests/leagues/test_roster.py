@@ -1,0 +1,117 @@
+import io
+
+import pytest
+from openpyxl import Workbook
+
+from pbem.leagues.roster import read_roster
+from pbem.store.errors import RefusedError
+
+PEOPLE = [("Zoë Müller", "zoe@example.org"), ("Jörg Weiß", "joerg@example.org")]
+LAYOUTS = {
+    "plain": [["Name", "Email"], ["{name}", "{address}"]],
+    "no header": [["{name}", "{address}"]],
+    "no header, address first": [["7", "{address}", "{name}", "yes"]],
+    "no header, names apart": [["{first}", "{last}", "{address}"]],
+    "one cell": [["{name} <{address}>"]],
+    "one cell, with a header": [["Spieler"], ["{name} <{address}>"]],
+    "title": [
+        ["Members"],
+        ["Ask sec@example.org"],
+        [],
+        ["NAME", "E-MAIL"],
+        ["{name}", "{address}"],
+    ],
+    "title, no header": [["Players"], [], ["{name}", "{address}"]],
+    "German": [
+        ["Nr.", "Name", "Vorname", "Adresse", "E-Mail-Adresse"],
+        ["1", "{last}", "{first}", "Am Markt 1, Ulm", "{address}"],
+    ],
+    "extra": [
+        ["", "Team name", "last_name", "first_name", "e-mail"],
+        ["", "Red", "{last}", "{first}", " {address} "],
+    ],
+}
+
+
+def rows(layout):
+    *head, pattern = LAYOUTS[layout]
+    for name, address in PEOPLE:
+        first, last = name.split()
+        head += [
+            [c.format(name=name, address=address, first=first, last=last) for c in pattern],
+            [],
+        ]
+    return head
+
+
+def workbook(*sheets):
+    book, file = Workbook(), io.BytesIO()
+    for content in sheets:
+        sheet = book.create_sheet()
+        for row in content:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def read(content):
+    return [(contact.name, contact.address) for contact in read_roster(content)]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_way_of_saving_gives_the_same_players(layout):
+    assert read(workbook([["Notes"]], rows(layout))) == PEOPLE
+    for separator in ",;\t|":
+        for encoding, end in (
+            ("utf-8-sig", "\n"),
+            ("utf-16", "\r\n"),
+            ("cp1252", "\r\n"),
+            ("mac_roman", "\r"),
+            ("cp850", "\n"),
+        ):
+            lines = (
+                separator.join(f'"{c}"' if separator in c else c for c in row)
+                for row in rows(layout)
+            )
+            assert read(end.join(lines).encode(encoding)) == PEOPLE, (separator, encoding)
+
+
+def test_a_line_from_a_mail_program_and_a_footnote():
+    assert read("Zoë Müller <zoe@example.org>; Jörg Weiß <joerg@example.org>".encode()) == PEOPLE
+    assert read(b"sep=;\nName;Mail\nAda;ada@example.org\nTotal: 1;") == [("Ada", "ada@example.org")]
+
+
+def test_bad_rows_are_named_as_the_spreadsheet_numbers_them():
+    content = [
+        ["Club"],
+        [],
+        ["Name", "Mail"],
+        ["A\nda", "ada@example.org"],
+        ["Ben", "ben.example.org"],
+    ]
+    content += [[], ["Cy", ""], ["Ada", "ADA@example.org"]]
+    text = "\n".join(",".join(f'"{cell}"' for cell in row) for row in content).encode()
+    for saved in (text, workbook(content)):
+        with pytest.raises(RefusedError) as refusal:
+            read(saved)
+        assert refusal.value.faults == [
+            "Row 5: “ben.example.org” is not an email address: it has no @.",
+            "Row 7: There is no email address.",
+            "Row 8: ADA@example.org is already in row 4.",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [
+        (b"a@example.org\n" * 10_001, "more than 10,000 rows"),
+        (b"x" * (5 * 2**20 + 1), "larger than 5 MB"),
+        (b"", "no email address"),
+        (b"PK\x03\x04 broken", "save it as CSV or XLSX"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + b"\x00" * 500, "save it as CSV or XLSX"),
+    ],
+    ids=["rows", "bytes", "empty", "broken", "xls"],
+)
+def test_what_cannot_be_a_roster_is_refused(content, why):
+    with pytest.raises(RefusedError, match=why):
+        read(content)

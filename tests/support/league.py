@@ -1,0 +1,85 @@
+"""A league in a test world."""
+
+from pbem.leagues import reports
+from pbem.leagues.club import running, visiting
+from pbem.leagues.founding import Charter, found_by_command
+from pbem.leagues.membership import member_token
+from pbem.leagues.seasons import start_season
+from pbem.leagues.terms import SeasonTerms
+from pbem.matches.leaving import resign
+from pbem.matches.table import changing
+from pbem.players.contacts import Contact
+from pbem.players.people import find_player
+from tests.support.world import Match, address
+
+CAST = [
+    *("Ada", "Ben", "Cy", "Dee", "Eve", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lou"),
+    *("Max", "Nia", "Oz", "Pia", "Quin", "Ray", "Sam", "Tia", "Uma", "Vic", "Wes", "Xan"),
+]
+
+
+class League:
+    """Org is its organiser, and does not play."""
+
+    def __init__(self, world, players=4, game="conquest", name="Tuesday Club", **terms):
+        self.world = world
+        roster = [Contact(address(player), player) for player in CAST[:players]]
+        charter = Charter(name, SeasonTerms(game, **terms), roster)
+        self.id = found_by_command(world.site, charter, address("Org"))
+        self.url = f"/leagues/{self.id}"
+        with running(world.site, self.id) as club:
+            start_season(club)
+        world.skip()
+
+    def club(self):
+        return visiting(self.world.site, self.id)
+
+    @property
+    def summary(self):
+        with self.club() as club:
+            return reports.summary(club)
+
+    @property
+    def points(self):
+        divisions = self.summary["divisions"]
+        return {row["name"]: row["points"] for d in divisions for row in d["standings"]}
+
+    @property
+    def divisions(self):
+        """The names in each, by place."""
+        return [[row["name"] for row in d["standings"]] for d in self.summary["divisions"]]
+
+    def matches(self, *names):
+        """Those that are running, with all of these players."""
+        return [
+            Match(self.world, fixture["id"])
+            for division in self.summary["divisions"]
+            for fixture in division["matches"]
+            if fixture["id"] and not fixture["places"] and set(names) <= set(fixture["seats"])
+        ]
+
+    def decide(self, match, order=CAST):
+        """All resign but one, so that the places follow `order`."""
+        with changing(self.world.site, match.id) as table:
+            staying = [seat for seat in table.seats if not seat.left]
+            staying.sort(key=lambda seat: order.index(table.names[seat.number - 1]))
+            for seat in reversed(staying[1:]):
+                resign(table, seat)
+
+    def play_out(self, order=CAST):
+        season = self.summary["season"]
+        while self.summary["season"] == season and (matches := self.matches()):
+            for match in matches:
+                self.decide(match, order)
+            self.world.skip(hours=1)
+
+    def own_page(self, name):
+        with self.club() as club:
+            player = find_player(club.session, address(name))
+            token = member_token(self.world.site, player, club.member(player.id))
+        return self.world.open(f"/l/{token}")
+
+    def ruling_url(self, match):
+        with self.club() as club:
+            fixtures = (f for group in club.groups(club.seasons[-1]) for f in group.fixtures)
+            return f"{self.url}/organise/{next(f.id for f in fixtures if f.match_id == match.id)}"

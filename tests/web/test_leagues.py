@@ -1,0 +1,83 @@
+import csv
+import io
+
+from tests.support.league import CAST, League
+from tests.support.world import address
+
+
+def upload(text):
+    return io.BytesIO(text.encode("cp1252")), "members.csv"
+
+
+def test_from_a_spreadsheet_to_the_first_season(world):
+    form = world.sign_in("Org").open("/").follow("Start a league")
+    rows = "".join(f"{name};{address(name)}\r\n" for name in CAST[:7])
+    bad = form.press("preview", name="Club", file=upload(f"Name;Mail\r\n{rows}Zed;zed@"))
+    assert "Row 9:" in bad.error
+    assert bad.value("name") == "Club"
+
+    preview = form.press("preview", name="Club", game="conquest", file=upload(rows))
+    assert "Players 8 Divisions 2 of 4 players Matches for each 3" in preview.text
+    assert "Likely end 30 January 2027" in preview.text
+    assert world.send() == []
+    page = preview.press("Create")
+    invitations = world.send()
+    for mail in invitations[:3]:
+        world.open(mail.link("Answer")).press("Yes")
+    world.open(invitations[3].link("Never get")).press()
+
+    world.skip(days=7, hours=15)
+    league = page.follow("public page")
+    assert {a.get_text() for a in league.soup.select(".standings a")} == {"Org", "Ada", "Ben", "Cy"}
+    assert "You are in division 1" in world.mail("Ada", "season").words
+    assert "should end around" in page.browser.open(page.url).text
+
+
+def test_an_upload_beyond_the_limit_is_refused(world):
+    form = world.sign_in("Org").open("/leagues/new")
+    for size in (5.5, 7):
+        assert (
+            "larger than 5 MB" in form.press("preview", file=upload("x" * int(size * 2**20))).text
+        )
+
+
+def test_the_public_pages(world):
+    league = League(world, 6, division=3, up_and_down=1)
+    league.decide(league.matches("Ada", "Ben")[0])
+    world.skip()
+    page = world.open(league.url)
+    assert "Cy is ahead of Ben by lot" in page.text or "Ben is ahead of Cy by lot" in page.text
+    assert (page.text.count("going up"), page.text.count("going down")) == (1, 1)
+    assert "example.org" not in page.response.text
+    assert world.open(page.soup.select_one(".boards img")["src"]).response.mimetype == "image/png"
+    assert "Place 1 of 2" in page.follow("Ada").text
+    assert [a.get_text() for a in page.follow("Ratings").soup.select("td a")] == ["Ada", "Ben"]
+    world.sign_in("Private")
+    assert world.open("/players/8").status == 404
+
+
+def test_a_name_stays_text_in_a_spreadsheet(world):
+    names = {"Ada": "=1+1", "Ben": "007", "Cy": 'Zoë;=1, "Z"', "Dee": "May 4"}
+    for person, name in names.items():
+        world.sign_in(person).open("/settings").press("Save", name=name)
+    content = world.open(League(world, 4).url).follow("spreadsheet").response.data
+    rows = csv.DictReader(io.StringIO(content.decode("utf-8-sig")))
+    assert {row["Player"] for row in rows} == {"'=1+1", "'007", 'Zoë;\'=1, "Z"', "'May 4"}
+
+
+def test_the_organiser_mails_all_sees_who_is_unreachable_changes_the_game_and_closes(world, smtp):
+    organiser, league = world.sign_in("Org"), League(world, 3)
+    smtp.refusals[address("Cy")] = "550 5.1.1 No such user"
+    page = organiser.open(f"{league.url}/organise").press("Send", text="Good luck,\nall of you")
+    assert "Good luck, * all of you" in world.mail("Ben", "announcement").words
+    assert "Our mail does not reach Cy" in organiser.open(page.url).text
+    terms = {"csrf": page.value("csrf"), "act": "terms", "game": "baron", "table": 3}
+    assert "Conquest is for 2" in organiser.post(page.url, {**terms, "game": "conquest"}).error
+    organiser.post(page.url, terms)
+    league.play_out()
+    world.skip(days=7)
+    assert [match.summary["game"] for match in league.matches()] == ["baron"] * 3
+    page.press("Yes, close")
+    league.play_out()
+    world.skip(days=30)
+    assert (league.summary["season"], league.summary["status"]) == (2, "over")
