@@ -70,7 +70,8 @@ def collect(club: Club, group: Group, fixture: Fixture, table: Table) -> None:
 
 
 def drop(club: Club, group: Group, entry: Entry) -> None:
-    own = group.fixtures_of(entry)
+    # A win because the others left says nothing about how much this player has played.
+    own = [f for f in group.fixtures_of(entry) if str(entry.id) in f.gone or not _given_away(f)]
     finished = [f for f in own if f.result and f.gone.get(str(entry.id)) not in _NOT_PLAYED_OUT]
     entry.out, entry.struck = True, 2 * len(finished) < len(own)
     for fixture, table, seat in seats_of(club, group, entry):
@@ -79,12 +80,21 @@ def drop(club: Club, group: Group, entry: Entry) -> None:
             collect(club, group, fixture, table)
 
 
-def bring_back(group: Group, entry: Entry) -> None:
-    """What was given away unplayed for this entry's sake is scheduled again."""
+def bring_back(club: Club, group: Group, entry: Entry) -> None:
+    """What was given away for this entry's sake is scheduled again."""
     entry.out = entry.struck = False
     for fixture in group.fixtures_of(entry):
-        if fixture.match_id is None and not fixture.set_places:
+        withdrawn = fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN
+        if withdrawn and _given_away(fixture) and not fixture.set_places:
             reschedule(fixture)
+            rate(club.session, group.terms.game, fixture)
+
+
+def _given_away(fixture: Fixture) -> bool:
+    return (
+        sum(how == IncidentKind.WITHDRAWN for how in fixture.gone.values())
+        >= len(fixture.entries) - 1
+    )
 
 
 def reschedule(fixture: Fixture) -> None:

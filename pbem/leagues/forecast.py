@@ -1,11 +1,12 @@
 """What a season will be like, at one move a day in each match."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 from pbem.games import all_games
 from pbem.leagues.schedule import division_sizes
 from pbem.leagues.terms import SeasonTerms
+from pbem.store.times import parse_day
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Forecast:
             (size - 1 if terms.table == 2 else terms.table) * (1 + terms.double) for size in sizes
         ]
         end = start + waves(terms, max(each)) * match_length(terms)
+        if terms.last_day:
+            end = min(end, datetime.combine(parse_day(terms.last_day), time(12), UTC))
+        elif terms.days:
+            end = min(end, start + timedelta(days=terms.days))
         return cls(sizes, min(each), max(each), min(max(each), terms.at_once) / terms.table, end)
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 from sqlmodel import Session
 
 from pbem.language import _
 from pbem.leagues import membership
 from pbem.leagues.club import Club
-from pbem.leagues.terms import SeasonTerms
+from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.people import clean_name, player_for
@@ -75,19 +75,30 @@ def _found(site: Site, session: Session, charter: Charter, zone: str) -> Club:
 
 
 def set_terms(club: Club, terms: SeasonTerms) -> None:
-    if terms.last_day and parse_day(terms.last_day) < local_day(club.now, club.league.zone):
-        raise RefusedError(_("The last day has already passed."))
+    check_days(terms, club.league.starts_at, club.now, club.league.zone)
     club.league.terms = terms.stored()
 
 
 def set_start(club: Club, closes: date) -> None:
     """Sign-up closes at the end of that day, and the season starts."""
+    if club.running_season or club.league.closed:
+        raise RefusedError(_("No season is waiting to start."))
     starts_at = end_of_day(closes, club.league.zone)
     if starts_at <= club.now:
         raise RefusedError(_("The day on which sign-up closes has already passed."))
-    if club.running_season or club.league.closed:
-        raise RefusedError(_("No season is waiting to start."))
+    check_days(club.terms, starts_at, club.now, club.league.zone)
     club.league.starts_at = starts_at
+
+
+def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: str) -> None:
+    first_day = local_day(max(start or now, now), zone)
+    if terms.last_day and (parse_day(terms.last_day) - first_day).days < SHORTEST_SEASON_DAYS:
+        raise RefusedError(
+            _(
+                "The last day must be at least %(days)d days after the season’s start.",
+                days=SHORTEST_SEASON_DAYS,
+            )
+        )
 
 
 def close(club: Club) -> None:

@@ -26,7 +26,7 @@ def enrol_all(club: Club, roster: Sequence[Contact]) -> None:
 
 
 def invite_all(club: Club, by: Player, roster: Sequence[Contact]) -> None:
-    """Passes over those who are known to the league, and those who may not be mailed."""
+    """Passes over those who have answered, and those who may not be mailed."""
     _require_open(club)
     too_many = _(
         "You can invite 1,000 people a day, and 3,000 a month. "
@@ -35,14 +35,14 @@ def invite_all(club: Club, by: Player, roster: Sequence[Contact]) -> None:
     _INVITED_BY_ONE.spend(club.session, by.id, club.now, too_many, len(roster))
     for contact in roster:
         player = player_for(club.session, contact.address, club.league.zone)
-        if club.member(player.id):
-            continue
         member = _member(club, player, contact)
+        if member.state != Membership.INVITED:
+            continue
         if player.id == by.id:
             member.state = Membership.ACTIVE
             continue
         try:
-            invite(club, by, member, "roster")
+            invite(club, by, member, club.now.date())
         except RefusedError:
             member.state = Membership.DECLINED
 

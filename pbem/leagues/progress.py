@@ -22,7 +22,7 @@ class Wait:
 
 
 def waits(club: Club) -> list[Wait]:
-    """The turns that the league waits for, oldest first."""
+    """For each player that the league waits for, their oldest turn. The oldest come first."""
     awaited = (
         select(Player, Seat, Turn, Fixture.id)
         .select_from(Turn)
@@ -33,7 +33,10 @@ def waits(club: Club) -> list[Wait]:
         .where(Match.league_id == club.league.id, col(Turn.stopped_at).is_(None))
         .order_by(col(Turn.opened_at), col(Turn.id))
     )
-    return [Wait(*row) for row in club.session.exec(awaited)]
+    oldest: dict[int, Wait] = {}
+    for row in club.session.exec(awaited):
+        oldest.setdefault(row[0].id, Wait(*row))
+    return list(oldest.values())
 
 
 def likely_end(club: Club, groups: list[Group]) -> datetime:

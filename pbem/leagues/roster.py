@@ -12,16 +12,19 @@ from pbem.store.errors import RefusedError
 
 # Each is matched against a heading's letters, in lower case.
 _ADDRESS = re.compile(r".*mail.*|add?ress?e?")
+_OWN_ADDRESS = re.compile(r"(your|deine|ihre)?e?mail(add?ress?e?)?")
 _FIRST = re.compile(r"(first|given|fore|christian)names?|first|(vor|ruf)namen?")
 _LAST = re.compile(r"(last|sur|family)name|last|(nach|familien|zu)name")
 _WHOLE = re.compile(
-    r"(full|display|players?|members?|voller|vollständiger|anzeige|spieler|mitglieds?)?name"
-    r"|(player|member|participant)s?|(spieler|teilnehmer)(in(nen)?)?|mitglied(er)?"
+    r"(your|dein|ihr|full|display|players?|members?|voller|vollständiger|anzeige|spieler|mitglieds?)?name"
     r"|(vorund|vorname(und)?)nachname|name(und)?vorname|vorname(und)?name"
 )
-_LIKE_AN_ADDRESS = re.compile(r"@|\w\.[a-z]{2,}$")
-_LIKE_A_NAME = re.compile(r"[^\W\d_][^\d@]*")
-_FOOTNOTE = re.compile(r"(?i)[\d:#*]|^(total|sum|summe|gesamt|anzahl|end|ende)\b")
+_PERSON = re.compile(r"(player|member|participant)s?|(spieler|teilnehmer)(in(nen)?)?|mitglied(er)?")
+_LIKE_AN_ADDRESS = re.compile(r"(?i)@|^\S+(\.[a-z]|\Wat\W)\S*$")
+_LIKE_A_NAME = re.compile(
+    r"(?i)(?!(herr|frau|mr?s?|dr|yes|no|ja|nein|true|false|[fwdx])\.?$)[^\W\d_][^\d@]*"
+)
+_FOOTNOTE = re.compile(r"(?i)[:#*]|^\d|\d{4}|\w \w.*@|^(total|sum|summe|gesamt|anzahl|ende?)\b")
 _SHOWN_FAULTS = 20
 
 
@@ -83,7 +86,10 @@ def _columns(row: list[str], heading: re.Pattern[str]) -> list[int]:
 
 def _with_header(rows: Rows) -> _Layout | None:
     def headings(number: int) -> int:
-        return sum(bool(_columns(rows[number], kind)) for kind in (_ADDRESS, _FIRST, _LAST, _WHOLE))
+        return sum(
+            bool(_columns(rows[number], kind))
+            for kind in (_ADDRESS, _FIRST, _LAST, _WHOLE, _PERSON)
+        )
 
     candidates, addresses = [], 0
     for number, row in list(rows.items())[:ROOM_FOR_TITLES]:
@@ -96,14 +102,19 @@ def _with_header(rows: Rows) -> _Layout | None:
         return None
     number = max(reversed(candidates), key=headings)
     header, every = rows[number], range(max(map(len, rows.values())))
-    labelled = [c for c in _columns(header, _ADDRESS) if _addresses_in(rows, c, number)]
+    own, any_kind = (
+        [column for column in _columns(header, kind) if _addresses_in(rows, column, number)]
+        for kind in (_OWN_ADDRESS, _ADDRESS)
+    )
+    labelled = own[:1] or any_kind
     address = max(labelled or every, key=lambda column: _addresses_in(rows, column, number))
     if not labelled and len(list(filter(None, header))) == 1 and len(every) > 1:
         return None  # It was a title, such as "Players".
     first, last, whole = (_columns(header, kind)[:1] for kind in (_FIRST, _LAST, _WHOLE))
-    # Beside a first name, "Name" is the last name.
-    names = first + (last or whole) if first else whole or last
+    # Beside a first name, "Name" is the last name, and the other way round.
+    names = first + (last or whole) if first else whole + last
     below = {n: row for n, row in rows.items() if n > number}
+    names = names or [c for c in _columns(header, _PERSON) if _names_in(below, c, address)][:1]
     return _Layout(number + 1, address, tuple(names) or _name_columns(below, address), header)
 
 
@@ -116,29 +127,38 @@ def _without_header(rows: Rows) -> _Layout:
     )
 
 
+def _names_in(rows: Rows, column: int, address: int) -> list[str]:
+    """Nothing, unless most people have a name there."""
+    people = [row for row in rows.values() if "@" in _cell(row, address)]
+    names = [name for row in people if _LIKE_A_NAME.fullmatch(name := _cell(row, column))]
+    varied = len(set(names)) > len(people) / 4
+    return names if column != address and 2 * len(names) > len(people) and varied else []
+
+
 def _name_columns(rows: Rows, address: int) -> tuple[int, ...]:
     """The first column of names, with the next if both hold one part of a name each."""
-    people = [row for row in rows.values() if "@" in _cell(row, address)]
-
-    def names_in(column: int) -> list[str]:
-        names = [name for row in people if _LIKE_A_NAME.fullmatch(name := _cell(row, column))]
-        return names if column != address and 2 * len(set(names)) > len(people) else []
-
-    first = next((c for c in range(max(map(len, people), default=0)) if names_in(c)), None)
-    if first is None or all("<" in row[address] for row in people):
+    columns = range(max(map(len, rows.values()), default=0))
+    first = next((column for column in columns if _names_in(rows, column, address)), None)
+    if first is None or all(
+        "<" in row[address] for row in rows.values() if "@" in _cell(row, address)
+    ):
         return ()
-    single_words = 2 * sum(" " not in name for name in names_in(first)) > len(names_in(first))
-    capitalised = any(name[0].isupper() for name in names_in(first + 1))
-    return (first, first + 1) if single_words and capitalised else (first,)
+    names, following = _names_in(rows, first, address), _names_in(rows, first + 1, address)
+    single_words = 2 * sum(" " not in name for name in names) > len(names)
+    return (
+        (first, first + 1) if single_words and any(n[0].isupper() for n in following) else (first,)
+    )
 
 
 def _people_rows(rows: Rows, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
-    last = max(number for number, row in rows.items() if "@" in "".join(row))
+    last = max((n for n, row in rows.items() if "@" in _cell(row, layout.address)), default=0)
     for number, row in rows.items():
-        below = number > last and not _LIKE_AN_ADDRESS.search(_cell(row, layout.address))
+        address = _cell(row, layout.address)
         name = " ".join(_cell(row, column) for column in layout.names).strip()
-        is_footnote = below and (not name or _FOOTNOTE.search(name))
-        if number >= layout.first_row and row != layout.header and not is_footnote:
+        is_blank = not (name or address) and "@" not in "".join(row)
+        below = number > last and not _LIKE_AN_ADDRESS.search(address)
+        is_footnote = below and _FOOTNOTE.search(name or " ".join(row).strip())
+        if number >= layout.first_row and row != layout.header and not (is_blank or is_footnote):
             yield number, row
 
 
@@ -146,13 +166,15 @@ def _contacts(row: list[str], layout: _Layout) -> list[Contact]:
     cells = list(filter(None, row))
     # A line from a mail program holds several people.
     is_list = layout.header is None and not layout.names and all("@" in cell for cell in cells)
-    found = read_contacts(", ".join(cells) if is_list else _cell(row, layout.address))
+    found = read_contacts("; ".join(cells) if is_list else _cell(row, layout.address))
     if not found:
         raise RefusedError(_("There is no email address."))
     if len(found) > 1 and not is_list:
         raise RefusedError(_("Please give exactly one email address."))
     parts = [_cell(row, column) for column in layout.names]
-    # "Name" may hold the first name too.
-    repeats = len(parts) == 2 and parts[1].startswith(f"{parts[0]} ")
-    name = usable_name(" ".join(parts[repeats:]))
+    # "Name" may hold the other part too.
+    whole = max(parts, key=len, default="")
+    name = usable_name(
+        whole if all(f" {p} " in f" {whole} " for p in parts) and " " in whole else " ".join(parts)
+    )
     return [Contact(c.address, name or c.name or guessed_name(c.address)) for c in found]

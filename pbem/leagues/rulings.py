@@ -12,11 +12,13 @@ from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.club import Club, Group
 from pbem.leagues.ratings import rate
+from pbem.leagues.seasons import review_ended
 from pbem.matches import interventions, turns
 from pbem.matches.table import Table
 from pbem.players.people import one_line
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tables import (
+    Entry,
     Fixture,
     FixtureStatus,
     IncidentKind,
@@ -61,6 +63,8 @@ class Case:
     def close(self, kind: RulingKind, **details: Any) -> None:
         seated = [self.group.entries[entry].player_id for entry in self.fixture.entries]
         publish(self.club, self.organiser.id, kind, self.reason, seated, table=seated, **details)
+        if self.group.season.ended_at:
+            review_ended(self.club, self.group)
         fixtures.advance(self.club, self.group)
 
 
@@ -120,13 +124,28 @@ def restore_seat(case: Case, number: int) -> None:
         raise RefusedError(_("That seat has not been forfeited."))
     if member.state == Membership.WITHDRAWN:
         raise RefusedError(_("That player has left the league, and must ask to come back first."))
-    seat.player_id, member.state = entry.player_id, Membership.ACTIVE
+    seat.player_id = entry.player_id
     interventions.restore(table, seat)
     fixtures.collect(case.club, case.group, case.fixture, table)
-    if entry.out:
-        entry.forfeits = entry.forfeits[: fixtures.FORFEITS_TO_DROP - 1]
-        fixtures.bring_back(case.group, entry)
+    _pardon(case, entry)
     case.close(RulingKind.RESTORE, player=entry.player_id)
+
+
+def _pardon(case: Case, entry: Entry) -> None:
+    """The match no longer counts as a forfeit, and whoever is out for forfeits is in again."""
+    entry.forfeits = [match for match in entry.forfeits if match != case.fixture.match_id]
+    member = case.club.member(entry.player_id)
+    if entry.out and member and member.state != Membership.WITHDRAWN:
+        member.state, entry.forfeits = (
+            Membership.ACTIVE,
+            entry.forfeits[: fixtures.FORFEITS_TO_DROP - 1],
+        )
+        fixtures.bring_back(case.club, case.group, entry)
+
+
+def _forfeiters(case: Case) -> list[Entry]:
+    gone = case.fixture.gone.items()
+    return [case.group.entries[int(entry)] for entry, how in gone if how != IncidentKind.RESIGNED]
 
 
 def set_result(case: Case, given: Sequence[int]) -> None:
@@ -143,29 +162,33 @@ def set_result(case: Case, given: Sequence[int]) -> None:
     else:
         fixture.status = FixtureStatus.DONE
         rate(case.club.session, case.group.terms.game, fixture)
+    for entry in _forfeiters(case):
+        if places[fixture.entries.index(entry.id)] < seats:
+            _pardon(case, entry)
     case.close(RulingKind.SET_RESULT, places=places)
 
 
 def undo_result(case: Case) -> None:
-    """A match that had no result of its own is played anew, while the season runs."""
+    """A match that had no result of its own is played anew."""
     fixture = case.fixture
     if not fixture.set_places:
         raise RefusedError(_("No result has been set for this match."))
     fixture.set_places = None
     if not fixture.places:
         fixtures.reschedule(fixture)
-        if case.group.season.ended_at:
-            fixture.status = FixtureStatus.VOID
     rate(case.club.session, case.group.terms.game, fixture)
     case.close(RulingKind.UNDO)
 
 
 def play_anew(case: Case) -> None:
     """A new match. The old one is never reopened, as its seed is public."""
-    if case.fixture.status != FixtureStatus.DONE or case.group.season.ended_at:
-        raise RefusedError(_("Only a finished match of the running season can be played anew."))
-    for entry in case.group.entries.values():
-        entry.forfeits = [match for match in entry.forfeits if match != case.fixture.match_id]
+    ends_at = case.group.season.ends_at
+    if case.fixture.status != FixtureStatus.DONE or (ends_at and ends_at <= case.club.now):
+        raise RefusedError(_("Only a finished match can be played anew, and before the last day."))
+    for entry in _forfeiters(case):
+        _pardon(case, entry)
+    if sum(not case.group.entries[entry].out for entry in case.fixture.entries) < 2:
+        raise RefusedError(_("Too few of its players are still in the league."))
     fixtures.reschedule(case.fixture)
     rate(case.club.session, case.group.terms.game, case.fixture)
     case.close(RulingKind.REPLAY)

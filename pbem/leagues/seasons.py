@@ -160,11 +160,29 @@ def _end(club: Club, season: Season) -> None:
     season.ended_at, season.due_at = club.now, None
     if not club.league.closed:
         club.league.starts_at = club.now + timedelta(days=club.terms.break_days)
+    _send_final_tables(club, season)
+
+
+def review_ended(club: Club, group: Group) -> None:
+    """After a ruling in the break. With a match to play, the season goes on until that is over."""
+    season = group.season
+    waiting = [fixture for fixture in group.fixtures if fixture.status == FixtureStatus.WAITING]
+    if waiting and not (season.ends_at and season.ends_at <= club.now):
+        season.ended_at = club.league.starts_at = None
+        _set_alarm(season)
+        return
+    for fixture in waiting:
+        fixture.status = FixtureStatus.VOID
+    _send_final_tables(club, season, group.division.id)
+
+
+def _send_final_tables(club: Club, season: Season, only: int | None = None) -> None:
     groups = club.groups(season)
     _tables, moves = final_order(groups)
-    for player in (player for group in groups for player in group.players.values()):
-        details = {"season": season.number, "move": moves.get(player.id, 0)}
-        club.notify(player.id, NoticeKind.FINAL_TABLE, season.number, **details)
+    for group in (group for group in groups if only in (None, group.division.id)):
+        for player in group.players.values():
+            details = {"season": season.number, "move": moves.get(player.id, 0)}
+            club.notify(player.id, NoticeKind.FINAL_TABLE, (season.number, club.now), **details)
 
 
 def _tell_players(club: Club, season: Season, kind: NoticeKind, occasion: object) -> None:

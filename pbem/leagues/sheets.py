@@ -80,7 +80,14 @@ def _text_rows(text: str) -> Rows:
         # Excel hides this first line, and does not count it.
         if told := re.match(r'(?i)"?sep=(.)"?\n', text):
             return _kept(split(text[told.end() :], told[1]))
-        return _kept(split(text, max(_SEPARATORS, key=fit)))
+        # `Lee, Ada <ada@…>`, as Outlook lists people.
+        listed = re.fullmatch(r"(?:[^\s,;<>@]+, [^\s,;<>@]+ <[^<>]+>[;\s]*)+", text[:200_000])
+        separator = ";" if listed else max(_SEPARATORS, key=fit)
+        rows = _kept(split(text, separator))
+        cells = (cell for row in split(text, separator) for cell in row)
+        if text.count('"') % 2 and any("@" in cell.partition("\n")[2] for cell in cells):
+            raise csv.Error("it has swallowed the rows below")
+        return rows
     except (csv.Error, ValueError):
         raise RefusedError(_("A quotation mark in the list is never closed.")) from None
 

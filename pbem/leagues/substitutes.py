@@ -49,7 +49,7 @@ def take_place(club: Club, member: Member, player: Player) -> None:
     for fixture, table, seat in fixtures.seats_of(club, group, entry):
         hand_over(table, seat, player)
         fixtures.collect(club, group, fixture, table)
-    fixtures.bring_back(group, entry)
+    fixtures.bring_back(club, group, entry)
     names = {"player": offer["from"], "substitute": player.id}
     publish(club, offer["by"], RulingKind.REPLACE, offer["reason"], told, **names)
     fixtures.advance(club, group)

@@ -46,7 +46,7 @@ class SeasonTerms:
             (_("Those who go up and down"), self.up_and_down, 0, LARGEST_DIVISION // 2),
             (_("The matches at once"), self.at_once, 1, 2 * LARGEST_DIVISION),
             (_("The days of a season"), self.days, SHORTEST_SEASON_DAYS, 3650),
-            (_("The days between seasons"), self.break_days, 0, 365),
+            (_("The days between seasons"), self.break_days, 1, 365),
         ):
             if number is not None and not least <= number <= most:
                 limits = {"what": what, "least": least, "most": most}

@@ -26,6 +26,16 @@ LAYOUTS = {
         ["Nr.", "Name", "Vorname", "Adresse", "E-Mail-Adresse"],
         ["1", "{last}", "{first}", "Am Markt 1, Ulm", "{address}"],
     ],
+    "numbered": [
+        ["Member #", "Parent email", "Full Name", "Email"],
+        ["7", "p@example.org", "{name}", "{address}"],
+    ],
+    "surname": [
+        ["Name", "Surname", "Email"],
+        ["", "", "", "FALSE"],
+        ["{first}", "{last}", "{address}"],
+    ],
+    "with titles": [["Frau", "{name}", "{address}"]],
     "extra": [
         ["", "Team name", "last_name", "first_name", "e-mail"],
         ["", "Red", "{last}", "{first}", " {address} "],
@@ -107,10 +117,13 @@ def test_bad_rows_are_named_as_the_spreadsheet_numbers_them():
         (b"a@example.org\n" * 10_001, "more than 10,000 rows"),
         (b"x" * (5 * 2**20 + 1), "larger than 5 MB"),
         (b"", "no email address"),
+        (b"Ada;ada(at)example.org\nBen;ben@example.org", "Row 1"),
+        (b"Name;Mail\nBen;ben@example.org\nPlayer 7;", "Row 3"),
+        (b'Name,Mail,Note\nAda,ada@example.org,"new\nBen,ben@example.org,', "never closed"),
         (b"PK\x03\x04 broken", "save it as CSV or XLSX"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + b"\x00" * 500, "save it as CSV or XLSX"),
     ],
-    ids=["rows", "bytes", "empty", "broken", "xls"],
+    ids=["rows", "bytes", "empty", "first", "last", "quote", "broken", "xls"],
 )
 def test_what_cannot_be_a_roster_is_refused(content, why):
     with pytest.raises(RefusedError, match=why):

@@ -1,7 +1,9 @@
 from datetime import timedelta
 
 import pytest
+from sqlmodel import select
 
+from pbem.store.tables import Turn
 from tests.support.league import League
 from tests.support.world import address
 
@@ -94,3 +96,32 @@ def test_an_organiser_has_no_power_over_another_league_and_sees_no_hand(world, o
     assert world.sign_in("Two").open(foreign).status == 200
     assert "Your hand" not in page.text + page.follow("Watch").text
     assert "/s/" not in page.response.text + organiser.open(f"{own.url}/organise").response.text
+
+
+def test_a_forfeit_that_is_played_anew_puts_its_player_back_in(world, organiser):
+    league = League(world, 3, "rival-kings", misses=0)
+    world.send()
+    own = league.matches("Ada")
+    for match in own:
+        match.move(next(name for name in match.awaited if name != "Ada"))
+    with world.site.db.writing() as session:
+        for turn in session.exec(select(Turn).where(Turn.match_id.in_([m.id for m in own]))):
+            turn.deadline = turn.deadline and world.now
+    world.skip()
+    assert league.own_page("Ada").heading == "You are not in the league"
+    organiser.open(league.ruling_url(own[0])).press("played anew", reason="Mail was lost")
+    assert (league.own_page("Ada").heading, len(league.matches("Ada"))) == (
+        "You are in the league",
+        1,
+    )
+
+
+def test_undoing_the_result_that_ended_a_season_lets_it_go_on(world, organiser):
+    league = League(world, 2)
+    page = organiser.open(league.ruling_url(league.matches()[0]))
+    page = page.press("Set the", place1=1, place2=2, reason="Wrong match")
+    world.skip(hours=1)
+    assert league.summary["status"] == "over"
+    page.press("Undo", reason="Sorry")
+    world.skip(days=8)
+    assert (league.summary["season"], len(league.matches())) == (1, 1)

@@ -17,7 +17,7 @@ def test_from_a_spreadsheet_to_the_first_season(world):
     assert bad.value("name") == "Club"
 
     preview = form.press("preview", name="Club", game="conquest", file=upload(rows))
-    assert "Players 8 Divisions 2 of 4 players Matches for each 3" in preview.text
+    assert "Players 8 Divisions 2 divisions with 4 players Matches for each 3" in preview.text
     assert "Likely end 30 January 2027" in preview.text
     assert world.send() == []
     page = preview.press("Create")

@@ -7,7 +7,7 @@ from flask import Blueprint, flash, render_template, request
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.forecast import Forecast
-from pbem.leagues.founding import Charter, found_on_site
+from pbem.leagues.founding import Charter, check_days, found_on_site
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.people import clean_name
 from pbem.store.errors import RefusedError
@@ -43,7 +43,9 @@ def create() -> Page:
         if request.form.get("act") != "create":
             people = {contact.address.lower() for contact in roster}
             count = len(people | {founder.address_key} if plays else people)
-            forecast = Forecast.of(charter.terms, count, end_of_day(closes, founder.zone))
+            start = max(site().now(), end_of_day(closes, founder.zone))
+            check_days(charter.terms, start, site().now(), founder.zone)
+            forecast = Forecast.of(charter.terms, count, start)
             return form(preview=charter, count=count, forecast=forecast, **kept)
         league_id = found_on_site(site(), charter, founder.id, plays, closes)
     except RefusedError as error:
