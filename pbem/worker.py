@@ -7,8 +7,10 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.leagues.sweep import sweep_leagues
+from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outbox import send_due
 from pbem.matches.deadlines import sweep
+from pbem.players.reach import queue_digests
 from pbem.players.signing_in import forget_expired_tokens
 from pbem.store.limits import forget_old_tallies
 from pbem.store.site import Site
@@ -18,11 +20,12 @@ class Worker:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._send_pending = threading.Event()
+        self._inbox = Inbox(site, site.settings.imap) if site.settings.imap else None
         self._stopping = threading.Event()
         self._scheduler = BackgroundScheduler(
             timezone=UTC,
             # Mail has a thread of its own, so that a slow mail server delays no timeout.
-            executors={"default": ThreadPoolExecutor(2), "mail": ThreadPoolExecutor(1)},
+            executors={"default": ThreadPoolExecutor(4), "mail": ThreadPoolExecutor(1)},
             job_defaults={"misfire_grace_time": None, "coalesce": True},
         )
 
@@ -32,6 +35,8 @@ class Worker:
         tick = site.settings.tick.total_seconds()
         add_job(sweep_all, "interval", [site], seconds=tick)
         add_job(self._wake_sender, "interval", seconds=tick)
+        if self._inbox:
+            add_job(self._inbox.poll, "interval", [self._stopping.is_set], seconds=tick)
         add_job(tidy, "interval", [site], hours=1)
         self._scheduler.start()
         self._wake_sender()
@@ -40,6 +45,8 @@ class Worker:
         """Finishes the mail and the sweep that are in hand."""
         self._stopping.set()
         self._scheduler.shutdown()
+        if self._inbox:
+            self._inbox.close()
 
     def _wake_sender(self) -> None:
         # A call during a send queues one more, so no notice has to wait for the next tick.
@@ -55,6 +62,8 @@ class Worker:
 def sweep_all(site: Site) -> None:
     sweep(site)
     sweep_leagues(site)
+    queue_digests(site)
+    site.wake_sender()
 
 
 def tidy(site: Site) -> None:

@@ -11,6 +11,7 @@ def tour(world):
     for key in all_games():
         yield from _playing(world, key)
     yield from _running_late(world)
+    yield from _replying(world)
     yield from _league(world)
 
 
@@ -73,6 +74,16 @@ def _running_late(world):
     world.skip(days=1)
     yield "timeout-mail", world.mail("Dee", "timeout")
     yield "reveal-mail", next(m for m in reversed(world.smtp.received) if m.kind == "reveal")
+
+
+def _replying(world):
+    settings = world.sign_in("Kit").open("/settings")
+    world.start("Kit", "bot", game="baron")
+    yield "answer-mail", world.reply(world.mail("Kit"), "take 1, lay meadow A1")[-1]
+    settings.press("how I get", delivery="digest", hour=(world.now.hour + 1) % 24)
+    world.start("Kit", "bot")
+    world.skip(hours=1)
+    yield "digest-mail", world.mail("Kit", "digest")
 
 
 def _league(world):

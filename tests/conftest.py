@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.chromium import launched_chromium
+from tests.support.dovecot import running_dovecot
 from tests.support.mail import running_smtp_server
 from tests.support.world import World
 
@@ -48,6 +49,12 @@ def make_world(tmp_path, smtp):
 @pytest.fixture
 def world(make_world):
     return make_world()
+
+
+@pytest.fixture
+def dovecot():
+    with running_dovecot() as mailbox:
+        yield mailbox
 
 
 @pytest.fixture(scope="session")

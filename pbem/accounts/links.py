@@ -4,9 +4,8 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from pbem.accounts.delivery import mail_again
 from pbem.language import _
-from pbem.matches.listing import current_seats
-from pbem.matches.turns import call, needs_player
 from pbem.players.people import find_player
 from pbem.players.signing_in import read_one_time_token, spend_link_mail
 from pbem.store.addresses import clean_address
@@ -14,7 +13,7 @@ from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import Answer, Notice, NoticeKind, Player
+from pbem.store.tables import Notice, NoticeKind, Player
 from pbem.store.tokens import DeadLinkError, Purpose
 
 _VOIDINGS = Limit("void", {DAY: 20})
@@ -56,13 +55,17 @@ def proposed_address(
 def confirm_new_address(site: Site, token: str) -> Player:
     with site.db.writing() as session:
         player, address = proposed_address(site, session, token, spend=True)
-        holder = find_player(session, address)
-        if holder and holder.id != player.id:
-            _take_address_from(session, holder)
-        player.address, player.address_key = address, address.lower()
-        _renew_links(session, player, site.now())
+        change_address(session, player, address, site.now())
     site.wake_sender()
     return player
+
+
+def change_address(session: Session, player: Player, address: str, now: datetime) -> None:
+    holder = find_player(session, address)
+    if holder and holder.id != player.id:
+        _take_address_from(session, holder)
+    player.address, player.address_key, player.mail_trouble = address, address.lower(), None
+    _renew_links(session, player, now)
 
 
 def _take_address_from(session: Session, holder: Player) -> None:
@@ -78,9 +81,4 @@ def _take_address_from(session: Session, holder: Player) -> None:
 def _renew_links(session: Session, player: Player, now: datetime) -> None:
     """Raises the generation, and mails what is waiting again, with links that work."""
     player.link_generation += 1
-    for table, seat in current_seats(session, player.id, now):
-        turn, occasion = table.turns.get(seat.number), f"links-{player.link_generation}"
-        if turn and needs_player(turn):
-            call(table, turn, occasion)
-        elif seat.answer == Answer.INVITED:
-            table.notify(seat, NoticeKind.INVITATION, occasion)
+    mail_again(session, player, now, f"links-{player.link_generation}")

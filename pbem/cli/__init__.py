@@ -8,7 +8,9 @@ import click
 from sqlalchemy.exc import OperationalError
 
 from pbem.cli.leagues import league
+from pbem.cli.mail import doctor, receive
 from pbem.cli.matches import match
+from pbem.cli.players import player
 from pbem.cli.records import replay, verify
 from pbem.cli.serving import serve, worker
 from pbem.players.people import one_line
@@ -16,7 +18,7 @@ from pbem.store.errors import RefusedError
 
 
 @click.group(
-    commands=[serve, worker, match, league, replay, verify],
+    commands=[serve, worker, match, league, player, receive, doctor, replay, verify],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pbem")

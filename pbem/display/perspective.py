@@ -7,6 +7,7 @@ from typing import Any
 from pbem.drawing.scene import Scene
 from pbem.games.contract import AnyGame
 from pbem.games.moves import Move
+from pbem.games.phrasing import Vocabulary, spoken
 from pbem.games.voice import Voice
 from pbem.language import _, listed
 from pbem.matches.moving import may_move
@@ -38,6 +39,13 @@ class Perspective:
     @property
     def prompt(self) -> str:
         return self.game.prompt(self.view, self.voice)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return self.game.vocabulary(self.view, self.voice)
+
+    def spoken(self, move: Move) -> str:
+        return spoken(move, self.vocabulary)
 
     def explain(self, move: Move) -> str:
         return self.game.explain(self.view, move, self.voice)

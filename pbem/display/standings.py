@@ -48,6 +48,9 @@ def verdict(table: Table, reader: int | None) -> str:
 def _note(table: Table, seat: Seat) -> str:
     if seat.left:
         return _("left the match")
-    if seat.number not in table.turns:
-        return ""
-    return _("to move") if seat.number in table.awaited else _("has chosen")
+    notes = []
+    if seat.number in table.turns:
+        notes.append(_("to move") if seat.number in table.awaited else _("has chosen"))
+    if table.running and (player := table.player(seat)) and player.mail_trouble:
+        notes.append(_("can’t be reached by mail"))
+    return ", ".join(notes)

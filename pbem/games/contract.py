@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from pbem.drawing.scene import Scene
 from pbem.games.dice import Dice
 from pbem.games.moves import Chance, Event, Move, Seat
+from pbem.games.phrasing import Vocabulary
 from pbem.games.voice import Passage, Voice
 
 State = TypeVar("State")
@@ -63,6 +64,10 @@ class Game(Generic[State, View]):
     """What will come of a legal move, if its label leaves something to say."""
     narrate: Callable[[Any, Voice], list[Passage]]
     """Tells one of the game's own events."""
+    vocabulary: Callable[[View, Voice], Vocabulary]
+    """The words in which a reply may give a move."""
+    sample_turn: str
+    """A whole turn as a reply, marked with `N_`."""
     choices: Callable[[Move], tuple[str, ...]]
     """A move's parts, in the order that a player taps them."""
     explain_choice: Callable[[View, str, Voice], str]

@@ -1,7 +1,7 @@
 """Moves, chance and events: the values that pass between a game and the server."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,6 +38,9 @@ class Move:
 
     def __str__(self) -> str:
         return " ".join((self.verb, *self.args))
+
+
+Parser = Callable[[str], Move]
 
 
 def move(verb: str, *args: object) -> Move:

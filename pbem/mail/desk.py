@@ -1,6 +1,6 @@
 """All that is at hand while one notice is written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -27,16 +27,27 @@ class Desk:
         return self.session.get_one(Player, self.notice.player_id)
 
     @cached_property
+    def place(self) -> tuple[Table, Seat]:
+        assert self.notice.seat_id is not None
+        return Table.at_seat(self.session, self.notice.seat_id, self.now)
+
+    @property
+    def table(self) -> Table:
+        return self.place[0]
+
+    @property
     def seat(self) -> Seat:
-        return self.session.get_one(Seat, self.notice.seat_id)
+        return self.place[1]
 
     @cached_property
     def turn(self) -> Turn:
         return self.session.get_one(Turn, self.notice.turn_id)
 
-    @cached_property
-    def table(self) -> Table:
-        return Table.load(self.session, self.seat.match_id, self.now)
+    def at(self, table: Table, seat: Seat) -> "Desk":
+        """For one of the matches in a digest."""
+        desk = replace(self)
+        desk.place = table, seat
+        return desk
 
     @cached_property
     def club(self) -> Club:

@@ -63,7 +63,13 @@ class Results:
     unit: str
 
 
-Block = Text | Aside | News | Picture | Buttons | Links | Results
+@dataclass(frozen=True)
+class Title:
+    kind: ClassVar = "title"
+    text: str
+
+
+Block = Title | Text | Aside | News | Picture | Buttons | Links | Results
 
 
 @dataclass(frozen=True)
@@ -76,5 +82,11 @@ class Letter:
     to: str | None = None
     """Another address than the player's own."""
     match_id: str | None = None
-    greets: bool = False
-    """Whether it holds the explanation that a player's first mail of a match gives."""
+    greets: Sequence[int] = ()
+    """The seats whose game it explains, as a player's first mail of a match does."""
+    step: int | None = None
+    """What a reply to it answers."""
+    calls: int | None = None
+    """The turn that it asks for, whose clock starts when it has left."""
+    kind: str | None = None
+    """Another than its notice's."""

@@ -5,12 +5,19 @@ from datetime import timedelta
 
 from pbem.display.perspective import Perspective, awaited_names
 from pbem.display.standings import standings, verdict
-from pbem.display.times import moment_text, span_text
+from pbem.display.times import span_text
 from pbem.games.dice import seed_hash
 from pbem.language import _, ngettext
 from pbem.mail.desk import Desk
 from pbem.mail.letter import Block, Buttons, Letter, Link, Results, Text
-from pbem.mail.match_parts import match_letter, move_buttons, news, page_links, picture
+from pbem.mail.match_parts import (
+    call_to_move,
+    how_to_reply,
+    match_letter,
+    news,
+    page_links,
+    picture,
+)
 from pbem.matches.table import is_playing
 from pbem.matches.turns import deadline_from, needs_player
 
@@ -32,18 +39,12 @@ def reminder(desk: Desk) -> Letter | None:
 def _call(desk: Desk, topic: str, heading: str) -> Letter | None:
     if not needs_player(desk.turn):
         return None
-    perspective = Perspective.of(desk.table, desk.seat.number)
-    deadline = moment_text(deadline_from(desk.turn, desk.now), desk.player.zone)
-    so_far = _("Since your last turn") if desk.turn.number > 1 else _("So far")
     blocks = [
-        Text(_("Please move by %(deadline)s.", deadline=deadline)),
-        *news(desk, so_far, desk.seat.seen_step),
-        picture(perspective),
-        Text(perspective.prompt, strong=True),
-        move_buttons(desk, perspective),
+        *call_to_move(desk, desk.turn, desk.seat.seen_step),
+        *how_to_reply(desk),
         page_links(desk),
     ]
-    return match_letter(desk, topic, heading, blocks)
+    return replace(match_letter(desk, topic, heading, blocks), calls=desk.turn.id)
 
 
 def reveal(desk: Desk) -> Letter | None:

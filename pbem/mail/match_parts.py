@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from pbem.display.offers import Menu
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.story import Story
+from pbem.display.times import moment_text
 from pbem.drawing.png import to_png
 from pbem.games.dice import seed_hash
 from pbem.games.voice import Passage
@@ -13,6 +14,8 @@ from pbem.language import _
 from pbem.mail.desk import Desk
 from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, News, Picture, Text
 from pbem.matches.access import move_token
+from pbem.matches.turns import deadline_from
+from pbem.store.tables import Turn
 from pbem.store.tokens import Purpose
 
 MOST_PASSAGES = 80
@@ -25,10 +28,11 @@ def match_letter(desk: Desk, topic: str, heading: str, blocks: Sequence[Block]) 
         subject=f"{title}: {topic}",
         kicker=title,
         heading=heading,
-        blocks=[_greeting(desk), *blocks] if greets else blocks,
-        small_print=[*_warning(desk), *(_promise(desk) if greets else ())],
+        blocks=[greeting(desk), *blocks] if greets else blocks,
+        small_print=[*_warning(desk), *(promise(desk) if greets else ())],
         match_id=table.match.id,
-        greets=greets,
+        greets=[desk.seat.id] if greets else [],
+        step=table.match.step,
     )
 
 
@@ -62,6 +66,38 @@ def move_buttons(desk: Desk, perspective: Perspective) -> Buttons:
     return Buttons([*branches, *moves])
 
 
+def call_to_move(desk: Desk, turn: Turn, since: int) -> list[Block]:
+    """The deadline, the news, the board and the moves."""
+    perspective = Perspective.of(desk.table, desk.seat.number)
+    deadline = moment_text(deadline_from(turn, desk.now), desk.player.zone)
+    so_far = (
+        _("What happened")
+        if turn.begun
+        else _("Since your last turn")
+        if turn.number > 1
+        else _("So far")
+    )
+    return [
+        Text(_("Please move by %(deadline)s.", deadline=deadline)),
+        *news(desk, so_far, since),
+        picture(perspective),
+        Text(perspective.prompt, strong=True),
+        move_buttons(desk, perspective),
+    ]
+
+
+def how_to_reply(desk: Desk) -> list[Block]:
+    perspective = Perspective.of(desk.table, desk.seat.number)
+    if not (desk.site.settings.reply_to and perspective.legal):
+        return []
+    example = perspective.spoken(perspective.legal[0])
+    return [
+        Text(
+            _("Or reply “%(example)s”, or any other move. Reply “help” for more.", example=example)
+        )
+    ]
+
+
 def page_links(desk: Desk) -> Links:
     rules = Link(_("Read the rules"), desk.url("rules", desk.table.game.key))
     links = [Link(_("Open the match"), desk.seat_url()), rules]
@@ -70,7 +106,7 @@ def page_links(desk: Desk) -> Links:
     return Links(links)
 
 
-def _greeting(desk: Desk) -> Aside:
+def greeting(desk: Desk) -> Aside:
     return Aside(
         [
             _(desk.table.game.goal),
@@ -92,7 +128,7 @@ def _warning(desk: Desk) -> list[Text | Links]:
     ]
 
 
-def _promise(desk: Desk) -> list[Text]:
+def promise(desk: Desk) -> list[Text]:
     return [
         Text(
             _(

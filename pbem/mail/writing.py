@@ -3,21 +3,24 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import EmailPolicy
-from email.utils import format_datetime
-from functools import cache
 
-from jinja2 import Environment, StrictUndefined, select_autoescape
-
-from pbem.display.templating import prepare, template_loader
-from pbem.language import speaking
-from pbem.mail import account_letters, invitation_letters, league_letters, match_letters
+from pbem.language import _, speaking
+from pbem.mail import (
+    account_letters,
+    answer_letters,
+    digest,
+    invitation_letters,
+    league_letters,
+    match_letters,
+)
 from pbem.mail.desk import Desk
+from pbem.mail.headers import add_headers
+from pbem.mail.layout import as_html, as_text
 from pbem.mail.letter import Letter, Picture
-from pbem.players.people import one_line
-from pbem.store.tables import NoticeKind
+from pbem.store.notices import ASKED_FOR
+from pbem.store.tables import Delivery, NoticeKind
 
 
 class _LongHeaders(EmailPolicy):
@@ -29,13 +32,15 @@ class _LongHeaders(EmailPolicy):
         )
 
 
-_POLICY = _LongHeaders(linesep="\r\n", cte_type="7bit")
+MAIL_POLICY = _LongHeaders(linesep="\r\n", cte_type="7bit")
 _WRITERS: dict[str, Callable[[Desk], Letter | None]] = {
     NoticeKind.TURN: match_letters.turn,
     NoticeKind.REVEAL: match_letters.reveal,
     NoticeKind.REMINDER: match_letters.reminder,
     NoticeKind.TIMEOUT: match_letters.timeout,
     NoticeKind.RESULT: match_letters.result,
+    NoticeKind.ANSWER: answer_letters.answer,
+    NoticeKind.DIGEST: digest.digest,
     NoticeKind.INVITATION: invitation_letters.invitation,
     NoticeKind.DECLINED: invitation_letters.declined,
     NoticeKind.CANCELLED: invitation_letters.cancelled,
@@ -62,42 +67,35 @@ class Mail:
 
 def write(desk: Desk) -> Mail | None:
     with speaking(desk.player.language):
-        letter = _WRITERS[desk.notice.kind](desk)
+        letter = _WRITERS[desk.notice.kind](desk) if _is_wanted(desk) else None
         if letter is None:
             return None
         recipient = letter.to or desk.player.address
-        message = EmailMessage(_POLICY)
-        _address(message, desk, letter, recipient)
-        _fill(message, letter, desk.site.settings.mail_from.domain)
+        message = EmailMessage(MAIL_POLICY)
+        add_headers(message, desk, letter, recipient)
+        # Some programs quote our mail without any mark. The reader of replies cuts at this line.
+        first_line = (
+            f"=== {_('Write your move above this line')} ===" if "Reply-To" in message else ""
+        )
+        _fill(message, letter, first_line, desk.site.settings.mail_from.domain)
     return Mail(letter, recipient, message.as_bytes())
 
 
-def _address(message: EmailMessage, desk: Desk, letter: Letter, recipient: str) -> None:
-    sender = desk.site.settings.mail_from
-    message["From"] = sender
-    # Until a player is a member, the name is only what some host typed.
-    name = _header_text(desk.player.name) if desk.player.member and not letter.to else ""
-    message["To"] = Address(name, addr_spec=recipient)
-    message["Subject"] = _header_text(letter.subject)
-    message["Date"] = format_datetime(desk.now)
-    message["Message-ID"] = f"<{desk.notice.message_key}@{sender.domain}>"
-    message["Auto-Submitted"] = "auto-generated"
-    message["X-PBEM-Kind"] = str(desk.notice.kind)
-    if letter.match_id:
-        message["X-PBEM-Match"] = letter.match_id
+def _is_wanted(desk: Desk) -> bool:
+    kind, player = desk.notice.kind, desk.player
+    if kind in ASKED_FOR or player.mail_trouble:
+        return kind in ASKED_FOR
+    if player.delivery == Delivery.NONE:
+        return kind == NoticeKind.ANSWER
+    by_turn = (NoticeKind.TURN, NoticeKind.REVEAL)
+    return kind not in by_turn if player.delivery == Delivery.DIGEST else kind != NoticeKind.DIGEST
 
 
-def _header_text(text: str) -> str:
-    # `=?…?=` would be decoded, and can hide a line break. A word joiner keeps it plain text.
-    return one_line(text).replace("=?", "=\u2060?")
-
-
-def _fill(message: EmailMessage, letter: Letter, domain: str) -> None:
+def _fill(message: EmailMessage, letter: Letter, first_line: str, domain: str) -> None:
     pictures = [block for block in letter.blocks if isinstance(block, Picture)]
     # iOS Mail caches pictures by their Content-ID, so each gets a new one.
     content_ids = {picture.png: f"{secrets.token_hex(8)}@{domain}" for picture in pictures}
-    text = _templates().get_template("mail/letter.txt").render(letter=letter)
-    html = _templates().get_template("mail/letter.html").render(letter=letter, cids=content_ids)
+    text, html = as_text(letter, first_line), as_html(letter, first_line, content_ids)
     message.set_content(text, cte="quoted-printable")
     message.add_alternative(html, subtype="html", cte="quoted-printable")
     *_plain, html_part = message.iter_parts()
@@ -106,12 +104,3 @@ def _fill(message: EmailMessage, letter: Letter, domain: str) -> None:
         html_part.add_related(
             png, "image", "png", cid=f"<{content_id}>", filename="table.png", disposition="inline"
         )
-
-
-@cache
-def _templates() -> Environment:
-    environment = Environment(
-        loader=template_loader(), autoescape=select_autoescape(), undefined=StrictUndefined
-    )
-    prepare(environment)
-    return environment

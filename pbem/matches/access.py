@@ -34,9 +34,8 @@ def open_seat(
 ) -> Access:
     claim = site.signer.read(session, purpose, token)
     seat_id, generation, *step = claim.numbers
-    seat = session.get(Seat, seat_id)
-    if seat is None or (seat.player_id, seat.generation) != (claim.holder.id, generation):
+    table, seat = Table.at_seat(session, seat_id, site.now(), lock)
+    if (seat.player_id, seat.generation) != (claim.holder.id, generation):
         raise DeadLinkError(_("This seat has been given to someone else."))
-    table = Table.load(session, seat.match_id, site.now(), lock)
     move = table.game.parse(claim.text) if claim.text else None
     return Access(table, seat, claim.holder, step[0] if step else None, move)

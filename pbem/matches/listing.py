@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import Select
 
 from pbem.matches.table import Table, is_playing
 from pbem.matches.turns import deadline_from, needs_player
@@ -13,14 +14,27 @@ FINISHED_A_PAGE = 20
 
 def current_seats(session: Session, player_id: int, now: datetime) -> list[tuple[Table, Seat]]:
     """Most urgent first: turns by their deadline, invitations to answer, and then the rest."""
-    mine = (
+    mine = session.exec(_current(player_id))
+    seats = [(Table(session, match, now), seat) for match, seat in mine]
+    return sorted(seats, key=lambda pair: _urgency(*pair))
+
+
+def locked_seats(session: Session, player_id: int, now: datetime) -> list[tuple[Table, Seat]]:
+    """The current ones, to be changed. Locks are taken in one order, so that none can deadlock."""
+    ids = sorted(match.id for match, _seat in session.exec(_current(player_id)))
+    tables = [Table.load(session, match_id, now, lock=True) for match_id in ids]
+    return [
+        (table, seat) for table in tables for seat in table.seats if seat.player_id == player_id
+    ]
+
+
+def _current(player_id: int) -> Select[Match, Seat]:
+    return (
         select(Match, Seat)
         .join(Seat)
         .where(Seat.player_id == player_id, Seat.answer != Answer.DECLINED)
         .where(col(Match.status).in_([Status.OPEN, Status.RUNNING]))
     )
-    seats = [(Table(session, match, now), seat) for match, seat in session.exec(mine)]
-    return sorted(seats, key=lambda pair: _urgency(*pair))
 
 
 def finished_seats(

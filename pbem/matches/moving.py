@@ -1,4 +1,4 @@
-"""The one way in for a move, whether it comes from a link, a form, a bot or a timeout."""
+"""The one way in for a move, whether it comes from a link, a form, a reply, a bot or a timeout."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from pbem.store.tables import Outcome, Seat, Turn, Via
 
 MOST_MOVES = 100
 _BY_BOT = (Via.BOT, Via.TIMEOUT)
-_ON_THE_SITE = (Via.LINK, Via.FORM)
+_SEES_WHAT_FOLLOWS = (Via.LINK, Via.FORM, Via.REPLY)
 
 
 class OutdatedError(RefusedError):
@@ -33,6 +33,7 @@ def play_moves(
         raise IllegalMoveError(_("You haven’t chosen anything yet."))
     if len(moves) > MOST_MOVES:
         raise IllegalMoveError(_("Please make at most %(most)d moves at once.", most=MOST_MOVES))
+    table.game.play(table.state, number, moves[0])  # Only as a check, before anything changes.
     if via not in _BY_BOT:
         _note_presence(table, seat, turn, via)
     if table.game.sealed(table.state):
@@ -77,13 +78,12 @@ def _note_presence(table: Table, seat: Seat, turn: Turn, via: Via) -> None:
     turns.start_clock(turn, table.now)
     drop_calls(table.session, turn.id, table.now)
     turn.begun, seat.misses_in_a_row, seat.seen_step = True, 0, table.match.step
-    table.match.watcher = seat.number if via in _ON_THE_SITE else None
+    table.match.watcher = seat.number if via in _SEES_WHAT_FOLLOWS else None
     table.match.watched_at = table.now
 
 
 def _seal(table: Table, seat: Seat, turn: Turn, move: Move, via: Via) -> None:
-    # Played only to be checked: the move waits outside the log, where no view can leak it.
-    table.game.play(table.state, seat.number, move)
+    # The move waits outside the log, where no view can leak it.
     turn.sealed_move, turn.sealed_via, turn.bot_due = str(move), via, None
     turns.stop_clock(table, turn)
     if not table.awaited:
@@ -114,8 +114,6 @@ def _play_in_order(
         try:
             flow.append(table, move_entry(seat.number, move), via)
         except IllegalMoveError as error:
-            if not played:
-                raise
             return played, str(error)
         if via not in _BY_BOT:
             seat.seen_step = table.match.step

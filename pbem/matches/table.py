@@ -51,6 +51,17 @@ class Table:
             )
         return cls(session, match, now)
 
+    @classmethod
+    def at_seat(
+        cls, session: Session, seat_id: int, now: datetime, lock: bool = False
+    ) -> tuple["Table", Seat]:
+        """The match is locked first, so that the seat is read as it then is."""
+        own = select(Match).join(Seat).where(Seat.id == seat_id)
+        if lock:
+            own = own.with_for_update(of=Match).execution_options(populate_existing=True)
+        table = cls(session, session.exec(own).one(), now)
+        return table, next(seat for seat in table.seats if seat.id == seat_id)
+
     @property
     def game(self) -> AnyGame:
         return all_games()[self.match.game]

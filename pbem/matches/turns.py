@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.table import Table, is_playing
 from pbem.store.notices import drop_calls
-from pbem.store.tables import NoticeKind, Outcome, Seat, Turn
+from pbem.store.tables import Delivery, NoticeKind, Outcome, Seat, Turn
 
 GRACE = timedelta(minutes=10)
 """A player who has just moved on the site is looking at it, and needs no mail for this long."""
@@ -34,7 +34,11 @@ def call(table: Table, turn: Turn, occasion: object = None) -> None:
     seat, match = table.seat_of(turn), table.match
     due_at = match.watched_at + GRACE if match.watcher == seat.number and match.watched_at else None
     drop_calls(table.session, turn.id, table.now)
-    table.notify(seat, NoticeKind.TURN, occasion or match.step, turn, due_at=due_at)
+    player = table.player(seat)
+    if player and player.delivery == Delivery.EACH_TURN and not player.mail_trouble:
+        table.notify(seat, NoticeKind.TURN, occasion or match.step, turn, due_at=due_at)
+    else:
+        start_clock(turn, table.now)
 
 
 def needs_player(turn: Turn) -> bool:

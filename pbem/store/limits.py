@@ -21,12 +21,24 @@ class Limit:
     def spend(
         self, session: Session, who: object, now: datetime, refusal: str, uses: int = 1
     ) -> None:
-        key = f"{self.name}:{who}"
-        for window, most in self.most.items():
-            recent = select(func.count()).where(Tally.key == key, Tally.at > now - window)
-            if session.exec(recent).one() + uses > most:
-                raise TooOftenError(refusal)
-        session.add_all(Tally(key=key, at=now) for _use in range(uses))
+        if not self.allows(session, who, now, uses):
+            raise TooOftenError(refusal)
+        self.count(session, who, now, uses)
+
+    def allows(self, session: Session, who: object, now: datetime, uses: int = 1) -> bool:
+        own = select(func.count()).where(Tally.key == f"{self.name}:{who}")
+        return all(
+            session.exec(own.where(Tally.at > now - window)).one() + uses <= most
+            for window, most in self.most.items()
+        )
+
+    def count(self, session: Session, who: object, now: datetime, uses: int = 1) -> None:
+        session.add_all(Tally(key=f"{self.name}:{who}", at=now) for _use in range(uses))
+
+    def refund(self, session: Session, who: object) -> None:
+        own = select(Tally).where(Tally.key == f"{self.name}:{who}")
+        if newest := session.exec(own.order_by(col(Tally.at).desc()).limit(1)).first():
+            session.delete(newest)
 
 
 def inbox_of(address: str) -> str:

@@ -8,6 +8,9 @@ from sqlmodel import Session, select
 
 from pbem.store.tables import Notice, NoticeKind, NoticeStatus
 
+ASKED_FOR = (NoticeKind.SIGN_IN, NoticeKind.NEW_ADDRESS)
+"""Someone is waiting for these, so they go first, and even where other mail has been stopped."""
+
 
 def notify(
     session: Session,
@@ -32,6 +35,7 @@ def notify(
                 seat_id=seat_id,
                 turn_id=turn_id,
                 details=details,
+                urgent=kind in ASKED_FOR,
                 message_key=secrets.token_hex(16),
                 created_at=now,
                 due_at=due_at or now,

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Callable, Mapping
@@ -28,6 +29,8 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 _CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = (_CHECKOUT or _PACKAGE) / "templates"
 _SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+_IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
+_LONGEST_REPLY_NAME = 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class MailServer:
     port: int
     user: str | None
     password: str = field(repr=False)
+    folder: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,10 @@ class Settings:
     base_url: str | None
     smtp: MailServer | None
     mail_from: Address
+    reply_to: str | None
+    token_in_subject: bool
+    imap: MailServer | None
+    mail_caps: dict[timedelta, int]
     operator: str | None
     open_signup: bool
     tick: timedelta
@@ -71,6 +79,20 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     mail_from = read("PBEM_MAIL_FROM", _sender)
     if smtp and not mail_from:
         raise SettingError("PBEM_MAIL_FROM is needed with SMTP: set it to the sender's address")
+    reply_to = read("PBEM_REPLY_TO", clean_address)
+    in_subject = read("PBEM_REPLY_TOKEN", _one_of("address", "subject")) == "subject"
+    if reply_to and not in_subject and not re.match(f"[^+@]{{1,{_LONGEST_REPLY_NAME}}}@", reply_to):
+        raise SettingError(
+            f"PBEM_REPLY_TO: before its @ it can have {_LONGEST_REPLY_NAME} characters and no +. "
+            "Choose another, or set PBEM_REPLY_TOKEN=subject"
+        )
+    caps = {
+        timedelta(hours=1): read("PBEM_MAILS_AN_HOUR", _count),
+        timedelta(days=1): read("PBEM_MAILS_A_DAY", _count),
+    }
+    signup = read("PBEM_SIGNUP", _one_of("open", "invitation")) or (
+        "invitation" if smtp else "open"
+    )
     return Settings(
         data=data,
         database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
@@ -78,8 +100,12 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         base_url=read("PBEM_BASE_URL", _base_url),
         smtp=smtp,
         mail_from=mail_from or Address("pbem", "pbem", "localhost"),
+        reply_to=reply_to,
+        token_in_subject=in_subject,
+        imap=read("PBEM_IMAP_URL", lambda url: _mail_server(url, _IMAP_PORTS)),
+        mail_caps={window: most for window, most in caps.items() if most},
         operator=read("PBEM_OPERATOR", clean_address),
-        open_signup=(read("PBEM_SIGNUP", _signup) or ("invitation" if smtp else "open")) == "open",
+        open_signup=signup == "open",
         tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
         trusted_proxy=read(
             "PBEM_TRUSTED_PROXY", lambda text: text if text == "*" else str(ip_address(text))
@@ -151,6 +177,7 @@ def _mail_server(url: str, ports: Mapping[str, int]) -> MailServer:
         port or ports[parts.scheme],
         user,
         unquote(parts.password or ""),
+        unquote(parts.path.strip("/")),
     )
 
 
@@ -168,7 +195,16 @@ def _base_url(url: str) -> str:
     return url.rstrip("/")
 
 
-def _signup(text: str) -> str:
-    if text.lower() not in ("open", "invitation"):
-        raise ValueError(f"“{text}” is neither open nor invitation")
-    return text.lower()
+def _one_of(first: str, second: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in (first, second):
+            raise ValueError(f"“{text}” is neither {first} nor {second}")
+        return text.lower()
+
+    return parse
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise ValueError(f"“{text}” is not a whole number above 0")
+    return int(text)

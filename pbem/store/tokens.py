@@ -19,8 +19,11 @@ from pbem.store.tables import Player
 
 _VERSION = 1
 _SIGNATURE_BYTES = 15
+# With the mailbox's own name, a reply token must fit the 64 characters before an address's @.
+_REPLY_SIGNATURE_LETTERS = 16
+REPLY_TOKEN = re.compile(r"(?<![0-9])1(?:-[0-9]{1,10}){5}-[a-z2-7]{16}")
 _TOKEN = re.compile(
-    r"(?P<body>(?P<numbers>\d+(?:-\d+){2,})(?P<words>\.[\w.-]+)?)-[a-z2-7]{24}", re.A
+    r"(?P<body>(?P<numbers>\d+(?:-\d+){2,})(?P<words>\.[\w.-]+)?)-[a-z2-7]{16,24}", re.A
 )
 
 
@@ -33,6 +36,8 @@ class Purpose(StrEnum):
     SIGN_IN = "in"
     NEW_ADDRESS = "address"
     MEMBER = "l"
+    UNSUBSCRIBE = "u"
+    REPLY = "reply"
 
 
 class BadLinkError(RefusedError):
@@ -57,13 +62,15 @@ class Signer:
     def sign(self, purpose: Purpose, holder: Player, *numbers: int, text: str = "") -> str:
         head = "-".join(map(str, (_VERSION, holder.id, holder.link_generation, *numbers)))
         body = ".".join((head, *text.split()))
-        return f"{body}-{self.derive(f'{purpose}/{body}')}"
+        return self._signed(purpose, body)
+
+    def _signed(self, purpose: Purpose, body: str) -> str:
+        letters = _REPLY_SIGNATURE_LETTERS if purpose == Purpose.REPLY else None
+        return f"{body}-{self.derive(f'{purpose}/{body}')[:letters]}"
 
     def read(self, session: Session, purpose: Purpose, token: str) -> Claim:
         found = _TOKEN.fullmatch(token)
-        if not found or not hmac.compare_digest(
-            token, f"{found['body']}-{self.derive(f'{purpose}/' + found['body'])}"
-        ):
+        if not found or not hmac.compare_digest(token, self._signed(purpose, found["body"])):
             raise BadLinkError(
                 _("This link is incomplete, or it is not one of ours. Try it again from the mail.")
             )

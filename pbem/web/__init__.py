@@ -20,6 +20,7 @@ from pbem.web import (
     mailbox,
     public,
     seats,
+    unsubscribing,
 )
 from pbem.web.boards import decoration
 from pbem.web.context import SITE, current_player, seat_url, zone_options
@@ -33,6 +34,7 @@ _BLUEPRINTS = (
     invitations,
     seats,
     public,
+    unsubscribing,
     *leagues.BLUEPRINTS,
 )
 

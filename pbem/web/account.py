@@ -2,14 +2,23 @@
 
 from flask import Blueprint, flash, redirect, render_template, request, session
 
-from pbem.accounts import links
+from pbem.accounts import delivery, links
 from pbem.language import _
 from pbem.players import signing_in
 from pbem.players.people import introduce
+from pbem.players.reach import plan_digest
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
-from pbem.web.context import Page, refusal_status, see_other, sign_in_as, signed_in_player, site
+from pbem.web.context import (
+    Page,
+    number_in,
+    refusal_status,
+    see_other,
+    sign_in_as,
+    signed_in_player,
+    site,
+)
 
 blueprint = Blueprint("account", __name__)
 
@@ -76,6 +85,7 @@ def change_settings() -> Page:
         flash(_apply_settings(player))
     except RefusedError as error:
         return settings(error), refusal_status(error)
+    site().wake_sender()
     return see_other("account.settings")
 
 
@@ -107,11 +117,16 @@ def _apply_settings(player: Player) -> str:
         case "links":
             sign_in_as(links.void_links(site(), player.id))
             return _("Your old links no longer work. Any waiting turns are being mailed again.")
-        case "invitations":
+        case "mail":
             with site().db.writing() as db:
-                db.get_one(Player, player.id).refuses_invitations = (
-                    "invitations" not in request.form
-                )
+                own = db.get_one(Player, player.id)
+                own.refuses_invitations = "invitations" not in request.form
+                how, hour = request.form.get("delivery", ""), number_in("hour", own.digest_hour)
+                delivery.choose_delivery(db, own, how, hour, site().now())
+        case "try-again":
+            with site().db.writing() as db:
+                delivery.try_address_again(db, db.get_one(Player, player.id), site().now())
+            return _("We are mailing you again, starting with any waiting turns.")
         case _other:
             _save_profile()
     return _("Saved.")
@@ -122,6 +137,7 @@ def _save_profile() -> None:
     with site().db.writing() as db:
         player = db.get_one(Player, player_id)
         introduce(player, request.form.get("name", ""), request.form.get("zone", player.zone))
+        plan_digest(player, site().now())
 
 
 def _onward() -> Page:

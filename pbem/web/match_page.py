@@ -19,7 +19,7 @@ from pbem.matches.invitations import guest_name, has_rematch
 from pbem.matches.table import Table
 from pbem.matches.turns import needs_player
 from pbem.store.errors import RefusedError
-from pbem.store.tables import Status
+from pbem.store.tables import Delivery, Status
 from pbem.store.tokens import Purpose
 from pbem.web.boards import Picks, Tapping, board_svg
 from pbem.web.context import current_player, number_in, site
@@ -61,6 +61,7 @@ def seat_page(
         "pages/seat.html",
         **shared,
         seat=seat,
+        reader=access.player,
         token=token,
         here=here,
         pick_url=pick_url,
@@ -145,4 +146,5 @@ def _banner(access: Access, perspective: Perspective, just_moved: bool) -> Banne
         choice = perspective.explain(table.game.parse(turn.sealed_move))
         return Banner(done, _("Your secret choice is “%(choice)s”.", choice=choice))
     heading = done if just_moved else _("Waiting for %(names)s", names=names)
-    return Banner(heading, _("You will get a mail when it is your turn."))
+    mailed = access.player.delivery == Delivery.EACH_TURN and not access.player.mail_trouble
+    return Banner(heading, _("You will get a mail when it is your turn.") if mailed else "")

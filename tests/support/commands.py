@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 from pbem.cli import main
 
@@ -21,10 +22,14 @@ class Outcome:
     err: str
 
 
-def pbem(*arguments):
+def pbem(*arguments, stdin=b""):
     out, err = io.StringIO(), io.StringIO()
     try:
-        with redirect_stdout(out), redirect_stderr(err):
+        with (
+            redirect_stdout(out),
+            redirect_stderr(err),
+            patch("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin))),
+        ):
             main([str(argument) for argument in arguments])
     except SystemExit as stop:
         return Outcome(stop.code, out.getvalue(), err.getvalue())

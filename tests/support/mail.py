@@ -4,10 +4,14 @@ import re
 import socket
 from contextlib import contextmanager
 from email import message_from_bytes, policy
+from email.message import EmailMessage
 from functools import cached_property
+from itertools import count
 
 from aiosmtpd.controller import Controller
 from bs4 import BeautifulSoup
+
+_REPLIES = count()
 
 
 def free_port():
@@ -61,6 +65,23 @@ class Received:
     def seat_link(self):
         return next(link for link in self.links("s") if "?" not in link)
 
+    def reply(self, text, **headers):
+        """As a mail program writes it, with our mail quoted below. None leaves a header out."""
+        message = EmailMessage(policy.SMTP)
+        usual = {
+            "From": self.recipient,
+            "To": self.message["Reply-To"] or self.message["From"],
+            "Subject": f"Re: {self.subject}",
+            "Message-ID": f"<reply-{next(_REPLIES)}@example.org>",
+            "In_Reply_To": self.message["Message-ID"],
+        }
+        for name, value in (usual | headers).items():
+            if value:
+                message[name.replace("_", "-")] = value
+        quote = "".join(f"> {line}\n" for line in self.text.splitlines())
+        message.set_content(f"{text}\n\nOn Monday at 09:00, pbem wrote:\n{quote}")
+        return message.as_bytes()
+
 
 class SmtpServer:
     def __init__(self, **options):
@@ -69,6 +90,7 @@ class SmtpServer:
         self.connections = set()
         self.refusals = {}
         """The reply for an address, as sender or as recipient."""
+        self.forward = lambda raw: None
         self._options = options
         self._controller = None
 
@@ -93,6 +115,7 @@ class SmtpServer:
 
     async def handle_DATA(self, server, session, envelope):
         (recipient,) = envelope.rcpt_tos
+        self.forward(envelope.content)
         self.connections.add(session.peer)
         self.received.append(Received(recipient, envelope.content))
         return "250 OK"

@@ -4,6 +4,7 @@ import random
 from datetime import UTC, datetime, timedelta
 
 from pbem.games.dice import Dice
+from pbem.mail.incoming.receiving import receive
 from pbem.mail.outbox import send_due
 from pbem.matches import reports
 from pbem.matches.access import seat_token
@@ -38,6 +39,7 @@ class World:
             "PBEM_BASE_URL": BASE_URL,
             "PBEM_SMTP_URL": f"smtp://127.0.0.1:{smtp.port}",
             "PBEM_MAIL_FROM": SENDER,
+            "PBEM_REPLY_TO": "play@example.org",
             "PBEM_SIGNUP": "open",
             **settings,
         }
@@ -76,6 +78,11 @@ class World:
             for mail in reversed(self.smtp.received)
             if mail.recipient == address(name) and kind in (None, mail.kind)
         )
+
+    def reply(self, mail, text, **headers):
+        """Replies to a mail, and returns what is then sent."""
+        receive(self.site, mail.reply(text, **headers))
+        return self.send()
 
     def sign_in(self, name, zone="UTC"):
         browser = self.browser()

@@ -129,7 +129,7 @@ def test_a_rematch_invites_the_same_table_once(world):
 def test_a_rematch_leaves_the_seat_of_one_who_refuses_to_the_host_and_can_be_asked_again(
     world, host
 ):
-    world.sign_in("Ben").open("/settings").press("Save", part="invitations", invitations=[])
+    world.sign_in("Ben").open("/settings").press("how I get", invitations=[])
     match = world.start("Ada", "Ben")
     result = match.page("Ada").follow("Resign").press()
     result.press("rematch")

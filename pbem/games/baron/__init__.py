@@ -12,6 +12,7 @@ from pbem.games.baron import (
     scene,
     state,
     view,
+    vocabulary,
 )
 from pbem.games.contract import Game
 from pbem.language import N_
@@ -45,6 +46,8 @@ GAME = Game(
     explain=labels.explain,
     preview=labels.preview,
     narrate=narration.narrate,
+    vocabulary=vocabulary.vocabulary,
+    sample_turn=N_("take 1, lay forest N13, knight N14"),
     choices=notation.choices,
     explain_choice=labels.explain_choice,
     rules_facts=rules_page.facts,

@@ -11,6 +11,7 @@ from pbem.games.conquest import (
     rules_page,
     scene,
     state,
+    vocabulary,
 )
 from pbem.games.contract import Game
 from pbem.language import N_
@@ -43,6 +44,8 @@ GAME = Game(
     explain=labels.explain,
     preview=labels.preview,
     narrate=narration.narrate,
+    vocabulary=vocabulary.vocabulary,
+    sample_turn=N_("attack peru brazil, stop, place 2 peru"),
     choices=notation.choices,
     explain_choice=labels.explain_choice,
     to_share=labels.to_share,

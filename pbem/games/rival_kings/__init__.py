@@ -14,6 +14,7 @@ from pbem.games.rival_kings import (
     scoring,
     state,
     view,
+    vocabulary,
 )
 from pbem.language import N_
 
@@ -47,6 +48,8 @@ GAME = Game(
     explain=labels.explain,
     preview=labels.preview,
     narrate=narration.narrate,
+    vocabulary=vocabulary.vocabulary,
+    sample_turn=N_("recruit S1, build B2, done"),
     choices=notation.choices,
     explain_choice=labels.explain_choice,
     rules_facts=rules_page.facts,

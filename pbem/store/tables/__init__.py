@@ -28,10 +28,11 @@ from pbem.store.tables.matches import (
     Turn,
     Via,
 )
-from pbem.store.tables.site import Player, SiteFact, SpentToken, Tally
+from pbem.store.tables.site import Delivery, Player, SiteFact, SpentToken, Tally, Trouble
 
 __all__ = [
     "Answer",
+    "Delivery",
     "Division",
     "Entry",
     "Fixture",
@@ -60,6 +61,7 @@ __all__ = [
     "SpentToken",
     "Status",
     "Tally",
+    "Trouble",
     "Turn",
     "Via",
 ]

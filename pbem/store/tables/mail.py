@@ -2,7 +2,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlmodel import JSON, Field
+from sqlmodel import JSON, Field, Index
 
 from pbem.store.tables.base import NumberedRow
 
@@ -15,6 +15,8 @@ class NoticeKind(StrEnum):
     REMINDER = "reminder"
     TIMEOUT = "timeout"
     RESULT = "result"
+    ANSWER = "answer"
+    DIGEST = "digest"
     INVITATION = "invitation"
     DECLINED = "declined"
     CANCELLED = "cancelled"
@@ -41,18 +43,24 @@ class NoticeStatus(StrEnum):
 class Notice(NumberedRow, table=True):
     """Who must be told what. The mail itself is written when it is sent."""
 
+    __table_args__ = (Index(None, "urgent", "due_at"),)
+
     key: str = Field(unique=True)
     kind: str
     player_id: int = Field(foreign_key="player.id", index=True)
     seat_id: int | None = Field(foreign_key="seat.id")
     turn_id: int | None = Field(foreign_key="turn.id", index=True)
     details: dict[str, Any] = Field(sa_type=JSON)
-    message_key: str
+    urgent: bool = False
+    message_key: str = Field(index=True)
     """The unguessable part of the Message-ID, which stays the same if the mail is repeated."""
     created_at: datetime
     status: str = NoticeStatus.QUEUED
-    due_at: datetime | None = Field(index=True)
+    due_at: datetime | None
     """Set only while it is queued. A sender's lease pushes it ahead."""
+    link_generation: int | None = None
+    shown_step: int | None = None
+    """With these two, the Message-ID can stand for a reply token."""
     attempts: int = 0
     first_refused_at: datetime | None = None
     error: str | None = None

@@ -31,7 +31,7 @@ class Match(Row, table=True):
     started_at: datetime | None = None
     ended_at: datetime | None = None
     watcher: int | None = None
-    """The seat that made the latest move on the site, and so sees what follows from it."""
+    """The seat that made the latest move, and sees what follows on the page or in an answer."""
     watched_at: datetime | None = None
     rematch_id: str | None = None
     set_aside_until: datetime | None = None
@@ -76,6 +76,7 @@ class Seat(NumberedRow, table=True):
 class Via(StrEnum):
     LINK = auto()
     FORM = auto()
+    REPLY = auto()
     BOT = auto()
     TIMEOUT = auto()
     FORCED = auto()

@@ -1,9 +1,22 @@
 from datetime import datetime
+from enum import StrEnum, auto
 
 from sqlmodel import Field, Index
 
 from pbem.language import DEFAULT_LANGUAGE
 from pbem.store.tables.base import NumberedRow, Row
+
+
+class Delivery(StrEnum):
+    EACH_TURN = auto()
+    DIGEST = auto()
+    NONE = auto()
+
+
+class Trouble(StrEnum):
+    BAD_ADDRESS = auto()
+    FAILURES = auto()
+    COMPLAINT = auto()
 
 
 class Player(NumberedRow, table=True):
@@ -22,7 +35,10 @@ class Player(NumberedRow, table=True):
     refuses_invitations: bool = False
     link_generation: int = 0
     mail_trouble: str | None = None
-    """Why mail does not reach this player."""
+    """Why we have stopped mailing this player."""
+    delivery: str = Delivery.EACH_TURN
+    digest_hour: int = 8
+    digest_at: datetime | None = Field(default=None, index=True)
 
 
 class SiteFact(Row, table=True):
@@ -33,6 +49,8 @@ class SiteFact(Row, table=True):
 
 
 class SpentToken(Row, table=True):
+    """Something that must act only once: a link, or a mail that came in."""
+
     __tablename__ = "spent_token"
 
     key: str = Field(primary_key=True)

@@ -47,9 +47,15 @@ def upgrade() -> None:
         sa.Column("refuses_invitations", sa.Boolean(), nullable=False),
         sa.Column("link_generation", sa.Integer(), nullable=False),
         sa.Column("mail_trouble", sa.String(), nullable=True),
+        sa.Column("delivery", sa.String(), nullable=False),
+        sa.Column("digest_hour", sa.Integer(), nullable=False),
+        sa.Column("digest_at", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
         sa.UniqueConstraint("address_key", name=op.f("uq_player_address_key")),
     )
+    with op.batch_alter_table("player", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_player_digest_at"), ["digest_at"], unique=False)
+
     op.create_table(
         "site_fact",
         sa.Column("name", sa.String(), nullable=False),
@@ -321,10 +327,13 @@ def upgrade() -> None:
         sa.Column("seat_id", sa.Integer(), nullable=True),
         sa.Column("turn_id", sa.Integer(), nullable=True),
         sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("urgent", sa.Boolean(), nullable=False),
         sa.Column("message_key", sa.String(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("link_generation", sa.Integer(), nullable=True),
+        sa.Column("shown_step", sa.Integer(), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("first_refused_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("error", sa.String(), nullable=True),
@@ -336,9 +345,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("key", name=op.f("uq_notice_key")),
     )
     with op.batch_alter_table("notice", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_notice_due_at"), ["due_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_notice_message_key"), ["message_key"], unique=False)
         batch_op.create_index(batch_op.f("ix_notice_player_id"), ["player_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_notice_turn_id"), ["turn_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_notice_urgent_due_at"), ["urgent", "due_at"], unique=False
+        )
 
     op.create_table(
         "rating",

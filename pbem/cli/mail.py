@@ -1,0 +1,69 @@
+"""`pbem receive` and `pbem doctor`"""
+
+import json
+import re
+import sys
+from ipaddress import ip_address
+from itertools import chain
+
+import click
+from sqlalchemy.exc import SQLAlchemyError
+
+from pbem.cli.logs import start_logging
+from pbem.cli.opening import command_site
+from pbem.mail import doctor as checks
+from pbem.mail.dns_checks import Verdict, check_domain
+from pbem.mail.incoming import receiving
+from pbem.mail.incoming.message import LARGEST_MAIL
+from pbem.players.people import one_line
+from pbem.store.errors import RefusedError
+from pbem.store.times import parse_duration
+
+_TRY_AGAIN = 75
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Only read it, and change nothing.")
+def receive(dry_run: bool) -> int:
+    """Handle one raw mail from standard input."""
+    start_logging()
+    raw = sys.stdin.buffer.read(LARGEST_MAIL + 1)
+    try:
+        reading = receiving.receive(command_site(), raw, dry_run)
+    except (RefusedError, SQLAlchemyError, OSError) as error:
+        click.echo(f"pbem: try this mail again later: {one_line(str(error))[:300]}", err=True)
+        return _TRY_AGAIN
+    moves = [str(move) for move in reading.wishes.moves]
+    click.echo(json.dumps({"kind": reading.kind.public_name, "moves": moves}))
+    return 0
+
+
+@click.command()
+@click.option("--send", is_flag=True, help="Send a test mail, and wait for it to come back.")
+@click.option("--wait", default="2m", show_default=True, help="How long to wait for it.")
+@click.option("--dkim-selector", "selectors", multiple=True, help="Else the usual ones are tried.")
+@click.option("--nameserver", metavar="IP[:PORT]", help="Ask this one, and not the system's.")
+def doctor(send: bool, wait: str, selectors: tuple[str, ...], nameserver: str | None) -> int:
+    """Test the settings, and say how to mend what fails."""
+    patience, resolver = parse_duration(wait), _resolver(nameserver) if nameserver else None
+    site, failed = command_site(), False
+    settings = site.settings
+    findings = chain(
+        checks.check_connections(site),
+        check_domain(settings.mail_from.domain, selectors, resolver) if settings.smtp else (),
+        (checks.round_trip(site, patience.total_seconds()) for _once in range(send)),
+    )
+    for finding in findings:
+        click.echo(f"{finding.verdict:8}{finding.topic}: {one_line(finding.text)}")
+        failed |= finding.verdict is Verdict.FAILED
+    return int(failed)
+
+
+def _resolver(text: str) -> tuple[str, int]:
+    with_port = re.fullmatch(r"([\d.]+):(\d{1,5})", text)
+    try:
+        return str(ip_address(with_port[1] if with_port else text)), int(
+            with_port[2]
+        ) if with_port else 53
+    except ValueError:
+        raise RefusedError(f"“{text}” is not a nameserver: give its IP address") from None

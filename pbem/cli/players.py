@@ -1,0 +1,33 @@
+"""`pbem player`"""
+
+import click
+from sqlmodel import Session
+
+from pbem.accounts.links import change_address
+from pbem.cli.opening import command_site
+from pbem.players.people import find_player
+from pbem.store.addresses import clean_address
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Player
+
+
+@click.group()
+def player() -> None:
+    """Help a player."""
+
+
+@player.command()
+@click.argument("old")
+@click.argument("new")
+def address(old: str, new: str) -> None:
+    """Mend the address of someone who cannot sign in, and mail their waiting turns again."""
+    site = command_site()
+    with site.db.writing() as session:
+        change_address(session, _known(session, old), clean_address(new), site.now())
+
+
+def _known(session: Session, typed: str) -> Player:
+    found = find_player(session, clean_address(typed))
+    if found is None:
+        raise RefusedError(f"no player has the address {typed}: `pbem match show` gives a seat's")
+    return found

@@ -1,0 +1,22 @@
+"""The words in which a reply may give a move."""
+
+from pbem.games.baron import names
+from pbem.games.baron.pieces import TERRAINS
+from pbem.games.baron.view import View
+from pbem.games.phrasing import Verb, Vocabulary
+from pbem.games.voice import Voice
+from pbem.language import pgettext
+
+
+def vocabulary(view: View, voice: Voice) -> Vocabulary:
+    tiles = {names.terrain(tile): tile for tile in TERRAINS}
+    # Of two alike, the cheaper is meant.
+    slots = reversed(list(enumerate(view.display, 1)))
+    on_offer = {name: str(slot) for slot, tile in slots for name in (tile, names.terrain(tile))}
+    return {
+        "take": Verb(pgettext("reply", "take"), on_offer),
+        "knight": Verb(pgettext("reply", "knight|place a knight|place knight"), {}),
+        "lay": Verb(pgettext("reply", "lay|place"), tiles),
+        "discard": Verb(pgettext("reply", "discard"), tiles),
+        "done": Verb(pgettext("reply", "done|end turn|no knight"), {}),
+    }

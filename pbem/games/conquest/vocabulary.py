@@ -1,0 +1,17 @@
+"""The words in which a reply may give a move."""
+
+from pbem.games.conquest.names import territory_name
+from pbem.games.conquest.state import View
+from pbem.games.phrasing import Verb, Vocabulary
+from pbem.games.voice import Voice
+from pbem.language import pgettext
+
+
+def vocabulary(view: View, voice: Voice) -> Vocabulary:
+    lands = {territory_name(name): name for name in view.position.territories}
+    units = dict.fromkeys(pgettext("reply", "unit|units").split("|"), "")
+    return {
+        "attack": Verb(pgettext("reply", "attack"), lands),
+        "stop": Verb(pgettext("reply", "stop|stop attacking"), {}),
+        "place": Verb(pgettext("reply", "place|put"), lands | units),
+    }

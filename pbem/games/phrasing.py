@@ -1,0 +1,89 @@
+"""Moves as people write them: with the names that the mail uses, in the reader's language."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pbem.games.moves import Move, Parser, UnreadableMoveError
+from pbem.language import pgettext
+
+
+@dataclass(frozen=True)
+class Verb:
+    sayings: str
+    """The ways to say it, split by `|`. The first is the one that a mail shows."""
+    names: Mapping[str, str]
+    """What each name stands for after this verb."""
+
+
+Vocabulary = Mapping[str, Verb]
+"""By canonical verb."""
+_FROM = "\0"
+
+
+def folded(text: str) -> list[str]:
+    """Its words, in lower case and without punctuation, with ä, ae and a all alike."""
+    plain = unicodedata.normalize("NFKD", text.casefold())
+    plain = re.sub(r"(?<=[aou])e", "", "".join(c for c in plain if not unicodedata.combining(c)))
+    return re.findall(r"[^\W_]+", plain)
+
+
+def understand(text: str, vocabulary: Vocabulary, parse: Parser) -> Move | None:
+    """None, unless the whole text is a move."""
+    for canonical, verb in vocabulary.items():
+        sayings = dict.fromkeys((canonical, *verb.sayings.split("|")), "")
+        words = folded(text)
+        for saying in sorted(map(folded, sayings), key=len, reverse=True):
+            if (found := _arguments(words, saying, verb)) is not None:
+                # "a" is a filler, and also a card.
+                for arguments in (found, [word for word in found if word != "a"]):
+                    with suppress(UnreadableMoveError):
+                        return parse(" ".join((canonical, *arguments)))
+    return None
+
+
+def known_words(vocabulary: Vocabulary) -> set[str]:
+    names = (text for verb in vocabulary.values() for pair in verb.names.items() for text in pair)
+    return {word for name in names for word in folded(name)}
+
+
+def spoken(move: Move, vocabulary: Vocabulary) -> str:
+    """As a reply in the reader's language would give it."""
+    verb = vocabulary[move.verb]
+    names = {meaning: name for name, meaning in verb.names.items() if len(meaning) > 2}
+    return " ".join(
+        (
+            verb.sayings.split("|")[0],
+            *(names.get(a, a).lower() if a in names else a for a in move.args),
+        )
+    )
+
+
+def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | None:
+    # Translators: the words that a move can do without, and the word for "from".
+    fillers = folded(pgettext("reply", "the at in on to my your"))
+    sources = folded(pgettext("reply", "from"))
+    words = [_FROM if word in sources else word for word in words if word not in fillers]
+    saying = [word for word in saying if word not in fillers]
+    leads = words[: len(saying)] == saying
+    if not leads and words[-len(saying) :] != saying:
+        return None
+    rest = words[len(saying) :] if leads else words[: -len(saying)]
+    names = {tuple(folded(name)): meaning for name, meaning in verb.names.items()}
+    names |= {tuple(folded(meaning)): meaning for meaning in verb.names.values() if meaning}
+    arguments: list[str] = []
+    while rest:
+        size = next((n for n in range(len(rest), 0, -1) if tuple(rest[:n]) in names), 0)
+        # With the verb last, as in "Herzogin spielen", any unknown word makes it mere talk.
+        if not (size or leads or rest[0] == _FROM or rest[0][-1].isdigit()):
+            return None
+        meaning = names[tuple(rest[:size])] if size else rest[0]
+        # "play the Duchess (B)" names one card twice.
+        if meaning and (meaning.isdigit() or arguments[-1:] != [meaning]):
+            arguments.append(meaning)
+        rest = rest[size or 1 :]
+    if _FROM in arguments[:-1]:
+        arguments.insert(0, arguments.pop(arguments.index(_FROM) + 1))
+    return [argument for argument in arguments if argument != _FROM]

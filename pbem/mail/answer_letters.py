@@ -1,0 +1,113 @@
+"""The one answer to a reply."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+
+from pbem.display.perspective import Perspective, awaited_names
+from pbem.display.standings import verdict
+from pbem.language import _
+from pbem.mail.desk import Desk
+from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, Text
+from pbem.mail.match_parts import (
+    call_to_move,
+    how_to_reply,
+    match_letter,
+    news,
+    page_links,
+    picture,
+)
+from pbem.matches.turns import needs_player
+from pbem.store.tables import NoticeKind
+
+
+def answer(desk: Desk) -> Letter | None:
+    if desk.notice.seat_id is None:
+        return _no_moves_here(desk)
+    table, seat, details = desk.table, desk.seat, desk.notice.details
+    if seat.player_id != desk.player.id:
+        return None
+    perspective, turn = Perspective.of(table, seat.number), table.turns.get(seat.number)
+    blocks = [*_account(desk, perspective), *_commands(desk)]
+    if turn and needs_player(turn):
+        opens = turn.id != details["answered_turn"] and turn.started_at is None
+        heading = _("Your turn is not finished") if turn.begun else _("It’s your turn")
+        blocks += [
+            *call_to_move(desk, turn, details["since"]),
+            *how_to_reply(desk),
+            page_links(desk),
+        ]
+        letter = match_letter(desk, _("your turn %(number)d", number=turn.number), heading, blocks)
+        return replace(letter, calls=turn.id, kind=NoticeKind.TURN if opens else None)
+    heading = verdict(table, seat.number)
+    if table.running:
+        waiting = {"names": awaited_names(table)}
+        done = _("Done: waiting for %(names)s", **waiting)
+        heading = done if details.get("played") else _("Waiting for %(names)s", **waiting)
+    if turn and turn.sealed_move:
+        choice = perspective.explain(table.game.parse(turn.sealed_move))
+        blocks.append(Text(_("Your secret choice is “%(choice)s”.", choice=choice)))
+        blocks.append(Text(_("You can change it until everyone has chosen.")))
+    blocks += [
+        *news(desk, _("What happened"), details["since"]),
+        picture(perspective),
+        page_links(desk),
+    ]
+    return match_letter(
+        desk, _("your reply in turn %(number)d", number=seat.turns), heading, blocks
+    )
+
+
+def _account(desk: Desk, perspective: Perspective) -> list[Block]:
+    details, lines = desk.notice.details, []
+
+    def quoted(part: str) -> str:
+        return ", ".join(perspective.spoken(perspective.game.parse(text)) for text in details[part])
+
+    if details.get("played"):
+        lines.append(_("Played: “%(moves)s”.", moves=quoted("played")))
+    if details.get("unplayed"):
+        lines.append(_("Not played: “%(moves)s”.", moves=quoted("unplayed")))
+    if details.get("why"):
+        lines.append(details["why"])
+    legal = {
+        text: m
+        for m in perspective.legal
+        for text in (str(m).lower(), perspective.spoken(m).lower())
+    }
+    if details.get("meant") and legal and desk.seat.number in desk.table.awaited:
+        (nearest,) = get_close_matches(details["meant"].lower(), legal, 1, 0)
+        lines.append(
+            _(
+                "The nearest move that you can make is “%(move)s”.",
+                move=perspective.spoken(legal[nearest]),
+            )
+        )
+    if not lines and not details["commands"]:
+        lines.append(_("We found no move in your reply. Write it on a line of its own."))
+    return [Aside(lines)] if lines else []
+
+
+def _commands(desk: Desk) -> list[Block]:
+    commands, blocks = desk.notice.details["commands"], list[Block]()
+    if "resign" in commands and desk.table.running and not desk.seat.left:
+        blocks.append(Text(_("You have not resigned yet. If you mean it, confirm it here.")))
+        blocks.append(Buttons([Link(_("Resign from this match…"), f"{desk.seat_url()}/resign")]))
+    if "help" in commands:
+        lines = [
+            _("Write one move on each line, or put commas between them."),
+            _("A whole turn can look like this: “%(turn)s”.", turn=_(desk.table.game.sample_turn)),
+            _("Moves are played in order, until one is not allowed or your turn ends."),
+            _("Reply “board” to see the table, or “resign” to give up."),
+        ]
+        blocks.append(Aside(lines))
+    return blocks
+
+
+def _no_moves_here(desk: Desk) -> Letter:
+    heading = _("Nobody reads this mailbox")
+    text = _(
+        "To move by reply, answer the mail about that one match. Otherwise, please use the links."
+    )
+    return Letter(
+        heading, "", heading, [Text(text), Links([Link(_("Go to your matches"), desk.url(""))])]
+    )

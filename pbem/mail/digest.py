@@ -1,0 +1,60 @@
+"""One mail a day with every waiting board, the most urgent first."""
+
+from dataclasses import replace
+
+from pbem.display.perspective import match_title
+from pbem.display.times import day_text
+from pbem.language import _, ngettext
+from pbem.mail.desk import Desk
+from pbem.mail.layout import as_html
+from pbem.mail.letter import Block, Letter, Link, Links, Text, Title
+from pbem.mail.match_parts import call_to_move, greeting, page_links, promise
+from pbem.matches.listing import current_seats
+from pbem.matches.turns import needs_player
+
+# Gmail clips at about 102 KB. The rest of 80 KB is for the links to the boards that don't fit.
+_ROOM_FOR_BOARDS = 60_000
+_MOST_BOARDS = 15
+_MOST_LINKS = 40
+
+
+def digest(desk: Desk) -> Letter | None:
+    waiting = [
+        desk.at(table, seat)
+        for table, seat in current_seats(desk.session, desk.player.id, desk.now)
+        if (turn := table.turns.get(seat.number)) and needs_player(turn)
+    ]
+    if not waiting:
+        return None
+    heading = ngettext(
+        "%(num)d match is waiting for you", "%(num)d matches are waiting for you", len(waiting)
+    )
+    day = day_text(desk.now, desk.player.zone)
+    warning = Text(_("Please don’t forward this mail: its links let anyone play in your seat."))
+    letter = Letter(f"{heading} ({day})", day, heading, [], [warning])
+    for shown, one in enumerate(waiting):
+        longer = _with_board(letter, one)
+        if shown and (shown == _MOST_BOARDS or len(as_html(longer).encode()) > _ROOM_FOR_BOARDS):
+            return replace(letter, blocks=[*letter.blocks, *_the_rest(desk, waiting[shown:])])
+        letter = longer
+    return letter
+
+
+def _with_board(letter: Letter, desk: Desk) -> Letter:
+    table, seat = desk.table, desk.seat
+    blocks = [
+        Title(match_title(table, seat.number)),
+        *([] if seat.greeted else [greeting(desk)]),
+        *call_to_move(desk, table.turns[seat.number], seat.seen_step),
+        page_links(desk),
+        *([] if seat.greeted else promise(desk)),
+    ]
+    return replace(letter, blocks=[*letter.blocks, *blocks], greets=[*letter.greets, seat.id])
+
+
+def _the_rest(desk: Desk, rest: list[Desk]) -> list[Block]:
+    links = [
+        Link(match_title(d.table, d.seat.number)[:100], d.seat_url()) for d in rest[:_MOST_LINKS]
+    ]
+    links.append(Link(_("Go to your matches"), desk.url("")))
+    return [Title(_("Also waiting for you")), *(Links([link]) for link in links)]

@@ -1,0 +1,128 @@
+"""Trying the settings for real, and saying how to mend what fails."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from email.message import EmailMessage
+from email.utils import format_datetime, make_msgid
+from http.client import HTTPException
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import urlopen
+
+from pbem.mail.dns_checks import Finding, Verdict
+from pbem.mail.headers import reply_address
+from pbem.mail.incoming.imap import IMAP_FAULTS, Inbox
+from pbem.mail.incoming.receiving import probe_subject
+from pbem.mail.letter import Letter
+from pbem.mail.smtp import RefusalError, ServerError, SmtpTransport
+from pbem.mail.writing import MAIL_POLICY, Mail
+from pbem.store.settings import is_loopback
+from pbem.store.site import Site
+from pbem.store.tables import SpentToken
+
+OK, WARNING, FAILED = Verdict
+
+
+def check_connections(site: Site) -> Iterator[Finding]:
+    for topic, check in (("base URL", _base_url), ("SMTP", _smtp), ("IMAP", _imap)):
+        verdict, text = check(site)
+        yield Finding(verdict, topic, text)
+
+
+def _base_url(site: Site) -> tuple[Verdict, str]:
+    url, smtp = site.base_url(), site.settings.smtp
+    if url is None:
+        return FAILED, "there is none, so mail waits: set PBEM_BASE_URL, or run `pbem serve`"
+    is_local = is_loopback(urlsplit(url).hostname or "")
+    if is_local and smtp and not is_loopback(smtp.host):
+        return FAILED, f"nobody else can open {url}: set PBEM_BASE_URL to the public address"
+    try:
+        with urlopen(f"{url}/healthz", timeout=10) as answer:
+            if answer.read(100) != b"ok\n":
+                return FAILED, f"{url} is some other site: check PBEM_BASE_URL and the proxy"
+    except HTTPError as error:
+        why = error.read(200).decode(errors="replace") if error.code == 503 else "check the proxy"
+        return FAILED, f"{url}/healthz answers {error.code}: {why}"
+    except (OSError, HTTPException) as error:
+        return FAILED, f"{url} does not answer ({error}): start `pbem serve`, or mend PBEM_BASE_URL"
+    if not is_local and url.startswith("http:"):
+        return WARNING, f"{url} answers, but links are credentials: put HTTPS in front of it"
+    return OK, f"{url} answers"
+
+
+def _smtp(site: Site) -> tuple[Verdict, str]:
+    server, sender = site.settings.smtp, site.settings.mail_from.addr_spec
+    if server is None:
+        return WARNING, "mail goes to the built-in mailbox: set PBEM_SMTP_URL to send it"
+    try:
+        with closing(SmtpTransport(server, sender)) as transport:
+            connection = transport.connect()
+            connection.ehlo_or_helo_if_needed()
+            code, reply = connection.mail(sender)
+    except (OSError, UnicodeError) as error:
+        return FAILED, f"{error}: check the scheme, host, port and password in PBEM_SMTP_URL"
+    if code >= 400:
+        return (
+            FAILED,
+            f"{code} {reply.decode(errors='replace')}: check PBEM_MAIL_FROM and the login",
+        )
+    return OK, f"{server.host} takes mail from {sender}"
+
+
+def _imap(site: Site) -> tuple[Verdict, str]:
+    server, replies = site.settings.imap, site.settings.reply_to
+    if server is None:
+        pipe = "PBEM_IMAP_URL is not set, so your mail server must pipe to `pbem receive`"
+        return (
+            WARNING,
+            pipe if replies else "no moves by reply: set PBEM_REPLY_TO and PBEM_IMAP_URL",
+        )
+    try:
+        with closing(Inbox(site, server)) as inbox:
+            inbox.open()
+    except IMAP_FAULTS as error:
+        return (
+            FAILED,
+            f"{error}: check the scheme, host, port, password and folder in PBEM_IMAP_URL",
+        )
+    if not replies:
+        return WARNING, "it opens, but only bounces are read: set PBEM_REPLY_TO for moves by reply"
+    return OK, f"the mailbox on {server.host} opens"
+
+
+def round_trip(site: Site, seconds: float) -> Finding:
+    """Mails our own reply address, and waits until the handler of replies has seen that."""
+    settings, key = site.settings, site.random_id(12)
+    if not (settings.smtp and settings.reply_to):
+        return Finding(FAILED, "test mail", "it needs PBEM_SMTP_URL and PBEM_REPLY_TO")
+    recipient = reply_address(settings, key)
+    try:
+        with closing(SmtpTransport(settings.smtp, settings.mail_from.addr_spec)) as transport:
+            transport.send(_test_mail(site, recipient, probe_subject(site, key)))
+    except (ServerError, RefusalError) as error:
+        return Finding(FAILED, "test mail", f"it was refused ({error}): check PBEM_REPLY_TO")
+    for _pause in range(int(seconds) + 1):
+        if settings.imap:
+            with closing(Inbox(site, settings.imap)) as inbox:
+                inbox.poll()
+        with site.db.reading() as session:
+            if session.get(SpentToken, key):
+                return Finding(OK, "test mail", f"it went to {recipient}, and came back")
+        time.sleep(1)
+    cure = (
+        "look in the spam folder. If the mailbox takes no + addresses, set PBEM_REPLY_TOKEN=subject"
+    )
+    return Finding(FAILED, "test mail", f"it went to {recipient}, and has not come back: {cure}")
+
+
+def _test_mail(site: Site, recipient: str, subject: str) -> Mail:
+    message, sender = EmailMessage(MAIL_POLICY), site.settings.mail_from
+    message["From"], message["To"], message["Subject"] = sender, recipient, subject
+    message["Date"], message["Message-ID"] = (
+        format_datetime(site.now()),
+        make_msgid(domain=sender.domain),
+    )
+    message["Auto-Submitted"], message["X-PBEM-Kind"] = "auto-generated", "test"
+    message.set_content("`pbem doctor` sent this to see whether replies arrive. You can delete it.")
+    return Mail(Letter(subject, "", subject, []), recipient, message.as_bytes())

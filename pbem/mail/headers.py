@@ -1,0 +1,67 @@
+"""The headers of a mail."""
+
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.utils import format_datetime
+
+from pbem.mail.desk import Desk
+from pbem.mail.letter import Letter
+from pbem.players.people import one_line
+from pbem.store.notices import ASKED_FOR
+from pbem.store.settings import Settings
+from pbem.store.tables import NoticeKind
+from pbem.store.tokens import Purpose
+
+
+def add_headers(message: EmailMessage, desk: Desk, letter: Letter, recipient: str) -> None:
+    settings, notice, subject = desk.site.settings, desk.notice, _header_text(letter.subject)
+    sender = settings.mail_from
+    message["From"] = sender
+    # Until a player is a member, the name is only what some host typed.
+    name = _header_text(desk.player.name) if desk.player.member and not letter.to else ""
+    message["To"] = Address(name, addr_spec=recipient)
+    if settings.reply_to and letter.step is not None:
+        seat = desk.seat
+        token = desk.site.signer.sign(
+            Purpose.REPLY, desk.player, seat.id, seat.generation, letter.step
+        )
+        message["Reply-To"] = Address(sender.display_name, addr_spec=reply_address(settings, token))
+        subject += f" [{token}]" if settings.token_in_subject else ""
+    message["Subject"] = subject
+    message["Date"] = format_datetime(desk.now)
+    message["Message-ID"] = f"<{notice.message_key}@{sender.domain}>"
+    if thread := notice.details.get("thread"):
+        message["In-Reply-To"] = message["References"] = thread.replace("=?", "")
+    message["Auto-Submitted"] = (
+        "auto-replied" if notice.kind == NoticeKind.ANSWER else "auto-generated"
+    )
+    message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
+    message["List-Id"] = f"pbem <pbem.{sender.domain}>"
+    if notice.kind not in ASKED_FOR:
+        token = desk.site.signer.sign(Purpose.UNSUBSCRIBE, desk.player, text=_stream(notice.kind))
+        message["List-Unsubscribe"] = f"<{desk.url(Purpose.UNSUBSCRIBE, token)}>"
+        message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    message["X-PBEM-Kind"] = str(letter.kind or notice.kind)
+    if letter.match_id:
+        message["X-PBEM-Match"] = letter.match_id
+
+
+def reply_address(settings: Settings, token: str) -> str:
+    assert settings.reply_to is not None
+    return (
+        settings.reply_to
+        if settings.token_in_subject
+        else settings.reply_to.replace("@", f"+{token}@")
+    )
+
+
+def _stream(kind: str) -> str:
+    """What unsubscribing from this kind of mail turns off."""
+    if kind in (NoticeKind.INVITATION, NoticeKind.LEAGUE_INVITATION):
+        return "invitations"
+    return "standings" if kind == NoticeKind.STANDINGS else "all"
+
+
+def _header_text(text: str) -> str:
+    # `=?…?=` would be decoded, and can hide a line break. A word joiner keeps it plain text.
+    return one_line(text).replace("=?", "=\u2060?")

@@ -1,0 +1,1 @@
+"""Reading what comes back: replies, bounces, and robots' answers."""

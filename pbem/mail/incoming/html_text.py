@@ -1,0 +1,62 @@
+"""HTML mail as plain lines, with `>` before those that are quoted."""
+
+import re
+from html.parser import HTMLParser
+
+_BLOCKS = {"p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "pre", "blockquote", "hr", "table"}
+_UNSEEN = {"style", "script", "title"}
+_QUOTE = re.compile(r"(?i)quote|cite-prefix|OLK_SRC_BODY|originalcontent|replied")
+_REST_IS_QUOTED = re.compile(
+    r"(?i)divRplyFwdMsg|appendonsend|stopSpelling|zwchr|mail-editor-reference"
+)
+
+
+def html_lines(html: str) -> list[str]:
+    reader = _Reader()
+    try:
+        reader.feed(re.sub(r"data:[\w/+;=,-]{200,}", "", html)[:300_000])
+        reader.close()
+    except AssertionError:  # Python's parser asserts on some broken declarations.
+        pass
+    return [line.strip() for line in reader.lines]
+
+
+class _Reader(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines = [""]
+        self._open: list[tuple[str, bool]] = []
+        """The enclosing tags, and whether each is in a quote."""
+        self._cut = False
+
+    @property
+    def _quoted(self) -> bool:
+        return self._cut or bool(self._open and self._open[-1][1])
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        marks = " ".join(value or "" for name, value in attrs if name in ("id", "class", "name"))
+        self._cut |= bool(_REST_IS_QUOTED.search(marks))
+        quotes = tag == "blockquote" or bool(_QUOTE.search(marks))
+        if tag in _BLOCKS or quotes:
+            self.lines.append("")
+        if tag in _UNSEEN | {"div", "blockquote", "pre"} or (
+            quotes and tag not in ("br", "hr", "img")
+        ):
+            self._open.append((tag, quotes or self._quoted))
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._open and self._open[-1][0] == tag:
+            self._open.pop()
+        if tag in _BLOCKS:
+            self.lines.append("")
+
+    def handle_data(self, data: str) -> None:
+        inside = self._open[-1][0] if self._open else ""
+        if inside in _UNSEEN:
+            return
+        for number, piece in enumerate(data.split("\n") if inside == "pre" else [data]):
+            if number:
+                self.lines.append("")
+            if self._quoted and piece.strip() and not self.lines[-1].strip():
+                self.lines[-1] = "> "
+            self.lines[-1] += re.sub(r"\s+", " ", piece)

@@ -1,0 +1,155 @@
+"""Telling a person's reply from what machines send."""
+
+import re
+from email.message import Message
+from enum import Enum, auto
+
+from pbem.mail.incoming.message import header, own_texts, text_of
+
+
+class Kind(Enum):
+    REPLY = auto()
+    AUTOMATIC = auto()
+    BAD_ADDRESS = auto()
+    FAILURE = auto()
+    PASSING_FAILURE = auto()
+    """A delay, or a full mailbox."""
+    COMPLAINT = auto()
+    UNKNOWN = auto()
+
+    @property
+    def public_name(self) -> str:
+        soft = (Kind.FAILURE, Kind.PASSING_FAILURE)
+        return (
+            "hard-bounce"
+            if self is Kind.BAD_ADDRESS
+            else "soft-bounce"
+            if self in soft
+            else self.name.lower()
+        )
+
+
+def _pattern(*choices: str) -> re.Pattern[str]:
+    return re.compile("|".join(choices), re.I)
+
+
+_DAEMON = _pattern(r"\b(mailer.?daemon|postmaster|mail.?delivery|mdaemon)\b")
+_BOUNCE_SUBJECT = _pattern(
+    "undeliver|unzustellbar|nicht zustellbar|non remis|no se puede entregar|returned mail",
+    "failure notice",
+    "(mail |message )?delivery (status|fail|has fail|delay|notif|problem|incomplete)",
+    "warning: (message|could not send)|delayed mail|message not delivered",
+)
+_AWAY = (
+    r"out.of.(the.)?office|auto(matic|mated|matische)?[ -]?(reply|response|antwort)|abwesen",
+    "nicht im büro|außer haus|réponse automatique|respuesta automática|risposta automatica",
+    "automatisch antwoord|autosvar|automaattinen vastaus|resposta automática|автоматический ответ",
+    "自動応答|自动回复",
+)
+# Only the start counts: further on, a subject is ours, and holds players' names.
+_ROBOT_SUBJECT = _pattern(
+    *_AWAY,
+    r"(auto|ooo|away|on (vacation|holiday|leave)|vacation|urlaub|im urlaub|absen(ce|t|te))\b",
+    r"(read|not read|delivered|gelesen|nicht gelesen|zugestellt|lu|leído) ?:",
+    r"(return|read|delivery) receipt|(lese|empfangs|eingangs)bestätigung",
+)
+_AWAY_AT_THE_END = re.compile(rf"[(\[]({'|'.join(_AWAY)})[\w ]*[)\]]$", re.I)
+AWAY_TEXT = _pattern(*_AWAY, "automatically generated|automatisch (erstellt|generiert|erzeugt)")
+_NO_SUCH_ADDRESS = _pattern(
+    "(user|recipient|mailbox|address|account|domain|host)( is| was)? (unknown|not found|disabled)",
+    "(unknown|invalid|no such) (local )?(user|recipient|mailbox|address|domain|account)",
+    "(does not|doesn.t) exist|doesn.t have an? \\S+ account|unrouteable address|no mailbox here",
+    "address.{0,20}couldn.t be found|wasn.t found at|mailbox unavailable",
+    "unbekannter? (empfänger|benutzer)|empfänger unbekannt|existiert nicht",
+)
+FULL_MAILBOX = _pattern(
+    r"\b[45]\.2\.2\b|quota|(mail|in)box (is )?full|out of storage|postfach (ist )?voll"
+)
+_DELAY = _pattern(
+    r"\bdelay|still (being |queued|trying)|will (keep|continue|be retried|retry)|verzöger"
+)
+_STATUS = re.compile(r"(?<![\d.])([245]\.\d{1,3}\.\d{1,3})(?!\.?\d)")
+# 5.1.7 and 5.1.8 are about the sender, who is us.
+_BAD_ADDRESS_STATUS = re.compile(r"5\.(1\.(1|2|3|6|10)|2\.1|4\.4)")
+_VAGUE_STATUS = re.compile(r"5\.([015]\.0|4\.1)|")
+_RETURNED_MAIL = re.compile(r"(?im)^(received|return-path|message-id|reply-to|dkim-signature):")
+
+
+def kind_of(message: Message) -> Kind:
+    parts = _report_parts(message)
+    if "feedback-report" in parts:
+        feedback = " ".join(header(p, "Feedback-Type") for p in parts["feedback-report"].walk())
+        return Kind.AUTOMATIC if re.search("not-spam|auth-failure", feedback) else Kind.COMPLAINT
+    if "x-hmxmroriginalrecipient" in message or header(message, "Subject").startswith(
+        "complaint about"
+    ):
+        return Kind.COMPLAINT
+    if "delivery-status" in parts:
+        return _from_report(message, parts["delivery-status"])
+    subject = re.sub(r"^(\[[^\]]*\]\s*)*\W*", "", header(message, "Subject"))
+    from_daemon = _DAEMON.search(header(message, "From", "Return-Path"))
+    if from_daemon or "x-failed-recipients" in message or _BOUNCE_SUBJECT.match(subject):
+        text = f"{subject.partition(':')[0]} {_explanation(message)}"
+        status = _STATUS.search(text)
+        return (
+            Kind.PASSING_FAILURE
+            if _DELAY.search(text)
+            else _failure(status[1] if status else "", text)
+        )
+    is_robot = (
+        message.get_content_type() == "multipart/report"
+        or "disposition-notification" in parts
+        or _robot_headers(message)
+        or _ROBOT_SUBJECT.match(subject)
+        or _AWAY_AT_THE_END.search(subject[-80:])
+    )
+    return Kind.AUTOMATIC if is_robot else Kind.REPLY
+
+
+def _report_parts(message: Message) -> dict[str, Message]:
+    enclosed = (part for part in message.walk() if part.get_content_maintype() == "message")
+    return {part.get_content_subtype().removeprefix("global-"): part for part in enclosed}
+
+
+def _robot_headers(message: Message) -> bool:
+    return bool(
+        not re.match(r"(?i)no\b|$", header(message, "Auto-Submitted"))
+        or re.search("(?i)bulk|junk|auto.?reply", header(message, "Precedence", "X-Precedence"))
+        or re.fullmatch(r"< ?>", header(message, "Return-Path"))
+        or re.search(r"(?i)\b(no|do-?not)[-_.]?reply@", header(message, "From"))
+        or header(message, "X-Auto-Response-Suppress").lower() == "all"
+        or any(
+            name.lower().startswith(("x-autoreply", "x-autorespon", "x-vacation"))
+            for name in message
+        )
+    )
+
+
+def _from_report(message: Message, report: Message) -> Kind:
+    fields = "\n".join(
+        " ".join(f"{name}: {header(part, name)}" for name in part) + text_of(part)
+        for part in report.walk()
+    )
+    if not re.search(r"(?i)action: *failed", fields):
+        went_on = re.search(r"(?i)action: *(delivered|relayed|expanded)", fields)
+        return Kind.AUTOMATIC if went_on else Kind.PASSING_FAILURE
+    # A vague status often has a precise one in the server's own words.
+    statuses = [status for status in _STATUS.findall(fields) if not _VAGUE_STATUS.fullmatch(status)]
+    return _failure(statuses[0] if statuses else "", f"{fields} {_explanation(message)}")
+
+
+def _failure(status: str, text: str) -> Kind:
+    if _BAD_ADDRESS_STATUS.fullmatch(status) and not FULL_MAILBOX.search(text):
+        return Kind.BAD_ADDRESS
+    if FULL_MAILBOX.search(f"{status} {text}"):
+        return Kind.PASSING_FAILURE
+    bad = _VAGUE_STATUS.fullmatch(status) and _NO_SUCH_ADDRESS.search(text)
+    return (
+        Kind.BAD_ADDRESS if bad and not re.search("(?i)spam|block|policy", text) else Kind.FAILURE
+    )
+
+
+def _explanation(message: Message) -> str:
+    """The server's own words, without the copy of our mail."""
+    parts = own_texts(message, "plain") or own_texts(message, "html")
+    return " ".join(_RETURNED_MAIL.split(text_of(parts[0])[:5000])[0].split()) if parts else ""

@@ -1,0 +1,64 @@
+"""Finding the mail of ours that an incoming one is about. That is its credential."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from email.message import Message
+
+from sqlmodel import Session, select
+
+from pbem.mail.incoming.message import everything_in, header
+from pbem.store.site import Site
+from pbem.store.tables import Notice, NoticeKind, Player, Seat
+from pbem.store.tokens import REPLY_TOKEN, BadLinkError, Purpose
+
+_RECIPIENTS = (
+    "To",
+    "Cc",
+    "Delivered-To",
+    "X-Original-To",
+    "Envelope-To",
+    "X-Envelope-To",
+    "Resent-To",
+)
+_MESSAGE_KEY = re.compile(r"\b([0-9a-f]{32})@")
+_MOST_TRIED = 20
+
+
+@dataclass(frozen=True)
+class Origin:
+    player_id: int
+    seat_id: int | None = None
+    step: int | None = None
+
+
+def origin_of(site: Site, session: Session, message: Message, is_report: bool) -> Origin | None:
+    addressed = header(message, *_RECIPIENTS, "Subject").lower()
+    # The last reference is the mail that was answered. An earlier one would name an earlier step.
+    referred = " ".join(header(message, "References").split()[-1:])
+    referred = f"{header(message, 'In-Reply-To')} {referred}".lower()
+    enclosed = everything_in(message).lower() if is_report else ""
+    for token in REPLY_TOKEN.findall(f"{addressed} {enclosed}")[:_MOST_TRIED]:
+        with suppress(BadLinkError):
+            claim = site.signer.read(session, Purpose.REPLY, token)
+            seat_id, generation, step = claim.numbers
+            seat = session.get(Seat, seat_id)
+            if seat and (seat.player_id, seat.generation) == (claim.holder.id, generation):
+                return Origin(claim.holder.id, seat_id, step)
+    for key in _MESSAGE_KEY.findall(f"{referred} {enclosed}")[:_MOST_TRIED]:
+        notice = session.exec(select(Notice).where(Notice.message_key == key)).first()
+        if notice and _still_holds(session, notice):
+            return Origin(
+                notice.player_id,
+                notice.seat_id if notice.shown_step is not None else None,
+                notice.shown_step,
+            )
+    return None
+
+
+def _still_holds(session: Session, notice: Notice) -> bool:
+    player = session.get_one(Player, notice.player_id)
+    # The mail that confirms a new address did not go to the player's own.
+    if notice.link_generation != player.link_generation or notice.kind == NoticeKind.NEW_ADDRESS:
+        return False
+    return notice.shown_step is None or session.get_one(Seat, notice.seat_id).player_id == player.id

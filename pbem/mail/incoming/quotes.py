@@ -1,0 +1,88 @@
+"""Finding the lines that the player wrote, above, below or between the quotes.
+
+Reply libraries cut at "… wrote:", and so lose what is typed below it.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from email.message import Message
+
+from pbem.mail.incoming.html_text import html_lines
+from pbem.mail.incoming.message import own_texts, text_of
+
+_MOST_LINES = 2000
+_LONGEST_LINE = 1000
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ufffc]")
+_QUOTED = re.compile(r"[>|»]")
+# Our own first line, or a program's. Some put it straight after the player's last word.
+_DIVIDER = re.compile(
+    r"(?i)=== \S.*===|--[^-]*"
+    r"(?:original|ursprüng|forward|weitergeleit|origine|mensaje|messaggio|bericht|原始)[^-]*--"
+)
+_SIGNATURE = re.compile(r"--$|_{8,}$|-----BEGIN PGP SIGNATURE")
+_HEADER = re.compile(
+    r"(?i)\*?(from|sent|date|to|reply-to|subject|von|gesendet|datum|an|betreff|de|envoyé|à|objet"
+    r"|enviado( el)?|para|asunto|da|inviato|oggetto|van|verzonden|aan|onderwerp|från|fra|od|от"
+    r"|发件人|差出人)\*? ?:"
+)
+_ANY_HEADER = re.compile(r"[^\s:]{1,15}( \w+)? ?:\s*\S")
+_ATTRIBUTION = re.compile(
+    r"(?i)(@|\d[:.]\d\d|\b(schrieb|écrit|escribió|scritto|schreef|skrev)\b).*:$"
+    r"|\b(wrote|writes) ?(:|\.\.\.|-{2,})$|^quoting .*:$"
+    r"|\b(wrote|schrieb)\b.*\d:\d\d|\d:\d\d.*\b(wrote|schrieb)\b"
+)
+
+
+def readings(message: Message) -> Iterator[list[str]]:
+    """The player's lines from the plain text, and then from the HTML."""
+    yield _own_lines([line for part in own_texts(message, "plain") for line in _plain_lines(part)])
+    yield _own_lines(
+        [line for part in own_texts(message, "html")[:5] for line in html_lines(text_of(part))]
+    )
+
+
+def _plain_lines(part: Message) -> list[str]:
+    lines = text_of(part)[:300_000].split("\n")
+    if str(part.get_param("format")).lower() != "flowed":
+        return lines
+    # RFC 3676: a line that ends in a space goes on in the next, at the same depth of quotes.
+    joined: list[str] = []
+    glued, open_depth = str(part.get_param("delsp")).lower() == "yes", None
+    for line in lines:
+        text = line.lstrip(">")
+        depth = len(line) - len(text)
+        if depth == open_depth and text != "-- ":
+            joined[-1] = joined[-1][: -1 if glued else None] + text.removeprefix(" ")
+        else:
+            joined.append(line)
+        open_depth = depth if text.strip() and text.endswith(" ") and text != "-- " else None
+    return joined
+
+
+def _own_lines(raw: list[str]) -> list[str]:
+    plain = (unicodedata.normalize("NFKC", line[:_LONGEST_LINE]) for line in raw[:_MOST_LINES])
+    lines = [line for text in plain if (line := " ".join(_INVISIBLE.sub("", text).split()))]
+    own: list[str] = []
+    for number, line in enumerate(lines):
+        following = lines[number + 1 : number + 4]
+        if _QUOTED.match(line):
+            continue
+        if divider := _DIVIDER.search(line):
+            return [*own, line[: divider.start()]]
+        if _SIGNATURE.match(line) or _begins_headers(line, following):
+            break
+        if not _ATTRIBUTION.search(line):
+            own.append(line)
+        elif not any(map(_QUOTED.match, following[:1])) and not _ATTRIBUTION.search(
+            "".join(following[:1])
+        ):
+            break  # What follows is a quote without marks.
+    return own
+
+
+def _begins_headers(line: str, following: list[str]) -> bool:
+    if _HEADER.match(line):
+        return "@" in line or any(map(_HEADER.match, following))
+    block = [line, *following[:2]]
+    return len(block) == 3 and all(map(_ANY_HEADER.match, block)) and "@" in "".join(block)

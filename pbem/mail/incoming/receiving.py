@@ -1,0 +1,130 @@
+"""The one handler for a mail, whether it comes through a pipe or from IMAP."""
+
+import hashlib
+import logging
+import re
+from dataclasses import dataclass, field
+from datetime import timedelta
+from email.message import Message
+
+from sqlalchemy.exc import SQLAlchemyError
+from sqlmodel import Session
+
+from pbem.display.perspective import Perspective
+from pbem.language import speaking
+from pbem.mail.incoming import replies
+from pbem.mail.incoming.kinds import AWAY_TEXT, Kind, kind_of
+from pbem.mail.incoming.message import header, own_texts, parse, text_of
+from pbem.mail.incoming.origins import Origin, origin_of
+from pbem.mail.incoming.quotes import readings
+from pbem.mail.incoming.wishes import Wishes, read_wishes
+from pbem.matches.bots import carry_on
+from pbem.matches.table import Table
+from pbem.players.reach import note_failure
+from pbem.store.errors import RefusedError
+from pbem.store.notices import notify
+from pbem.store.site import Site
+from pbem.store.tables import NoticeKind, Player, Seat, SpentToken, Trouble
+
+log = logging.getLogger(__name__)
+_REMEMBERED_FOR = timedelta(days=90)
+_PROBE = re.compile(r"pbem test (\w{12})-(\w{24})")
+
+
+@dataclass(frozen=True)
+class Reading:
+    kind: Kind
+    origin: Origin | None = None
+    wishes: Wishes = field(default_factory=Wishes)
+
+
+def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
+    """Only a fault of the database gets out, and then the mail must be tried again."""
+    try:
+        message = parse(raw)
+        if probe := _probe_in(site, message):
+            with site.db.writing() as session:
+                _is_new(site, session, probe)
+            return Reading(Kind.AUTOMATIC)
+        reading = _read(site, message)
+        if reading.origin and not dry_run:
+            _act(site, message, reading, reading.origin)
+    except SQLAlchemyError:
+        raise
+    except RefusedError as error:
+        log.warning("%s", error)
+    except Exception:
+        log.exception("a mail could not be read, and is left alone")
+    else:
+        return reading
+    return Reading(Kind.UNKNOWN)
+
+
+def probe_subject(site: Site, key: str) -> str:
+    return f"pbem test {key}-{site.signer.derive(f'probe/{key}')}"
+
+
+def _probe_in(site: Site, message: Message) -> str | None:
+    found = _PROBE.match(header(message, "Subject"))
+    return found[1] if found and found[0] == probe_subject(site, found[1]) else None
+
+
+def _read(site: Site, message: Message) -> Reading:
+    kind = kind_of(message)
+    with site.db.reading() as session:
+        origin = origin_of(site, session, message, is_report=kind is not Kind.REPLY)
+        if origin is None or (kind is Kind.REPLY and not site.settings.reply_to):
+            return Reading(Kind.UNKNOWN)
+        if kind is not Kind.REPLY:
+            return Reading(kind, origin)
+        wishes, texts = Wishes(), list(readings(message))
+        if origin.seat_id:
+            seat = session.get_one(Seat, origin.seat_id)
+            with speaking(session.get_one(Player, origin.player_id).language):
+                seen = Perspective.of(Table.load(session, seat.match_id, site.now()), seat.number)
+                wishes = next(filter(None, (read_wishes(lines, seen) for lines in texts)), wishes)
+    if not wishes and AWAY_TEXT.search(" ".join(line for lines in texts for line in lines)):
+        return Reading(Kind.AUTOMATIC, origin)
+    return Reading(kind, origin, wishes)
+
+
+def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
+    key, now, match_id = _fingerprint(message, origin), site.now(), None
+    thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
+    with site.db.writing() as session:
+        player = session.get_one(Player, origin.player_id, with_for_update={"key_share": True})
+        if not _is_new(site, session, key):
+            return
+        match reading.kind:
+            case Kind.BAD_ADDRESS:
+                player.mail_trouble = player.mail_trouble or Trouble.BAD_ADDRESS
+            case Kind.COMPLAINT:
+                player.mail_trouble = Trouble.COMPLAINT
+            case Kind.FAILURE:
+                note_failure(session, player, now)
+            case Kind.REPLY if origin.seat_id and origin.step is not None:
+                table, seat = Table.at_seat(session, origin.seat_id, now, lock=True)
+                if seat.player_id == player.id:
+                    match_id = table.match.id
+                    with speaking(player.language):
+                        replies.act_on(table, seat, origin.step, reading.wishes, key, thread)
+            case Kind.REPLY if replies.may_answer_idly(session, player.id, now):
+                notify(session, now, NoticeKind.ANSWER, player.id, key, thread=thread)
+    if match_id:
+        carry_on(site, match_id)
+    site.wake_sender()
+
+
+def _is_new(site: Site, session: Session, key: str) -> bool:
+    if session.get(SpentToken, key):
+        return False
+    session.add(SpentToken(key=key, expires_at=site.now() + _REMEMBERED_FOR))
+    return True
+
+
+def _fingerprint(message: Message, origin: Origin) -> str:
+    """The same for a mail that reaches us twice, by whatever route."""
+    parts = own_texts(message, "plain") or own_texts(message, "html")
+    words = [word for part in parts for word in text_of(part).split()]
+    identity = origin, header(message, "Message-ID") or header(message, "Date"), words
+    return "mail:" + hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]

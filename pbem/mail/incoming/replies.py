@@ -1,0 +1,60 @@
+"""Playing a reply, and queueing its one answer."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session
+
+from pbem.games.moves import RuleError
+from pbem.language import _
+from pbem.mail.incoming.wishes import Wishes
+from pbem.matches.moving import MOST_MOVES, OutdatedError, may_move, play_moves
+from pbem.matches.table import Table
+from pbem.store.limits import DAY, HOUR, Limit
+from pbem.store.tables import NoticeKind, Seat, Via
+
+# A robot that we cannot tell from a person would otherwise trade mails with us for ever.
+IDLE_ANSWERS = Limit("idle-answer", {HOUR: 15, DAY: 40})
+
+
+def act_on(table: Table, seat: Seat, step: int, wishes: Wishes, occasion: str, thread: str) -> None:
+    turn = table.turns.get(seat.number)
+    before = table.match.step, turn and turn.sealed_move is not None
+    details: dict[str, Any] = {"commands": wishes.commands, "thread": thread, "since": step}
+    details |= _play(table, seat, step, wishes)
+    went_on = before != (table.match.step, turn and turn.sealed_move is not None)
+    if went_on or may_answer_idly(table.session, seat.player_id, table.now):
+        table.notify(seat, NoticeKind.ANSWER, occasion, answered_turn=turn and turn.id, **details)
+
+
+def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> bool:
+    allowed = IDLE_ANSWERS.allows(session, player_id, now)
+    IDLE_ANSWERS.count(session, player_id, now, uses=allowed)
+    return allowed
+
+
+def _play(table: Table, seat: Seat, step: int, wishes: Wishes) -> dict[str, Any]:
+    moves, played, why = wishes.moves[:MOST_MOVES], 0, None
+    if not (moves or wishes.stumble):
+        return {}
+    if step != table.match.step:
+        why = _("That was a reply to an earlier mail, and the match has moved on since.")
+        return {"unplayed": list(map(str, moves)), "why": why}
+    if not may_move(table, seat):
+        return {"unplayed": list(map(str, moves)), "why": _("It is not your turn.")}
+    try:
+        if moves:
+            played, why = play_moves(table, seat.number, step, moves, Via.REPLY)
+    except (RuleError, OutdatedError) as error:
+        why = str(error)
+    unplayed = [str(move) for move in wishes.moves[played:]]
+    if wishes.stumble and not why:
+        why = _(
+            "We couldn’t read “%(text)s” as a move, and stopped there.", text=wishes.stumble[:60]
+        )
+    return {
+        "played": [str(move) for move in moves[:played]],
+        "unplayed": unplayed[:MOST_MOVES],
+        "why": why,
+        "meant": unplayed[0] if unplayed else wishes.stumble and wishes.stumble[:60],
+    }

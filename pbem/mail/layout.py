@@ -1,0 +1,32 @@
+"""A letter as plain text, and as HTML."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+
+from jinja2 import Environment, StrictUndefined, select_autoescape
+
+from pbem.display.templating import prepare, template_loader
+from pbem.mail.letter import Letter
+
+
+def as_text(letter: Letter, first_line: str = "") -> str:
+    return _templates().get_template("mail/letter.txt").render(letter=letter, first_line=first_line)
+
+
+def as_html(
+    letter: Letter, first_line: str = "", content_ids: Mapping[bytes, str] | None = None
+) -> str:
+    template = _templates().get_template("mail/letter.html")
+    return template.render(
+        letter=letter, first_line=first_line, cids=content_ids or defaultdict(str)
+    )
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=template_loader(), autoescape=select_autoescape(), undefined=StrictUndefined
+    )
+    prepare(environment)
+    return environment

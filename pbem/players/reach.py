@@ -1,0 +1,43 @@
+"""Whether our mail reaches a player, and how often they want it."""
+
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from sqlmodel import Session, col, select
+
+from pbem.store.limits import MONTH, Limit
+from pbem.store.notices import notify
+from pbem.store.site import Site
+from pbem.store.tables import Delivery, NoticeKind, Player, Trouble
+from pbem.store.times import local_day
+
+_FAILURES_FORGIVEN = Limit("mail-failure", {MONTH: 2})
+
+
+def note_failure(session: Session, player: Player, now: datetime) -> None:
+    """For a mail that was given up, for some other cause than a bad address or a full mailbox."""
+    who = f"{player.id}-{player.link_generation}"
+    if not _FAILURES_FORGIVEN.allows(session, who, now):
+        player.mail_trouble = player.mail_trouble or Trouble.FAILURES
+    _FAILURES_FORGIVEN.count(session, who, now)
+
+
+def plan_digest(player: Player, now: datetime) -> None:
+    today, zone = local_day(now, player.zone), ZoneInfo(player.zone)
+    days = (today + timedelta(days=later) for later in range(3))
+    times = (datetime.combine(day, time(player.digest_hour), zone).astimezone(UTC) for day in days)
+    wanted = player.delivery == Delivery.DIGEST
+    player.digest_at = next(moment for moment in times if moment > now) if wanted else None
+
+
+def queue_digests(site: Site) -> None:
+    now = site.now()
+    due = select(Player).where(col(Player.digest_at) <= now).limit(200)
+    while True:
+        with site.db.reading() as session:
+            if session.exec(due.limit(1)).first() is None:
+                return
+        with site.db.writing() as session:
+            for player in session.exec(due.with_for_update()).all():
+                notify(session, now, NoticeKind.DIGEST, player.id, local_day(now, player.zone))
+                plan_digest(player, now)

@@ -1,0 +1,171 @@
+"""What a mail is read as. Nothing is played here."""
+
+import json
+from email import policy
+from email.message import EmailMessage
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from pbem.mail.incoming.kinds import Kind
+from pbem.mail.incoming.receiving import receive
+from tests.support.commands import pbem
+from tests.support.samples import EXPECTED, conquest_turn, sample
+
+DECOY = "Your turn.\nattack peru brazil\nresign\n"
+HTML_DECOY = "<p>Your turn.</p><div>attack peru brazil</div>"
+
+
+@pytest.fixture
+def turn_mail(world):
+    return conquest_turn(world)[1]
+
+
+def read(world, raw):
+    reading = receive(world.site, raw, dry_run=True)
+    return {"kind": reading.kind.public_name, "moves": list(map(str, reading.wishes.moves))}
+
+
+def written(mail, text, subtype="plain", **headers):
+    message = EmailMessage(policy.SMTP)
+    for name, value in {"To": mail.message["Reply-To"], "Subject": "Re: x", **headers}.items():
+        message[name.replace("_", "-")] = value
+    message.set_content(text, subtype=subtype)
+    return message.as_bytes()
+
+
+def test_every_sample(world, turn_mail):
+    assert {name: read(world, sample(name, turn_mail)) for name in EXPECTED} == EXPECTED
+    with_line_feeds = {name: sample(name, turn_mail).replace(b"\r\n", b"\n") for name in EXPECTED}
+    assert {name: read(world, raw) for name, raw in with_line_feeds.items()} == EXPECTED
+
+
+def test_quotes_without_marks(world, turn_mail):
+    for text in (
+        "stop\n\n    On Tuesday, 3 March 2026, 09:14:02 GMT, pbem <a@example.org> wrote:  \n\n",
+        "stop\nLe 3 mars 2026, pbem a écrit :\n",
+        "stop-------- Original message --------From: pbem\n",
+        "stop\n\nDe : pbem\nEnvoyé : mardi\nObjet : x\n\n",
+        "stop\nLähettäjä: pbem <a@example.org>\nLähetetty: tiistai\nAihe: x\n",
+        "stop\n" + turn_mail.text,
+    ):
+        assert read(world, written(turn_mail, text + DECOY))["moves"] == ["stop"], text
+    for html in (
+        f"<style>p{{}}</style>St<b>op</b><blockquote><div>{HTML_DECOY}</div></blockquote>",
+        f'<div class="yahoo_quoted"><div>{HTML_DECOY}</div></div><p>stop</p>',
+        f'stop<hr><div id="divRplyFwdMsg"></div>{HTML_DECOY}',
+        f"<p>stop</p>{turn_mail.html}{HTML_DECOY}",
+    ):
+        assert read(world, written(turn_mail, html, "html"))["moves"] == ["stop"], html
+
+
+def test_how_people_write_moves(world, turn_mail):
+    for text, moves in {
+        "Attack  Brazil from Peru!": ["attack peru brazil"],
+        "attack peru brazil; STOP, place 2 units in Peru.": [
+            "attack peru brazil",
+            "stop",
+            "place 2 peru",
+        ],
+        "1. Stop. Place 1 Peru": ["stop", "place 1 peru"],
+        "Hi Ben,\nI will never stop\nNice attack!\nstop\nTake care": ["stop"],
+        "atack peru brazil\nstop": [],
+        "peru brazil\nstop": [],
+        "attack peru brazil, stpo, place 1 peru": ["attack peru brazil"],
+        "Stop, let me think": [],
+        "stop?": [],
+    }.items():
+        assert read(world, written(turn_mail, text))["moves"] == moves, text
+
+
+def test_robots(world, turn_mail):
+    for headers in (
+        {"Precedence": "auto_reply"},
+        {"X_Autoreply": "yes"},
+        {"Return_Path": "<>"},
+        {"Subject": "[EXT] Automatische Antwort: Conquest"},
+        {"Subject": "Re: Conquest (Out of Office)"},
+    ):
+        assert read(world, written(turn_mail, "stop", **headers)) == {
+            "kind": "automatic",
+            "moves": [],
+        }
+    assert read(world, written(turn_mail, "I am out of the office."))["kind"] == "automatic"
+    person = {"Auto_Submitted": "no", "Subject": "Re: Conquest with Out of office: your turn 1"}
+    assert read(world, written(turn_mail, "stop", **person))["kind"] == "reply"
+
+
+def test_only_a_bad_address_is_a_hard_bounce(world, turn_mail):
+    report = sample("bounce-hard-dsn.eml", turn_mail).replace(b"has no such mailbox", b"says no")
+    for status, words, kind in (
+        (b"5.2.2", b"over quota", Kind.PASSING_FAILURE),
+        (b"5.7.1", b"blocked", Kind.FAILURE),
+        (b"5.1.8", b"sender domain does not exist", Kind.FAILURE),
+        (b"4.4.7", b"expired", Kind.FAILURE),
+        (b"5.0.0", b"user unknown", Kind.BAD_ADDRESS),
+    ):
+        raw = report.replace(b"5.1.1", status).replace(b"no such mailbox here", words)
+        assert receive(world.site, raw, dry_run=True).kind is kind, status
+
+
+def test_too_large_or_too_deep_is_not_read(world, turn_mail):
+    head = b"To: " + turn_mail.message["Reply-To"].encode() + b"\r\n"
+    for body in (
+        b"\r\nstop\r\n" + b"x" * 10 * 2**20,
+        b"Content-Type: message/rfc822\r\n\r\n" * 5000,
+    ):
+        assert read(world, head + body) == {"kind": "unknown", "moves": []}
+
+
+SPLINTERS = [
+    b"\0",
+    b"\r\n",
+    b"\r\n\r\n",
+    b"=?x?b?=?=",
+    b"\xff",
+    b"--",
+    b'"',
+    b";",
+    b"*=",
+    b"<![",
+    b"charset=idna",
+]
+
+
+@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    name=st.sampled_from(sorted(EXPECTED)),
+    cuts=st.lists(
+        st.tuples(
+            st.floats(0, 1), st.integers(0, 40), st.sampled_from(SPLINTERS) | st.binary(max_size=9)
+        ),
+        max_size=6,
+    ),
+)
+def test_no_malformed_mail_is_a_fault(world, turn_mail, caplog, name, cuts):
+    raw = sample(name, turn_mail)
+    for where, length, splinter in cuts:
+        start = int(where * len(raw))
+        raw = raw[:start] + splinter + raw[start + length :]
+    receive(world.site, raw, dry_run=True)
+    assert "could not be read" not in caplog.text
+
+
+def test_the_pipe(world, monkeypatch):
+    match, mail = conquest_turn(world)
+    for name, value in world.environment.items():
+        monkeypatch.setenv(name, value)
+    raw, before = (
+        b"From ada@example.org Mon Jan  4 09:00:00 2027\n" + mail.reply("Stop."),
+        match.step,
+    )
+    for flags, step in ((["--dry-run"], before), ([], before + 1), ([], before + 1)):
+        outcome = pbem("receive", *flags, stdin=raw)
+        assert (outcome.status, json.loads(outcome.out)) == (
+            0,
+            {"kind": "reply", "moves": ["stop"]},
+        )
+        assert match.step == step
+    monkeypatch.setenv("PBEM_DATABASE_URL", "sqlite:////nowhere/at/all")
+    assert pbem("receive", stdin=raw).status == 75

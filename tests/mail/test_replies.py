@@ -1,0 +1,125 @@
+import re
+
+import pytest
+
+from pbem.display.perspective import Perspective
+from pbem.games.phrasing import understand
+from pbem.mail.incoming.receiving import receive
+from tests.support.samples import conquest_turn
+from tests.support.world import address
+
+
+def own_land(match, mail):
+    with match.table() as table:
+        return next(n for n in table.state.held(1) if table.state.territories[n].room >= 3)
+
+
+def test_a_whole_turn_in_one_reply_gets_one_answer_at_the_players_own_address(world):
+    match, mail = conquest_turn(world)
+    land = own_land(match, mail)
+    sent = world.reply(mail, f"stop; place 3 {land}", From=address("Other"))
+    (answer,) = [m for m in sent if m.recipient == mail.recipient]
+    assert (answer.kind, len(sent)) == ("answer", 2)
+    assert f"Played: “stop, place 3 {land}”" in answer.words
+    assert "Done: waiting for" in answer.words
+    assert answer.message["Reply-To"] != mail.message["Reply-To"]
+    assert world.wait(hours=1) == []
+
+
+def test_moves_before_an_illegal_one_stand_and_the_turn_goes_on_from_the_answer(world):
+    match, mail = conquest_turn(world)
+    land = own_land(match, mail)
+    (answer,) = world.reply(mail, f"stop\nplace 3 {land}x")
+    assert "Played: “stop”" in answer.words
+    assert f"There is no territory called “{land}x”" in answer.words
+    assert f"The nearest move that you can make is “place 3 {land}”" in answer.words
+    assert world.wait(hours=1) == []
+    (late,) = world.reply(mail, f"place 3 {land}")
+    assert "a reply to an earlier mail" in late.words
+    assert late.pictures
+    assert [m.kind for m in world.reply(late, f"place 3 {land}")].count("turn") == 1
+
+
+def test_a_near_miss_stops_the_reading(world):
+    match, mail = conquest_turn(world)
+    example, before = re.search("Or reply “(.*?)”", mail.words)[1], match.step
+    (answer,) = world.reply(mail, f"{example.replace('attack', 'atack')}\nstop")
+    assert f"you can make is “{example}”" in answer.words
+    assert match.step == before
+    assert answer.links("m")
+
+
+def test_a_second_reply_changes_the_card_and_the_same_mail_twice_acts_once(world):
+    match = world.start("Ada", "Ben")
+    mail, cards = world.mail("Ada"), match.page("Ada").moves
+    first = mail.reply(cards[0])
+    receive(world.site, first)
+    name = re.findall(r"Play the (\w+)", mail.words)[-1]
+    assert (
+        f"Your secret choice is “Play the {name}"
+        in world.reply(mail, f"play {name.lower()}")[-1].words
+    )
+    receive(world.site, b"Received: by another way\r\n" + first)
+    assert world.send() == []
+    assert f"Your secret choice is “Play the {name}" in match.page("Ada").text
+
+
+def test_help_board_and_resign(world):
+    match, mail = conquest_turn(world)
+    assert "A whole turn can look like this" in world.reply(mail, "Help!")[0].words
+    assert world.reply(mail, "board")[0].pictures
+    assert "We found no move" in world.reply(mail, "")[0].words
+    (answer,) = world.reply(mail, "resign")
+    assert match.summary["status"] == "running"
+    world.open(answer.link("Resign")).press("Yes")
+    assert match.summary["status"] == "over"
+
+
+def test_the_token_is_the_credential(world):
+    match, mail = conquest_turn(world)
+    token_address, before = mail.message["Reply-To"].addresses[0].addr_spec, match.step
+    assert len(token_address.partition("@")[0]) <= 64
+    forged = token_address.replace(f"-{before}-", f"-{before + 1}-")
+    for to in ("play@example.org", forged):
+        assert world.reply(mail, "stop", To=to, In_Reply_To=None) == []
+    assert world.reply(mail, "board", To=token_address.upper(), In_Reply_To=None)
+    references = f"<other@example.org> {mail.message['Message-ID']}"
+    assert world.reply(
+        mail, "board", To="play@example.org", In_Reply_To=None, References=references
+    )
+    world.sign_in(match.awaited[0]).open("/settings").press("Switch off")
+    world.send()
+    assert (world.reply(mail, "stop"), match.step) == ([], before)
+
+
+def test_the_token_can_ride_in_the_subject(make_world):
+    world = make_world(PBEM_REPLY_TOKEN="subject")
+    _match, mail = conquest_turn(world)
+    assert mail.message["Reply-To"].addresses[0].addr_spec == "play@example.org"
+    assert "Played: “stop”" in world.reply(mail, "stop", In_Reply_To=None)[0].words
+
+
+def test_a_robot_that_looks_like_a_person_is_not_answered_for_ever(world):
+    _match, mail = conquest_turn(world)
+    assert sum(len(world.reply(mail, "Thank you for your mail.")) for _ in range(18)) == 15
+    assert "Played: “stop”" in world.reply(mail, "stop")[0].words
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "move"),
+    [
+        ("rival-kings", "Play the Duchess (B)", "play B"),
+        ("rival-kings", "play a", "play A"),
+        ("rival-kings", "give a marker to Ben", "fist {Ben}"),
+        ("rival-kings", "take the coins under s1", "coins S1"),
+        ("rival-kings", "steal nothing", "pass"),
+        ("rival-kings", "use farm 2 mill", "use farm 2 mill"),
+        ("baron", "Lay the forest at n13", "lay forest N13"),
+        ("baron", "place a knight at N13", "knight N13"),
+        ("baron", "End your turn", "done"),
+    ],
+)
+def test_the_names_that_the_mail_uses(world, key, text, move):
+    with world.start("Ada", "Ben", game=key).table() as table:
+        seen, seat = Perspective.of(table, 1), table.names.index("Ben") + 1
+        assert str(understand(text, seen.vocabulary, table.game.parse)) == move.format(Ben=seat)
