@@ -22,6 +22,7 @@ screenshots: $(READY)  ## The README's pictures, and every page and mail in buil
 measure: $(READY)  ## The figures about the games in docs/
 	$(BIN)/python -m scripts.measure_games
 	$(BIN)/python -m scripts.measure_conquest
+	$(BIN)/python -m scripts.measure_plans
 
 migration: $(READY)  ## make migration NAME="What it adds"
 	$(BIN)/python -m scripts.draft_migration "$(NAME)"

@@ -10,6 +10,7 @@ from pbem.leagues.sweep import sweep_leagues
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outbox import send_due
 from pbem.matches.deadlines import sweep
+from pbem.matches.halts import beat
 from pbem.players.reach import queue_digests
 from pbem.players.signing_in import forget_expired_tokens
 from pbem.store.limits import forget_old_tallies
@@ -24,8 +25,12 @@ class Worker:
         self._stopping = threading.Event()
         self._scheduler = BackgroundScheduler(
             timezone=UTC,
-            # Mail has a thread of its own, so that a slow mail server delays no timeout.
-            executors={"default": ThreadPoolExecutor(4), "mail": ThreadPoolExecutor(1)},
+            # A slow mail server must delay no timeout, and a long sweep is no outage.
+            executors={
+                "default": ThreadPoolExecutor(4),
+                "mail": ThreadPoolExecutor(1),
+                "heart": ThreadPoolExecutor(1),
+            },
             job_defaults={"misfire_grace_time": None, "coalesce": True},
         )
 
@@ -33,6 +38,8 @@ class Worker:
         site, add_job = self._site, self._scheduler.add_job
         site.wake_sender = self._wake_sender
         tick = site.settings.tick.total_seconds()
+        beat(site)
+        add_job(beat, "interval", [site], seconds=tick, executor="heart")
         add_job(sweep_all, "interval", [site], seconds=tick)
         add_job(self._wake_sender, "interval", seconds=tick)
         if self._inbox:

@@ -6,7 +6,8 @@ from sqlmodel import Session
 
 from pbem.language import _
 from pbem.matches.listing import locked_seats
-from pbem.matches.turns import call, needs_player
+from pbem.matches.timing import needs_player
+from pbem.matches.turns import call
 from pbem.players.reach import plan_digest
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit

@@ -7,6 +7,7 @@ from typing import NoReturn
 import click
 from sqlalchemy.exc import OperationalError
 
+from pbem.cli.clocks import clocks
 from pbem.cli.leagues import league
 from pbem.cli.mail import doctor, receive
 from pbem.cli.matches import match
@@ -18,7 +19,7 @@ from pbem.store.errors import RefusedError
 
 
 @click.group(
-    commands=[serve, worker, match, league, player, receive, doctor, replay, verify],
+    commands=[serve, worker, match, league, clocks, player, receive, doctor, replay, verify],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pbem")

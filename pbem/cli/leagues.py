@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from pbem.cli.matches import clock_option, misses_option
+from pbem.cli.matches import clock_option, misses_option, weekends_option
 from pbem.cli.opening import command_site
 from pbem.leagues import reports
 from pbem.leagues.club import running, visiting
@@ -39,6 +39,8 @@ def roster(file: BinaryIO) -> None:
 @click.option("--division", type=int, help="Most players in a division.")
 @clock_option
 @misses_option
+@weekends_option
+@click.option("--vacation/--no-vacation", default=True, help="Whether a vacation stops clocks.")
 @click.option("--double", is_flag=True, help="Play the schedule twice.")
 @click.option("--up-and-down", type=int, help="How many change division.  [default: 2]")
 @click.option("--at-once", type=int, help="Most matches that a player has at once.  [default: 5]")

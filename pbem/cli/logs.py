@@ -3,7 +3,7 @@
 import logging
 import re
 
-_SECRET = re.compile(r"(/(?:m|s|i|l|u|in|join|address|mailbox|watch)/)[^\s/'\"]+")
+_SECRET = re.compile(r"(/(?:m|s|i|l|u|in|join|away|address|mailbox|watch)/)[^\s/'\"]+")
 
 
 class RedactingFormatter(logging.Formatter):

@@ -23,6 +23,7 @@ misses_option = click.option(
     show_default=True,
     help="Turns in a row that the bot plays for a late player. One more forfeits.",
 )
+weekends_option = click.option("--weekends", is_flag=True, help="Pause the clocks at weekends.")
 
 
 @click.group()
@@ -35,12 +36,13 @@ def match() -> None:
 @click.argument("players", metavar="PLAYER...", nargs=-1, required=True)
 @clock_option
 @misses_option
-def new(game: str, players: tuple[str, ...], clock: str, misses: int) -> None:
+@weekends_option
+def new(game: str, players: tuple[str, ...], clock: str, misses: int, weekends: bool) -> None:
     """Start a match at once, and print its id.
 
     A player is ada@example.org, "Ada <ada@example.org>" or bot.
     """
-    terms = Terms(game.lower(), ClockTerms.parse(clock), misses)
+    terms = Terms(game.lower(), ClockTerms.parse(clock), misses, weekends)
     contacts = [None if text.strip().lower() == "bot" else read_contact(text) for text in players]
     site = command_site()
     click.echo(start_at_once(site, terms, contacts))

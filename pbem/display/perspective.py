@@ -1,5 +1,6 @@
 """The one door from a match to its readers. What comes through is a view, and never a state."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from pbem.drawing.scene import Scene
 from pbem.games.contract import AnyGame
 from pbem.games.moves import Move
-from pbem.games.phrasing import Vocabulary, spoken
+from pbem.games.phrasing import Vocabulary, folded, spoken
 from pbem.games.voice import Voice
 from pbem.language import _, listed
 from pbem.matches.moving import may_move
@@ -44,8 +45,16 @@ class Perspective:
     def vocabulary(self) -> Vocabulary:
         return self.game.vocabulary(self.view, self.voice)
 
+    @cached_property
+    def labelled(self) -> dict[str, Move]:
+        """The legal moves, by the bare words of their buttons."""
+        return {" ".join(folded(self.explain(move))): move for move in self.legal}
+
     def spoken(self, move: Move) -> str:
         return spoken(move, self.vocabulary)
+
+    def recited(self, moves: Sequence[str]) -> str:
+        return ", ".join(self.spoken(self.game.parse(text)) for text in moves)
 
     def explain(self, move: Move) -> str:
         return self.game.explain(self.view, move, self.voice)

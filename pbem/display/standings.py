@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from pbem.display.times import day_text
 from pbem.language import _, listed
 from pbem.matches.table import Table
+from pbem.players.time_off import back_at
 from pbem.store.tables import Seat
 
 
@@ -16,6 +18,7 @@ class Standing:
     place: int | None
     note: str
     deadline: datetime | None = None
+    seat: int = 0
 
 
 def standings(table: Table, reader: int | None) -> list[Standing]:
@@ -25,6 +28,7 @@ def standings(table: Table, reader: int | None) -> list[Standing]:
             name=table.names[seat.number - 1],
             is_reader=seat.number == reader,
             score=seat.score,
+            seat=seat.number,
             place=seat.place,
             note=_note(table, seat),
             deadline=turn.deadline if (turn := table.turns.get(seat.number)) else None,
@@ -51,6 +55,9 @@ def _note(table: Table, seat: Seat) -> str:
     notes = []
     if seat.number in table.turns:
         notes.append(_("to move") if seat.number in table.awaited else _("has chosen"))
-    if table.running and (player := table.player(seat)) and player.mail_trouble:
+    player = table.player(seat)
+    if table.running and player and player.mail_trouble:
         notes.append(_("can’t be reached by mail"))
+    if table.running and player and (back := back_at(table.session, player, table.now)):
+        notes.append(_("away until %(day)s", day=day_text(back, player.zone)))
     return ", ".join(notes)

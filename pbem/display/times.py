@@ -9,6 +9,7 @@ from babel.units import format_unit
 from pbem.language import _, locale, ngettext
 from pbem.matches.clock import ClockTerms
 from pbem.matches.table import Table
+from pbem.matches.timing import Timer
 from pbem.store.times import day_ending
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
@@ -59,3 +60,16 @@ def likely_length(table: Table) -> str:
         "At one move a day, it will take about %(num)d weeks.",
         weeks,
     )
+
+
+def clock_statement(timer: Timer, now: datetime) -> list[tuple[str, timedelta]]:
+    """The start, plus the time given, credited and paused, is the deadline."""
+    paused_in_all = timer.paused(timer.deadline or now)
+    return [
+        (_("Given"), timer.given),
+        (_("Credited"), timer.credited(now)),
+        (_("Used"), timer.used(now)),
+        (_("Left"), timer.left(now)),
+        (_("Paused so far"), timer.paused(now)),
+        (_("Pauses before your deadline"), max(timedelta(), paused_in_all - timer.paused(now))),
+    ]

@@ -77,6 +77,15 @@ class Game(Generic[State, View]):
 
     The second choice of each legal move is then its number of pieces.
     """
+    move_kind: Callable[[Move], str] = lambda move: ""
+    """A planned move waits for a step whose moves are of its kind."""
+    deal: Callable[[State], int] = lambda state: 0
+    """When this changes, plans lapse."""
+    meaning: Callable[[View, Move, Sequence[Move]], str] = lambda view, move, earlier: ""
+    """The card or tile that a move stands for, after those earlier ones. It need not be legal."""
+    plan_choices: Callable[[View, Move | None], list[list[Move]]] = lambda view, sealed: []
+    """What a page offers to plan: at most one move of each list, in their order."""
+
     rules_facts: Callable[[], Mapping[str, object]]
     """What the `rules.html` in the game's folder is rendered with."""
     folder: str

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +30,8 @@ from pbem.store.tables import (
     Season,
 )
 
+WEEK = timedelta(days=7)
+
 
 @dataclass
 class Group:
@@ -45,6 +47,12 @@ class Group:
     @cached_property
     def terms(self) -> SeasonTerms:
         return SeasonTerms(**self.season.terms)
+
+    @property
+    def vacation_until(self) -> datetime | None:
+        if not self.terms.vacation:
+            return self.season.started_at
+        return self.season.ends_at and self.season.ends_at - WEEK
 
     def standings(self) -> list[Line]:
         return standings(list(self.entries.values()), self.fixtures)

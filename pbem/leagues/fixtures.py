@@ -11,7 +11,9 @@ from pbem.leagues.ratings import rate
 from pbem.matches.leaving import leave, record_incident
 from pbem.matches.starting import begin_as_seated, lay_table
 from pbem.matches.table import Table
+from pbem.matches.timing import retime
 from pbem.store.tables import (
+    Cause,
     Entry,
     Fixture,
     FixtureStatus,
@@ -35,6 +37,7 @@ def advance(club: Club, group: Group) -> None:
                 member.state = Membership.DROPPED
             club.notify(entry.player_id, NoticeKind.OUT, (entry.id, club.now))
             drop(club, group, entry)
+    _pass_on_last_week(club, group)
     season = group.season
     if season.ended_at is None and not (season.ends_at and season.ends_at <= club.now):
         _start_what_can(club, group)
@@ -114,6 +117,18 @@ def seats_of(club: Club, group: Group, entry: Entry) -> Iterator[tuple[Fixture, 
             yield fixture, table, table.seat(fixture.entries.index(entry.id) + 1)
 
 
+def _pass_on_last_week(club: Club, group: Group) -> None:
+    """A match stores its own terms, so it must hear when the season's last day changes."""
+    running = [f.match_id for f in group.fixtures if f.status == FixtureStatus.RUNNING]
+    outdated = col(Match.vacation_until).is_distinct_from(group.vacation_until)
+    for match_id in club.session.exec(
+        select(Match.id).where(col(Match.id).in_(running), outdated)
+    ).all():
+        table = Table.load(club.session, match_id, club.now, lock=True)
+        table.match.vacation_until = group.vacation_until
+        retime(table, Cause.VACATION)
+
+
 def _start_what_can(club: Club, group: Group) -> None:
     busy = Counter(
         entry
@@ -139,7 +154,7 @@ def _start_what_can(club: Club, group: Group) -> None:
 def _start(club: Club, group: Group, fixture: Fixture, present: list[int]) -> None:
     players = [group.players[entry] if entry in present else None for entry in fixture.entries]
     table = lay_table(club.site, club.session, group.terms.match_terms, players, host=None)
-    table.match.league_id = club.league.id
+    table.match.league_id, table.match.vacation_until = club.league.id, group.vacation_until
     fixture.status, fixture.match_id = FixtureStatus.RUNNING, table.match.id
     for entry, seat in zip(fixture.entries, table.seats, strict=True):
         if entry not in present:

@@ -13,11 +13,12 @@ from pbem.leagues import fixtures
 from pbem.leagues.club import Club, Group
 from pbem.leagues.ratings import rate
 from pbem.leagues.seasons import review_ended
-from pbem.matches import interventions, turns
+from pbem.matches import interventions, timing
 from pbem.matches.table import Table
 from pbem.players.people import one_line
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tables import (
+    Cause,
     Entry,
     Fixture,
     FixtureStatus,
@@ -110,9 +111,9 @@ def extend_clock(case: Case, number: int, days: int) -> None:
     turn = table.turns.get(number)
     if not 1 <= days <= LONGEST_EXTENSION_DAYS:
         raise RefusedError(_("Please give 1 to %(most)d days.", most=LONGEST_EXTENSION_DAYS))
-    if turn is None or not turns.needs_player(turn):
+    if turn is None or not timing.needs_player(turn):
         raise RefusedError(_("The match is not waiting for that player."))
-    turns.extend(turn, timedelta(days=days))
+    timing.add_time(table, turn, timedelta(days=days), Cause.RULING)
     case.close(RulingKind.EXTEND, player=seat.player_id, days=days)
 
 

@@ -4,15 +4,16 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import islice
 
-from sqlmodel import col, select
+from sqlmodel import col, select, update
 
 from pbem.games.dice import Dice
 from pbem.language import _
 from pbem.leagues import fixtures, ratings
-from pbem.leagues.club import Club, Group, final_order
+from pbem.leagues.club import WEEK, Club, Group, final_order
 from pbem.leagues.promotion import next_divisions
 from pbem.leagues.schedule import division_sizes, schedule
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
+from pbem.matches.halts import standing_halt
 from pbem.matches.interventions import decide_on_last_day
 from pbem.store.errors import RefusedError
 from pbem.store.tables import (
@@ -20,13 +21,12 @@ from pbem.store.tables import (
     Entry,
     Fixture,
     FixtureStatus,
+    Halt,
     Membership,
     NoticeKind,
     Season,
 )
 from pbem.store.times import end_of_day, local_day, parse_day
-
-WEEK = timedelta(days=7)
 
 
 class TooFewPlayersError(RefusedError):
@@ -68,6 +68,8 @@ def set_last_day(club: Club, season: Season, day: date | None) -> None:
     if ends_at != season.ends_at:
         season.ends_at, season.warned = ends_at, False
         _set_alarm(season)
+        own = update(Division).where(col(Division.season_id) == season.id)
+        club.session.exec(own.values(due_at=club.now))
 
 
 def tend_season(club: Club, season: Season) -> None:
@@ -80,6 +82,8 @@ def tend_season(club: Club, season: Season) -> None:
             )
         season.warned = True
         _tell_players(club, season, NoticeKind.LAST_WEEK, season.ends_at)
+    if season.ends_at and season.ends_at <= club.now:
+        _credit_halts(club, season, season.ends_at)
     unfinished = select(Division.id).where(Division.season_id == season.id, ~col(Division.finished))
     next_unfinished = club.session.exec(unfinished.limit(1)).first()
     if next_unfinished is None:
@@ -92,6 +96,21 @@ def tend_season(club: Club, season: Season) -> None:
             season.standings_at = club.now + WEEK
             _tell_players(club, season, NoticeKind.STANDINGS, club.now)
         _set_alarm(season)
+
+
+def _credit_halts(club: Club, season: Season, ends_at: datetime) -> None:
+    """The last week is not cut short by the days in which nobody could move."""
+    since = season.credited_until or ends_at - WEEK
+    halts = club.session.exec(select(Halt).where(col(Halt.ends_at) > since))
+    lost = sum(
+        ((h.ends_at or since) - max(h.starts_at, since) for h in halts if h.starts_at < ends_at),
+        timedelta(),
+    )
+    if standing_halt(club.session):
+        season.ends_at = club.now + timedelta(days=1)
+    elif lost > timedelta(hours=1):
+        season.ends_at, season.credited_until = ends_at + lost, club.now
+        _tell_players(club, season, NoticeKind.LAST_WEEK, season.ends_at)
 
 
 def _divisions(club: Club, players: list[int]) -> list[list[int]]:

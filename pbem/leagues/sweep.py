@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col, or_, select
 
-from pbem.leagues.club import Club, running
+from pbem.leagues.club import WEEK, Club, running
 from pbem.leagues.fixtures import advance
-from pbem.leagues.seasons import WEEK, TooFewPlayersError, start_season, tend_season
+from pbem.leagues.seasons import TooFewPlayersError, start_season, tend_season
 from pbem.store.site import Site
 from pbem.store.tables import Division, Fixture, League, Match, NoticeKind, Season
 

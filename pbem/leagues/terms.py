@@ -23,6 +23,8 @@ class SeasonTerms:
     double: bool = False
     clock: str = DEFAULT_CLOCK
     misses: int = DEFAULT_MISSES
+    weekends: bool = False
+    vacation: bool = True
     up_and_down: int = 2
     at_once: int = 5
     last_day: str | None = None
@@ -36,7 +38,7 @@ class SeasonTerms:
 
     @property
     def match_terms(self) -> Terms:
-        return Terms(self.game, ClockTerms.parse(self.clock), self.misses)
+        return Terms(self.game, ClockTerms.parse(self.clock), self.misses, self.weekends)
 
     def stored(self) -> dict[str, Any]:
         """Checked, and ready for a JSON column."""

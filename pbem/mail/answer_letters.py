@@ -15,8 +15,9 @@ from pbem.mail.match_parts import (
     news,
     page_links,
     picture,
+    plan_lines,
 )
-from pbem.matches.turns import needs_player
+from pbem.matches.timing import needs_player
 from pbem.store.tables import NoticeKind
 
 
@@ -48,6 +49,7 @@ def answer(desk: Desk) -> Letter | None:
         blocks.append(Text(_("Your secret choice is “%(choice)s”.", choice=choice)))
         blocks.append(Text(_("You can change it until everyone has chosen.")))
     blocks += [
+        *plan_lines(desk, perspective),
         *news(desk, _("What happened"), details["since"]),
         picture(perspective),
         page_links(desk),
@@ -60,13 +62,10 @@ def answer(desk: Desk) -> Letter | None:
 def _account(desk: Desk, perspective: Perspective) -> list[Block]:
     details, lines = desk.notice.details, []
 
-    def quoted(part: str) -> str:
-        return ", ".join(perspective.spoken(perspective.game.parse(text)) for text in details[part])
-
     if details.get("played"):
-        lines.append(_("Played: “%(moves)s”.", moves=quoted("played")))
+        lines.append(_("Played: “%(moves)s”.", moves=perspective.recited(details["played"])))
     if details.get("unplayed"):
-        lines.append(_("Not played: “%(moves)s”.", moves=quoted("unplayed")))
+        lines.append(_("Not played: “%(moves)s”.", moves=perspective.recited(details["unplayed"])))
     if details.get("why"):
         lines.append(details["why"])
     legal = {
@@ -82,6 +81,7 @@ def _account(desk: Desk, perspective: Perspective) -> list[Block]:
                 move=perspective.spoken(legal[nearest]),
             )
         )
+    lines += details.get("notes", [])
     if not lines and not details["commands"]:
         lines.append(_("We found no move in your reply. Write it on a line of its own."))
     return [Aside(lines)] if lines else []
@@ -97,6 +97,7 @@ def _commands(desk: Desk) -> list[Block]:
             _("Write one move on each line, or put commas between them."),
             _("A whole turn can look like this: “%(turn)s”.", turn=_(desk.table.game.sample_turn)),
             _("Moves are played in order, until one is not allowed or your turn ends."),
+            _("Begin a line with “next” to plan your next turn, or “say” to talk to the table."),
             _("Reply “board” to see the table, or “resign” to give up."),
         ]
         blocks.append(Aside(lines))
@@ -105,9 +106,7 @@ def _commands(desk: Desk) -> list[Block]:
 
 def _no_moves_here(desk: Desk) -> Letter:
     heading = _("Nobody reads this mailbox")
-    text = _(
-        "To move by reply, answer the mail about that one match. Otherwise, please use the links."
-    )
+    text = _("That mail takes no replies. Please use its links.")
     return Letter(
         heading, "", heading, [Text(text), Links([Link(_("Go to your matches"), desk.url(""))])]
     )

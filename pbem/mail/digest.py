@@ -10,7 +10,7 @@ from pbem.mail.layout import as_html
 from pbem.mail.letter import Block, Letter, Link, Links, Text, Title
 from pbem.mail.match_parts import call_to_move, greeting, page_links, promise
 from pbem.matches.listing import current_seats
-from pbem.matches.turns import needs_player
+from pbem.matches.timing import needs_player
 
 # Gmail clips at about 102 KB. The rest of 80 KB is for the links to the boards that don't fit.
 _ROOM_FOR_BOARDS = 60_000

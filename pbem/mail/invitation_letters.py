@@ -21,6 +21,7 @@ def invitation(desk: Desk) -> Letter | None:
         company(table, seat),
         likely_length(table),
         _("You have %(clock)s.", clock=clock_text(table.clock)),
+        *([_("Clocks pause at weekends")] if table.match.weekends else []),
     ]
     return Letter(
         subject=_("Reminder: %(subject)s", subject=heading) if seat.reminded else heading,

@@ -92,7 +92,7 @@ def last_week(desk: Desk) -> Letter | None:
         "One that has not begun counts for nobody."
     )
     blocks = [Text(_ends_text(desk, group.season)), Text(rule), *_table(desk, group)]
-    return _letter(desk, _("One week to go"), blocks)
+    return _letter(desk, _("The season’s last week"), blocks)
 
 
 def final_table(desk: Desk) -> Letter | None:

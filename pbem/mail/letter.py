@@ -69,7 +69,17 @@ class Title:
     text: str
 
 
-Block = Title | Text | Aside | News | Picture | Buttons | Links | Results
+@dataclass(frozen=True)
+class Talk:
+    kind: ClassVar = "talk"
+    remarks: Sequence[tuple[str, str]]
+    """Who said what."""
+    seat_id: int
+    last: int
+    """Once this has left, the seat has heard up to that remark."""
+
+
+Block = Talk | Title | Text | Aside | News | Picture | Buttons | Links | Results
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,18 @@ from pbem.mail.desk import Desk
 from pbem.mail.letter import Block, Buttons, Letter, Link, Results, Text
 from pbem.mail.match_parts import (
     call_to_move,
+    deadline_line,
     how_to_reply,
     match_letter,
     news,
     page_links,
     picture,
+    table_talk,
 )
 from pbem.matches.table import is_playing
-from pbem.matches.turns import deadline_from, needs_player
+from pbem.matches.timing import needs_player
+from pbem.store.tables import Cause, ClockChange
+from pbem.store.times import iso
 
 
 def turn(desk: Desk) -> Letter | None:
@@ -31,9 +35,29 @@ def turn(desk: Desk) -> Letter | None:
 
 
 def reminder(desk: Desk) -> Letter | None:
-    left = span_text(max(timedelta(seconds=1), deadline_from(desk.turn, desk.now) - desk.now))
+    if desk.turn.deadline is None or desk.notice.details["deadline"] != iso(
+        desk.turn.told_deadline
+    ):
+        return None
+    left = span_text(max(timedelta(seconds=1), desk.turn.deadline - desk.now))
     topic = _("%(time)s left for your turn %(number)d", time=left, number=desk.turn.number)
     return _call(desk, topic, _("Your time is running out"))
+
+
+def deadline(desk: Desk) -> Letter | None:
+    change = desk.session.get_one(ClockChange, desk.notice.details["change"])
+    if not needs_player(desk.turn) or change.deadline != desk.turn.told_deadline:
+        return None
+    why = {
+        Cause.RULING: _("The organiser has given you more time."),
+        Cause.VACATION: _("Your vacation has moved your deadline."),
+        Cause.SITE: _("The site’s clocks were stopped or extended, so you have more time."),
+    }.get(Cause(change.cause))
+    if change.giver:
+        why = _("%(name)s has given you a day.", name=desk.table.names[change.giver - 1])
+    blocks: list[Block] = [Text(why or ""), deadline_line(desk, desk.turn), page_links(desk)]
+    topic = _("a new deadline for your turn %(number)d", number=desk.turn.number)
+    return match_letter(desk, topic, _("You have a new deadline"), blocks)
 
 
 def _call(desk: Desk, topic: str, heading: str) -> Letter | None:
@@ -53,7 +77,7 @@ def reveal(desk: Desk) -> Letter | None:
     if (
         not table.running
         or not is_playing(seat)
-        or seat.number in table.turns
+        or seat.number in table.awaited
         or seat.seen_step > step
     ):
         return None
@@ -109,6 +133,7 @@ def result(desk: Desk) -> Letter:
     blocks = [
         Results(standings(table, number), _("Score")),
         *news(desk, _("How it ended"), desk.seat.seen_step),
+        *table_talk(desk),
         picture(Perspective.of(table, number)),
         Buttons([Link(_("Look back, or ask for a rematch"), desk.seat_url())]),
         *([page_links(desk)] if table.match.league_id else []),

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from pbem.display.offers import Menu
 from pbem.display.perspective import Perspective, match_title
+from pbem.display.planning import plan_report
 from pbem.display.story import Story
 from pbem.display.times import moment_text
 from pbem.drawing.png import to_png
@@ -12,13 +13,15 @@ from pbem.games.dice import seed_hash
 from pbem.games.voice import Passage
 from pbem.language import _
 from pbem.mail.desk import Desk
-from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, News, Picture, Text
+from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, News, Picture, Talk, Text
 from pbem.matches.access import move_token
-from pbem.matches.turns import deadline_from
+from pbem.matches.talk import remarks
+from pbem.matches.timing import deadline_of
 from pbem.store.tables import Turn
 from pbem.store.tokens import Purpose
 
 MOST_PASSAGES = 80
+_MOST_REMARKS = 12
 
 
 def match_letter(desk: Desk, topic: str, heading: str, blocks: Sequence[Block]) -> Letter:
@@ -69,7 +72,6 @@ def move_buttons(desk: Desk, perspective: Perspective) -> Buttons:
 def call_to_move(desk: Desk, turn: Turn, since: int) -> list[Block]:
     """The deadline, the news, the board and the moves."""
     perspective = Perspective.of(desk.table, desk.seat.number)
-    deadline = moment_text(deadline_from(turn, desk.now), desk.player.zone)
     so_far = (
         _("What happened")
         if turn.begun
@@ -78,12 +80,37 @@ def call_to_move(desk: Desk, turn: Turn, since: int) -> list[Block]:
         else _("So far")
     )
     return [
-        Text(_("Please move by %(deadline)s.", deadline=deadline)),
+        deadline_line(desk, turn),
+        *plan_lines(desk, perspective),
         *news(desk, so_far, since),
+        *table_talk(desk),
         picture(perspective),
         Text(perspective.prompt, strong=True),
         move_buttons(desk, perspective),
     ]
+
+
+def deadline_line(desk: Desk, turn: Turn) -> Text:
+    if deadline := deadline_of(desk.table, turn):
+        return Text(
+            _("Please move by %(deadline)s.", deadline=moment_text(deadline, desk.player.zone))
+        )
+    return Text(_("All clocks are stopped for now. You can still move."))
+
+
+def plan_lines(desk: Desk, perspective: Perspective) -> list[Block]:
+    return [Aside(lines)] if (lines := plan_report(desk.seat, perspective)) else []
+
+
+def table_talk(desk: Desk) -> list[Block]:
+    new = remarks(desk.table, desk.player, _MOST_REMARKS, after=desk.seat.heard)
+    said = [(player.name, remark.text) for remark, player in new if player.id != desk.player.id]
+    return [Talk(said, desk.seat.id, new[-1][0].id)] if said else []
+
+
+def away_link(desk: Desk) -> Link:
+    token = desk.site.signer.sign(Purpose.AWAY, desk.player)
+    return Link(_("I’m away"), desk.url(Purpose.AWAY, token))
 
 
 def how_to_reply(desk: Desk) -> list[Block]:
@@ -103,7 +130,7 @@ def page_links(desk: Desk) -> Links:
     links = [Link(_("Open the match"), desk.seat_url()), rules]
     if league_id := desk.table.match.league_id:
         links.append(Link(_("See the league"), desk.url("leagues", league_id)))
-    return Links(links)
+    return Links([*links, away_link(desk)] if desk.table.running else links)
 
 
 def greeting(desk: Desk) -> Aside:

@@ -10,18 +10,19 @@ from sqlmodel import Session, col, select
 
 from pbem.mail.desk import Desk
 from pbem.mail.incoming.kinds import FULL_MAILBOX
-from pbem.mail.letter import Letter
+from pbem.mail.letter import Letter, Talk
 from pbem.mail.mailbox import MailboxTransport
 from pbem.mail.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.mail.writing import write
 from pbem.matches.bots import play_bots
 from pbem.matches.table import Table
-from pbem.matches.turns import start_clock
+from pbem.matches.timing import start_clock
 from pbem.players.reach import note_failure
+from pbem.players.time_off import awake_at
 from pbem.store.limits import Limit
-from pbem.store.notices import drop_calls, settle
+from pbem.store.notices import ASKED_FOR, drop_calls, settle
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeKind, NoticeStatus, Player, Seat, Trouble
+from pbem.store.tables import Notice, NoticeKind, NoticeStatus, Player, Seat, Trouble, Turn
 
 log = logging.getLogger(__name__)
 LEASE = timedelta(minutes=5)
@@ -100,6 +101,8 @@ def _within_caps(site: Site, session: Session, notice: Notice) -> bool:
 
 
 def _send(site: Site, transport: Transport, notice: Notice, base_url: str) -> None:
+    if _held_for_quiet_hours(site, notice):
+        return
     if notice.seat_id and notice.kind in (NoticeKind.TIMEOUT, NoticeKind.REVEAL, NoticeKind.ANSWER):
         # These tell what the bots did next, so they must not overtake them.
         with site.db.reading() as session:
@@ -114,6 +117,26 @@ def _send(site: Site, transport: Transport, notice: Notice, base_url: str) -> No
             _caps(site).refund(session, "")
         status = NoticeStatus.SENT if mail else NoticeStatus.DROPPED
         _settle(site, session, notice, status, mail.letter if mail else None)
+
+
+def _held_for_quiet_hours(site: Site, notice: Notice) -> bool:
+    if notice.kind in (*ASKED_FOR, NoticeKind.ANSWER, NoticeKind.DIGEST):
+        return False
+    with site.db.reading() as session:
+        now = site.now()
+        awake = awake_at(session.get_one(Player, notice.player_id), now)
+        if awake == now:
+            return False
+        # A deadline from before these hours were set can lie inside them.
+        deadline = session.get_one(Turn, notice.turn_id).deadline if notice.turn_id else None
+        if deadline and deadline <= awake:
+            return False
+    with site.db.writing() as session:
+        _caps(site).refund(session, "")
+        waiting = session.get_one(Notice, notice.id)
+        if waiting.status == NoticeStatus.QUEUED:
+            waiting.due_at, waiting.held, waiting.attempts = awake, True, waiting.attempts - 1
+    return True
 
 
 def _note_failure(site: Site, notice_id: int, error: ServerError | RefusalError) -> None:
@@ -155,11 +178,13 @@ def _settle(
         for turn in (turn for turn in table.turns.values() if turn.id == called):
             # A call that was withdrawn for a later one leaves the clock to that one.
             if sent or session.get_one(Notice, claimed.id).status == NoticeStatus.QUEUED:
-                start_clock(turn, now)
+                start_clock(table, turn)
             if sent and sent.step == table.match.step and claimed.kind == NoticeKind.ANSWER:
                 drop_calls(session, turn.id, now)
     for seat_id in sent.greets if sent else ():
         session.get_one(Seat, seat_id).greeted = True
+    for talk in (block for block in sent.blocks if isinstance(block, Talk)) if sent else ():
+        session.get_one(Seat, talk.seat_id).heard = talk.last
     notice = session.get_one(Notice, claimed.id)
     notice.shown_step = sent.step if sent else None
     settle(notice, status, now)

@@ -37,6 +37,7 @@ _WRITERS: dict[str, Callable[[Desk], Letter | None]] = {
     NoticeKind.TURN: match_letters.turn,
     NoticeKind.REVEAL: match_letters.reveal,
     NoticeKind.REMINDER: match_letters.reminder,
+    NoticeKind.DEADLINE: match_letters.deadline,
     NoticeKind.TIMEOUT: match_letters.timeout,
     NoticeKind.RESULT: match_letters.result,
     NoticeKind.ANSWER: answer_letters.answer,

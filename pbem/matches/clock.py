@@ -65,3 +65,4 @@ class Terms:
     game: str
     clock: ClockTerms
     misses: int = DEFAULT_MISSES
+    weekends: bool = False

@@ -11,18 +11,23 @@ from typing import Any
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col, or_, select
 
+from pbem.matches import halts
 from pbem.matches.bots import play_bots
 from pbem.matches.leaving import leave, record_incident
 from pbem.matches.table import Table, changing
+from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
 from pbem.store.site import Site
-from pbem.store.tables import IncidentKind, Match, NoticeKind, Outcome, Turn
+from pbem.store.tables import Cause, IncidentKind, Match, NoticeKind, Outcome, Turn
+from pbem.store.times import iso
 
 log = logging.getLogger(__name__)
 SET_ASIDE_FOR = timedelta(hours=1)
 
 
 def sweep(site: Site) -> None:
+    halts.beat(site)
+    halts.apply_halts(site)
     _for_each_due(site, Turn.deadline, _time_out)
     _for_each_due(site, Turn.remind_at, _remind)
     _for_each_due(site, Turn.bot_due, play_bots)
@@ -48,6 +53,10 @@ def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> 
 
 def _time_out(site: Site, match_id: str) -> None:
     with changing(site, match_id) as table:
+        # The time may have jumped since this sweep began, and that is credited first.
+        if not halts.is_beating(site, table.session):
+            return
+        retime(table, Cause.SITE)
         late = [
             turn for turn in table.turns.values() if turn.deadline and turn.deadline <= table.now
         ]
@@ -74,7 +83,14 @@ def _miss(table: Table, turn: Turn) -> None:
 
 def _remind(site: Site, match_id: str) -> None:
     with changing(site, match_id) as table:
+        retime(table, Cause.SITE)
         for turn in table.turns.values():
             if turn.remind_at and turn.remind_at <= table.now:
                 turn.remind_at = None
-                table.notify(table.seat_of(turn), NoticeKind.REMINDER, turn.deadline, turn)
+                table.notify(
+                    table.seat_of(turn),
+                    NoticeKind.REMINDER,
+                    turn.deadline,
+                    turn,
+                    deadline=iso(turn.told_deadline),
+                )

@@ -16,7 +16,7 @@ def restore(table: Table, seat: Seat) -> None:
 
 
 def hand_over(table: Table, seat: Seat, player: Player) -> None:
-    seat.player_id, seat.greeted = player.id, False
+    seat.player_id, seat.greeted, seat.plan = player.id, False, None
     seat.generation += 1
     _seat_again(table, seat, IncidentKind.REPLACED)
 

@@ -40,7 +40,7 @@ def offer_rematch(site: Site, old: Table, seat: Seat) -> str:
     if old.match.rematch_id is None or not has_rematch(old):
         host = old.player(seat)
         players = [host, *(old.player(other) for other in old.seats if other.id != seat.id)]
-        terms = Terms(old.match.game, old.clock, old.match.misses_allowed)
+        terms = Terms(old.match.game, old.clock, old.match.misses_allowed, old.match.weekends)
         table = lay_table(site, old.session, terms, players, host)
         for guest in table.seats[1:]:
             if (player := table.player(guest)) and player.refuses_invitations:

@@ -18,6 +18,7 @@ def leave(table: Table, seat: Seat, how: IncidentKind) -> None:
     """The bot keeps the seat, unless that leaves no match to play."""
     seat.left = 1 + max(other.left or 0 for other in table.seats)
     record_incident(table, seat, how)
+    seat.plan = None
     table.tell_league()
     if turn := table.turns.get(seat.number):
         hand_to_bot(table, turn, Outcome.LEFT)

@@ -6,7 +6,8 @@ from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import Select
 
 from pbem.matches.table import Table, is_playing
-from pbem.matches.turns import deadline_from, needs_player
+from pbem.matches.timing import deadline_of, needs_player
+from pbem.players.rests import FOREVER
 from pbem.store.tables import Answer, Match, Seat, Status
 
 FINISHED_A_PAGE = 20
@@ -55,7 +56,7 @@ def finished_seats(
 def _urgency(table: Table, seat: Seat) -> tuple[int, datetime]:
     turn = table.turns.get(seat.number)
     if turn and needs_player(turn):
-        return 0, deadline_from(turn, table.now)
+        return 0, deadline_of(table, turn) or FOREVER
     if seat.answer == Answer.INVITED:
         return 1, table.match.created_at
     return 2 if is_playing(seat) else 3, table.match.created_at

@@ -6,7 +6,9 @@ from pbem.games.log import move_entry
 from pbem.games.moves import IllegalMoveError, Move
 from pbem.language import _
 from pbem.matches import flow, turns
+from pbem.matches.plans import forget_report, store_plan
 from pbem.matches.table import Table, is_playing
+from pbem.matches.timing import start_clock
 from pbem.store.errors import RefusedError
 from pbem.store.notices import drop_calls
 from pbem.store.tables import Outcome, Seat, Turn, Via
@@ -31,13 +33,16 @@ def play_moves(
     seat, turn = table.seat(number), _turn_to_answer(table, number, step, via)
     if not moves:
         raise IllegalMoveError(_("You haven’t chosen anything yet."))
-    if len(moves) > MOST_MOVES:
-        raise IllegalMoveError(_("Please make at most %(most)d moves at once.", most=MOST_MOVES))
+    _check_count(moves)
     table.game.play(table.state, number, moves[0])  # Only as a check, before anything changes.
     if via not in _BY_BOT:
         _note_presence(table, seat, turn, via)
     if table.game.sealed(table.state):
-        _seal(table, seat, turn, moves[0], via)
+        # What was planned for one card is not meant for another.
+        if turn.sealed_move not in (None, str(moves[0])):
+            seat.plan = None
+        flow.seal(table, turn, moves[0], via)
+        flow.run_on(table)
         return 1, _("Your turn had already ended.") if moves[1:] else None
     if via == Via.FORM and len(moves) > 1:
         _check_shares(table, number, moves)
@@ -45,6 +50,15 @@ def play_moves(
     if via not in _BY_BOT and turn.ended_at is None:
         turns.call(table, turn)
     return played, why_not
+
+
+def leave_plan(table: Table, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
+    """No moves clear the plan. If its turn has come since the player looked, it plays at once."""
+    if not table.running or not is_playing(seat):
+        raise RefusedError(_("You are no longer playing this match."))
+    _check_count(moves)
+    store_plan(table, seat, moves, max(seen_step, 1))
+    flow.run_on(table)
 
 
 def may_move(table: Table, seat: Seat) -> bool:
@@ -65,6 +79,11 @@ def was_played(table: Table, number: int, step: int, moves: Sequence[Move]) -> b
     return own is not None and own.via not in _BY_BOT and own.body["move"] == str(moves[0])
 
 
+def _check_count(moves: Sequence[Move]) -> None:
+    if len(moves) > MOST_MOVES:
+        raise IllegalMoveError(_("Please make at most %(most)d moves at once.", most=MOST_MOVES))
+
+
 def _turn_to_answer(table: Table, number: int, step: int, via: Via) -> Turn:
     turn = table.turns.get(number)
     if turn is None or step != table.match.step:
@@ -75,19 +94,12 @@ def _turn_to_answer(table: Table, number: int, step: int, via: Via) -> Turn:
 
 
 def _note_presence(table: Table, seat: Seat, turn: Turn, via: Via) -> None:
-    turns.start_clock(turn, table.now)
+    start_clock(table, turn)
+    forget_report(seat)
     drop_calls(table.session, turn.id, table.now)
     turn.begun, seat.misses_in_a_row, seat.seen_step = True, 0, table.match.step
     table.match.watcher = seat.number if via in _SEES_WHAT_FOLLOWS else None
     table.match.watched_at = table.now
-
-
-def _seal(table: Table, seat: Seat, turn: Turn, move: Move, via: Via) -> None:
-    # The move waits outside the log, where no view can leak it.
-    turn.sealed_move, turn.sealed_via, turn.bot_due = str(move), via, None
-    turns.stop_clock(table, turn)
-    if not table.awaited:
-        flow.reveal(table)
 
 
 def _check_shares(table: Table, number: int, moves: Sequence[Move]) -> None:

@@ -45,6 +45,7 @@ def lay_table(
         edition=all_games()[terms.game].edition,
         clock=str(terms.clock),
         misses_allowed=terms.misses,
+        weekends=terms.weekends,
         seed=site.entropy(32).hex(),
         spectator_key=site.random_id(24),
         host_id=host.id if host else None,

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, or_, select
 
 from pbem.drawing.text import drawable
 from pbem.games import all_games
@@ -19,6 +19,7 @@ from pbem.store.errors import NotFoundError
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import (
+    Halt,
     Incident,
     IncidentKind,
     LogEntry,
@@ -118,6 +119,19 @@ class Table:
         if seat.player_id:
             details.update(seat_id=seat.id, turn_id=turn.id if turn else None)
             notify(self.session, self.now, kind, seat.player_id, occasion, **details)
+
+    def halts(self, since: datetime) -> list[Halt]:
+        """Those of the whole site that bear on a clock started then."""
+        later = or_(col(Halt.ends_at).is_(None), col(Halt.ends_at) >= since)
+        return list(self.session.exec(select(Halt).where(later)))
+
+    def state_at(self, step: int) -> Any:
+        if step >= self.match.step:
+            return self.state
+        state = self.first_state()
+        for entry in self.log()[:step]:
+            state, _events = apply_entry(self.game, state, entry.body)
+        return state
 
     def tell_league(self) -> None:
         if self.match.league_id:

@@ -1,9 +1,9 @@
-"""Opening and ending turns, and running their clocks."""
+"""Opening and ending turns, and calling players to them."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.table import Table, is_playing
+from pbem.matches.timing import start_clock, stop_clock
 from pbem.store.notices import drop_calls
 from pbem.store.tables import Delivery, NoticeKind, Outcome, Seat, Turn
 
@@ -38,31 +38,7 @@ def call(table: Table, turn: Turn, occasion: object = None) -> None:
     if player and player.delivery == Delivery.EACH_TURN and not player.mail_trouble:
         table.notify(seat, NoticeKind.TURN, occasion or match.step, turn, due_at=due_at)
     else:
-        start_clock(turn, table.now)
-
-
-def needs_player(turn: Turn) -> bool:
-    return turn.ended_at is None and turn.stopped_at is None and turn.bot_due is None
-
-
-def deadline_from(turn: Turn, now: datetime) -> datetime:
-    """The deadline, or what it will be if the clock starts now."""
-    return turn.deadline or now + timedelta(seconds=turn.allowance)
-
-
-def start_clock(turn: Turn, now: datetime) -> None:
-    if turn.started_at is None and needs_player(turn):
-        turn.started_at = now
-        turn.deadline = deadline_from(turn, now)
-        turn.remind_at = turn.deadline - timedelta(seconds=turn.allowance) * REMINDER_SHARE
-
-
-def stop_clock(table: Table, turn: Turn) -> None:
-    """Banks what is left, with the turn's one increment. Stopping again changes nothing."""
-    if turn.stopped_at is None:
-        left = deadline_from(turn, table.now) - table.now
-        table.seat_of(turn).bank = table.clock.next_allowance(left).total_seconds()
-        turn.stopped_at, turn.deadline, turn.remind_at = table.now, None, None
+        start_clock(table, turn)
 
 
 def hand_to_bot(table: Table, turn: Turn, outcome: Outcome) -> None:
@@ -76,15 +52,8 @@ def take_back(table: Table, turn: Turn) -> None:
     turn.allowance = table.seat_of(turn).bank
     turn.outcome = turn.bot_due = turn.sealed_move = turn.sealed_via = None
     turn.started_at = turn.stopped_at = turn.deadline = turn.remind_at = None
-    turn.begun = False
+    turn.begun, turn.habits = False, None
     call(table, turn, f"seated-{len(table.incidents())}")
-
-
-def extend(turn: Turn, by: timedelta) -> None:
-    turn.allowance += by.total_seconds()
-    if turn.deadline:
-        turn.deadline += by
-        turn.remind_at = turn.deadline - timedelta(seconds=turn.allowance) * REMINDER_SHARE
 
 
 def end_turns(table: Table, outcome: Outcome = Outcome.PLAYED, but: int | None = None) -> None:

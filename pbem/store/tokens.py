@@ -37,6 +37,7 @@ class Purpose(StrEnum):
     NEW_ADDRESS = "address"
     MEMBER = "l"
     UNSUBSCRIBE = "u"
+    AWAY = "away"
     REPLY = "reply"
 
 

@@ -11,6 +11,8 @@ from pbem.store.site import Site
 from pbem.store.times import day_ending
 from pbem.web import (
     account,
+    away,
+    between_turns,
     errors,
     guards,
     home,
@@ -35,6 +37,8 @@ _BLUEPRINTS = (
     seats,
     public,
     unsubscribing,
+    between_turns,
+    away,
     *leagues.BLUEPRINTS,
 )
 

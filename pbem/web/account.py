@@ -2,7 +2,7 @@
 
 from flask import Blueprint, flash, redirect, render_template, request, session
 
-from pbem.accounts import delivery, links
+from pbem.accounts import absence, delivery, links
 from pbem.language import _
 from pbem.players import signing_in
 from pbem.players.people import introduce
@@ -123,6 +123,14 @@ def _apply_settings(player: Player) -> str:
                 own.refuses_invitations = "invitations" not in request.form
                 how, hour = request.form.get("delivery", ""), number_in("hour", own.digest_hour)
                 delivery.choose_delivery(db, own, how, hour, site().now())
+        case "quiet":
+            hours = (
+                (number_in("quiet_from"), number_in("quiet_until"))
+                if "quiet" in request.form
+                else None
+            )
+            with site().db.writing() as db:
+                absence.set_quiet_hours(db, db.get_one(Player, player.id), hours, site().now())
         case "try-again":
             with site().db.writing() as db:
                 delivery.try_address_again(db, db.get_one(Player, player.id), site().now())

@@ -13,7 +13,7 @@ from pbem.leagues.careers import leagues_of
 from pbem.matches.access import seat_token
 from pbem.matches.listing import FINISHED_A_PAGE, current_seats, finished_seats
 from pbem.matches.table import Table, is_playing
-from pbem.matches.turns import needs_player
+from pbem.matches.timing import needs_player
 from pbem.store.tables import Answer, Player, Seat, Status
 from pbem.store.tokens import Purpose
 from pbem.web.context import Page, current_player, number_in, seat_url, site

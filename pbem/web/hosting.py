@@ -39,7 +39,7 @@ def create() -> Page:
         clock = ClockTerms.parse(request.form.get("clock", DEFAULT_CLOCK))
         guests = read_contacts(request.form.get("friends", ""))
         bots = min(number_in("bots", 0), _MOST_BOTS)
-        terms = Terms(request.form.get("game", ""), clock)
+        terms = Terms(request.form.get("game", ""), clock, weekends="weekends" in request.form)
         match_id = invitations.host_match(site(), host.id, terms, guests, bots)
     except RefusedError as error:
         return form(error), refusal_status(error)

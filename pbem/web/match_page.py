@@ -8,23 +8,28 @@ from flask import Response, render_template, request, url_for
 
 from pbem.display.offers import Menu
 from pbem.display.perspective import Perspective, awaited_names, match_title
+from pbem.display.planning import plan_offers, plan_report
 from pbem.display.standings import standings, verdict
 from pbem.display.story import Story
-from pbem.display.times import moment_text
+from pbem.display.times import clock_statement, moment_text
 from pbem.games.dice import seed_hash
 from pbem.language import _
 from pbem.matches import reports
 from pbem.matches.access import Access, seat_token
 from pbem.matches.invitations import guest_name, has_rematch
+from pbem.matches.listing import current_seats
+from pbem.matches.plans import Plan
 from pbem.matches.table import Table
-from pbem.matches.turns import needs_player
+from pbem.matches.talk import remarks
+from pbem.matches.timing import Timer, may_give, needs_player
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Delivery, Status
 from pbem.store.tokens import Purpose
 from pbem.web.boards import Picks, Tapping, board_svg
-from pbem.web.context import current_player, number_in, site
+from pbem.web.context import current_player, number_in, seat_url, site
 
 _NONE = -1
+_REMARKS_SHOWN = 100
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,8 @@ def seat_page(
         error=error,
         already_made=moved is not None and outdated is not None,
         has_rematch=has_rematch(table),
+        **_between_turns(access, perspective),
+        onward=moved is not None and not (turn and needs_player(turn)) and _onward(access),
         record_url=url_for("seats.record", token=token),
         history_url=url_for("seats.history", token=token),
     )
@@ -118,6 +125,41 @@ def _shared(table: Table, number: int | None, zone: str) -> dict[str, object]:
         "seed_hash": seed_hash(table.match.seed),
         "seed": None if table.running else table.match.seed,
     }
+
+
+def _between_turns(access: Access, perspective: Perspective) -> dict[str, object]:
+    table, seat, turn = access.table, access.seat, access.table.turns.get(access.seat.number)
+    on_the_move = turn is not None and needs_player(turn)
+    may_plan = table.running and not seat.left and not on_the_move
+    timer = Timer.of(table, turn) if turn and on_the_move and turn.started_at else None
+    return {
+        "may_plan": may_plan,
+        "planned": perspective.recited(Plan.of(seat).waiting),
+        "plan_report": plan_report(seat, perspective) if table.running else [],
+        "plan_offers": plan_offers(table, seat, perspective) if may_plan else [],
+        "timer": timer,
+        "statement": timer and clock_statement(timer, table.now),
+        "giftable": {
+            n: other.id for n, other in table.turns.items() if may_give(table, seat, other)
+        },
+        "remarks": remarks(table, access.player, _REMARKS_SHOWN),
+        "away_url": url_for("away.show", token=site().signer.sign(Purpose.AWAY, access.player)),
+    }
+
+
+def _onward(access: Access) -> dict[str, str]:
+    """Only for the account's own holder: a seat link opens no other seat."""
+    player, table = current_player(), access.table
+    if player is None or player.id != access.player.id:
+        return {"kind": "sign-in"}
+    for other, seat in current_seats(table.session, player.id, table.now)[:1]:
+        if (turn := other.turns.get(seat.number)) and needs_player(turn):
+            return {
+                "kind": "next",
+                "title": match_title(other, seat.number),
+                "url": seat_url(player, seat),
+            }
+    return {"kind": "none"}
 
 
 def _step_in_query(name: str) -> int | None:

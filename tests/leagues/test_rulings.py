@@ -106,7 +106,7 @@ def test_a_forfeit_that_is_played_anew_puts_its_player_back_in(world, organiser)
         match.move(next(name for name in match.awaited if name != "Ada"))
     with world.site.db.writing() as session:
         for turn in session.exec(select(Turn).where(Turn.match_id.in_([m.id for m in own]))):
-            turn.deadline = turn.deadline and world.now
+            turn.allowance, turn.deadline = 0, turn.deadline and world.now
     world.skip()
     assert league.own_page("Ada").heading == "You are not in the league"
     organiser.open(league.ruling_url(own[0])).press("played anew", reason="Mail was lost")

@@ -49,6 +49,10 @@ def test_quotes_without_marks(world, turn_mail):
         "stop\n\nDe : pbem\nEnvoyé : mardi\nObjet : x\n\n",
         "stop\nLähettäjä: pbem <a@example.org>\nLähetetty: tiistai\nAihe: x\n",
         "stop\n" + turn_mail.text,
+        "stopSent from my Galaxy-------- Original message --------From: pbem\n",
+        "stop    On Tuesday, 3 March 2026, 09:14:02 GMT, pbem <a@example.org> wrote:\n",
+        "Sorry, only got home at 18:30. My move:\nstop\n-- \n",
+        "-----Original Message-----\nFrom: a@example.org\nSent: today\n> Your turn\nstop\n-- \n",
     ):
         assert read(world, written(turn_mail, text + DECOY))["moves"] == ["stop"], text
     for html in (
@@ -75,6 +79,13 @@ def test_how_people_write_moves(world, turn_mail):
         "attack peru brazil, stpo, place 1 peru": ["attack peru brazil"],
         "Stop, let me think": [],
         "stop?": [],
+        "Hi, I attack brazil from peru please\nMy move: stop, thanks": [
+            "attack peru brazil",
+            "stop",
+        ],
+        "attack brazil from peru with everything I have\nstop": [],
+        "I was going to attack Brazil, but no.\nstop\nIndira": ["stop"],
+        "Stop attacking, and place 3 units": ["stop"],
     }.items():
         assert read(world, written(turn_mail, text))["moves"] == moves, text
 
@@ -85,6 +96,8 @@ def test_robots(world, turn_mail):
         {"X_Autoreply": "yes"},
         {"Return_Path": "<>"},
         {"Subject": "[EXT] Automatische Antwort: Conquest"},
+        {"Subject": "[Auto-Reply] Re: Conquest"},
+        {"Subject": "Ada is out of the office."},
         {"Subject": "Re: Conquest (Out of Office)"},
     ):
         assert read(world, written(turn_mail, "stop", **headers)) == {
@@ -92,7 +105,13 @@ def test_robots(world, turn_mail):
             "moves": [],
         }
     assert read(world, written(turn_mail, "I am out of the office."))["kind"] == "automatic"
-    person = {"Auto_Submitted": "no", "Subject": "Re: Conquest with Out of office: your turn 1"}
+    assert read(world, written(turn_mail, "This is an automated response.\nSTOP"))["moves"] == []
+    assert read(world, written(turn_mail, "I was out of office. What now?"))["kind"] == "reply"
+    person = {
+        "From": "postmaster@example.net",
+        "Auto_Submitted": "no",
+        "Subject": "Re: Conquest with Out of office: your turn 1",
+    }
     assert read(world, written(turn_mail, "stop", **person))["kind"] == "reply"
 
 
@@ -101,7 +120,9 @@ def test_only_a_bad_address_is_a_hard_bounce(world, turn_mail):
     for status, words, kind in (
         (b"5.2.2", b"over quota", Kind.PASSING_FAILURE),
         (b"5.7.1", b"blocked", Kind.FAILURE),
-        (b"5.1.8", b"sender domain does not exist", Kind.FAILURE),
+        (b"5.1.0", b"Sender address rejected: User unknown", Kind.PASSING_FAILURE),
+        (b"5.2.1", b"receiving mail at a rate that prevents delivery", Kind.PASSING_FAILURE),
+        (b"5.4.1", b"Recipient address rejected: Access denied", Kind.BAD_ADDRESS),
         (b"4.4.7", b"expired", Kind.FAILURE),
         (b"5.0.0", b"user unknown", Kind.BAD_ADDRESS),
     ):

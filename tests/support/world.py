@@ -10,6 +10,7 @@ from pbem.matches import reports
 from pbem.matches.access import seat_token
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
+from pbem.matches.halts import note_beat
 from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
 from pbem.matches.table import changing, reading
@@ -32,7 +33,7 @@ def address(name):
 
 class World:
     def __init__(self, data, smtp, seed=1, **settings):
-        self.now = START
+        self._now = START
         self.smtp = smtp
         self.environment = {
             "PBEM_DATA": str(data),
@@ -46,6 +47,22 @@ class World:
         entropy = random.Random(seed).randbytes
         self.site = open_site(load_settings(self.environment), lambda: self.now, entropy)
         self.app = create_app(self.site)
+
+    @property
+    def now(self):
+        return self._now
+
+    @now.setter
+    def now(self, moment):
+        """As if a worker's heart had been beating all the while."""
+        self._now = moment
+        with self.site.db.writing() as session:
+            note_beat(self.site, session)
+
+    def outage(self, **duration):
+        """Lets time pass with no worker running."""
+        self.now = self._now
+        self._now += timedelta(**duration)
 
     def browser(self):
         return Browser(self.app, self.site.base_url() or BASE_URL)
@@ -63,6 +80,9 @@ class World:
     def skip(self, **duration):
         """Lets time pass, and sweeps."""
         self.now += timedelta(**duration)
+        self.sweep()
+
+    def sweep(self):
         sweep_all(self.site)
 
     def wait(self, **duration):
@@ -92,9 +112,11 @@ class World:
             page.press("Continue", name=name, zone=zone)
         return browser
 
-    def start(self, *names, game="rival-kings", clock=DEFAULT_CLOCK, misses=DEFAULT_MISSES):
+    def start(
+        self, *names, game="rival-kings", clock=DEFAULT_CLOCK, misses=DEFAULT_MISSES, weekends=False
+    ):
         contacts = [None if name == "bot" else Contact(address(name), name) for name in names]
-        terms = Terms(game, ClockTerms.parse(clock), misses)
+        terms = Terms(game, ClockTerms.parse(clock), misses, weekends)
         return Match(self, start_at_once(self.site, terms, contacts))
 
 

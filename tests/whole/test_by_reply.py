@@ -5,12 +5,12 @@ from contextlib import closing
 import pytest
 
 from pbem.display.perspective import Perspective
+from pbem.display.wishes import read_wishes
 from pbem.games import all_games
 from pbem.games.dice import Dice
 from pbem.games.log import apply_entry, move_entry
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.incoming.receiving import receive
-from pbem.mail.incoming.wishes import read_wishes
 
 
 def good_moves(match):

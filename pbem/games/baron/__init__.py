@@ -7,6 +7,7 @@ from pbem.games.baron import (
     labels,
     narration,
     notation,
+    planning,
     rules,
     rules_page,
     scene,
@@ -50,6 +51,7 @@ GAME = Game(
     sample_turn=N_("take 1, lay forest N13, knight N14"),
     choices=notation.choices,
     explain_choice=labels.explain_choice,
+    meaning=planning.meaning,
     rules_facts=rules_page.facts,
     folder=__name__,
 )

@@ -18,5 +18,5 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
         "knight": Verb(pgettext("reply", "knight|place a knight|place knight"), {}),
         "lay": Verb(pgettext("reply", "lay|place"), tiles),
         "discard": Verb(pgettext("reply", "discard"), tiles),
-        "done": Verb(pgettext("reply", "done|end turn|no knight"), {}),
+        "done": Verb(pgettext("reply", "done|end turn|no knight|end turn without a knight"), {}),
     }

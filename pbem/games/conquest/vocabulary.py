@@ -9,7 +9,7 @@ from pbem.language import pgettext
 
 def vocabulary(view: View, voice: Voice) -> Vocabulary:
     lands = {territory_name(name): name for name in view.position.territories}
-    units = dict.fromkeys(pgettext("reply", "unit|units").split("|"), "")
+    units = dict.fromkeys(pgettext("reply", "unit|units|army|armies|troops").split("|"), "")
     return {
         "attack": Verb(pgettext("reply", "attack"), lands),
         "stop": Verb(pgettext("reply", "stop|stop attacking"), {}),

@@ -8,6 +8,7 @@ from pbem.games.rival_kings import (
     labels,
     narration,
     notation,
+    planning,
     rules,
     rules_page,
     scene,
@@ -52,6 +53,10 @@ GAME = Game(
     sample_turn=N_("recruit S1, build B2, done"),
     choices=notation.choices,
     explain_choice=labels.explain_choice,
+    move_kind=planning.move_kind,
+    deal=planning.deal,
+    meaning=planning.meaning,
+    plan_choices=planning.plan_choices,
     rules_facts=rules_page.facts,
     folder=__name__,
 )

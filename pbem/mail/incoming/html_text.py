@@ -36,7 +36,8 @@ class _Reader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         marks = " ".join(value or "" for name, value in attrs if name in ("id", "class", "name"))
         self._cut |= bool(_REST_IS_QUOTED.search(marks))
-        quotes = tag == "blockquote" or bool(_QUOTE.search(marks))
+        # Gmail's box holds a blockquote, and also whatever is typed below that.
+        quotes = tag == "blockquote" or bool(_QUOTE.search(marks) and "gmail_quote" not in marks)
         if tag in _BLOCKS or quotes:
             self.lines.append("")
         if tag in _UNSEEN | {"div", "blockquote", "pre"} or (

@@ -13,7 +13,7 @@ class Kind(Enum):
     BAD_ADDRESS = auto()
     FAILURE = auto()
     PASSING_FAILURE = auto()
-    """A delay, or a full mailbox."""
+    """A delay, a full mailbox, or a fault on our side."""
     COMPLAINT = auto()
     UNKNOWN = auto()
 
@@ -44,26 +44,38 @@ _AWAY = (
     r"out.of.(the.)?office|auto(matic|mated|matische)?[ -]?(reply|response|antwort)|abwesen",
     "nicht im büro|außer haus|réponse automatique|respuesta automática|risposta automatica",
     "automatisch antwoord|autosvar|automaattinen vastaus|resposta automática|автоматический ответ",
-    "自動応答|自动回复",
+    "自動応答|自动回复|自动答复|자동 회신|автоответ|odpowiedź automatyczna|automatická odpověď",
+    "automatiskt? svar|fuera de la oficina|fuori sede|afwezig|otomatik yanıt",
 )
 # Only the start counts: further on, a subject is ours, and holds players' names.
 _ROBOT_SUBJECT = _pattern(
     *_AWAY,
     r"(auto|ooo|away|on (vacation|holiday|leave)|vacation|urlaub|im urlaub|absen(ce|t|te))\b",
-    r"(read|not read|delivered|gelesen|nicht gelesen|zugestellt|lu|leído) ?:",
+    r"(read|not read|delivered|gelesen|nicht gelesen|zugestellt|lu|leído|letto|gelezen|lida) ?:",
+    r"[^:]{1,60} (is|ist) (out of (the )?office|außer haus)|re: out of (the )?office$",
     r"(return|read|delivery) receipt|(lese|empfangs|eingangs)bestätigung",
 )
 _AWAY_AT_THE_END = re.compile(rf"[(\[]({'|'.join(_AWAY)})[\w ]*[)\]]$", re.I)
-AWAY_TEXT = _pattern(*_AWAY, "automatically generated|automatisch (erstellt|generiert|erzeugt)")
+ROBOT_TEXT = _pattern(
+    r"this is an? auto(mat(ic|ed|ically generated))?[ -]?(reply|response|message)",
+    "(diese?|dies ist eine) .{0,30}automatisch",
+)
+AWAY_TEXT = _pattern(
+    r"\bi(.m| am| will be) (currently |now )?(out of|away|on (annual )?(vacation|holiday|leave))",
+    r"\bbin .{0,60}(nicht im büro|außer haus|abwesend|im urlaub|nicht erreichbar)",
+    "suis .{0,20}absent",
+)
+_ABOUT_US = _pattern(r"sender (address|verif|domain)|domain of sender|at a rate|rate limit")
 _NO_SUCH_ADDRESS = _pattern(
     "(user|recipient|mailbox|address|account|domain|host)( is| was)? (unknown|not found|disabled)",
     "(unknown|invalid|no such) (local )?(user|recipient|mailbox|address|domain|account)",
     "(does not|doesn.t) exist|doesn.t have an? \\S+ account|unrouteable address|no mailbox here",
     "address.{0,20}couldn.t be found|wasn.t found at|mailbox unavailable",
+    "recipient address rejected: access denied",
     "unbekannter? (empfänger|benutzer)|empfänger unbekannt|existiert nicht",
 )
 FULL_MAILBOX = _pattern(
-    r"\b[45]\.2\.2\b|quota|(mail|in)box (is )?full|out of storage|postfach (ist )?voll"
+    r"\b[45]\.2\.2\b|quota|(mail|in)box (is )?full|storage|postfach (ist )?voll|pleine"
 )
 _DELAY = _pattern(
     r"\bdelay|still (being |queued|trying)|will (keep|continue|be retried|retry)|verzöger"
@@ -87,7 +99,9 @@ def kind_of(message: Message) -> Kind:
     if "delivery-status" in parts:
         return _from_report(message, parts["delivery-status"])
     subject = re.sub(r"^(\[[^\]]*\]\s*)*\W*", "", header(message, "Subject"))
-    from_daemon = _DAEMON.search(header(message, "From", "Return-Path"))
+    # A player may well be the postmaster of a domain.
+    is_answer = re.match("(?i)(re|aw):", subject) and not _robot_headers(message)
+    from_daemon = _DAEMON.search(header(message, "From", "Return-Path")) and not is_answer
     if from_daemon or "x-failed-recipients" in message or _BOUNCE_SUBJECT.match(subject):
         text = f"{subject.partition(':')[0]} {_explanation(message)}"
         status = _STATUS.search(text)
@@ -101,6 +115,7 @@ def kind_of(message: Message) -> Kind:
         or "disposition-notification" in parts
         or _robot_headers(message)
         or _ROBOT_SUBJECT.match(subject)
+        or _ROBOT_SUBJECT.match(header(message, "Subject").lstrip("[( "))
         or _AWAY_AT_THE_END.search(subject[-80:])
     )
     return Kind.AUTOMATIC if is_robot else Kind.REPLY
@@ -114,10 +129,11 @@ def _report_parts(message: Message) -> dict[str, Message]:
 def _robot_headers(message: Message) -> bool:
     return bool(
         not re.match(r"(?i)no\b|$", header(message, "Auto-Submitted"))
-        or re.search("(?i)bulk|junk|auto.?reply", header(message, "Precedence", "X-Precedence"))
+        or re.search(
+            "(?i)bulk|junk|list|auto.?reply", header(message, "Precedence", "X-Precedence")
+        )
         or re.fullmatch(r"< ?>", header(message, "Return-Path"))
         or re.search(r"(?i)\b(no|do-?not)[-_.]?reply@", header(message, "From"))
-        or header(message, "X-Auto-Response-Suppress").lower() == "all"
         or any(
             name.lower().startswith(("x-autoreply", "x-autorespon", "x-vacation"))
             for name in message
@@ -139,13 +155,15 @@ def _from_report(message: Message, report: Message) -> Kind:
 
 
 def _failure(status: str, text: str) -> Kind:
-    if _BAD_ADDRESS_STATUS.fullmatch(status) and not FULL_MAILBOX.search(text):
-        return Kind.BAD_ADDRESS
-    if FULL_MAILBOX.search(f"{status} {text}"):
+    if FULL_MAILBOX.search(f"{status} {text}") or _ABOUT_US.search(text):
         return Kind.PASSING_FAILURE
+    if _BAD_ADDRESS_STATUS.fullmatch(status):
+        return Kind.BAD_ADDRESS
     bad = _VAGUE_STATUS.fullmatch(status) and _NO_SUCH_ADDRESS.search(text)
     return (
-        Kind.BAD_ADDRESS if bad and not re.search("(?i)spam|block|policy", text) else Kind.FAILURE
+        Kind.BAD_ADDRESS
+        if bad and not re.search("(?i)spam|block|policy|spf|dkim|dmarc", text)
+        else Kind.FAILURE
     )
 
 

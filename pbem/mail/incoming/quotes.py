@@ -7,12 +7,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from email.message import Message
+from itertools import pairwise
 
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import own_texts, text_of
 
 _MOST_LINES = 2000
 _LONGEST_LINE = 1000
+_NARROWEST, _WIDEST = 70, 78
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ufffc]")
 _QUOTED = re.compile(r"[>|»]")
 # Our own first line, or a program's. Some put it straight after the player's last word.
@@ -26,9 +28,12 @@ _HEADER = re.compile(
     r"|enviado( el)?|para|asunto|da|inviato|oggetto|van|verzonden|aan|onderwerp|från|fra|od|от"
     r"|发件人|差出人)\*? ?:"
 )
+_GLUED_SIGNATURE = re.compile(r"(Sent (from|with) |Von meinem |Gesendet (von|mit) |Get Outlook ).*")
+_GLUED_ATTRIBUTION = re.compile(r"(On|Am) (Mon?|Tue|Wed|Thu|Fri?|Sat?|Sun|Di|Mi|Do|So|\d)")
 _ANY_HEADER = re.compile(r"[^\s:]{1,15}( \w+)? ?:\s*\S")
 _ATTRIBUTION = re.compile(
-    r"(?i)(@|\d[:.]\d\d|\b(schrieb|écrit|escribió|scritto|schreef|skrev)\b).*:$"
+    r"(?i)(@|\d[./ -](19|20)\d\d\b|\b20\d\d\b.*\d[:.]\d\d"
+    r"|\b(schrieb|écrit|escribió|scritto|schreef|skrev)\b).*:$"
     r"|\b(wrote|writes) ?(:|\.\.\.|-{2,})$|^quoting .*:$"
     r"|\b(wrote|schrieb)\b.*\d:\d\d|\d:\d\d.*\b(wrote|schrieb)\b"
 )
@@ -45,7 +50,7 @@ def readings(message: Message) -> Iterator[list[str]]:
 def _plain_lines(part: Message) -> list[str]:
     lines = text_of(part)[:300_000].split("\n")
     if str(part.get_param("format")).lower() != "flowed":
-        return lines
+        return _unwrapped(lines)
     # RFC 3676: a line that ends in a space goes on in the next, at the same depth of quotes.
     joined: list[str] = []
     glued, open_depth = str(part.get_param("delsp")).lower() == "yes", None
@@ -60,25 +65,56 @@ def _plain_lines(part: Message) -> list[str]:
     return joined
 
 
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Some programs break a long line for good. Its last word must not become a move."""
+    joined: list[str] = []
+    for before, line in pairwise(["", *lines[:_MOST_LINES]]):
+        words, width = line.split(), len(before.rstrip())
+        was_full = words and width <= _WIDEST and width + len(words[0]) >= _NARROWEST
+        if (
+            was_full
+            and " " in before
+            and not re.search(r"^[>|»=_-]|[.!?:=]\s*$", before)
+            and not _QUOTED.match(line)
+        ):
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
+
+
 def _own_lines(raw: list[str]) -> list[str]:
     plain = (unicodedata.normalize("NFKC", line[:_LONGEST_LINE]) for line in raw[:_MOST_LINES])
     lines = [line for text in plain if (line := " ".join(_INVISIBLE.sub("", text).split()))]
     own: list[str] = []
     for number, line in enumerate(lines):
-        following = lines[number + 1 : number + 4]
         if _QUOTED.match(line):
             continue
-        if divider := _DIVIDER.search(line):
-            return [*own, line[: divider.start()]]
-        if _SIGNATURE.match(line) or _begins_headers(line, following):
+        following = lines[number + 1 : number + 9]
+        if _SIGNATURE.match(line):
             break
-        if not _ATTRIBUTION.search(line):
-            own.append(line)
-        elif not any(map(_QUOTED.match, following[:1])) and not _ATTRIBUTION.search(
-            "".join(following[:1])
-        ):
-            break  # What follows is a quote without marks.
-    return own
+        start = _quote_begins(line, following)
+        own.append(_GLUED_SIGNATURE.sub("", line[:start]))
+        # A quote without marks has no end that we could find.
+        if start is not None and not _leads_to_marks(following):
+            break
+    return list(filter(None, own))
+
+
+def _quote_begins(line: str, following: list[str]) -> int | None:
+    if divider := _DIVIDER.search(line):
+        return divider.start()
+    if _begins_headers(line, following[:3]):
+        return 0
+    if not _ATTRIBUTION.search(line) or line.lower().startswith(("say ", "sag ")):
+        return None
+    glued = _GLUED_ATTRIBUTION.search(line)
+    return glued.start() if glued else 0
+
+
+def _leads_to_marks(following: list[str]) -> bool:
+    rest = (line for line in following if not (_HEADER.match(line) or _ATTRIBUTION.search(line)))
+    return next(rest, "").startswith((">", "|"))
 
 
 def _begins_headers(line: str, following: list[str]) -> bool:

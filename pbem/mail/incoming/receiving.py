@@ -11,13 +11,13 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 
 from pbem.display.perspective import Perspective
+from pbem.display.wishes import Wishes, read_wishes
 from pbem.language import speaking
 from pbem.mail.incoming import replies
-from pbem.mail.incoming.kinds import AWAY_TEXT, Kind, kind_of
+from pbem.mail.incoming.kinds import AWAY_TEXT, ROBOT_TEXT, Kind, kind_of
 from pbem.mail.incoming.message import header, own_texts, parse, text_of
 from pbem.mail.incoming.origins import Origin, origin_of
 from pbem.mail.incoming.quotes import readings
-from pbem.mail.incoming.wishes import Wishes, read_wishes
 from pbem.matches.bots import carry_on
 from pbem.matches.table import Table
 from pbem.players.reach import note_failure
@@ -83,7 +83,9 @@ def _read(site: Site, message: Message) -> Reading:
             with speaking(session.get_one(Player, origin.player_id).language):
                 seen = Perspective.of(Table.load(session, seat.match_id, site.now()), seat.number)
                 wishes = next(filter(None, (read_wishes(lines, seen) for lines in texts)), wishes)
-    if not wishes and AWAY_TEXT.search(" ".join(line for lines in texts for line in lines)):
+    words = " ".join(line for lines in texts for line in lines)
+    asks = wishes.moves or wishes.commands or wishes.remarks or wishes.plan
+    if ROBOT_TEXT.search(words) or (AWAY_TEXT.search(words) and not asks):
         return Reading(Kind.AUTOMATIC, origin)
     return Reading(kind, origin, wishes)
 

@@ -5,11 +5,13 @@ from typing import Any
 
 from sqlmodel import Session
 
+from pbem.display.wishes import Wishes
 from pbem.games.moves import RuleError
 from pbem.language import _
-from pbem.mail.incoming.wishes import Wishes
-from pbem.matches.moving import MOST_MOVES, OutdatedError, may_move, play_moves
+from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
 from pbem.matches.table import Table
+from pbem.matches.talk import say
+from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, HOUR, Limit
 from pbem.store.tables import NoticeKind, Seat, Via
 
@@ -21,7 +23,16 @@ def act_on(table: Table, seat: Seat, step: int, wishes: Wishes, occasion: str, t
     turn = table.turns.get(seat.number)
     before = table.match.step, turn and turn.sealed_move is not None
     details: dict[str, Any] = {"commands": wishes.commands, "thread": thread, "since": step}
+    seen_step = max(step, seat.seen_step)
     details |= _play(table, seat, step, wishes)
+    details["notes"] = [
+        *(
+            [_plan(table, seat, seen_step, wishes, after_a_fault=bool(details.get("why")))]
+            if wishes.plans
+            else []
+        ),
+        *([_say(table, seat, " ".join(wishes.remarks))] if wishes.remarks else []),
+    ]
     went_on = before != (table.match.step, turn and turn.sealed_move is not None)
     if went_on or may_answer_idly(table.session, seat.player_id, table.now):
         table.notify(seat, NoticeKind.ANSWER, occasion, answered_turn=turn and turn.id, **details)
@@ -58,3 +69,24 @@ def _play(table: Table, seat: Seat, step: int, wishes: Wishes) -> dict[str, Any]
         "why": why,
         "meant": unplayed[0] if unplayed else wishes.stumble and wishes.stumble[:60],
     }
+
+
+def _plan(table: Table, seat: Seat, seen_step: int, wishes: Wishes, after_a_fault: bool) -> str:
+    if wishes.plan_stumble:
+        text = wishes.plan_stumble[:60]
+        return _("Your plan was not saved, as we couldn’t read “%(text)s” as a move.", text=text)
+    if after_a_fault:
+        return _("Your plan was not saved, as the moves before it were not all played.")
+    try:
+        leave_plan(table, seat, wishes.plan or [], seen_step)
+    except (RefusedError, RuleError) as error:
+        return str(error)
+    return _("Your plan is saved.") if wishes.plan else _("Your plan is cleared.")
+
+
+def _say(table: Table, seat: Seat, text: str) -> str:
+    try:
+        say(table, seat, text)
+    except RefusedError as error:
+        return _("Your message was not passed on. %(why)s", why=error)
+    return _("The others will get your message with their next turn.")

@@ -1,6 +1,7 @@
 """The tables. Alembic owns the schema: after a change here, `make migration` drafts its script."""
 
 from pbem.store.tables.base import Row
+from pbem.store.tables.clocks import Cause, ClockChange, Halt, Vacation
 from pbem.store.tables.leagues import (
     Division,
     Entry,
@@ -23,6 +24,7 @@ from pbem.store.tables.matches import (
     LogEntry,
     Match,
     Outcome,
+    Remark,
     Seat,
     Status,
     Turn,
@@ -32,11 +34,14 @@ from pbem.store.tables.site import Delivery, Player, SiteFact, SpentToken, Tally
 
 __all__ = [
     "Answer",
+    "Cause",
+    "ClockChange",
     "Delivery",
     "Division",
     "Entry",
     "Fixture",
     "FixtureStatus",
+    "Halt",
     "Incident",
     "IncidentKind",
     "League",
@@ -52,6 +57,7 @@ __all__ = [
     "Outcome",
     "Player",
     "Rating",
+    "Remark",
     "Row",
     "Ruling",
     "RulingKind",
@@ -63,5 +69,6 @@ __all__ = [
     "Tally",
     "Trouble",
     "Turn",
+    "Vacation",
     "Via",
 ]

@@ -63,6 +63,8 @@ class Season(NumberedRow, table=True):
     ends_at: datetime | None = None
     """The end of its last day, if it has one."""
     warned: bool = False
+    credited_until: datetime | None = None
+    """Outages up to then have been added to its last day."""
     standings_at: datetime
     due_at: datetime | None = Field(default=None, index=True)
     ended_at: datetime | None = None

@@ -17,6 +17,7 @@ class NoticeKind(StrEnum):
     RESULT = "result"
     ANSWER = "answer"
     DIGEST = "digest"
+    DEADLINE = "deadline"
     INVITATION = "invitation"
     DECLINED = "declined"
     CANCELLED = "cancelled"
@@ -61,6 +62,8 @@ class Notice(NumberedRow, table=True):
     link_generation: int | None = None
     shown_step: int | None = None
     """With these two, the Message-ID can stand for a reply token."""
+    held: bool = False
+    """Whether it has waited for the end of quiet hours."""
     attempts: int = 0
     first_refused_at: datetime | None = None
     error: str | None = None

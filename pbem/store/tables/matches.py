@@ -20,6 +20,10 @@ class Match(Row, table=True):
     edition: int
     clock: str
     misses_allowed: int
+    weekends: bool = False
+    """Whether clocks stand on Saturdays and Sundays."""
+    vacation_until: datetime | None = None
+    """From then on, a vacation stops no clock here."""
     seed: str
     spectator_key: str = Field(unique=True)
     host_id: int | None = Field(foreign_key="player.id")
@@ -71,12 +75,16 @@ class Seat(NumberedRow, table=True):
     """1 for the first seat to resign or forfeit, 2 for the next."""
     score: int = 0
     place: int | None = None
+    plan: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    heard: int = 0
+    """The last remark that a mail has carried to this seat."""
 
 
 class Via(StrEnum):
     LINK = auto()
     FORM = auto()
     REPLY = auto()
+    PLAN = auto()
     BOT = auto()
     TIMEOUT = auto()
     FORCED = auto()
@@ -135,6 +143,11 @@ class Turn(NumberedRow, table=True):
     opened_at: datetime
     allowance: float
     """Seconds on the clock when the turn opened."""
+    extra: float = 0
+    """Seconds that were given on top."""
+    habits: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """The player's zone and quiet hours when the clock started. It keeps those."""
+    told_deadline: datetime | None = None
     started_at: datetime | None = None
     stopped_at: datetime | None = None
     deadline: datetime | None = Field(default=None, index=True)
@@ -148,3 +161,12 @@ class Turn(NumberedRow, table=True):
     sealed_via: str | None = None
     ended_at: datetime | None = None
     outcome: str | None = None
+
+
+class Remark(NumberedRow, table=True):
+    """Table talk."""
+
+    match_id: str = Field(foreign_key="match.id", index=True)
+    player_id: int = Field(foreign_key="player.id", index=True)
+    text: str
+    at: datetime

@@ -1,7 +1,7 @@
 from datetime import datetime
 from enum import StrEnum, auto
 
-from sqlmodel import Field, Index
+from sqlmodel import JSON, Field, Index
 
 from pbem.language import DEFAULT_LANGUAGE
 from pbem.store.tables.base import NumberedRow, Row
@@ -37,6 +37,11 @@ class Player(NumberedRow, table=True):
     mail_trouble: str | None = None
     """Why we have stopped mailing this player."""
     delivery: str = Delivery.EACH_TURN
+    quiet_from: int | None = None
+    quiet_until: int | None = None
+    away_until: datetime | None = None
+    """The end of the last vacation that is booked, which saves looking for any."""
+    muted: list[int] = Field(default=[], sa_type=JSON)
     digest_hour: int = 8
     digest_at: datetime | None = Field(default=None, index=True)
 

@@ -24,6 +24,8 @@ def typed_terms() -> SeasonTerms:
     terms = SeasonTerms(
         game=form.get("game", ""),
         double="double" in form,
+        weekends="weekends" in form,
+        vacation="no_vacation" not in form,
         clock=form.get("clock") or SeasonTerms.clock,
         last_day=form.get("last_day", "").strip() or None,
         **numbers,

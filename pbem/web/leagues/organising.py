@@ -13,6 +13,7 @@ from pbem.leagues.club import Club, running, visiting
 from pbem.leagues.forecast import Forecast
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
+from pbem.players.time_off import back_at
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Member, Membership, Player
 from pbem.store.times import parse_day
@@ -45,6 +46,7 @@ def show(league_id: str, **shown: object) -> str:
             groups=groups,
             members=members,
             known_as=membership.known_as,
+            back_at=lambda player: back_at(club.session, player, club.now),
             waits=progress.waits(club),
             likely_end=club.running_season and progress.likely_end(club, groups),
             count=coming,

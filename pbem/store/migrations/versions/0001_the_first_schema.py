@@ -9,6 +9,19 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "halt",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("starts_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ends_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("extra", sa.Float(), nullable=False),
+        sa.Column("applied", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_halt")),
+    )
+    with op.batch_alter_table("halt", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_halt_applied"), ["applied"], unique=False)
+        batch_op.create_index(batch_op.f("ix_halt_ends_at"), ["ends_at"], unique=False)
+
+    op.create_table(
         "league",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -48,6 +61,10 @@ def upgrade() -> None:
         sa.Column("link_generation", sa.Integer(), nullable=False),
         sa.Column("mail_trouble", sa.String(), nullable=True),
         sa.Column("delivery", sa.String(), nullable=False),
+        sa.Column("quiet_from", sa.Integer(), nullable=True),
+        sa.Column("quiet_until", sa.Integer(), nullable=True),
+        sa.Column("away_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("muted", sa.JSON(), nullable=False),
         sa.Column("digest_hour", sa.Integer(), nullable=False),
         sa.Column("digest_at", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
@@ -89,6 +106,8 @@ def upgrade() -> None:
         sa.Column("edition", sa.Integer(), nullable=False),
         sa.Column("clock", sa.String(), nullable=False),
         sa.Column("misses_allowed", sa.Integer(), nullable=False),
+        sa.Column("weekends", sa.Boolean(), nullable=False),
+        sa.Column("vacation_until", sa.DateTime(timezone=True), nullable=True),
         sa.Column("seed", sa.String(), nullable=False),
         sa.Column("spectator_key", sa.String(), nullable=False),
         sa.Column("host_id", sa.Integer(), nullable=True),
@@ -169,6 +188,7 @@ def upgrade() -> None:
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("ends_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("warned", sa.Boolean(), nullable=False),
+        sa.Column("credited_until", sa.DateTime(timezone=True), nullable=True),
         sa.Column("standings_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
@@ -178,6 +198,18 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("season", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_season_due_at"), ["due_at"], unique=False)
+
+    op.create_table(
+        "vacation",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("starts_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ends_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_vacation_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_vacation")),
+    )
+    with op.batch_alter_table("vacation", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_vacation_player_id"), ["player_id"], unique=False)
 
     op.create_table(
         "division",
@@ -218,6 +250,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("match_id", "step", name=op.f("pk_log_entry")),
     )
     op.create_table(
+        "remark",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("match_id", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_remark_match_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_remark_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_remark")),
+    )
+    with op.batch_alter_table("remark", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_remark_match_id"), ["match_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_remark_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
         "seat",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("match_id", sa.String(), nullable=False),
@@ -237,6 +284,8 @@ def upgrade() -> None:
         sa.Column("left", sa.Integer(), nullable=True),
         sa.Column("score", sa.Integer(), nullable=False),
         sa.Column("place", sa.Integer(), nullable=True),
+        sa.Column("plan", sa.JSON(), nullable=True),
+        sa.Column("heard", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_seat_match_id")),
         sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_seat_player_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_seat")),
@@ -295,6 +344,9 @@ def upgrade() -> None:
         sa.Column("first_step", sa.Integer(), nullable=False),
         sa.Column("opened_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("allowance", sa.Float(), nullable=False),
+        sa.Column("extra", sa.Float(), nullable=False),
+        sa.Column("habits", sa.JSON(), nullable=True),
+        sa.Column("told_deadline", sa.DateTime(timezone=True), nullable=True),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("stopped_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("deadline", sa.DateTime(timezone=True), nullable=True),
@@ -319,6 +371,20 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_turn_remind_at"), ["remind_at"], unique=False)
 
     op.create_table(
+        "clock_change",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("turn_id", sa.Integer(), nullable=False),
+        sa.Column("cause", sa.String(), nullable=False),
+        sa.Column("giver", sa.Integer(), nullable=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("deadline", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["turn_id"], ["turn.id"], name=op.f("fk_clock_change_turn_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_clock_change")),
+    )
+    with op.batch_alter_table("clock_change", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_clock_change_turn_id"), ["turn_id"], unique=False)
+
+    op.create_table(
         "notice",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("key", sa.String(), nullable=False),
@@ -334,6 +400,7 @@ def upgrade() -> None:
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("link_generation", sa.Integer(), nullable=True),
         sa.Column("shown_step", sa.Integer(), nullable=True),
+        sa.Column("held", sa.Boolean(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("first_refused_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("error", sa.String(), nullable=True),

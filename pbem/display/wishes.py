@@ -1,4 +1,4 @@
-"""What the player's lines ask for."""
+"""What a player's typed lines ask for, in a reply or in a form."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from pbem.display.perspective import Perspective
 from pbem.games.moves import LONGEST_MOVE, Move
 from pbem.games.phrasing import folded, known_words, understand
 from pbem.language import pgettext
+from pbem.matches.moving import MOST_MOVES
 
 _SHORT = 6
 _SEPARATOR = re.compile(r"[,;]|[.!](?=\s)|\b(?:and )?then\b|\b(?:und )?dann\b", re.I)
@@ -20,21 +21,74 @@ class Wishes:
     commands: list[str] = field(default_factory=list)
     stumble: str | None = None
     """Nearly a move. The reading of moves stopped there."""
+    plan: list[Move] | None = None
+    plan_stumble: str | None = None
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def plans(self) -> bool:
+        return self.plan is not None or self.plan_stumble is not None
 
     def __bool__(self) -> bool:
-        return bool(self.moves or self.commands or self.stumble)
+        return bool(self.moves or self.commands or self.stumble or self.remarks or self.plans)
 
 
 def read_wishes(lines: list[str], perspective: Perspective) -> Wishes:
     wishes, commands = Wishes(), _commands()
-    for line in (_BULLET.sub("", line) for line in lines):
-        pieces = [piece.strip() for piece in _SEPARATOR.split(line) if folded(piece)]
+    for typed in lines:
+        line = _BULLET.sub("", typed)
+        if remark := _after(line, "say", pgettext("reply", "say")):
+            wishes.remarks.append(remark)
+            continue
+        line, planned = _split_off_plan(line)
+        pieces = _pieces(line)
         if pieces and all(" ".join(folded(piece)) in commands for piece in pieces):
             wishes.commands += [commands[" ".join(folded(piece))] for piece in pieces]
         elif wishes.stumble is None:
             moves, wishes.stumble = _read_moves(line, pieces, perspective)
             wishes.moves += moves
+        if planned:
+            _read_plan(wishes, planned, perspective)
     return wishes
+
+
+def read_all(text: str, perspective: Perspective) -> list[Move]:
+    """For a form's field, in which everything must be a move."""
+    pieces = [piece for line in text.splitlines() for piece in _pieces(line)][: MOST_MOVES + 1]
+    return [_move_in(piece, perspective) or perspective.game.parse(piece) for piece in pieces]
+
+
+def _pieces(line: str) -> list[str]:
+    # Translators: what people write before a move, and around one, without changing it.
+    lead_ins = pgettext("reply", "my moves?( is| are)?:?|i['’]ll|i will|i|let['’]?s")
+    manners = pgettext("reply", "please|thanks|thank you|hi|hello|ok|okay")
+    padding = rf"(?i)^(?:(?:{lead_ins}|{manners})(?:\W+|$))+|\s(?:{manners})\W*$"
+    pieces = (re.sub(padding, "", piece.strip()) for piece in _SEPARATOR.split(line))
+    return [piece for piece in pieces if folded(piece)]
+
+
+def _after(line: str, *sayings: str) -> str | None:
+    """What follows one of these words, if the line begins with it."""
+    found = re.match(rf"(?i)(?:{'|'.join(sayings)})(?:[:,]\s*|\s+)(.+)", line.strip())
+    return found[1] if found else None
+
+
+def _split_off_plan(line: str) -> tuple[str, str | None]:
+    for start in (0, *(separator.end() for separator in re.finditer("[,;]", line))):
+        if planned := _after(line[start:], "next", pgettext("reply", "next")):
+            return line[:start], planned
+    return line, None
+
+
+def _read_plan(wishes: Wishes, text: str, perspective: Perspective) -> None:
+    if folded(text) in (["nothing"], folded(pgettext("reply", "nothing"))):
+        wishes.plan = []
+        return
+    pieces = [_after(piece, "next", pgettext("reply", "next")) or piece for piece in _pieces(text)]
+    moves, stumble = _read_moves(text, pieces, perspective)
+    wishes.plan_stumble = wishes.plan_stumble or stumble
+    if moves:
+        wishes.plan = [*(wishes.plan or []), *moves]
 
 
 def _commands() -> dict[str, str]:
@@ -54,8 +108,9 @@ def _read_moves(
     line: str, pieces: list[str], perspective: Perspective
 ) -> tuple[list[Move], str | None]:
     """The line's moves, and what stops the reading. A line of mere talk has neither."""
-    if whole := _move_in(line, perspective) if len(pieces) == 1 else None:
-        return [whole], None
+    # Several buttons' labels hold a comma, so the whole line is tried first.
+    if labelled := perspective.labelled.get(" ".join(folded(line))):
+        return [labelled], None
     read = [_move_in(piece, perspective) for piece in pieces[:120]]
     moves = [move for move in read if move]
     if len(moves) == len(read):
@@ -67,7 +122,9 @@ def _read_moves(
     if all(near):
         return moves[:first_gap], pieces[first_gap]
     # "Stop, let me think" is not a move, and neither may what follows it be played in its place.
-    looks_meant = len(moves) > 1 or ((moves or near[0]) and len(line.split()) <= _SHORT + 2)
+    looks_meant = (
+        len(moves) > 1 or (moves and len(line.split()) <= _SHORT + 2) or (near[0] and not first_gap)
+    )
     return [], line if looks_meant else None
 
 
@@ -79,7 +136,7 @@ def _move_in(text: str, perspective: Perspective) -> Move | None:
 
 def _is_near(text: str, perspective: Perspective) -> bool:
     words, vocabulary = folded(text), perspective.vocabulary
-    if not 1 <= len(words) <= _SHORT or "@" in text or "://" in text:
+    if not 1 <= len(words) <= 2 * _SHORT or "@" in text or "://" in text:
         return False
     sayings = (
         saying for key, verb in vocabulary.items() for saying in (key, *verb.sayings.split("|"))
@@ -92,5 +149,7 @@ def _is_near(text: str, perspective: Perspective) -> bool:
         return bool(re.fullmatch(r"[a-z]?\d{1,2}", word) or get_close_matches(word, names, 1, 0.8))
 
     if get_close_matches(words[0], verbs, 1, 0.74) and words[0] not in people:
-        return len(words) == 1 or any(map(is_a_name, words[1:])) or len(words[-1]) == 1
+        return len(words) == 1 or any(map(is_a_name, words[1:5])) or len(words[-1]) == 1
+    if len(words) == 1:
+        return words[0] in names and not words[0].isdigit()
     return all(map(is_a_name, words)) and not all(map(str.isdigit, words))

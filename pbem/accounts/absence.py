@@ -1,0 +1,93 @@
+"""Setting quiet hours, and booking and ending vacations."""
+
+from datetime import date, datetime, timedelta
+
+from sqlmodel import Session, col, update
+
+from pbem.language import _, ngettext
+from pbem.matches.listing import current_seats, locked_seats
+from pbem.matches.table import Table, is_playing
+from pbem.matches.timing import retime
+from pbem.players.time_off import MOST_QUIET_HOURS, VACATION_DAYS, days_by_year, vacations
+from pbem.store.errors import RefusedError
+from pbem.store.limits import DAY, Limit
+from pbem.store.tables import Cause, Notice, Player, Seat, Vacation
+from pbem.store.times import end_of_day, local_day
+
+_YEAR = timedelta(days=366)
+_BOOKINGS = Limit("vacation", {DAY: 20})
+
+
+def set_quiet_hours(
+    session: Session, player: Player, hours: tuple[int, int] | None, now: datetime
+) -> None:
+    """Clocks that are running keep the hours that they started with."""
+    if hours and not (max(hours) < 24 and 1 <= (hours[1] - hours[0]) % 24 <= MOST_QUIET_HOURS):
+        raise RefusedError(
+            _("Quiet hours can last from 1 to %(most)d hours.", most=MOST_QUIET_HOURS)
+        )
+    player.quiet_from, player.quiet_until = hours or (None, None)
+    held = update(Notice).where(
+        col(Notice.player_id) == player.id, col(Notice.held), col(Notice.due_at) > now
+    )
+    session.exec(held.values(due_at=now))
+
+
+def days_left(session: Session, player: Player, year: int, now: datetime) -> int:
+    return VACATION_DAYS - days_by_year(vacations(session, player, now - _YEAR), player.zone)[year]
+
+
+def book(session: Session, player: Player, first: date | None, days: int, now: datetime) -> None:
+    """From now, or from the start of a later day."""
+    today = local_day(now, player.zone)
+    if not today <= (first or today) <= today + _YEAR:
+        raise RefusedError(_("The first day must be from today to a year from now."))
+    if not 1 <= days <= 2 * VACATION_DAYS:
+        raise RefusedError(_("Please give 1 to %(most)d days.", most=VACATION_DAYS))
+    starts_at, ends_at = now, now + days * DAY
+    if first and first > today:
+        starts_at, ends_at = (end_of_day(first + (n - 1) * DAY, player.zone) for n in (0, days))
+    if any(other.starts_at < ends_at for other in vacations(session, player, starts_at)):
+        raise RefusedError(_("You have already booked some of those days."))
+    vacation = Vacation(player_id=player.id, starts_at=starts_at, ends_at=ends_at)
+    for year, wanted in days_by_year([vacation], player.zone).items():
+        if wanted > (left := days_left(session, player, year, now)):
+            raise RefusedError(
+                ngettext(
+                    "You have %(num)d day left in %(year)d.",
+                    "You have %(num)d days left in %(year)d.",
+                    left,
+                    year=year,
+                )
+            )
+    _BOOKINGS.spend(
+        session,
+        player.id,
+        now,
+        _("You have done this very often today. Please try again tomorrow."),
+    )
+    session.add(vacation)
+    player.away_until = max(player.away_until or ends_at, ends_at)
+    _retime(session, player, now)
+
+
+def end_early(session: Session, player: Player, vacation_id: int, now: datetime) -> None:
+    for vacation in vacations(session, player, now):
+        if vacation.id == vacation_id and vacation.starts_at < now:
+            vacation.ends_at = now
+        elif vacation.id == vacation_id:
+            session.delete(vacation)
+    _retime(session, player, now)
+
+
+def unpausable(session: Session, player: Player, now: datetime) -> list[tuple[Table, Seat]]:
+    """The matches in which a vacation stops no clock, now or from some day on."""
+    seats = current_seats(session, player.id, now)
+    return [
+        (table, seat) for table, seat in seats if is_playing(seat) and table.match.vacation_until
+    ]
+
+
+def _retime(session: Session, player: Player, now: datetime) -> None:
+    for table, _seat in locked_seats(session, player.id, now):
+        retime(table, Cause.VACATION)

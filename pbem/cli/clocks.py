@@ -1,0 +1,35 @@
+"""`pbem clocks`"""
+
+import click
+
+from pbem.cli.opening import command_site
+from pbem.matches import halts
+from pbem.store.times import parse_duration
+
+
+@click.group()
+def clocks() -> None:
+    """Stop, restart or extend every clock on the site."""
+
+
+@clocks.command()
+def stop() -> None:
+    """Stop them. Players can still move."""
+    halts.stop_clocks(site := command_site())
+    halts.apply_halts(site)
+
+
+@clocks.command()
+def start() -> None:
+    """Restart them, each with the time that it had left."""
+    halts.restart_clocks(site := command_site())
+    halts.apply_halts(site)
+
+
+@clocks.command()
+@click.argument("duration")
+def extend(duration: str) -> None:
+    """Add time, such as 2d, to each that is running."""
+    more = parse_duration(duration)
+    halts.extend_clocks(site := command_site(), more)
+    halts.apply_halts(site)

@@ -1,0 +1,11 @@
+"""What a planned move stands for."""
+
+from collections.abc import Sequence
+
+from pbem.games.baron.view import View
+from pbem.games.moves import Move
+
+
+def meaning(view: View, move: Move, earlier: Sequence[Move]) -> str:
+    slot = int(move.args[0]) if move.verb == "take" else 0
+    return view.display[slot - 1] if 1 <= slot <= len(view.display) else ""

@@ -1,0 +1,98 @@
+"""When all clocks stand: the workers' heartbeat, which finds outages, and the operator's word."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import Session, col, select, update
+
+from pbem.matches.table import changing
+from pbem.matches.timing import retime
+from pbem.store.errors import RefusedError
+from pbem.store.site import Site, fact
+from pbem.store.tables import Cause, Halt, Notice, SiteFact, Turn
+
+_TICKS_OF_GRACE = 5
+
+
+def beat(site: Site) -> None:
+    """A gap since the last beat becomes a halt, in the transaction that closes it: so only once."""
+    with site.db.writing() as session:
+        session.get(SiteFact, "site_id", with_for_update=True)
+        now, (last, grace) = site.now(), _last_beat(site, session)
+        if last and now - last > grace:
+            session.add(Halt(starts_at=last, ends_at=now))
+        elif last and last - now > grace:
+            _forget_the_future(session, now)
+        note_beat(site, session)
+
+
+def note_beat(site: Site, session: Session) -> None:
+    value = f"{site.now().isoformat()} {site.settings.tick.total_seconds()}"
+    session.merge(SiteFact(name="heartbeat", value=value))
+
+
+def is_beating(site: Site, session: Session) -> bool:
+    last, grace = _last_beat(site, session)
+    return last is not None and site.now() - last <= grace
+
+
+def standing_halt(session: Session) -> Halt | None:
+    return session.exec(select(Halt).where(col(Halt.ends_at).is_(None))).first()
+
+
+def stop_clocks(site: Site) -> None:
+    with site.db.writing() as session:
+        if standing_halt(session):
+            raise RefusedError("the clocks are already stopped: `pbem clocks start` restarts them")
+        session.add(Halt(starts_at=site.now(), ends_at=None))
+
+
+def restart_clocks(site: Site) -> None:
+    with site.db.writing() as session:
+        halt = standing_halt(session)
+        if halt is None:
+            raise RefusedError("the clocks are already running")
+        halt.ends_at, halt.applied = site.now(), False
+
+
+def extend_clocks(site: Site, more: timedelta) -> None:
+    with site.db.writing() as session:
+        session.add(Halt(starts_at=site.now(), ends_at=site.now(), extra=more.total_seconds()))
+
+
+def apply_halts(site: Site) -> None:
+    """Rewrites the stored deadlines, a match to a transaction. Cut short, it can begin again."""
+    with site.db.reading() as session:
+        pending = session.exec(
+            select(Halt.id, Halt.ends_at).where(col(Halt.applied).is_(False))
+        ).all()
+        if not pending:
+            return
+        running = select(Turn.match_id).where(
+            col(Turn.stopped_at).is_(None), col(Turn.started_at).is_not(None)
+        )
+        match_ids = set(session.exec(running))
+    for match_id in match_ids:
+        with changing(site, match_id) as table:
+            retime(table, Cause.SITE)
+    with site.db.writing() as session:
+        for halt_id, ends_at in pending:
+            halt = session.get_one(Halt, halt_id)
+            halt.applied = halt.ends_at == ends_at
+
+
+def _last_beat(site: Site, session: Session) -> tuple[datetime | None, timedelta]:
+    """Workers may tick at different rates, and the slower sets the grace."""
+    moment, _space, seconds = (fact(session, "heartbeat") or " 0").partition(" ")
+    tick = max(site.settings.tick, timedelta(seconds=float(seconds)))
+    return datetime.fromisoformat(moment) if moment else None, _TICKS_OF_GRACE * tick
+
+
+def _forget_the_future(session: Session, now: datetime) -> None:
+    """The system's clock has been set back. What it wrote meanwhile must not stall anything."""
+    for column in (Halt.starts_at, Halt.ends_at):
+        session.exec(
+            update(Halt).where(col(column) > now).values({column: now, Halt.applied: False})
+        )
+    session.exec(update(Turn).where(col(Turn.started_at) > now).values(started_at=now))
+    session.exec(update(Notice).where(col(Notice.due_at) > now).values(due_at=now))
+    session.add(Halt(starts_at=now, ends_at=now))

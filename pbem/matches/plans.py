@@ -1,0 +1,86 @@
+"""Moves that a player has left for later. They are private, and checked only when they are due."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from enum import StrEnum, auto
+
+from pbem.games.moves import Move
+from pbem.matches.table import Table
+from pbem.store.tables import Seat
+
+
+class Hitch(StrEnum):
+    ILLEGAL = auto()
+    CHANGED = auto()
+    LAPSED = auto()
+
+
+@dataclass(frozen=True)
+class Plan:
+    moves: list[str] = field(default_factory=list)
+    """Those that have not been played."""
+    meanings: list[str] = field(default_factory=list)
+    deal: int = 0
+    not_in_turn: int | None = None
+    """The turn during which it was made for the next one like it."""
+    played: list[str] = field(default_factory=list)
+    hitch: str | None = None
+    """Why it has stopped for good."""
+
+    @classmethod
+    def of(cls, seat: Seat) -> "Plan":
+        return cls(**seat.plan) if seat.plan else cls()
+
+    @property
+    def waiting(self) -> list[str]:
+        return [] if self.hitch else self.moves
+
+
+def store_plan(table: Table, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
+    """In place of any earlier one. Its moves mean what the player saw at that step."""
+    game, seen, turn = table.game, table.state_at(seen_step), table.turns.get(seat.number)
+    view = game.view(seen, seat.number)
+    is_like_now = turn and turn.first_step <= seen_step and moves and _is_due(table, seat, moves[0])
+    plan = Plan(
+        moves=list(map(str, moves)),
+        meanings=[game.meaning(view, move, moves[:n]) for n, move in enumerate(moves)],
+        deal=game.deal(seen),
+        not_in_turn=turn.id if turn and is_like_now else None,
+    )
+    seat.plan = asdict(plan) if moves else None
+
+
+def next_planned(table: Table, seat: Seat) -> Move | None:
+    """Takes the move that is due from the awaited seat's plan, or ends the plan if it won't do."""
+    plan, game, turn = Plan.of(seat), table.game, table.turns.get(seat.number)
+    if not plan.waiting or (
+        turn and (turn.id == plan.not_in_turn or turn.outcome or turn.sealed_move)
+    ):
+        return None
+    move = game.parse(plan.moves[0])
+    if plan.deal != game.deal(table.state):
+        hitch = Hitch.LAPSED
+    elif not _is_due(table, seat, move):
+        return None
+    elif game.meaning(game.view(table.state, seat.number), move, ()) != plan.meanings[0]:
+        hitch = Hitch.CHANGED
+    elif move not in game.legal(table.state, seat.number):
+        hitch = Hitch.ILLEGAL
+    else:
+        rest = replace(plan, moves=plan.moves[1:], meanings=plan.meanings[1:])
+        seat.plan, seat.misses_in_a_row = asdict(replace(rest, played=[*plan.played, str(move)])), 0
+        return move
+    seat.plan = asdict(replace(plan, hitch=hitch))
+    return None
+
+
+def forget_report(seat: Seat) -> None:
+    """The player is back, and has seen how far the plan got."""
+    if seat.plan:
+        plan = Plan.of(seat)
+        seat.plan = asdict(replace(plan, played=[])) if plan.waiting else None
+
+
+def _is_due(table: Table, seat: Seat, move: Move) -> bool:
+    kinds = map(table.game.move_kind, table.game.legal(table.state, seat.number)[:1])
+    return table.game.move_kind(move) in kinds

@@ -1,0 +1,42 @@
+"""Table talk. It is for the players alone, and makes no mail of its own."""
+
+from sqlmodel import col, select
+
+from pbem.language import _
+from pbem.matches.table import Table
+from pbem.players.people import one_line
+from pbem.store.errors import RefusedError
+from pbem.store.limits import DAY, Limit
+from pbem.store.tables import Player, Remark, Seat
+
+LONGEST_REMARK = 500
+_REMARKS = Limit("remark", {DAY: 50})
+
+
+def say(table: Table, seat: Seat, typed: str) -> None:
+    assert seat.player_id is not None
+    text = one_line(typed)
+    if not 1 <= len(text) <= LONGEST_REMARK:
+        raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_REMARK))
+    too_often = _("You have done this very often today. Please try again tomorrow.")
+    _REMARKS.spend(table.session, seat.id, table.now, too_often)
+    table.session.add(
+        Remark(match_id=table.match.id, player_id=seat.player_id, text=text, at=table.now)
+    )
+
+
+def remarks(table: Table, reader: Player, most: int, after: int = 0) -> list[tuple[Remark, Player]]:
+    """The latest, oldest first, without those of muted players."""
+    said = (
+        select(Remark, Player)
+        .join(Player)
+        .where(Remark.match_id == table.match.id, Remark.id > after)
+    )
+    heard = said.where(col(Remark.player_id).not_in(reader.muted)).order_by(col(Remark.id).desc())
+    return list(table.session.exec(heard.limit(most)))[::-1]
+
+
+def set_muted(reader: Player, other: Player, muted: bool) -> None:
+    """It holds in all their matches, and the other is not told."""
+    rest = [player_id for player_id in reader.muted if player_id != other.id]
+    reader.muted = [*rest, other.id] if muted and other.id != reader.id else rest

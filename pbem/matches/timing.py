@@ -1,0 +1,153 @@
+"""A turn's clock. It is always worked out anew from its start, so no pause can refill it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlmodel import col, select
+
+from pbem.language import _
+from pbem.matches.clock import REMINDER_SHARE
+from pbem.matches.table import Table, is_playing
+from pbem.players.rests import FOREVER, Rests
+from pbem.players.time_off import vacations
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Cause, ClockChange, NoticeKind, Seat, Turn
+
+GIFT = timedelta(days=1)
+_WORTH_A_MAIL = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Timer:
+    start: datetime
+    given: timedelta
+    extra: timedelta
+    own_rests: Rests
+    rests: Rests
+    """With the halts of the whole site."""
+
+    @classmethod
+    def of(cls, table: Table, turn: Turn) -> "Timer":
+        """A clock that has not started is taken as starting now."""
+        start, player, match = (
+            turn.started_at or table.now,
+            table.player(table.seat_of(turn)),
+            table.match,
+        )
+        until = match.vacation_until or FOREVER
+        away = vacations(table.session, player, start) if player else []
+        spans = tuple((v.starts_at, min(v.ends_at, until)) for v in away if v.starts_at < until)
+        own = Rests(**(turn.habits or _habits(table, turn)), weekends=match.weekends, spans=spans)
+        halts = table.halts(start)
+        stands = tuple((halt.starts_at, halt.ends_at or FOREVER) for halt in halts)
+        extra = turn.extra + sum(halt.extra for halt in halts if turn.started_at)
+        given = timedelta(seconds=turn.allowance)
+        return cls(start, given, timedelta(seconds=extra), own, replace(own, spans=spans + stands))
+
+    def when_left(self, left: timedelta) -> datetime | None:
+        return self.rests.after(self.start, self.given + self.extra - left)
+
+    @property
+    def deadline(self) -> datetime | None:
+        """None while the operator has the clocks stopped."""
+        return self.when_left(timedelta())
+
+    def used(self, now: datetime) -> timedelta:
+        return self.rests.running(self.start, now)
+
+    def left(self, now: datetime) -> timedelta:
+        return self.given + self.extra - self.used(now)
+
+    def paused(self, until: datetime) -> timedelta:
+        return max(timedelta(), until - self.start) - self.own_rests.running(self.start, until)
+
+    def credited(self, now: datetime) -> timedelta:
+        return self.extra + self.own_rests.running(self.start, now) - self.used(now)
+
+
+def needs_player(turn: Turn) -> bool:
+    return turn.ended_at is None and turn.stopped_at is None and turn.bot_due is None
+
+
+def deadline_of(table: Table, turn: Turn) -> datetime | None:
+    """The deadline, or what it will be if the clock starts now."""
+    return turn.deadline or Timer.of(table, turn).deadline
+
+
+def start_clock(table: Table, turn: Turn) -> None:
+    if turn.started_at is None and needs_player(turn):
+        timer = Timer.of(table, turn)
+        turn.started_at, turn.habits = table.now, _habits(table, turn)
+        turn.deadline = turn.told_deadline = timer.deadline
+        turn.remind_at = timer.when_left(timer.given * REMINDER_SHARE)
+
+
+def stop_clock(table: Table, turn: Turn) -> None:
+    """Banks what is left, with the turn's one increment. Stopping again changes nothing."""
+    if turn.stopped_at is None:
+        left = allowance = timedelta(seconds=turn.allowance)
+        if turn.started_at:
+            left = min(allowance, Timer.of(table, turn).left(table.now))
+        table.seat_of(turn).bank = table.clock.next_allowance(left).total_seconds()
+        turn.stopped_at, turn.deadline, turn.remind_at = table.now, None, None
+
+
+def retime(table: Table, cause: Cause) -> None:
+    """Makes the stored deadlines follow whatever has changed."""
+    for turn in table.turns.values():
+        if turn.started_at and needs_player(turn):
+            timer = Timer.of(table, turn)
+            if timer.deadline != turn.deadline:
+                _move_deadline(table, turn, timer, cause)
+
+
+def add_time(
+    table: Table, turn: Turn, more: timedelta, cause: Cause, giver: int | None = None
+) -> None:
+    turn.extra += more.total_seconds()
+    _move_deadline(table, turn, Timer.of(table, turn), cause, giver)
+
+
+def may_give(table: Table, giver: Seat, turn: Turn) -> bool:
+    given = select(ClockChange.id).where(ClockChange.turn_id == turn.id)
+    is_opponent = is_playing(giver) and giver.id != turn.seat_id and needs_player(turn)
+    return (
+        is_opponent
+        and not table.session.exec(given.where(col(ClockChange.giver) == giver.number)).first()
+    )
+
+
+def give_a_day(table: Table, giver: Seat, turn_id: int) -> None:
+    turn = next((turn for turn in table.turns.values() if turn.id == turn_id), None)
+    if turn is None or not needs_player(turn):
+        raise RefusedError(_("That turn is already over, so no time was given."))
+    if may_give(table, giver, turn):
+        add_time(table, turn, GIFT, Cause.GIFT, giver.number)
+
+
+def _habits(table: Table, turn: Turn) -> dict[str, Any]:
+    player = table.player(table.seat_of(turn))
+    return player.model_dump(include={"zone", "quiet_from", "quiet_until"}) if player else {}
+
+
+def _move_deadline(
+    table: Table, turn: Turn, timer: Timer, cause: Cause, giver: int | None = None
+) -> None:
+    now, deadline, told = table.now, timer.deadline, turn.told_deadline
+    change = ClockChange(turn_id=turn.id, cause=cause, giver=giver, at=now, deadline=deadline)
+    table.session.add(change)
+    if turn.started_at is None:
+        return
+    # Restarting a server moves every deadline by a minute, which is not worth a mail to everyone.
+    least = min(_WORTH_A_MAIL, timer.given / 10) if cause == Cause.SITE else timedelta()
+    announced = deadline is not None and (told is None or abs(deadline - told) > least)
+    reminder = timer.when_left(timer.given * REMINDER_SHARE)
+    if reminder and reminder <= now:
+        # The usual time has passed, so the new deadline's own reminder comes halfway to it.
+        reminder = timer.when_left(timer.left(now) / 2) if announced else turn.remind_at
+    turn.deadline, turn.remind_at = deadline, reminder
+    if announced:
+        turn.told_deadline = deadline
+        table.session.flush()
+        table.notify(table.seat_of(turn), NoticeKind.DEADLINE, change.id, turn, change=change.id)

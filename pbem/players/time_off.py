@@ -1,0 +1,48 @@
+"""A player's quiet hours and vacations."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from sqlmodel import Session, col, select
+
+from pbem.players.rests import Rests
+from pbem.store.tables import Player, Vacation
+from pbem.store.times import local_day
+
+MOST_QUIET_HOURS = 10
+VACATION_DAYS = 21
+_DAY = timedelta(days=1)
+
+
+def awake_at(player: Player, now: datetime) -> datetime:
+    """Now, or the end of the quiet hours that it lies in."""
+    return Rests(player.zone, player.quiet_from, player.quiet_until).after(now, timedelta()) or now
+
+
+def vacations(session: Session, player: Player, since: datetime) -> list[Vacation]:
+    """Those that end after that time, in order."""
+    if player.away_until is None or player.away_until <= since:
+        return []
+    own = select(Vacation).where(Vacation.player_id == player.id, Vacation.ends_at > since)
+    return list(session.exec(own.order_by(col(Vacation.starts_at))))
+
+
+def back_at(session: Session, player: Player, now: datetime) -> datetime | None:
+    """None for a player who is not away."""
+    back = now
+    for vacation in vacations(session, player, now):
+        back = vacation.ends_at if vacation.starts_at <= back else back
+    return back if back > now else None
+
+
+def days_by_year(taken: Iterable[Vacation], zone: str) -> Counter[int]:
+    """A day that was begun counts. The hour that daylight saving adds does not begin one."""
+    return Counter(
+        local_day(vacation.starts_at + day * _DAY, zone).year
+        for vacation in taken
+        for day in range(
+            math.ceil((vacation.ends_at - vacation.starts_at - timedelta(hours=1)) / _DAY)
+        )
+    )

@@ -1,0 +1,42 @@
+from datetime import datetime
+from enum import StrEnum, auto
+
+from sqlmodel import Field
+
+from pbem.store.tables.base import NumberedRow
+
+
+class Cause(StrEnum):
+    GIFT = auto()
+    RULING = auto()
+    VACATION = auto()
+    SITE = auto()
+    """An outage, or the operator."""
+
+
+class ClockChange(NumberedRow, table=True):
+    __tablename__ = "clock_change"
+
+    turn_id: int = Field(foreign_key="turn.id", index=True)
+    cause: str
+    giver: int | None = None
+    """A seat's number."""
+    at: datetime
+    deadline: datetime | None
+
+
+class Vacation(NumberedRow, table=True):
+    player_id: int = Field(foreign_key="player.id", index=True)
+    starts_at: datetime
+    ends_at: datetime
+
+
+class Halt(NumberedRow, table=True):
+    """A time in which all clocks stand, or an instant at which all get extra seconds."""
+
+    starts_at: datetime
+    ends_at: datetime | None = Field(index=True)
+    """None while the operator has the clocks stopped."""
+    extra: float = 0
+    applied: bool = Field(default=False, index=True)
+    """Whether every stored deadline reflects it."""

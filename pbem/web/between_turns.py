@@ -1,0 +1,93 @@
+"""What a seat link can do besides moving: plan, talk, give time, and ask for a way to sign in."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, abort, flash, redirect, request, url_for
+
+from pbem.display.perspective import Perspective
+from pbem.display.wishes import read_all
+from pbem.games.moves import RuleError
+from pbem.language import _
+from pbem.matches import talk, timing
+from pbem.matches.access import Access
+from pbem.matches.moving import leave_plan
+from pbem.players.signing_in import request_sign_in
+from pbem.store.errors import RefusedError
+from pbem.store.tokens import BadLinkError, Purpose
+from pbem.web.context import Page, message_page, number_in, site
+from pbem.web.guards import signed
+from pbem.web.match_page import seat_page
+from pbem.web.signed import acting, looking
+
+blueprint = Blueprint("between_turns", __name__, url_prefix="/s/<token>")
+
+
+@blueprint.post("/plan")
+@signed
+def plan(token: str) -> Page:
+    def save(access: Access) -> str:
+        table, seat = access.table, access.seat
+        moves = read_all(
+            "\n".join(request.form.getlist("plan")), Perspective.of(table, seat.number)
+        )
+        seen_step = min(max(number_in("step"), seat.seen_step), table.match.step)
+        leave_plan(table, seat, moves, seen_step)
+        return _("Your plan is saved.") if moves else _("Your plan is cleared.")
+
+    return _act(token, save)
+
+
+@blueprint.post("/say")
+@signed
+def say(token: str) -> Page:
+    def save(access: Access) -> str:
+        talk.say(access.table, access.seat, request.form.get("text", ""))
+        return _("The others will get your message with their next turn.")
+
+    return _act(token, save)
+
+
+@blueprint.post("/mute")
+@signed
+def mute(token: str) -> Page:
+    def save(access: Access) -> str:
+        muted = "mute" in request.form
+        number = number_in("mute" if muted else "unmute")
+        seats = (seat for seat in access.table.seats if seat.number == number)
+        other = next(map(access.table.player, seats), None) or abort(400)
+        talk.set_muted(access.player, other, muted)
+        return _("Saved.")
+
+    return _act(token, save)
+
+
+@blueprint.post("/gift")
+@signed
+def give_a_day(token: str) -> Page:
+    def give(access: Access) -> str:
+        timing.give_a_day(access.table, access.seat, number_in("turn"))
+        return _("You have given a day.")
+
+    return _act(token, give)
+
+
+@blueprint.post("/sign-in")
+@signed
+def sign_in(token: str) -> Page:
+    with looking(Purpose.SEAT, token) as access:
+        address = access.player.address
+    request_sign_in(site(), address, request.remote_addr or "")
+    return message_page(_("Look in your mail"), _("A link to sign in is on its way to you."))
+
+
+def _act(token: str, act: Callable[[Access], str]) -> Page:
+    try:
+        with acting(Purpose.SEAT, token) as access:
+            done = act(access)
+    except BadLinkError:
+        raise
+    except (RefusedError, RuleError) as error:
+        with looking(Purpose.SEAT, token) as access:
+            return seat_page(access, error=str(error)), 422
+    flash(done)
+    return redirect(url_for("seats.show", token=token), 303)

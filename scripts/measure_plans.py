@@ -1,0 +1,75 @@
+"""How many waits plans save in Rival Kings, in seeded matches on a real site between bots."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean
+
+from pbem.games.dice import Dice
+from pbem.games.rival_kings import GAME
+from pbem.games.rival_kings.planning import rehearsal
+from pbem.games.rival_kings.state import Phase, Role
+from pbem.matches.moving import leave_plan, play_moves
+from pbem.matches.plans import Plan
+from pbem.matches.table import changing
+from pbem.store.tables import Via
+from tests.support.mail import SmtpServer
+from tests.support.playing import NAMES
+from tests.support.world import World
+
+MATCHES = 20
+HABITS = {"none": (), "next card": ("card",), "actions": ("actions",), "both": ("card", "actions")}
+
+
+def actions_for(view, card, dice) -> list:
+    state, moves = rehearsal(view, Role(card.args[0])), []
+    while not moves or moves[-1].verb != "done":
+        moves.append(GAME.bot(GAME.view(state, view.me), GAME.legal(state, view.me), dice))
+        state, _events = GAME.play(state, view.me, moves[-1])
+    return moves
+
+
+def take_turn(table, number: int, habits) -> None:
+    """Plays on while the page asks for a move, and plans what the last page would offer."""
+    dice = Dice(table.match.seed, "plan", number, table.match.step)
+    while number in table.awaited:
+        move = GAME.bot(GAME.view(table.state, number), GAME.legal(table.state, number), dice)
+        play_moves(table, number, table.match.step, [move], Via.FORM)
+    if not table.running or Plan.of(table.seat(number)).waiting:
+        return
+    view, plan = GAME.view(table.state, number), []
+    card = move if move.verb == "play" else None
+    if not card and "card" in habits and len(choices := GAME.plan_choices(view, None)) == 1:
+        plan = [card := GAME.bot(replace(view, phase=Phase.SEAL), choices[0], dice)]
+    if card and "actions" in habits:
+        plan += actions_for(view, card, dice)
+    leave_plan(table, table.seat(number), plan, table.match.step)
+
+
+def waits(players: int, habits) -> float:
+    counts = []
+    with tempfile.TemporaryDirectory() as data:
+        world = World(Path(data), SmtpServer())
+        for match in [world.start(*NAMES[:players]) for _ in range(MATCHES)]:
+            counts.append(0)
+            with changing(world.site, match.id) as table:
+                while table.running:
+                    counts[-1] += 1
+                    for number, turn in list(table.turns.items()):
+                        if turn.stopped_at is None:
+                            take_turn(table, number, habits)
+        world.site.db.close()
+    return mean(counts)
+
+
+def main() -> None:
+    for players in GAME.player_counts:
+        usual, *others = (waits(players, habits) for habits in HABITS.values())
+        saved = (
+            f"{name} {1 - w / usual:.0%}" for name, w in zip(list(HABITS)[1:], others, strict=True)
+        )
+        print(f"Rival Kings for {players}: of {usual:.0f} waits, plans save: {', '.join(saved)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,182 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from threading import Barrier
+
+import pytest
+
+from pbem.matches import halts
+from tests.support.league import League
+from tests.support.world import START, address
+
+DAY, HOUR = timedelta(days=1), timedelta(hours=1)
+
+
+def keep_quiet(world, name, zone="UTC", since=22, until=8):
+    settings = world.sign_in(name, zone).open("/settings")
+    return settings.press("quiet hours", quiet="on", quiet_from=since, quiet_until=until)
+
+
+def test_a_player_idle_over_three_weekends_times_out_at_the_computed_instant(world):
+    keep_quiet(world, "Ada", "America/New_York")
+    world.now = datetime(2027, 3, 1, 13, tzinfo=UTC)  # A Monday, 08:00 there.
+    match = world.start("Ada", "bot", clock="213h", weekends=True)
+    world.send()
+    # Fifteen weekdays of 14 hours, then 3 more, on the far side of the change to summer time.
+    deadline = datetime(2027, 3, 22, 15, tzinfo=UTC)
+    assert match.deadline("Ada") == deadline
+    world.now = deadline
+    world.skip(seconds=-1)
+    assert match.seat("Ada")["misses"] == 0
+    world.skip(seconds=1)
+    assert match.seat("Ada")["misses"] == 1
+
+
+def test_turn_mail_waits_for_the_end_of_quiet_hours_and_the_clock_with_it(world):
+    page = keep_quiet(world, "Ada", since=4, until=12)
+    assert "1 to 10 hours" in page.press("quiet hours", quiet_from=1, quiet_until=12).error
+    match = world.start("Ada", "bot", clock="20h")
+    assert (world.wait(hours=2), match.deadline("Ada")) == ([], None)
+    assert [mail.kind for mail in world.wait(hours=1)] == ["turn"]
+    deadline = START + 31 * HOUR
+    assert match.deadline("Ada") == deadline
+    page.press("quiet hours", quiet=[]).press("Save", zone="Asia/Tokyo")
+    assert world.wait(hours=24, seconds=-1) == []
+    assert (world.wait(seconds=1)[0].kind, match.deadline("Ada")) == ("reminder", deadline)
+
+
+def test_a_vacation_from_the_turn_mail_keeps_the_time_that_was_left(world):
+    match = world.start("Ada", "Ben", clock="3d")
+    page = world.open(world.mail("Ada").link("I’m away"))
+    world.skip(days=1)
+    assert "21 days left in 2027" in page.press("Book", first="", days=22).error
+    page = page.press("Book", first="", days=10)
+    assert match.deadline("Ada") == START + 13 * DAY
+    assert "Sunday 17 January, 09:00" in world.mail("Ada", "deadline").words
+    assert "away until 15 January" in match.page("Ben").text
+    assert "already booked" in page.press("Book", first="2027-01-10", days=1).error
+    world.skip(days=1, hours=12)
+    assert (
+        "Given 3 days Credited – Used 1 day Left 2 days Paused so far 1 day 12 hours"
+        in match.page("Ada").text
+    )
+    assert "19 days left" in page.press("I’m back").text
+    assert match.deadline("Ada") == world.now + 2 * DAY
+
+
+def test_a_vacation_booked_ahead_stops_a_clock_that_starts_later(world):
+    world.sign_in("Ada").open("/settings").follow("Book a").press(
+        "Book", first="2027-01-06", days=5
+    )
+    match = world.start("Ada", "bot", clock="3d")
+    world.send()
+    assert match.deadline("Ada") == START + 8 * DAY
+
+
+@pytest.mark.parametrize(
+    ("terms", "paused"), [({"vacation": False}, 0 * DAY), ({"days": 9}, 2 * DAY + 15 * HOUR)]
+)
+def test_a_league_can_forbid_vacation_and_its_last_week_does(world, terms, paused):
+    (match,) = League(world, 2, "rival-kings", clock="3d", **terms).matches()
+    page = world.open(world.mail("Ada", "turn").link("I’m away"))
+    assert "These clocks keep running Rival Kings with Ben" in page.text
+    page.press("Book", days=14)
+    assert match.deadline("Ada") == START + 3 * DAY + paused
+
+
+def test_a_day_is_given_once_is_announced_and_gets_its_own_reminder(world):
+    match = world.start("Ada", "Ben", clock="1d")
+    world.send()
+    match.move("Ben")
+    assert [mail.kind for mail in world.wait(hours=23)] == ["reminder"]
+    page = match.page("Ben")
+    for _click in range(3):
+        page.press("Give Ada a day")
+    (mail,) = world.send()
+    assert "Ben has given you a day" in mail.words
+    assert match.deadline("Ada") == START + 2 * DAY
+    assert [mail.kind for mail in world.wait(hours=24)] == ["reminder"]
+
+
+def test_a_two_day_outage_costs_nobody_a_second(world):
+    keep_quiet(world, "Ben")
+    match = world.start("Ada", "Ben", clock="20h+1h/3d")
+    world.send()
+    world.skip(hours=5)
+    before = {name: match.deadline(name) for name in ("Ada", "Ben")}
+    world.outage(days=2)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: world.sweep(), range(3)))
+    assert {name: match.deadline(name) - old for name, old in before.items()} == dict.fromkeys(
+        before, 2 * DAY
+    )
+    assert [mail.kind for mail in world.send()] == ["deadline"] * 2
+    assert "Credited 2 days Used 5 hours" in match.page("Ada").text
+    match.move("Ada")
+    with match.table() as table:
+        assert table.seat(match.seat("Ada")["seat"]).bank == (20 - 5 + 1) * 3600
+
+
+def test_a_system_clock_that_jumps_ahead_and_back_harms_nobody_and_stalls_nothing(world):
+    match = world.start("Ada", "bot", clock="3d")
+    world.send()
+    for days in (365, -365):
+        world.outage(days=days)
+        world.sweep()
+    assert (match.seat("Ada")["misses"], match.deadline("Ada")) == (0, START + 3 * DAY)
+
+
+def test_a_short_restart_is_credited_without_a_mail(world):
+    match = world.start("Ada", "bot", clock="3d")
+    world.send()
+    for seconds in (50, 51):
+        world.outage(seconds=seconds)
+        world.sweep()
+    assert (match.deadline("Ada"), world.send()) == (START + 3 * DAY + timedelta(seconds=51), [])
+
+
+def test_an_outage_across_a_seasons_last_day_decides_no_match(world):
+    league = League(world, 2, days=8, clock="30d")
+    world.skip(days=2)
+    world.skip(days=5)
+    world.outage(days=3)
+    world.sweep()
+    assert league.summary["status"] == "running"
+    world.skip(days=2)
+    assert league.summary["status"] == "over"
+
+
+def test_the_operator_stops_restarts_and_extends_all_clocks(world):
+    match = world.start("Ada", "bot", clock="3d")
+    world.send()
+    world.skip(days=1)
+    halts.stop_clocks(world.site)
+    assert (world.wait(days=30), match.deadline("Ada")) == ([], None)
+    halts.restart_clocks(world.site)
+    halts.extend_clocks(world.site, 5 * HOUR)
+    assert [mail.kind for mail in world.wait()] == ["deadline"]
+    assert match.deadline("Ada") == world.now + 2 * DAY + 5 * HOUR
+
+
+@pytest.mark.parametrize("order", range(4))
+def test_a_last_move_a_gift_and_two_sweeps_at_once_give_one_outcome(world, order):
+    match = world.start("Ada", "Ben", game="conquest", clock="1d")
+    world.send()
+    (late,) = match.awaited
+    mover = match.page(late).play("stop")
+    last_move = next(move for move in mover.moves if move.startswith("place 3"))
+    giver = match.page("Ben" if late == "Ada" else "Ada")
+    world.wait(hours=23)
+    world.now += HOUR
+    acts = [lambda: mover.play(last_move), world.sweep, lambda: giver.press("a day"), world.sweep]
+    together = Barrier(4)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda act: (together.wait(), act()), acts[order:] + acts[:order]))
+
+    missed = match.seat(late)["misses"]
+    with match.table() as table:
+        assert {entry.via for entry in table.log()[2:]} - {"forced"} == {
+            "timeout" if missed else "form"
+        }
+    mails = world.send()
+    assert [mail.kind for mail in mails if mail.recipient == address(late)] == ["timeout"] * missed
+    assert [mail.kind for mail in mails if mail.recipient != address(late)] == ["turn"]
