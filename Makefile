@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run test lint screenshots measure migration messages pins
+.PHONY: run test lint screenshots measure drill bench migration messages pins
 
 run: $(READY)  ## Serve on http://127.0.0.1:8000. More flags: make run ARGS="--port 8080"
 	$(BIN)/pbem serve $(ARGS)
@@ -23,6 +23,12 @@ measure: $(READY)  ## The figures about the games in docs/
 	$(BIN)/python -m scripts.measure_games
 	$(BIN)/python -m scripts.measure_conquest
 	$(BIN)/python -m scripts.measure_plans
+
+drill: $(READY)  ## Kill processes 200 times, on each database, and look for anything lost
+	$(BIN)/python -m scripts.drill
+
+bench: $(READY)  ## The figures in docs/performance.md. Some only: make bench ARGS="moves loading"
+	$(BIN)/python -m scripts.bench $(ARGS)
 
 migration: $(READY)  ## make migration NAME="What it adds"
 	$(BIN)/python -m scripts.draft_migration "$(NAME)"

@@ -6,14 +6,15 @@ import tempfile
 from alembic import command
 from alembic.script import ScriptDirectory
 
-from pbem.store.database import Database, alembic_config
+from pbem.store.database import Database
+from pbem.store.schema import alembic_config, upgrade
 
 
 def main(message: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         db = Database(f"sqlite:///{folder}/draft.sqlite3")
-        db.migrate()
         with db.writing() as session:
+            upgrade(session.connection())
             config = alembic_config(session.connection())
             newest = int(ScriptDirectory.from_config(config).get_current_head() or 0)
             command.revision(config, message, autogenerate=True, rev_id=f"{newest + 1:04}")

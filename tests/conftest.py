@@ -6,6 +6,7 @@ from hypothesis import settings
 from tests.support.chromium import launched_chromium
 from tests.support.dovecot import running_dovecot
 from tests.support.mail import running_smtp_server
+from tests.support.postgresql import running_cluster
 from tests.support.world import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -33,12 +34,31 @@ def smtp():
         yield server
 
 
+@pytest.fixture(scope="session")
+def cluster():
+    with running_cluster() as started:
+        yield started
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """Empty for SQLite, which then takes its usual place."""
+    if request.param == "sqlite":
+        yield ""
+        return
+    cluster = request.getfixturevalue("cluster")
+    yield (url := cluster.migrated_database())
+    cluster.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+
 @pytest.fixture
-def make_world(tmp_path, smtp):
+def make_world(tmp_path, smtp, database_url):
     worlds = []
 
     def make(**settings):
-        worlds.append(World(tmp_path / "data", smtp, **settings))
+        worlds.append(
+            World(tmp_path / "data", smtp, **{"PBEM_DATABASE_URL": database_url, **settings})
+        )
         return worlds[-1]
 
     yield make

@@ -14,12 +14,28 @@ from pbem.cli.matches import match
 from pbem.cli.players import player
 from pbem.cli.records import replay, verify
 from pbem.cli.serving import serve, worker
+from pbem.cli.upkeep import adopt_secret, backup, check, restore
 from pbem.players.people import one_line
 from pbem.store.errors import RefusedError
 
 
 @click.group(
-    commands=[serve, worker, match, league, clocks, player, receive, doctor, replay, verify],
+    commands=[
+        serve,
+        worker,
+        match,
+        league,
+        clocks,
+        player,
+        receive,
+        doctor,
+        backup,
+        restore,
+        check,
+        adopt_secret,
+        replay,
+        verify,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pbem")

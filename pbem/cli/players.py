@@ -3,6 +3,7 @@
 import click
 from sqlmodel import Session
 
+from pbem.accounts.api_tokens import make_token
 from pbem.accounts.links import change_address
 from pbem.cli.opening import command_site
 from pbem.players.people import find_player
@@ -26,8 +27,20 @@ def address(old: str, new: str) -> None:
         change_address(session, _known(session, old), clean_address(new), site.now())
 
 
+@player.command()
+@click.argument("address")
+def token(address: str) -> None:
+    """Print a new token with which a program can play as that player."""
+    site = command_site()
+    with site.db.writing() as session:
+        made = make_token(site, session, _known(session, address), "From the operator")
+    click.echo(made)
+
+
 def _known(session: Session, typed: str) -> Player:
     found = find_player(session, clean_address(typed))
     if found is None:
         raise RefusedError(f"no player has the address {typed}: `pbem match show` gives a seat's")
+    if found.banned:
+        raise RefusedError(f"{typed} is banned: lift that on the operator's page first")
     return found

@@ -1,28 +1,22 @@
 """`pbem serve` and `pbem worker`"""
 
 import signal
-import socket
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from typing import Any
+from contextlib import contextmanager, nullcontext
 from urllib.parse import urlsplit
 
 import click
-from waitress.server import create_server
 
+from pbem.cli import server
 from pbem.cli.logs import start_logging
 from pbem.cli.opening import command_site
 from pbem.mail.mailbox import mailbox_key
-from pbem.store.errors import RefusedError
 from pbem.store.settings import is_loopback
 from pbem.store.site import Site
 from pbem.web import create_app
 from pbem.worker import Worker
-
-_THREADS = 8
-# Waitress reads a whole body before we see it. Under this size, our own page explains a refusal.
-_LARGEST_BODY = 32 * 2**20
 
 
 @click.command()
@@ -33,22 +27,14 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     """Serve the site, and run the worker."""
     start_logging()
     site = command_site()
-    listener = _listen(host, port)
+    listener = server.listen(host, port)
     base_url = site.settings.base_url or _own_address(host, listener.getsockname()[1])
     site.remember_base_url(base_url)
-    server = create_server(
-        create_app(site),
-        sockets=[listener],
-        threads=_THREADS,
-        ident="pbem",
-        url_prefix=urlsplit(base_url).path,
-        max_request_body_size=_LARGEST_BODY,
-        **_proxy_options(site.settings.trusted_proxy),
-    )
-    with _until_stopped(), nullcontext() if no_worker else _working(site):
+    app, stop = create_app(site), _stop_signal()
+    with nullcontext() if no_worker else _working(site):
         for line in announcement(site, base_url):
             click.echo(line, err=True)
-        server.run()
+        server.run(app, listener, stop, urlsplit(base_url).path, site.settings.trusted_proxy)
 
 
 @click.command()
@@ -56,10 +42,11 @@ def worker() -> None:
     """Run only the deadlines and the mail."""
     start_logging()
     site = command_site()
-    with _until_stopped(), _working(site):
+    stop = _stop_signal()
+    with _working(site):
         click.echo("The worker is running. Stop it with Ctrl+C.", err=True)
-        while True:
-            threading.Event().wait(1)
+        while not stop.is_set():
+            time.sleep(0.2)
 
 
 def announcement(site: Site, base_url: str) -> list[str]:
@@ -86,32 +73,16 @@ def announcement(site: Site, base_url: str) -> list[str]:
     return lines
 
 
-def _proxy_options(proxy: str | None) -> dict[str, Any]:
-    """Without these, waitress drops every forwarded header."""
-    headers = {"x-forwarded-for", "x-forwarded-proto"}
-    return {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=1024)
-    except OSError as error:
-        raise RefusedError(
-            f"cannot listen on {host}:{port} ({error.strerror}): choose another --host or --port"
-        ) from None
-
-
 def _own_address(host: str, port: int) -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-@contextmanager
-def _until_stopped() -> Iterator[None]:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        yield
+def _stop_signal() -> threading.Event:
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda _number, _frame: stop.set())
+    return stop
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from pbem.games.phrasing import folded, known_words, understand
 from pbem.language import pgettext
 from pbem.matches.moving import MOST_MOVES
 
+WRAP = "\ue000"
+"""Stands where a long line was broken, either by a program or by the player."""
 _SHORT = 6
 _SEPARATOR = re.compile(r"[,;]|[.!](?=\s)|\b(?:and )?then\b|\b(?:und )?dann\b", re.I)
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
@@ -36,7 +38,13 @@ class Wishes:
 def read_wishes(lines: list[str], perspective: Perspective) -> Wishes:
     wishes, commands = Wishes(), _commands()
     for typed in lines:
-        line = _BULLET.sub("", typed)
+        line = _BULLET.sub("", typed).replace(WRAP, "")
+        if WRAP in typed and not _read_moves(line, _pieces(line), perspective)[0]:
+            # Below talk, it may be a move or the talk's last words. It is neither played nor told.
+            above, _wrap, below = typed.rpartition(WRAP)
+            if (doubtful := read_wishes([below], perspective)).moves or doubtful.plan:
+                line = above.replace(WRAP, "")
+                wishes.stumble = wishes.stumble or below
         if remark := _after(line, "say", pgettext("reply", "say")):
             wishes.remarks.append(remark)
             continue

@@ -11,7 +11,7 @@ from pbem.players.contacts import Contact, enrol
 from pbem.players.inviting import spend_invitation
 from pbem.players.people import guessed_name, player_for
 from pbem.players.signing_in import spend_link_mail
-from pbem.store.errors import RefusedError
+from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.limits import DAY, MONTH, Limit
 from pbem.store.site import Site
 from pbem.store.tables import Member, Membership, NoticeKind, Player
@@ -101,7 +101,9 @@ def open_membership(
     site: Site, session: Session, token: str, lock: bool = False
 ) -> tuple[Club, Member, Player]:
     claim = site.signer.read(session, Purpose.MEMBER, token)
-    member = session.get_one(Member, claim.numbers[0])
+    member = session.get(Member, claim.numbers[0])
+    if member is None or member.player_id != claim.holder.id:
+        raise NotFoundError(_("That is not part of this league."))
     club = Club(site, session, member.league_id, lock)
     session.refresh(member)
     return club, member, claim.holder

@@ -66,24 +66,19 @@ def set_last_day(club: Club, season: Season, day: date | None) -> None:
     if ends_at and ends_at < club.now + WEEK:
         raise RefusedError(_("The last day must be at least a week away, for a fair warning."))
     if ends_at != season.ends_at:
-        season.ends_at, season.warned = ends_at, False
-        _set_alarm(season)
-        own = update(Division).where(col(Division.season_id) == season.id)
-        club.session.exec(own.values(due_at=club.now))
+        _move_end(club, season, ends_at)
 
 
 def tend_season(club: Club, season: Season) -> None:
     """Does whatever is due."""
+    if season.ends_at and standing_halt(club.session):
+        season.due_at = club.now + timedelta(hours=1)
+        return
+    if season.ends_at:
+        _credit_halts(club, season, season.ends_at)
     if season.ends_at and not season.warned and season.ends_at - WEEK <= club.now:
-        # A server that was down has warned nobody, and they are owed their week.
-        if club.now - (season.ends_at - WEEK) > timedelta(days=1):
-            season.ends_at = end_of_day(
-                local_day(club.now + WEEK, club.league.zone), club.league.zone
-            )
         season.warned = True
         _tell_players(club, season, NoticeKind.LAST_WEEK, season.ends_at)
-    if season.ends_at and season.ends_at <= club.now:
-        _credit_halts(club, season, season.ends_at)
     unfinished = select(Division.id).where(Division.season_id == season.id, ~col(Division.finished))
     next_unfinished = club.session.exec(unfinished.limit(1)).first()
     if next_unfinished is None:
@@ -99,18 +94,20 @@ def tend_season(club: Club, season: Season) -> None:
 
 
 def _credit_halts(club: Club, season: Season, ends_at: datetime) -> None:
-    """The last week is not cut short by the days in which nobody could move."""
-    since = season.credited_until or ends_at - WEEK
-    halts = club.session.exec(select(Halt).where(col(Halt.ends_at) > since))
-    lost = sum(
-        ((h.ends_at or since) - max(h.starts_at, since) for h in halts if h.starts_at < ends_at),
-        timedelta(),
-    )
-    if standing_halt(club.session):
-        season.ends_at = club.now + timedelta(days=1)
-    elif lost > timedelta(hours=1):
-        season.ends_at, season.credited_until = ends_at + lost, club.now
-        _tell_players(club, season, NoticeKind.LAST_WEEK, season.ends_at)
+    """A season is not cut short by the time in which all clocks stood."""
+    since = season.credited_until or season.started_at
+    halts = select(Halt).where(col(Halt.ends_at) > since, Halt.starts_at < ends_at)
+    lost = ((h.ends_at or since) - max(h.starts_at, since) for h in club.session.exec(halts))
+    if (total := sum(lost, timedelta())) > timedelta(hours=1):
+        season.credited_until = club.now
+        _move_end(club, season, ends_at + total)
+
+
+def _move_end(club: Club, season: Season, ends_at: datetime | None) -> None:
+    season.ends_at, season.warned = ends_at, False
+    _set_alarm(season)
+    own = update(Division).where(col(Division.season_id) == season.id)
+    club.session.exec(own.values(due_at=club.now))
 
 
 def _divisions(club: Club, players: list[int]) -> list[list[int]]:

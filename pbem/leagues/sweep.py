@@ -5,12 +5,13 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy.exc import OperationalError
 from sqlmodel import col, or_, select
 
 from pbem.leagues.club import WEEK, Club, running
 from pbem.leagues.fixtures import advance
 from pbem.leagues.seasons import TooFewPlayersError, start_season, tend_season
+from pbem.players.operator import alert_operator
+from pbem.store.database import PASSING_FAULTS
 from pbem.store.site import Site
 from pbem.store.tables import Division, Fixture, League, Match, NoticeKind, Season
 
@@ -47,12 +48,13 @@ def _for_each(site: Site, only: str | None, due: Any, job: Callable[[Club, Any],
         try:
             with running(site, league_id) as club:
                 job(club, what)
-        except OperationalError:
+        except PASSING_FAULTS:
             raise  # The database is in trouble, and not this league.
-        except Exception:
+        except Exception as error:
             log.exception("league %s is set aside for an hour", league_id)
             with running(site, league_id) as club:
                 club.league.set_aside_until = club.now + SET_ASIDE_FOR
+                alert_operator(site, club.session, "league", league_id, type(error).__name__)
     return bool(rows)
 
 

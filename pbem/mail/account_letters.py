@@ -1,4 +1,4 @@
-"""The mails that prove an address."""
+"""The mails that prove an address, and those to the operator."""
 
 from pbem.display.times import span_text
 from pbem.language import _
@@ -26,3 +26,18 @@ def _one_time_link(desk: Desk, purpose: Purpose, label: str) -> list[Block]:
         Buttons([Link(label, desk.url(purpose, token))]),
         Text(_("If you didn’t ask for it, you can simply ignore this mail.")),
     ]
+
+
+def trouble(desk: Desk) -> Letter:
+    details = desk.notice.details
+    heading = {
+        "backup": _("The daily backup failed"),
+        "match": _("Match %(id)s was set aside", id=details["subject"]),
+        "league": _("League %(id)s was set aside", id=details["subject"]),
+    }[details["topic"]]
+    blocks: list[Block] = [
+        Text(_("The cause: %(why)s", why=details["why"])),
+        Text(_("It is tried again every hour. The server’s log says more.")),
+        Buttons([Link(_("Open the operator’s page"), desk.url("operator"))]),
+    ]
+    return Letter(f"pbem: {heading}", "", heading, blocks)

@@ -54,6 +54,7 @@ _WRITERS: dict[str, Callable[[Desk], Letter | None]] = {
     NoticeKind.RULING: league_letters.ruling,
     NoticeKind.OUT: league_letters.out,
     NoticeKind.ORGANISER: league_letters.organiser,
+    NoticeKind.TROUBLE: account_letters.trouble,
     NoticeKind.SIGN_IN: account_letters.sign_in,
     NoticeKind.NEW_ADDRESS: account_letters.new_address,
 }
@@ -84,6 +85,8 @@ def write(desk: Desk) -> Mail | None:
 
 def _is_wanted(desk: Desk) -> bool:
     kind, player = desk.notice.kind, desk.player
+    if player.banned:
+        return False
     if kind in ASKED_FOR or player.mail_trouble:
         return kind in ASKED_FOR
     if player.delivery == Delivery.NONE:

@@ -5,21 +5,24 @@ from contextlib import suppress
 
 from pbem.games.dice import bot_dice
 from pbem.matches.moving import OutdatedError, play_moves
-from pbem.matches.table import changing, reading
+from pbem.matches.table import Table, changing, reading
 from pbem.store.site import Site
 from pbem.store.tables import Outcome, Via
 
 log = logging.getLogger(__name__)
 
 
-def carry_on(site: Site, match_id: str) -> None:
-    """What follows every committed change to a match: the bots, and then the mail."""
+def carry_on(site: Site, table: Table) -> bool:
+    """What follows every committed change: the bots, and then the mail. Tells if any was due."""
+    bots_due = table.may_need_bot()
     try:
-        play_bots(site, match_id)
+        if bots_due:
+            play_bots(site, table.match.id)
     except Exception:
         # The change itself stands, and its maker must hear that. The sweep tries the bot again.
-        log.exception("a bot could not move in match %s", match_id)
+        log.exception("a bot could not move in match %s", table.match.id)
     site.wake_sender()
+    return bots_due
 
 
 def play_bots(site: Site, match_id: str) -> None:

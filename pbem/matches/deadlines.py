@@ -8,7 +8,6 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy.exc import OperationalError
 from sqlmodel import col, or_, select
 
 from pbem.matches import halts
@@ -17,6 +16,8 @@ from pbem.matches.leaving import leave, record_incident
 from pbem.matches.table import Table, changing
 from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
+from pbem.players.operator import alert_operator
+from pbem.store.database import PASSING_FAULTS
 from pbem.store.site import Site
 from pbem.store.tables import Cause, IncidentKind, Match, NoticeKind, Outcome, Turn
 from pbem.store.times import iso
@@ -43,12 +44,13 @@ def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> 
     for match_id in match_ids:
         try:
             job(site, match_id)
-        except OperationalError:
+        except PASSING_FAULTS:
             raise  # The database is in trouble, and not this match.
-        except Exception:
+        except Exception as error:
             log.exception("match %s is set aside for an hour", match_id)
             with changing(site, match_id) as table:
                 table.match.set_aside_until = now + SET_ASIDE_FOR
+                alert_operator(site, table.session, "match", match_id, type(error).__name__)
 
 
 def _time_out(site: Site, match_id: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pbem.games.dice import chance_dice
 from pbem.games.log import Entry, apply_entry, move_entry
 from pbem.games.moves import Move, places
+from pbem.games.snapshots import freeze
 from pbem.matches.plans import next_planned
 from pbem.matches.table import Table, is_playing
 from pbem.matches.timing import stop_clock
@@ -38,6 +39,7 @@ def run_on(table: Table) -> list[tuple[int, Move]]:
             unaware |= _reveal(table)
         elif not _play_unasked(table, table.seat(waiting[0]), forced):
             break
+    match.snapshot = freeze(game, table.state, match.step)
     for seat, score in zip(table.seats, game.scores(table.state), strict=True):
         seat.score = score
     if game.over(table.state):
@@ -96,8 +98,11 @@ def finish(table: Table, outcome: Outcome, set_places: Sequence[int] | None = No
     end_turns(table, outcome)
     table.match.status, table.match.ended_at = Status.OVER, table.now
     table.tell_league()
-    # Whoever left is placed behind all who stayed, and a later leaver ahead of an earlier one.
-    standings = [(seat.left is None, seat.left or seat.score) for seat in table.seats]
-    for seat, place in zip(table.seats, set_places or places(standings), strict=True):
+    for seat, place in zip(table.seats, set_places or final_places(table), strict=True):
         seat.place = place
         table.notify(seat, NoticeKind.RESULT)
+
+
+def final_places(table: Table) -> tuple[int, ...]:
+    """Whoever left is placed behind all who stayed, and a later leaver ahead of an earlier one."""
+    return places([(seat.left is None, seat.left or seat.score) for seat in table.seats])

@@ -6,9 +6,11 @@ from sqlmodel import Session, col, select, update
 
 from pbem.matches.table import changing
 from pbem.matches.timing import retime
+from pbem.players.rests import FOREVER, Rests
+from pbem.store.database import lock
 from pbem.store.errors import RefusedError
-from pbem.store.site import Site, fact
-from pbem.store.tables import Cause, Halt, Notice, SiteFact, Turn
+from pbem.store.site import Site, fact, set_fact
+from pbem.store.tables import Cause, Halt, Notice, Turn
 
 _TICKS_OF_GRACE = 5
 
@@ -16,18 +18,18 @@ _TICKS_OF_GRACE = 5
 def beat(site: Site) -> None:
     """A gap since the last beat becomes a halt, in the transaction that closes it: so only once."""
     with site.db.writing() as session:
-        session.get(SiteFact, "site_id", with_for_update=True)
+        lock(session, "fact heartbeat")
         now, (last, grace) = site.now(), _last_beat(site, session)
         if last and now - last > grace:
             session.add(Halt(starts_at=last, ends_at=now))
         elif last and last - now > grace:
-            _forget_the_future(session, now)
+            _forget_the_future(session, now, last)
         note_beat(site, session)
 
 
 def note_beat(site: Site, session: Session) -> None:
     value = f"{site.now().isoformat()} {site.settings.tick.total_seconds()}"
-    session.merge(SiteFact(name="heartbeat", value=value))
+    set_fact(session, "heartbeat", value)
 
 
 def is_beating(site: Site, session: Session) -> bool:
@@ -41,6 +43,7 @@ def standing_halt(session: Session) -> Halt | None:
 
 def stop_clocks(site: Site) -> None:
     with site.db.writing() as session:
+        lock(session, "halt")
         if standing_halt(session):
             raise RefusedError("the clocks are already stopped: `pbem clocks start` restarts them")
         session.add(Halt(starts_at=site.now(), ends_at=None))
@@ -87,12 +90,15 @@ def _last_beat(site: Site, session: Session) -> tuple[datetime | None, timedelta
     return datetime.fromisoformat(moment) if moment else None, _TICKS_OF_GRACE * tick
 
 
-def _forget_the_future(session: Session, now: datetime) -> None:
+def _forget_the_future(session: Session, now: datetime, last: datetime) -> None:
     """The system's clock has been set back. What it wrote meanwhile must not stall anything."""
+    stood = tuple((halt.starts_at, halt.ends_at or FOREVER) for halt in session.exec(select(Halt)))
+    really_used = Rests(spans=stood).running(now, last)
+    for turn in session.exec(select(Turn).where(col(Turn.deadline).is_not(None))):
+        turn.started_at = min(now, (turn.started_at or now) - really_used)
     for column in (Halt.starts_at, Halt.ends_at):
         session.exec(
             update(Halt).where(col(column) > now).values({column: now, Halt.applied: False})
         )
-    session.exec(update(Turn).where(col(Turn.started_at) > now).values(started_at=now))
     session.exec(update(Notice).where(col(Notice.due_at) > now).values(due_at=now))
     session.add(Halt(starts_at=now, ends_at=now))

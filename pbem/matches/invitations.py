@@ -29,7 +29,7 @@ def host_match(site: Site, host_id: int, terms: Terms, guests: Sequence[Contact]
         for seat, guest in zip(table.seats[1:], guests, strict=False):
             seat.typed_name, seat.typed_address = guest.name, guest.address
         _invite_guests(table)
-    carry_on(site, table.match.id)
+    carry_on(site, table)
     return table.match.id
 
 
@@ -43,7 +43,7 @@ def offer_rematch(site: Site, old: Table, seat: Seat) -> str:
         terms = Terms(old.match.game, old.clock, old.match.misses_allowed, old.match.weekends)
         table = lay_table(site, old.session, terms, players, host)
         for guest in table.seats[1:]:
-            if (player := table.player(guest)) and player.refuses_invitations:
+            if (player := table.player(guest)) and (player.refuses_invitations or player.banned):
                 decline(table, guest)
         _invite_guests(table)
         old.match.rematch_id = table.match.id

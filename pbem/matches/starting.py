@@ -23,7 +23,7 @@ def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) 
         players = [enrol(session, contact) if contact else None for contact in contacts]
         table = lay_table(site, session, terms, players, host=None)
         begin(table)
-    carry_on(site, table.match.id)
+    carry_on(site, table)
     return table.match.id
 
 

@@ -13,6 +13,7 @@ from pbem.drawing.text import drawable
 from pbem.games import all_games
 from pbem.games.contract import AnyGame
 from pbem.games.log import apply_entry
+from pbem.games.snapshots import thaw
 from pbem.language import _
 from pbem.matches.clock import ClockTerms
 from pbem.store.errors import NotFoundError
@@ -60,7 +61,10 @@ class Table:
         own = select(Match).join(Seat).where(Seat.id == seat_id)
         if lock:
             own = own.with_for_update(of=Match).execution_options(populate_existing=True)
-        table = cls(session, session.exec(own).one(), now)
+        match = session.exec(own).first()
+        if match is None:
+            raise NotFoundError(_("This match is no longer here."))
+        table = cls(session, match, now)
         return table, next(seat for seat in table.seats if seat.id == seat_id)
 
     @property
@@ -99,6 +103,10 @@ class Table:
     def awaited(self) -> list[int]:
         return sorted(number for number, turn in self.turns.items() if turn.sealed_move is None)
 
+    def may_need_bot(self) -> bool:
+        """It asks the database nothing, so it works after the commit."""
+        return "turns" in vars(self) and any(turn.bot_due for turn in self.turns.values())
+
     def log(self) -> list[LogEntry]:
         mine = select(LogEntry).where(LogEntry.match_id == self.match.id)
         return list(self.session.exec(mine.order_by(col(LogEntry.step))))
@@ -126,8 +134,9 @@ class Table:
         return list(self.session.exec(select(Halt).where(later)))
 
     def state_at(self, step: int) -> Any:
-        if step >= self.match.step:
-            return self.state
+        return self.state if step >= self.match.step else self.replayed(step)
+
+    def replayed(self, step: int) -> Any:
         state = self.first_state()
         for entry in self.log()[:step]:
             state, _events = apply_entry(self.game, state, entry.body)
@@ -150,10 +159,9 @@ class Table:
 
     @cached_property
     def state(self) -> Any:
-        state = self.first_state()
-        for entry in self.log():
-            state, _events = apply_entry(self.game, state, entry.body)
-        return state
+        return thaw(self.game, self.match.snapshot, self.match.step) or self.replayed(
+            self.match.step
+        )
 
     @cached_property
     def names(self) -> tuple[str, ...]:

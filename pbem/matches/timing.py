@@ -39,9 +39,9 @@ class Timer:
         away = vacations(table.session, player, start) if player else []
         spans = tuple((v.starts_at, min(v.ends_at, until)) for v in away if v.starts_at < until)
         own = Rests(**(turn.habits or _habits(table, turn)), weekends=match.weekends, spans=spans)
-        halts = table.halts(start)
+        halts = table.halts(min(start, turn.opened_at))
         stands = tuple((halt.starts_at, halt.ends_at or FOREVER) for halt in halts)
-        extra = turn.extra + sum(halt.extra for halt in halts if turn.started_at)
+        extra = turn.extra + sum(halt.extra for halt in halts)
         given = timedelta(seconds=turn.allowance)
         return cls(start, given, timedelta(seconds=extra), own, replace(own, spans=spans + stands))
 
@@ -140,7 +140,8 @@ def _move_deadline(
     if turn.started_at is None:
         return
     # Restarting a server moves every deadline by a minute, which is not worth a mail to everyone.
-    least = min(_WORTH_A_MAIL, timer.given / 10) if cause == Cause.SITE else timedelta()
+    is_outage = cause == Cause.SITE and not any(h.extra for h in table.halts(turn.opened_at))
+    least = min(_WORTH_A_MAIL, timer.given / 10) if is_outage else timedelta()
     announced = deadline is not None and (told is None or abs(deadline - told) > least)
     reminder = timer.when_left(timer.given * REMINDER_SHARE)
     if reminder and reminder <= now:

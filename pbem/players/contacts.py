@@ -50,6 +50,8 @@ def read_contact(text: str) -> Contact:
 def enrol(session: Session, contact: Contact) -> Player:
     """On the operator's word, without asking."""
     player = player_for(session, contact.address)
+    if player.banned:
+        raise RefusedError(f"{contact.address} is banned: lift that on the operator's page first")
     if contact.name and not player.introduced:
         player.name = contact.name
     player.member = True

@@ -15,7 +15,7 @@ _TO_A_STRANGER = Limit("invitation-to", {DAY: 5, MONTH: 15})
 
 def spend_invitation(session: Session, guest: Player, who: str, now: datetime) -> None:
     """`who` is what the sender knows the guest as."""
-    if guest.refuses_invitations:
+    if guest.refuses_invitations or guest.banned:
         raise RefusedError(_("%(who)s has asked not to get invitations from this site.", who=who))
     enough = _("%(who)s has had many invitations lately. Please try again another day.", who=who)
     limit = _TO_A_MEMBER if guest.member else _TO_A_STRANGER

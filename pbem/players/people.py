@@ -8,7 +8,9 @@ from zoneinfo import available_timezones
 from sqlmodel import Session, select
 
 from pbem.language import _
+from pbem.store.database import lock
 from pbem.store.errors import RefusedError
+from pbem.store.site import fact
 from pbem.store.tables import Player
 
 LONGEST_NAME = 60
@@ -24,8 +26,14 @@ def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
     """The player with this clean address. One who is new gets the zone."""
     player = find_player(session, address)
     if player is None:
-        name = guessed_name(address)
-        player = Player(address=address, address_key=address.lower(), name=name, zone=zone)
+        lock(session, "new player")
+        player = find_player(session, address)
+    if player is None:
+        player = Player(
+            address=address, address_key=address.lower(), name=guessed_name(address), zone=zone
+        )
+        # After a restore, the number may have been another's, whose links must not open this one.
+        player.link_generation = int(fact(session, "first_generation") or 0)
         session.add(player)
         session.flush()
     return player

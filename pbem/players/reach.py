@@ -38,6 +38,6 @@ def queue_digests(site: Site) -> None:
             if session.exec(due.limit(1)).first() is None:
                 return
         with site.db.writing() as session:
-            for player in session.exec(due.with_for_update()).all():
+            for player in session.exec(due.with_for_update(key_share=True, skip_locked=True)).all():
                 notify(session, now, NoticeKind.DIGEST, player.id, local_day(now, player.zone))
                 plan_digest(player, now)

@@ -62,6 +62,8 @@ def read_one_time_token(
 def sign_in(site: Site, token: str) -> Player:
     with site.db.writing() as session:
         player, _notice_id = read_one_time_token(site, session, Purpose.SIGN_IN, token, spend=True)
+        if player.banned:
+            raise DeadLinkError(_("This account has been closed."))
         player.member = True
     return player
 

@@ -13,6 +13,7 @@ from pbem.store.times import local_day
 
 MOST_QUIET_HOURS = 10
 VACATION_DAYS = 21
+_HOUR = timedelta(hours=1)
 _DAY = timedelta(days=1)
 
 
@@ -42,7 +43,5 @@ def days_by_year(taken: Iterable[Vacation], zone: str) -> Counter[int]:
     return Counter(
         local_day(vacation.starts_at + day * _DAY, zone).year
         for vacation in taken
-        for day in range(
-            math.ceil((vacation.ends_at - vacation.starts_at - timedelta(hours=1)) / _DAY)
-        )
+        for day in range(max(1, math.ceil((vacation.ends_at - vacation.starts_at - _HOUR) / _DAY)))
     )

@@ -1,70 +1,138 @@
-"""The engine, and its two kinds of transaction."""
+"""The engine, for SQLite or PostgreSQL, and its two kinds of transaction."""
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+import time
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import Connection, event
-from sqlmodel import Session, create_engine
+from sqlalchemy import Engine, event, func, make_url
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+from sqlmodel import Session, create_engine, select
 
 from pbem.store.errors import SettingError
 
 _BUSY_SECONDS = 30
-_MIGRATIONS = Path(__file__).parent / "migrations"
+PASSING_FAULTS = (OperationalError, InterfaceError)
+"""The database is full, gone or busy. Nothing was changed, and trying again may work."""
 
 
 class Database:
     def __init__(self, url: str) -> None:
-        if not url.startswith("sqlite:///"):
-            raise SettingError("PBEM_DATABASE_URL: write sqlite:/// and then the file's path")
-        # Parameters hold addresses and hidden cards, so they stay out of error messages.
-        self.engine = create_engine(
-            url, hide_parameters=True, connect_args={"timeout": _BUSY_SECONDS}, max_overflow=-1
-        )
-        event.listen(self.engine, "connect", _prepare_sqlite)
-        event.listen(self.engine, "begin", _begin_sqlite)
-        self._writer = self.engine.execution_options(writing=True)
-        # SQLite's own wait for a lock polls, and is unfair to some writers. A queue is not.
-        self._writers = threading.Lock()
+        self.is_sqlite = url.startswith("sqlite:///")
+        self._queue: Callable[[], AbstractContextManager[None]] = nullcontext
+        if self.is_sqlite:
+            self.engine = self._writer = _sqlite(url)
+            self._queue = _Queue().turn
+        else:
+            self._writer = _postgresql(url)
+            self.engine = self._writer.execution_options(isolation_level="REPEATABLE READ")
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """A consistent snapshot, which keeps nobody waiting."""
         with Session(self.engine, autoflush=False) as session:
+            self._begin(session, "BEGIN")
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """Commits at the end of the block, or not at all."""
-        with self._writers, Session(self._writer, expire_on_commit=False) as session:
+        with self._queue(), Session(self._writer, expire_on_commit=False) as session:
+            # It locks before it reads, or two writers could both act on the same old row.
+            self._begin(session, "BEGIN IMMEDIATE")
             yield session
             session.commit()
 
-    def migrate(self) -> None:
-        with self.writing() as session:
-            command.upgrade(alembic_config(session.connection()), "head")
-
     def close(self) -> None:
-        self.engine.dispose()
+        self._writer.dispose()
+
+    def _begin(self, session: Session, statement: str) -> None:
+        if self.is_sqlite:
+            session.connection().exec_driver_sql(statement)
 
 
-def alembic_config(connection: Connection) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    return config
+def lock(session: Session, name: str) -> None:
+    """For what has no row to lock. It lasts to the commit. SQLite has only one writer anyway."""
+    if session.get_bind().dialect.name == "postgresql":
+        session.exec(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
+
+
+class _Queue:
+    """First come, first served. SQLite's own wait polls, and a plain lock lets some barge in."""
+
+    def __init__(self) -> None:
+        self._guard = threading.Lock()
+        self._waiting: deque[threading.Lock] = deque()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        own = threading.Lock()
+        with self._guard:
+            if self._waiting:
+                own.acquire()
+            self._waiting.append(own)
+        try:
+            own.acquire()
+            yield
+        finally:
+            with self._guard:
+                was_first = self._waiting[0] is own
+                self._waiting.remove(own)
+                if was_first and self._waiting:
+                    self._waiting[0].release()
+
+
+def _sqlite(url: str) -> Engine:
+    # Parameters hold addresses and hidden cards, so they stay out of error messages.
+    engine = create_engine(
+        url,
+        hide_parameters=True,
+        connect_args={"timeout": _BUSY_SECONDS},
+        max_overflow=-1,
+        pool_use_lifo=True,
+    )
+    event.listen(engine, "connect", _prepare_sqlite)
+    return engine
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # We send BEGIN ourselves.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    # Switching a new file to WAL does not wait for others who are doing the same.
+    for tries_left in reversed(range(100)):
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            break
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
+                raise
+            time.sleep(0.05)
+    for pragma in ("synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _begin_sqlite(connection: Connection) -> None:
-    # A writer takes the lock before it reads, or two could both act on the same old row.
-    writing = connection.get_execution_options().get("writing")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+def _postgresql(url: str) -> Engine:
+    try:
+        parsed = make_url(url)
+    except (ArgumentError, ValueError):
+        parsed = None
+    if parsed is None or parsed.get_backend_name() not in ("postgresql", "postgres"):
+        raise SettingError(
+            "PBEM_DATABASE_URL: write sqlite:///PATH or postgresql://user:password@host/database"
+        )
+    # A process that freezes, or whose machine vanishes, must not make the others wait for ever.
+    options = f"-c lock_timeout={_BUSY_SECONDS}s -c timezone=UTC {parsed.query.get('options', '')}"
+    return create_engine(
+        parsed.set(drivername="postgresql+psycopg"),
+        hide_parameters=True,
+        pool_pre_ping=True,
+        max_overflow=20,
+        connect_args={
+            "connect_timeout": 5,
+            "keepalives_idle": 30,
+            "tcp_user_timeout": 60_000,
+            "options": options,
+        },
+    )

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, delete, func, select
 
+from pbem.store.database import lock
 from pbem.store.errors import TooOftenError
 from pbem.store.tables import Tally
 
@@ -26,6 +27,7 @@ class Limit:
         self.count(session, who, now, uses)
 
     def allows(self, session: Session, who: object, now: datetime, uses: int = 1) -> bool:
+        lock(session, f"{self.name}:{who}")
         own = select(func.count()).where(Tally.key == f"{self.name}:{who}")
         return all(
             session.exec(own.where(Tally.at > now - window)).one() + uses <= most

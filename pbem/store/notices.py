@@ -1,14 +1,15 @@
 """Queueing notices, in the same transaction as whatever they tell of."""
 
 import secrets
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, delete, select
 
 from pbem.store.tables import Notice, NoticeKind, NoticeStatus
 
-ASKED_FOR = (NoticeKind.SIGN_IN, NoticeKind.NEW_ADDRESS)
+KEPT_FOR = timedelta(days=30)
+ASKED_FOR = (NoticeKind.SIGN_IN, NoticeKind.NEW_ADDRESS, NoticeKind.TROUBLE)
 """Someone is waiting for these, so they go first, and even where other mail has been stopped."""
 
 
@@ -56,3 +57,9 @@ def drop_calls(session: Session, turn_id: int, now: datetime) -> None:
     )
     for notice in session.exec(waiting):
         settle(notice, NoticeStatus.DROPPED, now)
+
+
+def prune_notices(session: Session, now: datetime) -> int:
+    """A batch of those that are long settled. Until then, a reply or bounce can refer to one."""
+    old = select(Notice.id).where(col(Notice.settled_at) < now - KEPT_FOR).limit(2000)
+    return session.exec(delete(Notice).where(col(Notice.id).in_(old))).rowcount

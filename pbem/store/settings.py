@@ -58,7 +58,13 @@ class Settings:
     operator: str | None
     open_signup: bool
     tick: timedelta
+    secret_is_kept: bool
+    """Whether it comes from the data folder, and not from PBEM_SECRET."""
     trusted_proxy: str | None
+
+    @property
+    def backups(self) -> Path:
+        return self.data / "backups"
 
     def is_operator(self, address: str) -> bool:
         return address.lower() == (self.operator or "").lower()
@@ -97,6 +103,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         data=data,
         database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
         secret=read("PBEM_SECRET", str) or _kept_secret(data / "secret"),
+        secret_is_kept=not read("PBEM_SECRET", str),
         base_url=read("PBEM_BASE_URL", _base_url),
         smtp=smtp,
         mail_from=mail_from or Address("pbem", "pbem", "localhost"),

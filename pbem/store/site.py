@@ -3,14 +3,16 @@
 import hmac
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
-from pbem.store.database import Database
+from pbem.store.archive import write_archive
+from pbem.store.database import Database, lock
 from pbem.store.errors import SettingError
+from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
 from pbem.store.settings import Settings
 from pbem.store.tables import SiteFact
 from pbem.store.times import system_time
@@ -31,6 +33,8 @@ class Site:
     entropy: Entropy
     wake_sender: Callable[[], None] = lambda: None
     """Call it after committing a notice. A worker in this process then sends it at once."""
+    leases: set[int] = field(default_factory=set)
+    """The notices that this process is sending just now."""
 
     def random_id(self, length: int) -> str:
         return "".join(_ID_ALPHABET[byte % len(_ID_ALPHABET)] for byte in self.entropy(length))
@@ -43,7 +47,7 @@ class Site:
 
     def remember_base_url(self, url: str) -> None:
         with self.db.writing() as session:
-            session.merge(SiteFact(name="base_url", value=url))
+            set_fact(session, "base_url", url)
 
 
 def open_site(
@@ -52,17 +56,61 @@ def open_site(
     """Opens the database, and brings its schema up to date."""
     db = Database(settings.database_url)
     try:
-        db.migrate()
-    except DatabaseError as error:
+        with db.reading() as session:
+            is_current = revision_of(session.connection()) == newest_revision()
+            site_id = fact(session, "site_id") if is_current else None
+        site_id = site_id or _set_up(db, settings, now(), entropy)
+        site = Site(settings, db, signer_for(settings.secret, site_id), now, entropy)
+        _check_secret(site)
+    except DBAPIError as error:
+        db.close()
         raise SettingError(
             f"cannot open the database ({error.orig}): check PBEM_DATA and PBEM_DATABASE_URL"
         ) from None
-    with db.writing() as session:
-        site_id = fact(session, "site_id") or entropy(16).hex()
-        session.merge(SiteFact(name="site_id", value=site_id))
+    return site
+
+
+def signer_for(secret: str, site_id: str) -> Signer:
     # Tokens name rows by number. With the id in the key, they open nothing in another database.
-    key = hmac.digest(settings.secret.encode(), site_id.encode(), "sha256")
-    return Site(settings, db, Signer(key), now, entropy)
+    return Signer(hmac.digest(secret.encode(), site_id.encode(), "sha256"))
+
+
+def adopt_secret(session: Session, secret: str, site_id: str) -> None:
+    set_fact(session, "secret_check", signer_for(secret, site_id).derive("secret check"))
+
+
+def _set_up(db: Database, settings: Settings, now: datetime, entropy: Entropy) -> str:
+    """Of processes that start together, one does this, and the others find it done."""
+    with db.writing() as session:
+        lock(session, "schema")
+        revision = revision_of(session.connection())
+        require_known(revision, "the database")
+        if revision != newest_revision():
+            if revision and db.is_sqlite:
+                settings.backups.mkdir(exist_ok=True)
+                copy = settings.backups / f"before-leaving-schema-{revision}.pbem"
+                write_archive(session.connection(), settings.secret, now, copy)
+            upgrade(session.connection())
+        if (site_id := fact(session, "site_id")) is None:
+            set_fact(session, "site_id", site_id := entropy(16).hex())
+            adopt_secret(session, settings.secret, site_id)
+    return site_id
+
+
+def _check_secret(site: Site) -> None:
+    with site.db.reading() as session:
+        expected = fact(session, "secret_check")
+    if expected != site.signer.derive("secret check"):
+        site.db.close()
+        raise SettingError(
+            "this is not the secret that the database was made with, so no mailed link would "
+            "work: set PBEM_SECRET to the right one. If that is lost, run `pbem adopt-secret`"
+        )
+
+
+def set_fact(session: Session, name: str, value: str) -> None:
+    lock(session, f"fact {name}")
+    session.merge(SiteFact(name=name, value=value))
 
 
 def fact(session: Session, name: str) -> str | None:

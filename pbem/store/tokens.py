@@ -38,6 +38,7 @@ class Purpose(StrEnum):
     MEMBER = "l"
     UNSUBSCRIBE = "u"
     AWAY = "away"
+    API = "api"
     REPLY = "reply"
 
 

@@ -1,6 +1,7 @@
 """The site: thin blueprints over the layers beneath."""
 
 from flask import Flask
+from flask.json.provider import DefaultJSONProvider
 
 from pbem.display.league_tables import points_text
 from pbem.display.templating import prepare, template_loader
@@ -11,15 +12,19 @@ from pbem.store.site import Site
 from pbem.store.times import day_ending
 from pbem.web import (
     account,
+    api,
     away,
     between_turns,
     errors,
     guards,
+    health,
     home,
     hosting,
     invitations,
     leagues,
     mailbox,
+    operator,
+    own_data,
     public,
     seats,
     unsubscribing,
@@ -39,14 +44,23 @@ _BLUEPRINTS = (
     unsubscribing,
     between_turns,
     away,
+    own_data,
+    operator,
+    health,
+    api,
     *leagues.BLUEPRINTS,
 )
+
+
+class _UnsortedJson(DefaultJSONProvider):
+    sort_keys = False
 
 
 def create_app(site: Site) -> Flask:
     app = Flask(__name__, template_folder=None)
     app.extensions[SITE] = site
     app.config.update(guards.config(site))
+    app.json = _UnsortedJson(app)
     app.jinja_loader = template_loader()
     prepare(app.jinja_env)
     app.jinja_env.globals.update(

@@ -75,7 +75,11 @@ def introduce_self() -> Page:
 
 @blueprint.get("/settings")
 def settings(error: RefusedError | None = None) -> str:
-    return render_template("pages/settings.html", player=signed_in_player(), error=error)
+    player = signed_in_player()
+    is_operator = site().settings.is_operator(player.address)
+    return render_template(
+        "pages/settings.html", player=player, is_operator=is_operator, error=error
+    )
 
 
 @blueprint.post("/settings")

@@ -30,8 +30,11 @@ def plan(token: str) -> Page:
         moves = read_all(
             "\n".join(request.form.getlist("plan")), Perspective.of(table, seat.number)
         )
-        seen_step = min(max(number_in("step"), seat.seen_step), table.match.step)
-        leave_plan(table, seat, moves, seen_step)
+        if _has_moved_since(access, step := number_in("step")):
+            raise RefusedError(
+                _("You have moved since that page was shown, so your plan was not saved.")
+            )
+        leave_plan(table, seat, moves, min(step, table.match.step))
         return _("Your plan is saved.") if moves else _("Your plan is cleared.")
 
     return _act(token, save)
@@ -78,6 +81,16 @@ def sign_in(token: str) -> Page:
         address = access.player.address
     request_sign_in(site(), address, request.remote_addr or "")
     return message_page(_("Look in your mail"), _("A link to sign in is on its way to you."))
+
+
+def _has_moved_since(access: Access, step: int) -> bool:
+    table, seat, card = access.table, access.seat, request.form.get("card")
+    if not card:
+        return seat.seen_step > step
+    if step == table.match.step:
+        return seat.number in table.turns and table.turns[seat.number].sealed_move != card
+    revealed = (entry.body for entry in table.log()[step : step + len(table.seats)])
+    return seat.seen_step > step or {"seat": seat.number, "move": card} not in revealed
 
 
 def _act(token: str, act: Callable[[Access], str]) -> Page:

@@ -1,6 +1,16 @@
 """What every view needs: the site, the person signed in, and a few ways to answer."""
 
-from flask import abort, current_app, g, redirect, render_template, request, session, url_for
+from flask import (
+    abort,
+    current_app,
+    g,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
 from werkzeug import Response
 
 from pbem.matches.access import seat_token
@@ -68,6 +78,8 @@ def refusal_status(error: RefusedError) -> int:
 
 
 def message_page(heading: str, text: str, status: int = 200) -> Page:
+    if request.path.startswith("/api/"):
+        return make_response({"error": f"{heading}. {text}"}, status)
     return render_template("pages/message.html", heading=heading, text=text), status
 
 

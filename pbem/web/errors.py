@@ -2,7 +2,8 @@
 
 import logging
 
-from flask import Blueprint, g, request
+from flask import Blueprint, g, make_response, request
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from werkzeug.exceptions import HTTPException
 
 from pbem.language import _
@@ -48,10 +49,21 @@ def http_error(error: HTTPException) -> Page:
     return message_page(_("We couldn’t read that request"), advice, status)
 
 
+@blueprint.app_errorhandler(OperationalError)
+@blueprint.app_errorhandler(InterfaceError)
+def unavailable(error: DBAPIError) -> Page:
+    log.error("the database failed: %s", error.orig)
+    g.player, g.without_database = None, True
+    advice = _("We can’t reach our records just now. Please try again in a minute.")
+    response = make_response(message_page(_("Back in a moment"), advice, 503))
+    response.headers["Retry-After"] = "30"
+    return response
+
+
 @blueprint.app_errorhandler(Exception)
 def fault(error: Exception) -> Page:
     # The route's pattern, since the path itself may hold a token.
     log.error("%s %s failed", request.method, request.url_rule, exc_info=error)
-    g.player = None  # The page must not need the database, which may be what failed.
+    g.player, g.without_database = None, True
     advice = _("That is our fault. Please try again in a little while.")
     return message_page(_("Something went wrong"), advice, 500)

@@ -5,7 +5,7 @@ import secrets
 from datetime import timedelta
 from typing import TypeVar
 
-from flask import Blueprint, Response, current_app, request, session
+from flask import Blueprint, Response, abort, current_app, request, session
 
 from pbem.language import _
 from pbem.store.site import Site
@@ -55,11 +55,15 @@ def csrf_token() -> str:
 
 @blueprint.before_app_request
 def check_csrf() -> Page | None:
+    if "\0" in request.path:
+        abort(404)  # PostgreSQL cannot even look for such a text.
     if request.method != "POST" or request.endpoint is None:
         return None
     view = current_app.view_functions[request.endpoint]
     if view in _VIEWS_WITH_A_FILE:
         request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
+    if request.blueprint == "api":
+        return None
     sent = request.form.get("csrf", "")  # Reading the form also refuses one that is too large.
     if request.blueprint in _SIGNED_BLUEPRINTS or view in _SIGNED_VIEWS:
         return None

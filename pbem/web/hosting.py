@@ -74,7 +74,7 @@ def arrange(match_id: str) -> Page:
             done = _arrange(table, request.form.get("act"))
     except RefusedError as error:
         return lobby(match_id, error), refusal_status(error)
-    carry_on(site(), match_id)
+    carry_on(site(), table)
     flash(done)
     return see_other("hosting.lobby", match_id=match_id)
 

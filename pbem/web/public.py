@@ -1,14 +1,12 @@
-"""What anyone may open: the rules, a spectator's page, and the health check."""
+"""What anyone may open: the rules, and a spectator's pages."""
 
 from flask import Blueprint, Response, abort, render_template, url_for
-from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, select
 
 from pbem.display.perspective import Perspective
 from pbem.drawing.png import to_png
 from pbem.games import all_games
 from pbem.matches.table import Table
-from pbem.store.site import fact
 from pbem.store.tables import Match
 from pbem.web.context import Page, site
 from pbem.web.history_page import history_page
@@ -46,16 +44,6 @@ def picture(key: str) -> Page:
 def history(key: str) -> Page:
     with site().db.reading() as db:
         return history_page(_watched(db, key), None, url_for("public.watch", key=key))
-
-
-@blueprint.get("/healthz")
-def health() -> Page:
-    try:
-        with site().db.reading() as db:
-            fact(db, "site_id")
-    except SQLAlchemyError:
-        return Response("the database cannot be read\n", 503, mimetype="text/plain")
-    return Response("ok\n", mimetype="text/plain")
 
 
 def _watched(db: Session, key: str) -> Table:

@@ -10,7 +10,7 @@ from pbem.games.moves import Move, RuleError
 from pbem.language import _
 from pbem.matches import invitations, leaving
 from pbem.matches.access import Access, seat_token
-from pbem.matches.bots import carry_on
+from pbem.matches.bots import play_bots
 from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.store.tables import Via
 from pbem.store.tokens import Purpose
@@ -140,7 +140,8 @@ def resign(token: str) -> Page:
 def rematch(token: str) -> Page:
     with acting(Purpose.SEAT, token) as access:
         match_id = invitations.offer_rematch(site(), access.table, access.seat)
-    carry_on(site(), match_id)
+    play_bots(site(), match_id)
+    site().wake_sender()
     # A link opens one seat only, so the new one is reached by mail or by signing in.
     if (player := current_player()) and player.id == access.player.id:
         return see_other("hosting.lobby", match_id=match_id)

@@ -21,4 +21,4 @@ def acting(purpose: Purpose, token: str) -> Iterator[Access]:
     with site().db.writing() as db:
         access = open_seat(site(), db, purpose, token, lock=True)
         yield access
-    carry_on(site(), access.table.match.id)
+    carry_on(site(), access.table)

@@ -15,6 +15,7 @@ from sqlmodel import select
 from pbem.cli.serving import announcement
 from pbem.store.tables import Tally
 from tests.support.commands import ROOT, eventually, pbem, process
+from tests.support.databases import on_sqlite
 from tests.support.world import SENDER
 
 
@@ -75,6 +76,7 @@ def test_a_remote_mail_server_with_loopback_links_gets_a_warning(make_world):
 
 
 @pytest.mark.parametrize(("proxy", "sender"), [("", "127.0.0.1"), ("127.0.0.1", "203.0.113.7")])
+@on_sqlite
 def test_forwarded_headers_count_only_from_a_trusted_proxy(world, proxy, sender):
     with process("-m", "pbem", "serve", "--port", 0, PBEM_TRUSTED_PROXY=proxy) as server:
         url = server.stderr.readline().split()[3].rstrip(",") + "/sign-in"

@@ -83,11 +83,11 @@ def test_a_crash_after_sending_repeats_the_mail_with_the_same_message_id(world, 
 
     world.start("Ada", "bot")
     with monkeypatch.context() as patch:
-        patch.setattr(outbox, "_settle", crash)
+        patch.setattr(outbox.queue, "finish", crash)
         with pytest.raises(SystemExit):
             world.send()
-    assert world.wait(minutes=4) == []
-    world.wait(minutes=1)
+    assert world.wait(seconds=59) == []
+    world.wait(seconds=1)
     first, second = world.smtp.received
     assert first.message["Message-ID"] == second.message["Message-ID"]
 

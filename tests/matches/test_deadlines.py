@@ -4,7 +4,7 @@ from datetime import timedelta
 from sqlmodel import select
 
 from pbem.matches.deadlines import sweep
-from pbem.store.tables import LogEntry
+from pbem.store.tables import LogEntry, Match
 from tests.support.world import START, address
 
 
@@ -114,6 +114,7 @@ def test_a_broken_match_is_set_aside_and_the_sweep_goes_on(world, caplog):
     with world.site.db.writing() as session:
         for entry in session.exec(select(LogEntry).where(LogEntry.match_id == broken.id)):
             entry.body = {"chance": "nonsense"}
+        session.get(Match, broken.id).snapshot = None
     world.skip(days=3)
     world.skip(minutes=1)
     assert sound.seat("Ben")["misses"] == 1

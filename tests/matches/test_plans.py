@@ -103,3 +103,17 @@ def test_changing_the_sealed_card_drops_its_plan(world):
     match = world.start("Ada", "Ben")
     match.move("Ada", 0).press("Save these actions")
     assert "planned" not in match.move("Ada", -1).text
+
+
+def test_an_old_page_plans_nothing_for_another_card(world):
+    match = world.start("Ada", "Ben")
+    old = match.move("Ada", 0)
+    match.move("Ada", -1)
+    assert "your plan was not saved" in old.press("Save these actions").error
+
+
+def test_planning_the_next_card_keeps_the_actions_planned_for_this_one(world):
+    match = world.start("Ada", "Ben")
+    mail = world.mail("Ada")
+    match.move("Ada").press("Save these actions")
+    assert "You have planned “done, play F”" in world.reply(mail, "next play F")[0].words

@@ -180,3 +180,18 @@ def test_a_last_move_a_gift_and_two_sweeps_at_once_give_one_outcome(world, order
     mails = world.send()
     assert [mail.kind for mail in mails if mail.recipient == address(late)] == ["timeout"] * missed
     assert [mail.kind for mail in mails if mail.recipient != address(late)] == ["turn"]
+
+
+def test_a_system_clock_that_is_set_back_refills_nothing(world):
+    match = world.start("Ada", "bot", clock="3d")
+    world.send()
+    world.skip(days=2)
+    world.outage(days=-30)
+    world.sweep()
+    assert match.deadline("Ada") == world.now + DAY
+
+
+def test_even_a_few_minutes_of_vacation_cost_a_day(world):
+    page = world.sign_in("Ada").open("/away").press("Book", days=1)
+    world.skip(minutes=5)
+    assert "20 days left" in page.press("I’m back").text

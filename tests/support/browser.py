@@ -60,7 +60,7 @@ class Page:
     def value(self, name):
         return _value(self.soup.select_one(f"[name={name}]"))
 
-    def press(self, label="", **typed):
+    def press(self, label="", /, **typed):
         button = next(b for b in self.soup.find_all("button") if label in b.get_text())
         return self._submit(button, typed)
 

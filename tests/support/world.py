@@ -3,6 +3,8 @@
 import random
 from datetime import UTC, datetime, timedelta
 
+from jinja2 import BytecodeCache
+
 from pbem.games.dice import Dice
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.outbox import send_due
@@ -27,6 +29,19 @@ BASE_URL = "http://play.example.org"
 SENDER = "pbem@example.org"
 
 
+class _CompiledTemplates(BytecodeCache, dict):
+    """Compiling the same templates for every world would take much of the tests' time."""
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.get(bucket.key)
+
+    def dump_bytecode(self, bucket):
+        self[bucket.key] = bucket.code
+
+
+_COMPILED = _CompiledTemplates()
+
+
 def address(name):
     return f"{name.lower()}@example.org"
 
@@ -47,6 +62,7 @@ class World:
         entropy = random.Random(seed).randbytes
         self.site = open_site(load_settings(self.environment), lambda: self.now, entropy)
         self.app = create_app(self.site)
+        self.app.jinja_env.bytecode_cache = _COMPILED
 
     @property
     def now(self):
@@ -178,7 +194,7 @@ class Match:
         number, move = self.good_move()
         with changing(self.world.site, self.id) as table:
             play_moves(table, number, table.match.step, [move], Via.FORM)
-        carry_on(self.world.site, self.id)
+        carry_on(self.world.site, table)
 
     def seal_all(self):
         for name in self.awaited:

@@ -16,7 +16,7 @@ def test_table_talk_rides_in_the_next_turn_mail_once_and_can_be_muted(world):
 
     told = next_mail(second).soup.get_text()
     assert f"{first}: “<b>Good luck</b>”" in told
-    assert f"{remark} stop" in told
+    assert f"{remark}”" in told
     match.page(second).press("Mute")
     match.page(first).press("Say it", text="Boo")
     assert "Table talk" not in next_mail(second).words

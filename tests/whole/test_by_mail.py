@@ -6,7 +6,10 @@ import pytest
 
 from pbem.games import all_games
 from pbem.games.records import verify
+from tests.support.databases import on_postgresql
 from tests.support.world import address
+
+pytestmark = on_postgresql
 
 
 @pytest.mark.parametrize("key", all_games())

@@ -11,6 +11,9 @@ from pbem.games.dice import Dice
 from pbem.games.log import apply_entry, move_entry
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.incoming.receiving import receive
+from tests.support.databases import on_sqlite
+
+pytestmark = on_sqlite
 
 
 def good_moves(match):

@@ -3,6 +3,9 @@ from playwright.sync_api import expect
 
 from pbem.mail.mailbox import mailbox_key
 from tests.support.chromium import PHONE, serving
+from tests.support.databases import on_sqlite
+
+pytestmark = on_sqlite
 
 
 @pytest.mark.parametrize("javascript", [True, False])

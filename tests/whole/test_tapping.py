@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.chromium import PHONE, serving
+from tests.support.databases import on_sqlite
 
-pytestmark = pytest.mark.parametrize("javascript", [True, False])
+pytestmark = [on_sqlite, pytest.mark.parametrize("javascript", [True, False])]
 
 
 @pytest.fixture

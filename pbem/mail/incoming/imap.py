@@ -12,8 +12,7 @@ from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.mail.incoming.receiving import receive
 from pbem.store.settings import MailServer
-from pbem.store.site import Site, fact
-from pbem.store.tables import SiteFact
+from pbem.store.site import Site, fact, set_fact
 
 log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30
@@ -53,7 +52,7 @@ class Inbox:
             if uid > last and not stopping():
                 self._handle(connection, str(uid))
                 with self._site.db.writing() as session:
-                    session.merge(SiteFact(name="imap", value=f"{mailbox} {uid}"))
+                    set_fact(session, "imap", f"{mailbox} {uid}")
 
     def open(self) -> tuple[imaplib.IMAP4, str]:
         """The connection, and a name for the mailbox that changes if its numbers do."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from email.message import Message
 from itertools import pairwise
 
+from pbem.display.wishes import WRAP
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import own_texts, text_of
 
@@ -77,7 +78,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
             and not re.search(r"^[>|»=_-]|[.!?:=]\s*$", before)
             and not _QUOTED.match(line)
         ):
-            joined[-1] += f" {line}"
+            joined[-1] += f" {WRAP}{line}"
         else:
             joined.append(line)
     return joined

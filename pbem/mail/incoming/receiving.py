@@ -91,7 +91,7 @@ def _read(site: Site, message: Message) -> Reading:
 
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
-    key, now, match_id = _fingerprint(message, origin), site.now(), None
+    key, now, table = _fingerprint(message, origin), site.now(), None
     thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
     with site.db.writing() as session:
         player = session.get_one(Player, origin.player_id, with_for_update={"key_share": True})
@@ -107,13 +107,12 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
             case Kind.REPLY if origin.seat_id and origin.step is not None:
                 table, seat = Table.at_seat(session, origin.seat_id, now, lock=True)
                 if seat.player_id == player.id:
-                    match_id = table.match.id
                     with speaking(player.language):
                         replies.act_on(table, seat, origin.step, reading.wishes, key, thread)
             case Kind.REPLY if replies.may_answer_idly(session, player.id, now):
                 notify(session, now, NoticeKind.ANSWER, player.id, key, thread=thread)
-    if match_id:
-        carry_on(site, match_id)
+    if table:
+        carry_on(site, table)
     site.wake_sender()
 
 

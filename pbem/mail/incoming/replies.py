@@ -9,6 +9,7 @@ from pbem.display.wishes import Wishes
 from pbem.games.moves import RuleError
 from pbem.language import _
 from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
+from pbem.matches.plans import Plan
 from pbem.matches.table import Table
 from pbem.matches.talk import say
 from pbem.store.errors import RefusedError
@@ -77,8 +78,14 @@ def _plan(table: Table, seat: Seat, seen_step: int, wishes: Wishes, after_a_faul
         return _("Your plan was not saved, as we couldn’t read “%(text)s” as a move.", text=text)
     if after_a_fault:
         return _("Your plan was not saved, as the moves before it were not all played.")
+    # What is planned for another kind of step stays, and comes first.
+    game, plan = table.game, wishes.plan or []
+    kinds = set(map(game.move_kind, plan))
+    kept = [
+        m for m in map(game.parse, Plan.of(seat).waiting) if plan and game.move_kind(m) not in kinds
+    ]
     try:
-        leave_plan(table, seat, wishes.plan or [], seen_step)
+        leave_plan(table, seat, [*kept, *plan], seen_step)
     except (RefusedError, RuleError) as error:
         return str(error)
     return _("Your plan is saved.") if wishes.plan else _("Your plan is cleared.")

@@ -1,4 +1,4 @@
-"""Runs the migrations inside the transaction that `Database.migrate` holds."""
+"""Runs the migrations inside the transaction of whoever calls `schema.upgrade`."""
 
 from typing import Literal
 

@@ -30,10 +30,11 @@ from pbem.store.tables.matches import (
     Turn,
     Via,
 )
-from pbem.store.tables.site import Delivery, Player, SiteFact, SpentToken, Tally, Trouble
+from pbem.store.tables.site import ApiToken, Delivery, Player, SiteFact, SpentToken, Tally, Trouble
 
 __all__ = [
     "Answer",
+    "ApiToken",
     "Cause",
     "ClockChange",
     "Delivery",

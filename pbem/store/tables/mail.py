@@ -32,6 +32,7 @@ class NoticeKind(StrEnum):
     RULING = "ruling"
     OUT = "out"
     ORGANISER = "organiser"
+    TROUBLE = "trouble"
 
 
 class NoticeStatus(StrEnum):
@@ -67,7 +68,7 @@ class Notice(NumberedRow, table=True):
     attempts: int = 0
     first_refused_at: datetime | None = None
     error: str | None = None
-    settled_at: datetime | None = None
+    settled_at: datetime | None = Field(default=None, index=True)
 
 
 class MailboxMessage(NumberedRow, table=True):

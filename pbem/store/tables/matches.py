@@ -38,8 +38,10 @@ class Match(Row, table=True):
     """The seat that made the latest move, and sees what follows on the page or in an answer."""
     watched_at: datetime | None = None
     rematch_id: str | None = None
-    set_aside_until: datetime | None = None
-    league_id: str | None = Field(default=None, foreign_key="league.id")
+    set_aside_until: datetime | None = Field(default=None, index=True)
+    snapshot: bytes | None = None
+    """The state, as a cache. It can be thrown away."""
+    league_id: str | None = Field(default=None, foreign_key="league.id", index=True)
     news_at: datetime | None = Field(default=None, index=True)
     """Set when a seat leaves a league's match, or it ends, until the league has swept that up."""
 
@@ -85,6 +87,7 @@ class Via(StrEnum):
     FORM = auto()
     REPLY = auto()
     PLAN = auto()
+    API = auto()
     BOT = auto()
     TIMEOUT = auto()
     FORCED = auto()

@@ -32,6 +32,7 @@ class Player(NumberedRow, table=True):
     """Whether the name and the zone are the player's own choice, and not our guess."""
     member: bool = False
     """Has signed in, accepted an invitation, or been seated by the operator."""
+    banned: bool = False
     refuses_invitations: bool = False
     link_generation: int = 0
     mail_trouble: str | None = None
@@ -69,3 +70,13 @@ class Tally(NumberedRow, table=True):
 
     key: str
     at: datetime = Field(index=True)
+
+
+class ApiToken(NumberedRow, table=True):
+    __tablename__ = "api_token"
+
+    player_id: int = Field(foreign_key="player.id", index=True)
+    label: str
+    link_generation: int | None
+    """None once it is revoked. The row stays, so that its number is never used again."""
+    created_at: datetime

@@ -57,6 +57,7 @@ def upgrade() -> None:
         sa.Column("language", sa.String(), nullable=False),
         sa.Column("introduced", sa.Boolean(), nullable=False),
         sa.Column("member", sa.Boolean(), nullable=False),
+        sa.Column("banned", sa.Boolean(), nullable=False),
         sa.Column("refuses_invitations", sa.Boolean(), nullable=False),
         sa.Column("link_generation", sa.Integer(), nullable=False),
         sa.Column("mail_trouble", sa.String(), nullable=True),
@@ -100,6 +101,19 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_tally_key_at"), ["key", "at"], unique=False)
 
     op.create_table(
+        "api_token",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("label", sa.String(), nullable=False),
+        sa.Column("link_generation", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_api_token_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_api_token")),
+    )
+    with op.batch_alter_table("api_token", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_api_token_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
         "match",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("game", sa.String(), nullable=False),
@@ -121,6 +135,7 @@ def upgrade() -> None:
         sa.Column("watched_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("rematch_id", sa.String(), nullable=True),
         sa.Column("set_aside_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("snapshot", sa.LargeBinary(), nullable=True),
         sa.Column("league_id", sa.String(), nullable=True),
         sa.Column("news_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["host_id"], ["player.id"], name=op.f("fk_match_host_id")),
@@ -129,7 +144,11 @@ def upgrade() -> None:
         sa.UniqueConstraint("spectator_key", name=op.f("uq_match_spectator_key")),
     )
     with op.batch_alter_table("match", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_match_league_id"), ["league_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_match_news_at"), ["news_at"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_match_set_aside_until"), ["set_aside_until"], unique=False
+        )
 
     op.create_table(
         "member",
@@ -414,6 +433,7 @@ def upgrade() -> None:
     with op.batch_alter_table("notice", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_notice_message_key"), ["message_key"], unique=False)
         batch_op.create_index(batch_op.f("ix_notice_player_id"), ["player_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_notice_settled_at"), ["settled_at"], unique=False)
         batch_op.create_index(batch_op.f("ix_notice_turn_id"), ["turn_id"], unique=False)
         batch_op.create_index(
             batch_op.f("ix_notice_urgent_due_at"), ["urgent", "due_at"], unique=False

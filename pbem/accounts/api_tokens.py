@@ -1,0 +1,50 @@
+"""The tokens with which a player's programs use the API."""
+
+from sqlmodel import Session, col, select
+
+from pbem.language import _
+from pbem.players.people import LONGEST_NAME, one_line
+from pbem.store.errors import RefusedError
+from pbem.store.site import Site
+from pbem.store.tables import ApiToken, Player
+from pbem.store.tokens import DeadLinkError, Purpose
+
+MOST_TOKENS = 100
+
+
+def tokens_of(session: Session, player: Player) -> list[ApiToken]:
+    own = select(ApiToken).where(ApiToken.player_id == player.id).order_by(col(ApiToken.id))
+    return list(session.exec(own.where(ApiToken.link_generation == player.link_generation)))
+
+
+def make_token(site: Site, session: Session, player: Player, label: str) -> str:
+    if len(tokens_of(session, player)) >= MOST_TOKENS:
+        raise RefusedError(
+            _("You can have %(most)d keys. Please revoke one first.", most=MOST_TOKENS)
+        )
+    row = ApiToken(
+        player_id=player.id,
+        label=one_line(label)[:LONGEST_NAME],
+        link_generation=player.link_generation,
+        created_at=site.now(),
+    )
+    session.add(row)
+    session.flush()
+    return site.signer.sign(Purpose.API, player, row.id)
+
+
+def revoke_token(session: Session, player: Player, token_id: int) -> None:
+    for row in tokens_of(session, player):
+        if row.id == token_id:
+            row.link_generation = None
+
+
+def holder_of(site: Site, session: Session, token: str) -> Player:
+    claim = site.signer.read(session, Purpose.API, token)
+    row = session.get(ApiToken, claim.numbers[0])
+    if row is None or (row.player_id, row.link_generation) != (
+        claim.holder.id,
+        claim.holder.link_generation,
+    ):
+        raise DeadLinkError("this token has been revoked")
+    return claim.holder

@@ -1,0 +1,67 @@
+"""A ban, and deleting an account. Both take the player out of everything that is under way."""
+
+from sqlmodel import Session, col, delete, select, update
+
+from pbem.leagues import membership
+from pbem.leagues.club import Club
+from pbem.matches import invitations
+from pbem.matches.leaving import resign
+from pbem.matches.listing import locked_seats
+from pbem.matches.table import is_playing
+from pbem.store.limits import inbox_of
+from pbem.store.site import Site
+from pbem.store.tables import (
+    ApiToken,
+    Delivery,
+    MailboxMessage,
+    Member,
+    Notice,
+    Organiser,
+    Player,
+    Remark,
+    Seat,
+    Status,
+    Tally,
+    Vacation,
+)
+
+NEUTRAL_NAME = "Former player"
+
+
+def ban(site: Site, session: Session, player: Player) -> None:
+    player.banned = True
+    player.link_generation += 1
+    own = select(Member).where(Member.player_id == player.id).order_by(col(Member.league_id))
+    for member in session.exec(own).all():
+        membership.withdraw(Club(site, session, member.league_id, lock=True), member)
+    session.exec(delete(Organiser).where(col(Organiser.player_id) == player.id))
+    for table, seat in locked_seats(session, player.id, site.now()):
+        if table.match.status == Status.OPEN:
+            invitations.decline(table, seat)
+        elif table.running and is_playing(seat):
+            resign(table, seat)
+
+
+def delete_account(site: Site, session: Session, player: Player) -> None:
+    """The row stays, emptied, so that matches and tables stay whole."""
+    ban(site, session, player)
+    session.flush()
+    for table in (Notice, Remark, Vacation):
+        session.exec(delete(table).where(col(table.player_id) == player.id))
+    for typed in (Seat, Member):
+        own = update(typed).where(col(typed.player_id) == player.id)
+        session.exec(own.values(typed_name=None, typed_address=None))
+    session.exec(update(ApiToken).where(col(ApiToken.player_id) == player.id).values(label=""))
+    session.exec(delete(MailboxMessage).where(col(MailboxMessage.recipient) == player.address))
+    session.exec(
+        delete(Tally).where(
+            col(Tally.key).endswith(f":{inbox_of(player.address)}", autoescape=True)
+        )
+    )
+    address = f"deleted-{player.id}@pbem.invalid"
+    blank = Player(address=address, address_key=address, name=NEUTRAL_NAME, delivery=Delivery.NONE)
+    player.sqlmodel_update(blank.model_dump(exclude={"id", "banned", "link_generation"}))
+
+
+def is_deleted(player: Player) -> bool:
+    return player.address == f"deleted-{player.id}@pbem.invalid"

@@ -1,0 +1,59 @@
+"""`pbem backup`, `restore`, `check` and `adopt-secret`"""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from pbem.cli.opening import command_site
+from pbem.matches.checking import check_all
+from pbem.store import site as sites
+from pbem.store.database import Database
+from pbem.store.errors import RefusedError
+from pbem.store.schema import revision_of
+from pbem.store.settings import load_settings
+from pbem.upkeep import backups
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Write the whole site to one file, its secret included. The site may be running."""
+    try:
+        backups.back_up(command_site(), file)
+    except OSError as error:
+        raise RefusedError(
+            f"cannot write {file} ({error.strerror}): choose another place"
+        ) from None
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Fill an empty site, on either database, from a backup."""
+    backups.restore(load_settings(), file)
+
+
+@click.command()
+def check() -> int:
+    """Replay every match, and name each that disagrees with what is stored."""
+    count = faults = 0
+    for match_id, fault in check_all(command_site()):
+        count += 1
+        if fault:
+            faults += 1
+            click.echo(f"{match_id}: {fault}")
+    click.echo(f"Matches checked: {count}. With a fault: {faults}.", err=True)
+    return 1 if faults else 0
+
+
+@click.command("adopt-secret")
+@click.confirmation_option(
+    prompt="Every link that was mailed with another secret stops working. Go on?"
+)
+def adopt_secret() -> None:
+    """Make the present secret the site's own, after the old one was lost or leaked."""
+    settings = load_settings()
+    with closing(Database(settings.database_url)) as db, db.writing() as session:
+        if revision_of(session.connection()):
+            sites.adopt_secret(session, settings.secret, sites.fact(session, "site_id") or "")

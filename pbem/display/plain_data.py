@@ -1,0 +1,79 @@
+"""A match, and all that we hold about one player, as JSON."""
+
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session, select
+
+from pbem.accounts.api_tokens import tokens_of
+from pbem.display.story import Story
+from pbem.matches import reports
+from pbem.matches.invitations import guest_name
+from pbem.matches.moving import may_move
+from pbem.matches.plans import Plan
+from pbem.matches.table import Table
+from pbem.store.tables import League, Match, Member, Player, Rating, Remark, Seat, Status, Vacation
+from pbem.store.times import iso
+
+_AS_THEY_ARE = {str, int, bool, float, type(None)}
+
+
+def plain(value: Any) -> Any:
+    if type(value) in _AS_THEY_ARE:
+        return value
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
+    if isinstance(value, frozenset):
+        return sorted(map(plain, value))
+    if isinstance(value, Mapping) or is_dataclass(value):
+        parts = value if isinstance(value, Mapping) else vars(value)
+        return {str(key): plain(item) for key, item in parts.items()}
+    return iso(value) if isinstance(value, datetime) else value
+
+
+def match_for(table: Table, player: Player) -> dict[str, Any]:
+    """What is public, and for one of its players also their view and their moves."""
+    shown, game = reports.summary(table), table.game
+    if table.match.started_at is None:
+        for row, seat in zip(shown["seats"], table.seats, strict=True):
+            row["name"] = guest_name(table, seat)
+    own = next((seat for seat in table.seats if seat.player_id == player.id), None)
+    if own is None:
+        return shown
+    legal = game.legal(table.state, own.number) if may_move(table, own) else ()
+    view = plain(game.view(table.state, own.number)) if table.match.started_at else None
+    return {**shown, "you": own.number, "view": view, "legal": list(map(str, legal))}
+
+
+def all_about(session: Session, player: Player, now: datetime) -> dict[str, Any]:
+    def own(table: type[Rating | Remark | Vacation]) -> list[Any]:
+        rows = session.exec(select(table).where(table.player_id == player.id))
+        return [row.model_dump(exclude={"id", "player_id"}) for row in rows]
+
+    seats = session.exec(select(Match, Seat).join(Seat).where(Seat.player_id == player.id)).all()
+    leagues = select(League, Member).join(Member).where(Member.player_id == player.id)
+    data = {
+        "player": player.model_dump(exclude={"address_key", "link_generation"}),
+        "matches": [_own_match(Table(session, match, now), seat, player) for match, seat in seats],
+        "leagues": [
+            {"id": league.id, "name": league.name, "state": member.state}
+            for league, member in session.exec(leagues)
+        ],
+        "ratings": own(Rating),
+        "table_talk": own(Remark),
+        "vacations": own(Vacation),
+        "api_keys": [
+            row.model_dump(include={"label", "created_at"}) for row in tokens_of(session, player)
+        ],
+    }
+    return dict(plain(data))
+
+
+def _own_match(table: Table, seat: Seat, player: Player) -> dict[str, Any]:
+    shown = match_for(table, player)
+    if table.match.status == Status.OVER:
+        return {**shown, "record": reports.record(table)}
+    history = [passage.text for passage in Story.of(table, seat.number).since(0)]
+    return {**shown, "history": history, "plan": Plan.of(seat).waiting}

@@ -1,0 +1,48 @@
+"""A state as bytes, so that loading a match need not replay it. A snapshot is only a cache."""
+
+import hashlib
+import io
+import pickle
+from dataclasses import is_dataclass
+from enum import Enum
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from pbem.games.contract import AnyGame
+
+
+def freeze(game: AnyGame, state: Any, step: int) -> bytes:
+    return _label(game, step) + pickle.dumps(state)
+
+
+def thaw(game: AnyGame, snapshot: bytes | None, step: int) -> Any:
+    """None, unless this very code made it for that step."""
+    label = _label(game, step)
+    if not snapshot or not snapshot.startswith(label):
+        return None
+    try:
+        return _OnlyStates(io.BytesIO(snapshot[len(label) :])).load()
+    except Exception:  # Damaged bytes can raise almost anything, and the log has the truth.
+        return None
+
+
+def _label(game: AnyGame, step: int) -> bytes:
+    return _fingerprint(game.folder) + step.to_bytes(4)
+
+
+@cache
+def _fingerprint(folder: str) -> bytes:
+    sources = sorted((f for f in files(folder).iterdir() if f.is_file()), key=lambda f: f.name)
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()[:8]
+
+
+class _OnlyStates(pickle.Unpickler):
+    """Whoever can write to the database must not thereby run code."""
+
+    def find_class(self, module: str, name: str) -> type:
+        found = super().find_class(module, name) if module.startswith("pbem.games.") else None
+        is_value = isinstance(found, type) and (is_dataclass(found) or issubclass(found, Enum))
+        if not (isinstance(found, type) and is_value and found.__module__ == module):
+            raise pickle.UnpicklingError(f"{module}.{name} is no part of a state")
+        return found

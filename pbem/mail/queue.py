@@ -1,0 +1,163 @@
+"""A notice's way through the queue: claimed with a lease, and then settled, held or put back."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import Session, col, select, update
+
+from pbem.mail.incoming.kinds import FULL_MAILBOX
+from pbem.mail.letter import Letter, Talk
+from pbem.mail.smtp import RefusalError, ServerError
+from pbem.matches.table import Table
+from pbem.matches.timing import start_clock
+from pbem.players.reach import note_failure
+from pbem.store.limits import Limit
+from pbem.store.notices import drop_calls, settle
+from pbem.store.site import Site
+from pbem.store.tables import Notice, NoticeKind, NoticeStatus, Player, Seat, Trouble
+
+FIRST_RETRY = timedelta(seconds=30)
+LONGEST_RETRY = timedelta(hours=1)
+GIVE_UP_AFTER = timedelta(hours=24)
+
+
+class UnwrittenError(RefusalError):
+    """Our own fault, which is retried as a refusal is."""
+
+
+def lease(site: Site) -> timedelta:
+    """Short, as it is how long a crash delays a mail. A living sender renews it."""
+    return min(max(6 * site.settings.tick, timedelta(seconds=6)), timedelta(minutes=5))
+
+
+def retry_wait(attempts: int, first: timedelta = FIRST_RETRY) -> timedelta:
+    return min(LONGEST_RETRY, first * (1 << min(attempts - 1, 12)))
+
+
+def claim(site: Site) -> Notice | None:
+    now = site.now()
+    due = (
+        select(Notice).where(col(Notice.due_at) <= now).order_by(col(Notice.due_at), col(Notice.id))
+    )
+    with site.db.writing() as session:
+        for urgent in (True, False):
+            first = due.where(Notice.urgent == urgent).limit(1).with_for_update(skip_locked=True)
+            notice = session.exec(first).first()
+            if notice and _within_caps(site, session, notice):
+                notice.due_at = now + lease(site)
+                notice.attempts += 1
+                notice.link_generation = session.get_one(Player, notice.player_id).link_generation
+                return notice
+    return None
+
+
+def renew_leases(site: Site) -> None:
+    if held := list(site.leases):
+        own = update(Notice).where(col(Notice.id).in_(held), col(Notice.due_at).is_not(None))
+        with site.db.writing() as session:
+            session.exec(own.values(due_at=site.now() + lease(site)))
+
+
+def finish(site: Site, claimed: Notice, sent: Letter | None) -> None:
+    """Without a letter, it no longer needed sending."""
+    with site.db.writing() as session:
+        table, notice = _locked(site, session, claimed, refund=sent is None)
+        _settle(site, session, table, notice, sent)
+
+
+def hold(site: Site, claimed: Notice, until: datetime) -> None:
+    with site.db.writing() as session:
+        _table, notice = _locked(site, session, claimed)
+        if notice.status == NoticeStatus.QUEUED:
+            notice.due_at, notice.held, notice.attempts = until, True, notice.attempts - 1
+
+
+def put_back(site: Site, claimed: Notice, error: ServerError | RefusalError) -> None:
+    """For another try, unless it has failed for good."""
+    now = site.now()
+    with site.db.writing() as session:
+        player = session.get_one(Player, claimed.player_id, with_for_update={"key_share": True})
+        table, notice = _locked(site, session, claimed)
+        if notice.status != NoticeStatus.QUEUED:
+            return
+        first = min(FIRST_RETRY, 3 * site.settings.tick)
+        notice.error, notice.due_at = str(error), now + retry_wait(notice.attempts, first)
+        if isinstance(error, RefusalError):
+            notice.first_refused_at = notice.first_refused_at or now
+            if error.for_good or now - notice.first_refused_at >= GIVE_UP_AFTER:
+                _blame_address(session, player, notice, error, now)
+                _settle(site, session, table, notice, None)
+                notice.status = NoticeStatus.FAILED
+
+
+def retry(session: Session, notice: Notice, now: datetime) -> None:
+    """On the operator's word, which also overrules a stop that bounces have caused."""
+    player = session.get_one(Player, notice.player_id)
+    if player.mail_trouble != Trouble.COMPLAINT:
+        player.mail_trouble = None
+    notice.status, notice.due_at, notice.attempts = NoticeStatus.QUEUED, now, 0
+    notice.settled_at = notice.first_refused_at = None
+
+
+def _caps(site: Site, urgent: bool = True) -> Limit:
+    """A twentieth of each is kept for those who are waiting to sign in."""
+    caps = site.settings.mail_caps
+    return Limit(
+        "sent", {span: most - (0 if urgent else most // 20) for span, most in caps.items()}
+    )
+
+
+def _within_caps(site: Site, session: Session, notice: Notice) -> bool:
+    if not site.settings.mail_caps:
+        return True
+    allowed = _caps(site, notice.urgent).allows(session, "", site.now())
+    _caps(site).count(session, "", site.now(), uses=allowed)
+    return allowed
+
+
+def _locked(
+    site: Site, session: Session, claimed: Notice, refund: bool = True
+) -> tuple[Table | None, Notice]:
+    """The match is locked before its notice, as a move does it."""
+    site.leases.discard(claimed.id)
+    table = (
+        Table.at_seat(session, claimed.seat_id, site.now(), lock=True)[0]
+        if claimed.seat_id
+        else None
+    )
+    # Its player may have deleted their account meanwhile, and the notice with it.
+    notice = session.get(Notice, claimed.id, with_for_update=True) or claimed
+    if refund and site.settings.mail_caps:
+        _caps(site).refund(session, "")
+    return table, notice
+
+
+def _blame_address(
+    session: Session, player: Player, notice: Notice, error: RefusalError, now: datetime
+) -> None:
+    if notice.kind == NoticeKind.NEW_ADDRESS or notice.link_generation != player.link_generation:
+        return
+    if error.for_good:
+        player.mail_trouble = player.mail_trouble or Trouble.BAD_ADDRESS
+    elif not isinstance(error, UnwrittenError) and not FULL_MAILBOX.search(str(error)):
+        note_failure(session, player, now)
+
+
+def _settle(
+    site: Site, session: Session, table: Table | None, notice: Notice, sent: Letter | None
+) -> None:
+    called = notice.turn_id if notice.kind == NoticeKind.TURN else sent and sent.calls
+    turn = (
+        next((turn for turn in table.turns.values() if turn.id == called), None) if table else None
+    )
+    # A call that was withdrawn for a later one leaves the clock to that one.
+    if table and turn and (sent or notice.status == NoticeStatus.QUEUED):
+        start_clock(table, turn)
+        if sent and sent.step == table.match.step and notice.kind == NoticeKind.ANSWER:
+            drop_calls(session, turn.id, table.now)
+    if sent:
+        notice.shown_step = sent.step
+        for seat_id in sent.greets:
+            session.get_one(Seat, seat_id).greeted = True
+        for talk in (block for block in sent.blocks if isinstance(block, Talk)):
+            session.get_one(Seat, talk.seat_id).heard = talk.last
+    settle(notice, NoticeStatus.SENT if sent else NoticeStatus.DROPPED, site.now())

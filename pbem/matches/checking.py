@@ -1,0 +1,63 @@
+"""Whether what is stored about a match agrees with its log."""
+
+from collections.abc import Iterator
+
+from sqlmodel import col, select
+
+from pbem.games.dice import chance_dice
+from pbem.games.log import apply_entry
+from pbem.games.moves import RuleError
+from pbem.matches.flow import final_places
+from pbem.matches.table import Table, reading
+from pbem.store.site import Site
+from pbem.store.tables import IncidentKind, Match, Status
+
+_BATCH = 1000
+
+
+def check_all(site: Site) -> Iterator[tuple[str, str | None]]:
+    """Each match's id, and its first fault."""
+    last = ""
+    while True:
+        with site.db.reading() as session:
+            later = select(Match.id).where(Match.id > last).order_by(col(Match.id))
+            match_ids = session.exec(later.limit(_BATCH)).all()
+        if not match_ids:
+            return
+        for last in match_ids:
+            with reading(site, last) as table:
+                try:
+                    yield last, next(_faults(table), None) if table.match.started_at else None
+                except (RuleError, KeyError, ValueError) as error:
+                    yield last, f"its log does not replay: {error}"
+
+
+def _faults(table: Table) -> Iterator[str]:
+    game, match, log = table.game, table.match, table.log()
+    if [entry.step for entry in log] != list(range(match.step)):
+        yield f"it is at step {match.step}, but its log has other entries"
+    state, rolls = table.first_state(), 0
+    for entry in log:
+        before, (state, _events) = state, apply_entry(game, state, entry.body)
+        if "chance" in entry.body:
+            if entry.body != game.roll(before, chance_dice(match.seed, rolls)):
+                yield f"entry {entry.step} is not what its seed gives"
+            rolls += 1
+    if rolls != match.chance_entries:
+        yield "its count of chance entries is wrong"
+    if state != table.state:
+        yield "its snapshot is not the state that its log gives"
+    stops = {incident.kind for incident in table.incidents() if not incident.seat}
+    if IncidentKind.LAST_DAY not in stops and tuple(s.score for s in table.seats) != game.scores(
+        state
+    ):
+        yield "its scores are not those that its log gives"
+    if sorted(table.turns) != (sorted(game.waiting(state)) if table.running else []):
+        yield "its open turns are not those of the seats that it waits for"
+    if table.running and not table.awaited:
+        yield "it is running, and waits for nobody"
+    if match.status == Status.OVER and not (game.over(state) or stops or table.departures()):
+        yield "it is over, though its game is not"
+    by_the_rules = match.status == Status.OVER and IncidentKind.RULED not in stops
+    if by_the_rules and tuple(seat.place for seat in table.seats) != final_places(table):
+        yield "its places do not follow from its scores"

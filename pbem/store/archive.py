@@ -1,0 +1,137 @@
+"""The backup file: gzipped lines of JSON, read and written by looking at the database itself.
+
+So it knows no table by heart, and fits any revision on either database.
+"""
+
+import base64
+import gzip
+import json
+import os
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Column, Connection, DateTime, LargeBinary, MetaData, Table, func, select
+
+from pbem.store.errors import RefusedError
+from pbem.store.schema import revision_of
+
+FORMAT = 1
+_BATCH = 500
+_CACHES = {"snapshot"}
+
+
+@dataclass(frozen=True)
+class Heading:
+    revision: str
+    secret: str
+    at: str
+
+
+def tables_of(connection: Connection) -> list[Table]:
+    """Each after those that it refers to."""
+    found = MetaData()
+    found.reflect(connection)
+    return [table for table in found.sorted_tables if table.name != "alembic_version"]
+
+
+def write_archive(connection: Connection, secret: str, now: datetime, path: Path) -> None:
+    """The file appears whole or not at all, and only its owner can read it."""
+    heading = {
+        "pbem_backup": FORMAT,
+        "revision": revision_of(connection),
+        "secret": secret,
+        "at": now.isoformat(),
+    }
+    handle, draft = tempfile.mkstemp(prefix=".unfinished-", dir=path.parent)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            with gzip.open(file, "wt", compresslevel=3, encoding="utf-8") as lines:
+                for item in chain([heading], _contents(connection), [{"end": True}]):
+                    lines.write(json.dumps(item, default=_as_text, separators=(",", ":")) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def read_archive(path: Path) -> tuple[Heading, Iterator[Any]]:
+    items = _items(path)
+    heading = next(items)
+    if not isinstance(heading, dict) or "pbem_backup" not in heading:
+        raise _damaged(path)
+    if heading["pbem_backup"] > FORMAT:
+        raise RefusedError(f"{path} is from a newer pbem: upgrade pbem, and restore it then")
+    return Heading(heading["revision"], heading["secret"], heading["at"]), items
+
+
+def load_rows(connection: Connection, items: Iterator[Any]) -> None:
+    """Into empty tables of the archive's own revision."""
+    tables = {table.name: table for table in tables_of(connection)}
+    for item in items:
+        table = tables[item["table"]]
+        readers = {name: _reader(table.c[name]) for name in item["columns"]}
+        rows = [
+            {
+                name: None if v is None else readers[name](v)
+                for name, v in zip(readers, row, strict=True)
+            }
+            for row in item["rows"]
+        ]
+        connection.execute(table.insert(), rows)
+    if connection.dialect.name == "postgresql":
+        for table in (
+            table
+            for table in tables.values()
+            if "id" in table.c and table.c.id.autoincrement is True
+        ):
+            sequence = func.pg_get_serial_sequence(f'"{table.name}"', "id")
+            connection.execute(select(func.setval(sequence, func.max(table.c.id))))
+
+
+def _contents(connection: Connection) -> Iterator[dict[str, Any]]:
+    for table in tables_of(connection):
+        columns = [column for column in table.c if column.name not in _CACHES]
+        every = select(*columns).order_by(*table.primary_key).execution_options(yield_per=_BATCH)
+        for rows in connection.execute(every).partitions(_BATCH):
+            yield {
+                "table": table.name,
+                "columns": [c.name for c in columns],
+                "rows": list(map(tuple, rows)),
+            }
+
+
+def _items(path: Path) -> Iterator[Any]:
+    try:
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            item = None
+            # Reading to the very end makes gzip check its sum.
+            for item in map(json.loads, lines):
+                if item != {"end": True}:
+                    yield item
+            if item != {"end": True}:
+                raise _damaged(path)
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError):
+        raise _damaged(path) from None
+
+
+def _damaged(path: Path) -> RefusedError:
+    return RefusedError(f"{path} is not a whole backup: give a file that `pbem backup` wrote")
+
+
+def _as_text(value: datetime | bytes) -> str:
+    if isinstance(value, datetime):
+        return value.replace(tzinfo=value.tzinfo or UTC).astimezone(UTC).isoformat()
+    return base64.b64encode(value).decode()
+
+
+def _reader(column: Column[Any]) -> Callable[[Any], Any]:
+    if isinstance(column.type, DateTime):
+        return datetime.fromisoformat
+    return base64.b64decode if isinstance(column.type, LargeBinary) else lambda value: value

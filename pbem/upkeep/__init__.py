@@ -1,0 +1,1 @@
+"""Looking after the whole site: backups, and clearing out what is spent."""

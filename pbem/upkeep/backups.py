@@ -1,0 +1,108 @@
+"""Backing the whole site up, and restoring it."""
+
+import logging
+import os
+from contextlib import closing
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy import Connection, MetaData, select
+from sqlalchemy.exc import DataError, IntegrityError
+
+from pbem.matches import halts
+from pbem.players.operator import alert_operator
+from pbem.store import archive, schema
+from pbem.store.database import PASSING_FAULTS, Database, lock
+from pbem.store.errors import RefusedError
+from pbem.store.settings import Settings
+from pbem.store.site import Clock, Site, fact, open_site, set_fact
+from pbem.store.times import system_time
+
+log = logging.getLogger(__name__)
+DAILY_BACKUPS_KEPT = 7
+_GENERATIONS_BEGIN = datetime.fromisoformat("2026-01-01T00:00:00Z")
+
+
+def back_up(site: Site, path: Path) -> None:
+    settings = site.settings
+    own = (
+        site.db.engine.url.database if site.db.is_sqlite else "",
+        settings.data / "secret",
+        settings.data / "settings.env",
+    )
+    if path.resolve() in (Path(file).resolve() for file in own if file):
+        raise RefusedError(f"{path} is part of the site itself: name another file")
+    with site.db.reading() as session:
+        archive.write_archive(session.connection(), settings.secret, site.now(), path)
+
+
+def daily_backups(settings: Settings) -> list[Path]:
+    return sorted(settings.backups.glob("daily-*.pbem"))
+
+
+def back_up_daily(site: Site) -> None:
+    today = site.settings.backups / f"daily-{site.now():%Y-%m-%d}.pbem"
+    if not site.db.is_sqlite or today.exists():
+        return
+    try:
+        today.parent.mkdir(exist_ok=True)
+        back_up(site, today)
+    except (OSError, *PASSING_FAULTS) as error:
+        log.error("the daily backup failed: %s", error)
+        with site.db.writing() as session:
+            alert_operator(site, session, "backup", "", str(error))
+        return
+    # What a crash left half written goes too, once no other worker can still be writing it.
+    crashed = (
+        p
+        for p in today.parent.glob(".unfinished-*")
+        if p.stat().st_mtime < today.stat().st_mtime - 3600
+    )
+    for old in (*daily_backups(site.settings)[:-DAILY_BACKUPS_KEPT], *crashed):
+        old.unlink(missing_ok=True)
+
+
+def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
+    """All of it or nothing, into a site that has no players yet."""
+    heading, items = archive.read_archive(path)
+    schema.require_known(heading.revision, "the backup")
+    if heading.secret != settings.secret and not settings.secret_is_kept:
+        raise RefusedError("PBEM_SECRET is not this backup's secret: unset it, and restore again")
+    with closing(Database(settings.database_url)) as db, db.writing() as session:
+        lock(session, "schema")
+        _clear_empty_site(session.connection())
+        schema.upgrade(session.connection(), heading.revision)
+        try:
+            archive.load_rows(session.connection(), items)
+        except (KeyError, TypeError, ValueError, DataError, IntegrityError):
+            raise RefusedError(f"{path} is damaged: restore another backup") from None
+        schema.upgrade(session.connection())
+        # The first beat then finds the gap, and credits it to the clocks.
+        set_fact(session, "heartbeat", fact(session, "heartbeat") or f"{heading.at} 0")
+        minutes = int((now() - _GENERATIONS_BEGIN).total_seconds() // 60)
+        set_fact(session, "first_generation", str(max(1000, minutes)))
+        _keep_secret(settings.data / "secret", heading.secret)
+    site = open_site(replace(settings, secret=heading.secret), now)
+    with closing(site.db):
+        halts.beat(site)
+        halts.apply_halts(site)
+
+
+def _clear_empty_site(connection: Connection) -> None:
+    found = MetaData()
+    found.reflect(connection)
+    is_ours = "site_fact" in found.tables or not found.tables
+    held = (found.tables[name] for name in ("player", "match", "league") if name in found.tables)
+    if not is_ours or any(connection.execute(select(table).limit(1)).first() for table in held):
+        raise RefusedError(
+            "this site is not empty: point PBEM_DATA or PBEM_DATABASE_URL at a new one"
+        )
+    found.drop_all(connection)
+
+
+def _keep_secret(path: Path, secret: str) -> None:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(secret)
+        file.flush()
+        os.fsync(file.fileno())

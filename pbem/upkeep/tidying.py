@@ -1,0 +1,16 @@
+"""Clearing out what is spent, so that the database grows only with play."""
+
+from pbem.players.signing_in import forget_expired_tokens
+from pbem.store.limits import forget_old_tallies
+from pbem.store.notices import prune_notices
+from pbem.store.site import Site
+
+
+def tidy(site: Site) -> None:
+    with site.db.writing() as session:
+        forget_old_tallies(session, site.now())
+        forget_expired_tokens(session, site.now())
+    pruned = True
+    while pruned:
+        with site.db.writing() as session:
+            pruned = prune_notices(session, site.now()) > 0

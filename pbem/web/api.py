@@ -1,0 +1,96 @@
+"""The JSON API. `static/openapi.json` describes it."""
+
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from flask import Blueprint, Response, abort, current_app, jsonify, request
+from sqlmodel import Session
+
+from pbem.accounts.api_tokens import holder_of
+from pbem.display.plain_data import match_for
+from pbem.games.moves import RuleError
+from pbem.matches.bots import carry_on
+from pbem.matches.listing import current_seats
+from pbem.matches.moving import OutdatedError, play_moves
+from pbem.matches.table import Table, reading
+from pbem.matches.timing import needs_player
+from pbem.store.database import PASSING_FAULTS
+from pbem.store.tables import Player, Via
+from pbem.store.tokens import BadLinkError
+from pbem.web.context import site
+
+blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
+
+
+@blueprint.get("/openapi.json")
+def description() -> Response:
+    return current_app.send_static_file("openapi.json")
+
+
+@blueprint.get("/turns")
+def turns() -> dict[str, Any]:
+    with site().db.reading() as db:
+        caller = _caller(db)
+        waiting = (
+            table
+            for table, seat in current_seats(db, caller.id, site().now())
+            if (turn := table.turns.get(seat.number)) and needs_player(turn)
+        )
+        return {"turns": [match_for(table, caller) for table in waiting]}
+
+
+@blueprint.get("/matches/<match_id>")
+def show(match_id: str) -> dict[str, Any]:
+    with site().db.reading() as db:
+        caller = _caller(db)
+        return match_for(Table.load(db, match_id, site().now()), caller)
+
+
+@blueprint.post("/matches/<match_id>/moves")
+def move(match_id: str) -> dict[str, Any]:
+    body = _body()
+    with site().db.writing() as db:
+        caller, table = _caller(db), Table.load(db, match_id, site().now(), lock=True)
+        seat = next((seat for seat in table.seats if seat.player_id == caller.id), None)
+        if not (type(body.get("step")) is int and isinstance(body.get("move"), str)):
+            _fail(400, 'send JSON such as {"step": 17, "move": "take 1"}')
+        if seat is None:
+            _fail(403, "you have no seat in this match")
+        try:
+            if body["step"] != table.match.step:
+                _fail(409, f"the match is at step {table.match.step}")
+            play_moves(table, seat.number, body["step"], [table.game.parse(body["move"])], Via.API)
+        except OutdatedError:
+            _fail(409, "your seat has nothing to answer")
+        except RuleError as error:
+            _fail(422, str(error))
+        answer = match_for(table, caller)
+    if carry_on(site(), table):
+        # The move stands even if the database is lost now, so its maker must hear that.
+        with suppress(*PASSING_FAULTS), reading(site(), match_id) as later:
+            answer = match_for(later, caller)
+    return answer
+
+
+def _body() -> dict[str, Any]:
+    try:
+        body = request.get_json(force=True, silent=True)
+    except RecursionError:
+        body = None
+    return body if isinstance(body, dict) else {}
+
+
+def _caller(db: Session) -> Player:
+    scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
+    try:
+        return holder_of(site(), db, token.strip() if scheme.lower() == "bearer" else "")
+    except BadLinkError:
+        _fail(401, "send `Authorization: Bearer TOKEN`, with a key from your settings")
+
+
+def _fail(status: int, why: str) -> NoReturn:
+    response = jsonify(error=why)
+    response.status_code = status
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    abort(response)

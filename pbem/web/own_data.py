@@ -1,0 +1,68 @@
+"""A player's keys for the API, downloading their data, and deleting their account."""
+
+import json
+
+from flask import Blueprint, Response, flash, render_template, request, session, url_for
+
+from pbem.accounts import api_tokens
+from pbem.accounts.leaving import delete_account
+from pbem.display.plain_data import all_about
+from pbem.language import _
+from pbem.store.tables import Player
+from pbem.web.context import Page, number_in, see_other, signed_in_player, site
+
+blueprint = Blueprint("own_data", __name__, url_prefix="/settings")
+
+
+@blueprint.get("/keys")
+def keys(new: str | None = None) -> str:
+    player = signed_in_player()
+    with site().db.reading() as db:
+        return render_template("pages/keys.html", keys=api_tokens.tokens_of(db, player), new=new)
+
+
+@blueprint.post("/keys")
+def change_keys() -> Page:
+    player, new = signed_in_player(), None
+    with site().db.writing() as db:
+        if "revoke" in request.form:
+            api_tokens.revoke_token(db, player, number_in("revoke"))
+        else:
+            new = api_tokens.make_token(site(), db, player, request.form.get("label", ""))
+    return keys(new) if new else see_other("own_data.keys")
+
+
+@blueprint.get("/data")
+def download() -> Page:
+    player = signed_in_player()
+    with site().db.reading() as db:
+        text = json.dumps(all_about(db, player, site().now()), ensure_ascii=False)
+    headers = {"Content-Disposition": 'attachment; filename="my-pbem-data.json"'}
+    return Response(text, mimetype="application/json", headers=headers)
+
+
+@blueprint.get("/delete")
+def confirm_deletion() -> Page:
+    signed_in_player()
+    return render_template(
+        "pages/confirm.html",
+        heading=_("Delete your account?"),
+        text=_(
+            "You resign your matches and leave your leagues. Your name, address and table talk are "
+            "erased, and your matches stay under a neutral name. You can’t take this back."
+        ),
+        button=_("Yes, delete my account"),
+        back=url_for("account.settings"),
+        csrf=True,
+    )
+
+
+@blueprint.post("/delete")
+def delete() -> Page:
+    player_id = signed_in_player().id
+    with site().db.writing() as db:
+        delete_account(site(), db, db.get_one(Player, player_id, with_for_update=True))
+    site().wake_sender()
+    session.clear()
+    flash(_("Your account has been deleted."))
+    return see_other("home.show")

@@ -1,0 +1,74 @@
+"""A throwaway PostgreSQL cluster on loopback."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import closing, contextmanager
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from pbem.store.database import Database
+from pbem.store.schema import upgrade
+from tests.support.mail import free_port
+
+
+class Cluster:
+    def __init__(self, programs, folder, durable):
+        self._programs, self._folder, self._numbers = programs, folder, count()
+        self._options = (
+            f"-p {(port := free_port())} -k {folder} -c fsync={'on' if durable else 'off'}"
+        )
+        self._server = f"postgresql://pbem@127.0.0.1:{port}"
+
+    def run(self, program, *arguments):
+        # PostgreSQL refuses to run as root.
+        user = {"user": "postgres"} if os.geteuid() == 0 else {}
+        command = [self._programs / program, "-D", self._folder / "data", *arguments]
+        subprocess.run(command, check=True, cwd=self._folder, stdout=subprocess.DEVNULL, **user)
+
+    def start(self):
+        self.run("pg_ctl", "start", "-w", "-l", self._folder / "log", "-o", self._options)
+
+    def crash(self):
+        self.run("pg_ctl", "stop", "-m", "immediate")
+
+    def sql(self, statement):
+        with psycopg.connect(f"{self._server}/postgres", autocommit=True) as connection:
+            connection.execute(statement)
+
+    def new_database(self, template="template0"):
+        self.sql(f"CREATE DATABASE {(name := f'site{next(self._numbers)}')} TEMPLATE {template}")
+        return f"{self._server}/{name}"
+
+    def migrated_database(self):
+        """A copy is quicker than migrating for each test."""
+        return self.new_database(self._template)
+
+    @cached_property
+    def _template(self):
+        url = self.new_database()
+        with closing(Database(url)) as db, db.writing() as session:
+            upgrade(session.connection())
+        return url.rpartition("/")[2]
+
+
+@contextmanager
+def running_cluster(durable=False):
+    found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
+    if found[-1] is None:
+        pytest.skip("PostgreSQL is not installed")
+    with tempfile.TemporaryDirectory() as folder:
+        if os.geteuid() == 0:
+            shutil.chown(folder, "postgres")
+        cluster = Cluster(Path(found[-1]).parent, Path(folder), durable)
+        cluster.run("initdb", "-U", "pbem", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        cluster.start()
+        try:
+            yield cluster
+        finally:
+            cluster.crash()

@@ -1,0 +1,55 @@
+"""Real `pbem` processes, and a plain client for them."""
+
+import http.client
+import json
+import os
+import subprocess
+import sys
+from contextlib import closing, suppress
+
+from tests.support.commands import ROOT, eventually
+from tests.support.mail import free_port
+
+
+class Process:
+    def __init__(self, environment, *arguments, log=subprocess.DEVNULL):
+        self._command = [sys.executable, *map(str, arguments)]
+        self._environment, self._log = {**os.environ, **environment}, log
+        self.start()
+
+    def start(self):
+        self.child = subprocess.Popen(
+            self._command, cwd=ROOT, env=self._environment, stderr=self._log
+        )
+
+    def kill(self):
+        self.child.kill()
+        self.child.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_error):
+        self.kill()
+
+
+class Server(Process):
+    def __init__(self, environment, *flags, program=("-m", "pbem", "serve"), **options):
+        self.port = free_port()
+        super().__init__(environment, *program, "--port", self.port, *flags, **options)
+
+    def ready(self):
+        eventually(lambda: self.ask("GET", "/healthz")[0])
+        return self
+
+    def ask(self, method, path, body=None, token=""):
+        """The status and the answer. A status of 0 means that none came."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        with closing(connection), suppress(OSError, http.client.HTTPException):
+            connection.request(
+                method, path, body and json.dumps(body), {"Authorization": f"Bearer {token}"}
+            )
+            answer = connection.getresponse()
+            is_json = answer.headers.get_content_type() == "application/json"
+            return answer.status, json.load(answer) if is_json else answer.read().decode()
+        return 0, None

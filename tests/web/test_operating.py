@@ -1,0 +1,128 @@
+"""Health, the operator's page, bans, and a player's own data."""
+
+import pytest
+from sqlmodel import select
+
+from pbem.store.archive import tables_of
+from pbem.store.tables import Match, Notice, SpentToken
+from pbem.upkeep.tidying import tidy
+from tests.support.databases import on_postgresql
+from tests.support.league import League
+from tests.support.world import address
+
+
+@pytest.fixture
+def world(make_world):
+    return make_world(PBEM_OPERATOR=address("Op"))
+
+
+def health(world):
+    page = world.open("/healthz")
+    return page.status, page.text
+
+
+def test_health_fails_while_the_sweep_is_stalled(world):
+    assert health(world) == (200, "ok")
+    world.outage(minutes=2)
+    assert health(world) == (503, "the sweep has stalled: no worker is running it")
+    world.sweep()
+    assert health(world) == (200, "ok")
+
+
+def test_while_mail_is_stalled_health_fails_and_the_pages_say_so(world, smtp):
+    match = world.start("Ada", "bot")
+    smtp.stop()
+    world.send()
+    world.wait(minutes=2)
+    assert health(world) == (503, "the outbox has stalled: the mail server cannot be used")
+    assert "Our mail is delayed" in match.page("Ada").text
+    smtp.start()
+    assert len(world.wait(minutes=2)) == 1
+    assert (health(world)[0], "delayed" in match.page("Ada").text) == (200, False)
+
+
+@on_postgresql
+def test_a_lost_database_gives_a_503_and_service_returns(world, cluster):
+    match = world.start("Ada", "bot")
+    page, step = match.page("Ada"), match.step
+    cluster.crash()
+    try:
+        assert (page.play(page.moves[0]).status, health(world)[0]) == (503, 503)
+    finally:
+        cluster.start()
+    assert match.step == step
+    assert page.play(page.moves[0]).status == 200
+
+
+def test_the_operator_retries_failed_mail_and_hears_of_a_match_set_aside(world, smtp):
+    operator = world.sign_in("Op")
+    assert world.sign_in("Ada").open("/operator").status == 404
+    smtp.refusals[address("Ada")] = "550 5.1.1 No such user"
+    match = world.start("Ada", "bot")
+    assert "1 turn" in operator.open("/operator").text
+    world.send()
+    smtp.refusals.clear()
+    operator.open("/operator").press("Try again")
+    assert [mail.kind for mail in world.send()] == ["turn"]
+
+    with world.site.db.writing() as session:
+        session.get(Match, match.id).clock = "broken"
+    world.skip(days=3)
+    assert match.id in world.mail("Op", "trouble").subject
+    assert "Try it now" not in operator.open("/operator").press("Try it now").text
+
+
+def test_a_ban(world):
+    operator, browser = world.sign_in("Op"), world.sign_in("Ada")
+    league, match = League(world, 3), world.start("Ada", "Ben")
+    link = match.seat_url("Ada")
+    operator.open("/operator?find=ADA%40").press("Ban Ada")
+    browser.open("/sign-in").press(address=address("Ada"))
+    assert address("Ada") not in {mail.recipient for mail in world.send()}
+    assert (world.open(link).status, match.summary["status"]) == (410, "over")
+    assert (league.matches("Ada"), "My matches" in browser.open("/").text) == ([], False)
+    operator.open("/operator").press("Lift")
+    assert "My matches" in world.sign_in("Ada").open("/").text
+
+
+def test_the_download_has_running_matches_only_as_the_player_sees_them(world):
+    browser = world.sign_in("Ada")
+    running, over = world.start("Ada", "Ben", game="baron"), world.start("Ada", "Ben")
+    over.page("Ben").follow("Resign").press()
+    download = browser.open("/settings").follow("Download").response
+    matches = {match["id"]: match for match in download.json["matches"]}
+    assert matches[over.id]["record"] == over.record
+    assert matches[running.id]["view"]["pile_size"] > 0
+    with running.table() as table:
+        assert not any(
+            secret in download.text for secret in (table.match.seed, '"pile"', address("Ben"))
+        )
+
+
+def test_a_deleted_account_leaves_its_matches_whole_and_no_trace_of_the_person(world):
+    browser = world.sign_in("Zelda")
+    form = world.sign_in("Ben").open("/matches/new")
+    form.press("Invite", friends=f"Zelda <{address('Zelda')}>", bots="1")
+    world.open(world.mail("Zelda").link("Answer")).press("Yes")
+    match = world.start("Zelda", "Ben", "Cy")
+    match.page("Zelda").press("Say it", text="I am Zelda")
+    browser.open("/settings").follow("Delete").press("Yes")
+    assert match.seat("Former player")["left"]
+    assert match.move("Ben").status == 200
+    with world.site.db.reading() as session:
+        for table in tables_of(session.connection()):
+            assert "zelda" not in str(session.connection().execute(table.select()).all()).lower()
+
+
+def test_sent_notices_and_spent_tokens_are_pruned(world):
+    world.sign_in("Ada")
+    world.start("Ada", "bot", clock="90d")
+    world.skip(days=31)
+    tidy(world.site)
+    with world.site.db.reading() as session:
+        assert session.exec(select(Notice.kind)).all() == ["turn"]
+        assert session.exec(select(SpentToken)).all() == []
+
+
+def test_a_nul_in_an_address_is_no_fault(world):
+    assert world.open("/watch/a%00b").status == 404
