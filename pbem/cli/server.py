@@ -1,6 +1,8 @@
 """The production server, which finishes the requests in hand when it is told to stop."""
 
+import gc
 import socket
+import sys
 import threading
 import time
 from typing import Any
@@ -50,6 +52,9 @@ def run(
         max_request_body_size=_LARGEST_BODY,
         **trust,
     )
+    gc.freeze()  # What is loaded by now stays, so collections need not look at it.
+    # A request gives way at every query, and must not then wait long behind a picture being drawn.
+    sys.setswitchinterval(0.0002)
     while not stop.is_set():
         wasyncore.loop(0.2, map=channels, count=1)
     server.accepting = False

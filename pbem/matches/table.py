@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, or_, select
 
 from pbem.drawing.text import drawable
@@ -35,6 +36,15 @@ from pbem.store.tables import (
 _WAYS_OUT = (IncidentKind.RESIGNED, IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 _BOT_NAMES = ("Alder", "Birch", "Cedar", "Elm", "Fern", "Hazel")
 
+# Every move runs these, so they are built once.
+_BY_SEAT = select(Match).join(Seat).where(Seat.id == bindparam("seat"))
+_LOCKING_BY_SEAT = _BY_SEAT.with_for_update(of=Match).execution_options(populate_existing=True)
+_SEATS = select(Seat).where(Seat.match_id == bindparam("match")).order_by(col(Seat.number))
+_OPEN_TURNS = select(Turn).where(Turn.match_id == bindparam("match"), col(Turn.ended_at).is_(None))
+_HALTS = select(Halt).where(
+    or_(col(Halt.ends_at).is_(None), col(Halt.ends_at) >= bindparam("since"))
+)
+
 
 class Table:
     """Loads each part of the match when it is first needed."""
@@ -58,10 +68,9 @@ class Table:
         cls, session: Session, seat_id: int, now: datetime, lock: bool = False
     ) -> tuple["Table", Seat]:
         """The match is locked first, so that the seat is read as it then is."""
-        own = select(Match).join(Seat).where(Seat.id == seat_id)
-        if lock:
-            own = own.with_for_update(of=Match).execution_options(populate_existing=True)
-        match = session.exec(own).first()
+        match = session.exec(
+            _LOCKING_BY_SEAT if lock else _BY_SEAT, params={"seat": seat_id}
+        ).first()
         if match is None:
             raise NotFoundError(_("This match is no longer here."))
         table = cls(session, match, now)
@@ -81,8 +90,7 @@ class Table:
 
     @cached_property
     def seats(self) -> list[Seat]:
-        mine = select(Seat).where(Seat.match_id == self.match.id).order_by(col(Seat.number))
-        return list(self.session.exec(mine))
+        return list(self.session.exec(_SEATS, params={"match": self.match.id}))
 
     def seat(self, number: int) -> Seat:
         return self.seats[number - 1]
@@ -96,8 +104,8 @@ class Table:
     @cached_property
     def turns(self) -> dict[int, Turn]:
         """The open turns, by seat number."""
-        mine = select(Turn).where(Turn.match_id == self.match.id, col(Turn.ended_at).is_(None))
-        return {self.seat_of(turn).number: turn for turn in self.session.exec(mine)}
+        mine = self.session.exec(_OPEN_TURNS, params={"match": self.match.id})
+        return {self.seat_of(turn).number: turn for turn in mine}
 
     @property
     def awaited(self) -> list[int]:
@@ -130,8 +138,7 @@ class Table:
 
     def halts(self, since: datetime) -> list[Halt]:
         """Those of the whole site that bear on a clock started then."""
-        later = or_(col(Halt.ends_at).is_(None), col(Halt.ends_at) >= since)
-        return list(self.session.exec(select(Halt).where(later)))
+        return list(self.session.exec(_HALTS, params={"since": since}))
 
     def state_at(self, step: int) -> Any:
         return self.state if step >= self.match.step else self.replayed(step)

@@ -128,7 +128,11 @@ def give_a_day(table: Table, giver: Seat, turn_id: int) -> None:
 
 def _habits(table: Table, turn: Turn) -> dict[str, Any]:
     player = table.player(table.seat_of(turn))
-    return player.model_dump(include={"zone", "quiet_from", "quiet_until"}) if player else {}
+    return (
+        {name: getattr(player, name) for name in ("zone", "quiet_from", "quiet_until")}
+        if player
+        else {}
+    )
 
 
 def _move_deadline(

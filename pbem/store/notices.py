@@ -4,6 +4,7 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select
 
 from pbem.store.tables import Notice, NoticeKind, NoticeStatus
@@ -11,6 +12,14 @@ from pbem.store.tables import Notice, NoticeKind, NoticeStatus
 KEPT_FOR = timedelta(days=30)
 ASKED_FOR = (NoticeKind.SIGN_IN, NoticeKind.NEW_ADDRESS, NoticeKind.TROUBLE)
 """Someone is waiting for these, so they go first, and even where other mail has been stopped."""
+
+# Every move runs these, so they are built once.
+_BY_KEY = select(Notice).where(Notice.key == bindparam("key"))
+_WAITING_CALLS = select(Notice).where(
+    Notice.turn_id == bindparam("turn"),
+    Notice.kind == NoticeKind.TURN,
+    Notice.status == NoticeStatus.QUEUED,
+)
 
 
 def notify(
@@ -27,7 +36,7 @@ def notify(
 ) -> None:
     """Queues a notice. There is only ever one of a kind for a player, seat, turn and occasion."""
     key = ":".join(str(part) for part in (kind, player_id, seat_id, turn_id, occasion))
-    if session.exec(select(Notice.id).where(Notice.key == key)).first() is None:
+    if session.exec(_BY_KEY, params={"key": key}).first() is None:
         session.add(
             Notice(
                 key=key,
@@ -50,12 +59,7 @@ def settle(notice: Notice, status: NoticeStatus, now: datetime) -> None:
 
 def drop_calls(session: Session, turn_id: int, now: datetime) -> None:
     """Withdraws the calls to a turn that have not left yet."""
-    waiting = select(Notice).where(
-        Notice.turn_id == turn_id,
-        Notice.kind == NoticeKind.TURN,
-        Notice.status == NoticeStatus.QUEUED,
-    )
-    for notice in session.exec(waiting):
+    for notice in session.exec(_WAITING_CALLS, params={"turn": turn_id}):
         settle(notice, NoticeStatus.DROPPED, now)
 
 

@@ -84,7 +84,7 @@ def _move(
     purpose: Purpose, token: str, via: Via, read: Callable[[Access], tuple[int, list[Move]]]
 ) -> Page:
     try:
-        with acting(purpose, token) as access:
+        with acting(purpose, token, moves=True) as access:
             step, moves = read(access)
             # The second half of a double click lands where the first did.
             if was_played(access.table, access.seat.number, step, moves):

@@ -16,9 +16,9 @@ def looking(purpose: Purpose, token: str) -> Iterator[Access]:
 
 
 @contextmanager
-def acting(purpose: Purpose, token: str) -> Iterator[Access]:
+def acting(purpose: Purpose, token: str, moves: bool = False) -> Iterator[Access]:
     """One transaction. After its commit the bots play, and the mail goes out."""
-    with site().db.writing() as db:
+    with site().db.moving() if moves else site().db.writing() as db:
         access = open_seat(site(), db, purpose, token, lock=True)
         yield access
     carry_on(site(), access.table)
