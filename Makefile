@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run test lint screenshots measure drill bench migration messages pins
+.PHONY: run demo test lint screenshots measure drill bench migration messages pins
 
 run: $(READY)  ## Serve on http://127.0.0.1:8000. More flags: make run ARGS="--port 8080"
 	$(BIN)/pbem serve $(ARGS)
+
+demo: $(READY)  ## A throwaway site with a league, and a turn waiting in each game
+	$(BIN)/pbem demo $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
@@ -34,9 +37,8 @@ migration: $(READY)  ## make migration NAME="What it adds"
 	$(BIN)/python -m scripts.draft_migration "$(NAME)"
 	$(BIN)/ruff format pbem/store/migrations
 
-messages: $(READY)  ## Collect all wording for translators
-	mkdir -p build
-	$(BIN)/pybabel --quiet extract -F babel.cfg -k did:2 -c Translators: -o build/messages.pot .
+messages: $(READY)  ## Bring pbem/translations up to date with the wording
+	$(BIN)/python -m scripts.messages
 
 pins:  ## Pin the newest versions that pyproject.toml allows
 	$(PYTHON) -m venv --clear build/pins

@@ -1,5 +1,6 @@
 """Gettext, in the language of whoever is reading."""
 
+import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -7,10 +8,13 @@ from functools import cache
 from pathlib import Path
 
 from babel.lists import format_list
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
 
 DEFAULT_LANGUAGE = "en"
-_CATALOGUES = Path(__file__).parent / "translations"
+LANGUAGES = {"en": "English", "de": "Deutsch"}
+CATALOGUES = Path(__file__).parent / "translations"
 _language: ContextVar[str] = ContextVar("language", default=DEFAULT_LANGUAGE)
 
 
@@ -23,6 +27,15 @@ def speaking(language: str) -> Iterator[None]:
         _language.reset(previous)
 
 
+def speak(language: str) -> None:
+    """Until the `speaking` block around it ends."""
+    _language.set(language)
+
+
+def current_language() -> str:
+    return _language.get()
+
+
 def locale() -> str:
     """The Babel locale for dates and lists. Our English is British."""
     language = _language.get()
@@ -31,7 +44,13 @@ def locale() -> str:
 
 @cache
 def _catalogue(language: str) -> NullTranslations:
-    return Translations.load(_CATALOGUES, [language])
+    """Compiled when it is first needed, so that there is no build step."""
+    if language == DEFAULT_LANGUAGE:
+        return NullTranslations()
+    compiled = io.BytesIO()
+    with (CATALOGUES / f"{language}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    return Translations(io.BytesIO(compiled.getvalue()))
 
 
 def catalogue() -> NullTranslations:

@@ -8,6 +8,7 @@ from pbem.matches import invitations
 from pbem.matches.leaving import resign
 from pbem.matches.listing import locked_seats
 from pbem.matches.table import is_playing
+from pbem.players.people import NEUTRAL_NAME
 from pbem.store.limits import inbox_of
 from pbem.store.site import Site
 from pbem.store.tables import (
@@ -24,8 +25,6 @@ from pbem.store.tables import (
     Tally,
     Vacation,
 )
-
-NEUTRAL_NAME = "Former player"
 
 
 def ban(site: Site, session: Session, player: Player) -> None:

@@ -8,6 +8,7 @@ import click
 from sqlalchemy.exc import OperationalError
 
 from pbem.cli.clocks import clocks
+from pbem.cli.demo import demo
 from pbem.cli.leagues import league
 from pbem.cli.mail import doctor, receive
 from pbem.cli.matches import match
@@ -23,6 +24,7 @@ from pbem.store.errors import RefusedError
     commands=[
         serve,
         worker,
+        demo,
         match,
         league,
         clocks,

@@ -5,8 +5,9 @@ from typing import Any, BinaryIO
 
 import click
 
-from pbem.cli.matches import clock_option, misses_option, weekends_option
+from pbem.cli.matches import clock_option, language_option, misses_option, weekends_option
 from pbem.cli.opening import command_site
+from pbem.language import speaking
 from pbem.leagues import reports
 from pbem.leagues.club import running, visiting
 from pbem.leagues.founding import Charter, found_by_command
@@ -40,6 +41,7 @@ def roster(file: BinaryIO) -> None:
 @clock_option
 @misses_option
 @weekends_option
+@language_option
 @click.option("--vacation/--no-vacation", default=True, help="Whether a vacation stops clocks.")
 @click.option("--double", is_flag=True, help="Play the schedule twice.")
 @click.option("--up-and-down", type=int, help="How many change division.  [default: 2]")
@@ -48,11 +50,16 @@ def roster(file: BinaryIO) -> None:
 @click.option("--days", type=int, help="The longest that a season runs.")
 @click.option("--break-days", type=int, help="Between seasons.  [default: 7]")
 @click.option("--organiser", metavar="ADDRESS", help="Who steers it.  [default: the operator]")
-def new(name: str, game: str, file: BinaryIO, organiser: str | None, **given: Any) -> None:
+def new(
+    name: str, game: str, file: BinaryIO, organiser: str | None, language: str, **given: Any
+) -> None:
     """Make a league, enrol its roster at once, and print its id."""
     terms = SeasonTerms(game.lower(), **{key: v for key, v in given.items() if v is not None})
     charter = Charter(name, terms, read_roster(file.read(LARGEST_FILE + 1)))
-    click.echo(found_by_command(command_site(), charter, organiser and clean_address(organiser)))
+    with speaking(language):
+        click.echo(
+            found_by_command(command_site(), charter, organiser and clean_address(organiser))
+        )
 
 
 @league.command()

@@ -5,6 +5,7 @@ import json
 import click
 
 from pbem.cli.opening import command_site
+from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, speaking
 from pbem.matches import reports
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
 from pbem.matches.starting import start_at_once
@@ -24,6 +25,13 @@ misses_option = click.option(
     help="Turns in a row that the bot plays for a late player. One more forfeits.",
 )
 weekends_option = click.option("--weekends", is_flag=True, help="Pause the clocks at weekends.")
+language_option = click.option(
+    "--language",
+    type=click.Choice(list(LANGUAGES)),
+    default=DEFAULT_LANGUAGE,
+    show_default=True,
+    help="For players who are new to the site.",
+)
 
 
 @click.group()
@@ -37,7 +45,10 @@ def match() -> None:
 @clock_option
 @misses_option
 @weekends_option
-def new(game: str, players: tuple[str, ...], clock: str, misses: int, weekends: bool) -> None:
+@language_option
+def new(
+    game: str, players: tuple[str, ...], clock: str, misses: int, weekends: bool, language: str
+) -> None:
     """Start a match at once, and print its id.
 
     A player is ada@example.org, "Ada <ada@example.org>" or bot.
@@ -45,7 +56,8 @@ def new(game: str, players: tuple[str, ...], clock: str, misses: int, weekends: 
     terms = Terms(game.lower(), ClockTerms.parse(clock), misses, weekends)
     contacts = [None if text.strip().lower() == "bot" else read_contact(text) for text in players]
     site = command_site()
-    click.echo(start_at_once(site, terms, contacts))
+    with speaking(language):
+        click.echo(start_at_once(site, terms, contacts))
     if site.base_url() is None:
         click.echo("The mail waits until `pbem serve` has run, or PBEM_BASE_URL is set.", err=True)
 

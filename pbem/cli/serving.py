@@ -1,6 +1,7 @@
 """`pbem serve` and `pbem worker`"""
 
 import signal
+import socket
 import threading
 import time
 from collections.abc import Iterator
@@ -28,11 +29,17 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     start_logging()
     site = command_site()
     listener = server.listen(host, port)
-    base_url = site.settings.base_url or _own_address(host, listener.getsockname()[1])
+    base_url = site.settings.base_url or own_address(host, listener.getsockname()[1])
     site.remember_base_url(base_url)
+    serve_site(site, listener, base_url, announcement(site, base_url), with_worker=not no_worker)
+
+
+def serve_site(
+    site: Site, listener: socket.socket, base_url: str, lines: list[str], with_worker: bool = True
+) -> None:
     app, stop = create_app(site), _stop_signal()
-    with nullcontext() if no_worker else _working(site):
-        for line in announcement(site, base_url):
+    with _working(site) if with_worker else nullcontext():
+        for line in lines:
             click.echo(line, err=True)
         server.run(app, listener, stop, urlsplit(base_url).path, site.settings.trusted_proxy)
 
@@ -73,7 +80,7 @@ def announcement(site: Site, base_url: str) -> list[str]:
     return lines
 
 
-def _own_address(host: str, port: int) -> str:
+def own_address(host: str, port: int) -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 

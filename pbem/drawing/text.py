@@ -1,6 +1,6 @@
 """Measuring text in the pictures' font."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from PIL import ImageFont
@@ -10,7 +10,7 @@ _MEASURING_SIZE = 100
 _NO_SUCH_CHARACTER = "\U0010fffd"
 
 
-@cache
+@lru_cache(maxsize=24)
 def font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
     weight = "Semibold" if bold else "Regular"
     # The basic layout is in every build of Pillow, so a picture is the same on every machine.

@@ -28,6 +28,8 @@ class Game(Generic[State, View]):
     """One sentence, marked with `N_`."""
     gist: str
     """One more, on how a turn goes."""
+    tip: str
+    """And one on a sensible first move."""
     shelf_order: int
     edition: int
     """The newest. A match keeps the edition that it began with."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from sqlmodel import Session
 
+from pbem.language import DEFAULT_LANGUAGE
 from pbem.leagues.club import Club
 from pbem.matches.access import seat_token
 from pbem.matches.table import Table
@@ -55,6 +56,11 @@ class Desk:
 
     def url(self, *path: str) -> str:
         return "/".join((self.base_url, *path))
+
+    def public_url(self, *path: str) -> str:
+        """A page that does not know its reader is told their language."""
+        language = self.player.language
+        return self.url(*path) + ("" if language == DEFAULT_LANGUAGE else f"?lang={language}")
 
     def seat_url(self, purpose: Purpose = Purpose.SEAT) -> str:
         return self.url(purpose, seat_token(self.site, self.player, self.seat, purpose))

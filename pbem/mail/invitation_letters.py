@@ -31,7 +31,7 @@ def invitation(desk: Desk) -> Letter | None:
             Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
             Aside(facts),
             Buttons([Link(_("Answer the invitation"), url)]),
-            Links([Link(_("Read the rules"), desk.url("rules", game.key))]),
+            Links([Link(_("Read the rules"), desk.public_url("rules", game.key))]),
         ],
         small_print=[
             Text(_("Please don’t forward this mail: its links let anyone play in your seat.")),

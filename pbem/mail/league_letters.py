@@ -39,7 +39,7 @@ def invitation(desk: Desk) -> Letter | None:
         Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
         Aside(facts),
         Buttons([Link(_("Answer the invitation"), _own_url(desk))]),
-        Links([Link(_("Read the rules"), desk.url("rules", game.key))]),
+        Links([Link(_("Read the rules"), desk.public_url("rules", game.key))]),
     ]
     refuse = Link(_("Never get invitations from this site again"), f"{_own_url(desk)}/refuse")
     return Letter(
@@ -149,13 +149,13 @@ def organiser(desk: Desk) -> Letter:
     if desk.notice.details["too_few"]:
         heading = _("Too few players for a season")
         text = _("We will try again each week. You can invite more players, or close the league.")
-    url = desk.url("leagues", desk.club.league.id, "organise")
+    url = desk.public_url("leagues", desk.club.league.id, "organise")
     return _letter(desk, heading, [Text(text), Buttons([Link(_("Organise the league"), url)])])
 
 
 def _letter(desk: Desk, heading: str, blocks: Sequence[Block]) -> Letter:
     league = desk.club.league
-    links = [Link(_("See the league"), desk.url("leagues", league.id))]
+    links = [Link(_("See the league"), desk.public_url("leagues", league.id))]
     if desk.club.member(desk.player.id):
         links.append(Link(_("Take a break, or leave"), _own_url(desk)))
     return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])

@@ -126,10 +126,10 @@ def how_to_reply(desk: Desk) -> list[Block]:
 
 
 def page_links(desk: Desk) -> Links:
-    rules = Link(_("Read the rules"), desk.url("rules", desk.table.game.key))
+    rules = Link(_("Read the rules"), desk.public_url("rules", desk.table.game.key))
     links = [Link(_("Open the match"), desk.seat_url()), rules]
     if league_id := desk.table.match.league_id:
-        links.append(Link(_("See the league"), desk.url("leagues", league_id)))
+        links.append(Link(_("See the league"), desk.public_url("leagues", league_id)))
     return Links([*links, away_link(desk)] if desk.table.running else links)
 
 
@@ -138,7 +138,7 @@ def greeting(desk: Desk) -> Aside:
         [
             _(desk.table.game.goal),
             _(desk.table.game.gist),
-            _("When it’s your turn, tap a move under the picture, then confirm it."),
+            _(desk.table.game.tip) + " " + _("Tap your move under the picture."),
         ]
     )
 
@@ -149,7 +149,7 @@ def _warning(desk: Desk) -> list[Text | Links]:
         Links(
             [
                 Link(_("A link for spectators"), desk.url("watch", desk.table.match.spectator_key)),
-                Link(_("Settings, and switching off your links"), desk.url("settings")),
+                Link(_("Settings, and switching off your links"), desk.public_url("settings")),
             ]
         ),
     ]

@@ -77,7 +77,7 @@ def write(desk: Desk) -> Mail | None:
         add_headers(message, desk, letter, recipient)
         # Some programs quote our mail without any mark. The reader of replies cuts at this line.
         first_line = (
-            f"=== {_('Write your move above this line')} ===" if "Reply-To" in message else ""
+            "=== " + _("Write your move above this line") + " ===" if "Reply-To" in message else ""
         )
         _fill(message, letter, first_line, desk.site.settings.mail_from.domain)
     return Mail(letter, recipient, message.as_bytes())

@@ -17,6 +17,7 @@ from pbem.games.log import apply_entry
 from pbem.games.snapshots import thaw
 from pbem.language import _
 from pbem.matches.clock import ClockTerms
+from pbem.players.people import shown_name
 from pbem.store.errors import NotFoundError
 from pbem.store.notices import notify
 from pbem.store.site import Site
@@ -175,7 +176,9 @@ class Table:
         """One for each seat. The number is added where a reader, or a picture, could not tell."""
         bots = iter(_BOT_NAMES)
         names = [
-            player.name if (player := self.player(seat)) else _("Bot %(name)s", name=next(bots))
+            shown_name(player)
+            if (player := self.player(seat))
+            else _("Bot %(name)s", name=next(bots))
             for seat in self.seats
         ]
         shared = Counter(name.casefold() for name in (*names, _("You")))

@@ -7,13 +7,14 @@ from zoneinfo import available_timezones
 
 from sqlmodel import Session, select
 
-from pbem.language import _
+from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.store.database import lock
 from pbem.store.errors import RefusedError
 from pbem.store.site import fact
 from pbem.store.tables import Player
 
 LONGEST_NAME = 60
+NEUTRAL_NAME = N_("Former player")
 # Control characters, and those that turn the direction of the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 
@@ -23,7 +24,7 @@ def find_player(session: Session, address: str) -> Player | None:
 
 
 def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
-    """The player with this clean address. One who is new gets the zone."""
+    """The player with this clean address. One who is new gets the zone, and the language spoken."""
     player = find_player(session, address)
     if player is None:
         lock(session, "new player")
@@ -32,6 +33,7 @@ def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
         player = Player(
             address=address, address_key=address.lower(), name=guessed_name(address), zone=zone
         )
+        player.language = current_language()
         # After a restore, the number may have been another's, whose links must not open this one.
         player.link_generation = int(fact(session, "first_generation") or 0)
         session.add(player)
@@ -39,9 +41,14 @@ def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
     return player
 
 
-def introduce(player: Player, name: str, zone: str) -> None:
+def introduce(player: Player, name: str, zone: str, language: str | None = None) -> None:
     player.name, player.zone = clean_name(name), clean_zone(zone)
+    player.language = language if language and language in LANGUAGES else player.language
     player.introduced = True
+
+
+def shown_name(player: Player) -> str:
+    return _(NEUTRAL_NAME) if player.banned and player.name == NEUTRAL_NAME else player.name
 
 
 def one_line(text: str) -> str:

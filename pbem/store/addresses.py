@@ -2,7 +2,7 @@
 
 import email_validator
 
-from pbem.language import _
+from pbem.language import DEFAULT_LANGUAGE, _, current_language
 from pbem.store.errors import RefusedError
 
 # These are reserved for trying things out, which is what the built-in mailbox is for.
@@ -20,8 +20,10 @@ def clean_address(text: str) -> str:
             allow_display_name=True,
         )
     except email_validator.EmailNotValidError as error:
+        # The library gives its reasons only in English.
+        why = error if current_language() == DEFAULT_LANGUAGE else _("Please check it for a typo.")
         raise RefusedError(
-            _("“%(text)s” is not an email address. %(why)s", text=text.strip()[:80], why=error)
+            _("“%(text)s” is not an email address. %(why)s", text=text.strip()[:80], why=why)
         ) from None
     address = str(checked.ascii_email)
     # Mail libraries would decode this as an encoded word, and so reach some other address.

@@ -8,6 +8,7 @@ from pbem.display.templating import prepare, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.matches.clock import USUAL_CLOCKS
 from pbem.matches.starting import counts_text
+from pbem.players.people import shown_name
 from pbem.store.site import Site
 from pbem.store.times import day_ending
 from pbem.web import (
@@ -21,6 +22,7 @@ from pbem.web import (
     home,
     hosting,
     invitations,
+    languages,
     leagues,
     mailbox,
     operator,
@@ -33,6 +35,7 @@ from pbem.web.boards import decoration
 from pbem.web.context import SITE, current_player, seat_url, zone_options
 
 _BLUEPRINTS = (
+    languages,
     guards,
     errors,
     home,
@@ -80,6 +83,7 @@ def create_app(site: Site) -> Flask:
         points=points_text,
         day_ending=day_ending,
         zip=zip,
+        name=shown_name,
     )
     for module in _BLUEPRINTS:
         app.register_blueprint(module.blueprint)

@@ -3,7 +3,7 @@
 from flask import Blueprint, flash, redirect, render_template, request, session
 
 from pbem.accounts import absence, delivery, links
-from pbem.language import _
+from pbem.language import _, speak
 from pbem.players import signing_in
 from pbem.players.people import introduce
 from pbem.players.reach import plan_digest
@@ -19,6 +19,7 @@ from pbem.web.context import (
     signed_in_player,
     site,
 )
+from pbem.web.languages import speak_for
 
 blueprint = Blueprint("account", __name__)
 
@@ -42,7 +43,7 @@ def request_link() -> Page:
 def confirm_sign_in(token: str) -> Page:
     """Scanners open every link, so only the button uses it up."""
     with site().db.reading() as db:
-        signing_in.read_one_time_token(site(), db, Purpose.SIGN_IN, token)
+        speak_for(signing_in.read_one_time_token(site(), db, Purpose.SIGN_IN, token)[0])
     return _confirmation(_("Welcome"), _("One more tap, and you are in."), _("Sign in"))
 
 
@@ -96,7 +97,8 @@ def change_settings() -> Page:
 @blueprint.get("/address/<token>")
 def confirm_address(token: str) -> Page:
     with site().db.reading() as db:
-        _player, address = links.proposed_address(site(), db, token)
+        player, address = links.proposed_address(site(), db, token)
+        speak_for(player)
     text = _(
         "Your mail will go to %(address)s, and the links in older mails will stop working.",
         address=address,
@@ -106,7 +108,7 @@ def confirm_address(token: str) -> Page:
 
 @blueprint.post("/address/<token>")
 def change_address(token: str) -> Page:
-    sign_in_as(links.confirm_new_address(site(), token))
+    sign_in_as(speak_for(links.confirm_new_address(site(), token)))
     flash(_("Your address has been changed."))
     return see_other("account.settings")
 
@@ -148,7 +150,13 @@ def _save_profile() -> None:
     player_id = signed_in_player().id
     with site().db.writing() as db:
         player = db.get_one(Player, player_id)
-        introduce(player, request.form.get("name", ""), request.form.get("zone", player.zone))
+        introduce(
+            player,
+            request.form.get("name", ""),
+            request.form.get("zone", player.zone),
+            request.form.get("language"),
+        )
+        speak(player.language)
         plan_digest(player, site().now())
 
 

@@ -11,6 +11,7 @@ from pbem.store.times import local_day, parse_day
 from pbem.store.tokens import BadLinkError, Purpose
 from pbem.web.context import Page, number_in, refusal_status, see_other, signed_in_player, site
 from pbem.web.guards import signed
+from pbem.web.signed import claim_of
 
 blueprint = Blueprint("away", __name__, url_prefix="/away")
 
@@ -23,7 +24,7 @@ def own() -> Page:
 @blueprint.get("/<token>")
 def show(token: str, error: RefusedError | None = None) -> str:
     with site().db.reading() as db:
-        player, now = site().signer.read(db, Purpose.AWAY, token).holder, site().now()
+        player, now = claim_of(db, Purpose.AWAY, token).holder, site().now()
         today = local_day(now, player.zone)
         return render_template(
             "pages/away.html",
@@ -45,7 +46,7 @@ def show(token: str, error: RefusedError | None = None) -> str:
 def change(token: str) -> Page:
     try:
         with site().db.writing() as db:
-            player, now = site().signer.read(db, Purpose.AWAY, token).holder, site().now()
+            player, now = claim_of(db, Purpose.AWAY, token).holder, site().now()
             db.refresh(player, with_for_update={"key_share": True})
             if "end" in request.form:
                 absence.end_early(db, player, number_in("end"), now)

@@ -12,7 +12,7 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import Answer, Player, Status
 from pbem.store.tokens import BadLinkError, Purpose
 from pbem.web.context import Page, message_page, refusal_status, seat_url, site
-from pbem.web.signed import acting, looking
+from pbem.web.signed import acting, claim_of, looking
 
 blueprint = Blueprint("invitations", __name__, url_prefix="/i/<token>")
 
@@ -44,7 +44,10 @@ def accept(token: str) -> Page:
             # The link opens a seat and not the account, so it cannot rename anyone who has one.
             if not player.introduced:
                 introduce(
-                    player, request.form.get("name", ""), request.form.get("zone", player.zone)
+                    player,
+                    request.form.get("name", ""),
+                    request.form.get("zone", player.zone),
+                    request.form.get("language"),
                 )
             invitations.accept(access.table, access.seat, player)
     except BadLinkError:
@@ -64,7 +67,7 @@ def decline(token: str) -> Page:
 @blueprint.get("/refuse")
 def confirm_refusal(token: str) -> Page:
     with site().db.reading() as db:
-        site().signer.read(db, Purpose.INVITATION, token)
+        claim_of(db, Purpose.INVITATION, token)
     return refusal_confirmation()
 
 
@@ -72,7 +75,7 @@ def confirm_refusal(token: str) -> Page:
 def refuse(token: str) -> Page:
     # This works even if the host has since given the seat to someone else.
     with site().db.writing() as db:
-        site().signer.read(db, Purpose.INVITATION, token).holder.refuses_invitations = True
+        claim_of(db, Purpose.INVITATION, token).holder.refuses_invitations = True
     with suppress(RefusedError), acting(Purpose.INVITATION, token) as access:
         if access.seat.answer == Answer.INVITED:
             invitations.decline(access.table, access.seat)

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, render_template, request, url_for
 from markupsafe import Markup, escape
 
 from pbem.games import all_games
+from pbem.language import LANGUAGES, speak
 from pbem.mail.mailbox import OpenedMessage, mailbox_key, newest_messages
 from pbem.mail.outbox import send_due
 from pbem.matches.trial import site_is_empty, start_trial
@@ -42,6 +43,8 @@ def inbox(key: str, error: RefusedError | None = None) -> str:
 @blueprint.post("")
 def try_a_match(key: str) -> Page:
     form = request.form
+    if form.get("language") in LANGUAGES:
+        speak(form["language"])
     try:
         player = start_trial(
             site(), form.get("game", ""), form.get("name", ""), form.get("zone", "UTC")

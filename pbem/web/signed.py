@@ -1,18 +1,23 @@
-"""Opening the seat that a link names."""
+"""Opening what a signed link names."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from sqlmodel import Session
+
 from pbem.matches.access import Access, open_seat
 from pbem.matches.bots import carry_on
-from pbem.store.tokens import Purpose
+from pbem.store.tokens import Claim, Purpose
 from pbem.web.context import site
+from pbem.web.languages import speak_for
 
 
 @contextmanager
 def looking(purpose: Purpose, token: str) -> Iterator[Access]:
     with site().db.reading() as db:
-        yield open_seat(site(), db, purpose, token)
+        access = open_seat(site(), db, purpose, token)
+        speak_for(access.player)
+        yield access
 
 
 @contextmanager
@@ -20,5 +25,13 @@ def acting(purpose: Purpose, token: str, moves: bool = False) -> Iterator[Access
     """One transaction. After its commit the bots play, and the mail goes out."""
     with site().db.moving() if moves else site().db.writing() as db:
         access = open_seat(site(), db, purpose, token, lock=True)
+        speak_for(access.player)
         yield access
     carry_on(site(), access.table)
+
+
+def claim_of(db: Session, purpose: Purpose, token: str) -> Claim:
+    """For a link that opens no seat."""
+    claim = site().signer.read(db, purpose, token)
+    speak_for(claim.holder)
+    return claim

@@ -9,6 +9,7 @@ from pbem.store.tables import Delivery, Member
 from pbem.store.tokens import Purpose
 from pbem.web.context import Page, message_page, site
 from pbem.web.guards import signed
+from pbem.web.signed import claim_of
 
 blueprint = Blueprint("unsubscribing", __name__, url_prefix="/u/<token>")
 
@@ -16,7 +17,7 @@ blueprint = Blueprint("unsubscribing", __name__, url_prefix="/u/<token>")
 @blueprint.get("")
 def confirm(token: str) -> Page:
     with site().db.reading() as db:
-        stream = site().signer.read(db, Purpose.UNSUBSCRIBE, token).text
+        stream = claim_of(db, Purpose.UNSUBSCRIBE, token).text
     heading = _("Stop this mail?")
     return render_template(
         "pages/confirm.html", heading=heading, text=_effect(stream), button=_("Yes, stop")
@@ -27,7 +28,7 @@ def confirm(token: str) -> Page:
 @signed
 def unsubscribe(token: str) -> Page:
     with site().db.writing() as db:
-        claim = site().signer.read(db, Purpose.UNSUBSCRIBE, token)
+        claim = claim_of(db, Purpose.UNSUBSCRIBE, token)
         player = claim.holder
         if claim.text == "invitations":
             player.refuses_invitations = True

@@ -59,7 +59,8 @@ def latency() -> None:
         with Server(world.environment) as server:
             server.ready()
             for one in ready:
-                time.sleep(0.1)
+                time.sleep(3 if one is ready[0] else 0.1)
+                sink.arrivals = Queue()
                 before = cpu_seconds(server)
                 _method, path, body, headers = one.by_form(world.site)
                 with closing(HTTPConnection("127.0.0.1", server.port)) as connection:

@@ -26,6 +26,7 @@ GAME = Game(
         "so that they found baronies."
     ),
     gist=N_("In each turn you take a tile, lay a tile, and may put a knight on a meadow."),
+    tip=N_("To begin, take the free tile, lay a meadow, and put a knight on it."),
     shelf_order=2,
     edition=1,
     waits={2: 72, 3: 72, 4: 72, 5: 70},

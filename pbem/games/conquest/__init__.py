@@ -23,6 +23,7 @@ GAME = Game(
     gist=N_(
         "In each turn you attack neighbours with dice as often as you like, then place new units."
     ),
+    tip=N_("To begin, attack only at good odds. Otherwise stop, and pile units into one place."),
     shelf_order=3,
     edition=1,
     waits={2: 19},

@@ -27,6 +27,7 @@ GAME = Game(
         "and stay clear of conflict markers."
     ),
     gist=N_("You play a character in secret, then use its actions to get coins and buy cards."),
+    tip=N_("To begin, pick a character who can recruit or build, and buy cards that match."),
     shelf_order=1,
     edition=1,
     waits={2: 29, 3: 33, 4: 39},

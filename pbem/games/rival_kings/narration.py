@@ -31,7 +31,7 @@ def _conflict(event: Event, voice: Voice) -> str | None:
             )
         case events.Attacked(seat, victim):
             sentence = voice.did(seat, "%(who)s attacked %(whom)s.", whom=voice.whom(victim))
-            return f"{sentence} {voice.did(victim, '%(who)s took a marker.')}"
+            return sentence + " " + voice.did(victim, "%(who)s took a marker.")
         case events.MetDummy(seat, same_rank=True):
             return voice.did(seat, "%(who)s played the same rank as the dummy, and took a marker.")
         case events.MetDummy(seat):

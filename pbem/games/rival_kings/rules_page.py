@@ -1,10 +1,18 @@
-"""What `rules.html` is rendered with."""
+"""What `rules.html` is rendered with. Its example is played by the rules themselves."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from pbem.drawing.palette import CARD
 from pbem.drawing.scene import Scene
-from pbem.games.rival_kings import art, names, pieces
+from pbem.games.dice import Dice
+from pbem.games.moves import move
+from pbem.games.rival_kings import art, chance, names, pieces, rules, state
+from pbem.games.rival_kings.narration import narrate
+from pbem.games.rival_kings.scene import scene
+from pbem.games.rival_kings.view import view
+from pbem.games.voice import Example, Voice
+from pbem.language import listed
 
 
 def facts() -> Mapping[str, object]:
@@ -17,8 +25,25 @@ def facts() -> Mapping[str, object]:
         "colour": names.colour,
         "ability": names.ability,
         "emblem": _emblem,
+        "reveal": _example(),
     }
 
 
 def _emblem(card: str) -> Scene:
     return Scene(44, 44, tuple(art.badge(card, 22, 22, 34)), background=CARD)
+
+
+def _example() -> Example:
+    voice, position = Voice(1, ("Ada", "Ben", "Cy")), state.start(3, 1)
+    while not rules.waiting(position):
+        position, _dealt = chance.resolve(position, chance.roll(position, Dice("example")))
+    position = replace(
+        position, hands={1: ("B", "D", "F"), 2: ("C", "A", "E"), 3: ("F*", "A*", "E*")}
+    )
+    for seat, rank in enumerate("BCF", 1):
+        position, happened = rules.play(position, seat, move("play", rank))
+    passages = [passage for event in happened for passage in narrate(event, voice)]
+    told = [
+        " ".join((p.text, listed(f"{c.title} ({c.caption})" for c in p.cards))) for p in passages
+    ]
+    return Example(scene(view(position, 1), voice), told)

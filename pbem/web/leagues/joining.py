@@ -15,6 +15,7 @@ from pbem.store.tokens import BadLinkError
 from pbem.web.context import Page, current_player, refusal_status, see_other, site
 from pbem.web.guards import signed
 from pbem.web.invitations import refusal_confirmation, refusal_done
+from pbem.web.languages import speak_for
 
 blueprint = Blueprint("joining", __name__)
 
@@ -50,7 +51,7 @@ def sign_up(key: str) -> Page:
 @blueprint.get("/l/<token>")
 def show(token: str, error: RefusedError | None = None) -> str:
     with site().db.reading() as db:
-        club, member, player = membership.open_membership(site(), db, token)
+        club, member, player = _opened(db, token)
         return render_template(
             "pages/leagues/member.html",
             club=club,
@@ -69,7 +70,7 @@ def show(token: str, error: RefusedError | None = None) -> str:
 def choose(token: str) -> Page:
     try:
         with site().db.writing() as db:
-            _choose(*membership.open_membership(site(), db, token, lock=True))
+            _choose(*_opened(db, token, lock=True))
     except BadLinkError:
         raise
     except RefusedError as error:
@@ -82,7 +83,7 @@ def choose(token: str) -> Page:
 @blueprint.get("/l/<token>/refuse")
 def confirm_refusal(token: str) -> Page:
     with site().db.reading() as db:
-        membership.open_membership(site(), db, token)
+        _opened(db, token)
     return refusal_confirmation()
 
 
@@ -90,7 +91,7 @@ def confirm_refusal(token: str) -> Page:
 @signed
 def refuse(token: str) -> Page:
     with site().db.writing() as db:
-        club, member, player = membership.open_membership(site(), db, token, lock=True)
+        club, member, player = _opened(db, token, lock=True)
         player.refuses_invitations = True
         if member.state == Membership.INVITED:
             membership.withdraw(club, member)
@@ -103,7 +104,7 @@ def _choose(club: Club, member: Member, player: Player) -> None:
         case "join" | "substitute" as act:
             # The link opens no account, so it cannot rename anyone who has one.
             if not player.introduced and "name" in form:
-                introduce(player, form["name"], form.get("zone", player.zone))
+                introduce(player, form["name"], form.get("zone", player.zone), form.get("language"))
             if act == "join":
                 membership.join(club, player)
             else:
@@ -120,3 +121,8 @@ def _choose(club: Club, member: Member, player: Player) -> None:
 
 def _league_id(db: Session, key: str) -> str:
     return db.exec(select(League.id).where(League.signup_key == key)).first() or abort(404)
+
+
+def _opened(db: Session, token: str, lock: bool = False) -> tuple[Club, Member, Player]:
+    club, member, player = membership.open_membership(site(), db, token, lock)
+    return club, member, speak_for(player)

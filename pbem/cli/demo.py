@@ -1,0 +1,128 @@
+"""`pbem demo`: a throwaway site on which some weeks have really been played."""
+
+import tempfile
+from contextlib import closing
+from datetime import timedelta
+
+import click
+from sqlmodel import col, select
+
+from pbem.cli import server
+from pbem.cli.logs import start_logging
+from pbem.cli.matches import language_option
+from pbem.cli.serving import own_address, serve_site
+from pbem.games import all_games
+from pbem.games.dice import Dice
+from pbem.language import speaking
+from pbem.leagues.club import running
+from pbem.leagues.founding import Charter, found_by_command
+from pbem.leagues.seasons import start_season
+from pbem.leagues.sweep import sweep_leagues
+from pbem.leagues.terms import SeasonTerms
+from pbem.mail.mailbox import mailbox_key
+from pbem.matches.bots import carry_on
+from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
+from pbem.matches.moving import play_moves
+from pbem.matches.starting import start_at_once
+from pbem.matches.table import changing
+from pbem.matches.turns import call
+from pbem.players.contacts import Contact
+from pbem.players.people import introduce, player_for
+from pbem.players.signing_in import one_time_token
+from pbem.store.notices import notify, settle
+from pbem.store.settings import load_settings
+from pbem.store.site import Site, open_site
+from pbem.store.tables import Match, Notice, NoticeKind, NoticeStatus, Status, Via
+from pbem.store.times import system_time
+from pbem.store.tokens import Purpose
+
+_CAST = [
+    Contact(f"{name.lower()}@example.org", name)
+    for name in ("Ada", "Ben", "Cy", "Dee", "Eve", "Flo", "Gus", "Hal")
+]
+_VISITOR = _CAST[0]
+_DAYS = 24
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@language_option
+def demo(host: str, port: int, language: str) -> None:
+    """Serve a throwaway site, with a league in mid-season and a turn waiting in each game."""
+    start_logging()
+    listener = server.listen(host, port)
+    base_url = own_address(host, listener.getsockname()[1])
+    with tempfile.TemporaryDirectory(prefix="pbem-demo-") as data:
+        # No setting of the real site's reaches it, so it can mail nobody.
+        settings = {"PBEM_DATA": data, "PBEM_BASE_URL": base_url, "PBEM_OPERATOR": _VISITOR.address}
+        site = open_site(load_settings(settings))
+        with closing(site.db):
+            click.echo("Playing a few weeks…", err=True)
+            with speaking(language):
+                _play_some_weeks(site)
+            lines = [
+                f"Play as {_VISITOR.name}: {base_url}/in/{_sign_in_token(site)}",
+                f"Everyone's mail: {base_url}/mailbox/{mailbox_key(site)}",
+                "All of it is gone when you press Ctrl+C.",
+            ]
+            serve_site(site, listener, base_url, lines)
+
+
+def _play_some_weeks(site: Site) -> None:
+    days_ago = _DAYS
+    site.now = lambda: system_time() - timedelta(days=days_ago)
+    shortest = min(all_games().values(), key=lambda game: game.waits[2])
+    terms = SeasonTerms(shortest.key, division=4, up_and_down=1, at_once=1, clock="7d")
+    league_id = found_by_command(site, Charter("Tuesday Club", terms, _CAST), _VISITOR.address)
+    with running(site, league_id) as club:
+        introduce(player_for(club.session, _VISITOR.address), _VISITOR.name or "", "UTC")
+        start_season(club)
+    while days_ago:
+        sweep_leagues(site)
+        with site.db.reading() as session:
+            match_ids = session.exec(select(Match.id).where(Match.status == Status.RUNNING)).all()
+        for match_id in match_ids:
+            _play_turns(site, match_id, 2)
+        days_ago -= 1
+    sweep_leagues(site)
+    own = []
+    for game in all_games().values():
+        bots = [None] * min(2, game.player_counts[-1] - 1)
+        own.append(
+            start_at_once(site, Terms(game.key, ClockTerms.parse(DEFAULT_CLOCK)), [_VISITOR, *bots])
+        )
+        _play_turns(site, own[-1], game.waits[2] // 7)
+    _mail_only(site, own)
+
+
+def _play_turns(site: Site, match_id: str, count: int) -> None:
+    for _turn in range(count):
+        with changing(site, match_id) as table:
+            game = table.game
+            for number in table.awaited[:1]:
+                turn = table.turns[number]
+                while turn.stopped_at is None:
+                    view, legal = game.view(table.state, number), game.legal(table.state, number)
+                    move = game.bot(view, legal, Dice(match_id, table.match.step))
+                    play_moves(table, number, table.match.step, [move], Via.API)
+        carry_on(site, table)
+
+
+def _mail_only(site: Site, match_ids: list[str]) -> None:
+    """The mail of all those weeks would bury the turns that are waiting."""
+    with site.db.writing() as session:
+        for notice in session.exec(select(Notice).where(col(Notice.due_at).is_not(None))):
+            settle(notice, NoticeStatus.DROPPED, site.now())
+    for match_id in match_ids:
+        with changing(site, match_id) as table:
+            for number in table.awaited:
+                call(table, table.turns[number], "demo")
+
+
+def _sign_in_token(site: Site) -> str:
+    with site.db.writing() as session:
+        visitor = player_for(session, _VISITOR.address)
+        notify(session, site.now(), NoticeKind.SIGN_IN, visitor.id)
+        notice = session.exec(select(Notice).where(Notice.kind == NoticeKind.SIGN_IN)).one()
+        return one_time_token(site, Purpose.SIGN_IN, visitor, notice)

@@ -1,0 +1,47 @@
+"""The language of a page: its player's own, else the one asked for, else the browser's."""
+
+from flask import Blueprint, request, session
+
+from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, current_language, speak
+from pbem.store.tables import Player
+from pbem.web.context import current_player
+
+blueprint = Blueprint("languages", __name__)
+
+
+@blueprint.before_app_request
+def choose() -> None:
+    if request.endpoint == "static" or request.path.startswith("/api/"):
+        return
+    if request.args.get("lang") in LANGUAGES:
+        session["language"] = request.args["lang"]
+    speak(_of_the_visitor())
+    # A signed link speaks its holder's language, once that is known.
+    if "token" not in (request.view_args or ()) and (player := current_player()):
+        speak(player.language)
+
+
+@blueprint.teardown_app_request
+def forget(_error: BaseException | None) -> None:
+    speak(DEFAULT_LANGUAGE)
+
+
+@blueprint.app_context_processor
+def offer() -> dict[str, object]:
+    return {"languages": LANGUAGES, "language": current_language()}
+
+
+def speak_for(player: Player) -> Player:
+    """The rules and the other public pages that they go on to keep that language."""
+    speak(player.language)
+    if player.language != _of_the_visitor():
+        session["language"] = player.language
+    return player
+
+
+def _of_the_visitor() -> str:
+    # Werkzeug would prefer a later `en` to a first `de-AT`.
+    wanted = (tag.lower()[:2] for tag, quality in request.accept_languages if quality)
+    return next(
+        (tag for tag in (session.get("language"), *wanted) if tag in LANGUAGES), DEFAULT_LANGUAGE
+    )
