@@ -1,7 +1,17 @@
 import click
 
+from pbem.store.database import sqlite_file
+from pbem.store.errors import SettingError
 from pbem.store.settings import load_settings
 from pbem.store.site import Site, open_site
+
+
+def existing_site() -> Site:
+    """For a command that would otherwise report success on a site that it has just made."""
+    url = load_settings().database_url
+    if (file := sqlite_file(url)) and not file.exists():
+        raise SettingError(f"there is no site at {file}: check PBEM_DATA and PBEM_DATABASE_URL")
+    return command_site()
 
 
 def command_site() -> Site:

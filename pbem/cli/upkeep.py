@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.opening import command_site
+from pbem.cli.opening import existing_site
 from pbem.matches.checking import check_all
 from pbem.store import site as sites
 from pbem.store.database import Database
@@ -20,7 +20,7 @@ from pbem.upkeep import backups
 def backup(file: Path) -> None:
     """Write the whole site to one file, its secret included. The site may be running."""
     try:
-        backups.back_up(command_site(), file)
+        backups.back_up(existing_site(), file)
     except OSError as error:
         raise RefusedError(
             f"cannot write {file} ({error.strerror}): choose another place"
@@ -38,7 +38,7 @@ def restore(file: Path) -> None:
 def check() -> int:
     """Replay every match, and name each that disagrees with what is stored."""
     count = faults = 0
-    for match_id, fault in check_all(command_site()):
+    for match_id, fault in check_all(existing_site()):
         count += 1
         if fault:
             faults += 1

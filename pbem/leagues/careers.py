@@ -57,3 +57,10 @@ def leagues_of(session: Session, player_id: int) -> list[League]:
     organised = select(Organiser.league_id).where(Organiser.player_id == player_id)
     own = select(League).where(or_(col(League.id).in_(joined), col(League.id).in_(organised)))
     return list(session.exec(own.order_by(col(League.closed), col(League.created_at))))
+
+
+def run_alone_by(session: Session, player_id: int) -> list[League]:
+    own = select(Organiser.league_id).where(Organiser.player_id == player_id)
+    shared = select(Organiser.league_id).where(Organiser.player_id != player_id)
+    alone = select(League).where(col(League.id).in_(own), col(League.id).not_in(shared))
+    return list(session.exec(alone.where(col(League.closed).is_(False))))

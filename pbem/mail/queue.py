@@ -9,6 +9,7 @@ from pbem.mail.letter import Letter, Talk
 from pbem.mail.smtp import RefusalError, ServerError
 from pbem.matches.table import Table
 from pbem.matches.timing import start_clock
+from pbem.players.people import locked_player
 from pbem.players.reach import note_failure
 from pbem.store.limits import Limit
 from pbem.store.notices import drop_calls, settle
@@ -75,7 +76,7 @@ def put_back(site: Site, claimed: Notice, error: ServerError | RefusalError) -> 
     """For another try, unless it has failed for good."""
     now = site.now()
     with site.db.writing() as session:
-        player = session.get_one(Player, claimed.player_id, with_for_update={"key_share": True})
+        player = locked_player(session, claimed.player_id)
         table, notice = _locked(site, session, claimed)
         if notice.status != NoticeStatus.QUEUED:
             return

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlmodel import Session
+
 from pbem.language import _, listed
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import Terms
@@ -9,7 +11,7 @@ from pbem.matches.starting import begin, lay_table
 from pbem.matches.table import Table
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
-from pbem.players.people import guessed_name, player_for
+from pbem.players.people import guessed_name, locked_player, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
@@ -22,7 +24,7 @@ _MATCHES_OF_ONE_HOST = Limit("match-from", {DAY: 100})
 
 def host_match(site: Site, host_id: int, terms: Terms, guests: Sequence[Contact], bots: int) -> str:
     with site.db.writing() as session:
-        host = session.get_one(Player, host_id)
+        host = _able_host(session, host_id)
         guests = [guest for guest in guests if guest.address.lower() != host.address_key]
         players = [player_for(session, guest.address, host.zone) for guest in guests]
         table = lay_table(site, session, terms, [host, *players, *[None] * bots], host)
@@ -38,7 +40,8 @@ def offer_rematch(site: Site, old: Table, seat: Seat) -> str:
     if old.match.status != Status.OVER:
         raise RefusedError(_("You can ask for a rematch once this match is over."))
     if old.match.rematch_id is None or not has_rematch(old):
-        host = old.player(seat)
+        assert seat.player_id is not None
+        host = _able_host(old.session, seat.player_id)
         players = [host, *(old.player(other) for other in old.seats if other.id != seat.id)]
         terms = Terms(old.match.game, old.clock, old.match.misses_allowed, old.match.weekends)
         table = lay_table(site, old.session, terms, players, host)
@@ -48,6 +51,11 @@ def offer_rematch(site: Site, old: Table, seat: Seat) -> str:
         _invite_guests(table)
         old.match.rematch_id = table.match.id
     return old.match.rematch_id
+
+
+def has_opponents_left(table: Table, seat: Seat) -> bool:
+    others = (table.player(other) for other in table.seats if other.id != seat.id)
+    return any(player is None or not player.banned for player in others)
 
 
 def has_rematch(table: Table) -> bool:
@@ -116,6 +124,14 @@ def guest_name(table: Table, seat: Seat) -> str:
 def company(table: Table, seat: Seat) -> str:
     others = (o for o in table.seats if o.id != seat.id and o.answer != Answer.DECLINED)
     return _("Also at the table: %(names)s.", names=listed(guest_name(table, o) for o in others))
+
+
+def _able_host(session: Session, player_id: int) -> Player:
+    """With the lock, a ban that comes at this very moment cannot miss the new match."""
+    host = locked_player(session, player_id)
+    if host.banned:
+        raise RefusedError(_("Your account has been closed, so you can’t start a match."))
+    return host
 
 
 def _invite_guests(table: Table) -> None:

@@ -23,6 +23,13 @@ def find_player(session: Session, address: str) -> Player | None:
     return session.exec(select(Player).where(Player.address_key == address.lower())).first()
 
 
+def locked_player(session: Session, player_id: int) -> Player:
+    """Others may still add rows that refer to the player, so that no move has to wait."""
+    return session.get_one(
+        Player, player_id, with_for_update={"key_share": True}, populate_existing=True
+    )
+
+
 def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
     """The player with this clean address. One who is new gets the zone, and the language spoken."""
     player = find_player(session, address)

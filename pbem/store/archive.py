@@ -7,6 +7,7 @@ import base64
 import gzip
 import json
 import os
+import re
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -63,12 +64,13 @@ def write_archive(connection: Connection, secret: str, now: datetime, path: Path
 
 def read_archive(path: Path) -> tuple[Heading, Iterator[Any]]:
     items = _items(path)
-    heading = next(items)
-    if not isinstance(heading, dict) or "pbem_backup" not in heading:
-        raise _damaged(path)
-    if heading["pbem_backup"] > FORMAT:
-        raise RefusedError(f"{path} is from a newer pbem: upgrade pbem, and restore it then")
-    return Heading(heading["revision"], heading["secret"], heading["at"]), items
+    match next(items, None):
+        case {"pbem_backup": int(version)} if version > FORMAT:
+            raise RefusedError(f"{path} is from a newer pbem: upgrade pbem, and restore it then")
+        case {"pbem_backup": 1, "revision": str(revision), "secret": str(secret), "at": str(at)}:
+            if re.fullmatch(r"(?!0000)[0-9]{4}", revision):
+                return Heading(revision, secret, at), items
+    raise _damaged(path)
 
 
 def load_rows(connection: Connection, items: Iterator[Any]) -> None:

@@ -7,9 +7,10 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from pathlib import Path
 from typing import cast
 
-from sqlalchemy import Engine, event, func, make_url
+from sqlalchemy import Engine, event, func, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 from sqlmodel import Session, create_engine, select
 
@@ -23,7 +24,7 @@ PASSING_FAULTS = (OperationalError, InterfaceError)
 
 class Database:
     def __init__(self, url: str) -> None:
-        self.is_sqlite = url.startswith("sqlite:///")
+        self.is_sqlite = sqlite_file(url) is not None
         self._queue: Callable[[], AbstractContextManager[None]] = nullcontext
         if self.is_sqlite:
             self.engine = self._writer = _sqlite(url)
@@ -72,6 +73,27 @@ class Database:
     def _begin(self, session: Session, statement: str) -> None:
         if self.is_sqlite:
             session.connection().exec_driver_sql(statement)
+
+
+def sqlite_file(url: str) -> Path | None:
+    return Path(make_url(url).database or "") if url.startswith("sqlite:///") else None
+
+
+def is_in_use(url: str) -> bool:
+    """Whether any pbem has it open. Ask before opening it yourself."""
+    if file := sqlite_file(url):
+        with closing(sqlite3.connect(file, timeout=0)) as connection:
+            try:
+                connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+            return False
+    others = text(
+        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+        "AND application_name = 'pbem' AND pid <> pg_backend_pid()"
+    )
+    with closing(Database(url)) as db, db.reading() as session:
+        return bool(session.scalar(others))
 
 
 def lock(session: Session, name: str) -> None:
@@ -150,6 +172,7 @@ def _postgresql(url: str) -> Engine:
         pool_pre_ping=True,
         max_overflow=20,
         connect_args={
+            "application_name": "pbem",
             "connect_timeout": 5,
             "keepalives_idle": 30,
             "tcp_user_timeout": 60_000,

@@ -3,6 +3,8 @@
 SQLAlchemy still writes the SQL and converts the values, but only once for each statement. Rows are
 plain objects, and a commit writes the attributes that have changed. It selects only whole rows of
 one table, and is quick only for statements that are built once, with `bindparam`.
+
+It does not notice a JSON value that is changed in place: assign a new one. `get` needs an `id`.
 """
 
 from collections.abc import Callable, Mapping

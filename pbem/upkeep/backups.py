@@ -9,14 +9,16 @@ from pathlib import Path
 
 from sqlalchemy import Connection, MetaData, select
 from sqlalchemy.exc import DataError, IntegrityError
+from sqlmodel import col
 
 from pbem.matches import halts
 from pbem.players.operator import alert_operator
 from pbem.store import archive, schema
-from pbem.store.database import PASSING_FAULTS, Database, lock
+from pbem.store.database import PASSING_FAULTS, Database, is_in_use, lock, sqlite_file
 from pbem.store.errors import RefusedError
 from pbem.store.settings import Settings
 from pbem.store.site import Clock, Site, fact, open_site, set_fact
+from pbem.store.tables import Player
 from pbem.store.times import system_time
 
 log = logging.getLogger(__name__)
@@ -26,12 +28,10 @@ _GENERATIONS_BEGIN = datetime.fromisoformat("2026-01-01T00:00:00Z")
 
 def back_up(site: Site, path: Path) -> None:
     settings = site.settings
-    own = (
-        site.db.engine.url.database if site.db.is_sqlite else "",
-        settings.data / "secret",
-        settings.data / "settings.env",
-    )
-    if path.resolve() in (Path(file).resolve() for file in own if file):
+    own = [settings.data / "secret", settings.data / "settings.env"]
+    if file := sqlite_file(settings.database_url):
+        own += (Path(f"{file}{ending}") for ending in ("", "-wal", "-shm", "-journal"))
+    if path.resolve() in map(Path.resolve, own):
         raise RefusedError(f"{path} is part of the site itself: name another file")
     with site.db.reading() as session:
         archive.write_archive(session.connection(), settings.secret, site.now(), path)
@@ -45,6 +45,9 @@ def back_up_daily(site: Site) -> None:
     today = site.settings.backups / f"daily-{site.now():%Y-%m-%d}.pbem"
     if not site.db.is_sqlite or today.exists():
         return
+    with site.db.reading() as session:
+        if session.scalar(select(col(Player.id)).limit(1)) is None:
+            return  # A backup of nothing would take the place of the day's real one.
     try:
         today.parent.mkdir(exist_ok=True)
         back_up(site, today)
@@ -69,9 +72,10 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
     schema.require_known(heading.revision, "the backup")
     if heading.secret != settings.secret and not settings.secret_is_kept:
         raise RefusedError("PBEM_SECRET is not this backup's secret: unset it, and restore again")
+    in_use = is_in_use(settings.database_url)
     with closing(Database(settings.database_url)) as db, db.writing() as session:
         lock(session, "schema")
-        _clear_empty_site(session.connection())
+        _clear_empty_site(session.connection(), in_use)
         schema.upgrade(session.connection(), heading.revision)
         try:
             archive.load_rows(session.connection(), items)
@@ -82,6 +86,9 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         set_fact(session, "heartbeat", fact(session, "heartbeat") or f"{heading.at} 0")
         minutes = int((now() - _GENERATIONS_BEGIN).total_seconds() // 60)
         set_fact(session, "first_generation", str(max(1000, minutes)))
+        if heading.secret != settings.secret:
+            # Another database may still need it.
+            _keep_secret(settings.data / f"secret-until-{now():%Y%m%d-%H%M%S}", settings.secret)
         _keep_secret(settings.data / "secret", heading.secret)
     site = open_site(replace(settings, secret=heading.secret), now)
     with closing(site.db):
@@ -89,7 +96,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         halts.apply_halts(site)
 
 
-def _clear_empty_site(connection: Connection) -> None:
+def _clear_empty_site(connection: Connection, in_use: bool) -> None:
     found = MetaData()
     found.reflect(connection)
     is_ours = "site_fact" in found.tables or not found.tables
@@ -98,6 +105,8 @@ def _clear_empty_site(connection: Connection) -> None:
         raise RefusedError(
             "this site is not empty: point PBEM_DATA or PBEM_DATABASE_URL at a new one"
         )
+    if in_use:
+        raise RefusedError("this site is running: stop `pbem serve` and `pbem worker` first")
     found.drop_all(connection)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 
-from flask import Blueprint, g, make_response, request
+from flask import Blueprint, g, make_response, request, url_for
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from werkzeug.exceptions import HTTPException
 
@@ -31,6 +31,9 @@ def refused(error: RefusedError) -> Page:
 @blueprint.app_errorhandler(HTTPException)
 def http_error(error: HTTPException) -> Page:
     status = error.code or 400
+    if request.path.startswith("/api/") and status in (404, 405):
+        why = f"there is no {request.method} here: see {url_for('api.description')}"
+        return make_response({"error": why}, status)
     if status == 404:
         advice = _(
             "If you came from a mail, the link may have been cut off. Try it again from there."

@@ -16,7 +16,7 @@ from pbem.games.dice import seed_hash
 from pbem.language import _
 from pbem.matches import reports
 from pbem.matches.access import Access, seat_token
-from pbem.matches.invitations import guest_name, has_rematch
+from pbem.matches.invitations import guest_name, has_opponents_left, has_rematch
 from pbem.matches.listing import current_seats
 from pbem.matches.plans import Plan
 from pbem.matches.table import Table
@@ -81,6 +81,7 @@ def seat_page(
         error=error,
         already_made=moved is not None and outdated is not None,
         has_rematch=has_rematch(table),
+        offers_rematch=not table.running and has_opponents_left(table, seat),
         **_between_turns(access, perspective),
         onward=moved is not None and not (turn and needs_player(turn)) and _onward(access),
         record_url=url_for("seats.record", token=token),

@@ -7,8 +7,9 @@ from flask import Blueprint, Response, flash, render_template, request, session,
 from pbem.accounts import api_tokens
 from pbem.accounts.leaving import delete_account
 from pbem.display.plain_data import all_about
-from pbem.language import _
-from pbem.store.tables import Player
+from pbem.language import _, listed
+from pbem.leagues.careers import run_alone_by
+from pbem.players.people import locked_player
 from pbem.web.context import Page, number_in, see_other, signed_in_player, site
 
 blueprint = Blueprint("own_data", __name__, url_prefix="/settings")
@@ -43,9 +44,17 @@ def download() -> Page:
 
 @blueprint.get("/delete")
 def confirm_deletion() -> Page:
-    signed_in_player()
+    player_id = signed_in_player().id
+    with site().db.reading() as db:
+        orphans = listed(league.name for league in run_alone_by(db, player_id))
     return render_template(
         "pages/confirm.html",
+        warning=orphans
+        and _(
+            "Nobody else organises %(leagues)s. Name a second organiser first, "
+            "or play goes on there without one.",
+            leagues=orphans,
+        ),
         heading=_("Delete your account?"),
         text=_(
             "You resign your matches and leave your leagues. Your name, address and table talk are "
@@ -61,7 +70,7 @@ def confirm_deletion() -> Page:
 def delete() -> Page:
     player_id = signed_in_player().id
     with site().db.writing() as db:
-        delete_account(site(), db, db.get_one(Player, player_id, with_for_update=True))
+        delete_account(site(), db, locked_player(db, player_id))
     site().wake_sender()
     session.clear()
     flash(_("Your account has been deleted."))

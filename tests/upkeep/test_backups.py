@@ -10,6 +10,7 @@ from pbem.matches.checking import check_all
 from pbem.store import schema
 from pbem.store.errors import RefusedError
 from pbem.store.settings import load_settings
+from pbem.store.site import open_site
 from pbem.store.tables import Match
 from pbem.upkeep.backups import back_up, back_up_daily, daily_backups, restore
 from tests.support.commands import pbem
@@ -77,17 +78,36 @@ def test_a_damaged_backup_or_a_site_in_use_changes_nothing(world, tmp_path):
     assert match.page("Ada").status == 200
     empty = load_settings({"PBEM_DATA": str(tmp_path / "new")})
     lines = gzip.decompress(whole).splitlines(keepends=True)
-    for content in (b"", b"hello", whole[:-200], gzip.compress(b"".join(lines[:-2]))):
+    cut = (lines[:-2], lines[-1:], [b'{"pbem_backup": 1}\n', *lines[1:]])
+    for content in (b"", b"hello", whole[:-200], *(gzip.compress(b"".join(c)) for c in cut)):
         (tmp_path / "bad").write_bytes(content)
         with pytest.raises(RefusedError, match="not a whole backup"):
             restore(empty, tmp_path / "bad")
     restore(empty, KEPT)
+    assert [path.read_text() for path in empty.data.glob("secret-*")] == [empty.secret]
+
+
+def test_a_running_site_is_not_restored_into(world):
+    with pytest.raises(RefusedError, match="this site is running"):
+        restore(world.site.settings, KEPT)
+    world.site.db.close()
+    restore(world.site.settings, KEPT)
+
+
+def test_a_backup_needs_a_site_and_overwrites_none_of_its_files(tmp_path):
+    assert "there is no site" in pbem("backup", tmp_path / "copy").err
+    open_site(load_settings()).db.close()
+    for name in ("pbem.sqlite3", "pbem.sqlite3-wal", "secret"):
+        assert "part of the site itself" in pbem("backup", tmp_path / "data" / name).err
 
 
 @on_sqlite
 def test_a_week_of_daily_backups_is_kept_and_a_failure_is_mailed(make_world):
     world = make_world(PBEM_OPERATOR=address("Op"))
     settings = world.site.settings
+    back_up_daily(world.site)
+    assert daily_backups(settings) == []
+    world.sign_in("Ada")
     for _half_day in range(18):
         back_up_daily(world.site)
         world.skip(hours=12)
@@ -138,7 +158,7 @@ def test_a_wrong_secret_or_a_newer_schema_refuses_to_start(make_world, monkeypat
 )
 def test_check_names_a_match_that_disagrees_with_its_log(world, monkeypatch, change, fault):
     match = world.start("Ada", "Ben")
-    monkeypatch.setattr("pbem.cli.upkeep.command_site", lambda: world.site)
+    monkeypatch.setattr("pbem.cli.upkeep.existing_site", lambda: world.site)
     assert pbem("check").status == 0
     with world.site.db.writing() as session:
         session.exec(text(change))

@@ -20,6 +20,7 @@ from pbem.mail.incoming.origins import Origin, origin_of
 from pbem.mail.incoming.quotes import readings
 from pbem.matches.bots import carry_on
 from pbem.matches.table import Table
+from pbem.players.people import locked_player
 from pbem.players.reach import note_failure
 from pbem.store.errors import RefusedError
 from pbem.store.notices import notify
@@ -94,7 +95,7 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
     key, now, table = _fingerprint(message, origin), site.now(), None
     thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
     with site.db.writing() as session:
-        player = session.get_one(Player, origin.player_id, with_for_update={"key_share": True})
+        player = locked_player(session, origin.player_id)
         if not _is_new(site, session, key):
             return
         match reading.kind:

@@ -1,7 +1,7 @@
 from datetime import datetime
 from enum import StrEnum, auto
 
-from sqlmodel import JSON, Field, Index
+from sqlmodel import JSON, Field, Index, text
 
 from pbem.language import DEFAULT_LANGUAGE
 from pbem.store.tables.base import NumberedRow, Row
@@ -22,8 +22,19 @@ class Trouble(StrEnum):
 class Player(NumberedRow, table=True):
     """Anyone that we may write to, including people who were only invited."""
 
+    # PostgreSQL takes a wholly unique column for a key. Changing one waits for all who have just
+    # referred to the row, and so deadlocks with moves. A partial index makes no key.
+    __table_args__ = (
+        Index(
+            "uq_player_address_key",
+            "address_key",
+            unique=True,
+            postgresql_where=text("address_key IS NOT NULL"),
+        ),
+    )
+
     address: str
-    address_key: str = Field(unique=True)
+    address_key: str
     """The address in lower case."""
     name: str
     zone: str = "UTC"

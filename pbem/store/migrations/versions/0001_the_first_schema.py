@@ -69,10 +69,15 @@ def upgrade() -> None:
         sa.Column("digest_hour", sa.Integer(), nullable=False),
         sa.Column("digest_at", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
-        sa.UniqueConstraint("address_key", name=op.f("uq_player_address_key")),
     )
     with op.batch_alter_table("player", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_player_digest_at"), ["digest_at"], unique=False)
+        batch_op.create_index(
+            "uq_player_address_key",
+            ["address_key"],
+            unique=True,
+            postgresql_where=sa.text("address_key IS NOT NULL"),
+        )
 
     op.create_table(
         "site_fact",
