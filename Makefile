@@ -11,7 +11,7 @@ demo: $(READY)  ## A throwaway site with a league, and a turn waiting in each ga
 	$(BIN)/pbem demo $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -20,7 +20,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 screenshots: $(READY)  ## The README's pictures, and every page and mail in build/screenshots
-	$(BIN)/python -m scripts.screenshots
+	$(BIN)/python -m scripts.screenshots $(ARGS)
 
 measure: $(READY)  ## The figures about the games in docs/
 	$(BIN)/python -m scripts.measure_games

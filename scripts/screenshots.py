@@ -3,36 +3,26 @@
 All go to build/screenshots, at phone and desktop width and in the dark. The README's go to docs/.
 """
 
-import base64
-import logging
-import sys
 import tempfile
 from itertools import pairwise
 from pathlib import Path
 
+import click
 from PIL import Image
 
-from scripts.tour import tour
-from tests.support.chromium import DESKTOP, PHONE, launched_chromium, serving
-from tests.support.mail import Received, running_smtp_server
-from tests.support.world import World
+from pbem.language import DEFAULT_LANGUAGE
+from tests.support.chromium import DESKTOP, PHONE, launched_chromium, show
+from tests.support.mail import running_smtp_server
+from tests.support.tour import tour
 
 ALL = Path("build/screenshots")
 README = Path("docs/pictures")
-FOR_THE_README = {"rival-kings-turn-mail"}
+FOR_THE_README = {"baron": "baron-late", "conquest": "conquest-middle", "league": "league"}
 LOOKS = {
     "phone": {"viewport": PHONE, "device_scale_factor": 2},
     "dark": {"viewport": PHONE, "device_scale_factor": 2, "color_scheme": "dark"},
     "desktop": {"viewport": DESKTOP},
 }
-
-
-def with_pictures(mail: Received) -> str:
-    html = mail.html
-    for part in mail.pictures:
-        source = f"data:image/png;base64,{base64.b64encode(part.get_content()).decode()}"
-        html = html.replace(f"cid:{part['Content-ID'].strip('<>')}", source)
-    return html
 
 
 def in_columns(path: Path, count: int = 3) -> Image.Image:
@@ -52,45 +42,34 @@ def _blank_row(image: Image.Image, near: int) -> int:
     return next(y for y in rows if image.crop((0, y - 3, image.width, y + 3)).getcolors(1))
 
 
-def main(wanted: str = "") -> None:
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    ALL.mkdir(parents=True, exist_ok=True)
+@click.command()
+@click.argument("wanted", default="")
+@click.option("--language", default=DEFAULT_LANGUAGE)
+def main(wanted: str, language: str) -> None:
+    """Only those with WANTED in their names."""
+    (folder := ALL / language).mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory() as data,
         running_smtp_server() as smtp,
         launched_chromium() as chromium,
     ):
-        world = World(Path(data), smtp, seed=5, PBEM_BASE_URL="")
-        pages = {
-            look: chromium.new_context(**options).new_page() for look, options in LOOKS.items()
-        }
-        with serving(world):
-            for name, sight in tour(world):
-                if wanted in name:
-                    for look, page in pages.items():
-                        _show(page, sight)
-                        page.screenshot(path=ALL / f"{name}.{look}.png", full_page=True)
-    README.mkdir(exist_ok=True)
-    for name in FOR_THE_README:
-        if wanted in name:
-            in_columns(ALL / f"{name}.phone.png").quantize(200).save(
-                README / f"{name}.png", optimize=True
-            )
+        pages = {look: chromium.new_page(**options) for look, options in LOOKS.items()}
+        for name, sight in tour(Path(data), smtp, language):
+            for look, page in pages.items() if wanted in name else ():
+                show(page, sight)
+                page.screenshot(path=folder / f"{name}.{look}.png", full_page=True)
+    if language == DEFAULT_LANGUAGE and not wanted:
+        _illustrate_the_readme(folder)
 
 
-def _show(page, sight) -> None:
-    if isinstance(sight, Received):
-        page.goto("about:blank")
-        page.set_content(with_pictures(sight))
-        return
-    # The tour's own browser fetched the page, with its cookies and forms. Chromium only shows it.
-    page.route(
-        sight.url, lambda route: route.fulfill(body=sight.response.data, content_type="text/html")
-    )
-    page.goto(sight.url)
-    page.evaluate("document.fonts.ready")
-    page.unroute_all()
+def _illustrate_the_readme(folder: Path) -> None:
+    mail = in_columns(folder / "rival-kings-turn-mail.phone.png")
+    mail.quantize(200).save(README / "rival-kings-turn-mail.png", optimize=True)
+    for name, sight in FOR_THE_README.items():
+        page = Image.open(folder / f"{sight}.desktop.png").convert("RGB")
+        top = page.crop((0, 0, page.width, 900))
+        top.quantize(200).save(README / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

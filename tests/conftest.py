@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -11,6 +12,13 @@ from tests.support.world import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    # The long ones go first, so that no worker is left alone with them at the end.
+    items.sort(key=lambda item: item.path.parent.name != "whole")
+    # A tenth of the time would go to looking through the imported libraries for garbage.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,26 +1,55 @@
 """All that a player reads can be translated, and is free of our own terms."""
 
+import ast
 import re
 from functools import cache
 
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
-from babel.messages.frontend import parse_mapping_cfg
+import pytest
 from bs4 import BeautifulSoup
 
+from pbem.language import DEFAULT_LANGUAGE, LANGUAGES
+from scripts.messages import wording
 from tests.support.commands import ROOT
+from tests.support.labels import PLACEHOLDER, translations
 
 
 @cache
+def in_the_code():
+    return [message for message in wording() if message.id]
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
 def messages():
-    with (ROOT / "babel.cfg").open() as config:
-        methods, options = parse_mapping_cfg(config)
-    found = extract_from_dir(ROOT, methods, options, {**DEFAULT_KEYWORDS, "did": (2,)})
-    texts = (row[2] if isinstance(row[2], tuple) else (row[2],) for row in found)
-    return {text for forms in texts for text in forms if text}
+    return {text for message in in_the_code() for text in forms(message.id)}
+
+
+@pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {DEFAULT_LANGUAGE}))
+def test_every_message_is_translated_with_its_placeholders(language):
+    """`make messages` adds what is new to the catalogue, for you to fill in."""
+    known = {(m.context, *forms(m.id)): m for m in translations(language)}
+    assert known.keys() == {(m.context, *forms(m.id)) for m in in_the_code()}
+    for message in known.values():
+        given = {name for text in forms(message.id) for name in PLACEHOLDER.findall(text)}
+        assert not message.fuzzy
+        for text in forms(message.string):
+            assert text, message.id
+            # A singular may spell out its number, and "you" may be written in.
+            assert given - {"num", "who"} <= set(PLACEHOLDER.findall(text)) <= given | {"num"}, text
+            assert "%" not in PLACEHOLDER.sub("", text).replace("%%", ""), text
 
 
 def test_wording_is_found_in_code_templates_and_rules_pages():
     assert {"It’s your turn", "%(who)s resigned.", "My matches", "The dummy"} <= messages()
+
+
+def test_no_wording_hides_in_an_f_string_where_babel_does_not_look():
+    for path in ROOT.glob("pbem/**/*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.FormattedValue):
+                assert not re.search(r"(\b_|gettext|\.did)\(.*['\"]", ast.unparse(node)), path
 
 
 def test_no_template_has_unmarked_words():

@@ -9,15 +9,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from email.headerregistry import Address
-from email.utils import parseaddr
 from ipaddress import ip_address
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import unquote, urlsplit
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
+from pbem.store import formats
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError, SettingError
 from pbem.store.text_files import decoded
@@ -28,19 +27,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the templates inside the package, and a checkout beside it.
 _CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = (_CHECKOUT or _PACKAGE) / "templates"
-_SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
-_IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
 _LONGEST_REPLY_NAME = 20
-
-
-@dataclass(frozen=True)
-class MailServer:
-    scheme: str
-    host: str
-    port: int
-    user: str | None
-    password: str = field(repr=False)
-    folder: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,11 +36,11 @@ class Settings:
     database_url: str = field(repr=False)
     secret: str = field(repr=False)
     base_url: str | None
-    smtp: MailServer | None
+    smtp: formats.MailServer | None
     mail_from: Address
     reply_to: str | None
     token_in_subject: bool
-    imap: MailServer | None
+    imap: formats.MailServer | None
     mail_caps: dict[timedelta, int]
     operator: str | None
     open_signup: bool
@@ -81,22 +68,22 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         except (RefusedError, ValueError) as error:
             raise SettingError(f"{name}: {error}") from None
 
-    smtp = read("PBEM_SMTP_URL", lambda url: _mail_server(url, _SMTP_PORTS))
-    mail_from = read("PBEM_MAIL_FROM", _sender)
+    smtp = read("PBEM_SMTP_URL", formats.smtp_server)
+    mail_from = read("PBEM_MAIL_FROM", formats.sender)
     if smtp and not mail_from:
         raise SettingError("PBEM_MAIL_FROM is needed with SMTP: set it to the sender's address")
     reply_to = read("PBEM_REPLY_TO", clean_address)
-    in_subject = read("PBEM_REPLY_TOKEN", _one_of("address", "subject")) == "subject"
+    in_subject = read("PBEM_REPLY_TOKEN", formats.one_of("address", "subject")) == "subject"
     if reply_to and not in_subject and not re.match(f"[^+@]{{1,{_LONGEST_REPLY_NAME}}}@", reply_to):
         raise SettingError(
             f"PBEM_REPLY_TO: before its @ it can have {_LONGEST_REPLY_NAME} characters and no +. "
             "Choose another, or set PBEM_REPLY_TOKEN=subject"
         )
     caps = {
-        timedelta(hours=1): read("PBEM_MAILS_AN_HOUR", _count),
-        timedelta(days=1): read("PBEM_MAILS_A_DAY", _count),
+        timedelta(hours=1): read("PBEM_MAILS_AN_HOUR", formats.count),
+        timedelta(days=1): read("PBEM_MAILS_A_DAY", formats.count),
     }
-    signup = read("PBEM_SIGNUP", _one_of("open", "invitation")) or (
+    signup = read("PBEM_SIGNUP", formats.one_of("open", "invitation")) or (
         "invitation" if smtp else "open"
     )
     return Settings(
@@ -104,19 +91,17 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
         secret=read("PBEM_SECRET", str) or _kept_secret(data / "secret"),
         secret_is_kept=not read("PBEM_SECRET", str),
-        base_url=read("PBEM_BASE_URL", _base_url),
+        base_url=read("PBEM_BASE_URL", formats.base_url),
         smtp=smtp,
         mail_from=mail_from or Address("pbem", "pbem", "localhost"),
         reply_to=reply_to,
         token_in_subject=in_subject,
-        imap=read("PBEM_IMAP_URL", lambda url: _mail_server(url, _IMAP_PORTS)),
+        imap=read("PBEM_IMAP_URL", formats.imap_server),
         mail_caps={window: most for window, most in caps.items() if most},
         operator=read("PBEM_OPERATOR", clean_address),
         open_signup=signup == "open",
         tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
-        trusted_proxy=read(
-            "PBEM_TRUSTED_PROXY", lambda text: text if text == "*" else str(ip_address(text))
-        ),
+        trusted_proxy=read("PBEM_TRUSTED_PROXY", formats.proxy),
     )
 
 
@@ -160,58 +145,3 @@ def _kept_secret(path: Path) -> str:
     if not secret:
         raise SettingError(f"{path} is empty: restore it, or delete it to void every mailed link")
     return secret
-
-
-def _mail_server(url: str, ports: Mapping[str, int]) -> MailServer:
-    forms = " or ".join(f"{scheme}://" for scheme in ports)
-    advice = f"write {forms}, then [user:password@]host:port, with / ? and # percent-encoded"
-    try:
-        parts = urlsplit(url)
-        port = parts.port
-    except ValueError:
-        # Python's own message could quote a piece of the password.
-        raise ValueError(advice) from None
-    if (
-        parts.scheme not in ports
-        or not parts.hostname
-        or "@" in parts.path + parts.query + parts.fragment
-    ):
-        raise ValueError(advice)
-    user = unquote(parts.username) if parts.username else None
-    return MailServer(
-        parts.scheme,
-        parts.hostname,
-        port or ports[parts.scheme],
-        user,
-        unquote(parts.password or ""),
-        unquote(parts.path.strip("/")),
-    )
-
-
-def _sender(text: str) -> Address:
-    name, address = parseaddr(text)
-    if not address.lower().endswith("@localhost"):
-        address = clean_address(address or text)
-    return Address(name or "pbem", addr_spec=address)
-
-
-def _base_url(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or " " in url:
-        raise ValueError(f"“{url}” is not a site's address. Write it like https://play.example.org")
-    return url.rstrip("/")
-
-
-def _one_of(first: str, second: str) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text.lower() not in (first, second):
-            raise ValueError(f"“{text}” is neither {first} nor {second}")
-        return text.lower()
-
-    return parse
-
-
-def _count(text: str) -> int:
-    if not re.fullmatch("[1-9][0-9]{0,8}", text):
-        raise ValueError(f"“{text}” is not a whole number above 0")
-    return int(text)

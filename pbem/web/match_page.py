@@ -1,17 +1,17 @@
 """The page of a match, for a seat or for a spectator."""
 
 import json
-from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from flask import Response, render_template, request, url_for
 
+from pbem.display.banners import seat_banner, spectator_banner
 from pbem.display.offers import Menu
-from pbem.display.perspective import Perspective, awaited_names, match_title
+from pbem.display.perspective import Perspective, match_title
 from pbem.display.planning import plan_offers, plan_report
-from pbem.display.standings import standings, verdict
+from pbem.display.standings import standings
 from pbem.display.story import Story
-from pbem.display.times import clock_statement, moment_text
+from pbem.display.times import clock_statement
 from pbem.games.dice import seed_hash
 from pbem.language import _
 from pbem.matches import reports
@@ -23,20 +23,13 @@ from pbem.matches.table import Table
 from pbem.matches.talk import remarks
 from pbem.matches.timing import Timer, may_give, needs_player
 from pbem.store.errors import RefusedError
-from pbem.store.tables import Delivery, Status
+from pbem.store.tables import Status
 from pbem.store.tokens import Purpose
 from pbem.web.boards import Picks, Tapping, board_svg
 from pbem.web.context import current_player, number_in, seat_url, site
 
 _NONE = -1
 _REMARKS_SHOWN = 100
-
-
-@dataclass(frozen=True)
-class Banner:
-    heading: str
-    text: str = ""
-    calls: bool = False
 
 
 def seat_page(
@@ -75,7 +68,7 @@ def seat_page(
         tapping=tapping,
         menu=Menu.of(perspective),
         sealed_move=turn and turn.sealed_move,
-        banner=_banner(access, perspective, moved is not None),
+        banner=seat_banner(access, perspective, moved is not None),
         since=since,
         outdated=outdated is not None,
         error=error,
@@ -91,13 +84,12 @@ def seat_page(
 
 def spectator_page(table: Table) -> str:
     perspective, visitor = Perspective.of(table, None), current_player()
-    waiting = _("Waiting for %(names)s", names=awaited_names(table))
     return render_template(
         "pages/match.html",
         **_shared(table, None, visitor.zone if visitor else "UTC"),
         perspective=perspective,
         board=board_svg(perspective),
-        banner=Banner(waiting if table.running else verdict(table, None)),
+        banner=spectator_banner(table),
         record_url=url_for("public.record", key=table.match.spectator_key),
         history_url=url_for("public.history", key=table.match.spectator_key),
     )
@@ -166,28 +158,3 @@ def _onward(access: Access) -> dict[str, str]:
 def _step_in_query(name: str) -> int | None:
     step = number_in(name, _NONE)
     return None if step == _NONE else step
-
-
-def _banner(access: Access, perspective: Perspective, just_moved: bool) -> Banner:
-    table, seat = access.table, access.seat
-    if not table.running:
-        return Banner(verdict(table, seat.number), _("The match is over."))
-    if seat.left:
-        return Banner(_("You have left this match"), _("A bot plays on in your seat."))
-    turn = table.turns.get(seat.number)
-    if turn and needs_player(turn):
-        heading = (
-            _("Your turn is not finished") if turn.begun or just_moved else _("It’s your turn")
-        )
-        deadline = turn.deadline and moment_text(turn.deadline, access.player.zone)
-        return Banner(
-            heading, _("Please move by %(deadline)s.", deadline=deadline) if deadline else "", True
-        )
-    names = awaited_names(table)
-    done = _("Done: waiting for %(names)s", names=names)
-    if turn and turn.sealed_move:
-        choice = perspective.explain(table.game.parse(turn.sealed_move))
-        return Banner(done, _("Your secret choice is “%(choice)s”.", choice=choice))
-    heading = done if just_moved else _("Waiting for %(names)s", names=names)
-    mailed = access.player.delivery == Delivery.EACH_TURN and not access.player.mail_trouble
-    return Banner(heading, _("You will get a mail when it is your turn.") if mailed else "")

@@ -70,10 +70,12 @@ def _season(players: int) -> dict[str, tuple[float, float]]:
             with running(world.site, league) as club:
                 start_season(club)
 
-        return {
+        costs = {
             "scheduling a season": timed(schedule),
             "starting its matches": timed(lambda: sweep_leagues(world.site)),
-            "its standings page": timed(
-                lambda: world.app.test_client().get(f"/leagues/{league}"), 7
-            ),
         }
+        with Server(world.environment, "--no-worker") as server:
+            visits = [("GET", f"/leagues/{league}", None, {})] * 20
+            load(server.ready(), visits[:2], clients=1)
+            page = load(server, visits, clients=1)
+        return {**costs, "its standings page": (page.cpu, page.wall)}

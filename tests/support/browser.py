@@ -6,10 +6,13 @@ from urllib.parse import urljoin
 from bs4 import BeautifulSoup
 from werkzeug.datastructures import MultiDict
 
+from tests.support.labels import labelled
+
 
 class Browser:
-    def __init__(self, app, base_url):
+    def __init__(self, app, base_url, language):
         self.client = app.test_client()
+        self.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = language
         self.base_url = base_url
 
     def open(self, url):
@@ -51,8 +54,7 @@ class Page:
         return list(dict.fromkeys(tag["value"] for tag in offered if tag["value"]))
 
     def link(self, label):
-        anchor = next(a for a in self.soup.find_all("a") if label in a.get_text())
-        return urljoin(self.url, anchor["href"])
+        return urljoin(self.url, labelled(self.soup, "a", label)["href"])
 
     def follow(self, label):
         return self.browser.open(self.link(label))
@@ -61,8 +63,7 @@ class Page:
         return _value(self.soup.select_one(f"[name={name}]"))
 
     def press(self, label="", /, **typed):
-        button = next(b for b in self.soup.find_all("button") if label in b.get_text())
-        return self._submit(button, typed)
+        return self._submit(labelled(self.soup, "button", label), typed)
 
     def play(self, move):
         if button := self.soup.find("button", attrs={"name": "move", "value": move}):

@@ -1,5 +1,7 @@
 """A real browser, and a real server for it to visit."""
 
+import base64
+import logging
 import shutil
 import threading
 from contextlib import contextmanager
@@ -7,6 +9,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 from werkzeug.serving import make_server
+
+from tests.support.mail import Received
 
 PHONE = {"width": 375, "height": 720}
 DESKTOP = {"width": 1280, "height": 800}
@@ -24,6 +28,7 @@ def launched_chromium():
 @contextmanager
 def serving(world):
     """The world's links then lead to this server. It must have no PBEM_BASE_URL."""
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
     server = make_server("127.0.0.1", 0, world.app, threaded=True)
     base_url = f"http://127.0.0.1:{server.port}"
     world.site.remember_base_url(base_url)
@@ -34,3 +39,24 @@ def serving(world):
     finally:
         server.shutdown()
         thread.join()
+
+
+def show(page, sight):
+    """A mail, or a page that another browser has fetched with its cookies and forms."""
+    if isinstance(sight, Received):
+        page.goto("about:blank")
+        page.set_content(_with_pictures(sight))
+        return
+    body = sight.response.data
+    page.route(sight.url, lambda route: route.fulfill(body=body, content_type="text/html"))
+    page.goto(sight.url)
+    page.evaluate("document.fonts.ready")
+    page.unroute_all()
+
+
+def _with_pictures(mail):
+    html = mail.html
+    for part in mail.pictures:
+        source = f"data:image/png;base64,{base64.b64encode(part.get_content()).decode()}"
+        html = html.replace(f"cid:{part['Content-ID'].strip('<>')}", source)
+    return html

@@ -1,5 +1,6 @@
 """A league in a test world."""
 
+from pbem.language import speaking
 from pbem.leagues import reports
 from pbem.leagues.club import running, visiting
 from pbem.leagues.founding import Charter, found_by_command
@@ -25,7 +26,8 @@ class League:
         self.world = world
         roster = [Contact(address(player), player) for player in CAST[:players]]
         charter = Charter(name, SeasonTerms(game, **terms), roster)
-        self.id = found_by_command(world.site, charter, address("Org"))
+        with speaking(world.language):
+            self.id = found_by_command(world.site, charter, address("Org"))
         self.url = f"/leagues/{self.id}"
         with running(world.site, self.id) as club:
             start_season(club)

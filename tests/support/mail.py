@@ -11,6 +11,8 @@ from itertools import count
 from aiosmtpd.controller import Controller
 from bs4 import BeautifulSoup
 
+from tests.support.labels import labelled
+
 _REPLIES = count()
 
 
@@ -55,7 +57,7 @@ class Received:
         return [a["href"] for a in self.soup.find_all("a") if f"/{kind}/" in a["href"]]
 
     def link(self, label):
-        return next(a["href"] for a in self.soup.find_all("a") if label in a.get_text())
+        return labelled(self.soup, "a", label)["href"]
 
     @property
     def text_links(self):

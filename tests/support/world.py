@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from jinja2 import BytecodeCache
 
 from pbem.games.dice import Dice
+from pbem.language import DEFAULT_LANGUAGE, speaking
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.outbox import send_due
 from pbem.matches import reports
@@ -47,8 +48,9 @@ def address(name):
 
 
 class World:
-    def __init__(self, data, smtp, seed=1, **settings):
+    def __init__(self, data, smtp, seed=1, language=DEFAULT_LANGUAGE, **settings):
         self._now = START
+        self.language = language
         self.smtp = smtp
         self.environment = {
             "PBEM_DATA": str(data),
@@ -80,8 +82,8 @@ class World:
         self.now = self._now
         self._now += timedelta(**duration)
 
-    def browser(self):
-        return Browser(self.app, self.site.base_url() or BASE_URL)
+    def browser(self, language=None):
+        return Browser(self.app, self.site.base_url() or BASE_URL, language or self.language)
 
     def open(self, url):
         """Opens a link as a mail program does: in a browser that has no cookies."""
@@ -120,8 +122,8 @@ class World:
         receive(self.site, mail.reply(text, **headers))
         return self.send()
 
-    def sign_in(self, name, zone="UTC"):
-        browser = self.browser()
+    def sign_in(self, name, zone="UTC", language=None):
+        browser = self.browser(language)
         browser.open("/sign-in").press(address=address(name))
         page = browser.open(self.mail(name, "sign-in").links("in")[0]).press()
         if page.url.endswith("/welcome"):
@@ -133,7 +135,8 @@ class World:
     ):
         contacts = [None if name == "bot" else Contact(address(name), name) for name in names]
         terms = Terms(game, ClockTerms.parse(clock), misses, weekends)
-        return Match(self, start_at_once(self.site, terms, contacts))
+        with speaking(self.language):
+            return Match(self, start_at_once(self.site, terms, contacts))
 
 
 class Match:

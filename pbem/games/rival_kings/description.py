@@ -16,7 +16,8 @@ def stage(view: View) -> str:
     if view.round == 0:
         return _("Setting up")
     heading = _("Last round") if view.last_round else _("Round %(round)d", round=view.round)
-    return f"{heading} · {_('second card') if view.passes_played else _('first card')}"
+    card = _("second card") if view.passes_played else _("first card")
+    return f"{heading} · {card}"
 
 
 def prompt(view: View, voice: Voice) -> str:

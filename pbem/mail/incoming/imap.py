@@ -11,7 +11,7 @@ from typing import Any
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.mail.incoming.receiving import receive
-from pbem.store.settings import MailServer
+from pbem.store.formats import MailServer
 from pbem.store.site import Site, fact, set_fact
 
 log = logging.getLogger(__name__)

@@ -1,18 +1,30 @@
 """A walk past every kind of page and mail. It yields a name and the sight."""
 
+from contextlib import closing
+
 from pbem.games import all_games
 from pbem.games.dice import Dice
+from pbem.mail.mailbox import mailbox_key
+from tests.support.chromium import serving
 from tests.support.league import CAST, League
-from tests.support.world import address
+from tests.support.world import World, address
 
 
-def tour(world):
-    yield from _arriving(world)
-    for key in all_games():
-        yield from _playing(world, key)
-    yield from _running_late(world)
-    yield from _replying(world)
-    yield from _league(world)
+def tour(folder, smtp, language):
+    settings = {"PBEM_BASE_URL": "", "PBEM_OPERATOR": address("Op")}
+    world = World(folder / "live", smtp, 5, language, **settings)
+    with closing(world.site.db), serving(world):
+        yield from _arriving(world)
+        for key in all_games():
+            yield from _playing(world, key)
+        yield from _running_late(world)
+        yield from _replying(world)
+        yield from _league(world)
+        yield from _operating(world)
+    world = World(folder / "trial", smtp, 5, language, PBEM_BASE_URL="", PBEM_SMTP_URL="")
+    with closing(world.site.db), serving(world):
+        yield "mailbox", (inbox := world.open(f"/mailbox/{mailbox_key(world.site)}"))
+        yield "mailbox-message", inbox.press("Play against bots")
 
 
 def _arriving(world):
@@ -113,6 +125,13 @@ def _league(world):
     yield "league-organise", organiser.open(f"{league.url}/organise")
     yield "league-profile", page.follow("Jo")
     yield "league-ratings", page.follow("Ratings")
+
+
+def _operating(world):
+    settings = world.sign_in("Op").open("/settings")
+    yield "operator", settings.follow("operator’s page")
+    yield "keys", settings.follow("Keys for").press("Make a key", label="Night shift")
+    yield "delete", settings.follow("Delete my account")
 
 
 def _next_turn_mail(world, match, turn):

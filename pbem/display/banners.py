@@ -1,0 +1,50 @@
+"""What heads the page of a match: whose turn it is, or how it ended."""
+
+from dataclasses import dataclass
+
+from pbem.display.perspective import Perspective, awaited_names
+from pbem.display.standings import verdict
+from pbem.display.times import moment_text
+from pbem.language import _
+from pbem.matches.access import Access
+from pbem.matches.table import Table
+from pbem.matches.timing import needs_player
+from pbem.store.tables import Delivery
+
+
+@dataclass(frozen=True)
+class Banner:
+    heading: str
+    text: str = ""
+    calls: bool = False
+
+
+def spectator_banner(table: Table) -> Banner:
+    if not table.running:
+        return Banner(verdict(table, None))
+    return Banner(_("Waiting for %(names)s", names=awaited_names(table)))
+
+
+def seat_banner(access: Access, perspective: Perspective, just_moved: bool) -> Banner:
+    table, seat = access.table, access.seat
+    if not table.running:
+        return Banner(verdict(table, seat.number), _("The match is over."))
+    if seat.left:
+        return Banner(_("You have left this match"), _("A bot plays on in your seat."))
+    turn = table.turns.get(seat.number)
+    if turn and needs_player(turn):
+        heading = (
+            _("Your turn is not finished") if turn.begun or just_moved else _("It’s your turn")
+        )
+        deadline = turn.deadline and moment_text(turn.deadline, access.player.zone)
+        return Banner(
+            heading, _("Please move by %(deadline)s.", deadline=deadline) if deadline else "", True
+        )
+    names = awaited_names(table)
+    done = _("Done: waiting for %(names)s", names=names)
+    if turn and turn.sealed_move:
+        choice = perspective.explain(table.game.parse(turn.sealed_move))
+        return Banner(done, _("Your secret choice is “%(choice)s”.", choice=choice))
+    heading = done if just_moved else _("Waiting for %(names)s", names=names)
+    mailed = access.player.delivery == Delivery.EACH_TURN and not access.player.mail_trouble
+    return Banner(heading, _("You will get a mail when it is your turn.") if mailed else "")

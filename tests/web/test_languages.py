@@ -1,0 +1,61 @@
+import pytest
+
+from pbem.display.perspective import Perspective
+from pbem.display.wishes import read_wishes
+from pbem.games import all_games
+from pbem.language import speaking
+from tests.support.databases import on_sqlite
+from tests.support.world import address
+
+
+@on_sqlite
+def test_a_visitor_gets_the_browsers_language_and_can_choose_another(world):
+    accepted = {"de-AT,en;q=0.8": "de", "fr,de;q=0.5": "de", "en,de": "en-GB", "fr": "en-GB"}
+    for header, language in accepted.items():
+        assert world.browser(header).open("/").soup.html["lang"] == language
+    browser = world.browser("en")
+    browser.open("/").follow("Deutsch")
+    assert "Ritter" in browser.open("/rules/baron").text
+
+
+def test_an_invitee_gets_the_hosts_language_and_one_match_mixes_both(world):
+    form = world.sign_in("Ada", language="de").open("/matches/new")
+    form.press("Invite", game="rival-kings", friends=address("Ben"))
+    invitation = world.mail("Ben")
+    assert invitation.soup.html["lang"] == "de"
+    world.open(invitation.link("Answer")).press("Yes", language="en")
+    first = {name: world.mail(name) for name in ("Ada", "Ben")}
+    assert [mail.soup.html["lang"] for mail in first.values()] == ["de", "en-GB"]
+    # The page of a link speaks to its holder, whatever the browser asks for.
+    assert "Herzogin" in world.browser("en").open(first["Ada"].seat_link).text
+    assert "Duchess" in world.browser("de").open(first["Ben"].seat_link).text
+
+
+def test_a_change_of_language_holds_for_the_next_mail_with_its_dates(world):
+    world.sign_in("Ada").open("/settings").press("Save", language="de")
+    world.start("Ada", "bot")
+    assert "Donnerstag, 7. Januar" in world.mail("Ada", "turn").words
+
+
+@on_sqlite
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("key", all_games())
+def test_every_move_is_understood_as_the_mail_words_it(world, key, language):
+    match = world.start("Ada", "Ben", game=key)
+    for _move in range(40):
+        with match.table() as table, speaking(language):
+            seen = Perspective.of(table, table.awaited[0])
+            for move in seen.legal[:: len(seen.legal) // 4 + 1]:
+                assert read_wishes([seen.spoken(move)], seen).moves == [move]
+        match.move_well()
+
+
+def test_a_german_reply_plays_plans_and_talks_and_the_record_stays_canonical(make_world):
+    world = make_world(language="de")
+    match = world.start("Ada", "Ben")
+    assert "spiele" in world.reply(world.mail("Ada"), "Hilfe")[0].words
+    world.reply(world.mail("Ada"), "Ich spiele die Herzogin.\nspäter baue B1\nsag Viel Glück!")
+    assert "Viel Glück!" in match.page("Ben").text
+    assert "bauen B1" in match.page("Ada").text
+    match.move("Ben")
+    assert {"seat": match.seat("Ada")["seat"], "move": "play B"} in match.record["log"]
