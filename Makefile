@@ -11,6 +11,7 @@ demo: $(READY)  ## A throwaway site with a league, and a turn waiting in each ga
 	$(BIN)/pbem demo $(ARGS)
 
 test: $(READY)
+	@$(BIN)/python -m compileall -q pbem  # or each of the tests' many processes may do it anew
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(READY)

@@ -17,7 +17,7 @@ from tests.support.tour import tour
 
 ALL = Path("build/screenshots")
 README = Path("docs/pictures")
-FOR_THE_README = {"baron": "baron-late", "conquest": "conquest-middle", "league": "league"}
+SIDE_BY_SIDE = ("baron-late-mail", "conquest-turn-mail", "league")
 LOOKS = {
     "phone": {"viewport": PHONE, "device_scale_factor": 2},
     "dark": {"viewport": PHONE, "device_scale_factor": 2, "color_scheme": "dark"},
@@ -25,16 +25,18 @@ LOOKS = {
 }
 
 
-def in_columns(path: Path, count: int = 3) -> Image.Image:
-    """A long phone screen, cut into columns that fit the README's first screen."""
-    long, gap = Image.open(path).convert("RGB"), 40
+def in_columns(long: Image.Image, count: int = 3) -> list[Image.Image]:
     cuts = [0, *(_blank_row(long, long.height * n // count) for n in range(1, count)), long.height]
-    columns = [long.crop((0, top, long.width, end)) for top, end in pairwise(cuts)]
-    size = count * (long.width + gap) + gap, max(column.height for column in columns) + 2 * gap
+    return [long.crop((0, top, long.width, end)) for top, end in pairwise(cuts)]
+
+
+def save_sheet(columns: list[Image.Image], name: str) -> None:
+    gap, width = 40, columns[0].width
+    size = len(columns) * (width + gap) + gap, max(column.height for column in columns) + 2 * gap
     sheet = Image.new("RGB", size, "#ddd3bb")
     for number, column in enumerate(columns):
-        sheet.paste(column, (gap + number * (long.width + gap), gap))
-    return sheet
+        sheet.paste(column, (gap + number * (width + gap), gap))
+    sheet.quantize(256, Image.Quantize.FASTOCTREE).save(README / f"{name}.png", optimize=True)
 
 
 def _blank_row(image: Image.Image, near: int) -> int:
@@ -63,12 +65,12 @@ def main(wanted: str, language: str) -> None:
 
 
 def _illustrate_the_readme(folder: Path) -> None:
-    mail = in_columns(folder / "rival-kings-turn-mail.phone.png")
-    mail.quantize(200).save(README / "rival-kings-turn-mail.png", optimize=True)
-    for name, sight in FOR_THE_README.items():
-        page = Image.open(folder / f"{sight}.desktop.png").convert("RGB")
-        top = page.crop((0, 0, page.width, 900))
-        top.quantize(200).save(README / f"{name}.png", optimize=True)
+    def on_a_phone(name: str) -> Image.Image:
+        return Image.open(folder / f"{name}.phone.png").convert("RGB")
+
+    save_sheet(in_columns(on_a_phone("rival-kings-turn-mail")), "rival-kings-turn-mail")
+    tops = [long.crop((0, 0, long.width, 2170)) for long in map(on_a_phone, SIDE_BY_SIDE)]
+    save_sheet(tops, "baron-conquest-league")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,15 @@
 import gc
 import os
+import shutil
+from functools import lru_cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
+from pbem.drawing.png import to_png
 from tests.support.chromium import launched_chromium
+from tests.support.databases import migrate
 from tests.support.dovecot import running_dovecot
 from tests.support.mail import running_smtp_server
 from tests.support.postgresql import running_cluster
@@ -36,6 +41,13 @@ def _no_settings_from_outside(monkeypatch, tmp_path):
     monkeypatch.setenv("PBEM_DATA", str(tmp_path / "data"))
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _each_picture_drawn_once():
+    """The same seeds give many tests the same boards."""
+    with patch("pbem.mail.match_parts.to_png", lru_cache(500)(to_png)):
+        yield
+
+
 @pytest.fixture
 def smtp():
     with running_smtp_server() as server:
@@ -48,10 +60,18 @@ def cluster():
         yield started
 
 
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    migrate(f"sqlite:///{(path := tmp_path_factory.mktemp('migrated') / 'pbem.sqlite3')}")
+    return path
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
-def database_url(request):
+def database_url(request, tmp_path):
     """Empty for SQLite, which then takes its usual place."""
     if request.param == "sqlite":
+        (tmp_path / "data").mkdir(mode=0o700, exist_ok=True)
+        shutil.copy(request.getfixturevalue("migrated_sqlite"), tmp_path / "data")
         yield ""
         return
     cluster = request.getfixturevalue("cluster")

@@ -1,5 +1,7 @@
 """`pbem demo`: a throwaway site on which some weeks have really been played."""
 
+import random
+import secrets
 import tempfile
 from contextlib import closing
 from datetime import timedelta
@@ -71,6 +73,7 @@ def demo(host: str, port: int, language: str) -> None:
 
 def _play_some_weeks(site: Site) -> None:
     days_ago = _DAYS
+    site.entropy = random.Random(1).randbytes  # So that every demo is in mid-season.
     site.now = lambda: system_time() - timedelta(days=days_ago)
     shortest = min(all_games().values(), key=lambda game: game.waits[2])
     terms = SeasonTerms(shortest.key, division=4, up_and_down=1, at_once=1, clock="7d")
@@ -94,6 +97,7 @@ def _play_some_weeks(site: Site) -> None:
         )
         _play_turns(site, own[-1], game.waits[2] // 7)
     _mail_only(site, own)
+    site.entropy = secrets.token_bytes
 
 
 def _play_turns(site: Site, match_id: str, count: int) -> None:

@@ -33,6 +33,11 @@ def shortened(text: str, width: float, size: float, bold: bool = False) -> str:
     return text.rstrip() + "…"
 
 
+def fitting_size(text: str, width: float, size: float, bold: bool = False) -> float:
+    """For our own words, which are never cut: `size`, or less if they need it."""
+    return min(size, size * width / max(1, text_width(text, size, bold)))
+
+
 def wrapped(text: str, width: float, size: float) -> list[str]:
     lines: list[str] = []
     for word in text.split():

@@ -14,6 +14,7 @@ from pbem.games.log import play_through
 from pbem.games.moves import IllegalMoveError, RuleError, UnreadableMoveError
 from pbem.games.records import replay, verify
 from pbem.games.voice import Voice
+from pbem.language import LANGUAGES, speaking
 from tests.support.playing import NAMES, play_out
 
 SEEDS = ("one", "two")
@@ -140,3 +141,12 @@ def test_everything_has_words(key, players):
             for reader in filter(event.visible_to, (1, None)):
                 passages = game.narrate(event, Voice(reader, NAMES[:players]))
                 assert all(passage.text for passage in passages)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_picture_cuts_our_own_words_short(key, players, language):
+    game = all_games()[key]
+    for match, step in positions(key, players, 8):
+        with speaking(language):
+            scene = game.scene(game.view(match.states[step], 1), Voice(1, NAMES[:players]))
+        assert [shape.text for shape in scene.shapes if "…" in getattr(shape, "text", "")] == []

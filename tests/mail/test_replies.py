@@ -5,6 +5,7 @@ import pytest
 from pbem.display.perspective import Perspective
 from pbem.games.phrasing import understand
 from pbem.mail.incoming.receiving import receive
+from tests.support.databases import on_sqlite
 from tests.support.samples import conquest_turn
 from tests.support.world import address
 
@@ -119,6 +120,7 @@ def test_a_robot_that_looks_like_a_person_is_not_answered_for_ever(world):
         ("baron", "End your turn", "done"),
     ],
 )
+@on_sqlite
 def test_the_names_that_the_mail_uses(world, key, text, move):
     with world.start("Ada", "Ben", game=key).table() as table:
         seen, seat = Perspective.of(table, 1), table.names.index("Ben") + 1

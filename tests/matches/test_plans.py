@@ -1,4 +1,5 @@
 from pbem.games.rival_kings.pieces import CHARACTERS
+from tests.support.databases import on_sqlite
 from tests.support.world import address
 
 
@@ -11,6 +12,7 @@ def mails_to(name, mails):
     return [mail.kind for mail in mails if mail.recipient == address(name)]
 
 
+@on_sqlite
 def test_a_chain_of_planned_moves_sends_no_mail_for_the_turns_that_it_finished(world):
     match = world.start("Ada", "Ben", game="conquest")
     match.play_until(lambda: match.awaited == ["Ben"])

@@ -1,5 +1,6 @@
 """A browser without JavaScript: it follows links and submits forms."""
 
+import re
 from functools import cached_property
 from urllib.parse import urljoin
 
@@ -7,6 +8,9 @@ from bs4 import BeautifulSoup
 from werkzeug.datastructures import MultiDict
 
 from tests.support.labels import labelled
+
+# Parsing hundreds of these on each form would take a tenth of the tests' time.
+_OTHER_ZONES = re.compile(r'<option value="[A-Z]\w+/[^"]+">[^<]*</option>\s*')
 
 
 class Browser:
@@ -32,7 +36,7 @@ class Page:
 
     @cached_property
     def soup(self):
-        return BeautifulSoup(self.response.text, "html.parser")
+        return BeautifulSoup(_OTHER_ZONES.sub("", self.response.text), "html.parser")
 
     @cached_property
     def text(self):

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -12,8 +12,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from pbem.store.database import Database
-from pbem.store.schema import upgrade
+from tests.support.databases import migrate
 from tests.support.mail import free_port
 
 
@@ -51,9 +50,7 @@ class Cluster:
 
     @cached_property
     def _template(self):
-        url = self.new_database()
-        with closing(Database(url)) as db, db.writing() as session:
-            upgrade(session.connection())
+        migrate(url := self.new_database())
         return url.rpartition("/")[2]
 
 

@@ -2,9 +2,12 @@
 
 from contextlib import closing
 
+from sqlmodel import select
+
 from pbem.games import all_games
-from pbem.games.dice import Dice
 from pbem.mail.mailbox import mailbox_key
+from pbem.store.notices import settle
+from pbem.store.tables import Notice, NoticeKind, NoticeStatus
 from tests.support.chromium import serving
 from tests.support.league import CAST, League
 from tests.support.world import World, address
@@ -112,13 +115,13 @@ def _league(world):
     yield "league-member", world.open(mail.link("Answer"))
     page.press("Yes, close")
     league = League(world, 10, "conquest", division=5, up_and_down=1, clock="30d")
-    yield "league-season-mail", world.mail("Gus", "season")
+    yield "league-season-mail", _only_mail(world, "Gus", "season")
     league.play_out(CAST[:10][::-1])
-    yield "league-final-mail", world.mail("Jo", "final-table")
+    yield "league-final-mail", _only_mail(world, "Jo", "final-table")
     world.skip(days=7)
     for match in league.matches()[::2]:
-        league.decide(match, Dice("tour", match.id).shuffled(CAST))
-    world.skip(days=2)
+        league.decide(match)
+    world.wait(days=2)
     yield "league-ruling", (page := organiser.open(league.ruling_url(league.matches()[0])))
     page.press("Extend", reason="In hospital this week")
     yield "league", (page := world.open(league.url))
@@ -132,6 +135,15 @@ def _operating(world):
     yield "operator", settings.follow("operator’s page")
     yield "keys", settings.follow("Keys for").press("Make a key", label="Night shift")
     yield "delete", settings.follow("Delete my account")
+
+
+def _only_mail(world, name, kind):
+    """A league's many other mails would take long to draw."""
+    with world.site.db.writing() as session:
+        for notice in session.exec(select(Notice).where(Notice.status == NoticeStatus.QUEUED)):
+            if notice.kind == NoticeKind.RESULT or notice.turn_id:
+                settle(notice, NoticeStatus.DROPPED, world.now)
+    return world.mail(name, kind)
 
 
 def _next_turn_mail(world, match, turn):

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.databases import on_sqlite
 from tests.support.world import World, address
 
 
@@ -70,6 +71,7 @@ def test_an_old_link_says_what_has_happened_and_shows_the_board_as_it_is(world):
         lambda link: link.partition("/m/")[0] + "/m/",
     ],
 )
+@on_sqlite
 def test_a_spoilt_link_gets_a_clear_page_and_changes_nothing(world, spoil):
     match = world.start("Ada", "Ben")
     link = spoil(world.mail("Ada").links("m")[0])

@@ -10,7 +10,7 @@ from tests.support.commands import ROOT
 from tests.support.labels import PLACEHOLDER, translations
 from tests.support.tour import tour
 
-LIKE_ANOTHER = re.compile(r"-(early|late|tap-2)(-mail)?$")
+LIKE_ANOTHER = re.compile(r"-(early|late|tap-2)|(baron|conquest)-(spectator|history|moved|result)")
 # The dark changes nothing but the colours.
 RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 SERIOUS_FAULTS = """async options => {
@@ -23,7 +23,6 @@ SERIOUS_FAULTS = """async options => {
 
 def test_no_serious_fault_no_sideways_scrolling_and_no_english(tmp_path, smtp, chromium):
     page, faults, rendered = chromium.new_page(viewport={"width": 320, "height": 640}), [], set()
-    page.add_init_script(AXE_SCRIPT)
     english = english_phrases()
     with template_rendered.connected_to(lambda _app, template, **_: rendered.add(template.name)):
         for name, sight in tour(tmp_path, smtp, "de"):
@@ -41,6 +40,7 @@ def test_no_serious_fault_no_sideways_scrolling_and_no_english(tmp_path, smtp, c
 def faults_of(page):
     if (width := page.evaluate("document.documentElement.scrollWidth")) > 320:
         yield "too wide", width
+    page.evaluate(AXE_SCRIPT)
     for scheme, rules in RULES.items():
         page.emulate_media(color_scheme=scheme)
         yield from ((scheme, fault) for fault in page.evaluate(SERIOUS_FAULTS, rules))

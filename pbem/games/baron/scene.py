@@ -2,7 +2,7 @@
 
 from pbem.drawing.palette import CARD, EDGE, GREEN, MUTED
 from pbem.drawing.scene import Box, Label, Polygon, Scene, Shape, Spot
-from pbem.drawing.text import shortened, text_width
+from pbem.drawing.text import fitting_size, shortened, text_width
 from pbem.games.baron import art, names
 from pbem.games.baron.description import knights_left, stage
 from pbem.games.baron.pieces import PRICES, TERRAINS
@@ -56,11 +56,9 @@ def _lay_tiles(view: View, shapes: list[Shape], spots: list[Spot]) -> float:
                 Label(left + 7, 46, heading, 12.5, MUTED),
             ]
         for number, (tile, choice, price) in enumerate(tiles):
-            x = left + 3 + _SLOT * (number + 0.5)
+            x, name = left + 3 + _SLOT * (number + 0.5), names.terrain(tile)
             shapes += art.tile(tile, x, 77, 25)
-            shapes.append(
-                Label(x, 115, shortened(names.terrain(tile), _SLOT, 12), 12, anchor="middle")
-            )
+            shapes.append(Label(x, 115, name, fitting_size(name, _SLOT - 2, 12), anchor="middle"))
             shapes.append(Label(x, 129, price, 12, GREEN, "middle", bold=True))
             spots.append(Spot(choice, Box(x - _SLOT / 2 + 1, 50, _SLOT - 2, 83, radius=6)))
     return 144
@@ -97,9 +95,10 @@ def _legend(view: View, y: float) -> list[Shape]:
         Polygon(art.hexagon(third, y - 4, 7), None, art.NEW, 2),
         Label(third + 11, y, changed, 12, MUTED),
     ]
-    step = (_WIDTH - 4) / len(TERRAINS)
-    for number, terrain in enumerate(TERRAINS):
-        x = 4 + step * (number + 0.5)
-        name = shortened(names.terrain(terrain), step + 2, 10)
-        shapes += [*art.tile(terrain, x, y + 20, 12), Label(x, y + 43, name, 9.8, MUTED, "middle")]
+    widths = [max(24, text_width(names.terrain(terrain), 10)) for terrain in TERRAINS]
+    left = gap = (_WIDTH - sum(widths)) / (len(widths) + 1)
+    for terrain, width in zip(TERRAINS, widths, strict=True):
+        x, name = left + width / 2, names.terrain(terrain)
+        shapes += [*art.tile(terrain, x, y + 20, 12), Label(x, y + 43, name, 10, MUTED, "middle")]
+        left += width + gap
     return shapes

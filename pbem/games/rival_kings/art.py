@@ -3,7 +3,7 @@
 from pbem.drawing.glyphs import glyph
 from pbem.drawing.palette import CARD, DARK_GOLD, EDGE, GOLD, GREEN, INK, MUTED, RED, WHITE
 from pbem.drawing.scene import Box, Circle, Label, Line, Polygon, Shape
-from pbem.drawing.text import shortened, text_width, wrapped
+from pbem.drawing.text import fitting_size, shortened, text_width, wrapped
 from pbem.games.rival_kings import names
 from pbem.games.rival_kings.pieces import KIND_OF, SEAL, SUBJECTS, SYMBOLS, character
 from pbem.games.rival_kings.state import Role
@@ -104,25 +104,23 @@ def character_card(role: Role, frame: Box, acting: bool = False) -> list[Shape]:
     figure = character(role.card)
     ink = MUTED if role.done else GREEN
     note = _("attacks %(rank)s", rank=figure.target) if figure.target else ""
-    title = shortened(names.character(role.card), width - 28, 13, bold=True)
+    title = names.character(role.card)
     shapes: list[Shape] = [
         Box(x, y, width, frame.height, CARD, GREEN if acting else EDGE, 2.5 if acting else 1, 8),
         Label(x + 6, y + 29, figure.rank, 27, ink, bold=True),
-        Label(x + 26, y + 17, title, 13, bold=True),
+        Label(x + 26, y + 17, title, fitting_size(title, width - 28, 13, True), bold=True),
         Label(x + 26, y + 31, _("clash") if role.clashing else note, 12, RED),
         Line(((x + 7, y + 38), (x + width - 7, y + 38)), EDGE),
     ]
     if SEAL in role.card:
         shapes += [Circle(x + width - 8, y + 38, 4.5, RED), Circle(x + width - 8, y + 38, 2, CARD)]
     for row, action in enumerate(figure.actions):
-        text, baseline = (
-            shortened(names.action(action), width - 10, 12.5),
-            y + 54 + row * ACTION_LINE,
-        )
+        text, baseline = names.action(action), y + 54 + row * ACTION_LINE
+        size = fitting_size(text, width - 10, 12.5)
         is_open = action in role.open_actions and not role.done
-        shapes.append(Label(x + 7, baseline, text, 12.5, INK if is_open else MUTED, bold=False))
+        shapes.append(Label(x + 7, baseline, text, size, INK if is_open else MUTED))
         if not is_open:
-            ends = (x + 6, baseline - 4), (x + 8 + text_width(text, 12.5), baseline - 4)
+            ends = (x + 6, baseline - 4), (x + 8 + text_width(text, size), baseline - 4)
             stolen = action in role.covered
             shapes.append(Line(ends, RED if stolen else MUTED, 2 if stolen else 0.8))
     return shapes

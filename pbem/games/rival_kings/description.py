@@ -97,4 +97,5 @@ def _role(seat: Seat, role: Role, voice: Voice) -> str:
     played = voice.did(seat, "%(who)s played the %(card)s.", card=names.ranked(role.card))
     if not role.covered:
         return played
-    return f"{played} {_('Stolen from it: %(actions)s.', actions=names.actions(role.covered))}"
+    stolen = _("Stolen from it: %(actions)s.", actions=names.actions(role.covered))
+    return f"{played} {stolen}"

@@ -44,8 +44,8 @@ class _Table:
             self._heading(heading)
             for name, frame in zip(stacks, self._row(len(stacks), height), strict=True):
                 self.shapes += art.stack_card(name, self.view.stacks[name], frame)
-                card = Box(frame.x, frame.y, frame.width, height - 24, radius=8)
-                pile = Box(frame.x + 72, frame.y + height - 22, frame.width - 72, 22, radius=8)
+                card = Box(frame.x, frame.y, frame.width, height - 20, radius=8)
+                pile = Box(frame.x + 72, frame.y + height - 20, frame.width - 72, 20, radius=8)
                 for prefix in ("", "steal "):
                     self.spots.append(Spot(f"{prefix}{action} {name}", card))
                     self.spots.append(Spot(f"{prefix}coins {name}", pile))
