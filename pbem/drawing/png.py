@@ -13,19 +13,25 @@ PIXELS_WIDE = 800
 _OVERSAMPLING = 2
 _COLOURS = 128
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
+# The allocator can reuse small blocks for the next picture, and would keep large ones beside them.
+Image.core.set_block_size(2**20)  # type: ignore[attr-defined]
 
 
 def to_png(scene: Scene) -> bytes:
+    small = _drawn_large(scene).reduce(_OVERSAMPLING)
+    file = BytesIO()
+    small.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file, "PNG")
+    return file.getvalue()
+
+
+def _drawn_large(scene: Scene) -> Image.Image:
     scale = PIXELS_WIDE * _OVERSAMPLING / scene.width
     size = round(scene.width * scale), round(scene.height * scale)
     image = Image.new("RGB", size, scene.background)
     pen = _Pen(ImageDraw.Draw(image), scale)
     for shape in scene.shapes:
         pen.draw(shape)
-    small = image.reduce(_OVERSAMPLING).quantize(_COLOURS, Image.Quantize.FASTOCTREE)
-    file = BytesIO()
-    small.save(file, "PNG")
-    return file.getvalue()
+    return image
 
 
 class _Pen:

@@ -12,7 +12,7 @@ from pbem.players.contacts import Contact
 from scripts.bench.tools import copies, load, originals, peak_megabytes, real_world, report, timed
 from tests.support.servers import Server
 
-ROUNDS = 5
+ROUNDS = 10
 
 
 def many_matches() -> None:
@@ -53,9 +53,10 @@ def _one_round(world, server, ready, number) -> dict[str, float]:
 
 
 def large_season() -> None:
-    large, small = _season(2000), _season(200)
-    for what in large:
-        for unit, *figures in zip(("CPU", "wall"), large[what], small[what], strict=True):
+    rounds = [(_season(2000), _season(200)) for _round in range(3)]
+    for what in rounds[0][0]:
+        for place, unit in enumerate(("CPU", "wall")):
+            figures = (median(pair[size][what][place] for pair in rounds) for size in (0, 1))
             report(f"for 2,000 players against 200, {what}, {unit}", *figures, 12)
 
 
@@ -75,7 +76,7 @@ def _season(players: int) -> dict[str, tuple[float, float]]:
             "starting its matches": timed(lambda: sweep_leagues(world.site)),
         }
         with Server(world.environment, "--no-worker") as server:
-            visits = [("GET", f"/leagues/{league}", None, {})] * 20
+            visits = [("GET", f"/leagues/{league}", None, {})] * 10
             load(server.ready(), visits[:2], clients=1)
             page = load(server, visits, clients=1)
         return {**costs, "its standings page": (page.cpu, page.wall)}

@@ -8,7 +8,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median, quantiles
@@ -37,6 +37,10 @@ class Cost:
     median: float
     slowest: float
     """The 99th percentile."""
+
+    @classmethod
+    def typical(cls, costs):
+        return cls(*map(median, zip(*map(astuple, costs), strict=True)))
 
 
 @dataclass
