@@ -1,4 +1,4 @@
-"""A turn of each game by tapping its board, in Chromium."""
+"""A turn of each game on its board, by tapping and by keyboard, in Chromium."""
 
 from contextlib import contextmanager
 
@@ -8,7 +8,22 @@ from playwright.sync_api import expect
 from tests.support.chromium import PHONE, serving
 from tests.support.databases import on_sqlite
 
-pytestmark = [on_sqlite, pytest.mark.parametrize("javascript", [True, False])]
+
+def by_tapping(element):
+    (target if (target := element.locator(".target")).count() else element).click()
+
+
+def by_keyboard(element):
+    element.wait_for()
+    for _stop in range(150):
+        if element.evaluate("element => element === document.activeElement"):
+            return element.page.keyboard.press("Enter")
+        element.page.keyboard.press("Tab")
+    raise AssertionError("the Tab key never gets there")
+
+
+WAYS = [(True, by_tapping), (False, by_tapping), (True, by_keyboard)]
+pytestmark = [on_sqlite, pytest.mark.parametrize(("javascript", "use"), WAYS)]
 
 
 @pytest.fixture
@@ -34,46 +49,44 @@ def spot(page, name):
     return page.locator(".board").get_by_role("link", name=name).first
 
 
-def tap(page, name):
-    spot(page, name).locator(".target").click()
-
-
-def confirm(page):
+def confirm(page, use):
     with page.expect_navigation(url=lambda url: "moved=" in url):
-        page.locator(".pending").get_by_role("button", name="Make this move").click()
+        use(page.locator(".pending").get_by_role("button", name="Make this move"))
 
 
-def test_rival_kings_by_keyboard(seated):
+def test_rival_kings(seated, use):
     with seated("rival-kings") as page:
-        spot(page, "Play the").press("Enter")
-        confirm(page)
+        use(spot(page, "Play the"))
+        confirm(page, use)
 
 
-def test_baron(seated, javascript):
+def test_baron(seated, javascript, use):
     with seated("baron") as page:
-        tap(page, "Take the")
-        confirm(page)
+        use(spot(page, "Take the"))
+        confirm(page, use)
         page.get_by_label("Zoom in").check()
         assert page.locator(".board svg").bounding_box()["width"] > 2 * PHONE["width"]
-        tap(page, "Lay the meadow")
-        tap(page, "Lay the meadow at N13")
+        use(spot(page, "Lay the meadow"))
+        use(spot(page, "Lay the meadow at N13"))
         expect(page.locator(".pending")).to_contain_text("Earns nothing now.")
-        confirm(page)
+        confirm(page, use)
         expect(page.get_by_label("Zoom in")).to_be_checked(checked=javascript)
-        tap(page, "Place a knight at N13")
-        confirm(page)
+        use(spot(page, "Place a knight at N13"))
+        confirm(page, use)
 
 
-def test_conquest(seated, javascript):
+def test_conquest(seated, javascript, use):
     with seated("conquest") as page:
-        tap(page, "Attack from")
-        tap(page, "% to win")
-        confirm(page)
+        use(spot(page, "Attack from"))
+        use(spot(page, "% to win"))
+        confirm(page, use)
         expect(page.locator(".story").first).to_contain_text(" = ")
-        page.get_by_role("button", name="Stop attacking").click()
+        use(page.get_by_role("button", name="Stop attacking"))
         for number in range(int(page.locator("[data-share]").get_attribute("data-share"))):
-            if javascript:
+            if use is by_keyboard:
+                page.locator(".share select").nth(number).press("ArrowDown")
+            elif javascript:
                 page.locator(".board .target").nth(number).click()
             else:
                 page.locator(".share select").nth(number).select_option(label="+1")
-        page.get_by_role("button", name="Place them").click()
+        use(page.get_by_role("button", name="Place them"))
