@@ -15,19 +15,20 @@ ROOT = Path(__file__).parent.parent
 def wording() -> Catalog:
     with (ROOT / "babel.cfg").open() as config:
         methods, options = parse_mapping_cfg(config)
-    catalogue, keywords = Catalog(project="pbem"), {**DEFAULT_KEYWORDS, "did": (2,)}
+    catalogue, keywords = Catalog(project="pbem"), {**DEFAULT_KEYWORDS, "did": (2,), "owns": (2,)}
     for path, _line, text, notes, context in extract_from_dir(
         ROOT, methods, options, keywords, ["Translators:"]
     ):
         catalogue.add(text, locations=[(path, None)], auto_comments=notes, context=context)
-        # `Voice.did` looks such a sentence up again when it is about the reader.
-        if isinstance(text, str) and text.startswith("%(who)s") and is_a_deed(path):
+        # `Voice` looks such a sentence up again when it is about the reader.
+        if isinstance(text, str) and is_about_a_seat(text, (ROOT / path).read_text()):
             catalogue.add(text, locations=[(path, None)], context="you")
     return catalogue
 
 
-def is_a_deed(path: str) -> bool:
-    return ".did(" in (ROOT / path).read_text()
+def is_about_a_seat(text: str, source: str) -> bool:
+    is_deed = text.startswith("%(who)s") and ".did(" in source
+    return is_deed or ("%(whose)s" in text and ".owns(" in source)
 
 
 def read(path: Path) -> Catalog:

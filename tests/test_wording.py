@@ -37,7 +37,9 @@ def test_every_message_is_translated_with_its_placeholders(language):
         for text in forms(message.string):
             assert text, message.id
             # A singular may spell out its number, and "you" may be written in.
-            assert given - {"num", "who"} <= set(PLACEHOLDER.findall(text)) <= given | {"num"}, text
+            assert (
+                given - {"num", "who", "whose"} <= set(PLACEHOLDER.findall(text)) <= given | {"num"}
+            ), text
             assert "%" not in PLACEHOLDER.sub("", text).replace("%%", ""), text
 
 
@@ -49,7 +51,9 @@ def test_no_wording_hides_in_an_f_string_where_babel_does_not_look():
     for path in ROOT.glob("pbem/**/*.py"):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.FormattedValue):
-                assert not re.search(r"(\b_|gettext|\.did)\(.*['\"]", ast.unparse(node)), path
+                assert not re.search(r"(\b_|gettext|\.did|\.owns)\(.*['\"]", ast.unparse(node)), (
+                    path
+                )
 
 
 def test_no_template_has_unmarked_words():

@@ -83,21 +83,24 @@ def _play_some_weeks(site: Site) -> None:
         start_season(club)
     while days_ago:
         sweep_leagues(site)
-        with site.db.reading() as session:
-            match_ids = session.exec(select(Match.id).where(Match.status == Status.RUNNING)).all()
-        for match_id in match_ids:
+        for match_id in _running(site):
             _play_turns(site, match_id, 2)
         days_ago -= 1
     sweep_leagues(site)
-    own = []
     for game in all_games().values():
         bots = [None] * min(2, game.player_counts[-1] - 1)
-        own.append(
-            start_at_once(site, Terms(game.key, ClockTerms.parse(DEFAULT_CLOCK)), [_VISITOR, *bots])
+        match_id = start_at_once(
+            site, Terms(game.key, ClockTerms.parse(DEFAULT_CLOCK)), [_VISITOR, *bots]
         )
-        _play_turns(site, own[-1], game.waits[2] // 7)
-    _mail_only(site, own)
+        _play_turns(site, match_id, game.waits[2] // 7)
+    _mail_only_the_waiting_turns(site)
     site.entropy = secrets.token_bytes
+
+
+def _running(site: Site) -> list[str]:
+    with site.db.reading() as session:
+        ids = select(Match.id).where(Match.status == Status.RUNNING)
+        return list(session.exec(ids.order_by(col(Match.created_at))))
 
 
 def _play_turns(site: Site, match_id: str, count: int) -> None:
@@ -113,12 +116,12 @@ def _play_turns(site: Site, match_id: str, count: int) -> None:
         carry_on(site, table)
 
 
-def _mail_only(site: Site, match_ids: list[str]) -> None:
-    """The mail of all those weeks would bury the turns that are waiting."""
+def _mail_only_the_waiting_turns(site: Site) -> None:
+    """The mail of all those weeks would bury them."""
     with site.db.writing() as session:
         for notice in session.exec(select(Notice).where(col(Notice.due_at).is_not(None))):
             settle(notice, NoticeStatus.DROPPED, site.now())
-    for match_id in match_ids:
+    for match_id in _running(site):
         with changing(site, match_id) as table:
             for number in table.awaited:
                 call(table, table.turns[number], "demo")

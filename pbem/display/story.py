@@ -29,7 +29,10 @@ class Story:
         return cls([(step, passage) for step in sorted(told) for passage in told[step]])
 
     def since(self, step: int) -> list[Passage]:
-        return [passage for at, passage in self.moments if at >= step]
+        passages = [passage for at, passage in self.moments if at >= step]
+        # A round in which nothing has happened yet needs no heading.
+        is_empty = passages and passages[-1].heading and not passages[-1].cards
+        return passages[:-1] if is_empty else passages
 
     def between(self, first: int, end: int) -> list[Passage]:
         return [passage for at, passage in self.moments if first <= at < end]

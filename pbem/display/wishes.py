@@ -137,7 +137,11 @@ def _read_moves(
 
 
 def _move_in(text: str, perspective: Perspective) -> Move | None:
-    if len(text) > LONGEST_MOVE or "?" in text:
+    if "?" in text:
+        return None
+    if labelled := perspective.labelled.get(" ".join(folded(text))):
+        return labelled
+    if len(text) > LONGEST_MOVE:
         return None
     return understand(text, perspective.vocabulary, perspective.game.parse)
 
@@ -149,13 +153,18 @@ def _is_near(text: str, perspective: Perspective) -> bool:
     sayings = (
         saying for key, verb in vocabulary.items() for saying in (key, *verb.sayings.split("|"))
     )
-    verbs = {word for saying in sayings for word in folded(saying)[:1]}
+    said = [folded(saying) for saying in sayings]
+    verbs, last_verbs = {saying[0] for saying in said}, {saying[-1] for saying in said}
     people = {word for name in perspective.voice.names for word in folded(name)}
     names = known_words(vocabulary) - people
 
     def is_a_name(word: str) -> bool:
         return bool(re.fullmatch(r"[a-z]?\d{1,2}", word) or get_close_matches(word, names, 1, 0.8))
 
+    # German puts its verb last: "Markt bauen", "Abt nutzen: 2 Marker ablegen".
+    for *before, last in filter(None, map(folded, text.split(":"))):
+        if last in last_verbs and any(word in names and len(word) > 1 for word in before):
+            return True
     if get_close_matches(words[0], verbs, 1, 0.74) and words[0] not in people:
         return len(words) == 1 or any(map(is_a_name, words[1:5])) or len(words[-1]) == 1
     if len(words) == 1:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pbem.games.moves import Move, Parser, UnreadableMoveError
-from pbem.language import pgettext
+from pbem.language import DEFAULT_LANGUAGE, current_language, pgettext
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,15 @@ class Verb:
     names: Mapping[str, str]
     """What each name stands for after this verb."""
 
+    @property
+    def shown(self) -> str:
+        return self.sayings.split("|")[0]
+
 
 Vocabulary = Mapping[str, Verb]
 """By canonical verb."""
 _FROM = "\0"
+_VALUE = re.compile(r"\([-+−]?\d\)")
 
 
 def folded(text: str) -> list[str]:
@@ -41,11 +46,16 @@ def understand(text: str, vocabulary: Vocabulary, parse: Parser) -> Move | None:
                 for arguments in (found, [word for word in found if word != "a"]):
                     with suppress(UnreadableMoveError):
                         return parse(" ".join((canonical, *arguments)))
-    return None
+    # As a button shows it: "the forest (+2)".
+    return understand(_VALUE.sub("", text), vocabulary, parse) if _VALUE.search(text) else None
 
 
 def known_words(vocabulary: Vocabulary) -> set[str]:
-    names = (text for verb in vocabulary.values() for pair in verb.names.items() for text in pair)
+    pairs = (pair for verb in vocabulary.values() for pair in verb.names.items())
+    # A phrase that stands for nothing, such as a price, names nothing.
+    names = (
+        text for name, meaning in pairs if meaning or " " not in name for text in (name, meaning)
+    )
     return {word for name in names for word in folded(name)}
 
 
@@ -53,12 +63,9 @@ def spoken(move: Move, vocabulary: Vocabulary) -> str:
     """As a reply in the reader's language would give it."""
     verb = vocabulary[move.verb]
     names = {meaning: name for name, meaning in verb.names.items() if len(meaning) > 2}
-    return " ".join(
-        (
-            verb.sayings.split("|")[0],
-            *(names.get(a, a).lower() if a in names else a for a in move.args),
-        )
-    )
+    if current_language() == DEFAULT_LANGUAGE:  # So that it reads like the notation.
+        names = {meaning: name.lower() for meaning, name in names.items()}
+    return " ".join((verb.shown, *(names.get(argument, argument) for argument in move.args)))
 
 
 def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | None:
@@ -68,10 +75,15 @@ def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | N
     words = [_FROM if word in sources else word for word in words if word not in fillers]
     saying = [word for word in saying if word not in fillers]
     leads = words[: len(saying)] == saying
-    if not leads and words[-len(saying) :] != saying:
+    if (rest := _without(saying, words)) is None:
         return None
-    rest = words[len(saying) :] if leads else words[: -len(saying)]
-    names = {tuple(folded(name)): meaning for name, meaning in verb.names.items()}
+    # Translators: the endings that a name can take.
+    endings = (*pgettext("reply", "s").split("|"), "")
+    names = {
+        tuple(folded(name + ending)): meaning
+        for ending in endings
+        for name, meaning in verb.names.items()
+    }
     names |= {tuple(folded(meaning)): meaning for meaning in verb.names.values() if meaning}
     arguments: list[str] = []
     while rest:
@@ -87,3 +99,12 @@ def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | N
     if _FROM in arguments[:-1]:
         arguments.insert(0, arguments.pop(arguments.index(_FROM) + 1))
     return [argument for argument in arguments if argument != _FROM]
+
+
+def _without(saying: list[str], words: list[str]) -> list[str] | None:
+    """The verb may come first, or last, or be split around the rest: "Ritter auf N13 stellen"."""
+    for before in range(len(saying), -1, -1):
+        end = len(words) - len(saying) + before
+        if before <= end and [*words[:before], *words[end:]] == saying:
+            return words[before:end]
+    return None

@@ -81,10 +81,15 @@ class Voice:
         return chosen
 
     def did(self, seat: Seat, sentence: str, **values: object) -> str:
-        """A sentence in the past tense about `%(who)s`.
+        """A sentence in the past tense about `%(who)s`."""
+        return self._about(seat, sentence, who=self.who(seat), **values)
 
-        A language whose verbs change for "you" translates it again in the context `you`.
-        """
+    def owns(self, seat: Seat, sentence: str, **values: object) -> str:
+        """A sentence about `%(whose)s` piece."""
+        return self._about(seat, sentence, whose=self.whose(seat), **values)
+
+    def _about(self, seat: Seat, sentence: str, **values: object) -> str:
+        """A language whose words change for "you" translates it again in the context `you`."""
         if seat == self.reader and (own := catalogue().pgettext("you", sentence)) != sentence:
-            return str(own) % {"who": self.who(seat), **values}
-        return _(sentence, who=self.who(seat), **values)
+            return str(own) % values
+        return _(sentence, **values)

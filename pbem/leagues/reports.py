@@ -5,7 +5,9 @@ import io
 import re
 from typing import Any
 
-from pbem.language import _
+from babel.numbers import get_decimal_symbol
+
+from pbem.language import _, locale
 from pbem.leagues.club import Club, Group
 from pbem.leagues.standings import TieBreak
 
@@ -40,7 +42,10 @@ def _division(group: Group) -> dict[str, Any]:
 def standings_csv(club: Club) -> bytes:
     """Every season. The byte order mark tells Excel that it is UTF-8."""
     text = io.StringIO()
-    sheet = csv.writer(text)
+    # Where a half is 0,5, Excel splits at semicolons.
+    point = get_decimal_symbol(locale())
+    separator, other = (";", ",") if point == "," else (",", ";")
+    sheet = csv.writer(text, delimiter=separator)
     sheet.writerow(
         [
             *(_("Season"), _("Division"), _("Place"), _("Player"), _("Matches"), _("Points")),
@@ -51,13 +56,15 @@ def standings_csv(club: Club) -> bytes:
         for line in group.standings():
             figures = (line.matches, line.points, *(line.figures[rule] for rule in TieBreak))
             where = group.season.number, group.division.level, line.place
-            name = as_text(group.players[line.entry.id].name)
-            sheet.writerow([*where, name, *(f"{figure:g}" for figure in figures)])
+            name = as_text(group.players[line.entry.id].name, other)
+            sheet.writerow(
+                [*where, name, *(f"{figure:g}".replace(".", point) for figure in figures)]
+            )
     return text.getvalue().encode("utf-8-sig")
 
 
-def as_text(name: str) -> str:
-    """An apostrophe before whatever a spreadsheet would work out, also where it splits at `;`."""
-    name = re.sub(r";(?=[\s\"]*[-=+@])", ";'", name)
+def as_text(name: str, separator: str = ";") -> str:
+    """An apostrophe before whatever a spreadsheet would work out, also if it splits the name."""
+    name = re.sub(rf"{separator}(?=[\s\"]*[-=+@])", f"{separator}'", name)
     is_value = not name[:1].isalpha() or re.fullmatch(_LIKE_A_VALUE, name)
     return f"'{name}" if is_value else name

@@ -117,7 +117,7 @@ def how_to_reply(desk: Desk) -> list[Block]:
     perspective = Perspective.of(desk.table, desk.seat.number)
     if not (desk.site.settings.reply_to and perspective.legal):
         return []
-    example = perspective.spoken(perspective.legal[0])
+    example = perspective.spoken(max(perspective.legal, key=lambda move: bool(move.args)))
     return [
         Text(
             _("Or reply “%(example)s”, or any other move. Reply “help” for more.", example=example)

@@ -76,9 +76,8 @@ def write(desk: Desk) -> Mail | None:
         message = EmailMessage(MAIL_POLICY)
         add_headers(message, desk, letter, recipient)
         # Some programs quote our mail without any mark. The reader of replies cuts at this line.
-        first_line = (
-            "=== " + _("Write your move above this line") + " ===" if "Reply-To" in message else ""
-        )
+        where = _("Write your move above this line") if letter.calls else _("Reply above this line")
+        first_line = f"=== {where} ===" if "Reply-To" in message else ""
         _fill(message, letter, first_line, desk.site.settings.mail_from.domain)
     return Mail(letter, recipient, message.as_bytes())
 

@@ -52,7 +52,7 @@ def _listed(player: Player, table: Table, seat: Seat) -> Listed:
     turn = table.turns.get(seat.number)
     if turn and needs_player(turn):
         if turn.deadline is None:
-            return Listed(title, _("Your turn"), url, urgent=True)
+            return Listed(title, _("It’s your turn"), url, urgent=True)
         deadline = moment_text(turn.deadline, player.zone)
         return Listed(
             title, _("Your turn, until %(deadline)s", deadline=deadline), url, urgent=True

@@ -33,9 +33,12 @@ def offer() -> dict[str, object]:
 
 def speak_for(player: Player) -> Player:
     """The rules and the other public pages that they go on to keep that language."""
-    speak(player.language)
-    if player.language != _of_the_visitor():
-        session["language"] = player.language
+    asked = request.args.get("lang", "")
+    # Someone who is new was only given the host's language.
+    language = asked if asked in LANGUAGES and not player.introduced else player.language
+    speak(language)
+    if language != _of_the_visitor():
+        session["language"] = language
     return player
 
 

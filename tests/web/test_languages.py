@@ -1,10 +1,16 @@
+from dataclasses import replace
+from itertools import pairwise
+
 import pytest
 
 from pbem.display.perspective import Perspective
 from pbem.display.wishes import read_wishes
 from pbem.games import all_games
+from pbem.games.voice import Voice
 from pbem.language import speaking
 from tests.support.databases import on_sqlite
+from tests.support.league import League
+from tests.support.playing import NAMES, play_out
 from tests.support.world import address
 
 
@@ -23,7 +29,7 @@ def test_an_invitee_gets_the_hosts_language_and_one_match_mixes_both(world):
     form.press("Invite", game="rival-kings", friends=address("Ben"))
     invitation = world.mail("Ben")
     assert invitation.soup.html["lang"] == "de"
-    world.open(invitation.link("Answer")).press("Yes", language="en")
+    world.open(invitation.link("Answer")).follow("English").press("Yes, I’ll play")
     first = {name: world.mail(name) for name in ("Ada", "Ben")}
     assert [mail.soup.html["lang"] for mail in first.values()] == ["de", "en-GB"]
     # The page of a link speaks to its holder, whatever the browser asks for.
@@ -59,3 +65,58 @@ def test_a_german_reply_plays_plans_and_talks_and_the_record_stays_canonical(mak
     assert "bauen B1" in match.page("Ada").text
     match.move("Ben")
     assert {"seat": match.seat("Ada")["seat"], "move": "play B"} in match.record["log"]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("key", all_games())
+def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
+    """Each is read, or the reading stops there. Otherwise a later "done" throws the turn away."""
+    game, match, read = all_games()[key], play_out(all_games()[key], 2, "labels"), 0
+    with speaking(language):
+        for (before, entry), (state, later) in pairwise(zip(match.states, match.log, strict=False)):
+            if (seat := entry.get("seat")) and later.get("seat") == seat:
+                voice, move = Voice(seat, NAMES[:2]), game.parse(later["move"])
+                seen = Perspective(game, voice, game.view(before, seat))
+                wishes = read_wishes([game.explain(game.view(state, seat), move, voice)], seen)
+                assert wishes.moves == [move] or (wishes.stumble and not wishes.moves)
+                read += len(wishes.moves)
+    assert read
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("key", "reply", "moves"),
+    [
+        (
+            "baron",
+            "nimm 1, Wiese (0) auf N13 legen, Ritter auf N13 stellen",
+            "take 1|lay meadow N13|knight N13",
+        ),
+        ("rival-kings", "Ich wähle den Regenten", "play A"),
+        ("rival-kings", "B2 für 3 Münzen bauen, Marker an Ben geben", "build B2|fist 2"),
+        ("rival-kings", "Ich möchte Markt bauen\nfertig", ""),
+        ("conquest", "Ich höre auf", "stop"),
+    ],
+)
+def test_german_as_people_write_it(world, key, reply, moves):
+    with world.start("Ada", "Ben", game=key).table() as table, speaking("de"):
+        seen = replace(Perspective.of(table, 1), voice=Voice(1, ("Ada", "Ben")))
+        assert "|".join(map(str, read_wishes(reply.splitlines(), seen).moves)) == moves
+
+
+@on_sqlite
+def test_a_reply_in_the_language_of_its_mail_outlasts_a_change_of_language(world):
+    browser, match = world.sign_in("Ada", language="de"), world.start("Ada", "Ben")
+    mail = world.mail("Ada", "turn")
+    browser.open("/settings").press("Save", language="en")
+    world.reply(mail, mail.soup.select_one("a[href*='/m/']").get_text().split("(")[0] + "spielen")
+    assert match.awaited == ["Ben"]
+
+
+@on_sqlite
+def test_a_german_spreadsheet_gets_semicolons(world):
+    league = League(world)
+    league.decide(league.matches()[0])
+    rows = world.browser("de").open(f"{league.url}/standings.csv").response.text.splitlines()
+    assert "Saison;Staffel;Platz" in rows[0]
+    assert {row.count(";") for row in rows} == {9}

@@ -49,13 +49,10 @@ def preview(view: View, move: Move, voice: Voice) -> str:
         if knight in board.land(cell) and (move.verb == "lay" or knight == cell):
             gaps = 6 - len(board.touching(knight))
             sentences.append(
-                ngettext(
-                    "The land of %(whose)s knight at %(cell)s is then worth %(worth)s, "
-                    "with %(num)d tile to go.",
-                    "The land of %(whose)s knight at %(cell)s is then worth %(worth)s, "
-                    "with %(num)d tiles to go.",
-                    gaps,
-                    whose=voice.whose(board.keeps[knight].seat),
+                voice.owns(
+                    board.keeps[knight].seat,
+                    "The land of %(whose)s knight at %(cell)s is then worth %(worth)s, %(gaps)s.",
+                    gaps=ngettext("with %(num)d tile to go", "with %(num)d tiles to go", gaps),
                     cell=knight,
                     worth=names.number(board.worth(knight)),
                 )
@@ -66,15 +63,17 @@ def preview(view: View, move: Move, voice: Voice) -> str:
 def _outcome(event: Event, voice: Voice, introduced: set[str]) -> str:
     """`introduced` collects the knights that a sentence has already named."""
     if isinstance(event, events.Fell):
-        whose, change = voice.whose(event.seat), names.signed(event.honour)
-        return _("That makes %(change)s for %(whose)s fallen baron.", change=change, whose=whose)
+        change = names.signed(event.honour)
+        return voice.owns(
+            event.seat, "That makes %(change)s for %(whose)s fallen baron.", change=change
+        )
     assert isinstance(event, events.Fought | events.Founded | events.Withdrew)
     knight = event.knight if isinstance(event, events.Fought) else event
-    words = {"whose": voice.whose(knight.seat), "cell": knight.cell, "fate": _fate(event, voice)}
+    words = {"cell": knight.cell, "fate": _fate(event, voice)}
     if knight.cell in introduced:
         return _("The knight at %(cell)s then %(fate)s.", **words)
     introduced.add(knight.cell)
-    return _("Completes %(whose)s knight at %(cell)s, who %(fate)s.", **words)
+    return voice.owns(knight.seat, "Completes %(whose)s knight at %(cell)s, who %(fate)s.", **words)
 
 
 def _fate(event: events.Fought | events.Founded | events.Withdrew, voice: Voice) -> str:
@@ -82,11 +81,11 @@ def _fate(event: events.Fought | events.Founded | events.Withdrew, voice: Voice)
         return _("founds a barony for %(honour)s honour", honour=names.number(event.honour))
     if isinstance(event, events.Withdrew):
         return _("goes back without a fight")
-    owners = (voice.whose(side.seat) for side in event.opponents)
+    owners = (side.seat for side in event.opponents)
     if event.against_barons:
-        opponents = listed(_("%(whose)s baron", whose=whose) for whose in owners)
+        opponents = listed(voice.owns(seat, "%(whose)s baron") for seat in owners)
     else:
-        opponents = listed(_("%(whose)s knight", whose=whose) for whose in owners)
+        opponents = listed(voice.owns(seat, "%(whose)s knight") for seat in owners)
     own, best = event.knight.strength, max(side.strength for side in event.opponents)
     fight = {"opponents": opponents, "own": names.number(own), "best": names.number(best)}
     if event.won:

@@ -74,10 +74,10 @@ def _consequence(event: Event, voice: Voice) -> str:
 
 
 def _side(side: events.Side, baron: bool, voice: Voice) -> str:
-    words = {"whose": voice.whose(side.seat), "cell": side.cell, "sum": _sum(side)}
+    words = {"cell": side.cell, "sum": _sum(side)}
     if baron:
-        return _("%(whose)s baron at %(cell)s (%(sum)s)", **words)
-    return _("%(whose)s knight at %(cell)s (%(sum)s)", **words)
+        return voice.owns(side.seat, "%(whose)s baron at %(cell)s (%(sum)s)", **words)
+    return voice.owns(side.seat, "%(whose)s knight at %(cell)s (%(sum)s)", **words)
 
 
 def _sum(side: events.Side) -> str:

@@ -37,9 +37,12 @@ def legal(state: State, seat: Seat) -> list[Move]:
         return [move("place", units, name) for name in own for units in range(1, most[name] + 1)]
     armed = [name for name, territory in own.items() if territory.units > 1]
     attacks = [(source, target) for source in armed for target in state.targets(source)]
-    # The likeliest first, since a mail lists them in this order.
-    attacks.sort(key=lambda ends: -chance_to_win(*(state.territories[n].units for n in ends)))
-    return [*(move("attack", *ends) for ends in attacks), move("stop")]
+    odds = {
+        move("attack", *ends): chance_to_win(*(state.territories[name].units for name in ends))
+        for ends in attacks
+    }
+    # A mail lists them in this order: the likeliest first, and stopping before the long shots.
+    return sorted([*odds, move("stop")], key=lambda one: -odds.get(one, 0.5))
 
 
 def play(state: State, seat: Seat, chosen: Move) -> Result:

@@ -89,12 +89,12 @@ class _Table:
             self.spots.append(Spot(f"play {character(card).rank}", frame))
 
     def _standing(self, seat: Seat, court: Court, baseline: float) -> list[Shape]:
-        name = shortened(self.voice.pictured(seat), 110, 15, bold=True)
+        name = shortened(self.voice.pictured(seat), 104, 15, bold=True)
         points = names.points(tally(court).total)
         return [
             Label(_MARGIN + 8, baseline, name, 15, bold=True),
-            art.coin(138, baseline - 4.5),
-            Label(148, baseline, names.coins(court.coins), 13),
+            art.coin(130, baseline - 4.5),
+            Label(140, baseline, names.coins(court.coins), 13),
             art.marker(211, baseline - 4.5),
             Label(220, baseline, names.markers(court.markers), 13),
             Label(_WIDTH - _MARGIN - 8, baseline, points, 14, GREEN, "end", bold=True),

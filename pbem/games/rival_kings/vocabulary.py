@@ -2,10 +2,12 @@
 
 from pbem.games.phrasing import Verb, Vocabulary
 from pbem.games.rival_kings import names
-from pbem.games.rival_kings.pieces import BUILDINGS, CHARACTERS, SUBJECTS
+from pbem.games.rival_kings.pieces import BUILDINGS, CHARACTERS, KIND_OF, SUBJECTS
 from pbem.games.rival_kings.view import View
 from pbem.games.voice import Voice
 from pbem.language import pgettext
+
+_DEAREST = max(kind.cost for kind in KIND_OF.values())
 
 
 def vocabulary(view: View, voice: Voice) -> Vocabulary:
@@ -13,12 +15,15 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
     tops = {key: stack.top for key, stack in view.stacks.items() if stack.top}
     stacks = {name: key.lower() for key, top in tops.items() for name in (top, names.card(top))}
     under = dict.fromkeys(pgettext("reply", "under").split("|"), "")
+    prices = {
+        pgettext("reply", "for %(price)s", price=names.coins(n)): "" for n in range(_DEAREST + 1)
+    }
     actions = {
         "glove": Verb(pgettext("reply", "glove|drop a marker|drop marker"), {}),
         "fist": Verb(pgettext("reply", "fist|give a marker|give marker"), seats),
         "coins": Verb(pgettext("reply", "coins|take coins"), stacks | under),
-        "recruit": Verb(pgettext("reply", "recruit"), stacks),
-        "build": Verb(pgettext("reply", "build"), stacks),
+        "recruit": Verb(pgettext("reply", "recruit"), stacks | prices),
+        "build": Verb(pgettext("reply", "build"), stacks | prices),
     }
     deeds = {s: key for key, verb in actions.items() for s in reversed(verb.sayings.split("|"))}
     servants = {names.card(subject): "" for subject in SUBJECTS}

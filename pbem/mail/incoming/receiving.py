@@ -12,7 +12,7 @@ from sqlmodel import Session
 
 from pbem.display.perspective import Perspective
 from pbem.display.wishes import Wishes, read_wishes
-from pbem.language import speaking
+from pbem.language import LANGUAGES, speaking
 from pbem.mail.incoming import replies
 from pbem.mail.incoming.kinds import AWAY_TEXT, ROBOT_TEXT, Kind, kind_of
 from pbem.mail.incoming.message import header, own_texts, parse, text_of
@@ -81,14 +81,27 @@ def _read(site: Site, message: Message) -> Reading:
         wishes, texts = Wishes(), list(readings(message))
         if origin.seat_id:
             seat = session.get_one(Seat, origin.seat_id)
-            with speaking(session.get_one(Player, origin.player_id).language):
-                seen = Perspective.of(Table.load(session, seat.match_id, site.now()), seat.number)
-                wishes = next(filter(None, (read_wishes(lines, seen) for lines in texts)), wishes)
+            table = Table.load(session, seat.match_id, site.now())
+            wishes = _wishes_in(texts, table, seat, session.get_one(Player, origin.player_id))
     words = " ".join(line for lines in texts for line in lines)
     asks = wishes.moves or wishes.commands or wishes.remarks or wishes.plan
     if ROBOT_TEXT.search(words) or (AWAY_TEXT.search(words) and not asks):
         return Reading(Kind.AUTOMATIC, origin)
     return Reading(kind, origin, wishes)
+
+
+def _wishes_in(texts: list[list[str]], table: Table, seat: Seat, player: Player) -> Wishes:
+    def read(language: str) -> Wishes:
+        with speaking(language):
+            seen = Perspective.of(table, seat.number)
+            return next(filter(None, (read_wishes(lines, seen) for lines in texts)), Wishes())
+
+    own = read(player.language)
+    if own.moves or (own and not own.stumble):
+        return own
+    # They may have changed their language since the mail that they answer.
+    others = (read(language) for language in LANGUAGES if language != player.language)
+    return next((wishes for wishes in others if wishes.moves and not wishes.stumble), own)
 
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
