@@ -12,7 +12,7 @@ demo: $(READY)  ## A throwaway site with a league, and a turn waiting in each ga
 
 test: $(READY)
 	@$(BIN)/python -m compileall -q pbem  # or each of the tests' many processes may do it anew
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -22,8 +22,9 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     # The long ones go first, so that no worker is left alone with them at the end.
     items.sort(key=lambda item: item.path.parent.name != "whole")
-    # A tenth of the time would go to looking through the imported libraries for garbage.
+    # Looking for garbage, above all in the imported libraries, would take much of the time.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -69,14 +70,11 @@ def migrated_sqlite(tmp_path_factory):
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request, tmp_path):
     """Empty for SQLite, which then takes its usual place."""
-    if request.param == "sqlite":
-        (tmp_path / "data").mkdir(mode=0o700, exist_ok=True)
-        shutil.copy(request.getfixturevalue("migrated_sqlite"), tmp_path / "data")
-        yield ""
-        return
-    cluster = request.getfixturevalue("cluster")
-    yield (url := cluster.migrated_database())
-    cluster.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+    if request.param == "postgresql":
+        return request.getfixturevalue("cluster").emptied_database()
+    (tmp_path / "data").mkdir(mode=0o700, exist_ok=True)
+    shutil.copy(request.getfixturevalue("migrated_sqlite"), tmp_path / "data")
+    return ""
 
 
 @pytest.fixture

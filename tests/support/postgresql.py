@@ -11,7 +11,9 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from sqlmodel import SQLModel
 
+from pbem.store.schema import newest_revision
 from tests.support.databases import migrate
 from tests.support.mail import free_port
 
@@ -40,18 +42,27 @@ class Cluster:
         with psycopg.connect(f"{self._server}/postgres", autocommit=True) as connection:
             connection.execute(statement)
 
-    def new_database(self, template="template0"):
-        self.sql(f"CREATE DATABASE {(name := f'site{next(self._numbers)}')} TEMPLATE {template}")
+    def new_database(self):
+        self.sql(f"CREATE DATABASE {(name := f'site{next(self._numbers)}')}")
         return f"{self._server}/{name}"
 
-    def migrated_database(self):
-        """A copy is quicker than migrating for each test."""
-        return self.new_database(self._template)
+    def emptied_database(self):
+        """Always the same one, since that is quicker than making one for each test."""
+        with psycopg.connect(self._migrated) as connection:
+            connection.execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+                "WHERE datname = current_database() AND application_name = 'pbem';"
+                "SET session_replication_role = replica;"  # So that the order does not matter.
+                "SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S';"
+                + "".join(f'DELETE FROM "{table}";' for table in SQLModel.metadata.tables)
+                + f"UPDATE alembic_version SET version_num = '{newest_revision()}'"
+            )
+        return self._migrated
 
     @cached_property
-    def _template(self):
+    def _migrated(self):
         migrate(url := self.new_database())
-        return url.rpartition("/")[2]
+        return url
 
 
 @contextmanager

@@ -7,6 +7,8 @@ from pbem.store.tables import LogEntry
 from tests.support.databases import on_sqlite
 from tests.support.world import BASE_URL, address
 
+pytestmark = on_sqlite
+
 
 def test_pages_are_kept_from_caches_referers_and_frames(world):
     world.start("Ada", "Ben")
@@ -21,7 +23,6 @@ def test_pages_are_kept_from_caches_referers_and_frames(world):
 
 
 @pytest.mark.parametrize("url", ["/settings", "/matches/new", "/sign-out", "/sign-in", "/welcome"])
-@on_sqlite
 def test_a_cookie_form_needs_its_csrf_token(world, url):
     browser = world.sign_in("Ada")
     browser.open("/settings")

@@ -43,17 +43,17 @@ def test_a_change_of_language_holds_for_the_next_mail_with_its_dates(world):
     assert "Donnerstag, 7. Januar" in world.mail("Ada", "turn").words
 
 
-@on_sqlite
 @pytest.mark.parametrize("language", ["en", "de"])
 @pytest.mark.parametrize("key", all_games())
-def test_every_move_is_understood_as_the_mail_words_it(world, key, language):
-    match = world.start("Ada", "Ben", game=key)
-    for _move in range(40):
-        with match.table() as table, speaking(language):
-            seen = Perspective.of(table, table.awaited[0])
-            for move in seen.legal[:: len(seen.legal) // 4 + 1]:
-                assert read_wishes([seen.spoken(move)], seen).moves == [move]
-        match.move_well()
+def test_every_move_is_understood_as_the_mail_words_it(key, language):
+    game = all_games()[key]
+    with speaking(language):
+        for state in play_out(game, 2, "spoken").states[::4]:
+            for seat in game.waiting(state):
+                seen = Perspective(game, Voice(seat, NAMES[:2]), game.view(state, seat))
+                legal = game.legal(state, seat)
+                for move in legal[:: len(legal) // 3 + 1]:
+                    assert read_wishes([seen.spoken(move)], seen).moves == [move]
 
 
 def test_a_german_reply_plays_plans_and_talks_and_the_record_stays_canonical(make_world):

@@ -1,4 +1,4 @@
-"""Every kind of page and mail, in Chromium. In German, whose words are the longer."""
+"""Every kind of page, and most mails, in Chromium. In German, whose words are the longer."""
 
 import re
 
@@ -10,7 +10,10 @@ from tests.support.commands import ROOT
 from tests.support.labels import PLACEHOLDER, translations
 from tests.support.tour import tour
 
-LIKE_ANOTHER = re.compile(r"-(early|late|tap-2)|(baron|conquest)-(spectator|history|moved|result)")
+LIKE_ANOTHER = re.compile(
+    r"-(early|late|tap-2)|(baron|conquest)-(spectator|history|move|result|turn-mail)"
+    r"|^(first|reveal|timeout|sign-in|league-season|league-invitation)-mail"
+)
 # The dark changes nothing but the colours.
 RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 SERIOUS_FAULTS = """async options => {

@@ -6,13 +6,14 @@ import pytest
 
 from pbem.games import all_games
 from pbem.games.records import verify
-from tests.support.databases import on_postgresql
 from tests.support.world import address
 
-pytestmark = on_postgresql
 
-
-@pytest.mark.parametrize("key", all_games())
+@pytest.mark.parametrize(
+    ("key", "database_url"),
+    [(key, "postgresql" if key == "conquest" else "sqlite") for key in all_games()],
+    indirect=["database_url"],
+)
 def test_friends_play_from_the_invitation_to_the_result(world, key):
     rng = random.Random(3)
     names = ("Ada", "Ben", "Cy")[: min(3, all_games()[key].player_counts[-1])]
