@@ -36,7 +36,7 @@ def roster(file: BinaryIO) -> None:
 @click.argument("name")
 @click.argument("game")
 @click.option("--roster", "file", type=click.File("rb"), required=True, help="CSV or XLSX.")
-@click.option("--table", type=int, help="Players in a match.  [default: 2]")
+@click.option("--table", "seats_per_match", type=int, help="Players in a match.  [default: 2]")
 @click.option("--division", type=int, help="Most players in a division.")
 @clock_option
 @misses_option

@@ -19,22 +19,25 @@ class Forecast:
 
     @classmethod
     def of(cls, terms: SeasonTerms, players: int, start: datetime) -> "Forecast | None":
-        sizes = division_sizes(players, terms.table, terms.largest_division)
+        sizes = division_sizes(players, terms.seats_per_match, terms.largest_division)
         if not sizes:
             return None
         each = [
-            (size - 1 if terms.table == 2 else terms.table) * (1 + terms.double) for size in sizes
+            (size - 1 if terms.seats_per_match == 2 else terms.seats_per_match) * (1 + terms.double)
+            for size in sizes
         ]
         end = start + waves(terms, max(each)) * match_length(terms)
         if terms.last_day:
             end = min(end, datetime.combine(parse_day(terms.last_day), time(12), UTC))
         elif terms.days:
             end = min(end, start + timedelta(days=terms.days))
-        return cls(sizes, min(each), max(each), min(max(each), terms.at_once) / terms.table, end)
+        return cls(
+            sizes, min(each), max(each), min(max(each), terms.at_once) / terms.seats_per_match, end
+        )
 
 
 def match_length(terms: SeasonTerms) -> timedelta:
-    return timedelta(days=all_games()[terms.game].waits[terms.table])
+    return timedelta(days=all_games()[terms.game].waits[terms.seats_per_match])
 
 
 def waves(terms: SeasonTerms, matches: int) -> int:

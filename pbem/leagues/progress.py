@@ -52,7 +52,7 @@ def likely_end(club: Club, groups: list[Group]) -> datetime:
     for match_id, started_at, done in club.session.exec(so_far):
         known = started_at and done >= _WAITS_TO_TELL_A_PACE
         pace = (club.now - started_at) / done if started_at and known else timedelta(days=1)
-        rest[match_id] = pace * max(1, all_games()[terms.game].waits[terms.table] - done)
+        rest[match_id] = pace * max(1, all_games()[terms.game].waits[terms.seats_per_match] - done)
     longest = timedelta()
     for own in (group.fixtures_of(entry) for group in groups for entry in group.entries.values()):
         to_come = sum(fixture.status == FixtureStatus.WAITING for fixture in own)

@@ -9,15 +9,15 @@ Seating = tuple[int, ...]
 _WIDEST_TABLE = 23
 
 
-def division_sizes(players: int, table: int, largest: int) -> list[int]:
+def division_sizes(players: int, seats_per_match: int, largest: int) -> list[int]:
     """Top first. Too few players for one table make no division."""
-    count = min(-(-players // largest), players // table)
+    count = min(-(-players // largest), players // seats_per_match)
     return [(players + level) // count for level in range(count)]
 
 
-def schedule(players: int, table: int, double: bool = False) -> list[Seating]:
+def schedule(players: int, seats_per_match: int, double: bool = False) -> list[Seating]:
     """In the order in which the matches should start."""
-    once = _round_robin(players) if table == 2 else _rotation(players, table)
+    once = _round_robin(players) if seats_per_match == 2 else _rotation(players, seats_per_match)
     return once + [seating[::-1] for seating in once] if double else once
 
 
@@ -34,10 +34,10 @@ def _round_robin(players: int) -> list[Seating]:
     return pairs
 
 
-def _rotation(players: int, table: int) -> list[Seating]:
+def _rotation(players: int, seats_per_match: int) -> list[Seating]:
     """One table, moved round the circle. So everyone sits in each seat exactly once."""
     waiting = [
-        tuple((seat + shift) % players for seat in _evenest_table(players, table))
+        tuple((seat + shift) % players for seat in _evenest_table(players, seats_per_match))
         for shift in range(players)
     ]
     ordered, played = [], Counter[int]()
@@ -49,12 +49,12 @@ def _rotation(players: int, table: int) -> list[Seating]:
 
 
 @cache
-def _evenest_table(players: int, table: int) -> Seating:
+def _evenest_table(players: int, seats_per_match: int) -> Seating:
     """Two players meet as often as their distance on the circle occurs at this table."""
 
     def unevenness(seating: Seating) -> int:
         distances = Counter((a - b) % players for a, b in permutations(seating, 2))
         return sum(count**2 for count in distances.values())
 
-    others = combinations(range(1, min(players, _WIDEST_TABLE)), table - 1)
+    others = combinations(range(1, min(players, _WIDEST_TABLE)), seats_per_match - 1)
     return min(((0, *rest) for rest in others), key=unevenness)

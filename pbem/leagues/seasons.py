@@ -112,9 +112,9 @@ def _move_end(club: Club, season: Season, ends_at: datetime | None) -> None:
 
 def _divisions(club: Club, players: list[int]) -> list[list[int]]:
     terms = club.terms
-    sizes = division_sizes(len(players), terms.table, terms.largest_division)
+    sizes = division_sizes(len(players), terms.seats_per_match, terms.largest_division)
     if not sizes:
-        counts = {"least": terms.table, "count": len(players)}
+        counts = {"least": terms.seats_per_match, "count": len(players)}
         raise TooFewPlayersError(
             _("A season needs at least %(least)d players, and has %(count)d so far.", **counts)
         )
@@ -150,7 +150,7 @@ def _schedule(club: Club, season: Season, level: int, players: list[int], dice: 
     ]
     session.add_all(entries)
     session.flush()
-    for seating in schedule(len(players), terms.table, terms.double):
+    for seating in schedule(len(players), terms.seats_per_match, terms.double):
         session.add(Fixture(division_id=division.id, entries=[entries[n].id for n in seating]))
     for player in players:
         club.notify(player, NoticeKind.SEASON, season.number, season=season.number)

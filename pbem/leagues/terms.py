@@ -17,7 +17,7 @@ SHORTEST_SEASON_DAYS = 8
 @dataclass(frozen=True)
 class SeasonTerms:
     game: str
-    table: int = 2
+    seats_per_match: int = 2
     division: int | None = None
     """The most players in one."""
     double: bool = False
@@ -34,7 +34,7 @@ class SeasonTerms:
 
     @property
     def largest_division(self) -> int:
-        return self.division or (6 if self.table == 2 else self.table + 3)
+        return self.division or (6 if self.seats_per_match == 2 else self.seats_per_match + 3)
 
     @property
     def match_terms(self) -> Terms:
@@ -42,7 +42,7 @@ class SeasonTerms:
 
     def stored(self) -> dict[str, Any]:
         """Checked, and ready for a JSON column."""
-        check_terms(self.match_terms, self.table)
+        check_terms(self.match_terms, self.seats_per_match)
         for what, number, least, most in (
             (_("The players in a division"), self.division, 2, LARGEST_DIVISION),
             (_("Those who go up and down"), self.up_and_down, 0, LARGEST_DIVISION // 2),

@@ -32,7 +32,7 @@ def test_a_clock_is_extended_for_a_reason_that_is_logged_and_told(world, organis
 
 
 def test_a_forfeited_seat_is_given_back_while_its_match_runs(world, organiser):
-    league = League(world, 3, "rival-kings", table=3, at_once=1, misses=0)
+    league = League(world, 3, "rival-kings", seats_per_match=3, at_once=1, misses=0)
     (match,) = league.matches()
     world.send()
     match.move("Ben")

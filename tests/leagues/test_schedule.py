@@ -12,14 +12,14 @@ def meetings(players, seatings):
     return [met[pair] for pair in combinations(range(players), 2)]
 
 
-@pytest.mark.parametrize("table", [2, 3, 4, 5])
-def test_divisions_differ_by_at_most_one_and_hold_a_table(table):
-    for players in range(table, 60):
+@pytest.mark.parametrize("seats_per_match", [2, 3, 4, 5])
+def test_divisions_differ_by_at_most_one_and_hold_a_table(seats_per_match):
+    for players in range(seats_per_match, 60):
         for largest in range(2, 12):
-            sizes = division_sizes(players, table, largest)
-            assert (sum(sizes), min(sizes) >= table) == (players, True)
+            sizes = division_sizes(players, seats_per_match, largest)
+            assert (sum(sizes), min(sizes) >= seats_per_match) == (players, True)
             assert max(sizes) - min(sizes) <= 1
-            assert max(sizes) <= largest or players // (len(sizes) + 1) < table
+            assert max(sizes) <= largest or players // (len(sizes) + 1) < seats_per_match
 
 
 @pytest.mark.parametrize("double", [False, True])
@@ -32,10 +32,10 @@ def test_pairs_all_meet_and_each_begins_as_often_as_not(double):
             assert abs(first - second) <= 1 - double
 
 
-@pytest.mark.parametrize("table", [3, 4, 5])
-def test_everyone_sits_in_each_seat_once_and_meetings_are_even(table):
-    for players in range(table, 20):
-        seatings = schedule(players, table)
+@pytest.mark.parametrize("seats_per_match", [3, 4, 5])
+def test_everyone_sits_in_each_seat_once_and_meetings_are_even(seats_per_match):
+    for players in range(seats_per_match, 20):
+        seatings = schedule(players, seats_per_match)
         assert all(sorted(seat) == list(range(players)) for seat in zip(*seatings, strict=True))
         met = meetings(players, seatings)
         assert max(met) - min(met) <= 1

@@ -36,7 +36,7 @@ def ratings(league):
 def test_three_seasons_run_by_themselves(make_world):
     world = make_world()
     organiser = world.sign_in("Org")
-    league = League(world, 24, "rival-kings", table=4, division=8)
+    league = League(world, 24, "rival-kings", seats_per_match=4, division=8)
     assert [set(d) for d in league.divisions] == [set(CAST[n : n + 8]) for n in (0, 8, 16)]
 
     first = league.matches("Ada", "Ben")[0]
@@ -89,10 +89,10 @@ def test_three_seasons_run_by_themselves(make_world):
 
 @pytest.mark.parametrize("key", all_games())
 def test_every_game_at_its_largest_table(world, key):
-    table = all_games()[key].player_counts[-1]
-    league = League(world, table + 1, key, table=table)
+    seats = all_games()[key].player_counts[-1]
+    league = League(world, seats + 1, key, seats_per_match=seats)
     league.play_out()
-    assert league.divisions == [CAST[: table + 1]]
+    assert league.divisions == [CAST[: seats + 1]]
 
 
 def test_a_match_starts_as_soon_as_its_players_have_room_and_a_slow_one_holds_up_no_other(world):
@@ -108,7 +108,7 @@ def test_a_match_starts_as_soon_as_its_players_have_room_and_a_slow_one_holds_up
 
 
 def test_two_forfeits_put_a_player_out_and_nobody_waits_for_them(world):
-    league = League(world, 5, "baron", table=3, misses=0, at_once=2, double=True)
+    league = League(world, 5, "baron", seats_per_match=3, misses=0, at_once=2, double=True)
     first, second = league.matches("Ada")
     forfeit(world, first, "Ada")
     assert league.own_page("Ada").heading == "You are in the league"

@@ -21,6 +21,8 @@ _NUMBERS = ("table", "division", "misses", "up_and_down", "at_once", "days", "br
 def typed_terms() -> SeasonTerms:
     form = request.form
     numbers = {name: typed_number(name) for name in _NUMBERS if form.get(name, "").strip()}
+    if "table" in numbers:
+        numbers["seats_per_match"] = numbers.pop("table")
     terms = SeasonTerms(
         game=form.get("game", ""),
         double="double" in form,
