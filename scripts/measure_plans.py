@@ -9,9 +9,9 @@ from pbem.games.dice import Dice
 from pbem.games.rival_kings import GAME
 from pbem.games.rival_kings.planning import rehearsal
 from pbem.games.rival_kings.state import Phase, Role
+from pbem.matches.context import changing
 from pbem.matches.moving import leave_plan, play_moves
 from pbem.matches.plans import Plan
-from pbem.matches.table import changing
 from pbem.store.tables import Via
 from tests.support.mail import SmtpServer
 from tests.support.playing import NAMES
@@ -29,21 +29,21 @@ def actions_for(view, card, dice) -> list:
     return moves
 
 
-def take_turn(table, number: int, habits) -> None:
+def take_turn(context, number: int, habits) -> None:
     """Plays on while the page asks for a move, and plans what the last page would offer."""
-    dice = Dice(table.match.seed, "plan", number, table.match.step)
-    while number in table.awaited:
-        move = GAME.bot(GAME.view(table.state, number), GAME.legal(table.state, number), dice)
-        play_moves(table, number, table.match.step, [move], Via.FORM)
-    if not table.running or Plan.of(table.seat(number)).waiting:
+    dice = Dice(context.row.seed, "plan", number, context.step)
+    while number in context.awaited:
+        move = GAME.bot(GAME.view(context.state, number), GAME.legal(context.state, number), dice)
+        play_moves(context, number, context.step, [move], Via.FORM)
+    if not context.running or Plan.of(context.seat(number)).waiting:
         return
-    view, plan = GAME.view(table.state, number), []
+    view, plan = GAME.view(context.state, number), []
     card = move if move.verb == "play" else None
     if not card and "card" in habits and len(choices := GAME.plan_choices(view, None)) == 1:
         plan = [card := GAME.bot(replace(view, phase=Phase.SEAL), choices[0], dice)]
     if card and "actions" in habits:
         plan += actions_for(view, card, dice)
-    leave_plan(table, table.seat(number), plan, table.match.step)
+    leave_plan(context, context.seat(number), plan, context.step)
 
 
 def waits(players: int, habits) -> float:
@@ -52,12 +52,12 @@ def waits(players: int, habits) -> float:
         world = World(Path(data), SmtpServer())
         for match in [world.start(*NAMES[:players]) for _ in range(MATCHES)]:
             counts.append(0)
-            with changing(world.site, match.id) as table:
-                while table.running:
+            with changing(world.site, match.id) as context:
+                while context.running:
                     counts[-1] += 1
-                    for number, turn in list(table.turns.items()):
+                    for number, turn in list(context.turns.items()):
                         if turn.stopped_at is None:
-                            take_turn(table, number, habits)
+                            take_turn(context, number, habits)
         world.site.db.close()
     return mean(counts)
 

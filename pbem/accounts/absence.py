@@ -5,8 +5,8 @@ from datetime import date, datetime, timedelta
 from sqlmodel import Session, col, update
 
 from pbem.language import _, ngettext
+from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import current_seats, locked_seats
-from pbem.matches.table import Table, is_playing
 from pbem.matches.timing import retime
 from pbem.players.time_off import MOST_QUIET_HOURS, VACATION_DAYS, days_by_year, vacations
 from pbem.store.errors import RefusedError
@@ -80,14 +80,12 @@ def end_early(session: Session, player: Player, vacation_id: int, now: datetime)
     _retime(session, player, now)
 
 
-def unpausable(session: Session, player: Player, now: datetime) -> list[tuple[Table, Seat]]:
+def unpausable(session: Session, player: Player, now: datetime) -> list[tuple[MatchContext, Seat]]:
     """The matches in which a vacation stops no clock, now or from some day on."""
     seats = current_seats(session, player.id, now)
-    return [
-        (table, seat) for table, seat in seats if is_playing(seat) and table.match.vacation_until
-    ]
+    return [(match, seat) for match, seat in seats if is_playing(seat) and match.row.vacation_until]
 
 
 def _retime(session: Session, player: Player, now: datetime) -> None:
-    for table, _seat in locked_seats(session, player.id, now):
-        retime(table, Cause.VACATION)
+    for match, _seat in locked_seats(session, player.id, now):
+        retime(match, Cause.VACATION)

@@ -40,11 +40,11 @@ def _restart(session: Session, player: Player, now: datetime) -> None:
 
 def mail_again(session: Session, player: Player, now: datetime, occasion: str) -> None:
     """Whatever is waiting for the player."""
-    for table, seat in locked_seats(session, player.id, now):
-        turn = table.turns.get(seat.number)
+    for match, seat in locked_seats(session, player.id, now):
+        turn = match.turns.get(seat.number)
         if turn and needs_player(turn):
-            call(table, turn, occasion)
+            call(match, turn, occasion)
         elif seat.answer == Answer.INVITED:
-            table.notify(seat, NoticeKind.INVITATION, occasion)
+            match.notify(seat, NoticeKind.INVITATION, occasion)
     if player.delivery == Delivery.DIGEST:
         notify(session, now, NoticeKind.DIGEST, player.id, occasion)

@@ -5,9 +5,9 @@ from sqlmodel import Session, col, delete, select, update
 from pbem.leagues import membership
 from pbem.leagues.club import Club
 from pbem.matches import invitations
+from pbem.matches.context import is_playing
 from pbem.matches.leaving import resign
 from pbem.matches.listing import locked_seats
-from pbem.matches.table import is_playing
 from pbem.players.people import NEUTRAL_NAME
 from pbem.store.limits import inbox_of
 from pbem.store.site import Site
@@ -34,19 +34,19 @@ def ban(site: Site, session: Session, player: Player) -> None:
     for member in session.exec(own).all():
         membership.withdraw(Club(site, session, member.league_id, lock=True), member)
     session.exec(delete(Organiser).where(col(Organiser.player_id) == player.id))
-    for table, seat in locked_seats(session, player.id, site.now()):
-        if table.match.status == Status.OPEN:
-            invitations.decline(table, seat)
-        elif table.running and is_playing(seat):
-            resign(table, seat)
+    for match, seat in locked_seats(session, player.id, site.now()):
+        if match.row.status == Status.OPEN:
+            invitations.decline(match, seat)
+        elif match.running and is_playing(seat):
+            resign(match, seat)
 
 
 def delete_account(site: Site, session: Session, player: Player) -> None:
     """The row stays, emptied, so that matches and tables stay whole."""
     ban(site, session, player)
     session.flush()
-    for table in (Notice, Remark, Vacation):
-        session.exec(delete(table).where(col(table.player_id) == player.id))
+    for model in (Notice, Remark, Vacation):
+        session.exec(delete(model).where(col(model.player_id) == player.id))
     for typed in (Seat, Member):
         own = update(typed).where(col(typed.player_id) == player.id)
         session.exec(own.values(typed_name=None, typed_address=None))

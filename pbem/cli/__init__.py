@@ -11,7 +11,7 @@ from pbem.cli.clocks import clocks
 from pbem.cli.demo import demo
 from pbem.cli.leagues import league
 from pbem.cli.mail import doctor, receive
-from pbem.cli.matches import match
+from pbem.cli.matches import match_commands
 from pbem.cli.players import player
 from pbem.cli.records import replay, verify
 from pbem.cli.serving import serve, worker
@@ -25,7 +25,7 @@ from pbem.store.errors import RefusedError
         serve,
         worker,
         demo,
-        match,
+        match_commands,
         league,
         clocks,
         player,

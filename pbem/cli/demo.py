@@ -24,9 +24,9 @@ from pbem.leagues.terms import SeasonTerms
 from pbem.mail.mailbox import mailbox_key
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
+from pbem.matches.context import changing
 from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
-from pbem.matches.table import changing
 from pbem.matches.turns import call
 from pbem.players.contacts import Contact
 from pbem.players.people import introduce, player_for
@@ -105,15 +105,15 @@ def _running(site: Site) -> list[str]:
 
 def _play_turns(site: Site, match_id: str, count: int) -> None:
     for _turn in range(count):
-        with changing(site, match_id) as table:
-            game = table.game
-            for number in table.awaited[:1]:
-                turn = table.turns[number]
+        with changing(site, match_id) as match:
+            game = match.game
+            for number in match.awaited[:1]:
+                turn = match.turns[number]
                 while turn.stopped_at is None:
-                    view, legal = game.view(table.state, number), game.legal(table.state, number)
-                    move = game.bot(view, legal, Dice(match_id, table.match.step))
-                    play_moves(table, number, table.match.step, [move], Via.API)
-        carry_on(site, table)
+                    view, legal = game.view(match.state, number), game.legal(match.state, number)
+                    move = game.bot(view, legal, Dice(match_id, match.step))
+                    play_moves(match, number, match.step, [move], Via.API)
+        carry_on(site, match)
 
 
 def _mail_only_the_waiting_turns(site: Site) -> None:
@@ -122,9 +122,9 @@ def _mail_only_the_waiting_turns(site: Site) -> None:
         for notice in session.exec(select(Notice).where(col(Notice.due_at).is_not(None))):
             settle(notice, NoticeStatus.DROPPED, site.now())
     for match_id in _running(site):
-        with changing(site, match_id) as table:
-            for number in table.awaited:
-                call(table, table.turns[number], "demo")
+        with changing(site, match_id) as match:
+            for number in match.awaited:
+                call(match, match.turns[number], "demo")
 
 
 def _sign_in_token(site: Site) -> str:

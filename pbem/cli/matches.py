@@ -8,8 +8,8 @@ from pbem.cli.opening import command_site
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, speaking
 from pbem.matches import reports
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
+from pbem.matches.context import reading
 from pbem.matches.starting import start_at_once
-from pbem.matches.table import reading
 from pbem.players.contacts import read_contact
 
 clock_option = click.option(
@@ -34,12 +34,12 @@ language_option = click.option(
 )
 
 
-@click.group()
-def match() -> None:
+@click.group("match")
+def match_commands() -> None:
     """Start and inspect matches."""
 
 
-@match.command()
+@match_commands.command()
 @click.argument("game")
 @click.argument("players", metavar="PLAYER...", nargs=-1, required=True)
 @clock_option
@@ -62,17 +62,17 @@ def new(
         click.echo("The mail waits until `pbem serve` has run, or PBEM_BASE_URL is set.", err=True)
 
 
-@match.command()
+@match_commands.command()
 @click.argument("match_id", metavar="ID")
 def show(match_id: str) -> None:
     """Print a match as JSON."""
-    with reading(command_site(), match_id) as table:
-        click.echo(json.dumps(reports.summary(table, with_addresses=True)))
+    with reading(command_site(), match_id) as match:
+        click.echo(json.dumps(reports.summary(match, with_addresses=True)))
 
 
-@match.command()
+@match_commands.command()
 @click.argument("match_id", metavar="ID")
 def export(match_id: str) -> None:
     """Print a match's record so far, hidden cards included."""
-    with reading(command_site(), match_id) as table:
-        click.echo(json.dumps(reports.record(table)))
+    with reading(command_site(), match_id) as match:
+        click.echo(json.dumps(reports.record(match)))

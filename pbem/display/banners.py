@@ -7,7 +7,7 @@ from pbem.display.standings import verdict
 from pbem.display.times import moment_text
 from pbem.language import _
 from pbem.matches.access import Access
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.matches.timing import needs_player
 from pbem.store.tables import Delivery
 
@@ -19,19 +19,19 @@ class Banner:
     calls: bool = False
 
 
-def spectator_banner(table: Table) -> Banner:
-    if not table.running:
-        return Banner(verdict(table, None))
-    return Banner(_("Waiting for %(names)s", names=awaited_names(table)))
+def spectator_banner(match: MatchContext) -> Banner:
+    if not match.running:
+        return Banner(verdict(match, None))
+    return Banner(_("Waiting for %(names)s", names=awaited_names(match)))
 
 
 def seat_banner(access: Access, perspective: Perspective, just_moved: bool) -> Banner:
-    table, seat = access.table, access.seat
-    if not table.running:
-        return Banner(verdict(table, seat.number), _("The match is over."))
+    match, seat = access.match, access.seat
+    if not match.running:
+        return Banner(verdict(match, seat.number), _("The match is over."))
     if seat.left:
         return Banner(_("You have left this match"), _("A bot plays on in your seat."))
-    turn = table.turns.get(seat.number)
+    turn = match.turns.get(seat.number)
     if turn and needs_player(turn):
         heading = (
             _("Your turn is not finished") if turn.begun or just_moved else _("It’s your turn")
@@ -40,10 +40,10 @@ def seat_banner(access: Access, perspective: Perspective, just_moved: bool) -> B
         return Banner(
             heading, _("Please move by %(deadline)s.", deadline=deadline) if deadline else "", True
         )
-    names = awaited_names(table)
+    names = awaited_names(match)
     done = _("Done: waiting for %(names)s", names=names)
     if turn and turn.sealed_move:
-        choice = perspective.explain(table.game.parse(turn.sealed_move))
+        choice = perspective.explain(match.game.parse(turn.sealed_move))
         return Banner(done, _("Your secret choice is “%(choice)s”.", choice=choice))
     heading = done if just_moved else _("Waiting for %(names)s", names=names)
     mailed = access.player.delivery == Delivery.EACH_TURN and not access.player.mail_trouble

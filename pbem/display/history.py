@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pbem.display.perspective import Perspective
 from pbem.games.log import play_through
 from pbem.games.voice import Voice
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 
 
 @dataclass(frozen=True)
@@ -14,13 +14,13 @@ class Frame:
     perspective: Perspective
 
 
-def frames(table: Table, number: int | None) -> list[Frame]:
+def frames(match: MatchContext, number: int | None) -> list[Frame]:
     """The positions at which somebody had to move, and the last, without those that look alike."""
-    game, voice = table.game, Voice(number, table.names)
-    log = [entry.body for entry in table.log()]
+    game, voice = match.game, Voice(number, match.names)
+    log = [entry.body for entry in match.log()]
     found: list[Frame] = []
     was_sealed = False
-    for step, (state, events) in enumerate(play_through(game, table.first_state(), log), 1):
+    for step, (state, events) in enumerate(play_through(game, match.first_state(), log), 1):
         # Sealed moves entered the log together, so nobody ever saw a position between them.
         between_seals = was_sealed and game.sealed(state) and not events
         was_sealed = game.sealed(state)

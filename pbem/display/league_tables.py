@@ -77,11 +77,11 @@ def ruling_text(session: Session, ruling: Ruling) -> str:
         return session.get_one(Player, player_id).name
 
     details = ruling.details
-    table = [name(player_id) for player_id in details.get("table", [])]
+    seated = [name(player_id) for player_id in details.get("table", [])]
     words: dict[str, str] = {
         role: name(details[role]) for role in ("player", "substitute") if role in details
     }
-    words |= {"organiser": name(ruling.organiser_id), "table": listed(table)}
+    words |= {"organiser": name(ruling.organiser_id), "table": listed(seated)}
     match ruling.kind:
         case RulingKind.EXTEND:
             return ngettext(
@@ -97,7 +97,7 @@ def ruling_text(session: Session, ruling: Ruling) -> str:
                 "%(organiser)s gave %(player)s the seat back in the match of %(table)s.", **words
             )
         case RulingKind.SET_RESULT:
-            order = sorted(zip(details["places"], table, strict=True))
+            order = sorted(zip(details["places"], seated, strict=True))
             result = ", ".join(f"{place}. {who}" for place, who in order)
             return _("%(organiser)s set a result: %(result)s.", result=result, **words)
         case RulingKind.UNDO:

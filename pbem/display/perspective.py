@@ -11,8 +11,8 @@ from pbem.games.moves import Move
 from pbem.games.phrasing import Vocabulary, folded, spoken
 from pbem.games.voice import Voice
 from pbem.language import _, listed
+from pbem.matches.context import MatchContext
 from pbem.matches.moving import may_move
-from pbem.matches.table import Table
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,11 @@ class Perspective:
     legal: tuple[Move, ...] = ()
 
     @classmethod
-    def of(cls, table: Table, number: int | None) -> "Perspective":
+    def of(cls, match: MatchContext, number: int | None) -> "Perspective":
         """The present position, for a seat or, with None, for a spectator."""
-        game, state = table.game, table.state
-        legal = game.legal(state, number) if number and may_move(table, table.seat(number)) else ()
-        return cls(game, Voice(number, table.names), game.view(state, number), tuple(legal))
+        game, state = match.game, match.state
+        legal = game.legal(state, number) if number and may_move(match, match.seat(number)) else ()
+        return cls(game, Voice(number, match.names), game.view(state, number), tuple(legal))
 
     @cached_property
     def scene(self) -> Scene:
@@ -63,11 +63,11 @@ class Perspective:
         return self.game.preview(self.view, move, self.voice)
 
 
-def match_title(table: Table, number: int | None) -> str:
+def match_title(match: MatchContext, number: int | None) -> str:
     """`Rival Kings with Ben and Cy`"""
-    others = (name for seat, name in enumerate(table.names, 1) if seat != number)
-    return _("%(game)s with %(players)s", game=table.game.title, players=listed(others))
+    others = (name for seat, name in enumerate(match.names, 1) if seat != number)
+    return _("%(game)s with %(players)s", game=match.game.title, players=listed(others))
 
 
-def awaited_names(table: Table) -> str:
-    return listed(table.names[number - 1] for number in table.awaited)
+def awaited_names(match: MatchContext) -> str:
+    return listed(match.names[number - 1] for number in match.awaited)

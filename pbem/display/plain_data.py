@@ -10,10 +10,10 @@ from sqlmodel import Session, select
 from pbem.accounts.api_tokens import tokens_of
 from pbem.display.story import Story
 from pbem.matches import reports
+from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.matches.moving import may_move
 from pbem.matches.plans import Plan
-from pbem.matches.table import Table
 from pbem.store.tables import League, Match, Member, Player, Rating, Remark, Seat, Status, Vacation
 from pbem.store.times import iso
 
@@ -33,30 +33,32 @@ def plain(value: Any) -> Any:
     return iso(value) if isinstance(value, datetime) else value
 
 
-def match_for(table: Table, player: Player) -> dict[str, Any]:
+def match_for(match: MatchContext, player: Player) -> dict[str, Any]:
     """What is public, and for one of its players also their view and their moves."""
-    shown, game = reports.summary(table), table.game
-    if table.match.started_at is None:
-        for row, seat in zip(shown["seats"], table.seats, strict=True):
-            row["name"] = guest_name(table, seat)
-    own = next((seat for seat in table.seats if seat.player_id == player.id), None)
+    shown, game = reports.summary(match), match.game
+    if match.row.started_at is None:
+        for row, seat in zip(shown["seats"], match.seats, strict=True):
+            row["name"] = guest_name(match, seat)
+    own = next((seat for seat in match.seats if seat.player_id == player.id), None)
     if own is None:
         return shown
-    legal = game.legal(table.state, own.number) if may_move(table, own) else ()
-    view = plain(game.view(table.state, own.number)) if table.match.started_at else None
+    legal = game.legal(match.state, own.number) if may_move(match, own) else ()
+    view = plain(game.view(match.state, own.number)) if match.row.started_at else None
     return {**shown, "you": own.number, "view": view, "legal": list(map(str, legal))}
 
 
 def all_about(session: Session, player: Player, now: datetime) -> dict[str, Any]:
-    def own(table: type[Rating | Remark | Vacation]) -> list[Any]:
-        rows = session.exec(select(table).where(table.player_id == player.id))
+    def own(model: type[Rating | Remark | Vacation]) -> list[Any]:
+        rows = session.exec(select(model).where(model.player_id == player.id))
         return [row.model_dump(exclude={"id", "player_id"}) for row in rows]
 
     seats = session.exec(select(Match, Seat).join(Seat).where(Seat.player_id == player.id)).all()
     leagues = select(League, Member).join(Member).where(Member.player_id == player.id)
     data = {
         "player": player.model_dump(exclude={"address_key", "link_generation"}),
-        "matches": [_own_match(Table(session, match, now), seat, player) for match, seat in seats],
+        "matches": [
+            _own_match(MatchContext(session, row, now), seat, player) for row, seat in seats
+        ],
         "leagues": [
             {"id": league.id, "name": league.name, "state": member.state}
             for league, member in session.exec(leagues)
@@ -71,9 +73,9 @@ def all_about(session: Session, player: Player, now: datetime) -> dict[str, Any]
     return dict(plain(data))
 
 
-def _own_match(table: Table, seat: Seat, player: Player) -> dict[str, Any]:
-    shown = match_for(table, player)
-    if table.match.status == Status.OVER:
-        return {**shown, "record": reports.record(table)}
-    history = [passage.text for passage in Story.of(table, seat.number).since(0)]
+def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:
+    shown = match_for(match, player)
+    if match.row.status == Status.OVER:
+        return {**shown, "record": reports.record(match)}
+    history = [passage.text for passage in Story.of(match, seat.number).since(0)]
     return {**shown, "history": history, "plan": Plan.of(seat).waiting}

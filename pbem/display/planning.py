@@ -3,8 +3,8 @@
 from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective
 from pbem.language import _
+from pbem.matches.context import MatchContext
 from pbem.matches.plans import Hitch, Plan
-from pbem.matches.table import Table
 from pbem.store.tables import Seat
 
 
@@ -27,9 +27,9 @@ def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
     return lines
 
 
-def plan_offers(table: Table, seat: Seat, perspective: Perspective) -> list[list[Offer]]:
+def plan_offers(match: MatchContext, seat: Seat, perspective: Perspective) -> list[list[Offer]]:
     """They follow on from what is planned already."""
-    game, turn, planned = table.game, table.turns.get(seat.number), Plan.of(seat).waiting
+    game, turn, planned = match.game, match.turns.get(seat.number), Plan.of(seat).waiting
     choices = game.plan_choices(
         perspective.view, game.parse(turn.sealed_move) if turn and turn.sealed_move else None
     )

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pbem.display.times import day_text
 from pbem.language import _, listed
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.players.time_off import back_at
 from pbem.store.tables import Seat
 
@@ -21,25 +21,25 @@ class Standing:
     seat: int = 0
 
 
-def standings(table: Table, reader: int | None) -> list[Standing]:
+def standings(match: MatchContext, reader: int | None) -> list[Standing]:
     """By seat while the match runs, and by place once it is over."""
     return [
         Standing(
-            name=table.names[seat.number - 1],
+            name=match.names[seat.number - 1],
             is_reader=seat.number == reader,
             score=seat.score,
             seat=seat.number,
             place=seat.place,
-            note=_note(table, seat),
-            deadline=turn.deadline if (turn := table.turns.get(seat.number)) else None,
+            note=_note(match, seat),
+            deadline=turn.deadline if (turn := match.turns.get(seat.number)) else None,
         )
-        for seat in sorted(table.seats, key=lambda seat: seat.place or 0)
+        for seat in sorted(match.seats, key=lambda seat: seat.place or 0)
     ]
 
 
-def verdict(table: Table, reader: int | None) -> str:
-    winners = [seat.number for seat in table.seats if seat.place == 1]
-    others = listed(table.names[number - 1] for number in winners if number != reader)
+def verdict(match: MatchContext, reader: int | None) -> str:
+    winners = [seat.number for seat in match.seats if seat.place == 1]
+    others = listed(match.names[number - 1] for number in winners if number != reader)
     if reader in winners:
         return (
             _("You share first place with %(others)s", others=others) if others else _("You won!")
@@ -49,15 +49,15 @@ def verdict(table: Table, reader: int | None) -> str:
     return _("%(name)s won", name=others)
 
 
-def _note(table: Table, seat: Seat) -> str:
+def _note(match: MatchContext, seat: Seat) -> str:
     if seat.left:
         return _("left the match")
     notes = []
-    if seat.number in table.turns:
-        notes.append(_("to move") if seat.number in table.awaited else _("has chosen"))
-    player = table.player(seat)
-    if table.running and player and player.mail_trouble:
+    if seat.number in match.turns:
+        notes.append(_("to move") if seat.number in match.awaited else _("has chosen"))
+    player = match.player(seat)
+    if match.running and player and player.mail_trouble:
         notes.append(_("can’t be reached by mail"))
-    if table.running and player and (back := back_at(table.session, player, table.now)):
+    if match.running and player and (back := back_at(match.session, player, match.now)):
         notes.append(_("away until %(day)s", day=day_text(back, player.zone)))
     return ", ".join(notes)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pbem.games.log import play_through
 from pbem.games.voice import Passage, Voice
 from pbem.language import _
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.store.tables import Incident, IncidentKind
 
 
@@ -16,13 +16,13 @@ class Story:
     """Each passage, with the step at which it happened."""
 
     @classmethod
-    def of(cls, table: Table, number: int | None) -> "Story":
-        game, voice = table.game, Voice(number, table.names)
+    def of(cls, match: MatchContext, number: int | None) -> "Story":
+        game, voice = match.game, Voice(number, match.names)
         told: dict[int, list[Passage]] = defaultdict(list)
-        for incident in table.incidents():
-            told[incident.step].append(Passage(_incident(table, incident, voice)))
-        log = [entry.body for entry in table.log()]
-        for step, (_state, events) in enumerate(play_through(game, table.first_state(), log)):
+        for incident in match.incidents():
+            told[incident.step].append(Passage(_incident(match, incident, voice)))
+        log = [entry.body for entry in match.log()]
+        for step, (_state, events) in enumerate(play_through(game, match.first_state(), log)):
             for event in events:
                 if event.visible_to(number):
                     told[step] += game.narrate(event, voice)
@@ -38,13 +38,13 @@ class Story:
         return [passage for at, passage in self.moments if first <= at < end]
 
 
-def _incident(table: Table, incident: Incident, voice: Voice) -> str:
+def _incident(match: MatchContext, incident: Incident, voice: Voice) -> str:
     match incident.kind:
         case IncidentKind.RESIGNED:
             return voice.did(incident.seat, "%(who)s resigned.")
         case IncidentKind.FORFEITED:
             return voice.did(incident.seat, "%(who)s missed too many turns, and left the match.")
-        case IncidentKind.WITHDRAWN if table.seat(incident.seat).player_id is None:
+        case IncidentKind.WITHDRAWN if match.seat(incident.seat).player_id is None:
             bot = voice.name(incident.seat)
             return _("%(bot)s sits in for someone who has left the league.", bot=bot)
         case IncidentKind.WITHDRAWN:

@@ -8,7 +8,7 @@ from babel.units import format_unit
 
 from pbem.language import _, locale, ngettext
 from pbem.matches.clock import ClockTerms
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.matches.timing import Timer
 from pbem.store.times import day_ending
 
@@ -50,10 +50,10 @@ def clock_text(clock: ClockTerms) -> str:
     )
 
 
-def likely_length(table: Table) -> str:
+def likely_length(match: MatchContext) -> str:
     """Bots answer at once, so only the people's share of the waits takes time."""
-    people = sum(seat.player_id is not None for seat in table.seats)
-    waits = table.game.waits[len(table.seats)] * people / len(table.seats)
+    people = sum(seat.player_id is not None for seat in match.seats)
+    waits = match.game.waits[len(match.seats)] * people / len(match.seats)
     weeks = max(1, round(waits / 7))
     return ngettext(
         "At one move a day, it will take about %(num)d week.",

@@ -8,9 +8,9 @@ from sqlmodel import col, select
 from pbem.games.moves import places
 from pbem.leagues.club import Club, Group
 from pbem.leagues.ratings import rate
+from pbem.matches.context import MatchContext
 from pbem.matches.leaving import leave, record_incident
 from pbem.matches.starting import begin_as_seated, lay_table
-from pbem.matches.table import Table
 from pbem.matches.timing import retime
 from pbem.store.tables import (
     Cause,
@@ -55,20 +55,20 @@ def sweep_up(club: Club, group: Group) -> None:
         collect(club, group, by_match[match_id], table_of(club, by_match[match_id]))
 
 
-def collect(club: Club, group: Group, fixture: Fixture, table: Table) -> None:
+def collect(club: Club, group: Group, fixture: Fixture, match: MatchContext) -> None:
     """Copies what the standings need from the match."""
-    table.match.news_at = None
-    fixture.gone = {str(fixture.entries[n - 1]): how.kind for n, how in table.departures().items()}
+    match.row.news_at = None
+    fixture.gone = {str(fixture.entries[n - 1]): how.kind for n, how in match.departures().items()}
     for entry in (group.entries[number] for number in fixture.entries):
         forfeited = fixture.gone.get(str(entry.id)) == IncidentKind.FORFEITED
-        own = table.seat(fixture.entries.index(entry.id) + 1).player_id == entry.player_id
-        others = [match_id for match_id in entry.forfeits if match_id != table.match.id]
-        entry.forfeits = [*others, table.match.id] if forfeited and own else others
-    if not table.running:
+        own = match.seat(fixture.entries.index(entry.id) + 1).player_id == entry.player_id
+        others = [match_id for match_id in entry.forfeits if match_id != match.id]
+        entry.forfeits = [*others, match.id] if forfeited and own else others
+    if not match.running:
         fixture.status = FixtureStatus.DONE
-        fixture.misses = [seat.misses for seat in table.seats]
-        ruled = any(incident.kind == IncidentKind.RULED for incident in table.incidents())
-        fixture.places = None if ruled else [seat.place or 0 for seat in table.seats]
+        fixture.misses = [seat.misses for seat in match.seats]
+        ruled = any(incident.kind == IncidentKind.RULED for incident in match.incidents())
+        fixture.places = None if ruled else [seat.place or 0 for seat in match.seats]
         rate(club.session, group.terms.game, fixture)
 
 
@@ -77,10 +77,10 @@ def drop(club: Club, group: Group, entry: Entry) -> None:
     own = [f for f in group.fixtures_of(entry) if str(entry.id) in f.gone or not _given_away(f)]
     finished = [f for f in own if f.result and f.gone.get(str(entry.id)) not in _NOT_PLAYED_OUT]
     entry.out, entry.struck = True, 2 * len(finished) < len(own)
-    for fixture, table, seat in seats_of(club, group, entry):
+    for fixture, match, seat in seats_of(club, group, entry):
         if not seat.left:
-            leave(table, seat, IncidentKind.WITHDRAWN)
-            collect(club, group, fixture, table)
+            leave(match, seat, IncidentKind.WITHDRAWN)
+            collect(club, group, fixture, match)
 
 
 def bring_back(club: Club, group: Group, entry: Entry) -> None:
@@ -105,16 +105,18 @@ def reschedule(fixture: Fixture) -> None:
     fixture.match_id = fixture.places = fixture.set_places = fixture.misses = None
 
 
-def table_of(club: Club, fixture: Fixture) -> Table:
+def table_of(club: Club, fixture: Fixture) -> MatchContext:
     assert fixture.match_id is not None
-    return Table.load(club.session, fixture.match_id, club.now, lock=True)
+    return MatchContext.load(club.session, fixture.match_id, club.now, lock=True)
 
 
-def seats_of(club: Club, group: Group, entry: Entry) -> Iterator[tuple[Fixture, Table, Seat]]:
+def seats_of(
+    club: Club, group: Group, entry: Entry
+) -> Iterator[tuple[Fixture, MatchContext, Seat]]:
     """In the matches that still run."""
     for fixture in group.fixtures_of(entry):
-        if fixture.status == FixtureStatus.RUNNING and (table := table_of(club, fixture)).running:
-            yield fixture, table, table.seat(fixture.entries.index(entry.id) + 1)
+        if fixture.status == FixtureStatus.RUNNING and (match := table_of(club, fixture)).running:
+            yield fixture, match, match.seat(fixture.entries.index(entry.id) + 1)
 
 
 def _pass_on_last_week(club: Club, group: Group) -> None:
@@ -124,9 +126,9 @@ def _pass_on_last_week(club: Club, group: Group) -> None:
     for match_id in club.session.exec(
         select(Match.id).where(col(Match.id).in_(running), outdated)
     ).all():
-        table = Table.load(club.session, match_id, club.now, lock=True)
-        table.match.vacation_until = group.vacation_until
-        retime(table, Cause.VACATION)
+        match = MatchContext.load(club.session, match_id, club.now, lock=True)
+        match.row.vacation_until = group.vacation_until
+        retime(match, Cause.VACATION)
 
 
 def _start_what_can(club: Club, group: Group) -> None:
@@ -153,12 +155,12 @@ def _start_what_can(club: Club, group: Group) -> None:
 
 def _start(club: Club, group: Group, fixture: Fixture, present: list[int]) -> None:
     players = [group.players[entry] if entry in present else None for entry in fixture.entries]
-    table = lay_table(club.site, club.session, group.terms.match_terms, players, host=None)
-    table.match.league_id, table.match.vacation_until = club.league.id, group.vacation_until
-    fixture.status, fixture.match_id = FixtureStatus.RUNNING, table.match.id
-    for entry, seat in zip(fixture.entries, table.seats, strict=True):
+    match = lay_table(club.site, club.session, group.terms.match_terms, players, host=None)
+    match.row.league_id, match.row.vacation_until = club.league.id, group.vacation_until
+    fixture.status, fixture.match_id = FixtureStatus.RUNNING, match.id
+    for entry, seat in zip(fixture.entries, match.seats, strict=True):
         if entry not in present:
             seat.left = 1
-            record_incident(table, seat, IncidentKind.WITHDRAWN)
+            record_incident(match, seat, IncidentKind.WITHDRAWN)
             fixture.gone = {**fixture.gone, str(entry): IncidentKind.WITHDRAWN}
-    begin_as_seated(table)
+    begin_as_seated(match)

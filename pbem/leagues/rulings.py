@@ -14,7 +14,7 @@ from pbem.leagues.club import Club, Group
 from pbem.leagues.ratings import rate
 from pbem.leagues.seasons import review_ended
 from pbem.matches import interventions, timing
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.players.people import one_line
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tables import (
@@ -53,17 +53,19 @@ class Case:
         fixtures.sweep_up(club, group)
         return cls(club, group, fixture, organiser, clean_reason(reason))
 
-    def running_seat(self, number: int) -> tuple[Table, Seat]:
+    def running_seat(self, number: int) -> tuple[MatchContext, Seat]:
         if self.fixture.status != FixtureStatus.RUNNING:
             raise RefusedError(_("This match is not running."))
-        table = fixtures.table_of(self.club, self.fixture)
-        if not 1 <= number <= len(table.seats):
+        match = fixtures.table_of(self.club, self.fixture)
+        if not 1 <= number <= len(match.seats):
             raise NotFoundError(_("There is no such seat."))
-        return table, table.seat(number)
+        return match, match.seat(number)
 
     def close(self, kind: RulingKind, **details: Any) -> None:
         seated = [self.group.entries[entry].player_id for entry in self.fixture.entries]
-        publish(self.club, self.organiser.id, kind, self.reason, seated, table=seated, **details)
+        publish(
+            self.club, self.organiser.id, kind, self.reason, seated, **details | {"table": seated}
+        )
         if self.group.season.ended_at:
             review_ended(self.club, self.group)
         fixtures.advance(self.club, self.group)
@@ -107,18 +109,18 @@ def log_of(club: Club) -> list[Ruling]:
 
 
 def extend_clock(case: Case, number: int, days: int) -> None:
-    table, seat = case.running_seat(number)
-    turn = table.turns.get(number)
+    match, seat = case.running_seat(number)
+    turn = match.turns.get(number)
     if not 1 <= days <= LONGEST_EXTENSION_DAYS:
         raise RefusedError(_("Please give 1 to %(most)d days.", most=LONGEST_EXTENSION_DAYS))
     if turn is None or not timing.needs_player(turn):
         raise RefusedError(_("The match is not waiting for that player."))
-    timing.add_time(table, turn, timedelta(days=days), Cause.RULING)
+    timing.add_time(match, turn, timedelta(days=days), Cause.RULING)
     case.close(RulingKind.EXTEND, player=seat.player_id, days=days)
 
 
 def restore_seat(case: Case, number: int) -> None:
-    table, seat = case.running_seat(number)
+    match, seat = case.running_seat(number)
     entry = case.group.entries[case.fixture.entries[number - 1]]
     member, how = case.club.member(entry.player_id), case.fixture.gone.get(str(entry.id))
     if how not in (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN) or member is None:
@@ -126,8 +128,8 @@ def restore_seat(case: Case, number: int) -> None:
     if member.state == Membership.WITHDRAWN:
         raise RefusedError(_("That player has left the league, and must ask to come back first."))
     seat.player_id = entry.player_id
-    interventions.restore(table, seat)
-    fixtures.collect(case.club, case.group, case.fixture, table)
+    interventions.restore(match, seat)
+    fixtures.collect(case.club, case.group, case.fixture, match)
     _pardon(case, entry)
     case.close(RulingKind.RESTORE, player=entry.player_id)
 
@@ -157,9 +159,9 @@ def set_result(case: Case, given: Sequence[int]) -> None:
     places = list(ranked([-place for place in given]))
     fixture.set_places = places
     if fixture.status == FixtureStatus.RUNNING:
-        table = fixtures.table_of(case.club, fixture)
-        interventions.decide_by_ruling(table, places)
-        fixtures.collect(case.club, case.group, fixture, table)
+        match = fixtures.table_of(case.club, fixture)
+        interventions.decide_by_ruling(match, places)
+        fixtures.collect(case.club, case.group, fixture, match)
     else:
         fixture.status = FixtureStatus.DONE
         rate(case.club.session, case.group.terms.game, fixture)

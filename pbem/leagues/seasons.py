@@ -166,9 +166,9 @@ def _cut_short(club: Club, group: Group) -> None:
         if fixture.status == FixtureStatus.WAITING:
             fixture.status = FixtureStatus.VOID
         elif fixture.status == FixtureStatus.RUNNING:
-            table = fixtures.table_of(club, fixture)
-            if table.running:
-                decide_on_last_day(table)
+            match = fixtures.table_of(club, fixture)
+            if match.running:
+                decide_on_last_day(match)
     fixtures.advance(club, group)
 
 

@@ -46,9 +46,9 @@ def take_place(club: Club, member: Member, player: Player) -> None:
     entry.earlier_players = [*entry.earlier_players, entry.player_id]
     entry.player_id, entry.forfeits, group.players[entry.id] = player.id, [], player
     member.state, member.offer, player.member = Membership.ACTIVE, None, True
-    for fixture, table, seat in fixtures.seats_of(club, group, entry):
-        hand_over(table, seat, player)
-        fixtures.collect(club, group, fixture, table)
+    for fixture, match, seat in fixtures.seats_of(club, group, entry):
+        hand_over(match, seat, player)
+        fixtures.collect(club, group, fixture, match)
     fixtures.bring_back(club, group, entry)
     names = {"player": offer["from"], "substitute": player.id}
     publish(club, offer["by"], RulingKind.REPLACE, offer["reason"], told, **names)

@@ -24,10 +24,10 @@ from pbem.store.tables import NoticeKind
 def answer(desk: Desk) -> Letter | None:
     if desk.notice.seat_id is None:
         return _no_moves_here(desk)
-    table, seat, details = desk.table, desk.seat, desk.notice.details
+    match, seat, details = desk.match, desk.seat, desk.notice.details
     if seat.player_id != desk.player.id:
         return None
-    perspective, turn = Perspective.of(table, seat.number), table.turns.get(seat.number)
+    perspective, turn = Perspective.of(match, seat.number), match.turns.get(seat.number)
     blocks = [*_account(desk, perspective), *_commands(desk)]
     if turn and needs_player(turn):
         opens = turn.id != details["answered_turn"] and turn.started_at is None
@@ -39,13 +39,13 @@ def answer(desk: Desk) -> Letter | None:
         ]
         letter = match_letter(desk, _("your turn %(number)d", number=turn.number), heading, blocks)
         return replace(letter, calls=turn.id, kind=NoticeKind.TURN if opens else None)
-    heading = verdict(table, seat.number)
-    if table.running:
-        waiting = {"names": awaited_names(table)}
+    heading = verdict(match, seat.number)
+    if match.running:
+        waiting = {"names": awaited_names(match)}
         done = _("Done: waiting for %(names)s", **waiting)
         heading = done if details.get("played") else _("Waiting for %(names)s", **waiting)
     if turn and turn.sealed_move:
-        choice = perspective.explain(table.game.parse(turn.sealed_move))
+        choice = perspective.explain(match.game.parse(turn.sealed_move))
         blocks.append(Text(_("Your secret choice is “%(choice)s”.", choice=choice)))
         blocks.append(Text(_("You can change it until everyone has chosen.")))
     blocks += [
@@ -73,7 +73,7 @@ def _account(desk: Desk, perspective: Perspective) -> list[Block]:
         for m in perspective.legal
         for text in (str(m).lower(), perspective.spoken(m).lower())
     }
-    if details.get("meant") and legal and desk.seat.number in desk.table.awaited:
+    if details.get("meant") and legal and desk.seat.number in desk.match.awaited:
         (nearest,) = get_close_matches(details["meant"].lower(), legal, 1, 0)
         lines.append(
             _(
@@ -89,13 +89,13 @@ def _account(desk: Desk, perspective: Perspective) -> list[Block]:
 
 def _commands(desk: Desk) -> list[Block]:
     commands, blocks = desk.notice.details["commands"], list[Block]()
-    if "resign" in commands and desk.table.running and not desk.seat.left:
+    if "resign" in commands and desk.match.running and not desk.seat.left:
         blocks.append(Text(_("You have not resigned yet. If you mean it, confirm it here.")))
         blocks.append(Buttons([Link(_("Resign from this match…"), f"{desk.seat_url()}/resign")]))
     if "help" in commands:
         lines = [
             _("Write one move on each line, or put commas between them."),
-            _("A whole turn can look like this: “%(turn)s”.", turn=_(desk.table.game.sample_turn)),
+            _("A whole turn can look like this: “%(turn)s”.", turn=_(desk.match.game.sample_turn)),
             _("Moves are played in order, until one is not allowed or your turn ends."),
             _("Begin a line with “next” to plan your next turn, or “say” to talk to the table."),
             _("Reply “board” to see the table, or “resign” to give up."),

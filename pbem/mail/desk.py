@@ -9,7 +9,7 @@ from sqlmodel import Session
 from pbem.language import DEFAULT_LANGUAGE
 from pbem.leagues.club import Club
 from pbem.matches.access import seat_token
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.store.site import Site
 from pbem.store.tables import Notice, Player, Seat, Turn
 from pbem.store.tokens import Purpose
@@ -28,12 +28,12 @@ class Desk:
         return self.session.get_one(Player, self.notice.player_id)
 
     @cached_property
-    def place(self) -> tuple[Table, Seat]:
+    def place(self) -> tuple[MatchContext, Seat]:
         assert self.notice.seat_id is not None
-        return Table.at_seat(self.session, self.notice.seat_id, self.now)
+        return MatchContext.at_seat(self.session, self.notice.seat_id, self.now)
 
     @property
-    def table(self) -> Table:
+    def match(self) -> MatchContext:
         return self.place[0]
 
     @property
@@ -44,10 +44,10 @@ class Desk:
     def turn(self) -> Turn:
         return self.session.get_one(Turn, self.notice.turn_id)
 
-    def at(self, table: Table, seat: Seat) -> "Desk":
+    def at(self, match: MatchContext, seat: Seat) -> "Desk":
         """For one of the matches in a digest."""
         desk = replace(self)
-        desk.place = table, seat
+        desk.place = match, seat
         return desk
 
     @cached_property

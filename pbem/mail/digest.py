@@ -20,9 +20,9 @@ _MOST_LINKS = 40
 
 def digest(desk: Desk) -> Letter | None:
     waiting = [
-        desk.at(table, seat)
-        for table, seat in current_seats(desk.session, desk.player.id, desk.now)
-        if (turn := table.turns.get(seat.number)) and needs_player(turn)
+        desk.at(match, seat)
+        for match, seat in current_seats(desk.session, desk.player.id, desk.now)
+        if (turn := match.turns.get(seat.number)) and needs_player(turn)
     ]
     if not waiting:
         return None
@@ -41,11 +41,11 @@ def digest(desk: Desk) -> Letter | None:
 
 
 def _with_board(letter: Letter, desk: Desk) -> Letter:
-    table, seat = desk.table, desk.seat
+    match, seat = desk.match, desk.seat
     blocks = [
-        Title(match_title(table, seat.number)),
+        Title(match_title(match, seat.number)),
         *([] if seat.greeted else [greeting(desk)]),
-        *call_to_move(desk, table.turns[seat.number], seat.seen_step),
+        *call_to_move(desk, match.turns[seat.number], seat.seen_step),
         page_links(desk),
         *([] if seat.greeted else promise(desk)),
     ]
@@ -54,7 +54,7 @@ def _with_board(letter: Letter, desk: Desk) -> Letter:
 
 def _the_rest(desk: Desk, rest: list[Desk]) -> list[Block]:
     links = [
-        Link(match_title(d.table, d.seat.number)[:100], d.seat_url()) for d in rest[:_MOST_LINKS]
+        Link(match_title(d.match, d.seat.number)[:100], d.seat_url()) for d in rest[:_MOST_LINKS]
     ]
     links.append(Link(_("Go to your matches"), desk.url("")))
     return [Title(_("Also waiting for you")), *(Links([link]) for link in links)]

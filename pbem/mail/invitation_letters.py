@@ -10,18 +10,18 @@ from pbem.store.tokens import Purpose
 
 
 def invitation(desk: Desk) -> Letter | None:
-    table, seat, game = desk.table, desk.seat, desk.table.game
+    match, seat, game = desk.match, desk.seat, desk.match.game
     still_wanted = seat.player_id == desk.player.id and seat.answer == Answer.INVITED
-    if table.match.status != Status.OPEN or not still_wanted or desk.player.refuses_invitations:
+    if match.row.status != Status.OPEN or not still_wanted or desk.player.refuses_invitations:
         return None
     heading = _("%(host)s invites you to play %(game)s", host=_host_name(desk), game=game.title)
     url = desk.seat_url(Purpose.INVITATION)
     facts = [
         _(game.goal),
-        company(table, seat),
-        likely_length(table),
-        _("You have %(clock)s.", clock=clock_text(table.clock)),
-        *([_("Clocks pause at weekends")] if table.match.weekends else []),
+        company(match, seat),
+        likely_length(match),
+        _("You have %(clock)s.", clock=clock_text(match.clock)),
+        *([_("Clocks pause at weekends")] if match.row.weekends else []),
     ]
     return Letter(
         subject=_("Reminder: %(subject)s", subject=heading) if seat.reminded else heading,
@@ -37,31 +37,31 @@ def invitation(desk: Desk) -> Letter | None:
             Text(_("Please don’t forward this mail: its links let anyone play in your seat.")),
             Links([Link(_("Never get invitations from this site again"), f"{url}/refuse")]),
         ],
-        match_id=table.match.id,
+        match_id=match.id,
     )
 
 
 def declined(desk: Desk) -> Letter | None:
-    table = desk.table
-    if table.match.status != Status.OPEN or desk.seat.answer != Answer.DECLINED:
+    match = desk.match
+    if match.row.status != Status.OPEN or desk.seat.answer != Answer.DECLINED:
         return None
-    heading = _("%(name)s can’t play this time", name=guest_name(table, desk.seat))
+    heading = _("%(name)s can’t play this time", name=guest_name(match, desk.seat))
     blocks: list[Text | Buttons] = [
         Text(_("You can invite someone else, let a bot take the seat, or call the match off.")),
-        Buttons([Link(_("Fill the seat"), desk.url("matches", table.match.id))]),
+        Buttons([Link(_("Fill the seat"), desk.url("matches", match.id))]),
     ]
-    title = table.game.title
-    return Letter(f"{title}: {heading}", title, heading, blocks, match_id=table.match.id)
+    title = match.game.title
+    return Letter(f"{title}: {heading}", title, heading, blocks, match_id=match.id)
 
 
 def cancelled(desk: Desk) -> Letter:
     title, heading = (
-        desk.table.game.title,
+        desk.match.game.title,
         _("%(host)s called the match off", host=_host_name(desk)),
     )
     blocks = [Text(_("It had not begun, and there is nothing for you to do."))]
-    return Letter(f"{title}: {heading}", title, heading, blocks, match_id=desk.table.match.id)
+    return Letter(f"{title}: {heading}", title, heading, blocks, match_id=desk.match.id)
 
 
 def _host_name(desk: Desk) -> str:
-    return desk.session.get_one(Player, desk.table.match.host_id).name
+    return desk.session.get_one(Player, desk.match.row.host_id).name

@@ -20,7 +20,7 @@ from pbem.mail.match_parts import (
     picture,
     table_talk,
 )
-from pbem.matches.table import is_playing
+from pbem.matches.context import is_playing
 from pbem.matches.timing import needs_player
 from pbem.store.tables import Cause, ClockChange
 from pbem.store.times import iso
@@ -54,7 +54,7 @@ def deadline(desk: Desk) -> Letter | None:
         Cause.SITE: _("The site’s clocks were stopped or extended, so you have more time."),
     }.get(Cause(change.cause))
     if change.giver:
-        why = _("%(name)s has given you a day.", name=desk.table.names[change.giver - 1])
+        why = _("%(name)s has given you a day.", name=desk.match.names[change.giver - 1])
     blocks: list[Block] = [Text(why or ""), deadline_line(desk, desk.turn), page_links(desk)]
     topic = _("a new deadline for your turn %(number)d", number=desk.turn.number)
     return match_letter(desk, topic, _("You have a new deadline"), blocks)
@@ -72,12 +72,12 @@ def _call(desk: Desk, topic: str, heading: str) -> Letter | None:
 
 
 def reveal(desk: Desk) -> Letter | None:
-    table, seat, step = desk.table, desk.seat, desk.notice.details["step"]
+    match, seat, step = desk.match, desk.seat, desk.notice.details["step"]
     # A later turn of the reader's tells of the reveal itself, and so does the result.
     if (
-        not table.running
+        not match.running
         or not is_playing(seat)
-        or seat.number in table.awaited
+        or seat.number in match.awaited
         or seat.seen_step > step
     ):
         return None
@@ -85,11 +85,11 @@ def reveal(desk: Desk) -> Letter | None:
         Text(
             _(
                 "There is nothing for you to do yet. Waiting for %(names)s.",
-                names=awaited_names(table),
+                names=awaited_names(match),
             )
         ),
         *news(desk, _("What happened"), step),
-        picture(Perspective.of(table, seat.number)),
+        picture(Perspective.of(match, seat.number)),
         page_links(desk),
     ]
     topic = _("the cards of turn %(number)d are revealed", number=seat.turns)
@@ -105,7 +105,7 @@ def timeout(desk: Desk) -> Letter:
         )
         blocks: list[Block] = [Text(text), page_links(desk)]
         return match_letter(desk, _("you have left the match"), _("Your time ran out"), blocks)
-    allowance = span_text(desk.table.clock.next_allowance(timedelta()))
+    allowance = span_text(desk.match.clock.next_allowance(timedelta()))
     blocks = [
         Text(
             _("The bot played this turn for you. For the next you have %(time)s.", time=allowance)
@@ -129,20 +129,20 @@ def _spare_turns(spare: int) -> str:
 
 
 def result(desk: Desk) -> Letter:
-    table, number = desk.table, desk.seat.number
+    match, number = desk.match, desk.seat.number
     blocks = [
-        Results(standings(table, number), _("Score")),
+        Results(standings(match, number), _("Score")),
         *news(desk, _("How it ended"), desk.seat.seen_step),
         *table_talk(desk),
-        picture(Perspective.of(table, number)),
+        picture(Perspective.of(match, number)),
         Buttons([Link(_("Look back, or ask for a rematch"), desk.seat_url())]),
-        *([page_links(desk)] if table.match.league_id else []),
+        *([page_links(desk)] if match.row.league_id else []),
     ]
-    letter = match_letter(desk, _("the result"), verdict(table, number), blocks)
+    letter = match_letter(desk, _("the result"), verdict(match, number), blocks)
     proof = [
         Text(_("The secret behind all dice and shuffles was:")),
-        Text(table.match.seed),
+        Text(match.row.seed),
         Text(_("Its SHA-256 fingerprint, as in your first mail, is:")),
-        Text(seed_hash(table.match.seed)),
+        Text(seed_hash(match.row.seed)),
     ]
     return replace(letter, small_print=[*letter.small_print, *proof])

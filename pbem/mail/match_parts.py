@@ -25,22 +25,22 @@ _MOST_REMARKS = 12
 
 
 def match_letter(desk: Desk, topic: str, heading: str, blocks: Sequence[Block]) -> Letter:
-    table, title = desk.table, match_title(desk.table, desk.seat.number)
-    greets = not desk.seat.greeted and table.running
+    match, title = desk.match, match_title(desk.match, desk.seat.number)
+    greets = not desk.seat.greeted and match.running
     return Letter(
         subject=f"{title}: {topic}",
         kicker=title,
         heading=heading,
         blocks=[greeting(desk), *blocks] if greets else blocks,
         small_print=[*_warning(desk), *(promise(desk) if greets else ())],
-        match_id=table.match.id,
+        match_id=match.id,
         greets=[desk.seat.id] if greets else [],
-        step=table.match.step,
+        step=match.step,
     )
 
 
 def news(desk: Desk, heading: str, since: int) -> list[Block]:
-    passages = Story.of(desk.table, desk.seat.number).since(since)
+    passages = Story.of(desk.match, desk.seat.number).since(since)
     if len(passages) > MOST_PASSAGES:
         passages = [
             Passage(_("The match’s page tells what came before.")),
@@ -54,7 +54,7 @@ def picture(perspective: Perspective) -> Picture:
 
 
 def move_buttons(desk: Desk, perspective: Perspective) -> Buttons:
-    menu, step = Menu.of(perspective), desk.table.match.step
+    menu, step = Menu.of(perspective), desk.match.step
     if menu.to_share:
         return Buttons([Link(_("Share them out…"), f"{desk.seat_url()}#moves")])
     branches = [
@@ -71,7 +71,7 @@ def move_buttons(desk: Desk, perspective: Perspective) -> Buttons:
 
 def call_to_move(desk: Desk, turn: Turn, since: int) -> list[Block]:
     """The deadline, the news, the board and the moves."""
-    perspective = Perspective.of(desk.table, desk.seat.number)
+    perspective = Perspective.of(desk.match, desk.seat.number)
     so_far = (
         _("What happened")
         if turn.begun
@@ -91,7 +91,7 @@ def call_to_move(desk: Desk, turn: Turn, since: int) -> list[Block]:
 
 
 def deadline_line(desk: Desk, turn: Turn) -> Text:
-    if deadline := deadline_of(desk.table, turn):
+    if deadline := deadline_of(desk.match, turn):
         return Text(
             _("Please move by %(deadline)s.", deadline=moment_text(deadline, desk.player.zone))
         )
@@ -103,7 +103,7 @@ def plan_lines(desk: Desk, perspective: Perspective) -> list[Block]:
 
 
 def table_talk(desk: Desk) -> list[Block]:
-    new = remarks(desk.table, desk.player, _MOST_REMARKS, after=desk.seat.heard)
+    new = remarks(desk.match, desk.player, _MOST_REMARKS, after=desk.seat.heard)
     said = [(player.name, remark.text) for remark, player in new if player.id != desk.player.id]
     return [Talk(said, desk.seat.id, new[-1][0].id)] if said else []
 
@@ -114,7 +114,7 @@ def away_link(desk: Desk) -> Link:
 
 
 def how_to_reply(desk: Desk) -> list[Block]:
-    perspective = Perspective.of(desk.table, desk.seat.number)
+    perspective = Perspective.of(desk.match, desk.seat.number)
     if not (desk.site.settings.reply_to and perspective.legal):
         return []
     example = perspective.spoken(max(perspective.legal, key=lambda move: bool(move.args)))
@@ -126,19 +126,19 @@ def how_to_reply(desk: Desk) -> list[Block]:
 
 
 def page_links(desk: Desk) -> Links:
-    rules = Link(_("Read the rules"), desk.public_url("rules", desk.table.game.key))
+    rules = Link(_("Read the rules"), desk.public_url("rules", desk.match.game.key))
     links = [Link(_("Open the match"), desk.seat_url()), rules]
-    if league_id := desk.table.match.league_id:
+    if league_id := desk.match.row.league_id:
         links.append(Link(_("See the league"), desk.public_url("leagues", league_id)))
-    return Links([*links, away_link(desk)] if desk.table.running else links)
+    return Links([*links, away_link(desk)] if desk.match.running else links)
 
 
 def greeting(desk: Desk) -> Aside:
     return Aside(
         [
-            _(desk.table.game.goal),
-            _(desk.table.game.gist),
-            _(desk.table.game.tip) + " " + _("Tap your move under the picture."),
+            _(desk.match.game.goal),
+            _(desk.match.game.gist),
+            _(desk.match.game.tip) + " " + _("Tap your move under the picture."),
         ]
     )
 
@@ -148,7 +148,7 @@ def _warning(desk: Desk) -> list[Text | Links]:
         Text(_("Please don’t forward this mail: its links let anyone play in your seat.")),
         Links(
             [
-                Link(_("A link for spectators"), desk.url("watch", desk.table.match.spectator_key)),
+                Link(_("A link for spectators"), desk.url("watch", desk.match.row.spectator_key)),
                 Link(_("Settings, and switching off your links"), desk.public_url("settings")),
             ]
         ),
@@ -163,5 +163,5 @@ def promise(desk: Desk) -> list[Text]:
                 "so you can check them. Its SHA-256 fingerprint is:"
             )
         ),
-        Text(seed_hash(desk.table.match.seed)),
+        Text(seed_hash(desk.match.row.seed)),
     ]

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select, update
 from pbem.mail.incoming.kinds import FULL_MAILBOX
 from pbem.mail.letter import Letter, Talk
 from pbem.mail.smtp import RefusalError, ServerError
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
 from pbem.players.people import locked_player
 from pbem.players.reach import note_failure
@@ -61,8 +61,8 @@ def renew_leases(site: Site) -> None:
 def finish(site: Site, claimed: Notice, sent: Letter | None) -> None:
     """Without a letter, it no longer needed sending."""
     with site.db.writing() as session:
-        table, notice = _locked(site, session, claimed, refund=sent is None)
-        _settle(site, session, table, notice, sent)
+        match, notice = _locked(site, session, claimed, refund=sent is None)
+        _settle(site, session, match, notice, sent)
 
 
 def hold(site: Site, claimed: Notice, until: datetime) -> None:
@@ -77,7 +77,7 @@ def put_back(site: Site, claimed: Notice, error: ServerError | RefusalError) -> 
     now = site.now()
     with site.db.writing() as session:
         player = locked_player(session, claimed.player_id)
-        table, notice = _locked(site, session, claimed)
+        match, notice = _locked(site, session, claimed)
         if notice.status != NoticeStatus.QUEUED:
             return
         first = min(FIRST_RETRY, 3 * site.settings.tick)
@@ -86,7 +86,7 @@ def put_back(site: Site, claimed: Notice, error: ServerError | RefusalError) -> 
             notice.first_refused_at = notice.first_refused_at or now
             if error.for_good or now - notice.first_refused_at >= GIVE_UP_AFTER:
                 _blame_address(session, player, notice, error, now)
-                _settle(site, session, table, notice, None)
+                _settle(site, session, match, notice, None)
                 notice.status = NoticeStatus.FAILED
 
 
@@ -117,11 +117,11 @@ def _within_caps(site: Site, session: Session, notice: Notice) -> bool:
 
 def _locked(
     site: Site, session: Session, claimed: Notice, refund: bool = True
-) -> tuple[Table | None, Notice]:
+) -> tuple[MatchContext | None, Notice]:
     """The match is locked before its notice, as a move does it."""
     site.leases.discard(claimed.id)
-    table = (
-        Table.at_seat(session, claimed.seat_id, site.now(), lock=True)[0]
+    match = (
+        MatchContext.at_seat(session, claimed.seat_id, site.now(), lock=True)[0]
         if claimed.seat_id
         else None
     )
@@ -129,7 +129,7 @@ def _locked(
     notice = session.get(Notice, claimed.id, with_for_update=True) or claimed
     if refund and site.settings.mail_caps:
         _caps(site).refund(session, "")
-    return table, notice
+    return match, notice
 
 
 def _blame_address(
@@ -144,17 +144,17 @@ def _blame_address(
 
 
 def _settle(
-    site: Site, session: Session, table: Table | None, notice: Notice, sent: Letter | None
+    site: Site, session: Session, match: MatchContext | None, notice: Notice, sent: Letter | None
 ) -> None:
     called = notice.turn_id if notice.kind == NoticeKind.TURN else sent and sent.calls
     turn = (
-        next((turn for turn in table.turns.values() if turn.id == called), None) if table else None
+        next((turn for turn in match.turns.values() if turn.id == called), None) if match else None
     )
     # A call that was withdrawn for a later one leaves the clock to that one.
-    if table and turn and (sent or notice.status == NoticeStatus.QUEUED):
-        start_clock(table, turn)
-        if sent and sent.step == table.match.step and notice.kind == NoticeKind.ANSWER:
-            drop_calls(session, turn.id, table.now)
+    if match and turn and (sent or notice.status == NoticeStatus.QUEUED):
+        start_clock(match, turn)
+        if sent and sent.step == match.step and notice.kind == NoticeKind.ANSWER:
+            drop_calls(session, turn.id, match.now)
     if sent:
         notice.shown_step = sent.step
         for seat_id in sent.greets:

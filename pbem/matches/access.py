@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from pbem.games.moves import Move
 from pbem.language import _
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.store.site import Site
 from pbem.store.tables import Player, Seat
 from pbem.store.tokens import DeadLinkError, Purpose
@@ -14,7 +14,7 @@ from pbem.store.tokens import DeadLinkError, Purpose
 
 @dataclass(frozen=True)
 class Access:
-    table: Table
+    match: MatchContext
     seat: Seat
     player: Player
     step: int | None = None
@@ -34,8 +34,8 @@ def open_seat(
 ) -> Access:
     claim = site.signer.read(session, purpose, token)
     seat_id, generation, *step = claim.numbers
-    table, seat = Table.at_seat(session, seat_id, site.now(), lock)
+    match, seat = MatchContext.at_seat(session, seat_id, site.now(), lock)
     if (seat.player_id, seat.generation) != (claim.holder.id, generation):
         raise DeadLinkError(_("This seat has been given to someone else."))
-    move = table.game.parse(claim.text) if claim.text else None
-    return Access(table, seat, claim.holder, step[0] if step else None, move)
+    move = match.game.parse(claim.text) if claim.text else None
+    return Access(match, seat, claim.holder, step[0] if step else None, move)

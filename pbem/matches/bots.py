@@ -4,23 +4,23 @@ import logging
 from contextlib import suppress
 
 from pbem.games.dice import bot_dice
+from pbem.matches.context import MatchContext, changing, reading
 from pbem.matches.moving import OutdatedError, play_moves
-from pbem.matches.table import Table, changing, reading
 from pbem.store.site import Site
 from pbem.store.tables import Outcome, Via
 
 log = logging.getLogger(__name__)
 
 
-def carry_on(site: Site, table: Table) -> bool:
+def carry_on(site: Site, match: MatchContext) -> bool:
     """What follows every committed change: the bots, and then the mail. Tells if any was due."""
-    bots_due = table.may_need_bot()
+    bots_due = match.may_need_bot()
     try:
         if bots_due:
-            play_bots(site, table.match.id)
+            play_bots(site, match.id)
     except Exception:
         # The change itself stands, and its maker must hear that. The sweep tries the bot again.
-        log.exception("a bot could not move in match %s", table.match.id)
+        log.exception("a bot could not move in match %s", match.id)
     site.wake_sender()
     return bots_due
 
@@ -31,15 +31,15 @@ def play_bots(site: Site, match_id: str) -> None:
 
 
 def _play_one_move(site: Site, match_id: str) -> bool:
-    with reading(site, match_id) as table:
-        due = sorted(number for number, turn in table.turns.items() if turn.bot_due)
+    with reading(site, match_id) as match:
+        due = sorted(number for number, turn in match.turns.items() if turn.bot_due)
         if not due:
             return False
-        number, step, game, state = due[0], table.match.step, table.game, table.state
-        via = Via.TIMEOUT if table.turns[number].outcome == Outcome.MISSED else Via.BOT
-        dice = bot_dice(table.match.seed, number, step)
+        number, step, game, state = due[0], match.step, match.game, match.state
+        via = Via.TIMEOUT if match.turns[number].outcome == Outcome.MISSED else Via.BOT
+        dice = bot_dice(match.row.seed, number, step)
     # Outside any transaction, so that nobody waits while the bot thinks.
     move = game.bot(game.view(state, number), game.legal(state, number), dice)
-    with suppress(OutdatedError), changing(site, match_id) as table:
-        play_moves(table, number, step, [move], via)
+    with suppress(OutdatedError), changing(site, match_id) as match:
+        play_moves(match, number, step, [move], via)
     return True

@@ -7,8 +7,8 @@ from sqlmodel import col, select
 from pbem.games.dice import chance_dice
 from pbem.games.log import apply_entry
 from pbem.games.moves import RuleError
+from pbem.matches.context import MatchContext, reading
 from pbem.matches.flow import final_places
-from pbem.matches.table import Table, reading
 from pbem.store.site import Site
 from pbem.store.tables import IncidentKind, Match, Status
 
@@ -25,39 +25,39 @@ def check_all(site: Site) -> Iterator[tuple[str, str | None]]:
         if not match_ids:
             return
         for last in match_ids:
-            with reading(site, last) as table:
+            with reading(site, last) as match:
                 try:
-                    yield last, next(_faults(table), None) if table.match.started_at else None
+                    yield last, next(_faults(match), None) if match.row.started_at else None
                 except (RuleError, KeyError, ValueError) as error:
                     yield last, f"its log does not replay: {error}"
 
 
-def _faults(table: Table) -> Iterator[str]:
-    game, match, log = table.game, table.match, table.log()
-    if [entry.step for entry in log] != list(range(match.step)):
-        yield f"it is at step {match.step}, but its log has other entries"
-    state, rolls = table.first_state(), 0
+def _faults(match: MatchContext) -> Iterator[str]:
+    game, row, log = match.game, match.row, match.log()
+    if [entry.step for entry in log] != list(range(row.step)):
+        yield f"it is at step {row.step}, but its log has other entries"
+    state, rolls = match.first_state(), 0
     for entry in log:
         before, (state, _events) = state, apply_entry(game, state, entry.body)
         if "chance" in entry.body:
-            if entry.body != game.roll(before, chance_dice(match.seed, rolls)):
+            if entry.body != game.roll(before, chance_dice(row.seed, rolls)):
                 yield f"entry {entry.step} is not what its seed gives"
             rolls += 1
-    if rolls != match.chance_entries:
+    if rolls != row.chance_entries:
         yield "its count of chance entries is wrong"
-    if state != table.state:
+    if state != match.state:
         yield "its snapshot is not the state that its log gives"
-    stops = {incident.kind for incident in table.incidents() if not incident.seat}
-    if IncidentKind.LAST_DAY not in stops and tuple(s.score for s in table.seats) != game.scores(
+    stops = {incident.kind for incident in match.incidents() if not incident.seat}
+    if IncidentKind.LAST_DAY not in stops and tuple(s.score for s in match.seats) != game.scores(
         state
     ):
         yield "its scores are not those that its log gives"
-    if sorted(table.turns) != (sorted(game.waiting(state)) if table.running else []):
+    if sorted(match.turns) != (sorted(game.waiting(state)) if match.running else []):
         yield "its open turns are not those of the seats that it waits for"
-    if table.running and not table.awaited:
+    if match.running and not match.awaited:
         yield "it is running, and waits for nobody"
-    if match.status == Status.OVER and not (game.over(state) or stops or table.departures()):
+    if row.status == Status.OVER and not (game.over(state) or stops or match.departures()):
         yield "it is over, though its game is not"
-    by_the_rules = match.status == Status.OVER and IncidentKind.RULED not in stops
-    if by_the_rules and tuple(seat.place for seat in table.seats) != final_places(table):
+    by_the_rules = row.status == Status.OVER and IncidentKind.RULED not in stops
+    if by_the_rules and tuple(seat.place for seat in match.seats) != final_places(match):
         yield "its places do not follow from its scores"

@@ -12,8 +12,8 @@ from sqlmodel import col, or_, select
 
 from pbem.matches import halts
 from pbem.matches.bots import play_bots
+from pbem.matches.context import MatchContext, changing
 from pbem.matches.leaving import leave, record_incident
-from pbem.matches.table import Table, changing
 from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
 from pbem.players.operator import alert_operator
@@ -48,49 +48,49 @@ def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> 
             raise  # The database is in trouble, and not this match.
         except Exception as error:
             log.exception("match %s is set aside for an hour", match_id)
-            with changing(site, match_id) as table:
-                table.match.set_aside_until = now + SET_ASIDE_FOR
-                alert_operator(site, table.session, "match", match_id, type(error).__name__)
+            with changing(site, match_id) as match:
+                match.row.set_aside_until = now + SET_ASIDE_FOR
+                alert_operator(site, match.session, "match", match_id, type(error).__name__)
 
 
 def _time_out(site: Site, match_id: str) -> None:
-    with changing(site, match_id) as table:
+    with changing(site, match_id) as match:
         # The time may have jumped since this sweep began, and that is credited first.
-        if not halts.is_beating(site, table.session):
+        if not halts.is_beating(site, match.session):
             return
-        retime(table, Cause.SITE)
+        retime(match, Cause.SITE)
         late = [
-            turn for turn in table.turns.values() if turn.deadline and turn.deadline <= table.now
+            turn for turn in match.turns.values() if turn.deadline and turn.deadline <= match.now
         ]
         for turn in sorted(late, key=lambda turn: (turn.deadline, turn.id)):
             # An earlier forfeit may have ended the match.
-            if table.running:
-                _miss(table, turn)
+            if match.running:
+                _miss(match, turn)
     play_bots(site, match_id)
 
 
-def _miss(table: Table, turn: Turn) -> None:
-    seat = table.seat_of(turn)
+def _miss(match: MatchContext, turn: Turn) -> None:
+    seat = match.seat_of(turn)
     seat.misses += 1
     seat.misses_in_a_row += 1
-    seat.seen_step = table.match.step
-    spare = table.match.misses_allowed - seat.misses_in_a_row
-    table.notify(seat, NoticeKind.TIMEOUT, turn=turn, step=table.match.step, spare=spare)
+    seat.seen_step = match.step
+    spare = match.row.misses_allowed - seat.misses_in_a_row
+    match.notify(seat, NoticeKind.TIMEOUT, turn=turn, step=match.step, spare=spare)
     if spare < 0:
-        leave(table, seat, IncidentKind.FORFEITED)
+        leave(match, seat, IncidentKind.FORFEITED)
     else:
-        record_incident(table, seat, IncidentKind.MISSED)
-        hand_to_bot(table, turn, Outcome.MISSED)
+        record_incident(match, seat, IncidentKind.MISSED)
+        hand_to_bot(match, turn, Outcome.MISSED)
 
 
 def _remind(site: Site, match_id: str) -> None:
-    with changing(site, match_id) as table:
-        retime(table, Cause.SITE)
-        for turn in table.turns.values():
-            if turn.remind_at and turn.remind_at <= table.now:
+    with changing(site, match_id) as match:
+        retime(match, Cause.SITE)
+        for turn in match.turns.values():
+            if turn.remind_at and turn.remind_at <= match.now:
                 turn.remind_at = None
-                table.notify(
-                    table.seat_of(turn),
+                match.notify(
+                    match.seat_of(turn),
                     NoticeKind.REMINDER,
                     turn.deadline,
                     turn,

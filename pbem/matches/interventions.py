@@ -4,44 +4,44 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pbem.games.log import play_through
+from pbem.matches.context import MatchContext
 from pbem.matches.flow import finish
 from pbem.matches.leaving import record_incident
-from pbem.matches.table import Table
 from pbem.matches.turns import take_back
 from pbem.store.tables import IncidentKind, Outcome, Player, Seat
 
 
-def restore(table: Table, seat: Seat) -> None:
-    _seat_again(table, seat, IncidentKind.RESTORED)
+def restore(match: MatchContext, seat: Seat) -> None:
+    _seat_again(match, seat, IncidentKind.RESTORED)
 
 
-def hand_over(table: Table, seat: Seat, player: Player) -> None:
+def hand_over(match: MatchContext, seat: Seat, player: Player) -> None:
     seat.player_id, seat.greeted, seat.plan = player.id, False, None
     seat.generation += 1
-    _seat_again(table, seat, IncidentKind.REPLACED)
+    _seat_again(match, seat, IncidentKind.REPLACED)
 
 
-def _seat_again(table: Table, seat: Seat, how: IncidentKind) -> None:
+def _seat_again(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
     seat.left, seat.misses_in_a_row = None, 0
-    seat.bank = table.clock.initial.total_seconds()
-    record_incident(table, seat, how)
-    if turn := table.turns.get(seat.number):
-        take_back(table, turn)
+    seat.bank = match.clock.initial.total_seconds()
+    record_incident(match, seat, how)
+    if turn := match.turns.get(seat.number):
+        take_back(match, turn)
 
 
-def decide_on_last_day(table: Table) -> None:
+def decide_on_last_day(match: MatchContext) -> None:
     """By the scores after the last full round. Before there is one, all are level."""
-    game, scores = table.game, (0,) * len(table.seats)
-    course = play_through(game, table.first_state(), [entry.body for entry in table.log()])
+    game, scores = match.game, (0,) * len(match.seats)
+    course = play_through(game, match.first_state(), [entry.body for entry in match.log()])
     for (before, _earlier), (after, _events) in pairwise(course):
         if game.ends_round(before, after):
             scores = game.scores(after)
-    for seat, score in zip(table.seats, scores, strict=True):
+    for seat, score in zip(match.seats, scores, strict=True):
         seat.score = score
-    record_incident(table, None, IncidentKind.LAST_DAY)
-    finish(table, Outcome.CUT_SHORT)
+    record_incident(match, None, IncidentKind.LAST_DAY)
+    finish(match, Outcome.CUT_SHORT)
 
 
-def decide_by_ruling(table: Table, places: Sequence[int]) -> None:
-    record_incident(table, None, IncidentKind.RULED)
-    finish(table, Outcome.CUT_SHORT, places)
+def decide_by_ruling(match: MatchContext, places: Sequence[int]) -> None:
+    record_incident(match, None, IncidentKind.RULED)
+    finish(match, Outcome.CUT_SHORT, places)

@@ -7,8 +7,8 @@ from sqlmodel import Session
 from pbem.language import _, listed
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import Terms
+from pbem.matches.context import MatchContext
 from pbem.matches.starting import begin, lay_table
-from pbem.matches.table import Table
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.people import guessed_name, locked_player, player_for
@@ -27,103 +27,103 @@ def host_match(site: Site, host_id: int, terms: Terms, guests: Sequence[Contact]
         host = _able_host(session, host_id)
         guests = [guest for guest in guests if guest.address.lower() != host.address_key]
         players = [player_for(session, guest.address, host.zone) for guest in guests]
-        table = lay_table(site, session, terms, [host, *players, *[None] * bots], host)
-        for seat, guest in zip(table.seats[1:], guests, strict=False):
+        match = lay_table(site, session, terms, [host, *players, *[None] * bots], host)
+        for seat, guest in zip(match.seats[1:], guests, strict=False):
             seat.typed_name, seat.typed_address = guest.name, guest.address
-        _invite_guests(table)
-    carry_on(site, table)
-    return table.match.id
+        _invite_guests(match)
+    carry_on(site, match)
+    return match.id
 
 
-def offer_rematch(site: Site, old: Table, seat: Seat) -> str:
+def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
     """Invites the same table again, under the same terms. A match has only one rematch."""
-    if old.match.status != Status.OVER:
+    if old.row.status != Status.OVER:
         raise RefusedError(_("You can ask for a rematch once this match is over."))
-    if old.match.rematch_id is None or not has_rematch(old):
+    if old.row.rematch_id is None or not has_rematch(old):
         assert seat.player_id is not None
         host = _able_host(old.session, seat.player_id)
         players = [host, *(old.player(other) for other in old.seats if other.id != seat.id)]
-        terms = Terms(old.match.game, old.clock, old.match.misses_allowed, old.match.weekends)
-        table = lay_table(site, old.session, terms, players, host)
-        for guest in table.seats[1:]:
-            if (player := table.player(guest)) and (player.refuses_invitations or player.banned):
-                decline(table, guest)
-        _invite_guests(table)
-        old.match.rematch_id = table.match.id
-    return old.match.rematch_id
+        terms = Terms(old.row.game, old.clock, old.row.misses_allowed, old.row.weekends)
+        match = lay_table(site, old.session, terms, players, host)
+        for guest in match.seats[1:]:
+            if (player := match.player(guest)) and (player.refuses_invitations or player.banned):
+                decline(match, guest)
+        _invite_guests(match)
+        old.row.rematch_id = match.id
+    return old.row.rematch_id
 
 
-def has_opponents_left(table: Table, seat: Seat) -> bool:
-    others = (table.player(other) for other in table.seats if other.id != seat.id)
+def has_opponents_left(match: MatchContext, seat: Seat) -> bool:
+    others = (match.player(other) for other in match.seats if other.id != seat.id)
     return any(player is None or not player.banned for player in others)
 
 
-def has_rematch(table: Table) -> bool:
+def has_rematch(match: MatchContext) -> bool:
     """One that was called off does not count."""
-    rematch = table.match.rematch_id and table.session.get(Match, table.match.rematch_id)
+    rematch = match.row.rematch_id and match.session.get(Match, match.row.rematch_id)
     return isinstance(rematch, Match) and rematch.status != Status.CANCELLED
 
 
-def accept(table: Table, seat: Seat, player: Player) -> None:
+def accept(match: MatchContext, seat: Seat, player: Player) -> None:
     if seat.answer != Answer.ACCEPTED:
-        _require_open(table)
+        _require_open(match)
         seat.answer, player.member = Answer.ACCEPTED, True
-        _begin_if_full(table)
+        _begin_if_full(match)
 
 
-def decline(table: Table, seat: Seat) -> None:
-    _require_open(table)
-    if seat.player_id == table.match.host_id:
-        cancel(table)
+def decline(match: MatchContext, seat: Seat) -> None:
+    _require_open(match)
+    if seat.player_id == match.row.host_id:
+        cancel(match)
         return
     seat.answer = Answer.DECLINED
-    if host_id := table.match.host_id:
+    if host_id := match.row.host_id:
         notify(
-            table.session, table.now, NoticeKind.DECLINED, host_id, seat.generation, seat_id=seat.id
+            match.session, match.now, NoticeKind.DECLINED, host_id, seat.generation, seat_id=seat.id
         )
 
 
-def remind(table: Table, seat: Seat) -> None:
-    _require_unfilled(table, seat)
+def remind(match: MatchContext, seat: Seat) -> None:
+    _require_unfilled(match, seat)
     if seat.reminded or seat.answer == Answer.DECLINED:
         raise RefusedError(_("You can remind a friend only once, and not after a no."))
     seat.reminded = True
-    _invite(table, seat)
+    _invite(match, seat)
 
 
-def replace(table: Table, seat: Seat, guest: Contact | None) -> None:
+def replace(match: MatchContext, seat: Seat, guest: Contact | None) -> None:
     """Gives the seat to another guest, or with None to a bot."""
-    _require_unfilled(table, seat)
-    player = guest and player_for(table.session, guest.address, _host(table).zone)
-    if player and any(other.player_id == player.id for other in table.seats):
+    _require_unfilled(match, seat)
+    player = guest and player_for(match.session, guest.address, _host(match).zone)
+    if player and any(other.player_id == player.id for other in match.seats):
         raise RefusedError(_("That address has already been invited to this match."))
     seat.player_id = player.id if player else None
     seat.typed_name, seat.typed_address = (guest.name, guest.address) if guest else (None, None)
     seat.generation += 1
     seat.reminded, seat.answer = False, Answer.ACCEPTED
     if player:
-        _invite(table, seat)
-    _begin_if_full(table)
+        _invite(match, seat)
+    _begin_if_full(match)
 
 
-def cancel(table: Table) -> None:
-    _require_open(table)
-    table.match.status, table.match.ended_at = Status.CANCELLED, table.now
-    for seat in table.seats:
-        if seat.player_id != table.match.host_id and seat.answer == Answer.ACCEPTED:
-            table.notify(seat, NoticeKind.CANCELLED)
+def cancel(match: MatchContext) -> None:
+    _require_open(match)
+    match.row.status, match.row.ended_at = Status.CANCELLED, match.now
+    for seat in match.seats:
+        if seat.player_id != match.row.host_id and seat.answer == Answer.ACCEPTED:
+            match.notify(seat, NoticeKind.CANCELLED)
 
 
-def guest_name(table: Table, seat: Seat) -> str:
+def guest_name(match: MatchContext, seat: Seat) -> str:
     """Until a guest accepts, typing an address must not tell the host whose it is."""
     if seat.answer != Answer.ACCEPTED and seat.typed_address:
         return seat.typed_name or guessed_name(seat.typed_address)
-    return table.names[seat.number - 1]
+    return match.names[seat.number - 1]
 
 
-def company(table: Table, seat: Seat) -> str:
-    others = (o for o in table.seats if o.id != seat.id and o.answer != Answer.DECLINED)
-    return _("Also at the table: %(names)s.", names=listed(guest_name(table, o) for o in others))
+def company(match: MatchContext, seat: Seat) -> str:
+    others = (o for o in match.seats if o.id != seat.id and o.answer != Answer.DECLINED)
+    return _("Also at the table: %(names)s.", names=listed(guest_name(match, o) for o in others))
 
 
 def _able_host(session: Session, player_id: int) -> Player:
@@ -134,43 +134,43 @@ def _able_host(session: Session, player_id: int) -> Player:
     return host
 
 
-def _invite_guests(table: Table) -> None:
+def _invite_guests(match: MatchContext) -> None:
     too_many = _("You have started a great many matches today. Please try again tomorrow.")
-    _MATCHES_OF_ONE_HOST.spend(table.session, table.match.host_id, table.now, too_many)
-    for seat in table.seats[1:]:
+    _MATCHES_OF_ONE_HOST.spend(match.session, match.row.host_id, match.now, too_many)
+    for seat in match.seats[1:]:
         if seat.player_id and seat.answer != Answer.DECLINED:
-            _invite(table, seat)
-    _begin_if_full(table)
+            _invite(match, seat)
+    _begin_if_full(match)
 
 
-def _invite(table: Table, seat: Seat) -> None:
-    session, now, guest = table.session, table.now, table.player(seat)
+def _invite(match: MatchContext, seat: Seat) -> None:
+    session, now, guest = match.session, match.now, match.player(seat)
     assert guest is not None
     who = seat.typed_address or guest.name
     spend_invitation(session, guest, who, now)
     too_many = _("You have sent as many invitations as one day allows. Please try again tomorrow.")
-    _FROM_ONE_HOST.spend(session, table.match.host_id, now, too_many)
+    _FROM_ONE_HOST.spend(session, match.row.host_id, now, too_many)
     seat.answer = Answer.INVITED
-    table.notify(seat, NoticeKind.INVITATION, (seat.generation, seat.reminded))
+    match.notify(seat, NoticeKind.INVITATION, (seat.generation, seat.reminded))
 
 
-def _begin_if_full(table: Table) -> None:
-    if all(seat.answer == Answer.ACCEPTED for seat in table.seats):
-        begin(table)
+def _begin_if_full(match: MatchContext) -> None:
+    if all(seat.answer == Answer.ACCEPTED for seat in match.seats):
+        begin(match)
 
 
-def _host(table: Table) -> Player:
-    return table.session.get_one(Player, table.match.host_id)
+def _host(match: MatchContext) -> Player:
+    return match.session.get_one(Player, match.row.host_id)
 
 
-def _require_open(table: Table) -> None:
-    if table.match.status == Status.CANCELLED:
+def _require_open(match: MatchContext) -> None:
+    if match.row.status == Status.CANCELLED:
         raise RefusedError(_("This match was called off."))
-    if table.match.status != Status.OPEN:
+    if match.row.status != Status.OPEN:
         raise RefusedError(_("This match has already begun."))
 
 
-def _require_unfilled(table: Table, seat: Seat) -> None:
-    _require_open(table)
+def _require_unfilled(match: MatchContext, seat: Seat) -> None:
+    _require_open(match)
     if seat.answer == Answer.ACCEPTED:
         raise RefusedError(_("That seat has already been taken."))

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import Select
 
-from pbem.matches.table import Table, is_playing
+from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.timing import deadline_of, needs_player
 from pbem.players.rests import FOREVER
 from pbem.store.tables import Answer, Match, Seat, Status
@@ -13,19 +13,23 @@ from pbem.store.tables import Answer, Match, Seat, Status
 FINISHED_A_PAGE = 20
 
 
-def current_seats(session: Session, player_id: int, now: datetime) -> list[tuple[Table, Seat]]:
+def current_seats(
+    session: Session, player_id: int, now: datetime
+) -> list[tuple[MatchContext, Seat]]:
     """Most urgent first: turns by their deadline, invitations to answer, and then the rest."""
     mine = session.exec(_current(player_id))
-    seats = [(Table(session, match, now), seat) for match, seat in mine]
+    seats = [(MatchContext(session, row, now), seat) for row, seat in mine]
     return sorted(seats, key=lambda pair: _urgency(*pair))
 
 
-def locked_seats(session: Session, player_id: int, now: datetime) -> list[tuple[Table, Seat]]:
+def locked_seats(
+    session: Session, player_id: int, now: datetime
+) -> list[tuple[MatchContext, Seat]]:
     """The current ones, to be changed. Locks are taken in one order, so that none can deadlock."""
-    ids = sorted(match.id for match, _seat in session.exec(_current(player_id)))
-    tables = [Table.load(session, match_id, now, lock=True) for match_id in ids]
+    ids = sorted(row.id for row, _seat in session.exec(_current(player_id)))
+    matches = [MatchContext.load(session, match_id, now, lock=True) for match_id in ids]
     return [
-        (table, seat) for table in tables for seat in table.seats if seat.player_id == player_id
+        (match, seat) for match in matches for seat in match.seats if seat.player_id == player_id
     ]
 
 
@@ -40,7 +44,7 @@ def _current(player_id: int) -> Select[Match, Seat]:
 
 def finished_seats(
     session: Session, player_id: int, now: datetime, page: int = 0
-) -> list[tuple[Table, Seat]]:
+) -> list[tuple[MatchContext, Seat]]:
     """Newest first."""
     mine = (
         select(Match, Seat)
@@ -50,13 +54,13 @@ def finished_seats(
         .offset(page * FINISHED_A_PAGE)
         .limit(FINISHED_A_PAGE)
     )
-    return [(Table(session, match, now), seat) for match, seat in session.exec(mine)]
+    return [(MatchContext(session, row, now), seat) for row, seat in session.exec(mine)]
 
 
-def _urgency(table: Table, seat: Seat) -> tuple[int, datetime]:
-    turn = table.turns.get(seat.number)
+def _urgency(match: MatchContext, seat: Seat) -> tuple[int, datetime]:
+    turn = match.turns.get(seat.number)
     if turn and needs_player(turn):
-        return 0, deadline_of(table, turn) or FOREVER
+        return 0, deadline_of(match, turn) or FOREVER
     if seat.answer == Answer.INVITED:
-        return 1, table.match.created_at
-    return 2 if is_playing(seat) else 3, table.match.created_at
+        return 1, match.row.created_at
+    return 2 if is_playing(seat) else 3, match.row.created_at

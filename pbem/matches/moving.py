@@ -6,8 +6,8 @@ from pbem.games.log import move_entry
 from pbem.games.moves import IllegalMoveError, Move
 from pbem.language import _
 from pbem.matches import flow, turns
+from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.plans import forget_report, store_plan
-from pbem.matches.table import Table, is_playing
 from pbem.matches.timing import start_clock
 from pbem.store.errors import RefusedError
 from pbem.store.notices import drop_calls
@@ -23,58 +23,58 @@ class OutdatedError(RefusedError):
 
 
 def play_moves(
-    table: Table, number: int, step: int, moves: Sequence[Move], via: Via
+    match: MatchContext, number: int, step: int, moves: Sequence[Move], via: Via
 ) -> tuple[int, str | None]:
     """Plays the moves in order, until one is illegal or the turn ends.
 
     Returns how many were played, and why the next was not. Those stand, since they may have shown
     dice or a card. If not even the first can be played, it raises, and nothing changes.
     """
-    seat, turn = table.seat(number), _turn_to_answer(table, number, step, via)
+    seat, turn = match.seat(number), _turn_to_answer(match, number, step, via)
     if not moves:
         raise IllegalMoveError(_("You haven’t chosen anything yet."))
     _check_count(moves)
-    table.game.play(table.state, number, moves[0])  # Only as a check, before anything changes.
+    match.game.play(match.state, number, moves[0])  # Only as a check, before anything changes.
     if via not in _BY_BOT:
-        _note_presence(table, seat, turn, via)
-    if table.game.sealed(table.state):
+        _note_presence(match, seat, turn, via)
+    if match.game.sealed(match.state):
         # What was planned for one card is not meant for another.
         if turn.sealed_move not in (None, str(moves[0])):
             seat.plan = None
-        flow.seal(table, turn, moves[0], via)
-        flow.run_on(table)
+        flow.seal(match, turn, moves[0], via)
+        flow.run_on(match)
         return 1, _("Your turn had already ended.") if moves[1:] else None
     if via == Via.FORM and len(moves) > 1:
-        _check_shares(table, number, moves)
-    played, why_not = _play_in_order(table, seat, turn, moves, via)
+        _check_shares(match, number, moves)
+    played, why_not = _play_in_order(match, seat, turn, moves, via)
     if via not in _BY_BOT and turn.ended_at is None:
-        turns.call(table, turn)
+        turns.call(match, turn)
     return played, why_not
 
 
-def leave_plan(table: Table, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
+def leave_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
     """No moves clear the plan. If its turn has come since the player looked, it plays at once."""
-    if not table.running or not is_playing(seat):
+    if not match.running or not is_playing(seat):
         raise RefusedError(_("You are no longer playing this match."))
     _check_count(moves)
-    store_plan(table, seat, moves, max(seen_step, 1))
-    flow.run_on(table)
+    store_plan(match, seat, moves, max(seen_step, 1))
+    flow.run_on(match)
 
 
-def may_move(table: Table, seat: Seat) -> bool:
+def may_move(match: MatchContext, seat: Seat) -> bool:
     """Whether the seat's player can move now, or change a sealed move."""
-    turn = table.turns.get(seat.number)
+    turn = match.turns.get(seat.number)
     if turn is None or not is_playing(seat):
         return False
-    return turn.outcome != Outcome.MISSED or table.game.sealed(table.state)
+    return turn.outcome != Outcome.MISSED or match.game.sealed(match.state)
 
 
-def was_played(table: Table, number: int, step: int, moves: Sequence[Move]) -> bool:
+def was_played(match: MatchContext, number: int, step: int, moves: Sequence[Move]) -> bool:
     """Whether the seat's player has already answered that step with the first of these moves."""
-    if not moves or step >= table.match.step:
+    if not moves or step >= match.step:
         return False
     # The sealed moves of one step stand together, so the seat's own is among the next few.
-    entries = table.log()[step : step + len(table.seats)]
+    entries = match.log()[step : step + len(match.seats)]
     own = next((entry for entry in entries if entry.body.get("seat") == number), None)
     return own is not None and own.via not in _BY_BOT and own.body["move"] == str(moves[0])
 
@@ -84,29 +84,29 @@ def _check_count(moves: Sequence[Move]) -> None:
         raise IllegalMoveError(_("Please make at most %(most)d moves at once.", most=MOST_MOVES))
 
 
-def _turn_to_answer(table: Table, number: int, step: int, via: Via) -> Turn:
-    turn = table.turns.get(number)
-    if turn is None or step != table.match.step:
+def _turn_to_answer(match: MatchContext, number: int, step: int, via: Via) -> Turn:
+    turn = match.turns.get(number)
+    if turn is None or step != match.step:
         raise OutdatedError(_("The match has moved on, so that move was not made."))
-    if not (turn.bot_due if via in _BY_BOT else may_move(table, table.seat(number))):
+    if not (turn.bot_due if via in _BY_BOT else may_move(match, match.seat(number))):
         raise OutdatedError(_("The bot is playing this turn, so that move was not made."))
     return turn
 
 
-def _note_presence(table: Table, seat: Seat, turn: Turn, via: Via) -> None:
-    start_clock(table, turn)
+def _note_presence(match: MatchContext, seat: Seat, turn: Turn, via: Via) -> None:
+    start_clock(match, turn)
     forget_report(seat)
-    drop_calls(table.session, turn.id, table.now)
-    turn.begun, seat.misses_in_a_row, seat.seen_step = True, 0, table.match.step
-    table.match.watcher = seat.number if via in _SEES_WHAT_FOLLOWS else None
-    table.match.watched_at = table.now
+    drop_calls(match.session, turn.id, match.now)
+    turn.begun, seat.misses_in_a_row, seat.seen_step = True, 0, match.step
+    match.row.watcher = seat.number if via in _SEES_WHAT_FOLLOWS else None
+    match.row.watched_at = match.now
 
 
-def _check_shares(table: Table, number: int, moves: Sequence[Move]) -> None:
+def _check_shares(match: MatchContext, number: int, moves: Sequence[Move]) -> None:
     """Sharing out shows nothing hidden, so a form that shares too much can be refused whole."""
-    game = table.game
-    if most := game.to_share(game.view(table.state, number)):
-        legal = game.legal(table.state, number)
+    game = match.game
+    if most := game.to_share(game.view(match.state, number)):
+        legal = game.legal(match.state, number)
         shared = sum(int(game.choices(move)[1]) for move in moves if move in legal)
         if shared > most:
             why = _("That makes %(sum)d, and you have only %(most)d.", sum=shared, most=most)
@@ -114,7 +114,7 @@ def _check_shares(table: Table, number: int, moves: Sequence[Move]) -> None:
 
 
 def _play_in_order(
-    table: Table, seat: Seat, turn: Turn, moves: Sequence[Move], via: Via
+    match: MatchContext, seat: Seat, turn: Turn, moves: Sequence[Move], via: Via
 ) -> tuple[int, str | None]:
     played_themselves: list[Move] = []
     for played, move in enumerate(moves):
@@ -124,10 +124,10 @@ def _play_in_order(
         if turn.ended_at is not None:
             return played, _("Your turn had already ended.")
         try:
-            flow.append(table, move_entry(seat.number, move), via)
+            flow.append(match, move_entry(seat.number, move), via)
         except IllegalMoveError as error:
             return played, str(error)
         if via not in _BY_BOT:
-            seat.seen_step = table.match.step
-        played_themselves = [m for number, m in flow.run_on(table) if number == seat.number]
+            seat.seen_step = match.step
+        played_themselves = [m for number, m in flow.run_on(match) if number == seat.number]
     return len(moves), None

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum, auto
 
 from pbem.games.moves import Move
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.store.tables import Seat
 
 
@@ -36,11 +36,11 @@ class Plan:
         return [] if self.hitch else self.moves
 
 
-def store_plan(table: Table, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
+def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
     """In place of any earlier one. Its moves mean what the player saw at that step."""
-    game, seen, turn = table.game, table.state_at(seen_step), table.turns.get(seat.number)
+    game, seen, turn = match.game, match.state_at(seen_step), match.turns.get(seat.number)
     view = game.view(seen, seat.number)
-    is_like_now = turn and turn.first_step <= seen_step and moves and _is_due(table, seat, moves[0])
+    is_like_now = turn and turn.first_step <= seen_step and moves and _is_due(match, seat, moves[0])
     plan = Plan(
         moves=list(map(str, moves)),
         meanings=[game.meaning(view, move, moves[:n]) for n, move in enumerate(moves)],
@@ -50,21 +50,21 @@ def store_plan(table: Table, seat: Seat, moves: Sequence[Move], seen_step: int) 
     seat.plan = asdict(plan) if moves else None
 
 
-def next_planned(table: Table, seat: Seat) -> Move | None:
+def next_planned(match: MatchContext, seat: Seat) -> Move | None:
     """Takes the move that is due from the awaited seat's plan, or ends the plan if it won't do."""
-    plan, game, turn = Plan.of(seat), table.game, table.turns.get(seat.number)
+    plan, game, turn = Plan.of(seat), match.game, match.turns.get(seat.number)
     if not plan.waiting or (
         turn and (turn.id == plan.not_in_turn or turn.outcome or turn.sealed_move)
     ):
         return None
     move = game.parse(plan.moves[0])
-    if plan.deal != game.deal(table.state):
+    if plan.deal != game.deal(match.state):
         hitch = Hitch.LAPSED
-    elif not _is_due(table, seat, move):
+    elif not _is_due(match, seat, move):
         return None
-    elif game.meaning(game.view(table.state, seat.number), move, ()) != plan.meanings[0]:
+    elif game.meaning(game.view(match.state, seat.number), move, ()) != plan.meanings[0]:
         hitch = Hitch.CHANGED
-    elif move not in game.legal(table.state, seat.number):
+    elif move not in game.legal(match.state, seat.number):
         hitch = Hitch.ILLEGAL
     else:
         rest = replace(plan, moves=plan.moves[1:], meanings=plan.meanings[1:])
@@ -81,6 +81,6 @@ def forget_report(seat: Seat) -> None:
         seat.plan = asdict(replace(plan, played=[])) if plan.waiting else None
 
 
-def _is_due(table: Table, seat: Seat, move: Move) -> bool:
-    kinds = map(table.game.move_kind, table.game.legal(table.state, seat.number)[:1])
-    return table.game.move_kind(move) in kinds
+def _is_due(match: MatchContext, seat: Seat, move: Move) -> bool:
+    kinds = map(match.game.move_kind, match.game.legal(match.state, seat.number)[:1])
+    return match.game.move_kind(move) in kinds

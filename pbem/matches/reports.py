@@ -4,31 +4,31 @@ from typing import Any
 
 from pbem.games.dice import seed_hash
 from pbem.games.records import FORMAT, Record, Result
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.store.tables import Seat, Status
 from pbem.store.times import iso
 
 
-def summary(table: Table, with_addresses: bool = False) -> dict[str, Any]:
-    match = table.match
+def summary(match: MatchContext, with_addresses: bool = False) -> dict[str, Any]:
+    row = match.row
     return {
-        "id": match.id,
-        "game": match.game,
-        "status": Status.OVER if match.status == Status.CANCELLED else match.status,
-        "step": match.step,
-        "seed_hash": seed_hash(match.seed),
-        "seats": [_seat_summary(table, seat, with_addresses) for seat in table.seats],
+        "id": row.id,
+        "game": row.game,
+        "status": Status.OVER if row.status == Status.CANCELLED else row.status,
+        "step": row.step,
+        "seed_hash": seed_hash(row.seed),
+        "seats": [_seat_summary(match, seat, with_addresses) for seat in match.seats],
     }
 
 
-def _seat_summary(table: Table, seat: Seat, with_address: bool) -> dict[str, Any]:
-    turn, player = table.turns.get(seat.number), table.player(seat)
+def _seat_summary(match: MatchContext, seat: Seat, with_address: bool) -> dict[str, Any]:
+    turn, player = match.turns.get(seat.number), match.player(seat)
     address = {"address": player.address if player else None} if with_address else {}
     return {
         "seat": seat.number,
-        "name": table.names[seat.number - 1],
+        "name": match.names[seat.number - 1],
         **address,
-        "waiting": seat.number in table.awaited,
+        "waiting": seat.number in match.awaited,
         "deadline": iso(turn.deadline if turn else None),
         "misses": seat.misses,
         "left": seat.left is not None,
@@ -37,27 +37,27 @@ def _seat_summary(table: Table, seat: Seat, with_address: bool) -> dict[str, Any
     }
 
 
-def record(table: Table) -> Record:
+def record(match: MatchContext) -> Record:
     """It holds every secret of the match, so players get it only once that is over."""
-    match, result = table.match, Result.of(table.game, table.state)
-    stops = [incident.kind for incident in table.incidents() if not incident.seat]
+    row, result = match.row, Result.of(match.game, match.state)
+    stops = [incident.kind for incident in match.incidents() if not incident.seat]
     return {
         "format": FORMAT,
-        "game": match.game,
-        "edition": match.edition,
-        "players": len(table.seats),
-        "match": match.id,
-        "names": list(table.names),
-        "started": iso(match.started_at),
-        "ended": iso(match.ended_at),
-        "seed_hash": seed_hash(match.seed),
-        **({"seed": match.seed} if match.status == Status.OVER else {}),
+        "game": row.game,
+        "edition": row.edition,
+        "players": len(match.seats),
+        "match": row.id,
+        "names": list(match.names),
+        "started": iso(row.started_at),
+        "ended": iso(row.ended_at),
+        "seed_hash": seed_hash(row.seed),
+        **({"seed": row.seed} if row.status == Status.OVER else {}),
         "left": [
             {"seat": incident.seat, "entry": incident.step, "how": incident.kind}
-            for incident in table.departures().values()
+            for incident in match.departures().values()
         ],
         **({"stopped": stops[0]} if stops else {}),
         "scores": result.scores,
         "places": result.places,
-        "log": [entry.body for entry in table.log()],
+        "log": [entry.body for entry in match.log()],
     }

@@ -9,8 +9,8 @@ from pbem.games.dice import Dice
 from pbem.language import _
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import MOST_MISSES, Terms
+from pbem.matches.context import MatchContext
 from pbem.matches.flow import run_on
-from pbem.matches.table import Table
 from pbem.players.contacts import Contact, enrol
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
@@ -21,10 +21,10 @@ def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) 
     """The operator's way, which asks nobody. None stands for a bot."""
     with site.db.writing() as session:
         players = [enrol(session, contact) if contact else None for contact in contacts]
-        table = lay_table(site, session, terms, players, host=None)
-        begin(table)
-    carry_on(site, table)
-    return table.match.id
+        match = lay_table(site, session, terms, players, host=None)
+        begin(match)
+    carry_on(site, match)
+    return match.id
 
 
 def lay_table(
@@ -33,13 +33,13 @@ def lay_table(
     terms: Terms,
     players: Sequence[Player | None],
     host: Player | None,
-) -> Table:
+) -> MatchContext:
     """An open match, with a seat for each player in this order."""
     check_terms(terms, len(players))
     people = [player.id for player in players if player]
     if len(set(people)) < len(people):
         raise RefusedError(_("One person cannot take two seats. Give each address only once."))
-    match = Match(
+    row = Match(
         id=site.random_id(8),
         game=terms.game,
         edition=all_games()[terms.game].edition,
@@ -51,26 +51,26 @@ def lay_table(
         host_id=host.id if host else None,
         created_at=site.now(),
     )
-    session.add(match)
+    session.add(row)
     session.flush()
     bank = terms.clock.initial.total_seconds()
     for number, player in enumerate(players, 1):
         player_id = player.id if player else None
-        session.add(Seat(match_id=match.id, number=number, player_id=player_id, bank=bank))
-    return Table(session, match, site.now())
+        session.add(Seat(match_id=row.id, number=number, player_id=player_id, bank=bank))
+    return MatchContext(session, row, site.now())
 
 
-def begin(table: Table) -> None:
+def begin(match: MatchContext) -> None:
     """Draws the seating, and plays up to the first choice."""
-    table.seats = Dice(table.match.seed, "seating").shuffled(table.seats)
-    for number, seat in enumerate(table.seats, 1):
+    match.seats = Dice(match.row.seed, "seating").shuffled(match.seats)
+    for number, seat in enumerate(match.seats, 1):
         seat.number = number
-    begin_as_seated(table)
+    begin_as_seated(match)
 
 
-def begin_as_seated(table: Table) -> None:
-    table.match.status, table.match.started_at = Status.RUNNING, table.now
-    run_on(table)
+def begin_as_seated(match: MatchContext) -> None:
+    match.row.status, match.row.started_at = Status.RUNNING, match.now
+    run_on(match)
 
 
 def check_terms(terms: Terms, seats: int) -> None:

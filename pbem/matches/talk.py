@@ -3,7 +3,7 @@
 from sqlmodel import col, select
 
 from pbem.language import _
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.players.people import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
@@ -13,27 +13,23 @@ LONGEST_REMARK = 500
 _REMARKS = Limit("remark", {DAY: 50})
 
 
-def say(table: Table, seat: Seat, typed: str) -> None:
+def say(match: MatchContext, seat: Seat, typed: str) -> None:
     assert seat.player_id is not None
     text = one_line(typed)
     if not 1 <= len(text) <= LONGEST_REMARK:
         raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_REMARK))
     too_often = _("You have done this very often today. Please try again tomorrow.")
-    _REMARKS.spend(table.session, seat.id, table.now, too_often)
-    table.session.add(
-        Remark(match_id=table.match.id, player_id=seat.player_id, text=text, at=table.now)
-    )
+    _REMARKS.spend(match.session, seat.id, match.now, too_often)
+    match.session.add(Remark(match_id=match.id, player_id=seat.player_id, text=text, at=match.now))
 
 
-def remarks(table: Table, reader: Player, most: int, after: int = 0) -> list[tuple[Remark, Player]]:
+def remarks(
+    match: MatchContext, reader: Player, most: int, after: int = 0
+) -> list[tuple[Remark, Player]]:
     """The latest, oldest first, without those of muted players."""
-    said = (
-        select(Remark, Player)
-        .join(Player)
-        .where(Remark.match_id == table.match.id, Remark.id > after)
-    )
+    said = select(Remark, Player).join(Player).where(Remark.match_id == match.id, Remark.id > after)
     heard = said.where(col(Remark.player_id).not_in(reader.muted)).order_by(col(Remark.id).desc())
-    return list(table.session.exec(heard.limit(most)))[::-1]
+    return list(match.session.exec(heard.limit(most)))[::-1]
 
 
 def set_muted(reader: Player, other: Player, muted: bool) -> None:

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from pbem.language import _
 from pbem.matches.clock import REMINDER_SHARE
-from pbem.matches.table import Table, is_playing
+from pbem.matches.context import MatchContext, is_playing
 from pbem.players.rests import FOREVER, Rests
 from pbem.players.time_off import vacations
 from pbem.store.errors import RefusedError
@@ -28,18 +28,18 @@ class Timer:
     """With the halts of the whole site."""
 
     @classmethod
-    def of(cls, table: Table, turn: Turn) -> "Timer":
+    def of(cls, match: MatchContext, turn: Turn) -> "Timer":
         """A clock that has not started is taken as starting now."""
-        start, player, match = (
-            turn.started_at or table.now,
-            table.player(table.seat_of(turn)),
-            table.match,
+        start, player, row = (
+            turn.started_at or match.now,
+            match.player(match.seat_of(turn)),
+            match.row,
         )
-        until = match.vacation_until or FOREVER
-        away = vacations(table.session, player, start) if player else []
+        until = row.vacation_until or FOREVER
+        away = vacations(match.session, player, start) if player else []
         spans = tuple((v.starts_at, min(v.ends_at, until)) for v in away if v.starts_at < until)
-        own = Rests(**(turn.habits or _habits(table, turn)), weekends=match.weekends, spans=spans)
-        halts = table.halts(min(start, turn.opened_at))
+        own = Rests(**(turn.habits or _habits(match, turn)), weekends=row.weekends, spans=spans)
+        halts = match.halts(min(start, turn.opened_at))
         stands = tuple((halt.starts_at, halt.ends_at or FOREVER) for halt in halts)
         extra = turn.extra + sum(halt.extra for halt in halts)
         given = timedelta(seconds=turn.allowance)
@@ -70,64 +70,64 @@ def needs_player(turn: Turn) -> bool:
     return turn.ended_at is None and turn.stopped_at is None and turn.bot_due is None
 
 
-def deadline_of(table: Table, turn: Turn) -> datetime | None:
+def deadline_of(match: MatchContext, turn: Turn) -> datetime | None:
     """The deadline, or what it will be if the clock starts now."""
-    return turn.deadline or Timer.of(table, turn).deadline
+    return turn.deadline or Timer.of(match, turn).deadline
 
 
-def start_clock(table: Table, turn: Turn) -> None:
+def start_clock(match: MatchContext, turn: Turn) -> None:
     if turn.started_at is None and needs_player(turn):
-        timer = Timer.of(table, turn)
-        turn.started_at, turn.habits = table.now, _habits(table, turn)
+        timer = Timer.of(match, turn)
+        turn.started_at, turn.habits = match.now, _habits(match, turn)
         turn.deadline = turn.told_deadline = timer.deadline
         turn.remind_at = timer.when_left(timer.given * REMINDER_SHARE)
 
 
-def stop_clock(table: Table, turn: Turn) -> None:
+def stop_clock(match: MatchContext, turn: Turn) -> None:
     """Banks what is left, with the turn's one increment. Stopping again changes nothing."""
     if turn.stopped_at is None:
         left = allowance = timedelta(seconds=turn.allowance)
         if turn.started_at:
-            left = min(allowance, Timer.of(table, turn).left(table.now))
-        table.seat_of(turn).bank = table.clock.next_allowance(left).total_seconds()
-        turn.stopped_at, turn.deadline, turn.remind_at = table.now, None, None
+            left = min(allowance, Timer.of(match, turn).left(match.now))
+        match.seat_of(turn).bank = match.clock.next_allowance(left).total_seconds()
+        turn.stopped_at, turn.deadline, turn.remind_at = match.now, None, None
 
 
-def retime(table: Table, cause: Cause) -> None:
+def retime(match: MatchContext, cause: Cause) -> None:
     """Makes the stored deadlines follow whatever has changed."""
-    for turn in table.turns.values():
+    for turn in match.turns.values():
         if turn.started_at and needs_player(turn):
-            timer = Timer.of(table, turn)
+            timer = Timer.of(match, turn)
             if timer.deadline != turn.deadline:
-                _move_deadline(table, turn, timer, cause)
+                _move_deadline(match, turn, timer, cause)
 
 
 def add_time(
-    table: Table, turn: Turn, more: timedelta, cause: Cause, giver: int | None = None
+    match: MatchContext, turn: Turn, more: timedelta, cause: Cause, giver: int | None = None
 ) -> None:
     turn.extra += more.total_seconds()
-    _move_deadline(table, turn, Timer.of(table, turn), cause, giver)
+    _move_deadline(match, turn, Timer.of(match, turn), cause, giver)
 
 
-def may_give(table: Table, giver: Seat, turn: Turn) -> bool:
+def may_give(match: MatchContext, giver: Seat, turn: Turn) -> bool:
     given = select(ClockChange.id).where(ClockChange.turn_id == turn.id)
     is_opponent = is_playing(giver) and giver.id != turn.seat_id and needs_player(turn)
     return (
         is_opponent
-        and not table.session.exec(given.where(col(ClockChange.giver) == giver.number)).first()
+        and not match.session.exec(given.where(col(ClockChange.giver) == giver.number)).first()
     )
 
 
-def give_a_day(table: Table, giver: Seat, turn_id: int) -> None:
-    turn = next((turn for turn in table.turns.values() if turn.id == turn_id), None)
+def give_a_day(match: MatchContext, giver: Seat, turn_id: int) -> None:
+    turn = next((turn for turn in match.turns.values() if turn.id == turn_id), None)
     if turn is None or not needs_player(turn):
         raise RefusedError(_("That turn is already over, so no time was given."))
-    if may_give(table, giver, turn):
-        add_time(table, turn, GIFT, Cause.GIFT, giver.number)
+    if may_give(match, giver, turn):
+        add_time(match, turn, GIFT, Cause.GIFT, giver.number)
 
 
-def _habits(table: Table, turn: Turn) -> dict[str, Any]:
-    player = table.player(table.seat_of(turn))
+def _habits(match: MatchContext, turn: Turn) -> dict[str, Any]:
+    player = match.player(match.seat_of(turn))
     return (
         {name: getattr(player, name) for name in ("zone", "quiet_from", "quiet_until")}
         if player
@@ -136,15 +136,15 @@ def _habits(table: Table, turn: Turn) -> dict[str, Any]:
 
 
 def _move_deadline(
-    table: Table, turn: Turn, timer: Timer, cause: Cause, giver: int | None = None
+    match: MatchContext, turn: Turn, timer: Timer, cause: Cause, giver: int | None = None
 ) -> None:
-    now, deadline, told = table.now, timer.deadline, turn.told_deadline
+    now, deadline, told = match.now, timer.deadline, turn.told_deadline
     change = ClockChange(turn_id=turn.id, cause=cause, giver=giver, at=now, deadline=deadline)
-    table.session.add(change)
+    match.session.add(change)
     if turn.started_at is None:
         return
     # Restarting a server moves every deadline by a minute, which is not worth a mail to everyone.
-    is_outage = cause == Cause.SITE and not any(h.extra for h in table.halts(turn.opened_at))
+    is_outage = cause == Cause.SITE and not any(h.extra for h in match.halts(turn.opened_at))
     least = min(_WORTH_A_MAIL, timer.given / 10) if is_outage else timedelta()
     announced = deadline is not None and (told is None or abs(deadline - told) > least)
     reminder = timer.when_left(timer.given * REMINDER_SHARE)
@@ -154,5 +154,5 @@ def _move_deadline(
     turn.deadline, turn.remind_at = deadline, reminder
     if announced:
         turn.told_deadline = deadline
-        table.session.flush()
-        table.notify(table.seat_of(turn), NoticeKind.DEADLINE, change.id, turn, change=change.id)
+        match.session.flush()
+        match.notify(match.seat_of(turn), NoticeKind.DEADLINE, change.id, turn, change=change.id)

@@ -29,7 +29,7 @@ def start_trial(site: Site, game: str, name: str, zone: str) -> Player:
         introduce(player, name, zone)
         player.member = True
         terms = Terms(game, ClockTerms.parse(DEFAULT_CLOCK))
-        table = lay_table(site, session, terms, [player, *[None] * (seats - 1)], player)
-        begin(table)
-    play_bots(site, table.match.id)
+        match = lay_table(site, session, terms, [player, *[None] * (seats - 1)], player)
+        begin(match)
+    play_bots(site, match.id)
     return player

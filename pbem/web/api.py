@@ -10,9 +10,9 @@ from pbem.accounts.api_tokens import holder_of
 from pbem.display.plain_data import match_for
 from pbem.games.moves import RuleError
 from pbem.matches.bots import carry_on
+from pbem.matches.context import MatchContext, reading
 from pbem.matches.listing import current_seats
 from pbem.matches.moving import OutdatedError, play_moves
-from pbem.matches.table import Table, reading
 from pbem.matches.timing import needs_player
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.tables import Player, Via
@@ -32,40 +32,40 @@ def turns() -> dict[str, Any]:
     with site().db.reading() as db:
         caller = _caller(db)
         waiting = (
-            table
-            for table, seat in current_seats(db, caller.id, site().now())
-            if (turn := table.turns.get(seat.number)) and needs_player(turn)
+            match
+            for match, seat in current_seats(db, caller.id, site().now())
+            if (turn := match.turns.get(seat.number)) and needs_player(turn)
         )
-        return {"turns": [match_for(table, caller) for table in waiting]}
+        return {"turns": [match_for(match, caller) for match in waiting]}
 
 
 @blueprint.get("/matches/<match_id>")
 def show(match_id: str) -> dict[str, Any]:
     with site().db.reading() as db:
         caller = _caller(db)
-        return match_for(Table.load(db, match_id, site().now()), caller)
+        return match_for(MatchContext.load(db, match_id, site().now()), caller)
 
 
 @blueprint.post("/matches/<match_id>/moves")
 def move(match_id: str) -> dict[str, Any]:
     body = _body()
     with site().db.moving() as db:
-        caller, table = _caller(db), Table.load(db, match_id, site().now(), lock=True)
-        seat = next((seat for seat in table.seats if seat.player_id == caller.id), None)
+        caller, match = _caller(db), MatchContext.load(db, match_id, site().now(), lock=True)
+        seat = next((seat for seat in match.seats if seat.player_id == caller.id), None)
         if not (type(body.get("step")) is int and isinstance(body.get("move"), str)):
             _fail(400, 'send JSON such as {"step": 17, "move": "take 1"}')
         if seat is None:
             _fail(403, "you have no seat in this match")
         try:
-            if body["step"] != table.match.step:
-                _fail(409, f"the match is at step {table.match.step}")
-            play_moves(table, seat.number, body["step"], [table.game.parse(body["move"])], Via.API)
+            if body["step"] != match.step:
+                _fail(409, f"the match is at step {match.step}")
+            play_moves(match, seat.number, body["step"], [match.game.parse(body["move"])], Via.API)
         except OutdatedError:
             _fail(409, "your seat has nothing to answer")
         except RuleError as error:
             _fail(422, str(error))
-        answer = match_for(table, caller)
-    if carry_on(site(), table):
+        answer = match_for(match, caller)
+    if carry_on(site(), match):
         # The move stands even if the database is lost now, so its maker must hear that.
         with suppress(*PASSING_FAULTS), reading(site(), match_id) as later:
             answer = match_for(later, caller)

@@ -34,8 +34,8 @@ def show(token: str, error: RefusedError | None = None) -> str:
             left=absence.days_left(db, player, today.year, now),
             booked=vacations(db, player, now),
             unpausable=[
-                (match_title(table, seat.number), table.match.vacation_until)
-                for table, seat in absence.unpausable(db, player, now)
+                (match_title(match, seat.number), match.row.vacation_until)
+                for match, seat in absence.unpausable(db, player, now)
             ],
             error=error,
         )

@@ -26,15 +26,15 @@ blueprint = Blueprint("between_turns", __name__, url_prefix="/s/<token>")
 @signed
 def plan(token: str) -> Page:
     def save(access: Access) -> str:
-        table, seat = access.table, access.seat
+        match, seat = access.match, access.seat
         moves = read_all(
-            "\n".join(request.form.getlist("plan")), Perspective.of(table, seat.number)
+            "\n".join(request.form.getlist("plan")), Perspective.of(match, seat.number)
         )
         if _has_moved_since(access, step := number_in("step")):
             raise RefusedError(
                 _("You have moved since that page was shown, so your plan was not saved.")
             )
-        leave_plan(table, seat, moves, min(step, table.match.step))
+        leave_plan(match, seat, moves, min(step, match.step))
         return _("Your plan is saved.") if moves else _("Your plan is cleared.")
 
     return _act(token, save)
@@ -44,7 +44,7 @@ def plan(token: str) -> Page:
 @signed
 def say(token: str) -> Page:
     def save(access: Access) -> str:
-        talk.say(access.table, access.seat, request.form.get("text", ""))
+        talk.say(access.match, access.seat, request.form.get("text", ""))
         return _("The others will get your message with their next turn.")
 
     return _act(token, save)
@@ -56,8 +56,8 @@ def mute(token: str) -> Page:
     def save(access: Access) -> str:
         muted = "mute" in request.form
         number = number_in("mute" if muted else "unmute")
-        seats = (seat for seat in access.table.seats if seat.number == number)
-        other = next(map(access.table.player, seats), None) or abort(400)
+        seats = (seat for seat in access.match.seats if seat.number == number)
+        other = next(map(access.match.player, seats), None) or abort(400)
         talk.set_muted(access.player, other, muted)
         return _("Saved.")
 
@@ -68,7 +68,7 @@ def mute(token: str) -> Page:
 @signed
 def give_a_day(token: str) -> Page:
     def give(access: Access) -> str:
-        timing.give_a_day(access.table, access.seat, number_in("turn"))
+        timing.give_a_day(access.match, access.seat, number_in("turn"))
         return _("You have given a day.")
 
     return _act(token, give)
@@ -84,12 +84,12 @@ def sign_in(token: str) -> Page:
 
 
 def _has_moved_since(access: Access, step: int) -> bool:
-    table, seat, card = access.table, access.seat, request.form.get("card")
+    match, seat, card = access.match, access.seat, request.form.get("card")
     if not card:
         return seat.seen_step > step
-    if step == table.match.step:
-        return seat.number in table.turns and table.turns[seat.number].sealed_move != card
-    revealed = (entry.body for entry in table.log()[step : step + len(table.seats)])
+    if step == match.step:
+        return seat.number in match.turns and match.turns[seat.number].sealed_move != card
+    revealed = (entry.body for entry in match.log()[step : step + len(match.seats)])
     return seat.seen_step > step or {"seat": seat.number, "move": card} not in revealed
 
 

@@ -5,23 +5,23 @@ from flask import abort, render_template
 from pbem.display.history import frames
 from pbem.display.perspective import match_title
 from pbem.display.story import Story
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.web.boards import board_svg
 from pbem.web.context import number_in
 
 
-def history_page(table: Table, number: int | None, back: str) -> str:
-    boards = frames(table, number) or abort(404)
+def history_page(match: MatchContext, number: int | None, back: str) -> str:
+    boards = frames(match, number) or abort(404)
     shown = min(max(number_in("board", len(boards)), 1), len(boards))
     frame = boards[shown - 1]
     earlier = boards[shown - 2].step if shown > 1 else 0
     return render_template(
         "pages/history.html",
-        title=match_title(table, number),
+        title=match_title(match, number),
         shown=shown,
         count=len(boards),
         perspective=frame.perspective,
         board=board_svg(frame.perspective),
-        told=Story.of(table, number).between(earlier, frame.step),
+        told=Story.of(match, number).between(earlier, frame.step),
         back=back,
     )

@@ -11,8 +11,8 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.careers import leagues_of
 from pbem.matches.access import seat_token
+from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import FINISHED_A_PAGE, current_seats, finished_seats
-from pbem.matches.table import Table, is_playing
 from pbem.matches.timing import needs_player
 from pbem.store.tables import Answer, Player, Seat, Status
 from pbem.store.tokens import Purpose
@@ -45,11 +45,11 @@ def show() -> Page:
     )
 
 
-def _listed(player: Player, table: Table, seat: Seat) -> Listed:
-    if table.match.status == Status.OPEN:
-        return _open_match(player, table, seat)
-    title, url = match_title(table, seat.number), seat_url(player, seat)
-    turn = table.turns.get(seat.number)
+def _listed(player: Player, match: MatchContext, seat: Seat) -> Listed:
+    if match.row.status == Status.OPEN:
+        return _open_match(player, match, seat)
+    title, url = match_title(match, seat.number), seat_url(player, seat)
+    turn = match.turns.get(seat.number)
     if turn and needs_player(turn):
         if turn.deadline is None:
             return Listed(title, _("It’s your turn"), url, urgent=True)
@@ -57,18 +57,18 @@ def _listed(player: Player, table: Table, seat: Seat) -> Listed:
         return Listed(
             title, _("Your turn, until %(deadline)s", deadline=deadline), url, urgent=True
         )
-    if not table.running:
-        return Listed(title, verdict(table, seat.number), url)
+    if not match.running:
+        return Listed(title, verdict(match, seat.number), url)
     if not is_playing(seat):
         return Listed(title, _("You have left this match"), url)
-    return Listed(title, _("Waiting for %(names)s", names=awaited_names(table)), url)
+    return Listed(title, _("Waiting for %(names)s", names=awaited_names(match)), url)
 
 
-def _open_match(player: Player, table: Table, seat: Seat) -> Listed:
+def _open_match(player: Player, match: MatchContext, seat: Seat) -> Listed:
     if seat.answer == Answer.INVITED:
         url = url_for(
             "invitations.show", token=seat_token(site(), player, seat, Purpose.INVITATION)
         )
-        return Listed(table.game.title, _("You are invited"), url, urgent=True)
-    url = url_for("hosting.lobby", match_id=table.match.id)
-    return Listed(table.game.title, _("Waiting for everyone to accept"), url)
+        return Listed(match.game.title, _("You are invited"), url, urgent=True)
+    url = url_for("hosting.lobby", match_id=match.id)
+    return Listed(match.game.title, _("Waiting for everyone to accept"), url)

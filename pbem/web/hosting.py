@@ -7,7 +7,7 @@ from pbem.language import _
 from pbem.matches import invitations
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
-from pbem.matches.table import Table, changing, reading
+from pbem.matches.context import MatchContext, changing, reading
 from pbem.players.contacts import read_contact, read_contacts
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Status
@@ -49,17 +49,17 @@ def create() -> Page:
 @blueprint.get("/matches/<match_id>")
 def lobby(match_id: str, error: RefusedError | None = None) -> str:
     player = signed_in_player()
-    with reading(site(), match_id) as table:
-        seat = next((seat for seat in table.seats if seat.player_id == player.id), None)
+    with reading(site(), match_id) as match:
+        seat = next((seat for seat in match.seats if seat.player_id == player.id), None)
         if seat is None:
             abort(404)
-        if table.match.started_at:
+        if match.row.started_at:
             abort(redirect(seat_url(player, seat), 303))
         return render_template(
             "pages/lobby.html",
-            table=table,
+            match=match,
             guest_name=invitations.guest_name,
-            hosting=table.match.host_id == player.id and table.match.status == Status.OPEN,
+            hosting=match.row.host_id == player.id and match.row.status == Status.OPEN,
             error=error,
         )
 
@@ -68,29 +68,29 @@ def lobby(match_id: str, error: RefusedError | None = None) -> str:
 def arrange(match_id: str) -> Page:
     host = signed_in_player()
     try:
-        with changing(site(), match_id) as table:
-            if table.match.host_id != host.id:
+        with changing(site(), match_id) as match:
+            if match.row.host_id != host.id:
                 abort(404)
-            done = _arrange(table, request.form.get("act"))
+            done = _arrange(match, request.form.get("act"))
     except RefusedError as error:
         return lobby(match_id, error), refusal_status(error)
-    carry_on(site(), table)
+    carry_on(site(), match)
     flash(done)
     return see_other("hosting.lobby", match_id=match_id)
 
 
-def _arrange(table: Table, act: str | None) -> str:
+def _arrange(match: MatchContext, act: str | None) -> str:
     if act == "cancel":
-        invitations.cancel(table)
+        invitations.cancel(match)
         return _("The match is called off.")
-    seat = next((seat for seat in table.seats if seat.number == number_in("seat")), None)
+    seat = next((seat for seat in match.seats if seat.number == number_in("seat")), None)
     if seat is None or act not in ("remind", "bot", "replace"):
         abort(400)
     if act == "remind":
-        invitations.remind(table, seat)
+        invitations.remind(match, seat)
         return _("The reminder is on its way.")
     if act == "bot":
-        invitations.replace(table, seat, None)
+        invitations.replace(match, seat, None)
         return _("A bot has taken the seat.")
-    invitations.replace(table, seat, read_contact(request.form.get("friend", "")))
+    invitations.replace(match, seat, read_contact(request.form.get("friend", "")))
     return _("The invitation is on its way.")

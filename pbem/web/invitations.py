@@ -20,16 +20,16 @@ blueprint = Blueprint("invitations", __name__, url_prefix="/i/<token>")
 @blueprint.get("")
 def show(token: str, error: RefusedError | None = None) -> Page:
     with looking(Purpose.INVITATION, token) as access:
-        table = access.table
-        if access.seat.answer == Answer.ACCEPTED or table.match.status != Status.OPEN:
+        match = access.match
+        if access.seat.answer == Answer.ACCEPTED or match.row.status != Status.OPEN:
             return redirect(seat_url(access.player, access.seat), 303)
         page = render_template(
             "pages/invitation.html",
-            table=table,
-            guest_name=invitations.guest_name(table, access.seat),
+            match=match,
+            guest_name=invitations.guest_name(match, access.seat),
             player=access.player,
-            host=table.session.get_one(Player, table.match.host_id),
-            length=likely_length(table),
+            host=match.session.get_one(Player, match.row.host_id),
+            length=likely_length(match),
             token=token,
             error=error,
         )
@@ -49,7 +49,7 @@ def accept(token: str) -> Page:
                     request.form.get("zone", player.zone),
                     request.form.get("language"),
                 )
-            invitations.accept(access.table, access.seat, player)
+            invitations.accept(access.match, access.seat, player)
     except BadLinkError:
         raise
     except RefusedError as error:
@@ -60,7 +60,7 @@ def accept(token: str) -> Page:
 @blueprint.post("/decline")
 def decline(token: str) -> Page:
     with acting(Purpose.INVITATION, token) as access:
-        invitations.decline(access.table, access.seat)
+        invitations.decline(access.match, access.seat)
     return message_page(_("Another time, then"), _("You have no seat in this match now."))
 
 
@@ -78,7 +78,7 @@ def refuse(token: str) -> Page:
         claim_of(db, Purpose.INVITATION, token).holder.refuses_invitations = True
     with suppress(RefusedError), acting(Purpose.INVITATION, token) as access:
         if access.seat.answer == Answer.INVITED:
-            invitations.decline(access.table, access.seat)
+            invitations.decline(access.match, access.seat)
     return refusal_done()
 
 

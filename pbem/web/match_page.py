@@ -16,10 +16,10 @@ from pbem.games.dice import seed_hash
 from pbem.language import _
 from pbem.matches import reports
 from pbem.matches.access import Access, seat_token
+from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, has_rematch
 from pbem.matches.listing import current_seats
 from pbem.matches.plans import Plan
-from pbem.matches.table import Table
 from pbem.matches.talk import remarks
 from pbem.matches.timing import Timer, may_give, needs_player
 from pbem.store.errors import RefusedError
@@ -36,11 +36,11 @@ def seat_page(
     access: Access, moved: int | None = None, outdated: int | None = None, error: str | None = None
 ) -> str:
     """`moved` is the step just answered, and `outdated` the one that an old link was for."""
-    table, seat = access.table, access.seat
-    if table.match.started_at is None:
+    match, seat = access.match, access.seat
+    if match.row.started_at is None:
         invitation = seat_token(site(), access.player, seat, Purpose.INVITATION)
         return render_template(
-            "pages/lobby.html", table=table, guest_name=guest_name, invitation=invitation
+            "pages/lobby.html", match=match, guest_name=guest_name, invitation=invitation
         )
     moved = _step_in_query("moved") if moved is None else moved
     outdated = _step_in_query("outdated") if outdated is None else outdated
@@ -50,11 +50,11 @@ def seat_page(
     def pick_url(picks: Picks) -> str:
         return f"{here}?{urlencode([('pick', pick) for pick in picks])}#picked"
 
-    perspective = Perspective.of(table, seat.number)
+    perspective = Perspective.of(match, seat.number)
     tapping = Tapping.of(perspective, request.args.getlist("pick"), pick_url)
-    shared = _shared(table, seat.number, access.player.zone)
+    shared = _shared(match, seat.number, access.player.zone)
     since = next(step for step in (outdated, moved, seat.seen_step) if step is not None)
-    turn = table.turns.get(seat.number)
+    turn = match.turns.get(seat.number)
     return render_template(
         "pages/seat.html",
         **shared,
@@ -73,8 +73,8 @@ def seat_page(
         outdated=outdated is not None,
         error=error,
         already_made=moved is not None and outdated is not None,
-        has_rematch=has_rematch(table),
-        offers_rematch=not table.running and has_opponents_left(table, seat),
+        has_rematch=has_rematch(match),
+        offers_rematch=not match.running and has_opponents_left(match, seat),
         **_between_turns(access, perspective),
         onward=moved is not None and not (turn and needs_player(turn)) and _onward(access),
         record_url=url_for("seats.record", token=token),
@@ -82,70 +82,70 @@ def seat_page(
     )
 
 
-def spectator_page(table: Table) -> str:
-    perspective, visitor = Perspective.of(table, None), current_player()
+def spectator_page(match: MatchContext) -> str:
+    perspective, visitor = Perspective.of(match, None), current_player()
     return render_template(
         "pages/match.html",
-        **_shared(table, None, visitor.zone if visitor else "UTC"),
+        **_shared(match, None, visitor.zone if visitor else "UTC"),
         perspective=perspective,
         board=board_svg(perspective),
-        banner=spectator_banner(table),
-        record_url=url_for("public.record", key=table.match.spectator_key),
-        history_url=url_for("public.history", key=table.match.spectator_key),
+        banner=spectator_banner(match),
+        record_url=url_for("public.record", key=match.row.spectator_key),
+        history_url=url_for("public.history", key=match.row.spectator_key),
     )
 
 
-def record_download(table: Table) -> Response:
-    if table.match.status != Status.OVER:
+def record_download(match: MatchContext) -> Response:
+    if match.row.status != Status.OVER:
         raise RefusedError(
             _("The record shows every hidden card, so you get it when the match is over.")
         )
-    name = f"{table.match.game}-{table.match.id}.json"
+    name = f"{match.row.game}-{match.id}.json"
     return Response(
-        json.dumps(reports.record(table)) + "\n",
+        json.dumps(reports.record(match)) + "\n",
         mimetype="application/json",
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )
 
 
-def _shared(table: Table, number: int | None, zone: str) -> dict[str, object]:
+def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, object]:
     return {
-        "table": table,
-        "title": match_title(table, number),
-        "story": Story.of(table, number),
-        "standings": standings(table, number),
+        "table": match,
+        "title": match_title(match, number),
+        "story": Story.of(match, number),
+        "standings": standings(match, number),
         "zone": zone,
-        "seed_hash": seed_hash(table.match.seed),
-        "seed": None if table.running else table.match.seed,
+        "seed_hash": seed_hash(match.row.seed),
+        "seed": None if match.running else match.row.seed,
     }
 
 
 def _between_turns(access: Access, perspective: Perspective) -> dict[str, object]:
-    table, seat, turn = access.table, access.seat, access.table.turns.get(access.seat.number)
+    match, seat, turn = access.match, access.seat, access.match.turns.get(access.seat.number)
     on_the_move = turn is not None and needs_player(turn)
-    may_plan = table.running and not seat.left and not on_the_move
-    timer = Timer.of(table, turn) if turn and on_the_move and turn.started_at else None
+    may_plan = match.running and not seat.left and not on_the_move
+    timer = Timer.of(match, turn) if turn and on_the_move and turn.started_at else None
     return {
         "may_plan": may_plan,
         "planned": perspective.recited(Plan.of(seat).waiting),
-        "plan_report": plan_report(seat, perspective) if table.running else [],
-        "plan_offers": plan_offers(table, seat, perspective) if may_plan else [],
+        "plan_report": plan_report(seat, perspective) if match.running else [],
+        "plan_offers": plan_offers(match, seat, perspective) if may_plan else [],
         "timer": timer,
-        "statement": timer and clock_statement(timer, table.now),
+        "statement": timer and clock_statement(timer, match.now),
         "giftable": {
-            n: other.id for n, other in table.turns.items() if may_give(table, seat, other)
+            n: other.id for n, other in match.turns.items() if may_give(match, seat, other)
         },
-        "remarks": remarks(table, access.player, _REMARKS_SHOWN),
+        "remarks": remarks(match, access.player, _REMARKS_SHOWN),
         "away_url": url_for("away.show", token=site().signer.sign(Purpose.AWAY, access.player)),
     }
 
 
 def _onward(access: Access) -> dict[str, str]:
     """Only for the account's own holder: a seat link opens no other seat."""
-    player, table = current_player(), access.table
+    player, match = current_player(), access.match
     if player is None or player.id != access.player.id:
         return {"kind": "sign-in"}
-    for other, seat in current_seats(table.session, player.id, table.now)[:1]:
+    for other, seat in current_seats(match.session, player.id, match.now)[:1]:
         if (turn := other.turns.get(seat.number)) and needs_player(turn):
             return {
                 "kind": "next",

@@ -7,7 +7,7 @@ from pbem.accounts.leaving import ban, is_deleted
 from pbem.language import _
 from pbem.mail.queue import retry
 from pbem.matches import halts
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.players.people import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.health import mail_fault
@@ -71,7 +71,7 @@ def _change(db: Session) -> None:
         if notice.status == NoticeStatus.FAILED:
             retry(db, notice, now)
     elif "match" in form:
-        Table.load(db, one_line(form["match"]), now, lock=True).match.set_aside_until = None
+        MatchContext.load(db, one_line(form["match"]), now, lock=True).row.set_aside_until = None
     else:
         player = db.get(Player, number_in("ban" if "ban" in form else "unban")) or abort(404)
         if site().settings.is_operator(player.address) or is_deleted(player):

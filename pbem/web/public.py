@@ -6,7 +6,7 @@ from sqlmodel import Session, select
 from pbem.display.perspective import Perspective
 from pbem.drawing.png import to_png
 from pbem.games import all_games
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.store.tables import Match
 from pbem.web.context import Page, site
 from pbem.web.history_page import history_page
@@ -46,8 +46,8 @@ def history(key: str) -> Page:
         return history_page(_watched(db, key), None, url_for("public.watch", key=key))
 
 
-def _watched(db: Session, key: str) -> Table:
-    match = db.exec(select(Match).where(Match.spectator_key == key)).first()
-    if match is None or match.started_at is None:
+def _watched(db: Session, key: str) -> MatchContext:
+    row = db.exec(select(Match).where(Match.spectator_key == key)).first()
+    if row is None or row.started_at is None:
         abort(404)
-    return Table(db, match, site().now())
+    return MatchContext(db, row, site().now())

@@ -41,7 +41,7 @@ def show(token: str) -> Page:
 def move_by_form(token: str) -> Page:
     def chosen(access: Access) -> tuple[int, list[Move]]:
         texts = [text for text in request.form.getlist("move") if text.strip()]
-        return number_in("step"), [access.table.game.parse(text) for text in texts]
+        return number_in("step"), [access.match.game.parse(text) for text in texts]
 
     return _move(Purpose.SEAT, token, Via.FORM, chosen)
 
@@ -49,21 +49,21 @@ def move_by_form(token: str) -> Page:
 @blueprint.get("/m/<token>")
 def confirm_move(token: str) -> Page:
     with looking(Purpose.MOVE, token) as access:
-        table, number = access.table, access.seat.number
-        perspective = Perspective.of(table, number)
+        match, number = access.match, access.seat.number
+        perspective = Perspective.of(match, number)
         assert access.step is not None
         assert access.move is not None
-        if access.step != table.match.step or access.move not in perspective.legal:
-            made = was_played(table, number, access.step, [access.move])
+        if access.step != match.step or access.move not in perspective.legal:
+            made = was_played(match, number, access.step, [access.move])
             return seat_page(access, moved=access.step if made else None, outdated=access.step)
-        sealed = table.turns[number].sealed_move
+        sealed = match.turns[number].sealed_move
         return render_template(
             "pages/move.html",
-            title=match_title(table, number),
+            title=match_title(match, number),
             offer=Offer.of(perspective, access.move),
-            replaces=sealed and perspective.explain(table.game.parse(sealed)),
+            replaces=sealed and perspective.explain(match.game.parse(sealed)),
             perspective=perspective,
-            board=board_svg(perspective, picked=table.game.choices(access.move)),
+            board=board_svg(perspective, picked=match.game.choices(access.move)),
             back=seat_url(access.player, access.seat),
         )
 
@@ -87,9 +87,9 @@ def _move(
         with acting(purpose, token, moves=True) as access:
             step, moves = read(access)
             # The second half of a double click lands where the first did.
-            if was_played(access.table, access.seat.number, step, moves):
+            if was_played(access.match, access.seat.number, step, moves):
                 return _land(access, moved=step)
-            played, why_not = play_moves(access.table, access.seat.number, step, moves, via)
+            played, why_not = play_moves(access.match, access.seat.number, step, moves, via)
     except OutdatedError:
         with looking(purpose, token) as access:
             return _land(access, outdated=step)
@@ -112,12 +112,12 @@ def _land(access: Access, **query: int) -> Page:
 @blueprint.get("/s/<token>/resign")
 def confirm_resignation(token: str) -> Page:
     with looking(Purpose.SEAT, token) as access:
-        if not access.table.running or access.seat.left:
+        if not access.match.running or access.seat.left:
             return _land(access)
         return render_template(
             "pages/confirm.html",
             heading=_(
-                "Resign from %(match)s?", match=match_title(access.table, access.seat.number)
+                "Resign from %(match)s?", match=match_title(access.match, access.seat.number)
             ),
             text=_(
                 "You will be placed last, and you can’t take it back. "
@@ -132,14 +132,14 @@ def confirm_resignation(token: str) -> Page:
 def resign(token: str) -> Page:
     with acting(Purpose.SEAT, token) as access:
         if not access.seat.left:
-            leaving.resign(access.table, access.seat)
+            leaving.resign(access.match, access.seat)
     return _land(access)
 
 
 @blueprint.post("/s/<token>/rematch")
 def rematch(token: str) -> Page:
     with acting(Purpose.SEAT, token) as access:
-        match_id = invitations.offer_rematch(site(), access.table, access.seat)
+        match_id = invitations.offer_rematch(site(), access.match, access.seat)
     play_bots(site(), match_id)
     site().wake_sender()
     # A link opens one seat only, so the new one is reached by mail or by signing in.
@@ -153,10 +153,10 @@ def rematch(token: str) -> Page:
 @blueprint.get("/s/<token>/record")
 def record(token: str) -> Page:
     with looking(Purpose.SEAT, token) as access:
-        return record_download(access.table)
+        return record_download(access.match)
 
 
 @blueprint.get("/s/<token>/history")
 def history(token: str) -> Page:
     with looking(Purpose.SEAT, token) as access:
-        return history_page(access.table, access.seat.number, url_for("seats.show", token=token))
+        return history_page(access.match, access.seat.number, url_for("seats.show", token=token))

@@ -27,7 +27,7 @@ def acting(purpose: Purpose, token: str, moves: bool = False) -> Iterator[Access
         access = open_seat(site(), db, purpose, token, lock=True)
         speak_for(access.player)
         yield access
-    carry_on(site(), access.table)
+    carry_on(site(), access.match)
 
 
 def claim_of(db: Session, purpose: Purpose, token: str) -> Claim:

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 from pbem.games import all_games
-from pbem.matches.table import reading
+from pbem.matches.context import reading
 from scripts.bench.tools import Cost, copies, load, originals, real_world, report, timed
 from tests.support.servers import Server
 
@@ -43,8 +43,8 @@ def loading() -> None:
 
             def cost(match):
                 def load_it():
-                    with reading(world.site, match.id) as table:
-                        return table.seats, table.turns, table.state
+                    with reading(world.site, match.id) as context:
+                        return context.seats, context.turns, context.state
 
                 return timed(load_it, 500)
 

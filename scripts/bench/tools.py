@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 from sqlmodel import func, select
 
 from pbem.games import all_games
-from pbem.matches.table import changing
+from pbem.matches.context import changing
 from pbem.matches.timing import start_clock
 from pbem.store.notices import drop_calls
 from pbem.store.tables import ApiToken, LogEntry, Match, Notice, Player, Seat, Turn
@@ -83,10 +83,10 @@ def originals(world, moves=range(20, 30)):
             match = world.start("Ada", "Ben", game=key, clock="300d")
             for _move in range(count):
                 match.move_well()
-            with changing(world.site, match.id) as table:
-                for turn in table.turns.values():
-                    start_clock(table, turn)
-                    drop_calls(table.session, turn.id, table.now)
+            with changing(world.site, match.id) as context:
+                for turn in context.turns.values():
+                    start_clock(context, turn)
+                    drop_calls(context.session, turn.id, context.now)
             yield match
 
 

@@ -6,7 +6,7 @@ from sqlmodel import select
 from pbem.games import all_games
 from pbem.games.records import verify
 from pbem.leagues.ratings import leaderboard, shown
-from pbem.matches.table import changing
+from pbem.matches.context import changing
 from pbem.store.tables import Notice, NoticeStatus
 from tests.support.league import CAST, League
 from tests.support.world import address
@@ -23,8 +23,8 @@ def league_mail(world):
 def forfeit(world, match, name):
     while not match.seat(name)["left"]:
         match.play_until(lambda: name in match.awaited)
-        with changing(world.site, match.id) as table:
-            table.turns[match.seat(name)["seat"]].deadline = world.now
+        with changing(world.site, match.id) as context:
+            context.turns[match.seat(name)["seat"]].deadline = world.now
         world.skip()
 
 
@@ -142,8 +142,8 @@ def test_the_last_day_goes_by_the_last_full_round(world):
     (match,) = league.matches()
 
     def position():
-        with match.table() as table:
-            return table.state.round, [seat.score for seat in table.seats]
+        with match.read() as context:
+            return context.state.round, [seat.score for seat in context.seats]
 
     round_start = position()
     while (now := position())[0] < 3 or now == round_start:

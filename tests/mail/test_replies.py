@@ -11,8 +11,8 @@ from tests.support.world import address
 
 
 def own_land(match, mail):
-    with match.table() as table:
-        return next(n for n in table.state.held(1) if table.state.territories[n].room >= 3)
+    with match.read() as context:
+        return next(n for n in context.state.held(1) if context.state.territories[n].room >= 3)
 
 
 def test_a_whole_turn_in_one_reply_gets_one_answer_at_the_players_own_address(world):
@@ -122,6 +122,6 @@ def test_a_robot_that_looks_like_a_person_is_not_answered_for_ever(world):
 )
 @on_sqlite
 def test_the_names_that_the_mail_uses(world, key, text, move):
-    with world.start("Ada", "Ben", game=key).table() as table:
-        seen, seat = Perspective.of(table, 1), table.names.index("Ben") + 1
-        assert str(understand(text, seen.vocabulary, table.game.parse)) == move.format(Ben=seat)
+    with world.start("Ada", "Ben", game=key).read() as context:
+        seen, seat = Perspective.of(context, 1), context.names.index("Ben") + 1
+        assert str(understand(text, seen.vocabulary, context.game.parse)) == move.format(Ben=seat)

@@ -6,7 +6,7 @@ from pbem.drawing.png import to_png
 from pbem.games import all_games
 from pbem.games.voice import Voice
 from pbem.matches import flow
-from pbem.matches.table import changing
+from pbem.matches.context import changing
 from pbem.matches.turns import end_turns
 from pbem.store.tables import Via
 from tests.support.databases import on_sqlite
@@ -25,15 +25,15 @@ def test_the_fullest_position_fits(world, key):
     played = play_out(game, players, match.record["seed_hash"], bots=range(1, players + 1))
     late = range(len(played.log) * 3 // 4, len(played.log))
     step = max(late, key=lambda step: len(game.legal(played.states[step], 1)))
-    with changing(world.site, match.id) as table:
-        end_turns(table)
-        for entry in table.log():
-            table.session.delete(entry)
-        table.session.flush()
-        table.match.step, table.state = 0, played.states[0]
+    with changing(world.site, match.id) as context:
+        end_turns(context)
+        for entry in context.log():
+            context.session.delete(entry)
+        context.session.flush()
+        context.row.step, context.state = 0, played.states[0]
         for entry in played.log[:step]:
-            flow.append(table, entry, Via.FORM)
-        flow.run_on(table)
+            flow.append(context, entry, Via.FORM)
+        flow.run_on(context)
 
     mails = world.send()
     assert max(mail.text.count("\n- ") for mail in mails) > 50

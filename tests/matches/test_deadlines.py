@@ -52,8 +52,8 @@ def test_changing_a_sealed_card_restarts_nothing(world):
     world.skip(hours=10)
     match.move("Ada", -1)
     assert match.deadline("Ada") is None
-    with match.table() as table:
-        assert table.seat(match.seat("Ada")["seat"]).bank == (72 - 10 + 24) * 3600
+    with match.read() as context:
+        assert context.seat(match.seat("Ada")["seat"]).bank == (72 - 10 + 24) * 3600
 
 
 def test_at_the_deadline_the_bot_plays_and_the_bank_restarts_at_one_increment(world):

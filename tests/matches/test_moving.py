@@ -1,15 +1,15 @@
 import pytest
 
 from pbem.games.moves import IllegalMoveError
+from pbem.matches.context import changing
 from pbem.matches.moving import OutdatedError, play_moves
-from pbem.matches.table import changing
 from pbem.store.tables import Via
 
 
 def play(match, name, step, *moves):
     number = match.seat(name)["seat"]
-    with changing(match.world.site, match.id) as table:
-        return play_moves(table, number, step, [table.game.parse(m) for m in moves], Via.FORM)
+    with changing(match.world.site, match.id) as context:
+        return play_moves(context, number, step, [context.game.parse(m) for m in moves], Via.FORM)
 
 
 def offered(match, name, *verbs):
@@ -43,8 +43,8 @@ def test_a_listed_move_that_has_just_played_itself_is_skipped(world):
     match.play_until(lambda: offered(match, "Ada", "build") and not offered(match, "Ada", "use"))
     step, build = match.step, next(m for m in match.page("Ada").moves if m.startswith("build"))
     assert play(match, "Ada", step, build, "done") == (2, None)
-    with match.table() as table:
-        assert [entry.via for entry in table.log()[step : step + 2]] == ["form", "forced"]
+    with match.read() as context:
+        assert [entry.via for entry in context.log()[step : step + 2]] == ["form", "forced"]
 
 
 def test_the_moves_before_an_illegal_one_stand(world):

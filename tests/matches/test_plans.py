@@ -4,8 +4,8 @@ from tests.support.world import address
 
 
 def vias(match, name):
-    with match.table() as table:
-        return [e.via for e in table.log() if e.body.get("seat") == match.seat(name)["seat"]]
+    with match.read() as context:
+        return [e.via for e in context.log() if e.body.get("seat") == match.seat(name)["seat"]]
 
 
 def mails_to(name, mails):
@@ -17,9 +17,9 @@ def test_a_chain_of_planned_moves_sends_no_mail_for_the_turns_that_it_finished(w
     match = world.start("Ada", "Ben", game="conquest")
     match.play_until(lambda: match.awaited == ["Ben"])
     world.send()
-    with match.table() as table:
-        held = table.state.held(match.seat("Ada")["seat"])
-        roomy = [name for name in held if table.state.territories[name].room >= 4]
+    with match.read() as context:
+        held = context.state.held(match.seat("Ada")["seat"])
+        roomy = [name for name in held if context.state.territories[name].room >= 4]
         units = (len(held) + 1) // 2
     turns = ", ".join(f"stop, place {units} {name}" for name in roomy[:2])
     match.page("Ada").press("Save my plan", plan=turns)
@@ -78,8 +78,8 @@ def test_a_plan_lapses_at_a_new_deal(world):
     match.move("Ada").press("Save my plan", plan="pass, pass, pass")
 
     def second_round():
-        with match.table() as table:
-            return table.state.round == 2
+        with match.read() as context:
+            return context.state.round == 2
 
     match.play_until(second_round)
     assert "lapsed with the new deal" in match.page("Ada").text
@@ -89,8 +89,8 @@ def test_a_plan_stops_at_a_tile_that_has_changed_and_the_mail_says_so(world):
     match = world.start("Ada", "Ben", game="baron")
     (first,) = match.awaited
     second = "Ben" if first == "Ada" else "Ada"
-    with match.table() as table:
-        slot = next(n for n in (1, 2) if table.state.display[n - 1] != table.state.display[n])
+    with match.read() as context:
+        slot = next(n for n in (1, 2) if context.state.display[n - 1] != context.state.display[n])
     page = match.page(second)
     assert "“tak 1” is not a move" in page.press("Save my plan", plan="tak 1").error
     page.press("Save my plan", plan=f"take {slot}, lay ruin Y25")

@@ -112,8 +112,8 @@ def test_a_two_day_outage_costs_nobody_a_second(world):
     assert [mail.kind for mail in world.send()] == ["deadline"] * 2
     assert "Credited 2 days Used 5 hours" in match.page("Ada").text
     match.move("Ada")
-    with match.table() as table:
-        assert table.seat(match.seat("Ada")["seat"]).bank == (20 - 5 + 1) * 3600
+    with match.read() as context:
+        assert context.seat(match.seat("Ada")["seat"]).bank == (20 - 5 + 1) * 3600
 
 
 def test_a_system_clock_that_jumps_ahead_and_back_harms_nobody_and_stalls_nothing(world):
@@ -173,8 +173,8 @@ def test_a_last_move_a_gift_and_two_sweeps_at_once_give_one_outcome(world, order
         list(pool.map(lambda act: (together.wait(), act()), acts[order:] + acts[:order]))
 
     missed = match.seat(late)["misses"]
-    with match.table() as table:
-        assert {entry.via for entry in table.log()[2:]} - {"forced"} == {
+    with match.read() as context:
+        assert {entry.via for entry in context.log()[2:]} - {"forced"} == {
             "timeout" if missed else "form"
         }
     mails = world.send()

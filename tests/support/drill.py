@@ -15,8 +15,8 @@ from pbem.games import all_games
 from pbem.games.log import apply_entry
 from pbem.matches.checking import check_all
 from pbem.matches.clock import ClockTerms, Terms
+from pbem.matches.context import reading
 from pbem.matches.starting import start_at_once
-from pbem.matches.table import reading
 from pbem.players.contacts import Contact
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
@@ -79,8 +79,8 @@ class Drill:
     def _top_up(self):
         running = 0
         for match_id in self.matches:
-            with reading(self.site, match_id) as table:
-                running += table.running
+            with reading(self.site, match_id) as context:
+                running += context.running
         people = [Contact(address(name), name) for name in PLAYERS]
         for key in islice(cycle(all_games()), MATCHES_AT_ONCE - running):
             bots = [None] * min(1, all_games()[key].player_counts[-1] - len(people))
@@ -155,9 +155,12 @@ class Drill:
             if m.kind == "turn"
         }
         for match_id in self.matches:
-            with reading(self.site, match_id) as table:
-                for turn in (table.turns[number] for number in table.awaited):
-                    player, wanted = table.player(table.seat_of(turn)), f"your turn {turn.number} "
+            with reading(self.site, match_id) as context:
+                for turn in (context.turns[number] for number in context.awaited):
+                    player, wanted = (
+                        context.player(context.seat_of(turn)),
+                        f"your turn {turn.number} ",
+                    )
                     if not player or not any(
                         (match, to) == (match_id, player.address) and wanted in f"{subject} "
                         for match, to, subject in had
@@ -169,26 +172,26 @@ class Drill:
         assert [fault for _match_id, fault in check_all(self.site) if fault] == []
         assert set(self.ledger.statuses) <= {0, 200, 409, 503}
         for match_id in self.matches:
-            with reading(self.site, match_id) as table:
-                self._audit_match(table)
+            with reading(self.site, match_id) as context:
+                self._audit_match(context)
         self.site.db.close()
         return Counter(self.ledger.statuses)
 
-    def _audit_match(self, table):
-        stored, state, first_sealed = {}, table.first_state(), None
-        for entry in table.log():
-            is_sealed = table.game.sealed(state)
+    def _audit_match(self, context):
+        stored, state, first_sealed = {}, context.first_state(), None
+        for entry in context.log():
+            is_sealed = context.game.sealed(state)
             first_sealed = (first_sealed or entry.step) if is_sealed else None
             if entry.via == "api":
-                key = table.match.id, first_sealed or entry.step, entry.body["seat"]
+                key = context.id, first_sealed or entry.step, entry.body["seat"]
                 assert key not in stored, "a reveal happened twice"
                 stored[key] = entry.body["move"], is_sealed
-            state, _events = apply_entry(table.game, state, entry.body)
-        for number, turn in table.turns.items():
+            state, _events = apply_entry(context.game, state, entry.body)
+        for number, turn in context.turns.items():
             if turn.sealed_via == "api":
-                stored[table.match.id, table.match.step, number] = turn.sealed_move, True
+                stored[context.id, context.step, number] = turn.sealed_move, True
         ledger = self.ledger
-        assert {key for key in ledger.acknowledged if key[0] == table.match.id} <= set(stored), (
+        assert {key for key in ledger.acknowledged if key[0] == context.id} <= set(stored), (
             "a move was lost"
         )
         for key, (move, is_sealed) in stored.items():

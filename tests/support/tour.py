@@ -150,9 +150,9 @@ def _next_turn_mail(world, match, turn):
     """Plays on to that turn of Ada's."""
 
     def reached():
-        with match.table() as table:
-            seat = table.seat(table.names.index("Ada") + 1)
-            return seat.turns >= turn and seat.number in table.awaited
+        with match.read() as context:
+            seat = context.seat(context.names.index("Ada") + 1)
+            return seat.turns >= turn and seat.number in context.awaited
 
     while not reached():
         match.move_well()

@@ -13,10 +13,10 @@ from pbem.matches import reports
 from pbem.matches.access import seat_token
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
+from pbem.matches.context import changing, reading
 from pbem.matches.halts import note_beat
 from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
-from pbem.matches.table import changing, reading
 from pbem.players.contacts import Contact
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
@@ -144,18 +144,18 @@ class Match:
         self.world = world
         self.id = match_id
 
-    def table(self):
+    def read(self):
         return reading(self.world.site, self.id)
 
     @property
     def summary(self):
-        with self.table() as table:
-            return reports.summary(table, with_addresses=True)
+        with self.read() as context:
+            return reports.summary(context, with_addresses=True)
 
     @property
     def record(self):
-        with self.table() as table:
-            return reports.record(table)
+        with self.read() as context:
+            return reports.record(context)
 
     @property
     def step(self):
@@ -173,9 +173,9 @@ class Match:
         return deadline and datetime.fromisoformat(deadline)
 
     def seat_url(self, name):
-        with self.table() as table:
-            seat = table.seat(table.names.index(name) + 1)
-            return f"/s/{seat_token(self.world.site, table.player(seat), seat)}"
+        with self.read() as context:
+            seat = context.seat(context.names.index(name) + 1)
+            return f"/s/{seat_token(self.world.site, context.player(seat), seat)}"
 
     def page(self, name):
         return self.world.open(self.seat_url(name))
@@ -187,17 +187,17 @@ class Match:
 
     def good_move(self):
         """A seat that is awaited, and what the bot would play there."""
-        with self.table() as table:
-            game, number = table.game, table.awaited[-1]
-            view, legal = game.view(table.state, number), game.legal(table.state, number)
-            return number, game.bot(view, legal, Dice("good", table.match.step))
+        with self.read() as context:
+            game, number = context.game, context.awaited[-1]
+            view, legal = game.view(context.state, number), game.legal(context.state, number)
+            return number, game.bot(view, legal, Dice("good", context.step))
 
     def move_well(self):
         """Quickly, with no page."""
         number, move = self.good_move()
-        with changing(self.world.site, self.id) as table:
-            play_moves(table, number, table.match.step, [move], Via.FORM)
-        carry_on(self.world.site, table)
+        with changing(self.world.site, self.id) as context:
+            play_moves(context, number, context.step, [move], Via.FORM)
+        carry_on(self.world.site, context)
 
     def seal_all(self):
         for name in self.awaited:

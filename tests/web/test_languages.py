@@ -99,8 +99,8 @@ def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
     ],
 )
 def test_german_as_people_write_it(world, key, reply, moves):
-    with world.start("Ada", "Ben", game=key).table() as table, speaking("de"):
-        seen = replace(Perspective.of(table, 1), voice=Voice(1, ("Ada", "Ben")))
+    with world.start("Ada", "Ben", game=key).read() as context, speaking("de"):
+        seen = replace(Perspective.of(context, 1), voice=Voice(1, ("Ada", "Ben")))
         assert "|".join(map(str, read_wishes(reply.splitlines(), seen).moves)) == moves
 
 

@@ -41,8 +41,8 @@ def test_a_double_click_makes_one_move(world):
     with ThreadPoolExecutor(4) as pool:
         pages = list(pool.map(lambda _n: world.browser().post(link), range(4)))
     assert {page.url.partition("?")[2] for page in pages} == {f"moved={step}"}
-    with match.table() as table:
-        assert [entry.via for entry in table.log()].count("link") == 1
+    with match.read() as context:
+        assert [entry.via for entry in context.log()].count("link") == 1
 
 
 def test_an_old_link_says_what_has_happened_and_shows_the_board_as_it_is(world):

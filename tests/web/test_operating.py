@@ -93,9 +93,9 @@ def test_the_download_has_running_matches_only_as_the_player_sees_them(world):
     matches = {match["id"]: match for match in download.json["matches"]}
     assert matches[over.id]["record"] == over.record
     assert matches[running.id]["view"]["pile_size"] > 0
-    with running.table() as table:
+    with running.read() as context:
         assert not any(
-            secret in download.text for secret in (table.match.seed, '"pile"', address("Ben"))
+            secret in download.text for secret in (context.row.seed, '"pile"', address("Ben"))
         )
 
 

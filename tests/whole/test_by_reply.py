@@ -18,9 +18,9 @@ pytestmark = on_sqlite
 
 def good_moves(match):
     """What the bot would play in Ada's seat, as far as dice or a reveal."""
-    with match.table() as table:
-        game, state, seat = table.game, table.state, table.names.index("Ada") + 1
-        seen, moves = Perspective.of(table, seat), []
+    with match.read() as context:
+        game, state, seat = context.game, context.state, context.names.index("Ada") + 1
+        seen, moves = Perspective.of(context, seat), []
     while not moves or (game.waiting(state) == {seat} and not game.sealed(state)):
         moves.append(
             game.bot(game.view(state, seat), game.legal(state, seat), Dice("reply", len(moves)))

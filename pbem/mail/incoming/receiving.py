@@ -19,7 +19,7 @@ from pbem.mail.incoming.message import header, own_texts, parse, text_of
 from pbem.mail.incoming.origins import Origin, origin_of
 from pbem.mail.incoming.quotes import readings
 from pbem.matches.bots import carry_on
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.players.people import locked_player
 from pbem.players.reach import note_failure
 from pbem.store.errors import RefusedError
@@ -81,8 +81,8 @@ def _read(site: Site, message: Message) -> Reading:
         wishes, texts = Wishes(), list(readings(message))
         if origin.seat_id:
             seat = session.get_one(Seat, origin.seat_id)
-            table = Table.load(session, seat.match_id, site.now())
-            wishes = _wishes_in(texts, table, seat, session.get_one(Player, origin.player_id))
+            match = MatchContext.load(session, seat.match_id, site.now())
+            wishes = _wishes_in(texts, match, seat, session.get_one(Player, origin.player_id))
     words = " ".join(line for lines in texts for line in lines)
     asks = wishes.moves or wishes.commands or wishes.remarks or wishes.plan
     if ROBOT_TEXT.search(words) or (AWAY_TEXT.search(words) and not asks):
@@ -90,10 +90,10 @@ def _read(site: Site, message: Message) -> Reading:
     return Reading(kind, origin, wishes)
 
 
-def _wishes_in(texts: list[list[str]], table: Table, seat: Seat, player: Player) -> Wishes:
+def _wishes_in(texts: list[list[str]], match: MatchContext, seat: Seat, player: Player) -> Wishes:
     def read(language: str) -> Wishes:
         with speaking(language):
-            seen = Perspective.of(table, seat.number)
+            seen = Perspective.of(match, seat.number)
             return next(filter(None, (read_wishes(lines, seen) for lines in texts)), Wishes())
 
     own = read(player.language)
@@ -105,7 +105,7 @@ def _wishes_in(texts: list[list[str]], table: Table, seat: Seat, player: Player)
 
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
-    key, now, table = _fingerprint(message, origin), site.now(), None
+    key, now, match = _fingerprint(message, origin), site.now(), None
     thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
     with site.db.writing() as session:
         player = locked_player(session, origin.player_id)
@@ -119,14 +119,14 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
             case Kind.FAILURE:
                 note_failure(session, player, now)
             case Kind.REPLY if origin.seat_id and origin.step is not None:
-                table, seat = Table.at_seat(session, origin.seat_id, now, lock=True)
+                match, seat = MatchContext.at_seat(session, origin.seat_id, now, lock=True)
                 if seat.player_id == player.id:
                     with speaking(player.language):
-                        replies.act_on(table, seat, origin.step, reading.wishes, key, thread)
+                        replies.act_on(match, seat, origin.step, reading.wishes, key, thread)
             case Kind.REPLY if replies.may_answer_idly(session, player.id, now):
                 notify(session, now, NoticeKind.ANSWER, player.id, key, thread=thread)
-    if table:
-        carry_on(site, table)
+    if match:
+        carry_on(site, match)
     site.wake_sender()
 
 

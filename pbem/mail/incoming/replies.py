@@ -8,9 +8,9 @@ from sqlmodel import Session
 from pbem.display.wishes import Wishes
 from pbem.games.moves import RuleError
 from pbem.language import _
+from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
 from pbem.matches.plans import Plan
-from pbem.matches.table import Table
 from pbem.matches.talk import say
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, HOUR, Limit
@@ -20,23 +20,25 @@ from pbem.store.tables import NoticeKind, Seat, Via
 IDLE_ANSWERS = Limit("idle-answer", {HOUR: 15, DAY: 40})
 
 
-def act_on(table: Table, seat: Seat, step: int, wishes: Wishes, occasion: str, thread: str) -> None:
-    turn = table.turns.get(seat.number)
-    before = table.match.step, turn and turn.sealed_move is not None
+def act_on(
+    match: MatchContext, seat: Seat, step: int, wishes: Wishes, occasion: str, thread: str
+) -> None:
+    turn = match.turns.get(seat.number)
+    before = match.step, turn and turn.sealed_move is not None
     details: dict[str, Any] = {"commands": wishes.commands, "thread": thread, "since": step}
     seen_step = max(step, seat.seen_step)
-    details |= _play(table, seat, step, wishes)
+    details |= _play(match, seat, step, wishes)
     details["notes"] = [
         *(
-            [_plan(table, seat, seen_step, wishes, after_a_fault=bool(details.get("why")))]
+            [_plan(match, seat, seen_step, wishes, after_a_fault=bool(details.get("why")))]
             if wishes.plans
             else []
         ),
-        *([_say(table, seat, " ".join(wishes.remarks))] if wishes.remarks else []),
+        *([_say(match, seat, " ".join(wishes.remarks))] if wishes.remarks else []),
     ]
-    went_on = before != (table.match.step, turn and turn.sealed_move is not None)
-    if went_on or may_answer_idly(table.session, seat.player_id, table.now):
-        table.notify(seat, NoticeKind.ANSWER, occasion, answered_turn=turn and turn.id, **details)
+    went_on = before != (match.step, turn and turn.sealed_move is not None)
+    if went_on or may_answer_idly(match.session, seat.player_id, match.now):
+        match.notify(seat, NoticeKind.ANSWER, occasion, answered_turn=turn and turn.id, **details)
 
 
 def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> bool:
@@ -45,18 +47,18 @@ def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> b
     return allowed
 
 
-def _play(table: Table, seat: Seat, step: int, wishes: Wishes) -> dict[str, Any]:
+def _play(match: MatchContext, seat: Seat, step: int, wishes: Wishes) -> dict[str, Any]:
     moves, played, why = wishes.moves[:MOST_MOVES], 0, None
     if not (moves or wishes.stumble):
         return {}
-    if step != table.match.step:
+    if step != match.step:
         why = _("That was a reply to an earlier mail, and the match has moved on since.")
         return {"unplayed": list(map(str, moves)), "why": why}
-    if not may_move(table, seat):
+    if not may_move(match, seat):
         return {"unplayed": list(map(str, moves)), "why": _("It is not your turn.")}
     try:
         if moves:
-            played, why = play_moves(table, seat.number, step, moves, Via.REPLY)
+            played, why = play_moves(match, seat.number, step, moves, Via.REPLY)
     except (RuleError, OutdatedError) as error:
         why = str(error)
     unplayed = [str(move) for move in wishes.moves[played:]]
@@ -72,28 +74,30 @@ def _play(table: Table, seat: Seat, step: int, wishes: Wishes) -> dict[str, Any]
     }
 
 
-def _plan(table: Table, seat: Seat, seen_step: int, wishes: Wishes, after_a_fault: bool) -> str:
+def _plan(
+    match: MatchContext, seat: Seat, seen_step: int, wishes: Wishes, after_a_fault: bool
+) -> str:
     if wishes.plan_stumble:
         text = wishes.plan_stumble[:60]
         return _("Your plan was not saved, as we couldn’t read “%(text)s” as a move.", text=text)
     if after_a_fault:
         return _("Your plan was not saved, as the moves before it were not all played.")
     # What is planned for another kind of step stays, and comes first.
-    game, plan = table.game, wishes.plan or []
+    game, plan = match.game, wishes.plan or []
     kinds = set(map(game.move_kind, plan))
     kept = [
         m for m in map(game.parse, Plan.of(seat).waiting) if plan and game.move_kind(m) not in kinds
     ]
     try:
-        leave_plan(table, seat, [*kept, *plan], seen_step)
+        leave_plan(match, seat, [*kept, *plan], seen_step)
     except (RefusedError, RuleError) as error:
         return str(error)
     return _("Your plan is saved.") if wishes.plan else _("Your plan is cleared.")
 
 
-def _say(table: Table, seat: Seat, text: str) -> str:
+def _say(match: MatchContext, seat: Seat, text: str) -> str:
     try:
-        say(table, seat, text)
+        say(match, seat, text)
     except RefusedError as error:
         return _("Your message was not passed on. %(why)s", why=error)
     return _("The others will get your message with their next turn.")

@@ -5,7 +5,7 @@ from flask import Blueprint, abort, flash, render_template, request
 from pbem.language import _
 from pbem.leagues import rulings
 from pbem.leagues.rulings import Case, find_fixture
-from pbem.matches.table import Table
+from pbem.matches.context import MatchContext
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.web.context import Page, refusal_status, see_other
 from pbem.web.leagues.forms import typed_number
@@ -20,13 +20,17 @@ blueprint = Blueprint(
 def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> str:
     with as_organiser(league_id) as (club, _organiser):
         group, fixture = find_fixture(club, fixture_id)
-        table = Table.load(club.session, fixture.match_id, club.now) if fixture.match_id else None
+        match = (
+            MatchContext.load(club.session, fixture.match_id, club.now)
+            if fixture.match_id
+            else None
+        )
         return render_template(
             "pages/leagues/ruling.html",
             club=club,
             group=group,
             fixture=fixture,
-            table=table,
+            match=match,
             error=error,
         )
 

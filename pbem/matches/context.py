@@ -47,51 +47,60 @@ _HALTS = select(Halt).where(
 )
 
 
-class Table:
+class MatchContext:
     """Loads each part of the match when it is first needed."""
 
-    def __init__(self, session: Session, match: Match, now: datetime) -> None:
+    def __init__(self, session: Session, row: Match, now: datetime) -> None:
         self.session = session
-        self.match = match
+        self.row = row
         self.now = now
 
     @classmethod
-    def load(cls, session: Session, match_id: str, now: datetime, lock: bool = False) -> "Table":
-        match = session.get(Match, match_id, with_for_update=lock or None, populate_existing=lock)
-        if match is None:
+    def load(
+        cls, session: Session, match_id: str, now: datetime, lock: bool = False
+    ) -> "MatchContext":
+        row = session.get(Match, match_id, with_for_update=lock or None, populate_existing=lock)
+        if row is None:
             raise NotFoundError(
                 _("There is no match “%(id)s”. Please check the id.", id=match_id[:40])
             )
-        return cls(session, match, now)
+        return cls(session, row, now)
 
     @classmethod
     def at_seat(
         cls, session: Session, seat_id: int, now: datetime, lock: bool = False
-    ) -> tuple["Table", Seat]:
+    ) -> tuple["MatchContext", Seat]:
         """The match is locked first, so that the seat is read as it then is."""
-        match = session.exec(
-            _LOCKING_BY_SEAT if lock else _BY_SEAT, params={"seat": seat_id}
-        ).first()
-        if match is None:
+        row = session.exec(_LOCKING_BY_SEAT if lock else _BY_SEAT, params={"seat": seat_id}).first()
+        if row is None:
             raise NotFoundError(_("This match is no longer here."))
-        table = cls(session, match, now)
-        return table, next(seat for seat in table.seats if seat.id == seat_id)
+        match = cls(session, row, now)
+        return match, next(seat for seat in match.seats if seat.id == seat_id)
+
+    @property
+    def id(self) -> str:
+        return self.row.id
+
+    @property
+    def step(self) -> int:
+        """The length of the log."""
+        return self.row.step
 
     @property
     def game(self) -> AnyGame:
-        return all_games()[self.match.game]
+        return all_games()[self.row.game]
 
     @property
     def running(self) -> bool:
-        return self.match.status == Status.RUNNING
+        return self.row.status == Status.RUNNING
 
     @cached_property
     def clock(self) -> ClockTerms:
-        return ClockTerms.parse(self.match.clock)
+        return ClockTerms.parse(self.row.clock)
 
     @cached_property
     def seats(self) -> list[Seat]:
-        return list(self.session.exec(_SEATS, params={"match": self.match.id}))
+        return list(self.session.exec(_SEATS, params={"match": self.row.id}))
 
     def seat(self, number: int) -> Seat:
         return self.seats[number - 1]
@@ -105,7 +114,7 @@ class Table:
     @cached_property
     def turns(self) -> dict[int, Turn]:
         """The open turns, by seat number."""
-        mine = self.session.exec(_OPEN_TURNS, params={"match": self.match.id})
+        mine = self.session.exec(_OPEN_TURNS, params={"match": self.row.id})
         return {self.seat_of(turn).number: turn for turn in mine}
 
     @property
@@ -117,11 +126,11 @@ class Table:
         return "turns" in vars(self) and any(turn.bot_due for turn in self.turns.values())
 
     def log(self) -> list[LogEntry]:
-        mine = select(LogEntry).where(LogEntry.match_id == self.match.id)
+        mine = select(LogEntry).where(LogEntry.match_id == self.row.id)
         return list(self.session.exec(mine.order_by(col(LogEntry.step))))
 
     def incidents(self) -> list[Incident]:
-        mine = select(Incident).where(Incident.match_id == self.match.id)
+        mine = select(Incident).where(Incident.match_id == self.row.id)
         return list(self.session.exec(mine.order_by(col(Incident.id))))
 
     def notify(
@@ -142,7 +151,7 @@ class Table:
         return list(self.session.exec(_HALTS, params={"since": since}))
 
     def state_at(self, step: int) -> Any:
-        return self.state if step >= self.match.step else self.replayed(step)
+        return self.state if step >= self.row.step else self.replayed(step)
 
     def replayed(self, step: int) -> Any:
         state = self.first_state()
@@ -151,8 +160,8 @@ class Table:
         return state
 
     def tell_league(self) -> None:
-        if self.match.league_id:
-            self.match.news_at = self.now
+        if self.row.league_id:
+            self.row.news_at = self.now
 
     def departures(self) -> dict[int, Incident]:
         """How each seat that has left did so."""
@@ -163,13 +172,11 @@ class Table:
         }
 
     def first_state(self) -> Any:
-        return self.game.start(len(self.seats), self.match.edition)
+        return self.game.start(len(self.seats), self.row.edition)
 
     @cached_property
     def state(self) -> Any:
-        return thaw(self.game, self.match.snapshot, self.match.step) or self.replayed(
-            self.match.step
-        )
+        return thaw(self.game, self.row.snapshot, self.row.step) or self.replayed(self.row.step)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -194,13 +201,13 @@ def is_playing(seat: Seat) -> bool:
 
 
 @contextmanager
-def reading(site: Site, match_id: str) -> Iterator[Table]:
+def reading(site: Site, match_id: str) -> Iterator[MatchContext]:
     with site.db.reading() as session:
-        yield Table.load(session, match_id, site.now())
+        yield MatchContext.load(session, match_id, site.now())
 
 
 @contextmanager
-def changing(site: Site, match_id: str) -> Iterator[Table]:
+def changing(site: Site, match_id: str) -> Iterator[MatchContext]:
     """One transaction, with the match locked."""
     with site.db.writing() as session:
-        yield Table.load(session, match_id, site.now(), lock=True)
+        yield MatchContext.load(session, match_id, site.now(), lock=True)
