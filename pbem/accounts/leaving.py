@@ -3,7 +3,7 @@
 from sqlmodel import Session, col, delete, select, update
 
 from pbem.leagues import membership
-from pbem.leagues.club import Club
+from pbem.leagues.context import LeagueContext
 from pbem.matches import invitations
 from pbem.matches.context import is_playing
 from pbem.matches.leaving import resign
@@ -32,7 +32,7 @@ def ban(site: Site, session: Session, player: Player) -> None:
     player.link_generation += 1
     own = select(Member).where(Member.player_id == player.id).order_by(col(Member.league_id))
     for member in session.exec(own).all():
-        membership.withdraw(Club(site, session, member.league_id, lock=True), member)
+        membership.withdraw(LeagueContext(site, session, member.league_id, lock=True), member)
     session.exec(delete(Organiser).where(col(Organiser.player_id) == player.id))
     for match, seat in locked_seats(session, player.id, site.now()):
         if match.row.status == Status.OPEN:

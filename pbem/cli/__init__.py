@@ -9,7 +9,7 @@ from sqlalchemy.exc import OperationalError
 
 from pbem.cli.clocks import clocks
 from pbem.cli.demo import demo
-from pbem.cli.leagues import league
+from pbem.cli.leagues import league_commands
 from pbem.cli.mail import doctor, receive
 from pbem.cli.matches import match_commands
 from pbem.cli.players import player
@@ -26,7 +26,7 @@ from pbem.store.errors import RefusedError
         worker,
         demo,
         match_commands,
-        league,
+        league_commands,
         clocks,
         player,
         receive,

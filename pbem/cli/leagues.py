@@ -9,7 +9,7 @@ from pbem.cli.matches import clock_option, language_option, misses_option, weeke
 from pbem.cli.opening import command_site
 from pbem.language import speaking
 from pbem.leagues import reports
-from pbem.leagues.club import running, visiting
+from pbem.leagues.context import running, visiting
 from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.roster import read_roster
 from pbem.leagues.seasons import start_season
@@ -19,12 +19,12 @@ from pbem.leagues.terms import SeasonTerms
 from pbem.store.addresses import clean_address
 
 
-@click.group()
-def league() -> None:
+@click.group("league")
+def league_commands() -> None:
     """Start and inspect leagues."""
 
 
-@league.command()
+@league_commands.command()
 @click.argument("file", type=click.File("rb"))
 def roster(file: BinaryIO) -> None:
     """Print the players that a CSV or XLSX file holds, and store nothing."""
@@ -32,7 +32,7 @@ def roster(file: BinaryIO) -> None:
         click.echo(f"{contact.name}\t{contact.address}")
 
 
-@league.command()
+@league_commands.command()
 @click.argument("name")
 @click.argument("game")
 @click.option("--roster", "file", type=click.File("rb"), required=True, help="CSV or XLSX.")
@@ -62,21 +62,21 @@ def new(
         )
 
 
-@league.command()
+@league_commands.command()
 @click.argument("league_id", metavar="ID")
 def start(league_id: str) -> None:
     """Start the first season, or the next."""
     site = command_site()
     sweep_leagues(site, league_id)
-    with running(site, league_id) as club:
-        start_season(club)
+    with running(site, league_id) as league:
+        start_season(league)
     sweep_leagues(site, league_id)
     click.echo(f"Its page is {site.base_url() or ''}/leagues/{league_id}", err=True)
 
 
-@league.command()
+@league_commands.command()
 @click.argument("league_id", metavar="ID")
 def show(league_id: str) -> None:
     """Print the latest season as JSON."""
-    with visiting(command_site(), league_id) as club:
-        click.echo(json.dumps(reports.summary(club)))
+    with visiting(command_site(), league_id) as league:
+        click.echo(json.dumps(reports.summary(league)))

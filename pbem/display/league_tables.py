@@ -6,7 +6,7 @@ from babel.numbers import format_decimal
 from sqlmodel import Session
 
 from pbem.language import _, listed, locale, ngettext
-from pbem.leagues.club import Group, final_order
+from pbem.leagues.context import Group, final_order
 from pbem.leagues.standings import Line, Tie, TieBreak, ties
 from pbem.store.tables import Player, Ruling, RulingKind
 

@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from pbem.language import _
 from pbem.leagues import membership
-from pbem.leagues.club import Club
+from pbem.leagues.context import LeagueContext
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
@@ -35,12 +35,12 @@ class Charter:
 def found_by_command(site: Site, charter: Charter, organiser: str | None) -> str:
     """Everyone is enrolled at once, and the first season waits for the word."""
     with site.db.writing() as session:
-        club = _found(site, session, charter, "UTC")
+        league = _found(site, session, charter, "UTC")
         if organiser:
             player = player_for(session, organiser)
-            session.add(Organiser(league_id=club.league.id, player_id=player.id))
-        membership.enrol_all(club, charter.roster)
-    return club.league.id
+            session.add(Organiser(league_id=league.id, player_id=player.id))
+        membership.enrol_all(league, charter.roster)
+    return league.id
 
 
 def found_on_site(site: Site, charter: Charter, founder_id: int, plays: bool, closes: date) -> str:
@@ -48,18 +48,18 @@ def found_on_site(site: Site, charter: Charter, founder_id: int, plays: bool, cl
         founder = session.get_one(Player, founder_id)
         too_many = _("You have started many leagues today. Please try again tomorrow.")
         _LEAGUES.spend(session, founder.id, site.now(), too_many)
-        club = _found(site, session, charter, founder.zone)
-        session.add(Organiser(league_id=club.league.id, player_id=founder.id))
-        set_start(club, closes)
-        membership.invite_all(club, founder, charter.roster)
+        league = _found(site, session, charter, founder.zone)
+        session.add(Organiser(league_id=league.id, player_id=founder.id))
+        set_start(league, closes)
+        membership.invite_all(league, founder, charter.roster)
         if plays:
-            membership.join(club, founder)
+            membership.join(league, founder)
     site.wake_sender()
-    return club.league.id
+    return league.id
 
 
-def _found(site: Site, session: Session, charter: Charter, zone: str) -> Club:
-    league = League(
+def _found(site: Site, session: Session, charter: Charter, zone: str) -> LeagueContext:
+    row = League(
         id=site.random_id(10),
         name=clean_name(charter.name),
         zone=zone,
@@ -67,27 +67,27 @@ def _found(site: Site, session: Session, charter: Charter, zone: str) -> Club:
         terms={},
         created_at=site.now(),
     )
-    session.add(league)
+    session.add(row)
     session.flush()
-    club = Club(site, session, league.id)
-    set_terms(club, charter.terms)
-    return club
+    league = LeagueContext(site, session, row.id)
+    set_terms(league, charter.terms)
+    return league
 
 
-def set_terms(club: Club, terms: SeasonTerms) -> None:
-    check_days(terms, club.league.starts_at, club.now, club.league.zone)
-    club.league.terms = terms.stored()
+def set_terms(league: LeagueContext, terms: SeasonTerms) -> None:
+    check_days(terms, league.row.starts_at, league.now, league.row.zone)
+    league.row.terms = terms.stored()
 
 
-def set_start(club: Club, closes: date) -> None:
+def set_start(league: LeagueContext, closes: date) -> None:
     """Sign-up closes at the end of that day, and the season starts."""
-    if club.running_season or club.league.closed:
+    if league.running_season or league.row.closed:
         raise RefusedError(_("No season is waiting to start."))
-    starts_at = end_of_day(closes, club.league.zone)
-    if starts_at <= club.now:
+    starts_at = end_of_day(closes, league.row.zone)
+    if starts_at <= league.now:
         raise RefusedError(_("The day on which sign-up closes has already passed."))
-    check_days(club.terms, starts_at, club.now, club.league.zone)
-    club.league.starts_at = starts_at
+    check_days(league.terms, starts_at, league.now, league.row.zone)
+    league.row.starts_at = starts_at
 
 
 def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: str) -> None:
@@ -101,37 +101,37 @@ def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: 
         )
 
 
-def close(club: Club) -> None:
+def close(league: LeagueContext) -> None:
     """A running season is played out."""
-    club.league.closed, club.league.starts_at = True, None
+    league.row.closed, league.row.starts_at = True, None
 
 
-def add_organiser(club: Club, by: Player, contact: Contact) -> None:
-    organisers = club.organisers() or [by]
-    player = player_for(club.session, contact.address, club.league.zone)
+def add_organiser(league: LeagueContext, by: Player, contact: Contact) -> None:
+    organisers = league.organisers() or [by]
+    player = player_for(league.session, contact.address, league.row.zone)
     if any(organiser.id == player.id for organiser in organisers):
         raise RefusedError(_("That is already an organiser’s address."))
     if len(organisers) >= _MOST_ORGANISERS:
         raise RefusedError(_("This league already has two organisers."))
-    spend_invitation(club.session, player, contact.address, club.now)
+    spend_invitation(league.session, player, contact.address, league.now)
     for organiser in (*organisers, player):
-        club.session.merge(Organiser(league_id=club.league.id, player_id=organiser.id))
-    club.notify(player.id, NoticeKind.ORGANISER, club.now, too_few=False)
+        league.session.merge(Organiser(league_id=league.id, player_id=organiser.id))
+    league.notify(player.id, NoticeKind.ORGANISER, league.now, too_few=False)
 
 
-def stand_down(club: Club, organiser: Player) -> None:
-    if len(club.organisers()) < _MOST_ORGANISERS:
+def stand_down(league: LeagueContext, organiser: Player) -> None:
+    if len(league.organisers()) < _MOST_ORGANISERS:
         raise RefusedError(_("Name a second organiser first."))
-    club.session.delete(club.session.get_one(Organiser, (club.league.id, organiser.id)))
+    league.session.delete(league.session.get_one(Organiser, (league.id, organiser.id)))
 
 
-def announce(club: Club, by: Player, text: str) -> None:
+def announce(league: LeagueContext, by: Player, text: str) -> None:
     if not 1 <= len(text.strip()) <= LONGEST_ANNOUNCEMENT:
         raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_ANNOUNCEMENT))
     too_many = _("You have mailed the members very often today. Please try again tomorrow.")
-    _ANNOUNCEMENTS.spend(club.session, club.league.id, club.now, too_many)
-    occasion = club.site.random_id(12)
-    for member in club.members(Membership.ACTIVE):
-        club.notify(
+    _ANNOUNCEMENTS.spend(league.session, league.id, league.now, too_many)
+    occasion = league.site.random_id(12)
+    for member in league.members(Membership.ACTIVE):
+        league.notify(
             member.player_id, NoticeKind.ANNOUNCEMENT, occasion, text=text.strip(), by=by.id
         )

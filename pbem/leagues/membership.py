@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from pbem.language import _
 from pbem.leagues import fixtures
-from pbem.leagues.club import Club
+from pbem.leagues.context import LeagueContext
 from pbem.players.contacts import Contact, enrol
 from pbem.players.inviting import spend_invitation
 from pbem.players.people import guessed_name, player_for
@@ -20,70 +20,70 @@ from pbem.store.tokens import Purpose
 _INVITED_BY_ONE = Limit("league-invitation-from", {DAY: 1000, MONTH: 3000})
 
 
-def enrol_all(club: Club, roster: Sequence[Contact]) -> None:
+def enrol_all(league: LeagueContext, roster: Sequence[Contact]) -> None:
     for contact in roster:
-        _member(club, enrol(club.session, contact), contact).state = Membership.ACTIVE
+        _member(league, enrol(league.session, contact), contact).state = Membership.ACTIVE
 
 
-def invite_all(club: Club, by: Player, roster: Sequence[Contact]) -> None:
+def invite_all(league: LeagueContext, by: Player, roster: Sequence[Contact]) -> None:
     """Passes over those who have answered, and those who may not be mailed."""
-    _require_open(club)
+    _require_open(league)
     too_many = _(
         "You can invite 1,000 people a day, and 3,000 a month. "
         "For more, share the sign-up link, or ask the site’s operator."
     )
-    _INVITED_BY_ONE.spend(club.session, by.id, club.now, too_many, len(roster))
+    _INVITED_BY_ONE.spend(league.session, by.id, league.now, too_many, len(roster))
     for contact in roster:
-        player = player_for(club.session, contact.address, club.league.zone)
-        member = _member(club, player, contact)
+        player = player_for(league.session, contact.address, league.row.zone)
+        member = _member(league, player, contact)
         if member.state != Membership.INVITED:
             continue
         if player.id == by.id:
             member.state = Membership.ACTIVE
             continue
         try:
-            invite(club, by, member, club.now.date())
+            invite(league, by, member, league.now.date())
         except RefusedError:
             member.state = Membership.DECLINED
 
 
-def invite(club: Club, by: Player, member: Member, occasion: object) -> None:
-    player = club.session.get_one(Player, member.player_id)
-    spend_invitation(club.session, player, member.typed_address or player.name, club.now)
-    club.notify(player.id, NoticeKind.LEAGUE_INVITATION, occasion, by=by.id)
+def invite(league: LeagueContext, by: Player, member: Member, occasion: object) -> None:
+    player = league.session.get_one(Player, member.player_id)
+    spend_invitation(league.session, player, member.typed_address or player.name, league.now)
+    league.notify(player.id, NoticeKind.LEAGUE_INVITATION, occasion, by=by.id)
 
 
-def member_for(club: Club, contact: Contact) -> Member:
-    return _member(club, player_for(club.session, contact.address, club.league.zone), contact)
+def member_for(league: LeagueContext, contact: Contact) -> Member:
+    return _member(league, player_for(league.session, contact.address, league.row.zone), contact)
 
 
-def ask_to_join(club: Club, address: str, sender: str) -> None:
+def ask_to_join(league: LeagueContext, address: str, sender: str) -> None:
     """From the sign-up link. The mail proves the address."""
-    _require_open(club)
-    spend_link_mail(club.session, address, sender, club.now)
-    player = player_for(club.session, address, club.league.zone)
-    _member(club, player)
-    club.notify(player.id, NoticeKind.LEAGUE_INVITATION, club.site.random_id(12), by=None)
+    _require_open(league)
+    spend_link_mail(league.session, address, sender, league.now)
+    player = player_for(league.session, address, league.row.zone)
+    _member(league, player)
+    league.notify(player.id, NoticeKind.LEAGUE_INVITATION, league.site.random_id(12), by=None)
 
 
-def join(club: Club, player: Player) -> Member:
+def join(league: LeagueContext, player: Player) -> Member:
     """Also the way back after leaving. It takes effect with the next season."""
-    _require_open(club)
-    member = _member(club, player)
+    _require_open(league)
+    member = _member(league, player)
     member.state, player.member = Membership.ACTIVE, True
-    club.session.flush()
+    league.session.flush()
     return member
 
 
-def withdraw(club: Club, member: Member) -> None:
+def withdraw(league: LeagueContext, member: Member) -> None:
     was_in = member.state not in (Membership.INVITED, Membership.DECLINED)
     member.state, member.offer = Membership.WITHDRAWN if was_in else Membership.DECLINED, None
-    entry = club.entry(club.running_season, member.player_id)
+    entry = league.entry(league.running_season, member.player_id)
     if entry and not entry.out:
-        group = club.group(entry.division_id)
-        fixtures.sweep_up(club, group)
-        fixtures.drop(club, group, entry)
-        fixtures.advance(club, group)
+        group = league.group(entry.division_id)
+        fixtures.sweep_up(league, group)
+        fixtures.drop(league, group, entry)
+        fixtures.advance(league, group)
 
 
 def known_as(member: Member, player: Player) -> str:
@@ -99,26 +99,26 @@ def member_token(site: Site, player: Player, member: Member) -> str:
 
 def open_membership(
     site: Site, session: Session, token: str, lock: bool = False
-) -> tuple[Club, Member, Player]:
+) -> tuple[LeagueContext, Member, Player]:
     claim = site.signer.read(session, Purpose.MEMBER, token)
     member = session.get(Member, claim.numbers[0])
     if member is None or member.player_id != claim.holder.id:
         raise NotFoundError(_("That is not part of this league."))
-    club = Club(site, session, member.league_id, lock)
+    league = LeagueContext(site, session, member.league_id, lock)
     session.refresh(member)
-    return club, member, claim.holder
+    return league, member, claim.holder
 
 
-def _member(club: Club, player: Player, typed: Contact | None = None) -> Member:
-    member = club.member(player.id)
+def _member(league: LeagueContext, player: Player, typed: Contact | None = None) -> Member:
+    member = league.member(player.id)
     if member is None:
-        member = Member(league_id=club.league.id, player_id=player.id, state=Membership.INVITED)
+        member = Member(league_id=league.id, player_id=player.id, state=Membership.INVITED)
         if typed:
             member.typed_name, member.typed_address = typed.name, typed.address
-        club.session.add(member)
+        league.session.add(member)
     return member
 
 
-def _require_open(club: Club) -> None:
-    if club.league.closed:
+def _require_open(league: LeagueContext) -> None:
+    if league.row.closed:
         raise RefusedError(_("This league is closed."))

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlmodel import col, func, select
 
 from pbem.games import all_games
-from pbem.leagues.club import Club, Group
+from pbem.leagues.context import Group, LeagueContext
 from pbem.leagues.forecast import match_length, waves
 from pbem.store.tables import Fixture, FixtureStatus, Match, Player, Seat, Status, Turn
 
@@ -21,7 +21,7 @@ class Wait:
     fixture_id: int
 
 
-def waits(club: Club) -> list[Wait]:
+def waits(league: LeagueContext) -> list[Wait]:
     """For each player that the league waits for, their oldest turn. The oldest come first."""
     awaited = (
         select(Player, Seat, Turn, Fixture.id)
@@ -30,32 +30,32 @@ def waits(club: Club) -> list[Wait]:
         .join(Player)
         .join(Match, col(Match.id) == Turn.match_id)
         .join(Fixture)
-        .where(Match.league_id == club.league.id, col(Turn.stopped_at).is_(None))
+        .where(Match.league_id == league.id, col(Turn.stopped_at).is_(None))
         .order_by(col(Turn.opened_at), col(Turn.id))
     )
     oldest: dict[int, Wait] = {}
-    for row in club.session.exec(awaited):
+    for row in league.session.exec(awaited):
         oldest.setdefault(row[0].id, Wait(*row))
     return list(oldest.values())
 
 
-def likely_end(club: Club, groups: list[Group]) -> datetime:
+def likely_end(league: LeagueContext, groups: list[Group]) -> datetime:
     """Each running match at its pace so far, and the others at one move a day."""
     terms, season = groups[0].terms, groups[0].season
     so_far = (
         select(Match.id, Match.started_at, func.count(func.distinct(Turn.first_step)))
         .join(Turn)
-        .where(Match.league_id == club.league.id, Match.status == Status.RUNNING)
+        .where(Match.league_id == league.id, Match.status == Status.RUNNING)
         .group_by(col(Match.id))
     )
     rest: dict[str | None, timedelta] = {}
-    for match_id, started_at, done in club.session.exec(so_far):
+    for match_id, started_at, done in league.session.exec(so_far):
         known = started_at and done >= _WAITS_TO_TELL_A_PACE
-        pace = (club.now - started_at) / done if started_at and known else timedelta(days=1)
+        pace = (league.now - started_at) / done if started_at and known else timedelta(days=1)
         rest[match_id] = pace * max(1, all_games()[terms.game].waits[terms.seats_per_match] - done)
     longest = timedelta()
     for own in (group.fixtures_of(entry) for group in groups for entry in group.entries.values()):
         to_come = sum(fixture.status == FixtureStatus.WAITING for fixture in own)
         running = max(rest.get(fixture.match_id, timedelta()) for fixture in own)
         longest = max(longest, running + waves(terms, to_come) * match_length(terms))
-    return min(club.now + longest, season.ends_at or club.now + longest)
+    return min(league.now + longest, season.ends_at or league.now + longest)

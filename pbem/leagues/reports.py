@@ -8,21 +8,21 @@ from typing import Any
 from babel.numbers import get_decimal_symbol
 
 from pbem.language import _, locale
-from pbem.leagues.club import Club, Group
+from pbem.leagues.context import Group, LeagueContext
 from pbem.leagues.standings import TieBreak
 
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _LIKE_A_VALUE = rf"(?i)true|false|wahr|falsch|(?:{_MONTH})[a-z]*[ ./-]*\d[\d ,./-]*"
 
 
-def summary(club: Club) -> dict[str, Any]:
-    season = club.seasons[-1] if club.seasons else None
+def summary(league: LeagueContext) -> dict[str, Any]:
+    season = league.seasons[-1] if league.seasons else None
     return {
-        "id": club.league.id,
-        "name": club.league.name,
-        "season": len(club.seasons),
+        "id": league.id,
+        "name": league.row.name,
+        "season": len(league.seasons),
         "status": "open" if season is None else "over" if season.ended_at else "running",
-        "divisions": [_division(group) for group in club.groups(season)] if season else [],
+        "divisions": [_division(group) for group in league.groups(season)] if season else [],
     }
 
 
@@ -39,7 +39,7 @@ def _division(group: Group) -> dict[str, Any]:
     }
 
 
-def standings_csv(club: Club) -> bytes:
+def standings_csv(league: LeagueContext) -> bytes:
     """Every season. The byte order mark tells Excel that it is UTF-8."""
     text = io.StringIO()
     # Where a half is 0,5, Excel splits at semicolons.
@@ -52,7 +52,7 @@ def standings_csv(club: Club) -> bytes:
             *(_("Duels among the tied"), _("Sonneborn-Berger"), _("Missed deadlines"), _("Lot")),
         ]
     )
-    for group in (group for season in club.seasons for group in club.groups(season)):
+    for group in (group for season in league.seasons for group in league.groups(season)):
         for line in group.standings():
             figures = (line.matches, line.points, *(line.figures[rule] for rule in TieBreak))
             where = group.season.number, group.division.level, line.place

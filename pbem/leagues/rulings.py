@@ -10,7 +10,7 @@ from sqlmodel import col, select
 from pbem.games.moves import places as ranked
 from pbem.language import _
 from pbem.leagues import fixtures
-from pbem.leagues.club import Club, Group
+from pbem.leagues.context import Group, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.leagues.seasons import review_ended
 from pbem.matches import interventions, timing
@@ -39,24 +39,24 @@ LONGEST_EXTENSION_DAYS = 60
 class Case:
     """A fixture that an organiser rules on."""
 
-    club: Club
+    league: LeagueContext
     group: Group
     fixture: Fixture
     organiser: Player
     reason: str
 
     @classmethod
-    def open(cls, club: Club, fixture_id: int, organiser: Player, reason: str) -> "Case":
-        group, fixture = find_fixture(club, fixture_id)
-        if group.season is not club.seasons[-1]:
+    def open(cls, league: LeagueContext, fixture_id: int, organiser: Player, reason: str) -> "Case":
+        group, fixture = find_fixture(league, fixture_id)
+        if group.season is not league.seasons[-1]:
             raise RefusedError(_("A later season has begun, so this result stands."))
-        fixtures.sweep_up(club, group)
-        return cls(club, group, fixture, organiser, clean_reason(reason))
+        fixtures.sweep_up(league, group)
+        return cls(league, group, fixture, organiser, clean_reason(reason))
 
     def running_seat(self, number: int) -> tuple[MatchContext, Seat]:
         if self.fixture.status != FixtureStatus.RUNNING:
             raise RefusedError(_("This match is not running."))
-        match = fixtures.table_of(self.club, self.fixture)
+        match = fixtures.table_of(self.league, self.fixture)
         if not 1 <= number <= len(match.seats):
             raise NotFoundError(_("There is no such seat."))
         return match, match.seat(number)
@@ -64,18 +64,18 @@ class Case:
     def close(self, kind: RulingKind, **details: Any) -> None:
         seated = [self.group.entries[entry].player_id for entry in self.fixture.entries]
         publish(
-            self.club, self.organiser.id, kind, self.reason, seated, **details | {"table": seated}
+            self.league, self.organiser.id, kind, self.reason, seated, **details | {"table": seated}
         )
         if self.group.season.ended_at:
-            review_ended(self.club, self.group)
-        fixtures.advance(self.club, self.group)
+            review_ended(self.league, self.group)
+        fixtures.advance(self.league, self.group)
 
 
-def find_fixture(club: Club, fixture_id: int) -> tuple[Group, Fixture]:
-    fixture = club.session.get(Fixture, fixture_id)
+def find_fixture(league: LeagueContext, fixture_id: int) -> tuple[Group, Fixture]:
+    fixture = league.session.get(Fixture, fixture_id)
     if fixture is None:
         raise NotFoundError(_("That is not part of this league."))
-    return club.group(fixture.division_id), fixture
+    return league.group(fixture.division_id), fixture
 
 
 def clean_reason(text: str) -> str:
@@ -87,25 +87,30 @@ def clean_reason(text: str) -> str:
 
 
 def publish(
-    club: Club, by: int, kind: RulingKind, reason: str, told: Iterable[int], **details: Any
+    league: LeagueContext,
+    by: int,
+    kind: RulingKind,
+    reason: str,
+    told: Iterable[int],
+    **details: Any,
 ) -> None:
     ruling = Ruling(
-        league_id=club.league.id,
+        league_id=league.id,
         organiser_id=by,
         kind=kind,
         reason=reason,
         details=details,
-        at=club.now,
+        at=league.now,
     )
-    club.session.add(ruling)
-    club.session.flush()
+    league.session.add(ruling)
+    league.session.flush()
     for player_id in told:
-        club.notify(player_id, NoticeKind.RULING, ruling.id, ruling=ruling.id)
+        league.notify(player_id, NoticeKind.RULING, ruling.id, ruling=ruling.id)
 
 
-def log_of(club: Club) -> list[Ruling]:
-    own = select(Ruling).where(Ruling.league_id == club.league.id)
-    return list(club.session.exec(own.order_by(col(Ruling.id).desc())))
+def log_of(league: LeagueContext) -> list[Ruling]:
+    own = select(Ruling).where(Ruling.league_id == league.id)
+    return list(league.session.exec(own.order_by(col(Ruling.id).desc())))
 
 
 def extend_clock(case: Case, number: int, days: int) -> None:
@@ -122,14 +127,14 @@ def extend_clock(case: Case, number: int, days: int) -> None:
 def restore_seat(case: Case, number: int) -> None:
     match, seat = case.running_seat(number)
     entry = case.group.entries[case.fixture.entries[number - 1]]
-    member, how = case.club.member(entry.player_id), case.fixture.gone.get(str(entry.id))
+    member, how = case.league.member(entry.player_id), case.fixture.gone.get(str(entry.id))
     if how not in (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN) or member is None:
         raise RefusedError(_("That seat has not been forfeited."))
     if member.state == Membership.WITHDRAWN:
         raise RefusedError(_("That player has left the league, and must ask to come back first."))
     seat.player_id = entry.player_id
     interventions.restore(match, seat)
-    fixtures.collect(case.club, case.group, case.fixture, match)
+    fixtures.collect(case.league, case.group, case.fixture, match)
     _pardon(case, entry)
     case.close(RulingKind.RESTORE, player=entry.player_id)
 
@@ -137,13 +142,13 @@ def restore_seat(case: Case, number: int) -> None:
 def _pardon(case: Case, entry: Entry) -> None:
     """The match no longer counts as a forfeit, and whoever is out for forfeits is in again."""
     entry.forfeits = [match for match in entry.forfeits if match != case.fixture.match_id]
-    member = case.club.member(entry.player_id)
+    member = case.league.member(entry.player_id)
     if entry.out and member and member.state != Membership.WITHDRAWN:
         member.state, entry.forfeits = (
             Membership.ACTIVE,
             entry.forfeits[: fixtures.FORFEITS_TO_DROP - 1],
         )
-        fixtures.bring_back(case.club, case.group, entry)
+        fixtures.bring_back(case.league, case.group, entry)
 
 
 def _forfeiters(case: Case) -> list[Entry]:
@@ -159,12 +164,12 @@ def set_result(case: Case, given: Sequence[int]) -> None:
     places = list(ranked([-place for place in given]))
     fixture.set_places = places
     if fixture.status == FixtureStatus.RUNNING:
-        match = fixtures.table_of(case.club, fixture)
+        match = fixtures.table_of(case.league, fixture)
         interventions.decide_by_ruling(match, places)
-        fixtures.collect(case.club, case.group, fixture, match)
+        fixtures.collect(case.league, case.group, fixture, match)
     else:
         fixture.status = FixtureStatus.DONE
-        rate(case.club.session, case.group.terms.game, fixture)
+        rate(case.league.session, case.group.terms.game, fixture)
     for entry in _forfeiters(case):
         if places[fixture.entries.index(entry.id)] < seats:
             _pardon(case, entry)
@@ -179,19 +184,19 @@ def undo_result(case: Case) -> None:
     fixture.set_places = None
     if not fixture.places:
         fixtures.reschedule(fixture)
-    rate(case.club.session, case.group.terms.game, fixture)
+    rate(case.league.session, case.group.terms.game, fixture)
     case.close(RulingKind.UNDO)
 
 
 def play_anew(case: Case) -> None:
     """A new match. The old one is never reopened, as its seed is public."""
     ends_at = case.group.season.ends_at
-    if case.fixture.status != FixtureStatus.DONE or (ends_at and ends_at <= case.club.now):
+    if case.fixture.status != FixtureStatus.DONE or (ends_at and ends_at <= case.league.now):
         raise RefusedError(_("Only a finished match can be played anew, and before the last day."))
     for entry in _forfeiters(case):
         _pardon(case, entry)
     if sum(not case.group.entries[entry].out for entry in case.fixture.entries) < 2:
         raise RefusedError(_("Too few of its players are still in the league."))
     fixtures.reschedule(case.fixture)
-    rate(case.club.session, case.group.terms.game, case.fixture)
+    rate(case.league.session, case.group.terms.game, case.fixture)
     case.close(RulingKind.REPLAY)

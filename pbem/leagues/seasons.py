@@ -9,7 +9,7 @@ from sqlmodel import col, select, update
 from pbem.games.dice import Dice
 from pbem.language import _
 from pbem.leagues import fixtures, ratings
-from pbem.leagues.club import WEEK, Club, Group, final_order
+from pbem.leagues.context import WEEK, Group, LeagueContext, final_order
 from pbem.leagues.promotion import next_divisions
 from pbem.leagues.schedule import division_sizes, schedule
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
@@ -33,114 +33,116 @@ class TooFewPlayersError(RefusedError):
     pass
 
 
-def start_season(club: Club) -> None:
+def start_season(league: LeagueContext) -> None:
     """Only schedules. The sweep starts the matches, a division to a transaction."""
-    if club.league.closed:
+    if league.row.closed:
         raise RefusedError(_("This league is closed."))
-    if club.running_season:
+    if league.running_season:
         raise RefusedError(_("A season is running. The next can start when it has ended."))
-    members, terms = club.members(Membership.ACTIVE), club.terms
-    divisions = _divisions(club, [member.player_id for member in members if not member.sits_out])
+    members, terms = league.members(Membership.ACTIVE), league.terms
+    divisions = _divisions(league, [member.player_id for member in members if not member.sits_out])
     season = Season(
-        league_id=club.league.id,
-        number=len(club.seasons) + 1,
+        league_id=league.id,
+        number=len(league.seasons) + 1,
         terms=terms.stored(),
-        started_at=club.now,
-        ends_at=_last_moment(club),
-        standings_at=club.now + WEEK,
+        started_at=league.now,
+        ends_at=_last_moment(league),
+        standings_at=league.now + WEEK,
     )
-    club.session.add(season)
-    club.seasons.append(season)
+    league.session.add(season)
+    league.seasons.append(season)
     _set_alarm(season)
-    club.league.starts_at = None
+    league.row.starts_at = None
     for member in members:
         member.sits_out, member.offer = False, None
-    club.session.flush()
-    dice = Dice(club.site.entropy(16).hex(), "lot")
+    league.session.flush()
+    dice = Dice(league.site.entropy(16).hex(), "lot")
     for level, players in enumerate(divisions, 1):
-        _schedule(club, season, level, players, dice)
+        _schedule(league, season, level, players, dice)
 
 
-def set_last_day(club: Club, season: Season, day: date | None) -> None:
-    ends_at = end_of_day(day, club.league.zone) if day else None
-    if ends_at and ends_at < club.now + WEEK:
+def set_last_day(league: LeagueContext, season: Season, day: date | None) -> None:
+    ends_at = end_of_day(day, league.row.zone) if day else None
+    if ends_at and ends_at < league.now + WEEK:
         raise RefusedError(_("The last day must be at least a week away, for a fair warning."))
     if ends_at != season.ends_at:
-        _move_end(club, season, ends_at)
+        _move_end(league, season, ends_at)
 
 
-def tend_season(club: Club, season: Season) -> None:
+def tend_season(league: LeagueContext, season: Season) -> None:
     """Does whatever is due."""
-    if season.ends_at and standing_halt(club.session):
-        season.due_at = club.now + timedelta(hours=1)
+    if season.ends_at and standing_halt(league.session):
+        season.due_at = league.now + timedelta(hours=1)
         return
     if season.ends_at:
-        _credit_halts(club, season, season.ends_at)
-    if season.ends_at and not season.warned and season.ends_at - WEEK <= club.now:
+        _credit_halts(league, season, season.ends_at)
+    if season.ends_at and not season.warned and season.ends_at - WEEK <= league.now:
         season.warned = True
-        _tell_players(club, season, NoticeKind.LAST_WEEK, season.ends_at)
+        _tell_players(league, season, NoticeKind.LAST_WEEK, season.ends_at)
     unfinished = select(Division.id).where(Division.season_id == season.id, ~col(Division.finished))
-    next_unfinished = club.session.exec(unfinished.limit(1)).first()
+    next_unfinished = league.session.exec(unfinished.limit(1)).first()
     if next_unfinished is None:
-        _end(club, season)
-    elif season.ends_at and season.ends_at <= club.now:
+        _end(league, season)
+    elif season.ends_at and season.ends_at <= league.now:
         # The season stays due, so that the next transaction takes the next division.
-        _cut_short(club, club.group(next_unfinished))
+        _cut_short(league, league.group(next_unfinished))
     else:
-        if season.standings_at <= club.now:
-            season.standings_at = club.now + WEEK
-            _tell_players(club, season, NoticeKind.STANDINGS, club.now)
+        if season.standings_at <= league.now:
+            season.standings_at = league.now + WEEK
+            _tell_players(league, season, NoticeKind.STANDINGS, league.now)
         _set_alarm(season)
 
 
-def _credit_halts(club: Club, season: Season, ends_at: datetime) -> None:
+def _credit_halts(league: LeagueContext, season: Season, ends_at: datetime) -> None:
     """A season is not cut short by the time in which all clocks stood."""
     since = season.credited_until or season.started_at
     halts = select(Halt).where(col(Halt.ends_at) > since, Halt.starts_at < ends_at)
-    lost = ((h.ends_at or since) - max(h.starts_at, since) for h in club.session.exec(halts))
+    lost = ((h.ends_at or since) - max(h.starts_at, since) for h in league.session.exec(halts))
     if (total := sum(lost, timedelta())) > timedelta(hours=1):
-        season.credited_until = club.now
-        _move_end(club, season, ends_at + total)
+        season.credited_until = league.now
+        _move_end(league, season, ends_at + total)
 
 
-def _move_end(club: Club, season: Season, ends_at: datetime | None) -> None:
+def _move_end(league: LeagueContext, season: Season, ends_at: datetime | None) -> None:
     season.ends_at, season.warned = ends_at, False
     _set_alarm(season)
     own = update(Division).where(col(Division.season_id) == season.id)
-    club.session.exec(own.values(due_at=club.now))
+    league.session.exec(own.values(due_at=league.now))
 
 
-def _divisions(club: Club, players: list[int]) -> list[list[int]]:
-    terms = club.terms
+def _divisions(league: LeagueContext, players: list[int]) -> list[list[int]]:
+    terms = league.terms
     sizes = division_sizes(len(players), terms.seats_per_match, terms.largest_division)
     if not sizes:
         counts = {"least": terms.seats_per_match, "count": len(players)}
         raise TooFewPlayersError(
             _("A season needs at least %(least)d players, and has %(count)d so far.", **counts)
         )
-    rated = {p.id: ratings.shown(r) for p, r in ratings.leaderboard(club.session, terms.game)}
+    rated = {p.id: ratings.shown(r) for p, r in ratings.leaderboard(league.session, terms.game)}
     seeded = sorted(players, key=lambda player: -rated.get(player, ratings.UNRATED))
-    if club.seasons:
-        return next_divisions(*final_order(club.groups(club.seasons[-1])), seeded, sizes)
+    if league.seasons:
+        return next_divisions(*final_order(league.groups(league.seasons[-1])), seeded, sizes)
     waiting = iter(seeded)
     return [list(islice(waiting, size)) for size in sizes]
 
 
-def _last_moment(club: Club) -> datetime | None:
+def _last_moment(league: LeagueContext) -> datetime | None:
     """A last day that is a date serves once, and leaves its length for the seasons to come."""
-    terms, zone = club.terms, club.league.zone
-    today, days = local_day(club.now, zone), terms.days
+    terms, zone = league.terms, league.row.zone
+    today, days = local_day(league.now, zone), terms.days
     if terms.last_day:
         days = max(SHORTEST_SEASON_DAYS, (parse_day(terms.last_day) - today).days)
-        club.league.terms = replace(
+        league.row.terms = replace(
             terms, last_day=None, days=terms.days or min(days, 3650)
         ).stored()
     return end_of_day(today + timedelta(days=days), zone) if days else None
 
 
-def _schedule(club: Club, season: Season, level: int, players: list[int], dice: Dice) -> None:
-    session, terms = club.session, club.terms
-    division = Division(season_id=season.id, level=level, due_at=club.now)
+def _schedule(
+    league: LeagueContext, season: Season, level: int, players: list[int], dice: Dice
+) -> None:
+    session, terms = league.session, league.terms
+    division = Division(season_id=season.id, level=level, due_at=league.now)
     session.add(division)
     session.flush()
     lots = dice.shuffled(range(1, len(players) + 1))
@@ -153,7 +155,7 @@ def _schedule(club: Club, season: Season, level: int, players: list[int], dice: 
     for seating in schedule(len(players), terms.seats_per_match, terms.double):
         session.add(Fixture(division_id=division.id, entries=[entries[n].id for n in seating]))
     for player in players:
-        club.notify(player, NoticeKind.SEASON, season.number, season=season.number)
+        league.notify(player, NoticeKind.SEASON, season.number, season=season.number)
 
 
 def _set_alarm(season: Season) -> None:
@@ -161,47 +163,49 @@ def _set_alarm(season: Season) -> None:
     season.due_at = min(season.standings_at, last or season.standings_at)
 
 
-def _cut_short(club: Club, group: Group) -> None:
+def _cut_short(league: LeagueContext, group: Group) -> None:
     for fixture in group.fixtures:
         if fixture.status == FixtureStatus.WAITING:
             fixture.status = FixtureStatus.VOID
         elif fixture.status == FixtureStatus.RUNNING:
-            match = fixtures.table_of(club, fixture)
+            match = fixtures.table_of(league, fixture)
             if match.running:
                 decide_on_last_day(match)
-    fixtures.advance(club, group)
+    fixtures.advance(league, group)
 
 
-def _end(club: Club, season: Season) -> None:
-    season.ended_at, season.due_at = club.now, None
-    if not club.league.closed:
-        club.league.starts_at = club.now + timedelta(days=club.terms.break_days)
-    _send_final_tables(club, season)
+def _end(league: LeagueContext, season: Season) -> None:
+    season.ended_at, season.due_at = league.now, None
+    if not league.row.closed:
+        league.row.starts_at = league.now + timedelta(days=league.terms.break_days)
+    _send_final_tables(league, season)
 
 
-def review_ended(club: Club, group: Group) -> None:
+def review_ended(league: LeagueContext, group: Group) -> None:
     """After a ruling in the break. With a match to play, the season goes on until that is over."""
     season = group.season
     waiting = [fixture for fixture in group.fixtures if fixture.status == FixtureStatus.WAITING]
-    if waiting and not (season.ends_at and season.ends_at <= club.now):
-        season.ended_at = club.league.starts_at = None
+    if waiting and not (season.ends_at and season.ends_at <= league.now):
+        season.ended_at = league.row.starts_at = None
         _set_alarm(season)
         return
     for fixture in waiting:
         fixture.status = FixtureStatus.VOID
-    _send_final_tables(club, season, group.division.id)
+    _send_final_tables(league, season, group.division.id)
 
 
-def _send_final_tables(club: Club, season: Season, only: int | None = None) -> None:
-    groups = club.groups(season)
+def _send_final_tables(league: LeagueContext, season: Season, only: int | None = None) -> None:
+    groups = league.groups(season)
     _tables, moves = final_order(groups)
     for group in (group for group in groups if only in (None, group.division.id)):
         for player in group.players.values():
             details = {"season": season.number, "move": moves.get(player.id, 0)}
-            club.notify(player.id, NoticeKind.FINAL_TABLE, (season.number, club.now), **details)
+            league.notify(player.id, NoticeKind.FINAL_TABLE, (season.number, league.now), **details)
 
 
-def _tell_players(club: Club, season: Season, kind: NoticeKind, occasion: object) -> None:
+def _tell_players(
+    league: LeagueContext, season: Season, kind: NoticeKind, occasion: object
+) -> None:
     playing = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
-    for player_id in club.session.exec(playing.where(~col(Entry.out))).all():
-        club.notify(player_id, kind, occasion, season=season.number)
+    for player_id in league.session.exec(playing.where(~col(Entry.out))).all():
+        league.notify(player_id, kind, occasion, season=season.number)

@@ -4,7 +4,7 @@ from sqlmodel import select
 
 from pbem.language import _
 from pbem.leagues import fixtures, membership
-from pbem.leagues.club import Club
+from pbem.leagues.context import LeagueContext
 from pbem.leagues.rulings import clean_reason, publish
 from pbem.matches.interventions import hand_over
 from pbem.players.contacts import Contact
@@ -13,61 +13,65 @@ from pbem.store.limits import inbox_of
 from pbem.store.tables import Division, Entry, Member, Membership, Player, RulingKind
 
 
-def offer_place(club: Club, by: Player, entry_id: int, contact: Contact, reason: str) -> None:
-    entry = _running_entry(club, entry_id)
+def offer_place(
+    league: LeagueContext, by: Player, entry_id: int, contact: Contact, reason: str
+) -> None:
+    entry = _running_entry(league, entry_id)
     if entry is None:
         raise RefusedError(_("That player is not in the running season."))
-    _require_outsider(club, contact.address, by)
-    member = membership.member_for(club, contact)
+    _require_outsider(league, contact.address, by)
+    member = membership.member_for(league, contact)
     member.offer = {
         "entry": entry.id,
         "from": entry.player_id,
         "by": by.id,
         "reason": clean_reason(reason),
     }
-    membership.invite(club, by, member, club.site.random_id(12))
+    membership.invite(league, by, member, league.site.random_id(12))
 
 
-def offered_entry(club: Club, member: Member) -> Entry | None:
-    entry = _running_entry(club, member.offer["entry"]) if member.offer else None
+def offered_entry(league: LeagueContext, member: Member) -> Entry | None:
+    entry = _running_entry(league, member.offer["entry"]) if member.offer else None
     return entry if entry and member.offer and entry.player_id == member.offer["from"] else None
 
 
-def take_place(club: Club, member: Member, player: Player) -> None:
-    entry, offer = offered_entry(club, member), member.offer
+def take_place(league: LeagueContext, member: Member, player: Player) -> None:
+    entry, offer = offered_entry(league, member), member.offer
     if entry is None or offer is None:
         raise RefusedError(_("That place is no longer free."))
-    _require_outsider(club, player.address)
-    group = club.group(entry.division_id)
-    fixtures.sweep_up(club, group)
-    if leaver := club.member(entry.player_id):
+    _require_outsider(league, player.address)
+    group = league.group(entry.division_id)
+    fixtures.sweep_up(league, group)
+    if leaver := league.member(entry.player_id):
         leaver.state = Membership.WITHDRAWN
     told = {player.id, *(other.player_id for other in group.entries.values())}
     entry.earlier_players = [*entry.earlier_players, entry.player_id]
     entry.player_id, entry.forfeits, group.players[entry.id] = player.id, [], player
     member.state, member.offer, player.member = Membership.ACTIVE, None, True
-    for fixture, match, seat in fixtures.seats_of(club, group, entry):
+    for fixture, match, seat in fixtures.seats_of(league, group, entry):
         hand_over(match, seat, player)
-        fixtures.collect(club, group, fixture, match)
-    fixtures.bring_back(club, group, entry)
+        fixtures.collect(league, group, fixture, match)
+    fixtures.bring_back(league, group, entry)
     names = {"player": offer["from"], "substitute": player.id}
-    publish(club, offer["by"], RulingKind.REPLACE, offer["reason"], told, **names)
-    fixtures.advance(club, group)
+    publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **names)
+    fixtures.advance(league, group)
 
 
-def _running_entry(club: Club, entry_id: int) -> Entry | None:
-    season = club.running_season
+def _running_entry(league: LeagueContext, entry_id: int) -> Entry | None:
+    season = league.running_season
     one = select(Entry).join(Division).where(Entry.id == entry_id)
-    return club.session.exec(one.where(Division.season_id == season.id)).first() if season else None
+    return (
+        league.session.exec(one.where(Division.season_id == season.id)).first() if season else None
+    )
 
 
-def _require_outsider(club: Club, address: str, *others: Player) -> None:
+def _require_outsider(league: LeagueContext, address: str, *others: Player) -> None:
     """A second seat, or one seat after another, would show hidden cards."""
-    assert club.running_season is not None
-    insiders = [*club.organisers(), *others]
-    for group in club.groups(club.running_season):
+    assert league.running_season is not None
+    insiders = [*league.organisers(), *others]
+    for group in league.groups(league.running_season):
         earlier = (player for entry in group.entries.values() for player in entry.earlier_players)
-        insiders += [*group.players.values(), *(club.session.get_one(Player, p) for p in earlier)]
+        insiders += [*group.players.values(), *(league.session.get_one(Player, p) for p in earlier)]
     if inbox_of(address) in {inbox_of(insider.address) for insider in insiders}:
         raise RefusedError(
             _("A substitute cannot be an organiser, or anyone who has played in this season.")

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import col, or_, select
 
-from pbem.leagues.club import WEEK, Club, running
+from pbem.leagues.context import WEEK, LeagueContext, running
 from pbem.leagues.fixtures import advance
 from pbem.leagues.seasons import TooFewPlayersError, start_season, tend_season
 from pbem.players.operator import alert_operator
@@ -38,7 +38,9 @@ def sweep_leagues(site: Site, only: str | None = None) -> None:
     _for_each(site, only, divisions.where(col(Division.due_at) <= now), _advance)
 
 
-def _for_each(site: Site, only: str | None, due: Any, job: Callable[[Club, Any], None]) -> bool:
+def _for_each(
+    site: Site, only: str | None, due: Any, job: Callable[[LeagueContext, Any], None]
+) -> bool:
     """Tells whether there was any."""
     aside = col(League.set_aside_until)
     due = due.where(or_(aside.is_(None), aside <= site.now()))
@@ -46,34 +48,34 @@ def _for_each(site: Site, only: str | None, due: Any, job: Callable[[Club, Any],
         rows = dict.fromkeys(session.exec(due.where(League.id == only) if only else due))
     for league_id, what in rows:
         try:
-            with running(site, league_id) as club:
-                job(club, what)
+            with running(site, league_id) as league:
+                job(league, what)
         except PASSING_FAULTS:
             raise  # The database is in trouble, and not this league.
         except Exception as error:
             log.exception("league %s is set aside for an hour", league_id)
-            with running(site, league_id) as club:
-                club.league.set_aside_until = club.now + SET_ASIDE_FOR
-                alert_operator(site, club.session, "league", league_id, type(error).__name__)
+            with running(site, league_id) as league:
+                league.row.set_aside_until = league.now + SET_ASIDE_FOR
+                alert_operator(site, league.session, "league", league_id, type(error).__name__)
     return bool(rows)
 
 
-def _advance(club: Club, division_id: int) -> None:
-    advance(club, club.group(division_id))
+def _advance(league: LeagueContext, division_id: int) -> None:
+    advance(league, league.group(division_id))
 
 
-def _tend(club: Club, season_id: int) -> None:
-    season = club.session.get_one(Season, season_id)
+def _tend(league: LeagueContext, season_id: int) -> None:
+    season = league.session.get_one(Season, season_id)
     if season.due_at:
-        tend_season(club, season)
+        tend_season(league, season)
 
 
-def _start(club: Club, _league_id: str) -> None:
-    league = club.league
-    if league.starts_at and league.starts_at <= club.now:
+def _start(league: LeagueContext, _league_id: str) -> None:
+    row = league.row
+    if row.starts_at and row.starts_at <= league.now:
         try:
-            start_season(club)
+            start_season(league)
         except TooFewPlayersError:
-            league.starts_at = club.now + WEEK
-            for organiser in club.organisers():
-                club.notify(organiser.id, NoticeKind.ORGANISER, len(club.seasons), too_few=True)
+            row.starts_at = league.now + WEEK
+            for organiser in league.organisers():
+                league.notify(organiser.id, NoticeKind.ORGANISER, len(league.seasons), too_few=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 from sqlmodel import Session
 
 from pbem.language import DEFAULT_LANGUAGE
-from pbem.leagues.club import Club
+from pbem.leagues.context import LeagueContext
 from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext
 from pbem.store.site import Site
@@ -51,8 +51,8 @@ class Desk:
         return desk
 
     @cached_property
-    def club(self) -> Club:
-        return Club(self.site, self.session, self.notice.details["league"])
+    def league(self) -> LeagueContext:
+        return LeagueContext(self.site, self.session, self.notice.details["league"])
 
     def url(self, *path: str) -> str:
         return "/".join((self.base_url, *path))

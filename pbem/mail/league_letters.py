@@ -7,7 +7,7 @@ from pbem.display.standings import Standing
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.games import all_games
 from pbem.language import _, listed, ngettext
-from pbem.leagues.club import Group
+from pbem.leagues.context import Group
 from pbem.leagues.membership import member_token
 from pbem.leagues.substitutes import offered_entry
 from pbem.mail.desk import Desk
@@ -17,9 +17,9 @@ from pbem.store.tokens import Purpose
 
 
 def invitation(desk: Desk) -> Letter | None:
-    club, member = desk.club, desk.club.member(desk.player.id)
-    game, by = all_games()[club.terms.game], desk.notice.details["by"]
-    if member is None or club.league.closed or (by and desk.player.refuses_invitations):
+    league, member = desk.league, desk.league.member(desk.player.id)
+    game, by = all_games()[league.terms.game], desk.notice.details["by"]
+    if member is None or league.row.closed or (by and desk.player.refuses_invitations):
         return None
     heading = _("One more tap, and you are in")
     if by:
@@ -27,13 +27,13 @@ def invitation(desk: Desk) -> Letter | None:
         heading = _("%(name)s invites you to a league of %(game)s", name=name, game=game.title)
     facts = [
         _(game.goal),
-        _("You have up to %(count)d matches at once.", count=club.terms.at_once),
-        _("You have %(clock)s.", clock=clock_text(club.terms.match_terms.clock)),
+        _("You have up to %(count)d matches at once.", count=league.terms.at_once),
+        _("You have %(clock)s.", clock=clock_text(league.terms.match_terms.clock)),
     ]
-    if offered_entry(club, member):
+    if offered_entry(league, member):
         facts.append(_("You would take over another player’s place in the running season."))
-    elif club.league.starts_at:
-        closes = day_text(club.league.starts_at, club.league.zone)
+    elif league.row.starts_at:
+        closes = day_text(league.row.starts_at, league.row.zone)
         facts.append(_("Please answer by %(day)s.", day=closes))
     blocks: list[Block] = [
         Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
@@ -43,7 +43,7 @@ def invitation(desk: Desk) -> Letter | None:
     ]
     refuse = Link(_("Never get invitations from this site again"), f"{_own_url(desk)}/refuse")
     return Letter(
-        f"{club.league.name}: {heading}", club.league.name, heading, blocks, [Links([refuse])]
+        f"{league.row.name}: {heading}", league.row.name, heading, blocks, [Links([refuse])]
     )
 
 
@@ -74,7 +74,7 @@ def season(desk: Desk) -> Letter | None:
 
 
 def standings(desk: Desk) -> Letter | None:
-    member, group = desk.club.member(desk.player.id), _own_group(desk)
+    member, group = desk.league.member(desk.player.id), _own_group(desk)
     if not (member and member.wants_standings and group) or group.season.ended_at:
         return None
     week = (desk.notice.created_at - group.season.started_at).days // 7
@@ -98,8 +98,8 @@ def last_week(desk: Desk) -> Letter | None:
 def final_table(desk: Desk) -> Letter | None:
     if (group := _own_group(desk)) is None:
         return None
-    club, move = desk.club, desk.notice.details["move"]
-    blocks, member = _table(desk, group), club.member(desk.player.id)
+    league, move = desk.league, desk.notice.details["move"]
+    blocks, member = _table(desk, group), league.member(desk.player.id)
     if move:
         level = group.division.level + move
         up, down = (
@@ -107,10 +107,10 @@ def final_table(desk: Desk) -> Letter | None:
             _("You go down to division %(level)d.", level=level),
         )
         blocks.insert(0, Text(up if move < 0 else down, strong=True))
-    if club.league.closed:
+    if league.row.closed:
         blocks.append(Text(_("That was this league’s last season. Thank you for playing!")))
-    elif club.league.starts_at and member and member.state == Membership.ACTIVE:
-        start = moment_text(club.league.starts_at, desk.player.zone)
+    elif league.row.starts_at and member and member.state == Membership.ACTIVE:
+        start = moment_text(league.row.starts_at, desk.player.zone)
         blocks.append(
             Text(_("The next season starts on %(start)s, and you are in it.", start=start))
         )
@@ -149,27 +149,29 @@ def organiser(desk: Desk) -> Letter:
     if desk.notice.details["too_few"]:
         heading = _("Too few players for a season")
         text = _("We will try again each week. You can invite more players, or close the league.")
-    url = desk.public_url("leagues", desk.club.league.id, "organise")
+    url = desk.public_url("leagues", desk.league.id, "organise")
     return _letter(desk, heading, [Text(text), Buttons([Link(_("Organise the league"), url)])])
 
 
 def _letter(desk: Desk, heading: str, blocks: Sequence[Block]) -> Letter:
-    league = desk.club.league
+    league = desk.league.row
     links = [Link(_("See the league"), desk.public_url("leagues", league.id))]
-    if desk.club.member(desk.player.id):
+    if desk.league.member(desk.player.id):
         links.append(Link(_("Take a break, or leave"), _own_url(desk)))
     return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])
 
 
 def _own_url(desk: Desk) -> str:
-    member = desk.club.member(desk.player.id)
+    member = desk.league.member(desk.player.id)
     assert member is not None
     return desk.url(Purpose.MEMBER, member_token(desk.site, desk.player, member))
 
 
 def _own_group(desk: Desk) -> Group | None:
-    entry = desk.club.entry(desk.club.seasons[desk.notice.details["season"] - 1], desk.player.id)
-    return desk.club.group(entry.division_id) if entry else None
+    entry = desk.league.entry(
+        desk.league.seasons[desk.notice.details["season"] - 1], desk.player.id
+    )
+    return desk.league.group(entry.division_id) if entry else None
 
 
 def _ends_text(desk: Desk, running: Season) -> str:

@@ -29,8 +29,8 @@ def forfeit(world, match, name):
 
 
 def ratings(league):
-    with league.club() as club:
-        return {p.name: shown(r) for p, r in leaderboard(club.session, club.terms.game)}
+    with league.read() as context:
+        return {p.name: shown(r) for p, r in leaderboard(context.session, context.terms.game)}
 
 
 def test_three_seasons_run_by_themselves(make_world):

@@ -2,7 +2,7 @@
 
 from pbem.language import speaking
 from pbem.leagues import reports
-from pbem.leagues.club import running, visiting
+from pbem.leagues.context import running, visiting
 from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.membership import member_token
 from pbem.leagues.seasons import start_season
@@ -29,17 +29,17 @@ class League:
         with speaking(world.language):
             self.id = found_by_command(world.site, charter, address("Org"))
         self.url = f"/leagues/{self.id}"
-        with running(world.site, self.id) as club:
-            start_season(club)
+        with running(world.site, self.id) as context:
+            start_season(context)
         world.skip()
 
-    def club(self):
+    def read(self):
         return visiting(self.world.site, self.id)
 
     @property
     def summary(self):
-        with self.club() as club:
-            return reports.summary(club)
+        with self.read() as context:
+            return reports.summary(context)
 
     @property
     def points(self):
@@ -76,12 +76,12 @@ class League:
             self.world.skip(hours=1)
 
     def own_page(self, name):
-        with self.club() as club:
-            player = find_player(club.session, address(name))
-            token = member_token(self.world.site, player, club.member(player.id))
+        with self.read() as context:
+            player = find_player(context.session, address(name))
+            token = member_token(self.world.site, player, context.member(player.id))
         return self.world.open(f"/l/{token}")
 
     def ruling_url(self, match):
-        with self.club() as club:
-            fixtures = (f for group in club.groups(club.seasons[-1]) for f in group.fixtures)
+        with self.read() as context:
+            fixtures = (f for group in context.groups(context.seasons[-1]) for f in group.fixtures)
             return f"{self.url}/organise/{next(f.id for f in fixtures if f.match_id == match.id)}"

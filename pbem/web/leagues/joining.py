@@ -6,7 +6,7 @@ from sqlmodel import Session, select
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import membership, substitutes
-from pbem.leagues.club import Club
+from pbem.leagues.context import LeagueContext
 from pbem.players.people import introduce
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
@@ -23,9 +23,9 @@ blueprint = Blueprint("joining", __name__)
 @blueprint.get("/join/<key>")
 def sign_up_form(key: str, error: RefusedError | None = None) -> str:
     with site().db.reading() as db:
-        club = Club(site(), db, _league_id(db, key))
-        game = all_games()[club.terms.game]
-        return render_template("pages/leagues/join.html", club=club, game=game, error=error)
+        league = LeagueContext(site(), db, _league_id(db, key))
+        game = all_games()[league.terms.game]
+        return render_template("pages/leagues/join.html", league=league, game=game, error=error)
 
 
 @blueprint.post("/join/<key>")
@@ -33,13 +33,13 @@ def sign_up(key: str) -> Page:
     visitor = current_player()
     try:
         with site().db.writing() as db:
-            club = Club(site(), db, _league_id(db, key), lock=True)
+            league = LeagueContext(site(), db, _league_id(db, key), lock=True)
             if visitor:
                 player = db.get_one(Player, visitor.id)
-                token = membership.member_token(site(), player, membership.join(club, player))
+                token = membership.member_token(site(), player, membership.join(league, player))
                 return see_other("joining.show", token=token)
             address = clean_address(request.form.get("address", ""))
-            membership.ask_to_join(club, address, request.remote_addr or "")
+            membership.ask_to_join(league, address, request.remote_addr or "")
     except RefusedError as error:
         return sign_up_form(key, error), refusal_status(error)
     site().wake_sender()
@@ -51,16 +51,16 @@ def sign_up(key: str) -> Page:
 @blueprint.get("/l/<token>")
 def show(token: str, error: RefusedError | None = None) -> str:
     with site().db.reading() as db:
-        club, member, player = _opened(db, token)
+        league, member, player = _opened(db, token)
         return render_template(
             "pages/leagues/member.html",
-            club=club,
+            league=league,
             member=member,
             player=player,
             name=player.name if player.member else membership.known_as(member, player),
-            game=all_games()[club.terms.game],
-            entry=club.entry(club.running_season, player.id),
-            offered=substitutes.offered_entry(club, member),
+            game=all_games()[league.terms.game],
+            entry=league.entry(league.running_season, player.id),
+            offered=substitutes.offered_entry(league, member),
             error=error,
         )
 
@@ -91,14 +91,14 @@ def confirm_refusal(token: str) -> Page:
 @signed
 def refuse(token: str) -> Page:
     with site().db.writing() as db:
-        club, member, player = _opened(db, token, lock=True)
+        league, member, player = _opened(db, token, lock=True)
         player.refuses_invitations = True
         if member.state == Membership.INVITED:
-            membership.withdraw(club, member)
+            membership.withdraw(league, member)
     return refusal_done()
 
 
-def _choose(club: Club, member: Member, player: Player) -> None:
+def _choose(league: LeagueContext, member: Member, player: Player) -> None:
     form = request.form
     match form.get("act"):
         case "join" | "substitute" as act:
@@ -106,11 +106,11 @@ def _choose(club: Club, member: Member, player: Player) -> None:
             if not player.introduced and "name" in form:
                 introduce(player, form["name"], form.get("zone", player.zone), form.get("language"))
             if act == "join":
-                membership.join(club, player)
+                membership.join(league, player)
             else:
-                substitutes.take_place(club, member, player)
+                substitutes.take_place(league, member, player)
         case "leave":
-            membership.withdraw(club, member)
+            membership.withdraw(league, member)
         case "sit-out" | "play-on" as act:
             member.sits_out = act == "sit-out"
         case "weekly-on" | "weekly-off" as act:
@@ -123,6 +123,6 @@ def _league_id(db: Session, key: str) -> str:
     return db.exec(select(League.id).where(League.signup_key == key)).first() or abort(404)
 
 
-def _opened(db: Session, token: str, lock: bool = False) -> tuple[Club, Member, Player]:
-    club, member, player = membership.open_membership(site(), db, token, lock)
-    return club, member, speak_for(player)
+def _opened(db: Session, token: str, lock: bool = False) -> tuple[LeagueContext, Member, Player]:
+    league, member, player = membership.open_membership(site(), db, token, lock)
+    return league, member, speak_for(player)

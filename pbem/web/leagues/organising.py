@@ -9,7 +9,7 @@ from sqlmodel import select
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import founding, membership, progress, seasons, substitutes
-from pbem.leagues.club import Club, running, visiting
+from pbem.leagues.context import LeagueContext, running, visiting
 from pbem.leagues.forecast import Forecast
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
@@ -25,34 +25,34 @@ blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/o
 
 
 @contextmanager
-def as_organiser(league_id: str, changes: bool = False) -> Iterator[tuple[Club, Player]]:
+def as_organiser(league_id: str, changes: bool = False) -> Iterator[tuple[LeagueContext, Player]]:
     player = signed_in_player()
-    with (running if changes else visiting)(site(), league_id) as club:
-        if not club.is_run_by(player):
+    with (running if changes else visiting)(site(), league_id) as league:
+        if not league.is_run_by(player):
             abort(404)
-        yield club, player
+        yield league, player
 
 
 @blueprint.get("")
 def show(league_id: str, **shown: object) -> str:
-    with as_organiser(league_id) as (club, _organiser):
+    with as_organiser(league_id) as (league, _organiser):
         people = select(Member, Player).join(Player).where(Member.league_id == league_id)
-        members = sorted(club.session.exec(people), key=lambda pair: pair[0].id)
+        members = sorted(league.session.exec(people), key=lambda pair: pair[0].id)
         coming = sum(m.state == Membership.ACTIVE and not m.sits_out for m, _player in members)
-        groups = club.groups(club.seasons[-1]) if club.seasons else []
+        groups = league.groups(league.seasons[-1]) if league.seasons else []
         return render_template(
             "pages/leagues/organise.html",
-            club=club,
+            league=league,
             groups=groups,
             members=members,
             known_as=membership.known_as,
-            back_at=lambda player: back_at(club.session, player, club.now),
-            waits=progress.waits(club),
-            likely_end=club.running_season and progress.likely_end(club, groups),
+            back_at=lambda player: back_at(league.session, player, league.now),
+            waits=progress.waits(league),
+            likely_end=league.running_season and progress.likely_end(league, groups),
             count=coming,
-            forecast=Forecast.of(club.terms, coming, club.league.starts_at or club.now),
+            forecast=Forecast.of(league.terms, coming, league.row.starts_at or league.now),
             games=list(all_games().values()),
-            signup_url=f"{site().base_url()}/join/{club.league.signup_key}",
+            signup_url=f"{site().base_url()}/join/{league.row.signup_key}",
             **shown,
         )
 
@@ -67,11 +67,11 @@ def steer(league_id: str) -> Page:
         roster = forms.typed_roster()
         if act == "preview":
             return show(league_id, roster=roster, roster_text=forms.roster_text(roster))
-        with as_organiser(league_id, changes=True) as (club, organiser):
+        with as_organiser(league_id, changes=True) as (league, organiser):
             if act == "invite":
-                membership.invite_all(club, organiser, roster)
+                membership.invite_all(league, organiser, roster)
             else:
-                (_ACTS.get(act) or abort(400))(club, organiser)
+                (_ACTS.get(act) or abort(400))(league, organiser)
     except RefusedError as error:
         return show(league_id, error=error), refusal_status(error)
     sweep_leagues(site(), league_id)
@@ -81,33 +81,35 @@ def steer(league_id: str) -> Page:
     )
 
 
-def _set_last_day(club: Club, _organiser: Player) -> None:
-    if club.running_season is None:
+def _set_last_day(league: LeagueContext, _organiser: Player) -> None:
+    if league.running_season is None:
         raise RefusedError(_("No season is running."))
-    seasons.set_last_day(club, club.running_season, forms.typed_day("ends"))
+    seasons.set_last_day(league, league.running_season, forms.typed_day("ends"))
 
 
-def _replace(club: Club, organiser: Player) -> None:
+def _replace(league: LeagueContext, organiser: Player) -> None:
     contact, reason = read_contact(_typed("substitute")), _typed("reason")
-    substitutes.offer_place(club, organiser, forms.typed_number("entry"), contact, reason)
+    substitutes.offer_place(league, organiser, forms.typed_number("entry"), contact, reason)
 
 
-def _renew_link(club: Club, _organiser: Player) -> None:
-    club.league.signup_key = site().random_id(20)
+def _renew_link(league: LeagueContext, _organiser: Player) -> None:
+    league.row.signup_key = site().random_id(20)
 
 
 def _typed(name: str) -> str:
     return request.form.get(name, "")
 
 
-_ACTS: dict[str, Callable[[Club, Player], None]] = {
-    "start": lambda club, _by: seasons.start_season(club),
-    "closes": lambda club, _by: founding.set_start(club, parse_day(_typed("closes"))),
-    "terms": lambda club, _by: founding.set_terms(club, forms.typed_terms()),
-    "announce": lambda club, by: founding.announce(club, by, _typed("text")),
-    "organiser": lambda club, by: founding.add_organiser(club, by, read_contact(_typed("address"))),
+_ACTS: dict[str, Callable[[LeagueContext, Player], None]] = {
+    "start": lambda league, _by: seasons.start_season(league),
+    "closes": lambda league, _by: founding.set_start(league, parse_day(_typed("closes"))),
+    "terms": lambda league, _by: founding.set_terms(league, forms.typed_terms()),
+    "announce": lambda league, by: founding.announce(league, by, _typed("text")),
+    "organiser": lambda league, by: founding.add_organiser(
+        league, by, read_contact(_typed("address"))
+    ),
     "stand-down": founding.stand_down,
-    "close": lambda club, _by: founding.close(club),
+    "close": lambda league, _by: founding.close(league),
     "last-day": _set_last_day,
     "replace": _replace,
     "renew-link": _renew_link,

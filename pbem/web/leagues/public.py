@@ -8,7 +8,7 @@ from pbem.display.rating_chart import rating_chart
 from pbem.games import all_games
 from pbem.leagues import ratings, reports
 from pbem.leagues.careers import Career
-from pbem.leagues.club import Club, visiting
+from pbem.leagues.context import LeagueContext, visiting
 from pbem.leagues.membership import member_token
 from pbem.leagues.rulings import log_of
 from pbem.store.tables import Division, Entry, Match, Player, Season
@@ -21,32 +21,32 @@ _LEADERS = 200
 @blueprint.get("/leagues/<league_id>")
 def show(league_id: str) -> Page:
     visitor = current_player()
-    with visiting(site(), league_id) as club:
-        number = number_in("season", len(club.seasons))
-        season = next((season for season in club.seasons if season.number == number), None)
-        if club.seasons and season is None:
+    with visiting(site(), league_id) as league:
+        number = number_in("season", len(league.seasons))
+        season = next((season for season in league.seasons if season.number == number), None)
+        if league.seasons and season is None:
             abort(404)
-        member = visitor and club.member(visitor.id)
+        member = visitor and league.member(visitor.id)
         return render_template(
             "pages/leagues/league.html",
-            club=club,
+            league=league,
             season=season,
-            game=all_games()[season.terms["game"] if season else club.terms.game],
-            tables=league_tables(club.groups(season)) if season else [],
-            spectator_keys=_spectator_keys(club, season) if season else {},
-            champions=_champions(club),
-            rulings=[(ruling, ruling_text(club.session, ruling)) for ruling in log_of(club)],
-            organises=visitor and club.is_run_by(visitor),
+            game=all_games()[season.terms["game"] if season else league.terms.game],
+            tables=league_tables(league.groups(season)) if season else [],
+            spectator_keys=_spectator_keys(league, season) if season else {},
+            champions=_champions(league),
+            rulings=[(ruling, ruling_text(league.session, ruling)) for ruling in log_of(league)],
+            organises=visitor and league.is_run_by(visitor),
             token=visitor and member and member_token(site(), visitor, member),
-            zone=visitor.zone if visitor else club.league.zone,
+            zone=visitor.zone if visitor else league.row.zone,
         )
 
 
 @blueprint.get("/leagues/<league_id>/standings.csv")
 def export(league_id: str) -> Page:
-    with visiting(site(), league_id) as club:
-        download = {"Content-Disposition": f'attachment; filename="league-{club.league.id}.csv"'}
-        return Response(reports.standings_csv(club), mimetype="text/csv", headers=download)
+    with visiting(site(), league_id) as league:
+        download = {"Content-Disposition": f'attachment; filename="league-{league.id}.csv"'}
+        return Response(reports.standings_csv(league), mimetype="text/csv", headers=download)
 
 
 @blueprint.get("/players/<int(max=2147483647):player_id>")
@@ -81,11 +81,13 @@ def leaderboard(name: str) -> Page:
         )
 
 
-def _spectator_keys(club: Club, season: Season) -> dict[str, str]:
-    keys = select(Match.id, Match.spectator_key).where(Match.league_id == club.league.id)
-    return dict(club.session.exec(keys.where(col(Match.created_at) >= season.started_at)).all())
+def _spectator_keys(league: LeagueContext, season: Season) -> dict[str, str]:
+    keys = select(Match.id, Match.spectator_key).where(Match.league_id == league.id)
+    return dict(league.session.exec(keys.where(col(Match.created_at) >= season.started_at)).all())
 
 
-def _champions(club: Club) -> list[tuple[Season, Player]]:
-    tops = (club.groups(s, Division.level == 1)[0] for s in reversed(club.seasons) if s.ended_at)
+def _champions(league: LeagueContext) -> list[tuple[Season, Player]]:
+    tops = (
+        league.groups(s, Division.level == 1)[0] for s in reversed(league.seasons) if s.ended_at
+    )
     return [(top.season, top.players[top.standings()[0].entry.id]) for top in tops]

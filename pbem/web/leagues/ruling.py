@@ -18,16 +18,16 @@ blueprint = Blueprint(
 
 @blueprint.get("")
 def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> str:
-    with as_organiser(league_id) as (club, _organiser):
-        group, fixture = find_fixture(club, fixture_id)
+    with as_organiser(league_id) as (league, _organiser):
+        group, fixture = find_fixture(league, fixture_id)
         match = (
-            MatchContext.load(club.session, fixture.match_id, club.now)
+            MatchContext.load(league.session, fixture.match_id, league.now)
             if fixture.match_id
             else None
         )
         return render_template(
             "pages/leagues/ruling.html",
-            club=club,
+            league=league,
             group=group,
             fixture=fixture,
             match=match,
@@ -38,8 +38,8 @@ def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> 
 @blueprint.post("")
 def rule(league_id: str, fixture_id: int) -> Page:
     try:
-        with as_organiser(league_id, changes=True) as (club, organiser):
-            _rule(Case.open(club, fixture_id, organiser, request.form.get("reason", "")))
+        with as_organiser(league_id, changes=True) as (league, organiser):
+            _rule(Case.open(league, fixture_id, organiser, request.form.get("reason", "")))
     except NotFoundError:
         raise
     except RefusedError as error:

@@ -64,28 +64,30 @@ class Group:
         return [self.players[entry].name for entry in fixture.entries]
 
 
-class Club:
+class LeagueContext:
     def __init__(self, site: Site, session: Session, league_id: str, lock: bool = False) -> None:
-        league = session.get(
-            League, league_id, with_for_update=lock or None, populate_existing=lock
-        )
-        if league is None:
+        row = session.get(League, league_id, with_for_update=lock or None, populate_existing=lock)
+        if row is None:
             raise NotFoundError(
                 _("There is no league “%(id)s”. Please check the id.", id=league_id[:40])
             )
         self.site = site
         self.session = session
-        self.league = league
+        self.row = row
         self.now: datetime = site.now()
+
+    @property
+    def id(self) -> str:
+        return self.row.id
 
     @property
     def terms(self) -> SeasonTerms:
         """For the next season."""
-        return SeasonTerms(**self.league.terms)
+        return SeasonTerms(**self.row.terms)
 
     @cached_property
     def seasons(self) -> list[Season]:
-        mine = select(Season).where(Season.league_id == self.league.id)
+        mine = select(Season).where(Season.league_id == self.row.id)
         return list(self.session.exec(mine.order_by(col(Season.number))))
 
     @property
@@ -93,15 +95,15 @@ class Club:
         return next((season for season in self.seasons[-1:] if season.ended_at is None), None)
 
     def members(self, *states: Membership) -> list[Member]:
-        mine = select(Member).where(Member.league_id == self.league.id).order_by(col(Member.id))
+        mine = select(Member).where(Member.league_id == self.row.id).order_by(col(Member.id))
         return [m for m in self.session.exec(mine) if not states or m.state in states]
 
     def member(self, player_id: int) -> Member | None:
-        one = select(Member).where(Member.league_id == self.league.id)
+        one = select(Member).where(Member.league_id == self.row.id)
         return self.session.exec(one.where(Member.player_id == player_id)).first()
 
     def organisers(self) -> list[Player]:
-        mine = select(Player).join(Organiser).where(Organiser.league_id == self.league.id)
+        mine = select(Player).join(Organiser).where(Organiser.league_id == self.row.id)
         return list(self.session.exec(mine.order_by(col(Player.id))))
 
     def is_run_by(self, player: Player) -> bool:
@@ -147,8 +149,8 @@ class Club:
         )
 
     def notify(self, player_id: int, kind: NoticeKind, occasion: object, **details: Any) -> None:
-        details["league"] = self.league.id
-        notify(self.session, self.now, kind, player_id, (self.league.id, occasion), **details)
+        details["league"] = self.row.id
+        notify(self.session, self.now, kind, player_id, (self.row.id, occasion), **details)
 
 
 def final_order(groups: list[Group]) -> tuple[list[list[int]], dict[int, int]]:
@@ -159,14 +161,14 @@ def final_order(groups: list[Group]) -> tuple[list[list[int]], dict[int, int]]:
 
 
 @contextmanager
-def visiting(site: Site, league_id: str) -> Iterator[Club]:
+def visiting(site: Site, league_id: str) -> Iterator[LeagueContext]:
     with site.db.reading() as session:
-        yield Club(site, session, league_id)
+        yield LeagueContext(site, session, league_id)
 
 
 @contextmanager
-def running(site: Site, league_id: str) -> Iterator[Club]:
+def running(site: Site, league_id: str) -> Iterator[LeagueContext]:
     """One transaction. The league is locked before any of its matches."""
     with site.db.writing() as session:
-        yield Club(site, session, league_id, lock=True)
+        yield LeagueContext(site, session, league_id, lock=True)
     site.wake_sender()
