@@ -6,7 +6,7 @@ from babel.numbers import format_decimal
 from sqlmodel import Session
 
 from pbem.language import _, listed, locale, ngettext
-from pbem.leagues.context import Group, final_order
+from pbem.leagues.context import DivisionContext, final_order
 from pbem.leagues.standings import Line, Tie, TieBreak, ties
 from pbem.store.tables import Player, Ruling, RulingKind
 
@@ -27,24 +27,24 @@ class Row:
 
 @dataclass(frozen=True)
 class LeagueTable:
-    group: Group
+    division: DivisionContext
     rows: list[Row]
     ties: list[str]
 
     @classmethod
-    def of(cls, group: Group, moves: dict[int, int]) -> "LeagueTable":
-        lines = group.standings()
+    def of(cls, division: DivisionContext, moves: dict[int, int]) -> "LeagueTable":
+        lines = division.standings()
         rows = [
-            Row(line, group.players[line.entry.id], moves.get(line.entry.player_id, 0))
+            Row(line, division.players[line.entry.id], moves.get(line.entry.player_id, 0))
             for line in lines
         ]
-        begun = any(line.matches for line in lines) or group.season.ended_at
-        return cls(group, rows, [_tie_text(group, tie) for tie in ties(lines) if begun])
+        begun = any(line.matches for line in lines) or division.season.ended_at
+        return cls(division, rows, [_tie_text(division, tie) for tie in ties(lines) if begun])
 
 
-def league_tables(groups: list[Group]) -> list[LeagueTable]:
-    _order, moves = final_order(groups)
-    return [LeagueTable.of(group, moves) for group in groups]
+def league_tables(divisions: list[DivisionContext]) -> list[LeagueTable]:
+    _order, moves = final_order(divisions)
+    return [LeagueTable.of(division, moves) for division in divisions]
 
 
 def points_text(points: float) -> str:
@@ -53,10 +53,10 @@ def points_text(points: float) -> str:
     return f"{whole or ''}½" if half else str(whole)
 
 
-def _tie_text(group: Group, tie: Tie) -> str:
+def _tie_text(division: DivisionContext, tie: Tie) -> str:
     words = {
-        "upper": group.players[tie.upper.entry.id].name,
-        "lower": group.players[tie.lower.entry.id].name,
+        "upper": division.players[tie.upper.entry.id].name,
+        "lower": division.players[tie.lower.entry.id].name,
         "own": format_decimal(tie.upper.figures[tie.rule], locale=locale()),
         "other": format_decimal(tie.lower.figures[tie.rule], locale=locale()),
     }

@@ -34,11 +34,11 @@ WEEK = timedelta(days=7)
 
 
 @dataclass
-class Group:
+class DivisionContext:
     """A division with its people and its schedule."""
 
     season: Season
-    division: Division
+    row: Division
     entries: dict[int, Entry]
     players: dict[int, Player]
     """By entry."""
@@ -112,7 +112,7 @@ class LeagueContext:
             return any(organiser.id == player.id for organiser in organisers)
         return self.site.settings.is_operator(player.address)
 
-    def groups(self, season: Season, *narrowed: Any) -> list[Group]:
+    def divisions(self, season: Season, *narrowed: Any) -> list[DivisionContext]:
         """Top first. `narrowed` are conditions on the division."""
         session, wanted = self.session, (Division.season_id == season.id, *narrowed)
         people, fixtures = defaultdict(list), defaultdict(list)
@@ -123,22 +123,22 @@ class LeagueContext:
         for fixture in session.exec(scheduled):
             fixtures[fixture.division_id].append(fixture)
         return [
-            Group(
+            DivisionContext(
                 season,
-                division,
-                {entry.id: entry for entry, _player in people[division.id]},
-                {entry.id: player for entry, player in people[division.id]},
-                fixtures[division.id],
+                row,
+                {entry.id: entry for entry, _player in people[row.id]},
+                {entry.id: player for entry, player in people[row.id]},
+                fixtures[row.id],
             )
-            for division in session.exec(select(Division).where(*wanted).order_by(col(Division.id)))
+            for row in session.exec(select(Division).where(*wanted).order_by(col(Division.id)))
         ]
 
-    def group(self, division_id: int) -> Group:
-        division = self.session.get(Division, division_id)
-        season = next((s for s in self.seasons if division and s.id == division.season_id), None)
+    def division(self, division_id: int) -> DivisionContext:
+        row = self.session.get(Division, division_id)
+        season = next((s for s in self.seasons if row and s.id == row.season_id), None)
         if season is None:
             raise NotFoundError(_("That is not part of this league."))
-        return self.groups(season, Division.id == division_id)[0]
+        return self.divisions(season, Division.id == division_id)[0]
 
     def entry(self, season: Season | None, player_id: int) -> Entry | None:
         own = select(Entry).join(Division).where(Entry.player_id == player_id)
@@ -153,11 +153,16 @@ class LeagueContext:
         notify(self.session, self.now, kind, player_id, (self.row.id, occasion), **details)
 
 
-def final_order(groups: list[Group]) -> tuple[list[list[int]], dict[int, int]]:
+def final_order(divisions: list[DivisionContext]) -> tuple[list[list[int]], dict[int, int]]:
     """The players of each division by place, and who goes up or down, as things stand."""
-    tables = [[line.entry.player_id for line in group.standings()] for group in groups]
-    out = {entry.player_id for group in groups for entry in group.entries.values() if entry.out}
-    return tables, movers(tables, out, groups[0].terms.up_and_down)
+    tables = [[line.entry.player_id for line in division.standings()] for division in divisions]
+    out = {
+        entry.player_id
+        for division in divisions
+        for entry in division.entries.values()
+        if entry.out
+    }
+    return tables, movers(tables, out, divisions[0].terms.up_and_down)
 
 
 @contextmanager

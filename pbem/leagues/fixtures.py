@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlmodel import col, select
 
 from pbem.games.moves import places
-from pbem.leagues.context import Group, LeagueContext
+from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.matches.context import MatchContext
 from pbem.matches.leaving import leave, record_incident
@@ -28,38 +28,40 @@ FORFEITS_TO_DROP = 2
 _NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 
 
-def advance(league: LeagueContext, group: Group) -> None:
+def advance(league: LeagueContext, division: DivisionContext) -> None:
     """Safe to run at any time."""
-    sweep_up(league, group)
-    for entry in group.entries.values():
+    sweep_up(league, division)
+    for entry in division.entries.values():
         if not entry.out and len(entry.forfeits) >= FORFEITS_TO_DROP:
             if member := league.member(entry.player_id):
                 member.state = Membership.DROPPED
             league.notify(entry.player_id, NoticeKind.OUT, (entry.id, league.now))
-            drop(league, group, entry)
-    _pass_on_last_week(league, group)
-    season = group.season
+            drop(league, division, entry)
+    _pass_on_last_week(league, division)
+    season = division.season
     if season.ended_at is None and not (season.ends_at and season.ends_at <= league.now):
-        _start_what_can(league, group)
+        _start_what_can(league, division)
     open_ones = (FixtureStatus.WAITING, FixtureStatus.RUNNING)
-    group.division.finished = not any(fixture.status in open_ones for fixture in group.fixtures)
-    group.division.due_at = None
-    if group.division.finished and season.ended_at is None:
+    division.row.finished = not any(fixture.status in open_ones for fixture in division.fixtures)
+    division.row.due_at = None
+    if division.row.finished and season.ended_at is None:
         season.due_at = league.now
 
 
-def sweep_up(league: LeagueContext, group: Group) -> None:
-    by_match = {fixture.match_id: fixture for fixture in group.fixtures if fixture.match_id}
+def sweep_up(league: LeagueContext, division: DivisionContext) -> None:
+    by_match = {fixture.match_id: fixture for fixture in division.fixtures if fixture.match_id}
     news = select(Match.id).where(col(Match.id).in_(by_match), col(Match.news_at).is_not(None))
     for match_id in league.session.exec(news.order_by(col(Match.news_at), col(Match.id))).all():
-        collect(league, group, by_match[match_id], table_of(league, by_match[match_id]))
+        collect(league, division, by_match[match_id], table_of(league, by_match[match_id]))
 
 
-def collect(league: LeagueContext, group: Group, fixture: Fixture, match: MatchContext) -> None:
+def collect(
+    league: LeagueContext, division: DivisionContext, fixture: Fixture, match: MatchContext
+) -> None:
     """Copies what the standings need from the match."""
     match.row.news_at = None
     fixture.gone = {str(fixture.entries[n - 1]): how.kind for n, how in match.departures().items()}
-    for entry in (group.entries[number] for number in fixture.entries):
+    for entry in (division.entries[number] for number in fixture.entries):
         forfeited = fixture.gone.get(str(entry.id)) == IncidentKind.FORFEITED
         own = match.seat(fixture.entries.index(entry.id) + 1).player_id == entry.player_id
         others = [match_id for match_id in entry.forfeits if match_id != match.id]
@@ -69,28 +71,28 @@ def collect(league: LeagueContext, group: Group, fixture: Fixture, match: MatchC
         fixture.misses = [seat.misses for seat in match.seats]
         ruled = any(incident.kind == IncidentKind.RULED for incident in match.incidents())
         fixture.places = None if ruled else [seat.place or 0 for seat in match.seats]
-        rate(league.session, group.terms.game, fixture)
+        rate(league.session, division.terms.game, fixture)
 
 
-def drop(league: LeagueContext, group: Group, entry: Entry) -> None:
+def drop(league: LeagueContext, division: DivisionContext, entry: Entry) -> None:
     # A win because the others left says nothing about how much this player has played.
-    own = [f for f in group.fixtures_of(entry) if str(entry.id) in f.gone or not _given_away(f)]
+    own = [f for f in division.fixtures_of(entry) if str(entry.id) in f.gone or not _given_away(f)]
     finished = [f for f in own if f.result and f.gone.get(str(entry.id)) not in _NOT_PLAYED_OUT]
     entry.out, entry.struck = True, 2 * len(finished) < len(own)
-    for fixture, match, seat in seats_of(league, group, entry):
+    for fixture, match, seat in seats_of(league, division, entry):
         if not seat.left:
             leave(match, seat, IncidentKind.WITHDRAWN)
-            collect(league, group, fixture, match)
+            collect(league, division, fixture, match)
 
 
-def bring_back(league: LeagueContext, group: Group, entry: Entry) -> None:
+def bring_back(league: LeagueContext, division: DivisionContext, entry: Entry) -> None:
     """What was given away for this entry's sake is scheduled again."""
     entry.out = entry.struck = False
-    for fixture in group.fixtures_of(entry):
+    for fixture in division.fixtures_of(entry):
         withdrawn = fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN
         if withdrawn and _given_away(fixture) and not fixture.set_places:
             reschedule(fixture)
-            rate(league.session, group.terms.game, fixture)
+            rate(league.session, division.terms.game, fixture)
 
 
 def _given_away(fixture: Fixture) -> bool:
@@ -111,52 +113,54 @@ def table_of(league: LeagueContext, fixture: Fixture) -> MatchContext:
 
 
 def seats_of(
-    league: LeagueContext, group: Group, entry: Entry
+    league: LeagueContext, division: DivisionContext, entry: Entry
 ) -> Iterator[tuple[Fixture, MatchContext, Seat]]:
     """In the matches that still run."""
-    for fixture in group.fixtures_of(entry):
+    for fixture in division.fixtures_of(entry):
         if fixture.status == FixtureStatus.RUNNING and (match := table_of(league, fixture)).running:
             yield fixture, match, match.seat(fixture.entries.index(entry.id) + 1)
 
 
-def _pass_on_last_week(league: LeagueContext, group: Group) -> None:
+def _pass_on_last_week(league: LeagueContext, division: DivisionContext) -> None:
     """A match stores its own terms, so it must hear when the season's last day changes."""
-    running = [f.match_id for f in group.fixtures if f.status == FixtureStatus.RUNNING]
-    outdated = col(Match.vacation_until).is_distinct_from(group.vacation_until)
+    running = [f.match_id for f in division.fixtures if f.status == FixtureStatus.RUNNING]
+    outdated = col(Match.vacation_until).is_distinct_from(division.vacation_until)
     for match_id in league.session.exec(
         select(Match.id).where(col(Match.id).in_(running), outdated)
     ).all():
         match = MatchContext.load(league.session, match_id, league.now, lock=True)
-        match.row.vacation_until = group.vacation_until
+        match.row.vacation_until = division.vacation_until
         retime(match, Cause.VACATION)
 
 
-def _start_what_can(league: LeagueContext, group: Group) -> None:
+def _start_what_can(league: LeagueContext, division: DivisionContext) -> None:
     busy = Counter(
         entry
-        for fixture in group.fixtures
+        for fixture in division.fixtures
         if fixture.status == FixtureStatus.RUNNING
         for entry in fixture.entries
         if str(entry) not in fixture.gone
     )
-    for fixture in group.fixtures:
+    for fixture in division.fixtures:
         if fixture.status != FixtureStatus.WAITING:
             continue
-        present = [entry for entry in fixture.entries if not group.entries[entry].out]
+        present = [entry for entry in fixture.entries if not division.entries[entry].out]
         if len(present) < 2:
             fixture.status = FixtureStatus.DONE
             fixture.places = list(places([entry in present for entry in fixture.entries]))
             absent = (entry for entry in fixture.entries if entry not in present)
             fixture.gone = dict.fromkeys(map(str, absent), IncidentKind.WITHDRAWN)
-        elif all(busy[entry] < group.terms.at_once for entry in present):
+        elif all(busy[entry] < division.terms.at_once for entry in present):
             busy.update(present)
-            _start(league, group, fixture, present)
+            _start(league, division, fixture, present)
 
 
-def _start(league: LeagueContext, group: Group, fixture: Fixture, present: list[int]) -> None:
-    players = [group.players[entry] if entry in present else None for entry in fixture.entries]
-    match = lay_table(league.site, league.session, group.terms.match_terms, players, host=None)
-    match.row.league_id, match.row.vacation_until = league.id, group.vacation_until
+def _start(
+    league: LeagueContext, division: DivisionContext, fixture: Fixture, present: list[int]
+) -> None:
+    players = [division.players[entry] if entry in present else None for entry in fixture.entries]
+    match = lay_table(league.site, league.session, division.terms.match_terms, players, host=None)
+    match.row.league_id, match.row.vacation_until = league.id, division.vacation_until
     fixture.status, fixture.match_id = FixtureStatus.RUNNING, match.id
     for entry, seat in zip(fixture.entries, match.seats, strict=True):
         if entry not in present:

@@ -80,10 +80,10 @@ def withdraw(league: LeagueContext, member: Member) -> None:
     member.state, member.offer = Membership.WITHDRAWN if was_in else Membership.DECLINED, None
     entry = league.entry(league.running_season, member.player_id)
     if entry and not entry.out:
-        group = league.group(entry.division_id)
-        fixtures.sweep_up(league, group)
-        fixtures.drop(league, group, entry)
-        fixtures.advance(league, group)
+        division = league.division(entry.division_id)
+        fixtures.sweep_up(league, division)
+        fixtures.drop(league, division, entry)
+        fixtures.advance(league, division)
 
 
 def known_as(member: Member, player: Player) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlmodel import col, func, select
 
 from pbem.games import all_games
-from pbem.leagues.context import Group, LeagueContext
+from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.forecast import match_length, waves
 from pbem.store.tables import Fixture, FixtureStatus, Match, Player, Seat, Status, Turn
 
@@ -39,9 +39,9 @@ def waits(league: LeagueContext) -> list[Wait]:
     return list(oldest.values())
 
 
-def likely_end(league: LeagueContext, groups: list[Group]) -> datetime:
+def likely_end(league: LeagueContext, divisions: list[DivisionContext]) -> datetime:
     """Each running match at its pace so far, and the others at one move a day."""
-    terms, season = groups[0].terms, groups[0].season
+    terms, season = divisions[0].terms, divisions[0].season
     so_far = (
         select(Match.id, Match.started_at, func.count(func.distinct(Turn.first_step)))
         .join(Turn)
@@ -54,7 +54,9 @@ def likely_end(league: LeagueContext, groups: list[Group]) -> datetime:
         pace = (league.now - started_at) / done if started_at and known else timedelta(days=1)
         rest[match_id] = pace * max(1, all_games()[terms.game].waits[terms.seats_per_match] - done)
     longest = timedelta()
-    for own in (group.fixtures_of(entry) for group in groups for entry in group.entries.values()):
+    for own in (
+        division.fixtures_of(entry) for division in divisions for entry in division.entries.values()
+    ):
         to_come = sum(fixture.status == FixtureStatus.WAITING for fixture in own)
         running = max(rest.get(fixture.match_id, timedelta()) for fixture in own)
         longest = max(longest, running + waves(terms, to_come) * match_length(terms))

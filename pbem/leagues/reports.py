@@ -8,7 +8,7 @@ from typing import Any
 from babel.numbers import get_decimal_symbol
 
 from pbem.language import _, locale
-from pbem.leagues.context import Group, LeagueContext
+from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.standings import TieBreak
 
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
@@ -22,19 +22,25 @@ def summary(league: LeagueContext) -> dict[str, Any]:
         "name": league.row.name,
         "season": len(league.seasons),
         "status": "open" if season is None else "over" if season.ended_at else "running",
-        "divisions": [_division(group) for group in league.groups(season)] if season else [],
+        "divisions": [_division(division) for division in league.divisions(season)]
+        if season
+        else [],
     }
 
 
-def _division(group: Group) -> dict[str, Any]:
+def _division(division: DivisionContext) -> dict[str, Any]:
     return {
         "matches": [
-            {"id": fixture.match_id, "seats": group.names(fixture), "places": fixture.result}
-            for fixture in group.fixtures
+            {"id": fixture.match_id, "seats": division.names(fixture), "places": fixture.result}
+            for fixture in division.fixtures
         ],
         "standings": [
-            {"name": group.players[line.entry.id].name, "points": line.points, "place": line.place}
-            for line in group.standings()
+            {
+                "name": division.players[line.entry.id].name,
+                "points": line.points,
+                "place": line.place,
+            }
+            for line in division.standings()
         ],
     }
 
@@ -52,11 +58,13 @@ def standings_csv(league: LeagueContext) -> bytes:
             *(_("Duels among the tied"), _("Sonneborn-Berger"), _("Missed deadlines"), _("Lot")),
         ]
     )
-    for group in (group for season in league.seasons for group in league.groups(season)):
-        for line in group.standings():
+    for division in (
+        division for season in league.seasons for division in league.divisions(season)
+    ):
+        for line in division.standings():
             figures = (line.matches, line.points, *(line.figures[rule] for rule in TieBreak))
-            where = group.season.number, group.division.level, line.place
-            name = as_text(group.players[line.entry.id].name, other)
+            where = division.season.number, division.row.level, line.place
+            name = as_text(division.players[line.entry.id].name, other)
             sheet.writerow(
                 [*where, name, *(f"{figure:g}".replace(".", point) for figure in figures)]
             )

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 from pbem.games.moves import places as ranked
 from pbem.language import _
 from pbem.leagues import fixtures
-from pbem.leagues.context import Group, LeagueContext
+from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.leagues.seasons import review_ended
 from pbem.matches import interventions, timing
@@ -40,18 +40,18 @@ class Case:
     """A fixture that an organiser rules on."""
 
     league: LeagueContext
-    group: Group
+    division: DivisionContext
     fixture: Fixture
     organiser: Player
     reason: str
 
     @classmethod
     def open(cls, league: LeagueContext, fixture_id: int, organiser: Player, reason: str) -> "Case":
-        group, fixture = find_fixture(league, fixture_id)
-        if group.season is not league.seasons[-1]:
+        division, fixture = find_fixture(league, fixture_id)
+        if division.season is not league.seasons[-1]:
             raise RefusedError(_("A later season has begun, so this result stands."))
-        fixtures.sweep_up(league, group)
-        return cls(league, group, fixture, organiser, clean_reason(reason))
+        fixtures.sweep_up(league, division)
+        return cls(league, division, fixture, organiser, clean_reason(reason))
 
     def running_seat(self, number: int) -> tuple[MatchContext, Seat]:
         if self.fixture.status != FixtureStatus.RUNNING:
@@ -62,20 +62,20 @@ class Case:
         return match, match.seat(number)
 
     def close(self, kind: RulingKind, **details: Any) -> None:
-        seated = [self.group.entries[entry].player_id for entry in self.fixture.entries]
+        seated = [self.division.entries[entry].player_id for entry in self.fixture.entries]
         publish(
             self.league, self.organiser.id, kind, self.reason, seated, **details | {"table": seated}
         )
-        if self.group.season.ended_at:
-            review_ended(self.league, self.group)
-        fixtures.advance(self.league, self.group)
+        if self.division.season.ended_at:
+            review_ended(self.league, self.division)
+        fixtures.advance(self.league, self.division)
 
 
-def find_fixture(league: LeagueContext, fixture_id: int) -> tuple[Group, Fixture]:
+def find_fixture(league: LeagueContext, fixture_id: int) -> tuple[DivisionContext, Fixture]:
     fixture = league.session.get(Fixture, fixture_id)
     if fixture is None:
         raise NotFoundError(_("That is not part of this league."))
-    return league.group(fixture.division_id), fixture
+    return league.division(fixture.division_id), fixture
 
 
 def clean_reason(text: str) -> str:
@@ -126,7 +126,7 @@ def extend_clock(case: Case, number: int, days: int) -> None:
 
 def restore_seat(case: Case, number: int) -> None:
     match, seat = case.running_seat(number)
-    entry = case.group.entries[case.fixture.entries[number - 1]]
+    entry = case.division.entries[case.fixture.entries[number - 1]]
     member, how = case.league.member(entry.player_id), case.fixture.gone.get(str(entry.id))
     if how not in (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN) or member is None:
         raise RefusedError(_("That seat has not been forfeited."))
@@ -134,7 +134,7 @@ def restore_seat(case: Case, number: int) -> None:
         raise RefusedError(_("That player has left the league, and must ask to come back first."))
     seat.player_id = entry.player_id
     interventions.restore(match, seat)
-    fixtures.collect(case.league, case.group, case.fixture, match)
+    fixtures.collect(case.league, case.division, case.fixture, match)
     _pardon(case, entry)
     case.close(RulingKind.RESTORE, player=entry.player_id)
 
@@ -148,12 +148,14 @@ def _pardon(case: Case, entry: Entry) -> None:
             Membership.ACTIVE,
             entry.forfeits[: fixtures.FORFEITS_TO_DROP - 1],
         )
-        fixtures.bring_back(case.league, case.group, entry)
+        fixtures.bring_back(case.league, case.division, entry)
 
 
 def _forfeiters(case: Case) -> list[Entry]:
     gone = case.fixture.gone.items()
-    return [case.group.entries[int(entry)] for entry, how in gone if how != IncidentKind.RESIGNED]
+    return [
+        case.division.entries[int(entry)] for entry, how in gone if how != IncidentKind.RESIGNED
+    ]
 
 
 def set_result(case: Case, given: Sequence[int]) -> None:
@@ -166,10 +168,10 @@ def set_result(case: Case, given: Sequence[int]) -> None:
     if fixture.status == FixtureStatus.RUNNING:
         match = fixtures.table_of(case.league, fixture)
         interventions.decide_by_ruling(match, places)
-        fixtures.collect(case.league, case.group, fixture, match)
+        fixtures.collect(case.league, case.division, fixture, match)
     else:
         fixture.status = FixtureStatus.DONE
-        rate(case.league.session, case.group.terms.game, fixture)
+        rate(case.league.session, case.division.terms.game, fixture)
     for entry in _forfeiters(case):
         if places[fixture.entries.index(entry.id)] < seats:
             _pardon(case, entry)
@@ -184,19 +186,19 @@ def undo_result(case: Case) -> None:
     fixture.set_places = None
     if not fixture.places:
         fixtures.reschedule(fixture)
-    rate(case.league.session, case.group.terms.game, fixture)
+    rate(case.league.session, case.division.terms.game, fixture)
     case.close(RulingKind.UNDO)
 
 
 def play_anew(case: Case) -> None:
     """A new match. The old one is never reopened, as its seed is public."""
-    ends_at = case.group.season.ends_at
+    ends_at = case.division.season.ends_at
     if case.fixture.status != FixtureStatus.DONE or (ends_at and ends_at <= case.league.now):
         raise RefusedError(_("Only a finished match can be played anew, and before the last day."))
     for entry in _forfeiters(case):
         _pardon(case, entry)
-    if sum(not case.group.entries[entry].out for entry in case.fixture.entries) < 2:
+    if sum(not case.division.entries[entry].out for entry in case.fixture.entries) < 2:
         raise RefusedError(_("Too few of its players are still in the league."))
     fixtures.reschedule(case.fixture)
-    rate(case.league.session, case.group.terms.game, case.fixture)
+    rate(case.league.session, case.division.terms.game, case.fixture)
     case.close(RulingKind.REPLAY)

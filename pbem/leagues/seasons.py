@@ -9,7 +9,7 @@ from sqlmodel import col, select, update
 from pbem.games.dice import Dice
 from pbem.language import _
 from pbem.leagues import fixtures, ratings
-from pbem.leagues.context import WEEK, Group, LeagueContext, final_order
+from pbem.leagues.context import WEEK, DivisionContext, LeagueContext, final_order
 from pbem.leagues.promotion import next_divisions
 from pbem.leagues.schedule import division_sizes, schedule
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
@@ -40,7 +40,7 @@ def start_season(league: LeagueContext) -> None:
     if league.running_season:
         raise RefusedError(_("A season is running. The next can start when it has ended."))
     members, terms = league.members(Membership.ACTIVE), league.terms
-    divisions = _divisions(league, [member.player_id for member in members if not member.sits_out])
+    draw = _divisions(league, [member.player_id for member in members if not member.sits_out])
     season = Season(
         league_id=league.id,
         number=len(league.seasons) + 1,
@@ -57,7 +57,7 @@ def start_season(league: LeagueContext) -> None:
         member.sits_out, member.offer = False, None
     league.session.flush()
     dice = Dice(league.site.entropy(16).hex(), "lot")
-    for level, players in enumerate(divisions, 1):
+    for level, players in enumerate(draw, 1):
         _schedule(league, season, level, players, dice)
 
 
@@ -85,7 +85,7 @@ def tend_season(league: LeagueContext, season: Season) -> None:
         _end(league, season)
     elif season.ends_at and season.ends_at <= league.now:
         # The season stays due, so that the next transaction takes the next division.
-        _cut_short(league, league.group(next_unfinished))
+        _cut_short(league, league.division(next_unfinished))
     else:
         if season.standings_at <= league.now:
             season.standings_at = league.now + WEEK
@@ -121,7 +121,7 @@ def _divisions(league: LeagueContext, players: list[int]) -> list[list[int]]:
     rated = {p.id: ratings.shown(r) for p, r in ratings.leaderboard(league.session, terms.game)}
     seeded = sorted(players, key=lambda player: -rated.get(player, ratings.UNRATED))
     if league.seasons:
-        return next_divisions(*final_order(league.groups(league.seasons[-1])), seeded, sizes)
+        return next_divisions(*final_order(league.divisions(league.seasons[-1])), seeded, sizes)
     waiting = iter(seeded)
     return [list(islice(waiting, size)) for size in sizes]
 
@@ -142,18 +142,18 @@ def _schedule(
     league: LeagueContext, season: Season, level: int, players: list[int], dice: Dice
 ) -> None:
     session, terms = league.session, league.terms
-    division = Division(season_id=season.id, level=level, due_at=league.now)
-    session.add(division)
+    row = Division(season_id=season.id, level=level, due_at=league.now)
+    session.add(row)
     session.flush()
     lots = dice.shuffled(range(1, len(players) + 1))
     entries = [
-        Entry(division_id=division.id, player_id=player, lot=lot)
+        Entry(division_id=row.id, player_id=player, lot=lot)
         for player, lot in zip(players, lots, strict=True)
     ]
     session.add_all(entries)
     session.flush()
     for seating in schedule(len(players), terms.seats_per_match, terms.double):
-        session.add(Fixture(division_id=division.id, entries=[entries[n].id for n in seating]))
+        session.add(Fixture(division_id=row.id, entries=[entries[n].id for n in seating]))
     for player in players:
         league.notify(player, NoticeKind.SEASON, season.number, season=season.number)
 
@@ -163,15 +163,15 @@ def _set_alarm(season: Season) -> None:
     season.due_at = min(season.standings_at, last or season.standings_at)
 
 
-def _cut_short(league: LeagueContext, group: Group) -> None:
-    for fixture in group.fixtures:
+def _cut_short(league: LeagueContext, division: DivisionContext) -> None:
+    for fixture in division.fixtures:
         if fixture.status == FixtureStatus.WAITING:
             fixture.status = FixtureStatus.VOID
         elif fixture.status == FixtureStatus.RUNNING:
             match = fixtures.table_of(league, fixture)
             if match.running:
                 decide_on_last_day(match)
-    fixtures.advance(league, group)
+    fixtures.advance(league, division)
 
 
 def _end(league: LeagueContext, season: Season) -> None:
@@ -181,24 +181,24 @@ def _end(league: LeagueContext, season: Season) -> None:
     _send_final_tables(league, season)
 
 
-def review_ended(league: LeagueContext, group: Group) -> None:
+def review_ended(league: LeagueContext, division: DivisionContext) -> None:
     """After a ruling in the break. With a match to play, the season goes on until that is over."""
-    season = group.season
-    waiting = [fixture for fixture in group.fixtures if fixture.status == FixtureStatus.WAITING]
+    season = division.season
+    waiting = [fixture for fixture in division.fixtures if fixture.status == FixtureStatus.WAITING]
     if waiting and not (season.ends_at and season.ends_at <= league.now):
         season.ended_at = league.row.starts_at = None
         _set_alarm(season)
         return
     for fixture in waiting:
         fixture.status = FixtureStatus.VOID
-    _send_final_tables(league, season, group.division.id)
+    _send_final_tables(league, season, division.row.id)
 
 
 def _send_final_tables(league: LeagueContext, season: Season, only: int | None = None) -> None:
-    groups = league.groups(season)
-    _tables, moves = final_order(groups)
-    for group in (group for group in groups if only in (None, group.division.id)):
-        for player in group.players.values():
+    divisions = league.divisions(season)
+    _tables, moves = final_order(divisions)
+    for division in (division for division in divisions if only in (None, division.row.id)):
+        for player in division.players.values():
             details = {"season": season.number, "move": moves.get(player.id, 0)}
             league.notify(player.id, NoticeKind.FINAL_TABLE, (season.number, league.now), **details)
 

@@ -40,21 +40,21 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     if entry is None or offer is None:
         raise RefusedError(_("That place is no longer free."))
     _require_outsider(league, player.address)
-    group = league.group(entry.division_id)
-    fixtures.sweep_up(league, group)
+    division = league.division(entry.division_id)
+    fixtures.sweep_up(league, division)
     if leaver := league.member(entry.player_id):
         leaver.state = Membership.WITHDRAWN
-    told = {player.id, *(other.player_id for other in group.entries.values())}
+    told = {player.id, *(other.player_id for other in division.entries.values())}
     entry.earlier_players = [*entry.earlier_players, entry.player_id]
-    entry.player_id, entry.forfeits, group.players[entry.id] = player.id, [], player
+    entry.player_id, entry.forfeits, division.players[entry.id] = player.id, [], player
     member.state, member.offer, player.member = Membership.ACTIVE, None, True
-    for fixture, match, seat in fixtures.seats_of(league, group, entry):
+    for fixture, match, seat in fixtures.seats_of(league, division, entry):
         hand_over(match, seat, player)
-        fixtures.collect(league, group, fixture, match)
-    fixtures.bring_back(league, group, entry)
+        fixtures.collect(league, division, fixture, match)
+    fixtures.bring_back(league, division, entry)
     names = {"player": offer["from"], "substitute": player.id}
     publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **names)
-    fixtures.advance(league, group)
+    fixtures.advance(league, division)
 
 
 def _running_entry(league: LeagueContext, entry_id: int) -> Entry | None:
@@ -69,9 +69,14 @@ def _require_outsider(league: LeagueContext, address: str, *others: Player) -> N
     """A second seat, or one seat after another, would show hidden cards."""
     assert league.running_season is not None
     insiders = [*league.organisers(), *others]
-    for group in league.groups(league.running_season):
-        earlier = (player for entry in group.entries.values() for player in entry.earlier_players)
-        insiders += [*group.players.values(), *(league.session.get_one(Player, p) for p in earlier)]
+    for division in league.divisions(league.running_season):
+        earlier = (
+            player for entry in division.entries.values() for player in entry.earlier_players
+        )
+        insiders += [
+            *division.players.values(),
+            *(league.session.get_one(Player, p) for p in earlier),
+        ]
     if inbox_of(address) in {inbox_of(insider.address) for insider in insiders}:
         raise RefusedError(
             _("A substitute cannot be an organiser, or anyone who has played in this season.")

@@ -61,7 +61,7 @@ def _for_each(
 
 
 def _advance(league: LeagueContext, division_id: int) -> None:
-    advance(league, league.group(division_id))
+    advance(league, league.division(division_id))
 
 
 def _tend(league: LeagueContext, season_id: int) -> None:

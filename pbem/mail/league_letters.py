@@ -7,7 +7,7 @@ from pbem.display.standings import Standing
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.games import all_games
 from pbem.language import _, listed, ngettext
-from pbem.leagues.context import Group
+from pbem.leagues.context import DivisionContext
 from pbem.leagues.membership import member_token
 from pbem.leagues.substitutes import offered_entry
 from pbem.mail.desk import Desk
@@ -48,60 +48,66 @@ def invitation(desk: Desk) -> Letter | None:
 
 
 def season(desk: Desk) -> Letter | None:
-    if (group := _own_group(desk)) is None or group.season.ended_at:
+    if (division := _own_group(desk)) is None or division.season.ended_at:
         return None
-    own = next(entry for entry in group.entries.values() if entry.player_id == desk.player.id)
-    others = listed(player.name for player in group.players.values() if player.id != own.player_id)
+    own = next(entry for entry in division.entries.values() if entry.player_id == desk.player.id)
+    others = listed(
+        player.name for player in division.players.values() if player.id != own.player_id
+    )
     facts = [
         _(
             "You are in division %(level)d, with %(others)s.",
-            level=group.division.level,
+            level=division.row.level,
             others=others,
         ),
         ngettext(
             "You play %(num)d match of %(game)s.",
             "You play %(num)d matches of %(game)s.",
-            len(group.fixtures_of(own)),
-            game=all_games()[group.terms.game].title,
+            len(division.fixtures_of(own)),
+            game=all_games()[division.terms.game].title,
         ),
         _("You will get a mail when it is your turn."),
     ]
-    if group.season.ends_at:
-        facts.append(_ends_text(desk, group.season))
+    if division.season.ends_at:
+        facts.append(_ends_text(desk, division.season))
     return _letter(
-        desk, _("Season %(number)d has begun", number=group.season.number), [Aside(facts)]
+        desk, _("Season %(number)d has begun", number=division.season.number), [Aside(facts)]
     )
 
 
 def standings(desk: Desk) -> Letter | None:
-    member, group = desk.league.member(desk.player.id), _own_group(desk)
-    if not (member and member.wants_standings and group) or group.season.ended_at:
+    member, division = desk.league.member(desk.player.id), _own_group(desk)
+    if not (member and member.wants_standings and division) or division.season.ended_at:
         return None
-    week = (desk.notice.created_at - group.season.started_at).days // 7
+    week = (desk.notice.created_at - division.season.started_at).days // 7
     stop = Links([Link(_("Turn off this weekly mail"), _own_url(desk))])
     return _letter(
-        desk, _("The table after week %(week)d", week=week), [*_table(desk, group), stop]
+        desk, _("The table after week %(week)d", week=week), [*_table(desk, division), stop]
     )
 
 
 def last_week(desk: Desk) -> Letter | None:
-    if (group := _own_group(desk)) is None or group.season.ended_at or not group.season.ends_at:
+    if (
+        (division := _own_group(desk)) is None
+        or division.season.ended_at
+        or not division.season.ends_at
+    ):
         return None
     rule = _(
         "A match that is still running then is decided by its scores after the last full round. "
         "One that has not begun counts for nobody."
     )
-    blocks = [Text(_ends_text(desk, group.season)), Text(rule), *_table(desk, group)]
+    blocks = [Text(_ends_text(desk, division.season)), Text(rule), *_table(desk, division)]
     return _letter(desk, _("The season’s last week"), blocks)
 
 
 def final_table(desk: Desk) -> Letter | None:
-    if (group := _own_group(desk)) is None:
+    if (division := _own_group(desk)) is None:
         return None
     league, move = desk.league, desk.notice.details["move"]
-    blocks, member = _table(desk, group), league.member(desk.player.id)
+    blocks, member = _table(desk, division), league.member(desk.player.id)
     if move:
-        level = group.division.level + move
+        level = division.row.level + move
         up, down = (
             _("You go up to division %(level)d!", level=level),
             _("You go down to division %(level)d.", level=level),
@@ -116,7 +122,7 @@ def final_table(desk: Desk) -> Letter | None:
         )
         blocks.append(Links([Link(_("Sit out the next season"), _own_url(desk))]))
     return _letter(
-        desk, _("The final table of season %(number)d", number=group.season.number), blocks
+        desk, _("The final table of season %(number)d", number=division.season.number), blocks
     )
 
 
@@ -167,11 +173,11 @@ def _own_url(desk: Desk) -> str:
     return desk.url(Purpose.MEMBER, member_token(desk.site, desk.player, member))
 
 
-def _own_group(desk: Desk) -> Group | None:
+def _own_group(desk: Desk) -> DivisionContext | None:
     entry = desk.league.entry(
         desk.league.seasons[desk.notice.details["season"] - 1], desk.player.id
     )
-    return desk.league.group(entry.division_id) if entry else None
+    return desk.league.division(entry.division_id) if entry else None
 
 
 def _ends_text(desk: Desk, running: Season) -> str:
@@ -179,8 +185,8 @@ def _ends_text(desk: Desk, running: Season) -> str:
     return _("The season ends on %(end)s.", end=moment_text(running.ends_at, desk.player.zone))
 
 
-def _table(desk: Desk, group: Group) -> list[Block]:
-    table = LeagueTable.of(group, {})
+def _table(desk: Desk, division: DivisionContext) -> list[Block]:
+    table = LeagueTable.of(division, {})
     rows = [
         Standing(
             name=row.player.name,
@@ -191,5 +197,5 @@ def _table(desk: Desk, group: Group) -> list[Block]:
         )
         for row in table.rows
     ]
-    title = Text(_("Division %(level)d", level=group.division.level), strong=True)
+    title = Text(_("Division %(level)d", level=division.row.level), strong=True)
     return [title, Results(rows, _("Points")), *([Aside(table.ties)] if table.ties else [])]

@@ -83,5 +83,7 @@ class League:
 
     def ruling_url(self, match):
         with self.read() as context:
-            fixtures = (f for group in context.groups(context.seasons[-1]) for f in group.fixtures)
+            fixtures = (
+                f for division in context.divisions(context.seasons[-1]) for f in division.fixtures
+            )
             return f"{self.url}/organise/{next(f.id for f in fixtures if f.match_id == match.id)}"

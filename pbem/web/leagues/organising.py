@@ -39,16 +39,16 @@ def show(league_id: str, **shown: object) -> str:
         people = select(Member, Player).join(Player).where(Member.league_id == league_id)
         members = sorted(league.session.exec(people), key=lambda pair: pair[0].id)
         coming = sum(m.state == Membership.ACTIVE and not m.sits_out for m, _player in members)
-        groups = league.groups(league.seasons[-1]) if league.seasons else []
+        divisions = league.divisions(league.seasons[-1]) if league.seasons else []
         return render_template(
             "pages/leagues/organise.html",
             league=league,
-            groups=groups,
+            divisions=divisions,
             members=members,
             known_as=membership.known_as,
             back_at=lambda player: back_at(league.session, player, league.now),
             waits=progress.waits(league),
-            likely_end=league.running_season and progress.likely_end(league, groups),
+            likely_end=league.running_season and progress.likely_end(league, divisions),
             count=coming,
             forecast=Forecast.of(league.terms, coming, league.row.starts_at or league.now),
             games=list(all_games().values()),

@@ -32,7 +32,7 @@ def show(league_id: str) -> Page:
             league=league,
             season=season,
             game=all_games()[season.terms["game"] if season else league.terms.game],
-            tables=league_tables(league.groups(season)) if season else [],
+            tables=league_tables(league.divisions(season)) if season else [],
             spectator_keys=_spectator_keys(league, season) if season else {},
             champions=_champions(league),
             rulings=[(ruling, ruling_text(league.session, ruling)) for ruling in log_of(league)],
@@ -88,6 +88,6 @@ def _spectator_keys(league: LeagueContext, season: Season) -> dict[str, str]:
 
 def _champions(league: LeagueContext) -> list[tuple[Season, Player]]:
     tops = (
-        league.groups(s, Division.level == 1)[0] for s in reversed(league.seasons) if s.ended_at
+        league.divisions(s, Division.level == 1)[0] for s in reversed(league.seasons) if s.ended_at
     )
     return [(top.season, top.players[top.standings()[0].entry.id]) for top in tops]

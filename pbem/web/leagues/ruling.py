@@ -19,7 +19,7 @@ blueprint = Blueprint(
 @blueprint.get("")
 def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> str:
     with as_organiser(league_id) as (league, _organiser):
-        group, fixture = find_fixture(league, fixture_id)
+        division, fixture = find_fixture(league, fixture_id)
         match = (
             MatchContext.load(league.session, fixture.match_id, league.now)
             if fixture.match_id
@@ -28,7 +28,7 @@ def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> 
         return render_template(
             "pages/leagues/ruling.html",
             league=league,
-            group=group,
+            division=division,
             fixture=fixture,
             match=match,
             error=error,
