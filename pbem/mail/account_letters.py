@@ -2,34 +2,34 @@
 
 from pbem.display.times import span_text
 from pbem.language import _
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.letter import Block, Buttons, Letter, Link, Text
 from pbem.players.signing_in import LINK_LIFE, one_time_token
 from pbem.store.tokens import Purpose
 
 
-def sign_in(desk: Desk) -> Letter:
-    blocks = _one_time_link(desk, Purpose.SIGN_IN, _("Sign in"))
+def sign_in(context: LetterContext) -> Letter:
+    blocks = _one_time_link(context, Purpose.SIGN_IN, _("Sign in"))
     return Letter(_("Your link to sign in to pbem"), "", _("Sign in"), blocks)
 
 
-def new_address(desk: Desk) -> Letter:
+def new_address(context: LetterContext) -> Letter:
     heading = _("Confirm your new address")
-    blocks = _one_time_link(desk, Purpose.NEW_ADDRESS, _("Use this address"))
-    return Letter(heading, "", heading, blocks, to=desk.notice.details["to"])
+    blocks = _one_time_link(context, Purpose.NEW_ADDRESS, _("Use this address"))
+    return Letter(heading, "", heading, blocks, to=context.notice.details["to"])
 
 
-def _one_time_link(desk: Desk, purpose: Purpose, label: str) -> list[Block]:
-    token = one_time_token(desk.site, purpose, desk.player, desk.notice)
+def _one_time_link(context: LetterContext, purpose: Purpose, label: str) -> list[Block]:
+    token = one_time_token(context.site, purpose, context.player, context.notice)
     return [
         Text(_("This link works once, within %(time)s.", time=span_text(LINK_LIFE))),
-        Buttons([Link(label, desk.url(purpose, token))]),
+        Buttons([Link(label, context.url(purpose, token))]),
         Text(_("If you didn’t ask for it, you can simply ignore this mail.")),
     ]
 
 
-def trouble(desk: Desk) -> Letter:
-    details = desk.notice.details
+def trouble(context: LetterContext) -> Letter:
+    details = context.notice.details
     heading = {
         "backup": _("The daily backup failed"),
         "match": _("Match %(id)s was set aside", id=details["subject"]),
@@ -38,6 +38,6 @@ def trouble(desk: Desk) -> Letter:
     blocks: list[Block] = [
         Text(_("The cause: %(why)s", why=details["why"])),
         Text(_("It is tried again every hour. The server’s log says more.")),
-        Buttons([Link(_("Open the operator’s page"), desk.url("operator"))]),
+        Buttons([Link(_("Open the operator’s page"), context.url("operator"))]),
     ]
     return Letter(f"pbem: {heading}", "", heading, blocks)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pbem.display.perspective import Perspective, awaited_names
 from pbem.display.standings import verdict
 from pbem.language import _
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, Text
 from pbem.mail.match_parts import (
     call_to_move,
@@ -21,23 +21,25 @@ from pbem.matches.timing import needs_player
 from pbem.store.tables import NoticeKind
 
 
-def answer(desk: Desk) -> Letter | None:
-    if desk.notice.seat_id is None:
-        return _no_moves_here(desk)
-    match, seat, details = desk.match, desk.seat, desk.notice.details
-    if seat.player_id != desk.player.id:
+def answer(context: LetterContext) -> Letter | None:
+    if context.notice.seat_id is None:
+        return _no_moves_here(context)
+    match, seat, details = context.match, context.seat, context.notice.details
+    if seat.player_id != context.player.id:
         return None
     perspective, turn = Perspective.of(match, seat.number), match.turns.get(seat.number)
-    blocks = [*_account(desk, perspective), *_commands(desk)]
+    blocks = [*_account(context, perspective), *_commands(context)]
     if turn and needs_player(turn):
         opens = turn.id != details["answered_turn"] and turn.started_at is None
         heading = _("Your turn is not finished") if turn.begun else _("It’s your turn")
         blocks += [
-            *call_to_move(desk, turn, details["since"]),
-            *how_to_reply(desk),
-            page_links(desk),
+            *call_to_move(context, turn, details["since"]),
+            *how_to_reply(context),
+            page_links(context),
         ]
-        letter = match_letter(desk, _("your turn %(number)d", number=turn.number), heading, blocks)
+        letter = match_letter(
+            context, _("your turn %(number)d", number=turn.number), heading, blocks
+        )
         return replace(letter, calls=turn.id, kind=NoticeKind.TURN if opens else None)
     heading = verdict(match, seat.number)
     if match.running:
@@ -49,18 +51,18 @@ def answer(desk: Desk) -> Letter | None:
         blocks.append(Text(_("Your secret choice is “%(choice)s”.", choice=choice)))
         blocks.append(Text(_("You can change it until everyone has chosen.")))
     blocks += [
-        *plan_lines(desk, perspective),
-        *news(desk, _("What happened"), details["since"]),
+        *plan_lines(context, perspective),
+        *news(context, _("What happened"), details["since"]),
         picture(perspective),
-        page_links(desk),
+        page_links(context),
     ]
     return match_letter(
-        desk, _("your reply in turn %(number)d", number=seat.turns), heading, blocks
+        context, _("your reply in turn %(number)d", number=seat.turns), heading, blocks
     )
 
 
-def _account(desk: Desk, perspective: Perspective) -> list[Block]:
-    details, lines = desk.notice.details, []
+def _account(context: LetterContext, perspective: Perspective) -> list[Block]:
+    details, lines = context.notice.details, []
 
     if details.get("played"):
         lines.append(_("Played: “%(moves)s”.", moves=perspective.recited(details["played"])))
@@ -73,7 +75,7 @@ def _account(desk: Desk, perspective: Perspective) -> list[Block]:
         for m in perspective.legal
         for text in (str(m).lower(), perspective.spoken(m).lower())
     }
-    if details.get("meant") and legal and desk.seat.number in desk.match.awaited:
+    if details.get("meant") and legal and context.seat.number in context.match.awaited:
         (nearest,) = get_close_matches(details["meant"].lower(), legal, 1, 0)
         lines.append(
             _(
@@ -87,15 +89,18 @@ def _account(desk: Desk, perspective: Perspective) -> list[Block]:
     return [Aside(lines)] if lines else []
 
 
-def _commands(desk: Desk) -> list[Block]:
-    commands, blocks = desk.notice.details["commands"], list[Block]()
-    if "resign" in commands and desk.match.running and not desk.seat.left:
+def _commands(context: LetterContext) -> list[Block]:
+    commands, blocks = context.notice.details["commands"], list[Block]()
+    if "resign" in commands and context.match.running and not context.seat.left:
         blocks.append(Text(_("You have not resigned yet. If you mean it, confirm it here.")))
-        blocks.append(Buttons([Link(_("Resign from this match…"), f"{desk.seat_url()}/resign")]))
+        blocks.append(Buttons([Link(_("Resign from this match…"), f"{context.seat_url()}/resign")]))
     if "help" in commands:
         lines = [
             _("Write one move on each line, or put commas between them."),
-            _("A whole turn can look like this: “%(turn)s”.", turn=_(desk.match.game.sample_turn)),
+            _(
+                "A whole turn can look like this: “%(turn)s”.",
+                turn=_(context.match.game.sample_turn),
+            ),
             _("Moves are played in order, until one is not allowed or your turn ends."),
             _("Begin a line with “next” to plan your next turn, or “say” to talk to the table."),
             _("Reply “board” to see the table, or “resign” to give up."),
@@ -104,9 +109,9 @@ def _commands(desk: Desk) -> list[Block]:
     return blocks
 
 
-def _no_moves_here(desk: Desk) -> Letter:
+def _no_moves_here(context: LetterContext) -> Letter:
     heading = _("Nobody reads this mailbox")
     text = _("That mail takes no replies. Please use its links.")
     return Letter(
-        heading, "", heading, [Text(text), Links([Link(_("Go to your matches"), desk.url(""))])]
+        heading, "", heading, [Text(text), Links([Link(_("Go to your matches"), context.url(""))])]
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pbem.display.perspective import match_title
 from pbem.display.times import day_text
 from pbem.language import _, ngettext
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.layout import as_html
 from pbem.mail.letter import Block, Letter, Link, Links, Text, Title
 from pbem.mail.match_parts import call_to_move, greeting, page_links, promise
@@ -18,10 +18,10 @@ _MOST_BOARDS = 15
 _MOST_LINKS = 40
 
 
-def digest(desk: Desk) -> Letter | None:
+def digest(context: LetterContext) -> Letter | None:
     waiting = [
-        desk.at(match, seat)
-        for match, seat in current_seats(desk.session, desk.player.id, desk.now)
+        context.at(match, seat)
+        for match, seat in current_seats(context.session, context.player.id, context.now)
         if (turn := match.turns.get(seat.number)) and needs_player(turn)
     ]
     if not waiting:
@@ -29,32 +29,32 @@ def digest(desk: Desk) -> Letter | None:
     heading = ngettext(
         "%(num)d match is waiting for you", "%(num)d matches are waiting for you", len(waiting)
     )
-    day = day_text(desk.now, desk.player.zone)
+    day = day_text(context.now, context.player.zone)
     warning = Text(_("Please don’t forward this mail: its links let anyone play in your seat."))
     letter = Letter(f"{heading} ({day})", day, heading, [], [warning])
     for shown, one in enumerate(waiting):
         longer = _with_board(letter, one)
         if shown and (shown == _MOST_BOARDS or len(as_html(longer).encode()) > _ROOM_FOR_BOARDS):
-            return replace(letter, blocks=[*letter.blocks, *_the_rest(desk, waiting[shown:])])
+            return replace(letter, blocks=[*letter.blocks, *_the_rest(context, waiting[shown:])])
         letter = longer
     return letter
 
 
-def _with_board(letter: Letter, desk: Desk) -> Letter:
-    match, seat = desk.match, desk.seat
+def _with_board(letter: Letter, context: LetterContext) -> Letter:
+    match, seat = context.match, context.seat
     blocks = [
         Title(match_title(match, seat.number)),
-        *([] if seat.greeted else [greeting(desk)]),
-        *call_to_move(desk, match.turns[seat.number], seat.seen_step),
-        page_links(desk),
-        *([] if seat.greeted else promise(desk)),
+        *([] if seat.greeted else [greeting(context)]),
+        *call_to_move(context, match.turns[seat.number], seat.seen_step),
+        page_links(context),
+        *([] if seat.greeted else promise(context)),
     ]
     return replace(letter, blocks=[*letter.blocks, *blocks], greets=[*letter.greets, seat.id])
 
 
-def _the_rest(desk: Desk, rest: list[Desk]) -> list[Block]:
+def _the_rest(context: LetterContext, rest: list[LetterContext]) -> list[Block]:
     links = [
         Link(match_title(d.match, d.seat.number)[:100], d.seat_url()) for d in rest[:_MOST_LINKS]
     ]
-    links.append(Link(_("Go to your matches"), desk.url("")))
+    links.append(Link(_("Go to your matches"), context.url("")))
     return [Title(_("Also waiting for you")), *(Links([link]) for link in links)]

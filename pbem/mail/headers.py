@@ -4,7 +4,7 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import format_datetime
 
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.letter import Letter
 from pbem.players.people import one_line
 from pbem.store.notices import ASKED_FOR
@@ -13,22 +13,24 @@ from pbem.store.tables import NoticeKind
 from pbem.store.tokens import Purpose
 
 
-def add_headers(message: EmailMessage, desk: Desk, letter: Letter, recipient: str) -> None:
-    settings, notice, subject = desk.site.settings, desk.notice, _header_text(letter.subject)
+def add_headers(
+    message: EmailMessage, context: LetterContext, letter: Letter, recipient: str
+) -> None:
+    settings, notice, subject = context.site.settings, context.notice, _header_text(letter.subject)
     sender = settings.mail_from
     message["From"] = sender
     # Until a player is a member, the name is only what some host typed.
-    name = _header_text(desk.player.name) if desk.player.member and not letter.to else ""
+    name = _header_text(context.player.name) if context.player.member and not letter.to else ""
     message["To"] = Address(name, addr_spec=recipient)
     if settings.reply_to and letter.step is not None:
-        seat = desk.seat
-        token = desk.site.signer.sign(
-            Purpose.REPLY, desk.player, seat.id, seat.generation, letter.step
+        seat = context.seat
+        token = context.site.signer.sign(
+            Purpose.REPLY, context.player, seat.id, seat.generation, letter.step
         )
         message["Reply-To"] = Address(sender.display_name, addr_spec=reply_address(settings, token))
         subject += f" [{token}]" if settings.token_in_subject else ""
     message["Subject"] = subject
-    message["Date"] = format_datetime(desk.now)
+    message["Date"] = format_datetime(context.now)
     message["Message-ID"] = f"<{notice.message_key}@{sender.domain}>"
     if thread := notice.details.get("thread"):
         message["In-Reply-To"] = message["References"] = thread.replace("=?", "")
@@ -38,8 +40,10 @@ def add_headers(message: EmailMessage, desk: Desk, letter: Letter, recipient: st
     message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
     message["List-Id"] = f"pbem <pbem.{sender.domain}>"
     if notice.kind not in ASKED_FOR:
-        token = desk.site.signer.sign(Purpose.UNSUBSCRIBE, desk.player, text=_stream(notice.kind))
-        message["List-Unsubscribe"] = f"<{desk.url(Purpose.UNSUBSCRIBE, token)}>"
+        token = context.site.signer.sign(
+            Purpose.UNSUBSCRIBE, context.player, text=_stream(notice.kind)
+        )
+        message["List-Unsubscribe"] = f"<{context.url(Purpose.UNSUBSCRIBE, token)}>"
         message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     message["X-PBEM-Kind"] = str(letter.kind or notice.kind)
     if letter.match_id:

@@ -2,20 +2,20 @@
 
 from pbem.display.times import clock_text, likely_length
 from pbem.language import _
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.letter import Aside, Buttons, Letter, Link, Links, Text
 from pbem.matches.invitations import company, guest_name
 from pbem.store.tables import Answer, Player, Status
 from pbem.store.tokens import Purpose
 
 
-def invitation(desk: Desk) -> Letter | None:
-    match, seat, game = desk.match, desk.seat, desk.match.game
-    still_wanted = seat.player_id == desk.player.id and seat.answer == Answer.INVITED
-    if match.row.status != Status.OPEN or not still_wanted or desk.player.refuses_invitations:
+def invitation(context: LetterContext) -> Letter | None:
+    match, seat, game = context.match, context.seat, context.match.game
+    still_wanted = seat.player_id == context.player.id and seat.answer == Answer.INVITED
+    if match.row.status != Status.OPEN or not still_wanted or context.player.refuses_invitations:
         return None
-    heading = _("%(host)s invites you to play %(game)s", host=_host_name(desk), game=game.title)
-    url = desk.seat_url(Purpose.INVITATION)
+    heading = _("%(host)s invites you to play %(game)s", host=_host_name(context), game=game.title)
+    url = context.seat_url(Purpose.INVITATION)
     facts = [
         _(game.goal),
         company(match, seat),
@@ -31,7 +31,7 @@ def invitation(desk: Desk) -> Letter | None:
             Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
             Aside(facts),
             Buttons([Link(_("Answer the invitation"), url)]),
-            Links([Link(_("Read the rules"), desk.public_url("rules", game.key))]),
+            Links([Link(_("Read the rules"), context.public_url("rules", game.key))]),
         ],
         small_print=[
             Text(_("Please don’t forward this mail: its links let anyone play in your seat.")),
@@ -41,27 +41,27 @@ def invitation(desk: Desk) -> Letter | None:
     )
 
 
-def declined(desk: Desk) -> Letter | None:
-    match = desk.match
-    if match.row.status != Status.OPEN or desk.seat.answer != Answer.DECLINED:
+def declined(context: LetterContext) -> Letter | None:
+    match = context.match
+    if match.row.status != Status.OPEN or context.seat.answer != Answer.DECLINED:
         return None
-    heading = _("%(name)s can’t play this time", name=guest_name(match, desk.seat))
+    heading = _("%(name)s can’t play this time", name=guest_name(match, context.seat))
     blocks: list[Text | Buttons] = [
         Text(_("You can invite someone else, let a bot take the seat, or call the match off.")),
-        Buttons([Link(_("Fill the seat"), desk.url("matches", match.id))]),
+        Buttons([Link(_("Fill the seat"), context.url("matches", match.id))]),
     ]
     title = match.game.title
     return Letter(f"{title}: {heading}", title, heading, blocks, match_id=match.id)
 
 
-def cancelled(desk: Desk) -> Letter:
+def cancelled(context: LetterContext) -> Letter:
     title, heading = (
-        desk.match.game.title,
-        _("%(host)s called the match off", host=_host_name(desk)),
+        context.match.game.title,
+        _("%(host)s called the match off", host=_host_name(context)),
     )
     blocks = [Text(_("It had not begun, and there is nothing for you to do."))]
-    return Letter(f"{title}: {heading}", title, heading, blocks, match_id=desk.match.id)
+    return Letter(f"{title}: {heading}", title, heading, blocks, match_id=context.match.id)
 
 
-def _host_name(desk: Desk) -> str:
-    return desk.session.get_one(Player, desk.match.row.host_id).name
+def _host_name(context: LetterContext) -> str:
+    return context.session.get_one(Player, context.match.row.host_id).name

@@ -10,20 +10,20 @@ from pbem.language import _, listed, ngettext
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.membership import member_token
 from pbem.leagues.substitutes import offered_entry
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, Results, Text
 from pbem.store.tables import Membership, Player, Ruling, Season
 from pbem.store.tokens import Purpose
 
 
-def invitation(desk: Desk) -> Letter | None:
-    league, member = desk.league, desk.league.member(desk.player.id)
-    game, by = all_games()[league.terms.game], desk.notice.details["by"]
-    if member is None or league.row.closed or (by and desk.player.refuses_invitations):
+def invitation(context: LetterContext) -> Letter | None:
+    league, member = context.league, context.league.member(context.player.id)
+    game, by = all_games()[league.terms.game], context.notice.details["by"]
+    if member is None or league.row.closed or (by and context.player.refuses_invitations):
         return None
     heading = _("One more tap, and you are in")
     if by:
-        name = desk.session.get_one(Player, by).name
+        name = context.session.get_one(Player, by).name
         heading = _("%(name)s invites you to a league of %(game)s", name=name, game=game.title)
     facts = [
         _(game.goal),
@@ -38,19 +38,19 @@ def invitation(desk: Desk) -> Letter | None:
     blocks: list[Block] = [
         Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
         Aside(facts),
-        Buttons([Link(_("Answer the invitation"), _own_url(desk))]),
-        Links([Link(_("Read the rules"), desk.public_url("rules", game.key))]),
+        Buttons([Link(_("Answer the invitation"), _own_url(context))]),
+        Links([Link(_("Read the rules"), context.public_url("rules", game.key))]),
     ]
-    refuse = Link(_("Never get invitations from this site again"), f"{_own_url(desk)}/refuse")
+    refuse = Link(_("Never get invitations from this site again"), f"{_own_url(context)}/refuse")
     return Letter(
         f"{league.row.name}: {heading}", league.row.name, heading, blocks, [Links([refuse])]
     )
 
 
-def season(desk: Desk) -> Letter | None:
-    if (division := _own_group(desk)) is None or division.season.ended_at:
+def season(context: LetterContext) -> Letter | None:
+    if (division := _own_group(context)) is None or division.season.ended_at:
         return None
-    own = next(entry for entry in division.entries.values() if entry.player_id == desk.player.id)
+    own = next(entry for entry in division.entries.values() if entry.player_id == context.player.id)
     others = listed(
         player.name for player in division.players.values() if player.id != own.player_id
     )
@@ -69,26 +69,26 @@ def season(desk: Desk) -> Letter | None:
         _("You will get a mail when it is your turn."),
     ]
     if division.season.ends_at:
-        facts.append(_ends_text(desk, division.season))
+        facts.append(_ends_text(context, division.season))
     return _letter(
-        desk, _("Season %(number)d has begun", number=division.season.number), [Aside(facts)]
+        context, _("Season %(number)d has begun", number=division.season.number), [Aside(facts)]
     )
 
 
-def standings(desk: Desk) -> Letter | None:
-    member, division = desk.league.member(desk.player.id), _own_group(desk)
+def standings(context: LetterContext) -> Letter | None:
+    member, division = context.league.member(context.player.id), _own_group(context)
     if not (member and member.wants_standings and division) or division.season.ended_at:
         return None
-    week = (desk.notice.created_at - division.season.started_at).days // 7
-    stop = Links([Link(_("Turn off this weekly mail"), _own_url(desk))])
+    week = (context.notice.created_at - division.season.started_at).days // 7
+    stop = Links([Link(_("Turn off this weekly mail"), _own_url(context))])
     return _letter(
-        desk, _("The table after week %(week)d", week=week), [*_table(desk, division), stop]
+        context, _("The table after week %(week)d", week=week), [*_table(context, division), stop]
     )
 
 
-def last_week(desk: Desk) -> Letter | None:
+def last_week(context: LetterContext) -> Letter | None:
     if (
-        (division := _own_group(desk)) is None
+        (division := _own_group(context)) is None
         or division.season.ended_at
         or not division.season.ends_at
     ):
@@ -97,15 +97,15 @@ def last_week(desk: Desk) -> Letter | None:
         "A match that is still running then is decided by its scores after the last full round. "
         "One that has not begun counts for nobody."
     )
-    blocks = [Text(_ends_text(desk, division.season)), Text(rule), *_table(desk, division)]
-    return _letter(desk, _("The season’s last week"), blocks)
+    blocks = [Text(_ends_text(context, division.season)), Text(rule), *_table(context, division)]
+    return _letter(context, _("The season’s last week"), blocks)
 
 
-def final_table(desk: Desk) -> Letter | None:
-    if (division := _own_group(desk)) is None:
+def final_table(context: LetterContext) -> Letter | None:
+    if (division := _own_group(context)) is None:
         return None
-    league, move = desk.league, desk.notice.details["move"]
-    blocks, member = _table(desk, division), league.member(desk.player.id)
+    league, move = context.league, context.notice.details["move"]
+    blocks, member = _table(context, division), league.member(context.player.id)
     if move:
         level = division.row.level + move
         up, down = (
@@ -116,81 +116,83 @@ def final_table(desk: Desk) -> Letter | None:
     if league.row.closed:
         blocks.append(Text(_("That was this league’s last season. Thank you for playing!")))
     elif league.row.starts_at and member and member.state == Membership.ACTIVE:
-        start = moment_text(league.row.starts_at, desk.player.zone)
+        start = moment_text(league.row.starts_at, context.player.zone)
         blocks.append(
             Text(_("The next season starts on %(start)s, and you are in it.", start=start))
         )
-        blocks.append(Links([Link(_("Sit out the next season"), _own_url(desk))]))
+        blocks.append(Links([Link(_("Sit out the next season"), _own_url(context))]))
     return _letter(
-        desk, _("The final table of season %(number)d", number=division.season.number), blocks
+        context, _("The final table of season %(number)d", number=division.season.number), blocks
     )
 
 
-def announcement(desk: Desk) -> Letter:
-    name = desk.session.get_one(Player, desk.notice.details["by"]).name
-    lines = [line for line in desk.notice.details["text"].splitlines() if line.strip()]
-    return _letter(desk, _("A message from %(name)s", name=name), [Aside(lines)])
+def announcement(context: LetterContext) -> Letter:
+    name = context.session.get_one(Player, context.notice.details["by"]).name
+    lines = [line for line in context.notice.details["text"].splitlines() if line.strip()]
+    return _letter(context, _("A message from %(name)s", name=name), [Aside(lines)])
 
 
-def ruling(desk: Desk) -> Letter:
-    made = desk.session.get_one(Ruling, desk.notice.details["ruling"])
+def ruling(context: LetterContext) -> Letter:
+    made = context.session.get_one(Ruling, context.notice.details["ruling"])
     reason = _("The reason: %(reason)s", reason=made.reason)
-    return _letter(desk, _("A ruling"), [Text(ruling_text(desk.session, made)), Aside([reason])])
+    return _letter(
+        context, _("A ruling"), [Text(ruling_text(context.session, made)), Aside([reason])]
+    )
 
 
-def out(desk: Desk) -> Letter:
+def out(context: LetterContext) -> Letter:
     text = _(
         "Your time ran out for good in two matches, so we have taken you out of the league, and "
         "nobody is waiting for you. You are welcome back for the next season."
     )
-    back = Buttons([Link(_("Come back"), _own_url(desk))])
-    return _letter(desk, _("You are out for now"), [Text(text), back])
+    back = Buttons([Link(_("Come back"), _own_url(context))])
+    return _letter(context, _("You are out for now"), [Text(text), back])
 
 
-def organiser(desk: Desk) -> Letter:
+def organiser(context: LetterContext) -> Letter:
     heading, text = (
         _("You are now an organiser"),
         _("Sign in with this address to steer the league."),
     )
-    if desk.notice.details["too_few"]:
+    if context.notice.details["too_few"]:
         heading = _("Too few players for a season")
         text = _("We will try again each week. You can invite more players, or close the league.")
-    url = desk.public_url("leagues", desk.league.id, "organise")
-    return _letter(desk, heading, [Text(text), Buttons([Link(_("Organise the league"), url)])])
+    url = context.public_url("leagues", context.league.id, "organise")
+    return _letter(context, heading, [Text(text), Buttons([Link(_("Organise the league"), url)])])
 
 
-def _letter(desk: Desk, heading: str, blocks: Sequence[Block]) -> Letter:
-    league = desk.league.row
-    links = [Link(_("See the league"), desk.public_url("leagues", league.id))]
-    if desk.league.member(desk.player.id):
-        links.append(Link(_("Take a break, or leave"), _own_url(desk)))
+def _letter(context: LetterContext, heading: str, blocks: Sequence[Block]) -> Letter:
+    league = context.league.row
+    links = [Link(_("See the league"), context.public_url("leagues", league.id))]
+    if context.league.member(context.player.id):
+        links.append(Link(_("Take a break, or leave"), _own_url(context)))
     return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])
 
 
-def _own_url(desk: Desk) -> str:
-    member = desk.league.member(desk.player.id)
+def _own_url(context: LetterContext) -> str:
+    member = context.league.member(context.player.id)
     assert member is not None
-    return desk.url(Purpose.MEMBER, member_token(desk.site, desk.player, member))
+    return context.url(Purpose.MEMBER, member_token(context.site, context.player, member))
 
 
-def _own_group(desk: Desk) -> DivisionContext | None:
-    entry = desk.league.entry(
-        desk.league.seasons[desk.notice.details["season"] - 1], desk.player.id
+def _own_group(context: LetterContext) -> DivisionContext | None:
+    entry = context.league.entry(
+        context.league.seasons[context.notice.details["season"] - 1], context.player.id
     )
-    return desk.league.division(entry.division_id) if entry else None
+    return context.league.division(entry.division_id) if entry else None
 
 
-def _ends_text(desk: Desk, running: Season) -> str:
+def _ends_text(context: LetterContext, running: Season) -> str:
     assert running.ends_at is not None
-    return _("The season ends on %(end)s.", end=moment_text(running.ends_at, desk.player.zone))
+    return _("The season ends on %(end)s.", end=moment_text(running.ends_at, context.player.zone))
 
 
-def _table(desk: Desk, division: DivisionContext) -> list[Block]:
+def _table(context: LetterContext, division: DivisionContext) -> list[Block]:
     table = LeagueTable.of(division, {})
     rows = [
         Standing(
             name=row.player.name,
-            is_reader=row.player.id == desk.player.id,
+            is_reader=row.player.id == context.player.id,
             score=points_text(row.line.points),
             place=row.line.place,
             note=row.note,

@@ -8,7 +8,7 @@ from pbem.display.standings import standings, verdict
 from pbem.display.times import span_text
 from pbem.games.dice import seed_hash
 from pbem.language import _, ngettext
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.letter import Block, Buttons, Letter, Link, Results, Text
 from pbem.mail.match_parts import (
     call_to_move,
@@ -26,27 +26,27 @@ from pbem.store.tables import Cause, ClockChange
 from pbem.store.times import iso
 
 
-def turn(desk: Desk) -> Letter | None:
-    number = desk.turn.number
-    if desk.turn.begun:
+def turn(context: LetterContext) -> Letter | None:
+    number = context.turn.number
+    if context.turn.begun:
         topic = _("your turn %(number)d is not finished", number=number)
-        return _call(desk, topic, _("Your turn is not finished"))
-    return _call(desk, _("your turn %(number)d", number=number), _("It’s your turn"))
+        return _call(context, topic, _("Your turn is not finished"))
+    return _call(context, _("your turn %(number)d", number=number), _("It’s your turn"))
 
 
-def reminder(desk: Desk) -> Letter | None:
-    if desk.turn.deadline is None or desk.notice.details["deadline"] != iso(
-        desk.turn.told_deadline
+def reminder(context: LetterContext) -> Letter | None:
+    if context.turn.deadline is None or context.notice.details["deadline"] != iso(
+        context.turn.told_deadline
     ):
         return None
-    left = span_text(max(timedelta(seconds=1), desk.turn.deadline - desk.now))
-    topic = _("%(time)s left for your turn %(number)d", time=left, number=desk.turn.number)
-    return _call(desk, topic, _("Your time is running out"))
+    left = span_text(max(timedelta(seconds=1), context.turn.deadline - context.now))
+    topic = _("%(time)s left for your turn %(number)d", time=left, number=context.turn.number)
+    return _call(context, topic, _("Your time is running out"))
 
 
-def deadline(desk: Desk) -> Letter | None:
-    change = desk.session.get_one(ClockChange, desk.notice.details["change"])
-    if not needs_player(desk.turn) or change.deadline != desk.turn.told_deadline:
+def deadline(context: LetterContext) -> Letter | None:
+    change = context.session.get_one(ClockChange, context.notice.details["change"])
+    if not needs_player(context.turn) or change.deadline != context.turn.told_deadline:
         return None
     why = {
         Cause.RULING: _("The organiser has given you more time."),
@@ -54,25 +54,29 @@ def deadline(desk: Desk) -> Letter | None:
         Cause.SITE: _("The site’s clocks were stopped or extended, so you have more time."),
     }.get(Cause(change.cause))
     if change.giver:
-        why = _("%(name)s has given you a day.", name=desk.match.names[change.giver - 1])
-    blocks: list[Block] = [Text(why or ""), deadline_line(desk, desk.turn), page_links(desk)]
-    topic = _("a new deadline for your turn %(number)d", number=desk.turn.number)
-    return match_letter(desk, topic, _("You have a new deadline"), blocks)
+        why = _("%(name)s has given you a day.", name=context.match.names[change.giver - 1])
+    blocks: list[Block] = [
+        Text(why or ""),
+        deadline_line(context, context.turn),
+        page_links(context),
+    ]
+    topic = _("a new deadline for your turn %(number)d", number=context.turn.number)
+    return match_letter(context, topic, _("You have a new deadline"), blocks)
 
 
-def _call(desk: Desk, topic: str, heading: str) -> Letter | None:
-    if not needs_player(desk.turn):
+def _call(context: LetterContext, topic: str, heading: str) -> Letter | None:
+    if not needs_player(context.turn):
         return None
     blocks = [
-        *call_to_move(desk, desk.turn, desk.seat.seen_step),
-        *how_to_reply(desk),
-        page_links(desk),
+        *call_to_move(context, context.turn, context.seat.seen_step),
+        *how_to_reply(context),
+        page_links(context),
     ]
-    return replace(match_letter(desk, topic, heading, blocks), calls=desk.turn.id)
+    return replace(match_letter(context, topic, heading, blocks), calls=context.turn.id)
 
 
-def reveal(desk: Desk) -> Letter | None:
-    match, seat, step = desk.match, desk.seat, desk.notice.details["step"]
+def reveal(context: LetterContext) -> Letter | None:
+    match, seat, step = context.match, context.seat, context.notice.details["step"]
     # A later turn of the reader's tells of the reveal itself, and so does the result.
     if (
         not match.running
@@ -88,34 +92,34 @@ def reveal(desk: Desk) -> Letter | None:
                 names=awaited_names(match),
             )
         ),
-        *news(desk, _("What happened"), step),
+        *news(context, _("What happened"), step),
         picture(Perspective.of(match, seat.number)),
-        page_links(desk),
+        page_links(context),
     ]
     topic = _("the cards of turn %(number)d are revealed", number=seat.turns)
-    return match_letter(desk, topic, _("The cards are revealed"), blocks)
+    return match_letter(context, topic, _("The cards are revealed"), blocks)
 
 
-def timeout(desk: Desk) -> Letter:
-    spare, number = desk.notice.details["spare"], desk.turn.number
+def timeout(context: LetterContext) -> Letter:
+    spare, number = context.notice.details["spare"], context.turn.number
     if spare < 0:
         text = _(
             "You missed too many turns in a row, so you have left this match. "
             "You will still get the result."
         )
-        blocks: list[Block] = [Text(text), page_links(desk)]
-        return match_letter(desk, _("you have left the match"), _("Your time ran out"), blocks)
-    allowance = span_text(desk.match.clock.next_allowance(timedelta()))
+        blocks: list[Block] = [Text(text), page_links(context)]
+        return match_letter(context, _("you have left the match"), _("Your time ran out"), blocks)
+    allowance = span_text(context.match.clock.next_allowance(timedelta()))
     blocks = [
         Text(
             _("The bot played this turn for you. For the next you have %(time)s.", time=allowance)
         ),
         Text(_spare_turns(spare)),
-        *news(desk, _("What happened"), desk.notice.details["step"]),
-        page_links(desk),
+        *news(context, _("What happened"), context.notice.details["step"]),
+        page_links(context),
     ]
     topic = _("the bot played your turn %(number)d", number=number)
-    return match_letter(desk, topic, _("Your time ran out"), blocks)
+    return match_letter(context, topic, _("Your time ran out"), blocks)
 
 
 def _spare_turns(spare: int) -> str:
@@ -128,17 +132,17 @@ def _spare_turns(spare: int) -> str:
     )
 
 
-def result(desk: Desk) -> Letter:
-    match, number = desk.match, desk.seat.number
+def result(context: LetterContext) -> Letter:
+    match, number = context.match, context.seat.number
     blocks = [
         Results(standings(match, number), _("Score")),
-        *news(desk, _("How it ended"), desk.seat.seen_step),
-        *table_talk(desk),
+        *news(context, _("How it ended"), context.seat.seen_step),
+        *table_talk(context),
         picture(Perspective.of(match, number)),
-        Buttons([Link(_("Look back, or ask for a rematch"), desk.seat_url())]),
-        *([page_links(desk)] if match.row.league_id else []),
+        Buttons([Link(_("Look back, or ask for a rematch"), context.seat_url())]),
+        *([page_links(context)] if match.row.league_id else []),
     ]
-    letter = match_letter(desk, _("the result"), verdict(match, number), blocks)
+    letter = match_letter(context, _("the result"), verdict(match, number), blocks)
     proof = [
         Text(_("The secret behind all dice and shuffles was:")),
         Text(match.row.seed),

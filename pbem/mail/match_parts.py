@@ -12,7 +12,7 @@ from pbem.drawing.png import to_png
 from pbem.games.dice import seed_hash
 from pbem.games.voice import Passage
 from pbem.language import _
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, News, Picture, Talk, Text
 from pbem.matches.access import move_token
 from pbem.matches.talk import remarks
@@ -24,23 +24,25 @@ MOST_PASSAGES = 80
 _MOST_REMARKS = 12
 
 
-def match_letter(desk: Desk, topic: str, heading: str, blocks: Sequence[Block]) -> Letter:
-    match, title = desk.match, match_title(desk.match, desk.seat.number)
-    greets = not desk.seat.greeted and match.running
+def match_letter(
+    context: LetterContext, topic: str, heading: str, blocks: Sequence[Block]
+) -> Letter:
+    match, title = context.match, match_title(context.match, context.seat.number)
+    greets = not context.seat.greeted and match.running
     return Letter(
         subject=f"{title}: {topic}",
         kicker=title,
         heading=heading,
-        blocks=[greeting(desk), *blocks] if greets else blocks,
-        small_print=[*_warning(desk), *(promise(desk) if greets else ())],
+        blocks=[greeting(context), *blocks] if greets else blocks,
+        small_print=[*_warning(context), *(promise(context) if greets else ())],
         match_id=match.id,
-        greets=[desk.seat.id] if greets else [],
+        greets=[context.seat.id] if greets else [],
         step=match.step,
     )
 
 
-def news(desk: Desk, heading: str, since: int) -> list[Block]:
-    passages = Story.of(desk.match, desk.seat.number).since(since)
+def news(context: LetterContext, heading: str, since: int) -> list[Block]:
+    passages = Story.of(context.match, context.seat.number).since(since)
     if len(passages) > MOST_PASSAGES:
         passages = [
             Passage(_("The match’s page tells what came before.")),
@@ -53,25 +55,29 @@ def picture(perspective: Perspective) -> Picture:
     return Picture(to_png(perspective.scene), perspective.description)
 
 
-def move_buttons(desk: Desk, perspective: Perspective) -> Buttons:
-    menu, step = Menu.of(perspective), desk.match.step
+def move_buttons(context: LetterContext, perspective: Perspective) -> Buttons:
+    menu, step = Menu.of(perspective), context.match.step
     if menu.to_share:
-        return Buttons([Link(_("Share them out…"), f"{desk.seat_url()}#moves")])
+        return Buttons([Link(_("Share them out…"), f"{context.seat_url()}#moves")])
     branches = [
-        Link(f"{branch.label}…", f"{desk.seat_url()}?{urlencode({'pick': branch.choice})}#picked")
+        Link(
+            f"{branch.label}…", f"{context.seat_url()}?{urlencode({'pick': branch.choice})}#picked"
+        )
         for branch in menu.branches
     ]
-    tokens = (move_token(desk.site, desk.player, desk.seat, step, o.move) for o in menu.offers)
+    tokens = (
+        move_token(context.site, context.player, context.seat, step, o.move) for o in menu.offers
+    )
     moves = [
-        Link(offer.label, desk.url(Purpose.MOVE, token), offer.preview)
+        Link(offer.label, context.url(Purpose.MOVE, token), offer.preview)
         for offer, token in zip(menu.offers, tokens, strict=True)
     ]
     return Buttons([*branches, *moves])
 
 
-def call_to_move(desk: Desk, turn: Turn, since: int) -> list[Block]:
+def call_to_move(context: LetterContext, turn: Turn, since: int) -> list[Block]:
     """The deadline, the news, the board and the moves."""
-    perspective = Perspective.of(desk.match, desk.seat.number)
+    perspective = Perspective.of(context.match, context.seat.number)
     so_far = (
         _("What happened")
         if turn.begun
@@ -80,42 +86,42 @@ def call_to_move(desk: Desk, turn: Turn, since: int) -> list[Block]:
         else _("So far")
     )
     return [
-        deadline_line(desk, turn),
-        *plan_lines(desk, perspective),
-        *news(desk, so_far, since),
-        *table_talk(desk),
+        deadline_line(context, turn),
+        *plan_lines(context, perspective),
+        *news(context, so_far, since),
+        *table_talk(context),
         picture(perspective),
         Text(perspective.prompt, strong=True),
-        move_buttons(desk, perspective),
+        move_buttons(context, perspective),
     ]
 
 
-def deadline_line(desk: Desk, turn: Turn) -> Text:
-    if deadline := deadline_of(desk.match, turn):
+def deadline_line(context: LetterContext, turn: Turn) -> Text:
+    if deadline := deadline_of(context.match, turn):
         return Text(
-            _("Please move by %(deadline)s.", deadline=moment_text(deadline, desk.player.zone))
+            _("Please move by %(deadline)s.", deadline=moment_text(deadline, context.player.zone))
         )
     return Text(_("All clocks are stopped for now. You can still move."))
 
 
-def plan_lines(desk: Desk, perspective: Perspective) -> list[Block]:
-    return [Aside(lines)] if (lines := plan_report(desk.seat, perspective)) else []
+def plan_lines(context: LetterContext, perspective: Perspective) -> list[Block]:
+    return [Aside(lines)] if (lines := plan_report(context.seat, perspective)) else []
 
 
-def table_talk(desk: Desk) -> list[Block]:
-    new = remarks(desk.match, desk.player, _MOST_REMARKS, after=desk.seat.heard)
-    said = [(player.name, remark.text) for remark, player in new if player.id != desk.player.id]
-    return [Talk(said, desk.seat.id, new[-1][0].id)] if said else []
+def table_talk(context: LetterContext) -> list[Block]:
+    new = remarks(context.match, context.player, _MOST_REMARKS, after=context.seat.heard)
+    said = [(player.name, remark.text) for remark, player in new if player.id != context.player.id]
+    return [Talk(said, context.seat.id, new[-1][0].id)] if said else []
 
 
-def away_link(desk: Desk) -> Link:
-    token = desk.site.signer.sign(Purpose.AWAY, desk.player)
-    return Link(_("I’m away"), desk.url(Purpose.AWAY, token))
+def away_link(context: LetterContext) -> Link:
+    token = context.site.signer.sign(Purpose.AWAY, context.player)
+    return Link(_("I’m away"), context.url(Purpose.AWAY, token))
 
 
-def how_to_reply(desk: Desk) -> list[Block]:
-    perspective = Perspective.of(desk.match, desk.seat.number)
-    if not (desk.site.settings.reply_to and perspective.legal):
+def how_to_reply(context: LetterContext) -> list[Block]:
+    perspective = Perspective.of(context.match, context.seat.number)
+    if not (context.site.settings.reply_to and perspective.legal):
         return []
     example = perspective.spoken(max(perspective.legal, key=lambda move: bool(move.args)))
     return [
@@ -125,37 +131,40 @@ def how_to_reply(desk: Desk) -> list[Block]:
     ]
 
 
-def page_links(desk: Desk) -> Links:
-    rules = Link(_("Read the rules"), desk.public_url("rules", desk.match.game.key))
-    links = [Link(_("Open the match"), desk.seat_url()), rules]
-    if league_id := desk.match.row.league_id:
-        links.append(Link(_("See the league"), desk.public_url("leagues", league_id)))
-    return Links([*links, away_link(desk)] if desk.match.running else links)
+def page_links(context: LetterContext) -> Links:
+    rules = Link(_("Read the rules"), context.public_url("rules", context.match.game.key))
+    links = [Link(_("Open the match"), context.seat_url()), rules]
+    if league_id := context.match.row.league_id:
+        links.append(Link(_("See the league"), context.public_url("leagues", league_id)))
+    return Links([*links, away_link(context)] if context.match.running else links)
 
 
-def greeting(desk: Desk) -> Aside:
+def greeting(context: LetterContext) -> Aside:
     return Aside(
         [
-            _(desk.match.game.goal),
-            _(desk.match.game.gist),
-            _(desk.match.game.tip) + " " + _("Tap your move under the picture."),
+            _(context.match.game.goal),
+            _(context.match.game.gist),
+            _(context.match.game.tip) + " " + _("Tap your move under the picture."),
         ]
     )
 
 
-def _warning(desk: Desk) -> list[Text | Links]:
+def _warning(context: LetterContext) -> list[Text | Links]:
     return [
         Text(_("Please don’t forward this mail: its links let anyone play in your seat.")),
         Links(
             [
-                Link(_("A link for spectators"), desk.url("watch", desk.match.row.spectator_key)),
-                Link(_("Settings, and switching off your links"), desk.public_url("settings")),
+                Link(
+                    _("A link for spectators"),
+                    context.url("watch", context.match.row.spectator_key),
+                ),
+                Link(_("Settings, and switching off your links"), context.public_url("settings")),
             ]
         ),
     ]
 
 
-def promise(desk: Desk) -> list[Text]:
+def promise(context: LetterContext) -> list[Text]:
     return [
         Text(
             _(
@@ -163,5 +172,5 @@ def promise(desk: Desk) -> list[Text]:
                 "so you can check them. Its SHA-256 fingerprint is:"
             )
         ),
-        Text(seed_hash(desk.match.row.seed)),
+        Text(seed_hash(context.match.row.seed)),
     ]

@@ -6,7 +6,7 @@ from contextlib import closing
 from datetime import datetime
 
 from pbem.mail import queue
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.mailbox import MailboxTransport
 from pbem.mail.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.mail.writing import write
@@ -62,9 +62,9 @@ def _send(site: Site, transport: Transport, notice: Notice, base_url: str) -> bo
             match_id = session.get_one(Seat, notice.seat_id).match_id
         play_bots(site, match_id)
     with site.db.reading() as session:
-        desk = Desk(site, session, notice, base_url, site.now())
-        awake = _end_of_quiet_hours(desk)
-        mail = None if awake else write(desk)
+        context = LetterContext(site, session, notice, base_url, site.now())
+        awake = _end_of_quiet_hours(context)
+        mail = None if awake else write(context)
     if awake:
         queue.hold(site, notice, awake)
         return False
@@ -74,11 +74,11 @@ def _send(site: Site, transport: Transport, notice: Notice, base_url: str) -> bo
     return mail is not None
 
 
-def _end_of_quiet_hours(desk: Desk) -> datetime | None:
+def _end_of_quiet_hours(context: LetterContext) -> datetime | None:
     """None, unless this mail should wait for it."""
-    if desk.notice.kind in (*ASKED_FOR, NoticeKind.ANSWER, NoticeKind.DIGEST):
+    if context.notice.kind in (*ASKED_FOR, NoticeKind.ANSWER, NoticeKind.DIGEST):
         return None
-    awake = awake_at(desk.player, desk.now)
+    awake = awake_at(context.player, context.now)
     # A deadline from before these hours were set can lie inside them.
-    deadline = desk.turn.deadline if desk.notice.turn_id else None
-    return awake if awake > desk.now and not (deadline and deadline <= awake) else None
+    deadline = context.turn.deadline if context.notice.turn_id else None
+    return awake if awake > context.now and not (deadline and deadline <= awake) else None

@@ -15,7 +15,7 @@ from pbem.mail import (
     league_letters,
     match_letters,
 )
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.headers import add_headers
 from pbem.mail.layout import as_html, as_text
 from pbem.mail.letter import Letter, Picture
@@ -33,7 +33,7 @@ class _LongHeaders(EmailPolicy):
 
 
 MAIL_POLICY = _LongHeaders(linesep="\r\n", cte_type="7bit")
-_WRITERS: dict[str, Callable[[Desk], Letter | None]] = {
+_WRITERS: dict[str, Callable[[LetterContext], Letter | None]] = {
     NoticeKind.TURN: match_letters.turn,
     NoticeKind.REVEAL: match_letters.reveal,
     NoticeKind.REMINDER: match_letters.reminder,
@@ -67,23 +67,23 @@ class Mail:
     raw: bytes
 
 
-def write(desk: Desk) -> Mail | None:
-    with speaking(desk.player.language):
-        letter = _WRITERS[desk.notice.kind](desk) if _is_wanted(desk) else None
+def write(context: LetterContext) -> Mail | None:
+    with speaking(context.player.language):
+        letter = _WRITERS[context.notice.kind](context) if _is_wanted(context) else None
         if letter is None:
             return None
-        recipient = letter.to or desk.player.address
+        recipient = letter.to or context.player.address
         message = EmailMessage(MAIL_POLICY)
-        add_headers(message, desk, letter, recipient)
+        add_headers(message, context, letter, recipient)
         # Some programs quote our mail without any mark. The reader of replies cuts at this line.
         where = _("Write your move above this line") if letter.calls else _("Reply above this line")
         first_line = f"=== {where} ===" if "Reply-To" in message else ""
-        _fill(message, letter, first_line, desk.site.settings.mail_from.domain)
+        _fill(message, letter, first_line, context.site.settings.mail_from.domain)
     return Mail(letter, recipient, message.as_bytes())
 
 
-def _is_wanted(desk: Desk) -> bool:
-    kind, player = desk.notice.kind, desk.player
+def _is_wanted(context: LetterContext) -> bool:
+    kind, player = context.notice.kind, context.player
     if player.banned:
         return False
     if kind in ASKED_FOR or player.mail_trouble:

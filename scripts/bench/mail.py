@@ -8,7 +8,7 @@ from statistics import median
 
 from sqlmodel import select
 
-from pbem.mail.desk import Desk
+from pbem.mail.context import LetterContext
 from pbem.mail.smtp import SmtpTransport
 from pbem.mail.writing import write
 from pbem.store.tables import Notice, Seat
@@ -95,7 +95,7 @@ def _write_and_send(world, ready) -> None:
             select(Notice).join(Seat).where(Seat.match_id == ready.match_id, Notice.kind == "turn")
         )
         notice = session.exec(own.order_by(Notice.id.desc())).first()
-        mail = write(Desk(world.site, session, notice, settings.base_url, world.now))
+        mail = write(LetterContext(world.site, session, notice, settings.base_url, world.now))
     with closing(SmtpTransport(settings.smtp, settings.mail_from.addr_spec)) as transport:
         transport.send(mail)
 

@@ -16,7 +16,7 @@ from pbem.store.tokens import Purpose
 
 
 @dataclass
-class Desk:
+class LetterContext:
     site: Site
     session: Session
     notice: Notice
@@ -44,11 +44,11 @@ class Desk:
     def turn(self) -> Turn:
         return self.session.get_one(Turn, self.notice.turn_id)
 
-    def at(self, match: MatchContext, seat: Seat) -> "Desk":
+    def at(self, match: MatchContext, seat: Seat) -> "LetterContext":
         """For one of the matches in a digest."""
-        desk = replace(self)
-        desk.place = match, seat
-        return desk
+        context = replace(self)
+        context.place = match, seat
+        return context
 
     @cached_property
     def league(self) -> LeagueContext:
