@@ -9,7 +9,7 @@ from pbem.games.dice import Dice
 from pbem.games.rival_kings import GAME
 from pbem.games.rival_kings.planning import rehearsal
 from pbem.games.rival_kings.state import Phase, Role
-from pbem.matches.context import changing
+from pbem.matches.context import edit_match
 from pbem.matches.moving import leave_plan, play_moves
 from pbem.matches.plans import Plan
 from pbem.store.tables import Via
@@ -52,7 +52,7 @@ def waits(players: int, habits) -> float:
         world = World(Path(data), SmtpServer())
         for match in [world.start(*NAMES[:players]) for _ in range(MATCHES)]:
             counts.append(0)
-            with changing(world.site, match.id) as context:
+            with edit_match(world.site, match.id) as context:
                 while context.running:
                     counts[-1] += 1
                     for number, turn in list(context.turns.items()):

@@ -24,7 +24,7 @@ from pbem.leagues.terms import SeasonTerms
 from pbem.mail.mailbox import mailbox_key
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
-from pbem.matches.context import changing
+from pbem.matches.context import edit_match
 from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
 from pbem.matches.turns import call
@@ -105,7 +105,7 @@ def _running(site: Site) -> list[str]:
 
 def _play_turns(site: Site, match_id: str, count: int) -> None:
     for _turn in range(count):
-        with changing(site, match_id) as match:
+        with edit_match(site, match_id) as match:
             game = match.game
             for number in match.awaited[:1]:
                 turn = match.turns[number]
@@ -122,7 +122,7 @@ def _mail_only_the_waiting_turns(site: Site) -> None:
         for notice in session.exec(select(Notice).where(col(Notice.due_at).is_not(None))):
             settle(notice, NoticeStatus.DROPPED, site.now())
     for match_id in _running(site):
-        with changing(site, match_id) as match:
+        with edit_match(site, match_id) as match:
             for number in match.awaited:
                 call(match, match.turns[number], "demo")
 

@@ -8,7 +8,7 @@ from pbem.cli.opening import command_site
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, speaking
 from pbem.matches import reports
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
-from pbem.matches.context import reading
+from pbem.matches.context import read_match
 from pbem.matches.starting import start_at_once
 from pbem.players.contacts import read_contact
 
@@ -66,7 +66,7 @@ def new(
 @click.argument("match_id", metavar="ID")
 def show(match_id: str) -> None:
     """Print a match as JSON."""
-    with reading(command_site(), match_id) as match:
+    with read_match(command_site(), match_id) as match:
         click.echo(json.dumps(reports.summary(match, with_addresses=True)))
 
 
@@ -74,5 +74,5 @@ def show(match_id: str) -> None:
 @click.argument("match_id", metavar="ID")
 def export(match_id: str) -> None:
     """Print a match's record so far, hidden cards included."""
-    with reading(command_site(), match_id) as match:
+    with read_match(command_site(), match_id) as match:
         click.echo(json.dumps(reports.record(match)))

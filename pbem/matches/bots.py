@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 
 from pbem.games.dice import bot_dice
-from pbem.matches.context import MatchContext, changing, reading
+from pbem.matches.context import MatchContext, edit_match, read_match
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.site import Site
 from pbem.store.tables import Outcome, Via
@@ -31,7 +31,7 @@ def play_bots(site: Site, match_id: str) -> None:
 
 
 def _play_one_move(site: Site, match_id: str) -> bool:
-    with reading(site, match_id) as match:
+    with read_match(site, match_id) as match:
         due = sorted(number for number, turn in match.turns.items() if turn.bot_due)
         if not due:
             return False
@@ -40,6 +40,6 @@ def _play_one_move(site: Site, match_id: str) -> bool:
         dice = bot_dice(match.row.seed, number, step)
     # Outside any transaction, so that nobody waits while the bot thinks.
     move = game.bot(game.view(state, number), game.legal(state, number), dice)
-    with suppress(OutdatedError), changing(site, match_id) as match:
+    with suppress(OutdatedError), edit_match(site, match_id) as match:
         play_moves(match, number, step, [move], via)
     return True

@@ -7,7 +7,7 @@ from sqlmodel import col, select
 from pbem.games.dice import chance_dice
 from pbem.games.log import apply_entry
 from pbem.games.moves import RuleError
-from pbem.matches.context import MatchContext, reading
+from pbem.matches.context import MatchContext, read_match
 from pbem.matches.flow import final_places
 from pbem.store.site import Site
 from pbem.store.tables import IncidentKind, Match, Status
@@ -25,7 +25,7 @@ def check_all(site: Site) -> Iterator[tuple[str, str | None]]:
         if not match_ids:
             return
         for last in match_ids:
-            with reading(site, last) as match:
+            with read_match(site, last) as match:
                 try:
                     yield last, next(_faults(match), None) if match.row.started_at else None
                 except (RuleError, KeyError, ValueError) as error:

@@ -201,13 +201,13 @@ def is_playing(seat: Seat) -> bool:
 
 
 @contextmanager
-def reading(site: Site, match_id: str) -> Iterator[MatchContext]:
+def read_match(site: Site, match_id: str) -> Iterator[MatchContext]:
     with site.db.reading() as session:
         yield MatchContext.load(session, match_id, site.now())
 
 
 @contextmanager
-def changing(site: Site, match_id: str) -> Iterator[MatchContext]:
+def edit_match(site: Site, match_id: str) -> Iterator[MatchContext]:
     """One transaction, with the match locked."""
     with site.db.writing() as session:
         yield MatchContext.load(session, match_id, site.now(), lock=True)

@@ -12,7 +12,7 @@ from sqlmodel import col, or_, select
 
 from pbem.matches import halts
 from pbem.matches.bots import play_bots
-from pbem.matches.context import MatchContext, changing
+from pbem.matches.context import MatchContext, edit_match
 from pbem.matches.leaving import leave, record_incident
 from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
@@ -48,13 +48,13 @@ def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> 
             raise  # The database is in trouble, and not this match.
         except Exception as error:
             log.exception("match %s is set aside for an hour", match_id)
-            with changing(site, match_id) as match:
+            with edit_match(site, match_id) as match:
                 match.row.set_aside_until = now + SET_ASIDE_FOR
                 alert_operator(site, match.session, "match", match_id, type(error).__name__)
 
 
 def _time_out(site: Site, match_id: str) -> None:
-    with changing(site, match_id) as match:
+    with edit_match(site, match_id) as match:
         # The time may have jumped since this sweep began, and that is credited first.
         if not halts.is_beating(site, match.session):
             return
@@ -84,7 +84,7 @@ def _miss(match: MatchContext, turn: Turn) -> None:
 
 
 def _remind(site: Site, match_id: str) -> None:
-    with changing(site, match_id) as match:
+    with edit_match(site, match_id) as match:
         retime(match, Cause.SITE)
         for turn in match.turns.values():
             if turn.remind_at and turn.remind_at <= match.now:

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select, update
 
-from pbem.matches.context import changing
+from pbem.matches.context import edit_match
 from pbem.matches.timing import retime
 from pbem.players.rests import FOREVER, Rests
 from pbem.store.database import lock
@@ -75,7 +75,7 @@ def apply_halts(site: Site) -> None:
         )
         match_ids = set(session.exec(running))
     for match_id in match_ids:
-        with changing(site, match_id) as match:
+        with edit_match(site, match_id) as match:
             retime(match, Cause.SITE)
     with site.db.writing() as session:
         for halt_id, ends_at in pending:

@@ -10,7 +10,7 @@ from pbem.accounts.api_tokens import holder_of
 from pbem.display.plain_data import match_for
 from pbem.games.moves import RuleError
 from pbem.matches.bots import carry_on
-from pbem.matches.context import MatchContext, reading
+from pbem.matches.context import MatchContext, read_match
 from pbem.matches.listing import current_seats
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.matches.timing import needs_player
@@ -67,7 +67,7 @@ def move(match_id: str) -> dict[str, Any]:
         answer = match_for(match, caller)
     if carry_on(site(), match):
         # The move stands even if the database is lost now, so its maker must hear that.
-        with suppress(*PASSING_FAULTS), reading(site(), match_id) as later:
+        with suppress(*PASSING_FAULTS), read_match(site(), match_id) as later:
             answer = match_for(later, caller)
     return answer
 

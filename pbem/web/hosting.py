@@ -7,7 +7,7 @@ from pbem.language import _
 from pbem.matches import invitations
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
-from pbem.matches.context import MatchContext, changing, reading
+from pbem.matches.context import MatchContext, edit_match, read_match
 from pbem.players.contacts import read_contact, read_contacts
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Status
@@ -49,7 +49,7 @@ def create() -> Page:
 @blueprint.get("/matches/<match_id>")
 def lobby(match_id: str, error: RefusedError | None = None) -> str:
     player = signed_in_player()
-    with reading(site(), match_id) as match:
+    with read_match(site(), match_id) as match:
         seat = next((seat for seat in match.seats if seat.player_id == player.id), None)
         if seat is None:
             abort(404)
@@ -68,7 +68,7 @@ def lobby(match_id: str, error: RefusedError | None = None) -> str:
 def arrange(match_id: str) -> Page:
     host = signed_in_player()
     try:
-        with changing(site(), match_id) as match:
+        with edit_match(site(), match_id) as match:
             if match.row.host_id != host.id:
                 abort(404)
             done = _arrange(match, request.form.get("act"))

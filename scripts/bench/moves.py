@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 from pbem.games import all_games
-from pbem.matches.context import reading
+from pbem.matches.context import read_match
 from scripts.bench.tools import Cost, copies, load, originals, real_world, report, timed
 from tests.support.servers import Server
 
@@ -43,7 +43,7 @@ def loading() -> None:
 
             def cost(match):
                 def load_it():
-                    with reading(world.site, match.id) as context:
+                    with read_match(world.site, match.id) as context:
                         return context.seats, context.turns, context.state
 
                 return timed(load_it, 500)

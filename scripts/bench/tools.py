@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 from sqlmodel import func, select
 
 from pbem.games import all_games
-from pbem.matches.context import changing
+from pbem.matches.context import edit_match
 from pbem.matches.timing import start_clock
 from pbem.store.notices import drop_calls
 from pbem.store.tables import ApiToken, LogEntry, Match, Notice, Player, Seat, Turn
@@ -83,7 +83,7 @@ def originals(world, moves=range(20, 30)):
             match = world.start("Ada", "Ben", game=key, clock="300d")
             for _move in range(count):
                 match.move_well()
-            with changing(world.site, match.id) as context:
+            with edit_match(world.site, match.id) as context:
                 for turn in context.turns.values():
                     start_clock(context, turn)
                     drop_calls(context.session, turn.id, context.now)

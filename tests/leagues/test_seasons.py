@@ -6,7 +6,7 @@ from sqlmodel import select
 from pbem.games import all_games
 from pbem.games.records import verify
 from pbem.leagues.ratings import leaderboard, shown
-from pbem.matches.context import changing
+from pbem.matches.context import edit_match
 from pbem.store.tables import Notice, NoticeStatus
 from tests.support.league import CAST, League
 from tests.support.world import address
@@ -23,7 +23,7 @@ def league_mail(world):
 def forfeit(world, match, name):
     while not match.seat(name)["left"]:
         match.play_until(lambda: name in match.awaited)
-        with changing(world.site, match.id) as context:
+        with edit_match(world.site, match.id) as context:
             context.turns[match.seat(name)["seat"]].deadline = world.now
         world.skip()
 

@@ -6,7 +6,7 @@ from pbem.drawing.png import to_png
 from pbem.games import all_games
 from pbem.games.voice import Voice
 from pbem.matches import flow
-from pbem.matches.context import changing
+from pbem.matches.context import edit_match
 from pbem.matches.turns import end_turns
 from pbem.store.tables import Via
 from tests.support.databases import on_sqlite
@@ -25,7 +25,7 @@ def test_the_fullest_position_fits(world, key):
     played = play_out(game, players, match.record["seed_hash"], bots=range(1, players + 1))
     late = range(len(played.log) * 3 // 4, len(played.log))
     step = max(late, key=lambda step: len(game.legal(played.states[step], 1)))
-    with changing(world.site, match.id) as context:
+    with edit_match(world.site, match.id) as context:
         end_turns(context)
         for entry in context.log():
             context.session.delete(entry)

@@ -1,14 +1,14 @@
 import pytest
 
 from pbem.games.moves import IllegalMoveError
-from pbem.matches.context import changing
+from pbem.matches.context import edit_match
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.tables import Via
 
 
 def play(match, name, step, *moves):
     number = match.seat(name)["seat"]
-    with changing(match.world.site, match.id) as context:
+    with edit_match(match.world.site, match.id) as context:
         return play_moves(context, number, step, [context.game.parse(m) for m in moves], Via.FORM)
 
 

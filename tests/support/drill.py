@@ -15,7 +15,7 @@ from pbem.games import all_games
 from pbem.games.log import apply_entry
 from pbem.matches.checking import check_all
 from pbem.matches.clock import ClockTerms, Terms
-from pbem.matches.context import reading
+from pbem.matches.context import read_match
 from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact
 from pbem.store.settings import load_settings
@@ -79,7 +79,7 @@ class Drill:
     def _top_up(self):
         running = 0
         for match_id in self.matches:
-            with reading(self.site, match_id) as context:
+            with read_match(self.site, match_id) as context:
                 running += context.running
         people = [Contact(address(name), name) for name in PLAYERS]
         for key in islice(cycle(all_games()), MATCHES_AT_ONCE - running):
@@ -155,7 +155,7 @@ class Drill:
             if m.kind == "turn"
         }
         for match_id in self.matches:
-            with reading(self.site, match_id) as context:
+            with read_match(self.site, match_id) as context:
                 for turn in (context.turns[number] for number in context.awaited):
                     player, wanted = (
                         context.player(context.seat_of(turn)),
@@ -172,7 +172,7 @@ class Drill:
         assert [fault for _match_id, fault in check_all(self.site) if fault] == []
         assert set(self.ledger.statuses) <= {0, 200, 409, 503}
         for match_id in self.matches:
-            with reading(self.site, match_id) as context:
+            with read_match(self.site, match_id) as context:
                 self._audit_match(context)
         self.site.db.close()
         return Counter(self.ledger.statuses)

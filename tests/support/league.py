@@ -7,7 +7,7 @@ from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.membership import member_token
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
-from pbem.matches.context import changing
+from pbem.matches.context import edit_match
 from pbem.matches.leaving import resign
 from pbem.players.contacts import Contact
 from pbem.players.people import find_player
@@ -62,7 +62,7 @@ class League:
 
     def decide(self, match, order=CAST):
         """All resign but one, so that the places follow `order`."""
-        with changing(self.world.site, match.id) as context:
+        with edit_match(self.world.site, match.id) as context:
             staying = [seat for seat in context.seats if not seat.left]
             staying.sort(key=lambda seat: order.index(context.names[seat.number - 1]))
             for seat in reversed(staying[1:]):

@@ -13,7 +13,7 @@ from pbem.matches import reports
 from pbem.matches.access import seat_token
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
-from pbem.matches.context import changing, reading
+from pbem.matches.context import edit_match, read_match
 from pbem.matches.halts import note_beat
 from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
@@ -145,7 +145,7 @@ class Match:
         self.id = match_id
 
     def read(self):
-        return reading(self.world.site, self.id)
+        return read_match(self.world.site, self.id)
 
     @property
     def summary(self):
@@ -195,7 +195,7 @@ class Match:
     def move_well(self):
         """Quickly, with no page."""
         number, move = self.good_move()
-        with changing(self.world.site, self.id) as context:
+        with edit_match(self.world.site, self.id) as context:
             play_moves(context, number, context.step, [move], Via.FORM)
         carry_on(self.world.site, context)
 
