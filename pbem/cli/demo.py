@@ -16,7 +16,7 @@ from pbem.cli.serving import own_address, serve_site
 from pbem.games import all_games
 from pbem.games.dice import Dice
 from pbem.language import speaking
-from pbem.leagues.context import running
+from pbem.leagues.context import edit_league
 from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
@@ -78,7 +78,7 @@ def _play_some_weeks(site: Site) -> None:
     shortest = min(all_games().values(), key=lambda game: game.waits[2])
     terms = SeasonTerms(shortest.key, division=4, up_and_down=1, at_once=1, clock="7d")
     league_id = found_by_command(site, Charter("Tuesday Club", terms, _CAST), _VISITOR.address)
-    with running(site, league_id) as league:
+    with edit_league(site, league_id) as league:
         introduce(player_for(league.session, _VISITOR.address), _VISITOR.name or "", "UTC")
         start_season(league)
     while days_ago:

@@ -9,7 +9,7 @@ from pbem.cli.matches import clock_option, language_option, misses_option, weeke
 from pbem.cli.opening import command_site
 from pbem.language import speaking
 from pbem.leagues import reports
-from pbem.leagues.context import running, visiting
+from pbem.leagues.context import edit_league, read_league
 from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.roster import read_roster
 from pbem.leagues.seasons import start_season
@@ -68,7 +68,7 @@ def start(league_id: str) -> None:
     """Start the first season, or the next."""
     site = command_site()
     sweep_leagues(site, league_id)
-    with running(site, league_id) as league:
+    with edit_league(site, league_id) as league:
         start_season(league)
     sweep_leagues(site, league_id)
     click.echo(f"Its page is {site.base_url() or ''}/leagues/{league_id}", err=True)
@@ -78,5 +78,5 @@ def start(league_id: str) -> None:
 @click.argument("league_id", metavar="ID")
 def show(league_id: str) -> None:
     """Print the latest season as JSON."""
-    with visiting(command_site(), league_id) as league:
+    with read_league(command_site(), league_id) as league:
         click.echo(json.dumps(reports.summary(league)))

@@ -166,13 +166,13 @@ def final_order(divisions: list[DivisionContext]) -> tuple[list[list[int]], dict
 
 
 @contextmanager
-def visiting(site: Site, league_id: str) -> Iterator[LeagueContext]:
+def read_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
     with site.db.reading() as session:
         yield LeagueContext(site, session, league_id)
 
 
 @contextmanager
-def running(site: Site, league_id: str) -> Iterator[LeagueContext]:
+def edit_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
     """One transaction. The league is locked before any of its matches."""
     with site.db.writing() as session:
         yield LeagueContext(site, session, league_id, lock=True)

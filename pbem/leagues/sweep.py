@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import col, or_, select
 
-from pbem.leagues.context import WEEK, LeagueContext, running
+from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.leagues.fixtures import advance
 from pbem.leagues.seasons import TooFewPlayersError, start_season, tend_season
 from pbem.players.operator import alert_operator
@@ -48,13 +48,13 @@ def _for_each(
         rows = dict.fromkeys(session.exec(due.where(League.id == only) if only else due))
     for league_id, what in rows:
         try:
-            with running(site, league_id) as league:
+            with edit_league(site, league_id) as league:
                 job(league, what)
         except PASSING_FAULTS:
             raise  # The database is in trouble, and not this league.
         except Exception as error:
             log.exception("league %s is set aside for an hour", league_id)
-            with running(site, league_id) as league:
+            with edit_league(site, league_id) as league:
                 league.row.set_aside_until = league.now + SET_ASIDE_FOR
                 alert_operator(site, league.session, "league", league_id, type(error).__name__)
     return bool(rows)

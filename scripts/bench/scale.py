@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from statistics import median
 
-from pbem.leagues.context import running
+from pbem.leagues.context import edit_league
 from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
@@ -68,7 +68,7 @@ def _season(players: int) -> dict[str, tuple[float, float]]:
         )
 
         def schedule():
-            with running(world.site, league) as context:
+            with edit_league(world.site, league) as context:
                 start_season(context)
 
         costs = {

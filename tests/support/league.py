@@ -2,7 +2,7 @@
 
 from pbem.language import speaking
 from pbem.leagues import reports
-from pbem.leagues.context import running, visiting
+from pbem.leagues.context import edit_league, read_league
 from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.membership import member_token
 from pbem.leagues.seasons import start_season
@@ -29,12 +29,12 @@ class League:
         with speaking(world.language):
             self.id = found_by_command(world.site, charter, address("Org"))
         self.url = f"/leagues/{self.id}"
-        with running(world.site, self.id) as context:
+        with edit_league(world.site, self.id) as context:
             start_season(context)
         world.skip()
 
     def read(self):
-        return visiting(self.world.site, self.id)
+        return read_league(self.world.site, self.id)
 
     @property
     def summary(self):

@@ -9,7 +9,7 @@ from sqlmodel import select
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import founding, membership, progress, seasons, substitutes
-from pbem.leagues.context import LeagueContext, running, visiting
+from pbem.leagues.context import LeagueContext, edit_league, read_league
 from pbem.leagues.forecast import Forecast
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
@@ -27,7 +27,7 @@ blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/o
 @contextmanager
 def as_organiser(league_id: str, changes: bool = False) -> Iterator[tuple[LeagueContext, Player]]:
     player = signed_in_player()
-    with (running if changes else visiting)(site(), league_id) as league:
+    with (edit_league if changes else read_league)(site(), league_id) as league:
         if not league.is_run_by(player):
             abort(404)
         yield league, player

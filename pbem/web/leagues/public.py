@@ -8,7 +8,7 @@ from pbem.display.rating_chart import rating_chart
 from pbem.games import all_games
 from pbem.leagues import ratings, reports
 from pbem.leagues.careers import Career
-from pbem.leagues.context import LeagueContext, visiting
+from pbem.leagues.context import LeagueContext, read_league
 from pbem.leagues.membership import member_token
 from pbem.leagues.rulings import log_of
 from pbem.store.tables import Division, Entry, Match, Player, Season
@@ -21,7 +21,7 @@ _LEADERS = 200
 @blueprint.get("/leagues/<league_id>")
 def show(league_id: str) -> Page:
     visitor = current_player()
-    with visiting(site(), league_id) as league:
+    with read_league(site(), league_id) as league:
         number = number_in("season", len(league.seasons))
         season = next((season for season in league.seasons if season.number == number), None)
         if league.seasons and season is None:
@@ -44,7 +44,7 @@ def show(league_id: str) -> Page:
 
 @blueprint.get("/leagues/<league_id>/standings.csv")
 def export(league_id: str) -> Page:
-    with visiting(site(), league_id) as league:
+    with read_league(site(), league_id) as league:
         download = {"Content-Disposition": f'attachment; filename="league-{league.id}.csv"'}
         return Response(reports.standings_csv(league), mimetype="text/csv", headers=download)
 
