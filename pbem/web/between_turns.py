@@ -17,7 +17,7 @@ from pbem.store.tokens import BadLinkError, Purpose
 from pbem.web.context import Page, message_page, number_in, site
 from pbem.web.guards import signed
 from pbem.web.match_page import seat_page
-from pbem.web.signed import acting, looking
+from pbem.web.signed import edit_seat, read_seat
 
 blueprint = Blueprint("between_turns", __name__, url_prefix="/s/<token>")
 
@@ -77,7 +77,7 @@ def give_a_day(token: str) -> Page:
 @blueprint.post("/sign-in")
 @signed
 def sign_in(token: str) -> Page:
-    with looking(Purpose.SEAT, token) as access:
+    with read_seat(Purpose.SEAT, token) as access:
         address = access.player.address
     request_sign_in(site(), address, request.remote_addr or "")
     return message_page(_("Look in your mail"), _("A link to sign in is on its way to you."))
@@ -95,12 +95,12 @@ def _has_moved_since(access: Access, step: int) -> bool:
 
 def _act(token: str, act: Callable[[Access], str]) -> Page:
     try:
-        with acting(Purpose.SEAT, token) as access:
+        with edit_seat(Purpose.SEAT, token) as access:
             done = act(access)
     except BadLinkError:
         raise
     except (RefusedError, RuleError) as error:
-        with looking(Purpose.SEAT, token) as access:
+        with read_seat(Purpose.SEAT, token) as access:
             return seat_page(access, error=str(error)), 422
     flash(done)
     return redirect(url_for("seats.show", token=token), 303)

@@ -12,14 +12,14 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import Answer, Player, Status
 from pbem.store.tokens import BadLinkError, Purpose
 from pbem.web.context import Page, message_page, refusal_status, seat_url, site
-from pbem.web.signed import acting, claim_of, looking
+from pbem.web.signed import claim_of, edit_seat, read_seat
 
 blueprint = Blueprint("invitations", __name__, url_prefix="/i/<token>")
 
 
 @blueprint.get("")
 def show(token: str, error: RefusedError | None = None) -> Page:
-    with looking(Purpose.INVITATION, token) as access:
+    with read_seat(Purpose.INVITATION, token) as access:
         match = access.match
         if access.seat.answer == Answer.ACCEPTED or match.row.status != Status.OPEN:
             return redirect(seat_url(access.player, access.seat), 303)
@@ -39,7 +39,7 @@ def show(token: str, error: RefusedError | None = None) -> Page:
 @blueprint.post("")
 def accept(token: str) -> Page:
     try:
-        with acting(Purpose.INVITATION, token) as access:
+        with edit_seat(Purpose.INVITATION, token) as access:
             player = access.player
             # The link opens a seat and not the account, so it cannot rename anyone who has one.
             if not player.introduced:
@@ -59,7 +59,7 @@ def accept(token: str) -> Page:
 
 @blueprint.post("/decline")
 def decline(token: str) -> Page:
-    with acting(Purpose.INVITATION, token) as access:
+    with edit_seat(Purpose.INVITATION, token) as access:
         invitations.decline(access.match, access.seat)
     return message_page(_("Another time, then"), _("You have no seat in this match now."))
 
@@ -76,7 +76,7 @@ def refuse(token: str) -> Page:
     # This works even if the host has since given the seat to someone else.
     with site().db.writing() as db:
         claim_of(db, Purpose.INVITATION, token).holder.refuses_invitations = True
-    with suppress(RefusedError), acting(Purpose.INVITATION, token) as access:
+    with suppress(RefusedError), edit_seat(Purpose.INVITATION, token) as access:
         if access.seat.answer == Answer.INVITED:
             invitations.decline(access.match, access.seat)
     return refusal_done()

@@ -26,14 +26,14 @@ from pbem.web.context import (
 )
 from pbem.web.history_page import history_page
 from pbem.web.match_page import record_download, seat_page
-from pbem.web.signed import acting, looking
+from pbem.web.signed import edit_seat, read_seat
 
 blueprint = Blueprint("seats", __name__)
 
 
 @blueprint.get("/s/<token>")
 def show(token: str) -> Page:
-    with looking(Purpose.SEAT, token) as access:
+    with read_seat(Purpose.SEAT, token) as access:
         return seat_page(access)
 
 
@@ -48,7 +48,7 @@ def move_by_form(token: str) -> Page:
 
 @blueprint.get("/m/<token>")
 def confirm_move(token: str) -> Page:
-    with looking(Purpose.MOVE, token) as access:
+    with read_seat(Purpose.MOVE, token) as access:
         match, number = access.match, access.seat.number
         perspective = Perspective.of(match, number)
         assert access.step is not None
@@ -84,21 +84,21 @@ def _move(
     purpose: Purpose, token: str, via: Via, read: Callable[[Access], tuple[int, list[Move]]]
 ) -> Page:
     try:
-        with acting(purpose, token, moves=True) as access:
+        with edit_seat(purpose, token, moves=True) as access:
             step, moves = read(access)
             # The second half of a double click lands where the first did.
             if was_played(access.match, access.seat.number, step, moves):
                 return _land(access, moved=step)
             played, why_not = play_moves(access.match, access.seat.number, step, moves, via)
     except OutdatedError:
-        with looking(purpose, token) as access:
+        with read_seat(purpose, token) as access:
             return _land(access, outdated=step)
     except RuleError as error:
-        with looking(purpose, token) as access:
+        with read_seat(purpose, token) as access:
             return seat_page(access, error=str(error)), 422
     if why_not is None:
         return _land(access, moved=step)
-    with looking(purpose, token) as access:
+    with read_seat(purpose, token) as access:
         problem = _(
             "“%(move)s” and what followed was not played. %(why)s", move=moves[played], why=why_not
         )
@@ -111,7 +111,7 @@ def _land(access: Access, **query: int) -> Page:
 
 @blueprint.get("/s/<token>/resign")
 def confirm_resignation(token: str) -> Page:
-    with looking(Purpose.SEAT, token) as access:
+    with read_seat(Purpose.SEAT, token) as access:
         if not access.match.running or access.seat.left:
             return _land(access)
         return render_template(
@@ -130,7 +130,7 @@ def confirm_resignation(token: str) -> Page:
 
 @blueprint.post("/s/<token>/resign")
 def resign(token: str) -> Page:
-    with acting(Purpose.SEAT, token) as access:
+    with edit_seat(Purpose.SEAT, token) as access:
         if not access.seat.left:
             leaving.resign(access.match, access.seat)
     return _land(access)
@@ -138,7 +138,7 @@ def resign(token: str) -> Page:
 
 @blueprint.post("/s/<token>/rematch")
 def rematch(token: str) -> Page:
-    with acting(Purpose.SEAT, token) as access:
+    with edit_seat(Purpose.SEAT, token) as access:
         match_id = invitations.offer_rematch(site(), access.match, access.seat)
     play_bots(site(), match_id)
     site().wake_sender()
@@ -152,11 +152,11 @@ def rematch(token: str) -> Page:
 
 @blueprint.get("/s/<token>/record")
 def record(token: str) -> Page:
-    with looking(Purpose.SEAT, token) as access:
+    with read_seat(Purpose.SEAT, token) as access:
         return record_download(access.match)
 
 
 @blueprint.get("/s/<token>/history")
 def history(token: str) -> Page:
-    with looking(Purpose.SEAT, token) as access:
+    with read_seat(Purpose.SEAT, token) as access:
         return history_page(access.match, access.seat.number, url_for("seats.show", token=token))

@@ -13,7 +13,7 @@ from pbem.web.languages import speak_for
 
 
 @contextmanager
-def looking(purpose: Purpose, token: str) -> Iterator[Access]:
+def read_seat(purpose: Purpose, token: str) -> Iterator[Access]:
     with site().db.reading() as db:
         access = open_seat(site(), db, purpose, token)
         speak_for(access.player)
@@ -21,7 +21,7 @@ def looking(purpose: Purpose, token: str) -> Iterator[Access]:
 
 
 @contextmanager
-def acting(purpose: Purpose, token: str, moves: bool = False) -> Iterator[Access]:
+def edit_seat(purpose: Purpose, token: str, moves: bool = False) -> Iterator[Access]:
     """One transaction. After its commit the bots play, and the mail goes out."""
     with site().db.moving() if moves else site().db.writing() as db:
         access = open_seat(site(), db, purpose, token, lock=True)
