@@ -23,7 +23,7 @@ def append(match: MatchContext, entry: Entry, via: str) -> None:
     row.chance_entries += via == Via.CHANCE
 
 
-def run_on(match: MatchContext) -> list[tuple[int, Move]]:
+def advance(match: MatchContext) -> list[tuple[int, Move]]:
     """Plays until somebody has a choice, and returns the moves that played themselves."""
     game, row = match.game, match.row
     forced: list[tuple[int, Move]] = []

@@ -42,7 +42,7 @@ def play_moves(
         if turn.sealed_move not in (None, str(moves[0])):
             seat.plan = None
         flow.seal(match, turn, moves[0], via)
-        flow.run_on(match)
+        flow.advance(match)
         return 1, _("Your turn had already ended.") if moves[1:] else None
     if via == Via.FORM and len(moves) > 1:
         _check_shares(match, number, moves)
@@ -58,7 +58,7 @@ def leave_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step
         raise RefusedError(_("You are no longer playing this match."))
     _check_count(moves)
     store_plan(match, seat, moves, max(seen_step, 1))
-    flow.run_on(match)
+    flow.advance(match)
 
 
 def may_move(match: MatchContext, seat: Seat) -> bool:
@@ -129,5 +129,5 @@ def _play_in_order(
             return played, str(error)
         if via not in _BY_BOT:
             seat.seen_step = match.step
-        played_themselves = [m for number, m in flow.run_on(match) if number == seat.number]
+        played_themselves = [m for number, m in flow.advance(match) if number == seat.number]
     return len(moves), None

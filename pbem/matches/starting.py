@@ -10,7 +10,7 @@ from pbem.language import _
 from pbem.matches.bots import carry_on
 from pbem.matches.clock import MOST_MISSES, Terms
 from pbem.matches.context import MatchContext
-from pbem.matches.flow import run_on
+from pbem.matches.flow import advance
 from pbem.players.contacts import Contact, enrol
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
@@ -70,7 +70,7 @@ def begin(match: MatchContext) -> None:
 
 def begin_as_seated(match: MatchContext) -> None:
     match.row.status, match.row.started_at = Status.RUNNING, match.now
-    run_on(match)
+    advance(match)
 
 
 def check_terms(terms: Terms, seats: int) -> None:

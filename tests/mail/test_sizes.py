@@ -33,7 +33,7 @@ def test_the_fullest_position_fits(world, key):
         context.row.step, context.state = 0, played.states[0]
         for entry in played.log[:step]:
             flow.append(context, entry, Via.FORM)
-        flow.run_on(context)
+        flow.advance(context)
 
     mails = world.send()
     assert max(mail.text.count("\n- ") for mail in mails) > 50
