@@ -22,7 +22,7 @@ from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
 from pbem.mail.mailbox import mailbox_key
-from pbem.matches.bots import carry_on
+from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import edit_match
 from pbem.matches.moving import play_moves
@@ -113,7 +113,7 @@ def _play_turns(site: Site, match_id: str, count: int) -> None:
                     view, legal = game.view(match.state, number), game.legal(match.state, number)
                     move = game.bot(view, legal, Dice(match_id, match.step))
                     play_moves(match, number, match.step, [move], Via.API)
-        carry_on(site, match)
+        play_due_bots(site, match)
 
 
 def _mail_only_the_waiting_turns(site: Site) -> None:

@@ -12,7 +12,7 @@ from pbem.store.tables import Outcome, Via
 log = logging.getLogger(__name__)
 
 
-def carry_on(site: Site, match: MatchContext) -> bool:
+def play_due_bots(site: Site, match: MatchContext) -> bool:
     """What follows every committed change: the bots, and then the mail. Tells if any was due."""
     bots_due = match.may_need_bot()
     try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlmodel import Session
 
 from pbem.language import _, listed
-from pbem.matches.bots import carry_on
+from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import Terms
 from pbem.matches.context import MatchContext
 from pbem.matches.starting import begin, lay_table
@@ -31,7 +31,7 @@ def host_match(site: Site, host_id: int, terms: Terms, guests: Sequence[Contact]
         for seat, guest in zip(match.seats[1:], guests, strict=False):
             seat.typed_name, seat.typed_address = guest.name, guest.address
         _invite_guests(match)
-    carry_on(site, match)
+    play_due_bots(site, match)
     return match.id
 
 

@@ -7,7 +7,7 @@ from sqlmodel import Session
 from pbem.games import all_games
 from pbem.games.dice import Dice
 from pbem.language import _
-from pbem.matches.bots import carry_on
+from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import MOST_MISSES, Terms
 from pbem.matches.context import MatchContext
 from pbem.matches.flow import advance
@@ -23,7 +23,7 @@ def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) 
         players = [enrol(session, contact) if contact else None for contact in contacts]
         match = lay_table(site, session, terms, players, host=None)
         begin(match)
-    carry_on(site, match)
+    play_due_bots(site, match)
     return match.id
 
 

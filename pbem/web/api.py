@@ -9,7 +9,7 @@ from sqlmodel import Session
 from pbem.accounts.api_tokens import holder_of
 from pbem.display.plain_data import match_for
 from pbem.games.moves import RuleError
-from pbem.matches.bots import carry_on
+from pbem.matches.bots import play_due_bots
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.listing import current_seats
 from pbem.matches.moving import OutdatedError, play_moves
@@ -65,7 +65,7 @@ def move(match_id: str) -> dict[str, Any]:
         except RuleError as error:
             _fail(422, str(error))
         answer = match_for(match, caller)
-    if carry_on(site(), match):
+    if play_due_bots(site(), match):
         # The move stands even if the database is lost now, so its maker must hear that.
         with suppress(*PASSING_FAULTS), read_match(site(), match_id) as later:
             answer = match_for(later, caller)

@@ -5,7 +5,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches import invitations
-from pbem.matches.bots import carry_on
+from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import MatchContext, edit_match, read_match
 from pbem.players.contacts import read_contact, read_contacts
@@ -74,7 +74,7 @@ def arrange(match_id: str) -> Page:
             done = _arrange(match, request.form.get("act"))
     except RefusedError as error:
         return lobby(match_id, error), refusal_status(error)
-    carry_on(site(), match)
+    play_due_bots(site(), match)
     flash(done)
     return see_other("hosting.lobby", match_id=match_id)
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sqlmodel import Session
 
 from pbem.matches.access import Access, open_seat
-from pbem.matches.bots import carry_on
+from pbem.matches.bots import play_due_bots
 from pbem.store.tokens import Claim, Purpose
 from pbem.web.context import site
 from pbem.web.languages import speak_for
@@ -27,7 +27,7 @@ def edit_seat(purpose: Purpose, token: str, moves: bool = False) -> Iterator[Acc
         access = open_seat(site(), db, purpose, token, lock=True)
         speak_for(access.player)
         yield access
-    carry_on(site(), access.match)
+    play_due_bots(site(), access.match)
 
 
 def claim_of(db: Session, purpose: Purpose, token: str) -> Claim:

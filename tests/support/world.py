@@ -11,7 +11,7 @@ from pbem.mail.incoming.receiving import receive
 from pbem.mail.outbox import send_due
 from pbem.matches import reports
 from pbem.matches.access import seat_token
-from pbem.matches.bots import carry_on
+from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
 from pbem.matches.context import edit_match, read_match
 from pbem.matches.halts import note_beat
@@ -197,7 +197,7 @@ class Match:
         number, move = self.good_move()
         with edit_match(self.world.site, self.id) as context:
             play_moves(context, number, context.step, [move], Via.FORM)
-        carry_on(self.world.site, context)
+        play_due_bots(self.world.site, context)
 
     def seal_all(self):
         for name in self.awaited:

@@ -18,7 +18,7 @@ from pbem.mail.incoming.kinds import AWAY_TEXT, ROBOT_TEXT, Kind, kind_of
 from pbem.mail.incoming.message import header, own_texts, parse, text_of
 from pbem.mail.incoming.origins import Origin, origin_of
 from pbem.mail.incoming.quotes import readings
-from pbem.matches.bots import carry_on
+from pbem.matches.bots import play_due_bots
 from pbem.matches.context import MatchContext
 from pbem.players.people import locked_player
 from pbem.players.reach import note_failure
@@ -126,7 +126,7 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
             case Kind.REPLY if replies.may_answer_idly(session, player.id, now):
                 notify(session, now, NoticeKind.ANSWER, player.id, key, thread=thread)
     if match:
-        carry_on(site, match)
+        play_due_bots(site, match)
     site.wake_sender()
 
 
