@@ -33,7 +33,7 @@ def receive(dry_run: bool) -> int:
     except (RefusedError, SQLAlchemyError, OSError) as error:
         click.echo(f"pbem: try this mail again later: {one_line(str(error))[:300]}", err=True)
         return _TRY_AGAIN
-    moves = [str(move) for move in reading.wishes.moves]
+    moves = [str(move) for move in reading.parsed.moves]
     click.echo(json.dumps({"kind": reading.kind.public_name, "moves": moves}))
     return 0
 

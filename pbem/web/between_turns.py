@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flask import Blueprint, abort, flash, redirect, request, url_for
 
 from pbem.display.perspective import Perspective
-from pbem.display.wishes import read_all
+from pbem.display.typed_moves import parse_moves
 from pbem.games.moves import RuleError
 from pbem.language import _
 from pbem.matches import talk, timing
@@ -27,7 +27,7 @@ blueprint = Blueprint("between_turns", __name__, url_prefix="/s/<token>")
 def plan(token: str) -> Page:
     def save(access: Access) -> str:
         match, seat = access.match, access.seat
-        moves = read_all(
+        moves = parse_moves(
             "\n".join(request.form.getlist("plan")), Perspective.of(match, seat.number)
         )
         if _has_moved_since(access, step := number_in("step")):

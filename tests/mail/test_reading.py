@@ -27,7 +27,7 @@ def turn_mail(world):
 
 def read(world, raw):
     reading = receive(world.site, raw, dry_run=True)
-    return {"kind": reading.kind.public_name, "moves": list(map(str, reading.wishes.moves))}
+    return {"kind": reading.kind.public_name, "moves": list(map(str, reading.parsed.moves))}
 
 
 def written(mail, text, subtype="plain", **headers):

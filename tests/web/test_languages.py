@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from pbem.display.perspective import Perspective
-from pbem.display.wishes import read_wishes
+from pbem.display.typed_moves import parse_reply
 from pbem.games import all_games
 from pbem.games.voice import Voice
 from pbem.language import speaking
@@ -53,7 +53,7 @@ def test_every_move_is_understood_as_the_mail_words_it(key, language):
                 seen = Perspective(game, Voice(seat, NAMES[:2]), game.view(state, seat))
                 legal = game.legal(state, seat)
                 for move in legal[:: len(legal) // 3 + 1]:
-                    assert read_wishes([seen.spoken(move)], seen).moves == [move]
+                    assert parse_reply([seen.spoken(move)], seen).moves == [move]
 
 
 def test_a_german_reply_plays_plans_and_talks_and_the_record_stays_canonical(make_world):
@@ -77,9 +77,9 @@ def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
             if (seat := entry.get("seat")) and later.get("seat") == seat:
                 voice, move = Voice(seat, NAMES[:2]), game.parse(later["move"])
                 seen = Perspective(game, voice, game.view(before, seat))
-                wishes = read_wishes([game.explain(game.view(state, seat), move, voice)], seen)
-                assert wishes.moves == [move] or (wishes.stumble and not wishes.moves)
-                read += len(wishes.moves)
+                parsed = parse_reply([game.explain(game.view(state, seat), move, voice)], seen)
+                assert parsed.moves == [move] or (parsed.unreadable and not parsed.moves)
+                read += len(parsed.moves)
     assert read
 
 
@@ -101,7 +101,7 @@ def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
 def test_german_as_people_write_it(world, key, reply, moves):
     with world.start("Ada", "Ben", game=key).read() as context, speaking("de"):
         seen = replace(Perspective.of(context, 1), voice=Voice(1, ("Ada", "Ben")))
-        assert "|".join(map(str, read_wishes(reply.splitlines(), seen).moves)) == moves
+        assert "|".join(map(str, parse_reply(reply.splitlines(), seen).moves)) == moves
 
 
 @on_sqlite

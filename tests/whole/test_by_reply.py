@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from pbem.display.perspective import Perspective
-from pbem.display.wishes import read_wishes
+from pbem.display.typed_moves import parse_reply
 from pbem.games import all_games
 from pbem.games.dice import Dice
 from pbem.games.log import apply_entry, move_entry
@@ -38,7 +38,7 @@ def play_by_reply(world, key, deliver):
         (mail,) = mails
         seen, moves = good_moves(match)
         own_lines = [line for line in mail.text.splitlines() if not line.startswith("»")]
-        assert [line for line in own_lines if read_wishes([line], seen).moves] == []
+        assert [line for line in own_lines if parse_reply([line], seen).moves] == []
         deliver(mail.reply(moves))
         mails = world.wait(minutes=20)
     assert sorted(mail.kind for mail in mails) == ["answer", "result"]

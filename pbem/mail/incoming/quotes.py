@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from email.message import Message
 from itertools import pairwise
 
-from pbem.display.wishes import WRAP
+from pbem.display.typed_moves import WRAP
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import own_texts, text_of
 

@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 
 from pbem.display.perspective import Perspective
-from pbem.display.wishes import Wishes, read_wishes
+from pbem.display.typed_moves import ParsedReply, parse_reply
 from pbem.language import LANGUAGES, speaking
 from pbem.mail.incoming import replies
 from pbem.mail.incoming.kinds import AWAY_TEXT, ROBOT_TEXT, Kind, kind_of
@@ -36,7 +36,7 @@ _PROBE = re.compile(r"pbem test (\w{12})-(\w{24})")
 class Reading:
     kind: Kind
     origin: Origin | None = None
-    wishes: Wishes = field(default_factory=Wishes)
+    parsed: ParsedReply = field(default_factory=ParsedReply)
 
 
 def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
@@ -78,30 +78,32 @@ def _read(site: Site, message: Message) -> Reading:
             return Reading(Kind.UNKNOWN)
         if kind is not Kind.REPLY:
             return Reading(kind, origin)
-        wishes, texts = Wishes(), list(readings(message))
+        parsed, texts = ParsedReply(), list(readings(message))
         if origin.seat_id:
             seat = session.get_one(Seat, origin.seat_id)
             match = MatchContext.load(session, seat.match_id, site.now())
-            wishes = _wishes_in(texts, match, seat, session.get_one(Player, origin.player_id))
+            parsed = _parse_for_seat(texts, match, seat, session.get_one(Player, origin.player_id))
     words = " ".join(line for lines in texts for line in lines)
-    asks = wishes.moves or wishes.commands or wishes.remarks or wishes.plan
+    asks = parsed.moves or parsed.commands or parsed.remarks or parsed.plan
     if ROBOT_TEXT.search(words) or (AWAY_TEXT.search(words) and not asks):
         return Reading(Kind.AUTOMATIC, origin)
-    return Reading(kind, origin, wishes)
+    return Reading(kind, origin, parsed)
 
 
-def _wishes_in(texts: list[list[str]], match: MatchContext, seat: Seat, player: Player) -> Wishes:
-    def read(language: str) -> Wishes:
+def _parse_for_seat(
+    texts: list[list[str]], match: MatchContext, seat: Seat, player: Player
+) -> ParsedReply:
+    def read(language: str) -> ParsedReply:
         with speaking(language):
             seen = Perspective.of(match, seat.number)
-            return next(filter(None, (read_wishes(lines, seen) for lines in texts)), Wishes())
+            return next(filter(None, (parse_reply(lines, seen) for lines in texts)), ParsedReply())
 
     own = read(player.language)
-    if own.moves or (own and not own.stumble):
+    if own.moves or (own and not own.unreadable):
         return own
     # They may have changed their language since the mail that they answer.
     others = (read(language) for language in LANGUAGES if language != player.language)
-    return next((wishes for wishes in others if wishes.moves and not wishes.stumble), own)
+    return next((parsed for parsed in others if parsed.moves and not parsed.unreadable), own)
 
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
@@ -122,7 +124,7 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
                 match, seat = MatchContext.at_seat(session, origin.seat_id, now, lock=True)
                 if seat.player_id == player.id:
                     with speaking(player.language):
-                        replies.act_on(match, seat, origin.step, reading.wishes, key, thread)
+                        replies.act_on(match, seat, origin.step, reading.parsed, key, thread)
             case Kind.REPLY if replies.may_answer_idly(session, player.id, now):
                 notify(session, now, NoticeKind.ANSWER, player.id, key, thread=thread)
     if match:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmodel import Session
 
-from pbem.display.wishes import Wishes
+from pbem.display.typed_moves import ParsedReply
 from pbem.games.moves import RuleError
 from pbem.language import _
 from pbem.matches.context import MatchContext
@@ -21,20 +21,20 @@ IDLE_ANSWERS = Limit("idle-answer", {HOUR: 15, DAY: 40})
 
 
 def act_on(
-    match: MatchContext, seat: Seat, step: int, wishes: Wishes, occasion: str, thread: str
+    match: MatchContext, seat: Seat, step: int, parsed: ParsedReply, occasion: str, thread: str
 ) -> None:
     turn = match.turns.get(seat.number)
     before = match.step, turn and turn.sealed_move is not None
-    details: dict[str, Any] = {"commands": wishes.commands, "thread": thread, "since": step}
+    details: dict[str, Any] = {"commands": parsed.commands, "thread": thread, "since": step}
     seen_step = max(step, seat.seen_step)
-    details |= _play(match, seat, step, wishes)
+    details |= _play(match, seat, step, parsed)
     details["notes"] = [
         *(
-            [_plan(match, seat, seen_step, wishes, after_a_fault=bool(details.get("why")))]
-            if wishes.plans
+            [_plan(match, seat, seen_step, parsed, after_a_fault=bool(details.get("why")))]
+            if parsed.plans
             else []
         ),
-        *([_say(match, seat, " ".join(wishes.remarks))] if wishes.remarks else []),
+        *([_say(match, seat, " ".join(parsed.remarks))] if parsed.remarks else []),
     ]
     went_on = before != (match.step, turn and turn.sealed_move is not None)
     if went_on or may_answer_idly(match.session, seat.player_id, match.now):
@@ -47,9 +47,9 @@ def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> b
     return allowed
 
 
-def _play(match: MatchContext, seat: Seat, step: int, wishes: Wishes) -> dict[str, Any]:
-    moves, played, why = wishes.moves[:MOST_MOVES], 0, None
-    if not (moves or wishes.stumble):
+def _play(match: MatchContext, seat: Seat, step: int, parsed: ParsedReply) -> dict[str, Any]:
+    moves, played, why = parsed.moves[:MOST_MOVES], 0, None
+    if not (moves or parsed.unreadable):
         return {}
     if step != match.step:
         why = _("That was a reply to an earlier mail, and the match has moved on since.")
@@ -61,29 +61,29 @@ def _play(match: MatchContext, seat: Seat, step: int, wishes: Wishes) -> dict[st
             played, why = play_moves(match, seat.number, step, moves, Via.REPLY)
     except (RuleError, OutdatedError) as error:
         why = str(error)
-    unplayed = [str(move) for move in wishes.moves[played:]]
-    if wishes.stumble and not why:
+    unplayed = [str(move) for move in parsed.moves[played:]]
+    if parsed.unreadable and not why:
         why = _(
-            "We couldn’t read “%(text)s” as a move, and stopped there.", text=wishes.stumble[:60]
+            "We couldn’t read “%(text)s” as a move, and stopped there.", text=parsed.unreadable[:60]
         )
     return {
         "played": [str(move) for move in moves[:played]],
         "unplayed": unplayed[:MOST_MOVES],
         "why": why,
-        "meant": unplayed[0] if unplayed else wishes.stumble and wishes.stumble[:60],
+        "meant": unplayed[0] if unplayed else parsed.unreadable and parsed.unreadable[:60],
     }
 
 
 def _plan(
-    match: MatchContext, seat: Seat, seen_step: int, wishes: Wishes, after_a_fault: bool
+    match: MatchContext, seat: Seat, seen_step: int, parsed: ParsedReply, after_a_fault: bool
 ) -> str:
-    if wishes.plan_stumble:
-        text = wishes.plan_stumble[:60]
+    if parsed.unreadable_in_plan:
+        text = parsed.unreadable_in_plan[:60]
         return _("Your plan was not saved, as we couldn’t read “%(text)s” as a move.", text=text)
     if after_a_fault:
         return _("Your plan was not saved, as the moves before it were not all played.")
     # What is planned for another kind of step stays, and comes first.
-    game, plan = match.game, wishes.plan or []
+    game, plan = match.game, parsed.plan or []
     kinds = set(map(game.move_kind, plan))
     kept = [
         m for m in map(game.parse, Plan.of(seat).waiting) if plan and game.move_kind(m) not in kinds
@@ -92,7 +92,7 @@ def _plan(
         leave_plan(match, seat, [*kept, *plan], seen_step)
     except (RefusedError, RuleError) as error:
         return str(error)
-    return _("Your plan is saved.") if wishes.plan else _("Your plan is cleared.")
+    return _("Your plan is saved.") if parsed.plan else _("Your plan is cleared.")
 
 
 def _say(match: MatchContext, seat: Seat, text: str) -> str:

@@ -18,49 +18,49 @@ _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 
 
 @dataclass
-class Wishes:
+class ParsedReply:
     moves: list[Move] = field(default_factory=list)
     commands: list[str] = field(default_factory=list)
-    stumble: str | None = None
+    unreadable: str | None = None
     """Nearly a move. The reading of moves stopped there."""
     plan: list[Move] | None = None
-    plan_stumble: str | None = None
+    unreadable_in_plan: str | None = None
     remarks: list[str] = field(default_factory=list)
 
     @property
     def plans(self) -> bool:
-        return self.plan is not None or self.plan_stumble is not None
+        return self.plan is not None or self.unreadable_in_plan is not None
 
     def __bool__(self) -> bool:
-        return bool(self.moves or self.commands or self.stumble or self.remarks or self.plans)
+        return bool(self.moves or self.commands or self.unreadable or self.remarks or self.plans)
 
 
-def read_wishes(lines: list[str], perspective: Perspective) -> Wishes:
-    wishes, commands = Wishes(), _commands()
+def parse_reply(lines: list[str], perspective: Perspective) -> ParsedReply:
+    parsed, commands = ParsedReply(), _commands()
     for typed in lines:
         line = _BULLET.sub("", typed).replace(WRAP, "")
         if WRAP in typed and not _read_moves(line, _pieces(line), perspective)[0]:
             # Below talk, it may be a move or the talk's last words. It is neither played nor told.
             above, _wrap, below = typed.rpartition(WRAP)
-            if (doubtful := read_wishes([below], perspective)).moves or doubtful.plan:
+            if (doubtful := parse_reply([below], perspective)).moves or doubtful.plan:
                 line = above.replace(WRAP, "")
-                wishes.stumble = wishes.stumble or below
+                parsed.unreadable = parsed.unreadable or below
         if remark := _after(line, "say", pgettext("reply", "say")):
-            wishes.remarks.append(remark)
+            parsed.remarks.append(remark)
             continue
         line, planned = _split_off_plan(line)
         pieces = _pieces(line)
         if pieces and all(" ".join(folded(piece)) in commands for piece in pieces):
-            wishes.commands += [commands[" ".join(folded(piece))] for piece in pieces]
-        elif wishes.stumble is None:
-            moves, wishes.stumble = _read_moves(line, pieces, perspective)
-            wishes.moves += moves
+            parsed.commands += [commands[" ".join(folded(piece))] for piece in pieces]
+        elif parsed.unreadable is None:
+            moves, parsed.unreadable = _read_moves(line, pieces, perspective)
+            parsed.moves += moves
         if planned:
-            _read_plan(wishes, planned, perspective)
-    return wishes
+            _read_plan(parsed, planned, perspective)
+    return parsed
 
 
-def read_all(text: str, perspective: Perspective) -> list[Move]:
+def parse_moves(text: str, perspective: Perspective) -> list[Move]:
     """For a form's field, in which everything must be a move."""
     pieces = [piece for line in text.splitlines() for piece in _pieces(line)][: MOST_MOVES + 1]
     return [_move_in(piece, perspective) or perspective.game.parse(piece) for piece in pieces]
@@ -88,15 +88,15 @@ def _split_off_plan(line: str) -> tuple[str, str | None]:
     return line, None
 
 
-def _read_plan(wishes: Wishes, text: str, perspective: Perspective) -> None:
+def _read_plan(parsed: ParsedReply, text: str, perspective: Perspective) -> None:
     if folded(text) in (["nothing"], folded(pgettext("reply", "nothing"))):
-        wishes.plan = []
+        parsed.plan = []
         return
     pieces = [_after(piece, "next", pgettext("reply", "next")) or piece for piece in _pieces(text)]
-    moves, stumble = _read_moves(text, pieces, perspective)
-    wishes.plan_stumble = wishes.plan_stumble or stumble
+    moves, unreadable = _read_moves(text, pieces, perspective)
+    parsed.unreadable_in_plan = parsed.unreadable_in_plan or unreadable
     if moves:
-        wishes.plan = [*(wishes.plan or []), *moves]
+        parsed.plan = [*(parsed.plan or []), *moves]
 
 
 def _commands() -> dict[str, str]:
