@@ -13,7 +13,7 @@ from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outbox import send_due
 from pbem.mail.queue import lease, renew_leases
 from pbem.matches.deadlines import sweep
-from pbem.matches.halts import beat
+from pbem.matches.outages import beat
 from pbem.players.reach import queue_digests
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import note_work

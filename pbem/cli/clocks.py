@@ -3,7 +3,7 @@
 import click
 
 from pbem.cli.opening import command_site
-from pbem.matches import halts
+from pbem.matches import outages
 from pbem.store.times import parse_duration
 
 
@@ -15,15 +15,15 @@ def clocks() -> None:
 @clocks.command()
 def stop() -> None:
     """Stop them. Players can still move."""
-    halts.stop_clocks(site := command_site())
-    halts.apply_halts(site)
+    outages.stop_clocks(site := command_site())
+    outages.apply_site_pauses(site)
 
 
 @clocks.command()
 def start() -> None:
     """Restart them, each with the time that it had left."""
-    halts.restart_clocks(site := command_site())
-    halts.apply_halts(site)
+    outages.restart_clocks(site := command_site())
+    outages.apply_site_pauses(site)
 
 
 @clocks.command()
@@ -31,5 +31,5 @@ def start() -> None:
 def extend(duration: str) -> None:
     """Add time, such as 2d, to each that is running."""
     more = parse_duration(duration)
-    halts.extend_clocks(site := command_site(), more)
-    halts.apply_halts(site)
+    outages.extend_clocks(site := command_site(), more)
+    outages.apply_site_pauses(site)

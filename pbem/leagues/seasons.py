@@ -13,18 +13,18 @@ from pbem.leagues.context import WEEK, DivisionContext, LeagueContext, final_ord
 from pbem.leagues.promotion import next_divisions
 from pbem.leagues.schedule import division_sizes, schedule
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
-from pbem.matches.halts import standing_halt
 from pbem.matches.interventions import decide_on_last_day
+from pbem.matches.outages import open_site_pause
 from pbem.store.errors import RefusedError
 from pbem.store.tables import (
     Division,
     Entry,
     Fixture,
     FixtureStatus,
-    Halt,
     Membership,
     NoticeKind,
     Season,
+    SitePause,
 )
 from pbem.store.times import end_of_day, local_day, parse_day
 
@@ -71,11 +71,11 @@ def set_last_day(league: LeagueContext, season: Season, day: date | None) -> Non
 
 def tend_season(league: LeagueContext, season: Season) -> None:
     """Does whatever is due."""
-    if season.ends_at and standing_halt(league.session):
+    if season.ends_at and open_site_pause(league.session):
         season.due_at = league.now + timedelta(hours=1)
         return
     if season.ends_at:
-        _credit_halts(league, season, season.ends_at)
+        _credit_site_pauses(league, season, season.ends_at)
     if season.ends_at and not season.warned and season.ends_at - WEEK <= league.now:
         season.warned = True
         _tell_players(league, season, NoticeKind.LAST_WEEK, season.ends_at)
@@ -93,11 +93,15 @@ def tend_season(league: LeagueContext, season: Season) -> None:
         _set_alarm(season)
 
 
-def _credit_halts(league: LeagueContext, season: Season, ends_at: datetime) -> None:
+def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime) -> None:
     """A season is not cut short by the time in which all clocks stood."""
     since = season.credited_until or season.started_at
-    halts = select(Halt).where(col(Halt.ends_at) > since, Halt.starts_at < ends_at)
-    lost = ((h.ends_at or since) - max(h.starts_at, since) for h in league.session.exec(halts))
+    site_pauses = select(SitePause).where(
+        col(SitePause.ends_at) > since, SitePause.starts_at < ends_at
+    )
+    lost = (
+        (h.ends_at or since) - max(h.starts_at, since) for h in league.session.exec(site_pauses)
+    )
     if (total := sum(lost, timedelta())) > timedelta(hours=1):
         season.credited_until = league.now
         _move_end(league, season, ends_at + total)

@@ -22,7 +22,6 @@ from pbem.store.errors import NotFoundError
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import (
-    Halt,
     Incident,
     IncidentKind,
     LogEntry,
@@ -30,6 +29,7 @@ from pbem.store.tables import (
     NoticeKind,
     Player,
     Seat,
+    SitePause,
     Status,
     Turn,
 )
@@ -42,8 +42,8 @@ _BY_SEAT = select(Match).join(Seat).where(Seat.id == bindparam("seat"))
 _LOCKING_BY_SEAT = _BY_SEAT.with_for_update(of=Match).execution_options(populate_existing=True)
 _SEATS = select(Seat).where(Seat.match_id == bindparam("match")).order_by(col(Seat.number))
 _OPEN_TURNS = select(Turn).where(Turn.match_id == bindparam("match"), col(Turn.ended_at).is_(None))
-_HALTS = select(Halt).where(
-    or_(col(Halt.ends_at).is_(None), col(Halt.ends_at) >= bindparam("since"))
+_SITE_PAUSES = select(SitePause).where(
+    or_(col(SitePause.ends_at).is_(None), col(SitePause.ends_at) >= bindparam("since"))
 )
 
 
@@ -146,9 +146,9 @@ class MatchContext:
             details.update(seat_id=seat.id, turn_id=turn.id if turn else None)
             notify(self.session, self.now, kind, seat.player_id, occasion, **details)
 
-    def halts(self, since: datetime) -> list[Halt]:
+    def site_pauses(self, since: datetime) -> list[SitePause]:
         """Those of the whole site that bear on a clock started then."""
-        return list(self.session.exec(_HALTS, params={"since": since}))
+        return list(self.session.exec(_SITE_PAUSES, params={"since": since}))
 
     def state_at(self, step: int) -> Any:
         return self.state if step >= self.row.step else self.replayed(step)

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlmodel import col, or_, select
 
-from pbem.matches import halts
+from pbem.matches import outages
 from pbem.matches.bots import play_bots
 from pbem.matches.context import MatchContext, edit_match
 from pbem.matches.leaving import leave, record_incident
@@ -27,8 +27,8 @@ SET_ASIDE_FOR = timedelta(hours=1)
 
 
 def sweep(site: Site) -> None:
-    halts.beat(site)
-    halts.apply_halts(site)
+    outages.beat(site)
+    outages.apply_site_pauses(site)
     _for_each_due(site, Turn.deadline, _time_out)
     _for_each_due(site, Turn.remind_at, _remind)
     _for_each_due(site, Turn.bot_due, play_bots)
@@ -56,7 +56,7 @@ def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> 
 def _time_out(site: Site, match_id: str) -> None:
     with edit_match(site, match_id) as match:
         # The time may have jumped since this sweep began, and that is credited first.
-        if not halts.is_beating(site, match.session):
+        if not outages.is_beating(site, match.session):
             return
         retime(match, Cause.SITE)
         late = [

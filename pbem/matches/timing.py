@@ -39,9 +39,9 @@ class Timer:
         away = vacations(match.session, player, start) if player else []
         spans = tuple((v.starts_at, min(v.ends_at, until)) for v in away if v.starts_at < until)
         own = Rests(**(turn.habits or _habits(match, turn)), weekends=row.weekends, spans=spans)
-        halts = match.halts(min(start, turn.opened_at))
-        stands = tuple((halt.starts_at, halt.ends_at or FOREVER) for halt in halts)
-        extra = turn.extra + sum(halt.extra for halt in halts)
+        site_pauses = match.site_pauses(min(start, turn.opened_at))
+        stands = tuple((pause.starts_at, pause.ends_at or FOREVER) for pause in site_pauses)
+        extra = turn.extra + sum(pause.extra for pause in site_pauses)
         given = timedelta(seconds=turn.allowance)
         return cls(start, given, timedelta(seconds=extra), own, replace(own, spans=spans + stands))
 
@@ -144,7 +144,7 @@ def _move_deadline(
     if turn.started_at is None:
         return
     # Restarting a server moves every deadline by a minute, which is not worth a mail to everyone.
-    is_outage = cause == Cause.SITE and not any(h.extra for h in match.halts(turn.opened_at))
+    is_outage = cause == Cause.SITE and not any(h.extra for h in match.site_pauses(turn.opened_at))
     least = min(_WORTH_A_MAIL, timer.given / 10) if is_outage else timedelta()
     announced = deadline is not None and (told is None or abs(deadline - told) > least)
     reminder = timer.when_left(timer.given * REMINDER_SHARE)

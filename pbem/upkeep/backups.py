@@ -11,7 +11,7 @@ from sqlalchemy import Connection, MetaData, select
 from sqlalchemy.exc import DataError, IntegrityError
 from sqlmodel import col
 
-from pbem.matches import halts
+from pbem.matches import outages
 from pbem.players.operator import alert_operator
 from pbem.store import archive, schema
 from pbem.store.database import PASSING_FAULTS, Database, is_in_use, lock, sqlite_file
@@ -92,8 +92,8 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         _keep_secret(settings.data / "secret", heading.secret)
     site = open_site(replace(settings, secret=heading.secret), now)
     with closing(site.db):
-        halts.beat(site)
-        halts.apply_halts(site)
+        outages.beat(site)
+        outages.apply_site_pauses(site)
 
 
 def _clear_empty_site(connection: Connection, in_use: bool) -> None:

@@ -6,7 +6,7 @@ from sqlmodel import Session, col, func, or_, select
 from pbem.accounts.leaving import ban, is_deleted
 from pbem.language import _
 from pbem.mail.queue import retry
-from pbem.matches import halts
+from pbem.matches import outages
 from pbem.matches.context import MatchContext
 from pbem.players.people import one_line
 from pbem.store.errors import RefusedError
@@ -47,7 +47,7 @@ def show() -> Page:
             ).all(),
             leagues=db.exec(select(League).where(col(League.set_aside_until) > now)).all(),
             players=[player for player in db.exec(players) if not is_deleted(player)],
-            stopped=halts.standing_halt(db),
+            stopped=outages.open_site_pause(db),
             backups=daily_backups(site().settings) if site().db.is_sqlite else None,
         )
 
@@ -55,7 +55,9 @@ def show() -> Page:
 @blueprint.post("")
 def act() -> Page:
     if "clocks" in request.form:
-        (halts.stop_clocks if request.form["clocks"] == "stop" else halts.restart_clocks)(site())
+        (outages.stop_clocks if request.form["clocks"] == "stop" else outages.restart_clocks)(
+            site()
+        )
     else:
         with site().db.writing() as db:
             _change(db)

@@ -4,7 +4,7 @@ from threading import Barrier
 
 import pytest
 
-from pbem.matches import halts
+from pbem.matches import outages
 from tests.support.league import League
 from tests.support.world import START, address
 
@@ -149,10 +149,10 @@ def test_the_operator_stops_restarts_and_extends_all_clocks(world):
     match = world.start("Ada", "bot", clock="3d")
     world.send()
     world.skip(days=1)
-    halts.stop_clocks(world.site)
+    outages.stop_clocks(world.site)
     assert (world.wait(days=30), match.deadline("Ada")) == ([], None)
-    halts.restart_clocks(world.site)
-    halts.extend_clocks(world.site, 5 * HOUR)
+    outages.restart_clocks(world.site)
+    outages.extend_clocks(world.site, 5 * HOUR)
     assert [mail.kind for mail in world.wait()] == ["deadline"]
     assert match.deadline("Ada") == world.now + 2 * DAY + 5 * HOUR
 

@@ -14,8 +14,8 @@ from pbem.matches.access import seat_token
 from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
 from pbem.matches.context import edit_match, read_match
-from pbem.matches.halts import note_beat
 from pbem.matches.moving import play_moves
+from pbem.matches.outages import note_beat
 from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact
 from pbem.store.settings import load_settings

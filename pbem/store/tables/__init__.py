@@ -1,7 +1,7 @@
 """The tables. Alembic owns the schema: after a change here, `make migration` drafts its script."""
 
 from pbem.store.tables.base import Row
-from pbem.store.tables.clocks import Cause, ClockChange, Halt, Vacation
+from pbem.store.tables.clocks import Cause, ClockChange, SitePause, Vacation
 from pbem.store.tables.leagues import (
     Division,
     Entry,
@@ -42,7 +42,6 @@ __all__ = [
     "Entry",
     "Fixture",
     "FixtureStatus",
-    "Halt",
     "Incident",
     "IncidentKind",
     "League",
@@ -65,6 +64,7 @@ __all__ = [
     "Season",
     "Seat",
     "SiteFact",
+    "SitePause",
     "SpentToken",
     "Status",
     "Tally",

@@ -31,8 +31,10 @@ class Vacation(NumberedRow, table=True):
     ends_at: datetime
 
 
-class Halt(NumberedRow, table=True):
+class SitePause(NumberedRow, table=True):
     """A time in which all clocks stand, or an instant at which all get extra seconds."""
+
+    __tablename__ = "site_pause"
 
     starts_at: datetime
     ends_at: datetime | None = Field(index=True)

@@ -10,6 +10,7 @@ down_revision = "0001"
 def upgrade() -> None:
     for name in ("league", "season"):
         _rename_term(name, "table", "seats_per_match")
+    _rename_table("halt", "site_pause")
 
 
 def _rename_term(name: str, old: str, new: str) -> None:
@@ -17,3 +18,26 @@ def _rename_term(name: str, old: str, new: str) -> None:
     for row_id, terms in op.get_bind().execute(table.select()).all():
         terms[new] = terms.pop(old)
         op.get_bind().execute(table.update().where(table.c.id == row_id).values(terms=terms))
+
+
+def _rename_table(old: str, new: str) -> None:
+    """Copy it, so that its keys and indexes get the new name on either database."""
+    connection = op.get_bind()
+    source = sa.Table(old, sa.MetaData(), autoload_with=connection)
+    target = op.create_table(
+        new,
+        *(
+            sa.Column(c.name, c.type, nullable=c.nullable, primary_key=c.primary_key)
+            for c in source.c
+        ),
+        *(
+            sa.ForeignKeyConstraint([key.parent.name], [key.target_fullname])
+            for key in source.foreign_keys
+        ),
+    )
+    connection.execute(target.insert().from_select(source.c.keys(), source.select()))
+    op.drop_table(old)
+    for index in source.indexes:
+        op.create_index(str(index.name).replace(old, new), new, index.columns.keys())
+    if connection.dialect.name == "postgresql" and "id" in target.c:
+        op.execute(f"SELECT setval(pg_get_serial_sequence('{new}', 'id'), max(id)) FROM {new}")

@@ -10,7 +10,7 @@ from pbem.players.rests import FOREVER, Rests
 from pbem.store.database import lock
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site, fact, set_fact
-from pbem.store.tables import Cause, Halt, Notice, Turn
+from pbem.store.tables import Cause, Notice, SitePause, Turn
 
 _TICKS_OF_GRACE = 5
 
@@ -21,7 +21,7 @@ def beat(site: Site) -> None:
         lock(session, "fact heartbeat")
         now, (last, grace) = site.now(), _last_beat(site, session)
         if last and now - last > grace:
-            session.add(Halt(starts_at=last, ends_at=now))
+            session.add(SitePause(starts_at=last, ends_at=now))
         elif last and last - now > grace:
             _forget_the_future(session, now, last)
         note_beat(site, session)
@@ -37,36 +37,36 @@ def is_beating(site: Site, session: Session) -> bool:
     return last is not None and site.now() - last <= grace
 
 
-def standing_halt(session: Session) -> Halt | None:
-    return session.exec(select(Halt).where(col(Halt.ends_at).is_(None))).first()
+def open_site_pause(session: Session) -> SitePause | None:
+    return session.exec(select(SitePause).where(col(SitePause.ends_at).is_(None))).first()
 
 
 def stop_clocks(site: Site) -> None:
     with site.db.writing() as session:
         lock(session, "halt")
-        if standing_halt(session):
+        if open_site_pause(session):
             raise RefusedError("the clocks are already stopped: `pbem clocks start` restarts them")
-        session.add(Halt(starts_at=site.now(), ends_at=None))
+        session.add(SitePause(starts_at=site.now(), ends_at=None))
 
 
 def restart_clocks(site: Site) -> None:
     with site.db.writing() as session:
-        halt = standing_halt(session)
-        if halt is None:
+        pause = open_site_pause(session)
+        if pause is None:
             raise RefusedError("the clocks are already running")
-        halt.ends_at, halt.applied = site.now(), False
+        pause.ends_at, pause.applied = site.now(), False
 
 
 def extend_clocks(site: Site, more: timedelta) -> None:
     with site.db.writing() as session:
-        session.add(Halt(starts_at=site.now(), ends_at=site.now(), extra=more.total_seconds()))
+        session.add(SitePause(starts_at=site.now(), ends_at=site.now(), extra=more.total_seconds()))
 
 
-def apply_halts(site: Site) -> None:
+def apply_site_pauses(site: Site) -> None:
     """Rewrites the stored deadlines, a match to a transaction. Cut short, it can begin again."""
     with site.db.reading() as session:
         pending = session.exec(
-            select(Halt.id, Halt.ends_at).where(col(Halt.applied).is_(False))
+            select(SitePause.id, SitePause.ends_at).where(col(SitePause.applied).is_(False))
         ).all()
         if not pending:
             return
@@ -78,9 +78,9 @@ def apply_halts(site: Site) -> None:
         with edit_match(site, match_id) as match:
             retime(match, Cause.SITE)
     with site.db.writing() as session:
-        for halt_id, ends_at in pending:
-            halt = session.get_one(Halt, halt_id)
-            halt.applied = halt.ends_at == ends_at
+        for pause_id, ends_at in pending:
+            pause = session.get_one(SitePause, pause_id)
+            pause.applied = pause.ends_at == ends_at
 
 
 def _last_beat(site: Site, session: Session) -> tuple[datetime | None, timedelta]:
@@ -92,13 +92,17 @@ def _last_beat(site: Site, session: Session) -> tuple[datetime | None, timedelta
 
 def _forget_the_future(session: Session, now: datetime, last: datetime) -> None:
     """The system's clock has been set back. What it wrote meanwhile must not stall anything."""
-    stood = tuple((halt.starts_at, halt.ends_at or FOREVER) for halt in session.exec(select(Halt)))
+    stood = tuple(
+        (pause.starts_at, pause.ends_at or FOREVER) for pause in session.exec(select(SitePause))
+    )
     really_used = Rests(spans=stood).running(now, last)
     for turn in session.exec(select(Turn).where(col(Turn.deadline).is_not(None))):
         turn.started_at = min(now, (turn.started_at or now) - really_used)
-    for column in (Halt.starts_at, Halt.ends_at):
+    for column in (SitePause.starts_at, SitePause.ends_at):
         session.exec(
-            update(Halt).where(col(column) > now).values({column: now, Halt.applied: False})
+            update(SitePause)
+            .where(col(column) > now)
+            .values({column: now, SitePause.applied: False})
         )
     session.exec(update(Notice).where(col(Notice.due_at) > now).values(due_at=now))
-    session.add(Halt(starts_at=now, ends_at=now))
+    session.add(SitePause(starts_at=now, ends_at=now))
