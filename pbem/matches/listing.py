@@ -7,7 +7,7 @@ from sqlmodel.sql.expression import Select
 
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.timing import deadline_of, needs_player
-from pbem.players.rests import FOREVER
+from pbem.players.pauses import FOREVER
 from pbem.store.tables import Answer, Match, Seat, Status
 
 FINISHED_A_PAGE = 20

@@ -6,7 +6,7 @@ from sqlmodel import Session, col, select, update
 
 from pbem.matches.context import edit_match
 from pbem.matches.timing import retime
-from pbem.players.rests import FOREVER, Rests
+from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.store.database import lock
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site, fact, set_fact
@@ -95,7 +95,7 @@ def _forget_the_future(session: Session, now: datetime, last: datetime) -> None:
     stood = tuple(
         (pause.starts_at, pause.ends_at or FOREVER) for pause in session.exec(select(SitePause))
     )
-    really_used = Rests(spans=stood).running(now, last)
+    really_used = PauseSchedule(spans=stood).running(now, last)
     for turn in session.exec(select(Turn).where(col(Turn.deadline).is_not(None))):
         turn.started_at = min(now, (turn.started_at or now) - really_used)
     for column in (SitePause.starts_at, SitePause.ends_at):

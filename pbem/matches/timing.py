@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from pbem.language import _
 from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.context import MatchContext, is_playing
-from pbem.players.rests import FOREVER, Rests
+from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.players.time_off import vacations
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Cause, ClockChange, NoticeKind, Seat, Turn
@@ -23,8 +23,8 @@ class Timer:
     start: datetime
     given: timedelta
     extra: timedelta
-    own_rests: Rests
-    rests: Rests
+    own_pauses: PauseSchedule
+    pauses: PauseSchedule
     """With the halts of the whole site."""
 
     @classmethod
@@ -38,7 +38,9 @@ class Timer:
         until = row.vacation_until or FOREVER
         away = vacations(match.session, player, start) if player else []
         spans = tuple((v.starts_at, min(v.ends_at, until)) for v in away if v.starts_at < until)
-        own = Rests(**(turn.habits or _habits(match, turn)), weekends=row.weekends, spans=spans)
+        own = PauseSchedule(
+            **(turn.habits or _habits(match, turn)), weekends=row.weekends, spans=spans
+        )
         site_pauses = match.site_pauses(min(start, turn.opened_at))
         stands = tuple((pause.starts_at, pause.ends_at or FOREVER) for pause in site_pauses)
         extra = turn.extra + sum(pause.extra for pause in site_pauses)
@@ -46,7 +48,7 @@ class Timer:
         return cls(start, given, timedelta(seconds=extra), own, replace(own, spans=spans + stands))
 
     def when_left(self, left: timedelta) -> datetime | None:
-        return self.rests.after(self.start, self.given + self.extra - left)
+        return self.pauses.after(self.start, self.given + self.extra - left)
 
     @property
     def deadline(self) -> datetime | None:
@@ -54,16 +56,16 @@ class Timer:
         return self.when_left(timedelta())
 
     def used(self, now: datetime) -> timedelta:
-        return self.rests.running(self.start, now)
+        return self.pauses.running(self.start, now)
 
     def left(self, now: datetime) -> timedelta:
         return self.given + self.extra - self.used(now)
 
     def paused(self, until: datetime) -> timedelta:
-        return max(timedelta(), until - self.start) - self.own_rests.running(self.start, until)
+        return max(timedelta(), until - self.start) - self.own_pauses.running(self.start, until)
 
     def credited(self, now: datetime) -> timedelta:
-        return self.extra + self.own_rests.running(self.start, now) - self.used(now)
+        return self.extra + self.own_pauses.running(self.start, now) - self.used(now)
 
 
 def needs_player(turn: Turn) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
-from pbem.players.rests import Rests
+from pbem.players.pauses import PauseSchedule
 from pbem.store.tables import Player, Vacation
 from pbem.store.times import local_day
 
@@ -19,7 +19,10 @@ _DAY = timedelta(days=1)
 
 def awake_at(player: Player, now: datetime) -> datetime:
     """Now, or the end of the quiet hours that it lies in."""
-    return Rests(player.zone, player.quiet_from, player.quiet_until).after(now, timedelta()) or now
+    return (
+        PauseSchedule(player.zone, player.quiet_from, player.quiet_until).after(now, timedelta())
+        or now
+    )
 
 
 def vacations(session: Session, player: Player, since: datetime) -> list[Vacation]:

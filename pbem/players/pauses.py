@@ -15,7 +15,7 @@ _SATURDAY = 5
 
 
 @dataclass(frozen=True)
-class Rests:
+class PauseSchedule:
     zone: str = "UTC"
     quiet_from: int | None = None
     quiet_until: int | None = None
