@@ -14,7 +14,7 @@ from pbem.mail.outbox import send_due
 from pbem.mail.queue import lease, renew_leases
 from pbem.matches.deadlines import sweep
 from pbem.matches.outages import beat
-from pbem.players.reach import queue_digests
+from pbem.players.digests import queue_digests
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import note_work
 from pbem.store.site import Site

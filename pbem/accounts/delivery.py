@@ -8,7 +8,7 @@ from pbem.language import _
 from pbem.matches.listing import locked_seats
 from pbem.matches.timing import needs_player
 from pbem.matches.turns import call
-from pbem.players.reach import plan_digest
+from pbem.players.digests import plan_digest
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify

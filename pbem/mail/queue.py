@@ -9,8 +9,8 @@ from pbem.mail.letter import Letter, Talk
 from pbem.mail.smtp import RefusalError, ServerError
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
+from pbem.players.bounces import note_failure
 from pbem.players.people import locked_player
-from pbem.players.reach import note_failure
 from pbem.store.limits import Limit
 from pbem.store.notices import drop_calls, settle
 from pbem.store.site import Site

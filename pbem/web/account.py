@@ -5,8 +5,8 @@ from flask import Blueprint, flash, redirect, render_template, request, session
 from pbem.accounts import absence, delivery, links
 from pbem.language import _, speak
 from pbem.players import signing_in
+from pbem.players.digests import plan_digest
 from pbem.players.people import introduce
-from pbem.players.reach import plan_digest
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose

@@ -1,25 +1,14 @@
-"""Whether our mail reaches a player, and how often they want it."""
+"""Scheduling the daily digests."""
 
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
-from pbem.store.limits import MONTH, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import Delivery, NoticeKind, Player, Trouble
+from pbem.store.tables import Delivery, NoticeKind, Player
 from pbem.store.times import local_day
-
-_FAILURES_FORGIVEN = Limit("mail-failure", {MONTH: 2})
-
-
-def note_failure(session: Session, player: Player, now: datetime) -> None:
-    """For a mail that was given up, for some other cause than a bad address or a full mailbox."""
-    who = f"{player.id}-{player.link_generation}"
-    if not _FAILURES_FORGIVEN.allows(session, who, now):
-        player.mail_trouble = player.mail_trouble or Trouble.FAILURES
-    _FAILURES_FORGIVEN.count(session, who, now)
 
 
 def plan_digest(player: Player, now: datetime) -> None:
