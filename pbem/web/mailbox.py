@@ -10,7 +10,7 @@ from pbem.games import all_games
 from pbem.language import LANGUAGES, speak
 from pbem.mail.mailbox import OpenedMessage, mailbox_key, newest_messages
 from pbem.mail.outbox import send_due
-from pbem.matches.trial import site_is_empty, start_trial
+from pbem.matches.first_match import site_is_empty, start_first_match
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MailboxMessage
 from pbem.web.context import Page, refusal_status, see_other, sign_in_as, site
@@ -46,7 +46,7 @@ def try_a_match(key: str) -> Page:
     if form.get("language") in LANGUAGES:
         speak(form["language"])
     try:
-        player = start_trial(
+        player = start_first_match(
             site(), form.get("game", ""), form.get("name", ""), form.get("zone", "UTC")
         )
     except RefusedError as error:

@@ -20,7 +20,7 @@ def site_is_empty(session: Session) -> bool:
     return session.exec(select(Match.id).limit(1)).first() is None
 
 
-def start_trial(site: Site, game: str, name: str, zone: str) -> Player:
+def start_first_match(site: Site, game: str, name: str, zone: str) -> Player:
     seats = min(_SEATS, all_games()[game].player_counts[-1]) if game in all_games() else _SEATS
     with site.db.writing() as session:
         if not site_is_empty(session):
