@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, flash, render_template, request
 from sqlmodel import Session, col, func, or_, select
 
-from pbem.accounts.leaving import ban, is_deleted
+from pbem.accounts.closure import ban, is_deleted
 from pbem.language import _
 from pbem.mail.queue import retry
 from pbem.matches import outages

@@ -5,7 +5,7 @@ import json
 from flask import Blueprint, Response, flash, render_template, request, session, url_for
 
 from pbem.accounts import api_tokens
-from pbem.accounts.leaving import delete_account
+from pbem.accounts.closure import delete_account
 from pbem.display.plain_data import all_about
 from pbem.language import _, listed
 from pbem.leagues.careers import run_alone_by
