@@ -6,8 +6,8 @@ from pbem.leagues import membership
 from pbem.leagues.context import LeagueContext
 from pbem.matches import invitations
 from pbem.matches.context import is_playing
-from pbem.matches.leaving import resign
 from pbem.matches.listing import locked_seats
+from pbem.matches.resignation import resign
 from pbem.players.people import NEUTRAL_NAME
 from pbem.store.limits import inbox_of
 from pbem.store.site import Site

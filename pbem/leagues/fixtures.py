@@ -9,7 +9,7 @@ from pbem.games.moves import places
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.matches.context import MatchContext
-from pbem.matches.leaving import leave, record_incident
+from pbem.matches.resignation import leave, record_incident
 from pbem.matches.starting import begin_as_seated, lay_table
 from pbem.matches.timing import retime
 from pbem.store.tables import (

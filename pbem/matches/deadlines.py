@@ -13,7 +13,7 @@ from sqlmodel import col, or_, select
 from pbem.matches import outages
 from pbem.matches.bots import play_bots
 from pbem.matches.context import MatchContext, edit_match
-from pbem.matches.leaving import leave, record_incident
+from pbem.matches.resignation import leave, record_incident
 from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
 from pbem.players.operator import alert_operator

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pbem.games.log import play_through
 from pbem.matches.context import MatchContext
 from pbem.matches.flow import finish
-from pbem.matches.leaving import record_incident
+from pbem.matches.resignation import record_incident
 from pbem.matches.turns import take_back
 from pbem.store.tables import IncidentKind, Outcome, Player, Seat
 

@@ -8,7 +8,7 @@ from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective, match_title
 from pbem.games.moves import Move, RuleError
 from pbem.language import _
-from pbem.matches import invitations, leaving
+from pbem.matches import invitations, resignation
 from pbem.matches.access import Access, seat_token
 from pbem.matches.bots import play_bots
 from pbem.matches.moving import OutdatedError, play_moves, was_played
@@ -132,7 +132,7 @@ def confirm_resignation(token: str) -> Page:
 def resign(token: str) -> Page:
     with edit_seat(Purpose.SEAT, token) as access:
         if not access.seat.left:
-            leaving.resign(access.match, access.seat)
+            resignation.resign(access.match, access.seat)
     return _land(access)
 
 

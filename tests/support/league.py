@@ -8,7 +8,7 @@ from pbem.leagues.membership import member_token
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
 from pbem.matches.context import edit_match
-from pbem.matches.leaving import resign
+from pbem.matches.resignation import resign
 from pbem.players.contacts import Contact
 from pbem.players.people import find_player
 from tests.support.world import Match, address
