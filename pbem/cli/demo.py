@@ -16,8 +16,8 @@ from pbem.cli.serving import own_address, serve_site
 from pbem.games import all_games
 from pbem.games.dice import Dice
 from pbem.language import speaking
+from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league
-from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
@@ -77,7 +77,7 @@ def _play_some_weeks(site: Site) -> None:
     site.now = lambda: system_time() - timedelta(days=days_ago)
     shortest = min(all_games().values(), key=lambda game: game.waits[2])
     terms = SeasonTerms(shortest.key, division=4, up_and_down=1, at_once=1, clock="7d")
-    league_id = found_by_command(site, Charter("Tuesday Club", terms, _CAST), _VISITOR.address)
+    league_id = create_by_command(site, NewLeague("Tuesday Club", terms, _CAST), _VISITOR.address)
     with edit_league(site, league_id) as league:
         introduce(player_for(league.session, _VISITOR.address), _VISITOR.name or "", "UTC")
         start_season(league)

@@ -9,8 +9,8 @@ from pbem.cli.matches import clock_option, language_option, misses_option, weeke
 from pbem.cli.opening import command_site
 from pbem.language import speaking
 from pbem.leagues import reports
+from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league, read_league
-from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.roster import read_roster
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sheets import LARGEST_FILE
@@ -55,10 +55,10 @@ def new(
 ) -> None:
     """Make a league, enrol its roster at once, and print its id."""
     terms = SeasonTerms(game.lower(), **{key: v for key, v in given.items() if v is not None})
-    charter = Charter(name, terms, read_roster(file.read(LARGEST_FILE + 1)))
+    new_league = NewLeague(name, terms, read_roster(file.read(LARGEST_FILE + 1)))
     with speaking(language):
         click.echo(
-            found_by_command(command_site(), charter, organiser and clean_address(organiser))
+            create_by_command(command_site(), new_league, organiser and clean_address(organiser))
         )
 
 

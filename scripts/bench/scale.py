@@ -3,8 +3,8 @@
 from contextlib import ExitStack
 from statistics import median
 
+from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league
-from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
@@ -63,8 +63,8 @@ def large_season() -> None:
 def _season(players: int) -> dict[str, tuple[float, float]]:
     with real_world() as world:
         roster = [Contact(f"p{number}@example.org") for number in range(players)]
-        league = found_by_command(
-            world.site, Charter("Big", SeasonTerms("rival-kings"), roster), None
+        league = create_by_command(
+            world.site, NewLeague("Big", SeasonTerms("rival-kings"), roster), None
         )
 
         def schedule():

@@ -2,8 +2,8 @@
 
 from pbem.language import speaking
 from pbem.leagues import reports
+from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league, read_league
-from pbem.leagues.founding import Charter, found_by_command
 from pbem.leagues.membership import member_token
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
@@ -25,9 +25,9 @@ class League:
     def __init__(self, world, players=4, game="conquest", name="Tuesday Club", **terms):
         self.world = world
         roster = [Contact(address(player), player) for player in CAST[:players]]
-        charter = Charter(name, SeasonTerms(game, **terms), roster)
+        new_league = NewLeague(name, SeasonTerms(game, **terms), roster)
         with speaking(world.language):
-            self.id = found_by_command(world.site, charter, address("Org"))
+            self.id = create_by_command(world.site, new_league, address("Org"))
         self.url = f"/leagues/{self.id}"
         with edit_league(world.site, self.id) as context:
             start_season(context)

@@ -6,8 +6,8 @@ from flask import Blueprint, flash, render_template, request
 
 from pbem.games import all_games
 from pbem.language import _
+from pbem.leagues.administration import NewLeague, check_days, create_on_site
 from pbem.leagues.forecast import Forecast
-from pbem.leagues.founding import Charter, check_days, found_on_site
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.people import clean_name
 from pbem.store.errors import RefusedError
@@ -37,17 +37,17 @@ def create() -> Page:
     try:
         roster = typed_roster()
         kept = {"roster_text": roster_text(roster)}
-        charter = Charter(clean_name(request.form.get("name", "")), typed_terms(), roster)
+        new_league = NewLeague(clean_name(request.form.get("name", "")), typed_terms(), roster)
         closes = typed_day("closes") or local_day(site().now() + _SIGN_UP, founder.zone)
         plays = "plays" in request.form
         if request.form.get("act") != "create":
             people = {contact.address.lower() for contact in roster}
             count = len(people | {founder.address_key} if plays else people)
             start = max(site().now(), end_of_day(closes, founder.zone))
-            check_days(charter.terms, start, site().now(), founder.zone)
-            forecast = Forecast.of(charter.terms, count, start)
-            return form(preview=charter, count=count, forecast=forecast, **kept)
-        league_id = found_on_site(site(), charter, founder.id, plays, closes)
+            check_days(new_league.terms, start, site().now(), founder.zone)
+            forecast = Forecast.of(new_league.terms, count, start)
+            return form(preview=new_league, count=count, forecast=forecast, **kept)
+        league_id = create_on_site(site(), new_league, founder.id, plays, closes)
     except RefusedError as error:
         return form(error=error, **kept), refusal_status(error)
     flash(_("Your league is ready, and any invitations are on their way."))

@@ -8,7 +8,7 @@ from sqlmodel import select
 
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues import founding, membership, progress, seasons, substitutes
+from pbem.leagues import administration, membership, progress, seasons, substitutes
 from pbem.leagues.context import LeagueContext, edit_league, read_league
 from pbem.leagues.forecast import Forecast
 from pbem.leagues.sweep import sweep_leagues
@@ -102,14 +102,14 @@ def _typed(name: str) -> str:
 
 _ACTS: dict[str, Callable[[LeagueContext, Player], None]] = {
     "start": lambda league, _by: seasons.start_season(league),
-    "closes": lambda league, _by: founding.set_start(league, parse_day(_typed("closes"))),
-    "terms": lambda league, _by: founding.set_terms(league, forms.typed_terms()),
-    "announce": lambda league, by: founding.announce(league, by, _typed("text")),
-    "organiser": lambda league, by: founding.add_organiser(
+    "closes": lambda league, _by: administration.set_start(league, parse_day(_typed("closes"))),
+    "terms": lambda league, _by: administration.set_terms(league, forms.typed_terms()),
+    "announce": lambda league, by: administration.announce(league, by, _typed("text")),
+    "organiser": lambda league, by: administration.add_organiser(
         league, by, read_contact(_typed("address"))
     ),
-    "stand-down": founding.stand_down,
-    "close": lambda league, _by: founding.close(league),
+    "stand-down": administration.stand_down,
+    "close": lambda league, _by: administration.close(league),
     "last-day": _set_last_day,
     "replace": _replace,
     "renew-link": _renew_link,

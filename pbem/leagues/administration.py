@@ -26,42 +26,44 @@ _MOST_ORGANISERS = 2
 
 
 @dataclass(frozen=True)
-class Charter:
+class NewLeague:
     name: str
     terms: SeasonTerms
     roster: Sequence[Contact]
 
 
-def found_by_command(site: Site, charter: Charter, organiser: str | None) -> str:
+def create_by_command(site: Site, new_league: NewLeague, organiser: str | None) -> str:
     """Everyone is enrolled at once, and the first season waits for the word."""
     with site.db.writing() as session:
-        league = _found(site, session, charter, "UTC")
+        league = _create(site, session, new_league, "UTC")
         if organiser:
             player = player_for(session, organiser)
             session.add(Organiser(league_id=league.id, player_id=player.id))
-        membership.enrol_all(league, charter.roster)
+        membership.enrol_all(league, new_league.roster)
     return league.id
 
 
-def found_on_site(site: Site, charter: Charter, founder_id: int, plays: bool, closes: date) -> str:
+def create_on_site(
+    site: Site, new_league: NewLeague, founder_id: int, plays: bool, closes: date
+) -> str:
     with site.db.writing() as session:
         founder = session.get_one(Player, founder_id)
         too_many = _("You have started many leagues today. Please try again tomorrow.")
         _LEAGUES.spend(session, founder.id, site.now(), too_many)
-        league = _found(site, session, charter, founder.zone)
+        league = _create(site, session, new_league, founder.zone)
         session.add(Organiser(league_id=league.id, player_id=founder.id))
         set_start(league, closes)
-        membership.invite_all(league, founder, charter.roster)
+        membership.invite_all(league, founder, new_league.roster)
         if plays:
             membership.join(league, founder)
     site.wake_sender()
     return league.id
 
 
-def _found(site: Site, session: Session, charter: Charter, zone: str) -> LeagueContext:
+def _create(site: Site, session: Session, new_league: NewLeague, zone: str) -> LeagueContext:
     row = League(
         id=site.random_id(10),
-        name=clean_name(charter.name),
+        name=clean_name(new_league.name),
         zone=zone,
         signup_key=site.random_id(20),
         terms={},
@@ -70,7 +72,7 @@ def _found(site: Site, session: Session, charter: Charter, zone: str) -> LeagueC
     session.add(row)
     session.flush()
     league = LeagueContext(site, session, row.id)
-    set_terms(league, charter.terms)
+    set_terms(league, new_league.terms)
     return league
 
 
