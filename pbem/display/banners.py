@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pbem.display.perspective import Perspective, awaited_names
-from pbem.display.standings import verdict
+from pbem.display.scoreboard import verdict
 from pbem.display.times import moment_text
 from pbem.language import _
 from pbem.matches.access import Access

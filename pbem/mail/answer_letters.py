@@ -4,7 +4,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from pbem.display.perspective import Perspective, awaited_names
-from pbem.display.standings import verdict
+from pbem.display.scoreboard import verdict
 from pbem.language import _
 from pbem.mail.context import LetterContext
 from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, Text

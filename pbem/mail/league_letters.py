@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.display.league_tables import LeagueTable, points_text, ruling_text
-from pbem.display.standings import Standing
+from pbem.display.scoreboard import ScoreboardRow
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.games import all_games
 from pbem.language import _, listed, ngettext
@@ -190,7 +190,7 @@ def _ends_text(context: LetterContext, running: Season) -> str:
 def _table(context: LetterContext, division: DivisionContext) -> list[Block]:
     table = LeagueTable.of(division, {})
     rows = [
-        Standing(
+        ScoreboardRow(
             name=row.player.name,
             is_reader=row.player.id == context.player.id,
             score=points_text(row.line.points),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from pbem.display.standings import Standing
+from pbem.display.scoreboard import ScoreboardRow
 from pbem.games.voice import Passage
 
 
@@ -59,7 +59,7 @@ class Links:
 @dataclass(frozen=True)
 class Results:
     kind: ClassVar = "results"
-    standings: Sequence[Standing]
+    scoreboard: Sequence[ScoreboardRow]
     unit: str
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from pbem.display.perspective import Perspective, awaited_names
-from pbem.display.standings import standings, verdict
+from pbem.display.scoreboard import scoreboard, verdict
 from pbem.display.times import span_text
 from pbem.games.dice import seed_hash
 from pbem.language import _, ngettext
@@ -135,7 +135,7 @@ def _spare_turns(spare: int) -> str:
 def result(context: LetterContext) -> Letter:
     match, number = context.match, context.seat.number
     blocks = [
-        Results(standings(match, number), _("Score")),
+        Results(scoreboard(match, number), _("Score")),
         *news(context, _("How it ended"), context.seat.seen_step),
         *table_talk(context),
         picture(Perspective.of(match, number)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flask import Blueprint, render_template, url_for
 
 from pbem.display.perspective import awaited_names, match_title
-from pbem.display.standings import verdict
+from pbem.display.scoreboard import verdict
 from pbem.display.times import moment_text
 from pbem.games import all_games
 from pbem.language import _

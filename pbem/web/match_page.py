@@ -9,7 +9,7 @@ from pbem.display.banners import seat_banner, spectator_banner
 from pbem.display.offers import Menu
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.planning import plan_offers, plan_report
-from pbem.display.standings import standings
+from pbem.display.scoreboard import scoreboard
 from pbem.display.story import Story
 from pbem.display.times import clock_statement
 from pbem.games.dice import seed_hash
@@ -110,10 +110,10 @@ def record_download(match: MatchContext) -> Response:
 
 def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, object]:
     return {
-        "table": match,
+        "match": match,
         "title": match_title(match, number),
         "story": Story.of(match, number),
-        "standings": standings(match, number),
+        "scoreboard": scoreboard(match, number),
         "zone": zone,
         "seed_hash": seed_hash(match.row.seed),
         "seed": None if match.running else match.row.seed,

@@ -11,7 +11,7 @@ from pbem.store.tables import Seat
 
 
 @dataclass(frozen=True)
-class Standing:
+class ScoreboardRow:
     name: str
     is_reader: bool
     score: int | str
@@ -21,10 +21,10 @@ class Standing:
     seat: int = 0
 
 
-def standings(match: MatchContext, reader: int | None) -> list[Standing]:
+def scoreboard(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
     """By seat while the match runs, and by place once it is over."""
     return [
-        Standing(
+        ScoreboardRow(
             name=match.names[seat.number - 1],
             is_reader=seat.number == reader,
             score=seat.score,
