@@ -19,10 +19,10 @@ from pbem.store.tables import (
     Notice,
     Organiser,
     Player,
+    RateLimitHit,
     Remark,
     Seat,
     Status,
-    Tally,
     Vacation,
 )
 
@@ -53,8 +53,8 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
     session.exec(update(ApiToken).where(col(ApiToken.player_id) == player.id).values(label=""))
     session.exec(delete(MailboxMessage).where(col(MailboxMessage.recipient) == player.address))
     session.exec(
-        delete(Tally).where(
-            col(Tally.key).endswith(f":{inbox_of(player.address)}", autoescape=True)
+        delete(RateLimitHit).where(
+            col(RateLimitHit.key).endswith(f":{inbox_of(player.address)}", autoescape=True)
         )
     )
     address = f"deleted-{player.id}@pbem.invalid"

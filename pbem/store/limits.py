@@ -7,7 +7,7 @@ from sqlmodel import Session, col, delete, func, select
 
 from pbem.store.database import lock
 from pbem.store.errors import TooOftenError
-from pbem.store.tables import Tally
+from pbem.store.tables import RateLimitHit
 
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
@@ -28,18 +28,18 @@ class Limit:
 
     def allows(self, session: Session, who: object, now: datetime, uses: int = 1) -> bool:
         lock(session, f"{self.name}:{who}")
-        own = select(func.count()).where(Tally.key == f"{self.name}:{who}")
+        own = select(func.count()).where(RateLimitHit.key == f"{self.name}:{who}")
         return all(
-            session.exec(own.where(Tally.at > now - window)).one() + uses <= most
+            session.exec(own.where(RateLimitHit.at > now - window)).one() + uses <= most
             for window, most in self.most.items()
         )
 
     def count(self, session: Session, who: object, now: datetime, uses: int = 1) -> None:
-        session.add_all(Tally(key=f"{self.name}:{who}", at=now) for _use in range(uses))
+        session.add_all(RateLimitHit(key=f"{self.name}:{who}", at=now) for _use in range(uses))
 
     def refund(self, session: Session, who: object) -> None:
-        own = select(Tally).where(Tally.key == f"{self.name}:{who}")
-        if newest := session.exec(own.order_by(col(Tally.at).desc()).limit(1)).first():
+        own = select(RateLimitHit).where(RateLimitHit.key == f"{self.name}:{who}")
+        if newest := session.exec(own.order_by(col(RateLimitHit.at).desc()).limit(1)).first():
             session.delete(newest)
 
 
@@ -49,5 +49,5 @@ def inbox_of(address: str) -> str:
     return f"{local.partition('+')[0].replace('.', '')}@{domain}"
 
 
-def forget_old_tallies(session: Session, now: datetime) -> None:
-    session.exec(delete(Tally).where(col(Tally.at) < now - MONTH))
+def forget_old_hits(session: Session, now: datetime) -> None:
+    session.exec(delete(RateLimitHit).where(col(RateLimitHit.at) < now - MONTH))

@@ -1,14 +1,14 @@
 """Clearing out what is spent, so that the database grows only with play."""
 
 from pbem.players.signing_in import forget_expired_tokens
-from pbem.store.limits import forget_old_tallies
+from pbem.store.limits import forget_old_hits
 from pbem.store.notices import prune_notices
 from pbem.store.site import Site
 
 
 def tidy(site: Site) -> None:
     with site.db.writing() as session:
-        forget_old_tallies(session, site.now())
+        forget_old_hits(session, site.now())
         forget_expired_tokens(session, site.now())
     pruned = True
     while pruned:

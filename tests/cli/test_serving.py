@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from sqlmodel import select
 
 from pbem.cli.serving import announcement
-from pbem.store.tables import Tally
+from pbem.store.tables import RateLimitHit
 from tests.support.commands import ROOT, eventually, pbem, process
 from tests.support.databases import on_sqlite
 from tests.support.world import SENDER
@@ -85,4 +85,4 @@ def test_forwarded_headers_count_only_from_a_trusted_proxy(world, proxy, sender)
         form = urlencode({"csrf": csrf, "address": "ada@example.org"}).encode()
         browser.open(Request(url, form, {"X-Forwarded-For": "203.0.113.7"})).close()
     with world.site.db.reading() as session:
-        assert f"sign-in-from:{sender}" in session.exec(select(Tally.key)).all()
+        assert f"sign-in-from:{sender}" in session.exec(select(RateLimitHit.key)).all()

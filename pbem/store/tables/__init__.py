@@ -30,7 +30,15 @@ from pbem.store.tables.matches import (
     Turn,
     Via,
 )
-from pbem.store.tables.site import ApiToken, Delivery, Player, SiteFact, SpentToken, Tally, Trouble
+from pbem.store.tables.site import (
+    ApiToken,
+    Delivery,
+    Player,
+    RateLimitHit,
+    SiteFact,
+    SpentToken,
+    Trouble,
+)
 
 __all__ = [
     "Answer",
@@ -56,6 +64,7 @@ __all__ = [
     "Organiser",
     "Outcome",
     "Player",
+    "RateLimitHit",
     "Rating",
     "Remark",
     "Row",
@@ -67,7 +76,6 @@ __all__ = [
     "SitePause",
     "SpentToken",
     "Status",
-    "Tally",
     "Trouble",
     "Turn",
     "Vacation",

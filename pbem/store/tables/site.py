@@ -74,9 +74,10 @@ class SpentToken(Row, table=True):
     expires_at: datetime = Field(index=True)
 
 
-class Tally(NumberedRow, table=True):
+class RateLimitHit(NumberedRow, table=True):
     """One use of something that has a rate limit."""
 
+    __tablename__ = "rate_limit_hit"
     __table_args__ = (Index(None, "key", "at"),)
 
     key: str

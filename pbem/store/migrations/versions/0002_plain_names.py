@@ -11,6 +11,7 @@ def upgrade() -> None:
     for name in ("league", "season"):
         _rename_term(name, "table", "seats_per_match")
     _rename_table("halt", "site_pause")
+    _rename_table("tally", "rate_limit_hit")
 
 
 def _rename_term(name: str, old: str, new: str) -> None:
