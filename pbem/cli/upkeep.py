@@ -12,6 +12,7 @@ from pbem.store.database import Database
 from pbem.store.errors import RefusedError
 from pbem.store.schema import revision_of
 from pbem.store.settings import load_settings
+from pbem.store.times import system_time
 from pbem.upkeep import backups
 
 
@@ -55,5 +56,6 @@ def adopt_secret() -> None:
     """Make the present secret the site's own, after the old one was lost or leaked."""
     settings = load_settings()
     with closing(Database(settings.database_url)) as db, db.writing() as session:
-        if revision_of(session.connection()):
-            sites.adopt_secret(session, settings.secret, sites.fact(session, "site_id") or "")
+        if revision := revision_of(session.connection()):
+            sites.migrate(session, settings, revision, system_time())
+            sites.adopt_secret(session, settings.secret, sites.site_value(session, "site_id") or "")

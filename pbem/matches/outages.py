@@ -9,7 +9,7 @@ from pbem.matches.timing import retime
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.store.database import lock
 from pbem.store.errors import RefusedError
-from pbem.store.site import Site, fact, set_fact
+from pbem.store.site import Site, set_site_value, site_value
 from pbem.store.tables import Cause, Notice, SitePause, Turn
 
 _TICKS_OF_GRACE = 5
@@ -29,7 +29,7 @@ def beat(site: Site) -> None:
 
 def note_beat(site: Site, session: Session) -> None:
     value = f"{site.now().isoformat()} {site.settings.tick.total_seconds()}"
-    set_fact(session, "heartbeat", value)
+    set_site_value(session, "heartbeat", value)
 
 
 def is_beating(site: Site, session: Session) -> bool:
@@ -85,7 +85,7 @@ def apply_site_pauses(site: Site) -> None:
 
 def _last_beat(site: Site, session: Session) -> tuple[datetime | None, timedelta]:
     """Workers may tick at different rates, and the slower sets the grace."""
-    moment, _space, seconds = (fact(session, "heartbeat") or " 0").partition(" ")
+    moment, _space, seconds = (site_value(session, "heartbeat") or " 0").partition(" ")
     tick = max(site.settings.tick, timedelta(seconds=float(seconds)))
     return datetime.fromisoformat(moment) if moment else None, _TICKS_OF_GRACE * tick
 

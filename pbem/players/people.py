@@ -10,7 +10,7 @@ from sqlmodel import Session, select
 from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.store.database import lock
 from pbem.store.errors import RefusedError
-from pbem.store.site import fact
+from pbem.store.site import site_value
 from pbem.store.tables import Player
 
 LONGEST_NAME = 60
@@ -42,7 +42,7 @@ def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
         )
         player.language = current_language()
         # After a restore, the number may have been another's, whose links must not open this one.
-        player.link_generation = int(fact(session, "first_generation") or 0)
+        player.link_generation = int(site_value(session, "first_generation") or 0)
         session.add(player)
         session.flush()
     return player

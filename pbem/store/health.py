@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, func, select
 
-from pbem.store.site import Site, fact, set_fact
+from pbem.store.site import Site, set_site_value, site_value
 from pbem.store.tables import Notice
 
 _TICKS_TO_A_STALL = 10
@@ -13,22 +13,22 @@ _TICKS_TO_A_STALL = 10
 def note_work(site: Site, job: str) -> None:
     """`job` is `sweep` or `outbox`."""
     with site.db.writing() as session:
-        set_fact(session, f"{job}_at", site.now().isoformat())
+        set_site_value(session, f"{job}_at", site.now().isoformat())
 
 
 def note_mail_server(site: Site, fault: str | None) -> None:
     with site.db.reading() as session:
-        since, _space, _why = (fact(session, "mail_fault") or "").partition(" ")
+        since, _space, _why = (site_value(session, "mail_fault") or "").partition(" ")
     if fault or since:
         with site.db.writing() as session:
-            set_fact(
+            set_site_value(
                 session, "mail_fault", f"{since or site.now().isoformat()} {fault}" if fault else ""
             )
 
 
 def mail_fault(session: Session) -> tuple[datetime, str] | None:
     """Since when the mail server has been failing, and how."""
-    since, _space, why = (fact(session, "mail_fault") or "").partition(" ")
+    since, _space, why = (site_value(session, "mail_fault") or "").partition(" ")
     return (datetime.fromisoformat(since), why) if since else None
 
 
@@ -60,4 +60,4 @@ def _long_ago(site: Site) -> datetime:
 
 
 def _noted(session: Session, job: str) -> datetime | None:
-    return datetime.fromisoformat(noted) if (noted := fact(session, f"{job}_at")) else None
+    return datetime.fromisoformat(noted) if (noted := site_value(session, f"{job}_at")) else None

@@ -10,11 +10,11 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
 from pbem.store.archive import write_archive
-from pbem.store.database import Database, lock
+from pbem.store.database import Database, lock, sqlite_file
 from pbem.store.errors import SettingError
 from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
 from pbem.store.settings import Settings
-from pbem.store.tables import SiteFact
+from pbem.store.tables import SiteValue
 from pbem.store.times import system_time
 from pbem.store.tokens import Signer
 
@@ -43,11 +43,11 @@ class Site:
         if self.settings.base_url:
             return self.settings.base_url
         with self.db.reading() as session:
-            return fact(session, "base_url")
+            return site_value(session, "base_url")
 
     def remember_base_url(self, url: str) -> None:
         with self.db.writing() as session:
-            set_fact(session, "base_url", url)
+            set_site_value(session, "base_url", url)
 
 
 def open_site(
@@ -58,7 +58,7 @@ def open_site(
     try:
         with db.reading() as session:
             is_current = revision_of(session.connection()) == newest_revision()
-            site_id = fact(session, "site_id") if is_current else None
+            site_id = site_value(session, "site_id") if is_current else None
         site_id = site_id or _set_up(db, settings, now(), entropy)
         site = Site(settings, db, signer_for(settings.secret, site_id), now, entropy)
         _check_secret(site)
@@ -76,30 +76,34 @@ def signer_for(secret: str, site_id: str) -> Signer:
 
 
 def adopt_secret(session: Session, secret: str, site_id: str) -> None:
-    set_fact(session, "secret_check", signer_for(secret, site_id).derive("secret check"))
+    set_site_value(session, "secret_check", signer_for(secret, site_id).derive("secret check"))
+
+
+def migrate(session: Session, settings: Settings, revision: str | None, now: datetime) -> None:
+    """Take the schema from that revision to the newest. SQLite is backed up first."""
+    require_known(revision, "the database")
+    if revision != newest_revision():
+        if revision and sqlite_file(settings.database_url):
+            settings.backups.mkdir(exist_ok=True)
+            copy = settings.backups / f"before-leaving-schema-{revision}.pbem"
+            write_archive(session.connection(), settings.secret, now, copy)
+        upgrade(session.connection())
 
 
 def _set_up(db: Database, settings: Settings, now: datetime, entropy: Entropy) -> str:
     """Of processes that start together, one does this, and the others find it done."""
     with db.writing() as session:
         lock(session, "schema")
-        revision = revision_of(session.connection())
-        require_known(revision, "the database")
-        if revision != newest_revision():
-            if revision and db.is_sqlite:
-                settings.backups.mkdir(exist_ok=True)
-                copy = settings.backups / f"before-leaving-schema-{revision}.pbem"
-                write_archive(session.connection(), settings.secret, now, copy)
-            upgrade(session.connection())
-        if (site_id := fact(session, "site_id")) is None:
-            set_fact(session, "site_id", site_id := entropy(16).hex())
+        migrate(session, settings, revision_of(session.connection()), now)
+        if (site_id := site_value(session, "site_id")) is None:
+            set_site_value(session, "site_id", site_id := entropy(16).hex())
             adopt_secret(session, settings.secret, site_id)
     return site_id
 
 
 def _check_secret(site: Site) -> None:
     with site.db.reading() as session:
-        expected = fact(session, "secret_check")
+        expected = site_value(session, "secret_check")
     if expected != site.signer.derive("secret check"):
         site.db.close()
         raise SettingError(
@@ -108,11 +112,11 @@ def _check_secret(site: Site) -> None:
         )
 
 
-def set_fact(session: Session, name: str, value: str) -> None:
+def set_site_value(session: Session, name: str, value: str) -> None:
     lock(session, f"fact {name}")
-    session.merge(SiteFact(name=name, value=value))
+    session.merge(SiteValue(name=name, value=value))
 
 
-def fact(session: Session, name: str) -> str | None:
-    row = session.get(SiteFact, name)
+def site_value(session: Session, name: str) -> str | None:
+    row = session.get(SiteValue, name)
     return row.value if row else None

@@ -17,7 +17,7 @@ from pbem.store import archive, schema
 from pbem.store.database import PASSING_FAULTS, Database, is_in_use, lock, sqlite_file
 from pbem.store.errors import RefusedError
 from pbem.store.settings import Settings
-from pbem.store.site import Clock, Site, fact, open_site, set_fact
+from pbem.store.site import Clock, Site, open_site, set_site_value, site_value
 from pbem.store.tables import Player
 from pbem.store.times import system_time
 
@@ -83,9 +83,9 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
             raise RefusedError(f"{path} is damaged: restore another backup") from None
         schema.upgrade(session.connection())
         # The first beat then finds the gap, and credits it to the clocks.
-        set_fact(session, "heartbeat", fact(session, "heartbeat") or f"{heading.at} 0")
+        set_site_value(session, "heartbeat", site_value(session, "heartbeat") or f"{heading.at} 0")
         minutes = int((now() - _GENERATIONS_BEGIN).total_seconds() // 60)
-        set_fact(session, "first_generation", str(max(1000, minutes)))
+        set_site_value(session, "first_generation", str(max(1000, minutes)))
         if heading.secret != settings.secret:
             # Another database may still need it.
             _keep_secret(settings.data / f"secret-until-{now():%Y%m%d-%H%M%S}", settings.secret)
@@ -99,7 +99,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
 def _clear_empty_site(connection: Connection, in_use: bool) -> None:
     found = MetaData()
     found.reflect(connection)
-    is_ours = "site_fact" in found.tables or not found.tables
+    is_ours = found.tables.keys() & {"site_fact", "site_value"} or not found.tables
     held = (found.tables[name] for name in ("player", "match", "league") if name in found.tables)
     if not is_ours or any(connection.execute(select(table).limit(1)).first() for table in held):
         raise RefusedError(

@@ -4,7 +4,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from pbem.store.database import Database
-from pbem.store.tables import Row, SiteFact
+from pbem.store.tables import Row, SiteValue
 
 
 def test_the_migrations_make_the_schema_that_the_tables_describe(world):
@@ -16,17 +16,17 @@ def test_the_migrations_make_the_schema_that_the_tables_describe(world):
 
 def test_writers_that_share_no_lock_in_memory_lose_no_update(world):
     with world.site.db.writing() as session:
-        session.add(SiteFact(name="count", value="0"))
+        session.add(SiteValue(name="count", value="0"))
 
     def count(_worker):
         db = Database(world.site.settings.database_url)
         for _ in range(15):
             with db.writing() as session:
-                row = session.get(SiteFact, "count", with_for_update=True)
+                row = session.get(SiteValue, "count", with_for_update=True)
                 row.value = str(int(row.value) + 1)
         db.close()
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(count, range(4)))
     with world.site.db.reading() as session:
-        assert session.get(SiteFact, "count").value == "60"
+        assert session.get(SiteValue, "count").value == "60"

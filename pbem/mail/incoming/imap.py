@@ -12,7 +12,7 @@ from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.mail.incoming.receiving import receive
 from pbem.store.formats import MailServer
-from pbem.store.site import Site, fact, set_fact
+from pbem.store.site import Site, set_site_value, site_value
 
 log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30
@@ -44,7 +44,7 @@ class Inbox:
     def collect(self, stopping: Callable[[], bool] = lambda: False) -> None:
         connection, mailbox = self.open()
         with self._site.db.reading() as session:
-            known_mailbox, _space, number = (fact(session, "imap") or "").rpartition(" ")
+            known_mailbox, _space, number = (site_value(session, "imap") or "").rpartition(" ")
         # Numbers, and not flags, say what is new: someone may read this mailbox too.
         last = int(number) if known_mailbox == mailbox else 0
         found = _ok(connection.uid("SEARCH", f"UID {last + 1}:*"))
@@ -52,7 +52,7 @@ class Inbox:
             if uid > last and not stopping():
                 self._handle(connection, str(uid))
                 with self._site.db.writing() as session:
-                    set_fact(session, "imap", f"{mailbox} {uid}")
+                    set_site_value(session, "imap", f"{mailbox} {uid}")
 
     def open(self) -> tuple[imaplib.IMAP4, str]:
         """The connection, and a name for the mailbox that changes if its numbers do."""

@@ -35,7 +35,7 @@ from pbem.store.tables.site import (
     Delivery,
     Player,
     RateLimitHit,
-    SiteFact,
+    SiteValue,
     SpentToken,
     Trouble,
 )
@@ -72,8 +72,8 @@ __all__ = [
     "RulingKind",
     "Season",
     "Seat",
-    "SiteFact",
     "SitePause",
+    "SiteValue",
     "SpentToken",
     "Status",
     "Trouble",

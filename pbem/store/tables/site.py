@@ -58,8 +58,8 @@ class Player(NumberedRow, table=True):
     digest_at: datetime | None = Field(default=None, index=True)
 
 
-class SiteFact(Row, table=True):
-    __tablename__ = "site_fact"
+class SiteValue(Row, table=True):
+    __tablename__ = "site_value"
 
     name: str = Field(primary_key=True)
     value: str

@@ -12,6 +12,7 @@ def upgrade() -> None:
         _rename_term(name, "table", "seats_per_match")
     _rename_table("halt", "site_pause")
     _rename_table("tally", "rate_limit_hit")
+    _rename_table("site_fact", "site_value")
 
 
 def _rename_term(name: str, old: str, new: str) -> None:
