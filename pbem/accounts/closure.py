@@ -13,6 +13,7 @@ from pbem.store.limits import inbox_of
 from pbem.store.site import Site
 from pbem.store.tables import (
     ApiToken,
+    ChatMessage,
     Delivery,
     MailboxMessage,
     Member,
@@ -20,7 +21,6 @@ from pbem.store.tables import (
     Organiser,
     Player,
     RateLimitHit,
-    Remark,
     Seat,
     Status,
     Vacation,
@@ -45,7 +45,7 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
     """The row stays, emptied, so that matches and tables stay whole."""
     ban(site, session, player)
     session.flush()
-    for model in (Notice, Remark, Vacation):
+    for model in (Notice, ChatMessage, Vacation):
         session.exec(delete(model).where(col(model.player_id) == player.id))
     for typed in (Seat, Member):
         own = update(typed).where(col(typed.player_id) == player.id)

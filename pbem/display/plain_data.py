@@ -14,7 +14,17 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.matches.moving import may_move
 from pbem.matches.plans import Plan
-from pbem.store.tables import League, Match, Member, Player, Rating, Remark, Seat, Status, Vacation
+from pbem.store.tables import (
+    ChatMessage,
+    League,
+    Match,
+    Member,
+    Player,
+    Rating,
+    Seat,
+    Status,
+    Vacation,
+)
 from pbem.store.times import iso
 
 _AS_THEY_ARE = {str, int, bool, float, type(None)}
@@ -48,7 +58,7 @@ def match_for(match: MatchContext, player: Player) -> dict[str, Any]:
 
 
 def all_about(session: Session, player: Player, now: datetime) -> dict[str, Any]:
-    def own(model: type[Rating | Remark | Vacation]) -> list[Any]:
+    def own(model: type[Rating | ChatMessage | Vacation]) -> list[Any]:
         rows = session.exec(select(model).where(model.player_id == player.id))
         return [row.model_dump(exclude={"id", "player_id"}) for row in rows]
 
@@ -64,7 +74,7 @@ def all_about(session: Session, player: Player, now: datetime) -> dict[str, Any]
             for league, member in session.exec(leagues)
         ],
         "ratings": own(Rating),
-        "table_talk": own(Remark),
+        "table_talk": own(ChatMessage),
         "vacations": own(Vacation),
         "api_keys": [
             row.model_dump(include={"label", "created_at"}) for row in tokens_of(session, player)

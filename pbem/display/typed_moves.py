@@ -25,14 +25,16 @@ class ParsedReply:
     """Nearly a move. The reading of moves stopped there."""
     plan: list[Move] | None = None
     unreadable_in_plan: str | None = None
-    remarks: list[str] = field(default_factory=list)
+    chat_messages: list[str] = field(default_factory=list)
 
     @property
     def plans(self) -> bool:
         return self.plan is not None or self.unreadable_in_plan is not None
 
     def __bool__(self) -> bool:
-        return bool(self.moves or self.commands or self.unreadable or self.remarks or self.plans)
+        return bool(
+            self.moves or self.commands or self.unreadable or self.chat_messages or self.plans
+        )
 
 
 def parse_reply(lines: list[str], perspective: Perspective) -> ParsedReply:
@@ -45,8 +47,8 @@ def parse_reply(lines: list[str], perspective: Perspective) -> ParsedReply:
             if (doubtful := parse_reply([below], perspective)).moves or doubtful.plan:
                 line = above.replace(WRAP, "")
                 parsed.unreadable = parsed.unreadable or below
-        if remark := _after(line, "say", pgettext("reply", "say")):
-            parsed.remarks.append(remark)
+        if chat_message := _after(line, "say", pgettext("reply", "say")):
+            parsed.chat_messages.append(chat_message)
             continue
         line, planned = _split_off_plan(line)
         pieces = _pieces(line)

@@ -70,16 +70,16 @@ class Title:
 
 
 @dataclass(frozen=True)
-class Talk:
+class Chat:
     kind: ClassVar = "talk"
-    remarks: Sequence[tuple[str, str]]
+    chat_messages: Sequence[tuple[str, str]]
     """Who said what."""
     seat_id: int
     last: int
     """Once this has left, the seat has heard up to that remark."""
 
 
-Block = Talk | Title | Text | Aside | News | Picture | Buttons | Links | Results
+Block = Chat | Title | Text | Aside | News | Picture | Buttons | Links | Results
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,15 @@ from pbem.games.dice import seed_hash
 from pbem.games.voice import Passage
 from pbem.language import _
 from pbem.mail.context import LetterContext
-from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, News, Picture, Talk, Text
+from pbem.mail.letter import Aside, Block, Buttons, Chat, Letter, Link, Links, News, Picture, Text
 from pbem.matches.access import move_token
-from pbem.matches.talk import remarks
+from pbem.matches.chat import chat_messages
 from pbem.matches.timing import deadline_of
 from pbem.store.tables import Turn
 from pbem.store.tokens import Purpose
 
 MOST_PASSAGES = 80
-_MOST_REMARKS = 12
+_MOST_CHAT_MESSAGES = 12
 
 
 def match_letter(
@@ -109,9 +109,15 @@ def plan_lines(context: LetterContext, perspective: Perspective) -> list[Block]:
 
 
 def table_talk(context: LetterContext) -> list[Block]:
-    new = remarks(context.match, context.player, _MOST_REMARKS, after=context.seat.heard)
-    said = [(player.name, remark.text) for remark, player in new if player.id != context.player.id]
-    return [Talk(said, context.seat.id, new[-1][0].id)] if said else []
+    new = chat_messages(
+        context.match, context.player, _MOST_CHAT_MESSAGES, after=context.seat.heard
+    )
+    said = [
+        (player.name, chat_message.text)
+        for chat_message, player in new
+        if player.id != context.player.id
+    ]
+    return [Chat(said, context.seat.id, new[-1][0].id)] if said else []
 
 
 def away_link(context: LetterContext) -> Link:

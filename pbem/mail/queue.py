@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, col, select, update
 
 from pbem.mail.incoming.kinds import FULL_MAILBOX
-from pbem.mail.letter import Letter, Talk
+from pbem.mail.letter import Chat, Letter
 from pbem.mail.smtp import RefusalError, ServerError
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
@@ -159,6 +159,6 @@ def _settle(
         notice.shown_step = sent.step
         for seat_id in sent.greets:
             session.get_one(Seat, seat_id).greeted = True
-        for talk in (block for block in sent.blocks if isinstance(block, Talk)):
+        for talk in (block for block in sent.blocks if isinstance(block, Chat)):
             session.get_one(Seat, talk.seat_id).heard = talk.last
     settle(notice, NoticeStatus.SENT if sent else NoticeStatus.DROPPED, site.now())

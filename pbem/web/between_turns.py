@@ -8,7 +8,7 @@ from pbem.display.perspective import Perspective
 from pbem.display.typed_moves import parse_moves
 from pbem.games.moves import RuleError
 from pbem.language import _
-from pbem.matches import talk, timing
+from pbem.matches import chat, timing
 from pbem.matches.access import Access
 from pbem.matches.moving import leave_plan
 from pbem.players.signing_in import request_sign_in
@@ -44,7 +44,7 @@ def plan(token: str) -> Page:
 @signed
 def say(token: str) -> Page:
     def save(access: Access) -> str:
-        talk.say(access.match, access.seat, request.form.get("text", ""))
+        chat.say(access.match, access.seat, request.form.get("text", ""))
         return _("The others will get your message with their next turn.")
 
     return _act(token, save)
@@ -58,7 +58,7 @@ def mute(token: str) -> Page:
         number = number_in("mute" if muted else "unmute")
         seats = (seat for seat in access.match.seats if seat.number == number)
         other = next(map(access.match.player, seats), None) or abort(400)
-        talk.set_muted(access.player, other, muted)
+        chat.set_muted(access.player, other, muted)
         return _("Saved.")
 
     return _act(token, save)

@@ -16,11 +16,11 @@ from pbem.games.dice import seed_hash
 from pbem.language import _
 from pbem.matches import reports
 from pbem.matches.access import Access, seat_token
+from pbem.matches.chat import chat_messages
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, has_rematch
 from pbem.matches.listing import current_seats
 from pbem.matches.plans import Plan
-from pbem.matches.talk import remarks
 from pbem.matches.timing import Timer, may_give, needs_player
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Status
@@ -29,7 +29,7 @@ from pbem.web.boards import Picks, Tapping, board_svg
 from pbem.web.context import current_player, number_in, seat_url, site
 
 _NONE = -1
-_REMARKS_SHOWN = 100
+_CHAT_MESSAGES_SHOWN = 100
 
 
 def seat_page(
@@ -135,7 +135,7 @@ def _between_turns(access: Access, perspective: Perspective) -> dict[str, object
         "giftable": {
             n: other.id for n, other in match.turns.items() if may_give(match, seat, other)
         },
-        "remarks": remarks(match, access.player, _REMARKS_SHOWN),
+        "chat_messages": chat_messages(match, access.player, _CHAT_MESSAGES_SHOWN),
         "away_url": url_for("away.show", token=site().signer.sign(Purpose.AWAY, access.player)),
     }
 

@@ -84,7 +84,7 @@ def _read(site: Site, message: Message) -> Reading:
             match = MatchContext.load(session, seat.match_id, site.now())
             parsed = _parse_for_seat(texts, match, seat, session.get_one(Player, origin.player_id))
     words = " ".join(line for lines in texts for line in lines)
-    asks = parsed.moves or parsed.commands or parsed.remarks or parsed.plan
+    asks = parsed.moves or parsed.commands or parsed.chat_messages or parsed.plan
     if ROBOT_TEXT.search(words) or (AWAY_TEXT.search(words) and not asks):
         return Reading(Kind.AUTOMATIC, origin)
     return Reading(kind, origin, parsed)

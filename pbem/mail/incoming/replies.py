@@ -8,10 +8,10 @@ from sqlmodel import Session
 from pbem.display.typed_moves import ParsedReply
 from pbem.games.moves import RuleError
 from pbem.language import _
+from pbem.matches.chat import say
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
 from pbem.matches.plans import Plan
-from pbem.matches.talk import say
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, HOUR, Limit
 from pbem.store.tables import NoticeKind, Seat, Via
@@ -34,7 +34,7 @@ def act_on(
             if parsed.plans
             else []
         ),
-        *([_say(match, seat, " ".join(parsed.remarks))] if parsed.remarks else []),
+        *([_say(match, seat, " ".join(parsed.chat_messages))] if parsed.chat_messages else []),
     ]
     went_on = before != (match.step, turn and turn.sealed_move is not None)
     if went_on or may_answer_idly(match.session, seat.player_id, match.now):

@@ -166,8 +166,10 @@ class Turn(NumberedRow, table=True):
     outcome: str | None = None
 
 
-class Remark(NumberedRow, table=True):
+class ChatMessage(NumberedRow, table=True):
     """Table talk."""
+
+    __tablename__ = "chat_message"
 
     match_id: str = Field(foreign_key="match.id", index=True)
     player_id: int = Field(foreign_key="player.id", index=True)

@@ -13,6 +13,7 @@ def upgrade() -> None:
     _rename_table("halt", "site_pause")
     _rename_table("tally", "rate_limit_hit")
     _rename_table("site_fact", "site_value")
+    _rename_table("remark", "chat_message")
 
 
 def _rename_term(name: str, old: str, new: str) -> None:

@@ -7,28 +7,36 @@ from pbem.matches.context import MatchContext
 from pbem.players.people import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
-from pbem.store.tables import Player, Remark, Seat
+from pbem.store.tables import ChatMessage, Player, Seat
 
-LONGEST_REMARK = 500
-_REMARKS = Limit("remark", {DAY: 50})
+LONGEST_MESSAGE = 500
+_MESSAGES = Limit("remark", {DAY: 50})
 
 
 def say(match: MatchContext, seat: Seat, typed: str) -> None:
     assert seat.player_id is not None
     text = one_line(typed)
-    if not 1 <= len(text) <= LONGEST_REMARK:
-        raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_REMARK))
+    if not 1 <= len(text) <= LONGEST_MESSAGE:
+        raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_MESSAGE))
     too_often = _("You have done this very often today. Please try again tomorrow.")
-    _REMARKS.spend(match.session, seat.id, match.now, too_often)
-    match.session.add(Remark(match_id=match.id, player_id=seat.player_id, text=text, at=match.now))
+    _MESSAGES.spend(match.session, seat.id, match.now, too_often)
+    match.session.add(
+        ChatMessage(match_id=match.id, player_id=seat.player_id, text=text, at=match.now)
+    )
 
 
-def remarks(
+def chat_messages(
     match: MatchContext, reader: Player, most: int, after: int = 0
-) -> list[tuple[Remark, Player]]:
+) -> list[tuple[ChatMessage, Player]]:
     """The latest, oldest first, without those of muted players."""
-    said = select(Remark, Player).join(Player).where(Remark.match_id == match.id, Remark.id > after)
-    heard = said.where(col(Remark.player_id).not_in(reader.muted)).order_by(col(Remark.id).desc())
+    said = (
+        select(ChatMessage, Player)
+        .join(Player)
+        .where(ChatMessage.match_id == match.id, ChatMessage.id > after)
+    )
+    heard = said.where(col(ChatMessage.player_id).not_in(reader.muted)).order_by(
+        col(ChatMessage.id).desc()
+    )
     return list(match.session.exec(heard.limit(most)))[::-1]
 
 
