@@ -29,7 +29,7 @@ def seat_banner(access: Access, perspective: Perspective, just_moved: bool) -> B
     match, seat = access.match, access.seat
     if not match.running:
         return Banner(verdict(match, seat.number), _("The match is over."))
-    if seat.left:
+    if seat.leave_order:
         return Banner(_("You have left this match"), _("A bot plays on in your seat."))
     turn = match.turns.get(seat.number)
     if turn and needs_player(turn):

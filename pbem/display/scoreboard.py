@@ -50,7 +50,7 @@ def verdict(match: MatchContext, reader: int | None) -> str:
 
 
 def _note(match: MatchContext, seat: Seat) -> str:
-    if seat.left:
+    if seat.leave_order:
         return _("left the match")
     notes = []
     if seat.number in match.turns:

@@ -80,7 +80,7 @@ def drop(league: LeagueContext, division: DivisionContext, entry: Entry) -> None
     finished = [f for f in own if f.result and f.gone.get(str(entry.id)) not in _NOT_PLAYED_OUT]
     entry.out, entry.struck = True, 2 * len(finished) < len(own)
     for fixture, match, seat in seats_of(league, division, entry):
-        if not seat.left:
+        if not seat.leave_order:
             leave(match, seat, IncidentKind.WITHDRAWN)
             collect(league, division, fixture, match)
 
@@ -164,7 +164,7 @@ def _start(
     fixture.status, fixture.match_id = FixtureStatus.RUNNING, match.id
     for entry, seat in zip(fixture.entries, match.seats, strict=True):
         if entry not in present:
-            seat.left = 1
+            seat.leave_order = 1
             record_incident(match, seat, IncidentKind.WITHDRAWN)
             fixture.gone = {**fixture.gone, str(entry): IncidentKind.WITHDRAWN}
     begin_as_seated(match)

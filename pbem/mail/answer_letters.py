@@ -91,7 +91,7 @@ def _account(context: LetterContext, perspective: Perspective) -> list[Block]:
 
 def _commands(context: LetterContext) -> list[Block]:
     commands, blocks = context.notice.details["commands"], list[Block]()
-    if "resign" in commands and context.match.running and not context.seat.left:
+    if "resign" in commands and context.match.running and not context.seat.leave_order:
         blocks.append(Text(_("You have not resigned yet. If you mean it, confirm it here.")))
         blocks.append(Buttons([Link(_("Resign from this match…"), f"{context.seat_url()}/resign")]))
     if "help" in commands:

@@ -168,7 +168,7 @@ class MatchContext:
         return {
             incident.seat: incident
             for incident in self.incidents()
-            if incident.kind in _WAYS_OUT and self.seat(incident.seat).left
+            if incident.kind in _WAYS_OUT and self.seat(incident.seat).leave_order
         }
 
     def first_state(self) -> Any:
@@ -197,7 +197,7 @@ class MatchContext:
 
 def is_playing(seat: Seat) -> bool:
     """Whether a person, and not the bot, makes this seat's moves."""
-    return seat.player_id is not None and seat.left is None
+    return seat.player_id is not None and seat.leave_order is None
 
 
 @contextmanager

@@ -105,4 +105,6 @@ def finish(match: MatchContext, outcome: Outcome, set_places: Sequence[int] | No
 
 def final_places(match: MatchContext) -> tuple[int, ...]:
     """Whoever left is placed behind all who stayed, and a later leaver ahead of an earlier one."""
-    return places([(seat.left is None, seat.left or seat.score) for seat in match.seats])
+    return places(
+        [(seat.leave_order is None, seat.leave_order or seat.score) for seat in match.seats]
+    )

@@ -31,7 +31,7 @@ def _seat_summary(match: MatchContext, seat: Seat, with_address: bool) -> dict[s
         "waiting": seat.number in match.awaited,
         "deadline": iso(turn.deadline if turn else None),
         "misses": seat.misses,
-        "left": seat.left is not None,
+        "left": seat.leave_order is not None,
         "score": seat.score,
         "place": seat.place,
     }

@@ -16,13 +16,13 @@ def resign(match: MatchContext, seat: Seat) -> None:
 
 def leave(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
     """The bot keeps the seat, unless that leaves no match to play."""
-    seat.left = 1 + max(other.left or 0 for other in match.seats)
+    seat.leave_order = 1 + max(other.leave_order or 0 for other in match.seats)
     record_incident(match, seat, how)
     seat.plan = None
     match.tell_league()
     if turn := match.turns.get(seat.number):
         hand_to_bot(match, turn, Outcome.LEFT)
-    staying = [other for other in match.seats if other.left is None]
+    staying = [other for other in match.seats if other.leave_order is None]
     if len(staying) == 1 or not any(map(is_playing, staying)):
         finish(match, Outcome.CUT_SHORT)
 

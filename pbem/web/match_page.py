@@ -123,7 +123,7 @@ def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, obj
 def _between_turns(access: Access, perspective: Perspective) -> dict[str, object]:
     match, seat, turn = access.match, access.seat, access.match.turns.get(access.seat.number)
     on_the_move = turn is not None and needs_player(turn)
-    may_plan = match.running and not seat.left and not on_the_move
+    may_plan = match.running and not seat.leave_order and not on_the_move
     timer = Timer.of(match, turn) if turn and on_the_move and turn.started_at else None
     return {
         "may_plan": may_plan,

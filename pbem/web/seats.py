@@ -112,7 +112,7 @@ def _land(access: Access, **query: int) -> Page:
 @blueprint.get("/s/<token>/resign")
 def confirm_resignation(token: str) -> Page:
     with read_seat(Purpose.SEAT, token) as access:
-        if not access.match.running or access.seat.left:
+        if not access.match.running or access.seat.leave_order:
             return _land(access)
         return render_template(
             "pages/confirm.html",
@@ -131,7 +131,7 @@ def confirm_resignation(token: str) -> Page:
 @blueprint.post("/s/<token>/resign")
 def resign(token: str) -> Page:
     with edit_seat(Purpose.SEAT, token) as access:
-        if not access.seat.left:
+        if not access.seat.leave_order:
             resignation.resign(access.match, access.seat)
     return _land(access)
 

@@ -63,7 +63,7 @@ class League:
     def decide(self, match, order=CAST):
         """All resign but one, so that the places follow `order`."""
         with edit_match(self.world.site, match.id) as context:
-            staying = [seat for seat in context.seats if not seat.left]
+            staying = [seat for seat in context.seats if not seat.leave_order]
             staying.sort(key=lambda seat: order.index(context.names[seat.number - 1]))
             for seat in reversed(staying[1:]):
                 resign(context, seat)

@@ -73,7 +73,7 @@ class Seat(NumberedRow, table=True):
     misses_in_a_row: int = 0
     seen_step: int = 0
     """The news for this seat begins here."""
-    left: int | None = None
+    leave_order: int | None = None
     """1 for the first seat to resign or forfeit, 2 for the next."""
     score: int = 0
     place: int | None = None

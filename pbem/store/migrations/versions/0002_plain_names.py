@@ -14,6 +14,7 @@ def upgrade() -> None:
     _rename_table("tally", "rate_limit_hit")
     _rename_table("site_fact", "site_value")
     _rename_table("remark", "chat_message")
+    op.alter_column("seat", "left", new_column_name="leave_order")
 
 
 def _rename_term(name: str, old: str, new: str) -> None:
