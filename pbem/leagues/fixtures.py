@@ -30,7 +30,7 @@ _NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 
 def advance(league: LeagueContext, division: DivisionContext) -> None:
     """Safe to run at any time."""
-    sweep_up(league, division)
+    sync_matches(league, division)
     for entry in division.entries.values():
         if not entry.out and len(entry.forfeits) >= FORFEITS_TO_DROP:
             if member := league.member(entry.player_id):
@@ -48,18 +48,22 @@ def advance(league: LeagueContext, division: DivisionContext) -> None:
         season.due_at = league.now
 
 
-def sweep_up(league: LeagueContext, division: DivisionContext) -> None:
+def sync_matches(league: LeagueContext, division: DivisionContext) -> None:
     by_match = {fixture.match_id: fixture for fixture in division.fixtures if fixture.match_id}
-    news = select(Match.id).where(col(Match.id).in_(by_match), col(Match.news_at).is_not(None))
-    for match_id in league.session.exec(news.order_by(col(Match.news_at), col(Match.id))).all():
-        collect(league, division, by_match[match_id], table_of(league, by_match[match_id]))
+    to_sync = select(Match.id).where(
+        col(Match.id).in_(by_match), col(Match.league_sync_due_at).is_not(None)
+    )
+    for match_id in league.session.exec(
+        to_sync.order_by(col(Match.league_sync_due_at), col(Match.id))
+    ).all():
+        sync_match(league, division, by_match[match_id], table_of(league, by_match[match_id]))
 
 
-def collect(
+def sync_match(
     league: LeagueContext, division: DivisionContext, fixture: Fixture, match: MatchContext
 ) -> None:
     """Copies what the standings need from the match."""
-    match.row.news_at = None
+    match.row.league_sync_due_at = None
     fixture.gone = {str(fixture.entries[n - 1]): how.kind for n, how in match.departures().items()}
     for entry in (division.entries[number] for number in fixture.entries):
         forfeited = fixture.gone.get(str(entry.id)) == IncidentKind.FORFEITED
@@ -82,7 +86,7 @@ def drop(league: LeagueContext, division: DivisionContext, entry: Entry) -> None
     for fixture, match, seat in seats_of(league, division, entry):
         if not seat.leave_order:
             leave(match, seat, IncidentKind.WITHDRAWN)
-            collect(league, division, fixture, match)
+            sync_match(league, division, fixture, match)
 
 
 def bring_back(league: LeagueContext, division: DivisionContext, entry: Entry) -> None:

@@ -81,7 +81,7 @@ def withdraw(league: LeagueContext, member: Member) -> None:
     entry = league.entry(league.running_season, member.player_id)
     if entry and not entry.out:
         division = league.division(entry.division_id)
-        fixtures.sweep_up(league, division)
+        fixtures.sync_matches(league, division)
         fixtures.drop(league, division, entry)
         fixtures.advance(league, division)
 

@@ -50,7 +50,7 @@ class Case:
         division, fixture = find_fixture(league, fixture_id)
         if division.season is not league.seasons[-1]:
             raise RefusedError(_("A later season has begun, so this result stands."))
-        fixtures.sweep_up(league, division)
+        fixtures.sync_matches(league, division)
         return cls(league, division, fixture, organiser, clean_reason(reason))
 
     def running_seat(self, number: int) -> tuple[MatchContext, Seat]:
@@ -134,7 +134,7 @@ def restore_seat(case: Case, number: int) -> None:
         raise RefusedError(_("That player has left the league, and must ask to come back first."))
     seat.player_id = entry.player_id
     interventions.restore(match, seat)
-    fixtures.collect(case.league, case.division, case.fixture, match)
+    fixtures.sync_match(case.league, case.division, case.fixture, match)
     _pardon(case, entry)
     case.close(RulingKind.RESTORE, player=entry.player_id)
 
@@ -168,7 +168,7 @@ def set_result(case: Case, given: Sequence[int]) -> None:
     if fixture.status == FixtureStatus.RUNNING:
         match = fixtures.table_of(case.league, fixture)
         interventions.decide_by_ruling(match, places)
-        fixtures.collect(case.league, case.division, fixture, match)
+        fixtures.sync_match(case.league, case.division, fixture, match)
     else:
         fixture.status = FixtureStatus.DONE
         rate(case.league.session, case.division.terms.game, fixture)

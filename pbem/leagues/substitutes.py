@@ -41,7 +41,7 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
         raise RefusedError(_("That place is no longer free."))
     _require_outsider(league, player.address)
     division = league.division(entry.division_id)
-    fixtures.sweep_up(league, division)
+    fixtures.sync_matches(league, division)
     if leaver := league.member(entry.player_id):
         leaver.state = Membership.WITHDRAWN
     told = {player.id, *(other.player_id for other in division.entries.values())}
@@ -50,7 +50,7 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     member.state, member.offer, player.member = Membership.ACTIVE, None, True
     for fixture, match, seat in fixtures.seats_of(league, division, entry):
         hand_over(match, seat, player)
-        fixtures.collect(league, division, fixture, match)
+        fixtures.sync_match(league, division, fixture, match)
     fixtures.bring_back(league, division, entry)
     names = {"player": offer["from"], "substitute": player.id}
     publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **names)

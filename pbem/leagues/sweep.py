@@ -21,17 +21,17 @@ SET_ASIDE_FOR = timedelta(hours=1)
 
 def sweep_leagues(site: Site, only: str | None = None) -> None:
     now = site.now()
-    with_news = (
+    to_sync = (
         select(League.id, Fixture.division_id)
         .join(Match, col(Match.league_id) == League.id)
         .join(Fixture)
-        .where(col(Match.news_at).is_not(None))
-        .order_by(col(Match.news_at))
+        .where(col(Match.league_sync_due_at).is_not(None))
+        .order_by(col(Match.league_sync_due_at))
     )
     seasons = select(League.id, Season.id).join(Season).where(col(Season.due_at) <= now)
     starting = select(League.id, League.id).where(col(League.starts_at) <= now)
     divisions = select(League.id, Division.id).select_from(Division).join(Season).join(League)
-    _for_each(site, only, with_news, _advance)
+    _for_each(site, only, to_sync, _advance)
     while _for_each(site, only, seasons, _tend):
         pass
     _for_each(site, only, starting, _start)

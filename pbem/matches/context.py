@@ -159,9 +159,9 @@ class MatchContext:
             state, _events = apply_entry(self.game, state, entry.body)
         return state
 
-    def tell_league(self) -> None:
+    def request_league_sync(self) -> None:
         if self.row.league_id:
-            self.row.news_at = self.now
+            self.row.league_sync_due_at = self.now
 
     def departures(self) -> dict[int, Incident]:
         """How each seat that has left did so."""

@@ -97,7 +97,7 @@ def _play_unasked(match: MatchContext, seat: Seat, forced: list[tuple[int, Move]
 def finish(match: MatchContext, outcome: Outcome, set_places: Sequence[int] | None = None) -> None:
     end_turns(match, outcome)
     match.row.status, match.row.ended_at = Status.OVER, match.now
-    match.tell_league()
+    match.request_league_sync()
     for seat, place in zip(match.seats, set_places or final_places(match), strict=True):
         seat.place = place
         match.notify(seat, NoticeKind.RESULT)

@@ -19,7 +19,7 @@ def leave(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
     seat.leave_order = 1 + max(other.leave_order or 0 for other in match.seats)
     record_incident(match, seat, how)
     seat.plan = None
-    match.tell_league()
+    match.request_league_sync()
     if turn := match.turns.get(seat.number):
         hand_to_bot(match, turn, Outcome.LEFT)
     staying = [other for other in match.seats if other.leave_order is None]

@@ -42,7 +42,7 @@ class Match(Row, table=True):
     snapshot: bytes | None = None
     """The state, as a cache. It can be thrown away."""
     league_id: str | None = Field(default=None, foreign_key="league.id", index=True)
-    news_at: datetime | None = Field(default=None, index=True)
+    league_sync_due_at: datetime | None = Field(default=None, index=True)
     """Set when a seat leaves a league's match, or it ends, until the league has swept that up."""
 
 

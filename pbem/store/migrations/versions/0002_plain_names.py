@@ -15,6 +15,9 @@ def upgrade() -> None:
     _rename_table("site_fact", "site_value")
     _rename_table("remark", "chat_message")
     op.alter_column("seat", "left", new_column_name="leave_order")
+    op.drop_index("ix_match_news_at", "match")
+    op.alter_column("match", "news_at", new_column_name="league_sync_due_at")
+    op.create_index("ix_match_league_sync_due_at", "match", ["league_sync_due_at"])
 
 
 def _rename_term(name: str, old: str, new: str) -> None:
