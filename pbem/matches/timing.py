@@ -39,7 +39,7 @@ class Timer:
         away = vacations(match.session, player, start) if player else []
         spans = tuple((v.starts_at, min(v.ends_at, until)) for v in away if v.starts_at < until)
         own = PauseSchedule(
-            **(turn.habits or _habits(match, turn)), weekends=row.weekends, spans=spans
+            **(turn.quiet_hours or _quiet_hours(match, turn)), weekends=row.weekends, spans=spans
         )
         site_pauses = match.site_pauses(min(start, turn.opened_at))
         stands = tuple((pause.starts_at, pause.ends_at or FOREVER) for pause in site_pauses)
@@ -80,7 +80,7 @@ def deadline_of(match: MatchContext, turn: Turn) -> datetime | None:
 def start_clock(match: MatchContext, turn: Turn) -> None:
     if turn.started_at is None and needs_player(turn):
         timer = Timer.of(match, turn)
-        turn.started_at, turn.habits = match.now, _habits(match, turn)
+        turn.started_at, turn.quiet_hours = match.now, _quiet_hours(match, turn)
         turn.deadline = turn.told_deadline = timer.deadline
         turn.remind_at = timer.when_left(timer.given * REMINDER_SHARE)
 
@@ -128,7 +128,7 @@ def give_a_day(match: MatchContext, giver: Seat, turn_id: int) -> None:
         add_time(match, turn, GIFT, Cause.GIFT, giver.number)
 
 
-def _habits(match: MatchContext, turn: Turn) -> dict[str, Any]:
+def _quiet_hours(match: MatchContext, turn: Turn) -> dict[str, Any]:
     player = match.player(match.seat_of(turn))
     return (
         {name: getattr(player, name) for name in ("zone", "quiet_from", "quiet_until")}

@@ -52,7 +52,7 @@ def take_back(match: MatchContext, turn: Turn) -> None:
     turn.allowance = match.seat_of(turn).bank
     turn.outcome = turn.bot_due = turn.sealed_move = turn.sealed_via = None
     turn.started_at = turn.stopped_at = turn.deadline = turn.remind_at = None
-    turn.begun, turn.habits = False, None
+    turn.begun, turn.quiet_hours = False, None
     call(match, turn, f"seated-{len(match.incidents())}")
 
 

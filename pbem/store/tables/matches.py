@@ -148,7 +148,7 @@ class Turn(NumberedRow, table=True):
     """Seconds on the clock when the turn opened."""
     extra: float = 0
     """Seconds that were given on top."""
-    habits: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    quiet_hours: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """The player's zone and quiet hours when the clock started. It keeps those."""
     told_deadline: datetime | None = None
     started_at: datetime | None = None

@@ -18,6 +18,7 @@ def upgrade() -> None:
     op.drop_index("ix_match_news_at", "match")
     op.alter_column("match", "news_at", new_column_name="league_sync_due_at")
     op.create_index("ix_match_league_sync_due_at", "match", ["league_sync_due_at"])
+    op.alter_column("turn", "habits", new_column_name="quiet_hours")
 
 
 def _rename_term(name: str, old: str, new: str) -> None:
