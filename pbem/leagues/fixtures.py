@@ -10,7 +10,7 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.matches.context import MatchContext
 from pbem.matches.resignation import leave, record_incident
-from pbem.matches.starting import begin_as_seated, lay_table
+from pbem.matches.starting import begin_as_seated, create_match
 from pbem.matches.timing import retime
 from pbem.store.tables import (
     Cause,
@@ -163,7 +163,9 @@ def _start(
     league: LeagueContext, division: DivisionContext, fixture: Fixture, present: list[int]
 ) -> None:
     players = [division.players[entry] if entry in present else None for entry in fixture.entries]
-    match = lay_table(league.site, league.session, division.terms.match_terms, players, host=None)
+    match = create_match(
+        league.site, league.session, division.terms.match_terms, players, host=None
+    )
     match.row.league_id, match.row.vacation_until = league.id, division.vacation_until
     fixture.status, fixture.match_id = FixtureStatus.RUNNING, match.id
     for entry, seat in zip(fixture.entries, match.seats, strict=True):

@@ -6,7 +6,7 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.bots import play_bots
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
-from pbem.matches.starting import begin, lay_table
+from pbem.matches.starting import begin, create_match
 from pbem.players.people import introduce, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
@@ -29,7 +29,7 @@ def start_first_match(site: Site, game: str, name: str, zone: str) -> Player:
         introduce(player, name, zone)
         player.member = True
         terms = Terms(game, ClockTerms.parse(DEFAULT_CLOCK))
-        match = lay_table(site, session, terms, [player, *[None] * (seats - 1)], player)
+        match = create_match(site, session, terms, [player, *[None] * (seats - 1)], player)
         begin(match)
     play_bots(site, match.id)
     return player

@@ -8,7 +8,7 @@ from pbem.language import _, listed
 from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import Terms
 from pbem.matches.context import MatchContext
-from pbem.matches.starting import begin, lay_table
+from pbem.matches.starting import begin, create_match
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.people import guessed_name, locked_player, player_for
@@ -27,7 +27,7 @@ def host_match(site: Site, host_id: int, terms: Terms, guests: Sequence[Contact]
         host = _able_host(session, host_id)
         guests = [guest for guest in guests if guest.address.lower() != host.address_key]
         players = [player_for(session, guest.address, host.zone) for guest in guests]
-        match = lay_table(site, session, terms, [host, *players, *[None] * bots], host)
+        match = create_match(site, session, terms, [host, *players, *[None] * bots], host)
         for seat, guest in zip(match.seats[1:], guests, strict=False):
             seat.typed_name, seat.typed_address = guest.name, guest.address
         _invite_guests(match)
@@ -44,7 +44,7 @@ def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
         host = _able_host(old.session, seat.player_id)
         players = [host, *(old.player(other) for other in old.seats if other.id != seat.id)]
         terms = Terms(old.row.game, old.clock, old.row.misses_allowed, old.row.weekends)
-        match = lay_table(site, old.session, terms, players, host)
+        match = create_match(site, old.session, terms, players, host)
         for guest in match.seats[1:]:
             if (player := match.player(guest)) and (player.refuses_invitations or player.banned):
                 decline(match, guest)

@@ -21,13 +21,13 @@ def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) 
     """The operator's way, which asks nobody. None stands for a bot."""
     with site.db.writing() as session:
         players = [enrol(session, contact) if contact else None for contact in contacts]
-        match = lay_table(site, session, terms, players, host=None)
+        match = create_match(site, session, terms, players, host=None)
         begin(match)
     play_due_bots(site, match)
     return match.id
 
 
-def lay_table(
+def create_match(
     site: Site,
     session: Session,
     terms: Terms,
