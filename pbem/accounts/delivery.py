@@ -7,7 +7,7 @@ from sqlmodel import Session
 from pbem.language import _
 from pbem.matches.listing import locked_seats
 from pbem.matches.timing import needs_player
-from pbem.matches.turns import call
+from pbem.matches.turns import queue_turn_mail
 from pbem.players.digests import plan_digest
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
@@ -43,7 +43,7 @@ def mail_again(session: Session, player: Player, now: datetime, occasion: str) -
     for match, seat in locked_seats(session, player.id, now):
         turn = match.turns.get(seat.number)
         if turn and needs_player(turn):
-            call(match, turn, occasion)
+            queue_turn_mail(match, turn, occasion)
         elif seat.answer == Answer.INVITED:
             match.notify(seat, NoticeKind.INVITATION, occasion)
     if player.delivery == Delivery.DIGEST:

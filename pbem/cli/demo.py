@@ -27,7 +27,7 @@ from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import edit_match
 from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
-from pbem.matches.turns import call
+from pbem.matches.turns import queue_turn_mail
 from pbem.players.contacts import Contact
 from pbem.players.people import introduce, player_for
 from pbem.players.signing_in import one_time_token
@@ -124,7 +124,7 @@ def _mail_only_the_waiting_turns(site: Site) -> None:
     for match_id in _running(site):
         with edit_match(site, match_id) as match:
             for number in match.awaited:
-                call(match, match.turns[number], "demo")
+                queue_turn_mail(match, match.turns[number], "demo")
 
 
 def _sign_in_token(site: Site) -> str:

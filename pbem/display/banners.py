@@ -16,7 +16,7 @@ from pbem.store.tables import Delivery
 class Banner:
     heading: str
     text: str = ""
-    calls: bool = False
+    is_own_turn: bool = False
 
 
 def spectator_banner(match: MatchContext) -> Banner:

@@ -9,13 +9,13 @@ from pbem.language import _
 from pbem.mail.context import LetterContext
 from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, Text
 from pbem.mail.match_parts import (
-    call_to_move,
     how_to_reply,
     match_letter,
     news,
     page_links,
     picture,
     plan_lines,
+    turn_blocks,
 )
 from pbem.matches.timing import needs_player
 from pbem.store.tables import NoticeKind
@@ -33,14 +33,14 @@ def answer(context: LetterContext) -> Letter | None:
         opens = turn.id != details["answered_turn"] and turn.started_at is None
         heading = _("Your turn is not finished") if turn.begun else _("It’s your turn")
         blocks += [
-            *call_to_move(context, turn, details["since"]),
+            *turn_blocks(context, turn, details["since"]),
             *how_to_reply(context),
             page_links(context),
         ]
         letter = match_letter(
             context, _("your turn %(number)d", number=turn.number), heading, blocks
         )
-        return replace(letter, calls=turn.id, kind=NoticeKind.TURN if opens else None)
+        return replace(letter, asks_for_turn=turn.id, kind=NoticeKind.TURN if opens else None)
     heading = verdict(match, seat.number)
     if match.running:
         waiting = {"names": awaited_names(match)}

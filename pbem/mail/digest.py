@@ -8,7 +8,7 @@ from pbem.language import _, ngettext
 from pbem.mail.context import LetterContext
 from pbem.mail.layout import as_html
 from pbem.mail.letter import Block, Letter, Link, Links, Text, Title
-from pbem.mail.match_parts import call_to_move, greeting, page_links, promise
+from pbem.mail.match_parts import greeting, page_links, promise, turn_blocks
 from pbem.matches.listing import current_seats
 from pbem.matches.timing import needs_player
 
@@ -45,7 +45,7 @@ def _with_board(letter: Letter, context: LetterContext) -> Letter:
     blocks = [
         Title(match_title(match, seat.number)),
         *([] if seat.greeted else [greeting(context)]),
-        *call_to_move(context, match.turns[seat.number], seat.seen_step),
+        *turn_blocks(context, match.turns[seat.number], seat.seen_step),
         page_links(context),
         *([] if seat.greeted else promise(context)),
     ]

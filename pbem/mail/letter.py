@@ -96,7 +96,7 @@ class Letter:
     """The seats whose game it explains, as a player's first mail of a match does."""
     step: int | None = None
     """What a reply to it answers."""
-    calls: int | None = None
+    asks_for_turn: int | None = None
     """The turn that it asks for, whose clock starts when it has left."""
     kind: str | None = None
     """Another than its notice's."""

@@ -11,7 +11,6 @@ from pbem.language import _, ngettext
 from pbem.mail.context import LetterContext
 from pbem.mail.letter import Block, Buttons, Letter, Link, Results, Text
 from pbem.mail.match_parts import (
-    call_to_move,
     deadline_line,
     how_to_reply,
     match_letter,
@@ -19,6 +18,7 @@ from pbem.mail.match_parts import (
     page_links,
     picture,
     table_talk,
+    turn_blocks,
 )
 from pbem.matches.context import is_playing
 from pbem.matches.timing import needs_player
@@ -30,8 +30,8 @@ def turn(context: LetterContext) -> Letter | None:
     number = context.turn.number
     if context.turn.begun:
         topic = _("your turn %(number)d is not finished", number=number)
-        return _call(context, topic, _("Your turn is not finished"))
-    return _call(context, _("your turn %(number)d", number=number), _("It’s your turn"))
+        return _turn_letter(context, topic, _("Your turn is not finished"))
+    return _turn_letter(context, _("your turn %(number)d", number=number), _("It’s your turn"))
 
 
 def reminder(context: LetterContext) -> Letter | None:
@@ -41,7 +41,7 @@ def reminder(context: LetterContext) -> Letter | None:
         return None
     left = span_text(max(timedelta(seconds=1), context.turn.deadline - context.now))
     topic = _("%(time)s left for your turn %(number)d", time=left, number=context.turn.number)
-    return _call(context, topic, _("Your time is running out"))
+    return _turn_letter(context, topic, _("Your time is running out"))
 
 
 def deadline(context: LetterContext) -> Letter | None:
@@ -64,15 +64,15 @@ def deadline(context: LetterContext) -> Letter | None:
     return match_letter(context, topic, _("You have a new deadline"), blocks)
 
 
-def _call(context: LetterContext, topic: str, heading: str) -> Letter | None:
+def _turn_letter(context: LetterContext, topic: str, heading: str) -> Letter | None:
     if not needs_player(context.turn):
         return None
     blocks = [
-        *call_to_move(context, context.turn, context.seat.seen_step),
+        *turn_blocks(context, context.turn, context.seat.seen_step),
         *how_to_reply(context),
         page_links(context),
     ]
-    return replace(match_letter(context, topic, heading, blocks), calls=context.turn.id)
+    return replace(match_letter(context, topic, heading, blocks), asks_for_turn=context.turn.id)
 
 
 def reveal(context: LetterContext) -> Letter | None:

@@ -75,7 +75,7 @@ def move_buttons(context: LetterContext, perspective: Perspective) -> Buttons:
     return Buttons([*branches, *moves])
 
 
-def call_to_move(context: LetterContext, turn: Turn, since: int) -> list[Block]:
+def turn_blocks(context: LetterContext, turn: Turn, since: int) -> list[Block]:
     """The deadline, the news, the board and the moves."""
     perspective = Perspective.of(context.match, context.seat.number)
     so_far = (

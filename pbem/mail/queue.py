@@ -12,7 +12,7 @@ from pbem.matches.timing import start_clock
 from pbem.players.bounces import note_failure
 from pbem.players.people import locked_player
 from pbem.store.limits import Limit
-from pbem.store.notices import drop_calls, settle
+from pbem.store.notices import drop_turn_mails, settle
 from pbem.store.site import Site
 from pbem.store.tables import Notice, NoticeKind, NoticeStatus, Player, Seat, Trouble
 
@@ -146,7 +146,7 @@ def _blame_address(
 def _settle(
     site: Site, session: Session, match: MatchContext | None, notice: Notice, sent: Letter | None
 ) -> None:
-    called = notice.turn_id if notice.kind == NoticeKind.TURN else sent and sent.calls
+    called = notice.turn_id if notice.kind == NoticeKind.TURN else sent and sent.asks_for_turn
     turn = (
         next((turn for turn in match.turns.values() if turn.id == called), None) if match else None
     )
@@ -154,7 +154,7 @@ def _settle(
     if match and turn and (sent or notice.status == NoticeStatus.QUEUED):
         start_clock(match, turn)
         if sent and sent.step == match.step and notice.kind == NoticeKind.ANSWER:
-            drop_calls(session, turn.id, match.now)
+            drop_turn_mails(session, turn.id, match.now)
     if sent:
         notice.shown_step = sent.step
         for seat_id in sent.greets:

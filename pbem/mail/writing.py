@@ -76,7 +76,11 @@ def write(context: LetterContext) -> Mail | None:
         message = EmailMessage(MAIL_POLICY)
         add_headers(message, context, letter, recipient)
         # Some programs quote our mail without any mark. The reader of replies cuts at this line.
-        where = _("Write your move above this line") if letter.calls else _("Reply above this line")
+        where = (
+            _("Write your move above this line")
+            if letter.asks_for_turn
+            else _("Reply above this line")
+        )
         first_line = f"=== {where} ===" if "Reply-To" in message else ""
         _fill(message, letter, first_line, context.site.settings.mail_from.domain)
     return Mail(letter, recipient, message.as_bytes())

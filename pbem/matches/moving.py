@@ -10,7 +10,7 @@ from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.plans import forget_report, store_plan
 from pbem.matches.timing import start_clock
 from pbem.store.errors import RefusedError
-from pbem.store.notices import drop_calls
+from pbem.store.notices import drop_turn_mails
 from pbem.store.tables import Outcome, Seat, Turn, Via
 
 MOST_MOVES = 100
@@ -48,7 +48,7 @@ def play_moves(
         _check_shares(match, number, moves)
     played, why_not = _play_in_order(match, seat, turn, moves, via)
     if via not in _BY_BOT and turn.ended_at is None:
-        turns.call(match, turn)
+        turns.queue_turn_mail(match, turn)
     return played, why_not
 
 
@@ -96,7 +96,7 @@ def _turn_to_answer(match: MatchContext, number: int, step: int, via: Via) -> Tu
 def _note_presence(match: MatchContext, seat: Seat, turn: Turn, via: Via) -> None:
     start_clock(match, turn)
     forget_report(seat)
-    drop_calls(match.session, turn.id, match.now)
+    drop_turn_mails(match.session, turn.id, match.now)
     turn.begun, seat.misses_in_a_row, seat.seen_step = True, 0, match.step
     match.row.watcher = seat.number if via in _SEES_WHAT_FOLLOWS else None
     match.row.watched_at = match.now

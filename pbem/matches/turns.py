@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.timing import start_clock, stop_clock
-from pbem.store.notices import drop_calls
+from pbem.store.notices import drop_turn_mails
 from pbem.store.tables import Delivery, NoticeKind, Outcome, Seat, Turn
 
 GRACE = timedelta(minutes=10)
@@ -26,14 +26,14 @@ def open_turn(match: MatchContext, seat: Seat) -> None:
     match.session.add(turn)
     if is_playing(seat):
         match.session.flush()
-        call(match, turn)
+        queue_turn_mail(match, turn)
 
 
-def call(match: MatchContext, turn: Turn, occasion: object = None) -> None:
+def queue_turn_mail(match: MatchContext, turn: Turn, occasion: object = None) -> None:
     """Queues the mail that asks for the turn, in place of any that has not left yet."""
     seat, row = match.seat_of(turn), match.row
     due_at = row.watched_at + GRACE if row.watcher == seat.number and row.watched_at else None
-    drop_calls(match.session, turn.id, match.now)
+    drop_turn_mails(match.session, turn.id, match.now)
     player = match.player(seat)
     if player and player.delivery == Delivery.EACH_TURN and not player.mail_trouble:
         match.notify(seat, NoticeKind.TURN, occasion or row.step, turn, due_at=due_at)
@@ -53,7 +53,7 @@ def take_back(match: MatchContext, turn: Turn) -> None:
     turn.outcome = turn.bot_due = turn.sealed_move = turn.sealed_via = None
     turn.started_at = turn.stopped_at = turn.deadline = turn.remind_at = None
     turn.begun, turn.quiet_hours = False, None
-    call(match, turn, f"seated-{len(match.incidents())}")
+    queue_turn_mail(match, turn, f"seated-{len(match.incidents())}")
 
 
 def end_turns(

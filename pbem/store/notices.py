@@ -15,7 +15,7 @@ ASKED_FOR = (NoticeKind.SIGN_IN, NoticeKind.NEW_ADDRESS, NoticeKind.TROUBLE)
 
 # Every move runs these, so they are built once.
 _BY_KEY = select(Notice).where(Notice.key == bindparam("key"))
-_WAITING_CALLS = select(Notice).where(
+_UNSENT_TURN_MAILS = select(Notice).where(
     Notice.turn_id == bindparam("turn"),
     Notice.kind == NoticeKind.TURN,
     Notice.status == NoticeStatus.QUEUED,
@@ -57,9 +57,9 @@ def settle(notice: Notice, status: NoticeStatus, now: datetime) -> None:
     notice.status, notice.due_at, notice.settled_at = status, None, now
 
 
-def drop_calls(session: Session, turn_id: int, now: datetime) -> None:
+def drop_turn_mails(session: Session, turn_id: int, now: datetime) -> None:
     """Withdraws the calls to a turn that have not left yet."""
-    for notice in session.exec(_WAITING_CALLS, params={"turn": turn_id}):
+    for notice in session.exec(_UNSENT_TURN_MAILS, params={"turn": turn_id}):
         settle(notice, NoticeStatus.DROPPED, now)
 
 

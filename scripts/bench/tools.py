@@ -19,7 +19,7 @@ from sqlmodel import func, select
 from pbem.games import all_games
 from pbem.matches.context import edit_match
 from pbem.matches.timing import start_clock
-from pbem.store.notices import drop_calls
+from pbem.store.notices import drop_turn_mails
 from pbem.store.tables import ApiToken, LogEntry, Match, Notice, Player, Seat, Turn
 from pbem.store.tokens import Purpose
 from tests.support.mail import SmtpServer
@@ -86,7 +86,7 @@ def originals(world, moves=range(20, 30)):
             with edit_match(world.site, match.id) as context:
                 for turn in context.turns.values():
                     start_clock(context, turn)
-                    drop_calls(context.session, turn.id, context.now)
+                    drop_turn_mails(context.session, turn.id, context.now)
             yield match
 
 
