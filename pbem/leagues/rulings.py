@@ -36,7 +36,7 @@ LONGEST_EXTENSION_DAYS = 60
 
 
 @dataclass(frozen=True)
-class Case:
+class RulingContext:
     """A fixture that an organiser rules on."""
 
     league: LeagueContext
@@ -46,7 +46,9 @@ class Case:
     reason: str
 
     @classmethod
-    def open(cls, league: LeagueContext, fixture_id: int, organiser: Player, reason: str) -> "Case":
+    def open(
+        cls, league: LeagueContext, fixture_id: int, organiser: Player, reason: str
+    ) -> "RulingContext":
         division, fixture = find_fixture(league, fixture_id)
         if division.season is not league.seasons[-1]:
             raise RefusedError(_("A later season has begun, so this result stands."))
@@ -113,7 +115,7 @@ def log_of(league: LeagueContext) -> list[Ruling]:
     return list(league.session.exec(own.order_by(col(Ruling.id).desc())))
 
 
-def extend_clock(case: Case, number: int, days: int) -> None:
+def extend_clock(case: RulingContext, number: int, days: int) -> None:
     match, seat = case.running_seat(number)
     turn = match.turns.get(number)
     if not 1 <= days <= LONGEST_EXTENSION_DAYS:
@@ -124,7 +126,7 @@ def extend_clock(case: Case, number: int, days: int) -> None:
     case.close(RulingKind.EXTEND, player=seat.player_id, days=days)
 
 
-def restore_seat(case: Case, number: int) -> None:
+def restore_seat(case: RulingContext, number: int) -> None:
     match, seat = case.running_seat(number)
     entry = case.division.entries[case.fixture.entries[number - 1]]
     member, how = case.league.member(entry.player_id), case.fixture.gone.get(str(entry.id))
@@ -139,7 +141,7 @@ def restore_seat(case: Case, number: int) -> None:
     case.close(RulingKind.RESTORE, player=entry.player_id)
 
 
-def _pardon(case: Case, entry: Entry) -> None:
+def _pardon(case: RulingContext, entry: Entry) -> None:
     """The match no longer counts as a forfeit, and whoever is out for forfeits is in again."""
     entry.forfeits = [match for match in entry.forfeits if match != case.fixture.match_id]
     member = case.league.member(entry.player_id)
@@ -151,14 +153,14 @@ def _pardon(case: Case, entry: Entry) -> None:
         fixtures.bring_back(case.league, case.division, entry)
 
 
-def _forfeiters(case: Case) -> list[Entry]:
+def _forfeiters(case: RulingContext) -> list[Entry]:
     gone = case.fixture.gone.items()
     return [
         case.division.entries[int(entry)] for entry, how in gone if how != IncidentKind.RESIGNED
     ]
 
 
-def set_result(case: Case, given: Sequence[int]) -> None:
+def set_result(case: RulingContext, given: Sequence[int]) -> None:
     """A match that is running ends with it."""
     fixture, seats = case.fixture, len(case.fixture.entries)
     if len(given) != seats or not all(1 <= place <= seats for place in given):
@@ -178,7 +180,7 @@ def set_result(case: Case, given: Sequence[int]) -> None:
     case.close(RulingKind.SET_RESULT, places=places)
 
 
-def undo_result(case: Case) -> None:
+def undo_result(case: RulingContext) -> None:
     """A match that had no result of its own is played anew."""
     fixture = case.fixture
     if not fixture.set_places:
@@ -190,7 +192,7 @@ def undo_result(case: Case) -> None:
     case.close(RulingKind.UNDO)
 
 
-def play_anew(case: Case) -> None:
+def play_anew(case: RulingContext) -> None:
     """A new match. The old one is never reopened, as its seed is public."""
     ends_at = case.division.season.ends_at
     if case.fixture.status != FixtureStatus.DONE or (ends_at and ends_at <= case.league.now):

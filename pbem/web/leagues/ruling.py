@@ -4,7 +4,7 @@ from flask import Blueprint, abort, flash, render_template, request
 
 from pbem.language import _
 from pbem.leagues import rulings
-from pbem.leagues.rulings import Case, find_fixture
+from pbem.leagues.rulings import RulingContext, find_fixture
 from pbem.matches.context import MatchContext
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.web.context import Page, refusal_status, see_other
@@ -39,7 +39,7 @@ def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> 
 def rule(league_id: str, fixture_id: int) -> Page:
     try:
         with as_organiser(league_id, changes=True) as (league, organiser):
-            _rule(Case.open(league, fixture_id, organiser, request.form.get("reason", "")))
+            _rule(RulingContext.open(league, fixture_id, organiser, request.form.get("reason", "")))
     except NotFoundError:
         raise
     except RefusedError as error:
@@ -48,7 +48,7 @@ def rule(league_id: str, fixture_id: int) -> Page:
     return see_other("ruling.show", league_id=league_id, fixture_id=fixture_id)
 
 
-def _rule(case: Case) -> None:
+def _rule(case: RulingContext) -> None:
     match request.form.get("act"):
         case "extend":
             rulings.extend_clock(case, typed_number("seat"), typed_number("days"))
