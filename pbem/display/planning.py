@@ -4,7 +4,7 @@ from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective
 from pbem.language import _
 from pbem.matches.context import MatchContext
-from pbem.matches.plans import Hitch, Plan
+from pbem.matches.plans import Plan, StopReason
 from pbem.store.tables import Seat
 
 
@@ -14,13 +14,13 @@ def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
         lines.append(_("Your plan played “%(moves)s”.", moves=perspective.recited(plan.played)))
     rest = {"moves": perspective.recited(plan.moves), "move": perspective.recited(plan.moves[:1])}
     match plan.hitch:
-        case Hitch.ILLEGAL:
+        case StopReason.ILLEGAL:
             lines.append(_("Your plan stopped at “%(move)s”, which was not allowed.", **rest))
-        case Hitch.CHANGED:
+        case StopReason.CHANGED:
             lines.append(
                 _("Your plan stopped at “%(move)s”, as what you saw there has changed.", **rest)
             )
-        case Hitch.LAPSED:
+        case StopReason.LAPSED:
             lines.append(_("Your plan “%(moves)s” lapsed with the new deal.", **rest))
         case None if plan.moves:
             lines.append(_("You have planned “%(moves)s”.", **rest))

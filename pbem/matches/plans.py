@@ -9,7 +9,7 @@ from pbem.matches.context import MatchContext
 from pbem.store.tables import Seat
 
 
-class Hitch(StrEnum):
+class StopReason(StrEnum):
     ILLEGAL = auto()
     CHANGED = auto()
     LAPSED = auto()
@@ -59,13 +59,13 @@ def next_planned(match: MatchContext, seat: Seat) -> Move | None:
         return None
     move = game.parse(plan.moves[0])
     if plan.deal != game.deal(match.state):
-        hitch = Hitch.LAPSED
+        hitch = StopReason.LAPSED
     elif not _is_due(match, seat, move):
         return None
     elif game.meaning(game.view(match.state, seat.number), move, ()) != plan.meanings[0]:
-        hitch = Hitch.CHANGED
+        hitch = StopReason.CHANGED
     elif move not in game.legal(match.state, seat.number):
-        hitch = Hitch.ILLEGAL
+        hitch = StopReason.ILLEGAL
     else:
         rest = replace(plan, moves=plan.moves[1:], meanings=plan.meanings[1:])
         seat.plan, seat.misses_in_a_row = asdict(replace(rest, played=[*plan.played, str(move)])), 0
