@@ -6,7 +6,7 @@ from pbem.display.perspective import Perspective, awaited_names
 from pbem.display.scoreboard import verdict
 from pbem.display.times import moment_text
 from pbem.language import _
-from pbem.matches.access import Access
+from pbem.matches.access import SeatAccess
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import needs_player
 from pbem.store.tables import Delivery
@@ -25,7 +25,7 @@ def spectator_banner(match: MatchContext) -> Banner:
     return Banner(_("Waiting for %(names)s", names=awaited_names(match)))
 
 
-def seat_banner(access: Access, perspective: Perspective, just_moved: bool) -> Banner:
+def seat_banner(access: SeatAccess, perspective: Perspective, just_moved: bool) -> Banner:
     match, seat = access.match, access.seat
     if not match.running:
         return Banner(verdict(match, seat.number), _("The match is over."))

@@ -13,7 +13,7 @@ from pbem.store.tokens import DeadLinkError, Purpose
 
 
 @dataclass(frozen=True)
-class Access:
+class SeatAccess:
     match: MatchContext
     seat: Seat
     player: Player
@@ -31,11 +31,11 @@ def move_token(site: Site, player: Player, seat: Seat, step: int, move: Move) ->
 
 def open_seat(
     site: Site, session: Session, purpose: Purpose, token: str, lock: bool = False
-) -> Access:
+) -> SeatAccess:
     claim = site.signer.read(session, purpose, token)
     seat_id, generation, *step = claim.numbers
     match, seat = MatchContext.at_seat(session, seat_id, site.now(), lock)
     if (seat.player_id, seat.generation) != (claim.holder.id, generation):
         raise DeadLinkError(_("This seat has been given to someone else."))
     move = match.game.parse(claim.text) if claim.text else None
-    return Access(match, seat, claim.holder, step[0] if step else None, move)
+    return SeatAccess(match, seat, claim.holder, step[0] if step else None, move)

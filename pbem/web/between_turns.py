@@ -9,7 +9,7 @@ from pbem.display.typed_moves import parse_moves
 from pbem.games.moves import RuleError
 from pbem.language import _
 from pbem.matches import chat, timing
-from pbem.matches.access import Access
+from pbem.matches.access import SeatAccess
 from pbem.matches.moving import leave_plan
 from pbem.players.signing_in import request_sign_in
 from pbem.store.errors import RefusedError
@@ -25,7 +25,7 @@ blueprint = Blueprint("between_turns", __name__, url_prefix="/s/<token>")
 @blueprint.post("/plan")
 @signed
 def plan(token: str) -> Page:
-    def save(access: Access) -> str:
+    def save(access: SeatAccess) -> str:
         match, seat = access.match, access.seat
         moves = parse_moves(
             "\n".join(request.form.getlist("plan")), Perspective.of(match, seat.number)
@@ -43,7 +43,7 @@ def plan(token: str) -> Page:
 @blueprint.post("/say")
 @signed
 def say(token: str) -> Page:
-    def save(access: Access) -> str:
+    def save(access: SeatAccess) -> str:
         chat.say(access.match, access.seat, request.form.get("text", ""))
         return _("The others will get your message with their next turn.")
 
@@ -53,7 +53,7 @@ def say(token: str) -> Page:
 @blueprint.post("/mute")
 @signed
 def mute(token: str) -> Page:
-    def save(access: Access) -> str:
+    def save(access: SeatAccess) -> str:
         muted = "mute" in request.form
         number = number_in("mute" if muted else "unmute")
         seats = (seat for seat in access.match.seats if seat.number == number)
@@ -67,7 +67,7 @@ def mute(token: str) -> Page:
 @blueprint.post("/gift")
 @signed
 def give_a_day(token: str) -> Page:
-    def give(access: Access) -> str:
+    def give(access: SeatAccess) -> str:
         timing.give_a_day(access.match, access.seat, number_in("turn"))
         return _("You have given a day.")
 
@@ -83,7 +83,7 @@ def sign_in(token: str) -> Page:
     return message_page(_("Look in your mail"), _("A link to sign in is on its way to you."))
 
 
-def _has_moved_since(access: Access, step: int) -> bool:
+def _has_moved_since(access: SeatAccess, step: int) -> bool:
     match, seat, card = access.match, access.seat, request.form.get("card")
     if not card:
         return seat.seen_step > step
@@ -93,7 +93,7 @@ def _has_moved_since(access: Access, step: int) -> bool:
     return seat.seen_step > step or {"seat": seat.number, "move": card} not in revealed
 
 
-def _act(token: str, act: Callable[[Access], str]) -> Page:
+def _act(token: str, act: Callable[[SeatAccess], str]) -> Page:
     try:
         with edit_seat(Purpose.SEAT, token) as access:
             done = act(access)

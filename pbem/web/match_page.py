@@ -15,7 +15,7 @@ from pbem.display.times import clock_statement
 from pbem.games.dice import seed_hash
 from pbem.language import _
 from pbem.matches import reports
-from pbem.matches.access import Access, seat_token
+from pbem.matches.access import SeatAccess, seat_token
 from pbem.matches.chat import chat_messages
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, has_rematch
@@ -33,7 +33,10 @@ _CHAT_MESSAGES_SHOWN = 100
 
 
 def seat_page(
-    access: Access, moved: int | None = None, outdated: int | None = None, error: str | None = None
+    access: SeatAccess,
+    moved: int | None = None,
+    outdated: int | None = None,
+    error: str | None = None,
 ) -> str:
     """`moved` is the step just answered, and `outdated` the one that an old link was for."""
     match, seat = access.match, access.seat
@@ -120,7 +123,7 @@ def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, obj
     }
 
 
-def _between_turns(access: Access, perspective: Perspective) -> dict[str, object]:
+def _between_turns(access: SeatAccess, perspective: Perspective) -> dict[str, object]:
     match, seat, turn = access.match, access.seat, access.match.turns.get(access.seat.number)
     on_the_move = turn is not None and needs_player(turn)
     may_plan = match.running and not seat.leave_order and not on_the_move
@@ -140,7 +143,7 @@ def _between_turns(access: Access, perspective: Perspective) -> dict[str, object
     }
 
 
-def _onward(access: Access) -> dict[str, str]:
+def _onward(access: SeatAccess) -> dict[str, str]:
     """Only for the account's own holder: a seat link opens no other seat."""
     player, match = current_player(), access.match
     if player is None or player.id != access.player.id:

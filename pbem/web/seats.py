@@ -9,7 +9,7 @@ from pbem.display.perspective import Perspective, match_title
 from pbem.games.moves import Move, RuleError
 from pbem.language import _
 from pbem.matches import invitations, resignation
-from pbem.matches.access import Access, seat_token
+from pbem.matches.access import SeatAccess, seat_token
 from pbem.matches.bots import play_bots
 from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.store.tables import Via
@@ -39,7 +39,7 @@ def show(token: str) -> Page:
 
 @blueprint.post("/s/<token>")
 def move_by_form(token: str) -> Page:
-    def chosen(access: Access) -> tuple[int, list[Move]]:
+    def chosen(access: SeatAccess) -> tuple[int, list[Move]]:
         texts = [text for text in request.form.getlist("move") if text.strip()]
         return number_in("step"), [access.match.game.parse(text) for text in texts]
 
@@ -70,7 +70,7 @@ def confirm_move(token: str) -> Page:
 
 @blueprint.post("/m/<token>")
 def move_by_link(token: str) -> Page:
-    def signed(access: Access) -> tuple[int, list[Move]]:
+    def signed(access: SeatAccess) -> tuple[int, list[Move]]:
         assert access.step is not None
         assert access.move is not None
         if any(text != str(access.move) for text in request.form.getlist("move")):
@@ -81,7 +81,7 @@ def move_by_link(token: str) -> Page:
 
 
 def _move(
-    purpose: Purpose, token: str, via: Via, read: Callable[[Access], tuple[int, list[Move]]]
+    purpose: Purpose, token: str, via: Via, read: Callable[[SeatAccess], tuple[int, list[Move]]]
 ) -> Page:
     try:
         with edit_seat(purpose, token, moves=True) as access:
@@ -105,7 +105,7 @@ def _move(
         return seat_page(access, moved=step, error=problem), 422
 
 
-def _land(access: Access, **query: int) -> Page:
+def _land(access: SeatAccess, **query: int) -> Page:
     return see_other("seats.show", token=seat_token(site(), access.player, access.seat), **query)
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from sqlmodel import Session
 
-from pbem.matches.access import Access, open_seat
+from pbem.matches.access import SeatAccess, open_seat
 from pbem.matches.bots import play_due_bots
 from pbem.store.tokens import Claim, Purpose
 from pbem.web.context import site
@@ -13,7 +13,7 @@ from pbem.web.languages import speak_for
 
 
 @contextmanager
-def read_seat(purpose: Purpose, token: str) -> Iterator[Access]:
+def read_seat(purpose: Purpose, token: str) -> Iterator[SeatAccess]:
     with site().db.reading() as db:
         access = open_seat(site(), db, purpose, token)
         speak_for(access.player)
@@ -21,7 +21,7 @@ def read_seat(purpose: Purpose, token: str) -> Iterator[Access]:
 
 
 @contextmanager
-def edit_seat(purpose: Purpose, token: str, moves: bool = False) -> Iterator[Access]:
+def edit_seat(purpose: Purpose, token: str, moves: bool = False) -> Iterator[SeatAccess]:
     """One transaction. After its commit the bots play, and the mail goes out."""
     with site().db.moving() if moves else site().db.writing() as db:
         access = open_seat(site(), db, purpose, token, lock=True)
