@@ -13,7 +13,7 @@ from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outbox import send_due
 from pbem.mail.queue import lease, renew_leases
 from pbem.matches.deadlines import sweep
-from pbem.matches.outages import beat
+from pbem.matches.outages import heartbeat
 from pbem.players.digests import queue_digests
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import note_work
@@ -46,8 +46,8 @@ class Worker:
     def start(self) -> None:
         site, tick = self._site, self._site.settings.tick
         site.wake_sender = self._wake_sender
-        beat(site)
-        self._repeat(beat, tick, "heart")
+        heartbeat(site)
+        self._repeat(heartbeat, tick, "heart")
         self._repeat(renew_leases, lease(site) / 3, "heart")
         self._repeat(sweep_all, tick)
         self._repeat(lambda _site: self._wake_sender(), tick)

@@ -27,7 +27,7 @@ SET_ASIDE_FOR = timedelta(hours=1)
 
 
 def sweep(site: Site) -> None:
-    outages.beat(site)
+    outages.heartbeat(site)
     outages.apply_site_pauses(site)
     _for_each_due(site, Turn.deadline, _time_out)
     _for_each_due(site, Turn.remind_at, _remind)
@@ -56,7 +56,7 @@ def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> 
 def _time_out(site: Site, match_id: str) -> None:
     with edit_match(site, match_id) as match:
         # The time may have jumped since this sweep began, and that is credited first.
-        if not outages.is_beating(site, match.session):
+        if not outages.heartbeat_is_fresh(site, match.session):
             return
         retime(match, Cause.SITE)
         late = [

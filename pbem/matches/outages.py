@@ -15,25 +15,25 @@ from pbem.store.tables import Cause, Notice, SitePause, Turn
 _TICKS_OF_GRACE = 5
 
 
-def beat(site: Site) -> None:
+def heartbeat(site: Site) -> None:
     """A gap since the last beat becomes a halt, in the transaction that closes it: so only once."""
     with site.db.writing() as session:
         lock(session, "fact heartbeat")
-        now, (last, grace) = site.now(), _last_beat(site, session)
+        now, (last, grace) = site.now(), _last_heartbeat(site, session)
         if last and now - last > grace:
             session.add(SitePause(starts_at=last, ends_at=now))
         elif last and last - now > grace:
-            _forget_the_future(session, now, last)
-        note_beat(site, session)
+            _undo_future_times(session, now, last)
+        record_heartbeat(site, session)
 
 
-def note_beat(site: Site, session: Session) -> None:
+def record_heartbeat(site: Site, session: Session) -> None:
     value = f"{site.now().isoformat()} {site.settings.tick.total_seconds()}"
     set_site_value(session, "heartbeat", value)
 
 
-def is_beating(site: Site, session: Session) -> bool:
-    last, grace = _last_beat(site, session)
+def heartbeat_is_fresh(site: Site, session: Session) -> bool:
+    last, grace = _last_heartbeat(site, session)
     return last is not None and site.now() - last <= grace
 
 
@@ -83,14 +83,14 @@ def apply_site_pauses(site: Site) -> None:
             pause.applied = pause.ends_at == ends_at
 
 
-def _last_beat(site: Site, session: Session) -> tuple[datetime | None, timedelta]:
+def _last_heartbeat(site: Site, session: Session) -> tuple[datetime | None, timedelta]:
     """Workers may tick at different rates, and the slower sets the grace."""
     moment, _space, seconds = (site_value(session, "heartbeat") or " 0").partition(" ")
     tick = max(site.settings.tick, timedelta(seconds=float(seconds)))
     return datetime.fromisoformat(moment) if moment else None, _TICKS_OF_GRACE * tick
 
 
-def _forget_the_future(session: Session, now: datetime, last: datetime) -> None:
+def _undo_future_times(session: Session, now: datetime, last: datetime) -> None:
     """The system's clock has been set back. What it wrote meanwhile must not stall anything."""
     stood = tuple(
         (pause.starts_at, pause.ends_at or FOREVER) for pause in session.exec(select(SitePause))

@@ -92,7 +92,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         _keep_secret(settings.data / "secret", heading.secret)
     site = open_site(replace(settings, secret=heading.secret), now)
     with closing(site.db):
-        outages.beat(site)
+        outages.heartbeat(site)
         outages.apply_site_pauses(site)
 
 

@@ -15,7 +15,7 @@ from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
 from pbem.matches.context import edit_match, read_match
 from pbem.matches.moving import play_moves
-from pbem.matches.outages import note_beat
+from pbem.matches.outages import record_heartbeat
 from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact
 from pbem.store.settings import load_settings
@@ -75,7 +75,7 @@ class World:
         """As if a worker's heart had been beating all the while."""
         self._now = moment
         with self.site.db.writing() as session:
-            note_beat(self.site, session)
+            record_heartbeat(self.site, session)
 
     def outage(self, **duration):
         """Lets time pass with no worker running."""
