@@ -51,7 +51,7 @@ def start_season(league: LeagueContext) -> None:
     )
     league.session.add(season)
     league.seasons.append(season)
-    _set_alarm(season)
+    _set_due_at(season)
     league.row.starts_at = None
     for member in members:
         member.sits_out, member.offer = False, None
@@ -69,7 +69,7 @@ def set_last_day(league: LeagueContext, season: Season, day: date | None) -> Non
         _move_end(league, season, ends_at)
 
 
-def tend_season(league: LeagueContext, season: Season) -> None:
+def advance_season(league: LeagueContext, season: Season) -> None:
     """Does whatever is due."""
     if season.ends_at and open_site_pause(league.session):
         season.due_at = league.now + timedelta(hours=1)
@@ -90,7 +90,7 @@ def tend_season(league: LeagueContext, season: Season) -> None:
         if season.standings_at <= league.now:
             season.standings_at = league.now + WEEK
             _tell_players(league, season, NoticeKind.STANDINGS, league.now)
-        _set_alarm(season)
+        _set_due_at(season)
 
 
 def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime) -> None:
@@ -109,7 +109,7 @@ def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime
 
 def _move_end(league: LeagueContext, season: Season, ends_at: datetime | None) -> None:
     season.ends_at, season.warned = ends_at, False
-    _set_alarm(season)
+    _set_due_at(season)
     own = update(Division).where(col(Division.season_id) == season.id)
     league.session.exec(own.values(due_at=league.now))
 
@@ -162,7 +162,7 @@ def _schedule(
         league.notify(player, NoticeKind.SEASON, season.number, season=season.number)
 
 
-def _set_alarm(season: Season) -> None:
+def _set_due_at(season: Season) -> None:
     last = season.ends_at and (season.ends_at if season.warned else season.ends_at - WEEK)
     season.due_at = min(season.standings_at, last or season.standings_at)
 
@@ -191,7 +191,7 @@ def review_ended(league: LeagueContext, division: DivisionContext) -> None:
     waiting = [fixture for fixture in division.fixtures if fixture.status == FixtureStatus.WAITING]
     if waiting and not (season.ends_at and season.ends_at <= league.now):
         season.ended_at = league.row.starts_at = None
-        _set_alarm(season)
+        _set_due_at(season)
         return
     for fixture in waiting:
         fixture.status = FixtureStatus.VOID

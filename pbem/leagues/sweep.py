@@ -9,7 +9,7 @@ from sqlmodel import col, or_, select
 
 from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.leagues.fixtures import advance
-from pbem.leagues.seasons import TooFewPlayersError, start_season, tend_season
+from pbem.leagues.seasons import TooFewPlayersError, advance_season, start_season
 from pbem.players.operator import alert_operator
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.site import Site
@@ -32,7 +32,7 @@ def sweep_leagues(site: Site, only: str | None = None) -> None:
     starting = select(League.id, League.id).where(col(League.starts_at) <= now)
     divisions = select(League.id, Division.id).select_from(Division).join(Season).join(League)
     _for_each(site, only, to_sync, _advance)
-    while _for_each(site, only, seasons, _tend):
+    while _for_each(site, only, seasons, _advance_season):
         pass
     _for_each(site, only, starting, _start)
     _for_each(site, only, divisions.where(col(Division.due_at) <= now), _advance)
@@ -64,10 +64,10 @@ def _advance(league: LeagueContext, division_id: int) -> None:
     advance(league, league.division(division_id))
 
 
-def _tend(league: LeagueContext, season_id: int) -> None:
+def _advance_season(league: LeagueContext, season_id: int) -> None:
     season = league.session.get_one(Season, season_id)
     if season.due_at:
-        tend_season(league, season)
+        advance_season(league, season)
 
 
 def _start(league: LeagueContext, _league_id: str) -> None:
