@@ -11,7 +11,7 @@ from pbem.matches.timing import retime
 from pbem.players.time_off import MOST_QUIET_HOURS, VACATION_DAYS, days_by_year, vacations
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
-from pbem.store.tables import Cause, Notice, Player, Seat, Vacation
+from pbem.store.tables import ClockChangeCause, Notice, Player, Seat, Vacation
 from pbem.store.times import end_of_day, local_day
 
 _YEAR = timedelta(days=366)
@@ -88,4 +88,4 @@ def unpausable(session: Session, player: Player, now: datetime) -> list[tuple[Ma
 
 def _retime(session: Session, player: Player, now: datetime) -> None:
     for match, _seat in locked_seats(session, player.id, now):
-        retime(match, Cause.VACATION)
+        retime(match, ClockChangeCause.VACATION)

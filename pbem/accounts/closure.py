@@ -16,13 +16,13 @@ from pbem.store.tables import (
     ChatMessage,
     Delivery,
     MailboxMessage,
+    MatchStatus,
     Member,
     Notice,
     Organiser,
     Player,
     RateLimitHit,
     Seat,
-    Status,
     Vacation,
 )
 
@@ -35,7 +35,7 @@ def ban(site: Site, session: Session, player: Player) -> None:
         membership.withdraw(LeagueContext(site, session, member.league_id, lock=True), member)
     session.exec(delete(Organiser).where(col(Organiser.player_id) == player.id))
     for match, seat in locked_seats(session, player.id, site.now()):
-        if match.row.status == Status.OPEN:
+        if match.row.status == MatchStatus.OPEN:
             invitations.decline(match, seat)
         elif match.running and is_playing(seat):
             resign(match, seat)

@@ -12,7 +12,7 @@ from pbem.players.digests import plan_digest
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
-from pbem.store.tables import Answer, Delivery, NoticeKind, Player
+from pbem.store.tables import Delivery, InvitationAnswer, NoticeKind, Player
 
 _RESTARTS = Limit("mail-again", {DAY: 20})
 
@@ -44,7 +44,7 @@ def mail_again(session: Session, player: Player, now: datetime, occasion: str) -
         turn = match.turns.get(seat.number)
         if turn and needs_player(turn):
             queue_turn_mail(match, turn, occasion)
-        elif seat.answer == Answer.INVITED:
+        elif seat.answer == InvitationAnswer.INVITED:
             match.notify(seat, NoticeKind.INVITATION, occasion)
     if player.delivery == Delivery.DIGEST:
         notify(session, now, NoticeKind.DIGEST, player.id, occasion)

@@ -34,7 +34,7 @@ from pbem.players.signing_in import one_time_token
 from pbem.store.notices import notify, settle
 from pbem.store.settings import load_settings
 from pbem.store.site import Site, open_site
-from pbem.store.tables import Match, Notice, NoticeKind, NoticeStatus, Status, Via
+from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStatus, Via
 from pbem.store.times import system_time
 from pbem.store.tokens import Purpose
 
@@ -99,7 +99,7 @@ def _play_some_weeks(site: Site) -> None:
 
 def _running(site: Site) -> list[str]:
     with site.db.reading() as session:
-        ids = select(Match.id).where(Match.status == Status.RUNNING)
+        ids = select(Match.id).where(Match.status == MatchStatus.RUNNING)
         return list(session.exec(ids.order_by(col(Match.created_at))))
 
 

@@ -18,11 +18,11 @@ from pbem.store.tables import (
     ChatMessage,
     League,
     Match,
+    MatchStatus,
     Member,
     Player,
     Rating,
     Seat,
-    Status,
     Vacation,
 )
 from pbem.store.times import iso
@@ -85,7 +85,7 @@ def all_about(session: Session, player: Player, now: datetime) -> dict[str, Any]
 
 def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:
     shown = match_for(match, player)
-    if match.row.status == Status.OVER:
+    if match.row.status == MatchStatus.OVER:
         return {**shown, "record": reports.record(match)}
     history = [passage.text for passage in Story.of(match, seat.number).since(0)]
     return {**shown, "history": history, "plan": Plan.of(seat).waiting}

@@ -11,10 +11,10 @@ from pbem.store.tables import (
     Member,
     Membership,
     Organiser,
-    Outcome,
     Rating,
     Seat,
     Turn,
+    TurnOutcome,
 )
 
 
@@ -46,7 +46,7 @@ def _on_time(session: Session, player_id: int) -> float | None:
     own = Seat.player_id == player_id
     missed = session.exec(select(func.sum(Seat.misses)).where(own)).one() or 0
     made = select(func.count()).select_from(Turn).join(Seat)
-    kept = session.exec(made.where(own, col(Turn.begun), Turn.outcome == Outcome.PLAYED)).one()
+    kept = session.exec(made.where(own, col(Turn.begun), Turn.outcome == TurnOutcome.PLAYED)).one()
     return kept / (kept + missed) if kept + missed else None
 
 

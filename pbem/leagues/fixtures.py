@@ -13,7 +13,7 @@ from pbem.matches.resignation import leave, record_incident
 from pbem.matches.starting import begin_as_seated, create_match
 from pbem.matches.timing import retime
 from pbem.store.tables import (
-    Cause,
+    ClockChangeCause,
     Entry,
     Fixture,
     FixtureStatus,
@@ -134,7 +134,7 @@ def _pass_on_last_week(league: LeagueContext, division: DivisionContext) -> None
     ).all():
         match = MatchContext.load(league.session, match_id, league.now, lock=True)
         match.row.vacation_until = division.vacation_until
-        retime(match, Cause.VACATION)
+        retime(match, ClockChangeCause.VACATION)
 
 
 def _start_what_can(league: LeagueContext, division: DivisionContext) -> None:

@@ -8,7 +8,7 @@ from sqlmodel import col, func, select
 from pbem.games import all_games
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.forecast import match_length, waves
-from pbem.store.tables import Fixture, FixtureStatus, Match, Player, Seat, Status, Turn
+from pbem.store.tables import Fixture, FixtureStatus, Match, MatchStatus, Player, Seat, Turn
 
 _WAITS_TO_TELL_A_PACE = 5
 
@@ -45,7 +45,7 @@ def likely_end(league: LeagueContext, divisions: list[DivisionContext]) -> datet
     so_far = (
         select(Match.id, Match.started_at, func.count(func.distinct(Turn.first_step)))
         .join(Turn)
-        .where(Match.league_id == league.id, Match.status == Status.RUNNING)
+        .where(Match.league_id == league.id, Match.status == MatchStatus.RUNNING)
         .group_by(col(Match.id))
     )
     rest: dict[str | None, timedelta] = {}

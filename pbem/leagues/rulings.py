@@ -18,7 +18,7 @@ from pbem.matches.context import MatchContext
 from pbem.players.people import one_line
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tables import (
-    Cause,
+    ClockChangeCause,
     Entry,
     Fixture,
     FixtureStatus,
@@ -122,7 +122,7 @@ def extend_clock(case: RulingContext, number: int, days: int) -> None:
         raise RefusedError(_("Please give 1 to %(most)d days.", most=LONGEST_EXTENSION_DAYS))
     if turn is None or not timing.needs_player(turn):
         raise RefusedError(_("The match is not waiting for that player."))
-    timing.add_time(match, turn, timedelta(days=days), Cause.RULING)
+    timing.add_time(match, turn, timedelta(days=days), ClockChangeCause.RULING)
     case.close(RulingKind.EXTEND, player=seat.player_id, days=days)
 
 

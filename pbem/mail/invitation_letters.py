@@ -5,14 +5,18 @@ from pbem.language import _
 from pbem.mail.context import LetterContext
 from pbem.mail.letter import Aside, Buttons, Letter, Link, Links, Text
 from pbem.matches.invitations import company, guest_name
-from pbem.store.tables import Answer, Player, Status
+from pbem.store.tables import InvitationAnswer, MatchStatus, Player
 from pbem.store.tokens import Purpose
 
 
 def invitation(context: LetterContext) -> Letter | None:
     match, seat, game = context.match, context.seat, context.match.game
-    still_wanted = seat.player_id == context.player.id and seat.answer == Answer.INVITED
-    if match.row.status != Status.OPEN or not still_wanted or context.player.refuses_invitations:
+    still_wanted = seat.player_id == context.player.id and seat.answer == InvitationAnswer.INVITED
+    if (
+        match.row.status != MatchStatus.OPEN
+        or not still_wanted
+        or context.player.refuses_invitations
+    ):
         return None
     heading = _("%(host)s invites you to play %(game)s", host=_host_name(context), game=game.title)
     url = context.seat_url(Purpose.INVITATION)
@@ -43,7 +47,7 @@ def invitation(context: LetterContext) -> Letter | None:
 
 def declined(context: LetterContext) -> Letter | None:
     match = context.match
-    if match.row.status != Status.OPEN or context.seat.answer != Answer.DECLINED:
+    if match.row.status != MatchStatus.OPEN or context.seat.answer != InvitationAnswer.DECLINED:
         return None
     heading = _("%(name)s can’t play this time", name=guest_name(match, context.seat))
     blocks: list[Text | Buttons] = [

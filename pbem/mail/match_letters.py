@@ -22,7 +22,7 @@ from pbem.mail.match_parts import (
 )
 from pbem.matches.context import is_playing
 from pbem.matches.timing import needs_player
-from pbem.store.tables import Cause, ClockChange
+from pbem.store.tables import ClockChange, ClockChangeCause
 from pbem.store.times import iso
 
 
@@ -49,10 +49,12 @@ def deadline(context: LetterContext) -> Letter | None:
     if not needs_player(context.turn) or change.deadline != context.turn.told_deadline:
         return None
     why = {
-        Cause.RULING: _("The organiser has given you more time."),
-        Cause.VACATION: _("Your vacation has moved your deadline."),
-        Cause.SITE: _("The site’s clocks were stopped or extended, so you have more time."),
-    }.get(Cause(change.cause))
+        ClockChangeCause.RULING: _("The organiser has given you more time."),
+        ClockChangeCause.VACATION: _("Your vacation has moved your deadline."),
+        ClockChangeCause.SITE: _(
+            "The site’s clocks were stopped or extended, so you have more time."
+        ),
+    }.get(ClockChangeCause(change.cause))
     if change.giver:
         why = _("%(name)s has given you a day.", name=context.match.names[change.giver - 1])
     blocks: list[Block] = [

@@ -14,7 +14,7 @@ from pbem.players.people import locked_player
 from pbem.store.limits import Limit
 from pbem.store.notices import drop_turn_mails, settle
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeKind, NoticeStatus, Player, Seat, Trouble
+from pbem.store.tables import MailTrouble, Notice, NoticeKind, NoticeStatus, Player, Seat
 
 FIRST_RETRY = timedelta(seconds=30)
 LONGEST_RETRY = timedelta(hours=1)
@@ -93,7 +93,7 @@ def put_back(site: Site, claimed: Notice, error: ServerError | RefusalError) -> 
 def retry(session: Session, notice: Notice, now: datetime) -> None:
     """On the operator's word, which also overrules a stop that bounces have caused."""
     player = session.get_one(Player, notice.player_id)
-    if player.mail_trouble != Trouble.COMPLAINT:
+    if player.mail_trouble != MailTrouble.COMPLAINT:
         player.mail_trouble = None
     notice.status, notice.due_at, notice.attempts = NoticeStatus.QUEUED, now, 0
     notice.settled_at = notice.first_refused_at = None
@@ -138,7 +138,7 @@ def _blame_address(
     if notice.kind == NoticeKind.NEW_ADDRESS or notice.link_generation != player.link_generation:
         return
     if error.for_good:
-        player.mail_trouble = player.mail_trouble or Trouble.BAD_ADDRESS
+        player.mail_trouble = player.mail_trouble or MailTrouble.BAD_ADDRESS
     elif not isinstance(error, UnwrittenError) and not FULL_MAILBOX.search(str(error)):
         note_failure(session, player, now)
 

@@ -7,7 +7,7 @@ from pbem.games.dice import bot_dice
 from pbem.matches.context import MatchContext, edit_match, read_match
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.site import Site
-from pbem.store.tables import Outcome, Via
+from pbem.store.tables import TurnOutcome, Via
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def _play_one_move(site: Site, match_id: str) -> bool:
         if not due:
             return False
         number, step, game, state = due[0], match.step, match.game, match.state
-        via = Via.TIMEOUT if match.turns[number].outcome == Outcome.MISSED else Via.BOT
+        via = Via.TIMEOUT if match.turns[number].outcome == TurnOutcome.MISSED else Via.BOT
         dice = bot_dice(match.row.seed, number, step)
     # Outside any transaction, so that nobody waits while the bot thinks.
     move = game.bot(game.view(state, number), game.legal(state, number), dice)

@@ -10,7 +10,7 @@ from pbem.games.moves import RuleError
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.flow import final_places
 from pbem.store.site import Site
-from pbem.store.tables import IncidentKind, Match, Status
+from pbem.store.tables import IncidentKind, Match, MatchStatus
 
 _BATCH = 1000
 
@@ -56,8 +56,8 @@ def _faults(match: MatchContext) -> Iterator[str]:
         yield "its open turns are not those of the seats that it waits for"
     if match.running and not match.awaited:
         yield "it is running, and waits for nobody"
-    if row.status == Status.OVER and not (game.over(state) or stops or match.departures()):
+    if row.status == MatchStatus.OVER and not (game.over(state) or stops or match.departures()):
         yield "it is over, though its game is not"
-    by_the_rules = row.status == Status.OVER and IncidentKind.RULED not in stops
+    by_the_rules = row.status == MatchStatus.OVER and IncidentKind.RULED not in stops
     if by_the_rules and tuple(seat.place for seat in match.seats) != final_places(match):
         yield "its places do not follow from its scores"

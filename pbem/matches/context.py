@@ -26,11 +26,11 @@ from pbem.store.tables import (
     IncidentKind,
     LogEntry,
     Match,
+    MatchStatus,
     NoticeKind,
     Player,
     Seat,
     SitePause,
-    Status,
     Turn,
 )
 
@@ -92,7 +92,7 @@ class MatchContext:
 
     @property
     def running(self) -> bool:
-        return self.row.status == Status.RUNNING
+        return self.row.status == MatchStatus.RUNNING
 
     @cached_property
     def clock(self) -> ClockTerms:

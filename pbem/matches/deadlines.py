@@ -19,7 +19,7 @@ from pbem.matches.turns import hand_to_bot
 from pbem.players.operator import alert_operator
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.site import Site
-from pbem.store.tables import Cause, IncidentKind, Match, NoticeKind, Outcome, Turn
+from pbem.store.tables import ClockChangeCause, IncidentKind, Match, NoticeKind, Turn, TurnOutcome
 from pbem.store.times import iso
 
 log = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ def _time_out(site: Site, match_id: str) -> None:
         # The time may have jumped since this sweep began, and that is credited first.
         if not outages.heartbeat_is_fresh(site, match.session):
             return
-        retime(match, Cause.SITE)
+        retime(match, ClockChangeCause.SITE)
         late = [
             turn for turn in match.turns.values() if turn.deadline and turn.deadline <= match.now
         ]
@@ -80,12 +80,12 @@ def _miss(match: MatchContext, turn: Turn) -> None:
         leave(match, seat, IncidentKind.FORFEITED)
     else:
         record_incident(match, seat, IncidentKind.MISSED)
-        hand_to_bot(match, turn, Outcome.MISSED)
+        hand_to_bot(match, turn, TurnOutcome.MISSED)
 
 
 def _remind(site: Site, match_id: str) -> None:
     with edit_match(site, match_id) as match:
-        retime(match, Cause.SITE)
+        retime(match, ClockChangeCause.SITE)
         for turn in match.turns.values():
             if turn.remind_at and turn.remind_at <= match.now:
                 turn.remind_at = None

@@ -10,7 +10,7 @@ from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.plans import next_planned
 from pbem.matches.timing import stop_clock
 from pbem.matches.turns import end_turns, open_turn
-from pbem.store.tables import LogEntry, NoticeKind, Outcome, Seat, Status, Turn, Via
+from pbem.store.tables import LogEntry, MatchStatus, NoticeKind, Seat, Turn, TurnOutcome, Via
 
 
 def append(match: MatchContext, entry: Entry, via: str) -> None:
@@ -43,7 +43,7 @@ def advance(match: MatchContext) -> list[tuple[int, Move]]:
     for seat, score in zip(match.seats, game.scores(match.state), strict=True):
         seat.score = score
     if game.over(match.state):
-        finish(match, Outcome.PLAYED)
+        finish(match, TurnOutcome.PLAYED)
     for number, step in unaware.items():
         hears_anyway = number == row.watcher or number in match.awaited
         if is_playing(match.seat(number)) and match.running and not hears_anyway:
@@ -94,9 +94,11 @@ def _play_unasked(match: MatchContext, seat: Seat, forced: list[tuple[int, Move]
     return bool(planned) or len(legal) == 1
 
 
-def finish(match: MatchContext, outcome: Outcome, set_places: Sequence[int] | None = None) -> None:
+def finish(
+    match: MatchContext, outcome: TurnOutcome, set_places: Sequence[int] | None = None
+) -> None:
     end_turns(match, outcome)
-    match.row.status, match.row.ended_at = Status.OVER, match.now
+    match.row.status, match.row.ended_at = MatchStatus.OVER, match.now
     match.request_league_sync()
     for seat, place in zip(match.seats, set_places or final_places(match), strict=True):
         seat.place = place

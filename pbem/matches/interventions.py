@@ -8,7 +8,7 @@ from pbem.matches.context import MatchContext
 from pbem.matches.flow import finish
 from pbem.matches.resignation import record_incident
 from pbem.matches.turns import take_back
-from pbem.store.tables import IncidentKind, Outcome, Player, Seat
+from pbem.store.tables import IncidentKind, Player, Seat, TurnOutcome
 
 
 def restore(match: MatchContext, seat: Seat) -> None:
@@ -39,9 +39,9 @@ def decide_on_last_day(match: MatchContext) -> None:
     for seat, score in zip(match.seats, scores, strict=True):
         seat.score = score
     record_incident(match, None, IncidentKind.LAST_DAY)
-    finish(match, Outcome.CUT_SHORT)
+    finish(match, TurnOutcome.CUT_SHORT)
 
 
 def decide_by_ruling(match: MatchContext, places: Sequence[int]) -> None:
     record_incident(match, None, IncidentKind.RULED)
-    finish(match, Outcome.CUT_SHORT, places)
+    finish(match, TurnOutcome.CUT_SHORT, places)

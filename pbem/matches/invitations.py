@@ -16,7 +16,7 @@ from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import Answer, Match, NoticeKind, Player, Seat, Status
+from pbem.store.tables import InvitationAnswer, Match, MatchStatus, NoticeKind, Player, Seat
 
 _FROM_ONE_HOST = Limit("invitation-from", {DAY: 60})
 _MATCHES_OF_ONE_HOST = Limit("match-from", {DAY: 100})
@@ -37,7 +37,7 @@ def host_match(site: Site, host_id: int, terms: Terms, guests: Sequence[Contact]
 
 def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
     """Invites the same table again, under the same terms. A match has only one rematch."""
-    if old.row.status != Status.OVER:
+    if old.row.status != MatchStatus.OVER:
         raise RefusedError(_("You can ask for a rematch once this match is over."))
     if old.row.rematch_id is None or not has_rematch(old):
         assert seat.player_id is not None
@@ -61,13 +61,13 @@ def has_opponents_left(match: MatchContext, seat: Seat) -> bool:
 def has_rematch(match: MatchContext) -> bool:
     """One that was called off does not count."""
     rematch = match.row.rematch_id and match.session.get(Match, match.row.rematch_id)
-    return isinstance(rematch, Match) and rematch.status != Status.CANCELLED
+    return isinstance(rematch, Match) and rematch.status != MatchStatus.CANCELLED
 
 
 def accept(match: MatchContext, seat: Seat, player: Player) -> None:
-    if seat.answer != Answer.ACCEPTED:
+    if seat.answer != InvitationAnswer.ACCEPTED:
         _require_open(match)
-        seat.answer, player.member = Answer.ACCEPTED, True
+        seat.answer, player.member = InvitationAnswer.ACCEPTED, True
         _begin_if_full(match)
 
 
@@ -76,7 +76,7 @@ def decline(match: MatchContext, seat: Seat) -> None:
     if seat.player_id == match.row.host_id:
         cancel(match)
         return
-    seat.answer = Answer.DECLINED
+    seat.answer = InvitationAnswer.DECLINED
     if host_id := match.row.host_id:
         notify(
             match.session, match.now, NoticeKind.DECLINED, host_id, seat.generation, seat_id=seat.id
@@ -85,7 +85,7 @@ def decline(match: MatchContext, seat: Seat) -> None:
 
 def remind(match: MatchContext, seat: Seat) -> None:
     _require_unfilled(match, seat)
-    if seat.reminded or seat.answer == Answer.DECLINED:
+    if seat.reminded or seat.answer == InvitationAnswer.DECLINED:
         raise RefusedError(_("You can remind a friend only once, and not after a no."))
     seat.reminded = True
     _invite(match, seat)
@@ -100,7 +100,7 @@ def replace(match: MatchContext, seat: Seat, guest: Contact | None) -> None:
     seat.player_id = player.id if player else None
     seat.typed_name, seat.typed_address = (guest.name, guest.address) if guest else (None, None)
     seat.generation += 1
-    seat.reminded, seat.answer = False, Answer.ACCEPTED
+    seat.reminded, seat.answer = False, InvitationAnswer.ACCEPTED
     if player:
         _invite(match, seat)
     _begin_if_full(match)
@@ -108,21 +108,21 @@ def replace(match: MatchContext, seat: Seat, guest: Contact | None) -> None:
 
 def cancel(match: MatchContext) -> None:
     _require_open(match)
-    match.row.status, match.row.ended_at = Status.CANCELLED, match.now
+    match.row.status, match.row.ended_at = MatchStatus.CANCELLED, match.now
     for seat in match.seats:
-        if seat.player_id != match.row.host_id and seat.answer == Answer.ACCEPTED:
+        if seat.player_id != match.row.host_id and seat.answer == InvitationAnswer.ACCEPTED:
             match.notify(seat, NoticeKind.CANCELLED)
 
 
 def guest_name(match: MatchContext, seat: Seat) -> str:
     """Until a guest accepts, typing an address must not tell the host whose it is."""
-    if seat.answer != Answer.ACCEPTED and seat.typed_address:
+    if seat.answer != InvitationAnswer.ACCEPTED and seat.typed_address:
         return seat.typed_name or guessed_name(seat.typed_address)
     return match.names[seat.number - 1]
 
 
 def company(match: MatchContext, seat: Seat) -> str:
-    others = (o for o in match.seats if o.id != seat.id and o.answer != Answer.DECLINED)
+    others = (o for o in match.seats if o.id != seat.id and o.answer != InvitationAnswer.DECLINED)
     return _("Also at the table: %(names)s.", names=listed(guest_name(match, o) for o in others))
 
 
@@ -138,7 +138,7 @@ def _invite_guests(match: MatchContext) -> None:
     too_many = _("You have started a great many matches today. Please try again tomorrow.")
     _MATCHES_OF_ONE_HOST.spend(match.session, match.row.host_id, match.now, too_many)
     for seat in match.seats[1:]:
-        if seat.player_id and seat.answer != Answer.DECLINED:
+        if seat.player_id and seat.answer != InvitationAnswer.DECLINED:
             _invite(match, seat)
     _begin_if_full(match)
 
@@ -150,12 +150,12 @@ def _invite(match: MatchContext, seat: Seat) -> None:
     spend_invitation(session, guest, who, now)
     too_many = _("You have sent as many invitations as one day allows. Please try again tomorrow.")
     _FROM_ONE_HOST.spend(session, match.row.host_id, now, too_many)
-    seat.answer = Answer.INVITED
+    seat.answer = InvitationAnswer.INVITED
     match.notify(seat, NoticeKind.INVITATION, (seat.generation, seat.reminded))
 
 
 def _begin_if_full(match: MatchContext) -> None:
-    if all(seat.answer == Answer.ACCEPTED for seat in match.seats):
+    if all(seat.answer == InvitationAnswer.ACCEPTED for seat in match.seats):
         begin(match)
 
 
@@ -164,13 +164,13 @@ def _host(match: MatchContext) -> Player:
 
 
 def _require_open(match: MatchContext) -> None:
-    if match.row.status == Status.CANCELLED:
+    if match.row.status == MatchStatus.CANCELLED:
         raise RefusedError(_("This match was called off."))
-    if match.row.status != Status.OPEN:
+    if match.row.status != MatchStatus.OPEN:
         raise RefusedError(_("This match has already begun."))
 
 
 def _require_unfilled(match: MatchContext, seat: Seat) -> None:
     _require_open(match)
-    if seat.answer == Answer.ACCEPTED:
+    if seat.answer == InvitationAnswer.ACCEPTED:
         raise RefusedError(_("That seat has already been taken."))

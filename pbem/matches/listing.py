@@ -8,7 +8,7 @@ from sqlmodel.sql.expression import Select
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.timing import deadline_of, needs_player
 from pbem.players.pauses import FOREVER
-from pbem.store.tables import Answer, Match, Seat, Status
+from pbem.store.tables import InvitationAnswer, Match, MatchStatus, Seat
 
 FINISHED_A_PAGE = 20
 
@@ -37,8 +37,8 @@ def _current(player_id: int) -> Select[Match, Seat]:
     return (
         select(Match, Seat)
         .join(Seat)
-        .where(Seat.player_id == player_id, Seat.answer != Answer.DECLINED)
-        .where(col(Match.status).in_([Status.OPEN, Status.RUNNING]))
+        .where(Seat.player_id == player_id, Seat.answer != InvitationAnswer.DECLINED)
+        .where(col(Match.status).in_([MatchStatus.OPEN, MatchStatus.RUNNING]))
     )
 
 
@@ -49,7 +49,7 @@ def finished_seats(
     mine = (
         select(Match, Seat)
         .join(Seat)
-        .where(Seat.player_id == player_id, Match.status == Status.OVER)
+        .where(Seat.player_id == player_id, Match.status == MatchStatus.OVER)
         .order_by(col(Match.ended_at).desc(), col(Match.id))
         .offset(page * FINISHED_A_PAGE)
         .limit(FINISHED_A_PAGE)
@@ -61,6 +61,6 @@ def _urgency(match: MatchContext, seat: Seat) -> tuple[int, datetime]:
     turn = match.turns.get(seat.number)
     if turn and needs_player(turn):
         return 0, deadline_of(match, turn) or FOREVER
-    if seat.answer == Answer.INVITED:
+    if seat.answer == InvitationAnswer.INVITED:
         return 1, match.row.created_at
     return 2 if is_playing(seat) else 3, match.row.created_at

@@ -11,7 +11,7 @@ from pbem.matches.plans import forget_report, store_plan
 from pbem.matches.timing import start_clock
 from pbem.store.errors import RefusedError
 from pbem.store.notices import drop_turn_mails
-from pbem.store.tables import Outcome, Seat, Turn, Via
+from pbem.store.tables import Seat, Turn, TurnOutcome, Via
 
 MOST_MOVES = 100
 _BY_BOT = (Via.BOT, Via.TIMEOUT)
@@ -66,7 +66,7 @@ def may_move(match: MatchContext, seat: Seat) -> bool:
     turn = match.turns.get(seat.number)
     if turn is None or not is_playing(seat):
         return False
-    return turn.outcome != Outcome.MISSED or match.game.sealed(match.state)
+    return turn.outcome != TurnOutcome.MISSED or match.game.sealed(match.state)
 
 
 def was_played(match: MatchContext, number: int, step: int, moves: Sequence[Move]) -> bool:

@@ -10,7 +10,7 @@ from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.store.database import lock
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site, set_site_value, site_value
-from pbem.store.tables import Cause, Notice, SitePause, Turn
+from pbem.store.tables import ClockChangeCause, Notice, SitePause, Turn
 
 _TICKS_OF_GRACE = 5
 
@@ -76,7 +76,7 @@ def apply_site_pauses(site: Site) -> None:
         match_ids = set(session.exec(running))
     for match_id in match_ids:
         with edit_match(site, match_id) as match:
-            retime(match, Cause.SITE)
+            retime(match, ClockChangeCause.SITE)
     with site.db.writing() as session:
         for pause_id, ends_at in pending:
             pause = session.get_one(SitePause, pause_id)

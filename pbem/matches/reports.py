@@ -5,7 +5,7 @@ from typing import Any
 from pbem.games.dice import seed_hash
 from pbem.games.records import FORMAT, Record, Result
 from pbem.matches.context import MatchContext
-from pbem.store.tables import Seat, Status
+from pbem.store.tables import MatchStatus, Seat
 from pbem.store.times import iso
 
 
@@ -14,7 +14,7 @@ def summary(match: MatchContext, with_addresses: bool = False) -> dict[str, Any]
     return {
         "id": row.id,
         "game": row.game,
-        "status": Status.OVER if row.status == Status.CANCELLED else row.status,
+        "status": MatchStatus.OVER if row.status == MatchStatus.CANCELLED else row.status,
         "step": row.step,
         "seed_hash": seed_hash(row.seed),
         "seats": [_seat_summary(match, seat, with_addresses) for seat in match.seats],
@@ -51,7 +51,7 @@ def record(match: MatchContext) -> Record:
         "started": iso(row.started_at),
         "ended": iso(row.ended_at),
         "seed_hash": seed_hash(row.seed),
-        **({"seed": row.seed} if row.status == Status.OVER else {}),
+        **({"seed": row.seed} if row.status == MatchStatus.OVER else {}),
         "left": [
             {"seat": incident.seat, "entry": incident.step, "how": incident.kind}
             for incident in match.departures().values()

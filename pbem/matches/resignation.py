@@ -5,7 +5,7 @@ from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.flow import finish
 from pbem.matches.turns import hand_to_bot
 from pbem.store.errors import RefusedError
-from pbem.store.tables import Incident, IncidentKind, Outcome, Seat
+from pbem.store.tables import Incident, IncidentKind, Seat, TurnOutcome
 
 
 def resign(match: MatchContext, seat: Seat) -> None:
@@ -21,10 +21,10 @@ def leave(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
     seat.plan = None
     match.request_league_sync()
     if turn := match.turns.get(seat.number):
-        hand_to_bot(match, turn, Outcome.LEFT)
+        hand_to_bot(match, turn, TurnOutcome.LEFT)
     staying = [other for other in match.seats if other.leave_order is None]
     if len(staying) == 1 or not any(map(is_playing, staying)):
-        finish(match, Outcome.CUT_SHORT)
+        finish(match, TurnOutcome.CUT_SHORT)
 
 
 def record_incident(match: MatchContext, seat: Seat | None, kind: IncidentKind) -> None:

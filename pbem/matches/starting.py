@@ -14,7 +14,7 @@ from pbem.matches.flow import advance
 from pbem.players.contacts import Contact, enrol
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
-from pbem.store.tables import Match, Player, Seat, Status
+from pbem.store.tables import Match, MatchStatus, Player, Seat
 
 
 def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) -> str:
@@ -69,7 +69,7 @@ def begin(match: MatchContext) -> None:
 
 
 def begin_as_seated(match: MatchContext) -> None:
-    match.row.status, match.row.started_at = Status.RUNNING, match.now
+    match.row.status, match.row.started_at = MatchStatus.RUNNING, match.now
     advance(match)
 
 

@@ -12,7 +12,7 @@ from pbem.matches.context import MatchContext, is_playing
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.players.time_off import vacations
 from pbem.store.errors import RefusedError
-from pbem.store.tables import Cause, ClockChange, NoticeKind, Seat, Turn
+from pbem.store.tables import ClockChange, ClockChangeCause, NoticeKind, Seat, Turn
 
 GIFT = timedelta(days=1)
 _WORTH_A_MAIL = timedelta(hours=1)
@@ -95,7 +95,7 @@ def stop_clock(match: MatchContext, turn: Turn) -> None:
         turn.stopped_at, turn.deadline, turn.remind_at = match.now, None, None
 
 
-def retime(match: MatchContext, cause: Cause) -> None:
+def retime(match: MatchContext, cause: ClockChangeCause) -> None:
     """Makes the stored deadlines follow whatever has changed."""
     for turn in match.turns.values():
         if turn.started_at and needs_player(turn):
@@ -105,7 +105,11 @@ def retime(match: MatchContext, cause: Cause) -> None:
 
 
 def add_time(
-    match: MatchContext, turn: Turn, more: timedelta, cause: Cause, giver: int | None = None
+    match: MatchContext,
+    turn: Turn,
+    more: timedelta,
+    cause: ClockChangeCause,
+    giver: int | None = None,
 ) -> None:
     turn.extra += more.total_seconds()
     _move_deadline(match, turn, Timer.of(match, turn), cause, giver)
@@ -125,7 +129,7 @@ def give_a_day(match: MatchContext, giver: Seat, turn_id: int) -> None:
     if turn is None or not needs_player(turn):
         raise RefusedError(_("That turn is already over, so no time was given."))
     if may_give(match, giver, turn):
-        add_time(match, turn, GIFT, Cause.GIFT, giver.number)
+        add_time(match, turn, GIFT, ClockChangeCause.GIFT, giver.number)
 
 
 def _quiet_hours(match: MatchContext, turn: Turn) -> dict[str, Any]:
@@ -138,7 +142,7 @@ def _quiet_hours(match: MatchContext, turn: Turn) -> dict[str, Any]:
 
 
 def _move_deadline(
-    match: MatchContext, turn: Turn, timer: Timer, cause: Cause, giver: int | None = None
+    match: MatchContext, turn: Turn, timer: Timer, cause: ClockChangeCause, giver: int | None = None
 ) -> None:
     now, deadline, told = match.now, timer.deadline, turn.told_deadline
     change = ClockChange(turn_id=turn.id, cause=cause, giver=giver, at=now, deadline=deadline)
@@ -146,7 +150,9 @@ def _move_deadline(
     if turn.started_at is None:
         return
     # Restarting a server moves every deadline by a minute, which is not worth a mail to everyone.
-    is_outage = cause == Cause.SITE and not any(h.extra for h in match.site_pauses(turn.opened_at))
+    is_outage = cause == ClockChangeCause.SITE and not any(
+        h.extra for h in match.site_pauses(turn.opened_at)
+    )
     least = min(_WORTH_A_MAIL, timer.given / 10) if is_outage else timedelta()
     announced = deadline is not None and (told is None or abs(deadline - told) > least)
     reminder = timer.when_left(timer.given * REMINDER_SHARE)

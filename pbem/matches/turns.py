@@ -5,7 +5,7 @@ from datetime import timedelta
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.timing import start_clock, stop_clock
 from pbem.store.notices import drop_turn_mails
-from pbem.store.tables import Delivery, NoticeKind, Outcome, Seat, Turn
+from pbem.store.tables import Delivery, NoticeKind, Seat, Turn, TurnOutcome
 
 GRACE = timedelta(minutes=10)
 """A player who has just moved on the site is looking at it, and needs no mail for this long."""
@@ -41,7 +41,7 @@ def queue_turn_mail(match: MatchContext, turn: Turn, occasion: object = None) ->
         start_clock(match, turn)
 
 
-def hand_to_bot(match: MatchContext, turn: Turn, outcome: Outcome) -> None:
+def hand_to_bot(match: MatchContext, turn: Turn, outcome: TurnOutcome) -> None:
     stop_clock(match, turn)
     turn.outcome = outcome
     turn.bot_due = None if turn.sealed_move else match.now
@@ -57,7 +57,7 @@ def take_back(match: MatchContext, turn: Turn) -> None:
 
 
 def end_turns(
-    match: MatchContext, outcome: Outcome = Outcome.PLAYED, but: int | None = None
+    match: MatchContext, outcome: TurnOutcome = TurnOutcome.PLAYED, but: int | None = None
 ) -> None:
     """Ends every open turn, but for that of one seat."""
     for number in [number for number in match.turns if number != but]:

@@ -14,7 +14,7 @@ from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import FINISHED_A_PAGE, current_seats, finished_seats
 from pbem.matches.timing import needs_player
-from pbem.store.tables import Answer, Player, Seat, Status
+from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
 from pbem.web.context import Page, current_player, number_in, seat_url, site
 
@@ -46,7 +46,7 @@ def show() -> Page:
 
 
 def _listed(player: Player, match: MatchContext, seat: Seat) -> Listed:
-    if match.row.status == Status.OPEN:
+    if match.row.status == MatchStatus.OPEN:
         return _open_match(player, match, seat)
     title, url = match_title(match, seat.number), seat_url(player, seat)
     turn = match.turns.get(seat.number)
@@ -65,7 +65,7 @@ def _listed(player: Player, match: MatchContext, seat: Seat) -> Listed:
 
 
 def _open_match(player: Player, match: MatchContext, seat: Seat) -> Listed:
-    if seat.answer == Answer.INVITED:
+    if seat.answer == InvitationAnswer.INVITED:
         url = url_for(
             "invitations.show", token=seat_token(site(), player, seat, Purpose.INVITATION)
         )

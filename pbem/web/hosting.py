@@ -10,7 +10,7 @@ from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import MatchContext, edit_match, read_match
 from pbem.players.contacts import read_contact, read_contacts
 from pbem.store.errors import RefusedError
-from pbem.store.tables import Status
+from pbem.store.tables import MatchStatus
 from pbem.web.context import (
     Page,
     number_in,
@@ -59,7 +59,7 @@ def lobby(match_id: str, error: RefusedError | None = None) -> str:
             "pages/lobby.html",
             match=match,
             guest_name=invitations.guest_name,
-            hosting=match.row.host_id == player.id and match.row.status == Status.OPEN,
+            hosting=match.row.host_id == player.id and match.row.status == MatchStatus.OPEN,
             error=error,
         )
 

@@ -9,7 +9,7 @@ from pbem.language import _
 from pbem.matches import invitations
 from pbem.players.people import introduce
 from pbem.store.errors import RefusedError
-from pbem.store.tables import Answer, Player, Status
+from pbem.store.tables import InvitationAnswer, MatchStatus, Player
 from pbem.store.tokens import BadLinkError, Purpose
 from pbem.web.context import Page, message_page, refusal_status, seat_url, site
 from pbem.web.signed import claim_of, edit_seat, read_seat
@@ -21,7 +21,7 @@ blueprint = Blueprint("invitations", __name__, url_prefix="/i/<token>")
 def show(token: str, error: RefusedError | None = None) -> Page:
     with read_seat(Purpose.INVITATION, token) as access:
         match = access.match
-        if access.seat.answer == Answer.ACCEPTED or match.row.status != Status.OPEN:
+        if access.seat.answer == InvitationAnswer.ACCEPTED or match.row.status != MatchStatus.OPEN:
             return redirect(seat_url(access.player, access.seat), 303)
         page = render_template(
             "pages/invitation.html",
@@ -77,7 +77,7 @@ def refuse(token: str) -> Page:
     with site().db.writing() as db:
         claim_of(db, Purpose.INVITATION, token).holder.refuses_invitations = True
     with suppress(RefusedError), edit_seat(Purpose.INVITATION, token) as access:
-        if access.seat.answer == Answer.INVITED:
+        if access.seat.answer == InvitationAnswer.INVITED:
             invitations.decline(access.match, access.seat)
     return refusal_done()
 

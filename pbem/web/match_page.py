@@ -23,7 +23,7 @@ from pbem.matches.listing import current_seats
 from pbem.matches.plans import Plan
 from pbem.matches.timing import Timer, may_give, needs_player
 from pbem.store.errors import RefusedError
-from pbem.store.tables import Status
+from pbem.store.tables import MatchStatus
 from pbem.store.tokens import Purpose
 from pbem.web.boards import Picks, Tapping, board_svg
 from pbem.web.context import current_player, number_in, seat_url, site
@@ -99,7 +99,7 @@ def spectator_page(match: MatchContext) -> str:
 
 
 def record_download(match: MatchContext) -> Response:
-    if match.row.status != Status.OVER:
+    if match.row.status != MatchStatus.OVER:
         raise RefusedError(
             _("The record shows every hidden card, so you get it when the match is over.")
         )

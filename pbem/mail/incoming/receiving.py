@@ -25,7 +25,7 @@ from pbem.players.people import locked_player
 from pbem.store.errors import RefusedError
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import NoticeKind, Player, Seat, SpentToken, Trouble
+from pbem.store.tables import MailTrouble, NoticeKind, Player, Seat, SpentToken
 
 log = logging.getLogger(__name__)
 _REMEMBERED_FOR = timedelta(days=90)
@@ -115,9 +115,9 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
             return
         match reading.kind:
             case Kind.BAD_ADDRESS:
-                player.mail_trouble = player.mail_trouble or Trouble.BAD_ADDRESS
+                player.mail_trouble = player.mail_trouble or MailTrouble.BAD_ADDRESS
             case Kind.COMPLAINT:
-                player.mail_trouble = Trouble.COMPLAINT
+                player.mail_trouble = MailTrouble.COMPLAINT
             case Kind.FAILURE:
                 note_failure(session, player, now)
             case Kind.REPLY if origin.seat_id and origin.step is not None:

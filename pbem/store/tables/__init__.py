@@ -1,7 +1,7 @@
 """The tables. Alembic owns the schema: after a change here, `make migration` drafts its script."""
 
 from pbem.store.tables.base import Row
-from pbem.store.tables.clocks import Cause, ClockChange, SitePause, Vacation
+from pbem.store.tables.clocks import ClockChange, ClockChangeCause, SitePause, Vacation
 from pbem.store.tables.leagues import (
     Division,
     Entry,
@@ -18,34 +18,33 @@ from pbem.store.tables.leagues import (
 )
 from pbem.store.tables.mail import MailboxMessage, Notice, NoticeKind, NoticeStatus
 from pbem.store.tables.matches import (
-    Answer,
     ChatMessage,
     Incident,
     IncidentKind,
+    InvitationAnswer,
     LogEntry,
     Match,
-    Outcome,
+    MatchStatus,
     Seat,
-    Status,
     Turn,
+    TurnOutcome,
     Via,
 )
 from pbem.store.tables.site import (
     ApiToken,
     Delivery,
+    MailTrouble,
     Player,
     RateLimitHit,
     SiteValue,
     SpentToken,
-    Trouble,
 )
 
 __all__ = [
-    "Answer",
     "ApiToken",
-    "Cause",
     "ChatMessage",
     "ClockChange",
+    "ClockChangeCause",
     "Delivery",
     "Division",
     "Entry",
@@ -53,17 +52,19 @@ __all__ = [
     "FixtureStatus",
     "Incident",
     "IncidentKind",
+    "InvitationAnswer",
     "League",
     "LogEntry",
+    "MailTrouble",
     "MailboxMessage",
     "Match",
+    "MatchStatus",
     "Member",
     "Membership",
     "Notice",
     "NoticeKind",
     "NoticeStatus",
     "Organiser",
-    "Outcome",
     "Player",
     "RateLimitHit",
     "Rating",
@@ -75,9 +76,8 @@ __all__ = [
     "SitePause",
     "SiteValue",
     "SpentToken",
-    "Status",
-    "Trouble",
     "Turn",
+    "TurnOutcome",
     "Vacation",
     "Via",
 ]

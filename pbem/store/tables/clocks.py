@@ -6,7 +6,7 @@ from sqlmodel import Field
 from pbem.store.tables.base import NumberedRow
 
 
-class Cause(StrEnum):
+class ClockChangeCause(StrEnum):
     GIFT = auto()
     RULING = auto()
     VACATION = auto()

@@ -7,7 +7,7 @@ from sqlmodel import JSON, Field, Index, UniqueConstraint
 from pbem.store.tables.base import NumberedRow, Row
 
 
-class Status(StrEnum):
+class MatchStatus(StrEnum):
     OPEN = auto()
     RUNNING = auto()
     OVER = auto()
@@ -27,7 +27,7 @@ class Match(Row, table=True):
     seed: str
     spectator_key: str = Field(unique=True)
     host_id: int | None = Field(foreign_key="player.id")
-    status: str = Status.OPEN
+    status: str = MatchStatus.OPEN
     step: int = 0
     """The length of the log."""
     chance_entries: int = 0
@@ -46,7 +46,7 @@ class Match(Row, table=True):
     """Set when a seat leaves a league's match, or it ends, until the league has swept that up."""
 
 
-class Answer(StrEnum):
+class InvitationAnswer(StrEnum):
     INVITED = auto()
     ACCEPTED = auto()
     DECLINED = auto()
@@ -59,7 +59,7 @@ class Seat(NumberedRow, table=True):
     """None for a bot."""
     generation: int = 0
     """Raised when someone else takes the seat, which voids the links to it."""
-    answer: str = Answer.ACCEPTED
+    answer: str = InvitationAnswer.ACCEPTED
     typed_name: str | None = None
     typed_address: str | None = None
     """As the host typed it. It is the only address that the host is ever shown."""
@@ -127,7 +127,7 @@ class Incident(NumberedRow, table=True):
     at: datetime
 
 
-class Outcome(StrEnum):
+class TurnOutcome(StrEnum):
     PLAYED = auto()
     MISSED = auto()
     LEFT = auto()

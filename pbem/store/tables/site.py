@@ -13,7 +13,7 @@ class Delivery(StrEnum):
     NONE = auto()
 
 
-class Trouble(StrEnum):
+class MailTrouble(StrEnum):
     BAD_ADDRESS = auto()
     FAILURES = auto()
     COMPLAINT = auto()
