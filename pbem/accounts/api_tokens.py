@@ -3,7 +3,7 @@
 from sqlmodel import Session, col, select
 
 from pbem.language import _
-from pbem.players.people import LONGEST_NAME, one_line
+from pbem.players.profiles import LONGEST_NAME, one_line
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import ApiToken, Player

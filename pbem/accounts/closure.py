@@ -8,7 +8,7 @@ from pbem.matches import invitations
 from pbem.matches.context import is_playing
 from pbem.matches.listing import locked_seats
 from pbem.matches.resignation import resign
-from pbem.players.people import NEUTRAL_NAME
+from pbem.players.profiles import NEUTRAL_NAME
 from pbem.store.limits import inbox_of
 from pbem.store.site import Site
 from pbem.store.tables import (

@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from pbem.accounts.delivery import mail_again
 from pbem.language import _
-from pbem.players.people import find_player
+from pbem.players.profiles import find_player
 from pbem.players.signing_in import read_one_time_token, spend_link_mail
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError

@@ -16,7 +16,7 @@ from pbem.cli.players import player
 from pbem.cli.records import replay, verify
 from pbem.cli.serving import serve, worker
 from pbem.cli.upkeep import adopt_secret, backup, check, restore
-from pbem.players.people import one_line
+from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 
 

@@ -29,7 +29,7 @@ from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
 from pbem.matches.turns import queue_turn_mail
 from pbem.players.contacts import Contact
-from pbem.players.people import introduce, player_for
+from pbem.players.profiles import introduce, player_for
 from pbem.players.signing_in import one_time_token
 from pbem.store.notices import notify, settle
 from pbem.store.settings import load_settings

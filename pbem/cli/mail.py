@@ -15,7 +15,7 @@ from pbem.mail import doctor as checks
 from pbem.mail.dns_checks import Verdict, check_domain
 from pbem.mail.incoming import receiving
 from pbem.mail.incoming.message import LARGEST_MAIL
-from pbem.players.people import one_line
+from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.times import parse_duration
 

@@ -12,7 +12,7 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
-from pbem.players.people import clean_name, player_for
+from pbem.players.profiles import clean_name, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.site import Site

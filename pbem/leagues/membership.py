@@ -9,7 +9,7 @@ from pbem.leagues import fixtures
 from pbem.leagues.context import LeagueContext
 from pbem.players.contacts import Contact, enrol
 from pbem.players.inviting import spend_invitation
-from pbem.players.people import guessed_name, player_for
+from pbem.players.profiles import guessed_name, player_for
 from pbem.players.signing_in import spend_link_mail
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.limits import DAY, MONTH, Limit

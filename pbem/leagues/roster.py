@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pbem.language import _
 from pbem.leagues.sheets import MOST_ROWS, ROOM_FOR_TITLES, Rows, read_rows, too_many_rows
 from pbem.players.contacts import Contact, read_contacts, usable_name
-from pbem.players.people import guessed_name
+from pbem.players.profiles import guessed_name
 from pbem.store.errors import RefusedError
 
 # Each is matched against a heading's letters, in lower case.

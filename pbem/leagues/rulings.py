@@ -15,7 +15,7 @@ from pbem.leagues.ratings import rate
 from pbem.leagues.seasons import review_ended
 from pbem.matches import interventions, timing
 from pbem.matches.context import MatchContext
-from pbem.players.people import one_line
+from pbem.players.profiles import one_line
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tables import (
     ClockChangeCause,

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from pbem.language import _
-from pbem.players.people import one_line
+from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.text_files import decoded
 

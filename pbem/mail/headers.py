@@ -6,7 +6,7 @@ from email.utils import format_datetime
 
 from pbem.mail.context import LetterContext
 from pbem.mail.letter import Letter
-from pbem.players.people import one_line
+from pbem.players.profiles import one_line
 from pbem.store.notices import ASKED_FOR
 from pbem.store.settings import Settings
 from pbem.store.tables import NoticeKind

@@ -10,7 +10,7 @@ from pbem.mail.smtp import RefusalError, ServerError
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
 from pbem.players.bounces import note_failure
-from pbem.players.people import locked_player
+from pbem.players.profiles import locked_player
 from pbem.store.limits import Limit
 from pbem.store.notices import drop_turn_mails, settle
 from pbem.store.site import Site

@@ -4,7 +4,7 @@ from sqlmodel import col, select
 
 from pbem.language import _
 from pbem.matches.context import MatchContext
-from pbem.players.people import one_line
+from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.tables import ChatMessage, Player, Seat

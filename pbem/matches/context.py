@@ -17,7 +17,7 @@ from pbem.games.log import apply_entry
 from pbem.games.snapshots import thaw
 from pbem.language import _
 from pbem.matches.clock import ClockTerms
-from pbem.players.people import shown_name
+from pbem.players.profiles import shown_name
 from pbem.store.errors import NotFoundError
 from pbem.store.notices import notify
 from pbem.store.site import Site

@@ -7,7 +7,7 @@ from pbem.language import _
 from pbem.matches.bots import play_bots
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.starting import begin, create_match
-from pbem.players.people import introduce, player_for
+from pbem.players.profiles import introduce, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import Match, Player

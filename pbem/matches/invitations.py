@@ -11,7 +11,7 @@ from pbem.matches.context import MatchContext
 from pbem.matches.starting import begin, create_match
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
-from pbem.players.people import guessed_name, locked_player, player_for
+from pbem.players.profiles import guessed_name, locked_player, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify

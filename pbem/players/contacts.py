@@ -8,7 +8,7 @@ from email.header import decode_header, make_header
 from sqlmodel import Session
 
 from pbem.language import _
-from pbem.players.people import LONGEST_NAME, looks_like_address, one_line, player_for
+from pbem.players.profiles import LONGEST_NAME, looks_like_address, one_line, player_for
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player

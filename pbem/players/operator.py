@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlmodel import Session
 
-from pbem.players.people import player_for
+from pbem.players.profiles import player_for
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import NoticeKind

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from sqlmodel import Session, col, delete
 
 from pbem.language import _
-from pbem.players.people import find_player, player_for
+from pbem.players.profiles import find_player, player_for
 from pbem.store.addresses import clean_address
 from pbem.store.limits import DAY, HOUR, Limit, inbox_of
 from pbem.store.notices import notify

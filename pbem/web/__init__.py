@@ -8,7 +8,7 @@ from pbem.display.templating import prepare, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.matches.clock import USUAL_CLOCKS
 from pbem.matches.starting import counts_text
-from pbem.players.people import shown_name
+from pbem.players.profiles import shown_name
 from pbem.store.site import Site
 from pbem.store.times import day_ending
 from pbem.web import (

@@ -6,7 +6,7 @@ from pbem.accounts import absence, delivery, links
 from pbem.language import _, speak
 from pbem.players import signing_in
 from pbem.players.digests import plan_digest
-from pbem.players.people import introduce
+from pbem.players.profiles import introduce
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose

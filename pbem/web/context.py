@@ -14,7 +14,7 @@ from flask import (
 from werkzeug import Response
 
 from pbem.matches.access import seat_token
-from pbem.players.people import all_zones
+from pbem.players.profiles import all_zones
 from pbem.store.errors import RefusedError, TooOftenError
 from pbem.store.site import Site
 from pbem.store.tables import Player, Seat

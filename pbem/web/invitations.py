@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, render_template, request
 from pbem.display.times import likely_length
 from pbem.language import _
 from pbem.matches import invitations
-from pbem.players.people import introduce
+from pbem.players.profiles import introduce
 from pbem.store.errors import RefusedError
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player
 from pbem.store.tokens import BadLinkError, Purpose

@@ -8,7 +8,7 @@ from pbem.language import _
 from pbem.mail.queue import retry
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
-from pbem.players.people import one_line
+from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.health import mail_fault
 from pbem.store.tables import League, Match, Notice, NoticeStatus, Player

@@ -9,7 +9,7 @@ from pbem.accounts.closure import delete_account
 from pbem.display.plain_data import all_about
 from pbem.language import _, listed
 from pbem.leagues.careers import run_alone_by
-from pbem.players.people import locked_player
+from pbem.players.profiles import locked_player
 from pbem.web.context import Page, number_in, see_other, signed_in_player, site
 
 blueprint = Blueprint("own_data", __name__, url_prefix="/settings")

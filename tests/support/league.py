@@ -10,7 +10,7 @@ from pbem.leagues.terms import SeasonTerms
 from pbem.matches.context import edit_match
 from pbem.matches.resignation import resign
 from pbem.players.contacts import Contact
-from pbem.players.people import find_player
+from pbem.players.profiles import find_player
 from tests.support.world import Match, address
 
 CAST = [

@@ -11,7 +11,7 @@ from contextlib import nullcontext
 import pytest
 
 from pbem.accounts.api_tokens import make_token
-from pbem.players.people import find_player
+from pbem.players.profiles import find_player
 from tests.support.commands import ROOT
 from tests.support.databases import on_sqlite
 from tests.support.drill import Drill

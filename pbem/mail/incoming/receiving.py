@@ -21,7 +21,7 @@ from pbem.mail.incoming.quotes import readings
 from pbem.matches.bots import play_due_bots
 from pbem.matches.context import MatchContext
 from pbem.players.bounces import note_failure
-from pbem.players.people import locked_player
+from pbem.players.profiles import locked_player
 from pbem.store.errors import RefusedError
 from pbem.store.notices import notify
 from pbem.store.site import Site

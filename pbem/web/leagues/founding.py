@@ -9,7 +9,7 @@ from pbem.language import _
 from pbem.leagues.administration import NewLeague, check_days, create_on_site
 from pbem.leagues.forecast import Forecast
 from pbem.leagues.terms import SeasonTerms
-from pbem.players.people import clean_name
+from pbem.players.profiles import clean_name
 from pbem.store.errors import RefusedError
 from pbem.store.times import end_of_day, local_day
 from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site

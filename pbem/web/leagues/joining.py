@@ -7,7 +7,7 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import membership, substitutes
 from pbem.leagues.context import LeagueContext
-from pbem.players.people import introduce
+from pbem.players.profiles import introduce
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import League, Member, Membership, Player
