@@ -6,7 +6,7 @@ import ssl
 from contextlib import suppress
 
 from pbem.mail.writing import Mail
-from pbem.store.formats import MailServer
+from pbem.store.setting_parsers import MailServer
 
 _TIMEOUT_SECONDS = 30
 _CLOSING = 421

@@ -16,7 +16,7 @@ from typing import TypeVar
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
-from pbem.store import formats
+from pbem.store import setting_parsers
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError, SettingError
 from pbem.store.text_files import decoded
@@ -36,11 +36,11 @@ class Settings:
     database_url: str = field(repr=False)
     secret: str = field(repr=False)
     base_url: str | None
-    smtp: formats.MailServer | None
+    smtp: setting_parsers.MailServer | None
     mail_from: Address
     reply_to: str | None
     token_in_subject: bool
-    imap: formats.MailServer | None
+    imap: setting_parsers.MailServer | None
     mail_caps: dict[timedelta, int]
     operator: str | None
     open_signup: bool
@@ -68,22 +68,22 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         except (RefusedError, ValueError) as error:
             raise SettingError(f"{name}: {error}") from None
 
-    smtp = read("PBEM_SMTP_URL", formats.smtp_server)
-    mail_from = read("PBEM_MAIL_FROM", formats.sender)
+    smtp = read("PBEM_SMTP_URL", setting_parsers.smtp_server)
+    mail_from = read("PBEM_MAIL_FROM", setting_parsers.sender)
     if smtp and not mail_from:
         raise SettingError("PBEM_MAIL_FROM is needed with SMTP: set it to the sender's address")
     reply_to = read("PBEM_REPLY_TO", clean_address)
-    in_subject = read("PBEM_REPLY_TOKEN", formats.one_of("address", "subject")) == "subject"
+    in_subject = read("PBEM_REPLY_TOKEN", setting_parsers.one_of("address", "subject")) == "subject"
     if reply_to and not in_subject and not re.match(f"[^+@]{{1,{_LONGEST_REPLY_NAME}}}@", reply_to):
         raise SettingError(
             f"PBEM_REPLY_TO: before its @ it can have {_LONGEST_REPLY_NAME} characters and no +. "
             "Choose another, or set PBEM_REPLY_TOKEN=subject"
         )
     caps = {
-        timedelta(hours=1): read("PBEM_MAILS_AN_HOUR", formats.count),
-        timedelta(days=1): read("PBEM_MAILS_A_DAY", formats.count),
+        timedelta(hours=1): read("PBEM_MAILS_AN_HOUR", setting_parsers.count),
+        timedelta(days=1): read("PBEM_MAILS_A_DAY", setting_parsers.count),
     }
-    signup = read("PBEM_SIGNUP", formats.one_of("open", "invitation")) or (
+    signup = read("PBEM_SIGNUP", setting_parsers.one_of("open", "invitation")) or (
         "invitation" if smtp else "open"
     )
     return Settings(
@@ -91,17 +91,17 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
         secret=read("PBEM_SECRET", str) or _kept_secret(data / "secret"),
         secret_is_kept=not read("PBEM_SECRET", str),
-        base_url=read("PBEM_BASE_URL", formats.base_url),
+        base_url=read("PBEM_BASE_URL", setting_parsers.base_url),
         smtp=smtp,
         mail_from=mail_from or Address("pbem", "pbem", "localhost"),
         reply_to=reply_to,
         token_in_subject=in_subject,
-        imap=read("PBEM_IMAP_URL", formats.imap_server),
+        imap=read("PBEM_IMAP_URL", setting_parsers.imap_server),
         mail_caps={window: most for window, most in caps.items() if most},
         operator=read("PBEM_OPERATOR", clean_address),
         open_signup=signup == "open",
         tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
-        trusted_proxy=read("PBEM_TRUSTED_PROXY", formats.proxy),
+        trusted_proxy=read("PBEM_TRUSTED_PROXY", setting_parsers.proxy),
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.mail.incoming.receiving import receive
-from pbem.store.formats import MailServer
+from pbem.store.setting_parsers import MailServer
 from pbem.store.site import Site, set_site_value, site_value
 
 log = logging.getLogger(__name__)
