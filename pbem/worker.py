@@ -19,7 +19,7 @@ from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import note_work
 from pbem.store.site import Site
 from pbem.upkeep.backups import back_up_daily
-from pbem.upkeep.tidying import tidy
+from pbem.upkeep.pruning import prune
 
 log = logging.getLogger(__name__)
 _HOUR = timedelta(hours=1)
@@ -103,4 +103,4 @@ def sweep_all(site: Site) -> None:
 
 def _upkeep(site: Site) -> None:
     back_up_daily(site)
-    tidy(site)
+    prune(site)

@@ -5,7 +5,7 @@ from sqlmodel import select
 
 from pbem.store.archive import tables_of
 from pbem.store.tables import Match, Notice, Player, SpentToken
-from pbem.upkeep.tidying import tidy
+from pbem.upkeep.pruning import prune
 from tests.support.databases import on_postgresql
 from tests.support.league import League
 from tests.support.world import address
@@ -137,7 +137,7 @@ def test_sent_notices_and_spent_tokens_are_pruned(world):
     world.sign_in("Ada")
     world.start("Ada", "bot", clock="90d")
     world.skip(days=31)
-    tidy(world.site)
+    prune(world.site)
     with world.site.db.reading() as session:
         assert session.exec(select(Notice.kind)).all() == ["turn"]
         assert session.exec(select(SpentToken)).all() == []

@@ -6,7 +6,7 @@ from pbem.store.notices import prune_notices
 from pbem.store.site import Site
 
 
-def tidy(site: Site) -> None:
+def prune(site: Site) -> None:
     with site.db.writing() as session:
         forget_old_hits(session, site.now())
         forget_expired_tokens(session, site.now())
