@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, current_app, jsonify, request
 from sqlmodel import Session
 
 from pbem.accounts.api_tokens import holder_of
-from pbem.display.plain_data import match_for
+from pbem.display.json_data import match_data
 from pbem.games.moves import RuleError
 from pbem.matches.bots import play_due_bots
 from pbem.matches.context import MatchContext, read_match
@@ -36,14 +36,14 @@ def turns() -> dict[str, Any]:
             for match, seat in current_seats(db, caller.id, site().now())
             if (turn := match.turns.get(seat.number)) and needs_player(turn)
         )
-        return {"turns": [match_for(match, caller) for match in waiting]}
+        return {"turns": [match_data(match, caller) for match in waiting]}
 
 
 @blueprint.get("/matches/<match_id>")
 def show(match_id: str) -> dict[str, Any]:
     with site().db.reading() as db:
         caller = _caller(db)
-        return match_for(MatchContext.load(db, match_id, site().now()), caller)
+        return match_data(MatchContext.load(db, match_id, site().now()), caller)
 
 
 @blueprint.post("/matches/<match_id>/moves")
@@ -64,11 +64,11 @@ def move(match_id: str) -> dict[str, Any]:
             _fail(409, "your seat has nothing to answer")
         except RuleError as error:
             _fail(422, str(error))
-        answer = match_for(match, caller)
+        answer = match_data(match, caller)
     if play_due_bots(site(), match):
         # The move stands even if the database is lost now, so its maker must hear that.
         with suppress(*PASSING_FAULTS), read_match(site(), match_id) as later:
-            answer = match_for(later, caller)
+            answer = match_data(later, caller)
     return answer
 
 

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, flash, render_template, request, session,
 
 from pbem.accounts import api_tokens
 from pbem.accounts.closure import delete_account
-from pbem.display.plain_data import all_about
+from pbem.display.json_data import player_data
 from pbem.language import _, listed
 from pbem.leagues.careers import run_alone_by
 from pbem.players.profiles import locked_player
@@ -37,7 +37,7 @@ def change_keys() -> Page:
 def download() -> Page:
     player = signed_in_player()
     with site().db.reading() as db:
-        text = json.dumps(all_about(db, player, site().now()), ensure_ascii=False)
+        text = json.dumps(player_data(db, player, site().now()), ensure_ascii=False)
     headers = {"Content-Disposition": 'attachment; filename="my-pbem-data.json"'}
     return Response(text, mimetype="application/json", headers=headers)
 

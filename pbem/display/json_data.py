@@ -43,7 +43,7 @@ def plain(value: Any) -> Any:
     return iso(value) if isinstance(value, datetime) else value
 
 
-def match_for(match: MatchContext, player: Player) -> dict[str, Any]:
+def match_data(match: MatchContext, player: Player) -> dict[str, Any]:
     """What is public, and for one of its players also their view and their moves."""
     shown, game = reports.summary(match), match.game
     if match.row.started_at is None:
@@ -57,7 +57,7 @@ def match_for(match: MatchContext, player: Player) -> dict[str, Any]:
     return {**shown, "you": own.number, "view": view, "legal": list(map(str, legal))}
 
 
-def all_about(session: Session, player: Player, now: datetime) -> dict[str, Any]:
+def player_data(session: Session, player: Player, now: datetime) -> dict[str, Any]:
     def own(model: type[Rating | ChatMessage | Vacation]) -> list[Any]:
         rows = session.exec(select(model).where(model.player_id == player.id))
         return [row.model_dump(exclude={"id", "player_id"}) for row in rows]
@@ -84,7 +84,7 @@ def all_about(session: Session, player: Player, now: datetime) -> dict[str, Any]
 
 
 def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:
-    shown = match_for(match, player)
+    shown = match_data(match, player)
     if match.row.status == MatchStatus.OVER:
         return {**shown, "record": reports.record(match)}
     history = [passage.text for passage in Story.of(match, seat.number).since(0)]
