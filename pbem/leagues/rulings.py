@@ -13,7 +13,7 @@ from pbem.leagues import fixtures
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.leagues.seasons import review_ended
-from pbem.matches import interventions, timing
+from pbem.matches import league_actions, timing
 from pbem.matches.context import MatchContext
 from pbem.players.profiles import one_line
 from pbem.store.errors import NotFoundError, RefusedError
@@ -135,7 +135,7 @@ def restore_seat(case: RulingContext, number: int) -> None:
     if member.state == Membership.WITHDRAWN:
         raise RefusedError(_("That player has left the league, and must ask to come back first."))
     seat.player_id = entry.player_id
-    interventions.restore(match, seat)
+    league_actions.restore(match, seat)
     fixtures.sync_match(case.league, case.division, case.fixture, match)
     _pardon(case, entry)
     case.close(RulingKind.RESTORE, player=entry.player_id)
@@ -169,7 +169,7 @@ def set_result(case: RulingContext, given: Sequence[int]) -> None:
     fixture.set_places = places
     if fixture.status == FixtureStatus.RUNNING:
         match = fixtures.table_of(case.league, fixture)
-        interventions.decide_by_ruling(match, places)
+        league_actions.decide_by_ruling(match, places)
         fixtures.sync_match(case.league, case.division, fixture, match)
     else:
         fixture.status = FixtureStatus.DONE

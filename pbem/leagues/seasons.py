@@ -13,7 +13,7 @@ from pbem.leagues.context import WEEK, DivisionContext, LeagueContext, final_ord
 from pbem.leagues.promotion import next_divisions
 from pbem.leagues.schedule import division_sizes, schedule
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
-from pbem.matches.interventions import decide_on_last_day
+from pbem.matches.league_actions import decide_on_last_day
 from pbem.matches.outages import open_site_pause
 from pbem.store.errors import RefusedError
 from pbem.store.tables import (

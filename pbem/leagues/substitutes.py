@@ -6,7 +6,7 @@ from pbem.language import _
 from pbem.leagues import fixtures, membership
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.rulings import clean_reason, publish
-from pbem.matches.interventions import hand_over
+from pbem.matches.league_actions import hand_over
 from pbem.players.contacts import Contact
 from pbem.store.errors import RefusedError
 from pbem.store.limits import inbox_of
