@@ -2,7 +2,7 @@
 
 import click
 
-from pbem.cli.opening import command_site
+from pbem.cli.sites import command_site
 from pbem.matches import outages
 from pbem.store.times import parse_duration
 

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 import click
 
 from pbem.cli.matches import clock_option, language_option, misses_option, weekends_option
-from pbem.cli.opening import command_site
+from pbem.cli.sites import command_site
 from pbem.language import speaking
 from pbem.leagues import reports
 from pbem.leagues.administration import NewLeague, create_by_command

@@ -10,7 +10,7 @@ import click
 from sqlalchemy.exc import SQLAlchemyError
 
 from pbem.cli.logs import start_logging
-from pbem.cli.opening import command_site
+from pbem.cli.sites import command_site
 from pbem.mail import doctor as checks
 from pbem.mail.dns_checks import Verdict, check_domain
 from pbem.mail.incoming import receiving

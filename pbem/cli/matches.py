@@ -4,7 +4,7 @@ import json
 
 import click
 
-from pbem.cli.opening import command_site
+from pbem.cli.sites import command_site
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, speaking
 from pbem.matches import reports
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms

@@ -5,7 +5,7 @@ from sqlmodel import Session
 
 from pbem.accounts.api_tokens import make_token
 from pbem.accounts.links import change_address
-from pbem.cli.opening import command_site
+from pbem.cli.sites import command_site
 from pbem.players.profiles import find_player
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError

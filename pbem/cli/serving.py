@@ -12,7 +12,7 @@ import click
 
 from pbem.cli import server
 from pbem.cli.logs import start_logging
-from pbem.cli.opening import command_site
+from pbem.cli.sites import command_site
 from pbem.mail.mailbox import mailbox_key
 from pbem.store.settings import is_loopback
 from pbem.store.site import Site

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.opening import existing_site
+from pbem.cli.sites import existing_site
 from pbem.matches.checking import check_all
 from pbem.store import site as sites
 from pbem.store.database import Database
