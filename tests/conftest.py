@@ -45,7 +45,7 @@ def _no_settings_from_outside(monkeypatch, tmp_path):
 @pytest.fixture(autouse=True, scope="session")
 def _each_picture_drawn_once():
     """The same seeds give many tests the same boards."""
-    with patch("pbem.mail.match_parts.to_png", lru_cache(500)(to_png)):
+    with patch("pbem.mail.letters.match_parts.to_png", lru_cache(500)(to_png)):
         yield
 
 

@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 from pbem.mail.dns_checks import Finding, Verdict
-from pbem.mail.headers import reply_address
 from pbem.mail.incoming.imap import IMAP_FAULTS, Inbox
 from pbem.mail.incoming.receiving import probe_subject
-from pbem.mail.letter import Letter
+from pbem.mail.letters.headers import reply_address
+from pbem.mail.letters.letter import Letter
+from pbem.mail.letters.writing import MAIL_POLICY, Mail
 from pbem.mail.smtp import RefusalError, ServerError, SmtpTransport
-from pbem.mail.writing import MAIL_POLICY, Mail
 from pbem.store.settings import is_loopback
 from pbem.store.site import Site
 from pbem.store.tables import SpentToken

@@ -6,10 +6,10 @@ from contextlib import closing
 from datetime import datetime
 
 from pbem.mail import queue
-from pbem.mail.context import LetterContext
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.writing import write
 from pbem.mail.mailbox import MailboxTransport
 from pbem.mail.smtp import RefusalError, ServerError, SmtpTransport
-from pbem.mail.writing import write
 from pbem.matches.bots import play_bots
 from pbem.players.time_off import awake_at
 from pbem.store.database import PASSING_FAULTS

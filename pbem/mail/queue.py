@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, col, select, update
 
 from pbem.mail.incoming.kinds import FULL_MAILBOX
-from pbem.mail.letter import Chat, Letter
+from pbem.mail.letters.letter import Chat, Letter
 from pbem.mail.smtp import RefusalError, ServerError
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock

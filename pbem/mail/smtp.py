@@ -5,7 +5,7 @@ import smtplib
 import ssl
 from contextlib import suppress
 
-from pbem.mail.writing import Mail
+from pbem.mail.letters.writing import Mail
 from pbem.store.setting_parsers import MailServer
 
 _TIMEOUT_SECONDS = 30

@@ -8,9 +8,9 @@ from statistics import median
 
 from sqlmodel import select
 
-from pbem.mail.context import LetterContext
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.writing import write
 from pbem.mail.smtp import SmtpTransport
-from pbem.mail.writing import write
 from pbem.store.tables import Notice, Seat
 from scripts.bench.tools import (
     copies,

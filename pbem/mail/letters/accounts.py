@@ -2,8 +2,8 @@
 
 from pbem.display.times import span_text
 from pbem.language import _
-from pbem.mail.context import LetterContext
-from pbem.mail.letter import Block, Buttons, Letter, Link, Text
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import Block, Buttons, Letter, Link, Text
 from pbem.players.signing_in import LINK_LIFE, one_time_token
 from pbem.store.tokens import Purpose
 

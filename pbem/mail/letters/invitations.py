@@ -2,8 +2,8 @@
 
 from pbem.display.times import clock_text, likely_length
 from pbem.language import _
-from pbem.mail.context import LetterContext
-from pbem.mail.letter import Aside, Buttons, Letter, Link, Links, Text
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import Aside, Buttons, Letter, Link, Links, Text
 from pbem.matches.invitations import company, guest_name
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player
 from pbem.store.tokens import Purpose

@@ -4,8 +4,8 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import format_datetime
 
-from pbem.mail.context import LetterContext
-from pbem.mail.letter import Letter
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import Letter
 from pbem.players.profiles import one_line
 from pbem.store.notices import ASKED_FOR
 from pbem.store.settings import Settings

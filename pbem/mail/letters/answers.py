@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from pbem.display.perspective import Perspective, awaited_names
 from pbem.display.scoreboard import verdict
 from pbem.language import _
-from pbem.mail.context import LetterContext
-from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, Text
-from pbem.mail.match_parts import (
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Links, Text
+from pbem.mail.letters.match_parts import (
     how_to_reply,
     match_letter,
     news,

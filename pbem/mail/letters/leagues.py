@@ -10,8 +10,8 @@ from pbem.language import _, listed, ngettext
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.membership import member_token
 from pbem.leagues.substitutes import offered_entry
-from pbem.mail.context import LetterContext
-from pbem.mail.letter import Aside, Block, Buttons, Letter, Link, Links, Results, Text
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Links, Results, Text
 from pbem.store.tables import Membership, Player, Ruling, Season
 from pbem.store.tokens import Purpose
 

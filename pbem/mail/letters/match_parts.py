@@ -12,8 +12,19 @@ from pbem.drawing.png import to_png
 from pbem.games.dice import seed_hash
 from pbem.games.voice import Passage
 from pbem.language import _
-from pbem.mail.context import LetterContext
-from pbem.mail.letter import Aside, Block, Buttons, Chat, Letter, Link, Links, News, Picture, Text
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import (
+    Aside,
+    Block,
+    Buttons,
+    Chat,
+    Letter,
+    Link,
+    Links,
+    News,
+    Picture,
+    Text,
+)
 from pbem.matches.access import move_token
 from pbem.matches.chat import chat_messages
 from pbem.matches.timing import deadline_of

@@ -7,18 +7,11 @@ from email.message import EmailMessage
 from email.policy import EmailPolicy
 
 from pbem.language import _, speaking
-from pbem.mail import (
-    account_letters,
-    answer_letters,
-    digest,
-    invitation_letters,
-    league_letters,
-    match_letters,
-)
-from pbem.mail.context import LetterContext
-from pbem.mail.headers import add_headers
-from pbem.mail.layout import as_html, as_text
-from pbem.mail.letter import Letter, Picture
+from pbem.mail.letters import accounts, answers, digest, invitations, leagues, matches
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.headers import add_headers
+from pbem.mail.letters.layout import as_html, as_text
+from pbem.mail.letters.letter import Letter, Picture
 from pbem.store.notices import ASKED_FOR
 from pbem.store.tables import Delivery, NoticeKind
 
@@ -34,29 +27,29 @@ class _LongHeaders(EmailPolicy):
 
 MAIL_POLICY = _LongHeaders(linesep="\r\n", cte_type="7bit")
 _WRITERS: dict[str, Callable[[LetterContext], Letter | None]] = {
-    NoticeKind.TURN: match_letters.turn,
-    NoticeKind.REVEAL: match_letters.reveal,
-    NoticeKind.REMINDER: match_letters.reminder,
-    NoticeKind.DEADLINE: match_letters.deadline,
-    NoticeKind.TIMEOUT: match_letters.timeout,
-    NoticeKind.RESULT: match_letters.result,
-    NoticeKind.ANSWER: answer_letters.answer,
+    NoticeKind.TURN: matches.turn,
+    NoticeKind.REVEAL: matches.reveal,
+    NoticeKind.REMINDER: matches.reminder,
+    NoticeKind.DEADLINE: matches.deadline,
+    NoticeKind.TIMEOUT: matches.timeout,
+    NoticeKind.RESULT: matches.result,
+    NoticeKind.ANSWER: answers.answer,
     NoticeKind.DIGEST: digest.digest,
-    NoticeKind.INVITATION: invitation_letters.invitation,
-    NoticeKind.DECLINED: invitation_letters.declined,
-    NoticeKind.CANCELLED: invitation_letters.cancelled,
-    NoticeKind.LEAGUE_INVITATION: league_letters.invitation,
-    NoticeKind.SEASON: league_letters.season,
-    NoticeKind.STANDINGS: league_letters.standings,
-    NoticeKind.LAST_WEEK: league_letters.last_week,
-    NoticeKind.FINAL_TABLE: league_letters.final_table,
-    NoticeKind.ANNOUNCEMENT: league_letters.announcement,
-    NoticeKind.RULING: league_letters.ruling,
-    NoticeKind.OUT: league_letters.out,
-    NoticeKind.ORGANISER: league_letters.organiser,
-    NoticeKind.TROUBLE: account_letters.trouble,
-    NoticeKind.SIGN_IN: account_letters.sign_in,
-    NoticeKind.NEW_ADDRESS: account_letters.new_address,
+    NoticeKind.INVITATION: invitations.invitation,
+    NoticeKind.DECLINED: invitations.declined,
+    NoticeKind.CANCELLED: invitations.cancelled,
+    NoticeKind.LEAGUE_INVITATION: leagues.invitation,
+    NoticeKind.SEASON: leagues.season,
+    NoticeKind.STANDINGS: leagues.standings,
+    NoticeKind.LAST_WEEK: leagues.last_week,
+    NoticeKind.FINAL_TABLE: leagues.final_table,
+    NoticeKind.ANNOUNCEMENT: leagues.announcement,
+    NoticeKind.RULING: leagues.ruling,
+    NoticeKind.OUT: leagues.out,
+    NoticeKind.ORGANISER: leagues.organiser,
+    NoticeKind.TROUBLE: accounts.trouble,
+    NoticeKind.SIGN_IN: accounts.sign_in,
+    NoticeKind.NEW_ADDRESS: accounts.new_address,
 }
 
 

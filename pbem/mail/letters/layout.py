@@ -7,7 +7,7 @@ from functools import cache
 from jinja2 import Environment, StrictUndefined, select_autoescape
 
 from pbem.display.templating import prepare, template_loader
-from pbem.mail.letter import Letter
+from pbem.mail.letters.letter import Letter
 
 
 def as_text(letter: Letter, first_line: str = "") -> str:

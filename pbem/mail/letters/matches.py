@@ -8,9 +8,9 @@ from pbem.display.scoreboard import scoreboard, verdict
 from pbem.display.times import span_text
 from pbem.games.dice import seed_hash
 from pbem.language import _, ngettext
-from pbem.mail.context import LetterContext
-from pbem.mail.letter import Block, Buttons, Letter, Link, Results, Text
-from pbem.mail.match_parts import (
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import Block, Buttons, Letter, Link, Results, Text
+from pbem.mail.letters.match_parts import (
     deadline_line,
     how_to_reply,
     match_letter,

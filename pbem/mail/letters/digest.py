@@ -5,10 +5,10 @@ from dataclasses import replace
 from pbem.display.perspective import match_title
 from pbem.display.times import day_text
 from pbem.language import _, ngettext
-from pbem.mail.context import LetterContext
-from pbem.mail.layout import as_html
-from pbem.mail.letter import Block, Letter, Link, Links, Text, Title
-from pbem.mail.match_parts import greeting, page_links, promise, turn_blocks
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.layout import as_html
+from pbem.mail.letters.letter import Block, Letter, Link, Links, Text, Title
+from pbem.mail.letters.match_parts import greeting, page_links, promise, turn_blocks
 from pbem.matches.listing import current_seats
 from pbem.matches.timing import needs_player
 
