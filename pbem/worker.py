@@ -10,8 +10,8 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.leagues.sweep import sweep_leagues
 from pbem.mail.incoming.imap import Inbox
-from pbem.mail.outbox import send_due
-from pbem.mail.queue import lease, renew_leases
+from pbem.mail.outgoing.outbox import send_due
+from pbem.mail.outgoing.queue import lease, renew_leases
 from pbem.matches.deadlines import sweep
 from pbem.matches.outages import heartbeat
 from pbem.players.digests import queue_digests

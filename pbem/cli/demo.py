@@ -21,7 +21,7 @@ from pbem.leagues.context import edit_league
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
-from pbem.mail.mailbox import mailbox_key
+from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import edit_match

@@ -13,7 +13,7 @@ import click
 from pbem.cli import server
 from pbem.cli.logs import start_logging
 from pbem.cli.sites import command_site
-from pbem.mail.mailbox import mailbox_key
+from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.store.settings import is_loopback
 from pbem.store.site import Site
 from pbem.web import create_app

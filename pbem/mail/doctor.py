@@ -16,7 +16,7 @@ from pbem.mail.incoming.receiving import probe_subject
 from pbem.mail.letters.headers import reply_address
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.writing import MAIL_POLICY, Mail
-from pbem.mail.smtp import RefusalError, ServerError, SmtpTransport
+from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.store.settings import is_loopback
 from pbem.store.site import Site
 from pbem.store.tables import SpentToken

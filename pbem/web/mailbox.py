@@ -8,8 +8,8 @@ from markupsafe import Markup, escape
 
 from pbem.games import all_games
 from pbem.language import LANGUAGES, speak
-from pbem.mail.mailbox import OpenedMessage, mailbox_key, newest_messages
-from pbem.mail.outbox import send_due
+from pbem.mail.outgoing.mailbox import OpenedMessage, mailbox_key, newest_messages
+from pbem.mail.outgoing.outbox import send_due
 from pbem.matches.first_match import site_is_empty, start_first_match
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MailboxMessage

@@ -5,7 +5,7 @@ from sqlmodel import Session, col, func, or_, select
 
 from pbem.accounts.closure import ban, is_deleted
 from pbem.language import _
-from pbem.mail.queue import retry
+from pbem.mail.outgoing.queue import retry
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
 from pbem.players.profiles import one_line

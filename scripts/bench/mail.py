@@ -10,7 +10,7 @@ from sqlmodel import select
 
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.writing import write
-from pbem.mail.smtp import SmtpTransport
+from pbem.mail.outgoing.smtp import SmtpTransport
 from pbem.store.tables import Notice, Seat
 from scripts.bench.tools import (
     copies,

@@ -6,7 +6,7 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 from sqlmodel import select
 
-from pbem.mail import outbox
+from pbem.mail.outgoing import outbox
 from pbem.store.tables import LogEntry, Notice
 from tests.support.mail import running_smtp_server
 from tests.support.world import SENDER, START, address

@@ -5,7 +5,7 @@ from contextlib import closing
 from sqlmodel import select
 
 from pbem.games import all_games
-from pbem.mail.mailbox import mailbox_key
+from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.store.notices import settle
 from pbem.store.tables import Notice, NoticeKind, NoticeStatus
 from tests.support.chromium import serving

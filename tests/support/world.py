@@ -8,7 +8,7 @@ from jinja2 import BytecodeCache
 from pbem.games.dice import Dice
 from pbem.language import DEFAULT_LANGUAGE, speaking
 from pbem.mail.incoming.receiving import receive
-from pbem.mail.outbox import send_due
+from pbem.mail.outgoing.outbox import send_due
 from pbem.matches import reports
 from pbem.matches.access import seat_token
 from pbem.matches.bots import play_due_bots

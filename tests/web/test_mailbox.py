@@ -1,4 +1,4 @@
-from pbem.mail.mailbox import mailbox_key
+from pbem.mail.outgoing.mailbox import mailbox_key
 from tests.support.databases import on_sqlite
 
 pytestmark = on_sqlite

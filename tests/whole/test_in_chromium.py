@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pbem.mail.mailbox import mailbox_key
+from pbem.mail.outgoing.mailbox import mailbox_key
 from tests.support.chromium import PHONE, serving
 from tests.support.databases import on_sqlite
 

@@ -6,7 +6,7 @@ from sqlmodel import Session, col, select, update
 
 from pbem.mail.incoming.kinds import FULL_MAILBOX
 from pbem.mail.letters.letter import Chat, Letter
-from pbem.mail.smtp import RefusalError, ServerError
+from pbem.mail.outgoing.smtp import RefusalError, ServerError
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
 from pbem.players.bounces import note_failure

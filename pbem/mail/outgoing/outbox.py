@@ -5,11 +5,11 @@ from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime
 
-from pbem.mail import queue
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.writing import write
-from pbem.mail.mailbox import MailboxTransport
-from pbem.mail.smtp import RefusalError, ServerError, SmtpTransport
+from pbem.mail.outgoing import queue
+from pbem.mail.outgoing.mailbox import MailboxTransport
+from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.matches.bots import play_bots
 from pbem.players.time_off import awake_at
 from pbem.store.database import PASSING_FAULTS

@@ -1,0 +1,1 @@
+"""Sending mail: the queue of notices, and the ways in which a mail can leave."""
