@@ -11,8 +11,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from pbem.cli.logs import start_logging
 from pbem.cli.sites import command_site
-from pbem.mail import doctor as checks
-from pbem.mail.dns_checks import Verdict, check_domain
+from pbem.mail.doctor import connections as checks
+from pbem.mail.doctor.dns_records import Verdict, check_domain
 from pbem.mail.incoming import receiving
 from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.players.profiles import one_line

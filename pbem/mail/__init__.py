@@ -1,1 +1,1 @@
-"""Writing and sending the queued notices."""
+"""Writing, sending and receiving mail."""

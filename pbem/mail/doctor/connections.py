@@ -10,7 +10,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
-from pbem.mail.dns_checks import Finding, Verdict
+from pbem.mail.doctor.dns_records import Finding, Verdict
 from pbem.mail.incoming.imap import IMAP_FAULTS, Inbox
 from pbem.mail.incoming.receiving import probe_subject
 from pbem.mail.letters.headers import reply_address
