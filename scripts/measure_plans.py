@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from pbem.games.dice import Dice
+from pbem.gamekit.dice import Dice
 from pbem.games.rival_kings import GAME
 from pbem.games.rival_kings.planning import rehearsal
 from pbem.games.rival_kings.state import Phase, Role

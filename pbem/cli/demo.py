@@ -13,8 +13,8 @@ from pbem.cli import server
 from pbem.cli.logs import start_logging
 from pbem.cli.matches import language_option
 from pbem.cli.serving import own_address, serve_site
+from pbem.gamekit.dice import Dice
 from pbem.games import all_games
-from pbem.games.dice import Dice
 from pbem.language import speaking
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 import click
 
-from pbem.games import records
-from pbem.games.records import RecordError
+from pbem.matches import records
+from pbem.matches.records import RecordError
 from pbem.store.errors import RefusedError
 from pbem.store.text_files import decoded
 

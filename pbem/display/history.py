@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from pbem.display.perspective import Perspective
-from pbem.games.log import play_through
-from pbem.games.voice import Voice
+from pbem.gamekit.log import play_through
+from pbem.gamekit.voice import Voice
 from pbem.matches.context import MatchContext
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pbem.display.perspective import Perspective
-from pbem.games.moves import Move
+from pbem.gamekit.moves import Move
 
 MOST_BUTTONS = 20
 

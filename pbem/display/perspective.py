@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from pbem.drawing.scene import Scene
-from pbem.games.contract import AnyGame
-from pbem.games.moves import Move
-from pbem.games.phrasing import Vocabulary, folded, spoken
-from pbem.games.voice import Voice
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.moves import Move
+from pbem.gamekit.phrasing import Vocabulary, folded, spoken
+from pbem.gamekit.voice import Voice
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import may_move

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from pbem.games.log import play_through
-from pbem.games.voice import Passage, Voice
+from pbem.gamekit.log import play_through
+from pbem.gamekit.voice import Passage, Voice
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.store.tables import Incident, IncidentKind

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from pbem.display.perspective import Perspective
-from pbem.games.moves import LONGEST_MOVE, Move
-from pbem.games.phrasing import folded, known_words, understand
+from pbem.gamekit.moves import LONGEST_MOVE, Move
+from pbem.gamekit.phrasing import folded, known_words, understand
 from pbem.language import pgettext
 from pbem.matches.moving import MOST_MOVES
 

@@ -1,10 +1,15 @@
 """The rules. Each folder here is one game, and exports it as `GAME`."""
 
+import sys
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
-from pbem.games.contract import AnyGame
+from pbem.gamekit.contract import AnyGame
+
+# Released games import the kit from this package, so those names lead to the same modules.
+for _name in ("contract", "dice", "log", "moves", "phrasing", "voice"):
+    globals()[_name] = sys.modules[f"{__name__}.{_name}"] = import_module(f"pbem.gamekit.{_name}")
 
 
 @cache

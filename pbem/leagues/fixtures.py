@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sqlmodel import col, select
 
-from pbem.games.moves import places
+from pbem.gamekit.moves import places
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.matches.context import MatchContext

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import col, select
 
-from pbem.games.moves import places as ranked
+from pbem.gamekit.moves import places as ranked
 from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import DivisionContext, LeagueContext

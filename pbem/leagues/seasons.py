@@ -6,7 +6,7 @@ from itertools import islice
 
 from sqlmodel import col, select, update
 
-from pbem.games.dice import Dice
+from pbem.gamekit.dice import Dice
 from pbem.language import _
 from pbem.leagues import fixtures, ratings
 from pbem.leagues.context import WEEK, DivisionContext, LeagueContext, final_order

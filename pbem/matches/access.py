@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session
 
-from pbem.games.moves import Move
+from pbem.gamekit.moves import Move
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.store.site import Site

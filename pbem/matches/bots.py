@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 
-from pbem.games.dice import bot_dice
+from pbem.gamekit.dice import bot_dice
 from pbem.matches.context import MatchContext, edit_match, read_match
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.site import Site

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from sqlmodel import col, select
 
-from pbem.games.dice import chance_dice
-from pbem.games.log import apply_entry
-from pbem.games.moves import RuleError
+from pbem.gamekit.dice import chance_dice
+from pbem.gamekit.log import apply_entry
+from pbem.gamekit.moves import RuleError
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.flow import final_places
 from pbem.store.site import Site

@@ -11,12 +11,12 @@ from sqlalchemy import bindparam
 from sqlmodel import Session, col, or_, select
 
 from pbem.drawing.text import drawable
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.log import apply_entry
 from pbem.games import all_games
-from pbem.games.contract import AnyGame
-from pbem.games.log import apply_entry
-from pbem.games.snapshots import thaw
 from pbem.language import _
 from pbem.matches.clock import ClockTerms
+from pbem.matches.snapshots import thaw
 from pbem.players.profiles import shown_name
 from pbem.store.errors import NotFoundError
 from pbem.store.notices import notify

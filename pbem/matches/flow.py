@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from pbem.games.dice import chance_dice
-from pbem.games.log import Entry, apply_entry, move_entry
-from pbem.games.moves import Move, places
-from pbem.games.snapshots import freeze
+from pbem.gamekit.dice import chance_dice
+from pbem.gamekit.log import Entry, apply_entry, move_entry
+from pbem.gamekit.moves import Move, places
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.plans import next_planned
+from pbem.matches.snapshots import freeze
 from pbem.matches.timing import stop_clock
 from pbem.matches.turns import end_turns, open_turn
 from pbem.store.tables import LogEntry, MatchStatus, NoticeKind, Seat, Turn, TurnOutcome, Via

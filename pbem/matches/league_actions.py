@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pbem.games.log import play_through
+from pbem.gamekit.log import play_through
 from pbem.matches.context import MatchContext
 from pbem.matches.flow import finish
 from pbem.matches.resignation import record_incident

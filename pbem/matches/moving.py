@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pbem.games.log import move_entry
-from pbem.games.moves import IllegalMoveError, Move
+from pbem.gamekit.log import move_entry
+from pbem.gamekit.moves import IllegalMoveError, Move
 from pbem.language import _
 from pbem.matches import flow, turns
 from pbem.matches.context import MatchContext, is_playing

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum, auto
 
-from pbem.games.moves import Move
+from pbem.gamekit.moves import Move
 from pbem.matches.context import MatchContext
 from pbem.store.tables import Seat
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from pbem.games.dice import seed_hash
-from pbem.games.records import FORMAT, Record, Result
+from pbem.gamekit.dice import seed_hash
 from pbem.matches.context import MatchContext
+from pbem.matches.records import FORMAT, Record, Result
 from pbem.store.tables import MatchStatus, Seat
 from pbem.store.times import iso
 

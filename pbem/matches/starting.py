@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlmodel import Session
 
+from pbem.gamekit.dice import Dice
 from pbem.games import all_games
-from pbem.games.dice import Dice
 from pbem.language import _
 from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import MOST_MISSES, Terms

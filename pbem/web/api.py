@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from pbem.accounts.api_tokens import holder_of
 from pbem.display.json_data import match_data
-from pbem.games.moves import RuleError
+from pbem.gamekit.moves import RuleError
 from pbem.matches.bots import play_due_bots
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.listing import current_seats

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, flash, redirect, request, url_for
 
 from pbem.display.perspective import Perspective
 from pbem.display.typed_moves import parse_moves
-from pbem.games.moves import RuleError
+from pbem.gamekit.moves import RuleError
 from pbem.language import _
 from pbem.matches import chat, timing
 from pbem.matches.access import SeatAccess

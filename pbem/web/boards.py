@@ -9,7 +9,7 @@ from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective
 from pbem.drawing.scene import Scene
 from pbem.drawing.svg import Link, to_svg
-from pbem.games.moves import Move
+from pbem.gamekit.moves import Move
 from pbem.language import _
 
 Picks = tuple[str, ...]

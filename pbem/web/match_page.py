@@ -12,7 +12,7 @@ from pbem.display.planning import plan_offers, plan_report
 from pbem.display.scoreboard import scoreboard
 from pbem.display.story import Story
 from pbem.display.times import clock_statement
-from pbem.games.dice import seed_hash
+from pbem.gamekit.dice import seed_hash
 from pbem.language import _
 from pbem.matches import reports
 from pbem.matches.access import SeatAccess, seat_token

@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request, url_for
 
 from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective, match_title
-from pbem.games.moves import Move, RuleError
+from pbem.gamekit.moves import Move, RuleError
 from pbem.language import _
 from pbem.matches import invitations, resignation
 from pbem.matches.access import SeatAccess, seat_token

@@ -8,13 +8,13 @@ from importlib import import_module
 import pytest
 
 from pbem.drawing.svg import to_svg
+from pbem.gamekit.dice import Dice, seed_hash
+from pbem.gamekit.log import play_through
+from pbem.gamekit.moves import IllegalMoveError, RuleError, UnreadableMoveError
+from pbem.gamekit.voice import Voice
 from pbem.games import all_games
-from pbem.games.dice import Dice, seed_hash
-from pbem.games.log import play_through
-from pbem.games.moves import IllegalMoveError, RuleError, UnreadableMoveError
-from pbem.games.records import replay, verify
-from pbem.games.voice import Voice
 from pbem.language import LANGUAGES, speaking
+from pbem.matches.records import replay, verify
 from tests.support.playing import NAMES, play_out
 
 SEEDS = ("one", "two")

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
+from pbem.gamekit.dice import Dice, chance_dice, seed_hash
 from pbem.games import all_games
-from pbem.games.dice import Dice, chance_dice, seed_hash
-from pbem.games.records import RecordError, verify
+from pbem.matches.records import RecordError, verify
 from tests.support.playing import play_out
 
 

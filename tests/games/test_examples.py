@@ -2,9 +2,9 @@
 
 import pytest
 
+from pbem.gamekit.log import play_through
 from pbem.games import all_games
-from pbem.games.log import play_through
-from pbem.games.records import RecordError, replay
+from pbem.matches.records import RecordError, replay
 from tests.support.playing import examples
 
 

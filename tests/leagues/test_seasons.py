@@ -4,9 +4,9 @@ import pytest
 from sqlmodel import select
 
 from pbem.games import all_games
-from pbem.games.records import verify
 from pbem.leagues.ratings import leaderboard, shown
 from pbem.matches.context import edit_match
+from pbem.matches.records import verify
 from pbem.store.tables import Notice, NoticeStatus
 from tests.support.league import CAST, League
 from tests.support.world import address

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from pbem.display.perspective import Perspective
-from pbem.games.phrasing import understand
+from pbem.gamekit.phrasing import understand
 from pbem.mail.incoming.receiving import receive
 from tests.support.databases import on_sqlite
 from tests.support.samples import conquest_turn

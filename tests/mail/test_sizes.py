@@ -3,8 +3,8 @@
 import pytest
 
 from pbem.drawing.png import to_png
+from pbem.gamekit.voice import Voice
 from pbem.games import all_games
-from pbem.games.voice import Voice
 from pbem.matches import flow
 from pbem.matches.context import edit_match
 from pbem.matches.turns import end_turns

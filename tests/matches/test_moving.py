@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.games.moves import IllegalMoveError
+from pbem.gamekit.moves import IllegalMoveError
 from pbem.matches.context import edit_match
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.tables import Via

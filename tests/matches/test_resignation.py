@@ -1,4 +1,4 @@
-from pbem.games.records import verify
+from pbem.matches.records import verify
 
 
 def resign(match, name):

@@ -11,8 +11,8 @@ from itertools import cycle, islice
 from sqlmodel import select
 
 from pbem.accounts.api_tokens import make_token
+from pbem.gamekit.log import apply_entry
 from pbem.games import all_games
-from pbem.games.log import apply_entry
 from pbem.matches.checking import check_all
 from pbem.matches.clock import ClockTerms, Terms
 from pbem.matches.context import read_match

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from pbem.games.dice import Dice, bot_dice, chance_dice
-from pbem.games.log import apply_entry, move_entry
+from pbem.gamekit.dice import Dice, bot_dice, chance_dice
+from pbem.gamekit.log import apply_entry, move_entry
 
 EXAMPLES = Path(__file__).parent.parent / "games" / "examples"
 NAMES = ("Ada", "Ben", "Cy", "Dee", "Eve")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from jinja2 import BytecodeCache
 
-from pbem.games.dice import Dice
+from pbem.gamekit.dice import Dice
 from pbem.language import DEFAULT_LANGUAGE, speaking
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.outgoing.outbox import send_due

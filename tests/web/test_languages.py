@@ -5,8 +5,8 @@ import pytest
 
 from pbem.display.perspective import Perspective
 from pbem.display.typed_moves import parse_reply
+from pbem.gamekit.voice import Voice
 from pbem.games import all_games
-from pbem.games.voice import Voice
 from pbem.language import speaking
 from tests.support.databases import on_sqlite
 from tests.support.league import League

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from pbem.games import all_games
-from pbem.games.records import verify
+from pbem.matches.records import verify
 from tests.support.world import address
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from pbem.display.perspective import Perspective
 from pbem.display.typed_moves import parse_reply
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.log import apply_entry, move_entry
 from pbem.games import all_games
-from pbem.games.dice import Dice
-from pbem.games.log import apply_entry, move_entry
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.incoming.receiving import receive
 from tests.support.databases import on_sqlite

@@ -1,5 +1,6 @@
 """Baron, after Franz Gaudois."""
 
+from pbem.gamekit.contract import Game
 from pbem.games.baron import (
     bot,
     chance,
@@ -15,7 +16,6 @@ from pbem.games.baron import (
     view,
     vocabulary,
 )
-from pbem.games.contract import Game
 from pbem.language import N_
 
 GAME = Game(

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pbem.drawing.glyphs import glyph
 from pbem.drawing.palette import CARD, EDGE, INK, MUTED, TABLE, WHITE
 from pbem.drawing.scene import Circle, Label, Line, Point, Polygon, Shape
+from pbem.gamekit.moves import Seat
 from pbem.games.baron import names
 from pbem.games.baron.board import CELL_AT, COORDINATES, DIRECTIONS, Board, Cell
 from pbem.games.baron.pieces import TERRAINS
-from pbem.games.moves import Seat
 
 OWNERS = {1: "#b3261e", 2: "#1d4fb3", 3: "#7a2f9e", 4: "#00695f", 5: "#2b2b2b"}
 NEW = "#ff8a00"

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from string import ascii_uppercase
 
+from pbem.gamekit.moves import Seat
 from pbem.games.baron.pieces import BONUSES, MEADOW, TERRAINS
-from pbem.games.moves import Seat
 
 Cell = str
 """Its name, such as `M13`."""

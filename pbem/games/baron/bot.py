@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Move, Seat
 from pbem.games.baron.board import COORDINATES, START, Board, Cell, neighbours
 from pbem.games.baron.foresight import foresee
 from pbem.games.baron.founding import earnings, honour_changes
 from pbem.games.baron.pieces import BONUSES, MEADOW, PRICES, TERRAINS
 from pbem.games.baron.view import View
-from pbem.games.dice import Dice
-from pbem.games.moves import Move, Seat
 
 # All in honour.
 _KNIGHT_AT_HOME = 2.5

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import replace
 
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Chance, Event, is_names, require
 from pbem.games.baron.board import START, Board
 from pbem.games.baron.pieces import MEADOW, PLUS_ONE, PRICES, TERRAINS, tile_set
 from pbem.games.baron.state import Phase, State
-from pbem.games.dice import Dice
-from pbem.games.moves import Chance, Event, is_names, require
 
 
 def roll(state: State, dice: Dice) -> Chance:

@@ -1,12 +1,12 @@
 """The board in words, and what to do on it."""
 
+from pbem.gamekit.moves import Seat
+from pbem.gamekit.voice import Voice
 from pbem.games.baron import names
 from pbem.games.baron.board import Cell, in_order
 from pbem.games.baron.pieces import PRICES, TERRAINS
 from pbem.games.baron.state import Phase
 from pbem.games.baron.view import View
-from pbem.games.moves import Seat
-from pbem.games.voice import Voice
 from pbem.language import _, capitalised, listed, ngettext
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from pbem.gamekit.moves import Event, Seat
 from pbem.games.baron.board import Cell
-from pbem.games.moves import Event, Seat
 
 
 @dataclass(frozen=True)

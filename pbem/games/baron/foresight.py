@@ -1,9 +1,9 @@
 """What a move will do to the board. That is all public, so a view is enough."""
 
+from pbem.gamekit.moves import Event, Move
 from pbem.games.baron.board import Board, Keep
 from pbem.games.baron.founding import found
 from pbem.games.baron.view import View
-from pbem.games.moves import Event, Move
 
 
 def foresee(view: View, move: Move) -> tuple[Board, list[Event]]:

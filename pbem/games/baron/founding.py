@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from pbem.gamekit.moves import Event, Seat
 from pbem.games.baron import events
 from pbem.games.baron.board import Board, Cell, Keep
 from pbem.games.baron.events import Side, half
-from pbem.games.moves import Event, Seat
 
 
 def found(

@@ -1,12 +1,12 @@
 """Moves in words: a button's label, and what will come of pressing it."""
 
+from pbem.gamekit.moves import Event, Move
+from pbem.gamekit.voice import Voice
 from pbem.games.baron import events, names
 from pbem.games.baron.foresight import foresee
 from pbem.games.baron.founding import honour_changes
 from pbem.games.baron.pieces import LOWEST_HONOUR, PRICES
 from pbem.games.baron.view import View
-from pbem.games.moves import Event, Move
-from pbem.games.voice import Voice
 from pbem.language import _, listed, ngettext
 
 

@@ -1,8 +1,8 @@
 """Events in words, with the sums of each fight."""
 
+from pbem.gamekit.moves import Event
+from pbem.gamekit.voice import Passage, Voice
 from pbem.games.baron import events, names
-from pbem.games.moves import Event
-from pbem.games.voice import Passage, Voice
 from pbem.language import _, capitalised, listed
 
 

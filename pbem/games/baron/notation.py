@@ -1,7 +1,7 @@
 """Moves as text."""
 
+from pbem.gamekit.moves import Move, read_notation
 from pbem.games.baron.pieces import TERRAINS
-from pbem.games.moves import Move, read_notation
 
 _CELL = "[a-z][0-9]{1,2}"
 _TERRAIN = f"(?:{'|'.join(TERRAINS)})"

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from pbem.gamekit.moves import Move
 from pbem.games.baron.view import View
-from pbem.games.moves import Move
 
 
 def meaning(view: View, move: Move, earlier: Sequence[Move]) -> str:

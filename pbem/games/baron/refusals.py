@@ -1,10 +1,10 @@
 """What is wrong with a move, if anything."""
 
+from pbem.gamekit.moves import Move
 from pbem.games.baron import names
 from pbem.games.baron.board import COORDINATES, Cell
 from pbem.games.baron.pieces import LOWEST_HONOUR, MEADOW, PRICES
 from pbem.games.baron.state import Phase, State
-from pbem.games.moves import Move
 from pbem.language import _
 
 

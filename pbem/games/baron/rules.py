@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from pbem.gamekit.moves import Event, IllegalMoveError, Move, Seat, move
 from pbem.games.baron import events
 from pbem.games.baron.board import Board, Cell, Keep
 from pbem.games.baron.founding import found, honour_changes
 from pbem.games.baron.pieces import LOWEST_HONOUR, PRICES
 from pbem.games.baron.refusals import fault_in
 from pbem.games.baron.state import Phase, State
-from pbem.games.moves import Event, IllegalMoveError, Move, Seat, move
 from pbem.language import _
 
 Result = tuple[State, list[Event]]

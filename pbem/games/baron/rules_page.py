@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from pbem.drawing.palette import CARD
 from pbem.drawing.scene import Scene
+from pbem.gamekit.voice import Example, Voice
 from pbem.games.baron import art, names
 from pbem.games.baron.board import Board, Keep
 from pbem.games.baron.founding import found
 from pbem.games.baron.narration import narrate
 from pbem.games.baron.pieces import KEEPS, TERRAINS
-from pbem.games.voice import Example, Voice
 
 _AROUND_M13 = {
     "N13": "village",

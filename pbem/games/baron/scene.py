@@ -3,13 +3,13 @@
 from pbem.drawing.palette import CARD, EDGE, GREEN, MUTED
 from pbem.drawing.scene import Box, Label, Polygon, Scene, Shape, Spot
 from pbem.drawing.text import fitting_size, shortened, text_width
+from pbem.gamekit.moves import Seat
+from pbem.gamekit.voice import Voice
 from pbem.games.baron import art, names
 from pbem.games.baron.description import knights_left, stage
 from pbem.games.baron.pieces import PRICES, TERRAINS
 from pbem.games.baron.state import Phase
 from pbem.games.baron.view import View
-from pbem.games.moves import Seat
-from pbem.games.voice import Voice
 from pbem.language import _
 
 _WIDTH = 372

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from pbem.gamekit.moves import Seat
 from pbem.games.baron.board import Board, Cell
 from pbem.games.baron.pieces import KEEPS
-from pbem.games.moves import Seat
 
 
 class Phase(StrEnum):

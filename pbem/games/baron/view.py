@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from pbem.gamekit.moves import Seat
 from pbem.games.baron.board import Board, Cell
 from pbem.games.baron.state import Phase, State
-from pbem.games.moves import Seat
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """The words in which a reply may give a move."""
 
+from pbem.gamekit.phrasing import Verb, Vocabulary
+from pbem.gamekit.voice import Voice
 from pbem.games.baron import names
 from pbem.games.baron.pieces import TERRAINS
 from pbem.games.baron.view import View
-from pbem.games.phrasing import Verb, Vocabulary
-from pbem.games.voice import Voice
 from pbem.language import pgettext
 
 

@@ -1,5 +1,6 @@
 """Conquest, after Christopher Kocan."""
 
+from pbem.gamekit.contract import Game
 from pbem.games.conquest import (
     bot,
     chance,
@@ -13,7 +14,6 @@ from pbem.games.conquest import (
     state,
     vocabulary,
 )
-from pbem.games.contract import Game
 from pbem.language import N_
 
 GAME = Game(

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Move
 from pbem.games.conquest.odds import chance_to_win
 from pbem.games.conquest.state import NEUTRAL, ROUNDS, State, View, opponent
-from pbem.games.dice import Dice
-from pbem.games.moves import Move
 
 _UNIT = 0.3
 """What a unit is worth, in territories, while there are turns left to use it."""

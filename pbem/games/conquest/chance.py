@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Chance, Event, require
 from pbem.games.conquest import events, rules, world
 from pbem.games.conquest.odds import SIDES
 from pbem.games.conquest.state import NEUTRAL, Phase, State, Territory
-from pbem.games.dice import Dice
-from pbem.games.moves import Chance, Event, require
 
 
 def roll(state: State, dice: Dice) -> Chance:

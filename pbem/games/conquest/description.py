@@ -1,10 +1,10 @@
 """The map in words, and what to do on it."""
 
+from pbem.gamekit.voice import Voice
 from pbem.games.conquest import names
 from pbem.games.conquest.labels import to_share
 from pbem.games.conquest.names import territory_name
 from pbem.games.conquest.state import NEUTRAL, ROUNDS, Phase, State, View
-from pbem.games.voice import Voice
 from pbem.language import _
 
 

@@ -1,11 +1,11 @@
 """Moves in words: a button's label, and what will come of pressing it."""
 
+from pbem.gamekit.moves import Move
+from pbem.gamekit.voice import Voice
 from pbem.games.conquest import names
 from pbem.games.conquest.names import territory_name
 from pbem.games.conquest.odds import chance_to_win
 from pbem.games.conquest.state import State, View, reinforcements
-from pbem.games.moves import Move
-from pbem.games.voice import Voice
 from pbem.language import _
 
 

@@ -1,9 +1,9 @@
 """Events in words, with the dice of each attack."""
 
+from pbem.gamekit.moves import Event
+from pbem.gamekit.voice import Passage, Voice
 from pbem.games.conquest import events, names
 from pbem.games.conquest.names import territory_name
-from pbem.games.moves import Event
-from pbem.games.voice import Passage, Voice
 from pbem.language import _
 
 

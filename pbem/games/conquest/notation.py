@@ -1,6 +1,6 @@
 """Moves as text."""
 
-from pbem.games.moves import Move, read_notation
+from pbem.gamekit.moves import Move, read_notation
 
 _FORMS = (r"attack \S+ \S+", r"place (?:0|[1-9][0-9]{0,8}) \S+", "stop")
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from pbem.gamekit.moves import Event, IllegalMoveError, Move, Seat, move
 from pbem.games.conquest import events
 from pbem.games.conquest.names import territory_name
 from pbem.games.conquest.odds import chance_to_win
 from pbem.games.conquest.state import ROUNDS, Phase, State, opponent, reinforcements
-from pbem.games.moves import Event, IllegalMoveError, Move, Seat, move
 from pbem.language import _
 
 Result = tuple[State, list[Event]]

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import move
+from pbem.gamekit.voice import Example, Voice
 from pbem.games.conquest import chance, names, rules, state, world
 from pbem.games.conquest.narration import narrate
 from pbem.games.conquest.odds import chance_to_win
 from pbem.games.conquest.scene import scene
-from pbem.games.dice import Dice
-from pbem.games.moves import move
-from pbem.games.voice import Example, Voice
 
 
 def facts() -> Mapping[str, object]:

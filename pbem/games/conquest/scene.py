@@ -6,12 +6,12 @@ from itertools import pairwise
 from pbem.drawing.palette import CARD, GREEN, INK, MUTED, TABLE, WHITE
 from pbem.drawing.scene import Box, Circle, Label, Line, Polygon, Scene, Shape, Spot
 from pbem.drawing.text import shortened, text_width
+from pbem.gamekit.moves import Seat
+from pbem.gamekit.voice import Voice
 from pbem.games.conquest import world
 from pbem.games.conquest.description import stage
 from pbem.games.conquest.names import territory_name
 from pbem.games.conquest.state import NEUTRAL, View
-from pbem.games.moves import Seat
-from pbem.games.voice import Voice
 from pbem.language import _
 
 _SEA = "#cfe3ea"

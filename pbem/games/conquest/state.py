@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from pbem.games.moves import Seat
+from pbem.gamekit.moves import Seat
 
 NEUTRAL = 0
 ROUNDS = 10

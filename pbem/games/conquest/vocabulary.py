@@ -1,9 +1,9 @@
 """The words in which a reply may give a move."""
 
+from pbem.gamekit.phrasing import Verb, Vocabulary
+from pbem.gamekit.voice import Voice
 from pbem.games.conquest.names import territory_name
 from pbem.games.conquest.state import View
-from pbem.games.phrasing import Verb, Vocabulary
-from pbem.games.voice import Voice
 from pbem.language import pgettext
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pbem.drawing.scene import Point
+from pbem.gamekit.moves import Seat
 from pbem.games.conquest.state import NEUTRAL
-from pbem.games.moves import Seat
 
 Path2D = tuple[Point, ...]
 STARTING_TERRITORIES = {1: 6, 2: 7}

@@ -1,6 +1,6 @@
 """Rival Kings, after Adrian Adamescu."""
 
-from pbem.games.contract import Game
+from pbem.gamekit.contract import Game
 from pbem.games.rival_kings import (
     bot,
     chance,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbem.games.moves import Event, Seat
+from pbem.gamekit.moves import Event, Seat
 from pbem.games.rival_kings import actions, events
 from pbem.games.rival_kings.actions import Args
 from pbem.games.rival_kings.pieces import KIND_OF, STACKS

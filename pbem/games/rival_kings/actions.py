@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbem.games.moves import Event, Seat
+from pbem.gamekit.moves import Event, Seat
 from pbem.games.rival_kings import events
 from pbem.games.rival_kings.pieces import BUILDING_STACKS, PILE_COINS, STACKS, SUBJECT_STACKS
 from pbem.games.rival_kings.state import State

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.dice import Dice
-from pbem.games.moves import Move
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Move
 from pbem.games.rival_kings.actions import SHOPS
 from pbem.games.rival_kings.deeds import Deed, court_after, deed_of
 from pbem.games.rival_kings.pieces import CHARACTERS

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from pbem.games.dice import Dice
-from pbem.games.moves import Chance, Event, is_names, require
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Chance, Event, is_names, require
 from pbem.games.rival_kings import events
 from pbem.games.rival_kings.pieces import (
     BUILDING_STACKS,

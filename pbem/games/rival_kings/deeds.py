@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbem.games.moves import Move
+from pbem.gamekit.moves import Move
 from pbem.games.rival_kings.abilities import ABBOT_MARKERS, lent_action, wage
 from pbem.games.rival_kings.actions import Args
 from pbem.games.rival_kings.state import Court

@@ -1,12 +1,12 @@
 """The table in words, and what to do at it."""
 
-from pbem.games.moves import Seat
+from pbem.gamekit.moves import Seat
+from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import names
 from pbem.games.rival_kings.pieces import KIND_OF, SUBJECTS
 from pbem.games.rival_kings.scoring import tally
 from pbem.games.rival_kings.state import Phase, Role
 from pbem.games.rival_kings.view import Stack, View
-from pbem.games.voice import Voice
 from pbem.language import _, listed
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbem.games.moves import Event, Seat
+from pbem.gamekit.moves import Event, Seat
 
 
 @dataclass(frozen=True)

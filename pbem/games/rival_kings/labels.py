@@ -1,6 +1,7 @@
 """Moves in words: a button's label, and what will come of pressing it."""
 
-from pbem.games.moves import Move
+from pbem.gamekit.moves import Move
+from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import names
 from pbem.games.rival_kings.abilities import ABBOT_MARKERS, wage
 from pbem.games.rival_kings.actions import SHOPS
@@ -8,7 +9,6 @@ from pbem.games.rival_kings.deeds import Deed, court_after, deed_of
 from pbem.games.rival_kings.pieces import CHARACTERS, SUBJECTS
 from pbem.games.rival_kings.scoring import tally
 from pbem.games.rival_kings.view import View
-from pbem.games.voice import Voice
 from pbem.language import _, alternatives, capitalised
 
 

@@ -1,9 +1,9 @@
 """Events in words."""
 
-from pbem.games.moves import Event
+from pbem.gamekit.moves import Event
+from pbem.gamekit.voice import Card, Passage, Voice
 from pbem.games.rival_kings import events, names
 from pbem.games.rival_kings.pieces import SUBJECTS, character
-from pbem.games.voice import Card, Passage, Voice
 from pbem.language import _, listed
 
 

@@ -1,6 +1,6 @@
 """Moves as text."""
 
-from pbem.games.moves import Move, read_notation
+from pbem.gamekit.moves import Move, read_notation
 from pbem.games.rival_kings.pieces import BUILDINGS
 
 _STACK = "[sb][12]"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.moves import Move, move
+from pbem.gamekit.moves import Move, move
 from pbem.games.rival_kings import rules
 from pbem.games.rival_kings.pieces import character
 from pbem.games.rival_kings.state import Phase, Role, State, start

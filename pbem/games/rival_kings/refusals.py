@@ -1,6 +1,6 @@
 """Why a move is not legal, from what its player can see."""
 
-from pbem.games.moves import Move, Seat
+from pbem.gamekit.moves import Move, Seat
 from pbem.games.rival_kings import names
 from pbem.games.rival_kings.actions import SHOPS, Args
 from pbem.games.rival_kings.pieces import character

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pbem.games.moves import Event, Seat
+from pbem.gamekit.moves import Event, Seat
 from pbem.games.rival_kings import events
 from pbem.games.rival_kings.pieces import CHARACTERS, SEAL, character
 from pbem.games.rival_kings.state import Court, Role, State

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbem.games.moves import Event, IllegalMoveError, Move, Seat, move
+from pbem.gamekit.moves import Event, IllegalMoveError, Move, Seat, move
 from pbem.games.rival_kings import abilities, actions, events
 from pbem.games.rival_kings.pieces import LAST_ROUND, PASSES, character
 from pbem.games.rival_kings.refusals import why_not

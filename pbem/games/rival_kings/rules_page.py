@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from pbem.drawing.palette import CARD
 from pbem.drawing.scene import Scene
-from pbem.games.dice import Dice
-from pbem.games.moves import move
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import move
+from pbem.gamekit.voice import Example, Voice
 from pbem.games.rival_kings import art, chance, names, pieces, rules, state
 from pbem.games.rival_kings.narration import narrate
 from pbem.games.rival_kings.scene import scene
 from pbem.games.rival_kings.view import view
-from pbem.games.voice import Example, Voice
 from pbem.language import listed
 
 

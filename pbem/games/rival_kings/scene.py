@@ -3,14 +3,14 @@
 from pbem.drawing.palette import CARD, EDGE, GREEN, MUTED
 from pbem.drawing.scene import Box, Label, Scene, Shape, Spot
 from pbem.drawing.text import shortened, text_width
-from pbem.games.moves import Seat
+from pbem.gamekit.moves import Seat
+from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import art, names
 from pbem.games.rival_kings.description import stage
 from pbem.games.rival_kings.pieces import BUILDING_STACKS, KIND_OF, SUBJECT_STACKS, character
 from pbem.games.rival_kings.scoring import tally
 from pbem.games.rival_kings.state import Court, Role
 from pbem.games.rival_kings.view import View
-from pbem.games.voice import Voice
 from pbem.language import _
 
 _WIDTH = 372

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import Any
 
-from pbem.games.moves import Seat
+from pbem.gamekit.moves import Seat
 from pbem.games.rival_kings.pieces import (
     ALL_COINS,
     KIND_OF,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pbem.games.moves import Seat
+from pbem.gamekit.moves import Seat
 from pbem.games.rival_kings.reveal import acting_order
 from pbem.games.rival_kings.rules import is_last_round
 from pbem.games.rival_kings.state import Court, Phase, Role, State

@@ -1,10 +1,10 @@
 """The words in which a reply may give a move."""
 
-from pbem.games.phrasing import Verb, Vocabulary
+from pbem.gamekit.phrasing import Verb, Vocabulary
+from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import names
 from pbem.games.rival_kings.pieces import BUILDINGS, CHARACTERS, KIND_OF, SUBJECTS
 from pbem.games.rival_kings.view import View
-from pbem.games.voice import Voice
 from pbem.language import pgettext
 
 _DEAREST = max(kind.cost for kind in KIND_OF.values())

@@ -6,7 +6,7 @@ from typing import Any
 from sqlmodel import Session
 
 from pbem.display.typed_moves import ParsedReply
-from pbem.games.moves import RuleError
+from pbem.gamekit.moves import RuleError
 from pbem.language import _
 from pbem.matches.chat import say
 from pbem.matches.context import MatchContext

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from pbem.display.scoreboard import ScoreboardRow
-from pbem.games.voice import Passage
+from pbem.gamekit.voice import Passage
 
 
 @dataclass(frozen=True)

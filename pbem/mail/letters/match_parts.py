@@ -9,8 +9,8 @@ from pbem.display.planning import plan_report
 from pbem.display.story import Story
 from pbem.display.times import moment_text
 from pbem.drawing.png import to_png
-from pbem.games.dice import seed_hash
-from pbem.games.voice import Passage
+from pbem.gamekit.dice import seed_hash
+from pbem.gamekit.voice import Passage
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import (

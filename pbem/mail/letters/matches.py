@@ -6,7 +6,7 @@ from datetime import timedelta
 from pbem.display.perspective import Perspective, awaited_names
 from pbem.display.scoreboard import scoreboard, verdict
 from pbem.display.times import span_text
-from pbem.games.dice import seed_hash
+from pbem.gamekit.dice import seed_hash
 from pbem.language import _, ngettext
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Block, Buttons, Letter, Link, Results, Text

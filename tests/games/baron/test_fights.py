@@ -7,11 +7,11 @@ L13 (M13) N13 (O13) P13        The lands of M13 and O13 share only N13.
 
 from dataclasses import replace
 
+from pbem.gamekit.voice import Voice
 from pbem.games.baron import GAME, events
 from pbem.games.baron.board import Board, Keep, neighbours
 from pbem.games.baron.founding import found, honour_changes
 from pbem.games.baron.state import Phase
-from pbem.games.voice import Voice
 from tests.support.playing import NAMES
 
 MY_KNIGHT, MY_BARON = Keep(1), Keep(1, baron=True)

@@ -4,11 +4,11 @@ from itertools import product
 
 import pytest
 
+from pbem.gamekit.moves import IllegalMoveError
+from pbem.gamekit.voice import Voice
 from pbem.games.conquest import GAME, world
 from pbem.games.conquest.odds import chance_to_win
 from pbem.games.conquest.state import Phase, State, Territory
-from pbem.games.moves import IllegalMoveError
-from pbem.games.voice import Voice
 from tests.support.playing import NAMES
 
 

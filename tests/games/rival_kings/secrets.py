@@ -1,6 +1,6 @@
 """Changes, in a log, all that a seat has not seen."""
 
-from pbem.games.log import play_through
+from pbem.gamekit.log import play_through
 from pbem.games.rival_kings import GAME
 from pbem.games.rival_kings.events import Revealed
 from pbem.games.rival_kings.pieces import CHARACTER_CARDS, STACK_SIZE, STACKS

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from pbem.games.moves import IllegalMoveError
+from pbem.gamekit.moves import IllegalMoveError
+from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import GAME
 from pbem.games.rival_kings.scoring import tally
 from pbem.games.rival_kings.state import Court, Phase
-from pbem.games.voice import Voice
 from tests.support.playing import NAMES
 
 STACKS = {

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pbem.games.moves import Move, Parser, UnreadableMoveError
+from pbem.gamekit.moves import Move, Parser, UnreadableMoveError
 from pbem.language import DEFAULT_LANGUAGE, current_language, pgettext
 
 

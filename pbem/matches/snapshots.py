@@ -9,7 +9,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from pbem.games.contract import AnyGame
+from pbem.gamekit.contract import AnyGame
+
+_STATE_MODULES = ("pbem.games.", "pbem.gamekit.")
 
 
 def freeze(game: AnyGame, state: Any, step: int) -> bytes:
@@ -41,7 +43,7 @@ class _OnlyStates(pickle.Unpickler):
     """Whoever can write to the database must not thereby run code."""
 
     def find_class(self, module: str, name: str) -> type:
-        found = super().find_class(module, name) if module.startswith("pbem.games.") else None
+        found = super().find_class(module, name) if module.startswith(_STATE_MODULES) else None
         is_value = isinstance(found, type) and (is_dataclass(found) or issubclass(found, Enum))
         if not (isinstance(found, type) and is_value and found.__module__ == module):
             raise pickle.UnpicklingError(f"{module}.{name} is no part of a state")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pbem.games.contract import AnyGame
-from pbem.games.moves import Event, IllegalMoveError, ImpossibleChanceError, Move, RuleError, Seat
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.moves import Event, IllegalMoveError, ImpossibleChanceError, Move, RuleError, Seat
 from pbem.language import _
 
 Entry = Mapping[str, Any]

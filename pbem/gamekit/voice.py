@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from pbem.drawing.scene import Scene
 from pbem.drawing.text import drawable
-from pbem.games.moves import Seat
+from pbem.gamekit.moves import Seat
 from pbem.language import _, catalogue, pgettext
 
 _BOT = "BOT "

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.dice import chance_dice, seed_hash
+from pbem.gamekit.log import apply_entry
+from pbem.gamekit.moves import RuleError, places
 from pbem.games import all_games
-from pbem.games.contract import AnyGame
-from pbem.games.dice import chance_dice, seed_hash
-from pbem.games.log import apply_entry
-from pbem.games.moves import RuleError, places
 
 FORMAT = 1
 Record = dict[str, Any]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from pbem.drawing.scene import Scene
-from pbem.games.dice import Dice
-from pbem.games.moves import Chance, Event, Move, Seat
-from pbem.games.phrasing import Vocabulary
-from pbem.games.voice import Passage, Voice
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Chance, Event, Move, Seat
+from pbem.gamekit.phrasing import Vocabulary
+from pbem.gamekit.voice import Passage, Voice
 
 State = TypeVar("State")
 View = TypeVar("View")
