@@ -8,14 +8,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import cast
 
 from sqlalchemy import Engine, event, func, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from sqlmodel import Session, create_engine, select
 
 from pbem.store.errors import SettingError
-from pbem.store.light_session import LightSession
 
 _BUSY_SECONDS = 30
 PASSING_FAULTS = (OperationalError, InterfaceError)
@@ -48,24 +46,6 @@ class Database:
             self._begin(session, "BEGIN IMMEDIATE")
             yield session
             session.commit()
-
-    @contextmanager
-    def moving(self) -> Iterator[Session]:
-        """Like `writing`, for the one path on which a Session costs too much: a player's move."""
-        dialect = self._writer.dialect
-        fault: type[Exception] = dialect.loaded_dbapi.Error
-        try:
-            # Closing hands the connection back to the pool, which rolls back whatever is open.
-            with self._queue(), closing(self._writer.raw_connection()) as connection:
-                cursor = connection.cursor()
-                if self.is_sqlite:
-                    cursor.execute("BEGIN IMMEDIATE")
-                session = LightSession(cursor, dialect)
-                yield cast(Session, session)
-                session.flush()
-                connection.commit()
-        except fault as error:
-            raise DBAPIError.instance(None, None, error, fault, dialect=dialect) from None
 
     def close(self) -> None:
         self._writer.dispose()

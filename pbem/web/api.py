@@ -49,7 +49,7 @@ def show(match_id: str) -> dict[str, Any]:
 @blueprint.post("/matches/<match_id>/moves")
 def move(match_id: str) -> dict[str, Any]:
     body = _body()
-    with site().db.moving() as db:
+    with site().db.writing() as db:
         caller, match = _caller(db), MatchContext.load(db, match_id, site().now(), lock=True)
         seat = next((seat for seat in match.seats if seat.player_id == caller.id), None)
         if not (type(body.get("step")) is int and isinstance(body.get("move"), str)):

@@ -84,7 +84,7 @@ def _move(
     purpose: Purpose, token: str, via: Via, read: Callable[[SeatAccess], tuple[int, list[Move]]]
 ) -> Page:
     try:
-        with edit_seat(purpose, token, moves=True) as access:
+        with edit_seat(purpose, token) as access:
             step, moves = read(access)
             # The second half of a double click lands where the first did.
             if was_played(access.match, access.seat.number, step, moves):

@@ -21,9 +21,9 @@ def read_seat(purpose: Purpose, token: str) -> Iterator[SeatAccess]:
 
 
 @contextmanager
-def edit_seat(purpose: Purpose, token: str, moves: bool = False) -> Iterator[SeatAccess]:
+def edit_seat(purpose: Purpose, token: str) -> Iterator[SeatAccess]:
     """One transaction. After its commit the bots play, and the mail goes out."""
-    with site().db.moving() if moves else site().db.writing() as db:
+    with site().db.writing() as db:
         access = open_seat(site(), db, purpose, token, lock=True)
         speak_for(access.player)
         yield access

@@ -29,7 +29,7 @@ def against_the_floor() -> None:
     floor, *moves = (Cost.typical([costs[name] for costs in rounds]) for name in requests)
     report("the floor, slowest 1% against the median", floor.slowest, floor.median)
     for name, cost in zip(("form", "API"), moves, strict=True):
-        report(f"a move by {name} against the floor, CPU", cost.cpu, floor.cpu, 4)
+        report(f"a move by {name} against the floor, CPU", cost.cpu, floor.cpu)
         report(f"a move by {name} against the floor, wall", cost.wall, floor.wall)
         report(f"a move by {name}, slowest 1% against the median", cost.slowest, cost.median, 3)
 
