@@ -11,6 +11,7 @@ from pbem.drawing.png import to_png
 from tests.support.chromium import launched_chromium
 from tests.support.databases import migrate
 from tests.support.dovecot import running_dovecot
+from tests.support.lock_audit import audited
 from tests.support.mail import running_smtp_server
 from tests.support.postgresql import running_cluster
 from tests.support.world import World
@@ -40,6 +41,13 @@ def _no_settings_from_outside(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("PBEM_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("PBEM_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def lock_breaches():
+    with audited() as breaches:
+        yield breaches
+    assert breaches == []
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, timedelta
 
-from sqlmodel import Session, col, update
+from sqlmodel import Session, and_, col
 
 from pbem.language import _, ngettext
 from pbem.matches.context import MatchContext, is_playing
@@ -11,6 +11,7 @@ from pbem.matches.timing import retime
 from pbem.players.time_off import MOST_QUIET_HOURS, VACATION_DAYS, days_by_year, vacations
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
+from pbem.store.notices import make_due
 from pbem.store.tables import ClockChangeCause, Notice, Player, Seat, Vacation
 from pbem.store.times import end_of_day, local_day
 
@@ -27,10 +28,8 @@ def set_quiet_hours(
             _("Quiet hours can last from 1 to %(most)d hours.", most=MOST_QUIET_HOURS)
         )
     player.quiet_from, player.quiet_until = hours or (None, None)
-    held = update(Notice).where(
-        col(Notice.player_id) == player.id, col(Notice.held), col(Notice.due_at) > now
-    )
-    session.exec(held.values(due_at=now))
+    held = and_(Notice.player_id == player.id, col(Notice.held), col(Notice.due_at) > now)
+    make_due(session, held, now)
 
 
 def days_left(session: Session, player: Player, year: int, now: datetime) -> int:

@@ -18,6 +18,15 @@ def tokens_of(session: Session, player: Player) -> list[ApiToken]:
 
 
 def make_token(site: Site, session: Session, player: Player, label: str) -> str:
+    return spelled_out(site, player, add_token(site, session, player, label))
+
+
+def spelled_out(site: Site, player: Player, token_id: int) -> str:
+    """Return the token as a program sends it. Only its number is stored."""
+    return site.signer.sign(Purpose.API, player, token_id)
+
+
+def add_token(site: Site, session: Session, player: Player, label: str) -> int:
     if len(tokens_of(session, player)) >= MOST_TOKENS:
         raise RefusedError(
             _("You can have %(most)d keys. Please revoke one first.", most=MOST_TOKENS)
@@ -30,7 +39,7 @@ def make_token(site: Site, session: Session, player: Player, label: str) -> str:
     )
     session.add(row)
     session.flush()
-    return site.signer.sign(Purpose.API, player, row.id)
+    return row.id
 
 
 def revoke_token(session: Session, player: Player, token_id: int) -> None:

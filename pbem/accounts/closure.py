@@ -1,20 +1,22 @@
 """A ban, and deleting an account. Both take the player out of everything that is under way."""
 
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import Session, col, delete, or_, select, update
 
 from pbem.leagues import membership
-from pbem.leagues.context import LeagueContext
+from pbem.leagues.context import LeagueContext, is_running_in
 from pbem.matches import invitations
 from pbem.matches.context import is_playing
-from pbem.matches.listing import locked_seats
+from pbem.matches.listing import is_current_match_of, locked_seats
 from pbem.matches.resignation import resign
 from pbem.players.profiles import NEUTRAL_NAME
 from pbem.store.limits import inbox_of
+from pbem.store.locks import Lock, lock, lock_matches
 from pbem.store.site import Site
 from pbem.store.tables import (
     ApiToken,
     ChatMessage,
     Delivery,
+    Entry,
     MailboxMessage,
     MatchStatus,
     Member,
@@ -28,17 +30,27 @@ from pbem.store.tables import (
 
 
 def ban(site: Site, session: Session, player: Player) -> None:
+    """Close the account of a locked player. The caller holds the address book."""
+    lock(session, Lock.ADDRESS_BOOK)
     player.banned = True
     player.link_generation += 1
-    own = select(Member).where(Member.player_id == player.id).order_by(col(Member.league_id))
-    for member in session.exec(own).all():
-        membership.withdraw(LeagueContext(site, session, member.league_id, lock=True), member)
+    memberships = membership.locked_memberships(session, player.id)
+    # Leaving a league reaches into the whole division, and matches are locked all at once.
+    divisions = session.exec(select(Entry.division_id).where(Entry.player_id == player.id)).all()
+    lock(session, Lock.RATINGS)
+    lock_matches(session, or_(is_current_match_of(player.id), is_running_in(divisions)))
+    for member in memberships:
+        membership.withdraw(LeagueContext(site, session, member.league_id), member)
     session.exec(delete(Organiser).where(col(Organiser.player_id) == player.id))
     for match, seat in locked_seats(session, player.id, site.now()):
         if match.row.status == MatchStatus.OPEN:
             invitations.decline(match, seat)
         elif match.running and is_playing(seat):
             resign(match, seat)
+
+
+def lift_ban(player: Player) -> None:
+    player.banned = False
 
 
 def delete_account(site: Site, session: Session, player: Player) -> None:

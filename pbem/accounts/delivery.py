@@ -5,10 +5,11 @@ from datetime import datetime
 from sqlmodel import Session
 
 from pbem.language import _
+from pbem.leagues import membership
 from pbem.matches.listing import locked_seats
-from pbem.matches.timing import needs_player
 from pbem.matches.turns import queue_turn_mail
 from pbem.players.digests import plan_digest
+from pbem.players.inviting import allow_invitations
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
@@ -41,10 +42,20 @@ def _restart(session: Session, player: Player, now: datetime) -> None:
 def mail_again(session: Session, player: Player, now: datetime, occasion: str) -> None:
     """Whatever is waiting for the player."""
     for match, seat in locked_seats(session, player.id, now):
-        turn = match.turns.get(seat.number)
-        if turn and needs_player(turn):
+        if turn := match.pending_turn(seat):
             queue_turn_mail(match, turn, occasion)
         elif seat.answer == InvitationAnswer.INVITED:
             match.notify(seat, NoticeKind.INVITATION, occasion)
     if player.delivery == Delivery.DIGEST:
         notify(session, now, NoticeKind.DIGEST, player.id, occasion)
+
+
+def unsubscribe(session: Session, player: Player, stream: str, now: datetime) -> None:
+    """Stop the `invitations`, the weekly `standings`, or else all mail."""
+    if stream == "invitations":
+        allow_invitations(player, False)
+    elif stream == "standings":
+        for member in membership.locked_memberships(session, player.id):
+            membership.set_weekly_table(member, False)
+    else:
+        choose_delivery(session, player, Delivery.NONE, player.digest_hour, now)

@@ -6,11 +6,11 @@ from sqlmodel import Session
 
 from pbem.accounts.delivery import mail_again
 from pbem.language import _
-from pbem.players.profiles import find_player
+from pbem.players.profiles import find_player, locked_player
 from pbem.players.signing_in import read_one_time_token, spend_link_mail
-from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
+from pbem.store.locks import Lock, lock
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import Notice, NoticeKind, Player
@@ -19,27 +19,18 @@ from pbem.store.tokens import DeadLinkError, Purpose
 _VOIDINGS = Limit("void", {DAY: 20})
 
 
-def void_links(site: Site, player_id: int) -> Player:
-    with site.db.writing() as session:
-        player = session.get_one(Player, player_id)
-        too_often = _("You have done this very often today. Please try again tomorrow.")
-        _VOIDINGS.spend(session, player.id, site.now(), too_often)
-        _renew_links(session, player, site.now())
-    site.wake_sender()
-    return player
+def void_links(session: Session, player: Player, now: datetime) -> None:
+    too_often = _("You have done this very often today. Please try again tomorrow.")
+    _VOIDINGS.spend(session, player.id, now, too_often)
+    _renew_links(session, player, now)
 
 
-def request_new_address(site: Site, player_id: int, typed_address: str) -> str:
-    """Mails a confirmation to the new address. Whether that is in use shows only to its reader."""
-    address, now = clean_address(typed_address), site.now()
-    with site.db.writing() as session:
-        player = session.get_one(Player, player_id)
-        if address == player.address:
-            raise RefusedError(_("That is already your address."))
-        spend_link_mail(session, address, f"player-{player.id}", now)
-        notify(session, now, NoticeKind.NEW_ADDRESS, player.id, site.random_id(12), to=address)
-    site.wake_sender()
-    return address
+def request_new_address(site: Site, session: Session, player: Player, address: str) -> None:
+    """Mail a confirmation to a clean address. Only its reader learns whether it is in use."""
+    if address == player.address:
+        raise RefusedError(_("That is already your address."))
+    spend_link_mail(session, address, f"player-{player.id}", site.now())
+    notify(session, site.now(), NoticeKind.NEW_ADDRESS, player.id, site.random_id(12), to=address)
 
 
 def proposed_address(
@@ -52,18 +43,17 @@ def proposed_address(
     return player, notice.details["to"]
 
 
-def confirm_new_address(site: Site, token: str) -> Player:
-    with site.db.writing() as session:
-        player, address = proposed_address(site, session, token, spend=True)
-        change_address(session, player, address, site.now())
-    site.wake_sender()
+def confirm_new_address(site: Site, session: Session, token: str) -> Player:
+    player, address = proposed_address(site, session, token, spend=True)
+    change_address(session, player, address, site.now())
     return player
 
 
 def change_address(session: Session, player: Player, address: str, now: datetime) -> None:
+    lock(session, Lock.ADDRESS_BOOK)
     holder = find_player(session, address)
     if holder and holder.id != player.id:
-        _take_address_from(session, holder)
+        _take_address_from(session, locked_player(session, holder.id))
     player.address, player.address_key, player.mail_trouble = address, address.lower(), None
     _renew_links(session, player, now)
 

@@ -28,9 +28,10 @@ from pbem.matches.context import edit_match
 from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
 from pbem.matches.turns import queue_turn_mail
-from pbem.players.contacts import Contact
+from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import introduce, player_for
 from pbem.players.signing_in import one_time_token
+from pbem.store.locks import lock_notices
 from pbem.store.notices import notify, settle
 from pbem.store.settings import load_settings
 from pbem.store.site import Site, open_site
@@ -78,8 +79,9 @@ def _play_some_weeks(site: Site) -> None:
     shortest = min(all_games().values(), key=lambda game: game.waits[2])
     terms = SeasonTerms(shortest.key, division=4, up_and_down=1, at_once=1, clock="7d")
     league_id = create_by_command(site, NewLeague("Tuesday Club", terms, _CAST), _VISITOR.address)
+    with site.db.writing() as session:
+        introduce(enrol(session, _VISITOR), _VISITOR.name or "", "UTC")
     with edit_league(site, league_id) as league:
-        introduce(player_for(league.session, _VISITOR.address), _VISITOR.name or "", "UTC")
         start_season(league)
     while days_ago:
         sweep_leagues(site)
@@ -113,13 +115,13 @@ def _play_turns(site: Site, match_id: str, count: int) -> None:
                     view, legal = game.view(match.state, number), game.legal(match.state, number)
                     move = game.bot(view, legal, Dice(match_id, match.step))
                     play_moves(match, number, match.step, [move], Via.API)
-        play_due_bots(site, match)
+        play_due_bots(site, match.session)
 
 
 def _mail_only_the_waiting_turns(site: Site) -> None:
     """The mail of all those weeks would bury them."""
     with site.db.writing() as session:
-        for notice in session.exec(select(Notice).where(col(Notice.due_at).is_not(None))):
+        for notice in lock_notices(session, col(Notice.due_at).is_not(None)):
             settle(notice, NoticeStatus.DROPPED, site.now())
     for match_id in _running(site):
         with edit_match(site, match_id) as match:

@@ -6,9 +6,10 @@ from sqlmodel import Session
 from pbem.accounts.api_tokens import make_token
 from pbem.accounts.links import change_address
 from pbem.cli.sites import command_site
-from pbem.players.profiles import find_player
+from pbem.players.profiles import find_player, locked_player
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
+from pbem.store.locks import Lock, lock
 from pbem.store.tables import Player
 
 
@@ -38,9 +39,11 @@ def token(address: str) -> None:
 
 
 def _known(session: Session, typed: str) -> Player:
+    """Find and lock a player who is not banned."""
+    lock(session, Lock.ADDRESS_BOOK)
     found = find_player(session, clean_address(typed))
     if found is None:
         raise RefusedError(f"no player has the address {typed}: `pbem match show` gives a seat's")
     if found.banned:
         raise RefusedError(f"{typed} is banned: lift that on the operator's page first")
-    return found
+    return locked_player(session, found.id)

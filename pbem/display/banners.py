@@ -8,7 +8,6 @@ from pbem.display.times import moment_text
 from pbem.language import _
 from pbem.matches.access import SeatAccess
 from pbem.matches.context import MatchContext
-from pbem.matches.timing import needs_player
 from pbem.store.tables import Delivery
 
 
@@ -31,8 +30,7 @@ def seat_banner(access: SeatAccess, perspective: Perspective, just_moved: bool) 
         return Banner(verdict(match, seat.number), _("The match is over."))
     if seat.leave_order:
         return Banner(_("You have left this match"), _("A bot plays on in your seat."))
-    turn = match.turns.get(seat.number)
-    if turn and needs_player(turn):
+    if turn := match.pending_turn(seat):
         heading = (
             _("Your turn is not finished") if turn.begun or just_moved else _("It’s your turn")
         )
@@ -42,7 +40,7 @@ def seat_banner(access: SeatAccess, perspective: Perspective, just_moved: bool) 
         )
     names = awaited_names(match)
     done = _("Done: waiting for %(names)s", names=names)
-    if turn and turn.sealed_move:
+    if (turn := match.turns.get(seat.number)) and turn.sealed_move:
         choice = perspective.explain(match.game.parse(turn.sealed_move))
         return Banner(done, _("Your secret choice is “%(choice)s”.", choice=choice))
     heading = done if just_moved else _("Waiting for %(names)s", names=names)

@@ -15,6 +15,7 @@ from pbem.players.inviting import spend_invitation
 from pbem.players.profiles import clean_name, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
+from pbem.store.locks import add_locked
 from pbem.store.site import Site
 from pbem.store.tables import League, Membership, NoticeKind, Organiser, Player
 from pbem.store.times import end_of_day, local_day, parse_day
@@ -44,19 +45,17 @@ def create_by_command(site: Site, new_league: NewLeague, organiser: str | None) 
 
 
 def create_on_site(
-    site: Site, new_league: NewLeague, founder_id: int, plays: bool, closes: date
+    site: Site, session: Session, new_league: NewLeague, founder: Player, plays: bool, closes: date
 ) -> str:
-    with site.db.writing() as session:
-        founder = session.get_one(Player, founder_id)
-        too_many = _("You have started many leagues today. Please try again tomorrow.")
-        _LEAGUES.spend(session, founder.id, site.now(), too_many)
-        league = _create(site, session, new_league, founder.zone)
-        session.add(Organiser(league_id=league.id, player_id=founder.id))
-        set_start(league, closes)
-        membership.invite_all(league, founder, new_league.roster)
-        if plays:
-            membership.join(league, founder)
-    site.wake_sender()
+    """Make a league, invite its roster, and return its id. It starts when sign-up closes."""
+    too_many = _("You have started many leagues today. Please try again tomorrow.")
+    _LEAGUES.spend(session, founder.id, site.now(), too_many)
+    league = _create(site, session, new_league, founder.zone)
+    session.add(Organiser(league_id=league.id, player_id=founder.id))
+    set_start(league, closes)
+    membership.invite_all(league, founder, new_league.roster)
+    if plays:
+        membership.join(league, founder)
     return league.id
 
 
@@ -69,8 +68,7 @@ def _create(site: Site, session: Session, new_league: NewLeague, zone: str) -> L
         terms={},
         created_at=site.now(),
     )
-    session.add(row)
-    session.flush()
+    add_locked(session, row)
     league = LeagueContext(site, session, row.id)
     set_terms(league, new_league.terms)
     return league
@@ -106,6 +104,10 @@ def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: 
 def close(league: LeagueContext) -> None:
     """A running season is played out."""
     league.row.closed, league.row.starts_at = True, None
+
+
+def renew_signup_link(league: LeagueContext) -> None:
+    league.row.signup_key = league.site.random_id(20)
 
 
 def add_organiser(league: LeagueContext, by: Player, contact: Contact) -> None:

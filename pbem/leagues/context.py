@@ -1,27 +1,31 @@
 """A league, and one of its divisions, as one transaction sees them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from pbem.language import _
 from pbem.leagues.promotion import movers
 from pbem.leagues.standings import Line, standings
 from pbem.leagues.terms import SeasonTerms
+from pbem.matches.transaction import transaction
 from pbem.store.errors import NotFoundError
+from pbem.store.locks import Lock, held_locks, lock, lock_league, lock_matches
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import (
     Division,
     Entry,
     Fixture,
-    League,
+    FixtureStatus,
+    Match,
     Member,
     Membership,
     NoticeKind,
@@ -65,8 +69,9 @@ class DivisionContext:
 
 
 class LeagueContext:
-    def __init__(self, site: Site, session: Session, league_id: str, lock: bool = False) -> None:
-        row = session.get(League, league_id, with_for_update=lock or None, populate_existing=lock)
+    def __init__(self, site: Site, session: Session, league_id: str) -> None:
+        """Load a league. A writing session locks it."""
+        row = lock_league(session, league_id)
         if row is None:
             raise NotFoundError(
                 _("There is no league “%(id)s”. Please check the id.", id=league_id[:40])
@@ -134,10 +139,14 @@ class LeagueContext:
         ]
 
     def division(self, division_id: int) -> DivisionContext:
+        """Load a division. A writing session locks the ratings and its running matches."""
         row = self.session.get(Division, division_id)
         season = next((s for s in self.seasons if row and s.id == row.season_id), None)
         if season is None:
             raise NotFoundError(_("That is not part of this league."))
+        if held_locks(self.session):
+            lock(self.session, Lock.RATINGS)
+            lock_matches(self.session, is_running_in([division_id]))
         return self.divisions(season, Division.id == division_id)[0]
 
     def entry(self, season: Season | None, player_id: int) -> Entry | None:
@@ -151,6 +160,14 @@ class LeagueContext:
     def notify(self, player_id: int, kind: NoticeKind, occasion: object, **details: Any) -> None:
         details["league"] = self.row.id
         notify(self.session, self.now, kind, player_id, (self.row.id, occasion), **details)
+
+
+def is_running_in(division_ids: Iterable[int]) -> ColumnElement[bool]:
+    """Return the condition on a match that it is a running fixture of one of these divisions."""
+    running = select(Fixture.match_id).where(
+        col(Fixture.division_id).in_(division_ids), Fixture.status == FixtureStatus.RUNNING
+    )
+    return col(Match.id).in_(running)
 
 
 def final_order(divisions: list[DivisionContext]) -> tuple[list[list[int]], dict[int, int]]:
@@ -174,6 +191,5 @@ def read_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
 @contextmanager
 def edit_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
     """One transaction. The league is locked before any of its matches."""
-    with site.db.writing() as session:
-        yield LeagueContext(site, session, league_id, lock=True)
-    site.wake_sender()
+    with transaction(site) as session:
+        yield LeagueContext(site, session, league_id)

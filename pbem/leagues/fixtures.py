@@ -113,7 +113,7 @@ def reschedule(fixture: Fixture) -> None:
 
 def table_of(league: LeagueContext, fixture: Fixture) -> MatchContext:
     assert fixture.match_id is not None
-    return MatchContext.load(league.session, fixture.match_id, league.now, lock=True)
+    return MatchContext.load(league.session, fixture.match_id, league.now)
 
 
 def seats_of(
@@ -132,7 +132,7 @@ def _pass_on_last_week(league: LeagueContext, division: DivisionContext) -> None
     for match_id in league.session.exec(
         select(Match.id).where(col(Match.id).in_(running), outdated)
     ).all():
-        match = MatchContext.load(league.session, match_id, league.now, lock=True)
+        match = MatchContext.load(league.session, match_id, league.now)
         match.row.vacation_until = division.vacation_until
         retime(match, ClockChangeCause.VACATION)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from pbem.language import _
 from pbem.leagues import fixtures
@@ -13,8 +13,9 @@ from pbem.players.profiles import guessed_name, player_for
 from pbem.players.signing_in import spend_link_mail
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.limits import DAY, MONTH, Limit
+from pbem.store.locks import lock_leagues
 from pbem.store.site import Site
-from pbem.store.tables import Member, Membership, NoticeKind, Player
+from pbem.store.tables import League, Member, Membership, NoticeKind, Organiser, Player
 from pbem.store.tokens import Purpose
 
 _INVITED_BY_ONE = Limit("league-invitation-from", {DAY: 1000, MONTH: 3000})
@@ -86,6 +87,23 @@ def withdraw(league: LeagueContext, member: Member) -> None:
         fixtures.advance(league, division)
 
 
+def set_sitting_out(member: Member, sits_out: bool) -> None:
+    member.sits_out = sits_out
+
+
+def set_weekly_table(member: Member, wanted: bool) -> None:
+    member.wants_standings = wanted
+
+
+def locked_memberships(session: Session, player_id: int) -> list[Member]:
+    """Lock every league that the player is in or organises, and return their memberships."""
+    joined = select(Member.league_id).where(Member.player_id == player_id)
+    organised = select(Organiser.league_id).where(Organiser.player_id == player_id)
+    lock_leagues(session, col(League.id).in_(joined.union(organised)))
+    own = select(Member).where(Member.player_id == player_id)
+    return list(session.exec(own.order_by(col(Member.league_id))))
+
+
 def known_as(member: Member, player: Player) -> str:
     """Until someone accepts, typing an address must not tell an organiser whose it is."""
     if member.state in (Membership.INVITED, Membership.DECLINED):
@@ -98,13 +116,13 @@ def member_token(site: Site, player: Player, member: Member) -> str:
 
 
 def open_membership(
-    site: Site, session: Session, token: str, lock: bool = False
+    site: Site, session: Session, token: str
 ) -> tuple[LeagueContext, Member, Player]:
     claim = site.signer.read(session, Purpose.MEMBER, token)
     member = session.get(Member, claim.numbers[0])
     if member is None or member.player_id != claim.holder.id:
         raise NotFoundError(_("That is not part of this league."))
-    league = LeagueContext(site, session, member.league_id, lock)
+    league = LeagueContext(site, session, member.league_id)
     session.refresh(member)
     return league, member, claim.holder
 

@@ -3,7 +3,7 @@
 from openskill.models import PlackettLuce
 from sqlmodel import Session, col, func, select
 
-from pbem.store.database import lock
+from pbem.store.locks import Lock, lock
 from pbem.store.tables import Fixture, Match, Player, Rating, Seat
 
 _MODEL = PlackettLuce()
@@ -22,7 +22,7 @@ def leaderboard(session: Session, game: str) -> list[tuple[Player, Rating]]:
 
 def rate(session: Session, game: str, fixture: Fixture) -> None:
     """Makes the ratings follow the fixture's result. If it had one, all later ones are redone."""
-    lock(session, f"ratings {game}")
+    lock(session, Lock.RATINGS)
     first = session.exec(select(func.min(Rating.id)).where(Rating.fixture_id == fixture.id)).one()
     redone = _take_back(session, game, first) if first else [fixture.id]
     for fixture_id in redone:

@@ -117,10 +117,10 @@ def log_of(league: LeagueContext) -> list[Ruling]:
 
 def extend_clock(case: RulingContext, number: int, days: int) -> None:
     match, seat = case.running_seat(number)
-    turn = match.turns.get(number)
+    turn = match.pending_turn(seat)
     if not 1 <= days <= LONGEST_EXTENSION_DAYS:
         raise RefusedError(_("Please give 1 to %(most)d days.", most=LONGEST_EXTENSION_DAYS))
-    if turn is None or not timing.needs_player(turn):
+    if turn is None:
         raise RefusedError(_("The match is not waiting for that player."))
     timing.add_time(match, turn, timedelta(days=days), ClockChangeCause.RULING)
     case.close(RulingKind.EXTEND, player=seat.player_id, days=days)

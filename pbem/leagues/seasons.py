@@ -61,7 +61,9 @@ def start_season(league: LeagueContext) -> None:
         _schedule(league, season, level, players, dice)
 
 
-def set_last_day(league: LeagueContext, season: Season, day: date | None) -> None:
+def set_last_day(league: LeagueContext, day: date | None) -> None:
+    if (season := league.running_season) is None:
+        raise RefusedError(_("No season is running."))
     ends_at = end_of_day(day, league.row.zone) if day else None
     if ends_at and ends_at < league.now + WEEK:
         raise RefusedError(_("The last day must be at least a week away, for a fair warning."))

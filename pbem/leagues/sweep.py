@@ -56,7 +56,7 @@ def _for_each(
             log.exception("league %s is set aside for an hour", league_id)
             with edit_league(site, league_id) as league:
                 league.row.set_aside_until = league.now + SET_ASIDE_FOR
-                alert_operator(site, league.session, "league", league_id, type(error).__name__)
+            alert_operator(site, "league", league_id, type(error).__name__)
     return bool(rows)
 
 

@@ -29,12 +29,11 @@ def move_token(site: Site, player: Player, seat: Seat, step: int, move: Move) ->
     return site.signer.sign(Purpose.MOVE, player, seat.id, seat.generation, step, text=str(move))
 
 
-def open_seat(
-    site: Site, session: Session, purpose: Purpose, token: str, lock: bool = False
-) -> SeatAccess:
+def open_seat(site: Site, session: Session, purpose: Purpose, token: str) -> SeatAccess:
+    """Check a link, and load its seat. A writing session locks the player, and then the match."""
     claim = site.signer.read(session, purpose, token)
     seat_id, generation, *step = claim.numbers
-    match, seat = MatchContext.at_seat(session, seat_id, site.now(), lock)
+    match, seat = MatchContext.at_seat(session, seat_id, site.now())
     if (seat.player_id, seat.generation) != (claim.holder.id, generation):
         raise DeadLinkError(_("This seat has been given to someone else."))
     move = match.game.parse(claim.text) if claim.text else None

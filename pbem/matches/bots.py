@@ -3,8 +3,10 @@
 import logging
 from contextlib import suppress
 
+from sqlmodel import Session
+
 from pbem.gamekit.dice import bot_dice
-from pbem.matches.context import MatchContext, edit_match, read_match
+from pbem.matches.context import BOTS_DUE, edit_match, read_match
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.site import Site
 from pbem.store.tables import TurnOutcome, Via
@@ -12,17 +14,14 @@ from pbem.store.tables import TurnOutcome, Via
 log = logging.getLogger(__name__)
 
 
-def play_due_bots(site: Site, match: MatchContext) -> bool:
-    """What follows every committed change: the bots, and then the mail. Tells if any was due."""
-    bots_due = match.may_need_bot()
-    try:
-        if bots_due:
-            play_bots(site, match.id)
-    except Exception:
-        # The change itself stands, and its maker must hear that. The sweep tries the bot again.
-        log.exception("a bot could not move in match %s", match.id)
-    site.wake_sender()
-    return bots_due
+def play_due_bots(site: Site, committed: Session) -> None:
+    """Play every bot turn that the committed session made due."""
+    for match_id in sorted(committed.info.pop(BOTS_DUE, ())):
+        try:
+            play_bots(site, match_id)
+        except Exception:
+            # The change itself stands, and its maker must hear that. The sweep tries the bot again.
+            log.exception("a bot could not move in match %s", match_id)
 
 
 def play_bots(site: Site, match_id: str) -> None:

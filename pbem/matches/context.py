@@ -19,6 +19,7 @@ from pbem.matches.clock import ClockTerms
 from pbem.matches.snapshots import thaw
 from pbem.players.profiles import shown_name
 from pbem.store.errors import NotFoundError
+from pbem.store.locks import lock_match
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import (
@@ -34,12 +35,13 @@ from pbem.store.tables import (
     Turn,
 )
 
+BOTS_DUE = "bots due"
+"""The key in `session.info` for the ids of the matches in which a bot is to move."""
 _WAYS_OUT = (IncidentKind.RESIGNED, IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 _BOT_NAMES = ("Alder", "Birch", "Cedar", "Elm", "Fern", "Hazel")
 
 # Every move runs these, so they are built once.
-_BY_SEAT = select(Match).join(Seat).where(Seat.id == bindparam("seat"))
-_LOCKING_BY_SEAT = _BY_SEAT.with_for_update(of=Match).execution_options(populate_existing=True)
+_MATCH_OF_SEAT = select(Seat.match_id).where(Seat.id == bindparam("seat"))
 _SEATS = select(Seat).where(Seat.match_id == bindparam("match")).order_by(col(Seat.number))
 _OPEN_TURNS = select(Turn).where(Turn.match_id == bindparam("match"), col(Turn.ended_at).is_(None))
 _SITE_PAUSES = select(SitePause).where(
@@ -56,10 +58,9 @@ class MatchContext:
         self.now = now
 
     @classmethod
-    def load(
-        cls, session: Session, match_id: str, now: datetime, lock: bool = False
-    ) -> "MatchContext":
-        row = session.get(Match, match_id, with_for_update=lock or None, populate_existing=lock)
+    def load(cls, session: Session, match_id: str, now: datetime) -> "MatchContext":
+        """Load a match. A writing session locks it."""
+        row = lock_match(session, match_id)
         if row is None:
             raise NotFoundError(
                 _("There is no match “%(id)s”. Please check the id.", id=match_id[:40])
@@ -67,14 +68,12 @@ class MatchContext:
         return cls(session, row, now)
 
     @classmethod
-    def at_seat(
-        cls, session: Session, seat_id: int, now: datetime, lock: bool = False
-    ) -> tuple["MatchContext", Seat]:
-        """The match is locked first, so that the seat is read as it then is."""
-        row = session.exec(_LOCKING_BY_SEAT if lock else _BY_SEAT, params={"seat": seat_id}).first()
-        if row is None:
+    def at_seat(cls, session: Session, seat_id: int, now: datetime) -> tuple["MatchContext", Seat]:
+        """Load a seat with its match. The seat is read after any lock is taken."""
+        match_id = session.exec(_MATCH_OF_SEAT, params={"seat": seat_id}).first()
+        if match_id is None:
             raise NotFoundError(_("This match is no longer here."))
-        match = cls(session, row, now)
+        match = cls.load(session, match_id, now)
         return match, next(seat for seat in match.seats if seat.id == seat_id)
 
     @property
@@ -121,9 +120,15 @@ class MatchContext:
     def awaited(self) -> list[int]:
         return sorted(number for number, turn in self.turns.items() if turn.sealed_move is None)
 
-    def may_need_bot(self) -> bool:
-        """It asks the database nothing, so it works after the commit."""
-        return "turns" in vars(self) and any(turn.bot_due for turn in self.turns.values())
+    def pending_turn(self, seat: Seat) -> Turn | None:
+        """Return the seat's turn, if it is waiting for the seat's player."""
+        turn = self.turns.get(seat.number)
+        return turn if turn and needs_player(turn) else None
+
+    def request_bot(self, turn: Turn) -> None:
+        """Have the bot play this turn after the commit."""
+        turn.bot_due = self.now
+        self.session.info.setdefault(BOTS_DUE, set()).add(self.id)
 
     def log(self) -> list[LogEntry]:
         mine = select(LogEntry).where(LogEntry.match_id == self.row.id)
@@ -195,6 +200,10 @@ class MatchContext:
         )
 
 
+def needs_player(turn: Turn) -> bool:
+    return turn.ended_at is None and turn.stopped_at is None and turn.bot_due is None
+
+
 def is_playing(seat: Seat) -> bool:
     """Whether a person, and not the bot, makes this seat's moves."""
     return seat.player_id is not None and seat.leave_order is None
@@ -210,4 +219,4 @@ def read_match(site: Site, match_id: str) -> Iterator[MatchContext]:
 def edit_match(site: Site, match_id: str) -> Iterator[MatchContext]:
     """One transaction, with the match locked."""
     with site.db.writing() as session:
-        yield MatchContext.load(session, match_id, site.now(), lock=True)
+        yield MatchContext.load(session, match_id, site.now())

@@ -32,7 +32,11 @@ def sweep(site: Site) -> None:
     _for_each_due(site, Turn.deadline, _time_out)
     _for_each_due(site, Turn.remind_at, _remind)
     _for_each_due(site, Turn.bot_due, play_bots)
-    site.wake_sender()
+
+
+def resume(match: MatchContext) -> None:
+    """Let the next sweep try a match that was set aside."""
+    match.row.set_aside_until = None
 
 
 def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> None:
@@ -50,7 +54,7 @@ def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> 
             log.exception("match %s is set aside for an hour", match_id)
             with edit_match(site, match_id) as match:
                 match.row.set_aside_until = now + SET_ASIDE_FOR
-                alert_operator(site, match.session, "match", match_id, type(error).__name__)
+            alert_operator(site, "match", match_id, type(error).__name__)
 
 
 def _time_out(site: Site, match_id: str) -> None:

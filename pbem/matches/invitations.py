@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from sqlmodel import Session
 
 from pbem.language import _, listed
-from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import Terms
 from pbem.matches.context import MatchContext
 from pbem.matches.starting import begin, create_match
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
-from pbem.players.profiles import guessed_name, locked_player, player_for
+from pbem.players.profiles import guessed_name, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
@@ -22,16 +21,16 @@ _FROM_ONE_HOST = Limit("invitation-from", {DAY: 60})
 _MATCHES_OF_ONE_HOST = Limit("match-from", {DAY: 100})
 
 
-def host_match(site: Site, host_id: int, terms: Terms, guests: Sequence[Contact], bots: int) -> str:
-    with site.db.writing() as session:
-        host = _able_host(session, host_id)
-        guests = [guest for guest in guests if guest.address.lower() != host.address_key]
-        players = [player_for(session, guest.address, host.zone) for guest in guests]
-        match = create_match(site, session, terms, [host, *players, *[None] * bots], host)
-        for seat, guest in zip(match.seats[1:], guests, strict=False):
-            seat.typed_name, seat.typed_address = guest.name, guest.address
-        _invite_guests(match)
-    play_due_bots(site, match)
+def host_match(
+    site: Site, session: Session, host: Player, terms: Terms, guests: Sequence[Contact], bots: int
+) -> str:
+    """Open a match, invite its guests, and return its id."""
+    guests = [guest for guest in guests if guest.address.lower() != host.address_key]
+    players = [player_for(session, guest.address, host.zone) for guest in guests]
+    match = create_match(site, session, terms, [host, *players, *[None] * bots], host)
+    for seat, guest in zip(match.seats[1:], guests, strict=False):
+        seat.typed_name, seat.typed_address = guest.name, guest.address
+    _invite_guests(match)
     return match.id
 
 
@@ -40,8 +39,7 @@ def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
     if old.row.status != MatchStatus.OVER:
         raise RefusedError(_("You can ask for a rematch once this match is over."))
     if old.row.rematch_id is None or not has_rematch(old):
-        assert seat.player_id is not None
-        host = _able_host(old.session, seat.player_id)
+        host = old.player(seat)
         players = [host, *(old.player(other) for other in old.seats if other.id != seat.id)]
         terms = Terms(old.row.game, old.clock, old.row.misses_allowed, old.row.weekends)
         match = create_match(site, old.session, terms, players, host)
@@ -124,14 +122,6 @@ def guest_name(match: MatchContext, seat: Seat) -> str:
 def company(match: MatchContext, seat: Seat) -> str:
     others = (o for o in match.seats if o.id != seat.id and o.answer != InvitationAnswer.DECLINED)
     return _("Also at the table: %(names)s.", names=listed(guest_name(match, o) for o in others))
-
-
-def _able_host(session: Session, player_id: int) -> Player:
-    """With the lock, a ban that comes at this very moment cannot miss the new match."""
-    host = locked_player(session, player_id)
-    if host.banned:
-        raise RefusedError(_("Your account has been closed, so you can’t start a match."))
-    return host
 
 
 def _invite_guests(match: MatchContext) -> None:

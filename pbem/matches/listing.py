@@ -2,12 +2,14 @@
 
 from datetime import datetime
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import Select
 
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.timing import deadline_of, needs_player
+from pbem.matches.timing import deadline_of
 from pbem.players.pauses import FOREVER
+from pbem.store.locks import lock_matches
 from pbem.store.tables import InvitationAnswer, Match, MatchStatus, Seat
 
 FINISHED_A_PAGE = 20
@@ -25,12 +27,18 @@ def current_seats(
 def locked_seats(
     session: Session, player_id: int, now: datetime
 ) -> list[tuple[MatchContext, Seat]]:
-    """The current ones, to be changed. Locks are taken in one order, so that none can deadlock."""
-    ids = sorted(row.id for row, _seat in session.exec(_current(player_id)))
-    matches = [MatchContext.load(session, match_id, now, lock=True) for match_id in ids]
+    """Lock the player's current matches, and return each with their seat."""
+    rows = lock_matches(session, is_current_match_of(player_id))
+    matches = [MatchContext(session, row, now) for row in rows]
     return [
         (match, seat) for match in matches for seat in match.seats if seat.player_id == player_id
     ]
+
+
+def is_current_match_of(player_id: int) -> ColumnElement[bool]:
+    """Return the condition on a match that it is open or running, and has the player in it."""
+    ids = _current(player_id).with_only_columns(col(Match.id)).correlate(None)
+    return col(Match.id).in_(ids)
 
 
 def _current(player_id: int) -> Select[Match, Seat]:
@@ -58,8 +66,7 @@ def finished_seats(
 
 
 def _urgency(match: MatchContext, seat: Seat) -> tuple[int, datetime]:
-    turn = match.turns.get(seat.number)
-    if turn and needs_player(turn):
+    if turn := match.pending_turn(seat):
         return 0, deadline_of(match, turn) or FOREVER
     if seat.answer == InvitationAnswer.INVITED:
         return 1, match.row.created_at

@@ -7,8 +7,9 @@ from sqlmodel import Session, col, select, update
 from pbem.matches.context import edit_match
 from pbem.matches.timing import retime
 from pbem.players.pauses import FOREVER, PauseSchedule
-from pbem.store.database import lock
 from pbem.store.errors import RefusedError
+from pbem.store.locks import Lock, lock
+from pbem.store.notices import make_due
 from pbem.store.site import Site, set_site_value, site_value
 from pbem.store.tables import ClockChangeCause, Notice, SitePause, Turn
 
@@ -18,11 +19,13 @@ _TICKS_OF_GRACE = 5
 def heartbeat(site: Site) -> None:
     """A gap since the last beat becomes a halt, in the transaction that closes it: so only once."""
     with site.db.writing() as session:
-        lock(session, "fact heartbeat")
+        lock(session, Lock.HEARTBEAT)
         now, (last, grace) = site.now(), _last_heartbeat(site, session)
         if last and now - last > grace:
+            lock(session, Lock.CLOCKS)
             session.add(SitePause(starts_at=last, ends_at=now))
         elif last and last - now > grace:
+            lock(session, Lock.CLOCKS)
             _undo_future_times(session, now, last)
         record_heartbeat(site, session)
 
@@ -41,25 +44,24 @@ def open_site_pause(session: Session) -> SitePause | None:
     return session.exec(select(SitePause).where(col(SitePause.ends_at).is_(None))).first()
 
 
-def stop_clocks(site: Site) -> None:
-    with site.db.writing() as session:
-        lock(session, "halt")
-        if open_site_pause(session):
-            raise RefusedError("the clocks are already stopped: `pbem clocks start` restarts them")
-        session.add(SitePause(starts_at=site.now(), ends_at=None))
+def stop_clocks(session: Session, now: datetime) -> None:
+    lock(session, Lock.CLOCKS)
+    if open_site_pause(session):
+        raise RefusedError("the clocks are already stopped: `pbem clocks start` restarts them")
+    session.add(SitePause(starts_at=now, ends_at=None))
 
 
-def restart_clocks(site: Site) -> None:
-    with site.db.writing() as session:
-        pause = open_site_pause(session)
-        if pause is None:
-            raise RefusedError("the clocks are already running")
-        pause.ends_at, pause.applied = site.now(), False
+def restart_clocks(session: Session, now: datetime) -> None:
+    lock(session, Lock.CLOCKS)
+    pause = open_site_pause(session)
+    if pause is None:
+        raise RefusedError("the clocks are already running")
+    pause.ends_at, pause.applied = now, False
 
 
-def extend_clocks(site: Site, more: timedelta) -> None:
-    with site.db.writing() as session:
-        session.add(SitePause(starts_at=site.now(), ends_at=site.now(), extra=more.total_seconds()))
+def extend_clocks(session: Session, now: datetime, more: timedelta) -> None:
+    lock(session, Lock.CLOCKS)
+    session.add(SitePause(starts_at=now, ends_at=now, extra=more.total_seconds()))
 
 
 def apply_site_pauses(site: Site) -> None:
@@ -78,6 +80,7 @@ def apply_site_pauses(site: Site) -> None:
         with edit_match(site, match_id) as match:
             retime(match, ClockChangeCause.SITE)
     with site.db.writing() as session:
+        lock(session, Lock.CLOCKS)
         for pause_id, ends_at in pending:
             pause = session.get_one(SitePause, pause_id)
             pause.applied = pause.ends_at == ends_at
@@ -104,5 +107,5 @@ def _undo_future_times(session: Session, now: datetime, last: datetime) -> None:
             .where(col(column) > now)
             .values({column: now, SitePause.applied: False})
         )
-    session.exec(update(Notice).where(col(Notice.due_at) > now).values(due_at=now))
+    make_due(session, col(Notice.due_at) > now, now)
     session.add(SitePause(starts_at=now, ends_at=now))

@@ -7,23 +7,23 @@ from sqlmodel import Session
 from pbem.gamekit.dice import Dice
 from pbem.games import all_games
 from pbem.language import _
-from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import MOST_MISSES, Terms
 from pbem.matches.context import MatchContext
 from pbem.matches.flow import advance
+from pbem.matches.transaction import transaction
 from pbem.players.contacts import Contact, enrol
 from pbem.store.errors import RefusedError
+from pbem.store.locks import add_locked
 from pbem.store.site import Site
 from pbem.store.tables import Match, MatchStatus, Player, Seat
 
 
 def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) -> str:
     """The operator's way, which asks nobody. None stands for a bot."""
-    with site.db.writing() as session:
+    with transaction(site) as session:
         players = [enrol(session, contact) if contact else None for contact in contacts]
         match = create_match(site, session, terms, players, host=None)
         begin(match)
-    play_due_bots(site, match)
     return match.id
 
 
@@ -51,8 +51,7 @@ def create_match(
         host_id=host.id if host else None,
         created_at=site.now(),
     )
-    session.add(row)
-    session.flush()
+    add_locked(session, row)
     bank = terms.clock.initial.total_seconds()
     for number, player in enumerate(players, 1):
         player_id = player.id if player else None

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from pbem.language import _
 from pbem.matches.clock import REMINDER_SHARE
-from pbem.matches.context import MatchContext, is_playing
+from pbem.matches.context import MatchContext, is_playing, needs_player
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.players.time_off import vacations
 from pbem.store.errors import RefusedError
@@ -66,10 +66,6 @@ class Timer:
 
     def credited(self, now: datetime) -> timedelta:
         return self.extra + self.own_pauses.running(self.start, now) - self.used(now)
-
-
-def needs_player(turn: Turn) -> bool:
-    return turn.ended_at is None and turn.stopped_at is None and turn.bot_due is None
 
 
 def deadline_of(match: MatchContext, turn: Turn) -> datetime | None:

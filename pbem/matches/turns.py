@@ -20,13 +20,14 @@ def open_turn(match: MatchContext, seat: Seat) -> None:
         first_step=match.step,
         opened_at=match.now,
         allowance=seat.bank,
-        bot_due=None if is_playing(seat) else match.now,
     )
     match.turns[seat.number] = turn
     match.session.add(turn)
     if is_playing(seat):
         match.session.flush()
         queue_turn_mail(match, turn)
+    else:
+        match.request_bot(turn)
 
 
 def queue_turn_mail(match: MatchContext, turn: Turn, occasion: object = None) -> None:
@@ -44,7 +45,8 @@ def queue_turn_mail(match: MatchContext, turn: Turn, occasion: object = None) ->
 def hand_to_bot(match: MatchContext, turn: Turn, outcome: TurnOutcome) -> None:
     stop_clock(match, turn)
     turn.outcome = outcome
-    turn.bot_due = None if turn.sealed_move else match.now
+    if not turn.sealed_move:
+        match.request_bot(turn)
 
 
 def take_back(match: MatchContext, turn: Turn) -> None:

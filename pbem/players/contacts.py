@@ -8,7 +8,13 @@ from email.header import decode_header, make_header
 from sqlmodel import Session
 
 from pbem.language import _
-from pbem.players.profiles import LONGEST_NAME, looks_like_address, one_line, player_for
+from pbem.players.profiles import (
+    LONGEST_NAME,
+    locked_player,
+    looks_like_address,
+    one_line,
+    player_for,
+)
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
@@ -48,8 +54,8 @@ def read_contact(text: str) -> Contact:
 
 
 def enrol(session: Session, contact: Contact) -> Player:
-    """On the operator's word, without asking."""
-    player = player_for(session, contact.address)
+    """Make the contact a member without asking them, as the operator may."""
+    player = locked_player(session, player_for(session, contact.address).id)
     if player.banned:
         raise RefusedError(f"{contact.address} is banned: lift that on the operator's page first")
     if contact.name and not player.introduced:

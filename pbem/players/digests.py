@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import col, select
 
+from pbem.store.locks import lock_if_free
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import Delivery, NoticeKind, Player
@@ -27,6 +28,6 @@ def queue_digests(site: Site) -> None:
             if session.exec(due.limit(1)).first() is None:
                 return
         with site.db.writing() as session:
-            for player in session.exec(due.with_for_update(key_share=True, skip_locked=True)).all():
+            for player in lock_if_free(session, due):
                 notify(session, now, NoticeKind.DIGEST, player.id, local_day(now, player.zone))
                 plan_digest(player, now)

@@ -7,6 +7,7 @@ from sqlmodel import Session
 from pbem.language import _
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, MONTH, Limit, inbox_of
+from pbem.store.locks import Lock, lock
 from pbem.store.tables import Player
 
 _TO_A_MEMBER = Limit("invitation-to", {DAY: 40})
@@ -15,8 +16,13 @@ _TO_A_STRANGER = Limit("invitation-to", {DAY: 5, MONTH: 15})
 
 def spend_invitation(session: Session, guest: Player, who: str, now: datetime) -> None:
     """`who` is what the sender knows the guest as."""
+    lock(session, Lock.ADDRESS_BOOK)
     if guest.refuses_invitations or guest.banned:
         raise RefusedError(_("%(who)s has asked not to get invitations from this site.", who=who))
     enough = _("%(who)s has had many invitations lately. Please try again another day.", who=who)
     limit = _TO_A_MEMBER if guest.member else _TO_A_STRANGER
     limit.spend(session, inbox_of(guest.address), now, enough)
+
+
+def allow_invitations(player: Player, allowed: bool) -> None:
+    player.refuses_invitations = not allowed

@@ -8,8 +8,8 @@ from zoneinfo import available_timezones
 from sqlmodel import Session, select
 
 from pbem.language import LANGUAGES, N_, _, current_language
-from pbem.store.database import lock
 from pbem.store.errors import RefusedError
+from pbem.store.locks import Lock, add_locked, lock, lock_player
 from pbem.store.site import site_value
 from pbem.store.tables import Player
 
@@ -24,18 +24,18 @@ def find_player(session: Session, address: str) -> Player | None:
 
 
 def locked_player(session: Session, player_id: int) -> Player:
-    """Others may still add rows that refer to the player, so that no move has to wait."""
-    return session.get_one(
-        Player, player_id, with_for_update={"key_share": True}, populate_existing=True
-    )
+    player = lock_player(session, player_id)
+    assert player is not None  # Even a deleted account keeps its row.
+    return player
 
 
 def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
-    """The player with this clean address. One who is new gets the zone, and the language spoken."""
+    """Find or add the player with this clean address.
+
+    A new one gets the zone and the current language. Lock the player before changing them.
+    """
+    lock(session, Lock.ADDRESS_BOOK)
     player = find_player(session, address)
-    if player is None:
-        lock(session, "new player")
-        player = find_player(session, address)
     if player is None:
         player = Player(
             address=address, address_key=address.lower(), name=guessed_name(address), zone=zone
@@ -43,8 +43,7 @@ def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
         player.language = current_language()
         # After a restore, the number may have been another's, whose links must not open this one.
         player.link_generation = int(site_value(session, "first_generation") or 0)
-        session.add(player)
-        session.flush()
+        add_locked(session, player)
     return player
 
 

@@ -2,13 +2,14 @@
 
 from datetime import UTC, datetime, timedelta
 
-from sqlmodel import Session, col, delete
+from sqlmodel import Session
 
 from pbem.language import _
 from pbem.players.profiles import find_player, player_for
-from pbem.store.addresses import clean_address
 from pbem.store.limits import DAY, HOUR, Limit, inbox_of
+from pbem.store.locks import Lock, lock
 from pbem.store.notices import notify
+from pbem.store.once import spend_once
 from pbem.store.site import Site
 from pbem.store.tables import Notice, NoticeKind, Player, SpentToken
 from pbem.store.tokens import DeadLinkError, Purpose
@@ -18,19 +19,18 @@ _TO_ONE_INBOX = Limit("sign-in-to", {HOUR: 5, DAY: 15})
 _FROM_ONE_SENDER = Limit("sign-in-from", {HOUR: 60, DAY: 300})
 
 
-def request_sign_in(site: Site, typed_address: str, sender: str) -> None:
-    """Mails a link to someone who may sign in. The caller is not told whether that is so."""
-    address, now = clean_address(typed_address), site.now()
-    with site.db.writing() as session:
-        spend_link_mail(session, address, sender, now)
-        is_operator = site.settings.is_operator(address)
-        if site.settings.open_signup or is_operator or find_player(session, address):
-            player = player_for(session, address)
-            notify(session, now, NoticeKind.SIGN_IN, player.id, site.random_id(12))
-    site.wake_sender()
+def request_sign_in(site: Site, session: Session, address: str, sender: str) -> None:
+    """Mail a link if this clean address may sign in. The caller is not told whether it may."""
+    now = site.now()
+    spend_link_mail(session, address, sender, now)
+    is_operator = site.settings.is_operator(address)
+    if site.settings.open_signup or is_operator or find_player(session, address):
+        player = player_for(session, address)
+        notify(session, now, NoticeKind.SIGN_IN, player.id, site.random_id(12))
 
 
 def spend_link_mail(session: Session, address: str, sender: object, now: datetime) -> None:
+    lock(session, Lock.ADDRESS_BOOK)
     too_many = _("You have asked for too many mails. Please try again later.")
     _FROM_ONE_SENDER.spend(session, sender, now, too_many)
     enough = _("That address has had several links from us. Use the newest, or try again later.")
@@ -55,18 +55,11 @@ def read_one_time_token(
         raise DeadLinkError(_("This link has already been used. Please ask for a new one."))
     if spend:
         # A repeated mail carries a later expiry for the same notice.
-        session.add(SpentToken(key=key, expires_at=expires_at + DAY))
+        spend_once(session, key, expires_at + DAY)
     return claim.holder, notice_id
 
 
-def sign_in(site: Site, token: str) -> Player:
-    with site.db.writing() as session:
-        player, _notice_id = read_one_time_token(site, session, Purpose.SIGN_IN, token, spend=True)
-        if player.banned:
-            raise DeadLinkError(_("This account has been closed."))
-        player.member = True
+def sign_in(site: Site, session: Session, token: str) -> Player:
+    player, _notice_id = read_one_time_token(site, session, Purpose.SIGN_IN, token, spend=True)
+    player.member = True
     return player
-
-
-def forget_expired_tokens(session: Session, now: datetime) -> None:
-    session.exec(delete(SpentToken).where(col(SpentToken.expires_at) < now))

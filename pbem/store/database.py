@@ -3,17 +3,19 @@
 import sqlite3
 import threading
 import time
-import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import Engine, event, func, make_url, text
+from sqlalchemy import Engine, event, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
-from sqlmodel import Session, create_engine, select
+from sqlmodel import Session, create_engine
 
 from pbem.store.errors import SettingError
+from pbem.store.locks import HeldLocks
+from pbem.store.tables import Row
 
 _BUSY_SECONDS = 30
 PASSING_FAULTS = (OperationalError, InterfaceError)
@@ -40,8 +42,9 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """Commits at the end of the block, or not at all."""
+        """Commit at the end of the block, or not at all."""
         with self._queue(), Session(self._writer, expire_on_commit=False) as session:
+            session.info[HeldLocks] = HeldLocks()
             # It locks before it reads, or two writers could both act on the same old row.
             self._begin(session, "BEGIN IMMEDIATE")
             yield session
@@ -76,10 +79,11 @@ def is_in_use(url: str) -> bool:
         return bool(session.scalar(others))
 
 
-def lock(session: Session, name: str) -> None:
-    """For what has no row to lock. It lasts to the commit. SQLite has only one writer anyway."""
-    if session.get_bind().dialect.name == "postgresql":
-        session.exec(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
+def insert_into(session: Session, model: type[Row]) -> sqlite.Insert | postgresql.Insert:
+    """Return an INSERT that can say what happens on a conflict, for the session's database."""
+    dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
+    insert: sqlite.Insert | postgresql.Insert = dialect.insert(model)
+    return insert
 
 
 class _Queue:

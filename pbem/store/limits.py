@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, delete, func, select
 
-from pbem.store.database import lock
 from pbem.store.errors import TooOftenError
 from pbem.store.tables import RateLimitHit
 
@@ -16,6 +15,8 @@ MONTH = timedelta(days=30)
 
 @dataclass(frozen=True)
 class Limit:
+    """The most uses in each window of time. The caller holds the lock of whoever is counted."""
+
     name: str
     most: dict[timedelta, int]
 
@@ -27,7 +28,6 @@ class Limit:
         self.count(session, who, now, uses)
 
     def allows(self, session: Session, who: object, now: datetime, uses: int = 1) -> bool:
-        lock(session, f"{self.name}:{who}")
         own = select(func.count()).where(RateLimitHit.key == f"{self.name}:{who}")
         return all(
             session.exec(own.where(RateLimitHit.at > now - window)).one() + uses <= most

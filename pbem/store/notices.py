@@ -4,22 +4,16 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam
-from sqlmodel import Session, col, delete, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, and_, col, delete, select, update
 
+from pbem.store.database import insert_into
+from pbem.store.locks import lock_notices, skipping_locked
 from pbem.store.tables import Notice, NoticeKind, NoticeStatus
 
 KEPT_FOR = timedelta(days=30)
 ASKED_FOR = (NoticeKind.SIGN_IN, NoticeKind.NEW_ADDRESS, NoticeKind.TROUBLE)
 """Someone is waiting for these, so they go first, and even where other mail has been stopped."""
-
-# Every move runs these, so they are built once.
-_BY_KEY = select(Notice).where(Notice.key == bindparam("key"))
-_UNSENT_TURN_MAILS = select(Notice).where(
-    Notice.turn_id == bindparam("turn"),
-    Notice.kind == NoticeKind.TURN,
-    Notice.status == NoticeStatus.QUEUED,
-)
 
 
 def notify(
@@ -36,21 +30,20 @@ def notify(
 ) -> None:
     """Queues a notice. There is only ever one of a kind for a player, seat, turn and occasion."""
     key = ":".join(str(part) for part in (kind, player_id, seat_id, turn_id, occasion))
-    if session.exec(_BY_KEY, params={"key": key}).first() is None:
-        session.add(
-            Notice(
-                key=key,
-                kind=kind,
-                player_id=player_id,
-                seat_id=seat_id,
-                turn_id=turn_id,
-                details=details,
-                urgent=kind in ASKED_FOR,
-                message_key=secrets.token_hex(16),
-                created_at=now,
-                due_at=due_at or now,
-            )
-        )
+    notice = Notice(
+        key=key,
+        kind=kind,
+        player_id=player_id,
+        seat_id=seat_id,
+        turn_id=turn_id,
+        details=details,
+        urgent=kind in ASKED_FOR,
+        message_key=secrets.token_hex(16),
+        created_at=now,
+        due_at=due_at or now,
+    )
+    insert = insert_into(session, Notice).on_conflict_do_nothing(index_elements=["key"])
+    session.exec(insert, params=notice.model_dump(exclude={"id"}))
 
 
 def settle(notice: Notice, status: NoticeStatus, now: datetime) -> None:
@@ -58,12 +51,24 @@ def settle(notice: Notice, status: NoticeStatus, now: datetime) -> None:
 
 
 def drop_turn_mails(session: Session, turn_id: int, now: datetime) -> None:
-    """Withdraws the calls to a turn that have not left yet."""
-    for notice in session.exec(_UNSENT_TURN_MAILS, params={"turn": turn_id}):
+    """Drop the mails that ask for a turn and have not left yet."""
+    unsent = and_(
+        Notice.turn_id == turn_id,
+        Notice.kind == NoticeKind.TURN,
+        Notice.status == NoticeStatus.QUEUED,
+    )
+    for notice in lock_notices(session, unsent):
         settle(notice, NoticeStatus.DROPPED, now)
+
+
+def make_due(session: Session, which: ColumnElement[bool], at: datetime) -> None:
+    """Set when these queued notices are due, but for those that someone else holds just now."""
+    queued = select(Notice.id).where(which, col(Notice.due_at).is_not(None))
+    free = col(Notice.id).in_(skipping_locked(queued))
+    session.exec(update(Notice).where(free).values(due_at=at))
 
 
 def prune_notices(session: Session, now: datetime) -> int:
     """A batch of those that are long settled. Until then, a reply or bounce can refer to one."""
     old = select(Notice.id).where(col(Notice.settled_at) < now - KEPT_FOR).limit(2000)
-    return session.exec(delete(Notice).where(col(Notice.id).in_(old))).rowcount
+    return session.exec(delete(Notice).where(col(Notice.id).in_(skipping_locked(old)))).rowcount

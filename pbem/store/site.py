@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from pbem.store.archive import write_archive
-from pbem.store.database import Database, lock, sqlite_file
+from pbem.store.database import Database, insert_into, sqlite_file
 from pbem.store.errors import SettingError
+from pbem.store.locks import Lock, lock
 from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
 from pbem.store.settings import Settings
 from pbem.store.tables import SiteValue
@@ -93,7 +94,7 @@ def migrate(session: Session, settings: Settings, revision: str | None, now: dat
 def _set_up(db: Database, settings: Settings, now: datetime, entropy: Entropy) -> str:
     """Of processes that start together, one does this, and the others find it done."""
     with db.writing() as session:
-        lock(session, "schema")
+        lock(session, Lock.SCHEMA)
         migrate(session, settings, revision_of(session.connection()), now)
         if (site_id := site_value(session, "site_id")) is None:
             set_site_value(session, "site_id", site_id := entropy(16).hex())
@@ -113,10 +114,9 @@ def _check_secret(site: Site) -> None:
 
 
 def set_site_value(session: Session, name: str, value: str) -> None:
-    lock(session, f"fact {name}")
-    session.merge(SiteValue(name=name, value=value))
+    insert = insert_into(session, SiteValue).values(name=name, value=value)
+    session.exec(insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
 
 
 def site_value(session: Session, name: str) -> str | None:
-    row = session.get(SiteValue, name)
-    return row.value if row else None
+    return session.exec(select(SiteValue.value).where(SiteValue.name == name)).first()

@@ -15,6 +15,7 @@ from sqlmodel import Session
 
 from pbem.language import _
 from pbem.store.errors import RefusedError
+from pbem.store.locks import lock_player
 from pbem.store.tables import Player
 
 _VERSION = 1
@@ -57,6 +58,11 @@ class Claim:
     text: str
 
 
+def is_current(player: Player, link_generation: int | None) -> bool:
+    """Return whether a link, key or cookie of that generation still stands for the player."""
+    return player.link_generation == link_generation and not player.banned
+
+
 class Signer:
     def __init__(self, key: bytes) -> None:
         self._key = key
@@ -71,14 +77,15 @@ class Signer:
         return f"{body}-{self.derive(f'{purpose}/{body}')[:letters]}"
 
     def read(self, session: Session, purpose: Purpose, token: str) -> Claim:
+        """Check a token, and return what it claims. A writing session locks its holder first."""
         found = _TOKEN.fullmatch(token)
         if not found or not hmac.compare_digest(token, self._signed(purpose, found["body"])):
             raise BadLinkError(
                 _("This link is incomplete, or it is not one of ours. Try it again from the mail.")
             )
         _version, holder_id, generation, *numbers = map(int, found["numbers"].split("-"))
-        holder = session.get(Player, holder_id)
-        if holder is None or holder.link_generation != generation:
+        holder = lock_player(session, holder_id)
+        if holder is None or not is_current(holder, generation):
             raise DeadLinkError(
                 _("This link has been switched off. Use the one in your newest mail, or sign in.")
             )

@@ -14,8 +14,9 @@ from sqlmodel import col
 from pbem.matches import outages
 from pbem.players.operator import alert_operator
 from pbem.store import archive, schema
-from pbem.store.database import PASSING_FAULTS, Database, is_in_use, lock, sqlite_file
+from pbem.store.database import PASSING_FAULTS, Database, is_in_use, sqlite_file
 from pbem.store.errors import RefusedError
+from pbem.store.locks import Lock, lock
 from pbem.store.settings import Settings
 from pbem.store.site import Clock, Site, open_site, set_site_value, site_value
 from pbem.store.tables import Player
@@ -53,8 +54,7 @@ def back_up_daily(site: Site) -> None:
         back_up(site, today)
     except (OSError, *PASSING_FAULTS) as error:
         log.error("the daily backup failed: %s", error)
-        with site.db.writing() as session:
-            alert_operator(site, session, "backup", "", str(error))
+        alert_operator(site, "backup", "", str(error))
         return
     # What a crash left half written goes too, once no other worker can still be writing it.
     crashed = (
@@ -74,7 +74,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         raise RefusedError("PBEM_SECRET is not this backup's secret: unset it, and restore again")
     in_use = is_in_use(settings.database_url)
     with closing(Database(settings.database_url)) as db, db.writing() as session:
-        lock(session, "schema")
+        lock(session, Lock.SCHEMA)
         _clear_empty_site(session.connection(), in_use)
         schema.upgrade(session.connection(), heading.revision)
         try:

@@ -1,15 +1,15 @@
 """Clearing out what is spent, so that the database grows only with play."""
 
-from pbem.players.signing_in import forget_expired_tokens
 from pbem.store.limits import forget_old_hits
 from pbem.store.notices import prune_notices
+from pbem.store.once import forget_expired
 from pbem.store.site import Site
 
 
 def prune(site: Site) -> None:
     with site.db.writing() as session:
         forget_old_hits(session, site.now())
-        forget_expired_tokens(session, site.now())
+        forget_expired(session, site.now())
     pruned = True
     while pruned:
         with site.db.writing() as session:

@@ -29,10 +29,12 @@ from pbem.web import (
     own_data,
     public,
     seats,
+    settings,
     unsubscribing,
 )
 from pbem.web.boards import decoration
 from pbem.web.context import SITE, current_player, seat_url, zone_options
+from pbem.web.writes import new_form_id
 
 _BLUEPRINTS = (
     languages,
@@ -40,6 +42,7 @@ _BLUEPRINTS = (
     errors,
     home,
     account,
+    settings,
     hosting,
     invitations,
     seats,
@@ -63,11 +66,12 @@ def create_app(site: Site) -> Flask:
     app = Flask(__name__, template_folder=None)
     app.extensions[SITE] = site
     app.config.update(guards.config(site))
+    guards.csrf.init_app(app)
     app.json = _UnsortedJson(app)
     app.jinja_loader = template_loader()
     prepare(app.jinja_env)
     app.jinja_env.globals.update(
-        csrf_token=guards.csrf_token,
+        new_form_id=new_form_id,
         current_player=current_player,
         seat_url=seat_url,
         usual_clocks=USUAL_CLOCKS,

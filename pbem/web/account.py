@@ -1,25 +1,28 @@
-"""Signing in and out, and the settings."""
+"""Signing in and out, and confirming a new address."""
 
-from flask import Blueprint, flash, redirect, render_template, request, session
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
+from sqlmodel import Session
 
-from pbem.accounts import absence, delivery, links
-from pbem.language import _, speak
+from pbem.accounts import links
+from pbem.language import _
 from pbem.players import signing_in
-from pbem.players.digests import plan_digest
-from pbem.players.profiles import introduce
+from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
 from pbem.web.context import (
     Page,
-    number_in,
+    cookie_for,
     refusal_status,
     see_other,
-    sign_in_as,
+    set_cookie,
     signed_in_player,
     site,
 )
+from pbem.web.forms import AddressForm
 from pbem.web.languages import speak_for
+from pbem.web.settings import save_profile
+from pbem.web.writes import write, write_as_player
 
 blueprint = Blueprint("account", __name__)
 
@@ -31,12 +34,13 @@ def sign_in_form(error: RefusedError | None = None) -> str:
 
 @blueprint.post("/sign-in")
 def request_link() -> Page:
-    address = request.form.get("address", "")
+    typed, sender = AddressForm.read().address.data, request.remote_addr or ""
     try:
-        signing_in.request_sign_in(site(), address, request.remote_addr or "")
+        address = clean_address(typed)
+        write(lambda db: signing_in.request_sign_in(site(), db, address, sender), addresses=True)
     except RefusedError as error:
         return sign_in_form(error), refusal_status(error)
-    return render_template("pages/link_sent.html", address=address, settings=site().settings)
+    return render_template("pages/link_sent.html", address=typed, settings=site().settings)
 
 
 @blueprint.get("/in/<token>")
@@ -49,14 +53,19 @@ def confirm_sign_in(token: str) -> Page:
 
 @blueprint.post("/in/<token>")
 def sign_in(token: str) -> Page:
-    player = signing_in.sign_in(site(), token)
-    sign_in_as(player)
-    return _onward() if player.introduced else see_other("account.welcome")
+    def act(db: Session) -> tuple[tuple[int, int], str]:
+        player = signing_in.sign_in(site(), db, token)
+        return cookie_for(player), _destination() if player.introduced else url_for(".welcome")
+
+    cookie, destination = write(act)
+    set_cookie(cookie)
+    return _go_to(destination)
 
 
 @blueprint.post("/sign-out")
 def sign_out() -> Page:
-    session.clear()
+    write(lambda _db: None)  # The receipt lets a second tap through, once the cookie is gone.
+    set_cookie(None)
     return see_other("home.show")
 
 
@@ -67,31 +76,14 @@ def welcome(error: RefusedError | None = None) -> str:
 
 @blueprint.post("/welcome")
 def introduce_self() -> Page:
+    def act(db: Session, player: Player) -> str:
+        save_profile(db, player)
+        return _destination()
+
     try:
-        _save_profile()
+        return _go_to(write_as_player(act))
     except RefusedError as error:
         return welcome(error), refusal_status(error)
-    return _onward()
-
-
-@blueprint.get("/settings")
-def settings(error: RefusedError | None = None) -> str:
-    player = signed_in_player()
-    is_operator = site().settings.is_operator(player.address)
-    return render_template(
-        "pages/settings.html", player=player, is_operator=is_operator, error=error
-    )
-
-
-@blueprint.post("/settings")
-def change_settings() -> Page:
-    player = signed_in_player()
-    try:
-        flash(_apply_settings(player))
-    except RefusedError as error:
-        return settings(error), refusal_status(error)
-    site().wake_sender()
-    return see_other("account.settings")
 
 
 @blueprint.get("/address/<token>")
@@ -108,63 +100,26 @@ def confirm_address(token: str) -> Page:
 
 @blueprint.post("/address/<token>")
 def change_address(token: str) -> Page:
-    sign_in_as(speak_for(links.confirm_new_address(site(), token)))
+    def act(db: Session) -> tuple[int, int]:
+        return cookie_for(speak_for(links.confirm_new_address(site(), db, token)))
+
+    set_cookie(write(act, addresses=True))
     flash(_("Your address has been changed."))
-    return see_other("account.settings")
+    return see_other("settings.show")
 
 
-def _apply_settings(player: Player) -> str:
-    match request.form.get("part"):
-        case "address":
-            address = links.request_new_address(site(), player.id, request.form.get("address", ""))
-            return _(
-                "We sent a link to %(address)s. Open it to finish the change.", address=address
-            )
-        case "links":
-            sign_in_as(links.void_links(site(), player.id))
-            return _("Your old links no longer work. Any waiting turns are being mailed again.")
-        case "mail":
-            with site().db.writing() as db:
-                own = db.get_one(Player, player.id)
-                own.refuses_invitations = "invitations" not in request.form
-                how, hour = request.form.get("delivery", ""), number_in("hour", own.digest_hour)
-                delivery.choose_delivery(db, own, how, hour, site().now())
-        case "quiet":
-            hours = (
-                (number_in("quiet_from"), number_in("quiet_until"))
-                if "quiet" in request.form
-                else None
-            )
-            with site().db.writing() as db:
-                absence.set_quiet_hours(db, db.get_one(Player, player.id), hours, site().now())
-        case "try-again":
-            with site().db.writing() as db:
-                delivery.try_address_again(db, db.get_one(Player, player.id), site().now())
-            return _("We are mailing you again, starting with any waiting turns.")
-        case _other:
-            _save_profile()
-    return _("Saved.")
+def _destination() -> str:
+    """Return the page that asked for the sign-in, or else the home page."""
+    return str(session.get("next") or url_for("home.show"))
 
 
-def _save_profile() -> None:
-    player_id = signed_in_player().id
-    with site().db.writing() as db:
-        player = db.get_one(Player, player_id)
-        introduce(
-            player,
-            request.form.get("name", ""),
-            request.form.get("zone", player.zone),
-            request.form.get("language"),
-        )
-        speak(player.language)
-        plan_digest(player, site().now())
-
-
-def _onward() -> Page:
-    return redirect(session.pop("next"), 303) if "next" in session else see_other("home.show")
+def _go_to(destination: str) -> Page:
+    if destination == session.get("next"):
+        del session["next"]
+    return redirect(destination, 303)
 
 
 def _confirmation(heading: str, text: str, button: str) -> str:
     return render_template(
-        "pages/confirm.html", heading=heading, text=text, button=button, csrf=True
+        "pages/confirm.html", heading=heading, text=text, button=button, needs_cookie=True
     )

@@ -9,15 +9,14 @@ from sqlmodel import Session
 from pbem.accounts.api_tokens import holder_of
 from pbem.display.json_data import match_data
 from pbem.gamekit.moves import RuleError
-from pbem.matches.bots import play_due_bots
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.listing import current_seats
 from pbem.matches.moving import OutdatedError, play_moves
-from pbem.matches.timing import needs_player
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.tables import Player, Via
 from pbem.store.tokens import BadLinkError
 from pbem.web.context import site
+from pbem.web.writes import write
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -34,7 +33,7 @@ def turns() -> dict[str, Any]:
         waiting = (
             match
             for match, seat in current_seats(db, caller.id, site().now())
-            if (turn := match.turns.get(seat.number)) and needs_player(turn)
+            if match.pending_turn(seat)
         )
         return {"turns": [match_data(match, caller) for match in waiting]}
 
@@ -49,27 +48,35 @@ def show(match_id: str) -> dict[str, Any]:
 @blueprint.post("/matches/<match_id>/moves")
 def move(match_id: str) -> dict[str, Any]:
     body = _body()
-    with site().db.writing() as db:
-        caller, match = _caller(db), MatchContext.load(db, match_id, site().now(), lock=True)
-        seat = next((seat for seat in match.seats if seat.player_id == caller.id), None)
-        if not (type(body.get("step")) is int and isinstance(body.get("move"), str)):
-            _fail(400, 'send JSON such as {"step": 17, "move": "take 1"}')
-        if seat is None:
-            _fail(403, "you have no seat in this match")
-        try:
-            if body["step"] != match.step:
-                _fail(409, f"the match is at step {match.step}")
-            play_moves(match, seat.number, body["step"], [match.game.parse(body["move"])], Via.API)
-        except OutdatedError:
-            _fail(409, "your seat has nothing to answer")
-        except RuleError as error:
-            _fail(422, str(error))
-        answer = match_data(match, caller)
-    if play_due_bots(site(), match):
+
+    def play(db: Session) -> tuple[Player, dict[str, Any], bool]:
+        caller = _caller(db)
+        match = MatchContext.load(db, match_id, site().now())
+        _play(match, caller, body)
+        return caller, match_data(match, caller), any(t.bot_due for t in match.turns.values())
+
+    caller, answer, bots_were_due = write(play)
+    if bots_were_due:
         # The move stands even if the database is lost now, so its maker must hear that.
         with suppress(*PASSING_FAULTS), read_match(site(), match_id) as later:
             answer = match_data(later, caller)
     return answer
+
+
+def _play(match: MatchContext, caller: Player, body: dict[str, Any]) -> None:
+    seat = next((seat for seat in match.seats if seat.player_id == caller.id), None)
+    if not (type(body.get("step")) is int and isinstance(body.get("move"), str)):
+        _fail(400, 'send JSON such as {"step": 17, "move": "take 1"}')
+    if seat is None:
+        _fail(403, "you have no seat in this match")
+    if body["step"] != match.step:
+        _fail(409, f"the match is at step {match.step}")
+    try:
+        play_moves(match, seat.number, body["step"], [match.game.parse(body["move"])], Via.API)
+    except OutdatedError:
+        _fail(409, "your seat has nothing to answer")
+    except RuleError as error:
+        _fail(422, str(error))
 
 
 def _body() -> dict[str, Any]:

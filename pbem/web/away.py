@@ -1,19 +1,29 @@
 """Booking a vacation, by a link that opens nothing else."""
 
-from flask import Blueprint, flash, render_template, request
+from flask import Blueprint, flash, render_template
+from sqlmodel import Session
 
 from pbem.accounts import absence
 from pbem.display.perspective import match_title
 from pbem.language import _
 from pbem.players.time_off import vacations
 from pbem.store.errors import RefusedError
-from pbem.store.times import local_day, parse_day
-from pbem.store.tokens import BadLinkError, Purpose
-from pbem.web.context import Page, number_in, refusal_status, see_other, signed_in_player, site
+from pbem.store.tables import Player
+from pbem.store.times import local_day
+from pbem.store.tokens import Purpose
+from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.forms import Day, Form, OptionalNumber, TypedNumber
 from pbem.web.guards import signed
 from pbem.web.signed import claim_of
+from pbem.web.writes import write_as_holder
 
 blueprint = Blueprint("away", __name__, url_prefix="/away")
+
+
+class VacationForm(Form):
+    first = Day()
+    days = TypedNumber()
+    end = OptionalNumber()
 
 
 @blueprint.get("")
@@ -44,19 +54,16 @@ def show(token: str, error: RefusedError | None = None) -> str:
 @blueprint.post("/<token>")
 @signed
 def change(token: str) -> Page:
+    def act(db: Session, player: Player) -> None:
+        form, now = VacationForm.read(), site().now()
+        if form.end.data is not None:
+            absence.end_early(db, player, form.end.data, now)
+        else:
+            absence.book(db, player, form.first.data, form.days.data or 0, now)
+
     try:
-        with site().db.writing() as db:
-            player, now = claim_of(db, Purpose.AWAY, token).holder, site().now()
-            db.refresh(player, with_for_update={"key_share": True})
-            if "end" in request.form:
-                absence.end_early(db, player, number_in("end"), now)
-            else:
-                first = parse_day(text) if (text := request.form.get("first", "")) else None
-                absence.book(db, player, first, number_in("days", 0), now)
-    except BadLinkError:
-        raise
+        write_as_holder(Purpose.AWAY, token, act)
     except RefusedError as error:
         return show(token, error), refusal_status(error)
-    site().wake_sender()
     flash(_("Saved."))
     return see_other("away.show", token=token)

@@ -13,24 +13,49 @@ from pbem.matches.access import SeatAccess
 from pbem.matches.moving import leave_plan
 from pbem.players.signing_in import request_sign_in
 from pbem.store.errors import RefusedError
-from pbem.store.tokens import BadLinkError, Purpose
-from pbem.web.context import Page, message_page, number_in, site
+from pbem.store.tokens import Purpose
+from pbem.web.context import Page, message_page, site
+from pbem.web.forms import (
+    Form,
+    Number,
+    OptionalNumber,
+    Text,
+    Texts,
+)
 from pbem.web.guards import signed
 from pbem.web.match_page import seat_page
-from pbem.web.signed import edit_seat, read_seat
+from pbem.web.signed import read_seat
+from pbem.web.writes import edit_seat
 
 blueprint = Blueprint("between_turns", __name__, url_prefix="/s/<token>")
+signed(blueprint)
+
+
+class PlanForm(Form):
+    plan = Texts()
+    step = Number()
+    card = Text()
+
+
+class ChatForm(Form):
+    text = Text()
+
+
+class MuteForm(Form):
+    mute = OptionalNumber()
+    unmute = OptionalNumber()
+
+
+class GiftForm(Form):
+    turn = Number()
 
 
 @blueprint.post("/plan")
-@signed
 def plan(token: str) -> Page:
     def save(access: SeatAccess) -> str:
-        match, seat = access.match, access.seat
-        moves = parse_moves(
-            "\n".join(request.form.getlist("plan")), Perspective.of(match, seat.number)
-        )
-        if _has_moved_since(access, step := number_in("step")):
+        match, seat, form = access.match, access.seat, PlanForm.read()
+        moves = parse_moves("\n".join(form.plan.data), Perspective.of(match, seat.number))
+        if _has_moved_since(access, step := form.step.data, form.card.data):
             raise RefusedError(
                 _("You have moved since that page was shown, so your plan was not saved.")
             )
@@ -41,21 +66,19 @@ def plan(token: str) -> Page:
 
 
 @blueprint.post("/say")
-@signed
 def say(token: str) -> Page:
     def save(access: SeatAccess) -> str:
-        chat.say(access.match, access.seat, request.form.get("text", ""))
+        chat.say(access.match, access.seat, ChatForm.read().text.data)
         return _("The others will get your message with their next turn.")
 
     return _act(token, save)
 
 
 @blueprint.post("/mute")
-@signed
 def mute(token: str) -> Page:
     def save(access: SeatAccess) -> str:
-        muted = "mute" in request.form
-        number = number_in("mute" if muted else "unmute")
+        form = MuteForm.read()
+        muted, number = form.mute.data is not None, form.mute.data or form.unmute.data
         seats = (seat for seat in access.match.seats if seat.number == number)
         other = next(map(access.match.player, seats), None) or abort(400)
         chat.set_muted(access.player, other, muted)
@@ -65,26 +88,26 @@ def mute(token: str) -> Page:
 
 
 @blueprint.post("/gift")
-@signed
 def give_a_day(token: str) -> Page:
     def give(access: SeatAccess) -> str:
-        timing.give_a_day(access.match, access.seat, number_in("turn"))
+        timing.give_a_day(access.match, access.seat, GiftForm.read().turn.data)
         return _("You have given a day.")
 
     return _act(token, give)
 
 
 @blueprint.post("/sign-in")
-@signed
 def sign_in(token: str) -> Page:
-    with read_seat(Purpose.SEAT, token) as access:
-        address = access.player.address
-    request_sign_in(site(), address, request.remote_addr or "")
+    def ask(access: SeatAccess) -> None:
+        sender = request.remote_addr or ""
+        request_sign_in(site(), access.match.session, access.player.address, sender)
+
+    edit_seat(Purpose.SEAT, token, ask, addresses=True)
     return message_page(_("Look in your mail"), _("A link to sign in is on its way to you."))
 
 
-def _has_moved_since(access: SeatAccess, step: int) -> bool:
-    match, seat, card = access.match, access.seat, request.form.get("card")
+def _has_moved_since(access: SeatAccess, step: int, card: str) -> bool:
+    match, seat = access.match, access.seat
     if not card:
         return seat.seen_step > step
     if step == match.step:
@@ -95,10 +118,7 @@ def _has_moved_since(access: SeatAccess, step: int) -> bool:
 
 def _act(token: str, act: Callable[[SeatAccess], str]) -> Page:
     try:
-        with edit_seat(Purpose.SEAT, token) as access:
-            done = act(access)
-    except BadLinkError:
-        raise
+        done = edit_seat(Purpose.SEAT, token, act)
     except (RefusedError, RuleError) as error:
         with read_seat(Purpose.SEAT, token) as access:
             return seat_page(access, error=str(error)), 422

@@ -11,13 +11,16 @@ from flask import (
     session,
     url_for,
 )
+from sqlmodel import Session
 from werkzeug import Response
 
 from pbem.matches.access import seat_token
 from pbem.players.profiles import all_zones
 from pbem.store.errors import RefusedError, TooOftenError
+from pbem.store.locks import lock_player
 from pbem.store.site import Site
 from pbem.store.tables import Player, Seat
+from pbem.store.tokens import is_current
 
 SITE = "pbem"
 Page = str | tuple[str, int] | Response
@@ -39,14 +42,22 @@ def site() -> Site:
     return found
 
 
+def player_of_cookie(db: Session) -> Player | None:
+    """Return whoever is signed in. A writing session locks them first."""
+    if "player" not in session:
+        return None
+    player_id, generation = session["player"]
+    player = lock_player(db, player_id)
+    return player if player and is_current(player, generation) else None
+
+
 def current_player() -> Player | None:
+    """Return whoever is signed in, for showing a page. An act uses `write_as_player`."""
     if "player" not in g:
         g.player = None
         if "player" in session:
-            player_id, generation = session["player"]
             with site().db.reading() as db:
-                player = db.get(Player, player_id)
-            g.player = player if player and player.link_generation == generation else None
+                g.player = player_of_cookie(db)
     found: Player | None = g.player
     return found
 
@@ -61,12 +72,25 @@ def signed_in_player() -> Player:
     return player
 
 
-def sign_in_as(player: Player) -> None:
-    """The cookie names the link generation, so voiding links also signs out other devices."""
-    session["player"] = (player.id, player.link_generation)
-    session.pop("csrf", None)
-    session.permanent = True
-    g.player = player
+def cookie_for(player: Player) -> tuple[int, int]:
+    """Return what a cookie says of a player. So voiding links also signs out other devices."""
+    return player.id, player.link_generation
+
+
+def set_cookie(signed_in: tuple[int, int] | None) -> None:
+    """Sign this browser in, or with None out.
+
+    A repeat without the first post's cookie changes nothing. Either the first answer has arrived
+    and done it already, or this is another browser.
+    """
+    if "only_a_repeat" in g:
+        return
+    if signed_in is None:
+        session.clear()
+    else:
+        session["player"], session.permanent = signed_in, True
+        session.pop("csrf", None)
+    g.pop("player", None)
 
 
 def see_other(endpoint: str, **values: object) -> Response:
@@ -92,11 +116,7 @@ def zone_options(chosen: str) -> list[str]:
     return sorted(usual | ({"UTC", chosen} & all_zones()))
 
 
-def number_in(name: str, default: int | None = None) -> int:
-    """A whole number from the form or the query. Without a default, it must be there."""
-    text = request.values.get(name, "").strip()
-    if text.isascii() and text.isdigit() and len(text) < 10:
-        return int(text)
-    if default is None:
-        abort(400)
-    return default
+def query_number(name: str, default: int) -> int:
+    """Return a whole number from the address's query, or else the default."""
+    number = request.args.get(name, default, type=int)
+    return number if 0 <= number < 10**9 else default

@@ -1,15 +1,16 @@
 """What protects every request: CSRF checks, limits of size, and the headers of each answer."""
 
 import hmac
-import secrets
 from datetime import timedelta
 from typing import TypeVar
 
-from flask import Blueprint, Response, abort, current_app, request, session
+from flask import Blueprint, Response, abort, current_app, g, request, session
+from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from pbem.language import _
 from pbem.store.site import Site
 from pbem.web.context import Page, message_page
+from pbem.web.writes import is_repeat
 
 blueprint = Blueprint("guards", __name__)
 LARGEST_REQUEST = 256 * 2**10
@@ -19,15 +20,14 @@ CONTENT_POLICY = (
     "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'"
 )
-# Their addresses carry the credential, and they grant nothing to a cookie.
-_SIGNED_BLUEPRINTS = {"seats", "invitations"}
-_SIGNED_VIEWS: set[object] = set()
+csrf = CSRFProtect()
 _VIEWS_WITH_A_FILE: set[object] = set()
 View = TypeVar("View")
 
 
 def signed(view: View) -> View:
-    _SIGNED_VIEWS.add(view)
+    """Mark a view or blueprint whose address is the credential, so that it needs no cookie."""
+    csrf.exempt(view)
     return view
 
 
@@ -45,32 +45,36 @@ def config(site: Site) -> dict[str, object]:
         "PERMANENT_SESSION_LIFETIME": timedelta(days=365),
         "MAX_CONTENT_LENGTH": LARGEST_REQUEST,
         "SEND_FILE_MAX_AGE_DEFAULT": timedelta(hours=1),
+        "WTF_CSRF_FIELD_NAME": "csrf",
+        "WTF_CSRF_CHECK_DEFAULT": False,  # `check_request` does it, once it knows the size limit.
+        "WTF_CSRF_TIME_LIMIT": None,  # A page that was left open overnight still works.
+        "WTF_CSRF_SSL_STRICT": False,  # It asks for a Referer, which our pages never send.
     }
 
 
-def csrf_token() -> str:
-    """It lasts as long as the session, so a page that was left open overnight still works."""
-    return str(session.setdefault("csrf", secrets.token_urlsafe(24)))
-
-
 @blueprint.before_app_request
-def check_csrf() -> Page | None:
+def check_request() -> Page | None:
     if "\0" in request.path:
         abort(404)  # PostgreSQL cannot even look for such a text.
-    if request.method != "POST" or request.endpoint is None:
+    if request.method != "POST" or request.endpoint is None or request.blueprint == "api":
         return None
-    view = current_app.view_functions[request.endpoint]
-    if view in _VIEWS_WITH_A_FILE:
+    if current_app.view_functions[request.endpoint] in _VIEWS_WITH_A_FILE:
         request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
-    if request.blueprint == "api":
-        return None
     sent = request.form.get("csrf", "")  # Reading the form also refuses one that is too large.
-    if request.blueprint in _SIGNED_BLUEPRINTS or view in _SIGNED_VIEWS:
-        return None
+    # Pages of the first release send the cookie's own value, unsigned.
     if "csrf" in session and hmac.compare_digest(sent.encode(), session["csrf"].encode()):
         return None
-    advice = _("Nothing was changed. Go back, reload the page and try again. Cookies must be on.")
-    return message_page(_("That form has gone stale"), advice, 400)
+    try:
+        csrf.protect(apply_exemptions=True)
+    except CSRFError:
+        # Signing in or out renews the cookie, and a second tap must still land with the first.
+        if not is_repeat():
+            advice = _(
+                "Nothing was changed. Go back, reload the page and try again. Cookies must be on."
+            )
+            return message_page(_("That form has gone stale"), advice, 400)
+        g.only_a_repeat = True
+    return None
 
 
 @blueprint.after_app_request

@@ -7,12 +7,12 @@ from pbem.display.perspective import match_title
 from pbem.display.story import Story
 from pbem.matches.context import MatchContext
 from pbem.web.boards import board_svg
-from pbem.web.context import number_in
+from pbem.web.context import query_number
 
 
 def history_page(match: MatchContext, number: int | None, back: str) -> str:
     boards = frames(match, number) or abort(404)
-    shown = min(max(number_in("board", len(boards)), 1), len(boards))
+    shown = min(max(query_number("board", len(boards)), 1), len(boards))
     frame = boards[shown - 1]
     earlier = boards[shown - 2].step if shown > 1 else 0
     return render_template(

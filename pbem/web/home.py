@@ -13,10 +13,9 @@ from pbem.leagues.careers import leagues_of
 from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import FINISHED_A_PAGE, current_seats, finished_seats
-from pbem.matches.timing import needs_player
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
-from pbem.web.context import Page, current_player, number_in, seat_url, site
+from pbem.web.context import Page, current_player, query_number, seat_url, site
 
 blueprint = Blueprint("home", __name__)
 
@@ -34,7 +33,7 @@ def show() -> Page:
     player = current_player()
     if player is None:
         return render_template("pages/welcome.html", games=all_games().values())
-    page, now = number_in("page", 0), site().now()
+    page, now = query_number("page", 0), site().now()
     with site().db.reading() as db:
         current = [_listed(player, *pair) for pair in current_seats(db, player.id, now)]
         finished = [_listed(player, *pair) for pair in finished_seats(db, player.id, now, page)]
@@ -49,8 +48,7 @@ def _listed(player: Player, match: MatchContext, seat: Seat) -> Listed:
     if match.row.status == MatchStatus.OPEN:
         return _open_match(player, match, seat)
     title, url = match_title(match, seat.number), seat_url(player, seat)
-    turn = match.turns.get(seat.number)
-    if turn and needs_player(turn):
+    if turn := match.pending_turn(seat):
         if turn.deadline is None:
             return Listed(title, _("It’s your turn"), url, urgent=True)
         deadline = moment_text(turn.deadline, player.zone)

@@ -1,28 +1,43 @@
 """Starting a match, and filling its seats."""
 
-from flask import Blueprint, abort, flash, redirect, render_template, request
+from flask import Blueprint, abort, flash, redirect, render_template
+from sqlmodel import Session
 
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches import invitations
-from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
-from pbem.matches.context import MatchContext, edit_match, read_match
+from pbem.matches.context import MatchContext, read_match
 from pbem.players.contacts import read_contact, read_contacts
 from pbem.store.errors import RefusedError
-from pbem.store.tables import MatchStatus
+from pbem.store.tables import MatchStatus, Player
 from pbem.web.context import (
     Page,
-    number_in,
     refusal_status,
     seat_url,
     see_other,
     signed_in_player,
     site,
 )
+from pbem.web.forms import Checkbox, Choice, Form, OptionalNumber, Text
+from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("hosting", __name__)
 _MOST_BOTS = 10
+
+
+class NewMatchForm(Form):
+    game = Text()
+    friends = Text()
+    bots = OptionalNumber()
+    clock = Text(DEFAULT_CLOCK)
+    weekends = Checkbox()
+
+
+class LobbyForm(Form):
+    act = Choice("cancel", "remind", "bot", "replace")
+    seat = OptionalNumber()
+    friend = Text()
 
 
 @blueprint.get("/matches/new")
@@ -34,13 +49,16 @@ def form(error: RefusedError | None = None) -> str:
 
 @blueprint.post("/matches/new")
 def create() -> Page:
-    host = signed_in_player()
+    signed_in_player()  # Nobody else's text is read.
     try:
-        clock = ClockTerms.parse(request.form.get("clock", DEFAULT_CLOCK))
-        guests = read_contacts(request.form.get("friends", ""))
-        bots = min(number_in("bots", 0), _MOST_BOTS)
-        terms = Terms(request.form.get("game", ""), clock, weekends="weekends" in request.form)
-        match_id = invitations.host_match(site(), host.id, terms, guests, bots)
+        posted = NewMatchForm.read()
+        guests, bots = read_contacts(posted.friends.data), min(posted.bots.data or 0, _MOST_BOTS)
+        clock = ClockTerms.parse(posted.clock.data)
+        terms = Terms(posted.game.data, clock, weekends=posted.weekends.data)
+        match_id = write_as_player(
+            lambda db, host: invitations.host_match(site(), db, host, terms, guests, bots),
+            addresses=True,
+        )
     except RefusedError as error:
         return form(error), refusal_status(error)
     return see_other("hosting.lobby", match_id=match_id)
@@ -66,31 +84,31 @@ def lobby(match_id: str, error: RefusedError | None = None) -> str:
 
 @blueprint.post("/matches/<match_id>")
 def arrange(match_id: str) -> Page:
-    host = signed_in_player()
+    def act(db: Session, host: Player) -> str:
+        match = MatchContext.load(db, match_id, site().now())
+        if match.row.host_id != host.id:
+            abort(404)
+        return _arrange(match, LobbyForm.read())
+
     try:
-        with edit_match(site(), match_id) as match:
-            if match.row.host_id != host.id:
-                abort(404)
-            done = _arrange(match, request.form.get("act"))
+        flash(write_as_player(act, addresses=True))
     except RefusedError as error:
         return lobby(match_id, error), refusal_status(error)
-    play_due_bots(site(), match)
-    flash(done)
     return see_other("hosting.lobby", match_id=match_id)
 
 
-def _arrange(match: MatchContext, act: str | None) -> str:
-    if act == "cancel":
+def _arrange(match: MatchContext, posted: LobbyForm) -> str:
+    if posted.act.data == "cancel":
         invitations.cancel(match)
         return _("The match is called off.")
-    seat = next((seat for seat in match.seats if seat.number == number_in("seat")), None)
-    if seat is None or act not in ("remind", "bot", "replace"):
-        abort(400)
-    if act == "remind":
+    seat = next((seat for seat in match.seats if seat.number == posted.seat.data), None) or abort(
+        400
+    )
+    if posted.act.data == "remind":
         invitations.remind(match, seat)
         return _("The reminder is on its way.")
-    if act == "bot":
+    if posted.act.data == "bot":
         invitations.replace(match, seat, None)
         return _("A bot has taken the seat.")
-    invitations.replace(match, seat, read_contact(request.form.get("friend", "")))
+    invitations.replace(match, seat, read_contact(posted.friend.data))
     return _("The invitation is on its way.")

@@ -2,19 +2,27 @@
 
 from contextlib import suppress
 
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, redirect, render_template
+from sqlmodel import Session
 
 from pbem.display.times import likely_length
 from pbem.language import _
 from pbem.matches import invitations
-from pbem.players.profiles import introduce
+from pbem.matches.access import SeatAccess, open_seat
+from pbem.players.inviting import allow_invitations
 from pbem.store.errors import RefusedError
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player
-from pbem.store.tokens import BadLinkError, Purpose
+from pbem.store.tokens import Purpose
 from pbem.web.context import Page, message_page, refusal_status, seat_url, site
-from pbem.web.signed import claim_of, edit_seat, read_seat
+from pbem.web.forms import (
+    ProfileForm,
+)
+from pbem.web.guards import signed
+from pbem.web.signed import claim_of, read_seat
+from pbem.web.writes import edit_seat, write_as_holder
 
 blueprint = Blueprint("invitations", __name__, url_prefix="/i/<token>")
+signed(blueprint)
 
 
 @blueprint.get("")
@@ -38,29 +46,24 @@ def show(token: str, error: RefusedError | None = None) -> Page:
 
 @blueprint.post("")
 def accept(token: str) -> Page:
+    def act(access: SeatAccess) -> None:
+        # The link opens a seat and not the account, so it cannot rename anyone who has one.
+        if not access.player.introduced:
+            ProfileForm.read().apply_to(access.player)
+        invitations.accept(access.match, access.seat, access.player)
+
     try:
-        with edit_seat(Purpose.INVITATION, token) as access:
-            player = access.player
-            # The link opens a seat and not the account, so it cannot rename anyone who has one.
-            if not player.introduced:
-                introduce(
-                    player,
-                    request.form.get("name", ""),
-                    request.form.get("zone", player.zone),
-                    request.form.get("language"),
-                )
-            invitations.accept(access.match, access.seat, player)
-    except BadLinkError:
-        raise
+        edit_seat(Purpose.INVITATION, token, act)
     except RefusedError as error:
         return show(token, error)
-    return redirect(seat_url(player, access.seat), 303)
+    return show(token)
 
 
 @blueprint.post("/decline")
 def decline(token: str) -> Page:
-    with edit_seat(Purpose.INVITATION, token) as access:
-        invitations.decline(access.match, access.seat)
+    edit_seat(
+        Purpose.INVITATION, token, lambda access: invitations.decline(access.match, access.seat)
+    )
     return message_page(_("Another time, then"), _("You have no seat in this match now."))
 
 
@@ -73,12 +76,15 @@ def confirm_refusal(token: str) -> Page:
 
 @blueprint.post("/refuse")
 def refuse(token: str) -> Page:
-    # This works even if the host has since given the seat to someone else.
-    with site().db.writing() as db:
-        claim_of(db, Purpose.INVITATION, token).holder.refuses_invitations = True
-    with suppress(RefusedError), edit_seat(Purpose.INVITATION, token) as access:
-        if access.seat.answer == InvitationAnswer.INVITED:
-            invitations.decline(access.match, access.seat)
+    def act(db: Session, player: Player) -> None:
+        allow_invitations(player, False)
+        # That stands even if the host has since given the seat to someone else.
+        with suppress(RefusedError):
+            access = open_seat(site(), db, Purpose.INVITATION, token)
+            if access.seat.answer == InvitationAnswer.INVITED:
+                invitations.decline(access.match, access.seat)
+
+    write_as_holder(Purpose.INVITATION, token, act)
     return refusal_done()
 
 

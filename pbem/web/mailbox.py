@@ -5,6 +5,7 @@ import re
 
 from flask import Blueprint, Response, abort, render_template, request, url_for
 from markupsafe import Markup, escape
+from sqlmodel import Session
 
 from pbem.games import all_games
 from pbem.language import LANGUAGES, speak
@@ -13,7 +14,12 @@ from pbem.mail.outgoing.outbox import send_due
 from pbem.matches.first_match import site_is_empty, start_first_match
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MailboxMessage
-from pbem.web.context import Page, refusal_status, see_other, sign_in_as, site
+from pbem.web.context import Page, cookie_for, refusal_status, see_other, set_cookie, site
+from pbem.web.forms import (
+    Form,
+    Text,
+)
+from pbem.web.writes import write
 
 blueprint = Blueprint("mailbox", __name__, url_prefix="/mailbox/<key>")
 # A mail has inline styles. Like a mail program, we allow those and run nothing.
@@ -21,6 +27,13 @@ _MAIL_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src 'self'; frame-ancestors 'self'"
 )
 _MESSAGE = "/<int(max=2147483647):message_id>"
+
+
+class FirstMatchForm(Form):
+    game = Text()
+    name = Text()
+    zone = Text("UTC")
+    language = Text()
 
 
 @blueprint.before_request
@@ -42,16 +55,18 @@ def inbox(key: str, error: RefusedError | None = None) -> str:
 
 @blueprint.post("")
 def try_a_match(key: str) -> Page:
-    form = request.form
-    if form.get("language") in LANGUAGES:
-        speak(form["language"])
+    form = FirstMatchForm.read()
+    if form.language.data in LANGUAGES:
+        speak(form.language.data)
+
+    def start(db: Session) -> tuple[int, int]:
+        player = start_first_match(site(), db, form.game.data, form.name.data, form.zone.data)
+        return cookie_for(player)
+
     try:
-        player = start_first_match(
-            site(), form.get("game", ""), form.get("name", ""), form.get("zone", "UTC")
-        )
+        set_cookie(write(start, addresses=True))
     except RefusedError as error:
         return inbox(key, error), refusal_status(error)
-    sign_in_as(player)
     send_due(site())
     return see_other("mailbox.newest", key=key)
 

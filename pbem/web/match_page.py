@@ -21,12 +21,12 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, has_rematch
 from pbem.matches.listing import current_seats
 from pbem.matches.plans import Plan
-from pbem.matches.timing import Timer, may_give, needs_player
+from pbem.matches.timing import Timer, may_give
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus
 from pbem.store.tokens import Purpose
 from pbem.web.boards import Picks, Tapping, board_svg
-from pbem.web.context import current_player, number_in, seat_url, site
+from pbem.web.context import current_player, query_number, seat_url, site
 
 _NONE = -1
 _CHAT_MESSAGES_SHOWN = 100
@@ -79,7 +79,7 @@ def seat_page(
         has_rematch=has_rematch(match),
         offers_rematch=not match.running and has_opponents_left(match, seat),
         **_between_turns(access, perspective),
-        onward=moved is not None and not (turn and needs_player(turn)) and _onward(access),
+        onward=moved is not None and not match.pending_turn(seat) and _onward(access),
         record_url=url_for("seats.record", token=token),
         history_url=url_for("seats.history", token=token),
     )
@@ -124,10 +124,9 @@ def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, obj
 
 
 def _between_turns(access: SeatAccess, perspective: Perspective) -> dict[str, object]:
-    match, seat, turn = access.match, access.seat, access.match.turns.get(access.seat.number)
-    on_the_move = turn is not None and needs_player(turn)
-    may_plan = match.running and not seat.leave_order and not on_the_move
-    timer = Timer.of(match, turn) if turn and on_the_move and turn.started_at else None
+    match, seat, turn = access.match, access.seat, access.match.pending_turn(access.seat)
+    may_plan = match.running and not seat.leave_order and not turn
+    timer = Timer.of(match, turn) if turn and turn.started_at else None
     return {
         "may_plan": may_plan,
         "planned": perspective.recited(Plan.of(seat).waiting),
@@ -149,7 +148,7 @@ def _onward(access: SeatAccess) -> dict[str, str]:
     if player is None or player.id != access.player.id:
         return {"kind": "sign-in"}
     for other, seat in current_seats(match.session, player.id, match.now)[:1]:
-        if (turn := other.turns.get(seat.number)) and needs_player(turn):
+        if other.pending_turn(seat):
             return {
                 "kind": "next",
                 "title": match_title(other, seat.number),
@@ -159,5 +158,5 @@ def _onward(access: SeatAccess) -> dict[str, str]:
 
 
 def _step_in_query(name: str) -> int | None:
-    step = number_in(name, _NONE)
+    step = query_number(name, _NONE)
     return None if step == _NONE else step

@@ -3,31 +3,44 @@
 from flask import Blueprint, abort, flash, render_template, request
 from sqlmodel import Session, col, func, or_, select
 
-from pbem.accounts.closure import ban, is_deleted
+from pbem.accounts.closure import ban, is_deleted, lift_ban
 from pbem.language import _
 from pbem.mail.outgoing.queue import retry
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
+from pbem.matches.deadlines import resume
 from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.health import mail_fault
+from pbem.store.locks import lock_player
 from pbem.store.tables import League, Match, Notice, NoticeStatus, Player
 from pbem.upkeep.backups import daily_backups
-from pbem.web.context import Page, number_in, see_other, signed_in_player, site
+from pbem.web.context import Page, see_other, signed_in_player, site
+from pbem.web.forms import (
+    Form,
+    OptionalNumber,
+    Text,
+)
 from pbem.web.health import stalls
+from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("operator", __name__, url_prefix="/operator")
 _SHOWN = 50
 
 
-@blueprint.before_request
-def only_the_operator() -> None:
-    if not site().settings.is_operator(signed_in_player().address):
-        abort(404)
+class OperatorForm(Form):
+    """Each button of the page posts one of these."""
+
+    clocks = Text()
+    retry = OptionalNumber()
+    match = Text()
+    ban = OptionalNumber()
+    unban = OptionalNumber()
 
 
 @blueprint.get("")
 def show() -> Page:
+    _require_operator(signed_in_player())
     now, wanted = site().now(), one_line(request.args.get("find", ""))[:100]
     queued = select(Notice.kind, func.count(), func.min(Notice.created_at))
     queued = queued.where(col(Notice.due_at).is_not(None)).group_by(col(Notice.kind))
@@ -53,32 +66,36 @@ def show() -> Page:
 
 
 @blueprint.post("")
-def act() -> Page:
-    if "clocks" in request.form:
-        (outages.stop_clocks if request.form["clocks"] == "stop" else outages.restart_clocks)(
-            site()
-        )
-    else:
-        with site().db.writing() as db:
-            _change(db)
-    site().wake_sender()
+def change() -> Page:
+    write_as_player(_change, addresses=True)
     flash(_("Done."))
     return see_other("operator.show")
 
 
-def _change(db: Session) -> None:
-    form, now = request.form, site().now()
-    if "retry" in form:
-        notice = db.get(Notice, number_in("retry"), with_for_update=True) or abort(404)
-        if notice.status == NoticeStatus.FAILED:
-            retry(db, notice, now)
-    elif "match" in form:
-        MatchContext.load(db, one_line(form["match"]), now, lock=True).row.set_aside_until = None
+def _require_operator(player: Player) -> None:
+    if not site().settings.is_operator(player.address):
+        abort(404)
+
+
+def _change(db: Session, operator: Player) -> None:
+    _require_operator(operator)
+    form, now = OperatorForm.read(), site().now()
+    if form.clocks.data:
+        (outages.stop_clocks if form.clocks.data == "stop" else outages.restart_clocks)(db, now)
+    elif form.retry.data is not None:
+        retry(db, form.retry.data, now)
+    elif form.match.data:
+        resume(MatchContext.load(db, one_line(form.match.data), now))
+    elif form.ban.data is not None:
+        ban(site(), db, _changeable_player(db, form.ban.data))
+    elif form.unban.data is not None:
+        lift_ban(_changeable_player(db, form.unban.data))
     else:
-        player = db.get(Player, number_in("ban" if "ban" in form else "unban")) or abort(404)
-        if site().settings.is_operator(player.address) or is_deleted(player):
-            raise RefusedError(_("That account cannot be changed here."))
-        if "ban" in form:
-            ban(site(), db, player)
-        else:
-            player.banned = False
+        abort(400)
+
+
+def _changeable_player(db: Session, player_id: int) -> Player:
+    player = lock_player(db, player_id) or abort(404)
+    if site().settings.is_operator(player.address) or is_deleted(player):
+        raise RefusedError(_("That account cannot be changed here."))
+    return player

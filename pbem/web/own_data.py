@@ -2,35 +2,49 @@
 
 import json
 
-from flask import Blueprint, Response, flash, render_template, request, session, url_for
+from flask import Blueprint, Response, flash, render_template, url_for
 
 from pbem.accounts import api_tokens
 from pbem.accounts.closure import delete_account
 from pbem.display.json_data import player_data
 from pbem.language import _, listed
 from pbem.leagues.careers import run_alone_by
-from pbem.players.profiles import locked_player
-from pbem.web.context import Page, number_in, see_other, signed_in_player, site
+from pbem.web.context import Page, see_other, set_cookie, signed_in_player, site
+from pbem.web.forms import (
+    Form,
+    OptionalNumber,
+    Text,
+)
+from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("own_data", __name__, url_prefix="/settings")
 
 
+class KeyForm(Form):
+    label = Text()
+    revoke = OptionalNumber()
+
+
 @blueprint.get("/keys")
-def keys(new: str | None = None) -> str:
+def keys(new_id: int | None = None) -> str:
     player = signed_in_player()
     with site().db.reading() as db:
-        return render_template("pages/keys.html", keys=api_tokens.tokens_of(db, player), new=new)
+        own = api_tokens.tokens_of(db, player)
+    new = next((api_tokens.spelled_out(site(), player, k.id) for k in own if k.id == new_id), None)
+    return render_template("pages/keys.html", keys=own, new=new)
 
 
 @blueprint.post("/keys")
 def change_keys() -> Page:
-    player, new = signed_in_player(), None
-    with site().db.writing() as db:
-        if "revoke" in request.form:
-            api_tokens.revoke_token(db, player, number_in("revoke"))
-        else:
-            new = api_tokens.make_token(site(), db, player, request.form.get("label", ""))
-    return keys(new) if new else see_other("own_data.keys")
+    form = KeyForm.read()
+    if (revoked := form.revoke.data) is not None:
+        write_as_player(lambda db, player: api_tokens.revoke_token(db, player, revoked))
+        return see_other("own_data.keys")
+    return keys(
+        write_as_player(
+            lambda db, player: api_tokens.add_token(site(), db, player, form.label.data)
+        )
+    )
 
 
 @blueprint.get("/data")
@@ -61,17 +75,14 @@ def confirm_deletion() -> Page:
             "erased, and your matches stay under a neutral name. You can’t take this back."
         ),
         button=_("Yes, delete my account"),
-        back=url_for("account.settings"),
-        csrf=True,
+        back=url_for("settings.show"),
+        needs_cookie=True,
     )
 
 
 @blueprint.post("/delete")
 def delete() -> Page:
-    player_id = signed_in_player().id
-    with site().db.writing() as db:
-        delete_account(site(), db, locked_player(db, player_id))
-    site().wake_sender()
-    session.clear()
+    write_as_player(lambda db, player: delete_account(site(), db, player), addresses=True)
+    set_cookie(None)
     flash(_("Your account has been deleted."))
     return see_other("home.show")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, render_template, url_for
 
 from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective, match_title
@@ -10,7 +10,6 @@ from pbem.gamekit.moves import Move, RuleError
 from pbem.language import _
 from pbem.matches import invitations, resignation
 from pbem.matches.access import SeatAccess, seat_token
-from pbem.matches.bots import play_bots
 from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.store.tables import Via
 from pbem.store.tokens import Purpose
@@ -19,16 +18,31 @@ from pbem.web.context import (
     Page,
     current_player,
     message_page,
-    number_in,
     seat_url,
     see_other,
     site,
 )
+from pbem.web.forms import (
+    Form,
+    Number,
+    Texts,
+)
+from pbem.web.guards import signed
 from pbem.web.history_page import history_page
 from pbem.web.match_page import record_download, seat_page
-from pbem.web.signed import edit_seat, read_seat
+from pbem.web.signed import read_seat
+from pbem.web.writes import edit_seat
 
 blueprint = Blueprint("seats", __name__)
+signed(blueprint)
+
+
+class MoveForm(Form):
+    move = Texts()
+
+
+class MovesForm(MoveForm):
+    step = Number()
 
 
 @blueprint.get("/s/<token>")
@@ -40,8 +54,9 @@ def show(token: str) -> Page:
 @blueprint.post("/s/<token>")
 def move_by_form(token: str) -> Page:
     def chosen(access: SeatAccess) -> tuple[int, list[Move]]:
-        texts = [text for text in request.form.getlist("move") if text.strip()]
-        return number_in("step"), [access.match.game.parse(text) for text in texts]
+        form = MovesForm.read()
+        moves = [access.match.game.parse(text) for text in form.move.data if text.strip()]
+        return form.step.data, moves
 
     return _move(Purpose.SEAT, token, Via.FORM, chosen)
 
@@ -73,7 +88,7 @@ def move_by_link(token: str) -> Page:
     def signed(access: SeatAccess) -> tuple[int, list[Move]]:
         assert access.step is not None
         assert access.move is not None
-        if any(text != str(access.move) for text in request.form.getlist("move")):
+        if any(text != str(access.move) for text in MoveForm.read().move.data):
             raise RuleError(_("This link is for a different move."))
         return access.step, [access.move]
 
@@ -84,36 +99,41 @@ def _move(
     purpose: Purpose, token: str, via: Via, read: Callable[[SeatAccess], tuple[int, list[Move]]]
 ) -> Page:
     try:
-        with edit_seat(purpose, token) as access:
-            step, moves = read(access)
-            # The second half of a double click lands where the first did.
-            if was_played(access.match, access.seat.number, step, moves):
-                return _land(access, moved=step)
-            played, why_not = play_moves(access.match, access.seat.number, step, moves, via)
-    except OutdatedError:
-        with read_seat(purpose, token) as access:
-            return _land(access, outdated=step)
+        query, problem = edit_seat(purpose, token, lambda access: _play(access, *read(access), via))
     except RuleError as error:
-        with read_seat(purpose, token) as access:
-            return seat_page(access, error=str(error)), 422
-    if why_not is None:
-        return _land(access, moved=step)
+        query, problem = {}, str(error)
+    if purpose is Purpose.SEAT and problem is None:
+        return see_other("seats.show", token=token, **query)
     with read_seat(purpose, token) as access:
-        problem = _(
-            "“%(move)s” and what followed was not played. %(why)s", move=moves[played], why=why_not
+        if problem:
+            return seat_page(access, moved=query.get("moved"), error=problem), 422
+        return see_other(
+            "seats.show", token=seat_token(site(), access.player, access.seat), **query
         )
-        return seat_page(access, moved=step, error=problem), 422
 
 
-def _land(access: SeatAccess, **query: int) -> Page:
-    return see_other("seats.show", token=seat_token(site(), access.player, access.seat), **query)
+def _play(
+    access: SeatAccess, step: int, moves: list[Move], via: Via
+) -> tuple[dict[str, int], str | None]:
+    """Play the moves. Return the query for the page that follows, and why some were not played."""
+    match, number = access.match, access.seat.number
+    if was_played(match, number, step, moves):
+        return {"moved": step}, None
+    try:
+        played, why_not = play_moves(match, number, step, moves, via)
+    except OutdatedError:
+        return {"outdated": step}, None
+    problem = why_not and _(
+        "“%(move)s” and what followed was not played. %(why)s", move=moves[played], why=why_not
+    )
+    return {"moved": step}, problem
 
 
 @blueprint.get("/s/<token>/resign")
 def confirm_resignation(token: str) -> Page:
     with read_seat(Purpose.SEAT, token) as access:
         if not access.match.running or access.seat.leave_order:
-            return _land(access)
+            return see_other("seats.show", token=token)
         return render_template(
             "pages/confirm.html",
             heading=_(
@@ -130,20 +150,22 @@ def confirm_resignation(token: str) -> Page:
 
 @blueprint.post("/s/<token>/resign")
 def resign(token: str) -> Page:
-    with edit_seat(Purpose.SEAT, token) as access:
+    def act(access: SeatAccess) -> None:
         if not access.seat.leave_order:
             resignation.resign(access.match, access.seat)
-    return _land(access)
+
+    edit_seat(Purpose.SEAT, token, act)
+    return see_other("seats.show", token=token)
 
 
 @blueprint.post("/s/<token>/rematch")
 def rematch(token: str) -> Page:
-    with edit_seat(Purpose.SEAT, token) as access:
-        match_id = invitations.offer_rematch(site(), access.match, access.seat)
-    play_bots(site(), match_id)
-    site().wake_sender()
+    def act(access: SeatAccess) -> tuple[int, str]:
+        return access.player.id, invitations.offer_rematch(site(), access.match, access.seat)
+
+    player_id, match_id = edit_seat(Purpose.SEAT, token, act, addresses=True)
     # A link opens one seat only, so the new one is reached by mail or by signing in.
-    if (player := current_player()) and player.id == access.player.id:
+    if (player := current_player()) and player.id == player_id:
         return see_other("hosting.lobby", match_id=match_id)
     return message_page(
         _("A rematch is on its way"), _("You will get a mail when it is your turn.")

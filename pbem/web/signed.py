@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from sqlmodel import Session
 
 from pbem.matches.access import SeatAccess, open_seat
-from pbem.matches.bots import play_due_bots
 from pbem.store.tokens import Claim, Purpose
 from pbem.web.context import site
 from pbem.web.languages import speak_for
@@ -18,16 +17,6 @@ def read_seat(purpose: Purpose, token: str) -> Iterator[SeatAccess]:
         access = open_seat(site(), db, purpose, token)
         speak_for(access.player)
         yield access
-
-
-@contextmanager
-def edit_seat(purpose: Purpose, token: str) -> Iterator[SeatAccess]:
-    """One transaction. After its commit the bots play, and the mail goes out."""
-    with site().db.writing() as db:
-        access = open_seat(site(), db, purpose, token, lock=True)
-        speak_for(access.player)
-        yield access
-    play_due_bots(site(), access.match)
 
 
 def claim_of(db: Session, purpose: Purpose, token: str) -> Claim:

@@ -1,15 +1,15 @@
 """One-click unsubscribe (RFC 8058): a POST without cookies, which must not be redirected."""
 
 from flask import Blueprint, render_template
-from sqlmodel import select
+from sqlmodel import Session
 
-from pbem.accounts.delivery import choose_delivery
+from pbem.accounts import delivery
 from pbem.language import _
-from pbem.store.tables import Delivery, Member
 from pbem.store.tokens import Purpose
 from pbem.web.context import Page, message_page, site
 from pbem.web.guards import signed
 from pbem.web.signed import claim_of
+from pbem.web.writes import write
 
 blueprint = Blueprint("unsubscribing", __name__, url_prefix="/u/<token>")
 
@@ -27,17 +27,13 @@ def confirm(token: str) -> Page:
 @blueprint.post("")
 @signed
 def unsubscribe(token: str) -> Page:
-    with site().db.writing() as db:
+    def act(db: Session) -> str:
         claim = claim_of(db, Purpose.UNSUBSCRIBE, token)
-        player = claim.holder
-        if claim.text == "invitations":
-            player.refuses_invitations = True
-        elif claim.text == "standings":
-            for member in db.exec(select(Member).where(Member.player_id == player.id)):
-                member.wants_standings = False
-        else:
-            choose_delivery(db, player, Delivery.NONE, player.digest_hour, site().now())
-    return message_page(_("Done."), _effect(claim.text))
+        delivery.unsubscribe(db, claim.holder, claim.text, site().now())
+        return claim.text
+
+    stream = write(act)
+    return message_page(_("Done."), _effect(stream))
 
 
 def _effect(stream: str) -> str:

@@ -6,7 +6,7 @@ def test_voiding_kills_old_links_and_other_devices_and_mails_the_turn_again(worl
     old, deadline = world.mail("Ada", "turn"), match.deadline("Ada")
     phone, laptop = world.sign_in("Ada"), world.sign_in("Ada")
     world.skip(hours=1)
-    assert laptop.open("/settings").press("Switch off").heading == "Settings"
+    assert laptop.open("/settings").press("switch off").heading == "Settings"
     assert phone.open("/settings").heading == "Sign in"
     assert {world.open(link).status for link in (old.seat_link, *old.links("m"))} == {410}
     assert world.open(world.mail("Ada").seat_link).heading == "It’s your turn"

@@ -164,7 +164,7 @@ def test_the_last_day_goes_by_the_last_full_round(world):
 
 def test_the_weekly_mail_can_be_turned_off_and_a_season_sat_out(world):
     league = League(world, 3, clock="30d")
-    league.own_page("Ben").press("Turn off").press("Sit out")
+    league.own_page("Ben").press("turn it off").press("sit it out")
     league_mail(world)
     world.skip(days=7)
     assert {(m.kind, m.recipient) for m in league_mail(world)} == {

@@ -149,10 +149,12 @@ def test_the_operator_stops_restarts_and_extends_all_clocks(world):
     match = world.start("Ada", "bot", clock="3d")
     world.send()
     world.skip(days=1)
-    outages.stop_clocks(world.site)
+    with world.site.db.writing() as session:
+        outages.stop_clocks(session, world.now)
     assert (world.wait(days=30), match.deadline("Ada")) == ([], None)
-    outages.restart_clocks(world.site)
-    outages.extend_clocks(world.site, 5 * HOUR)
+    with world.site.db.writing() as session:
+        outages.restart_clocks(session, world.now)
+        outages.extend_clocks(session, world.now, 5 * HOUR)
     assert [mail.kind for mail in world.wait()] == ["deadline"]
     assert match.deadline("Ada") == world.now + 2 * DAY + 5 * HOUR
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from bs4 import BeautifulSoup
 from werkzeug.datastructures import MultiDict
@@ -18,6 +18,14 @@ class Browser:
         self.client = app.test_client()
         self.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = language
         self.base_url = base_url
+
+    def twin(self, app):
+        """A browser with the same cookie, as a second tap sends it, that reaches this app."""
+        twin = Browser(app, self.base_url, self.client.environ_base["HTTP_ACCEPT_LANGUAGE"])
+        host = urlsplit(self.base_url).hostname
+        if cookie := self.client.get_cookie("pbem", host):
+            twin.client.set_cookie("pbem", cookie.value, domain=host)
+        return twin
 
     def open(self, url):
         return Page(self, self.client.get(urljoin(self.base_url, url), follow_redirects=True))
@@ -41,6 +49,11 @@ class Page:
     @cached_property
     def text(self):
         return " ".join(self.soup.get_text(" ").split())
+
+    @property
+    def markup(self):
+        """Without the forms' ids, which are new each time."""
+        return re.sub(r'name="form_id" value="[^"]+"', "", self.response.text)
 
     @property
     def heading(self):
@@ -69,6 +82,10 @@ class Page:
     def press(self, label="", /, **typed):
         return self._submit(labelled(self.soup, "button", label), typed)
 
+    def filled(self, label="", /, **typed):
+        """The address and the data that pressing this button would post."""
+        return self._filled(labelled(self.soup, "button", label), typed)
+
     def play(self, move):
         if button := self.soup.find("button", attrs={"name": "move", "value": move}):
             return self._submit(button, {})
@@ -76,6 +93,9 @@ class Page:
         return self._submit(form.button, {"move": move})
 
     def _submit(self, button, typed):
+        return self.browser.post(*self._filled(button, typed))
+
+    def _filled(self, button, typed):
         form = button.find_parent("form")
         data = MultiDict()
         for field in form.select("input[name], select[name], textarea[name]"):
@@ -85,7 +105,7 @@ class Page:
             data.add(button["name"], button["value"])
         for name, value in typed.items():
             data.setlist(name, value if isinstance(value, list) else [value])
-        return self.browser.post(urljoin(self.url, form.get("action", "")), data)
+        return urljoin(self.url, form.get("action", "")), data
 
 
 def _value(field):

@@ -17,11 +17,13 @@ from pbem.matches.context import edit_match, read_match
 from pbem.matches.moving import play_moves
 from pbem.matches.outages import record_heartbeat
 from pbem.matches.starting import start_at_once
-from pbem.players.contacts import Contact
+from pbem.players.contacts import Contact, enrol
+from pbem.players.profiles import find_player
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
-from pbem.store.tables import Via
+from pbem.store.tables import Row, Via
 from pbem.web import create_app
+from pbem.web.context import cookie_for
 from pbem.worker import sweep_all
 from tests.support.browser import Browser
 
@@ -130,6 +132,32 @@ class World:
             page.press("Continue", name=name, zone=zone)
         return browser
 
+    def signed_in(self, name):
+        """Like `sign_in`, but quickly: with no pages, and sending no mail."""
+        with self.site.db.writing() as session:
+            player = enrol(session, Contact(address(name), name))
+            player.introduced = True
+        browser = self.browser()
+        with browser.client.session_transaction(base_url=browser.base_url) as cookie:
+            cookie["player"] = cookie_for(player)
+        return browser
+
+    def player(self, name):
+        with self.site.db.reading() as session:
+            return find_player(session, address(name))
+
+    def change_player(self, name, **columns):
+        with self.site.db.writing() as session:
+            find_player(session, address(name)).sqlmodel_update(columns)
+
+    def dump(self):
+        """Every row of the database, by table."""
+        with self.site.db.reading() as session:
+            return {
+                name: session.connection().execute(t.select().order_by(*t.primary_key)).all()
+                for name, t in Row.metadata.tables.items()
+            }
+
     def start(
         self, *names, game="rival-kings", clock=DEFAULT_CLOCK, misses=DEFAULT_MISSES, weekends=False
     ):
@@ -197,7 +225,7 @@ class Match:
         number, move = self.good_move()
         with edit_match(self.world.site, self.id) as context:
             play_moves(context, number, context.step, [move], Via.FORM)
-        play_due_bots(self.world.site, context)
+        play_due_bots(self.world.site, context.session)
 
     def seal_all(self):
         for name in self.awaited:

@@ -65,5 +65,5 @@ def test_a_sealed_card_can_be_changed_and_nobody_else_sees_it(world):
 
 def test_a_revoked_key_opens_nothing(world):
     ada = Client(world, "Ada")
-    ada.keys.press("Revoke").press("Make", label="Another")
+    ada.keys.press("revoke").press("Make", label="Another")
     assert ada.ask("/turns")[0] == 401

@@ -65,7 +65,7 @@ def test_the_host_can_remind_once(world, host):
     lobby = invite(host, "Ben")
     world.send()
     assert "Remind" not in [button.get_text() for button in lobby.press("Remind").soup("button")]
-    assert "only once" in lobby.press("Remind").error
+    assert "only once" in lobby.press("Remind", form_id="another").error
     assert [mail.subject[:9] for mail in world.send()] == ["Reminder:"]
 
 
@@ -81,7 +81,7 @@ def test_after_a_no_the_host_is_told_and_can_seat_a_bot(world, host):
     invite(host, "Ben")
     invitation(world, "Ben").press("Not this time")
     lobby = host.open(world.mail("Ada", "declined").link("Fill the seat"))
-    assert lobby.press("Let a bot play").heading == "It’s your turn"
+    assert lobby.press("let a bot play").heading == "It’s your turn"
 
 
 def test_cancelling_tells_those_who_had_accepted(world, host):

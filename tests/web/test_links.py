@@ -28,7 +28,7 @@ def test_a_sealed_card_can_be_changed_by_another_link_and_others_see_only_that_i
     for link in (links[0], links[-1]):
         page = world.open(link)
         assert f"Your secret choice is “{page.heading}”" in page.press().text
-        seen.append((match.page("Ben").response.text, world.open(watch).response.text))
+        seen.append((match.page("Ben").markup, world.open(watch).markup))
     assert seen[0] == seen[1]
     assert "Ada has chosen" in match.page("Ben").text
 

@@ -11,7 +11,7 @@ from contextlib import nullcontext
 import pytest
 
 from pbem.accounts.api_tokens import make_token
-from pbem.players.profiles import find_player
+from pbem.players.contacts import Contact, enrol
 from tests.support.commands import ROOT
 from tests.support.databases import on_sqlite
 from tests.support.drill import Drill
@@ -31,7 +31,7 @@ def test_the_crash_drill(tmp_path, smtp, database):
 def served(world):
     match = world.start("Ada", "bot", game="conquest")
     with world.site.db.writing() as session:
-        token = make_token(world.site, session, find_player(session, address("Ada")), "")
+        token = make_token(world.site, session, enrol(session, Contact(address("Ada"))), "")
     with Server(world.environment, "--no-worker") as server:
         yield match, server.ready(), token
 

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.message import Message
 
 from sqlmodel import Session, select
@@ -30,6 +30,8 @@ class Origin:
     player_id: int
     seat_id: int | None = None
     step: int | None = None
+    link_generation: int = field(kw_only=True, repr=False)
+    """Not in the repr, which is part of the stored fingerprints of mail."""
 
 
 def origin_of(site: Site, session: Session, message: Message, is_report: bool) -> Origin | None:
@@ -44,7 +46,9 @@ def origin_of(site: Site, session: Session, message: Message, is_report: bool) -
             seat_id, generation, step = claim.numbers
             seat = session.get(Seat, seat_id)
             if seat and (seat.player_id, seat.generation) == (claim.holder.id, generation):
-                return Origin(claim.holder.id, seat_id, step)
+                return Origin(
+                    claim.holder.id, seat_id, step, link_generation=claim.holder.link_generation
+                )
     for key in _MESSAGE_KEY.findall(f"{referred} {enclosed}")[:_MOST_TRIED]:
         notice = session.exec(select(Notice).where(Notice.message_key == key)).first()
         if notice and _still_holds(session, notice):
@@ -52,6 +56,7 @@ def origin_of(site: Site, session: Session, message: Message, is_report: bool) -
                 notice.player_id,
                 notice.seat_id if notice.shown_step is not None else None,
                 notice.shown_step,
+                link_generation=notice.link_generation or 0,
             )
     return None
 

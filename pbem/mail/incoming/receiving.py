@@ -18,14 +18,16 @@ from pbem.mail.incoming.kinds import AWAY_TEXT, ROBOT_TEXT, Kind, kind_of
 from pbem.mail.incoming.message import header, own_texts, parse, text_of
 from pbem.mail.incoming.origins import Origin, origin_of
 from pbem.mail.incoming.quotes import readings
-from pbem.matches.bots import play_due_bots
 from pbem.matches.context import MatchContext
+from pbem.matches.transaction import transaction
 from pbem.players.bounces import note_failure
 from pbem.players.profiles import locked_player
 from pbem.store.errors import RefusedError
 from pbem.store.notices import notify
+from pbem.store.once import spend_once
 from pbem.store.site import Site
-from pbem.store.tables import MailTrouble, NoticeKind, Player, Seat, SpentToken
+from pbem.store.tables import MailTrouble, NoticeKind, Player, Seat
+from pbem.store.tokens import is_current
 
 log = logging.getLogger(__name__)
 _REMEMBERED_FOR = timedelta(days=90)
@@ -107,11 +109,11 @@ def _parse_for_seat(
 
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
-    key, now, match = _fingerprint(message, origin), site.now(), None
+    key, now = _fingerprint(message, origin), site.now()
     thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
-    with site.db.writing() as session:
+    with transaction(site) as session:
         player = locked_player(session, origin.player_id)
-        if not _is_new(site, session, key):
+        if not is_current(player, origin.link_generation) or not _is_new(site, session, key):
             return
         match reading.kind:
             case Kind.BAD_ADDRESS:
@@ -121,22 +123,16 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
             case Kind.FAILURE:
                 note_failure(session, player, now)
             case Kind.REPLY if origin.seat_id and origin.step is not None:
-                match, seat = MatchContext.at_seat(session, origin.seat_id, now, lock=True)
+                match, seat = MatchContext.at_seat(session, origin.seat_id, now)
                 if seat.player_id == player.id:
                     with speaking(player.language):
                         replies.act_on(match, seat, origin.step, reading.parsed, key, thread)
             case Kind.REPLY if replies.may_answer_idly(session, player.id, now):
                 notify(session, now, NoticeKind.ANSWER, player.id, key, thread=thread)
-    if match:
-        play_due_bots(site, match)
-    site.wake_sender()
 
 
 def _is_new(site: Site, session: Session, key: str) -> bool:
-    if session.get(SpentToken, key):
-        return False
-    session.add(SpentToken(key=key, expires_at=site.now() + _REMEMBERED_FOR))
-    return True
+    return spend_once(session, key, site.now() + _REMEMBERED_FOR)
 
 
 def _fingerprint(message: Message, origin: Origin) -> str:

@@ -17,7 +17,6 @@ from pbem.mail.letters.match_parts import (
     plan_lines,
     turn_blocks,
 )
-from pbem.matches.timing import needs_player
 from pbem.store.tables import NoticeKind
 
 
@@ -27,9 +26,9 @@ def answer(context: LetterContext) -> Letter | None:
     match, seat, details = context.match, context.seat, context.notice.details
     if seat.player_id != context.player.id:
         return None
-    perspective, turn = Perspective.of(match, seat.number), match.turns.get(seat.number)
+    perspective = Perspective.of(match, seat.number)
     blocks = [*_account(context, perspective), *_commands(context)]
-    if turn and needs_player(turn):
+    if turn := match.pending_turn(seat):
         opens = turn.id != details["answered_turn"] and turn.started_at is None
         heading = _("Your turn is not finished") if turn.begun else _("It’s your turn")
         blocks += [
@@ -46,7 +45,7 @@ def answer(context: LetterContext) -> Letter | None:
         waiting = {"names": awaited_names(match)}
         done = _("Done: waiting for %(names)s", **waiting)
         heading = done if details.get("played") else _("Waiting for %(names)s", **waiting)
-    if turn and turn.sealed_move:
+    if (turn := match.turns.get(seat.number)) and turn.sealed_move:
         choice = perspective.explain(match.game.parse(turn.sealed_move))
         blocks.append(Text(_("Your secret choice is “%(choice)s”.", choice=choice)))
         blocks.append(Text(_("You can change it until everyone has chosen.")))

@@ -10,7 +10,6 @@ from pbem.mail.letters.layout import as_html
 from pbem.mail.letters.letter import Block, Letter, Link, Links, Text, Title
 from pbem.mail.letters.match_parts import greeting, page_links, promise, turn_blocks
 from pbem.matches.listing import current_seats
-from pbem.matches.timing import needs_player
 
 # Gmail clips at about 102 KB. The rest of 80 KB is for the links to the boards that don't fit.
 _ROOM_FOR_BOARDS = 60_000
@@ -22,7 +21,7 @@ def digest(context: LetterContext) -> Letter | None:
     waiting = [
         context.at(match, seat)
         for match, seat in current_seats(context.session, context.player.id, context.now)
-        if (turn := match.turns.get(seat.number)) and needs_player(turn)
+        if match.pending_turn(seat)
     ]
     if not waiting:
         return None

@@ -20,8 +20,7 @@ from pbem.mail.letters.match_parts import (
     table_talk,
     turn_blocks,
 )
-from pbem.matches.context import is_playing
-from pbem.matches.timing import needs_player
+from pbem.matches.context import is_playing, needs_player
 from pbem.store.tables import ClockChange, ClockChangeCause
 from pbem.store.times import iso
 

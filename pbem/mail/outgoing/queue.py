@@ -2,8 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, select
 
+from pbem.language import _
 from pbem.mail.incoming.kinds import FULL_MAILBOX
 from pbem.mail.letters.letter import Chat, Letter
 from pbem.mail.outgoing.smtp import RefusalError, ServerError
@@ -11,10 +12,12 @@ from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
 from pbem.players.bounces import note_failure
 from pbem.players.profiles import locked_player
+from pbem.store.errors import NotFoundError
 from pbem.store.limits import Limit
-from pbem.store.notices import drop_turn_mails, settle
+from pbem.store.locks import Lock, lock, lock_if_free, lock_matches, lock_notice, lock_player
+from pbem.store.notices import drop_turn_mails, make_due, settle
 from pbem.store.site import Site
-from pbem.store.tables import MailTrouble, Notice, NoticeKind, NoticeStatus, Player, Seat
+from pbem.store.tables import MailTrouble, Match, Notice, NoticeKind, NoticeStatus, Player, Seat
 
 FIRST_RETRY = timedelta(seconds=30)
 LONGEST_RETRY = timedelta(hours=1)
@@ -41,8 +44,8 @@ def claim(site: Site) -> Notice | None:
     )
     with site.db.writing() as session:
         for urgent in (True, False):
-            first = due.where(Notice.urgent == urgent).limit(1).with_for_update(skip_locked=True)
-            notice = session.exec(first).first()
+            first = due.where(Notice.urgent == urgent).limit(1)
+            notice = next(iter(lock_if_free(session, first)), None)
             if notice and _within_caps(site, session, notice):
                 notice.due_at = now + lease(site)
                 notice.attempts += 1
@@ -53,15 +56,14 @@ def claim(site: Site) -> Notice | None:
 
 def renew_leases(site: Site) -> None:
     if held := list(site.leases):
-        own = update(Notice).where(col(Notice.id).in_(held), col(Notice.due_at).is_not(None))
         with site.db.writing() as session:
-            session.exec(own.values(due_at=site.now() + lease(site)))
+            make_due(session, col(Notice.id).in_(held), site.now() + lease(site))
 
 
 def finish(site: Site, claimed: Notice, sent: Letter | None) -> None:
     """Without a letter, it no longer needed sending."""
     with site.db.writing() as session:
-        match, notice = _locked(site, session, claimed, refund=sent is None)
+        match, notice = _locked(site, session, claimed, sent)
         _settle(site, session, match, notice, sent)
 
 
@@ -90,9 +92,15 @@ def put_back(site: Site, claimed: Notice, error: ServerError | RefusalError) -> 
                 notice.status = NoticeStatus.FAILED
 
 
-def retry(session: Session, notice: Notice, now: datetime) -> None:
-    """On the operator's word, which also overrules a stop that bounces have caused."""
-    player = session.get_one(Player, notice.player_id)
+def retry(session: Session, notice_id: int, now: datetime) -> None:
+    """Queue a failed notice again. That also overrules a stop that bounces have caused."""
+    player_id = session.exec(select(Notice.player_id).where(Notice.id == notice_id)).first()
+    player = lock_player(session, player_id) if player_id else None
+    notice = lock_notice(session, notice_id)
+    if player is None or notice is None:
+        raise NotFoundError(_("That mail is no longer here."))
+    if notice.status != NoticeStatus.FAILED:
+        return
     if player.mail_trouble != MailTrouble.COMPLAINT:
         player.mail_trouble = None
     notice.status, notice.due_at, notice.attempts = NoticeStatus.QUEUED, now, 0
@@ -110,26 +118,29 @@ def _caps(site: Site, urgent: bool = True) -> Limit:
 def _within_caps(site: Site, session: Session, notice: Notice) -> bool:
     if not site.settings.mail_caps:
         return True
+    lock(session, Lock.OUTBOX)
     allowed = _caps(site, notice.urgent).allows(session, "", site.now())
     _caps(site).count(session, "", site.now(), uses=allowed)
     return allowed
 
 
 def _locked(
-    site: Site, session: Session, claimed: Notice, refund: bool = True
+    site: Site, session: Session, claimed: Notice, sent: Letter | None = None
 ) -> tuple[MatchContext | None, Notice]:
-    """The match is locked before its notice, as a move does it."""
+    """Lock all that settling a notice may change. A mail that was not sent uses up no cap."""
     site.leases.discard(claimed.id)
-    match = (
-        MatchContext.at_seat(session, claimed.seat_id, site.now(), lock=True)[0]
-        if claimed.seat_id
-        else None
-    )
-    # Its player may have deleted their account meanwhile, and the notice with it.
-    notice = session.get(Notice, claimed.id, with_for_update=True) or claimed
-    if refund and site.settings.mail_caps:
+    lock_player(session, claimed.player_id)
+    match = None
+    if claimed.seat_id:
+        match, _seat = MatchContext.at_seat(session, claimed.seat_id, site.now())
+    elif sent and sent.greets:
+        in_digest = select(Seat.match_id).where(col(Seat.id).in_(sent.greets))
+        lock_matches(session, col(Match.id).in_(in_digest))
+    if sent is None and site.settings.mail_caps:
+        lock(session, Lock.OUTBOX)
         _caps(site).refund(session, "")
-    return match, notice
+    # Its player may have deleted their account meanwhile, and the notice with it.
+    return match, lock_notice(session, claimed.id) or claimed
 
 
 def _blame_address(

@@ -33,6 +33,7 @@ from pbem.store.tables.matches import (
 from pbem.store.tables.site import (
     ApiToken,
     Delivery,
+    FormReceipt,
     MailTrouble,
     Player,
     RateLimitHit,
@@ -50,6 +51,7 @@ __all__ = [
     "Entry",
     "Fixture",
     "FixtureStatus",
+    "FormReceipt",
     "Incident",
     "IncidentKind",
     "InvitationAnswer",

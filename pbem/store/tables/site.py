@@ -1,5 +1,6 @@
 from datetime import datetime
 from enum import StrEnum, auto
+from typing import Any
 
 from sqlmodel import JSON, Field, Index, text
 
@@ -71,6 +72,17 @@ class SpentToken(Row, table=True):
     __tablename__ = "spent_token"
 
     key: str = Field(primary_key=True)
+    expires_at: datetime = Field(index=True)
+
+
+class FormReceipt(Row, table=True):
+    """What came of a posted form, so that its repeat can get the same answer."""
+
+    __tablename__ = "form_receipt"
+
+    key: str = Field(primary_key=True)
+    result: Any = Field(sa_type=JSON)
+    language: str
     expires_at: datetime = Field(index=True)
 
 

@@ -3,54 +3,65 @@
 import csv
 import io
 from collections.abc import Sequence
-from datetime import date
+from typing import Any
 
-from flask import request
+from flask_wtf.file import FileField
 
-from pbem.language import _
 from pbem.leagues.roster import read_roster
 from pbem.leagues.sheets import LARGEST_FILE
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact
-from pbem.store.errors import RefusedError
-from pbem.store.times import parse_day
-
-_NUMBERS = ("table", "division", "misses", "up_and_down", "at_once", "days", "break_days")
-
-
-def typed_terms() -> SeasonTerms:
-    form = request.form
-    numbers = {name: typed_number(name) for name in _NUMBERS if form.get(name, "").strip()}
-    if "table" in numbers:
-        numbers["seats_per_match"] = numbers.pop("table")
-    terms = SeasonTerms(
-        game=form.get("game", ""),
-        double="double" in form,
-        weekends="weekends" in form,
-        vacation="no_vacation" not in form,
-        clock=form.get("clock") or SeasonTerms.clock,
-        last_day=form.get("last_day", "").strip() or None,
-        **numbers,
-    )
-    return SeasonTerms(**terms.stored())
+from pbem.web.forms import (
+    Checkbox,
+    Form,
+    Text,
+    TypedNumber,
+)
 
 
-def typed_number(name: str) -> int:
-    text = request.form.get(name, "").strip()
-    if not (text.isascii() and text.isdigit() and len(text) < 10):
-        raise RefusedError(_("“%(text)s” is not a whole number.", text=text[:20]))
-    return int(text)
+class TermsForm(Form):
+    game = Text()
+    clock = Text()
+    last_day = Text()
+    double = Checkbox()
+    weekends = Checkbox()
+    no_vacation = Checkbox()
+    seats_per_match = TypedNumber(name="table")
+    division = TypedNumber()
+    misses = TypedNumber()
+    up_and_down = TypedNumber()
+    at_once = TypedNumber()
+    days = TypedNumber()
+    break_days = TypedNumber()
+
+    def terms(self) -> SeasonTerms:
+        """Return the checked terms. A number that was left empty gets its default."""
+        numbers: dict[str, Any] = {
+            name: field.data
+            for name, field in self._fields.items()
+            if isinstance(field, TypedNumber) and field.data is not None
+        }
+        terms = SeasonTerms(
+            game=self.game.data,
+            double=self.double.data,
+            weekends=self.weekends.data,
+            vacation=not self.no_vacation.data,
+            clock=self.clock.data or SeasonTerms.clock,
+            last_day=self.last_day.data.strip() or None,
+            **numbers,
+        )
+        return SeasonTerms(**terms.stored())
 
 
-def typed_day(name: str) -> date | None:
-    return parse_day(text) if (text := request.form.get(name, "").strip()) else None
+class RosterForm(Form):
+    file = FileField()
+    roster = Text()
 
-
-def typed_roster() -> list[Contact]:
-    """From the file if there is one, else from the box."""
-    upload = request.files.get("file")
-    content = upload.read(LARGEST_FILE + 1) if upload else request.form.get("roster", "").encode()
-    return read_roster(content) if upload or content.strip() else []
+    def contacts(self) -> list[Contact]:
+        """Read the file if there is one, else the box."""
+        upload = self.file.data
+        content = upload.read(LARGEST_FILE + 1) if upload else self.roster.data.encode()
+        return read_roster(content) if upload or content.strip() else []
 
 
 def roster_text(roster: Sequence[Contact]) -> str:

@@ -7,42 +7,53 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import membership, substitutes
 from pbem.leagues.context import LeagueContext
-from pbem.players.profiles import introduce
+from pbem.players.inviting import allow_invitations
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import League, Member, Membership, Player
-from pbem.store.tokens import BadLinkError
 from pbem.web.context import Page, current_player, refusal_status, see_other, site
+from pbem.web.forms import (
+    AddressForm,
+    Choice,
+    Form,
+    ProfileForm,
+)
 from pbem.web.guards import signed
 from pbem.web.invitations import refusal_confirmation, refusal_done
 from pbem.web.languages import speak_for
+from pbem.web.writes import write, write_as_player
 
 blueprint = Blueprint("joining", __name__)
+
+
+class MemberForm(Form):
+    act = Choice("join", "substitute", "leave", "sit-out", "play-on", "weekly-on", "weekly-off")
 
 
 @blueprint.get("/join/<key>")
 def sign_up_form(key: str, error: RefusedError | None = None) -> str:
     with site().db.reading() as db:
-        league = LeagueContext(site(), db, _league_id(db, key))
+        league = _league(db, key)
         game = all_games()[league.terms.game]
         return render_template("pages/leagues/join.html", league=league, game=game, error=error)
 
 
 @blueprint.post("/join/<key>")
 def sign_up(key: str) -> Page:
-    visitor = current_player()
+    def join(db: Session, player: Player) -> None:
+        membership.join(_league(db, key), player)
+
+    def ask_to_join(db: Session) -> None:
+        membership.ask_to_join(_league(db, key), address, request.remote_addr or "")
+
     try:
-        with site().db.writing() as db:
-            league = LeagueContext(site(), db, _league_id(db, key), lock=True)
-            if visitor:
-                player = db.get_one(Player, visitor.id)
-                token = membership.member_token(site(), player, membership.join(league, player))
-                return see_other("joining.show", token=token)
-            address = clean_address(request.form.get("address", ""))
-            membership.ask_to_join(league, address, request.remote_addr or "")
+        if visitor := current_player():
+            write_as_player(join)
+            return _to_own_page(visitor, key)
+        address = clean_address(AddressForm.read().address.data)
+        write(ask_to_join, addresses=True)
     except RefusedError as error:
         return sign_up_form(key, error), refusal_status(error)
-    site().wake_sender()
     return render_template(
         "pages/link_sent.html", address=address, settings=site().settings, sure=True
     )
@@ -69,13 +80,9 @@ def show(token: str, error: RefusedError | None = None) -> str:
 @signed
 def choose(token: str) -> Page:
     try:
-        with site().db.writing() as db:
-            _choose(*_opened(db, token, lock=True))
-    except BadLinkError:
-        raise
+        write(lambda db: _choose(*_opened(db, token)))
     except RefusedError as error:
         return show(token, error), refusal_status(error)
-    site().wake_sender()
     flash(_("Saved."))
     return see_other("joining.show", token=token)
 
@@ -90,21 +97,22 @@ def confirm_refusal(token: str) -> Page:
 @blueprint.post("/l/<token>/refuse")
 @signed
 def refuse(token: str) -> Page:
-    with site().db.writing() as db:
-        league, member, player = _opened(db, token, lock=True)
-        player.refuses_invitations = True
+    def act(db: Session) -> None:
+        league, member, player = _opened(db, token)
+        allow_invitations(player, False)
         if member.state == Membership.INVITED:
             membership.withdraw(league, member)
+
+    write(act)
     return refusal_done()
 
 
 def _choose(league: LeagueContext, member: Member, player: Player) -> None:
-    form = request.form
-    match form.get("act"):
+    match MemberForm.read().act.data:
         case "join" | "substitute" as act:
             # The link opens no account, so it cannot rename anyone who has one.
-            if not player.introduced and "name" in form:
-                introduce(player, form["name"], form.get("zone", player.zone), form.get("language"))
+            if not player.introduced and (profile := ProfileForm.read()).name.raw_data:
+                profile.apply_to(player)
             if act == "join":
                 membership.join(league, player)
             else:
@@ -112,17 +120,24 @@ def _choose(league: LeagueContext, member: Member, player: Player) -> None:
         case "leave":
             membership.withdraw(league, member)
         case "sit-out" | "play-on" as act:
-            member.sits_out = act == "sit-out"
-        case "weekly-on" | "weekly-off" as act:
-            member.wants_standings = act == "weekly-on"
-        case _other:
-            abort(400)
+            membership.set_sitting_out(member, act == "sit-out")
+        case act:
+            membership.set_weekly_table(member, act == "weekly-on")
 
 
-def _league_id(db: Session, key: str) -> str:
-    return db.exec(select(League.id).where(League.signup_key == key)).first() or abort(404)
+def _to_own_page(player: Player, key: str) -> Page:
+    with site().db.reading() as db:
+        member = _league(db, key).member(player.id) or abort(404)
+    return see_other("joining.show", token=membership.member_token(site(), player, member))
 
 
-def _opened(db: Session, token: str, lock: bool = False) -> tuple[LeagueContext, Member, Player]:
-    league, member, player = membership.open_membership(site(), db, token, lock)
+def _league(db: Session, key: str) -> LeagueContext:
+    league_id = db.exec(select(League.id).where(League.signup_key == key)).first() or abort(404)
+    league = LeagueContext(site(), db, league_id)
+    # The link may have been changed while we waited for the lock.
+    return league if league.row.signup_key == key else abort(404)
+
+
+def _opened(db: Session, token: str) -> tuple[LeagueContext, Member, Player]:
+    league, member, player = membership.open_membership(site(), db, token)
     return league, member, speak_for(player)

@@ -1,41 +1,52 @@
 """The organiser's page."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-from flask import Blueprint, abort, flash, render_template, request
-from sqlmodel import select
+from flask import Blueprint, abort, flash, render_template
+from sqlmodel import Session, select
 
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import administration, membership, progress, seasons, substitutes
-from pbem.leagues.context import LeagueContext, edit_league, read_league
+from pbem.leagues.context import LeagueContext
 from pbem.leagues.forecast import Forecast
 from pbem.leagues.sweep import sweep_leagues
-from pbem.players.contacts import read_contact
+from pbem.players.contacts import Contact, read_contact
 from pbem.players.time_off import back_at
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Member, Membership, Player
 from pbem.store.times import parse_day
 from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.forms import Day, Form, Text, TypedNumber
 from pbem.web.guards import takes_a_file
-from pbem.web.leagues import forms
+from pbem.web.leagues.forms import RosterForm, TermsForm, roster_text
+from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/organise")
 
 
-@contextmanager
-def as_organiser(league_id: str, changes: bool = False) -> Iterator[tuple[LeagueContext, Player]]:
-    player = signed_in_player()
-    with (edit_league if changes else read_league)(site(), league_id) as league:
-        if not league.is_run_by(player):
-            abort(404)
-        yield league, player
+class OrganiserForm(Form):
+    """The fields of the page's smaller forms. Its button says which was sent."""
+
+    act = Text()
+    closes = Text()
+    ends = Day()
+    text = Text()
+    address = Text()
+    entry = TypedNumber()
+    substitute = Text()
+    reason = Text()
+
+
+def organised_league(db: Session, league_id: str, player: Player) -> LeagueContext:
+    """Load a league that the player runs. For anyone else there is no such page."""
+    league = LeagueContext(site(), db, league_id)
+    return league if league.is_run_by(player) else abort(404)
 
 
 @blueprint.get("")
 def show(league_id: str, **shown: object) -> str:
-    with as_organiser(league_id) as (league, _organiser):
+    player = signed_in_player()
+    with site().db.reading() as db:
+        league = organised_league(db, league_id, player)
         people = select(Member, Player).join(Player).where(Member.league_id == league_id)
         members = sorted(league.session.exec(people), key=lambda pair: pair[0].id)
         coming = sum(m.state == Membership.ACTIVE and not m.sits_out for m, _player in members)
@@ -59,58 +70,51 @@ def show(league_id: str, **shown: object) -> str:
 
 @blueprint.post("")
 @takes_a_file
-def steer(league_id: str) -> Page:
-    act = request.form.get("act", "")
+def change(league_id: str) -> Page:
+    def act(db: Session, organiser: Player) -> None:
+        _change(organised_league(db, league_id, organiser), organiser, form, roster)
+
+    signed_in_player()  # Nobody else's file is read.
     try:
-        signed_in_player()
-        # A file is read before the league is locked.
-        roster = forms.typed_roster()
-        if act == "preview":
-            return show(league_id, roster=roster, roster_text=forms.roster_text(roster))
-        with as_organiser(league_id, changes=True) as (league, organiser):
-            if act == "invite":
-                membership.invite_all(league, organiser, roster)
-            else:
-                (_ACTS.get(act) or abort(400))(league, organiser)
+        form, roster = OrganiserForm.read(), RosterForm.read().contacts()
+        if form.act.data == "preview":
+            return show(league_id, roster=roster, roster_text=roster_text(roster))
+        write_as_player(act, addresses=form.act.data in ("invite", "organiser", "replace"))
     except RefusedError as error:
         return show(league_id, error=error), refusal_status(error)
     sweep_leagues(site(), league_id)
-    flash(_("The substitute has been asked by mail.") if act == "replace" else _("Done."))
+    flash(_("The substitute has been asked by mail.") if form.act.data == "replace" else _("Done."))
     return see_other(
-        "leagues.show" if act == "stand-down" else "organising.show", league_id=league_id
+        "leagues.show" if form.act.data == "stand-down" else "organising.show", league_id=league_id
     )
 
 
-def _set_last_day(league: LeagueContext, _organiser: Player) -> None:
-    if league.running_season is None:
-        raise RefusedError(_("No season is running."))
-    seasons.set_last_day(league, league.running_season, forms.typed_day("ends"))
-
-
-def _replace(league: LeagueContext, organiser: Player) -> None:
-    contact, reason = read_contact(_typed("substitute")), _typed("reason")
-    substitutes.offer_place(league, organiser, forms.typed_number("entry"), contact, reason)
-
-
-def _renew_link(league: LeagueContext, _organiser: Player) -> None:
-    league.row.signup_key = site().random_id(20)
-
-
-def _typed(name: str) -> str:
-    return request.form.get(name, "")
-
-
-_ACTS: dict[str, Callable[[LeagueContext, Player], None]] = {
-    "start": lambda league, _by: seasons.start_season(league),
-    "closes": lambda league, _by: administration.set_start(league, parse_day(_typed("closes"))),
-    "terms": lambda league, _by: administration.set_terms(league, forms.typed_terms()),
-    "announce": lambda league, by: administration.announce(league, by, _typed("text")),
-    "organiser": lambda league, by: administration.add_organiser(
-        league, by, read_contact(_typed("address"))
-    ),
-    "stand-down": administration.stand_down,
-    "close": lambda league, _by: administration.close(league),
-    "last-day": _set_last_day,
-    "replace": _replace,
-    "renew-link": _renew_link,
-}
+def _change(
+    league: LeagueContext, organiser: Player, form: OrganiserForm, roster: list[Contact]
+) -> None:
+    match form.act.data:
+        case "invite":
+            membership.invite_all(league, organiser, roster)
+        case "start":
+            seasons.start_season(league)
+        case "closes":
+            administration.set_start(league, parse_day(form.closes.data))
+        case "terms":
+            administration.set_terms(league, TermsForm.read().terms())
+        case "announce":
+            administration.announce(league, organiser, form.text.data)
+        case "organiser":
+            administration.add_organiser(league, organiser, read_contact(form.address.data))
+        case "stand-down":
+            administration.stand_down(league, organiser)
+        case "close":
+            administration.close(league)
+        case "last-day":
+            seasons.set_last_day(league, form.ends.data)
+        case "replace":
+            contact, entry_id = read_contact(form.substitute.data), form.entry.required
+            substitutes.offer_place(league, organiser, entry_id, contact, form.reason.data)
+        case "renew-link":
+            administration.renew_signup_link(league)
+        case _other:
+            abort(400)

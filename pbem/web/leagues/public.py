@@ -12,7 +12,7 @@ from pbem.leagues.context import LeagueContext, read_league
 from pbem.leagues.membership import member_token
 from pbem.leagues.rulings import log_of
 from pbem.store.tables import Division, Entry, Match, Player, Season
-from pbem.web.context import Page, current_player, number_in, site
+from pbem.web.context import Page, current_player, query_number, site
 
 blueprint = Blueprint("leagues", __name__)
 _LEADERS = 200
@@ -22,7 +22,7 @@ _LEADERS = 200
 def show(league_id: str) -> Page:
     visitor = current_player()
     with read_league(site(), league_id) as league:
-        number = number_in("season", len(league.seasons))
+        number = query_number("season", len(league.seasons))
         season = next((season for season in league.seasons if season.number == number), None)
         if league.seasons and season is None:
             abort(404)

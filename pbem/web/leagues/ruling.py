@@ -1,24 +1,36 @@
 """The page on which an organiser rules on one match. It shows only what is public."""
 
-from flask import Blueprint, abort, flash, render_template, request
+from flask import Blueprint, flash, render_template, request
+from sqlmodel import Session
 
 from pbem.language import _
 from pbem.leagues import rulings
 from pbem.leagues.rulings import RulingContext, find_fixture
 from pbem.matches.context import MatchContext
 from pbem.store.errors import NotFoundError, RefusedError
-from pbem.web.context import Page, refusal_status, see_other
-from pbem.web.leagues.forms import typed_number
-from pbem.web.leagues.organising import as_organiser
+from pbem.store.tables import Player
+from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.forms import Choice, Form, Text, TypedNumber, whole_number
+from pbem.web.leagues.organising import organised_league
+from pbem.web.writes import write_as_player
 
 blueprint = Blueprint(
     "ruling", __name__, url_prefix="/leagues/<league_id>/organise/<int(max=2147483647):fixture_id>"
 )
 
 
+class RulingForm(Form):
+    act = Choice("extend", "restore", "result", "undo", "replay")
+    reason = Text()
+    seat = TypedNumber()
+    days = TypedNumber()
+
+
 @blueprint.get("")
 def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> str:
-    with as_organiser(league_id) as (league, _organiser):
+    player = signed_in_player()
+    with site().db.reading() as db:
+        league = organised_league(db, league_id, player)
         division, fixture = find_fixture(league, fixture_id)
         match = (
             MatchContext.load(league.session, fixture.match_id, league.now)
@@ -37,9 +49,12 @@ def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> 
 
 @blueprint.post("")
 def rule(league_id: str, fixture_id: int) -> Page:
+    def act(db: Session, organiser: Player) -> None:
+        league, form = organised_league(db, league_id, organiser), RulingForm.read()
+        _rule(RulingContext.open(league, fixture_id, organiser, form.reason.data), form)
+
     try:
-        with as_organiser(league_id, changes=True) as (league, organiser):
-            _rule(RulingContext.open(league, fixture_id, organiser, request.form.get("reason", "")))
+        write_as_player(act)
     except NotFoundError:
         raise
     except RefusedError as error:
@@ -48,18 +63,19 @@ def rule(league_id: str, fixture_id: int) -> Page:
     return see_other("ruling.show", league_id=league_id, fixture_id=fixture_id)
 
 
-def _rule(case: RulingContext) -> None:
-    match request.form.get("act"):
+def _rule(case: RulingContext, form: RulingForm) -> None:
+    match form.act.data:
         case "extend":
-            rulings.extend_clock(case, typed_number("seat"), typed_number("days"))
+            rulings.extend_clock(case, form.seat.required, form.days.required)
         case "restore":
-            rulings.restore_seat(case, typed_number("seat"))
+            rulings.restore_seat(case, form.seat.required)
         case "result":
-            seats = range(len(case.fixture.entries))
-            rulings.set_result(case, [typed_number(f"place{seat + 1}") for seat in seats])
+            rulings.set_result(case, _typed_places(len(case.fixture.entries)))
         case "undo":
             rulings.undo_result(case)
         case "replay":
             rulings.play_anew(case)
-        case _other:
-            abort(400)
+
+
+def _typed_places(seats: int) -> list[int]:
+    return [whole_number(request.form.get(f"place{n + 1}", "").strip()) for n in range(seats)]

@@ -1,0 +1,18 @@
+"""The transaction for anything that may reach into a match or queue a mail."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlmodel import Session
+
+from pbem.matches.bots import play_due_bots
+from pbem.store.site import Site
+
+
+@contextmanager
+def transaction(site: Site) -> Iterator[Session]:
+    """Open a writing session. After its commit, play the bots that are due and wake the sender."""
+    with site.db.writing() as session:
+        yield session
+    play_due_bots(site, session)
+    site.wake_sender()

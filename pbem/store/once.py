@@ -1,0 +1,38 @@
+"""Remembering what must act only once: a one-time link, a mail that came in, or a posted form."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlmodel import Session, col, delete
+
+from pbem.language import current_language
+from pbem.store.database import insert_into
+from pbem.store.locks import Lock, lock
+from pbem.store.tables import FormReceipt, SpentToken
+
+RECEIPTS_KEPT_FOR = timedelta(days=7)
+
+
+def spend_once(session: Session, key: str, expires_at: datetime) -> bool:
+    """Mark the key as spent. Return whether it was new."""
+    insert = insert_into(session, SpentToken).values(key=key, expires_at=expires_at)
+    only_if_new = insert.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+    return session.exec(only_if_new).rowcount == 1
+
+
+def find_receipt(session: Session, key: str) -> FormReceipt | None:
+    """Return the form's receipt. A writing session first waits for a post that is under way."""
+    lock(session, Lock.FORM, key)
+    return session.get(FormReceipt, key)
+
+
+def add_receipt(session: Session, key: str, result: Any, now: datetime) -> None:
+    expires_at = now + RECEIPTS_KEPT_FOR
+    session.add(
+        FormReceipt(key=key, result=result, language=current_language(), expires_at=expires_at)
+    )
+
+
+def forget_expired(session: Session, now: datetime) -> None:
+    for model in (SpentToken, FormReceipt):
+        session.exec(delete(model).where(col(model.expires_at) < now))
