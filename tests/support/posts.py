@@ -1,0 +1,273 @@
+"""Every button that posts, with a way to reach it and the kind of person who may press it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from pbem.mail.outgoing.mailbox import mailbox_key
+from pbem.store.tokens import Purpose
+from tests.support.browser import Page
+from tests.support.league import League
+from tests.support.world import address
+
+
+class Needs(Enum):
+    COOKIE = auto()
+    """Any browser that has opened the page."""
+    ONE_TIME_LINK = auto()
+    """That, and a mailed link."""
+    SIGN_IN = auto()
+    ROLE = auto()
+    """Being signed in as the host, an organiser or the operator."""
+    LINK = auto()
+
+
+@dataclass
+class Post:
+    needs: Needs
+    actor: str | None
+    page: Page
+    label: str
+    typed: dict
+    asks_first: bool = False
+    """Whether it removes someone or something."""
+
+    def filled(self):
+        return self.page.filled(self.label, **self.typed)
+
+
+def _post(needs, actor, page, label, /, asks_first=False, **typed):
+    return Post(needs, actor, page, label, typed, asks_first)
+
+
+def _signed_in(path, label, /, **typed):
+    return lambda world: _post(
+        Needs.SIGN_IN, "Ada", world.signed_in("Ada").open(path), label, **typed
+    )
+
+
+def _ask_for_a_link(world):
+    return _post(Needs.COOKIE, None, world.open("/sign-in"), "Mail me", address=address("Ada"))
+
+
+def _sign_in(world):
+    world.open("/sign-in").press(address=address("Ada"))
+    return _post(Needs.ONE_TIME_LINK, "Ada", world.open(world.mail("Ada").links("in")[0]), "")
+
+
+def _sign_out(world):
+    return _post(Needs.COOKIE, None, world.signed_in("Ada").open("/settings"), "Sign out")
+
+
+def _confirm_address(world):
+    world.signed_in("Ada").open("/settings").press("confirm it", address=address("New"))
+    return _post(Needs.ONE_TIME_LINK, "Ada", world.open(world.mail("New").links("address")[0]), "")
+
+
+def _mail_again(world):
+    browser = world.signed_in("Ada")
+    world.change_player("Ada", mail_trouble="bad_address")
+    return _post(Needs.SIGN_IN, "Ada", browser.open("/settings"), "there again")
+
+
+def _revoke_key(world):
+    keys = world.signed_in("Ada").open("/settings/keys").press("Make", label="Bot")
+    return _post(Needs.SIGN_IN, "Ada", keys, "revoke", asks_first=True)
+
+
+def _invite(world):
+    friends = f"{address('Ben')}, {address('Cy')}"
+    return world.signed_in("Ada").open("/matches/new").press("Invite", friends=friends)
+
+
+def _lobby(label, /, **typed):
+    return lambda world: _post(Needs.ROLE, "Ada", _invite(world), label, **typed)
+
+
+def _invitation(label, link="Answer", /, **typed):
+    def reach(world):
+        _invite(world)
+        return _post(Needs.LINK, "Ben", world.open(world.mail("Ben").link(link)), label, **typed)
+
+    return reach
+
+
+def _seat(label, path="", /, **typed):
+    def reach(world):
+        page = world.open(world.start("Ada", "Ben").seat_url("Ada") + path)
+        return _post(Needs.LINK, "Ada", page, label, **typed)
+
+    return reach
+
+
+def _after_moving(label, /, **typed):
+    return lambda world: _post(
+        Needs.LINK, "Ada", world.start("Ada", "Ben").move("Ada"), label, **typed
+    )
+
+
+def _move_by_link(world):
+    world.start("Ada", "Ben")
+    return _post(Needs.LINK, "Ada", world.open(world.mail("Ada").links("m")[0]), "")
+
+
+def _rematch(world):
+    result = world.start("Ada", "Ben").page("Ada").follow("Resign").press()
+    return _post(Needs.LINK, "Ada", result, "rematch")
+
+
+def _book(world):
+    return _post(Needs.LINK, "Ada", world.signed_in("Ada").open("/away"), "Book", days=2)
+
+
+def _come_back(world):
+    booked = world.signed_in("Ada").open("/away").press("Book", days=2)
+    return _post(Needs.LINK, "Ada", booked, "I’m back", asks_first=True)
+
+
+def _unsubscribe(world):
+    world.signed_in("Ada")
+    token = world.site.signer.sign(Purpose.UNSUBSCRIBE, world.player("Ada"), text="all")
+    return _post(Needs.LINK, "Ada", world.open(f"/u/{token}"), "Yes", asks_first=True)
+
+
+def _new_league(world, name):
+    form = world.signed_in(name).open("/leagues/new")
+    return form.press("preview", name="Club", roster=address("Ben"))
+
+
+def _create_league(world):
+    return _post(Needs.SIGN_IN, "Ada", _new_league(world, "Ada"), "Create")
+
+
+def _join_signed_in(world):
+    link = _new_league(world, "Org").press("Create").link("/join/")
+    return _post(Needs.SIGN_IN, "Ada", world.signed_in("Ada").open(link), "Join")
+
+
+def _ask_to_join(world):
+    link = _new_league(world, "Org").press("Create").link("/join/")
+    return _post(Needs.COOKIE, None, world.open(link), "Join", address=address("Ada"))
+
+
+def _league_invitation(label, link, /, **typed):
+    def reach(world):
+        _new_league(world, "Org").press("Create")
+        return _post(Needs.LINK, "Ben", world.open(world.mail("Ben").link(link)), label, **typed)
+
+    return reach
+
+
+def _member(label):
+    return lambda world: _post(
+        Needs.LINK, "Ada", League(world, 2).own_page("Ada"), label, asks_first=True
+    )
+
+
+def _organiser(label, /, **typed):
+    def reach(world):
+        page = world.signed_in("Org").open(f"{League(world, 2).url}/organise")
+        return _post(Needs.ROLE, "Org", page, label, **typed)
+
+    return reach
+
+
+def _start_season(world):
+    organise = _new_league(world, "Org").press("Create")
+    world.signed_in("Ben").open(organise.link("/join/")).press("Join")
+    return _post(Needs.ROLE, "Org", organise.browser.open(organise.url), "Yes, start")
+
+
+def _stand_down(world):
+    page = _organiser("")(world).page.press("Make them", address=address("Dee"))
+    return _post(Needs.ROLE, "Org", page, "Yes, stop", asks_first=True)
+
+
+def _ruling(label, /, **typed):
+    def reach(world):
+        league = League(world, 2)
+        page = world.signed_in("Org").open(league.ruling_url(league.matches()[0]))
+        return _post(Needs.ROLE, "Org", page, label, reason="Agreed", **typed)
+
+    return reach
+
+
+def _operator(label):
+    def reach(world):
+        world.start("Ada", "Ben")
+        return _post(
+            Needs.ROLE, "Op", world.signed_in("Op").open("/operator"), label, asks_first=True
+        )
+
+    return reach
+
+
+def _first_match(world):
+    inbox = world.open(f"/mailbox/{mailbox_key(world.site)}")
+    return _post(Needs.COOKIE, None, inbox, "Play against bots")
+
+
+# By endpoint, and then by a word for the button.
+POSTS = {
+    "account.request_link": {"": _ask_for_a_link},
+    "account.sign_in": {"": _sign_in},
+    "account.sign_out": {"": _sign_out},
+    "account.introduce_self": {"": _signed_in("/welcome", "Continue", name="Adele")},
+    "account.change_address": {"": _confirm_address},
+    "settings.change": {
+        "profile": _signed_in("/settings", "Save", name="Adele"),
+        "quiet": _signed_in("/settings", "quiet hours", quiet="on"),
+        "address": _signed_in("/settings", "confirm it", address=address("New")),
+        "mail": _signed_in("/settings", "how I get", delivery="digest"),
+        "links": _signed_in("/settings", "switch off", asks_first=True),
+        "again": _mail_again,
+    },
+    "own_data.change_keys": {
+        "make": _signed_in("/settings/keys", "Make", label="Bot"),
+        "revoke": _revoke_key,
+    },
+    "own_data.delete": {"": _signed_in("/settings/delete", "Yes", asks_first=True)},
+    "hosting.create": {"": _signed_in("/matches/new", "Invite", friends=address("Ben"))},
+    "hosting.arrange": {
+        "remind": _lobby("Remind"),
+        "bot": _lobby("let a bot play", asks_first=True),
+        "replace": _lobby("Invite", friend=address("Dee"), asks_first=True),
+        "cancel": _lobby("call it off", asks_first=True),
+    },
+    "invitations.accept": {"": _invitation("Yes")},
+    "invitations.decline": {"": _invitation("Not this time")},
+    "invitations.refuse": {"": _invitation("Stop all", "Never get", asks_first=True)},
+    "seats.move_by_form": {"": _seat("Play the")},
+    "seats.move_by_link": {"": _move_by_link},
+    "seats.resign": {"": _seat("Yes", "/resign", asks_first=True)},
+    "seats.rematch": {"": _rematch},
+    "between_turns.plan": {"": _after_moving("Save these actions")},
+    "between_turns.say": {"": _seat("Say it", text="Good luck")},
+    "between_turns.mute": {"": _seat("Mute", asks_first=True)},
+    "between_turns.give_a_day": {"": _seat("a day")},
+    "between_turns.sign_in": {"": _after_moving("all my matches")},
+    "away.change": {"book": _book, "end": _come_back},
+    "unsubscribing.unsubscribe": {"": _unsubscribe},
+    "founding.create": {"": _create_league},
+    "joining.sign_up": {"signed-in": _join_signed_in, "by-mail": _ask_to_join},
+    "joining.choose": {
+        "join": _league_invitation("Yes", "Answer"),
+        "sit-out": _member("sit it out"),
+        "leave": _member("Yes, leave"),
+    },
+    "joining.refuse": {"": _league_invitation("Stop all", "Never get", asks_first=True)},
+    "organising.change": {
+        "start": _start_season,
+        "announce": _organiser("Send", text="Good luck"),
+        "renew": _organiser("new link", asks_first=True),
+        "replace": _organiser("Ask the sub", substitute=address("Dee"), reason="Ill"),
+        "organiser": _organiser("Make them", address=address("Dee")),
+        "stand-down": _stand_down,
+        "close": _organiser("Yes, close", asks_first=True),
+    },
+    "ruling.rule": {
+        "extend": _ruling("Extend"),
+        "result": _ruling("Set the result", place1=1, place2=2),
+    },
+    "operator.change": {"clocks": _operator("stop them"), "ban": _operator("Ban Ada")},
+    "mailbox.try_a_match": {"": _first_match},
+}

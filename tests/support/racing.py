@@ -1,0 +1,47 @@
+"""Running one act in the middle of another, on PostgreSQL."""
+
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from sqlalchemy import Engine, event, text
+
+from tests.support.commands import eventually
+
+FIRST_LOCK = r"FOR NO KEY UPDATE|pg_advisory"
+FIRST_WRITE = r"^(INSERT|UPDATE|DELETE)"
+_WAITING = text("SELECT count(*) FROM pg_locks WHERE NOT granted")
+
+
+def race(world, outer, inner, pause_at):
+    """Pauses `outer` before the first statement that fits, until `inner` is done or waits for it.
+
+    Returns both results.
+    """
+    paused, resume, own = threading.Event(), threading.Event(), threading.local()
+
+    def pause(_connection, _cursor, statement, *_rest):
+        if vars(own) and not paused.is_set() and re.search(pause_at, statement):
+            paused.set()
+            resume.wait()
+
+    def run_outer():
+        own.is_outer = True
+        return outer()
+
+    def is_waiting():
+        with world.site.db.reading() as session:
+            return session.scalar(_WAITING)
+
+    event.listen(Engine, "before_cursor_execute", pause)
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            first = pool.submit(run_outer)
+            eventually(lambda: paused.wait(0.05) or first.done())
+            assert paused.is_set(), "it never got there"
+            second = pool.submit(inner)
+            eventually(lambda: second.done() or is_waiting())
+        finally:
+            resume.set()
+    event.remove(Engine, "before_cursor_execute", pause)
+    return first.result(), second.result()

@@ -1,0 +1,196 @@
+"""What holds for every POST: only the right person can make it, and it acts once."""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from threading import Barrier
+
+import pytest
+
+from pbem.accounts.api_tokens import make_token
+from pbem.players.contacts import Contact, enrol
+from tests.support.databases import on_postgresql, on_sqlite
+from tests.support.labels import labelled
+from tests.support.league import League
+from tests.support.posts import POSTS, Needs
+from tests.support.world import address
+
+EVERY_POST = [
+    pytest.param(endpoint, reach, id=f"{endpoint}-{button}".strip("-"))
+    for endpoint, buttons in POSTS.items()
+    for button, reach in buttons.items()
+]
+WITHOUT_SMTP = {"PBEM_SMTP_URL": ""}
+
+
+@on_sqlite
+def test_the_table_has_every_route_that_takes_a_post(make_world):
+    rules = make_world(**WITHOUT_SMTP).app.url_map.iter_rules()
+    assert {rule.endpoint for rule in rules if "POST" in rule.methods} == {*POSTS, "api.move"}
+
+
+@on_postgresql
+@pytest.mark.parametrize(("endpoint", "reach"), EVERY_POST)
+def test_only_the_right_person_can_post_and_it_acts_once(make_world, endpoint, reach):
+    settings = {"PBEM_OPERATOR": address("Op"), **(WITHOUT_SMTP if "mailbox" in endpoint else {})}
+    world, other_process = make_world(**settings), make_world(seed=2, **settings)
+    post = reach(world)
+    url, data = post.filled()
+    assert world.app.url_map.bind("").match(url.split("example.org")[1], "POST")[0] == endpoint
+    if post.asks_first:
+        button = labelled(post.page.soup, "button", post.label)
+        assert button.find_parent("details", open=False) or post.page.heading.endswith("?")
+
+    for who, attempt in wrong_people(world, post, url, data):
+        before = world.dump()
+        attempt()
+        assert world.dump() == before, who
+
+    other_process.now, before, browser = world.now, world.dump(), post.page.browser
+    taps, together = (browser, browser.twin(other_process.app)), Barrier(2)
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda tap: (together.wait(), tap.post(url, data))[1], taps)
+    after = world.dump()
+    assert len(after["form_receipt"]) == len(before["form_receipt"]) + 1
+    assert after | {"form_receipt": 0} != before | {"form_receipt": 0} or "sign_out" in endpoint
+    third = browser.post(url, data)
+    assert world.dump() == after
+    assert (first.status, first.error) == (200, None)
+    assert landing(first) == landing(second) == landing(third)
+
+
+def landing(page):
+    if page.soup.select("meta[http-equiv=refresh]"):
+        page = page.browser.open(page.url)
+    return page.status, page.url, page.heading, page.error, page.soup.nav.text, page.soup.code
+
+
+def wrong_people(world, post, url, data):
+    """Yields who tries, and their attempt."""
+
+    def with_own_cookie(browser):
+        own = {**data.to_dict(flat=False), "csrf": browser.open("/sign-in").value("csrf")}
+        return lambda: browser.post(url, own)
+
+    def rightly(sent=data, to=url):
+        return lambda: post.page.browser.twin(world.app).post(to, sent)
+
+    if post.needs is not Needs.LINK:
+        yield "another site", rightly({**data.to_dict(flat=False), "csrf": "gueßed"})
+        yield "another browser", lambda: world.browser().post(url, data)
+    if post.needs in (Needs.SIGN_IN, Needs.ROLE):
+        yield "a visitor", with_own_cookie(world.browser())
+    if post.needs is Needs.ROLE:
+        for name in sorted({"Ben", "Org", "Op"} - {post.actor}):
+            yield name, with_own_cookie(world.signed_in(name))
+    if post.needs in (Needs.LINK, Needs.ONE_TIME_LINK):
+        yield "a forger", rightly(to=url.replace("/1-", "/01-", 1))
+    if post.actor:
+        for change in ({"banned": True}, {"link_generation": 99}):
+            with changed(world, post.actor, change):
+                yield change, rightly()
+
+
+@contextmanager
+def changed(world, name, columns):
+    before = world.player(name).model_dump(include=columns.keys())
+    world.change_player(name, **columns)
+    yield
+    world.change_player(name, **before)
+
+
+@on_sqlite
+def test_a_move_by_api_needs_the_seats_own_key_and_acts_once(world):
+    match = world.start("Ada", "bot", game="conquest")
+    with world.site.db.writing() as session:
+        ada, eve = (
+            make_token(world.site, session, enrol(session, Contact(address(name))), "")
+            for name in ("Ada", "Eve")
+        )
+    body, before = {"step": match.step, "move": "stop"}, world.dump()
+
+    def post(key):
+        url, headers = f"/api/v1/matches/{match.id}/moves", {"Authorization": f"Bearer {key}"}
+        return world.app.test_client().post(url, json=body, headers=headers).status_code
+
+    assert [post(key) for key in ("", ada[:-1], eve)] == [401, 401, 403]
+    for change in ({"banned": True}, {"link_generation": 99}):
+        with changed(world, "Ada", change):
+            assert post(ada) == 401
+    assert world.dump() == before
+    assert (post(ada), post(ada), match.step) == (200, 409, body["step"] + 1)
+
+
+def test_an_extension_posted_twice_is_one_and_a_form_opened_afresh_is_another(world):
+    league, organiser = League(world, 2, clock="1d"), world.signed_in("Org")
+    (match,) = league.matches()
+    world.send()
+    (name,), page = match.awaited, organiser.open(league.ruling_url(match))
+    for shown, days in ((page, 4), (page, 4), (organiser.open(page.url), 7)):
+        shown.press("Extend", reason="Ill")
+        assert (match.deadline(name) - world.now).days == days
+
+
+@on_sqlite
+def test_a_post_of_the_first_release_has_no_id_and_an_unsigned_csrf_value(world):
+    browser = world.signed_in("Ada")
+    with browser.client.session_transaction(base_url=browser.base_url) as cookie:
+        cookie["csrf"] = "as-released"
+    for _post in range(2):
+        browser.post("/settings/keys", {"csrf": "as-released", "label": "Bot"})
+    assert len(world.dump()["api_token"]) == 2
+    assert browser.open("/settings").press("Save", name="Adele").status == 200
+
+
+@on_sqlite
+def test_another_file_on_the_same_page_is_another_act(world):
+    page = world.signed_in("Org").open(f"{League(world, 2).url}/organise")
+    for name in ("Dee", "Dee", "Eve"):
+        page.press("preview", act="invite", file=(io.BytesIO(address(name).encode()), "a.csv"))
+    assert len(world.dump()["member"]) == 4
+
+
+@on_sqlite
+def test_a_sign_in_whose_answer_was_lost_works_for_that_browser_alone(world):
+    world.signed_in("Ada")
+    world.open("/sign-in").press(address=address("Ada"))
+    link = world.mail("Ada").links("in")[0]
+    own, other = world.open(link), world.open(link)
+    url, data = own.filled()
+    own.browser.twin(world.app).post(url, data)
+    assert "already been used" in other.press().text
+    for browser in (other.browser, world.browser()):
+        browser.post(url, data)
+        assert browser.open("/settings").heading == "Sign in"
+    assert own.press().heading == "My matches"
+
+
+@on_sqlite
+def test_a_repeat_gives_nothing_to_someone_else_or_to_a_voided_link(world):
+    ada, eve = world.signed_in("Ada"), world.signed_in("Eve")
+    making = ada.open("/settings/keys").filled("Make", label="Bot")
+    assert ada.post(*making).soup.code
+    assert eve.post(*making).soup.code is None
+
+    leaving = eve.open("/settings").filled("Sign out")
+    eve.post(*leaving)
+    assert ada.post(*leaving).heading == "My matches"
+
+    world.start("Ada", "Ben")
+    moving = world.open(world.mail("Ada").links("m")[0]).filled()
+    world.browser().post(*moving)
+    ada.open("/settings").press("switch off")
+    assert world.browser().post(*moving).status == 410
+
+
+@on_sqlite
+def test_forms_work_over_https_without_a_referer_and_days_later(make_world, monkeypatch):
+    world = make_world(PBEM_BASE_URL="https://play.example.org")
+    with monkeypatch.context() as earlier:
+        earlier.setattr("itsdangerous.TimestampSigner.get_timestamp", lambda _self: 0)
+        page = world.open("/sign-in")
+        with page.browser.client.session_transaction(base_url=page.browser.base_url) as cookie:
+            kept = dict(cookie)
+    with page.browser.client.session_transaction(base_url=page.browser.base_url) as cookie:
+        cookie.update(kept)
+    assert page.press(address=address("Ada")).heading == "Look in your mail"
