@@ -1,10 +1,10 @@
 """`pbem receive` and `pbem doctor`"""
 
 import json
-import re
 import sys
 from ipaddress import ip_address
 from itertools import chain
+from urllib.parse import urlsplit
 
 import click
 from sqlalchemy.exc import SQLAlchemyError
@@ -60,10 +60,8 @@ def doctor(send: bool, wait: str, selectors: tuple[str, ...], nameserver: str | 
 
 
 def _resolver(text: str) -> tuple[str, int]:
-    with_port = re.fullmatch(r"([\d.]+):(\d{1,5})", text)
     try:
-        return str(ip_address(with_port[1] if with_port else text)), int(
-            with_port[2]
-        ) if with_port else 53
+        parts = urlsplit(f"//[{text}]" if text.count(":") > 1 else f"//{text}")
+        return str(ip_address(parts.hostname or "")), parts.port or 53
     except ValueError:
         raise RefusedError(f"“{text}” is not a nameserver: give its IP address") from None

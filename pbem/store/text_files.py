@@ -1,38 +1,18 @@
 """Text files as editors and shells really save them."""
 
-import codecs
-import re
+import io
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# Windows, older Macs, and Excel's "CSV (MS-DOS)".
-_CODE_PAGES = ("cp1252", "mac_roman", "cp850")
-_USUAL_LETTERS = re.compile("[äöüßéèêëáàâãåíïóôõøúñçæ]|\\b[ÄÖÜÉØÅ][a-z]|[a-zA-Z]’[a-zA-Z]")
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# Western Windows, older Macs, Excel's "CSV (MS-DOS)", and Central European and Cyrillic Windows.
+_CODE_PAGES = ["cp1252", "mac-roman", "cp850", "cp1250", "cp1251"]
 
 
 def decoded(content: bytes) -> str:
-    """The text, whatever its usual encoding, with plain line feeds."""
-    try:
-        text = content.decode(_encoding(content))
-    except UnicodeDecodeError:
-        text = max((content.decode(page, "replace") for page in _CODE_PAGES), key=_likelihood)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Return the text, whatever its usual encoding, with plain line feeds."""
+    import chardet  # Only here, as most commands read no such file.
 
-
-def _encoding(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 gives itself away by a zero beside each Latin letter.
-    start = content[:200]
-    if start.count(0) > len(start) / 4:
-        return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
-    return "utf-8-sig"
-
-
-def _likelihood(text: str) -> int:
-    return len(_USUAL_LETTERS.findall(text))
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_UNICODE + _CODE_PAGES
+    )
+    # What is no text at all has no encoding, and its readers refuse it by what it holds.
+    return io.TextIOWrapper(io.BytesIO(content), found["encoding"] or "utf-8", "replace").read()

@@ -5,6 +5,7 @@ from openpyxl import Workbook
 
 from pbem.leagues.roster import read_roster
 from pbem.store.errors import RefusedError
+from pbem.store.text_files import decoded
 
 PEOPLE = [("Zoë Müller", "zoe@example.org"), ("Jörg Weiß", "joerg@example.org")]
 LAYOUTS = {
@@ -84,6 +85,20 @@ def test_every_way_of_saving_gives_the_same_players(layout):
                 for row in rows(layout)
             )
             assert read(end.join(lines).encode(encoding)) == PEOPLE, (separator, encoding)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Łukasz Żółć", "Małgorzata Wiśniewska"]),
+        ("cp1251", ["Иван Петров", "Ольга Смирнова"]),
+        ("cp1252", [*["Ada"] * 9000, "Jörg Weiß"]),
+    ],
+    ids=["Polish", "Russian", "one late umlaut"],
+)
+def test_names_in_other_code_pages_are_kept(encoding, names):
+    text = "".join(f"{name};player.{n}@example.org\r\n" for n, name in enumerate(names))
+    assert decoded(text.encode(encoding)) == text.replace("\r", "")
 
 
 def test_a_line_from_a_mail_program_and_a_footnote():
