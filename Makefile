@@ -28,8 +28,8 @@ measure: $(READY)  ## The figures about the games in docs/
 	$(BIN)/python -m scripts.measure_conquest
 	$(BIN)/python -m scripts.measure_plans
 
-drill: $(READY)  ## Kill processes 200 times, on each database, and look for anything lost
-	$(BIN)/python -m scripts.drill
+drill: $(READY)  ## Kill processes 200 times, on each database, and look for anything lost. Fewer: ARGS=20
+	$(BIN)/python -m scripts.drill $(ARGS)
 
 bench: $(READY)  ## The figures in docs/performance.md. Some only: make bench ARGS="moves loading"
 	$(BIN)/python -m scripts.bench $(ARGS)

@@ -20,11 +20,14 @@ def main(kills: str = "200") -> None:
             running_smtp_server() as smtp,
             database as cluster,
         ):
-            statuses = Drill(Path(data), smtp, cluster).run(int(kills))
+            drill = Drill(Path(data), smtp, cluster)
+            statuses = drill.run(int(kills))
         print(
             f"{name}: {kills} kills. {statuses[200]} moves acknowledged and all found, "
             f"{statuses[409]} races lost, "
-            f"{statuses[0] + statuses[503]} without an answer or with a 503."
+            f"{statuses[0] + statuses[503]} without an answer or with a 503. "
+            f"Forms that were taken: {dict(drill.club.done)}.",
+            flush=True,
         )
 
 

@@ -1,14 +1,13 @@
 """The crash drill: clients race on the same seats while everything around them is killed."""
 
 import random
+import re
 import threading
 import time
 from collections import Counter, defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import cycle, islice
-
-from sqlmodel import select
 
 from pbem.accounts.api_tokens import make_token
 from pbem.gamekit.log import apply_entry
@@ -17,11 +16,11 @@ from pbem.matches.checking import check_all
 from pbem.matches.clock import ClockTerms, Terms
 from pbem.matches.context import read_match
 from pbem.matches.starting import start_at_once
-from pbem.players.contacts import Contact
+from pbem.players.contacts import Contact, enrol
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
-from pbem.store.tables import Player
 from tests.support.commands import eventually
+from tests.support.drill_club import OPERATOR, Club
 from tests.support.servers import Process, Server
 from tests.support.world import BASE_URL, SENDER, address
 
@@ -49,16 +48,20 @@ class Drill:
             "PBEM_SMTP_URL": f"smtp://127.0.0.1:{smtp.port}",
             "PBEM_MAIL_FROM": SENDER,
             "PBEM_TICK": "1s",
+            "PBEM_OPERATOR": address(OPERATOR),
         }
+        self.log = data / "processes.log"
 
     def run(self, kills):
         with ExitStack() as stack:
+            log = stack.enter_context(self.log.open("a"))
             # They start together, on a database with no schema yet.
             self.servers = [
-                stack.enter_context(Server(self.environment, "--no-worker")) for _ in "ab"
+                stack.enter_context(Server(self.environment, "--no-worker", log=log)) for _ in "ab"
             ]
             workers = [
-                stack.enter_context(Process(self.environment, "-m", "pbem", "worker")) for _ in "ab"
+                stack.enter_context(Process(self.environment, "-m", "pbem", "worker", log=log))
+                for _ in "ab"
             ]
             for server in self.servers:
                 server.ready()
@@ -90,14 +93,14 @@ class Drill:
 
     def _clients(self):
         with self.site.db.writing() as session:
-            tokens = [
-                make_token(self.site, session, p, "drill")
-                for p in session.exec(select(Player)).all()
-            ]
+            people = (enrol(session, Contact(address(name))) for name in PLAYERS)
+            tokens = [make_token(self.site, session, player, "drill") for player in people]
         clients = [
             threading.Thread(target=self._play, args=[token, random.Random(self.rng.random())])
             for token in tokens * CLIENTS_FOR_EACH
         ]
+        self.club = Club(self.site, self.servers, PLAYERS, random.Random(self.rng.random()))
+        clients.append(threading.Thread(target=self.club.live, args=[self.done]))
         for client in clients:
             client.start()
         return clients
@@ -169,9 +172,12 @@ class Drill:
         return False
 
     def _audit(self):
-        assert [fault for _match_id, fault in check_all(self.site) if fault] == []
+        checked = dict(check_all(self.site))
+        assert set(checked.values()) == {None}
+        assert not re.findall(".*(?:deadlock|lock out of order|set aside).*", self.log.read_text())
+        self.club.audit()
         assert set(self.ledger.statuses) <= {0, 200, 409, 503}
-        for match_id in self.matches:
+        for match_id in checked:
             with read_match(self.site, match_id) as context:
                 self._audit_match(context)
         self.site.db.close()

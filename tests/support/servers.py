@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from contextlib import closing, suppress
+from urllib.parse import urlencode
 
 from tests.support.commands import ROOT, eventually
 from tests.support.mail import free_port
@@ -44,11 +45,18 @@ class Server(Process):
 
     def ask(self, method, path, body=None, token=""):
         """The status and the answer. A status of 0 means that none came."""
+        headers = {"Authorization": f"Bearer {token}"}
+        return self._request(method, path, body and json.dumps(body), headers)
+
+    def browse(self, path, cookie, form=None):
+        """Like `ask`, as a browser that follows no redirect."""
+        headers = {"Cookie": f"pbem={cookie}", "Content-Type": "application/x-www-form-urlencoded"}
+        return self._request("POST" if form else "GET", path, form and urlencode(form), headers)
+
+    def _request(self, *request):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
         with closing(connection), suppress(OSError, http.client.HTTPException):
-            connection.request(
-                method, path, body and json.dumps(body), {"Authorization": f"Bearer {token}"}
-            )
+            connection.request(*request)
             answer = connection.getresponse()
             is_json = answer.headers.get_content_type() == "application/json"
             return answer.status, json.load(answer) if is_json else answer.read().decode()

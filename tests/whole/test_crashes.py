@@ -23,8 +23,10 @@ from tests.support.world import address
 @pytest.mark.parametrize("database", [nullcontext, running_cluster], ids=["sqlite", "postgresql"])
 def test_the_crash_drill(tmp_path, smtp, database):
     with database() as cluster:
-        statuses = Drill(tmp_path, smtp, cluster).run(kills=4)
+        drill = Drill(tmp_path, smtp, cluster)
+        statuses = drill.run(kills=4)
     assert statuses[200] >= 50
+    assert drill.club.done.total() > 0
 
 
 @pytest.fixture
