@@ -28,7 +28,7 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def speak(language: str) -> None:
-    """Until the `speaking` block around it ends."""
+    """Switch to this language until the enclosing `speaking` block ends."""
     _language.set(language)
 
 
@@ -37,14 +37,14 @@ def current_language() -> str:
 
 
 def locale() -> str:
-    """The Babel locale for dates and lists. Our English is British."""
+    """Return the Babel locale for dates and lists. Our English is British."""
     language = _language.get()
     return "en_GB" if language == "en" else language
 
 
 @cache
 def _catalogue(language: str) -> NullTranslations:
-    """Compiled when it is first needed, so that there is no build step."""
+    """Return a language's catalogue, compiled on first use so that there is no build step."""
     if language == DEFAULT_LANGUAGE:
         return NullTranslations()
     compiled = io.BytesIO()
@@ -70,17 +70,17 @@ def pgettext(context: str, message: str, **values: object) -> str:
 
 
 def N_(message: str) -> str:
-    """Marks a message that is translated later, when its reader is known."""
+    """Mark a message to be translated later, when its reader is known. Return it unchanged."""
     return message
 
 
 def listed(items: Iterable[str]) -> str:
-    """`a, b and c`"""
+    """Return the items as `a, b and c`, in the reader's language."""
     return format_list(list(items), locale=locale())
 
 
 def alternatives(items: Iterable[str]) -> str:
-    """`a, b or c`"""
+    """Return the items as `a, b or c`, in the reader's language."""
     return format_list(list(items), style="or", locale=locale())
 
 

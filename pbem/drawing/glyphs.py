@@ -14,7 +14,7 @@ _STROKE = 2
 def glyph(
     source: str, x: float, y: float, size: float, colour: Colour, ground: Colour
 ) -> list[Shape]:
-    """The glyph's shapes, centred on (x, y)."""
+    """Return the glyph's shapes, centred on (x, y)."""
     scale = size / _SIDE
 
     def point(pair: str) -> Point:

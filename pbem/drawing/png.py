@@ -13,7 +13,7 @@ PIXELS_WIDE = 800
 _OVERSAMPLING = 2
 _COLOURS = 128
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
-# The allocator can reuse small blocks for the next picture, and would keep large ones beside them.
+# Small blocks save memory: the allocator reuses them for the next picture, but not large ones.
 Image.core.set_block_size(2**20)  # type: ignore[attr-defined]
 
 
@@ -102,7 +102,10 @@ class _Pen:
 def _lettering(
     text: str, size: int, bold: bool, anchor: str, spread: int
 ) -> tuple[Image.Image, int, int]:
-    """A mask and its offset. Lettering is the dearest part of a picture, and most of it recurs."""
+    """Return the text's mask and its offset.
+
+    It is cached, because text is the slowest part of a picture and most of it recurs.
+    """
     face, how = font(size, bold), _ANCHORS[anchor]
     left, top, right, bottom = map(int, face.getbbox(text, anchor=how, stroke_width=spread))
     mask = Image.new("L", (right - left, bottom - top))

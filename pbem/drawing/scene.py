@@ -66,12 +66,12 @@ Shape = Area | Line | Label
 
 @dataclass(frozen=True, slots=True)
 class Spot:
-    """An area that stands for a choice. It is unseen until a page offers that choice."""
+    """An area that stands for a choice. It is invisible until a page offers that choice."""
 
     choice: str
     area: Area
     reach: tuple[Area, ...] = ()
-    """More that takes a tap, without being marked."""
+    """Further areas that accept a tap, but are not highlighted."""
 
 
 @dataclass(frozen=True, slots=True)

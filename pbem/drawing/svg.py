@@ -14,7 +14,7 @@ class Link:
     address: str
     label: str
     goes_on: bool = False
-    """Whether it goes on from the spot that is picked, rather than beginning anew."""
+    """Whether the link continues from the picked spot, rather than starting a new move."""
 
 
 def to_svg(
@@ -23,7 +23,7 @@ def to_svg(
     links: Mapping[str, Link] | None = None,
     picked: Collection[str] = (),
 ) -> str:
-    """The scene, with a link on each spot in `links` and a mark on each spot in `picked`."""
+    """Return the scene as SVG, with the spots in `links` linked and those in `picked` marked."""
     links = links or {}
     ground = Box(0, 0, scene.width, scene.height, scene.background)
     art = "".join(_shape(shape) for shape in (ground, *scene.shapes))

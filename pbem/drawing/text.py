@@ -25,7 +25,7 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
 
 
 def shortened(text: str, width: float, size: float, bold: bool = False) -> str:
-    """The text, cut with an ellipsis if it is wider than `width`."""
+    """Return the text, cut with an ellipsis if it is wider than `width`."""
     if text_width(text, size, bold) <= width:
         return text
     while text and text_width(text + "…", size, bold) > width:
@@ -34,7 +34,10 @@ def shortened(text: str, width: float, size: float, bold: bool = False) -> str:
 
 
 def fitting_size(text: str, width: float, size: float, bold: bool = False) -> float:
-    """For our own words, which are never cut: `size`, or less if they need it."""
+    """Return `size`, or the smaller size at which the text fits.
+
+    Use it for our own words, which are never cut.
+    """
     return min(size, size * width / max(1, text_width(text, size, bold)))
 
 
@@ -49,7 +52,7 @@ def wrapped(text: str, width: float, size: float) -> list[str]:
 
 
 def drawable(text: str) -> str:
-    """The text without the characters that the font lacks, which would show as boxes."""
+    """Return the text without the characters that the font lacks, which would show as boxes."""
     if text.isascii():
         return text
     kept = (c for c in text if _glyph(c) != _glyph(_NO_SUCH_CHARACTER))

@@ -25,21 +25,21 @@ class Game(Generic[State, View]):
     key: str
     title: str
     goal: str
-    """One sentence, marked with `N_`."""
+    """One sentence on how to win, marked with `N_`."""
     gist: str
-    """One more, on how a turn goes."""
+    """One sentence on how a turn goes, marked with `N_`."""
     tip: str
-    """And one on a sensible first move."""
+    """One sentence on a sensible first move, marked with `N_`."""
     shelf_order: int
     edition: int
-    """The newest. A match keeps the edition that it began with."""
+    """The newest edition of the rules. A match keeps the edition that it began with."""
     waits: Mapping[int, int]
     """For each number of players, how often a usual match waits for a person."""
 
     start: Callable[[int, int], State]
-    """From the number of players and the edition."""
+    """The first state, given the number of players and the edition."""
     waiting: Callable[[State], frozenset[Seat]]
-    """Nobody, while the game is not over, means that chance is due."""
+    """The seats that must move. If there are none and the game is not over, chance is due."""
     sealed: Callable[[State], bool] = lambda state: False
     """Whether the awaited seats answer in secret."""
     parse: Callable[[str], Move]
@@ -52,7 +52,7 @@ class Game(Generic[State, View]):
     ends_round: Callable[[State, State], bool]
     """Whether the entry between these two states leaves everyone with as many turns."""
     view: Callable[[State, Seat | None], View]
-    """None is a spectator."""
+    """The part of a state that a seat may see. The seat None is a spectator."""
 
     bot: Callable[[View, Sequence[Move], Dice], Move]
     scene: Callable[[View, Voice], Scene]
@@ -65,7 +65,7 @@ class Game(Generic[State, View]):
     preview: Callable[[View, Move, Voice], str]
     """What will come of a legal move, if its label leaves something to say."""
     narrate: Callable[[Any, Voice], list[Passage]]
-    """Tells one of the game's own events."""
+    """One of the game's own events, in words."""
     vocabulary: Callable[[View, Voice], Vocabulary]
     """The words in which a reply may give a move."""
     sample_turn: str
@@ -80,16 +80,16 @@ class Game(Generic[State, View]):
     The second choice of each legal move is then its number of pieces.
     """
     move_kind: Callable[[Move], str] = lambda move: ""
-    """A planned move waits for a step whose moves are of its kind."""
+    """The kind of a move. A planned move waits for a step whose moves are of its kind."""
     deal: Callable[[State], int] = lambda state: 0
-    """When this changes, plans lapse."""
+    """The number of the current deal. When it changes, plans lapse."""
     meaning: Callable[[View, Move, Sequence[Move]], str] = lambda view, move, earlier: ""
-    """The card or tile that a move stands for, after those earlier ones. It need not be legal."""
+    """The card or tile that a move stands for after the earlier moves, even if it is illegal."""
     plan_choices: Callable[[View, Move | None], list[list[Move]]] = lambda view, sealed: []
     """What a page offers to plan: at most one move of each list, in their order."""
 
     rules_facts: Callable[[], Mapping[str, object]]
-    """What the `rules.html` in the game's folder is rendered with."""
+    """The template variables for the `rules.html` in the game's folder."""
     folder: str
     """The game's package."""
 

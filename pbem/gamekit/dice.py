@@ -22,7 +22,7 @@ class Dice:
         self._drawn = 0
 
     def below(self, bound: int) -> int:
-        """A number from 0 to `bound - 1`, each as likely as the others."""
+        """Return a number from 0 to `bound - 1`, each as likely as the others."""
         while True:
             digest = hmac.digest(self._key, f"{self._label}:{self._drawn}".encode(), "sha256")
             self._drawn += 1

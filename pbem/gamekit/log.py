@@ -15,7 +15,10 @@ def move_entry(seat: Seat, move: Move) -> Entry:
 
 
 def apply_entry(game: AnyGame, state: Any, entry: object) -> tuple[Any, list[Event]]:
-    """The state after one entry, which may come from anywhere and so is checked in full."""
+    """Apply one log entry, and return the new state and the events.
+
+    The entry may come from anywhere, so it is checked in full.
+    """
     if not isinstance(entry, dict):
         raise RuleError("an entry must be a JSON object")
     if game.over(state):
@@ -33,7 +36,7 @@ def apply_entry(game: AnyGame, state: Any, entry: object) -> tuple[Any, list[Eve
 
 
 def play_through(game: AnyGame, state: Any, log: list[Any]) -> Iterator[tuple[Any, list[Event]]]:
-    """The state and the events after each entry."""
+    """Yield the state and the events after each entry of the log."""
     for entry in log:
         state, events = apply_entry(game, state, entry)
         yield state, events

@@ -8,7 +8,7 @@ from typing import Any
 from pbem.language import _
 
 Seat = int
-"""Numbered from 1."""
+"""A seat's number, counted from 1."""
 Chance = Mapping[str, Any]
 """A chance entry, as it stands in a record."""
 
@@ -16,7 +16,7 @@ LONGEST_MOVE = 200
 
 
 class RuleError(Exception):
-    """The message tells a player why."""
+    """A breach of the rules. Its message tells the player why."""
 
 
 class UnreadableMoveError(RuleError):
@@ -58,9 +58,10 @@ class Event:
 
 
 def read_notation(text: str, forms: Sequence[str], capitals: str | None = None) -> Move:
-    """Reads a move, in any case and spacing, that fits one of the lower-case patterns `forms`.
+    """Return the move in the text, which must fit one of the lower-case patterns `forms`.
 
-    Arguments that fit the pattern `capitals` are written in capitals.
+    Case and spacing do not matter. Arguments that fit the pattern `capitals` are written in
+    capitals.
     """
     words = text[: LONGEST_MOVE + 1].lower().split()
     if len(text) > LONGEST_MOVE or not any(re.fullmatch(form, " ".join(words)) for form in forms):
@@ -70,18 +71,18 @@ def read_notation(text: str, forms: Sequence[str], capitals: str | None = None) 
 
 
 def require(condition: object, otherwise: str) -> None:
-    """Refuses a chance entry unless the condition holds."""
+    """Raise `ImpossibleChanceError` with the message `otherwise` unless the condition holds."""
     if not condition:
         raise ImpossibleChanceError(otherwise)
 
 
 def is_names(value: object, count: int) -> bool:
-    """Whether a value from a record is a list of so many strings."""
+    """Return whether a value from a record is a list of `count` strings."""
     return (
         isinstance(value, list) and len(value) == count and all(isinstance(v, str) for v in value)
     )
 
 
 def places(standings: Sequence[Any]) -> tuple[int, ...]:
-    """The highest is first, and equals share a place: 9, 9, 4 give 1, 1, 3."""
+    """Return each one's place. The highest is first, and equals share: 9, 9, 4 give 1, 1, 3."""
     return tuple(1 + sum(other > own for other in standings) for own in standings)

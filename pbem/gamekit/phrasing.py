@@ -23,20 +23,20 @@ class Verb:
 
 
 Vocabulary = Mapping[str, Verb]
-"""By canonical verb."""
+"""A game's verbs, keyed by their word in the notation."""
 _FROM = "\0"
 _VALUE = re.compile(r"\([-+−]?\d\)")
 
 
 def folded(text: str) -> list[str]:
-    """Its words, in lower case and without punctuation, with ä, ae and a all alike."""
+    """Return the text's words in lower case, without punctuation, and with ä, ae and a alike."""
     plain = unicodedata.normalize("NFKD", text.casefold())
     plain = re.sub(r"(?<=[aou])e", "", "".join(c for c in plain if not unicodedata.combining(c)))
     return re.findall(r"[^\W_]+", plain)
 
 
 def understand(text: str, vocabulary: Vocabulary, parse: Parser) -> Move | None:
-    """None, unless the whole text is a move."""
+    """Return the move that the text gives, or None unless the whole text is a move."""
     for canonical, verb in vocabulary.items():
         sayings = dict.fromkeys((canonical, *verb.sayings.split("|")), "")
         words = folded(text)
@@ -46,13 +46,14 @@ def understand(text: str, vocabulary: Vocabulary, parse: Parser) -> Move | None:
                 for arguments in (found, [word for word in found if word != "a"]):
                     with suppress(UnreadableMoveError):
                         return parse(" ".join((canonical, *arguments)))
-    # As a button shows it: "the forest (+2)".
+    # Try again without a value that was copied from a button: "the forest (+2)".
     return understand(_VALUE.sub("", text), vocabulary, parse) if _VALUE.search(text) else None
 
 
 def known_words(vocabulary: Vocabulary) -> set[str]:
+    """Return the folded words of all the names in the vocabulary."""
     pairs = (pair for verb in vocabulary.values() for pair in verb.names.items())
-    # A phrase that stands for nothing, such as a price, names nothing.
+    # Skip phrases without a meaning, such as a price: their words are not names.
     names = (
         text for name, meaning in pairs if meaning or " " not in name for text in (name, meaning)
     )
@@ -60,7 +61,7 @@ def known_words(vocabulary: Vocabulary) -> set[str]:
 
 
 def spoken(move: Move, vocabulary: Vocabulary) -> str:
-    """As a reply in the reader's language would give it."""
+    """Return the move as a reply in the reader's language would give it."""
     verb = vocabulary[move.verb]
     names = {meaning: name for name, meaning in verb.names.items() if len(meaning) > 2}
     if current_language() == DEFAULT_LANGUAGE:  # So that it reads like the notation.
@@ -69,6 +70,7 @@ def spoken(move: Move, vocabulary: Vocabulary) -> str:
 
 
 def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | None:
+    """Return the move's arguments in notation, or None if the words do not fit this saying."""
     # Translators: the words that a move can do without, and the word for "from".
     fillers = folded(pgettext("reply", "the at in on to my your"))
     sources = folded(pgettext("reply", "from"))
@@ -88,7 +90,7 @@ def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | N
     arguments: list[str] = []
     while rest:
         size = next((n for n in range(len(rest), 0, -1) if tuple(rest[:n]) in names), 0)
-        # With the verb last, as in "Herzogin spielen", any unknown word makes it mere talk.
+        # With the verb last, as in "Herzogin spielen", an unknown word means that it is no move.
         if not (size or leads or rest[0] == _FROM or rest[0][-1].isdigit()):
             return None
         meaning = names[tuple(rest[:size])] if size else rest[0]
@@ -102,7 +104,10 @@ def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | N
 
 
 def _without(saying: list[str], words: list[str]) -> list[str] | None:
-    """The verb may come first, or last, or be split around the rest: "Ritter auf N13 stellen"."""
+    """Return the words without the verb, or None if it is not there.
+
+    The verb may come first, or last, or be split around the rest: "Ritter auf N13 stellen".
+    """
     for before in range(len(saying), -1, -1):
         end = len(words) - len(saying) + before
         if before <= end and [*words[:before], *words[end:]] == saying:

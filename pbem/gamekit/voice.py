@@ -39,7 +39,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Voice:
-    """Calls the reader "you", and the others by name."""
+    """The players' names for one reader, who is called "you"."""
 
     reader: Seat | None
     names: tuple[str, ...]
@@ -48,11 +48,11 @@ class Voice:
         return self.names[seat - 1]
 
     def who(self, seat: Seat) -> str:
-        """At the start of a sentence, or as a caption."""
+        """Return the name or "You", for the start of a sentence or a caption."""
         return _("You") if seat == self.reader else self.name(seat)
 
     def listed(self, seat: Seat) -> str:
-        """As one of a list of subjects."""
+        """Return the name or "you", for a list of a sentence's subjects."""
         return pgettext("subject", "you") if seat == self.reader else self.name(seat)
 
     def whom(self, seat: Seat) -> str:
@@ -65,12 +65,12 @@ class Voice:
         return _("your") if seat == self.reader else _("%(name)s’s", name=self.name(seat))
 
     def pictured(self, seat: Seat) -> str:
-        """As a caption in a picture, whose font does not know every script."""
+        """Return the name for a picture, or "Player 2" if the font lacks its script."""
         name = drawable(self.who(seat))
         return name if any(map(str.isalpha, name)) else _("Player %(seat)d", seat=seat)
 
     def initials(self) -> dict[Seat, str]:
-        """A letter for each seat's pieces, from its name where possible, and no two alike."""
+        """Return a different letter for each seat's pieces, from its name where possible."""
         chosen: dict[Seat, str] = {}
         names = {seat: drawable(name).upper() for seat, name in enumerate(self.names, 1)}
         # People choose before bots, whose names all begin alike.
@@ -81,15 +81,19 @@ class Voice:
         return chosen
 
     def did(self, seat: Seat, sentence: str, **values: object) -> str:
-        """A sentence in the past tense about `%(who)s`."""
+        """Translate and return a past-tense sentence in which `%(who)s` is the seat."""
         return self._about(seat, sentence, who=self.who(seat), **values)
 
     def owns(self, seat: Seat, sentence: str, **values: object) -> str:
-        """A sentence about `%(whose)s` piece."""
+        """Translate and return a sentence in which `%(whose)s` is the seat's possessive."""
         return self._about(seat, sentence, whose=self.whose(seat), **values)
 
     def _about(self, seat: Seat, sentence: str, **values: object) -> str:
-        """A language whose words change for "you" translates it again in the context `you`."""
+        """Return the translated sentence.
+
+        If it is about the reader, prefer its entry in the context `you`, which exists where a
+        language's words change for "you".
+        """
         if seat == self.reader and (own := catalogue().pgettext("you", sentence)) != sentence:
             return str(own) % values
         return _(sentence, **values)

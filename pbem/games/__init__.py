@@ -7,7 +7,7 @@ from pkgutil import iter_modules
 
 from pbem.gamekit.contract import AnyGame
 
-# Released games import the kit from this package, so those names lead to the same modules.
+# Released games import the kit from this package, so keep those module names as aliases.
 for _name in ("contract", "dice", "log", "moves", "phrasing", "voice"):
     globals()[_name] = sys.modules[f"{__name__}.{_name}"] = import_module(f"pbem.gamekit.{_name}")
 

@@ -42,7 +42,10 @@ class Grid:
 
 
 def hexagon(x: float, y: float, size: float) -> tuple[Point, ...]:
-    """Its corners, clockwise. The edge from corner n to the next faces direction n."""
+    """Return a hexagon's corners, clockwise.
+
+    The edge from corner n to the next faces direction n.
+    """
     angles = (math.radians(60 * corner - 30) for corner in range(6))
     return tuple((x + size * math.cos(angle), y + size * math.sin(angle)) for angle in angles)
 
@@ -110,7 +113,7 @@ def empty_cell(cell: Cell, grid: Grid) -> list[Shape]:
 
 
 def _border(board: Board, baron: Cell, grid: Grid) -> list[Shape]:
-    """The outer edges of the land, drawn a little inward so that neighbours' borders both show."""
+    """Return a barony's outer edges, drawn a little inward so that adjoining borders both show."""
     land, (x, y) = board.land(baron), grid.centre(baron)
     edges: list[Shape] = []
     for cell in sorted(land):

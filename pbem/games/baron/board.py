@@ -9,11 +9,11 @@ from pbem.gamekit.moves import Seat
 from pbem.games.baron.pieces import BONUSES, MEADOW, TERRAINS
 
 Cell = str
-"""Its name, such as `M13`."""
+"""A cell's name, such as `M13`."""
 START = "M13"
 _SIDE = 25
 DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
-"""Clockwise from the east."""
+"""The offsets of a cell's six neighbours, clockwise from the east."""
 COORDINATES = {
     f"{ascii_uppercase[q - 1]}{r}": (q, r) for r in range(1, _SIDE + 1) for q in range(1, _SIDE + 1)
 }
@@ -40,7 +40,7 @@ class Keep:
 class Board:
     tiles: Mapping[Cell, str]
     keeps: Mapping[Cell, Keep]
-    """In the order in which they were placed."""
+    """The knights and barons, in the order in which they were placed."""
 
     def with_tile(self, cell: Cell, terrain: str) -> "Board":
         return replace(self, tiles={**self.tiles, cell: terrain})
@@ -70,7 +70,7 @@ class Board:
         return in_order({n for cell in self.tiles for n in neighbours(cell)} - self.tiles.keys())
 
     def fits(self, terrain: str, cell: Cell) -> bool:
-        """Whether the terrain may lie on a cell of the frontier."""
+        """Return whether the terrain may lie on this cell of the frontier."""
         return terrain == MEADOW or all(self.tiles.get(n) != terrain for n in neighbours(cell))
 
     def free_meadows(self) -> list[Cell]:
@@ -88,7 +88,7 @@ class Board:
         return [cell for cell in self.knights() if len(self.touching(cell)) == len(DIRECTIONS)]
 
     def contested(self, cell: Cell, among: Iterable[Cell]) -> list[Cell]:
-        """The keeps of other players whose land shares more than meadows with this keep's."""
+        """Return the other players' keeps whose land shares more than meadows with this keep's."""
         rich = {tile for tile in self.land(cell) if self.tiles[tile] != MEADOW}
         seat = self.keeps[cell].seat
         return [

@@ -10,7 +10,7 @@ from pbem.games.baron.founding import earnings, honour_changes
 from pbem.games.baron.pieces import BONUSES, MEADOW, PRICES, TERRAINS
 from pbem.games.baron.view import View
 
-# All in honour.
+# These weights are all measured in honour.
 _KNIGHT_AT_HOME = 2.5
 _KNIGHT_AT_HOME_LATE = 0.4
 _HOPE_A_GAP = 0.6
@@ -18,7 +18,7 @@ _HOPE_A_GAP = 0.6
 _LEFT_FOR_OTHERS = 0.7
 """The share of a bonus that a move leaves open which the next player is likely to take."""
 _SPRAWL = 0.12
-"""For each cell away from the first tile, since a compact board is drawn larger."""
+"""The penalty for distance from the first tile, since a compact board is drawn larger."""
 
 
 def choose(view: View, legal: Sequence[Move], dice: Dice) -> Move:
@@ -67,6 +67,9 @@ def _bonus_opened(board: Board, cell: Cell) -> float:
 
 
 def _way_out(cell: Cell) -> float:
-    """Width counts most: a picture can grow downward, but not sideways."""
+    """Return how far the cell is from the start.
+
+    Width counts most, because a picture can grow downward but not sideways.
+    """
     across, down = (a - b for a, b in zip(COORDINATES[cell], COORDINATES[START], strict=True))
     return (across + down / 2) ** 2 / 2 + down**2 / 5

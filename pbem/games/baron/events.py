@@ -13,7 +13,7 @@ class Side:
     seat: Seat
     cell: Cell
     values: tuple[int, ...]
-    """Of the tiles that count for it, without the meadows."""
+    """The values of the tiles that count for it, without the meadows."""
     halved: bool
 
     @property
@@ -22,7 +22,7 @@ class Side:
 
 
 def half(value: int) -> int:
-    """Rounded up: 3 gives 2, and -3 gives -1."""
+    """Return half the value, rounded up: 3 gives 2, and -3 gives -1."""
     return -(-value // 2)
 
 
@@ -66,7 +66,7 @@ class Fought(Event):
 
 @dataclass(frozen=True)
 class Withdrew(Event):
-    """Without a fight, as another knight of the same player has just lost to its rival."""
+    """A knight's return without a fight, as its player's other knight just lost to its rival."""
 
     seat: Seat
     cell: Cell
@@ -77,7 +77,7 @@ class Fell(Event):
     seat: Seat
     cell: Cell
     honour: int
-    """The change, which is usually a loss."""
+    """The change in honour, which is usually a loss."""
 
 
 @dataclass(frozen=True)

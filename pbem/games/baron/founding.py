@@ -12,7 +12,10 @@ from pbem.games.baron.events import Side, half
 def found(
     board: Board, knights: Sequence[Cell], jailed: Collection[Seat], small: bool = False
 ) -> tuple[Board, list[Event]]:
-    """The knights, given in the order of their placing, all try at once."""
+    """Let the knights all try to found baronies at once.
+
+    Return the new board and the events. Give the knights in the order in which they were placed.
+    """
     contested = {knight: board.contested(knight, knights) for knight in knights}
     first = {k: _side(board, k, [*_rivals(board, k), *contested[k]], small) for k in knights}
     duels = [
@@ -52,7 +55,11 @@ def _try_alone(
     jailed: Collection[Seat],
     small: bool,
 ) -> tuple[Board, list[Event]]:
-    """`too_strong` collects, for each player, the barons that one of their knights has lost to."""
+    """Let one knight fight its rival barons and found a barony.
+
+    Return the new board and the events. `too_strong` collects, for each player, the barons that one
+    of their knights has lost to.
+    """
     seat, rivals = board.keeps[knight].seat, _rivals(board, knight)
     if any((seat, rival) in too_strong for rival in rivals):
         return board.without_keeps(knight), [events.Withdrew(seat, knight)]
@@ -79,7 +86,7 @@ def _rivals(board: Board, knight: Cell) -> list[Cell]:
 
 
 def _side(board: Board, keep: Cell, others: Sequence[Cell], halved: bool = False) -> Side:
-    """The keep, with the part of its land that it shares with none of the others."""
+    """Return the keep as a side in a fight, with the land that it shares with none of `others`."""
     own = board.land(keep).difference(*map(board.land, others))
     values = sorted(filter(None, board.values(own)), reverse=True)
     return Side(board.keeps[keep].seat, keep, tuple(values), halved)

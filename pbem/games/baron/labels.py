@@ -61,7 +61,10 @@ def preview(view: View, move: Move, voice: Voice) -> str:
 
 
 def _outcome(event: Event, voice: Voice, introduced: set[str]) -> str:
-    """`introduced` collects the knights that a sentence has already named."""
+    """Return a sentence that foretells the event.
+
+    `introduced` collects the knights that a sentence has already named.
+    """
     if isinstance(event, events.Fell):
         change = names.signed(event.honour)
         return voice.owns(

@@ -29,7 +29,7 @@ def signed(value: int) -> str:
 
 
 def valued(key: str) -> str:
-    """`forest (+2)`"""
+    """Return a terrain's name with its value, such as `forest (+2)`."""
     return f"{terrain(key)} ({signed(TERRAINS[key].value)})"
 
 

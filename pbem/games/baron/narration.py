@@ -81,7 +81,7 @@ def _side(side: events.Side, baron: bool, voice: Voice) -> str:
 
 
 def _sum(side: events.Side) -> str:
-    """`3 + 2 + 1 = 6`"""
+    """Return a side's strength as a sum, such as `3 + 2 + 1 = 6`."""
     text = names.number(sum(side.values))
     if len(side.values) > 1:
         terms = " + ".join(map(names.number, side.values)).replace("+ −", "− ")

@@ -13,7 +13,7 @@ def parse(text: str) -> Move:
 
 
 def choices(move: Move) -> tuple[str, ...]:
-    """A tile or the knight first, and then its cell."""
+    """Return the move's parts in tapping order: a tile or the knight, and then its cell."""
     if move.verb == "lay":
         return move.args
     return (move.verb, *move.args) if move.verb == "knight" else (str(move),)

@@ -23,9 +23,9 @@ MEADOW = "meadow"
 PLUS_ONE = tuple(name for name, terrain in TERRAINS.items() if terrain.value == 1)
 PRICES = (0, 1, 3)
 BONUSES = {4: 1, 5: 3, 6: 9}
-"""By the number of tiles touched."""
+"""The honour for laying a tile, by the number of tiles that it touches."""
 LOWEST_HONOUR = -4
-"""Any lower is the dungeon."""
+"""The least honour that keeps a player out of the dungeon."""
 
 
 def tile_set(players: int) -> Counter[str]:

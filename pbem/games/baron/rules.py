@@ -95,7 +95,10 @@ def _lay(state: State, terrain: str, cell: Cell) -> Result:
 
 
 def _settle(state: State, board: Board, cell: Cell, cause: Event) -> Result:
-    """All that follows from a new tile or knight: the founding, and then the dungeon."""
+    """Apply what follows from a new tile or knight: the founding, and then the dungeon.
+
+    Return the new state and the events.
+    """
     after, happened = found(board, board.surrounded_knights(), state.jailed)
     state = _honoured(state, honour_changes(happened))
     jailed = [seat for seat in _free(state) if state.honour[seat] < LOWEST_HONOUR]

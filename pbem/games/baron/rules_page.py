@@ -1,4 +1,4 @@
-"""What `rules.html` is rendered with. Its examples are worked out by the rules themselves."""
+"""The template variables for `rules.html`. Its examples are worked out by the real rules."""
 
 from collections.abc import Mapping
 

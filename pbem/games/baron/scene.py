@@ -39,7 +39,7 @@ def scene(view: View, voice: Voice) -> Scene:
 
 
 def _lay_tiles(view: View, shapes: list[Shape], spots: list[Spot]) -> float:
-    """The display on the left, and the hand on the right."""
+    """Draw the display on the left and the hand on the right. Return the y below them."""
     offers = [
         (tile, f"take {slot}", names.price(price))
         for slot, (tile, price) in enumerate(zip(view.display, PRICES, strict=False), 1)

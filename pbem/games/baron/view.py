@@ -21,7 +21,7 @@ class View:
     display: tuple[str, ...]
     pile_size: int
     changed: frozenset[Cell]
-    """Since the reader's last turn. For a spectator, in the last round."""
+    """The cells changed since the reader's last turn or, for a spectator, in the last round."""
 
 
 def view(state: State, seat: Seat | None) -> View:

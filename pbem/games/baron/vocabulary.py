@@ -10,7 +10,7 @@ from pbem.language import pgettext
 
 def vocabulary(view: View, voice: Voice) -> Vocabulary:
     tiles = {names.terrain(tile): tile for tile in TERRAINS}
-    # Of two alike, the cheaper is meant.
+    # If two tiles on offer are alike, their name means the cheaper one.
     slots = reversed(list(enumerate(view.display, 1)))
     on_offer = {name: str(slot) for slot, tile in slots for name in (tile, names.terrain(tile))}
     return {

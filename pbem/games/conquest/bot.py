@@ -1,4 +1,4 @@
-"""A bot that attacks when the odds repay the stake, and masses where that opens an attack."""
+"""A bot that attacks when the odds are worth the risk, and places units to prepare attacks."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -39,7 +39,7 @@ def _attack_worth(state: State, source: str, target: str) -> float:
 
 
 def _post_worth(state: State, name: str, units: int) -> float:
-    """What so many units there threaten, less what threatens them."""
+    """Return what this many units in the territory threaten, less what threatens them."""
     threats = (
         _chance(units, state.territories[target].units) ** 2 * _prize(state, target)
         for target in state.targets(name)
@@ -49,7 +49,10 @@ def _post_worth(state: State, name: str, units: int) -> float:
 
 
 def _prize(state: State, target: str) -> float:
-    """A territory also brings units in each turn to come, and the opponent's counts double."""
+    """Return what taking the territory is worth.
+
+    That includes the units it brings in later turns, and is doubled if it is the opponent's.
+    """
     worth = 1 + (ROUNDS - state.round) * _UNIT / 4
     return worth if state.territories[target].owner == NEUTRAL else 2 * worth
 

@@ -55,7 +55,10 @@ def _read_dice(faces: Any, count: int) -> tuple[int, ...]:
 
 
 def _read_map(rows: Any) -> dict[str, Territory]:
-    """A record may bring any map. Its names are kept in lower case, as moves are read."""
+    """Check and return a record's map, which may be any map.
+
+    Its names are put in lower case, because moves are read in lower case.
+    """
     require(isinstance(rows, dict), '"territories" must be an object')
     territories = {name.lower(): _read_territory(name, row) for name, row in rows.items()}
     require(len(territories) == len(rows), "two names differ only in case")

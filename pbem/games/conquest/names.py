@@ -54,7 +54,7 @@ _FINEST = Fraction(1, 1000)
 
 
 def territory_name(key: str) -> str:
-    """A record may bring a map of its own, whose names stay as they are."""
+    """Return the translated name. Names from a record's own map are returned as they are."""
     return _(_TERRITORIES[key]) if key in _TERRITORIES else key
 
 
@@ -67,7 +67,7 @@ def territories(count: int) -> str:
 
 
 def percent(chance: Fraction) -> str:
-    """To a tenth of a percent, and never rounded to a certainty."""
+    """Return the chance to a tenth of a percent, never rounded to 0% or 100%."""
     if 0 < chance < _FINEST:
         return _("under %(percent)s", percent=percent(_FINEST))
     if 0 < 1 - chance < _FINEST:

@@ -21,7 +21,7 @@ def chance_to_win(attackers: int, defenders: int) -> Fraction:
 
 @cache
 def _sums(dice: int) -> Counter[int]:
-    """In how many ways each sum can be rolled."""
+    """Return the number of ways to roll each sum with this many dice."""
     sums = Counter({0: 1} if not dice else {})
     for total, ways in _sums(dice - 1).items() if dice else ():
         for face in range(1, SIDES + 1):

@@ -75,6 +75,10 @@ def fight(state: State, attack: tuple[int, ...], defence: tuple[int, ...]) -> Re
 
 
 def _placing(state: State, to_place: int, happened: list[Event]) -> Result:
+    """Let the mover place the units, or end the turn if none can be placed.
+
+    Return the new state and the events.
+    """
     seat = state.mover
     if to_place and any(state.territories[name].room for name in state.held(seat)):
         return replace(state, phase=Phase.PLACE, to_place=to_place), happened

@@ -1,4 +1,4 @@
-"""What `rules.html` is rendered with. Its example is played by the rules themselves."""
+"""The template variables for `rules.html`. Its example is played by the real rules."""
 
 from collections.abc import Mapping
 

@@ -47,7 +47,7 @@ def scene(view: View, voice: Voice) -> Scene:
 
 
 def _counter(owner: Seat, text: str, x: float, y: float) -> list[Shape]:
-    """Square and dark for red, round and bright for yellow, and plain for nobody."""
+    """Return a counter: square and dark for red, round and bright for yellow, plain if neutral."""
     fill, edge, ink, radius = {
         NEUTRAL: (CARD, None, MUTED, 4),
         1: ("#a32419", WHITE, WHITE, 1),
@@ -82,7 +82,7 @@ def _sea_links() -> list[Shape]:
 
 
 def _key(view: View, voice: Voice) -> list[Shape]:
-    """It lies in the empty Pacific."""
+    """Return the map's legend, which lies in the empty Pacific."""
     state, top = view.position, world.DIVIDE - 112
     shapes: list[Shape] = [
         Box(6, top, 140, 102, CARD, radius=8),

@@ -37,12 +37,12 @@ class State:
     round: int = 1
     mover: Seat = 1
     attack: tuple[str, str] | None = None
-    """From where and to where, while its dice are due."""
+    """The source and the target of the attack whose dice are due."""
     to_place: int = 0
     taken: tuple[str, ...] = ()
-    """Conquered in this turn."""
+    """The territories conquered in this turn."""
     taken_before: tuple[str, ...] = ()
-    """Conquered in the turn before."""
+    """The territories conquered in the turn before."""
 
     def held(self, seat: Seat) -> list[str]:
         return [name for name, territory in self.territories.items() if territory.owner == seat]

@@ -16,7 +16,7 @@ def lent_action(court: Court) -> str | None:
 
 
 def wage(court: Court) -> int:
-    """The coins that the newest subject would fetch from a full bank."""
+    """Return the coins that the newest subject would earn from a full bank."""
     match court.servant:
         case "farmer":
             return 1

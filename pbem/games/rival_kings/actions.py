@@ -12,7 +12,7 @@ SHOPS = {"recruit": SUBJECT_STACKS, "build": BUILDING_STACKS}
 
 
 def options(state: State, seat: Seat, action: str) -> list[Args]:
-    """Every way in which the seat can take the action."""
+    """Return the arguments for every way in which the seat can take the action."""
     court = state.courts[seat]
     if action == "glove":
         return [()] if court.markers else []

@@ -12,16 +12,16 @@ from pbem.games.rival_kings.scoring import tally
 from pbem.games.rival_kings.state import Court, Phase
 from pbem.games.rival_kings.view import View
 
-# All in points.
+# These weights are all measured in points.
 _USUAL_PILE = 3
 _COIN = 0.45
 _CARD_PROMISE = 0.9
-"""A card is worth more than it scores now, since it may yet find its partner."""
+"""A card's worth beyond what it scores now, since it may yet find its partner."""
 _COVERING = 0.3
 _ATTACKING = 0.6
 _BEING_ATTACKED = 0.8
 _WHIM = 0.6
-"""Keeps the choice of a character from being foreseeable."""
+"""The most that chance adds to a character's worth, so that the choice cannot be foreseen."""
 
 
 def choose(view: View, legal: Sequence[Move], dice: Dice) -> Move:
@@ -59,7 +59,10 @@ def _move_worth(view: View, move: Move) -> float:
 def _best_turn(
     view: View, court: Court, actions: Sequence[str], one: bool = False, gone: str | None = None
 ) -> float:
-    """The most that these actions can make of the court. Stack `gone` has lost its top card."""
+    """Return the best worth that the court can reach with these actions.
+
+    With `one`, only one may be taken. The stack `gone` has lost its top card.
+    """
     best = _worth(view, court)
     for position, action in enumerate(actions):
         rest = () if one else actions[position + 1 :]
@@ -91,7 +94,7 @@ def _worth(view: View, court: Court) -> float:
 
 
 def _harm(view: View, deed: Deed) -> float:
-    """What the deed costs another player. It counts most against the leader."""
+    """Return what the deed costs another player, weighted most against the leader."""
     if deed.kind not in ("fist", "pickpocket", "trader"):
         return 0
     before = view.courts[int(deed.args[1] if deed.kind == "trader" else deed.args[0])]

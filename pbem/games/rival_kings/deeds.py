@@ -17,7 +17,7 @@ class Deed:
 
 
 def deed_of(view: View, move: Move) -> Deed | None:
-    """None for a move that carries nothing out."""
+    """Return what the move carries out, or None if it carries nothing out."""
     match move.verb:
         case "play" | "pass" | "done":
             return None
@@ -30,7 +30,7 @@ def deed_of(view: View, move: Move) -> Deed | None:
 
 
 def court_after(view: View, court: Court, deed: Deed, pile: int = 0) -> Court:
-    """Nobody knows a pile's size, so the caller says what to assume."""
+    """Return the court after the deed. A pile's size is hidden, so `pile` is the size to assume."""
     match deed.kind:
         case "glove" | "fist":
             return court.gaining(markers=-1)

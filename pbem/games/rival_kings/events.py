@@ -18,7 +18,7 @@ class Dealt(Event):
 @dataclass(frozen=True)
 class Revealed(Event):
     cards: tuple[tuple[Seat, str], ...]
-    """In the order of acting, as the markers now stand."""
+    """Each seat and its card, in the order of acting that the markers now give."""
     dummy_card: str | None
 
 
@@ -41,7 +41,7 @@ class MetDummy(Event):
 
 @dataclass(frozen=True)
 class Spared(Event):
-    """The guard or the judge did their work."""
+    """A player's protection by the guard from a theft, or by the judge from a marker."""
 
     seat: Seat
     subject: str
@@ -57,7 +57,7 @@ class Stole(Event):
     seat: Seat
     victim: Seat
     action: str | None
-    """None if the attacker passed."""
+    """The stolen action, or None if the attacker passed."""
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def character(card: str) -> str:
 
 
 def ranked(card: str) -> str:
-    """`Duchess (B)`"""
+    """Return a character's name with its rank, such as `Duchess (B)`."""
     return f"{character(card)} ({pieces.character(card).rank})"
 
 
@@ -87,7 +87,7 @@ def colour(key: str) -> str:
 
 
 def partner(key: str) -> str:
-    """The card that makes a perfect set with this one."""
+    """Return the name of the card that makes a perfect set with this one."""
     kind = pieces.KIND_OF[key]
     return card(kind.building if key == kind.subject else kind.subject)
 

@@ -23,7 +23,7 @@ def is_swap(move: Move) -> bool:
 
 
 def choices(move: Move) -> tuple[str, ...]:
-    """Only the trader has so many moves that they come in two parts."""
+    """Return the move's parts in tapping order. Only the trader's many swaps have two parts."""
     if is_swap(move):
         given, other, taken = move.args
         return f"give {given}", f"take {other} {taken}"

@@ -50,7 +50,7 @@ def plan_choices(view: View, sealed: Move | None) -> list[list[Move]]:
 
 
 def rehearsal(view: View, role: Role) -> State:
-    """The reader's actions with that card, on a table made only of what the reader can see."""
+    """Return a state in which the reader acts with that role, built only from their view."""
     return replace(
         start(len(view.courts), 1),
         phase=Phase.ACT,

@@ -35,7 +35,7 @@ def reveal(state: State) -> tuple[State, list[Event]]:
 
 
 def acting_order(roles: Mapping[Seat, Role], courts: Mapping[Seat, Court]) -> tuple[Seat, ...]:
-    """Highest rank first, then fewer markers, then the seal."""
+    """Return the seats in order: highest rank first, then fewer markers, then the seal."""
     return tuple(
         sorted(roles, key=lambda s: (roles[s].rank, courts[s].markers, SEAL not in roles[s].card))
     )

@@ -42,6 +42,6 @@ def _card_points(court: Court) -> int:
             for cards in (subjects, buildings)
         ]
         pairs, most = sorted(map(len, sides))
-        # The dearest cards always find cheaper partners, so each of them leads a pair.
+        # The costliest cards can always be paired with cheaper ones, so each scores for a pair.
         points += sum(sorted(sides[0] + sides[1], reverse=True)[:pairs]) + most - pairs
     return points

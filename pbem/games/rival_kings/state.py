@@ -45,7 +45,7 @@ class Court:
         return KIND_OF[card].cost - (self.servant == bargainer)
 
     def spare(self, building: str) -> bool:
-        """Whether a copy of the building stands outside every perfect set."""
+        """Return whether the court has a copy of the building that is in no perfect set."""
         return self.buildings.count(building) > self.subjects.count(KIND_OF[building].subject)
 
     def gaining(self, coins: int = 0, markers: int = 0) -> "Court":

@@ -27,7 +27,7 @@ class View:
     courts: Mapping[Seat, Court]
     hand: tuple[str, ...]
     roles: Mapping[Seat, Role]
-    """In the order of acting."""
+    """The revealed characters, in the order of acting."""
     dummy_card: str | None
     actor: Seat | None
     victim: Seat | None
@@ -69,7 +69,10 @@ def view(state: State, seat: Seat | None) -> View:
 
 
 def _order(state: State) -> list[Seat]:
-    """Markers move during a clash, but whoever has begun to act stays ahead."""
+    """Return the seats in order of acting.
+
+    Markers move during a clash, but whoever has begun to act stays ahead.
+    """
 
     def position(seat: Seat) -> tuple[str, bool, bool]:
         role = state.roles[seat]
