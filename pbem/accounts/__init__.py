@@ -1,1 +1,1 @@
-"""A person's acts that reach into their matches."""
+"""A person's acts that reach into their matches and leagues."""

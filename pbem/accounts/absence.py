@@ -22,7 +22,10 @@ _BOOKINGS = Limit("vacation", {DAY: 20})
 def set_quiet_hours(
     session: Session, player: Player, hours: tuple[int, int] | None, now: datetime
 ) -> None:
-    """Clocks that are running keep the hours that they started with."""
+    """Set or clear the player's quiet hours.
+
+    Running clocks keep the hours that they started with.
+    """
     if hours and not (max(hours) < 24 and 1 <= (hours[1] - hours[0]) % 24 <= MOST_QUIET_HOURS):
         raise RefusedError(
             _("Quiet hours can last from 1 to %(most)d hours.", most=MOST_QUIET_HOURS)
@@ -37,7 +40,7 @@ def days_left(session: Session, player: Player, year: int, now: datetime) -> int
 
 
 def book(session: Session, player: Player, first: date | None, days: int, now: datetime) -> None:
-    """From now, or from the start of a later day."""
+    """Book a vacation that starts now, or at the start of `first` if that is a later day."""
     today = local_day(now, player.zone)
     if not today <= (first or today) <= today + _YEAR:
         raise RefusedError(_("The first day must be from today to a year from now."))
@@ -80,7 +83,7 @@ def end_early(session: Session, player: Player, vacation_id: int, now: datetime)
 
 
 def unpausable(session: Session, player: Player, now: datetime) -> list[tuple[MatchContext, Seat]]:
-    """The matches in which a vacation stops no clock, now or from some day on."""
+    """Return the player's matches in which a vacation stops no clock, now or from some day on."""
     seats = current_seats(session, player.id, now)
     return [(match, seat) for match, seat in seats if is_playing(seat) and match.row.vacation_until]
 

@@ -30,7 +30,7 @@ from pbem.store.tables import (
 
 
 def ban(site: Site, session: Session, player: Player) -> None:
-    """Close the account of a locked player. The caller holds the address book."""
+    """Close the account of a locked player. The caller holds the address book's lock."""
     lock(session, Lock.ADDRESS_BOOK)
     player.banned = True
     player.link_generation += 1
@@ -54,7 +54,10 @@ def lift_ban(player: Player) -> None:
 
 
 def delete_account(site: Site, session: Session, player: Player) -> None:
-    """The row stays, emptied, so that matches and tables stay whole."""
+    """Erase the player's personal data.
+
+    Their row stays, blank, to keep matches and standings whole.
+    """
     ban(site, session, player)
     session.flush()
     for model in (Notice, ChatMessage, Vacation):

@@ -56,7 +56,7 @@ def _readable(record: object) -> object:
 
 
 def _read(file: BinaryIO) -> Iterator[object]:
-    """Each record, however it is laid out, or in its place the reason why it cannot be read."""
+    """Yield each record in the file, in any layout, or a `RecordError` for an unreadable one."""
     content = file.read(LARGEST_FILE + 1)
     if len(content) > LARGEST_FILE:
         raise RefusedError(f"the file is over {LARGEST_FILE >> 20} MB: split it between records")

@@ -53,7 +53,7 @@ def run(
         **trust,
     )
     gc.freeze()  # What is loaded by now stays, so collections need not look at it.
-    # A request gives way at every query, and must not then wait long behind a picture being drawn.
+    # A request releases the GIL at every query, and must get it back soon while a picture is drawn.
     sys.setswitchinterval(0.0002)
     while not stop.is_set():
         wasyncore.loop(0.2, map=channels, count=1)

@@ -7,7 +7,10 @@ from pbem.store.site import Site, open_site
 
 
 def existing_site() -> Site:
-    """For a command that would otherwise report success on a site that it has just made."""
+    """Return the site, but refuse to create a missing SQLite file.
+
+    Otherwise a command could report success on an empty site that it has just made.
+    """
     url = load_settings().database_url
     if (file := sqlite_file(url)) and not file.exists():
         raise SettingError(f"there is no site at {file}: check PBEM_DATA and PBEM_DATABASE_URL")
@@ -15,7 +18,7 @@ def existing_site() -> Site:
 
 
 def command_site() -> Site:
-    """The site that the settings name. It is closed when the command ends."""
+    """Open and return the site that the settings name. It is closed when the command ends."""
     site = open_site(load_settings())
     click.get_current_context().call_on_close(site.db.close)
     return site

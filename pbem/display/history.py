@@ -15,7 +15,10 @@ class Frame:
 
 
 def frames(match: MatchContext, number: int | None) -> list[Frame]:
-    """The positions at which somebody had to move, and the last, without those that look alike."""
+    """Return each position at which somebody had to move, and the last one.
+
+    A position is skipped if it looks to this viewer like the one before.
+    """
     game, voice = match.game, Voice(number, match.names)
     log = [entry.body for entry in match.log()]
     found: list[Frame] = []

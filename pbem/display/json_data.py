@@ -31,6 +31,7 @@ _AS_THEY_ARE = {str, int, bool, float, type(None)}
 
 
 def plain(value: Any) -> Any:
+    """Return the value converted to types that JSON can hold."""
     if type(value) in _AS_THEY_ARE:
         return value
     if isinstance(value, tuple | list):
@@ -44,7 +45,7 @@ def plain(value: Any) -> Any:
 
 
 def match_data(match: MatchContext, player: Player) -> dict[str, Any]:
-    """What is public, and for one of its players also their view and their moves."""
+    """Return the match's public data, plus the view and legal moves if the player has a seat."""
     shown, game = reports.summary(match), match.game
     if match.row.started_at is None:
         for row, seat in zip(shown["seats"], match.seats, strict=True):

@@ -16,7 +16,7 @@ class Row:
     line: Line
     player: Player
     move: int
-    """-1 in the zone that goes up, and 1 in the one that goes down."""
+    """The direction of the player's zone: -1 for promotion, 1 for relegation, 0 for neither."""
 
     @property
     def note(self) -> str:
@@ -48,7 +48,7 @@ def league_tables(divisions: list[DivisionContext]) -> list[LeagueTable]:
 
 
 def points_text(points: float) -> str:
-    """`2½`"""
+    """Return points with a half as a fraction, such as `2½`."""
     whole, half = divmod(round(2 * points), 2)
     return f"{whole or ''}½" if half else str(whole)
 

@@ -30,7 +30,7 @@ class Branch:
 
 @dataclass(frozen=True)
 class Menu:
-    """Every move as an offer or, where there are too many, only the first choice of some."""
+    """The legal moves as offers. If there are too many, they are grouped by their first choice."""
 
     branches: list[Branch]
     offers: list[Offer]

@@ -1,4 +1,4 @@
-"""The one door from a match to its readers. What comes through is a view, and never a state."""
+"""The only way from a match to its readers. It gives them a view, and never a state."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Perspective:
 
     @classmethod
     def of(cls, match: MatchContext, number: int | None) -> "Perspective":
-        """The present position, for a seat or, with None, for a spectator."""
+        """Return the present position as a seat sees it or, with None, as a spectator does."""
         game, state = match.game, match.state
         legal = game.legal(state, number) if number and may_move(match, match.seat(number)) else ()
         return cls(game, Voice(number, match.names), game.view(state, number), tuple(legal))
@@ -47,13 +47,14 @@ class Perspective:
 
     @cached_property
     def labelled(self) -> dict[str, Move]:
-        """The legal moves, by the bare words of their buttons."""
+        """The legal moves, keyed by the folded words of their buttons' labels."""
         return {" ".join(folded(self.explain(move))): move for move in self.legal}
 
     def spoken(self, move: Move) -> str:
         return spoken(move, self.vocabulary)
 
     def recited(self, moves: Sequence[str]) -> str:
+        """Return moves that are given in notation as a reply would word them."""
         return ", ".join(self.spoken(self.game.parse(text)) for text in moves)
 
     def explain(self, move: Move) -> str:
@@ -64,7 +65,7 @@ class Perspective:
 
 
 def match_title(match: MatchContext, number: int | None) -> str:
-    """`Rival Kings with Ben and Cy`"""
+    """Return the match's title for one reader, such as `Rival Kings with Ben and Cy`."""
     others = (name for seat, name in enumerate(match.names, 1) if seat != number)
     return _("%(game)s with %(players)s", game=match.game.title, players=listed(others))
 

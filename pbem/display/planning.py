@@ -28,7 +28,7 @@ def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
 
 
 def plan_offers(match: MatchContext, seat: Seat, perspective: Perspective) -> list[list[Offer]]:
-    """They follow on from what is planned already."""
+    """Return the moves that a page offers to add, following on from what is already planned."""
     game, turn, planned = match.game, match.turns.get(seat.number), Plan.of(seat).waiting
     choices = game.plan_choices(
         perspective.view, game.parse(turn.sealed_move) if turn and turn.sealed_move else None

@@ -15,7 +15,7 @@ from pbem.store.settings import TEMPLATES
 
 
 def template_loader() -> BaseLoader:
-    """Also finds `GAME/rules.html`, in each game's own folder."""
+    """Return a loader for our templates, and for `GAME/rules.html` in each game's folder."""
     games = {key: PackageLoader(game.folder, "") for key, game in all_games().items()}
     return ChoiceLoader([FileSystemLoader(TEMPLATES), PrefixLoader(games)])
 

@@ -11,7 +11,7 @@ from pbem.language import pgettext
 from pbem.matches.moving import MOST_MOVES
 
 WRAP = "\ue000"
-"""Stands where a long line was broken, either by a program or by the player."""
+"""The mark for where a long line was broken, either by a program or by the player."""
 _SHORT = 6
 _SEPARATOR = re.compile(r"[,;]|[.!](?=\s)|\b(?:and )?then\b|\b(?:und )?dann\b", re.I)
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
@@ -22,7 +22,7 @@ class ParsedReply:
     moves: list[Move] = field(default_factory=list)
     commands: list[str] = field(default_factory=list)
     unreadable: str | None = None
-    """Nearly a move. The reading of moves stopped there."""
+    """The text that was nearly a move, at which the reading of moves stopped."""
     plan: list[Move] | None = None
     unreadable_in_plan: str | None = None
     chat_messages: list[str] = field(default_factory=list)
@@ -42,7 +42,7 @@ def parse_reply(lines: list[str], perspective: Perspective) -> ParsedReply:
     for typed in lines:
         line = _BULLET.sub("", typed).replace(WRAP, "")
         if WRAP in typed and not _read_moves(line, _pieces(line), perspective)[0]:
-            # Below talk, it may be a move or the talk's last words. It is neither played nor told.
+            # After talk, a wrapped part may be a move or more talk, so neither play it nor send it.
             above, _wrap, below = typed.rpartition(WRAP)
             if (doubtful := parse_reply([below], perspective)).moves or doubtful.plan:
                 line = above.replace(WRAP, "")
@@ -63,7 +63,7 @@ def parse_reply(lines: list[str], perspective: Perspective) -> ParsedReply:
 
 
 def parse_moves(text: str, perspective: Perspective) -> list[Move]:
-    """For a form's field, in which everything must be a move."""
+    """Return the moves in a form's field. Raise an error if any part of it is not a move."""
     pieces = [piece for line in text.splitlines() for piece in _pieces(line)][: MOST_MOVES + 1]
     return [_move_in(piece, perspective) or perspective.game.parse(piece) for piece in pieces]
 
@@ -78,7 +78,7 @@ def _pieces(line: str) -> list[str]:
 
 
 def _after(line: str, *sayings: str) -> str | None:
-    """What follows one of these words, if the line begins with it."""
+    """Return the rest of the line if it begins with one of these words, or else None."""
     found = re.match(rf"(?i)(?:{'|'.join(sayings)})(?:[:,]\s*|\s+)(.+)", line.strip())
     return found[1] if found else None
 
@@ -117,7 +117,10 @@ def _commands() -> dict[str, str]:
 def _read_moves(
     line: str, pieces: list[str], perspective: Perspective
 ) -> tuple[list[Move], str | None]:
-    """The line's moves, and what stops the reading. A line of mere talk has neither."""
+    """Return the line's moves, and the unreadable text that stops the reading, if any.
+
+    A line of ordinary talk has neither.
+    """
     # Several buttons' labels hold a comma, so the whole line is tried first.
     if labelled := perspective.labelled.get(" ".join(folded(line))):
         return [labelled], None
@@ -131,7 +134,7 @@ def _read_moves(
     ]
     if all(near):
         return moves[:first_gap], pieces[first_gap]
-    # "Stop, let me think" is not a move, and neither may what follows it be played in its place.
+    # "Stop, let me think" is not a move. If it may have been meant as one, later moves must wait.
     looks_meant = (
         len(moves) > 1 or (moves and len(line.split()) <= _SHORT + 2) or (near[0] and not first_gap)
     )
@@ -149,6 +152,7 @@ def _move_in(text: str, perspective: Perspective) -> Move | None:
 
 
 def _is_near(text: str, perspective: Perspective) -> bool:
+    """Return whether the text looks like an attempt at a move."""
     words, vocabulary = folded(text), perspective.vocabulary
     if not 1 <= len(words) <= 2 * _SHORT or "@" in text or "://" in text:
         return False

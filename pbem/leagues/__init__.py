@@ -1,1 +1,1 @@
-"""Schedules, standings, seasons and ratings. It sweeps up what happens in its matches."""
+"""Schedules, standings, seasons and ratings. Its sweep copies results from its matches."""

@@ -34,7 +34,7 @@ class NewLeague:
 
 
 def create_by_command(site: Site, new_league: NewLeague, organiser: str | None) -> str:
-    """Everyone is enrolled at once, and the first season waits for the word."""
+    """Make a league, enrol its roster at once, and return its id. No season is started."""
     with site.db.writing() as session:
         league = _create(site, session, new_league, "UTC")
         if organiser:
@@ -80,7 +80,7 @@ def set_terms(league: LeagueContext, terms: SeasonTerms) -> None:
 
 
 def set_start(league: LeagueContext, closes: date) -> None:
-    """Sign-up closes at the end of that day, and the season starts."""
+    """Close sign-up and start the season at the end of the day `closes`."""
     if league.running_season or league.row.closed:
         raise RefusedError(_("No season is waiting to start."))
     starts_at = end_of_day(closes, league.row.zone)
@@ -102,7 +102,7 @@ def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: 
 
 
 def close(league: LeagueContext) -> None:
-    """A running season is played out."""
+    """Close the league, so that no new season starts. A running season is played out."""
     league.row.closed, league.row.starts_at = True, None
 
 

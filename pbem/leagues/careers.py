@@ -21,10 +21,11 @@ from pbem.store.tables import (
 @dataclass(frozen=True)
 class Career:
     ratings: dict[str, list[Rating]]
-    """By game, oldest first."""
+    """The player's ratings for each game, oldest first."""
     results: list[tuple[Match, int, int]]
     """The match, the player's place and the number of seats, newest first."""
     on_time: float | None
+    """The share of turns that were played in time, or None if there were no turns."""
 
     @classmethod
     def of(cls, session: Session, player_id: int) -> "Career":
@@ -60,6 +61,7 @@ def leagues_of(session: Session, player_id: int) -> list[League]:
 
 
 def run_alone_by(session: Session, player_id: int) -> list[League]:
+    """Return the open leagues whose only organiser is this player."""
     own = select(Organiser.league_id).where(Organiser.player_id == player_id)
     shared = select(Organiser.league_id).where(Organiser.player_id != player_id)
     alone = select(League).where(col(League.id).in_(own), col(League.id).not_in(shared))

@@ -45,7 +45,7 @@ class DivisionContext:
     row: Division
     entries: dict[int, Entry]
     players: dict[int, Player]
-    """By entry."""
+    """The players, by the id of their entry."""
     fixtures: list[Fixture]
 
     @cached_property
@@ -54,6 +54,7 @@ class DivisionContext:
 
     @property
     def vacation_until(self) -> datetime | None:
+        """The time from which a vacation stops no clock, or None if there is no such time."""
         if not self.terms.vacation:
             return self.season.started_at
         return self.season.ends_at and self.season.ends_at - WEEK
@@ -87,7 +88,7 @@ class LeagueContext:
 
     @property
     def terms(self) -> SeasonTerms:
-        """For the next season."""
+        """The terms for the next season."""
         return SeasonTerms(**self.row.terms)
 
     @cached_property
@@ -112,13 +113,13 @@ class LeagueContext:
         return list(self.session.exec(mine.order_by(col(Player.id))))
 
     def is_run_by(self, player: Player) -> bool:
-        """The operator runs a league that has nobody else."""
+        """Return whether the player is an organiser, or the operator if the league has none."""
         if organisers := self.organisers():
             return any(organiser.id == player.id for organiser in organisers)
         return self.site.settings.is_operator(player.address)
 
     def divisions(self, season: Season, *narrowed: Any) -> list[DivisionContext]:
-        """Top first. `narrowed` are conditions on the division."""
+        """Return the season's divisions, top first. `narrowed` are SQL conditions on them."""
         session, wanted = self.session, (Division.season_id == season.id, *narrowed)
         people, fixtures = defaultdict(list), defaultdict(list)
         placed = select(Entry, Player).join(Player).join(Division).where(*wanted)
@@ -171,7 +172,7 @@ def is_running_in(division_ids: Iterable[int]) -> ColumnElement[bool]:
 
 
 def final_order(divisions: list[DivisionContext]) -> tuple[list[list[int]], dict[int, int]]:
-    """The players of each division by place, and who goes up or down, as things stand."""
+    """Return each division's player ids by place, and who goes up or down as things stand."""
     tables = [[line.entry.player_id for line in division.standings()] for division in divisions]
     out = {
         entry.player_id
@@ -190,6 +191,6 @@ def read_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
 
 @contextmanager
 def edit_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
-    """One transaction. The league is locked before any of its matches."""
+    """Yield the league in one writing transaction. It is locked before any of its matches."""
     with transaction(site) as session:
         yield LeagueContext(site, session, league_id)

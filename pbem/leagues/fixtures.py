@@ -1,4 +1,4 @@
-"""Keeping a division going: sweeping up its matches, dropping players, and starting what can."""
+"""Keeping a division going: copying results, dropping players, and starting matches."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -29,7 +29,10 @@ _NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 
 
 def advance(league: LeagueContext, division: DivisionContext) -> None:
-    """Safe to run at any time."""
+    """Copy results, drop players who forfeit too often, and start the matches that can start.
+
+    It is safe to run at any time.
+    """
     sync_matches(league, division)
     for entry in division.entries.values():
         if not entry.out and len(entry.forfeits) >= FORFEITS_TO_DROP:
@@ -62,7 +65,7 @@ def sync_matches(league: LeagueContext, division: DivisionContext) -> None:
 def sync_match(
     league: LeagueContext, division: DivisionContext, fixture: Fixture, match: MatchContext
 ) -> None:
-    """Copies what the standings need from the match."""
+    """Copy what the standings need from the match to its fixture and entries."""
     match.row.league_sync_due_at = None
     fixture.gone = {str(fixture.entries[n - 1]): how.kind for n, how in match.departures().items()}
     for entry in (division.entries[number] for number in fixture.entries):
@@ -79,6 +82,10 @@ def sync_match(
 
 
 def drop(league: LeagueContext, division: DivisionContext, entry: Entry) -> None:
+    """Take the entry out of the season.
+
+    Strike its results if it finished under half its matches.
+    """
     # A win because the others left says nothing about how much this player has played.
     own = [f for f in division.fixtures_of(entry) if str(entry.id) in f.gone or not _given_away(f)]
     finished = [f for f in own if f.result and f.gone.get(str(entry.id)) not in _NOT_PLAYED_OUT]
@@ -90,7 +97,7 @@ def drop(league: LeagueContext, division: DivisionContext, entry: Entry) -> None
 
 
 def bring_back(league: LeagueContext, division: DivisionContext, entry: Entry) -> None:
-    """What was given away for this entry's sake is scheduled again."""
+    """Put a dropped entry back in, and reschedule the walkovers that its absence caused."""
     entry.out = entry.struck = False
     for fixture in division.fixtures_of(entry):
         withdrawn = fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN
@@ -100,6 +107,7 @@ def bring_back(league: LeagueContext, division: DivisionContext, entry: Entry) -
 
 
 def _given_away(fixture: Fixture) -> bool:
+    """Return whether the fixture was a walkover: at most one of its entries did not withdraw."""
     return (
         sum(how == IncidentKind.WITHDRAWN for how in fixture.gone.values())
         >= len(fixture.entries) - 1
@@ -119,14 +127,17 @@ def table_of(league: LeagueContext, fixture: Fixture) -> MatchContext:
 def seats_of(
     league: LeagueContext, division: DivisionContext, entry: Entry
 ) -> Iterator[tuple[Fixture, MatchContext, Seat]]:
-    """In the matches that still run."""
+    """Yield the fixture, the match and the seat for each of the entry's running matches."""
     for fixture in division.fixtures_of(entry):
         if fixture.status == FixtureStatus.RUNNING and (match := table_of(league, fixture)).running:
             yield fixture, match, match.seat(fixture.entries.index(entry.id) + 1)
 
 
 def _pass_on_last_week(league: LeagueContext, division: DivisionContext) -> None:
-    """A match stores its own terms, so it must hear when the season's last day changes."""
+    """Copy the time at which vacations stop counting to the running matches.
+
+    Each match stores its own copy, which goes stale when the season's last day changes.
+    """
     running = [f.match_id for f in division.fixtures if f.status == FixtureStatus.RUNNING]
     outdated = col(Match.vacation_until).is_distinct_from(division.vacation_until)
     for match_id in league.session.exec(

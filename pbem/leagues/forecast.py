@@ -41,4 +41,5 @@ def match_length(terms: SeasonTerms) -> timedelta:
 
 
 def waves(terms: SeasonTerms, matches: int) -> int:
+    """Return how many batches a player needs for these matches, playing `at_once` at a time."""
     return -(-matches // terms.at_once)

@@ -27,7 +27,7 @@ def enrol_all(league: LeagueContext, roster: Sequence[Contact]) -> None:
 
 
 def invite_all(league: LeagueContext, by: Player, roster: Sequence[Contact]) -> None:
-    """Passes over those who have answered, and those who may not be mailed."""
+    """Invite the roster, skipping those who have answered and those who may not be mailed."""
     _require_open(league)
     too_many = _(
         "You can invite 1,000 people a day, and 3,000 a month. "
@@ -59,7 +59,7 @@ def member_for(league: LeagueContext, contact: Contact) -> Member:
 
 
 def ask_to_join(league: LeagueContext, address: str, sender: str) -> None:
-    """From the sign-up link. The mail proves the address."""
+    """Mail an invitation to an address from the sign-up page. The mail proves the address."""
     _require_open(league)
     spend_link_mail(league.session, address, sender, league.now)
     player = player_for(league.session, address, league.row.zone)
@@ -68,7 +68,7 @@ def ask_to_join(league: LeagueContext, address: str, sender: str) -> None:
 
 
 def join(league: LeagueContext, player: Player) -> Member:
-    """Also the way back after leaving. It takes effect with the next season."""
+    """Make the player a member from the next season, also after leaving. Return the membership."""
     _require_open(league)
     member = _member(league, player)
     member.state, player.member = Membership.ACTIVE, True
@@ -105,7 +105,10 @@ def locked_memberships(session: Session, player_id: int) -> list[Member]:
 
 
 def known_as(member: Member, player: Player) -> str:
-    """Until someone accepts, typing an address must not tell an organiser whose it is."""
+    """Return the name that organisers see for a member.
+
+    Until someone accepts, typing an address must not tell an organiser whose it is.
+    """
     if member.state in (Membership.INVITED, Membership.DECLINED):
         return member.typed_name or guessed_name(player.address)
     return player.name

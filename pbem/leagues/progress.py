@@ -22,7 +22,7 @@ class Wait:
 
 
 def waits(league: LeagueContext) -> list[Wait]:
-    """For each player that the league waits for, their oldest turn. The oldest come first."""
+    """Return the oldest turn of each player that the league waits for, oldest first."""
     awaited = (
         select(Player, Seat, Turn, Fixture.id)
         .select_from(Turn)
@@ -40,7 +40,10 @@ def waits(league: LeagueContext) -> list[Wait]:
 
 
 def likely_end(league: LeagueContext, divisions: list[DivisionContext]) -> datetime:
-    """Each running match at its pace so far, and the others at one move a day."""
+    """Return when the season will probably end.
+
+    Running matches are assumed to keep their pace so far, and the others to make one move a day.
+    """
     terms, season = divisions[0].terms, divisions[0].season
     so_far = (
         select(Match.id, Match.started_at, func.count(func.distinct(Turn.first_step)))

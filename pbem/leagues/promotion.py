@@ -1,11 +1,11 @@
-"""From one season's final tables to the next one's divisions. Players are their ids."""
+"""Promotion and relegation: from final standings to the next divisions. Players are their ids."""
 
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 
 def swaps(sizes: Sequence[int], up_and_down: int) -> list[int]:
-    """How many cross the border above each division, and below the last."""
+    """Return how many players swap across the border above each division, and below the last."""
     inner = (min(up_and_down, a // 2, b // 2) for a, b in pairwise(sizes))
     return [0, *inner, 0]
 
@@ -13,7 +13,10 @@ def swaps(sizes: Sequence[int], up_and_down: int) -> list[int]:
 def movers(
     tables: Sequence[Sequence[int]], out: Collection[int], up_and_down: int
 ) -> dict[int, int]:
-    """-1 for each who goes up, and 1 for each who goes down. Those who are out go down first."""
+    """Return -1 for each player who goes up, and 1 for each who goes down.
+
+    Players who are out fill the relegation places first, and are left out of the result.
+    """
     borders, moves = swaps([len(table) for table in tables], up_and_down), dict[int, int]()
     for level, table in enumerate(tables):
         ranked = sorted(table, key=lambda player: player in out)
@@ -28,7 +31,10 @@ def next_divisions(
     players: Sequence[int],
     sizes: Sequence[int],
 ) -> list[list[int]]:
-    """Those of `players` who are in no table start at the bottom, in their order."""
+    """Return the players of each of next season's divisions, top first.
+
+    Those of `players` who are in no table start at the bottom, in their order.
+    """
     playing, known = set(players), {player for table in tables for player in table}
     groups: list[list[int]] = [[] for _level in tables]
     for level, table in enumerate(tables):

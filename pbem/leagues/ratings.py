@@ -11,7 +11,7 @@ UNRATED = 1000
 
 
 def shown(rating: Rating) -> int:
-    """What the player is very likely at least worth, on a scale that starts at 1000."""
+    """Return the rating to display: a cautious estimate of skill, on a scale starting at 1000."""
     return round(UNRATED + 40 * (rating.mu - 3 * rating.sigma))
 
 
@@ -21,7 +21,7 @@ def leaderboard(session: Session, game: str) -> list[tuple[Player, Rating]]:
 
 
 def rate(session: Session, game: str, fixture: Fixture) -> None:
-    """Makes the ratings follow the fixture's result. If it had one, all later ones are redone."""
+    """Update the ratings from the fixture's result. If it was rated before, redo all later ones."""
     lock(session, Lock.RATINGS)
     first = session.exec(select(func.min(Rating.id)).where(Rating.fixture_id == fixture.id)).one()
     redone = _take_back(session, game, first) if first else [fixture.id]
@@ -30,6 +30,7 @@ def rate(session: Session, game: str, fixture: Fixture) -> None:
 
 
 def _take_back(session: Session, game: str, first: int) -> list[int]:
+    """Delete the game's ratings from the id `first` on. Return their fixtures' ids, in order."""
     later = select(Rating).where(Rating.game == game, Rating.id >= first).order_by(col(Rating.id))
     ratings = list(session.exec(later))
     for rating in ratings:

@@ -46,9 +46,9 @@ def _division(division: DivisionContext) -> dict[str, Any]:
 
 
 def standings_csv(league: LeagueContext) -> bytes:
-    """Every season. The byte order mark tells Excel that it is UTF-8."""
+    """Return every season's standings as CSV, with a byte order mark so that Excel reads UTF-8."""
     text = io.StringIO()
-    # Where a half is 0,5, Excel splits at semicolons.
+    # In locales with a decimal comma, Excel splits at semicolons.
     point = get_decimal_symbol(locale())
     separator, other = (";", ",") if point == "," else (",", ";")
     sheet = csv.writer(text, delimiter=separator)
@@ -72,7 +72,10 @@ def standings_csv(league: LeagueContext) -> bytes:
 
 
 def as_text(name: str, separator: str = ";") -> str:
-    """An apostrophe before whatever a spreadsheet would work out, also if it splits the name."""
+    """Return the name with an apostrophe before anything that a spreadsheet would evaluate.
+
+    That includes what follows `separator`, in case the spreadsheet splits the name there.
+    """
     name = re.sub(rf"{separator}(?=[\s\"]*[-=+@])", f"{separator}'", name)
     is_value = not name[:1].isalpha() or re.fullmatch(_LIKE_A_VALUE, name)
     return f"'{name}" if is_value else name

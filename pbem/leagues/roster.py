@@ -45,7 +45,7 @@ class _Layout:
 
 
 def read_roster(content: bytes) -> list[Contact]:
-    """Everyone, each with a name, or else an error that lists the bad rows."""
+    """Return everyone in the file, each with a name. Raise `RosterError` to list any bad rows."""
     rows = read_rows(content)
     if not any("@" in cell for row in rows.values() for cell in row):
         raise RefusedError(_("There is no email address in this list."))
@@ -85,6 +85,8 @@ def _columns(row: list[str], heading: re.Pattern[str]) -> list[int]:
 
 
 def _with_header(rows: Rows) -> _Layout | None:
+    """Return the layout that a header row gives, or None if there is no header."""
+
     def headings(number: int) -> int:
         return sum(
             bool(_columns(rows[number], kind))
@@ -95,7 +97,7 @@ def _with_header(rows: Rows) -> _Layout | None:
     for number, row in list(rows.items())[:ROOM_FOR_TITLES]:
         if "@" in "".join(row):
             addresses += 1
-        # A title may give one address to write to. Below any more, the people have begun.
+        # A title above the header may hold one address. More mean that the people have begun.
         elif addresses <= (headings(number) > 1) and headings(number):
             candidates.append(number)
     if not candidates:
@@ -128,7 +130,7 @@ def _without_header(rows: Rows) -> _Layout:
 
 
 def _names_in(rows: Rows, column: int, address: int) -> list[str]:
-    """Nothing, unless most people have a name there."""
+    """Return the names in a column, or an empty list unless most people have a name there."""
     people = [row for row in rows.values() if "@" in _cell(row, address)]
     names = [name for row in people if _LIKE_A_NAME.fullmatch(name := _cell(row, column))]
     varied = len(set(names)) > len(people) / 4
@@ -136,7 +138,7 @@ def _names_in(rows: Rows, column: int, address: int) -> list[str]:
 
 
 def _name_columns(rows: Rows, address: int) -> tuple[int, ...]:
-    """The first column of names, with the next if both hold one part of a name each."""
+    """Return the first column of names, and the next too if each holds one part of a name."""
     columns = range(max(map(len, rows.values()), default=0))
     first = next((column for column in columns if _names_in(rows, column, address)), None)
     if first is None or all(
@@ -172,7 +174,7 @@ def _contacts(row: list[str], layout: _Layout) -> list[Contact]:
     if len(found) > 1 and not is_list:
         raise RefusedError(_("Please give exactly one email address."))
     parts = [_cell(row, column) for column in layout.names]
-    # "Name" may hold the other part too.
+    # A "Name" column may already hold the whole name, so don't repeat a part.
     whole = max(parts, key=len, default="")
     name = usable_name(
         whole if all(f" {p} " in f" {whole} " for p in parts) and " " in whole else " ".join(parts)

@@ -1,4 +1,4 @@
-"""What an organiser can decide. Each ruling has a reason, is logged, and is told to the table."""
+"""What an organiser can decide. Each ruling has a reason, is logged, and is mailed to players."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -64,6 +64,7 @@ class RulingContext:
         return match, match.seat(number)
 
     def close(self, kind: RulingKind, **details: Any) -> None:
+        """Publish the ruling, and bring the division up to date."""
         seated = [self.division.entries[entry].player_id for entry in self.fixture.entries]
         publish(
             self.league, self.organiser.id, kind, self.reason, seated, **details | {"table": seated}
@@ -96,6 +97,7 @@ def publish(
     told: Iterable[int],
     **details: Any,
 ) -> None:
+    """Add a ruling to the league's log, and notify the players in `told`."""
     ruling = Ruling(
         league_id=league.id,
         organiser_id=by,
@@ -142,7 +144,7 @@ def restore_seat(case: RulingContext, number: int) -> None:
 
 
 def _pardon(case: RulingContext, entry: Entry) -> None:
-    """The match no longer counts as a forfeit, and whoever is out for forfeits is in again."""
+    """Stop counting the match as a forfeit, and readmit the entry if it was out for forfeits."""
     entry.forfeits = [match for match in entry.forfeits if match != case.fixture.match_id]
     member = case.league.member(entry.player_id)
     if entry.out and member and member.state != Membership.WITHDRAWN:
@@ -161,7 +163,7 @@ def _forfeiters(case: RulingContext) -> list[Entry]:
 
 
 def set_result(case: RulingContext, given: Sequence[int]) -> None:
-    """A match that is running ends with it."""
+    """Set the fixture's places by ruling. If its match is running, end it."""
     fixture, seats = case.fixture, len(case.fixture.entries)
     if len(given) != seats or not all(1 <= place <= seats for place in given):
         raise RefusedError(_("Please give each player a place from 1 to %(last)d.", last=seats))
@@ -181,7 +183,7 @@ def set_result(case: RulingContext, given: Sequence[int]) -> None:
 
 
 def undo_result(case: RulingContext) -> None:
-    """A match that had no result of its own is played anew."""
+    """Remove the result that a ruling set. Reschedule the fixture if it has none of its own."""
     fixture = case.fixture
     if not fixture.set_places:
         raise RefusedError(_("No result has been set for this match."))
@@ -193,7 +195,10 @@ def undo_result(case: RulingContext) -> None:
 
 
 def play_anew(case: RulingContext) -> None:
-    """A new match. The old one is never reopened, as its seed is public."""
+    """Schedule a new match for the fixture.
+
+    The old one is never reopened, as its seed is public.
+    """
     ends_at = case.division.season.ends_at
     if case.fixture.status != FixtureStatus.DONE or (ends_at and ends_at <= case.league.now):
         raise RefusedError(_("Only a finished match can be played anew, and before the last day."))

@@ -5,24 +5,30 @@ from functools import cache
 from itertools import combinations, permutations
 
 Seating = tuple[int, ...]
-# Five players find seats with no distance twice among the first 23, however many there are.
 _WIDEST_TABLE = 23
+"""The number of places on the circle that are searched for a seating.
+
+Among the first 23, five players can sit with no distance twice, however large the division.
+"""
 
 
 def division_sizes(players: int, seats_per_match: int, largest: int) -> list[int]:
-    """Top first. Too few players for one table make no division."""
+    """Return each division's size, top first, or no sizes if the players cannot fill a match."""
     count = min(-(-players // largest), players // seats_per_match)
     return [(players + level) // count for level in range(count)]
 
 
 def schedule(players: int, seats_per_match: int, double: bool = False) -> list[Seating]:
-    """In the order in which the matches should start."""
+    """Return the seating of each match, in the order in which the matches should start."""
     once = _round_robin(players) if seats_per_match == 2 else _rotation(players, seats_per_match)
     return once + [seating[::-1] for seating in once] if double else once
 
 
 def _round_robin(players: int) -> list[Seating]:
-    """Round by round. In the circle of an odd number, each begins against every second one."""
+    """Return every pairing, round by round, by the circle method.
+
+    The circle has an odd size, and each player in it moves first against every second opponent.
+    """
     circle = players - 1 + players % 2
     pairs: list[Seating] = []
     for resting in range(circle):
@@ -35,7 +41,7 @@ def _round_robin(players: int) -> list[Seating]:
 
 
 def _rotation(players: int, seats_per_match: int) -> list[Seating]:
-    """One table, moved round the circle. So everyone sits in each seat exactly once."""
+    """Return one seating shifted to each place on the circle, so everyone has each seat once."""
     waiting = [
         tuple((seat + shift) % players for seat in _evenest_table(players, seats_per_match))
         for shift in range(players)
@@ -50,7 +56,10 @@ def _rotation(players: int, seats_per_match: int) -> list[Seating]:
 
 @cache
 def _evenest_table(players: int, seats_per_match: int) -> Seating:
-    """Two players meet as often as their distance on the circle occurs at this table."""
+    """Return the seating whose rotation spreads the opponents most evenly.
+
+    Two players meet as often as their distance on the circle occurs in that seating.
+    """
 
     def unevenness(seating: Seating) -> int:
         distances = Counter((a - b) % players for a, b in permutations(seating, 2))

@@ -34,7 +34,10 @@ class TooFewPlayersError(RefusedError):
 
 
 def start_season(league: LeagueContext) -> None:
-    """Only schedules. The sweep starts the matches, a division to a transaction."""
+    """Create the next season with its divisions and fixtures.
+
+    The sweep then starts the matches, one division to a transaction.
+    """
     if league.row.closed:
         raise RefusedError(_("This league is closed."))
     if league.running_season:
@@ -72,7 +75,7 @@ def set_last_day(league: LeagueContext, day: date | None) -> None:
 
 
 def advance_season(league: LeagueContext, season: Season) -> None:
-    """Does whatever is due."""
+    """Do what is due in the season: warn of its last week, mail the standings, or end it."""
     if season.ends_at and open_site_pause(league.session):
         season.due_at = league.now + timedelta(hours=1)
         return
@@ -96,7 +99,7 @@ def advance_season(league: LeagueContext, season: Season) -> None:
 
 
 def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime) -> None:
-    """A season is not cut short by the time in which all clocks stood."""
+    """Put off the season's end by the length of the site pauses, once that exceeds an hour."""
     since = season.credited_until or season.started_at
     site_pauses = select(SitePause).where(
         col(SitePause.ends_at) > since, SitePause.starts_at < ends_at
@@ -133,7 +136,11 @@ def _divisions(league: LeagueContext, players: list[int]) -> list[list[int]]:
 
 
 def _last_moment(league: LeagueContext) -> datetime | None:
-    """A last day that is a date serves once, and leaves its length for the seasons to come."""
+    """Return when a season that starts now must end, or None if it has no limit.
+
+    A last day given as a date is used once. Later seasons get the same length, unless the terms
+    give one.
+    """
     terms, zone = league.terms, league.row.zone
     today, days = local_day(league.now, zone), terms.days
     if terms.last_day:
@@ -188,7 +195,11 @@ def _end(league: LeagueContext, season: Season) -> None:
 
 
 def review_ended(league: LeagueContext, division: DivisionContext) -> None:
-    """After a ruling in the break. With a match to play, the season goes on until that is over."""
+    """Update an ended season after a ruling.
+
+    If there is a match to play and time for it, reopen the season. Otherwise mail the division its
+    final standings again.
+    """
     season = division.season
     waiting = [fixture for fixture in division.fixtures if fixture.status == FixtureStatus.WAITING]
     if waiting and not (season.ends_at and season.ends_at <= league.now):

@@ -23,7 +23,7 @@ _SEPARATORS = "\t;,|"
 _ONE_ADDRESS = re.compile(r"(?:[^@]*<)?[^\s@,;|\"]+@[^\s@,;|\"]+")
 
 Rows = dict[int, list[str]]
-"""Only those with something in them."""
+"""The cells of each row that is not empty, by row number."""
 
 
 def too_many_rows() -> RefusedError:
@@ -93,7 +93,7 @@ def _text_rows(text: str) -> Rows:
 
 
 def _workbook_rows(content: bytes) -> Rows:
-    """From the first visible sheet that has an address."""
+    """Return the rows of the first visible sheet that has an address."""
     import openpyxl  # Only here, as it takes a while to load.
 
     try:

@@ -1,4 +1,4 @@
-"""A division's table, from its results alone."""
+"""A division's standings, worked out from its results alone."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from pbem.store.tables import Entry, Fixture
 
 
 class TieBreak(IntEnum):
-    """In the order in which they are tried."""
+    """The tie-breaks, in the order in which they are tried."""
 
     DUELS = 0
     SONNEBORN_BERGER = 1
@@ -20,6 +20,8 @@ class TieBreak(IntEnum):
 
 @dataclass
 class Line:
+    """One entry's line in the standings."""
+
     entry: Entry
     place: int = 0
     matches: int = 0
@@ -27,7 +29,7 @@ class Line:
     duels: dict[int, float] = field(default_factory=lambda: defaultdict(float))
     """The points against each entry that this one has met."""
     figures: tuple[float, ...] = ()
-    """For each tie-break."""
+    """The entry's figure for each tie-break, indexed by `TieBreak`."""
 
     @property
     def points(self) -> float:
@@ -58,7 +60,7 @@ def standings(entries: Sequence[Entry], fixtures: Iterable[Fixture]) -> list[Lin
 
 
 def ties(lines: Sequence[Line]) -> list[Tie]:
-    """Why each of two neighbours with equal points stands where it does."""
+    """Return each pair of neighbours with equal points, and the tie-break that orders them."""
     return [
         Tie(upper, lower, next(r for r in TieBreak if upper.figures[r] != lower.figures[r]))
         for upper, lower in pairwise(lines)

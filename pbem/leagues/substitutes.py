@@ -66,7 +66,10 @@ def _running_entry(league: LeagueContext, entry_id: int) -> Entry | None:
 
 
 def _require_outsider(league: LeagueContext, address: str, *others: Player) -> None:
-    """A second seat, or one seat after another, would show hidden cards."""
+    """Refuse the address of an organiser, of `others`, or of anyone who has played this season.
+
+    A second seat, or one seat after another, would show them hidden cards.
+    """
     assert league.running_season is not None
     insiders = [*league.organisers(), *others]
     for division in league.divisions(league.running_season):

@@ -41,7 +41,10 @@ def sweep_leagues(site: Site, only: str | None = None) -> None:
 def _for_each(
     site: Site, only: str | None, due: Any, job: Callable[[LeagueContext, Any], None]
 ) -> bool:
-    """Tells whether there was any."""
+    """Run the job on each due row, in a transaction of its own.
+
+    Return whether any was due. A league whose job fails is set aside for an hour.
+    """
     aside = col(League.set_aside_until)
     due = due.where(or_(aside.is_(None), aside <= site.now()))
     with site.db.reading() as session:

@@ -1,4 +1,4 @@
-"""What a season is played under."""
+"""The settings that a season is played under."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -11,7 +11,7 @@ from pbem.store.times import parse_day
 
 LARGEST_DIVISION = 100
 SHORTEST_SEASON_DAYS = 8
-"""Room for a week's warning."""
+"""The shortest season that leaves room for a week's warning of its end."""
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class SeasonTerms:
     game: str
     seats_per_match: int = 2
     division: int | None = None
-    """The most players in one."""
+    """The most players in one division."""
     double: bool = False
     clock: str = DEFAULT_CLOCK
     misses: int = DEFAULT_MISSES
@@ -28,7 +28,7 @@ class SeasonTerms:
     up_and_down: int = 2
     at_once: int = 5
     last_day: str | None = None
-    """Of the coming season. Those after it get the same length."""
+    """The last day of the coming season. Later seasons get the same length."""
     days: int | None = None
     break_days: int = 7
 
@@ -41,7 +41,7 @@ class SeasonTerms:
         return Terms(self.game, ClockTerms.parse(self.clock), self.misses, self.weekends)
 
     def stored(self) -> dict[str, Any]:
-        """Checked, and ready for a JSON column."""
+        """Check the terms, and return them as a dict for a JSON column."""
         check_terms(self.match_terms, self.seats_per_match)
         for what, number, least, most in (
             (_("The players in a division"), self.division, 2, LARGEST_DIVISION),

@@ -20,7 +20,7 @@ def play_due_bots(site: Site, committed: Session) -> None:
         try:
             play_bots(site, match_id)
         except Exception:
-            # The change itself stands, and its maker must hear that. The sweep tries the bot again.
+            # The change is committed, so its request must still succeed. The sweep retries the bot.
             log.exception("a bot could not move in match %s", match_id)
 
 
@@ -30,6 +30,7 @@ def play_bots(site: Site, match_id: str) -> None:
 
 
 def _play_one_move(site: Site, match_id: str) -> bool:
+    """Play one move that is due to a bot. Return whether one was due."""
     with read_match(site, match_id) as match:
         due = sorted(number for number, turn in match.turns.items() if turn.bot_due)
         if not due:

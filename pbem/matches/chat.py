@@ -1,4 +1,4 @@
-"""Table talk. It is for the players alone, and makes no mail of its own."""
+"""A match's chat. Only its players see it, and it causes no mail of its own."""
 
 from sqlmodel import col, select
 
@@ -28,7 +28,7 @@ def say(match: MatchContext, seat: Seat, typed: str) -> None:
 def chat_messages(
     match: MatchContext, reader: Player, most: int, after: int = 0
 ) -> list[tuple[ChatMessage, Player]]:
-    """The latest, oldest first, without those of muted players."""
+    """Return the latest messages with their authors, oldest first, without muted players."""
     said = (
         select(ChatMessage, Player)
         .join(Player)
@@ -41,6 +41,6 @@ def chat_messages(
 
 
 def set_muted(reader: Player, other: Player, muted: bool) -> None:
-    """It holds in all their matches, and the other is not told."""
+    """Mute or unmute another player in all the reader's matches. The other is not told."""
     rest = [player_id for player_id in reader.muted if player_id != other.id]
     reader.muted = [*rest, other.id] if muted and other.id != reader.id else rest

@@ -16,7 +16,7 @@ _BATCH = 1000
 
 
 def check_all(site: Site) -> Iterator[tuple[str, str | None]]:
-    """Each match's id, and its first fault."""
+    """Yield each match's id with its first fault, or with None if it has none."""
     last = ""
     while True:
         with site.db.reading() as session:

@@ -16,7 +16,7 @@ REMINDER_SHARE = 1 / 5
 
 @dataclass(frozen=True)
 class ClockTerms:
-    """A bank. A time for each turn is a bank that every turn fills to the brim."""
+    """A time bank. A fixed time per turn is a bank whose increment equals its cap."""
 
     initial: timedelta
     increment: timedelta
@@ -49,7 +49,10 @@ class ClockTerms:
         return not self.initial == self.increment == self.cap
 
     def next_allowance(self, left: timedelta) -> timedelta:
-        """With nothing left, as after a missed deadline, that is one increment."""
+        """Return the time for the next turn: what is left plus the increment, up to the cap.
+
+        After a missed deadline nothing is left, so that is one increment.
+        """
         return min(self.cap, max(left, timedelta()) + self.increment)
 
 
@@ -60,7 +63,7 @@ USUAL_CLOCKS = [
 
 @dataclass(frozen=True)
 class Terms:
-    """What a match is played under."""
+    """The settings that a match is played under."""
 
     game: str
     clock: ClockTerms

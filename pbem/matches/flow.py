@@ -24,7 +24,7 @@ def append(match: MatchContext, entry: Entry, via: str) -> None:
 
 
 def advance(match: MatchContext) -> list[tuple[int, Move]]:
-    """Plays until somebody has a choice, and returns the moves that played themselves."""
+    """Play on until somebody has a choice. Return the forced moves, each with its seat number."""
     game, row = match.game, match.row
     forced: list[tuple[int, Move]] = []
     unaware: dict[int, int] = {}
@@ -52,13 +52,17 @@ def advance(match: MatchContext) -> list[tuple[int, Move]]:
 
 
 def seal(match: MatchContext, turn: Turn, move: Move, via: Via) -> None:
-    """The move waits outside the log, where no view can leak it."""
+    """Store a secret move in its turn, outside the log, where no view can leak it."""
     turn.sealed_move, turn.sealed_via, turn.bot_due = str(move), via, None
     stop_clock(match, turn)
 
 
 def _all_have_sealed(match: MatchContext, waiting: list[int]) -> bool:
-    """A sealed step never plays itself: sealing at once would give the hand away."""
+    """Open the sealed step's turns and seal any planned moves.
+
+    Return whether all are in. A sole legal move is not played automatically here, since sealing at
+    once would give the hand away.
+    """
     if any(turn.first_step != match.step for turn in match.turns.values()):
         end_turns(match)
     for seat in map(match.seat, waiting):
@@ -70,7 +74,7 @@ def _all_have_sealed(match: MatchContext, waiting: list[int]) -> bool:
 
 
 def _reveal(match: MatchContext) -> dict[int, int]:
-    """Appends the sealed moves together. Returns the step, for each seat that may want a mail."""
+    """Append the sealed moves together. Return the step for each seat that may want a mail."""
     step, turns = match.step, sorted(match.turns.items())
     for number, turn in turns:
         assert turn.sealed_move is not None
@@ -81,7 +85,10 @@ def _reveal(match: MatchContext) -> dict[int, int]:
 
 
 def _play_unasked(match: MatchContext, seat: Seat, forced: list[tuple[int, Move]]) -> bool:
-    """Plays a planned move, or the only legal one. Otherwise the seat has a turn to take."""
+    """Play the seat's planned move or its only legal one, or else open its turn.
+
+    Return whether a move was played.
+    """
     end_turns(match, but=seat.number)
     planned, legal = next_planned(match, seat), match.game.legal(match.state, seat.number)
     if (planned or len(legal) > 1) and seat.number not in match.turns:
@@ -106,7 +113,10 @@ def finish(
 
 
 def final_places(match: MatchContext) -> tuple[int, ...]:
-    """Whoever left is placed behind all who stayed, and a later leaver ahead of an earlier one."""
+    """Return each seat's place, by score.
+
+    Whoever left is placed behind all who stayed, and a later leaver ahead of an earlier one.
+    """
     return places(
         [(seat.leave_order is None, seat.leave_order or seat.score) for seat in match.seats]
     )

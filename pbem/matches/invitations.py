@@ -1,4 +1,4 @@
-"""An open match: inviting, answering, and the host's ways to fill the table."""
+"""An open match: inviting, answering, and the host's ways to fill its seats."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,10 @@ def host_match(
 
 
 def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
-    """Invites the same table again, under the same terms. A match has only one rematch."""
+    """Invite the same players under the same terms, and return the rematch's id.
+
+    A match has only one rematch, so asking again returns the same id.
+    """
     if old.row.status != MatchStatus.OVER:
         raise RefusedError(_("You can ask for a rematch once this match is over."))
     if old.row.rematch_id is None or not has_rematch(old):
@@ -57,7 +60,7 @@ def has_opponents_left(match: MatchContext, seat: Seat) -> bool:
 
 
 def has_rematch(match: MatchContext) -> bool:
-    """One that was called off does not count."""
+    """Return whether the match has a rematch that was not called off."""
     rematch = match.row.rematch_id and match.session.get(Match, match.row.rematch_id)
     return isinstance(rematch, Match) and rematch.status != MatchStatus.CANCELLED
 
@@ -90,7 +93,7 @@ def remind(match: MatchContext, seat: Seat) -> None:
 
 
 def replace(match: MatchContext, seat: Seat, guest: Contact | None) -> None:
-    """Gives the seat to another guest, or with None to a bot."""
+    """Give the seat to another guest or, with None, to a bot."""
     _require_unfilled(match, seat)
     player = guest and player_for(match.session, guest.address, _host(match).zone)
     if player and any(other.player_id == player.id for other in match.seats):
@@ -113,13 +116,17 @@ def cancel(match: MatchContext) -> None:
 
 
 def guest_name(match: MatchContext, seat: Seat) -> str:
-    """Until a guest accepts, typing an address must not tell the host whose it is."""
+    """Return the name to show for a seat of an open match.
+
+    Until a guest accepts, typing an address must not tell the host whose it is.
+    """
     if seat.answer != InvitationAnswer.ACCEPTED and seat.typed_address:
         return seat.typed_name or guessed_name(seat.typed_address)
     return match.names[seat.number - 1]
 
 
 def company(match: MatchContext, seat: Seat) -> str:
+    """Return a sentence that names the other players who have not declined."""
     others = (o for o in match.seats if o.id != seat.id and o.answer != InvitationAnswer.DECLINED)
     return _("Also at the table: %(names)s.", names=listed(guest_name(match, o) for o in others))
 

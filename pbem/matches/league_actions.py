@@ -30,7 +30,7 @@ def _seat_again(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
 
 
 def decide_on_last_day(match: MatchContext) -> None:
-    """By the scores after the last full round. Before there is one, all are level."""
+    """End the match with the scores after the last full round, or level if there was none."""
     game, scores = match.game, (0,) * len(match.seats)
     course = play_through(game, match.first_state(), [entry.body for entry in match.log()])
     for (before, _earlier), (after, _events) in pairwise(course):

@@ -18,7 +18,10 @@ FINISHED_A_PAGE = 20
 def current_seats(
     session: Session, player_id: int, now: datetime
 ) -> list[tuple[MatchContext, Seat]]:
-    """Most urgent first: turns by their deadline, invitations to answer, and then the rest."""
+    """Return the player's open and running matches, each with their seat, most urgent first.
+
+    Turns come first, by deadline, then invitations to answer, and then the rest.
+    """
     mine = session.exec(_current(player_id))
     seats = [(MatchContext(session, row, now), seat) for row, seat in mine]
     return sorted(seats, key=lambda pair: _urgency(*pair))
@@ -53,7 +56,7 @@ def _current(player_id: int) -> Select[Match, Seat]:
 def finished_seats(
     session: Session, player_id: int, now: datetime, page: int = 0
 ) -> list[tuple[MatchContext, Seat]]:
-    """Newest first."""
+    """Return one page of the player's finished matches, each with their seat, newest first."""
     mine = (
         select(Match, Seat)
         .join(Seat)

@@ -25,10 +25,11 @@ class OutdatedError(RefusedError):
 def play_moves(
     match: MatchContext, number: int, step: int, moves: Sequence[Move], via: Via
 ) -> tuple[int, str | None]:
-    """Plays the moves in order, until one is illegal or the turn ends.
+    """Play the moves in order, until one is illegal or the turn ends.
 
-    Returns how many were played, and why the next was not. Those stand, since they may have shown
-    dice or a card. If not even the first can be played, it raises, and nothing changes.
+    Return how many were played, and why the next was not. Those that were played stand, since they
+    may have shown dice or a card. If not even the first can be played, raise an error and change
+    nothing.
     """
     seat, turn = match.seat(number), _turn_to_answer(match, number, step, via)
     if not moves:
@@ -53,7 +54,10 @@ def play_moves(
 
 
 def leave_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
-    """No moves clear the plan. If its turn has come since the player looked, it plays at once."""
+    """Store the seat's plan, or clear it if there are no moves.
+
+    If its turn has come since the player looked, the plan plays at once.
+    """
     if not match.running or not is_playing(seat):
         raise RefusedError(_("You are no longer playing this match."))
     _check_count(moves)
@@ -62,7 +66,7 @@ def leave_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step
 
 
 def may_move(match: MatchContext, seat: Seat) -> bool:
-    """Whether the seat's player can move now, or change a sealed move."""
+    """Return whether the seat's player can move now, or change a sealed move."""
     turn = match.turns.get(seat.number)
     if turn is None or not is_playing(seat):
         return False
@@ -70,7 +74,7 @@ def may_move(match: MatchContext, seat: Seat) -> bool:
 
 
 def was_played(match: MatchContext, number: int, step: int, moves: Sequence[Move]) -> bool:
-    """Whether the seat's player has already answered that step with the first of these moves."""
+    """Return whether the seat's player has already answered that step with the first move."""
     if not moves or step >= match.step:
         return False
     # The sealed moves of one step stand together, so the seat's own is among the next few.
@@ -94,6 +98,7 @@ def _turn_to_answer(match: MatchContext, number: int, step: int, via: Via) -> Tu
 
 
 def _note_presence(match: MatchContext, seat: Seat, turn: Turn, via: Via) -> None:
+    """Record that the player has come to take their turn, and drop its unsent mails."""
     start_clock(match, turn)
     forget_report(seat)
     drop_turn_mails(match.session, turn.id, match.now)
@@ -103,7 +108,10 @@ def _note_presence(match: MatchContext, seat: Seat, turn: Turn, via: Via) -> Non
 
 
 def _check_shares(match: MatchContext, number: int, moves: Sequence[Move]) -> None:
-    """Sharing out shows nothing hidden, so a form that shares too much can be refused whole."""
+    """Refuse a form that shares out more pieces than there are.
+
+    Sharing out shows nothing hidden, so the form can be refused whole.
+    """
     game = match.game
     if most := game.to_share(game.view(match.state, number)):
         legal = game.legal(match.state, number)

@@ -18,14 +18,15 @@ class StopReason(StrEnum):
 @dataclass(frozen=True)
 class Plan:
     moves: list[str] = field(default_factory=list)
-    """Those that have not been played."""
+    """The moves that have not been played yet."""
     meanings: list[str] = field(default_factory=list)
+    """The card or tile that each of those moves stood for when it was planned."""
     deal: int = 0
     not_in_turn: int | None = None
-    """The turn during which it was made for the next one like it."""
+    """The id of a turn to skip: the plan was made during it, for the next turn of its kind."""
     played: list[str] = field(default_factory=list)
     hitch: str | None = None
-    """Why it has stopped for good."""
+    """The `StopReason`, once the plan has stopped for good."""
 
     @classmethod
     def of(cls, seat: Seat) -> "Plan":
@@ -37,7 +38,7 @@ class Plan:
 
 
 def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
-    """In place of any earlier one. Its moves mean what the player saw at that step."""
+    """Replace the seat's plan. Its moves mean what the player saw at `seen_step`."""
     game, seen, turn = match.game, match.state_at(seen_step), match.turns.get(seat.number)
     view = game.view(seen, seat.number)
     is_like_now = turn and turn.first_step <= seen_step and moves and _is_due(match, seat, moves[0])
@@ -51,7 +52,10 @@ def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step
 
 
 def next_planned(match: MatchContext, seat: Seat) -> Move | None:
-    """Takes the move that is due from the awaited seat's plan, or ends the plan if it won't do."""
+    """Remove and return the move that is due from the awaited seat's plan, or return None.
+
+    Stop the plan if it has lapsed, or if the move has changed its meaning or is illegal.
+    """
     plan, game, turn = Plan.of(seat), match.game, match.turns.get(seat.number)
     if not plan.waiting or (
         turn and (turn.id == plan.not_in_turn or turn.outcome or turn.sealed_move)
@@ -75,12 +79,13 @@ def next_planned(match: MatchContext, seat: Seat) -> Move | None:
 
 
 def forget_report(seat: Seat) -> None:
-    """The player is back, and has seen how far the plan got."""
+    """Forget how far the plan got, now that the player has seen that. Keep any waiting moves."""
     if seat.plan:
         plan = Plan.of(seat)
         seat.plan = asdict(replace(plan, played=[])) if plan.waiting else None
 
 
 def _is_due(match: MatchContext, seat: Seat, move: Move) -> bool:
+    """Return whether the move is of the kind that the seat must make now."""
     kinds = map(match.game.move_kind, match.game.legal(match.state, seat.number)[:1])
     return match.game.move_kind(move) in kinds

@@ -30,7 +30,7 @@ class Result:
         return cls(list(scores), list(places(scores)) if game.over(state) else None)
 
     def disagreement(self, record: Record) -> str | None:
-        """What the record claims that the rules do not bear out."""
+        """Return a message if the record claims other scores or places than these, or else None."""
         for name, true in (("scores", self.scores), ("places", self.places)):
             if record.get(name, true) != true:
                 return f"the record claims the {name} {record[name]}, but its log gives {true}"
@@ -43,7 +43,7 @@ def replay(record: object) -> Result:
 
 
 def verify(record: object) -> int:
-    """Checks that every chance entry came from the promised seed, and counts them."""
+    """Check that every chance entry came from the promised seed. Return how many there are."""
     game, states = _states(record)
     assert isinstance(record, dict)
     seed = record.get("seed")
@@ -64,7 +64,7 @@ def verify(record: object) -> int:
 
 
 def _states(record: object) -> tuple[AnyGame, list[Any]]:
-    """The state before each entry, and after the last."""
+    """Return the record's game, and the state before each entry and after the last."""
     if not isinstance(record, dict):
         raise RecordError("a record must be a JSON object")
     game = _game_of(record)

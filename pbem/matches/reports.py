@@ -38,7 +38,7 @@ def _seat_summary(match: MatchContext, seat: Seat, with_address: bool) -> dict[s
 
 
 def record(match: MatchContext) -> Record:
-    """It holds every secret of the match, so players get it only once that is over."""
+    """Return the match's record. It holds every secret, so players get it only after the end."""
     row, result = match.row, Result.of(match.game, match.state)
     stops = [incident.kind for incident in match.incidents() if not incident.seat]
     return {

@@ -15,7 +15,7 @@ def resign(match: MatchContext, seat: Seat) -> None:
 
 
 def leave(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
-    """The bot keeps the seat, unless that leaves no match to play."""
+    """Hand the seat to the bot, and end the match if only one seat or no person is left in it."""
     seat.leave_order = 1 + max(other.leave_order or 0 for other in match.seats)
     record_incident(match, seat, how)
     seat.plan = None

@@ -19,7 +19,10 @@ def freeze(game: AnyGame, state: Any, step: int) -> bytes:
 
 
 def thaw(game: AnyGame, snapshot: bytes | None, step: int) -> Any:
-    """None, unless this very code made it for that step."""
+    """Return the state in a snapshot, or None if it is missing, damaged or stale.
+
+    It is stale unless this version of the game's code made it for that step.
+    """
     label = _label(game, step)
     if not snapshot or not snapshot.startswith(label):
         return None
@@ -40,7 +43,7 @@ def _fingerprint(folder: str) -> bytes:
 
 
 class _OnlyStates(pickle.Unpickler):
-    """Whoever can write to the database must not thereby run code."""
+    """An unpickler for state classes only, so that writing to the database cannot run code."""
 
     def find_class(self, module: str, name: str) -> type:
         found = super().find_class(module, name) if module.startswith(_STATE_MODULES) else None

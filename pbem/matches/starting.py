@@ -19,7 +19,10 @@ from pbem.store.tables import Match, MatchStatus, Player, Seat
 
 
 def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) -> str:
-    """The operator's way, which asks nobody. None stands for a bot."""
+    """Start a match for the operator, without invitations, and return its id.
+
+    A contact of None stands for a bot.
+    """
     with transaction(site) as session:
         players = [enrol(session, contact) if contact else None for contact in contacts]
         match = create_match(site, session, terms, players, host=None)
@@ -34,7 +37,7 @@ def create_match(
     players: Sequence[Player | None],
     host: Player | None,
 ) -> MatchContext:
-    """An open match, with a seat for each player in this order."""
+    """Create and return an open match, with a seat for each player in this order."""
     check_terms(terms, len(players))
     people = [player.id for player in players if player]
     if len(set(people)) < len(people):
@@ -60,7 +63,7 @@ def create_match(
 
 
 def begin(match: MatchContext) -> None:
-    """Draws the seating, and plays up to the first choice."""
+    """Shuffle the seats, start the match, and play up to the first choice."""
     match.seats = Dice(match.row.seed, "seating").shuffled(match.seats)
     for number, seat in enumerate(match.seats, 1):
         seat.number = number

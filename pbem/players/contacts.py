@@ -35,7 +35,10 @@ class Contact:
 
 
 def read_contacts(text: str) -> list[Contact]:
-    """Reads `ada@…`, `Ada <ada@…>`, `"Lee, Ada" <ada@…>` and `ada@… (Ada)`, however separated."""
+    """Return the contacts in pasted text, however they are separated.
+
+    It reads `ada@…`, `Ada <ada@…>`, `"Lee, Ada" <ada@…>` and `ada@… (Ada)`.
+    """
     if len(text) > LONGEST_PASTE:
         raise RefusedError(_("That is more than %(most)d characters.", most=LONGEST_PASTE))
     contacts: dict[str, Contact] = {}
@@ -89,7 +92,7 @@ def _read_line(line: str) -> list[Contact]:
 
 
 def _name_before(gap: str, separator: str) -> str:
-    """The name at the end of the text between two addresses. Anything else there is a mistake."""
+    """Return the name at the end of the text between two addresses. Refuse anything else there."""
     if quoted := re.search(r'["“]([^"“”]+)["”]\s*[<,;]?\s*$', gap):
         _refuse_leftover(gap[: quoted.start()])
         return quoted[1]

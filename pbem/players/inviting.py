@@ -1,4 +1,4 @@
-"""Nobody can use us to flood a stranger with invitations, whether to matches or to leagues."""
+"""Limits on invitations to matches and leagues, so that nobody can flood a stranger."""
 
 from datetime import datetime
 
@@ -15,7 +15,7 @@ _TO_A_STRANGER = Limit("invitation-to", {DAY: 5, MONTH: 15})
 
 
 def spend_invitation(session: Session, guest: Player, who: str, now: datetime) -> None:
-    """`who` is what the sender knows the guest as."""
+    """Count one invitation to the guest, or refuse it. `who` is what the sender calls the guest."""
     lock(session, Lock.ADDRESS_BOOK)
     if guest.refuses_invitations or guest.banned:
         raise RefusedError(_("%(who)s has asked not to get invitations from this site.", who=who))

@@ -1,4 +1,4 @@
-"""The times in which a clock stands, and arithmetic across them. All of it is pure."""
+"""The times in which a clock is paused, and arithmetic across them. All of it is pure."""
 
 import heapq
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 Span = tuple[datetime, datetime]
-"""From the first, up to but not including the second."""
+"""A stretch of time, from its start up to but not including its end."""
 FOREVER = datetime.max.replace(tzinfo=UTC)
 _DAY = timedelta(days=1)
 _SATURDAY = 5
@@ -23,7 +23,10 @@ class PauseSchedule:
     spans: tuple[Span, ...] = ()
 
     def after(self, start: datetime, running: timedelta) -> datetime | None:
-        """When a clock has run so long. That is never inside a rest, and None if it never comes."""
+        """Return when a clock started at `start` has run for `running`, or None if it never will.
+
+        That time is never inside a pause.
+        """
         for begin, end in self._stretches(start):
             if running < end - begin:
                 return begin + running
@@ -31,6 +34,7 @@ class PauseSchedule:
         return None
 
     def running(self, start: datetime, until: datetime) -> timedelta:
+        """Return how long a clock runs between the two times."""
         total = timedelta()
         for begin, end in self._stretches(start):
             if begin >= until:
@@ -39,7 +43,7 @@ class PauseSchedule:
         return total
 
     def _stretches(self, start: datetime) -> Iterator[Span]:
-        """The times in which a clock runs."""
+        """Yield the spans from `start` on in which a clock runs."""
         for begin, end in heapq.merge(sorted(self.spans), self._by_the_calendar(start)):
             if begin > start:
                 yield start, begin
@@ -49,6 +53,7 @@ class PauseSchedule:
         yield start, FOREVER
 
     def _by_the_calendar(self, start: datetime) -> Iterator[Span]:
+        """Yield the pauses for weekends and quiet hours, from the day before `start` on."""
         if not self.weekends and self.quiet_from is None:
             return
         yesterday = start.astimezone(ZoneInfo(self.zone)).date() - _DAY

@@ -41,7 +41,7 @@ def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
             address=address, address_key=address.lower(), name=guessed_name(address), zone=zone
         )
         player.language = current_language()
-        # After a restore, the number may have been another's, whose links must not open this one.
+        # After a restore the id may have been someone else's, whose links must not work here.
         player.link_generation = int(site_value(session, "first_generation") or 0)
         add_locked(session, player)
     return player
@@ -77,7 +77,7 @@ def looks_like_address(text: str) -> bool:
 
 
 def guessed_name(address: str) -> str:
-    """`Ada` for `ada.lovelace@…`: enough to go by, and not enough to write to."""
+    """Return a name that does not give the address away: `Ada` for `ada.lovelace@…`."""
     first = re.search(r"[a-zA-Z][a-zA-Z0-9]*", address.partition("@")[0])
     return first[0].capitalize()[:LONGEST_NAME] if first else _("Player")
 

@@ -18,7 +18,7 @@ _DAY = timedelta(days=1)
 
 
 def awake_at(player: Player, now: datetime) -> datetime:
-    """Now, or the end of the quiet hours that it lies in."""
+    """Return `now`, or the end of the player's quiet hours if it falls in them."""
     return (
         PauseSchedule(player.zone, player.quiet_from, player.quiet_until).after(now, timedelta())
         or now
@@ -26,7 +26,7 @@ def awake_at(player: Player, now: datetime) -> datetime:
 
 
 def vacations(session: Session, player: Player, since: datetime) -> list[Vacation]:
-    """Those that end after that time, in order."""
+    """Return the player's vacations that end after `since`, in order."""
     if player.away_until is None or player.away_until <= since:
         return []
     own = select(Vacation).where(Vacation.player_id == player.id, Vacation.ends_at > since)
@@ -34,7 +34,7 @@ def vacations(session: Session, player: Player, since: datetime) -> list[Vacatio
 
 
 def back_at(session: Session, player: Player, now: datetime) -> datetime | None:
-    """None for a player who is not away."""
+    """Return when the player is back from vacation, or None if they are not away."""
     back = now
     for vacation in vacations(session, player, now):
         back = vacation.ends_at if vacation.starts_at <= back else back
@@ -42,7 +42,10 @@ def back_at(session: Session, player: Player, now: datetime) -> datetime | None:
 
 
 def days_by_year(taken: Iterable[Vacation], zone: str) -> Counter[int]:
-    """A day that was begun counts. The hour that daylight saving adds does not begin one."""
+    """Return the vacation days taken in each year.
+
+    Part of a day counts as a day, except for the hour that daylight saving adds.
+    """
     return Counter(
         local_day(vacation.starts_at + day * _DAY, zone).year
         for vacation in taken

@@ -11,7 +11,10 @@ for _domain in ("test", "localhost"):
 
 
 def clean_address(text: str) -> str:
-    """The address as mail servers want it. It asks no DNS, which could take many seconds."""
+    """Check an address, and return it as mail servers want it.
+
+    It makes no DNS query, which could take many seconds.
+    """
     try:
         checked = email_validator.validate_email(
             text.strip().removeprefix("mailto:"),

@@ -1,6 +1,7 @@
-"""The backup file: gzipped lines of JSON, read and written by looking at the database itself.
+"""The backup file: gzipped lines of JSON.
 
-So it knows no table by heart, and fits any revision on either database.
+Tables are found by reflection and none is hard-coded, so this works for any revision on either
+database.
 """
 
 import base64
@@ -35,14 +36,14 @@ class Heading:
 
 
 def tables_of(connection: Connection) -> list[Table]:
-    """Each after those that it refers to."""
+    """Return the database's tables, each after those that it refers to."""
     found = MetaData()
     found.reflect(connection)
     return [table for table in found.sorted_tables if table.name != "alembic_version"]
 
 
 def write_archive(connection: Connection, secret: str, now: datetime, path: Path) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Write a backup file. It appears whole or not at all, and only its owner can read it."""
     heading = {
         "pbem_backup": FORMAT,
         "revision": revision_of(connection),
@@ -74,7 +75,7 @@ def read_archive(path: Path) -> tuple[Heading, Iterator[Any]]:
 
 
 def load_rows(connection: Connection, items: Iterator[Any]) -> None:
-    """Into empty tables of the archive's own revision."""
+    """Insert an archive's rows. The tables must be empty, and at the archive's own revision."""
     tables = {table.name: table for table in tables_of(connection)}
     for item in items:
         table = tables[item["table"]]

@@ -19,7 +19,7 @@ from pbem.store.tables import Row
 
 _BUSY_SECONDS = 30
 PASSING_FAULTS = (OperationalError, InterfaceError)
-"""The database is full, gone or busy. Nothing was changed, and trying again may work."""
+"""The errors of a full, lost or busy database. Nothing was changed, and a retry may work."""
 
 
 class Database:
@@ -35,17 +35,17 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        """A consistent snapshot, which keeps nobody waiting."""
+        """Yield a session that reads a consistent snapshot, and keeps nobody waiting."""
         with Session(self.engine, autoflush=False) as session:
             self._begin(session, "BEGIN")
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """Commit at the end of the block, or not at all."""
+        """Yield a session that commits at the end of the block, or not at all."""
         with self._queue(), Session(self._writer, expire_on_commit=False) as session:
             session.info[HeldLocks] = HeldLocks()
-            # It locks before it reads, or two writers could both act on the same old row.
+            # Lock before reading, or two writers could both act on the same old row.
             self._begin(session, "BEGIN IMMEDIATE")
             yield session
             session.commit()
@@ -63,7 +63,7 @@ def sqlite_file(url: str) -> Path | None:
 
 
 def is_in_use(url: str) -> bool:
-    """Whether any pbem has it open. Ask before opening it yourself."""
+    """Return whether any pbem process has the database open. Call it before opening it yourself."""
     if file := sqlite_file(url):
         with closing(sqlite3.connect(file, timeout=0)) as connection:
             try:
@@ -87,7 +87,7 @@ def insert_into(session: Session, model: type[Row]) -> sqlite.Insert | postgresq
 
 
 class _Queue:
-    """First come, first served. SQLite's own wait polls, and a plain lock lets some barge in."""
+    """A first-come, first-served lock. SQLite's own wait polls, and a plain lock is not fair."""
 
     def __init__(self) -> None:
         self._guard = threading.Lock()

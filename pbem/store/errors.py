@@ -2,7 +2,7 @@
 
 
 class RefusedError(Exception):
-    """Nothing was changed. The message names the cause, in words for whoever asked."""
+    """A refusal that changed nothing. Its message gives the cause, in words for whoever asked."""
 
 
 class NotFoundError(RefusedError):

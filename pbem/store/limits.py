@@ -23,6 +23,7 @@ class Limit:
     def spend(
         self, session: Session, who: object, now: datetime, refusal: str, uses: int = 1
     ) -> None:
+        """Count the uses, or raise `TooOftenError` with `refusal` if they exceed the limit."""
         if not self.allows(session, who, now, uses):
             raise TooOftenError(refusal)
         self.count(session, who, now, uses)
@@ -44,7 +45,7 @@ class Limit:
 
 
 def inbox_of(address: str) -> str:
-    """The same for the spellings that usually reach one inbox: `A.da+x@…` and `ada@…`."""
+    """Return one key for the spellings that usually reach one inbox: `A.da+x@…` and `ada@…`."""
     local, _at, domain = address.lower().rpartition("@")
     return f"{local.partition('+')[0].replace('.', '')}@{domain}"
 

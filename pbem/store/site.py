@@ -33,9 +33,9 @@ class Site:
     now: Clock
     entropy: Entropy
     wake_sender: Callable[[], None] = lambda: None
-    """Call it after committing a notice. A worker in this process then sends it at once."""
+    """The hook to call after committing a notice, so that this process's worker sends it now."""
     leases: set[int] = field(default_factory=set)
-    """The notices that this process is sending just now."""
+    """The ids of the notices that this process is sending now."""
 
     def random_id(self, length: int) -> str:
         return "".join(_ID_ALPHABET[byte % len(_ID_ALPHABET)] for byte in self.entropy(length))
@@ -54,7 +54,7 @@ class Site:
 def open_site(
     settings: Settings, now: Clock = system_time, entropy: Entropy = secrets.token_bytes
 ) -> Site:
-    """Opens the database, and brings its schema up to date."""
+    """Open the database, bring its schema up to date, and return the site."""
     db = Database(settings.database_url)
     try:
         with db.reading() as session:
@@ -72,7 +72,7 @@ def open_site(
 
 
 def signer_for(secret: str, site_id: str) -> Signer:
-    # Tokens name rows by number. With the id in the key, they open nothing in another database.
+    # Tokens name rows by number, so the site's id in the key voids them in any other database.
     return Signer(hmac.digest(secret.encode(), site_id.encode(), "sha256"))
 
 
@@ -92,7 +92,10 @@ def migrate(session: Session, settings: Settings, revision: str | None, now: dat
 
 
 def _set_up(db: Database, settings: Settings, now: datetime, entropy: Entropy) -> str:
-    """Of processes that start together, one does this, and the others find it done."""
+    """Migrate the database and give a new site its id.
+
+    Return the id. If several processes start together, one does this and the others find it done.
+    """
     with db.writing() as session:
         lock(session, Lock.SCHEMA)
         migrate(session, settings, revision_of(session.connection()), now)

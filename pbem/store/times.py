@@ -24,7 +24,7 @@ def local_day(moment: datetime, zone: str) -> date:
 
 
 def day_ending(moment: datetime, zone: str) -> date:
-    """Midnight counts as the day that it ends."""
+    """Return the local day of a moment, counting midnight as part of the day that it ends."""
     return local_day(moment - timedelta(seconds=1), zone)
 
 

@@ -29,7 +29,7 @@ _TOKEN = re.compile(
 
 
 class Purpose(StrEnum):
-    """Each is also the first part of its links' path."""
+    """What a token is for. Each value is also the first part of its links' path."""
 
     MOVE = "m"
     SEAT = "s"
@@ -48,7 +48,7 @@ class BadLinkError(RefusedError):
 
 
 class DeadLinkError(BadLinkError):
-    """The link was ours, and has been voided, used or outlived."""
+    """The error for a link that was ours, but has been voided, been used or expired."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,6 @@ class Signer:
         return Claim(holder, tuple(numbers), " ".join((found["words"] or "").split(".")[1:]))
 
     def derive(self, label: str) -> str:
-        """A secret of its own for each label."""
+        """Return a secret derived from the key, different for each label."""
         digest = hmac.digest(self._key, label.encode(), "sha256")
         return b32encode(digest[:_SIGNATURE_BYTES]).decode().lower()

@@ -1,1 +1,1 @@
-"""Looking after the whole site: backups, and clearing out what is spent."""
+"""Looking after the whole site: backups, and deleting expired rows."""

@@ -56,7 +56,7 @@ def back_up_daily(site: Site) -> None:
         log.error("the daily backup failed: %s", error)
         alert_operator(site, "backup", "", str(error))
         return
-    # What a crash left half written goes too, once no other worker can still be writing it.
+    # Also delete files that a crash left half written, once no worker can still be writing them.
     crashed = (
         p
         for p in today.parent.glob(".unfinished-*")
@@ -67,7 +67,7 @@ def back_up_daily(site: Site) -> None:
 
 
 def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
-    """All of it or nothing, into a site that has no players yet."""
+    """Restore a backup into a site that has no players yet. It loads all of it or nothing."""
     heading, items = archive.read_archive(path)
     schema.require_known(heading.revision, "the backup")
     if heading.secret != settings.secret and not settings.secret_is_kept:
@@ -82,12 +82,12 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         except (KeyError, TypeError, ValueError, DataError, IntegrityError):
             raise RefusedError(f"{path} is damaged: restore another backup") from None
         schema.upgrade(session.connection())
-        # The first beat then finds the gap, and credits it to the clocks.
+        # The first heartbeat then finds the gap since the backup, and credits it to the clocks.
         set_site_value(session, "heartbeat", site_value(session, "heartbeat") or f"{heading.at} 0")
         minutes = int((now() - _GENERATIONS_BEGIN).total_seconds() // 60)
         set_site_value(session, "first_generation", str(max(1000, minutes)))
         if heading.secret != settings.secret:
-            # Another database may still need it.
+            # Keep the old secret, since another database may still need it.
             _keep_secret(settings.data / f"secret-until-{now():%Y%m%d-%H%M%S}", settings.secret)
         _keep_secret(settings.data / "secret", heading.secret)
     site = open_site(replace(settings, secret=heading.secret), now)

@@ -1,4 +1,4 @@
-"""Clearing out what is spent, so that the database grows only with play."""
+"""Deleting expired rows, so that the database grows only with play."""
 
 from pbem.store.limits import forget_old_hits
 from pbem.store.notices import prune_notices

@@ -57,7 +57,7 @@ def move(match_id: str) -> dict[str, Any]:
 
     caller, answer, bots_were_due = write(play)
     if bots_were_due:
-        # The move stands even if the database is lost now, so its maker must hear that.
+        # The move is committed, so report success even if the database fails now.
         with suppress(*PASSING_FAULTS), read_match(site(), match_id) as later:
             answer = match_data(later, caller)
     return answer

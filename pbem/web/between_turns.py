@@ -1,4 +1,4 @@
-"""What a seat link can do besides moving: plan, talk, give time, and ask for a way to sign in."""
+"""What a seat link can do besides moving: plan, chat, give time, and ask for a sign-in link."""
 
 from collections.abc import Callable
 

@@ -24,7 +24,7 @@ class Tapping:
     """The moves that begin with the picks."""
     complete: bool
     links: dict[str, Link]
-    """For each spot that can be tapped next."""
+    """The link for each spot that can be tapped next."""
 
     @classmethod
     def of(
@@ -50,12 +50,12 @@ def board_svg(
 
 
 def decoration(scene: Scene) -> Markup:
-    """A picture beside words that already say all that it shows."""
+    """Return a scene as SVG that screen readers skip, for use beside words that say the same."""
     return Markup(f'<span aria-hidden="true">{to_svg(scene, "")}</span>')
 
 
 def _next_paths(paths: Collection[Picks], picked: Picks) -> list[Picks]:
-    """Another first choice is always open, and so is any second choice after the one picked."""
+    """Return what can be tapped next: any first choice, and any second after the picked one."""
     firsts = list(dict.fromkeys(path[:1] for path in paths))
     unfinished = [first for first in firsts if first not in paths]
     # With only one way to begin, there is no need to tap it.

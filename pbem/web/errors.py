@@ -65,7 +65,7 @@ def unavailable(error: DBAPIError) -> Page:
 
 @blueprint.app_errorhandler(Exception)
 def fault(error: Exception) -> Page:
-    # The route's pattern, since the path itself may hold a token.
+    # Log the route's pattern, since the path itself may hold a token.
     log.error("%s %s failed", request.method, request.url_rule, exc_info=error)
     g.player, g.without_database = None, True
     advice = _("That is our fault. Please try again in a little while.")

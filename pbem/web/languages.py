@@ -16,7 +16,7 @@ def choose() -> None:
     if request.args.get("lang") in LANGUAGES:
         session["language"] = request.args["lang"]
     speak(_of_the_visitor())
-    # A signed link speaks its holder's language, once that is known.
+    # A signed link's page switches to its holder's language later, once the token is read.
     if "token" not in (request.view_args or ()) and (player := current_player()):
         speak(player.language)
 
@@ -32,9 +32,12 @@ def offer() -> dict[str, object]:
 
 
 def speak_for(player: Player) -> Player:
-    """The rules and the other public pages that they go on to keep that language."""
+    """Switch to the player's language, and return the player.
+
+    The cookie remembers it for the rules and the other public pages that they go on to.
+    """
     asked = request.args.get("lang", "")
-    # Someone who is new was only given the host's language.
+    # A new player only inherited the host's language, so let them choose another.
     language = asked if asked in LANGUAGES and not player.introduced else player.language
     speak(language)
     if language != _of_the_visitor():

@@ -20,7 +20,7 @@ def read_seat(purpose: Purpose, token: str) -> Iterator[SeatAccess]:
 
 
 def claim_of(db: Session, purpose: Purpose, token: str) -> Claim:
-    """For a link that opens no seat."""
+    """Check a link that opens no seat, switch to its holder's language, and return its claim."""
     claim = site().signer.read(db, purpose, token)
     speak_for(claim.holder)
     return claim

@@ -10,7 +10,10 @@ SQLModel.metadata.naming_convention = {
 
 
 class Row(SQLModel):
-    """A column for an enum's values is plain text, so a new value needs no migration."""
+    """The base of every table.
+
+    Enums are stored as plain text, so a new value needs no migration.
+    """
 
 
 class NumberedRow(Row):

@@ -11,10 +11,10 @@ class League(Row, table=True):
     id: str = Field(primary_key=True)
     name: str
     zone: str
-    """Its days end at midnight there."""
+    """The time zone in which the league's days end at midnight."""
     signup_key: str = Field(unique=True)
     terms: dict[str, Any] = Field(sa_type=JSON)
-    """For the next season."""
+    """The `SeasonTerms` for the next season."""
     created_at: datetime
     starts_at: datetime | None = Field(default=None, index=True)
     """When the next season starts by itself."""
@@ -33,11 +33,11 @@ class Membership(StrEnum):
     ACTIVE = auto()
     WITHDRAWN = auto()
     DROPPED = auto()
-    """For forfeits on time."""
+    """The state of a member who was removed for forfeits on time."""
 
 
 class Member(NumberedRow, table=True):
-    """Their order is the roster's."""
+    """A player's membership of a league. Ids follow the order of the roster."""
 
     __table_args__ = (UniqueConstraint("league_id", "player_id"),)
 
@@ -46,7 +46,7 @@ class Member(NumberedRow, table=True):
     state: str
     typed_name: str | None = None
     typed_address: str | None = None
-    """As an organiser typed it. It is the only address that organisers are shown."""
+    """The address as an organiser typed it. It is the only one that organisers are shown."""
     sits_out: bool = False
     wants_standings: bool = True
     offer: dict[str, Any] | None = Field(default=None, sa_type=JSON)
@@ -64,7 +64,7 @@ class Season(NumberedRow, table=True):
     """The end of its last day, if it has one."""
     warned: bool = False
     credited_until: datetime | None = None
-    """Outages up to then have been added to its last day."""
+    """The time up to which site pauses have been added to `ends_at`."""
     standings_at: datetime
     due_at: datetime | None = Field(default=None, index=True)
     ended_at: datetime | None = None
@@ -73,7 +73,7 @@ class Season(NumberedRow, table=True):
 class Division(NumberedRow, table=True):
     season_id: int = Field(foreign_key="season.id", index=True)
     level: int
-    """1 is the top."""
+    """The division's rank in its season, where 1 is the top."""
     due_at: datetime | None = Field(default=None, index=True)
     finished: bool = False
 
@@ -84,9 +84,10 @@ class Entry(NumberedRow, table=True):
     division_id: int = Field(foreign_key="division.id", index=True)
     player_id: int = Field(foreign_key="player.id", index=True)
     lot: int
-    """Drawn at the start, for the last tie-break. The lowest wins."""
+    """A number drawn at the start, for the last tie-break. The lowest wins."""
     out: bool = False
     struck: bool = False
+    """Whether its results no longer count, as it dropped out with under half of them played."""
     forfeits: list[str] = Field(default=[], sa_type=JSON)
     """The matches that its player has forfeited on time."""
     earlier_players: list[int] = Field(default=[], sa_type=JSON)
@@ -100,17 +101,17 @@ class FixtureStatus(StrEnum):
 
 
 class Fixture(NumberedRow, table=True):
-    """A match in the schedule. Its lists go seat by seat."""
+    """A match in the schedule. Each of its lists has one item for each seat, in order."""
 
     division_id: int = Field(foreign_key="division.id", index=True)
     entries: list[int] = Field(sa_type=JSON)
     status: str = FixtureStatus.WAITING
     match_id: str | None = Field(default=None, foreign_key="match.id", index=True)
     gone: dict[str, str] = Field(default={}, sa_type=JSON)
-    """How each entry that has left the match did so."""
+    """The `IncidentKind` by which each entry left the match, keyed by the entry's id."""
     places: list[int] | None = Field(default=None, sa_type=JSON)
     set_places: list[int] | None = Field(default=None, sa_type=JSON)
-    """An organiser's ruling, which counts in place of the others."""
+    """The places that an organiser's ruling set, which override `places`."""
     misses: list[int] | None = Field(default=None, sa_type=JSON)
 
     @property

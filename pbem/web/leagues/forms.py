@@ -58,14 +58,14 @@ class RosterForm(Form):
     roster = Text()
 
     def contacts(self) -> list[Contact]:
-        """Read the file if there is one, else the box."""
+        """Return the people in the uploaded file if there is one, else those in the text box."""
         upload = self.file.data
         content = upload.read(LARGEST_FILE + 1) if upload else self.roster.data.encode()
         return read_roster(content) if upload or content.strip() else []
 
 
 def roster_text(roster: Sequence[Contact]) -> str:
-    """What the box holds after a preview, so that a file need not be chosen again."""
+    """Return the roster as CSV for the text box, so that a preview needs no second upload."""
     text = io.StringIO()
     rows = ((contact.name, contact.address) for contact in roster)
     csv.writer(text, lineterminator="\n").writerows([("Name", "Email"), *rows] if roster else [])

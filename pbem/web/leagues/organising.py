@@ -24,7 +24,7 @@ blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/o
 
 
 class OrganiserForm(Form):
-    """The fields of the page's smaller forms. Its button says which was sent."""
+    """The fields of the page's smaller forms. The button's `act` says which form was sent."""
 
     act = Text()
     closes = Text()
