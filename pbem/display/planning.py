@@ -29,7 +29,9 @@ def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
 
 def plan_offers(match: MatchContext, seat: Seat, perspective: Perspective) -> list[list[Offer]]:
     """Return the moves that a page offers to add, following on from what is already planned."""
-    game, turn, planned = match.game, match.turns.get(seat.number), Plan.of(seat).waiting
+    game = match.game
+    turn = match.turns.get(seat.number)
+    planned = Plan.of(seat).waiting
     choices = game.plan_choices(
         perspective.view, game.parse(turn.sealed_move) if turn and turn.sealed_move else None
     )

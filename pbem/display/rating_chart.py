@@ -7,7 +7,10 @@ from pbem.drawing.scene import Circle, Label, Line, Scene, Shape
 from pbem.leagues.ratings import UNRATED, shown
 from pbem.store.tables import Rating
 
-_WIDTH, _HEIGHT, _LEFT, _MARGIN = 372, 150, 46, 16
+_WIDTH = 372
+_HEIGHT = 150
+_LEFT = 46
+_MARGIN = 16
 
 
 def rating_chart(ratings: Sequence[Rating]) -> Scene:

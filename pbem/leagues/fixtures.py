@@ -89,7 +89,8 @@ def drop(league: LeagueContext, division: DivisionContext, entry: Entry) -> None
     # A win because the others left says nothing about how much this player has played.
     own = [f for f in division.fixtures_of(entry) if str(entry.id) in f.gone or not _given_away(f)]
     finished = [f for f in own if f.result and f.gone.get(str(entry.id)) not in _NOT_PLAYED_OUT]
-    entry.out, entry.struck = True, 2 * len(finished) < len(own)
+    entry.out = True
+    entry.struck = 2 * len(finished) < len(own)
     for fixture, match, seat in seats_of(league, division, entry):
         if not seat.leave_order:
             leave(match, seat, IncidentKind.WITHDRAWN)

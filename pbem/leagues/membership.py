@@ -78,7 +78,8 @@ def join(league: LeagueContext, player: Player) -> Member:
 
 def withdraw(league: LeagueContext, member: Member) -> None:
     was_in = member.state not in (Membership.INVITED, Membership.DECLINED)
-    member.state, member.offer = Membership.WITHDRAWN if was_in else Membership.DECLINED, None
+    member.state = Membership.WITHDRAWN if was_in else Membership.DECLINED
+    member.offer = None
     entry = league.entry(league.running_season, member.player_id)
     if entry and not entry.out:
         division = league.division(entry.division_id)

@@ -53,7 +53,9 @@ def read_roster(content: bytes) -> list[Contact]:
     people = dict(_people_rows(rows, layout))
     if len(people) > MOST_ROWS:
         raise too_many_rows()
-    contacts, rows_by_address, faults = [], dict[str, int](), []
+    contacts = []
+    rows_by_address: dict[str, int] = {}
+    faults = []
     for number, row in people.items():
         try:
             for contact in _contacts(row, layout):

@@ -148,10 +148,8 @@ def _pardon(case: RulingContext, entry: Entry) -> None:
     entry.forfeits = [match for match in entry.forfeits if match != case.fixture.match_id]
     member = case.league.member(entry.player_id)
     if entry.out and member and member.state != Membership.WITHDRAWN:
-        member.state, entry.forfeits = (
-            Membership.ACTIVE,
-            entry.forfeits[: fixtures.FORFEITS_TO_DROP - 1],
-        )
+        member.state = Membership.ACTIVE
+        entry.forfeits = entry.forfeits[: fixtures.FORFEITS_TO_DROP - 1]
         fixtures.bring_back(case.league, case.division, entry)
 
 

@@ -46,8 +46,12 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
         leaver.state = Membership.WITHDRAWN
     told = {player.id, *(other.player_id for other in division.entries.values())}
     entry.earlier_players = [*entry.earlier_players, entry.player_id]
-    entry.player_id, entry.forfeits, division.players[entry.id] = player.id, [], player
-    member.state, member.offer, player.member = Membership.ACTIVE, None, True
+    entry.player_id = player.id
+    entry.forfeits = []
+    division.players[entry.id] = player
+    member.state = Membership.ACTIVE
+    member.offer = None
+    player.member = True
     for fixture, match, seat in fixtures.seats_of(league, division, entry):
         hand_over(match, seat, player)
         fixtures.sync_match(league, division, fixture, match)

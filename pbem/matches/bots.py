@@ -35,7 +35,10 @@ def _play_one_move(site: Site, match_id: str) -> bool:
         due = sorted(number for number, turn in match.turns.items() if turn.bot_due)
         if not due:
             return False
-        number, step, game, state = due[0], match.step, match.game, match.state
+        number = due[0]
+        step = match.step
+        game = match.game
+        state = match.state
         via = Via.TIMEOUT if match.turns[number].outcome == TurnOutcome.MISSED else Via.BOT
         dice = bot_dice(match.row.seed, number, step)
     # Outside any transaction, so that nobody waits while the bot thinks.

@@ -33,7 +33,9 @@ def check_all(site: Site) -> Iterator[tuple[str, str | None]]:
 
 
 def _faults(match: MatchContext) -> Iterator[str]:
-    game, row, log = match.game, match.row, match.log()
+    game = match.game
+    row = match.row
+    log = match.log()
     if [entry.step for entry in log] != list(range(row.step)):
         yield f"it is at step {row.step}, but its log has other entries"
     state, rolls = match.first_state(), 0

@@ -53,7 +53,9 @@ def advance(match: MatchContext) -> list[tuple[int, Move]]:
 
 def seal(match: MatchContext, turn: Turn, move: Move, via: Via) -> None:
     """Store a secret move in its turn, outside the log, where no view can leak it."""
-    turn.sealed_move, turn.sealed_via, turn.bot_due = str(move), via, None
+    turn.sealed_move = str(move)
+    turn.sealed_via = via
+    turn.bot_due = None
     stop_clock(match, turn)
 
 

@@ -141,7 +141,9 @@ def _invite_guests(match: MatchContext) -> None:
 
 
 def _invite(match: MatchContext, seat: Seat) -> None:
-    session, now, guest = match.session, match.now, match.player(seat)
+    session = match.session
+    now = match.now
+    guest = match.player(seat)
     assert guest is not None
     who = seat.typed_address or guest.name
     spend_invitation(session, guest, who, now)

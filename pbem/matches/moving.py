@@ -102,7 +102,9 @@ def _note_presence(match: MatchContext, seat: Seat, turn: Turn, via: Via) -> Non
     start_clock(match, turn)
     forget_report(seat)
     drop_turn_mails(match.session, turn.id, match.now)
-    turn.begun, seat.misses_in_a_row, seat.seen_step = True, 0, match.step
+    turn.begun = True
+    seat.misses_in_a_row = 0
+    seat.seen_step = match.step
     match.row.watcher = seat.number if via in _SEES_WHAT_FOLLOWS else None
     match.row.watched_at = match.now
 

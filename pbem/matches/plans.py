@@ -39,7 +39,9 @@ class Plan:
 
 def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
     """Replace the seat's plan. Its moves mean what the player saw at `seen_step`."""
-    game, seen, turn = match.game, match.state_at(seen_step), match.turns.get(seat.number)
+    game = match.game
+    seen = match.state_at(seen_step)
+    turn = match.turns.get(seat.number)
     view = game.view(seen, seat.number)
     is_like_now = turn and turn.first_step <= seen_step and moves and _is_due(match, seat, moves[0])
     plan = Plan(
@@ -56,7 +58,9 @@ def next_planned(match: MatchContext, seat: Seat) -> Move | None:
 
     Stop the plan if it has lapsed, or if the move has changed its meaning or is illegal.
     """
-    plan, game, turn = Plan.of(seat), match.game, match.turns.get(seat.number)
+    plan = Plan.of(seat)
+    game = match.game
+    turn = match.turns.get(seat.number)
     if not plan.waiting or (
         turn and (turn.id == plan.not_in_turn or turn.outcome or turn.sealed_move)
     ):
@@ -72,7 +76,8 @@ def next_planned(match: MatchContext, seat: Seat) -> Move | None:
         hitch = StopReason.ILLEGAL
     else:
         rest = replace(plan, moves=plan.moves[1:], meanings=plan.meanings[1:])
-        seat.plan, seat.misses_in_a_row = asdict(replace(rest, played=[*plan.played, str(move)])), 0
+        seat.plan = asdict(replace(rest, played=[*plan.played, str(move)]))
+        seat.misses_in_a_row = 0
         return move
     seat.plan = asdict(replace(plan, hitch=hitch))
     return None

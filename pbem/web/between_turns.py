@@ -53,7 +53,9 @@ class GiftForm(Form):
 @blueprint.post("/plan")
 def plan(token: str) -> Page:
     def save(access: SeatAccess) -> str:
-        match, seat, form = access.match, access.seat, PlanForm.read()
+        match = access.match
+        seat = access.seat
+        form = PlanForm.read()
         moves = parse_moves("\n".join(form.plan.data), Perspective.of(match, seat.number))
         if _has_moved_since(access, step := form.step.data, form.card.data):
             raise RefusedError(
