@@ -12,18 +12,18 @@ def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
     plan, lines = Plan.of(seat), []
     if plan.played:
         lines.append(_("Your plan played “%(moves)s”.", moves=perspective.recited(plan.played)))
-    rest = {"moves": perspective.recited(plan.moves), "move": perspective.recited(plan.moves[:1])}
+    words = {"moves": perspective.recited(plan.moves), "move": perspective.recited(plan.moves[:1])}
     match plan.hitch:
         case StopReason.ILLEGAL:
-            lines.append(_("Your plan stopped at “%(move)s”, which was not allowed.", **rest))
+            lines.append(_("Your plan stopped at “%(move)s”, which was not allowed.", **words))
         case StopReason.CHANGED:
             lines.append(
-                _("Your plan stopped at “%(move)s”, as what you saw there has changed.", **rest)
+                _("Your plan stopped at “%(move)s”, as what you saw there has changed.", **words)
             )
         case StopReason.LAPSED:
-            lines.append(_("Your plan “%(moves)s” lapsed with the new deal.", **rest))
+            lines.append(_("Your plan “%(moves)s” lapsed with the new deal.", **words))
         case None if plan.moves:
-            lines.append(_("You have planned “%(moves)s”.", **rest))
+            lines.append(_("You have planned “%(moves)s”.", **words))
     return lines
 
 

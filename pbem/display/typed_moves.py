@@ -47,7 +47,7 @@ def parse_reply(lines: list[str], perspective: Perspective) -> ParsedReply:
             if (doubtful := parse_reply([below], perspective)).moves or doubtful.plan:
                 line = above.replace(WRAP, "")
                 parsed.unreadable = parsed.unreadable or below
-        if chat_message := _after(line, "say", pgettext("reply", "say")):
+        if chat_message := _text_after(line, "say", pgettext("reply", "say")):
             parsed.chat_messages.append(chat_message)
             continue
         line, planned = _split_off_plan(line)
@@ -77,7 +77,7 @@ def _pieces(line: str) -> list[str]:
     return [piece for piece in pieces if folded(piece)]
 
 
-def _after(line: str, *sayings: str) -> str | None:
+def _text_after(line: str, *sayings: str) -> str | None:
     """Return the rest of the line if it begins with one of these words, or else None."""
     found = re.match(rf"(?i)(?:{'|'.join(sayings)})(?:[:,]\s*|\s+)(.+)", line.strip())
     return found[1] if found else None
@@ -85,7 +85,7 @@ def _after(line: str, *sayings: str) -> str | None:
 
 def _split_off_plan(line: str) -> tuple[str, str | None]:
     for start in (0, *(separator.end() for separator in re.finditer("[,;]", line))):
-        if planned := _after(line[start:], "next", pgettext("reply", "next")):
+        if planned := _text_after(line[start:], "next", pgettext("reply", "next")):
             return line[:start], planned
     return line, None
 
@@ -94,7 +94,9 @@ def _read_plan(parsed: ParsedReply, text: str, perspective: Perspective) -> None
     if folded(text) in (["nothing"], folded(pgettext("reply", "nothing"))):
         parsed.plan = []
         return
-    pieces = [_after(piece, "next", pgettext("reply", "next")) or piece for piece in _pieces(text)]
+    pieces = [
+        _text_after(piece, "next", pgettext("reply", "next")) or piece for piece in _pieces(text)
+    ]
     moves, unreadable = _read_moves(text, pieces, perspective)
     parsed.unreadable_in_plan = parsed.unreadable_in_plan or unreadable
     if moves:
@@ -130,7 +132,9 @@ def _read_moves(
         return moves, None
     first_gap = read.index(None)
     near = [
-        _is_near(piece, perspective) for piece, move in zip(pieces, read, strict=False) if not move
+        _looks_like_move(piece, perspective)
+        for piece, move in zip(pieces, read, strict=False)
+        if not move
     ]
     if all(near):
         return moves[:first_gap], pieces[first_gap]
@@ -151,7 +155,7 @@ def _move_in(text: str, perspective: Perspective) -> Move | None:
     return understand(text, perspective.vocabulary, perspective.game.parse)
 
 
-def _is_near(text: str, perspective: Perspective) -> bool:
+def _looks_like_move(text: str, perspective: Perspective) -> bool:
     """Return whether the text looks like an attempt at a move."""
     words, vocabulary = folded(text), perspective.vocabulary
     if not 1 <= len(words) <= 2 * _SHORT or "@" in text or "://" in text:

@@ -88,7 +88,7 @@ class _Pen:
         halo = [(label.halo, self._pixels(label.size / 8))] if label.halo else []
         for colour, spread in (*halo, (label.fill, 0)):
             size = self._pixels(label.size)
-            mask, left, top = _lettering(label.text, size, label.bold, label.anchor, spread)
+            mask, left, top = _text_mask(label.text, size, label.bold, label.anchor, spread)
             self._canvas.bitmap((x + left, y + top), mask, colour)
 
     def _at(self, point: Point) -> Point:
@@ -99,7 +99,7 @@ class _Pen:
 
 
 @lru_cache(maxsize=400)
-def _lettering(
+def _text_mask(
     text: str, size: int, bold: bool, anchor: str, spread: int
 ) -> tuple[Image.Image, int, int]:
     """Return the text's mask and its offset.

@@ -77,7 +77,7 @@ def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | N
     words = [_FROM if word in sources else word for word in words if word not in fillers]
     saying = [word for word in saying if word not in fillers]
     leads = words[: len(saying)] == saying
-    if (rest := _without(saying, words)) is None:
+    if (rest := _without_verb(saying, words)) is None:
         return None
     # Translators: the endings that a name can take.
     endings = (*pgettext("reply", "s").split("|"), "")
@@ -103,7 +103,7 @@ def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | N
     return [argument for argument in arguments if argument != _FROM]
 
 
-def _without(saying: list[str], words: list[str]) -> list[str] | None:
+def _without_verb(saying: list[str], words: list[str]) -> list[str] | None:
     """Return the words without the verb, or None if it is not there.
 
     The verb may come first, or last, or be split around the rest: "Ritter auf N13 stellen".

@@ -40,10 +40,10 @@ class Career:
             for match, number, fixture in session.exec(played)
             if fixture.result
         ]
-        return cls(ratings, results, _on_time(session, player_id))
+        return cls(ratings, results, _on_time_share(session, player_id))
 
 
-def _on_time(session: Session, player_id: int) -> float | None:
+def _on_time_share(session: Session, player_id: int) -> float | None:
     own = Seat.player_id == player_id
     missed = session.exec(select(func.sum(Seat.misses)).where(own)).one() or 0
     made = select(func.count()).select_from(Turn).join(Seat)

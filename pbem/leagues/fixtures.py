@@ -40,10 +40,10 @@ def advance(league: LeagueContext, division: DivisionContext) -> None:
                 member.state = Membership.DROPPED
             league.notify(entry.player_id, NoticeKind.OUT, (entry.id, league.now))
             drop(league, division, entry)
-    _pass_on_last_week(league, division)
+    _sync_vacation_until(league, division)
     season = division.season
     if season.ended_at is None and not (season.ends_at and season.ends_at <= league.now):
-        _start_what_can(league, division)
+        _start_ready_fixtures(league, division)
     open_ones = (FixtureStatus.WAITING, FixtureStatus.RUNNING)
     division.row.finished = not any(fixture.status in open_ones for fixture in division.fixtures)
     division.row.due_at = None
@@ -87,7 +87,7 @@ def drop(league: LeagueContext, division: DivisionContext, entry: Entry) -> None
     Strike its results if it finished under half its matches.
     """
     # A win because the others left says nothing about how much this player has played.
-    own = [f for f in division.fixtures_of(entry) if str(entry.id) in f.gone or not _given_away(f)]
+    own = [f for f in division.fixtures_of(entry) if str(entry.id) in f.gone or not _is_walkover(f)]
     finished = [f for f in own if f.result and f.gone.get(str(entry.id)) not in _NOT_PLAYED_OUT]
     entry.out = True
     entry.struck = 2 * len(finished) < len(own)
@@ -102,12 +102,12 @@ def bring_back(league: LeagueContext, division: DivisionContext, entry: Entry) -
     entry.out = entry.struck = False
     for fixture in division.fixtures_of(entry):
         withdrawn = fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN
-        if withdrawn and _given_away(fixture) and not fixture.set_places:
+        if withdrawn and _is_walkover(fixture) and not fixture.set_places:
             reschedule(fixture)
             rate(league.session, division.terms.game, fixture)
 
 
-def _given_away(fixture: Fixture) -> bool:
+def _is_walkover(fixture: Fixture) -> bool:
     """Return whether the fixture was a walkover: at most one of its entries did not withdraw."""
     return (
         sum(how == IncidentKind.WITHDRAWN for how in fixture.gone.values())
@@ -134,7 +134,7 @@ def seats_of(
             yield fixture, match, match.seat(fixture.entries.index(entry.id) + 1)
 
 
-def _pass_on_last_week(league: LeagueContext, division: DivisionContext) -> None:
+def _sync_vacation_until(league: LeagueContext, division: DivisionContext) -> None:
     """Copy the time at which vacations stop counting to the running matches.
 
     Each match stores its own copy, which goes stale when the season's last day changes.
@@ -149,7 +149,7 @@ def _pass_on_last_week(league: LeagueContext, division: DivisionContext) -> None
         retime(match, ClockChangeCause.VACATION)
 
 
-def _start_what_can(league: LeagueContext, division: DivisionContext) -> None:
+def _start_ready_fixtures(league: LeagueContext, division: DivisionContext) -> None:
     busy = Counter(
         entry
         for fixture in division.fixtures

@@ -10,7 +10,7 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.forecast import match_length, waves
 from pbem.store.tables import Fixture, FixtureStatus, Match, MatchStatus, Player, Seat, Turn
 
-_WAITS_TO_TELL_A_PACE = 5
+_FEWEST_WAITS_FOR_PACE = 5
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,18 @@ def likely_end(league: LeagueContext, divisions: list[DivisionContext]) -> datet
         .where(Match.league_id == league.id, Match.status == MatchStatus.RUNNING)
         .group_by(col(Match.id))
     )
-    rest: dict[str | None, timedelta] = {}
+    time_left: dict[str | None, timedelta] = {}
     for match_id, started_at, done in league.session.exec(so_far):
-        known = started_at and done >= _WAITS_TO_TELL_A_PACE
+        known = started_at and done >= _FEWEST_WAITS_FOR_PACE
         pace = (league.now - started_at) / done if started_at and known else timedelta(days=1)
-        rest[match_id] = pace * max(1, all_games()[terms.game].waits[terms.seats_per_match] - done)
+        time_left[match_id] = pace * max(
+            1, all_games()[terms.game].waits[terms.seats_per_match] - done
+        )
     longest = timedelta()
     for own in (
         division.fixtures_of(entry) for division in divisions for entry in division.entries.values()
     ):
         to_come = sum(fixture.status == FixtureStatus.WAITING for fixture in own)
-        running = max(rest.get(fixture.match_id, timedelta()) for fixture in own)
+        running = max(time_left.get(fixture.match_id, timedelta()) for fixture in own)
         longest = max(longest, running + waves(terms, to_come) * match_length(terms))
     return min(league.now + longest, season.ends_at or league.now + longest)

@@ -36,21 +36,21 @@ def next_divisions(
     Those of `players` who are in no table start at the bottom, in their order.
     """
     playing, known = set(players), {player for table in tables for player in table}
-    groups: list[list[int]] = [[] for _level in tables]
+    divisions: list[list[int]] = [[] for _level in tables]
     for level, table in enumerate(tables):
         for player in filter(playing.__contains__, table):
-            groups[level + moves.get(player, 0)].append(player)
-    groups += [[player for player in players if player not in known], *([] for _size in sizes)]
+            divisions[level + moves.get(player, 0)].append(player)
+    divisions += [[player for player in players if player not in known], *([] for _size in sizes)]
     for level, size in enumerate(sizes):
-        group = groups[level]
+        division = divisions[level]
         # A gap goes to the best from below, and not back to someone who was just relegated.
-        while len(group) < size:
-            below = next(lower for lower in groups[level + 1 :] if lower)
-            group.append(min(below, key=lambda player: abs(moves.get(player, 0))))
-            below.remove(group[-1])
+        while len(division) < size:
+            below = next(lower for lower in divisions[level + 1 :] if lower)
+            division.append(min(below, key=lambda player: abs(moves.get(player, 0))))
+            below.remove(division[-1])
         # So too, a division that must shrink keeps those who were just promoted.
-        while len(group) > size:
-            lowest = min(reversed(group), key=lambda player: abs(moves.get(player, 0)))
-            group.remove(lowest)
-            groups[level + 1].insert(0, lowest)
-    return groups[: len(sizes)]
+        while len(division) > size:
+            lowest = min(reversed(division), key=lambda player: abs(moves.get(player, 0)))
+            division.remove(lowest)
+            divisions[level + 1].insert(0, lowest)
+    return divisions[: len(sizes)]

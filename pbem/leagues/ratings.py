@@ -24,12 +24,12 @@ def rate(session: Session, game: str, fixture: Fixture) -> None:
     """Update the ratings from the fixture's result. If it was rated before, redo all later ones."""
     lock(session, Lock.RATINGS)
     first = session.exec(select(func.min(Rating.id)).where(Rating.fixture_id == fixture.id)).one()
-    redone = _take_back(session, game, first) if first else [fixture.id]
+    redone = _delete_ratings_from(session, game, first) if first else [fixture.id]
     for fixture_id in redone:
         _add(session, game, session.get_one(Fixture, fixture_id))
 
 
-def _take_back(session: Session, game: str, first: int) -> list[int]:
+def _delete_ratings_from(session: Session, game: str, first: int) -> list[int]:
     """Delete the game's ratings from the id `first` on. Return their fixtures' ids, in order."""
     later = select(Rating).where(Rating.game == game, Rating.id >= first).order_by(col(Rating.id))
     ratings = list(session.exec(later))

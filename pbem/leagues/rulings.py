@@ -117,93 +117,93 @@ def log_of(league: LeagueContext) -> list[Ruling]:
     return list(league.session.exec(own.order_by(col(Ruling.id).desc())))
 
 
-def extend_clock(case: RulingContext, number: int, days: int) -> None:
-    match, seat = case.running_seat(number)
+def extend_clock(context: RulingContext, number: int, days: int) -> None:
+    match, seat = context.running_seat(number)
     turn = match.pending_turn(seat)
     if not 1 <= days <= LONGEST_EXTENSION_DAYS:
         raise RefusedError(_("Please give 1 to %(most)d days.", most=LONGEST_EXTENSION_DAYS))
     if turn is None:
         raise RefusedError(_("The match is not waiting for that player."))
     timing.add_time(match, turn, timedelta(days=days), ClockChangeCause.RULING)
-    case.close(RulingKind.EXTEND, player=seat.player_id, days=days)
+    context.close(RulingKind.EXTEND, player=seat.player_id, days=days)
 
 
-def restore_seat(case: RulingContext, number: int) -> None:
-    match, seat = case.running_seat(number)
-    entry = case.division.entries[case.fixture.entries[number - 1]]
-    member, how = case.league.member(entry.player_id), case.fixture.gone.get(str(entry.id))
+def restore_seat(context: RulingContext, number: int) -> None:
+    match, seat = context.running_seat(number)
+    entry = context.division.entries[context.fixture.entries[number - 1]]
+    member, how = context.league.member(entry.player_id), context.fixture.gone.get(str(entry.id))
     if how not in (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN) or member is None:
         raise RefusedError(_("That seat has not been forfeited."))
     if member.state == Membership.WITHDRAWN:
         raise RefusedError(_("That player has left the league, and must ask to come back first."))
     seat.player_id = entry.player_id
     league_actions.restore(match, seat)
-    fixtures.sync_match(case.league, case.division, case.fixture, match)
-    _pardon(case, entry)
-    case.close(RulingKind.RESTORE, player=entry.player_id)
+    fixtures.sync_match(context.league, context.division, context.fixture, match)
+    _pardon(context, entry)
+    context.close(RulingKind.RESTORE, player=entry.player_id)
 
 
-def _pardon(case: RulingContext, entry: Entry) -> None:
+def _pardon(context: RulingContext, entry: Entry) -> None:
     """Stop counting the match as a forfeit, and readmit the entry if it was out for forfeits."""
-    entry.forfeits = [match for match in entry.forfeits if match != case.fixture.match_id]
-    member = case.league.member(entry.player_id)
+    entry.forfeits = [match for match in entry.forfeits if match != context.fixture.match_id]
+    member = context.league.member(entry.player_id)
     if entry.out and member and member.state != Membership.WITHDRAWN:
         member.state = Membership.ACTIVE
         entry.forfeits = entry.forfeits[: fixtures.FORFEITS_TO_DROP - 1]
-        fixtures.bring_back(case.league, case.division, entry)
+        fixtures.bring_back(context.league, context.division, entry)
 
 
-def _forfeiters(case: RulingContext) -> list[Entry]:
-    gone = case.fixture.gone.items()
+def _forfeiters(context: RulingContext) -> list[Entry]:
+    gone = context.fixture.gone.items()
     return [
-        case.division.entries[int(entry)] for entry, how in gone if how != IncidentKind.RESIGNED
+        context.division.entries[int(entry)] for entry, how in gone if how != IncidentKind.RESIGNED
     ]
 
 
-def set_result(case: RulingContext, given: Sequence[int]) -> None:
+def set_result(context: RulingContext, given: Sequence[int]) -> None:
     """Set the fixture's places by ruling. If its match is running, end it."""
-    fixture, seats = case.fixture, len(case.fixture.entries)
+    fixture, seats = context.fixture, len(context.fixture.entries)
     if len(given) != seats or not all(1 <= place <= seats for place in given):
         raise RefusedError(_("Please give each player a place from 1 to %(last)d.", last=seats))
     places = list(ranked([-place for place in given]))
     fixture.set_places = places
     if fixture.status == FixtureStatus.RUNNING:
-        match = fixtures.table_of(case.league, fixture)
+        match = fixtures.table_of(context.league, fixture)
         league_actions.decide_by_ruling(match, places)
-        fixtures.sync_match(case.league, case.division, fixture, match)
+        fixtures.sync_match(context.league, context.division, fixture, match)
     else:
         fixture.status = FixtureStatus.DONE
-        rate(case.league.session, case.division.terms.game, fixture)
-    for entry in _forfeiters(case):
+        rate(context.league.session, context.division.terms.game, fixture)
+    for entry in _forfeiters(context):
         if places[fixture.entries.index(entry.id)] < seats:
-            _pardon(case, entry)
-    case.close(RulingKind.SET_RESULT, places=places)
+            _pardon(context, entry)
+    context.close(RulingKind.SET_RESULT, places=places)
 
 
-def undo_result(case: RulingContext) -> None:
+def undo_result(context: RulingContext) -> None:
     """Remove the result that a ruling set. Reschedule the fixture if it has none of its own."""
-    fixture = case.fixture
+    fixture = context.fixture
     if not fixture.set_places:
         raise RefusedError(_("No result has been set for this match."))
     fixture.set_places = None
     if not fixture.places:
         fixtures.reschedule(fixture)
-    rate(case.league.session, case.division.terms.game, fixture)
-    case.close(RulingKind.UNDO)
+    rate(context.league.session, context.division.terms.game, fixture)
+    context.close(RulingKind.UNDO)
 
 
-def play_anew(case: RulingContext) -> None:
+def play_anew(context: RulingContext) -> None:
     """Schedule a new match for the fixture.
 
     The old one is never reopened, as its seed is public.
     """
-    ends_at = case.division.season.ends_at
-    if case.fixture.status != FixtureStatus.DONE or (ends_at and ends_at <= case.league.now):
+    ends_at = context.division.season.ends_at
+    if context.fixture.status != FixtureStatus.DONE or (ends_at and ends_at <= context.league.now):
         raise RefusedError(_("Only a finished match can be played anew, and before the last day."))
-    for entry in _forfeiters(case):
-        _pardon(case, entry)
-    if sum(not case.division.entries[entry].out for entry in case.fixture.entries) < 2:
+    for entry in _forfeiters(context):
+        _pardon(context, entry)
+    if sum(not context.division.entries[entry].out for entry in context.fixture.entries) < 2:
         raise RefusedError(_("Too few of its players are still in the league."))
-    fixtures.reschedule(case.fixture)
-    rate(case.league.session, case.division.terms.game, case.fixture)
-    case.close(RulingKind.REPLAY)
+    fixtures.reschedule(context.fixture)
+    rate(context.league.session, context.division.terms.game, context.fixture)
+    context.close(RulingKind.REPLAY)

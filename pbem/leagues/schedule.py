@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations, permutations
 
 Seating = tuple[int, ...]
-_WIDEST_TABLE = 23
+_WIDEST_SEATING = 23
 """The number of places on the circle that are searched for a seating.
 
 Among the first 23, five players can sit with no distance twice, however large the division.
@@ -31,11 +31,11 @@ def _round_robin(players: int) -> list[Seating]:
     """
     circle = players - 1 + players % 2
     pairs: list[Seating] = []
-    for resting in range(circle):
+    for bye in range(circle):
         if circle < players:
-            pairs.append((resting, circle) if resting % 2 else (circle, resting))
+            pairs.append((bye, circle) if bye % 2 else (circle, bye))
         for reach in range(1, circle // 2 + 1):
-            pair = (resting + reach) % circle, (resting - reach) % circle
+            pair = (bye + reach) % circle, (bye - reach) % circle
             pairs.append(pair if reach % 2 else pair[::-1])
     return pairs
 
@@ -43,7 +43,7 @@ def _round_robin(players: int) -> list[Seating]:
 def _rotation(players: int, seats_per_match: int) -> list[Seating]:
     """Return one seating shifted to each place on the circle, so everyone has each seat once."""
     waiting = [
-        tuple((seat + shift) % players for seat in _evenest_table(players, seats_per_match))
+        tuple((seat + shift) % players for seat in _fairest_seating(players, seats_per_match))
         for shift in range(players)
     ]
     ordered, played = [], Counter[int]()
@@ -55,7 +55,7 @@ def _rotation(players: int, seats_per_match: int) -> list[Seating]:
 
 
 @cache
-def _evenest_table(players: int, seats_per_match: int) -> Seating:
+def _fairest_seating(players: int, seats_per_match: int) -> Seating:
     """Return the seating whose rotation spreads the opponents most evenly.
 
     Two players meet as often as their distance on the circle occurs in that seating.
@@ -65,5 +65,5 @@ def _evenest_table(players: int, seats_per_match: int) -> Seating:
         distances = Counter((a - b) % players for a, b in permutations(seating, 2))
         return sum(count**2 for count in distances.values())
 
-    others = combinations(range(1, min(players, _WIDEST_TABLE)), seats_per_match - 1)
+    others = combinations(range(1, min(players, _WIDEST_SEATING)), seats_per_match - 1)
     return min(((0, *rest) for rest in others), key=unevenness)

@@ -43,13 +43,13 @@ def start_season(league: LeagueContext) -> None:
     if league.running_season:
         raise RefusedError(_("A season is running. The next can start when it has ended."))
     members, terms = league.members(Membership.ACTIVE), league.terms
-    draw = _divisions(league, [member.player_id for member in members if not member.sits_out])
+    draw = _draw_divisions(league, [member.player_id for member in members if not member.sits_out])
     season = Season(
         league_id=league.id,
         number=len(league.seasons) + 1,
         terms=terms.stored(),
         started_at=league.now,
-        ends_at=_last_moment(league),
+        ends_at=_fix_season_end(league),
         standings_at=league.now + WEEK,
     )
     league.session.add(season)
@@ -83,7 +83,7 @@ def advance_season(league: LeagueContext, season: Season) -> None:
         _credit_site_pauses(league, season, season.ends_at)
     if season.ends_at and not season.warned and season.ends_at - WEEK <= league.now:
         season.warned = True
-        _tell_players(league, season, NoticeKind.LAST_WEEK, season.ends_at)
+        _notify_players(league, season, NoticeKind.LAST_WEEK, season.ends_at)
     unfinished = select(Division.id).where(Division.season_id == season.id, ~col(Division.finished))
     next_unfinished = league.session.exec(unfinished.limit(1)).first()
     if next_unfinished is None:
@@ -94,7 +94,7 @@ def advance_season(league: LeagueContext, season: Season) -> None:
     else:
         if season.standings_at <= league.now:
             season.standings_at = league.now + WEEK
-            _tell_players(league, season, NoticeKind.STANDINGS, league.now)
+            _notify_players(league, season, NoticeKind.STANDINGS, league.now)
         _set_due_at(season)
 
 
@@ -105,7 +105,8 @@ def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime
         col(SitePause.ends_at) > since, SitePause.starts_at < ends_at
     )
     lost = (
-        (h.ends_at or since) - max(h.starts_at, since) for h in league.session.exec(site_pauses)
+        (pause.ends_at or since) - max(pause.starts_at, since)
+        for pause in league.session.exec(site_pauses)
     )
     if (total := sum(lost, timedelta())) > timedelta(hours=1):
         season.credited_until = league.now
@@ -119,7 +120,7 @@ def _move_end(league: LeagueContext, season: Season, ends_at: datetime | None) -
     league.session.exec(own.values(due_at=league.now))
 
 
-def _divisions(league: LeagueContext, players: list[int]) -> list[list[int]]:
+def _draw_divisions(league: LeagueContext, players: list[int]) -> list[list[int]]:
     terms = league.terms
     sizes = division_sizes(len(players), terms.seats_per_match, terms.largest_division)
     if not sizes:
@@ -135,7 +136,7 @@ def _divisions(league: LeagueContext, players: list[int]) -> list[list[int]]:
     return [list(islice(waiting, size)) for size in sizes]
 
 
-def _last_moment(league: LeagueContext) -> datetime | None:
+def _fix_season_end(league: LeagueContext) -> datetime | None:
     """Return when a season that starts now must end, or None if it has no limit.
 
     A last day given as a date is used once. Later seasons get the same length, unless the terms
@@ -220,7 +221,7 @@ def _send_final_tables(league: LeagueContext, season: Season, only: int | None =
             league.notify(player.id, NoticeKind.FINAL_TABLE, (season.number, league.now), **details)
 
 
-def _tell_players(
+def _notify_players(
     league: LeagueContext, season: Season, kind: NoticeKind, occasion: object
 ) -> None:
     playing = select(Entry.player_id).join(Division).where(Division.season_id == season.id)

@@ -47,7 +47,7 @@ def _other_format() -> RefusedError:
     )
 
 
-def _kept(rows: Iterable[Iterable[object]]) -> Rows:
+def _non_empty_rows(rows: Iterable[Iterable[object]]) -> Rows:
     kept: Rows = {}
     for number, row in enumerate(rows, 1):
         cells = islice(row, _MOST_COLUMNS)
@@ -78,12 +78,12 @@ def _text_rows(text: str) -> Rows:
 
     try:
         # Excel hides this first line, and does not count it.
-        if told := re.match(r'(?i)"?sep=(.)"?\n', text):
-            return _kept(split(text[told.end() :], told[1]))
+        if declared := re.match(r'(?i)"?sep=(.)"?\n', text):
+            return _non_empty_rows(split(text[declared.end() :], declared[1]))
         # `Lee, Ada <ada@…>`, as Outlook lists people.
         listed = re.fullmatch(r"(?:[^\s,;<>@]+, [^\s,;<>@]+ <[^<>]+>[;\s]*)+", text[:200_000])
         separator = ";" if listed else max(_SEPARATORS, key=fit)
-        rows = _kept(split(text, separator))
+        rows = _non_empty_rows(split(text, separator))
         cells = (cell for row in split(text, separator) for cell in row)
         if text.count('"') % 2 and any("@" in cell.partition("\n")[2] for cell in cells):
             raise csv.Error("it has swallowed the rows below")
@@ -104,7 +104,7 @@ def _workbook_rows(content: bytes) -> Rows:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
                 sheet.reset_dimensions()  # Some programs state a wrong size.
-                rows = _kept(sheet.iter_rows(values_only=True))
+                rows = _non_empty_rows(sheet.iter_rows(values_only=True))
                 if any("@" in cell for row in rows.values() for cell in row):
                     return rows
     except RefusedError:

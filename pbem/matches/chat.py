@@ -29,15 +29,15 @@ def chat_messages(
     match: MatchContext, reader: Player, most: int, after: int = 0
 ) -> list[tuple[ChatMessage, Player]]:
     """Return the latest messages with their authors, oldest first, without muted players."""
-    said = (
+    messages = (
         select(ChatMessage, Player)
         .join(Player)
         .where(ChatMessage.match_id == match.id, ChatMessage.id > after)
     )
-    heard = said.where(col(ChatMessage.player_id).not_in(reader.muted)).order_by(
+    unmuted = messages.where(col(ChatMessage.player_id).not_in(reader.muted)).order_by(
         col(ChatMessage.id).desc()
     )
-    return list(match.session.exec(heard.limit(most)))[::-1]
+    return list(match.session.exec(unmuted.limit(most)))[::-1]
 
 
 def set_muted(reader: Player, other: Player, muted: bool) -> None:

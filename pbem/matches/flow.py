@@ -27,7 +27,7 @@ def advance(match: MatchContext) -> list[tuple[int, Move]]:
     """Play on until somebody has a choice. Return the forced moves, each with its seat number."""
     game, row = match.game, match.row
     forced: list[tuple[int, Move]] = []
-    unaware: dict[int, int] = {}
+    reveal_steps: dict[int, int] = {}
     while not game.over(match.state):
         waiting = sorted(game.waiting(match.state))
         if not waiting:
@@ -36,15 +36,15 @@ def advance(match: MatchContext) -> list[tuple[int, Move]]:
         elif game.sealed(match.state):
             if not _all_have_sealed(match, waiting):
                 break
-            unaware |= _reveal(match)
-        elif not _play_unasked(match, match.seat(waiting[0]), forced):
+            reveal_steps |= _reveal(match)
+        elif not _play_planned_or_forced(match, match.seat(waiting[0]), forced):
             break
     row.snapshot = freeze(game, match.state, row.step)
     for seat, score in zip(match.seats, game.scores(match.state), strict=True):
         seat.score = score
     if game.over(match.state):
         finish(match, TurnOutcome.PLAYED)
-    for number, step in unaware.items():
+    for number, step in reveal_steps.items():
         hears_anyway = number == row.watcher or number in match.awaited
         if is_playing(match.seat(number)) and match.running and not hears_anyway:
             match.notify(match.seat(number), NoticeKind.REVEAL, step, step=step)
@@ -86,7 +86,9 @@ def _reveal(match: MatchContext) -> dict[int, int]:
     return {number: step for number, turn in turns if turn.sealed_via != Via.PLAN}
 
 
-def _play_unasked(match: MatchContext, seat: Seat, forced: list[tuple[int, Move]]) -> bool:
+def _play_planned_or_forced(
+    match: MatchContext, seat: Seat, forced: list[tuple[int, Move]]
+) -> bool:
     """Play the seat's planned move or its only legal one, or else open its turn.
 
     Return whether a move was played.

@@ -34,8 +34,8 @@ def _seat_again(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
 def decide_on_last_day(match: MatchContext) -> None:
     """End the match with the scores after the last full round, or level if there was none."""
     game, scores = match.game, (0,) * len(match.seats)
-    course = play_through(game, match.first_state(), [entry.body for entry in match.log()])
-    for (before, _earlier), (after, _events) in pairwise(course):
+    positions = play_through(game, match.first_state(), [entry.body for entry in match.log()])
+    for (before, _earlier), (after, _events) in pairwise(positions):
         if game.ends_round(before, after):
             scores = game.scores(after)
     for seat, score in zip(match.seats, scores, strict=True):

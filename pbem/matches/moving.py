@@ -126,10 +126,10 @@ def _check_shares(match: MatchContext, number: int, moves: Sequence[Move]) -> No
 def _play_in_order(
     match: MatchContext, seat: Seat, turn: Turn, moves: Sequence[Move], via: Via
 ) -> tuple[int, str | None]:
-    played_themselves: list[Move] = []
+    forced_moves: list[Move] = []
     for played, move in enumerate(moves):
-        if played_themselves[:1] == [move]:
-            del played_themselves[0]
+        if forced_moves[:1] == [move]:
+            del forced_moves[0]
             continue
         if turn.ended_at is not None:
             return played, _("Your turn had already ended.")
@@ -139,5 +139,5 @@ def _play_in_order(
             return played, str(error)
         if via not in _BY_BOT:
             seat.seen_step = match.step
-        played_themselves = [m for number, m in flow.advance(match) if number == seat.number]
+        forced_moves = [m for number, m in flow.advance(match) if number == seat.number]
     return len(moves), None

@@ -67,19 +67,19 @@ def next_planned(match: MatchContext, seat: Seat) -> Move | None:
         return None
     move = game.parse(plan.moves[0])
     if plan.deal != game.deal(match.state):
-        hitch = StopReason.LAPSED
+        stop_reason = StopReason.LAPSED
     elif not _is_due(match, seat, move):
         return None
     elif game.meaning(game.view(match.state, seat.number), move, ()) != plan.meanings[0]:
-        hitch = StopReason.CHANGED
+        stop_reason = StopReason.CHANGED
     elif move not in game.legal(match.state, seat.number):
-        hitch = StopReason.ILLEGAL
+        stop_reason = StopReason.ILLEGAL
     else:
         rest = replace(plan, moves=plan.moves[1:], meanings=plan.meanings[1:])
         seat.plan = asdict(replace(rest, played=[*plan.played, str(move)]))
         seat.misses_in_a_row = 0
         return move
-    seat.plan = asdict(replace(plan, hitch=hitch))
+    seat.plan = asdict(replace(plan, hitch=stop_reason))
     return None
 
 

@@ -27,7 +27,7 @@ def thaw(game: AnyGame, snapshot: bytes | None, step: int) -> Any:
     if not snapshot or not snapshot.startswith(label):
         return None
     try:
-        return _OnlyStates(io.BytesIO(snapshot[len(label) :])).load()
+        return _StateUnpickler(io.BytesIO(snapshot[len(label) :])).load()
     except Exception:  # Damaged bytes can raise almost anything, and the log has the truth.
         return None
 
@@ -42,7 +42,7 @@ def _fingerprint(folder: str) -> bytes:
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()[:8]
 
 
-class _OnlyStates(pickle.Unpickler):
+class _StateUnpickler(pickle.Unpickler):
     """An unpickler for state classes only, so that writing to the database cannot run code."""
 
     def find_class(self, module: str, name: str) -> type:

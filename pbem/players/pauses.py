@@ -27,7 +27,7 @@ class PauseSchedule:
 
         That time is never inside a pause.
         """
-        for begin, end in self._stretches(start):
+        for begin, end in self._running_spans(start):
             if running < end - begin:
                 return begin + running
             running -= end - begin
@@ -36,15 +36,15 @@ class PauseSchedule:
     def running(self, start: datetime, until: datetime) -> timedelta:
         """Return how long a clock runs between the two times."""
         total = timedelta()
-        for begin, end in self._stretches(start):
+        for begin, end in self._running_spans(start):
             if begin >= until:
                 break
             total += min(end, until) - begin
         return total
 
-    def _stretches(self, start: datetime) -> Iterator[Span]:
+    def _running_spans(self, start: datetime) -> Iterator[Span]:
         """Yield the spans from `start` on in which a clock runs."""
-        for begin, end in heapq.merge(sorted(self.spans), self._by_the_calendar(start)):
+        for begin, end in heapq.merge(sorted(self.spans), self._calendar_pauses(start)):
             if begin > start:
                 yield start, begin
             start = max(start, end)
@@ -52,7 +52,7 @@ class PauseSchedule:
                 return
         yield start, FOREVER
 
-    def _by_the_calendar(self, start: datetime) -> Iterator[Span]:
+    def _calendar_pauses(self, start: datetime) -> Iterator[Span]:
         """Yield the pauses for weekends and quiet hours, from the day before `start` on."""
         if not self.weekends and self.quiet_from is None:
             return

@@ -15,7 +15,7 @@ def choose() -> None:
         return
     if request.args.get("lang") in LANGUAGES:
         session["language"] = request.args["lang"]
-    speak(_of_the_visitor())
+    speak(_visitor_language())
     # A signed link's page switches to its holder's language later, once the token is read.
     if "token" not in (request.view_args or ()) and (player := current_player()):
         speak(player.language)
@@ -40,12 +40,12 @@ def speak_for(player: Player) -> Player:
     # A new player only inherited the host's language, so let them choose another.
     language = asked if asked in LANGUAGES and not player.introduced else player.language
     speak(language)
-    if language != _of_the_visitor():
+    if language != _visitor_language():
         session["language"] = language
     return player
 
 
-def _of_the_visitor() -> str:
+def _visitor_language() -> str:
     # Werkzeug would prefer a later `en` to a first `de-AT`.
     wanted = (tag.lower()[:2] for tag, quality in request.accept_languages if quality)
     return next(

@@ -24,29 +24,29 @@ def rules(name: str) -> Page:
 @blueprint.get("/watch/<key>")
 def watch(key: str) -> Page:
     with site().db.reading() as db:
-        return spectator_page(_watched(db, key))
+        return spectator_page(_spectated_match(db, key))
 
 
 @blueprint.get("/watch/<key>/record")
 def record(key: str) -> Page:
     with site().db.reading() as db:
-        return record_download(_watched(db, key))
+        return record_download(_spectated_match(db, key))
 
 
 @blueprint.get("/watch/<key>/board.png")
 def picture(key: str) -> Page:
     with site().db.reading() as db:
-        scene = Perspective.of(_watched(db, key), None).scene
+        scene = Perspective.of(_spectated_match(db, key), None).scene
     return Response(to_png(scene), mimetype="image/png")
 
 
 @blueprint.get("/watch/<key>/history")
 def history(key: str) -> Page:
     with site().db.reading() as db:
-        return history_page(_watched(db, key), None, url_for("public.watch", key=key))
+        return history_page(_spectated_match(db, key), None, url_for("public.watch", key=key))
 
 
-def _watched(db: Session, key: str) -> MatchContext:
+def _spectated_match(db: Session, key: str) -> MatchContext:
     row = db.exec(select(Match).where(Match.spectator_key == key)).first()
     if row is None or row.started_at is None:
         abort(404)

@@ -62,7 +62,7 @@ def sign_up(key: str) -> Page:
 @blueprint.get("/l/<token>")
 def show(token: str, error: RefusedError | None = None) -> str:
     with site().db.reading() as db:
-        league, member, player = _opened(db, token)
+        league, member, player = _open_member_link(db, token)
         return render_template(
             "pages/leagues/member.html",
             league=league,
@@ -80,7 +80,7 @@ def show(token: str, error: RefusedError | None = None) -> str:
 @signed
 def choose(token: str) -> Page:
     try:
-        write(lambda db: _choose(*_opened(db, token)))
+        write(lambda db: _choose(*_open_member_link(db, token)))
     except RefusedError as error:
         return show(token, error), refusal_status(error)
     flash(_("Saved."))
@@ -90,7 +90,7 @@ def choose(token: str) -> Page:
 @blueprint.get("/l/<token>/refuse")
 def confirm_refusal(token: str) -> Page:
     with site().db.reading() as db:
-        _opened(db, token)
+        _open_member_link(db, token)
     return refusal_confirmation()
 
 
@@ -98,7 +98,7 @@ def confirm_refusal(token: str) -> Page:
 @signed
 def refuse(token: str) -> Page:
     def act(db: Session) -> None:
-        league, member, player = _opened(db, token)
+        league, member, player = _open_member_link(db, token)
         allow_invitations(player, False)
         if member.state == Membership.INVITED:
             membership.withdraw(league, member)
@@ -138,6 +138,6 @@ def _league(db: Session, key: str) -> LeagueContext:
     return league if league.row.signup_key == key else abort(404)
 
 
-def _opened(db: Session, token: str) -> tuple[LeagueContext, Member, Player]:
+def _open_member_link(db: Session, token: str) -> tuple[LeagueContext, Member, Player]:
     league, member, player = membership.open_membership(site(), db, token)
     return league, member, speak_for(player)

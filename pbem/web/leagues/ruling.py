@@ -63,18 +63,18 @@ def rule(league_id: str, fixture_id: int) -> Page:
     return see_other("ruling.show", league_id=league_id, fixture_id=fixture_id)
 
 
-def _rule(case: RulingContext, form: RulingForm) -> None:
+def _rule(context: RulingContext, form: RulingForm) -> None:
     match form.act.data:
         case "extend":
-            rulings.extend_clock(case, form.seat.required, form.days.required)
+            rulings.extend_clock(context, form.seat.required, form.days.required)
         case "restore":
-            rulings.restore_seat(case, form.seat.required)
+            rulings.restore_seat(context, form.seat.required)
         case "result":
-            rulings.set_result(case, _typed_places(len(case.fixture.entries)))
+            rulings.set_result(context, _typed_places(len(context.fixture.entries)))
         case "undo":
-            rulings.undo_result(case)
+            rulings.undo_result(context)
         case "replay":
-            rulings.play_anew(case)
+            rulings.play_anew(context)
 
 
 def _typed_places(seats: int) -> list[int]:
