@@ -59,7 +59,7 @@ def sync_matches(league: LeagueContext, division: DivisionContext) -> None:
     for match_id in league.session.exec(
         to_sync.order_by(col(Match.league_sync_due_at), col(Match.id))
     ).all():
-        sync_match(league, division, by_match[match_id], table_of(league, by_match[match_id]))
+        sync_match(league, division, by_match[match_id], load_match(league, by_match[match_id]))
 
 
 def sync_match(
@@ -120,7 +120,7 @@ def reschedule(fixture: Fixture) -> None:
     fixture.match_id = fixture.places = fixture.set_places = fixture.misses = None
 
 
-def table_of(league: LeagueContext, fixture: Fixture) -> MatchContext:
+def load_match(league: LeagueContext, fixture: Fixture) -> MatchContext:
     assert fixture.match_id is not None
     return MatchContext.load(league.session, fixture.match_id, league.now)
 
@@ -130,7 +130,10 @@ def seats_of(
 ) -> Iterator[tuple[Fixture, MatchContext, Seat]]:
     """Yield the fixture, the match and the seat for each of the entry's running matches."""
     for fixture in division.fixtures_of(entry):
-        if fixture.status == FixtureStatus.RUNNING and (match := table_of(league, fixture)).running:
+        if (
+            fixture.status == FixtureStatus.RUNNING
+            and (match := load_match(league, fixture)).running
+        ):
             yield fixture, match, match.seat(fixture.entries.index(entry.id) + 1)
 
 

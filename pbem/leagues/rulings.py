@@ -58,7 +58,7 @@ class RulingContext:
     def running_seat(self, number: int) -> tuple[MatchContext, Seat]:
         if self.fixture.status != FixtureStatus.RUNNING:
             raise RefusedError(_("This match is not running."))
-        match = fixtures.table_of(self.league, self.fixture)
+        match = fixtures.load_match(self.league, self.fixture)
         if not 1 <= number <= len(match.seats):
             raise NotFoundError(_("There is no such seat."))
         return match, match.seat(number)
@@ -168,7 +168,7 @@ def set_result(context: RulingContext, given: Sequence[int]) -> None:
     places = list(ranked([-place for place in given]))
     fixture.set_places = places
     if fixture.status == FixtureStatus.RUNNING:
-        match = fixtures.table_of(context.league, fixture)
+        match = fixtures.load_match(context.league, fixture)
         league_actions.decide_by_ruling(match, places)
         fixtures.sync_match(context.league, context.division, fixture, match)
     else:

@@ -182,7 +182,7 @@ def _cut_short(league: LeagueContext, division: DivisionContext) -> None:
         if fixture.status == FixtureStatus.WAITING:
             fixture.status = FixtureStatus.VOID
         elif fixture.status == FixtureStatus.RUNNING:
-            match = fixtures.table_of(league, fixture)
+            match = fixtures.load_match(league, fixture)
             if match.running:
                 decide_on_last_day(match)
     fixtures.advance(league, division)
