@@ -91,7 +91,7 @@ def drop(league: LeagueContext, division: DivisionContext, entry: Entry) -> None
     finished = [f for f in own if f.result and f.gone.get(str(entry.id)) not in _NOT_PLAYED_OUT]
     entry.out = True
     entry.struck = 2 * len(finished) < len(own)
-    for fixture, match, seat in seats_of(league, division, entry):
+    for fixture, match, seat in running_seats_of(league, division, entry):
         if not seat.leave_order:
             leave(match, seat, IncidentKind.WITHDRAWN)
             sync_match(league, division, fixture, match)
@@ -125,7 +125,7 @@ def load_match(league: LeagueContext, fixture: Fixture) -> MatchContext:
     return MatchContext.load(league.session, fixture.match_id, league.now)
 
 
-def seats_of(
+def running_seats_of(
     league: LeagueContext, division: DivisionContext, entry: Entry
 ) -> Iterator[tuple[Fixture, MatchContext, Seat]]:
     """Yield the fixture, the match and the seat for each of the entry's running matches."""

@@ -52,7 +52,7 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     member.state = Membership.ACTIVE
     member.offer = None
     player.member = True
-    for fixture, match, seat in fixtures.seats_of(league, division, entry):
+    for fixture, match, seat in fixtures.running_seats_of(league, division, entry):
         hand_over(match, seat, player)
         fixtures.sync_match(league, division, fixture, match)
     fixtures.bring_back(league, division, entry)
