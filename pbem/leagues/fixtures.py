@@ -97,7 +97,7 @@ def drop(league: LeagueContext, division: DivisionContext, entry: Entry) -> None
             sync_match(league, division, fixture, match)
 
 
-def bring_back(league: LeagueContext, division: DivisionContext, entry: Entry) -> None:
+def reinstate_entry(league: LeagueContext, division: DivisionContext, entry: Entry) -> None:
     """Put a dropped entry back in, and reschedule the walkovers that its absence caused."""
     entry.out = entry.struck = False
     for fixture in division.fixtures_of(entry):

@@ -150,7 +150,7 @@ def _pardon(context: RulingContext, entry: Entry) -> None:
     if entry.out and member and member.state != Membership.WITHDRAWN:
         member.state = Membership.ACTIVE
         entry.forfeits = entry.forfeits[: fixtures.FORFEITS_TO_DROP - 1]
-        fixtures.bring_back(context.league, context.division, entry)
+        fixtures.reinstate_entry(context.league, context.division, entry)
 
 
 def _forfeiters(context: RulingContext) -> list[Entry]:

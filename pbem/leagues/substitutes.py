@@ -55,7 +55,7 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     for fixture, match, seat in fixtures.running_seats_of(league, division, entry):
         hand_over(match, seat, player)
         fixtures.sync_match(league, division, fixture, match)
-    fixtures.bring_back(league, division, entry)
+    fixtures.reinstate_entry(league, division, entry)
     names = {"player": offer["from"], "substitute": player.id}
     publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **names)
     fixtures.advance(league, division)
