@@ -12,7 +12,7 @@ from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
-from pbem.leagues.seasons import review_ended
+from pbem.leagues.seasons import update_ended_season
 from pbem.matches import league_actions, timing
 from pbem.matches.context import MatchContext
 from pbem.players.profiles import one_line
@@ -70,7 +70,7 @@ class RulingContext:
             self.league, self.organiser.id, kind, self.reason, seated, **details | {"table": seated}
         )
         if self.division.season.ended_at:
-            review_ended(self.league, self.division)
+            update_ended_season(self.league, self.division)
         fixtures.advance(self.league, self.division)
 
 

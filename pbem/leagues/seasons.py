@@ -195,7 +195,7 @@ def _end(league: LeagueContext, season: Season) -> None:
     _send_final_tables(league, season)
 
 
-def review_ended(league: LeagueContext, division: DivisionContext) -> None:
+def update_ended_season(league: LeagueContext, division: DivisionContext) -> None:
     """Update an ended season after a ruling.
 
     If there is a match to play and time for it, reopen the season. Otherwise mail the division its
