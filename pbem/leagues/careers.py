@@ -60,7 +60,7 @@ def leagues_of(session: Session, player_id: int) -> list[League]:
     return list(session.exec(own.order_by(col(League.closed), col(League.created_at))))
 
 
-def run_alone_by(session: Session, player_id: int) -> list[League]:
+def leagues_organised_only_by(session: Session, player_id: int) -> list[League]:
     """Return the open leagues whose only organiser is this player."""
     own = select(Organiser.league_id).where(Organiser.player_id == player_id)
     shared = select(Organiser.league_id).where(Organiser.player_id != player_id)

@@ -8,7 +8,7 @@ from pbem.accounts import api_tokens
 from pbem.accounts.closure import delete_account
 from pbem.display.json_data import player_data
 from pbem.language import _, listed
-from pbem.leagues.careers import run_alone_by
+from pbem.leagues.careers import leagues_organised_only_by
 from pbem.web.context import Page, see_other, set_cookie, signed_in_player, site
 from pbem.web.forms import (
     Form,
@@ -60,7 +60,7 @@ def download() -> Page:
 def confirm_deletion() -> Page:
     player_id = signed_in_player().id
     with site().db.reading() as db:
-        orphans = listed(league.name for league in run_alone_by(db, player_id))
+        orphans = listed(league.name for league in leagues_organised_only_by(db, player_id))
     return render_template(
         "pages/confirm.html",
         warning=orphans
