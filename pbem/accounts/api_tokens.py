@@ -18,10 +18,10 @@ def tokens_of(session: Session, player: Player) -> list[ApiToken]:
 
 
 def make_token(site: Site, session: Session, player: Player, label: str) -> str:
-    return spelled_out(site, player, add_token(site, session, player, label))
+    return signed_token(site, player, add_token(site, session, player, label))
 
 
-def spelled_out(site: Site, player: Player, token_id: int) -> str:
+def signed_token(site: Site, player: Player, token_id: int) -> str:
     """Return the token as a program sends it. Only its number is stored."""
     return site.signer.sign(Purpose.API, player, token_id)
 
