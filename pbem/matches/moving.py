@@ -7,7 +7,7 @@ from pbem.gamekit.moves import IllegalMoveError, Move
 from pbem.language import _
 from pbem.matches import flow, turns
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.plans import forget_report, store_plan
+from pbem.matches.plans import forget_plan_report, store_plan
 from pbem.matches.timing import start_clock
 from pbem.store.errors import RefusedError
 from pbem.store.notices import drop_turn_mails
@@ -100,7 +100,7 @@ def _turn_to_answer(match: MatchContext, number: int, step: int, via: Via) -> Tu
 def _note_presence(match: MatchContext, seat: Seat, turn: Turn, via: Via) -> None:
     """Record that the player has come to take their turn, and drop its unsent mails."""
     start_clock(match, turn)
-    forget_report(seat)
+    forget_plan_report(seat)
     drop_turn_mails(match.session, turn.id, match.now)
     turn.begun = True
     seat.misses_in_a_row = 0

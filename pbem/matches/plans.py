@@ -83,7 +83,7 @@ def next_planned(match: MatchContext, seat: Seat) -> Move | None:
     return None
 
 
-def forget_report(seat: Seat) -> None:
+def forget_plan_report(seat: Seat) -> None:
     """Forget how far the plan got, now that the player has seen that. Keep any waiting moves."""
     if seat.plan:
         plan = Plan.of(seat)
