@@ -112,7 +112,7 @@ def publish(
         league.notify(player_id, NoticeKind.RULING, ruling.id, ruling=ruling.id)
 
 
-def log_of(league: LeagueContext) -> list[Ruling]:
+def rulings_of(league: LeagueContext) -> list[Ruling]:
     own = select(Ruling).where(Ruling.league_id == league.id)
     return list(league.session.exec(own.order_by(col(Ruling.id).desc())))
 

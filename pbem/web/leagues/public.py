@@ -10,7 +10,7 @@ from pbem.leagues import ratings, reports
 from pbem.leagues.careers import Career
 from pbem.leagues.context import LeagueContext, read_league
 from pbem.leagues.membership import member_token
-from pbem.leagues.rulings import log_of
+from pbem.leagues.rulings import rulings_of
 from pbem.store.tables import Division, Entry, Match, Player, Season
 from pbem.web.context import Page, current_player, query_number, site
 
@@ -35,7 +35,9 @@ def show(league_id: str) -> Page:
             tables=league_tables(league.divisions(season)) if season else [],
             spectator_keys=_spectator_keys(league, season) if season else {},
             champions=_champions(league),
-            rulings=[(ruling, ruling_text(league.session, ruling)) for ruling in log_of(league)],
+            rulings=[
+                (ruling, ruling_text(league.session, ruling)) for ruling in rulings_of(league)
+            ],
             organises=visitor and league.is_run_by(visitor),
             token=visitor and member and member_token(site(), visitor, member),
             zone=visitor.zone if visitor else league.row.zone,
