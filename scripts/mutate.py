@@ -1,0 +1,129 @@
+"""Mutation testing: how many small faults in the guards and the clocks the tests catch.
+
+Run, it starts mutmut and prints the scores. Arguments narrow that down: `timing`, or `timing
+tokens`. mutmut's pytest also loads this file as a plugin, whose hooks keep each mutant cheap.
+mutmut changes functions and methods, those of dataclasses too, but no property and no constant.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import hypothesis
+import pytest
+
+MUTANTS = Path("build/mutants")
+_LINKS = ["web/test_links.py", "accounts/test_links.py"]
+_CLOCKS = ["matches/test_deadlines.py", "matches/test_time_off.py"]
+TESTS = {
+    "pbem.store.tokens": _LINKS,
+    "pbem.matches.access": _LINKS,
+    "pbem.matches.clock": ["matches/test_clock.py"],
+    "pbem.matches.timing": _CLOCKS,
+    "pbem.matches.deadlines": ["matches/test_deadlines.py"],
+    "pbem.players.pauses": ["players/test_pauses.py"],
+    "pbem.leagues.standings": ["leagues/test_standings.py"],
+}
+"""A mutant meets only the tests about its module. pyproject.toml lists the modules too."""
+# mutmut's exit codes for a test that failed, and for one that never ended.
+_KILLED = {1, 3, 24, -24, 36, 152, 255}
+
+
+def main(names: list[str]) -> None:
+    modules = [module for module in TESTS if not names or module.rpartition(".")[2] in names]
+    if len(modules) < len(set(names)):
+        sys.exit(f"choose from: {' '.join(module.rpartition('.')[2] for module in TESTS)}")
+    shutil.rmtree(MUTANTS, ignore_errors=True)
+    command = [Path(sys.executable).with_name("mutmut"), "run", "--max-children", "1"]
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "MUTATED": " ".join(modules)}
+    subprocess.run([*command, *(f"{module}.*" for module in modules)], env=environment, check=True)
+    print_scores(modules)
+
+
+def print_scores(modules: list[str]) -> None:
+    print()
+    for module in modules:
+        results = json.loads((MUTANTS / f"{module.replace('.', '/')}.py.meta").read_text())
+        codes = results["exit_code_by_key"].values()
+        killed = sum(code in _KILLED for code in codes)
+        print(f"{module:24} {killed:3} of {len(codes):3} killed {killed / len(codes):5.0%}")
+    print("\n`.venv/bin/mutmut results` lists the survivors, and `mutmut show NAME` shows one.")
+
+
+def _mutated_function() -> str | None:
+    """None while mutmut runs the tests on the code as it is."""
+    function, found, _number = os.environ.get("MUTANT_UNDER_TEST", "").rpartition("__mutmut_")
+    return function if found else None
+
+
+def _killers_file() -> Path:
+    """The tests that have killed a mutant of this function."""
+    return Path(f"{_mutated_function()}.killers")
+
+
+def pytest_configure(config):
+    if function := _mutated_function():
+        files = tuple(f"tests/{file}" for file in TESTS[function.rpartition(".")[0]])
+        config.args = [test for test in config.args if test.startswith(files)]
+        if not config.args:
+            pytest.exit("no test about this module calls it", returncode=5)
+    else:
+        modules = os.environ.get("MUTATED", "").split() or TESTS
+        config.args = sorted({f"tests/{file}" for module in modules for file in TESTS[module]})
+    # One failure is enough: nobody reads the smallest example.
+    phases = [hypothesis.Phase.explicit, hypothesis.Phase.generate]
+    hypothesis.settings.register_profile("mutants", hypothesis.settings(), phases=phases)
+    hypothesis.settings.load_profile("mutants")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """What killed one mutant of a function is likely to kill the next."""
+    kills = defaultdict(int)
+    for test in _killers_file().read_text().splitlines() if _killers_file().exists() else []:
+        kills[test] += 1
+    items.sort(key=lambda item: -kills[item.nodeid])
+
+
+def pytest_runtest_logreport(report):
+    if report.failed and _mutated_function():
+        with _killers_file().open("a") as killers:
+            print(report.nodeid, file=killers)
+
+
+@cache
+def _migrated() -> bytes:
+    from tests.support.databases import migrate
+
+    with TemporaryDirectory() as folder:
+        migrate(f"sqlite:///{(path := Path(folder, 'pbem.sqlite3'))}")
+        return path.read_bytes()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_fixture_setup(fixturedef, request):
+    """Each mutant's process inherits the migrated database, and need not make its own."""
+    if fixturedef.argname != "migrated_sqlite":
+        return None
+    path = Path("pbem.sqlite3").resolve()
+    path.write_bytes(_migrated())
+    fixturedef.cached_result = (path, fixturedef.cache_key(request), None)
+    return path
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """None of these tests looks at a mail's picture."""
+    with patch("pbem.mail.letters.match_parts.to_png", lambda _scene: b"a picture"):
+        return (yield)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
