@@ -1,0 +1,125 @@
+"""A token that was made for one purpose opens nothing of another."""
+
+from datetime import timedelta
+from email.message import EmailMessage
+
+from sqlmodel import select
+
+from pbem.accounts.api_tokens import make_token
+from pbem.accounts.links import request_new_address
+from pbem.mail.incoming.receiving import receive
+from pbem.matches.context import edit_match
+from pbem.store.tables import Member, Notice
+from pbem.store.tokens import Purpose
+from tests.support.databases import on_sqlite
+from tests.support.league import League
+from tests.support.world import START, address
+
+pytestmark = on_sqlite
+
+NOT_OURS = "This link is incomplete, or it is not one of ours."
+
+
+class Tokens:
+    """What Ada's token of each purpose says. A purpose that is missing here fails the test."""
+
+    def __init__(self, world):
+        (match,) = League(world, 2, "rival-kings").matches()
+        self.match_id, move = match.id, match.page("Ada").moves[0]
+        with edit_match(world.site, match.id) as context:
+            seat = context.seat(context.names.index("Ada") + 1)
+            self.ada, self.signer = context.player(seat), world.site.signer
+            key = make_token(world.site, context.session, self.ada, "A program")
+        request_new_address(world.site, self.ada.id, address("new"))
+        with world.site.db.reading() as session:
+            notice = session.exec(select(Notice).where(Notice.kind == "new-address")).one()
+            member = session.exec(select(Member).where(Member.player_id == self.ada.id)).one()
+        once = notice.id, int((START + timedelta(minutes=30)).timestamp())
+        self.claims = {
+            Purpose.MOVE: ((seat.id, seat.generation, match.step), move),
+            Purpose.SEAT: ((seat.id, seat.generation), ""),
+            Purpose.INVITATION: ((seat.id, seat.generation), ""),
+            Purpose.SIGN_IN: (once, ""),
+            Purpose.NEW_ADDRESS: (once, ""),
+            Purpose.MEMBER: ((member.id,), ""),
+            Purpose.UNSUBSCRIBE: ((), "all"),
+            Purpose.AWAY: ((), ""),
+            Purpose.API: ((int(key.split("-")[3]),), ""),
+            Purpose.REPLY: ((seat.id, seat.generation, match.step), ""),
+        }
+
+    def right(self, purpose, signed_for=None):
+        numbers, text = self.claims[purpose]
+        return self.signer.sign(signed_for or purpose, self.ada, *numbers, text=text)
+
+    def wrong(self, purpose):
+        """They say just what the right one says, so nothing but their purpose can stop them."""
+        return {other: self.right(purpose, other) for other in Purpose if other != purpose}
+
+
+def check_links(world, tokens):
+    """Every route with a token in its path. Returns the purposes that it has met."""
+    browser, met = world.browser(), set()
+    hidden = browser.open("/sign-in").soup.select("form input[type=hidden]")
+    form = {field["name"]: field["value"] for field in hidden}
+    for rule in world.app.url_map.iter_rules():
+        if "token" not in rule.arguments:
+            continue
+        purpose = Purpose(rule.rule.split("/")[1])
+        met.add(purpose)
+        for other, token in tokens.wrong(purpose).items():
+            url = rule.rule.replace("<token>", token)
+            page = browser.post(url, form) if "POST" in rule.methods else browser.open(url)
+            assert (page.status, NOT_OURS in page.response.text) == (404, True), (rule, other)
+    for purpose in sorted(met):
+        assert browser.open(f"/{purpose}/{tokens.right(purpose)}").status == 200, purpose
+    assert browser.open("/settings").heading == "Sign in"
+    return met
+
+
+def check_api(world, tokens):
+    def status(method, path, token):
+        headers = {"Authorization": f"Bearer {token}"}
+        return world.browser().client.open(path, method=method, headers=headers).status_code
+
+    for rule in world.app.url_map.iter_rules():
+        if rule.rule.startswith("/api/") and not rule.rule.endswith("openapi.json"):
+            method = "POST" if "POST" in rule.methods else "GET"
+            path = rule.rule.replace("<match_id>", tokens.match_id)
+            for other, token in tokens.wrong(Purpose.API).items():
+                assert status(method, path, token) == 401, (rule, other)
+    assert status("GET", "/api/v1/turns", tokens.right(Purpose.API)) == 200
+    return {Purpose.API}
+
+
+def check_reply_address(world, tokens):
+    def origin(token):
+        message = EmailMessage()
+        message["From"], message["To"] = address("Ada"), f"play+{token}@example.org"
+        message.set_content("help")
+        return receive(world.site, message.as_bytes()).origin
+
+    for other, token in tokens.wrong(Purpose.REPLY).items():
+        assert origin(token) is None, other
+    assert origin(tokens.right(Purpose.REPLY)).player_id == tokens.ada.id
+    return {Purpose.REPLY}
+
+
+def test_every_way_in_refuses_the_tokens_of_every_other_purpose(world):
+    tokens = Tokens(world)
+    checked = [check(world, tokens) for check in (check_links, check_api, check_reply_address)]
+    assert set().union(*checked) == set(Purpose)
+
+
+def test_the_mailed_links_to_sign_in_and_to_change_address_cannot_be_swapped(world):
+    world.sign_in("Ada").open("/settings").press("confirm it", address=address("new"))
+    browser = world.browser()
+    browser.open("/sign-in").press(address=address("Ada"))
+    links = [world.mail("new").links("address")[0], world.mail("Ada").links("in")[0]]
+    swapped = [links[0].replace("/address/", "/in/"), links[1].replace("/in/", "/address/")]
+    for link, wrong in zip(links, swapped, strict=True):
+        confirmation = browser.open(link)
+        assert confirmation.status == 200
+        form = {field["name"]: field["value"] for field in confirmation.soup.select("input[name]")}
+        assert (browser.open(wrong).status, browser.post(wrong, form).status) == (404, 404)
+    assert browser.open("/settings").heading == "Sign in"
