@@ -1,0 +1,35 @@
+import pytest
+
+from pbem.matches.access import move_token, open_seat, seat_token
+from pbem.matches.context import edit_match
+from pbem.store.tokens import DeadLinkError, Purpose
+from tests.support.databases import on_sqlite
+from tests.support.world import START
+
+pytestmark = on_sqlite
+
+
+def test_a_token_opens_its_seat_only_while_its_holder_has_sat_there_all_along(world):
+    site, match = world.site, world.start("Ada", "Ben")
+    with edit_match(site, match.id) as context:
+        seat, other = context.seats
+        player, move = context.player(seat), context.game.legal(context.state, 1)[0]
+        tokens = {
+            Purpose.SEAT: seat_token(site, player, seat),
+            Purpose.INVITATION: seat_token(site, player, seat, Purpose.INVITATION),
+            Purpose.MOVE: move_token(site, player, seat, 17, move),
+        }
+        for purpose, token in tokens.items():
+            access = open_seat(site, context.session, purpose, token)
+            assert (access.match.id, access.match.now) == (match.id, START)
+            assert (access.seat, access.player) == (seat, player)
+            asked = (17, move) if purpose == Purpose.MOVE else (None, None)
+            assert (access.step, access.move) == asked
+
+        for sitting in ((other.player_id, 0), (player.id, 1)):
+            seat.player_id, seat.generation = sitting
+            context.session.flush()
+            for purpose, token in tokens.items():
+                with pytest.raises(DeadLinkError) as refusal:
+                    open_seat(site, context.session, purpose, token)
+                assert str(refusal.value) == "This seat has been given to someone else."
