@@ -10,28 +10,25 @@ import os
 import shutil
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import hypothesis
 import pytest
 
 MUTANTS = Path("build/mutants")
-_LINKS = ["web/test_links.py", "accounts/test_links.py"]
-_CLOCKS = ["matches/test_deadlines.py", "matches/test_time_off.py"]
 TESTS = {
-    "pbem.store.tokens": _LINKS,
-    "pbem.matches.access": _LINKS,
-    "pbem.matches.clock": ["matches/test_clock.py"],
-    "pbem.matches.timing": _CLOCKS,
-    "pbem.matches.deadlines": ["matches/test_deadlines.py"],
-    "pbem.players.pauses": ["players/test_pauses.py"],
-    "pbem.leagues.standings": ["leagues/test_standings.py"],
+    "pbem.store.tokens": ["store/test_tokens.py"],
+    "pbem.matches.access": ["matches/test_access.py"],
+    "pbem.matches.clock": ["matches/test_clock.py", "matches/test_clock_refusals.py"],
+    "pbem.matches.timing": ["matches/test_timer.py"],
+    "pbem.matches.deadlines": ["matches/test_sweep.py", "matches/test_second_look.py"],
+    "pbem.players.pauses": ["players/test_pause_edges.py", "players/test_pauses.py"],
+    "pbem.leagues.standings": ["leagues/test_standings.py", "leagues/test_table_lines.py"],
 }
-"""A mutant meets only the tests about its module. pyproject.toml lists the modules too."""
+"""A mutant meets only the quick tests about its module. pyproject.toml lists the modules too."""
 # mutmut's exit codes for a test that failed, and for one that never ended.
 _KILLED = {1, 3, 24, -24, 36, 152, 255}
 
@@ -86,9 +83,7 @@ def pytest_configure(config):
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """What killed one mutant of a function is likely to kill the next."""
-    kills = defaultdict(int)
-    for test in _killers_file().read_text().splitlines() if _killers_file().exists() else []:
-        kills[test] += 1
+    kills = Counter(_killers_file().read_text().splitlines() if _killers_file().exists() else [])
     items.sort(key=lambda item: -kills[item.nodeid])
 
 
@@ -116,13 +111,6 @@ def pytest_fixture_setup(fixturedef, request):
     path.write_bytes(_migrated())
     fixturedef.cached_result = (path, fixturedef.cache_key(request), None)
     return path
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call():
-    """None of these tests looks at a mail's picture."""
-    with patch("pbem.mail.letters.match_parts.to_png", lambda _scene: b"a picture"):
-        return (yield)
 
 
 if __name__ == "__main__":
