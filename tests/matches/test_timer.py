@@ -95,7 +95,7 @@ def test_a_clock_starts_once_keeps_its_quiet_hours_and_banks_no_more_than_it_beg
         (at(13), at(13), at(11)),
         [],
     )
-    assert times(unstarted) == (None, None, None)
+    assert (times(unstarted), changes(match, unstarted)) == ((None, None, None), [])
 
     add_time(match, gifted, 20 * HOUR, Cause.RULING)
     for match.now in (at(6), at(9)):
@@ -114,6 +114,7 @@ def test_a_clock_stands_for_weekends_and_for_vacations_until_the_match_forbids_t
     player.away_until = at(9)
     for match.row.vacation_until, deadline in ((None, 16), (at(7), 14), (at(2), 11), (at(0), 10)):
         assert deadline_of(match, turn) == at(deadline)
+        assert Timer.of(match, turn).paused(at(deadline)) == (deadline - 10) * HOUR
     match.now = at(4 * 24 + 10)  # Friday, 19:00.
     assert deadline_of(match, turn) == match.now + 10 * HOUR
     match.row.weekends = True
