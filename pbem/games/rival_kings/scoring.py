@@ -11,7 +11,7 @@ MARKER_POINTS = -2
 
 
 @dataclass(frozen=True)
-class RateLimitHit:
+class Tally:
     cards: int
     coins: int
     markers: int
@@ -25,10 +25,8 @@ def scores(state: State) -> tuple[int, ...]:
     return tuple(tally(court).total for court in state.courts.values())
 
 
-def tally(court: Court) -> RateLimitHit:
-    return RateLimitHit(
-        _card_points(court), court.coins // COINS_A_POINT, court.markers * MARKER_POINTS
-    )
+def tally(court: Court) -> Tally:
+    return Tally(_card_points(court), court.coins // COINS_A_POINT, court.markers * MARKER_POINTS)
 
 
 def _card_points(court: Court) -> int:
