@@ -125,7 +125,7 @@ def guest_name(match: MatchContext, seat: Seat) -> str:
     return match.names[seat.number - 1]
 
 
-def company(match: MatchContext, seat: Seat) -> str:
+def other_players_text(match: MatchContext, seat: Seat) -> str:
     """Return a sentence that names the other players who have not declined."""
     others = (o for o in match.seats if o.id != seat.id and o.answer != InvitationAnswer.DECLINED)
     return _("Also at the table: %(names)s.", names=listed(guest_name(match, o) for o in others))

@@ -4,7 +4,7 @@ from pbem.display.times import clock_text, likely_length
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Aside, Buttons, Letter, Link, Links, Text
-from pbem.matches.invitations import company, guest_name
+from pbem.matches.invitations import guest_name, other_players_text
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player
 from pbem.store.tokens import Purpose
 
@@ -22,7 +22,7 @@ def invitation(context: LetterContext) -> Letter | None:
     url = context.seat_url(Purpose.INVITATION)
     facts = [
         _(game.goal),
-        company(match, seat),
+        other_players_text(match, seat),
         likely_length(match),
         _("You have %(clock)s.", clock=clock_text(match.clock)),
         *([_("Clocks pause at weekends")] if match.row.weekends else []),
