@@ -82,7 +82,9 @@ def end_early(session: Session, player: Player, vacation_id: int, now: datetime)
     _retime(session, player, now)
 
 
-def unpausable(session: Session, player: Player, now: datetime) -> list[tuple[MatchContext, Seat]]:
+def matches_without_vacation(
+    session: Session, player: Player, now: datetime
+) -> list[tuple[MatchContext, Seat]]:
     """Return the player's matches in which a vacation stops no clock, now or from some day on."""
     seats = current_seats(session, player.id, now)
     return [(match, seat) for match, seat in seats if is_playing(seat) and match.row.vacation_until]

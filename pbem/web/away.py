@@ -43,9 +43,9 @@ def show(token: str, error: RefusedError | None = None) -> str:
             today=today,
             left=absence.days_left(db, player, today.year, now),
             booked=vacations(db, player, now),
-            unpausable=[
+            matches_without_vacation=[
                 (match_title(match, seat.number), match.row.vacation_until)
-                for match, seat in absence.unpausable(db, player, now)
+                for match, seat in absence.matches_without_vacation(db, player, now)
             ],
             error=error,
         )
