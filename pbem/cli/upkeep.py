@@ -11,9 +11,7 @@ from pbem.store import site as sites
 from pbem.store.database import Database
 from pbem.store.errors import RefusedError
 from pbem.store.locks import Lock, lock
-from pbem.store.schema import revision_of
 from pbem.store.settings import load_settings
-from pbem.store.times import system_time
 from pbem.upkeep import backups
 
 
@@ -58,6 +56,4 @@ def adopt_secret() -> None:
     settings = load_settings()
     with closing(Database(settings.database_url)) as db, db.writing() as session:
         lock(session, Lock.SCHEMA)
-        if revision := revision_of(session.connection()):
-            sites.migrate(session, settings, revision, system_time())
-            sites.adopt_secret(session, settings.secret, sites.site_value(session, "site_id") or "")
+        sites.adopt_secret(session, settings.secret)

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from sqlalchemy import TableClause, column, table
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, select
 
 from pbem.store.archive import write_archive
-from pbem.store.database import Database, insert_into, sqlite_file
+from pbem.store.database import Database, insert_into
 from pbem.store.errors import SettingError
 from pbem.store.locks import Lock, lock
 from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
@@ -58,17 +59,21 @@ def open_site(
     db = Database(settings.database_url)
     try:
         with db.reading() as session:
-            is_current = revision_of(session.connection()) == newest_revision()
-            site_id = site_value(session, "site_id") if is_current else None
-        site_id = site_id or _set_up(db, settings, now(), entropy)
-        site = Site(settings, db, signer_for(settings.secret, site_id), now, entropy)
-        _check_secret(site)
+            revision = revision_of(session.connection())
+            require_known(revision, "the database")
+            # Before any migration, whose backup would otherwise carry the wrong secret.
+            site_id = _checked_site_id(session, settings.secret, revision)
+        if site_id is None or revision != newest_revision():
+            site_id = _set_up(db, settings, now(), entropy)
     except DBAPIError as error:
         db.close()
         raise SettingError(
             f"cannot open the database ({error.orig}): check PBEM_DATA and PBEM_DATABASE_URL"
         ) from None
-    return site
+    except SettingError:
+        db.close()
+        raise
+    return Site(settings, db, signer_for(settings.secret, site_id), now, entropy)
 
 
 def signer_for(secret: str, site_id: str) -> Signer:
@@ -76,44 +81,64 @@ def signer_for(secret: str, site_id: str) -> Signer:
     return Signer(hmac.digest(secret.encode(), site_id.encode(), "sha256"))
 
 
-def adopt_secret(session: Session, secret: str, site_id: str) -> None:
-    set_site_value(session, "secret_check", signer_for(secret, site_id).derive("secret check"))
-
-
-def migrate(session: Session, settings: Settings, revision: str | None, now: datetime) -> None:
-    """Take the schema from that revision to the newest. SQLite is backed up first."""
-    require_known(revision, "the database")
-    if revision != newest_revision():
-        if revision and sqlite_file(settings.database_url):
-            settings.backups.mkdir(exist_ok=True)
-            copy = settings.backups / f"before-leaving-schema-{revision}.pbem"
-            write_archive(session.connection(), settings.secret, now, copy)
-        upgrade(session.connection())
+def adopt_secret(session: Session, secret: str) -> None:
+    """Make this the secret that the database expects. It needs no migration first."""
+    revision = revision_of(session.connection())
+    if site_id := _identity(session, revision).get("site_id"):
+        values = _values_table(revision)
+        change = values.update().values(value=_secret_check(secret, site_id))
+        session.connection().execute(change.where(values.c.name == "secret_check"))
 
 
 def _set_up(db: Database, settings: Settings, now: datetime, entropy: Entropy) -> str:
-    """Migrate the database and give a new site its id.
+    """Migrate the database and give a new site its id. SQLite is backed up first.
 
     Return the id. If several processes start together, one does this and the others find it done.
     """
     with db.writing() as session:
         lock(session, Lock.SCHEMA)
-        migrate(session, settings, revision_of(session.connection()), now)
-        if (site_id := site_value(session, "site_id")) is None:
+        revision = revision_of(session.connection())
+        require_known(revision, "the database")
+        site_id = _checked_site_id(session, settings.secret, revision)
+        if revision != newest_revision():
+            if revision and db.is_sqlite:
+                settings.backups.mkdir(exist_ok=True)
+                copy = settings.backups / f"before-leaving-schema-{revision}.pbem"
+                write_archive(session.connection(), settings.secret, now, copy)
+            upgrade(session.connection())
+        if site_id is None:
             set_site_value(session, "site_id", site_id := entropy(16).hex())
-            adopt_secret(session, settings.secret, site_id)
+            set_site_value(session, "secret_check", _secret_check(settings.secret, site_id))
     return site_id
 
 
-def _check_secret(site: Site) -> None:
-    with site.db.reading() as session:
-        expected = site_value(session, "secret_check")
-    if expected != site.signer.derive("secret check"):
-        site.db.close()
+def _checked_site_id(session: Session, secret: str, revision: str | None) -> str | None:
+    """Return the site's id, or None for a new site. Refuse a secret that is not the site's."""
+    identity = _identity(session, revision)
+    site_id = identity.get("site_id")
+    if site_id and identity.get("secret_check") != _secret_check(secret, site_id):
         raise SettingError(
             "this is not the secret that the database was made with, so no mailed link would "
             "work: set PBEM_SECRET to the right one. If that is lost, run `pbem adopt-secret`"
         )
+    return site_id
+
+
+def _identity(session: Session, revision: str | None) -> dict[str, str]:
+    if revision is None:
+        return {}
+    values = _values_table(revision)
+    wanted = values.select().where(values.c.name.in_(["site_id", "secret_check"]))
+    return {row.name: row.value for row in session.connection().execute(wanted)}
+
+
+def _values_table(revision: str | None) -> TableClause:
+    name = "site_fact" if revision == "0001" else "site_value"
+    return table(name, column("name"), column("value"))
+
+
+def _secret_check(secret: str, site_id: str) -> str:
+    return signer_for(secret, site_id).derive("secret check")
 
 
 def set_site_value(session: Session, name: str, value: str) -> None:

@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -15,9 +16,12 @@ import pytest
 
 from pbem.mail.incoming.receiving import receive
 from pbem.matches.checking import check_all
+from pbem.store.archive import load_rows, read_archive
+from pbem.store.database import Database
+from pbem.store.schema import revision_of, upgrade
 from pbem.store.settings import load_settings
 from pbem.upkeep.backups import restore
-from tests.support.commands import ROOT
+from tests.support.commands import ROOT, pbem
 from tests.support.world import BASE_URL, SENDER, Match
 
 HERE = Path(__file__).parent
@@ -91,6 +95,20 @@ def test_a_page_that_it_left_open_can_be_posted_with_its_cookie(world, monkeypat
     browser.client.set_cookie("pbem", GIVEN_OUT["cookie"], domain="play.example.org")
     page = browser.post("/settings", {"csrf": GIVEN_OUT["csrf"], "name": "Adele"})
     assert page.value("name") == "Adele"
+
+
+def test_a_wrong_secret_leaves_its_database_as_it_is_until_that_is_adopted(tmp_path, monkeypatch):
+    heading, items = read_archive(HERE / "site.pbem")
+    with closing(Database(load_settings().database_url)) as db:
+        with db.writing() as session:
+            upgrade(session.connection(), heading.revision)
+            load_rows(session.connection(), items)
+        assert "not the secret" in pbem("check").err
+        with db.reading() as session:
+            assert revision_of(session.connection()) == "0001"
+    assert (pbem("adopt-secret", "--yes").status, pbem("check").status) == (0, 0)
+    monkeypatch.setenv("PBEM_DATA", str(tmp_path / "new"))
+    assert pbem("restore", tmp_path / "data/backups/before-leaving-schema-0001.pbem").status == 0
 
 
 def test_its_games_play_from_their_folders_as_they_were(tmp_path, smtp, monkeypatch):
