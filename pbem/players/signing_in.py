@@ -43,23 +43,36 @@ def one_time_token(site: Site, purpose: Purpose, holder: Player, notice: Notice)
 
 
 def read_one_time_token(
-    site: Site, session: Session, purpose: Purpose, token: str, spend: bool = False
+    site: Site,
+    session: Session,
+    purpose: Purpose,
+    token: str,
+    spend: bool = False,
+    browser: str = "",
 ) -> tuple[Player, int]:
-    """The holder, and the id of the notice that carried the token."""
+    """The holder, and the id of the notice that carried the token.
+
+    `browser` is a secret from the cookie. The browser that spent the token may use it again.
+    """
     claim = site.signer.read(session, purpose, token)
     notice_id, expires_at = claim.numbers[0], datetime.fromtimestamp(claim.numbers[1], UTC)
     key = f"{purpose}:{notice_id}:{claim.holder.id}"
     if expires_at < site.now():
         raise DeadLinkError(_("This link has expired. Please ask for a new one."))
-    if session.get(SpentToken, key):
+    own_key = f"{key}:{site.signer.derive(browser)}"
+    spent_here = bool(browser) and session.get(SpentToken, own_key) is not None
+    if session.get(SpentToken, key) and not spent_here:
         raise DeadLinkError(_("This link has already been used. Please ask for a new one."))
     if spend:
         # A repeated mail carries a later expiry for the same notice.
-        spend_once(session, key, expires_at + DAY)
+        for spent in (key, own_key):
+            spend_once(session, spent, expires_at + DAY)
     return claim.holder, notice_id
 
 
-def sign_in(site: Site, session: Session, token: str) -> Player:
-    player, _notice_id = read_one_time_token(site, session, Purpose.SIGN_IN, token, spend=True)
+def sign_in(site: Site, session: Session, token: str, browser: str) -> Player:
+    player, _notice_id = read_one_time_token(
+        site, session, Purpose.SIGN_IN, token, spend=True, browser=browser
+    )
     player.member = True
     return player

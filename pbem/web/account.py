@@ -47,14 +47,17 @@ def request_link() -> Page:
 def confirm_sign_in(token: str) -> Page:
     """Scanners open every link, so only the button uses it up."""
     with site().db.reading() as db:
-        speak_for(signing_in.read_one_time_token(site(), db, Purpose.SIGN_IN, token)[0])
+        player, _notice_id = signing_in.read_one_time_token(
+            site(), db, Purpose.SIGN_IN, token, browser=_browser()
+        )
+        speak_for(player)
     return _confirmation(_("Welcome"), _("One more tap, and you are in."), _("Sign in"))
 
 
 @blueprint.post("/in/<token>")
 def sign_in(token: str) -> Page:
     def act(db: Session) -> tuple[tuple[int, int], str]:
-        player = signing_in.sign_in(site(), db, token)
+        player = signing_in.sign_in(site(), db, token, _browser())
         return cookie_for(player), _destination() if player.introduced else url_for(".welcome")
 
     cookie, destination = write(act)
@@ -106,6 +109,11 @@ def change_address(token: str) -> Page:
     set_cookie(write(act, addresses=True))
     flash(_("Your address has been changed."))
     return see_other("settings.show")
+
+
+def _browser() -> str:
+    """Return what marks this browser until an answer that signs it in has arrived."""
+    return str(session.get("csrf", ""))
 
 
 def _destination() -> str:
