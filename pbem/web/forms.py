@@ -7,8 +7,9 @@ our pages can have sent fails validation, and gets a 400.
 from datetime import date
 from typing import Any, Self
 
-from flask import abort
+from flask import abort, request
 from flask_wtf import FlaskForm
+from werkzeug.datastructures import CombinedMultiDict
 from wtforms import BooleanField, Field, IntegerField, StringField
 from wtforms.validators import AnyOf, InputRequired, NumberRange, Optional
 
@@ -28,7 +29,9 @@ class Form(FlaskForm):  # type: ignore[misc]  # Flask-WTF has no type hints.
     @classmethod
     def read(cls) -> Self:
         """Return the posted form, validated."""
-        form = cls()
+        # Left to itself, Flask-WTF would also read a body of JSON.
+        parts: list[Any] = [request.files, request.form]
+        form = cls(CombinedMultiDict(parts))
         if not form.validate():
             abort(400)
         return form
@@ -77,11 +80,11 @@ class TypedNumber(Field):
 
     def process_formdata(self, valuelist: list[str]) -> None:
         if text := "".join(valuelist[:1]).strip():
-            self.data = whole_number(text)
+            self.data = _whole_number(text)
 
     @property
     def required(self) -> int:
-        return whole_number("") if self.data is None else self.data
+        return _whole_number("") if self.data is None else self.data
 
 
 class Day(Field):
@@ -120,7 +123,7 @@ class ProfileForm(Form):
         introduce(player, self.name.data, zone, self.language.data)
 
 
-def whole_number(text: str) -> int:
+def _whole_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 10):
         raise RefusedError(_("“%(text)s” is not a whole number.", text=text[:20]))
     return int(text)

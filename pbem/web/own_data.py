@@ -2,7 +2,7 @@
 
 import json
 
-from flask import Blueprint, Response, flash, render_template, url_for
+from flask import Blueprint, Response, abort, flash, render_template, url_for
 
 from pbem.accounts import api_tokens
 from pbem.accounts.closure import delete_account
@@ -37,7 +37,8 @@ def keys(new_id: int | None = None) -> str:
 @blueprint.post("/keys")
 def change_keys() -> Page:
     form = KeyForm.read()
-    if (revoked := form.revoke.data) is not None:
+    if form.revoke.raw_data:
+        revoked = form.revoke.data or abort(400)
         write_as_player(lambda db, player: api_tokens.revoke_token(db, player, revoked))
         return see_other("own_data.keys")
     return keys(

@@ -162,7 +162,9 @@ def test_a_sign_in_whose_answer_was_lost_works_for_that_browser_alone(world):
     for browser in (other.browser, world.browser()):
         browser.post(url, data)
         assert browser.open("/settings").heading == "Sign in"
+    assert own.browser.twin(world.app).open(link).press().heading == "My matches"
     assert own.press().heading == "My matches"
+    assert own.browser.open(link).status == 410
 
 
 @on_sqlite
@@ -194,3 +196,17 @@ def test_forms_work_over_https_without_a_referer_and_days_later(make_world, monk
     with page.browser.client.session_transaction(base_url=page.browser.base_url) as cookie:
         cookie.update(kept)
     assert page.press(address=address("Ada")).heading == "Look in your mail"
+
+
+@on_sqlite
+def test_after_a_no_the_yes_does_not_slide_under_the_finger(world):
+    page = POSTS["joining.choose"]["join"](world).page.press("Not this time")
+    (button,) = page.soup.select("button[name=act]")
+    assert button.find_parent("details")
+
+
+@on_sqlite
+def test_a_form_takes_no_json(world):
+    url = world.start("Ada", "Ben").seat_url("Ada")
+    for body in ({"text": "Hello"}, {"text": 5}, [1]):
+        assert world.app.test_client().post(f"{url}/say", json=body).status_code == 422

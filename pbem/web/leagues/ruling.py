@@ -1,6 +1,6 @@
 """The page on which an organiser rules on one match. It shows only what is public."""
 
-from flask import Blueprint, flash, render_template, request
+from flask import Blueprint, flash, render_template
 from sqlmodel import Session
 
 from pbem.language import _
@@ -10,7 +10,7 @@ from pbem.matches.context import MatchContext
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tables import Player
 from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
-from pbem.web.forms import Choice, Form, Text, TypedNumber, whole_number
+from pbem.web.forms import Choice, Form, Text, TypedNumber
 from pbem.web.leagues.organising import organised_league
 from pbem.web.writes import write_as_player
 
@@ -78,4 +78,9 @@ def _rule(context: RulingContext, form: RulingForm) -> None:
 
 
 def _typed_places(seats: int) -> list[int]:
-    return [whole_number(request.form.get(f"place{n + 1}", "").strip()) for n in range(seats)]
+    class PlacesForm(Form):
+        """A field for each seat, which depends on the match."""
+
+    for number in range(1, seats + 1):
+        setattr(PlacesForm, f"place{number}", TypedNumber())
+    return [field.required for field in PlacesForm.read()]
