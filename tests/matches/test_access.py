@@ -1,7 +1,6 @@
 import pytest
 
 from pbem.matches.access import move_token, open_seat, seat_token
-from pbem.matches.context import edit_match
 from pbem.store.tokens import DeadLinkError, Purpose
 from tests.support.databases import on_sqlite
 from tests.support.world import START
@@ -11,7 +10,7 @@ pytestmark = on_sqlite
 
 def test_a_token_opens_its_seat_only_while_its_holder_has_sat_there_all_along(world):
     site, match = world.site, world.start("Ada", "Ben")
-    with edit_match(site, match.id) as context:
+    with match.with_every_lock() as context:
         seat, other = context.seats
         player, move = context.player(seat), context.game.legal(context.state, 1)[0]
         tokens = {

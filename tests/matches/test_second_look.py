@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.matches import deadlines, outages
+from pbem.matches import deadlines
 from pbem.matches.context import edit_match
 from pbem.matches.timing import give_a_day, start_clock
 from tests.support.databases import on_sqlite
@@ -72,7 +72,7 @@ def test_a_move_that_is_made_in_between_stands(match, sweep_with):
 
 
 def test_time_that_the_operator_adds_in_between_counts_at_once(world, match, sweep_with):
-    sweep_with(lambda: outages.extend_clocks(world.site, 3 * DAY))
+    sweep_with(lambda: world.extend_clocks(3 * DAY))
     assert (misses(match), match.deadline("Ada")) == ((0, 0), START + 4 * DAY)
 
 

@@ -8,7 +8,6 @@ from sqlmodel import col, select
 
 from pbem.matches import deadlines
 from pbem.matches.context import edit_match
-from pbem.matches.outages import extend_clocks
 from pbem.matches.timing import add_time, start_clock
 from pbem.store.tables import ClockChangeCause, Notice, NoticeKind, Turn
 from tests.support.databases import on_sqlite
@@ -55,7 +54,7 @@ def test_each_deadline_of_a_turn_gets_one_reminder(world):
             None,
             START + 24 * HOUR,
         ]
-    extend_clocks(world.site, 2 * HOUR)
+    world.extend_clocks(2 * HOUR)
     sweep_at(world, 4)
     sweep_at(world, 6)
     assert [(n.turn_id, n.details["deadline"]) for n in notices(world, NoticeKind.REMINDER)] == [

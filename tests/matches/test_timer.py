@@ -5,14 +5,13 @@ from datetime import timedelta
 import pytest
 from sqlmodel import col, select
 
-from pbem.matches.context import edit_match
+from pbem.matches.context import needs_player
 from pbem.matches.timing import (
     Timer,
     add_time,
     deadline_of,
     give_a_day,
     may_give,
-    needs_player,
     retime,
     start_clock,
     stop_clock,
@@ -35,7 +34,7 @@ def at(hours):
 def match(world):
     """Three seats with ten hours each, in one open transaction. No clock has started."""
     started = world.start("Ada", "Ben", "Cy", clock="10h+1h/30h")
-    with edit_match(world.site, started.id) as context:
+    with started.with_every_lock() as context:
         yield context
 
 

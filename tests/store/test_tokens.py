@@ -14,7 +14,7 @@ SWITCHED_OFF = r"^This link has been switched off\. Use the one in your newest m
 
 def read(purpose, token, players=(ADA,)):
     rows = {(Player, player.id): player for player in players}
-    return SIGNER.read(SimpleNamespace(get=lambda *key: rows.get(key)), purpose, token)
+    return SIGNER.read(SimpleNamespace(info={}, get=lambda *key: rows.get(key)), purpose, token)
 
 
 def test_tokens_are_spelled_as_in_the_mails_that_have_left():

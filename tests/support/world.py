@@ -1,9 +1,11 @@
 """A whole site on a fake clock, with a fixed cast of people."""
 
 import random
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from jinja2 import BytecodeCache
+from sqlmodel import select
 
 from pbem.gamekit.dice import Dice
 from pbem.language import DEFAULT_LANGUAGE, speaking
@@ -13,15 +15,16 @@ from pbem.matches import reports
 from pbem.matches.access import seat_token
 from pbem.matches.bots import play_due_bots
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
-from pbem.matches.context import edit_match, read_match
+from pbem.matches.context import MatchContext, edit_match, read_match
 from pbem.matches.moving import play_moves
-from pbem.matches.outages import record_heartbeat
+from pbem.matches.outages import extend_clocks, record_heartbeat
 from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import find_player
+from pbem.store.locks import Lock, lock, lock_player
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
-from pbem.store.tables import Row, Via
+from pbem.store.tables import Player, Row, Via
 from pbem.web import create_app
 from pbem.web.context import cookie_for
 from pbem.worker import sweep_all
@@ -83,6 +86,10 @@ class World:
         """Lets time pass with no worker running."""
         self.now = self._now
         self._now += timedelta(**duration)
+
+    def extend_clocks(self, more):
+        with self.site.db.writing() as session:
+            extend_clocks(session, self.now, more)
 
     def browser(self, language=None):
         return Browser(self.app, self.site.base_url() or BASE_URL, language or self.language)
@@ -174,6 +181,16 @@ class Match:
 
     def read(self):
         return read_match(self.world.site, self.id)
+
+    @contextmanager
+    def with_every_lock(self):
+        """For a test that changes players, pauses and the match in one transaction."""
+        with self.world.site.db.writing() as session:
+            lock(session, Lock.ADDRESS_BOOK)
+            for player_id in session.exec(select(Player.id)).all():
+                lock_player(session, player_id)
+            lock(session, Lock.CLOCKS)
+            yield MatchContext.load(session, self.id, self.world.now)
 
     @property
     def summary(self):

@@ -6,7 +6,7 @@ from pbem.accounts.api_tokens import make_token
 from pbem.accounts.delivery import choose_delivery
 from pbem.gamekit.dice import seed_hash
 from pbem.games import all_games
-from pbem.matches.context import edit_match
+from pbem.players.contacts import Contact, enrol
 from pbem.store.tables import Delivery
 from tests.support.commands import pbem
 from tests.support.databases import on_sqlite
@@ -18,27 +18,26 @@ KINDS = {"turn", "answer", "deadline", "reminder", "timeout", "digest"}
 BY_OTHER_LINKS = ("/m/", "/i/", "/in/", "/address/", "/l/", "/u/", "/away/", "/join/", "/static/")
 
 
-def player(context, name):
-    return context.player(context.seat(context.names.index(name) + 1))
-
-
 def let_a_turn_run_out(world, match):
     """With each mail that a late player gets, and then the digest of whoever is next."""
     late = match.awaited[0]
     world.reply(world.mail(late, "turn"), "help")
     match.page("Ben" if late == "Ada" else "Ada").press(f"Give {late} a day")
-    with edit_match(world.site, match.id) as context:
-        for name in ("Ada", "Ben"):
-            choose_delivery(context.session, player(context, name), Delivery.DIGEST, 9, world.now)
+    for name in ("Ada", "Ben"):
+        with world.site.db.writing() as session:
+            choose_delivery(
+                session, enrol(session, Contact(address(name), name)), Delivery.DIGEST, 9, world.now
+            )
     world.wait(hours=25, minutes=-1)
     world.wait(minutes=1)
 
 
 def every_page(world, league, match):
     """Each route that can be opened, by a player with a key for the API and by the organiser."""
-    with edit_match(world.site, match.id) as context:
-        ada = player(context, "Ada")
-        key = make_token(world.site, context.session, ada, "A program")
+    with world.site.db.writing() as session:
+        ada = enrol(session, Contact(address("Ada"), "Ada"))
+        key = make_token(world.site, session, ada, "A program")
+    with match.read() as context:
         values = {"key": context.row.spectator_key, "name": context.row.game, "player_id": ada.id}
     values |= {
         "match_id": match.id,

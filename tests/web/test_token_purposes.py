@@ -8,7 +8,7 @@ from sqlmodel import select
 from pbem.accounts.api_tokens import make_token
 from pbem.accounts.links import request_new_address
 from pbem.mail.incoming.receiving import receive
-from pbem.matches.context import edit_match
+from pbem.players.contacts import Contact, enrol
 from pbem.store.tables import Member, Notice
 from pbem.store.tokens import Purpose
 from tests.support.databases import on_sqlite
@@ -26,11 +26,15 @@ class Tokens:
     def __init__(self, world):
         (match,) = League(world, 2, "rival-kings").matches()
         self.match_id, move = match.id, match.page("Ada").moves[0]
-        with edit_match(world.site, match.id) as context:
+        with match.read() as context:
             seat = context.seat(context.names.index("Ada") + 1)
-            self.ada, self.signer = context.player(seat), world.site.signer
-            key = make_token(world.site, context.session, self.ada, "A program")
-        request_new_address(world.site, self.ada.id, address("new"))
+        with world.site.db.writing() as session:
+            self.ada, self.signer = (
+                enrol(session, Contact(address("Ada"), "Ada")),
+                world.site.signer,
+            )
+            key = make_token(world.site, session, self.ada, "A program")
+            request_new_address(world.site, session, self.ada, address("new"))
         with world.site.db.reading() as session:
             notice = session.exec(select(Notice).where(Notice.kind == "new-address")).one()
             member = session.exec(select(Member).where(Member.player_id == self.ada.id)).one()
