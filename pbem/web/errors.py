@@ -4,9 +4,10 @@ import logging
 
 from flask import Blueprint, g, make_response, request, url_for
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, InternalServerError
 
 from pbem.language import _
+from pbem.store.database import PASSING_FAULTS
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tokens import BadLinkError, DeadLinkError
 from pbem.web.context import Page, message_page, refusal_status
@@ -63,8 +64,15 @@ def unavailable(error: DBAPIError) -> Page:
     return response
 
 
+@blueprint.app_errorhandler(InternalServerError)
+def failed_to_explain(error: InternalServerError) -> Page:
+    """Answer for a fault that came while the page for another error was being made."""
+    cause = error.original_exception or error
+    return unavailable(cause) if isinstance(cause, PASSING_FAULTS) else fault(cause)
+
+
 @blueprint.app_errorhandler(Exception)
-def fault(error: Exception) -> Page:
+def fault(error: BaseException) -> Page:
     # Log the route's pattern, since the path itself may hold a token.
     log.error("%s %s failed", request.method, request.url_rule, exc_info=error)
     g.player, g.without_database = None, True

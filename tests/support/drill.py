@@ -174,7 +174,9 @@ class Drill:
     def _audit(self):
         checked = dict(check_all(self.site))
         assert set(checked.values()) == {None}
-        assert not re.findall(".*(?:deadlock|lock out of order|set aside).*", self.log.read_text())
+        faults = r".*(?:deadlock|lock out of order|set aside|(?:GET|POST) /\S* failed).*(?:\n\D.*)*"
+        found = re.findall(faults, self.log.read_text())
+        assert not found, "\n".join(found)
         self.club.audit()
         assert set(self.ledger.statuses) <= {0, 200, 409, 503}
         for match_id in checked:
