@@ -23,6 +23,12 @@ class MailServer:
     password: str = field(repr=False)
     folder: str = ""
 
+    def quote(self, words: object) -> str:
+        """Return what this server said on one line, without the password, should it echo that."""
+        text = words.decode(errors="replace") if isinstance(words, bytes) else str(words)
+        text = text.replace(self.password, "…") if len(self.password) > 3 else text
+        return " ".join(text.replace("\0", " ").split())[:500]
+
 
 def smtp_server(url: str) -> MailServer:
     return _mail_server(url, _SMTP_PORTS)
@@ -36,28 +42,34 @@ def proxy(text: str) -> str:
     return text if text == "*" else str(ip_address(text))
 
 
+def host_name(text: str) -> str:
+    name = text.encode("idna").decode()
+    if not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?", name):
+        raise ValueError(f"“{text}” is not a host name. Write it like mail.example.org")
+    return name
+
+
 def _mail_server(url: str, ports: Mapping[str, int]) -> MailServer:
     forms = " or ".join(f"{scheme}://" for scheme in ports)
-    advice = f"write {forms}, then [user:password@]host:port, with / ? and # percent-encoded"
+    advice = f"write {forms}, then [user:password@]host:port"
+    # The login is cut out first, since a password may hold / ? # or [.
+    scheme, _slashes, rest = url.partition("://")
+    login, _at, place = rest.rpartition("@")
+    user, _colon, password = login.partition(":")
     try:
-        parts = urlsplit(url)
+        parts = urlsplit(f"{scheme}://{place}")
         port = parts.port
     except ValueError:
         # Python's own message could quote a piece of the password.
         raise ValueError(advice) from None
-    if (
-        parts.scheme not in ports
-        or not parts.hostname
-        or "@" in parts.path + parts.query + parts.fragment
-    ):
+    if parts.scheme not in ports or not parts.hostname:
         raise ValueError(advice)
-    user = unquote(parts.username) if parts.username else None
     return MailServer(
         parts.scheme,
         parts.hostname,
         port or ports[parts.scheme],
-        user,
-        unquote(parts.password or ""),
+        unquote(user) or None,
+        unquote(password),
         unquote(parts.path.strip("/")),
     )
 

@@ -6,7 +6,7 @@ import re
 import secrets
 import tempfile
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from email.headerregistry import Address
 from ipaddress import ip_address
@@ -19,6 +19,7 @@ from platformdirs import user_data_path
 from pbem.store import setting_parsers
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError, SettingError
+from pbem.store.setting_parsers import MailServer
 from pbem.store.text_files import decoded
 from pbem.store.times import parse_duration
 
@@ -28,6 +29,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 _CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = (_CHECKOUT or _PACKAGE) / "templates"
 _LONGEST_REPLY_NAME = 20
+_UNQUOTED_PASSWORD = re.compile(r"""(?m)^(?:export )?(PBEM_\w+_PASSWORD) *= *([^'"\s].*?)\s*$""")
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,12 @@ class Settings:
     database_url: str = field(repr=False)
     secret: str = field(repr=False)
     base_url: str | None
-    smtp: setting_parsers.MailServer | None
+    smtp: MailServer | None
+    smtp_helo: str | None
     mail_from: Address
     reply_to: str | None
     token_in_subject: bool
-    imap: setting_parsers.MailServer | None
+    imap: MailServer | None
     mail_caps: dict[timedelta, int]
     operator: str | None
     open_signup: bool
@@ -68,7 +71,22 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         except (RefusedError, ValueError) as error:
             raise SettingError(f"{name}: {error}") from None
 
-    smtp = read("PBEM_SMTP_URL", setting_parsers.smtp_server)
+    def read_secret(name: str) -> str | None:
+        """Return a value as typed, or the line in the file that `NAME_FILE` names."""
+        if values.get(name) and values.get(f"{name}_FILE"):
+            raise SettingError(f"{name} and {name}_FILE are both set: unset one")
+        return values.get(name) or read(f"{name}_FILE", _line_in_file)
+
+    def read_server(name: str, parse: Callable[[str], MailServer]) -> MailServer | None:
+        server, password = read(f"{name}_URL", parse), read_secret(f"{name}_PASSWORD")
+        if server and password and not server.user:
+            raise SettingError(
+                f"{name}_PASSWORD needs a user: put user@ before the host in {name}_URL"
+            )
+        return replace(server, password=password) if server and password else server
+
+    secret = (read_secret("PBEM_SECRET") or "").strip()
+    smtp = read_server("PBEM_SMTP", setting_parsers.smtp_server)
     mail_from = read("PBEM_MAIL_FROM", setting_parsers.sender)
     if smtp and not mail_from:
         raise SettingError("PBEM_MAIL_FROM is needed with SMTP: set it to the sender's address")
@@ -89,14 +107,15 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     return Settings(
         data=data,
         database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
-        secret=read("PBEM_SECRET", str) or _kept_secret(data / "secret"),
-        secret_is_kept=not read("PBEM_SECRET", str),
+        secret=secret or _kept_secret(data / "secret"),
+        secret_is_kept=not secret,
         base_url=read("PBEM_BASE_URL", setting_parsers.base_url),
         smtp=smtp,
+        smtp_helo=read("PBEM_SMTP_HELO", setting_parsers.host_name),
         mail_from=mail_from or Address("pbem", "pbem", "localhost"),
         reply_to=reply_to,
         token_in_subject=in_subject,
-        imap=read("PBEM_IMAP_URL", setting_parsers.imap_server),
+        imap=read_server("PBEM_IMAP", setting_parsers.imap_server),
         mail_caps={window: most for window, most in caps.items() if most},
         operator=read("PBEM_OPERATOR", clean_address),
         open_signup=signup == "open",
@@ -127,7 +146,22 @@ def _data_folder(environment: Mapping[str, str]) -> Path:
 def _from_file(path: Path) -> Mapping[str, str | None]:
     if not path.exists():
         return {}
-    return dotenv_values(stream=io.StringIO(decoded(path.read_bytes())), interpolate=False)
+    text = decoded(path.read_bytes())
+    values = dotenv_values(stream=io.StringIO(text), interpolate=False)
+    # To dotenv, a space and a # begin a comment, even in the middle of a password.
+    return {**values, **dict(_UNQUOTED_PASSWORD.findall(text))}
+
+
+def _line_in_file(path: str) -> str:
+    try:
+        line = decoded(Path(path).expanduser().read_bytes()).rstrip("\r\n")
+    except OSError as error:
+        raise ValueError(
+            f"cannot read {path} ({error.strerror}): check its path and owner"
+        ) from None
+    if not line:
+        raise ValueError(f"{path} is empty: put the value in it")
+    return line
 
 
 def _kept_secret(path: Path) -> str:

@@ -36,6 +36,22 @@ def test_smtp_closes_the_signup_and_its_password_is_decoded(load):
     assert not settings.open_signup
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_password_is_taken_as_typed(load, tmp_path, encoding):
+    typed, url, file = "Grüße/ #?[%41$x", "imaps://ada:old@host", tmp_path / "password"
+    file.write_bytes(f"{typed}\r\n".encode(encoding))
+    assert load(PBEM_IMAP_URL=url, PBEM_IMAP_PASSWORD=f" {typed} ").imap.password == f" {typed} "
+    assert load(PBEM_IMAP_URL=url, PBEM_IMAP_PASSWORD_FILE=str(file)).imap.password == typed
+    assert load(PBEM_SECRET_FILE=str(file)).secret == typed
+    for line in (typed, f"'{typed}'"):
+        (tmp_path / "settings.env").write_bytes(f"PBEM_IMAP_PASSWORD={line}\r\n".encode(encoding))
+        assert load(PBEM_IMAP_URL=url).imap.password == typed
+    server = load(
+        PBEM_IMAP_URL="imaps://ada:a/ #?[%ü@host/Züge", PBEM_DATA=str(tmp_path / "2")
+    ).imap
+    assert (server.password, server.host, server.folder) == ("a/ #?[%ü", "host", "Züge")
+
+
 @pytest.mark.parametrize(
     ("name", "value", "complaint"),
     [
@@ -44,7 +60,9 @@ def test_smtp_closes_the_signup_and_its_password_is_decoded(load):
         ("PBEM_SIGNUP", "closed", "neither open nor invitation"),
         ("PBEM_OPERATOR", "root", "PBEM_OPERATOR.*not an email address"),
         ("PBEM_SMTP_URL", "smtp://host:25", "PBEM_MAIL_FROM is needed"),
-        ("PBEM_SMTP_URL", "smtp://ada:hunter2/x@host:25", "percent-encoded"),
+        ("PBEM_SMTP_URL", "smtp://ada:hunter2/x", "host:port"),
+        ("PBEM_SMTP_HELO", "[127.0.0.1]", "PBEM_SMTP_HELO.*not a host name"),
+        ("PBEM_IMAP_PASSWORD_FILE", "/no/such/file", "PBEM_IMAP_PASSWORD_FILE: cannot read"),
     ],
 )
 def test_a_mistake_is_named_and_no_password_with_it(load, name, value, complaint):
