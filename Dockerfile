@@ -7,6 +7,6 @@ USER pbem
 ENV PBEM_DATA=/data
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/healthz')"]
+HEALTHCHECK CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/livez')"]
 ENTRYPOINT ["pbem"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -9,6 +9,7 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.leagues.sweep import sweep_leagues
+from pbem.mail.incoming.bounces import end_alarm_if_quiet
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
 from pbem.mail.outgoing.queue import lease, renew_leases
@@ -16,7 +17,8 @@ from pbem.matches.deadlines import sweep
 from pbem.matches.outages import heartbeat
 from pbem.players.digests import queue_digests
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.health import note_work
+from pbem.store.health import Job, note_work
+from pbem.store.mail_faults import end_back_off
 from pbem.store.site import Site
 from pbem.upkeep.backups import back_up_daily
 from pbem.upkeep.pruning import prune
@@ -46,7 +48,7 @@ class Worker:
     def start(self) -> None:
         site, tick = self._site, self._site.settings.tick
         site.wake_sender = self._wake_sender
-        heartbeat(site)
+        start_afresh(site)
         self._repeat(heartbeat, tick, "heart")
         self._repeat(renew_leases, lease(site) / 3, "heart")
         self._repeat(sweep_all, tick)
@@ -59,7 +61,7 @@ class Worker:
         self._wake_sender()
 
     def stop(self) -> None:
-        """Finishes the mail and the sweep that are in hand."""
+        """Finish the mail and the sweep that are in hand."""
         # The scheduler holds its lock while it waits for jobs, so none may be adding another.
         with self._adding:
             self._stopping.set()
@@ -90,14 +92,23 @@ class Worker:
     def _send(self, site: Site) -> None:
         self._send_pending.clear()
         send_due(site, self._stopping.is_set)
-        note_work(site, "outbox")
+        note_work(site, Job.OUTBOX)
+
+
+def start_afresh(site: Site) -> None:
+    """Credit the time since the last heartbeat, and try the mail servers without further wait."""
+    heartbeat(site)
+    # A restart is how the operator brings in a new password.
+    with site.db.writing() as session:
+        end_back_off(session, site.now())
 
 
 def sweep_all(site: Site) -> None:
     sweep(site)
     sweep_leagues(site)
     queue_digests(site)
-    note_work(site, "sweep")
+    end_alarm_if_quiet(site)
+    note_work(site, Job.SWEEP)
     site.wake_sender()
 
 

@@ -1,53 +1,54 @@
-"""Choosing how to be mailed, and starting mail again after it was stopped."""
+"""Choosing how to be mailed, stopping a player's mail, and starting it again."""
 
 from datetime import datetime
+from typing import Any
 
-from sqlmodel import Session
+from sqlmodel import Session, and_, col, or_, select
 
 from pbem.language import _
 from pbem.leagues import membership
+from pbem.matches.clock_rule import knows_of, note_untold, queue_turn_mail, unique_occasion
 from pbem.matches.listing import locked_seats
-from pbem.matches.turns import queue_turn_mail
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
 from pbem.store.errors import RefusedError
-from pbem.store.limits import DAY, Limit
-from pbem.store.notices import notify
-from pbem.store.tables import Delivery, InvitationAnswer, NoticeKind, Player
+from pbem.store.limits import DAY, MONTH, Limit
+from pbem.store.locks import lock_notices
+from pbem.store.notices import notify, requeue, settle
+from pbem.store.tables import (
+    Delivery,
+    InvitationAnswer,
+    MailTrouble,
+    Notice,
+    NoticeKind,
+    NoticeStatus,
+    Player,
+)
 
 _RESTARTS = Limit("mail-again", {DAY: 20})
+_FAILURES_FORGIVEN = Limit("mail-failure", {MONTH: 2})
+_WRITTEN_ANEW = (
+    NoticeKind.TURN,
+    NoticeKind.REMINDER,
+    NoticeKind.DEADLINE,
+    NoticeKind.DIGEST,
+    NoticeKind.INVITATION,
+    NoticeKind.LEAGUE_INVITATION,
+)
+"""The kinds whose place `mail_again` takes."""
 
 
 def choose_delivery(session: Session, player: Player, how: str, hour: int, now: datetime) -> None:
     if how not in list(Delivery) or not 0 <= hour < 24:
         raise RefusedError(_("Please choose how often you want mail."))
-    changed, player.delivery, player.digest_hour = how != player.delivery, how, hour
+    before, player.delivery, player.digest_hour = player.delivery, how, hour
     plan_digest(player, now)
-    if changed and how == Delivery.EACH_TURN:
+    if how == before:
+        return
+    if how == Delivery.EACH_TURN or before == Delivery.NONE:
         _restart(session, player, now)
-
-
-def try_address_again(session: Session, player: Player, now: datetime) -> None:
-    if player.mail_trouble:
-        player.mail_trouble = None
-        _restart(session, player, now)
-
-
-def _restart(session: Session, player: Player, now: datetime) -> None:
-    too_often = _("You have done this very often today. Please try again tomorrow.")
-    _RESTARTS.spend(session, player.id, now, too_often)
-    mail_again(session, player, now, f"again-{now}")
-
-
-def mail_again(session: Session, player: Player, now: datetime, occasion: str) -> None:
-    """Whatever is waiting for the player."""
-    for match, seat in locked_seats(session, player.id, now):
-        if turn := match.pending_turn(seat):
-            queue_turn_mail(match, turn, occasion)
-        elif seat.answer == InvitationAnswer.INVITED:
-            match.notify(seat, NoticeKind.INVITATION, occasion)
-    if player.delivery == Delivery.DIGEST:
-        notify(session, now, NoticeKind.DIGEST, player.id, occasion)
+    else:
+        _replan_turn_mails(session, player, now)
 
 
 def unsubscribe(session: Session, player: Player, stream: str, now: datetime) -> None:
@@ -59,3 +60,94 @@ def unsubscribe(session: Session, player: Player, stream: str, now: datetime) ->
             membership.set_weekly_table(member, False)
     else:
         choose_delivery(session, player, Delivery.NONE, player.digest_hour, now)
+
+
+def stop_mail(session: Session, player: Player, why: MailTrouble, now: datetime) -> None:
+    """Stop mailing a player, and let their clocks run. A complaint overrules another reason."""
+    if why == MailTrouble.COMPLAINT or not player.mail_trouble:
+        player.mail_trouble = why
+    _replan_turn_mails(session, player, now)
+
+
+def note_failure(session: Session, player: Player, now: datetime) -> None:
+    """Count a mail that failed for some other cause than a bad address or a full mailbox."""
+    who = f"{player.id}-{player.link_generation}"
+    if not _FAILURES_FORGIVEN.allows(session, who, now):
+        stop_mail(session, player, MailTrouble.FAILURES, now)
+    _FAILURES_FORGIVEN.count(session, who, now)
+
+
+def try_address_again(session: Session, player: Player, now: datetime) -> None:
+    if player.mail_trouble:
+        player.mail_trouble = None
+        _restart(session, player, now)
+
+
+def resume_mail(
+    session: Session, player: Player, now: datetime, wrongly_since: datetime | None = None
+) -> None:
+    """Lift a stop that refusals have caused, and send what has failed and what is waiting.
+
+    If the refusals were our fault, give `wrongly_since`. The clocks then get that time back,
+    and the mail that was dropped meanwhile is sent too.
+    """
+    if player.mail_trouble == MailTrouble.COMPLAINT:
+        return
+    player.mail_trouble = None
+    seats = locked_seats(session, player.id, now)
+    lost = and_(col(Notice.blame).is_not(None), col(Notice.status) != NoticeStatus.SENT)
+    lost = or_(lost, col(Notice.status) == NoticeStatus.FAILED)
+    if wrongly_since:
+        _FAILURES_FORGIVEN.refund(session, f"{player.id}-{player.link_generation}")
+        dropped = col(Notice.status) == NoticeStatus.DROPPED
+        lost = or_(lost, and_(dropped, col(Notice.settled_at) >= wrongly_since))
+        for match, seat in seats:
+            if (turn := match.pending_turn(seat)) and not knows_of(turn):
+                note_untold(match, turn, wrongly_since)
+    for notice in lock_notices(session, and_(Notice.player_id == player.id, lost)):
+        notice.blame = notice.error = notice.first_refused_at = None
+        if notice.kind in _WRITTEN_ANEW:
+            settle(notice, NoticeStatus.DROPPED, now)
+        else:
+            requeue(notice, now)
+    mail_again(session, player, now)
+
+
+def mail_again(session: Session, player: Player, now: datetime) -> None:
+    """Mail the turns and invitations that are waiting for the player."""
+    occasion = unique_occasion()
+    for match, seat in locked_seats(session, player.id, now):
+        if turn := match.pending_turn(seat):
+            queue_turn_mail(match, turn, occasion)
+        elif seat.answer == InvitationAnswer.INVITED:
+            match.notify(seat, NoticeKind.INVITATION, occasion)
+    for league_id in membership.unanswered_leagues(session, player.id):
+        details = _last_invitation(session, player, league_id)
+        notify(
+            session, now, NoticeKind.LEAGUE_INVITATION, player.id, (league_id, occasion), **details
+        )
+    if player.delivery == Delivery.DIGEST:
+        notify(session, now, NoticeKind.DIGEST, player.id, occasion)
+
+
+def _last_invitation(session: Session, player: Player, league_id: str) -> dict[str, Any]:
+    """Return the details of the player's last invitation to a league, which say who sent it."""
+    own = select(Notice).where(
+        Notice.player_id == player.id, Notice.kind == NoticeKind.LEAGUE_INVITATION
+    )
+    newest_first = session.exec(own.order_by(col(Notice.id).desc()))
+    found = (n.details for n in newest_first if n.details["league"] == league_id)
+    return next(found, {"league": league_id, "by": None})
+
+
+def _restart(session: Session, player: Player, now: datetime) -> None:
+    too_often = _("You have done this very often today. Please try again tomorrow.")
+    _RESTARTS.spend(session, player.id, now, too_often)
+    mail_again(session, player, now)
+
+
+def _replan_turn_mails(session: Session, player: Player, now: datetime) -> None:
+    """Make each waiting turn follow the way in which the player now gets mail, or none."""
+    for match, seat in locked_seats(session, player.id, now):
+        if turn := match.pending_turn(seat):
+            queue_turn_mail(match, turn, unique_occasion())

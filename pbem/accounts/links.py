@@ -69,6 +69,6 @@ def _take_address_from(session: Session, holder: Player) -> None:
 
 
 def _renew_links(session: Session, player: Player, now: datetime) -> None:
-    """Raises the generation, and mails what is waiting again, with links that work."""
+    """Raise the generation, and mail what is waiting again, with links that work."""
     player.link_generation += 1
-    mail_again(session, player, now, f"links-{player.link_generation}")
+    mail_again(session, player, now)

@@ -6,11 +6,13 @@ from sqlmodel import Session
 from pbem.accounts.api_tokens import make_token
 from pbem.accounts.links import change_address
 from pbem.cli.sites import command_site
-from pbem.players.profiles import find_player, locked_player
+from pbem.players.profiles import find_player, locked_player, player_for
+from pbem.players.signing_in import unmailed_token
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.locks import Lock, lock
 from pbem.store.tables import Player
+from pbem.store.tokens import Purpose
 
 
 @click.group()
@@ -26,6 +28,8 @@ def address(old: str, new: str) -> None:
     site = command_site()
     with site.db.writing() as session:
         change_address(session, _known(session, old), clean_address(new), site.now())
+    if site.settings.is_operator(clean_address(old)):
+        click.echo(f"To keep the operator's page, set PBEM_OPERATOR={new} and restart.", err=True)
 
 
 @player.command()
@@ -36,6 +40,21 @@ def token(address: str) -> None:
     with site.db.writing() as session:
         made = make_token(site, session, _known(session, address), "From the operator")
     click.echo(made)
+
+
+@player.command()
+@click.argument("address")
+def link(address: str) -> None:
+    """Print a link that signs that player in, once and within 30 minutes. Nothing is mailed."""
+    site = command_site()
+    base_url = site.base_url()
+    if base_url is None:
+        raise RefusedError("the site has no address yet: set PBEM_BASE_URL, or run `pbem serve`")
+    with site.db.writing() as session:
+        if site.settings.is_operator(clean_address(address)):
+            player_for(session, clean_address(address))
+        made = unmailed_token(site, session, _known(session, address))
+    click.echo(f"{base_url}/{Purpose.SIGN_IN}/{made}")
 
 
 def _known(session: Session, typed: str) -> Player:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from pbem.display.perspective import Perspective, awaited_names
+from pbem.display.promises import turn_promise
 from pbem.display.scoreboard import verdict
 from pbem.display.times import moment_text
 from pbem.language import _
 from pbem.matches.access import SeatAccess
 from pbem.matches.context import MatchContext
-from pbem.store.tables import Delivery
 
 
 @dataclass(frozen=True)
@@ -44,5 +44,4 @@ def seat_banner(access: SeatAccess, perspective: Perspective, just_moved: bool) 
         choice = perspective.explain(match.game.parse(turn.sealed_move))
         return Banner(done, _("Your secret choice is “%(choice)s”.", choice=choice))
     heading = done if just_moved else _("Waiting for %(names)s", names=names)
-    mailed = access.player.delivery == Delivery.EACH_TURN and not access.player.mail_trouble
-    return Banner(heading, _("You will get a mail when it is your turn.") if mailed else "")
+    return Banner(heading, turn_promise(access.player))

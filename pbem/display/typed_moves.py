@@ -73,7 +73,13 @@ def _pieces(line: str) -> list[str]:
     lead_ins = pgettext("reply", "my moves?( is| are)?:?|i['’]ll|i will|i|let['’]?s")
     manners = pgettext("reply", "please|thanks|thank you|hi|hello|ok|okay")
     padding = rf"(?i)^(?:(?:{lead_ins}|{manners})(?:\W+|$))+|\s(?:{manners})\W*$"
-    pieces = (re.sub(padding, "", piece.strip()) for piece in _SEPARATOR.split(line))
+    # Translators: a clause in which people say that they are away. It is never part of a move.
+    absence = pgettext(
+        "reply",
+        r"(?:i am|i['’]m|i will be|i['’]ll be|we are)\b.*\b(?:away|holiday|vacation|office)",
+    )
+    clauses = (clause.strip() for clause in _SEPARATOR.split(line))
+    pieces = (re.sub(padding, "", c) for c in clauses if not re.match(absence, c, re.I))
     return [piece for piece in pieces if folded(piece)]
 
 

@@ -54,6 +54,12 @@ def invite(league: LeagueContext, by: Player, member: Member, occasion: object) 
     league.notify(player.id, NoticeKind.LEAGUE_INVITATION, occasion, by=by.id)
 
 
+def unanswered_leagues(session: Session, player_id: int) -> list[str]:
+    """Return the ids of the leagues that have asked the player in, or offered them a place."""
+    own = session.exec(select(Member).where(Member.player_id == player_id))
+    return [m.league_id for m in own if m.state == Membership.INVITED or m.offer]
+
+
 def member_for(league: LeagueContext, contact: Contact) -> Member:
     return _member(league, player_for(league.session, contact.address, league.row.zone), contact)
 

@@ -13,8 +13,10 @@ from pbem.leagues.context import WEEK, DivisionContext, LeagueContext, final_ord
 from pbem.leagues.promotion import next_divisions
 from pbem.leagues.schedule import division_sizes, schedule
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
+from pbem.matches.clock_rule import may_fall
 from pbem.matches.league_actions import decide_on_last_day
-from pbem.matches.outages import open_site_pause
+from pbem.matches.outages import clocks_are_stopped
+from pbem.players.pauses import PauseSchedule
 from pbem.store.errors import RefusedError
 from pbem.store.tables import (
     Division,
@@ -76,7 +78,7 @@ def set_last_day(league: LeagueContext, day: date | None) -> None:
 
 def advance_season(league: LeagueContext, season: Season) -> None:
     """Do what is due in the season: warn of its last week, mail the standings, or end it."""
-    if season.ends_at and open_site_pause(league.session):
+    if season.ends_at and clocks_are_stopped(league.session):
         season.due_at = league.now + timedelta(hours=1)
         return
     if season.ends_at:
@@ -88,9 +90,11 @@ def advance_season(league: LeagueContext, season: Season) -> None:
     next_unfinished = league.session.exec(unfinished.limit(1)).first()
     if next_unfinished is None:
         _end(league, season)
-    elif season.ends_at and season.ends_at <= league.now:
+    elif season.ends_at and may_fall(league.site, league.session, season.ends_at):
         # The season stays due, so that the next transaction takes the next division.
         _cut_short(league, league.division(next_unfinished))
+    elif season.ends_at and season.ends_at <= league.now:
+        season.due_at = league.now + league.site.settings.tick
     else:
         if season.standings_at <= league.now:
             season.standings_at = league.now + WEEK
@@ -104,11 +108,10 @@ def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime
     site_pauses = select(SitePause).where(
         col(SitePause.ends_at) > since, SitePause.starts_at < ends_at
     )
-    lost = (
-        (pause.ends_at or since) - max(pause.starts_at, since)
-        for pause in league.session.exec(site_pauses)
-    )
-    if (total := sum(lost, timedelta())) > timedelta(hours=1):
+    # Pauses can overlap, as when the server is restarted while its mailbox fails.
+    spans = tuple((p.starts_at, p.ends_at or since) for p in league.session.exec(site_pauses))
+    total = league.now - since - PauseSchedule(spans=spans).running(since, league.now)
+    if total > timedelta(hours=1):
         season.credited_until = league.now
         _move_end(league, season, ends_at + total)
 

@@ -15,7 +15,8 @@ from pbem.store.tables import Division, Entry, Member, Membership, Player, Rulin
 
 def offer_place(
     league: LeagueContext, by: Player, entry_id: int, contact: Contact, reason: str
-) -> None:
+) -> Player:
+    """Ask someone to take over a place, and return them."""
     entry = _running_entry(league, entry_id)
     if entry is None:
         raise RefusedError(_("That player is not in the running season."))
@@ -28,6 +29,7 @@ def offer_place(
         "reason": clean_reason(reason),
     }
     membership.invite(league, by, member, league.site.random_id(12))
+    return league.session.get_one(Player, member.player_id)
 
 
 def offered_entry(league: LeagueContext, member: Member) -> Entry | None:

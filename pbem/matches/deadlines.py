@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlmodel import col, or_, select
 
-from pbem.matches import outages
+from pbem.matches import clock_rule, outages
 from pbem.matches.bots import play_bots
 from pbem.matches.context import MatchContext, edit_match
 from pbem.matches.resignation import leave, record_incident
@@ -28,6 +28,7 @@ SET_ASIDE_FOR = timedelta(hours=1)
 
 def sweep(site: Site) -> None:
     outages.heartbeat(site)
+    outages.follow_mailbox(site)
     outages.apply_site_pauses(site)
     _for_each_due(site, Turn.deadline, _time_out)
     _for_each_due(site, Turn.remind_at, _remind)
@@ -64,11 +65,17 @@ def _time_out(site: Site, match_id: str) -> None:
             return
         retime(match, ClockChangeCause.SITE)
         late = [
-            turn for turn in match.turns.values() if turn.deadline and turn.deadline <= match.now
+            turn
+            for turn in match.turns.values()
+            if turn.deadline and clock_rule.may_fall(site, match.session, turn.deadline)
         ]
         for turn in sorted(late, key=lambda turn: (turn.deadline, turn.id)):
             # An earlier forfeit may have ended the match.
-            if match.running:
+            if not match.running:
+                break
+            if replied_at := clock_rule.unanswered_reply_at(match, turn):
+                clock_rule.note_untold(match, turn, replied_at)
+            else:
                 _miss(match, turn)
     play_bots(site, match_id)
 

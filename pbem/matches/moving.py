@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pbem.gamekit.log import move_entry
 from pbem.gamekit.moves import IllegalMoveError, Move
 from pbem.language import _
-from pbem.matches import flow, turns
+from pbem.matches import flow
+from pbem.matches.clock_rule import queue_turn_mail
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.plans import forget_plan_report, store_plan
 from pbem.matches.timing import start_clock
@@ -49,7 +50,7 @@ def play_moves(
         _check_shares(match, number, moves)
     played, why_not = _play_in_order(match, seat, turn, moves, via)
     if via not in _BY_BOT and turn.ended_at is None:
-        turns.queue_turn_mail(match, turn)
+        queue_turn_mail(match, turn)
     return played, why_not
 
 

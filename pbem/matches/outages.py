@@ -1,4 +1,4 @@
-"""When all clocks stand: the workers' heartbeat, which finds outages, and the operator's word."""
+"""When all clocks stand: in an outage, while replies cannot be read, or on the operator's word."""
 
 from datetime import datetime, timedelta
 
@@ -8,16 +8,18 @@ from pbem.matches.context import edit_match
 from pbem.matches.timing import retime
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.store.errors import RefusedError
+from pbem.store.health import Job, last_work
 from pbem.store.locks import Lock, lock
 from pbem.store.notices import make_due
 from pbem.store.site import Site, set_site_value, site_value
-from pbem.store.tables import ClockChangeCause, Notice, SitePause, Turn
+from pbem.store.tables import ClockChangeCause, FaultKind, MailFault, Notice, SitePause, Turn
 
 _TICKS_OF_GRACE = 5
+_OPEN_PAUSES = select(SitePause).where(col(SitePause.ends_at).is_(None))
 
 
 def heartbeat(site: Site) -> None:
-    """A gap since the last beat becomes a halt, in the transaction that closes it: so only once."""
+    """Record that a worker is alive. A gap since the last beat becomes a pause, and only once."""
     with site.db.writing() as session:
         lock(session, Lock.HEARTBEAT)
         now, (last, grace) = site.now(), _last_heartbeat(site, session)
@@ -40,20 +42,46 @@ def heartbeat_is_fresh(site: Site, session: Session) -> bool:
     return last is not None and site.now() - last <= grace
 
 
-def open_site_pause(session: Session) -> SitePause | None:
-    return session.exec(select(SitePause).where(col(SitePause.ends_at).is_(None))).first()
+def clocks_are_stopped(session: Session) -> bool:
+    return session.exec(_OPEN_PAUSES).first() is not None
+
+
+def operators_pause(session: Session) -> SitePause | None:
+    return session.exec(_OPEN_PAUSES.where(~col(SitePause.for_mailbox))).first()
+
+
+def follow_mailbox(site: Site) -> None:
+    """Stop all clocks once the mailbox has failed for some ticks, and restart them afterwards."""
+    own = _OPEN_PAUSES.where(col(SitePause.for_mailbox))
+    with site.db.reading() as session:
+        if bool(session.exec(own).first()) == bool(_mailbox_lost_at(site, session)):
+            return
+    with site.db.writing() as session:
+        lock(session, Lock.CLOCKS)
+        pause, lost_at = session.exec(own).first(), _mailbox_lost_at(site, session)
+        if lost_at and not pause:
+            session.add(SitePause(starts_at=lost_at, ends_at=None, for_mailbox=True))
+        elif pause and not lost_at:
+            pause.ends_at, pause.applied = site.now(), False
+
+
+def _mailbox_lost_at(site: Site, session: Session) -> datetime | None:
+    fault = session.get(MailFault, FaultKind.MAILBOX) if site.settings.imap else None
+    if fault is None or site.now() - fault.since <= _TICKS_OF_GRACE * site.settings.tick:
+        return None
+    return min(fault.since, last_work(session, Job.MAILBOX) or fault.since)
 
 
 def stop_clocks(session: Session, now: datetime) -> None:
     lock(session, Lock.CLOCKS)
-    if open_site_pause(session):
+    if operators_pause(session):
         raise RefusedError("the clocks are already stopped: `pbem clocks start` restarts them")
     session.add(SitePause(starts_at=now, ends_at=None))
 
 
 def restart_clocks(session: Session, now: datetime) -> None:
     lock(session, Lock.CLOCKS)
-    pause = open_site_pause(session)
+    pause = operators_pause(session)
     if pause is None:
         raise RefusedError("the clocks are already running")
     pause.ends_at, pause.applied = now, False
@@ -65,7 +93,7 @@ def extend_clocks(session: Session, now: datetime, more: timedelta) -> None:
 
 
 def apply_site_pauses(site: Site) -> None:
-    """Rewrites the stored deadlines, a match to a transaction. Cut short, it can begin again."""
+    """Rewrite the stored deadlines, a match to a transaction. Cut short, it can begin again."""
     with site.db.reading() as session:
         pending = session.exec(
             select(SitePause.id, SitePause.ends_at).where(col(SitePause.applied).is_(False))
@@ -87,7 +115,7 @@ def apply_site_pauses(site: Site) -> None:
 
 
 def _last_heartbeat(site: Site, session: Session) -> tuple[datetime | None, timedelta]:
-    """Workers may tick at different rates, and the slower sets the grace."""
+    """Return the last beat, and how long a gap may be. The slowest worker's tick sets that."""
     moment, _space, seconds = (site_value(session, "heartbeat") or " 0").partition(" ")
     tick = max(site.settings.tick, timedelta(seconds=float(seconds)))
     return datetime.fromisoformat(moment) if moment else None, _TICKS_OF_GRACE * tick

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from pbem.language import _
 from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.context import MatchContext, is_playing, needs_player
-from pbem.players.pauses import FOREVER, PauseSchedule
+from pbem.players.pauses import FOREVER, PauseSchedule, Span
 from pbem.players.time_off import vacations
 from pbem.store.errors import RefusedError
 from pbem.store.tables import ClockChange, ClockChangeCause, NoticeKind, Seat, Turn
@@ -25,11 +25,11 @@ class Timer:
     extra: timedelta
     own_pauses: PauseSchedule
     pauses: PauseSchedule
-    """With the halts of the whole site."""
+    """With those of the whole site, and the waits for our mail."""
 
     @classmethod
     def of(cls, match: MatchContext, turn: Turn) -> "Timer":
-        """A clock that has not started is taken as starting now."""
+        """Return the turn's timer. A clock that waits for our mail is taken as running from now."""
         start, player, row = (
             turn.started_at or match.now,
             match.player(match.seat_of(turn)),
@@ -43,6 +43,7 @@ class Timer:
         )
         site_pauses = match.site_pauses(min(start, turn.opened_at))
         stands = tuple((pause.starts_at, pause.ends_at or FOREVER) for pause in site_pauses)
+        stands += _mail_delays(turn, match.now)
         extra = turn.extra + sum(pause.extra for pause in site_pauses)
         given = timedelta(seconds=turn.allowance)
         return cls(start, given, timedelta(seconds=extra), own, replace(own, spans=spans + stands))
@@ -52,7 +53,7 @@ class Timer:
 
     @property
     def deadline(self) -> datetime | None:
-        """None while the operator has the clocks stopped."""
+        """None while all clocks are stopped."""
         return self.when_left(timedelta())
 
     def used(self, now: datetime) -> timedelta:
@@ -69,21 +70,37 @@ class Timer:
 
 
 def deadline_of(match: MatchContext, turn: Turn) -> datetime | None:
-    """The deadline, or what it will be if the clock starts now."""
+    """Return the deadline, or what it will be if the clock runs from now on."""
     return turn.deadline or Timer.of(match, turn).deadline
 
 
 def start_clock(match: MatchContext, turn: Turn) -> None:
-    if turn.started_at is None and needs_player(turn):
+    """Start the clock, or let it go on if it was waiting for our mail."""
+    if not needs_player(turn):
+        return
+    if turn.waits_for_mail_since:
+        _end_mail_delay(turn, match.now)
+        timer = Timer.of(match, turn)
+        turn.told_deadline = timer.deadline  # The mail that has just left names it.
+        _move_deadline(match, turn, timer, ClockChangeCause.SITE)
+    elif turn.started_at is None:
         timer = Timer.of(match, turn)
         turn.started_at, turn.quiet_hours = match.now, _quiet_hours(match, turn)
         turn.deadline = turn.told_deadline = timer.deadline
         turn.remind_at = timer.when_left(timer.given * REMINDER_SHARE)
 
 
+def hold_clock(turn: Turn, since: datetime) -> None:
+    """Let a running clock stand from that time on, until `start_clock` is called again."""
+    if turn.started_at and needs_player(turn):
+        turn.waits_for_mail_since = min(since, turn.waits_for_mail_since or since)
+        turn.deadline = turn.remind_at = None
+
+
 def stop_clock(match: MatchContext, turn: Turn) -> None:
-    """Banks what is left, with the turn's one increment. Stopping again changes nothing."""
+    """Bank what is left, with the turn's one increment. Stopping again changes nothing."""
     if turn.stopped_at is None:
+        _end_mail_delay(turn, match.now)
         left = allowance = timedelta(seconds=turn.allowance)
         if turn.started_at:
             left = min(allowance, Timer.of(match, turn).left(match.now))
@@ -92,9 +109,9 @@ def stop_clock(match: MatchContext, turn: Turn) -> None:
 
 
 def retime(match: MatchContext, cause: ClockChangeCause) -> None:
-    """Makes the stored deadlines follow whatever has changed."""
+    """Make the stored deadlines follow whatever has changed."""
     for turn in match.turns.values():
-        if turn.started_at and needs_player(turn):
+        if _is_counting(turn) and needs_player(turn):
             timer = Timer.of(match, turn)
             if timer.deadline != turn.deadline:
                 _move_deadline(match, turn, timer, cause)
@@ -128,6 +145,22 @@ def give_a_day(match: MatchContext, giver: Seat, turn_id: int) -> None:
         add_time(match, turn, GIFT, ClockChangeCause.GIFT, giver.number)
 
 
+def _is_counting(turn: Turn) -> bool:
+    return turn.started_at is not None and turn.waits_for_mail_since is None
+
+
+def _mail_delays(turn: Turn, now: datetime) -> tuple[Span, ...]:
+    parse, since = datetime.fromisoformat, turn.waits_for_mail_since
+    over = tuple((parse(start), parse(end)) for start, end in turn.mail_delays or ())
+    return (*over, (since, now)) if since else over
+
+
+def _end_mail_delay(turn: Turn, now: datetime) -> None:
+    if since := turn.waits_for_mail_since:
+        turn.mail_delays = [*(turn.mail_delays or ()), [since.isoformat(), now.isoformat()]]
+        turn.waits_for_mail_since = None
+
+
 def _quiet_hours(match: MatchContext, turn: Turn) -> dict[str, Any]:
     player = match.player(match.seat_of(turn))
     return (
@@ -143,11 +176,11 @@ def _move_deadline(
     now, deadline, told = match.now, timer.deadline, turn.told_deadline
     change = ClockChange(turn_id=turn.id, cause=cause, giver=giver, at=now, deadline=deadline)
     match.session.add(change)
-    if turn.started_at is None:
+    if not _is_counting(turn):
         return
     # Restarting a server moves every deadline by a minute, which is not worth a mail to everyone.
     is_outage = cause == ClockChangeCause.SITE and not any(
-        h.extra for h in match.site_pauses(turn.opened_at)
+        pause.extra for pause in match.site_pauses(turn.opened_at)
     )
     least = min(_WORTH_A_MAIL, timer.given / 10) if is_outage else timedelta()
     announced = deadline is not None and (told is None or abs(deadline - told) > least)

@@ -11,7 +11,7 @@ from pbem.store.tables import NoticeKind
 def alert_operator(site: Site, topic: str, subject: str, why: str) -> None:
     """Mail the operator, at most once a day about one thing.
 
-    `topic` is `backup`, `match` or `league`.
+    `letters.accounts.trouble` has the words for each topic.
     """
     if not site.settings.operator:
         return

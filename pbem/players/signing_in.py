@@ -7,11 +7,11 @@ from sqlmodel import Session
 from pbem.language import _
 from pbem.players.profiles import find_player, player_for
 from pbem.store.limits import DAY, HOUR, Limit, inbox_of
-from pbem.store.locks import Lock, lock
-from pbem.store.notices import notify
+from pbem.store.locks import Lock, add_locked, lock
+from pbem.store.notices import new_notice, notify, settle
 from pbem.store.once import spend_once
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeKind, Player, SpentToken
+from pbem.store.tables import Notice, NoticeKind, NoticeStatus, Player, SpentToken
 from pbem.store.tokens import DeadLinkError, Purpose
 
 LINK_LIFE = timedelta(minutes=30)
@@ -38,8 +38,15 @@ def spend_link_mail(session: Session, address: str, sender: object, now: datetim
 
 
 def one_time_token(site: Site, purpose: Purpose, holder: Player, notice: Notice) -> str:
-    """Its life begins when the mail is written, so a slow outbox does not use it up."""
+    """Return a notice's token. Its life begins now, so a slow outbox does not use it up."""
     return site.signer.sign(purpose, holder, notice.id, int((site.now() + LINK_LIFE).timestamp()))
+
+
+def unmailed_token(site: Site, session: Session, player: Player) -> str:
+    """Return a token to sign in with. Its notice only gives it a number, and is never sent."""
+    notice = new_notice(site.now(), NoticeKind.SIGN_IN, player.id, site.random_id(12))
+    settle(notice, NoticeStatus.DROPPED, site.now())
+    return one_time_token(site, Purpose.SIGN_IN, player, add_locked(session, notice))
 
 
 def read_one_time_token(
@@ -50,7 +57,7 @@ def read_one_time_token(
     spend: bool = False,
     browser: str = "",
 ) -> tuple[Player, int]:
-    """The holder, and the id of the notice that carried the token.
+    """Return the holder, and the id of the notice that carried the token.
 
     `browser` is a secret from the cookie. The browser that spent the token may use it again.
     """

@@ -1,4 +1,6 @@
-"""Checking one mail address."""
+"""Checking one mail address, and finding those in a text."""
+
+import re
 
 import email_validator
 
@@ -8,6 +10,8 @@ from pbem.store.errors import RefusedError
 # These are reserved for trying things out, which is what the built-in mailbox is for.
 for _domain in ("test", "localhost"):
     email_validator.SPECIAL_USE_DOMAIN_NAMES.remove(_domain)
+
+_ADDRESS = re.compile(r"[\w.+=%'&#$!*/?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,9}")
 
 
 def clean_address(text: str) -> str:
@@ -33,3 +37,12 @@ def clean_address(text: str) -> str:
     if "=?" in address:
         raise RefusedError(_("“%(text)s” is not an email address.", text=address))
     return address
+
+
+def addresses_in(text: str) -> set[str]:
+    """Return the addresses in a text, in lower case."""
+    return {found.lower().strip("'`") for found in _ADDRESS.findall(text)}
+
+
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub("…", text)

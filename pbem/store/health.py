@@ -1,63 +1,110 @@
-"""Whether the sweep and the outbox are doing their work."""
+"""What is wrong with the site just now: its sweep, its outgoing mail, or its mailbox."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum, auto
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, or_, select
 
 from pbem.store.site import Site, set_site_value, site_value
-from pbem.store.tables import Notice
+from pbem.store.tables import Blame, FaultKind, MailFault, Notice
 
 _TICKS_TO_A_STALL = 10
 
 
-def note_work(site: Site, job: str) -> None:
-    """`job` is `sweep` or `outbox`."""
+class Job(StrEnum):
+    SWEEP = auto()
+    OUTBOX = auto()
+    MAILBOX = auto()
+
+
+class ProblemKind(StrEnum):
+    """Each value is what `/healthz` says."""
+
+    NO_SWEEP = "the sweep has stalled: no worker is running it"
+    NO_SENDER = "the outbox has stalled: no worker is sending"
+    SENDING = "the outbox has stalled: the mail server cannot be used"
+    BOUNCING = "our mail comes back, with the blame on us"
+    STUCK = "some mail cannot leave, by our own fault"
+    MAILBOX = "replies cannot be read: the mailbox cannot be used"
+    NO_READER = "replies are not being read: no worker is looking in the mailbox"
+
+    @property
+    def is_about_sending(self) -> bool:
+        return self not in (ProblemKind.NO_SWEEP, ProblemKind.MAILBOX, ProblemKind.NO_READER)
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: ProblemKind
+    since: datetime
+    words: str = ""
+    """What the server said. It may hold an address."""
+
+
+def note_work(site: Site, job: Job, at: datetime | None = None) -> None:
     with site.db.writing() as session:
-        set_site_value(session, f"{job}_at", site.now().isoformat())
+        set_site_value(session, f"{job}_at", (at or site.now()).isoformat())
 
 
-def note_mail_server(site: Site, fault: str | None) -> None:
-    with site.db.reading() as session:
-        since, _space, _why = (site_value(session, "mail_fault") or "").partition(" ")
-    if fault or since:
-        with site.db.writing() as session:
-            set_site_value(
-                session, "mail_fault", f"{since or site.now().isoformat()} {fault}" if fault else ""
-            )
+def last_work(session: Session, job: Job) -> datetime | None:
+    return datetime.fromisoformat(noted) if (noted := site_value(session, f"{job}_at")) else None
 
 
-def mail_fault(session: Session) -> tuple[datetime, str] | None:
-    """Since when the mail server has been failing, and how."""
-    since, _space, why = (site_value(session, "mail_fault") or "").partition(" ")
-    return (datetime.fromisoformat(since), why) if since else None
+def problems(site: Site, session: Session, watching_since: datetime) -> list[Problem]:
+    """Return all that is wrong. A server that has just started gives the worker time to do so."""
+    checks = (_sweep_problems, _sending_problems, _mailbox_problems)
+    return [problem for check in checks for problem in check(site, session, watching_since)]
 
 
-def sweep_stall(site: Site, session: Session, watching_since: datetime) -> str | None:
-    """A server that has only just started gives the worker time to do so too."""
-    last = max(watching_since, _noted(session, "sweep") or watching_since)
-    return "the sweep has stalled: no worker is running it" if last < _long_ago(site) else None
-
-
-def outbox_stall(site: Site, session: Session, watching_since: datetime) -> str | None:
-    long_ago, oldest = _long_ago(site), oldest_due(session)
-    if oldest is None:
-        return None
-    if (fault := mail_fault(session)) and fault[0] < long_ago:
-        return "the outbox has stalled: the mail server cannot be used"
-    # A long backlog is no stall while it moves, and nor is mail that waits for a cap.
-    moved = session.exec(select(func.max(Notice.settled_at))).one() if oldest < long_ago else None
-    last = max(filter(None, (oldest, moved, watching_since, _noted(session, "outbox"))))
-    return "the outbox has stalled: no worker is sending" if last < long_ago else None
-
-
-def oldest_due(session: Session) -> datetime | None:
-    firsts = (select(func.min(Notice.due_at)).where(col(Notice.urgent) == u) for u in (True, False))
-    return min(filter(None, (session.exec(first).one() for first in firsts)), default=None)
-
-
-def _long_ago(site: Site) -> datetime:
+def long_ago(site: Site) -> datetime:
+    """Return the time before which something that has not moved has stalled."""
     return site.now() - _TICKS_TO_A_STALL * site.settings.tick
 
 
-def _noted(session: Session, job: str) -> datetime | None:
-    return datetime.fromisoformat(noted) if (noted := site_value(session, f"{job}_at")) else None
+def _sweep_problems(site: Site, session: Session, watching_since: datetime) -> Iterator[Problem]:
+    last = last_work(session, Job.SWEEP) or watching_since
+    if max(last, watching_since) < long_ago(site):
+        yield Problem(ProblemKind.NO_SWEEP, last)
+
+
+def _sending_problems(site: Site, session: Session, watching_since: datetime) -> Iterator[Problem]:
+    queued = select(Notice).where(col(Notice.due_at).is_not(None)).limit(1)
+    tried_or_due = or_(col(Notice.error).is_not(None), col(Notice.due_at) <= site.now())
+    refused = _lasting_fault(site, session, FaultKind.SENDING)
+    if refused and session.exec(queued.where(tried_or_due)).first():
+        yield Problem(ProblemKind.SENDING, refused.since, refused.words)
+    elif stuck := session.exec(
+        queued.where(Notice.blame == Blame.OURS, col(Notice.bounced_at).is_(None))
+    ).first():
+        since = stuck.first_refused_at or stuck.created_at
+        yield Problem(ProblemKind.STUCK, since, stuck.error or "")
+    if bouncing := session.get(MailFault, FaultKind.BOUNCING):
+        yield Problem(ProblemKind.BOUNCING, bouncing.since, bouncing.words)
+    if (oldest := _oldest_due(session)) and oldest < long_ago(site):
+        # A long backlog is no stall while it moves, and nor is mail that waits for a cap.
+        moved = session.exec(select(func.max(Notice.settled_at))).one()
+        last = max(filter(None, (oldest, moved, last_work(session, Job.OUTBOX))))
+        if max(last, watching_since) < long_ago(site):
+            yield Problem(ProblemKind.NO_SENDER, last)
+
+
+def _mailbox_problems(site: Site, session: Session, watching_since: datetime) -> Iterator[Problem]:
+    if site.settings.imap is None:
+        return
+    last = last_work(session, Job.MAILBOX) or watching_since
+    if fault := _lasting_fault(site, session, FaultKind.MAILBOX):
+        yield Problem(ProblemKind.MAILBOX, fault.since, fault.words)
+    elif max(last, watching_since) < long_ago(site):
+        yield Problem(ProblemKind.NO_READER, last)
+
+
+def _lasting_fault(site: Site, session: Session, kind: FaultKind) -> MailFault | None:
+    fault = session.get(MailFault, kind)
+    return fault if fault and (fault.is_refusal or fault.since < long_ago(site)) else None
+
+
+def _oldest_due(session: Session) -> datetime | None:
+    firsts = (select(func.min(Notice.due_at)).where(col(Notice.urgent) == u) for u in (True, False))
+    return min(filter(None, (session.exec(first).one() for first in firsts)), default=None)

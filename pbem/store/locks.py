@@ -44,7 +44,7 @@ class Lock(IntEnum):
     MATCH = auto()
     """Also its seats, turns and log."""
     OUTBOX = auto()
-    """The caps on sending."""
+    """The caps on sending, and the faults of our own mail."""
     NOTICE = auto()
     """These may be locked one by one: whoever waits for several holds their match."""
 

@@ -22,16 +22,27 @@ def notify(
     kind: NoticeKind,
     player_id: int,
     occasion: object = None,
+    **more: Any,
+) -> None:
+    """Queue a notice. There is only ever one of a kind for a player, seat, turn and occasion."""
+    notice = new_notice(now, kind, player_id, occasion, **more)
+    insert = insert_into(session, Notice).on_conflict_do_nothing(index_elements=["key"])
+    session.exec(insert, params=notice.model_dump(exclude={"id"}))
+
+
+def new_notice(
+    now: datetime,
+    kind: NoticeKind,
+    player_id: int,
+    occasion: object,
     *,
     seat_id: int | None = None,
     turn_id: int | None = None,
     due_at: datetime | None = None,
     **details: Any,
-) -> None:
-    """Queues a notice. There is only ever one of a kind for a player, seat, turn and occasion."""
-    key = ":".join(str(part) for part in (kind, player_id, seat_id, turn_id, occasion))
-    notice = Notice(
-        key=key,
+) -> Notice:
+    return Notice(
+        key=":".join(str(part) for part in (kind, player_id, seat_id, turn_id, occasion)),
         kind=kind,
         player_id=player_id,
         seat_id=seat_id,
@@ -42,12 +53,14 @@ def notify(
         created_at=now,
         due_at=due_at or now,
     )
-    insert = insert_into(session, Notice).on_conflict_do_nothing(index_elements=["key"])
-    session.exec(insert, params=notice.model_dump(exclude={"id"}))
 
 
 def settle(notice: Notice, status: NoticeStatus, now: datetime) -> None:
     notice.status, notice.due_at, notice.settled_at = status, None, now
+
+
+def requeue(notice: Notice, due_at: datetime) -> None:
+    notice.status, notice.due_at, notice.settled_at = NoticeStatus.QUEUED, due_at, None
 
 
 def drop_turn_mails(session: Session, turn_id: int, now: datetime) -> None:
@@ -69,6 +82,6 @@ def make_due(session: Session, which: ColumnElement[bool], at: datetime) -> None
 
 
 def prune_notices(session: Session, now: datetime) -> int:
-    """A batch of those that are long settled. Until then, a reply or bounce can refer to one."""
+    """Delete a batch of notices too old for a reply or bounce to refer to. Return how many."""
     old = select(Notice.id).where(col(Notice.settled_at) < now - KEPT_FOR).limit(2000)
     return session.exec(delete(Notice).where(col(Notice.id).in_(skipping_locked(old)))).rowcount

@@ -4,10 +4,12 @@ from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 
 from pbem.display.league_tables import points_text
+from pbem.display.promises import turn_promise
 from pbem.display.templating import prepare, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.matches.clock import USUAL_CLOCKS
 from pbem.matches.starting import counts_text
+from pbem.players.mailing import gets_mail
 from pbem.players.profiles import shown_name
 from pbem.store.site import Site
 from pbem.store.times import day_ending
@@ -73,7 +75,9 @@ def create_app(site: Site) -> Flask:
     app.jinja_env.globals.update(
         new_form_id=new_form_id,
         current_player=current_player,
+        gets_mail=gets_mail,
         seat_url=seat_url,
+        turn_promise=turn_promise,
         usual_clocks=USUAL_CLOCKS,
         zone_options=zone_options,
     )

@@ -21,7 +21,7 @@ from pbem.web.context import (
 )
 from pbem.web.forms import AddressForm
 from pbem.web.languages import speak_for
-from pbem.web.settings import save_profile
+from pbem.web.settings import operator_warning, save_profile
 from pbem.web.writes import write, write_as_player
 
 blueprint = Blueprint("account", __name__)
@@ -98,7 +98,9 @@ def confirm_address(token: str) -> Page:
         "Your mail will go to %(address)s, and the links in older mails will stop working.",
         address=address,
     )
-    return _confirmation(_("Your new address"), text, _("Use this address"))
+    return _confirmation(
+        _("Your new address"), text, _("Use this address"), operator_warning(player)
+    )
 
 
 @blueprint.post("/address/<token>")
@@ -127,7 +129,12 @@ def _go_to(destination: str) -> Page:
     return redirect(destination, 303)
 
 
-def _confirmation(heading: str, text: str, button: str) -> str:
+def _confirmation(heading: str, text: str, button: str, warning: str = "") -> str:
     return render_template(
-        "pages/confirm.html", heading=heading, text=text, button=button, needs_cookie=True
+        "pages/confirm.html",
+        heading=heading,
+        text=text,
+        button=button,
+        warning=warning,
+        needs_cookie=True,
     )

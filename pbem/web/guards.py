@@ -3,8 +3,10 @@
 import hmac
 from datetime import timedelta
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, abort, current_app, g, request, session
+from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from pbem.language import _
@@ -40,6 +42,7 @@ def config(site: Site) -> dict[str, object]:
     return {
         "SECRET_KEY": site.signer.derive("session"),
         "SESSION_COOKIE_NAME": "pbem",
+        "SESSION_COOKIE_PATH": urlsplit(site.base_url() or "").path or "/",
         "SESSION_COOKIE_SAMESITE": "Lax",
         "SESSION_COOKIE_SECURE": (site.base_url() or "").startswith("https:"),
         "PERMANENT_SESSION_LIFETIME": timedelta(days=365),
@@ -86,4 +89,18 @@ def add_headers(response: Response) -> Response:
         response.headers["Cache-Control"] = "no-store"
     if request.view_args and request.view_args.keys() & {"token", "key"}:
         response.headers["X-Robots-Tag"] = "noindex"
+    return response
+
+
+@blueprint.after_app_request
+def drop_wide_cookie(response: Response) -> Response:
+    """Delete the cookie that the first release set for the whole host, if this site has a path.
+
+    Browsers send it after the site's own, and it would sign them in again after signing out.
+    """
+    _own, *wider = request.cookies.getlist("pbem") or [""]
+    if wider and current_app.config["SESSION_COOKIE_PATH"] != "/":
+        signer = SecureCookieSessionInterface().get_signing_serializer(current_app)
+        if signer and signer.loads_unsafe(wider[-1])[0]:
+            response.delete_cookie("pbem", path="/")
     return response

@@ -1,23 +1,28 @@
-"""The health check, and what the pages say while mail is stalled."""
+"""The health checks, and what the pages say while mail is failing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from flask import Blueprint, Response, current_app, g
 from flask.blueprints import BlueprintSetupState
+from sqlmodel import Session
 
+from pbem.display.problems import Alert, alerts
+from pbem.store.addresses import without_addresses
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.health import outbox_stall, sweep_stall
+from pbem.store.health import Problem, problems
+from pbem.store.site import site_value
 from pbem.web.context import SITE, Page, site
 
 blueprint = Blueprint("health", __name__)
+_NO_DATABASE = "the database cannot be read"
 
 
 @dataclass
 class Watch:
     since: datetime
     looked_at: datetime | None = None
-    mail_stalled: bool = False
+    problems: list[Problem] = field(default_factory=list)
 
 
 @blueprint.record
@@ -28,32 +33,43 @@ def begin_watching(state: BlueprintSetupState) -> None:
 @blueprint.get("/healthz")
 def check() -> Page:
     try:
-        faults = stalls()
+        with site().db.reading() as db:
+            found = current_problems(db)
     except PASSING_FAULTS:
-        faults = ["the database cannot be read"]
-    return Response(
-        "\n".join(faults or ["ok"]) + "\n", 503 if faults else 200, mimetype="text/plain"
-    )
+        return _verdict([_NO_DATABASE])
+    return _verdict([without_addresses(f"{p.kind}: {p.words}".removesuffix(": ")) for p in found])
 
 
-def stalls() -> list[str]:
-    with site().db.reading() as db:
-        return list(
-            filter(
-                None, (stall(site(), db, _watch().since) for stall in (sweep_stall, outbox_stall))
-            )
-        )
+@blueprint.get("/livez")
+def check_pages() -> Page:
+    try:
+        with site().db.reading() as db:
+            site_value(db, "site_id")
+    except PASSING_FAULTS:
+        return _verdict([_NO_DATABASE])
+    return _verdict([])
+
+
+def current_problems(db: Session) -> list[Problem]:
+    watch = _watch()
+    watch.problems, watch.looked_at = problems(site(), db, watch.since), site().now()
+    return watch.problems
 
 
 @blueprint.app_template_global()
-def mail_is_stalled() -> bool:
-    """It is looked up once a tick, and not for every page."""
-    watch, now = _watch(), site().now()
-    is_fresh = watch.looked_at and abs(now - watch.looked_at) < site().settings.tick
+def mail_alerts() -> list[Alert]:
+    """Return what heads every page. It is looked up once a tick, and not for each of them."""
+    watch = _watch()
+    is_fresh = watch.looked_at and abs(site().now() - watch.looked_at) < site().settings.tick
     if not is_fresh and "without_database" not in g:
         with site().db.reading() as db:
-            watch.looked_at, watch.mail_stalled = now, bool(outbox_stall(site(), db, watch.since))
-    return watch.mail_stalled
+            current_problems(db)
+    return alerts(watch.problems)
+
+
+def _verdict(faults: list[str]) -> Page:
+    text = "\n".join(faults or ["ok"]) + "\n"
+    return Response(text, 503 if faults else 200, mimetype="text/plain")
 
 
 def _watch() -> Watch:

@@ -9,8 +9,9 @@ from pbem.matches import invitations
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import MatchContext, read_match
 from pbem.players.contacts import read_contact, read_contacts
+from pbem.players.mailing import gets_mail
 from pbem.store.errors import RefusedError
-from pbem.store.tables import MatchStatus, Player
+from pbem.store.tables import MatchStatus, Player, Seat
 from pbem.web.context import (
     Page,
     refusal_status,
@@ -76,6 +77,7 @@ def lobby(match_id: str, error: RefusedError | None = None) -> str:
         return render_template(
             "pages/lobby.html",
             match=match,
+            reader=player,
             guest_name=invitations.guest_name,
             hosting=match.row.host_id == player.id and match.row.status == MatchStatus.OPEN,
             error=error,
@@ -104,11 +106,17 @@ def _arrange(match: MatchContext, posted: LobbyForm) -> str:
     seat = next((seat for seat in match.seats if seat.number == posted.seat.data), None) or abort(
         400
     )
+    no_mail = _("We can’t mail this guest. Please tell them yourself to sign in here and answer.")
     if posted.act.data == "remind":
         invitations.remind(match, seat)
-        return _("The reminder is on its way.")
+        return _("The reminder is on its way.") if _is_mailed(match, seat) else no_mail
     if posted.act.data == "bot":
         invitations.replace(match, seat, None)
         return _("A bot has taken the seat.")
     invitations.replace(match, seat, read_contact(posted.friend.data))
-    return _("The invitation is on its way.")
+    return _("The invitation is on its way.") if _is_mailed(match, seat) else no_mail
+
+
+def _is_mailed(match: MatchContext, seat: Seat) -> bool:
+    guest = match.player(seat)
+    return guest is not None and gets_mail(guest)

@@ -43,7 +43,11 @@ def seat_page(
     if match.row.started_at is None:
         invitation = seat_token(site(), access.player, seat, Purpose.INVITATION)
         return render_template(
-            "pages/lobby.html", match=match, guest_name=guest_name, invitation=invitation
+            "pages/lobby.html",
+            match=match,
+            reader=access.player,
+            guest_name=guest_name,
+            invitation=invitation,
         )
     moved = _step_in_query("moved") if moved is None else moved
     outdated = _step_in_query("outdated") if outdated is None else outdated

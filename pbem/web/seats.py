@@ -6,6 +6,7 @@ from flask import Blueprint, render_template, url_for
 
 from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective, match_title
+from pbem.display.promises import turn_promise
 from pbem.gamekit.moves import Move, RuleError
 from pbem.language import _
 from pbem.matches import invitations, resignation
@@ -160,16 +161,15 @@ def resign(token: str) -> Page:
 
 @blueprint.post("/s/<token>/rematch")
 def rematch(token: str) -> Page:
-    def act(access: SeatAccess) -> tuple[int, str]:
-        return access.player.id, invitations.offer_rematch(site(), access.match, access.seat)
+    def act(access: SeatAccess) -> tuple[int, str, str]:
+        match_id = invitations.offer_rematch(site(), access.match, access.seat)
+        return access.player.id, match_id, turn_promise(access.player)
 
-    player_id, match_id = edit_seat(Purpose.SEAT, token, act, addresses=True)
+    player_id, match_id, promise = edit_seat(Purpose.SEAT, token, act, addresses=True)
     # A link opens one seat only, so the new one is reached by mail or by signing in.
     if (player := current_player()) and player.id == player_id:
         return see_other("hosting.lobby", match_id=match_id)
-    return message_page(
-        _("A rematch is on its way"), _("You will get a mail when it is your turn.")
-    )
+    return message_page(_("A rematch is on its way"), promise)
 
 
 @blueprint.get("/s/<token>/record")

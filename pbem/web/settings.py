@@ -9,6 +9,7 @@ from pbem.accounts import absence, delivery, links
 from pbem.language import _, speak
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
+from pbem.players.mailing import gets_mail
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
@@ -48,7 +49,11 @@ def show(error: RefusedError | None = None) -> str:
     player = signed_in_player()
     is_operator = site().settings.is_operator(player.address)
     return render_template(
-        "pages/settings.html", player=player, is_operator=is_operator, error=error
+        "pages/settings.html",
+        player=player,
+        is_operator=is_operator,
+        operator_warning=operator_warning(player),
+        error=error,
     )
 
 
@@ -59,6 +64,15 @@ def change() -> Page:
     except RefusedError as error:
         return show(error), refusal_status(error)
     return see_other("settings.show")
+
+
+def operator_warning(player: Player) -> str:
+    """Return what an operator must know before changing their address. Others get nothing."""
+    warning = _(
+        "The operator’s page belongs to your present address. With a new one you lose it, "
+        "until PBEM_OPERATOR names that one and the server is restarted."
+    )
+    return warning if site().settings.is_operator(player.address) else ""
 
 
 def save_profile(_db: Session, player: Player) -> None:
@@ -77,18 +91,27 @@ def _apply(part: str) -> str:
         )
         return _("We sent a link to %(address)s. Open it to finish the change.", address=address)
     if part == "links":
-        set_cookie(write_as_player(_void_links))
+        cookie, is_mailed = write_as_player(_void_links)
+        set_cookie(cookie)
+        if not is_mailed:
+            return _("Your old links no longer work.")
         return _("Your old links no longer work. Any waiting turns are being mailed again.")
     if part == "try-again":
-        write_as_player(lambda db, player: delivery.try_address_again(db, player, site().now()))
-        return _("We are mailing you again, starting with any waiting turns.")
+        if write_as_player(_try_address_again):
+            return _("We are mailing you again, starting with any waiting turns.")
+        return _("Saved.")
     write_as_player(_SAVERS.get(part, save_profile))
     return _("Saved.")
 
 
-def _void_links(db: Session, player: Player) -> tuple[int, int]:
+def _void_links(db: Session, player: Player) -> tuple[tuple[int, int], bool]:
     links.void_links(db, player, site().now())
-    return cookie_for(player)
+    return cookie_for(player), gets_mail(player)
+
+
+def _try_address_again(db: Session, player: Player) -> bool:
+    delivery.try_address_again(db, player, site().now())
+    return gets_mail(player)
 
 
 def _save_mail(db: Session, player: Player) -> None:

@@ -96,7 +96,7 @@ def _write_and_send(world, ready) -> None:
         )
         notice = session.exec(own.order_by(Notice.id.desc())).first()
         mail = write(LetterContext(world.site, session, notice, settings.base_url, world.now))
-    with closing(SmtpTransport(settings.smtp, settings.mail_from.addr_spec)) as transport:
+    with closing(SmtpTransport(world.site, settings.smtp)) as transport:
         transport.send(mail)
 
 

@@ -1,10 +1,13 @@
 """Real processes, on the real clock."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
 import zipfile
+from datetime import UTC, datetime
+from unittest.mock import patch
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, Request, build_opener, urlopen
 
@@ -16,6 +19,7 @@ from pbem.cli.serving import announcement
 from pbem.store.tables import RateLimitHit
 from tests.support.commands import ROOT, eventually, pbem, process
 from tests.support.databases import on_sqlite
+from tests.support.mail import free_port
 from tests.support.world import SENDER
 
 
@@ -86,3 +90,43 @@ def test_forwarded_headers_count_only_from_a_trusted_proxy(world, proxy, sender)
         browser.open(Request(url, form, {"X-Forwarded-For": "203.0.113.7"})).close()
     with world.site.db.reading() as session:
         assert f"sign-in-from:{sender}" in session.exec(select(RateLimitHit.key)).all()
+
+
+@on_sqlite
+def test_a_site_under_a_path_keeps_its_links_and_its_cookie_there(make_world):
+    port = free_port()
+    base_url = f"http://127.0.0.1:{port}/club/games"
+    world = make_world(PBEM_BASE_URL=base_url)
+    world.now = datetime.now(UTC)
+    world.start("Ada", "bot")
+    seat_link = world.mail("Ada").seat_link
+    cookies = HTTPCookieProcessor()
+    browser = build_opener(cookies)
+
+    def visit(url, form=None):
+        with browser.open(url, form and urlencode(form).encode()) as answer:
+            return BeautifulSoup(answer, "html.parser")
+
+    with process("-m", "pbem", "serve", "--port", port, **world.environment) as server:
+        server.stderr.readline()
+        with patch.dict(os.environ, world.environment):
+            link = pbem("player", "link", "ada@example.org").out.strip()
+        fields = {field["name"]: field["value"] for field in visit(link).select("input[name]")}
+        pages = [visit(link, fields), visit(base_url), visit(seat_link)]
+        assert fetch(f"http://127.0.0.1:{port}/livez") == "ok\n"
+    assert pages[1].h1.text == "My matches"
+    assert [cookie.path for cookie in cookies.cookiejar] == ["/club/games"]
+    urls = (
+        tag.get(name, "") for page in pages for tag in page() for name in ("href", "src", "action")
+    )
+    assert {url[:12] for url in urls if url.startswith("/")} == {"/club/games/"}
+
+
+@on_sqlite
+def test_the_first_releases_cookie_for_the_whole_host_is_dropped(make_world):
+    app = make_world(PBEM_BASE_URL="http://localhost/club").app
+    own = app.session_interface.get_signing_serializer(app).dumps({"csrf": "x"})
+    for wider, is_dropped in ((own, True), ("another-sites", False)):
+        headers = {"Cookie": f"pbem={own}; pbem={wider}"}
+        answer = app.test_client(use_cookies=False).get("/livez", headers=headers)
+        assert any("Path=/;" in f"{c};" for c in answer.headers.getlist("Set-Cookie")) == is_dropped

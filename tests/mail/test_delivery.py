@@ -59,16 +59,17 @@ def test_a_digest_comes_at_the_players_hour_and_can_be_played_from(world):
         world.start("Ada", "bot", clock="9d"),
         world.start("Ada", "bot", game="baron", clock="2d"),
     )
-    assert (world.send(), urgent.deadline("Ada")) == ([], START + timedelta(days=2))
+    assert (world.send(), urgent.deadline("Ada")) == ([], None)
     assert world.wait(hours=13, seconds=-1) == []
     (digest,) = world.wait(seconds=1)
     assert (digest.kind, len(digest.pictures)) == ("digest", 2)
+    assert urgent.deadline("Ada") == START + timedelta(days=2, hours=13)
     assert digest.words.index("Baron with") < digest.words.index("Rival Kings with")
     assert slow.summary["seed_hash"] in digest.words
     before = slow.step
     world.open(digest.links("m")[-1]).press()
     assert slow.step > before
-    assert [mail.kind for mail in world.wait(days=1) + world.wait(hours=2)] == [
+    assert [mail.kind for mail in world.wait(days=1) + world.wait(hours=15)] == [
         "digest",
         "reminder",
     ]

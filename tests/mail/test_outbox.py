@@ -8,6 +8,7 @@ from sqlmodel import select
 
 from pbem.mail.outgoing import outbox
 from pbem.store.tables import LogEntry, Notice
+from tests.support.databases import on_sqlite
 from tests.support.mail import running_smtp_server
 from tests.support.world import SENDER, START, address
 
@@ -122,3 +123,24 @@ def test_tls_is_verified_before_the_password_is_given(make_world, monkeypatch, t
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
         world.wait(seconds=30)
         assert (logins, len(server.received)) == ([(b"ada", b"s@fe")], 1)
+
+
+@on_sqlite
+@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
+@pytest.mark.parametrize("without", ["LOGIN", "PLAIN"])
+def test_any_password_is_sent_as_typed_and_never_logged(make_world, caplog, without):
+    typed, logins = "Grüße/ #?[%41", []
+
+    def authenticate(_server, _session, _envelope, _mechanism, login):
+        logins.append(login.password.decode())
+        return AuthResult(success=False, handled=False, message=f"535 Not {logins[0]}")
+
+    options = {"auth_exclude_mechanism": [without], "auth_require_tls": False}
+    with running_smtp_server(authenticator=authenticate, enable_SMTPUTF8=True, **options) as server:
+        url = f"smtp://ada@127.0.0.1:{server.port}"
+        world = make_world(PBEM_SMTP_URL=url, PBEM_SMTP_PASSWORD=typed)
+        world.start("Ada", "bot")
+        world.send()
+    assert logins == [typed]
+    assert "535 Not …" in caplog.text
+    assert typed not in caplog.text + world.health()[1]

@@ -98,6 +98,12 @@ def test_robots(world, turn_mail):
         {"Precedence": "auto_reply"},
         {"X_Autoreply": "yes"},
         {"Return_Path": "<>"},
+        {"Auto_Submitted": "auto-notified; owner-email=ada@example.org"},
+        {"From": "owner-chess@example.org"},
+        {"From": "do_not_reply+7@example.org"},
+        {"Delivered_To": "Autoresponder"},
+        {"X_Apple_Action": "VACATION"},
+        {"Subject": "Auto: Conquest"},
         {"Subject": "[EXT] Automatische Antwort: Conquest"},
         {"Subject": "[Auto-Reply] Re: Conquest"},
         {"Subject": "Ada is out of the office."},
@@ -107,7 +113,7 @@ def test_robots(world, turn_mail):
             "kind": "automatic",
             "moves": [],
         }
-    assert read(world, written(turn_mail, "I am out of the office."))["kind"] == "automatic"
+    assert read(world, written(turn_mail, "I am out of the office."))["kind"] == "reply"
     assert read(world, written(turn_mail, "This is an automated response.\nSTOP"))["moves"] == []
     assert read(world, written(turn_mail, "I was out of office. What now?"))["kind"] == "reply"
     person = {
@@ -118,12 +124,37 @@ def test_robots(world, turn_mail):
     assert read(world, written(turn_mail, "stop", **person))["kind"] == "reply"
 
 
+def test_a_holiday_or_a_forwarding_rule_makes_no_robot(world, turn_mail):
+    forwarded = {"Auto_Submitted": "auto-forwarded", "Return_Path": "<>"}
+    for text, headers in (
+        ("Stop. I am on holiday from tomorrow.", {}),
+        ("I’m away until Monday. Stop", {}),
+        ("Stop, I'll be out of the office next week", {"Subject": "Vacation"}),
+        ("stop. Ich bin ab morgen im Urlaub.", {"Subject": "Urlaub"}),
+        ("stop\nDiese E-Mail wurde automatisch auf Viren geprüft.", {}),
+        ("stop", forwarded),
+    ):
+        reading = read(world, written(turn_mail, text, **headers))
+        assert reading == {"kind": "reply", "moves": ["stop"]}, text
+    for text in ("Stop, if I am away", "Ich bin ab morgen im Urlaub."):
+        assert read(world, written(turn_mail, text)) == {"kind": "reply", "moves": []}
+
+
+def test_a_reaction_is_no_reply(world, turn_mail):
+    assert (
+        read(world, written(turn_mail, "[like] Ada reacted to your message:"))["kind"]
+        == "automatic"
+    )
+    emoji = written(turn_mail, '{"version": 1, "emoji": "+"}', "vnd.google.email-reaction+json")
+    assert read(world, emoji)["kind"] == "automatic"
+
+
 def test_only_a_bad_address_is_a_hard_bounce(world, turn_mail):
     report = sample("bounce-hard-dsn.eml", turn_mail).replace(b"has no such mailbox", b"says no")
     for status, words, kind in (
         (b"5.2.2", b"over quota", Kind.PASSING_FAILURE),
         (b"5.7.1", b"blocked", Kind.FAILURE),
-        (b"5.1.0", b"Sender address rejected: User unknown", Kind.PASSING_FAILURE),
+        (b"5.1.0", b"Sender address rejected: User unknown", Kind.OUR_FAULT),
         (b"5.2.1", b"receiving mail at a rate that prevents delivery", Kind.PASSING_FAILURE),
         (b"5.4.1", b"Recipient address rejected: Access denied", Kind.BAD_ADDRESS),
         (b"4.4.7", b"expired", Kind.FAILURE),

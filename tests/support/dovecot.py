@@ -1,7 +1,6 @@
 """Debian's Dovecot on loopback, with one mailbox."""
 
 import getpass
-import imaplib
 import os
 import shutil
 import socket
@@ -11,6 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
+from imapclient import IMAPClient
 
 from tests.support.commands import eventually
 from tests.support.mail import free_port
@@ -23,6 +23,7 @@ protocols = imap
 listen = 127.0.0.1
 ssl = no
 auth_failure_delay = 0
+login_trusted_networks = 127.0.0.1
 mail_location = maildir:{folder}/mail
 mail_fsync = never
 first_valid_uid = 1
@@ -30,12 +31,20 @@ default_login_user = {login}
 default_internal_user = {internal}
 default_internal_group = {group}
 passdb {{
-  driver = static
-  args = password=secret
+  driver = passwd-file
+  args = {folder}/passwords
+  default_fields = nodelay=y
 }}
 userdb {{
   driver = static
   args = uid={owner} gid={group} home={folder}/mail
+}}
+namespace inbox {{
+  inbox = yes
+  mailbox Unerwünscht {{
+    special_use = \\Junk
+    auto = create
+  }}
 }}
 service imap-login {{
   chroot =
@@ -45,30 +54,39 @@ service imap-login {{
 }}
 service anvil {{
   chroot =
+  unix_listener anvil-auth-penalty {{
+    mode = 0
+  }}
 }}
 """
 
 
+ODD_PASSWORD = "a/b #c?[d%41 ä ß"
+PASSWORDS = f"play:{{PLAIN}}secret::::::\nodd:{{PLAIN}}{ODD_PASSWORD}::::::\n"
+JUNK = "Unerwünscht"
+
+
 class Mailbox:
-    def __init__(self, port):
+    def __init__(self, folder, port):
+        self.maildir = folder / "mail"
         self.port = port
         self.url = f"imap://play:secret@127.0.0.1:{port}"
 
     @contextmanager
-    def _session(self):
-        with imaplib.IMAP4("127.0.0.1", self.port) as connection:
-            connection.login("play", "secret")
-            connection.select()
-            yield connection
+    def session(self):
+        with IMAPClient("127.0.0.1", self.port, ssl=False) as client:
+            client.login("play", "secret")
+            yield client
 
-    def deliver(self, raw, flags=None):
-        with self._session() as connection:
-            connection.append("INBOX", flags, None, raw)
+    def deliver(self, raw, flags=(), folder="INBOX", at=None):
+        with self.session() as client:
+            client.append(folder, raw, flags, at)
 
     @property
     def unread(self):
-        with self._session() as connection:
-            return [int(number) for number in connection.search(None, "UNSEEN")[1][0].split()]
+        with self.session() as client:
+            client.select_folder("INBOX")
+            return client.search("UNSEEN")
 
 
 def listens(port):
@@ -93,11 +111,12 @@ def running_dovecot():
             }
             shutil.chown(folder, "nobody")
             Path(folder).chmod(0o755)
+        Path(folder, "passwords").write_text(PASSWORDS)
         config = Path(folder, "dovecot.conf")
         config.write_text(CONFIG.format(folder=folder, port=port, **users))
         with subprocess.Popen([program, "-F", "-c", config]) as server:
             try:
                 eventually(lambda: listens(port) or server.poll() is not None)
-                yield Mailbox(port)
+                yield Mailbox(Path(folder), port)
             finally:
                 server.terminate()

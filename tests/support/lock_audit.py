@@ -30,6 +30,7 @@ GUARDS = {
         (tables.Seat, tables.Turn, tables.LogEntry, tables.Incident, tables.ChatMessage),
         (Lock.MATCH, "match_id"),
     ),
+    tables.MailFault: (Lock.OUTBOX, None),
     tables.Notice: (Lock.NOTICE, "id"),
 }
 

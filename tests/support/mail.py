@@ -14,6 +14,34 @@ from bs4 import BeautifulSoup
 from tests.support.labels import labelled
 
 _REPLIES = count()
+_BOUNCE = """\
+From: MAILER-DAEMON@relay.example.net
+To: pbem@example.org
+Subject: Undelivered Mail Returned to Sender
+Message-ID: <bounce-{number}@relay.example.net>
+Content-Type: multipart/report; report-type=delivery-status; boundary=b
+
+--b
+
+Your mail could not be passed on.
+
+--b
+Content-Type: message/delivery-status
+
+Reporting-MTA: dns; relay.example.net
+
+Final-Recipient: rfc822; {recipient}
+Action: {action}
+Status: {status}
+Diagnostic-Code: smtp; {said}
+
+--b
+Content-Type: text/rfc822-headers
+
+{headers}
+
+--b--
+"""
 
 
 def free_port():
@@ -84,6 +112,21 @@ class Received:
         message.set_content(f"{text}\n\nOn Monday at 09:00, pbem wrote:\n{quote}")
         return message.as_bytes()
 
+    def bounce(self, said, about=None, action="failed", keeps_id=True):
+        """As a mail server reports that this mail has failed, in the format of RFC 3464."""
+        headers = self.raw.partition(b"\r\n\r\n")[0].decode()
+        if not keeps_id:
+            headers = re.sub("(?m)^Message-ID:.*", "Message-ID: <1@relay.example.net>\r", headers)
+        status = re.search(r"\b[45]\.\d+\.\d+", said)
+        return _BOUNCE.format(
+            number=next(_REPLIES),
+            recipient=about or self.recipient,
+            action=action,
+            status=status[0] if status else "5.0.0",
+            said=said.format(self.recipient),
+            headers=headers,
+        ).encode()
+
 
 class SmtpServer:
     def __init__(self, **options):
@@ -92,9 +135,21 @@ class SmtpServer:
         self.connections = set()
         self.refusals = {}
         """The reply for an address, as sender or as recipient."""
+        self.refuse = lambda stage, recipient: None
+        """The reply at RCPT or at DATA, if it is not a yes."""
+        self.most_in_a_connection = None
+        self.greetings = []
         self.forward = lambda raw: None
         self._options = options
         self._controller = None
+
+    def refuse_all(self, stage, reply, but=()):
+        """`{}` in the reply stands for the recipient."""
+        self.refuse = lambda at, to: reply.format(to) if at == stage and to not in but else None
+
+    def accept_all(self):
+        self.refusals.clear()
+        self.refuse = lambda stage, recipient: None
 
     def start(self):
         self._controller = Controller(
@@ -109,14 +164,22 @@ class SmtpServer:
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         envelope.mail_from = address
+        if not hasattr(session, "taken"):
+            session.taken = 0
+            self.greetings.append(session.host_name)
         return self.refusals.get(address, "250 OK")
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         envelope.rcpt_tos.append(address)
-        return self.refusals.get(address, "250 OK")
+        return self.refusals.get(address) or self.refuse("RCPT", address) or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         (recipient,) = envelope.rcpt_tos
+        if session.taken == self.most_in_a_connection:
+            return "452 4.4.5 Maximum number of messages per session exceeded"
+        if reply := self.refuse("DATA", recipient):
+            return reply
+        session.taken += 1
         self.forward(envelope.content)
         self.connections.add(session.peer)
         self.received.append(Received(recipient, envelope.content))

@@ -191,12 +191,14 @@ def _ruling(label, /, **typed):
     return reach
 
 
-def _operator(label):
+def _operator(label, refusal=None, asks_first=True):
     def reach(world):
         world.start("Ada", "Ben")
-        return _post(
-            Needs.ROLE, "Op", world.signed_in("Op").open("/operator"), label, asks_first=True
-        )
+        if refusal:
+            world.smtp.refusals[address("Ada")] = refusal
+            world.send()
+        page = world.signed_in("Op").open("/operator")
+        return _post(Needs.ROLE, "Op", page, label, asks_first=asks_first)
 
     return reach
 
@@ -268,6 +270,12 @@ POSTS = {
         "extend": _ruling("Extend"),
         "result": _ruling("Set the result", place1=1, place2=2),
     },
-    "operator.change": {"clocks": _operator("stop them"), "ban": _operator("Ban Ada")},
+    "operator.change": {
+        "clocks": _operator("stop them"),
+        "ban": _operator("Ban Ada"),
+        "retry": _operator("Try again", "550 5.1.1 Unknown", asks_first=False),
+        "retry-all": _operator("Try again now", "550 Relaying denied", asks_first=False),
+        "give-up": _operator("stop their mail", "550 Relaying denied"),
+    },
     "mailbox.try_a_match": {"": _first_match},
 }

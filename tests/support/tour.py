@@ -135,6 +135,16 @@ def _operating(world):
     yield "operator", settings.follow("operator’s page")
     yield "keys", settings.follow("Keys for").press("Make a key", label="Night shift")
     yield "delete", settings.follow("Delete my account")
+    world.smtp.refusals[address("Gone")] = f"550 5.1.1 <{address('Gone')}>: User unknown"
+    world.start("Gone", "bot")
+    world.send()
+    world.smtp.refuse_all("RCPT", "450 Requested mail action not taken: Mail send limit exceeded")
+    world.start("Op", "Kit", "Ada")
+    world.choose_mail("Op", "none")
+    world.wait(minutes=5)
+    yield "operator-trouble", settings.follow("operator’s page")
+    yield "home-trouble", settings.browser.open("/")
+    world.smtp.accept_all()
 
 
 def _only_mail(world, name, kind):

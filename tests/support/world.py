@@ -109,6 +109,10 @@ class World:
         self.now += timedelta(**duration)
         self.sweep()
 
+    def health(self):
+        page = self.open("/healthz")
+        return page.status, page.text
+
     def sweep(self):
         sweep_all(self.site)
 
@@ -156,6 +160,9 @@ class World:
     def change_player(self, name, **columns):
         with self.site.db.writing() as session:
             find_player(session, address(name)).sqlmodel_update(columns)
+
+    def choose_mail(self, name, how, **more):
+        self.signed_in(name).open("/settings").press("how I get", delivery=how, **more)
 
     def dump(self):
         """Every row of the database, by table."""

@@ -16,17 +16,12 @@ def world(make_world):
     return make_world(PBEM_OPERATOR=address("Op"))
 
 
-def health(world):
-    page = world.open("/healthz")
-    return page.status, page.text
-
-
 def test_health_fails_while_the_sweep_is_stalled(world):
-    assert health(world) == (200, "ok")
+    assert world.health() == (200, "ok")
     world.outage(minutes=2)
-    assert health(world) == (503, "the sweep has stalled: no worker is running it")
+    assert world.health() == (503, "the sweep has stalled: no worker is running it")
     world.sweep()
-    assert health(world) == (200, "ok")
+    assert world.health() == (200, "ok")
 
 
 def test_while_mail_is_stalled_health_fails_and_the_pages_say_so(world, smtp):
@@ -34,20 +29,27 @@ def test_while_mail_is_stalled_health_fails_and_the_pages_say_so(world, smtp):
     smtp.stop()
     world.send()
     world.wait(minutes=2)
-    assert health(world) == (503, "the outbox has stalled: the mail server cannot be used")
+    status, text = world.health()
+    assert status == 503
+    assert text.startswith("the outbox has stalled: the mail server cannot be used: ConnectionRef")
+    assert world.open("/livez").status == 200
     assert "Our mail is delayed" in match.page("Ada").text
     smtp.start()
     assert len(world.wait(minutes=2)) == 1
-    assert (health(world)[0], "delayed" in match.page("Ada").text) == (200, False)
+    assert (world.health()[0], "delayed" in match.page("Ada").text) == (200, False)
 
 
 @on_postgresql
 def test_a_lost_database_gives_a_503_and_service_returns(world, cluster):
     match = world.start("Ada", "bot")
     page, step = match.page("Ada"), match.step
+    browser = world.signed_in("Ada")
     cluster.crash()
     try:
-        assert (page.play(page.moves[0]).status, health(world)[0]) == (503, 503)
+        # Even the page for a mistake looks up who is signed in.
+        assert browser.open("/no-such-page").heading == "Back in a moment"
+        assert (page.play(page.moves[0]).status, world.health()[0]) == (503, 503)
+        assert world.open("/livez").status == 503
     finally:
         cluster.start()
     assert match.step == step

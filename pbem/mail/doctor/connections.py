@@ -2,21 +2,17 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing
-from email.message import EmailMessage
-from email.utils import format_datetime, make_msgid
+from contextlib import closing, suppress
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 from pbem.mail.doctor.dns_records import Finding, Verdict
-from pbem.mail.incoming.imap import IMAP_FAULTS, Inbox
-from pbem.mail.incoming.receiving import probe_subject
+from pbem.mail.incoming.imap import Inbox, MailboxError
 from pbem.mail.letters.headers import reply_address
-from pbem.mail.letters.letter import Letter
-from pbem.mail.letters.writing import MAIL_POLICY, Mail
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
+from pbem.mail.probe import probe_mail
 from pbem.store.settings import is_loopback
 from pbem.store.site import Site
 from pbem.store.tables import SpentToken
@@ -56,17 +52,11 @@ def _smtp(site: Site) -> tuple[Verdict, str]:
     if server is None:
         return WARNING, "mail goes to the built-in mailbox: set PBEM_SMTP_URL to send it"
     try:
-        with closing(SmtpTransport(server, sender)) as transport:
-            connection = transport.connect()
-            connection.ehlo_or_helo_if_needed()
-            code, reply = connection.mail(sender)
-    except (OSError, UnicodeError) as error:
-        return FAILED, f"{error}: check the scheme, host, port and password in PBEM_SMTP_URL"
-    if code >= 400:
-        return (
-            FAILED,
-            f"{code} {reply.decode(errors='replace')}: check PBEM_MAIL_FROM and the login",
-        )
+        with closing(SmtpTransport(site, server)) as transport:
+            transport.try_recipient(None)
+    except ServerError as error:
+        cure = "check the scheme, host, port and password in PBEM_SMTP_URL, and PBEM_MAIL_FROM"
+        return FAILED, f"{error}: {cure}"
     return OK, f"{server.host} takes mail from {sender}"
 
 
@@ -80,8 +70,8 @@ def _imap(site: Site) -> tuple[Verdict, str]:
         )
     try:
         with closing(Inbox(site, server)) as inbox:
-            inbox.open()
-    except IMAP_FAULTS as error:
+            inbox.check()
+    except MailboxError as error:
         return (
             FAILED,
             f"{error}: check the scheme, host, port, password and folder in PBEM_IMAP_URL",
@@ -92,20 +82,20 @@ def _imap(site: Site) -> tuple[Verdict, str]:
 
 
 def round_trip(site: Site, seconds: float) -> Finding:
-    """Mails our own reply address, and waits until the handler of replies has seen that."""
+    """Mail our own reply address, and wait until the handler of replies has seen that."""
     settings, key = site.settings, site.random_id(12)
     if not (settings.smtp and settings.reply_to):
         return Finding(FAILED, "test mail", "it needs PBEM_SMTP_URL and PBEM_REPLY_TO")
     recipient = reply_address(settings, key)
     try:
-        with closing(SmtpTransport(settings.smtp, settings.mail_from.addr_spec)) as transport:
-            transport.send(_test_mail(site, recipient, probe_subject(site, key)))
+        with closing(SmtpTransport(site, settings.smtp)) as transport:
+            transport.send(probe_mail(site, recipient, key))
     except (ServerError, RefusalError) as error:
         return Finding(FAILED, "test mail", f"it was refused ({error}): check PBEM_REPLY_TO")
     for _pause in range(int(seconds) + 1):
         if settings.imap:
-            with closing(Inbox(site, settings.imap)) as inbox:
-                inbox.poll()
+            with closing(Inbox(site, settings.imap)) as inbox, suppress(MailboxError):
+                inbox.collect()
         with site.db.reading() as session:
             if session.get(SpentToken, key):
                 return Finding(OK, "test mail", f"it went to {recipient}, and came back")
@@ -114,15 +104,3 @@ def round_trip(site: Site, seconds: float) -> Finding:
         "look in the spam folder. If the mailbox takes no + addresses, set PBEM_REPLY_TOKEN=subject"
     )
     return Finding(FAILED, "test mail", f"it went to {recipient}, and has not come back: {cure}")
-
-
-def _test_mail(site: Site, recipient: str, subject: str) -> Mail:
-    message, sender = EmailMessage(MAIL_POLICY), site.settings.mail_from
-    message["From"], message["To"], message["Subject"] = sender, recipient, subject
-    message["Date"], message["Message-ID"] = (
-        format_datetime(site.now()),
-        make_msgid(domain=sender.domain),
-    )
-    message["Auto-Submitted"], message["X-PBEM-Kind"] = "auto-generated", "test"
-    message.set_content("`pbem doctor` sent this to see whether replies arrive. You can delete it.")
-    return Mail(Letter(subject, "", subject, []), recipient, message.as_bytes())

@@ -1,22 +1,40 @@
 """Collecting replies from a mailbox. Only a mail of ours is marked as read, after its commit."""
 
-import imaplib
 import logging
 import re
 import ssl
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from imapclient import SEEN, IMAPClient
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import LARGEST_MAIL
+from pbem.mail.incoming.progress import HOPEFUL_TRIES, Progress
 from pbem.mail.incoming.receiving import receive
+from pbem.players.operator import alert_operator
+from pbem.store.database import PASSING_FAULTS
+from pbem.store.health import Job, long_ago, note_work
+from pbem.store.mail_faults import clear_fault, is_backing_off, note_fault
 from pbem.store.setting_parsers import MailServer
-from pbem.store.site import Site, set_site_value, site_value
+from pbem.store.site import Site
+from pbem.store.tables import FaultKind
 
 log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30
-IMAP_FAULTS = (imaplib.IMAP4.error, OSError, UnicodeError)
+_OLD = timedelta(days=60)
+# For servers that do not mark their junk folder as RFC 6154 says.
+_JUNK_NAME = re.compile(r"(?i)(inbox.)?(junk([ -]e?-?mail)?|spam(verdacht)?|bulk( mail)?)")
+
+
+class MailboxError(Exception):
+    """The mailbox cannot be reached, or refuses us."""
+
+    def __init__(self, words: str, is_refusal: bool) -> None:
+        super().__init__(words)
+        self.is_refusal = is_refusal
 
 
 class Inbox:
@@ -25,75 +43,133 @@ class Inbox:
     def __init__(self, site: Site, server: MailServer) -> None:
         self._site = site
         self._server = server
-        self._connection: imaplib.IMAP4 | None = None
-        self._last_fault = ""
+        self._folder = server.folder or "INBOX"
+        self._connection: IMAPClient | None = None
 
     def poll(self, stopping: Callable[[], bool] = lambda: False) -> None:
-        reused = self._connection is not None
+        """Collect what is new. After a failure, leave the server alone for a while."""
+        site, was_open = self._site, self._connection is not None
+        if is_backing_off(site, FaultKind.MAILBOX):
+            return
         try:
             self.collect(stopping)
-            self._last_fault = ""
-        except IMAP_FAULTS as error:
-            self.close()
-            if reused:
+        except MailboxError as error:
+            if was_open:  # Servers hang up on a connection that is old.
                 self.poll(stopping)
-            elif str(error) != self._last_fault:
-                self._last_fault = str(error)
-                log.error("replies cannot be collected: %s", error)
+                return
+            log.error("replies cannot be collected: %s", error)
+            fault = note_fault(site, FaultKind.MAILBOX, str(error), error.is_refusal)
+            if fault.is_refusal or fault.since < long_ago(site):
+                alert_operator(site, FaultKind.MAILBOX, "", str(error))
 
     def collect(self, stopping: Callable[[], bool] = lambda: False) -> None:
-        connection, mailbox = self.open()
-        with self._site.db.reading() as session:
-            known_mailbox, _space, number = (site_value(session, "imap") or "").rpartition(" ")
-        # Numbers, and not flags, say what is new: someone may read this mailbox too.
-        last = int(number) if known_mailbox == mailbox else 0
-        found = _ok(connection.uid("SEARCH", f"UID {last + 1}:*"))
-        for uid in sorted(map(int, (found[0] or b"").split())):
-            if uid > last and not stopping():
-                self._handle(connection, str(uid))
-                with self._site.db.writing() as session:
-                    set_site_value(session, "imap", f"{mailbox} {uid}")
+        """Handle the new mail in our folder and in the junk, and note that all of it is read."""
+        began_at = self._site.now()
+        with self._as_mailbox_errors():
+            is_complete = self._read_folder(self._folder, stopping)
+            for folder in self._junk_folders():
+                try:
+                    is_complete &= self._read_folder(folder, stopping)
+                except (IMAPClientAbortError, LoginError):
+                    raise
+                except IMAPClientError as error:
+                    log.warning("the junk folder cannot be read: %s", self._server.quote(error))
+        if is_complete and not stopping():
+            note_work(self._site, Job.MAILBOX, began_at)
+        clear_fault(self._site, FaultKind.MAILBOX)
 
-    def open(self) -> tuple[imaplib.IMAP4, str]:
-        """The connection, and a name for the mailbox that changes if its numbers do."""
-        connection, server = self._connection or self._connect(), self._server
-        _ok(connection.select(f'"{server.folder or "INBOX"}"'))
-        (validity,) = connection.response("UIDVALIDITY")[1][-1:]
-        return connection, f"{server.user} {server.host} {server.folder} {validity!r}"
+    def check(self) -> None:
+        """Open our folder, and read nothing."""
+        with self._as_mailbox_errors():
+            self._client().select_folder(self._folder)
 
     def close(self) -> None:
         if self._connection:
-            with suppress(*IMAP_FAULTS):
-                self._connection.logout()
+            for end in (self._connection.logout, self._connection.shutdown):
+                with suppress(IMAPClientError, OSError):
+                    end()
         self._connection = None
 
-    def _connect(self) -> imaplib.IMAP4:
-        # Without a context, imaplib checks no certificate.
-        server, context = self._server, ssl.create_default_context()
-        if server.scheme == "imaps":
-            self._connection = imaplib.IMAP4_SSL(
-                server.host, server.port, ssl_context=context, timeout=_TIMEOUT_SECONDS
+    def _read_folder(self, folder: str, stopping: Callable[[], bool]) -> bool:
+        """Return whether no message is left that deadlines should wait for."""
+        site, server = self._site, self._server
+        validity = self._client().select_folder(folder).get(b"UIDVALIDITY")
+        progress = Progress.load(site, folder, f"{server.user} {server.host} {validity}")
+        found = self._client().search(["UID", f"{progress.last + 1}:*"])
+        new, is_first_look = sorted(uid for uid in found if uid > progress.last), not progress.last
+        for uid in (*progress.due_again(site), *new):
+            if stopping():
+                break
+            try:
+                self._handle(uid, is_first_look)
+            except PASSING_FAULTS:
+                raise  # The database is in trouble, and not this message.
+            except Exception as error:
+                self._set_aside(progress, uid, error)
+            else:
+                progress.note_read(site, uid)
+        return progress.is_complete
+
+    def _handle(self, uid: int, is_first_look: bool) -> None:
+        client = self._client()
+        facts = client.fetch([uid], ["RFC822.SIZE", "FLAGS", "INTERNALDATE"]).get(uid)
+        if facts is None or facts.get(b"RFC822.SIZE", 0) > LARGEST_MAIL:
+            return
+        # Fingerprints stop a mail from acting twice, but the first release kept them for 90 days.
+        if is_first_look and SEEN in facts.get(b"FLAGS", ()):
+            arrived_at = facts.get(b"INTERNALDATE")
+            if arrived_at and arrived_at.astimezone() < self._site.now() - _OLD:
+                return
+        raw = client.fetch([uid], ["BODY.PEEK[]"]).get(uid, {}).get(b"BODY[]")
+        if raw is None:
+            raise IMAPClientError("the server gave no content")
+        if receive(self._site, raw).kind is not Kind.UNKNOWN:
+            client.add_flags([uid], [SEEN], silent=True)
+
+    def _set_aside(self, progress: Progress, uid: int, error: Exception) -> None:
+        """Plan another try for one message, unless the whole mailbox turns out to have failed."""
+        if isinstance(error, IMAPClientAbortError | OSError):
+            self.close()
+        self._client().select_folder(progress.folder)
+        words = f"{progress.folder}, number {uid}: {self._server.quote(error)}"
+        log.warning("a mail cannot be read, and is tried again later: %s", words)
+        if progress.note_failed(self._site, uid) == HOPEFUL_TRIES:
+            alert_operator(self._site, "message", "", words)
+
+    def _junk_folders(self) -> list[str]:
+        return [
+            name
+            for flags, _delimiter, name in self._client().list_folders()
+            if (rb"\Junk" in flags or _JUNK_NAME.fullmatch(name))
+            and rb"\Noselect" not in flags
+            and name != self._folder
+        ]
+
+    @contextmanager
+    def _as_mailbox_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (IMAPClientError, OSError, UnicodeError) as error:
+            self.close()
+            is_silent = isinstance(error, IMAPClientAbortError | OSError)
+            words = re.sub(r"^b(['\"])(.*)\1$", r"\2", self._server.quote(error))
+            raise MailboxError(words, is_refusal=not is_silent) from None
+
+    def _client(self) -> IMAPClient:
+        if self._connection is None:
+            server, context = self._server, ssl.create_default_context()
+            self._connection = client = IMAPClient(
+                server.host,
+                server.port,
+                ssl=server.scheme == "imaps",
+                ssl_context=context,
+                timeout=_TIMEOUT_SECONDS,
             )
-        else:
-            self._connection = imaplib.IMAP4(server.host, server.port, _TIMEOUT_SECONDS)
-        if server.scheme == "imap+starttls":
-            self._connection.starttls(context)
-        self._connection.login(server.user or "", server.password)
+            if server.scheme == "imap+starttls":
+                client.starttls(context)
+            # The LOGIN command takes only ASCII.
+            log_in = (
+                client.login if f"{server.user}{server.password}".isascii() else client.plain_login
+            )
+            log_in(server.user or "", server.password)
         return self._connection
-
-    def _handle(self, connection: imaplib.IMAP4, uid: str) -> None:
-        size = re.search(
-            r"RFC822.SIZE (\d+)", str(_ok(connection.uid("FETCH", uid, "(RFC822.SIZE)")))
-        )
-        if size and int(size[1]) <= LARGEST_MAIL:
-            fetched = _ok(connection.uid("FETCH", uid, "(BODY.PEEK[])"))
-            raw = next((item[1] for item in fetched if isinstance(item, tuple)), b"")
-            if receive(self._site, raw).kind is not Kind.UNKNOWN:
-                _ok(connection.uid("STORE", uid, "+FLAGS", r"(\Seen)"))
-
-
-def _ok(response: tuple[str, list[Any]]) -> list[Any]:
-    status, data = response
-    if status != "OK":
-        raise imaplib.IMAP4.error(str(data))
-    return data

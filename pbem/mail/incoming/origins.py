@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from email.message import Message
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from pbem.mail.incoming.message import everything_in, header
 from pbem.store.site import Site
@@ -32,6 +32,18 @@ class Origin:
     step: int | None = None
     link_generation: int = field(kw_only=True, repr=False)
     """Not in the repr, which is part of the stored fingerprints of mail."""
+
+
+def bounced_notice(session: Session, message: Message, origin: Origin) -> int | None:
+    """Return the id of the notice that a report returns, or else of the seat's latest."""
+    own = select(Notice.id).where(Notice.player_id == origin.player_id)
+    keys = _MESSAGE_KEY.findall(everything_in(message).lower())[:_MOST_TRIED]
+    by_key = own.where(col(Notice.message_key).in_(keys))
+    by_step = own.where(Notice.seat_id == origin.seat_id, Notice.shown_step == origin.step)
+    found = session.exec(by_key).first()
+    if found is None and origin.seat_id:
+        return session.exec(by_step.order_by(col(Notice.id).desc())).first()
+    return found
 
 
 def origin_of(site: Site, session: Session, message: Message, is_report: bool) -> Origin | None:

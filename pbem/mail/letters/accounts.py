@@ -1,10 +1,13 @@
 """The mails that prove an address, and those to the operator."""
 
+from pbem.display.problems import describe
 from pbem.display.times import span_text
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Block, Buttons, Letter, Link, Text
 from pbem.players.signing_in import LINK_LIFE, one_time_token
+from pbem.store.health import ProblemKind
+from pbem.store.tables import FaultKind, MailFault
 from pbem.store.tokens import Purpose
 
 
@@ -28,16 +31,26 @@ def _one_time_link(context: LetterContext, purpose: Purpose, label: str) -> list
     ]
 
 
-def trouble(context: LetterContext) -> Letter:
-    details = context.notice.details
-    heading = {
-        "backup": _("The daily backup failed"),
-        "match": _("Match %(id)s was set aside", id=details["subject"]),
-        "league": _("League %(id)s was set aside", id=details["subject"]),
-    }[details["topic"]]
+def trouble(context: LetterContext) -> Letter | None:
+    topic, subject, why = (context.notice.details[key] for key in ("topic", "subject", "why"))
+    if topic in list(FaultKind) and context.session.get(MailFault, topic) is None:
+        return None
+    hourly = _("It is tried again every hour. The server’s log says more.")
+    heading, advice = {
+        "backup": (_("The daily backup failed"), hourly),
+        "match": (_("Match %(id)s was set aside", id=subject), hourly),
+        "league": (_("League %(id)s was set aside", id=subject), hourly),
+        "message": (
+            _("A mail in the mailbox cannot be read"),
+            _("It is tried again for a day. Please look whether it holds a move."),
+        ),
+        "stuck": describe(ProblemKind.STUCK),
+        "bouncing": describe(ProblemKind.BOUNCING),
+        "mailbox": describe(ProblemKind.MAILBOX),
+    }[topic]
     blocks: list[Block] = [
-        Text(_("The cause: %(why)s", why=details["why"])),
-        Text(_("It is tried again every hour. The server’s log says more.")),
+        Text(_("The cause: %(why)s", why=why)),
+        Text(advice),
         Buttons([Link(_("Open the operator’s page"), context.url("operator"))]),
     ]
     return Letter(f"pbem: {heading}", "", heading, blocks)

@@ -39,7 +39,7 @@ def answer(context: LetterContext) -> Letter | None:
         letter = match_letter(
             context, _("your turn %(number)d", number=turn.number), heading, blocks
         )
-        return replace(letter, asks_for_turn=turn.id, kind=NoticeKind.TURN if opens else None)
+        return replace(letter, asks_for_turns=[turn.id], kind=NoticeKind.TURN if opens else None)
     heading = verdict(match, seat.number)
     if match.running:
         waiting = {"names": awaited_names(match)}

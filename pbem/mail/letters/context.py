@@ -64,3 +64,7 @@ class LetterContext:
 
     def seat_url(self, purpose: Purpose = Purpose.SEAT) -> str:
         return self.url(purpose, seat_token(self.site, self.player, self.seat, purpose))
+
+    def unsubscribe_url(self, stream: str) -> str:
+        token = self.site.signer.sign(Purpose.UNSUBSCRIBE, self.player, text=stream)
+        return self.url(Purpose.UNSUBSCRIBE, token)

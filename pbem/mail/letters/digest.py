@@ -8,7 +8,13 @@ from pbem.language import _, ngettext
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.layout import as_html
 from pbem.mail.letters.letter import Block, Letter, Link, Links, Text, Title
-from pbem.mail.letters.match_parts import greeting, page_links, promise, turn_blocks
+from pbem.mail.letters.match_parts import (
+    greeting,
+    page_links,
+    promise,
+    turn_blocks,
+    unsubscribe_link,
+)
 from pbem.matches.listing import current_seats
 
 # Gmail clips at about 102 KB. The rest of 80 KB is for the links to the boards that don't fit.
@@ -30,7 +36,9 @@ def digest(context: LetterContext) -> Letter | None:
     )
     day = day_text(context.now, context.player.zone)
     warning = Text(_("Please don’t forward this mail: its links let anyone play in your seat."))
-    letter = Letter(f"{heading} ({day})", day, heading, [], [warning])
+    turn_ids = [one.match.turns[one.seat.number].id for one in waiting]
+    small_print: list[Text | Links] = [warning, Links([unsubscribe_link(context)])]
+    letter = Letter(f"{heading} ({day})", day, heading, [], small_print, asks_for_turns=turn_ids)
     for shown, one in enumerate(waiting):
         longer = _with_board(letter, one)
         if shown and (shown == _MOST_BOARDS or len(as_html(longer).encode()) > _ROOM_FOR_BOARDS):

@@ -32,6 +32,8 @@ def add_headers(
     message["Subject"] = subject
     message["Date"] = format_datetime(context.now)
     message["Message-ID"] = f"<{notice.message_key}@{sender.domain}>"
+    # Some relays replace the Message-ID, and a bounce must still lead back to this notice.
+    message["X-PBEM-Key"] = f"{notice.message_key}@{sender.domain}"
     if thread := notice.details.get("thread"):
         message["In-Reply-To"] = message["References"] = thread.replace("=?", "")
     message["Auto-Submitted"] = (
@@ -40,10 +42,7 @@ def add_headers(
     message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
     message["List-Id"] = f"pbem <pbem.{sender.domain}>"
     if notice.kind not in ASKED_FOR:
-        token = context.site.signer.sign(
-            Purpose.UNSUBSCRIBE, context.player, text=_stream(notice.kind)
-        )
-        message["List-Unsubscribe"] = f"<{context.url(Purpose.UNSUBSCRIBE, token)}>"
+        message["List-Unsubscribe"] = f"<{context.unsubscribe_url(_stream(notice.kind))}>"
         message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     message["X-PBEM-Kind"] = str(letter.kind or notice.kind)
     if letter.match_id:
@@ -60,7 +59,7 @@ def reply_address(settings: Settings, token: str) -> str:
 
 
 def _stream(kind: str) -> str:
-    """What unsubscribing from this kind of mail turns off."""
+    """Return what unsubscribing from this kind of mail turns off."""
     if kind in (NoticeKind.INVITATION, NoticeKind.LEAGUE_INVITATION):
         return "invitations"
     return "standings" if kind == NoticeKind.STANDINGS else "all"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.display.league_tables import LeagueTable, points_text, ruling_text
+from pbem.display.promises import turn_promise
 from pbem.display.scoreboard import ScoreboardRow
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.games import all_games
@@ -66,7 +67,7 @@ def season(context: LetterContext) -> Letter | None:
             len(division.fixtures_of(own)),
             game=all_games()[division.terms.game].title,
         ),
-        _("You will get a mail when it is your turn."),
+        turn_promise(context.player),
     ]
     if division.season.ends_at:
         facts.append(_ends_text(context, division.season))
@@ -91,6 +92,7 @@ def last_week(context: LetterContext) -> Letter | None:
         (division := _own_group(context)) is None
         or division.season.ended_at
         or not division.season.ends_at
+        or division.season.ends_at <= context.now
     ):
         return None
     rule = _(

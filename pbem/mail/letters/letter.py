@@ -76,7 +76,7 @@ class Chat:
     """Who said what."""
     seat_id: int
     last: int
-    """Once this has left, the seat has heard up to that remark."""
+    """Once this has left, the seat has heard up to that message."""
 
 
 Block = Chat | Title | Text | Aside | News | Picture | Buttons | Links | Results
@@ -96,7 +96,7 @@ class Letter:
     """The seats whose game it explains, as a player's first mail of a match does."""
     step: int | None = None
     """What a reply to it answers."""
-    asks_for_turn: int | None = None
-    """The turn that it asks for, whose clock starts when it has left."""
+    asks_for_turns: Sequence[int] = ()
+    """The ids of the turns whose clocks run once it has left."""
     kind: str | None = None
     """Another than its notice's."""

@@ -87,7 +87,7 @@ def move_buttons(context: LetterContext, perspective: Perspective) -> Buttons:
 
 
 def turn_blocks(context: LetterContext, turn: Turn, since: int) -> list[Block]:
-    """The deadline, the news, the board and the moves."""
+    """Return the deadline, the news, the board and the moves."""
     perspective = Perspective.of(context.match, context.seat.number)
     so_far = (
         _("What happened")
@@ -136,6 +136,10 @@ def away_link(context: LetterContext) -> Link:
     return Link(_("I’m away"), context.url(Purpose.AWAY, token))
 
 
+def unsubscribe_link(context: LetterContext) -> Link:
+    return Link(_("Unsubscribe"), context.unsubscribe_url("all"))
+
+
 def how_to_reply(context: LetterContext) -> list[Block]:
     perspective = Perspective.of(context.match, context.seat.number)
     if not (context.site.settings.reply_to and perspective.legal):
@@ -176,6 +180,7 @@ def _warning(context: LetterContext) -> list[Text | Links]:
                     context.url("watch", context.match.row.spectator_key),
                 ),
                 Link(_("Settings, and switching off your links"), context.public_url("settings")),
+                unsubscribe_link(context),
             ]
         ),
     ]

@@ -21,7 +21,7 @@ from pbem.mail.letters.match_parts import (
     turn_blocks,
 )
 from pbem.matches.context import is_playing, needs_player
-from pbem.store.tables import ClockChange, ClockChangeCause
+from pbem.store.tables import ClockChange, ClockChangeCause, Delivery, NoticeKind
 from pbem.store.times import iso
 
 
@@ -30,22 +30,26 @@ def turn(context: LetterContext) -> Letter | None:
     if context.turn.begun:
         topic = _("your turn %(number)d is not finished", number=number)
         return _turn_letter(context, topic, _("Your turn is not finished"))
-    return _turn_letter(context, _("your turn %(number)d", number=number), _("It’s your turn"))
+    letter = _turn_letter(context, _("your turn %(number)d", number=number), _("It’s your turn"))
+    # A digest's reader gets this only when the turn has waited long for the digest.
+    is_reminder = context.player.delivery == Delivery.DIGEST
+    return replace(letter, kind=NoticeKind.REMINDER) if letter and is_reminder else letter
 
 
 def reminder(context: LetterContext) -> Letter | None:
-    if context.turn.deadline is None or context.notice.details["deadline"] != iso(
-        context.turn.told_deadline
-    ):
+    falls_at = context.turn.deadline
+    is_current = context.notice.details["deadline"] == iso(context.turn.told_deadline)
+    if falls_at is None or falls_at <= context.now or not is_current:
         return None
-    left = span_text(max(timedelta(seconds=1), context.turn.deadline - context.now))
+    left = span_text(max(timedelta(seconds=1), falls_at - context.now))
     topic = _("%(time)s left for your turn %(number)d", time=left, number=context.turn.number)
     return _turn_letter(context, topic, _("Your time is running out"))
 
 
 def deadline(context: LetterContext) -> Letter | None:
     change = context.session.get_one(ClockChange, context.notice.details["change"])
-    if not needs_player(context.turn) or change.deadline != context.turn.told_deadline:
+    falls_at = context.turn.deadline
+    if falls_at is None or falls_at <= context.now or change.deadline != context.turn.told_deadline:
         return None
     why = {
         ClockChangeCause.RULING: _("The organiser has given you more time."),
@@ -73,7 +77,7 @@ def _turn_letter(context: LetterContext, topic: str, heading: str) -> Letter | N
         *how_to_reply(context),
         page_links(context),
     ]
-    return replace(match_letter(context, topic, heading, blocks), asks_for_turn=context.turn.id)
+    return replace(match_letter(context, topic, heading, blocks), asks_for_turns=[context.turn.id])
 
 
 def reveal(context: LetterContext) -> Letter | None:

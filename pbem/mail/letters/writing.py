@@ -1,7 +1,7 @@
 """From a notice to a finished message."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from email.message import EmailMessage
 from email.policy import EmailPolicy
@@ -12,8 +12,8 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.headers import add_headers
 from pbem.mail.letters.layout import as_html, as_text
 from pbem.mail.letters.letter import Letter, Picture
-from pbem.store.notices import ASKED_FOR
-from pbem.store.tables import Delivery, NoticeKind
+from pbem.mail.letters.relevance import is_wanted, repeats
+from pbem.store.tables import NoticeKind
 
 
 class _LongHeaders(EmailPolicy):
@@ -58,11 +58,13 @@ class Mail:
     letter: Letter
     recipient: str
     raw: bytes
+    replaces: Sequence[int] = ()
+    """The ids of other notices that need no mail once this has left."""
 
 
 def write(context: LetterContext) -> Mail | None:
     with speaking(context.player.language):
-        letter = _WRITERS[context.notice.kind](context) if _is_wanted(context) else None
+        letter = _WRITERS[context.notice.kind](context) if is_wanted(context) else None
         if letter is None:
             return None
         recipient = letter.to or context.player.address
@@ -71,24 +73,12 @@ def write(context: LetterContext) -> Mail | None:
         # Some programs quote our mail without any mark. The reader of replies cuts at this line.
         where = (
             _("Write your move above this line")
-            if letter.asks_for_turn
+            if letter.asks_for_turns
             else _("Reply above this line")
         )
         first_line = f"=== {where} ===" if "Reply-To" in message else ""
         _fill(message, letter, first_line, context.site.settings.mail_from.domain)
-    return Mail(letter, recipient, message.as_bytes())
-
-
-def _is_wanted(context: LetterContext) -> bool:
-    kind, player = context.notice.kind, context.player
-    if player.banned:
-        return False
-    if kind in ASKED_FOR or player.mail_trouble:
-        return kind in ASKED_FOR
-    if player.delivery == Delivery.NONE:
-        return kind == NoticeKind.ANSWER
-    by_turn = (NoticeKind.TURN, NoticeKind.REVEAL)
-    return kind not in by_turn if player.delivery == Delivery.DIGEST else kind != NoticeKind.DIGEST
+    return Mail(letter, recipient, message.as_bytes(), repeats(context))
 
 
 def _fill(message: EmailMessage, letter: Letter, first_line: str, domain: str) -> None:

@@ -26,6 +26,9 @@ class MailboxTransport:
             too_old = col(MailboxMessage.id) <= message.id - KEPT_MESSAGES
             session.exec(delete(MailboxMessage).where(too_old))
 
+    def try_recipient(self, recipient: str | None) -> None:
+        """It takes mail for anyone."""
+
     def close(self) -> None:
         pass
 
@@ -50,6 +53,6 @@ def mailbox_key(site: Site) -> str:
 
 
 def newest_messages(session: Session) -> list[tuple[int, str, str]]:
-    """The id, the recipient and the subject of each."""
+    """Return the id, the recipient and the subject of each."""
     headings = select(MailboxMessage.id, MailboxMessage.recipient, MailboxMessage.subject)
     return list(session.exec(headings.order_by(col(MailboxMessage.id).desc())))

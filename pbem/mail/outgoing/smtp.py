@@ -1,92 +1,174 @@
-"""Handing mail to an SMTP server, and telling whose fault a refusal is."""
+"""Handing mail to an SMTP server."""
 
-import re
 import smtplib
 import ssl
-from contextlib import suppress
+from base64 import b64encode
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from pbem.mail.letters.writing import Mail
+from pbem.mail.server_words import Sign, sign_of
 from pbem.store.setting_parsers import MailServer
+from pbem.store.site import Site
 
-_TIMEOUT_SECONDS = 30
+TIMEOUT_SECONDS = 30
+_END_OF_DATA_SECONDS = 600  # RFC 5321, 4.5.3.2.6. Giving up sooner would deliver the mail twice.
 _CLOSING = 421
-_ABOUT_US = re.compile(r"^53[0458]|relay|authenticat|sender (address )?(rejected|verif)", re.I)
 
 
 class ServerError(Exception):
     """The server cannot be reached, or refuses us. That is never a player's fault."""
 
+    def __init__(self, words: str, is_refusal: bool = True) -> None:
+        super().__init__(words)
+        self.is_refusal = is_refusal
+
 
 class RefusalError(Exception):
-    """The server refuses this one mail."""
+    """The server refuses one mail. That does not yet say whose fault it is."""
 
-    def __init__(self, reply: str, for_good: bool = False) -> None:
-        super().__init__(reply)
-        self.for_good = for_good
+    def __init__(self, words: str, at_recipient: bool) -> None:
+        super().__init__(words)
+        self.words = words
+        self.at_recipient = at_recipient
+        self.sign = sign_of(words)
+
+    @property
+    def is_permanent(self) -> bool:
+        return self.words.startswith("5")
 
 
 class SmtpTransport:
     """Connects for the first mail, and keeps the connection for those that follow."""
 
-    def __init__(self, server: MailServer, sender: str) -> None:
+    def __init__(self, site: Site, server: MailServer) -> None:
         self._server = server
-        self._sender = sender
+        self._sender = site.settings.mail_from.addr_spec
+        self._helo = helo_name(site)
         self._connection: smtplib.SMTP | None = None
+        self._has_delivered = False
 
     def send(self, mail: Mail) -> None:
         if mail.recipient.endswith(".invalid"):
-            raise RefusalError("this address exists only in the built-in mailbox", for_good=True)
-        reused = self._connection is not None
-        try:
-            self._send(mail)
-        except ServerError:
-            self.close()
-            if not reused:
-                raise
-            # Servers hang up after so many mails, which a new connection mends.
-            self.send(mail)
+            raise RefusalError("550 5.1.1 this address exists only in the built-in mailbox", True)
+        self._offer(mail.recipient, mail.raw)
+
+    def try_recipient(self, recipient: str | None) -> None:
+        """Begin a mail and withdraw it. Without a recipient, only the sender is tried."""
+        self._offer(recipient, None)
 
     def close(self) -> None:
         if self._connection:
             with suppress(OSError):
                 self._connection.quit()
             self._connection.close()
-        self._connection = None
+        self._connection, self._has_delivered = None, False
 
-    def _send(self, mail: Mail) -> None:
+    def _offer(self, recipient: str | None, raw: bytes | None) -> None:
+        was_used = self._has_delivered
         try:
-            connection = self._connection or self.connect()
-            connection.sendmail(self._sender, [mail.recipient], mail.raw)
-        except smtplib.SMTPRecipientsRefused as error:
-            raise _classified(*error.recipients[mail.recipient], of_recipient=True) from None
-        except smtplib.SMTPDataError as error:
-            raise _classified(error.smtp_code, error.smtp_error, of_recipient=False) from None
-        except (OSError, UnicodeError) as error:  # smtplib's and ssl's errors are OSErrors.
-            raise ServerError(f"{type(error).__name__}: {error}") from None
+            with self._as_server_errors():
+                self._converse(self._connection or self._connect(), recipient, raw)
+        except (ServerError, RefusalError) as error:
+            if not was_used or (isinstance(error, RefusalError) and error.sign is Sign.BAD_ADDRESS):
+                raise
+            # Servers take only so many mails in one connection, and say so in many ways.
+            self.close()
+            self._offer(recipient, raw)
 
-    def connect(self) -> smtplib.SMTP:
+    def _converse(self, connection: smtplib.SMTP, recipient: str | None, raw: bytes | None) -> None:
+        _require_success(*connection.mail(self._sender))
+        if recipient:
+            self._check(connection.rcpt(recipient), at_recipient=True)
+        if raw is None:
+            connection.rset()
+            return
+        self._check(_send_data(connection, raw), at_recipient=False)
+        self._has_delivered = True
+
+    def _check(self, reply: tuple[int, bytes], at_recipient: bool) -> None:
+        code, text = reply
+        if code == _CLOSING or code < 400:
+            _require_success(code, text)
+            return
+        try:
+            assert self._connection
+            self._connection.rset()
+        except OSError:  # Some servers hang up on a refusal.
+            self.close()
+        raise RefusalError(f"{code} {self._server.quote(text)}", at_recipient)
+
+    @contextmanager
+    def _as_server_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except smtplib.SMTPResponseException as error:
+            self.close()
+            raise ServerError(f"{error.smtp_code} {self._server.quote(error.smtp_error)}") from None
+        except (OSError, UnicodeError) as error:  # smtplib's and ssl's errors are OSErrors.
+            self.close()
+            words = f"{type(error).__name__}: {self._server.quote(error)}"
+            raise ServerError(words, is_refusal=False) from None
+
+    def _connect(self) -> smtplib.SMTP:
         server = self._server
         # Without a context, smtplib checks no certificate.
+        kind: Callable[..., smtplib.SMTP] = smtplib.SMTP
         if server.scheme == "smtps":
-            self._connection = smtplib.SMTP_SSL(
-                server.host,
-                server.port,
-                timeout=_TIMEOUT_SECONDS,
-                context=ssl.create_default_context(),
-            )
-        else:
-            self._connection = smtplib.SMTP(server.host, server.port, timeout=_TIMEOUT_SECONDS)
+            kind = partial(smtplib.SMTP_SSL, context=ssl.create_default_context())
+        self._connection = connection = kind(
+            server.host, server.port, self._helo, timeout=TIMEOUT_SECONDS
+        )
         if server.scheme == "smtp+starttls":
-            self._connection.starttls(context=ssl.create_default_context())
+            connection.starttls(context=ssl.create_default_context())
+        connection.ehlo_or_helo_if_needed()
         if server.user:
-            self._connection.login(server.user, server.password)
-        return self._connection
+            _log_in(connection, server.user, server.password)
+        return connection
 
 
-def _classified(code: int, text: bytes | str, of_recipient: bool) -> Exception:
-    reply = f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"
-    if code == _CLOSING or _ABOUT_US.search(reply):
-        return ServerError(reply)
-    # A full mailbox (5.2.2) or a policy block (5.7.x) may pass. A bad address will not.
-    may_pass = code == 552 or re.search(r"\b5\.(2\.2|7\.\d+)\b", reply)
-    return RefusalError(reply, for_good=of_recipient and code >= 500 and not may_pass)
+def helo_name(site: Site) -> str:
+    """Return the name to greet with. Some servers refuse an IP address there."""
+    domain = site.settings.mail_from.domain
+    host = urlsplit(site.base_url() or "").hostname or domain
+    with suppress(ValueError):
+        host = domain if ip_address(host) else host
+    return site.settings.smtp_helo or host.encode("idna").decode()
+
+
+def _log_in(connection: smtplib.SMTP, user: str, password: str) -> None:
+    """Log in with one try. smtplib's `login` takes only ASCII, and tries every method in turn."""
+
+    def encoded(text: str) -> str:
+        return b64encode(text.encode()).decode()
+
+    methods = connection.esmtp_features.get("auth", "").upper().split()
+    if "PLAIN" in methods:
+        reply = connection.docmd("AUTH PLAIN", encoded(f"\0{user}\0{password}"))
+    elif "LOGIN" in methods:
+        reply = connection.docmd("AUTH LOGIN")
+        for answer in (user, password):
+            reply = connection.docmd(encoded(answer)) if reply[0] == 334 else reply
+    else:
+        reply = connection.login(user, password)
+    _require_success(*reply)
+
+
+def _send_data(connection: smtplib.SMTP, raw: bytes) -> tuple[int, bytes]:
+    assert connection.sock
+    connection.sock.settimeout(_END_OF_DATA_SECONDS)
+    try:
+        return connection.data(raw)
+    except smtplib.SMTPDataError as error:
+        return error.smtp_code, bytes(error.smtp_error)  # type: ignore[arg-type]
+    finally:
+        if connection.sock:
+            connection.sock.settimeout(TIMEOUT_SECONDS)
+
+
+def _require_success(code: int, text: bytes) -> None:
+    if not 200 <= code < 300:
+        raise smtplib.SMTPResponseException(code, text)

@@ -16,7 +16,15 @@ from pbem.store.tables.leagues import (
     RulingKind,
     Season,
 )
-from pbem.store.tables.mail import MailboxMessage, Notice, NoticeKind, NoticeStatus
+from pbem.store.tables.mail import (
+    Blame,
+    FaultKind,
+    MailboxMessage,
+    MailFault,
+    Notice,
+    NoticeKind,
+    NoticeStatus,
+)
 from pbem.store.tables.matches import (
     ChatMessage,
     Incident,
@@ -43,12 +51,14 @@ from pbem.store.tables.site import (
 
 __all__ = [
     "ApiToken",
+    "Blame",
     "ChatMessage",
     "ClockChange",
     "ClockChangeCause",
     "Delivery",
     "Division",
     "Entry",
+    "FaultKind",
     "Fixture",
     "FixtureStatus",
     "FormReceipt",
@@ -57,6 +67,7 @@ __all__ = [
     "InvitationAnswer",
     "League",
     "LogEntry",
+    "MailFault",
     "MailTrouble",
     "MailboxMessage",
     "Match",

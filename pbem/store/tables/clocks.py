@@ -38,7 +38,9 @@ class SitePause(NumberedRow, table=True):
 
     starts_at: datetime
     ends_at: datetime | None = Field(index=True)
-    """None while the operator has the clocks stopped."""
+    """None while it lasts."""
+    for_mailbox: bool = False
+    """Whether it is for a mailbox that cannot be read, and so ends by itself."""
     extra: float = 0
     applied: bool = Field(default=False, index=True)
     """Whether every stored deadline reflects it."""

@@ -1,10 +1,10 @@
 from datetime import datetime
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Any
 
 from sqlmodel import JSON, Field, Index
 
-from pbem.store.tables.base import NumberedRow
+from pbem.store.tables.base import NumberedRow, Row
 
 
 class NoticeKind(StrEnum):
@@ -42,6 +42,15 @@ class NoticeStatus(StrEnum):
     FAILED = "failed"
 
 
+class Blame(StrEnum):
+    """Whose fault it is that one mail did not arrive."""
+
+    OURS = auto()
+    THEIRS = auto()
+    PRESUMED = auto()
+    """Theirs, as far as we can tell until a mail to someone else gets through."""
+
+
 class Notice(NumberedRow, table=True):
     """Who must be told what. The mail itself is written when it is sent."""
 
@@ -68,7 +77,30 @@ class Notice(NumberedRow, table=True):
     attempts: int = 0
     first_refused_at: datetime | None = None
     error: str | None = None
+    blame: str | None = Field(default=None, index=True)
+    bounced_at: datetime | None = None
     settled_at: datetime | None = Field(default=None, index=True)
+
+
+class FaultKind(StrEnum):
+    SENDING = auto()
+    BOUNCING = auto()
+    """Our mail is accepted, and then comes back with the blame on us."""
+    MAILBOX = auto()
+
+
+class MailFault(Row, table=True):
+    """A trouble with our own mail that has not passed yet."""
+
+    __tablename__ = "mail_fault"
+
+    kind: str = Field(primary_key=True)
+    since: datetime
+    words: str
+    is_refusal: bool
+    """Whether the server said no. One that is silent may only be restarting."""
+    tries: int
+    retry_at: datetime
 
 
 class MailboxMessage(NumberedRow, table=True):

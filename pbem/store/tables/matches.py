@@ -150,6 +150,12 @@ class Turn(NumberedRow, table=True):
     """Seconds that were given on top."""
     quiet_hours: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """The player's zone and quiet hours when the clock started. It keeps those."""
+    told_by: int | None = None
+    """The notice whose mail first told the player of this turn."""
+    waits_for_mail_since: datetime | None = None
+    """Set while a clock that had started stands again, until our mail has left."""
+    mail_delays: list[list[str]] | None = Field(default=None, sa_type=JSON)
+    """The start and end of each such wait that is over."""
     told_deadline: datetime | None = None
     started_at: datetime | None = None
     stopped_at: datetime | None = None

@@ -10,6 +10,7 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.forecast import Forecast
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import Contact, read_contact
+from pbem.players.mailing import gets_mail
 from pbem.players.time_off import back_at
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Member, Membership, Player
@@ -71,19 +72,21 @@ def show(league_id: str, **shown: object) -> str:
 @blueprint.post("")
 @takes_a_file
 def change(league_id: str) -> Page:
-    def act(db: Session, organiser: Player) -> None:
-        _change(organised_league(db, league_id, organiser), organiser, form, roster)
+    def act(db: Session, organiser: Player) -> str:
+        return _change(organised_league(db, league_id, organiser), organiser, form, roster)
 
     signed_in_player()  # Nobody else's file is read.
     try:
         form, roster = OrganiserForm.read(), RosterForm.read().contacts()
         if form.act.data == "preview":
             return show(league_id, roster=roster, roster_text=roster_text(roster))
-        write_as_player(act, addresses=form.act.data in ("invite", "organiser", "replace"))
+        outcome = write_as_player(
+            act, addresses=form.act.data in ("invite", "organiser", "replace")
+        )
     except RefusedError as error:
         return show(league_id, error=error), refusal_status(error)
     sweep_leagues(site(), league_id)
-    flash(_("The substitute has been asked by mail.") if form.act.data == "replace" else _("Done."))
+    flash(outcome)
     return see_other(
         "leagues.show" if form.act.data == "stand-down" else "organising.show", league_id=league_id
     )
@@ -91,7 +94,8 @@ def change(league_id: str) -> Page:
 
 def _change(
     league: LeagueContext, organiser: Player, form: OrganiserForm, roster: list[Contact]
-) -> None:
+) -> str:
+    """Do what the button asks, and return what to tell the organiser."""
     match form.act.data:
         case "invite":
             membership.invite_all(league, organiser, roster)
@@ -113,8 +117,14 @@ def _change(
             seasons.set_last_day(league, form.ends.data)
         case "replace":
             contact, entry_id = read_contact(form.substitute.data), form.entry.required
-            substitutes.offer_place(league, organiser, entry_id, contact, form.reason.data)
+            asked = substitutes.offer_place(league, organiser, entry_id, contact, form.reason.data)
+            if not gets_mail(asked):
+                return _(
+                    "We can’t mail this substitute. They are asked once they turn their mail on."
+                )
+            return _("The substitute has been asked by mail.")
         case "renew-link":
             administration.renew_signup_link(league)
         case _other:
             abort(400)
+    return _("Done.")

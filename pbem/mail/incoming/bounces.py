@@ -1,0 +1,107 @@
+"""Acting on a bounce: stop mailing a bad address, or else give back the time and send again."""
+
+from datetime import timedelta
+
+from sqlmodel import Session, col, or_, select
+
+from pbem.accounts.delivery import note_failure, stop_mail
+from pbem.mail.incoming.kinds import Kind
+from pbem.mail.incoming.reports import Report
+from pbem.mail.outgoing.blame import undo_verdicts
+from pbem.mail.server_words import are_alike
+from pbem.matches.clock_rule import note_bounced
+from pbem.matches.listing import locked_seats
+from pbem.players.operator import alert_operator
+from pbem.store.health import long_ago
+from pbem.store.locks import lock_notice
+from pbem.store.mail_faults import clear_fault, doubling_wait, note_fault
+from pbem.store.notices import requeue, settle
+from pbem.store.site import Site
+from pbem.store.tables import (
+    Blame,
+    FaultKind,
+    MailFault,
+    MailTrouble,
+    Notice,
+    NoticeStatus,
+    Player,
+)
+
+_COMPARED_FOR = timedelta(days=2)
+_UNCLEAR_WAIT = timedelta(hours=1)
+_LONGEST_WAIT = timedelta(hours=6)  # Each try that bounces harms a sender's reputation.
+
+
+def record_bounce(
+    site: Site, session: Session, player: Player, notice_id: int | None, report: Report
+) -> bool:
+    """Act on a report about a mail to this locked player. Return whether it was our fault."""
+    now = site.now()
+    if report.kind is Kind.COMPLAINT:
+        stop_mail(session, player, MailTrouble.COMPLAINT, now)
+    if not _is_about(report, player):
+        return False
+    is_ours = report.kind is Kind.OUR_FAULT or _others_bounced_alike(site, session, player, report)
+    seats = locked_seats(session, player.id, now)
+    if notice := lock_notice(session, notice_id) if notice_id else None:
+        sent_at = notice.settled_at or now
+        notice.blame = Blame.OURS if is_ours else Blame.THEIRS
+        notice.error, notice.bounced_at = report.words, now
+        notice.first_refused_at = notice.first_refused_at or sent_at
+        wait = doubling_wait(site, notice.attempts, _LONGEST_WAIT) if is_ours else _UNCLEAR_WAIT
+        told = [
+            (m, t) for m, seat in seats if (t := m.pending_turn(seat)) and t.told_by == notice.id
+        ]
+        if report.kind is Kind.BAD_ADDRESS:
+            settle(notice, NoticeStatus.FAILED, now)
+            for _match, turn in told:
+                turn.told_by = None
+        else:
+            requeue(notice, now + wait)
+            for match, turn in told:
+                note_bounced(match, turn, notice, sent_at)
+    if report.kind is Kind.BAD_ADDRESS:
+        stop_mail(session, player, MailTrouble.BAD_ADDRESS, now)
+    elif not is_ours:
+        note_failure(session, player, now)
+    return is_ours
+
+
+def raise_alarm(site: Site, words: str) -> None:
+    """Back off, say that our mail comes back, and clear those who were blamed for the same."""
+    note_fault(site, FaultKind.BOUNCING, words, is_refusal=True)
+    undo_verdicts(site, words)
+    alert_operator(site, FaultKind.BOUNCING, "", words)
+
+
+def end_alarm_if_quiet(site: Site) -> None:
+    """End the fault once all that came back has left again, and has stayed away for a while."""
+    in_doubt = select(Notice.id).where(
+        Notice.blame == Blame.OURS,
+        col(Notice.bounced_at).is_not(None),
+        or_(col(Notice.due_at).is_not(None), col(Notice.settled_at) > long_ago(site)),
+    )
+    with site.db.reading() as session:
+        fault = session.get(MailFault, FaultKind.BOUNCING)
+        if fault is None or fault.retry_at > site.now() or session.exec(in_doubt).first():
+            return
+    clear_fault(site, FaultKind.BOUNCING)
+
+
+def _is_about(report: Report, player: Player) -> bool:
+    """Return whether the player's own address failed, and not one that we forward to."""
+    if report.kind is Kind.OUR_FAULT and not report.addresses:
+        return True
+    is_failure = report.kind in (Kind.BAD_ADDRESS, Kind.OUR_FAULT, Kind.FAILURE)
+    return is_failure and player.address_key in report.addresses
+
+
+def _others_bounced_alike(site: Site, session: Session, player: Player, report: Report) -> bool:
+    others = select(Notice.error).where(
+        col(Notice.blame).in_([Blame.OURS, Blame.THEIRS]),
+        col(Notice.bounced_at) > site.now() - _COMPARED_FOR,
+        Notice.player_id != player.id,
+    )
+    return report.kind is Kind.FAILURE and any(
+        are_alike(words or "", report.words) for words in session.exec(others)
+    )

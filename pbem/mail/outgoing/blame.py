@@ -1,0 +1,131 @@
+"""Acting on whose fault a refusal is, and undoing a verdict that proves wrong."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, or_, select, update
+
+from pbem.accounts.delivery import note_failure, resume_mail, stop_mail
+from pbem.mail.letters.writing import Mail
+from pbem.mail.outgoing import queue
+from pbem.mail.outgoing.smtp import RefusalError
+from pbem.mail.server_words import Sign, are_alike, may_pass
+from pbem.matches.listing import locked_seats
+from pbem.matches.timing import start_clock
+from pbem.players.operator import alert_operator
+from pbem.players.profiles import locked_player
+from pbem.store.locks import skipping_locked
+from pbem.store.mail_faults import back_off, doubling_wait
+from pbem.store.notices import settle
+from pbem.store.site import Site
+from pbem.store.tables import Blame, MailTrouble, Notice, NoticeKind, NoticeStatus, Player
+
+LONGEST_RETRY = timedelta(hours=1)
+GIVE_UP_AFTER = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Refused:
+    claim: queue.Claim
+    mail: Mail
+    error: RefusalError
+
+    @property
+    def notice(self) -> Notice:
+        return self.claim.notice
+
+
+def blame_us(site: Site, claimed: queue.Claim, words: str) -> None:
+    """Keep one mail that cannot leave by our fault, while other mail can. No clock starts."""
+    now = site.now()
+    with queue.putting_back(site, claimed) as notice:
+        notice.first_refused_at = since = notice.first_refused_at or now
+        notice.blame, notice.error, notice.bounced_at = Blame.OURS, words, None
+        notice.due_at = now + back_off(site, notice.attempts, since)
+    if notice.kind != NoticeKind.TROUBLE:
+        alert_operator(site, "stuck", "", words)
+
+
+def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
+    """Retry the mail for a day, or stop mailing an address that does not exist."""
+    now, error = site.now(), refused.error
+    with site.db.writing() as session:
+        player = locked_player(session, refused.notice.player_id)
+        seats = locked_seats(session, player.id, now)
+        notice = queue.still_queued(site, session, refused.claim)
+        if notice is None:
+            return
+        if notice.blame == Blame.OURS or notice.first_refused_at is None:
+            notice.first_refused_at = now
+        notice.blame, notice.error, notice.bounced_at = blame, error.words, None
+        notice.due_at = now + doubling_wait(site, notice.attempts, LONGEST_RETRY)
+        has_failed = _is_bad_address(error) or now - notice.first_refused_at >= GIVE_UP_AFTER
+        if has_failed:
+            settle(notice, NoticeStatus.FAILED, now)
+        # A mail to a new address, or to a former one, says nothing about the player's own.
+        if refused.mail.recipient != player.address:
+            return
+        if has_failed or error.is_permanent:
+            for match, seat in seats:
+                turn = match.pending_turn(seat)
+                if turn and turn.id in refused.mail.letter.asks_for_turns:
+                    start_clock(match, turn)
+        if has_failed:
+            _mark_address(session, player, error, site)
+
+
+def others_blamed_alike(site: Site, refused: Refused, blame: Blame) -> bool:
+    """Return whether someone else has lately had this verdict, for a refusal like this one."""
+    others = select(Notice.error).where(
+        Notice.blame == blame, _is_recent(site), Notice.player_id != refused.notice.player_id
+    )
+    with site.db.reading() as session:
+        return any(are_alike(words or "", refused.error.words) for words in session.exec(others))
+
+
+def confirm_presumed(site: Site) -> None:
+    """Note that a mail has got through, which bears out the verdicts before it."""
+    presumed = select(Notice.id).where(Notice.blame == Blame.PRESUMED)
+    with site.db.reading() as session:
+        if session.exec(presumed.limit(1)).first() is None:
+            return
+    with site.db.writing() as session:
+        free = col(Notice.id).in_(skipping_locked(presumed))
+        session.exec(update(Notice).where(free).values(blame=Blame.THEIRS))
+
+
+def undo_verdicts(site: Site, words: str) -> None:
+    """Clear those who were lately blamed for a refusal like this one, which has proved ours."""
+    now = site.now()
+    blamed = select(Notice).where(
+        col(Notice.blame).in_([Blame.PRESUMED, Blame.THEIRS]),
+        _is_recent(site),
+        Notice.status != NoticeStatus.SENT,
+    )
+    with site.db.reading() as session:
+        newest_first = session.exec(blamed.order_by(col(Notice.id).desc()))
+        wronged = {n.player_id: n for n in newest_first if are_alike(n.error or "", words)}
+    for player_id, first in wronged.items():
+        with site.db.writing() as session:
+            resume_mail(session, locked_player(session, player_id), now, first.first_refused_at)
+
+
+def _is_recent(site: Site) -> ColumnElement[bool]:
+    """A presumed verdict stays open to doubt for as long as no mail gets through."""
+    lately = col(Notice.first_refused_at) > site.now() - 2 * GIVE_UP_AFTER
+    return or_(Notice.blame == Blame.PRESUMED, lately)
+
+
+def _is_bad_address(error: RefusalError) -> bool:
+    if not error.is_permanent or error.sign is Sign.BUSY_MAILBOX:
+        return False
+    is_plain_no = error.at_recipient and not may_pass(error.words)
+    return error.sign is Sign.BAD_ADDRESS or (is_plain_no and not error.words.startswith("552"))
+
+
+def _mark_address(session: Session, player: Player, error: RefusalError, site: Site) -> None:
+    if _is_bad_address(error):
+        stop_mail(session, player, MailTrouble.BAD_ADDRESS, site.now())
+    elif error.sign is not Sign.BUSY_MAILBOX:
+        note_failure(session, player, site.now())

@@ -1,0 +1,119 @@
+"""Finding out whose fault a refusal is.
+
+It is the recipient's only on evidence: a status that says so, or another mail getting through
+between two refusals of theirs. Without such evidence it is ours.
+"""
+
+from itertools import combinations
+
+from pbem.mail.outgoing import blame, queue
+from pbem.mail.outgoing.blame import Refused, others_blamed_alike
+from pbem.mail.outgoing.sender import Outcome, Sender
+from pbem.mail.outgoing.smtp import RefusalError, ServerError
+from pbem.mail.probe import probe_mail
+from pbem.mail.server_words import Sign, are_alike, blames_recipient
+from pbem.store.mail_faults import clear_fault
+from pbem.store.site import Site
+from pbem.store.tables import Blame, FaultKind
+
+_MOST_SUSPECTS = 3
+
+
+def inquire(sender: Sender, first: Refused) -> None:
+    """Judge a refusal, trying other mail if need be. Raise `ServerError` if we are refused."""
+    site = sender.site
+    if _judge_at_once(site, first):
+        return
+    suspects = [first]
+    try:
+        if _other_mail_gets_through(sender, suspects):
+            verdict = Blame.THEIRS
+        elif not _points_to_us(site, suspects) and _own_address_clears_us(sender, first):
+            verdict = Blame.PRESUMED
+            clear_fault(site, FaultKind.SENDING)
+        else:
+            blame.undo_verdicts(site, first.error.words)
+            raise ServerError(first.error.words)
+        while suspects:
+            _try_again(sender, suspects.pop(0), verdict)
+    finally:
+        for suspect in suspects:
+            queue.release(site, suspect.claim, suspect.error.words)
+
+
+def _judge_at_once(site: Site, refused: Refused) -> bool:
+    """Blame the recipient if a status or an earlier verdict says so. Return whether one did."""
+    notice, error = refused.notice, refused.error
+    was_theirs = notice.blame in (Blame.THEIRS, Blame.PRESUMED)
+    if was_theirs and are_alike(notice.error or "", error.words):
+        blame.blame_recipient(site, refused, Blame(notice.blame or ""))
+    elif blames_recipient(error.words) and not others_blamed_alike(site, refused, Blame.PRESUMED):
+        blame.blame_recipient(site, refused, Blame.PRESUMED)
+    else:
+        return False
+    return True
+
+
+def _other_mail_gets_through(sender: Sender, suspects: list[Refused]) -> bool:
+    """Try mail to other players until one leaves. Add those that are refused to the suspects."""
+    site = sender.site
+    while len(suspects) < _MOST_SUSPECTS:
+        claimed = queue.claim(site, compare_with=[s.notice.player_id for s in suspects])
+        if claimed is None:
+            break
+        outcome = sender.send(claimed)
+        if outcome is Outcome.SENT:
+            return True
+        if isinstance(outcome, Refused) and (
+            _is_like_any(outcome, suspects) or not _judge_at_once(site, outcome)
+        ):
+            suspects.append(outcome)
+    return False
+
+
+def _is_like_any(refused: Refused, others: list[Refused]) -> bool:
+    return any(are_alike(refused.error.words, other.error.words) for other in others)
+
+
+def _points_to_us(site: Site, suspects: list[Refused]) -> bool:
+    """Return whether the words blame us, or several are refused alike for no stated cause."""
+    # Words that have proved to be about a recipient are as good as a status.
+    unexplained = [
+        s
+        for s in suspects
+        if s.error.sign is Sign.NONE and not others_blamed_alike(site, s, Blame.THEIRS)
+    ]
+    return (
+        suspects[0].error.sign is Sign.OUR_FAULT
+        or any(_is_like_any(one, [other]) for one, other in combinations(unexplained, 2))
+        or any(others_blamed_alike(site, s, Blame.PRESUMED) for s in unexplained)
+    )
+
+
+def _own_address_clears_us(sender: Sender, refused: Refused) -> bool:
+    """Try our own address, as far as the step at which the other mail was refused."""
+    site, error = sender.site, refused.error
+    own = site.settings.reply_to or site.settings.mail_from.addr_spec
+    try:
+        if error.at_recipient:
+            sender.transport.try_recipient(own)
+        else:
+            sender.transport.send(probe_mail(site, own, site.random_id(12)))
+    except RefusalError as own_error:
+        # A sender's address need not take mail. Then only the words are left to go by.
+        is_no_test = own_error.sign is Sign.BAD_ADDRESS and not are_alike(
+            own_error.words, error.words
+        )
+        return is_no_test and error.sign is not Sign.NONE
+    return True
+
+
+def _try_again(sender: Sender, suspect: Refused, verdict: Blame) -> None:
+    """A throttle may have lifted just after the first refusal, so only a second one counts."""
+    again = sender.deliver(suspect.claim, suspect.mail)
+    if not isinstance(again, Refused):
+        return
+    if again.error.sign is Sign.OUR_FAULT or not _is_like_any(again, [suspect]):
+        blame.blame_us(sender.site, again.claim, again.error.words)
+    else:
+        blame.blame_recipient(sender.site, again, verdict)

@@ -1,0 +1,104 @@
+"""The mail that has not arrived, by player, and what the operator can do about it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import Session, and_, col, func, or_, select
+
+from pbem.accounts.delivery import resume_mail, stop_mail
+from pbem.language import _
+from pbem.matches.listing import locked_seats
+from pbem.players.profiles import locked_player
+from pbem.store.errors import NotFoundError
+from pbem.store.locks import lock_notices
+from pbem.store.mail_faults import end_back_off
+from pbem.store.notices import make_due, settle
+from pbem.store.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
+
+MOST_SHOWN = 50
+_IS_QUEUED = col(Notice.due_at).is_not(None)
+_HAS_A_FAULT = or_(
+    Notice.status == NoticeStatus.FAILED, and_(_IS_QUEUED, col(Notice.blame).is_not(None))
+)
+
+
+@dataclass(frozen=True)
+class Unreached:
+    player: Player
+    notice: Notice
+    """The newest of theirs that was refused, or came back."""
+    since: datetime
+
+    @property
+    def address(self) -> str:
+        return str(self.notice.details.get("to", self.player.address))
+
+    @property
+    def is_our_fault(self) -> bool:
+        return self.notice.blame == Blame.OURS
+
+
+def unreached(session: Session) -> list[Unreached]:
+    """Return the players with a mail of their own that is refused or has failed, newest first."""
+    newest, first = func.max(Notice.id), func.min(Notice.first_refused_at)
+    by_player = (
+        select(newest, first)
+        .join(Player)
+        # What was sent before an address was changed says nothing about the new one.
+        .where(_HAS_A_FAULT, Notice.link_generation == Player.link_generation)
+        .group_by(col(Notice.player_id))
+    )
+    rows = session.exec(by_player.order_by(newest.desc()).limit(MOST_SHOWN)).all()
+    notices = ((session.get_one(Notice, notice_id), since) for notice_id, since in rows)
+    return [
+        Unreached(session.get_one(Player, notice.player_id), notice, since or notice.created_at)
+        for notice, since in notices
+    ]
+
+
+def waiting_players(session: Session, now: datetime) -> list[Player]:
+    """Return some of those whose mail should have left by now, and has not."""
+    is_late = or_(col(Notice.due_at) <= now, and_(_IS_QUEUED, Notice.blame == Blame.OURS))
+    late = select(Notice.player_id).where(is_late)
+    return list(session.exec(select(Player).where(col(Player.id).in_(late)).limit(MOST_SHOWN)))
+
+
+def queue_by_kind(session: Session, now: datetime) -> list[tuple[str, int, datetime]]:
+    """Return each kind of mail that is due or has been tried, with its count and its oldest."""
+    kinds = select(Notice.kind, func.count(), func.min(Notice.created_at))
+    waiting = kinds.where(_IS_QUEUED, or_(col(Notice.due_at) <= now, Notice.attempts > 0))
+    return list(session.exec(waiting.group_by(col(Notice.kind))))
+
+
+def retry_all(session: Session, now: datetime) -> None:
+    """Try the servers, and every mail that is waiting for another try, at once."""
+    end_back_off(session, now)
+    make_due(session, col(Notice.blame).is_not(None), now)
+
+
+def retry_player_of(session: Session, notice_id: int, now: datetime) -> None:
+    """Send all that waits for this notice's player. That overrules a stop from bounces."""
+    player = _player_of(session, notice_id)
+    locked_seats(session, player.id, now)
+    end_back_off(session, now)
+    own = select(Notice.id).where(Notice.player_id == player.id, _HAS_A_FAULT)
+    if player.mail_trouble or session.exec(own).first():
+        resume_mail(session, player, now)
+
+
+def give_up_on_player_of(session: Session, notice_id: int, now: datetime) -> None:
+    """Stop mailing this notice's player, so that their matches wait no longer."""
+    player = _player_of(session, notice_id)
+    locked_seats(session, player.id, now)
+    own = and_(Notice.player_id == player.id, _IS_QUEUED, col(Notice.blame).is_not(None))
+    for notice in lock_notices(session, own):
+        notice.blame = Blame.THEIRS
+        settle(notice, NoticeStatus.FAILED, now)
+    stop_mail(session, player, MailTrouble.FAILURES, now)
+
+
+def _player_of(session: Session, notice_id: int) -> Player:
+    player_id = session.exec(select(Notice.player_id).where(Notice.id == notice_id)).first()
+    if player_id is None:
+        raise NotFoundError(_("That mail is no longer here."))
+    return locked_player(session, player_id)

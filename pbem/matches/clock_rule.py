@@ -1,0 +1,115 @@
+"""The rule that ties clocks to mail.
+
+A clock runs only once its player could know of the turn, and a deadline falls only while they
+could have answered. Whatever stops that on our side is time in which the clock stood. Only those
+who get no mail, by their choice or through their own address, are on their own.
+
+A clock that waits always has a turn mail in the queue, whose leaving or failing lets it run.
+"""
+
+import secrets
+from datetime import datetime, timedelta
+
+from sqlmodel import Session, col, func, select
+
+from pbem.matches.clock import REMINDER_SHARE
+from pbem.matches.context import MatchContext
+from pbem.matches.timing import hold_clock, start_clock
+from pbem.players.mailing import gets_mail
+from pbem.store.health import Job, last_work
+from pbem.store.notices import drop_turn_mails
+from pbem.store.site import Site
+from pbem.store.tables import Delivery, Notice, NoticeKind, Turn
+
+GRACE = timedelta(minutes=10)
+"""A player who has just moved on the site is looking at it, and needs no mail for this long."""
+
+
+def knows_of(turn: Turn) -> bool:
+    return turn.told_by is not None or turn.begun
+
+
+def queue_turn_mail(
+    match: MatchContext, turn: Turn, occasion: object = None, not_before: datetime | None = None
+) -> None:
+    """Queue the mail that asks for the turn, in place of any that has not left yet.
+
+    The clock waits for it, unless the player knows of the turn already or gets no mail.
+    """
+    seat, row = match.seat_of(turn), match.row
+    player = match.player(seat)
+    drop_turn_mails(match.session, turn.id, match.now)
+    if player is None or not gets_mail(player):
+        start_clock(match, turn)
+        return
+    if not knows_of(turn):
+        hold_clock(turn, match.now)
+    due_at = not_before or match.now
+    if row.watcher == seat.number and row.watched_at:
+        due_at = max(due_at, row.watched_at + GRACE)
+    if player.delivery == Delivery.DIGEST:
+        if knows_of(turn) and not turn.waits_for_mail_since:
+            return
+        # The digest usually comes first. On a short clock, the others need not wait a day for it.
+        due_at += timedelta(seconds=turn.allowance) * (1 - REMINDER_SHARE)
+    match.notify(seat, NoticeKind.TURN, occasion or row.step, turn, due_at=due_at)
+
+
+def note_told(match: MatchContext, turn: Turn, notice_id: int) -> None:
+    """Record that a mail about the turn has left, and let its clock run."""
+    turn.told_by = turn.told_by or notice_id
+    start_clock(match, turn)
+
+
+def note_untold(
+    match: MatchContext, turn: Turn, since: datetime, not_before: datetime | None = None
+) -> None:
+    """Give back the time since a mail that was lost on our side, and mail the turn again."""
+    turn.told_by = None
+    hold_clock(turn, since)
+    queue_turn_mail(match, turn, unique_occasion(), not_before)
+
+
+def note_bounced(match: MatchContext, turn: Turn, notice: Notice, sent_at: datetime) -> None:
+    """Like `note_untold`, for the mail that told of the turn and is now in the queue again."""
+    if turn.begun:
+        return
+    if notice.kind == NoticeKind.TURN:
+        turn.told_by = None
+        hold_clock(turn, sent_at)
+    else:
+        note_untold(match, turn, sent_at, not_before=notice.due_at)
+
+
+def unique_occasion() -> str:
+    """Return an occasion for a mail that is sent again, which no earlier notice can have had."""
+    return f"again-{secrets.token_hex(8)}"
+
+
+def unanswered_reply_at(match: MatchContext, turn: Turn) -> datetime | None:
+    """Return when the player replied in time, if our answer to that has not left yet.
+
+    Until it has, they may believe that they have moved.
+    """
+    player = match.player(match.seat_of(turn))
+    if player is None or not gets_mail(player):
+        return None
+    unsent = select(func.min(Notice.created_at)).where(
+        Notice.player_id == player.id,
+        Notice.seat_id == turn.seat_id,
+        Notice.kind == NoticeKind.ANSWER,
+        col(Notice.due_at).is_not(None),
+        Notice.created_at >= turn.opened_at,
+        col(Notice.created_at) < turn.deadline,
+    )
+    return match.session.exec(unsent).one()
+
+
+def may_fall(site: Site, session: Session, deadline: datetime) -> bool:
+    """Return whether a deadline has passed, and every reply from before it has been read."""
+    if deadline > site.now():
+        return False
+    if site.settings.imap is None:
+        return True
+    read_until = last_work(session, Job.MAILBOX)
+    return read_until is not None and deadline <= read_until

@@ -1,0 +1,7 @@
+"""Whether we mail a player."""
+
+from pbem.store.tables import Delivery, Player
+
+
+def gets_mail(player: Player) -> bool:
+    return player.delivery != Delivery.NONE and not player.mail_trouble and not player.banned
