@@ -1,5 +1,7 @@
 """Health, the operator's page, bans, and a player's own data."""
 
+from datetime import timedelta
+
 import pytest
 from sqlmodel import select
 
@@ -43,11 +45,11 @@ def test_while_mail_is_stalled_health_fails_and_the_pages_say_so(world, smtp):
 def test_a_lost_database_gives_a_503_and_service_returns(world, cluster):
     match = world.start("Ada", "bot")
     page, step = match.page("Ada"), match.step
-    browser = world.signed_in("Ada")
+    world.now += timedelta(minutes=1)
     cluster.crash()
     try:
-        # Even the page for a mistake looks up who is signed in.
-        assert browser.open("/no-such-page").heading == "Back in a moment"
+        # Even the page for a mistake looks whether mail is failing.
+        assert world.open("/no-such-page").heading == "Back in a moment"
         assert (page.play(page.moves[0]).status, world.health()[0]) == (503, 503)
         assert world.open("/livez").status == 503
     finally:
