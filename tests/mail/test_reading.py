@@ -106,6 +106,8 @@ def test_robots(world, turn_mail):
         {"Subject": "Auto: Conquest"},
         {"Subject": "[EXT] Automatische Antwort: Conquest"},
         {"Subject": "[Auto-Reply] Re: Conquest"},
+        {"Subject": "Out of Office: Conquest"},
+        {"Subject": "Out of Office AutoReply: Conquest"},
         {"Subject": "Ada is out of the office."},
         {"Subject": "Re: Conquest (Out of Office)"},
     ):
@@ -132,7 +134,14 @@ def test_a_holiday_or_a_forwarding_rule_makes_no_robot(world, turn_mail):
         ("Stop, I'll be out of the office next week", {"Subject": "Vacation"}),
         ("stop. Ich bin ab morgen im Urlaub.", {"Subject": "Urlaub"}),
         ("stop\nDiese E-Mail wurde automatisch auf Viren geprüft.", {}),
+        ("stop\nDiese E-Mail wurde automatisch geprüft.", {}),
         ("stop", forwarded),
+        ("stop", {**forwarded, "Precedence": "bulk"}),
+        ("stop", {"Subject": "Out of office next week, here is my move"}),
+        ("stop", {"Subject": "Außer Haus ab morgen, hier mein Zug"}),
+        ("stop", {"Subject": "Auto kaputt, aber hier mein Zug"}),
+        ("stop", {"Subject": "Mein Zug", "From": "postmaster@example.net"}),
+        ("stop", {"From": "Mail System Admin <ada@example.net>"}),
     ):
         reading = read(world, written(turn_mail, text, **headers))
         assert reading == {"kind": "reply", "moves": ["stop"]}, text
