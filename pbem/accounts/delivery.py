@@ -16,6 +16,7 @@ from pbem.store.limits import DAY, MONTH, Limit
 from pbem.store.locks import lock_notices
 from pbem.store.notices import notify, requeue, settle
 from pbem.store.tables import (
+    Blame,
     Delivery,
     InvitationAnswer,
     MailTrouble,
@@ -105,11 +106,14 @@ def resume_mail(
             if (turn := match.pending_turn(seat)) and not knows_of(turn):
                 note_untold(match, turn, wrongly_since)
     for notice in lock_notices(session, and_(Notice.player_id == player.id, lost)):
-        notice.blame = notice.error = notice.first_refused_at = None
         if notice.kind in _WRITTEN_ANEW:
             settle(notice, NoticeStatus.DROPPED, now)
         else:
             requeue(notice, now)
+        # A refusal that was ours stays on record, for comparing later ones with.
+        notice.blame = Blame.OURS if wrongly_since and notice.error else None
+        if notice.blame is None:
+            notice.error = notice.first_refused_at = None
     mail_again(session, player, now)
 
 

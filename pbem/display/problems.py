@@ -55,8 +55,8 @@ def describe(kind: ProblemKind) -> tuple[str, str]:
 def alerts(problems: list[Problem]) -> list[Alert]:
     """Return what every visitor is told: at most one thing for mail out, and one for mail in."""
     delayed = _(
-        "Our mail is delayed just now. You can still play here, "
-        "and no clock starts before its mail has left."
+        "Our mail is delayed just now. You can still play here. "
+        "If you get your turns by mail, a new turn’s clock waits for it."
     )
     unread = _(
         "We can’t read replies by mail just now. None is lost, and nobody runs out of time "

@@ -17,6 +17,8 @@ class Sign(Enum):
     BUSY_MAILBOX = auto()
     """The recipient's, and it will pass: their mailbox is full, or gets too much."""
     OUR_FAULT = auto()
+    NO_RELAY = auto()
+    """Our server says that of us, and a dead domain's former server says it of that domain."""
     NONE = auto()
 
 
@@ -33,9 +35,11 @@ _OUR_STATUS = re.compile(r"[45]\.(1\.[78]|4\.5|2\.252|7\.([89]|2[0-9]|[5-7]\d\d)
 _ABOUT_THE_SENDER = any_of(r"sender (address |domain )?(rejected|verif)|domain of sender")
 _ABOUT_US = any_of(
     r"^53[0458]\b|authenticat|\b(spf|dkim|dmarc)\b|(helo|ehlo) command|client host|not verified",
-    r"relay(ing)? (access )?(denied|not|prohibited)|(unable|not (permitted|allowed)) to relay",
     r"(block|black|deny|ban)[ -]?list|spamhaus|\b(dnsbl|rbl)\b|reputation|\b(your|sending) ip\b",
     r"throttl|send(ing)? (limit|quota|rate)|limit for sending|message quota|unusual rate",
+)
+_NO_RELAY = any_of(
+    r"relay(ing)? (access )?(denied|not|prohibited)|(unable|not (permitted|allowed)) to relay"
 )
 _BUSY_MAILBOX = any_of(
     "over ?quota|(mail|in)box (is )?full|out of storage|postfach (ist )?voll|pleine",
@@ -65,6 +69,8 @@ def sign_of(words: str) -> Sign:
         return Sign.BAD_ADDRESS
     if _ABOUT_US.search(text):
         return Sign.OUR_FAULT
+    if _NO_RELAY.search(text):
+        return Sign.NO_RELAY
     if _NO_SUCH_ADDRESS.search(text) and not may_pass(text):
         return Sign.SOUNDS_LIKE_BAD_ADDRESS
     return Sign.NONE

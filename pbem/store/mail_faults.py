@@ -37,7 +37,9 @@ def note_fault(site: Site, kind: FaultKind, words: str, is_refusal: bool) -> Mai
         fault.words, fault.is_refusal = words, is_refusal
         if not _is_waiting(fault, now):
             fault.tries += 1
-            fault.retry_at = now + back_off(site, fault.tries, fault.since)
+            # What bounces has long waits of its own, and the bounces may be one domain's alone.
+            since = now if kind is FaultKind.BOUNCING else fault.since
+            fault.retry_at = now + back_off(site, fault.tries, since)
         session.add(fault)
     return fault
 

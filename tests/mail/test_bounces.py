@@ -131,3 +131,28 @@ def test_exims_plain_bounces(world):
         assert receive(world.site, exim_bounce(mail, said), dry_run=True).kind is kind, said
     receive(world.site, exim_bounce(mail, "550 Unknown user"))
     assert world.player("Ada").mail_trouble == "bad_address"
+
+
+def test_bounces_that_only_sound_like_bad_addresses_are_ours_once_three_get_them(world):
+    names = ["Ada", "Ben", "Cy", "Dee"]
+    match = world.start(*names)
+    for mail in world.send():
+        receive(world.site, mail.bounce("550 Requested action not taken: mailbox unavailable"))
+    assert {world.player(name).mail_trouble or match.deadline(name) for name in names} == {None}
+    assert (world.health()[0], len(world.wait(minutes=1))) == (503, 4)
+
+
+@on_sqlite
+def test_two_dead_addresses_that_bounce_alike_hold_nobody_up_for_long(world):
+    world.start("Ada", "Ben")
+    mails = world.send()
+    for number in range(7):
+        for mail in mails:
+            if mail.recipient in (address("Ada"), address("Ben")):
+                receive(world.site, mail.bounce("550 Destinataire introuvable"))
+        world.start(f"Other{number}", "bot")
+        mails = world.wait(minutes=1)
+        assert address(f"Other{number}") in [mail.recipient for mail in mails]
+        mails += world.wait(hours=2)
+    assert [world.player(name).mail_trouble for name in ("Ada", "Ben")] == ["failures"] * 2
+    assert world.health() == (200, "ok")

@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import timedelta
+from itertools import count
 
 import pytest
 from aiosmtpd.smtp import AuthResult
@@ -81,16 +82,74 @@ def test_one_bad_address_holds_nobody_up(world, reply, other):
     assert world.health() == (200, "ok")
 
 
-@pytest.mark.parametrize("reply", ["550 5.1.1 User unknown", "550 Destinataire introuvable"])
-def test_several_bad_addresses_are_theirs_once_other_mail_gets_through(world, reply):
-    world.smtp.refuse_all("RCPT", reply, but=[address("Eve"), OWN])
-    world.start("Ada", "Ben", "Cy", "Dee")
+@on_sqlite
+@pytest.mark.parametrize(
+    ("reply", "names", "others_needed"),
+    [
+        ("550 5.1.1 User unknown", ["Ada", "Ben", "Cy", "Dee"], 0),
+        ("550 No such user here", ["Ada", "Ben"], 0),
+        ("550 No such user here", ["Ada", "Ben", "Cy"], 3),
+        ("550 Destinataire introuvable", ["Ada", "Ben"], 3),
+        ("550 Relay not permitted", ["Ada"], 2),
+    ],
+)
+def test_dead_addresses_are_theirs_once_enough_others_get_mail(world, reply, names, others_needed):
+    world.smtp.refusals = dict.fromkeys(map(address, names), reply)
+    world.start(*names, *["bot"] * (len(names) == 1))
     world.start("Eve", "bot")
     assert recipients(world.send() + world.wait(minutes=1)) == [address("Eve")]
-    world.start("Eve", "bot")
-    world.wait(minutes=1)
-    assert troubles(world, "Ada", "Ben", "Cy", "Dee") == ["bad_address"] * 4
-    assert world.health() == (200, "ok")
+    for number in range(others_needed):
+        assert (troubles(world, *names), world.health()[0]) == ([None] * len(names), 503)
+        world.start(f"Other{number}", "bot")
+        world.wait(minutes=2)
+        world.wait(minutes=2)
+    assert (troubles(world, *names), world.health()[0]) == (["bad_address"] * len(names), 200)
+
+
+def test_three_refused_in_unknown_words_are_ours_whatever_else_gets_through(world):
+    names = ["Ada", "Ben", "Cy"]
+    world.smtp.refusals = dict.fromkeys(map(address, names), "550 Externer Versand gesperrt")
+    match = world.start(*names)
+    world.send()
+    for number in range(5):
+        world.start(f"Local{number}", "bot")
+        assert recipients(world.wait(minutes=15)) == [address(f"Local{number}")]
+    assert {*troubles(world, *names), *map(match.deadline, names)} == {None}
+    assert world.health()[0] == 503
+
+
+@pytest.mark.parametrize(("stage", "reply"), [("RCPT", FOREIGN), ("RCPT", GMX), ("DATA", FOREIGN)])
+def test_a_verdict_without_a_status_is_undone_when_the_mail_leaves_after_all(world, stage, reply):
+    world.smtp.refuse_all(stage, reply, but=[OWN])
+    matches = [world.start("Ada", "bot") for _match in range(2)]
+    world.send()
+    world.wait(hours=5)
+    assert {match.deadline("Ada") for match in matches} == {START + THREE_DAYS}
+
+    world.smtp.accept_all()
+    assert recipients(world.wait(hours=1)) == [address("Ada")] * 2
+    assert {match.deadline("Ada") for match in matches} == {world.now + THREE_DAYS}
+    assert troubles(world, "Ada") == [None]
+
+
+def test_an_address_that_is_refused_for_a_day_is_tried_no_more(world):
+    world.smtp.refusals[address("Ada")] = "550 Destinataire introuvable"
+    world.start("Ada", "bot")
+    world.send()
+    world.wait(hours=25)
+    world.smtp.accept_all()
+    assert (world.wait(hours=2), troubles(world, "Ada")) == ([], ["bad_address"])
+
+
+def test_a_throttle_that_lets_some_mail_slip_costs_nobody_time(world):
+    tries = count(1)
+    world.smtp.refuse = lambda stage, _to: FOREIGN if stage == "RCPT" and next(tries) % 3 else None
+    matches = {f"P{number}": world.start(f"P{number}", "bot") for number in range(6)}
+    told = dict.fromkeys(recipients(world.send()), world.now)
+    world.smtp.accept_all()
+    told |= dict.fromkeys(recipients(world.wait(minutes=2)), world.now)
+    for name, match in matches.items():
+        assert match.deadline(name) == told[address(name)] + THREE_DAYS
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pbem.accounts.delivery import note_failure, stop_mail
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.reports import Report
 from pbem.mail.outgoing.blame import undo_verdicts
-from pbem.mail.server_words import are_alike
+from pbem.mail.outgoing.comparison import points_to_us
 from pbem.matches.clock_rule import note_bounced
 from pbem.matches.listing import locked_seats
 from pbem.players.operator import alert_operator
@@ -27,7 +27,6 @@ from pbem.store.tables import (
     Player,
 )
 
-_COMPARED_FOR = timedelta(days=2)
 _UNCLEAR_WAIT = timedelta(hours=1)
 _LONGEST_WAIT = timedelta(hours=6)  # Each try that bounces harms a sender's reputation.
 
@@ -41,7 +40,8 @@ def record_bounce(
         stop_mail(session, player, MailTrouble.COMPLAINT, now)
     if not _is_about(report, player):
         return False
-    is_ours = report.kind is Kind.OUR_FAULT or _others_bounced_alike(site, session, player, report)
+    is_ours = points_to_us(session, now, report.words, report.sign, {player.id: now})
+    is_bad_address = report.kind is Kind.BAD_ADDRESS and not is_ours
     seats = locked_seats(session, player.id, now)
     if notice := lock_notice(session, notice_id) if notice_id else None:
         sent_at = notice.settled_at or now
@@ -52,7 +52,7 @@ def record_bounce(
         told = [
             (m, t) for m, seat in seats if (t := m.pending_turn(seat)) and t.told_by == notice.id
         ]
-        if report.kind is Kind.BAD_ADDRESS:
+        if is_bad_address:
             settle(notice, NoticeStatus.FAILED, now)
             for _match, turn in told:
                 turn.told_by = None
@@ -60,7 +60,7 @@ def record_bounce(
             requeue(notice, now + wait)
             for match, turn in told:
                 note_bounced(match, turn, notice, sent_at)
-    if report.kind is Kind.BAD_ADDRESS:
+    if is_bad_address:
         stop_mail(session, player, MailTrouble.BAD_ADDRESS, now)
     elif not is_ours:
         note_failure(session, player, now)
@@ -94,14 +94,3 @@ def _is_about(report: Report, player: Player) -> bool:
         return True
     is_failure = report.kind in (Kind.BAD_ADDRESS, Kind.OUR_FAULT, Kind.FAILURE)
     return is_failure and player.address_key in report.addresses
-
-
-def _others_bounced_alike(site: Site, session: Session, player: Player, report: Report) -> bool:
-    others = select(Notice.error).where(
-        col(Notice.blame).in_([Blame.OURS, Blame.THEIRS]),
-        col(Notice.bounced_at) > site.now() - _COMPARED_FOR,
-        Notice.player_id != player.id,
-    )
-    return report.kind is Kind.FAILURE and any(
-        are_alike(words or "", report.words) for words in session.exec(others)
-    )

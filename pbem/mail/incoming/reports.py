@@ -11,8 +11,8 @@ from pbem.mail.server_words import Sign, any_of, sign_of
 from pbem.players.profiles import one_line
 from pbem.store.addresses import addresses_in
 
-_DAEMON = any_of(r"\b(mailer.?daemon|mail.?delivery|mdaemon|mail.?system)\b")
-_POSTMASTER = any_of(r"\bpost.?master\b")
+_DAEMON = any_of(r"\b(mailer.?daemon|mail.?delivery|mdaemon)\b")
+_POSTMASTER = any_of(r"\b(post.?master|mail.?system)\b")
 _BOUNCE_SUBJECT = any_of(
     "undeliver|unzustellbar|nicht zustellbar|non remis|no se puede entregar|returned mail",
     "failure notice|non.?delivery|(mail )?system error|mail failure",
@@ -36,6 +36,7 @@ _KINDS = {
     Sign.SOUNDS_LIKE_BAD_ADDRESS: Kind.BAD_ADDRESS,
     Sign.BUSY_MAILBOX: Kind.PASSING_FAILURE,
     Sign.OUR_FAULT: Kind.OUR_FAULT,
+    Sign.NO_RELAY: Kind.FAILURE,
     Sign.NONE: Kind.FAILURE,
 }
 
@@ -47,6 +48,7 @@ class Report:
     """What the refusing server said."""
     addresses: set[str] = field(default_factory=set)
     """Those that it names as having failed, in lower case."""
+    sign: Sign = Sign.NONE
 
 
 def read_report(message: Message) -> Report | None:
@@ -67,14 +69,28 @@ def read_report(message: Message) -> Report | None:
 
 def _is_bounce(message: Message) -> bool:
     subject, sender = plain_subject(message), header(message, "From", "Return-Path")
-    # A player may well be the postmaster of a domain.
-    is_answer = re.match("(?i)(re|aw):", subject) and not has_robot_headers(message)
     return bool(
         _DAEMON.search(sender)
-        or (_POSTMASTER.search(sender) and not is_answer)
+        # A player may well be the postmaster of a domain.
+        or (_POSTMASTER.search(sender) and _tells_of_a_failure(message))
         or "x-failed-recipients" in message
         or _BOUNCE_SUBJECT.match(subject)
     )
+
+
+def _tells_of_a_failure(message: Message) -> bool:
+    if has_robot_headers(message):
+        return True
+    explanation = _explanation(message)
+    is_answer = re.match("(?i)(re|aw):", plain_subject(message))
+    if _SMTP_REPLY.search(explanation) and sign_of(explanation) is not Sign.NONE:
+        return True
+    return not is_answer and bool(addresses_in(explanation) - _bystanders(message))
+
+
+def _bystanders(message: Message) -> set[str]:
+    """Return the addresses of the server itself, and of whoever it writes to."""
+    return addresses_in(header(message, "From", "To"))
 
 
 def _fields(status_part: Message) -> dict[str, str]:
@@ -105,16 +121,14 @@ def _from_text(message: Message) -> Report:
     text = f"{plain_subject(message).partition(':')[0]} {explanation}"
     is_delay = bool(_DELAY.search(text)) and not _FINAL.search(text)
     reply = _SMTP_REPLY.search(explanation)
-    # The server itself, and whoever it writes to, are named too.
-    bystanders = addresses_in(header(message, "From", "To"))
     named = addresses_in(header(message, "X-Failed-Recipients"))
-    named = named or addresses_in(explanation) - bystanders
+    named = named or addresses_in(explanation) - _bystanders(message)
     return _report(sign_of(text), is_delay, reply[0] if reply else explanation, named)
 
 
 def _report(sign: Sign, is_delay: bool, words: str, addresses: set[str]) -> Report:
     kind = Kind.PASSING_FAILURE if is_delay and sign is not Sign.OUR_FAULT else _KINDS[sign]
-    return Report(kind, one_line(words[:_LONGEST_WORDS]), addresses)
+    return Report(kind, one_line(words[:_LONGEST_WORDS]), addresses, sign)
 
 
 def _explanation(message: Message) -> str:

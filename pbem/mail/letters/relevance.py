@@ -5,10 +5,12 @@ from datetime import timedelta
 from sqlmodel import col, select
 
 from pbem.mail.letters.context import LetterContext
+from pbem.mail.server_words import Sign, sign_of
 from pbem.store.notices import ASKED_FOR
-from pbem.store.tables import Delivery, Notice, NoticeKind
+from pbem.store.tables import Blame, Delivery, MailTrouble, Notice, NoticeKind
 
 _LONG_DELAY = timedelta(minutes=30)
+_MAY_BE_OURS = (Sign.NONE, Sign.NO_RELAY, Sign.SOUNDS_LIKE_BAD_ADDRESS)
 _ONE_WILL_DO = (
     NoticeKind.SIGN_IN,
     NoticeKind.STANDINGS,
@@ -22,11 +24,20 @@ def is_wanted(context: LetterContext) -> bool:
     kind, player = context.notice.kind, context.player
     if player.banned:
         return False
-    if kind in ASKED_FOR or player.mail_trouble:
-        return kind in ASKED_FOR
+    if kind in ASKED_FOR:
+        return True
+    if player.mail_trouble:
+        return player.mail_trouble == MailTrouble.BAD_ADDRESS and tests_a_verdict(context.notice)
     if player.delivery == Delivery.NONE:
         return kind == NoticeKind.ANSWER
     return kind != (NoticeKind.REVEAL if player.delivery == Delivery.DIGEST else NoticeKind.DIGEST)
+
+
+def tests_a_verdict(notice: Notice) -> bool:
+    """Return whether its player was blamed for its refusal, with no status to go by."""
+    is_blamed = notice.blame in (Blame.THEIRS, Blame.PRESUMED) and not notice.bounced_at
+    words = notice.error or ""
+    return is_blamed and words.startswith("5") and sign_of(words) in _MAY_BE_OURS
 
 
 def repeats(context: LetterContext) -> list[int]:

@@ -9,15 +9,16 @@ from sqlmodel import Session, col, or_, select, update
 from pbem.accounts.delivery import note_failure, resume_mail, stop_mail
 from pbem.mail.letters.writing import Mail
 from pbem.mail.outgoing import queue
+from pbem.mail.outgoing.comparison import COMPARED_FOR
 from pbem.mail.outgoing.smtp import RefusalError
-from pbem.mail.server_words import Sign, are_alike, may_pass
+from pbem.mail.server_words import Sign, are_alike, blames_recipient, may_pass
 from pbem.matches.listing import locked_seats
 from pbem.matches.timing import start_clock
 from pbem.players.operator import alert_operator
 from pbem.players.profiles import locked_player
-from pbem.store.locks import skipping_locked
+from pbem.store.locks import lock_notice, skipping_locked
 from pbem.store.mail_faults import back_off, doubling_wait
-from pbem.store.notices import settle
+from pbem.store.notices import requeue, settle
 from pbem.store.site import Site
 from pbem.store.tables import Blame, MailTrouble, Notice, NoticeKind, NoticeStatus, Player
 
@@ -48,7 +49,10 @@ def blame_us(site: Site, claimed: queue.Claim, words: str) -> None:
 
 
 def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
-    """Retry the mail for a day, or stop mailing an address that does not exist."""
+    """Retry the mail for a day, or stop mailing an address that does not exist.
+
+    If no status says that it does not, we may be wrong, and so do both.
+    """
     now, error = site.now(), refused.error
     with site.db.writing() as session:
         player = locked_player(session, refused.notice.player_id)
@@ -56,11 +60,12 @@ def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
         notice = queue.still_queued(site, session, refused.claim)
         if notice is None:
             return
-        if notice.blame == Blame.OURS or notice.first_refused_at is None:
+        if notice.blame in (None, Blame.OURS) or notice.first_refused_at is None:
             notice.first_refused_at = now
         notice.blame, notice.error, notice.bounced_at = blame, error.words, None
-        notice.due_at = now + doubling_wait(site, notice.attempts, LONGEST_RETRY)
-        has_failed = _is_bad_address(error) or now - notice.first_refused_at >= GIVE_UP_AFTER
+        notice.due_at = retry_at = now + doubling_wait(site, notice.attempts, LONGEST_RETRY)
+        is_sure = _is_bad_address(error) and blames_recipient(error.words)
+        has_failed = is_sure or now - notice.first_refused_at >= GIVE_UP_AFTER
         if has_failed:
             settle(notice, NoticeStatus.FAILED, now)
         # A mail to a new address, or to a former one, says nothing about the player's own.
@@ -71,8 +76,20 @@ def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
                 turn = match.pending_turn(seat)
                 if turn and turn.id in refused.mail.letter.asks_for_turns:
                     start_clock(match, turn)
-        if has_failed:
+        if has_failed or (_is_bad_address(error) and not player.mail_trouble):
             _mark_address(session, player, error, site)
+            if not has_failed:
+                requeue(notice, retry_at)  # Stopping the player's mail has withdrawn it.
+
+
+def clear_recipient(site: Site, claimed: queue.Claim) -> None:
+    """Undo a verdict that had no status to go by, now that its mail has left after all."""
+    with site.db.writing() as session:
+        player = locked_player(session, claimed.notice.player_id)
+        locked_seats(session, player.id, site.now())
+        if notice := lock_notice(session, claimed.notice.id):
+            notice.blame = None
+            resume_mail(session, player, site.now(), notice.first_refused_at)
 
 
 def others_blamed_alike(site: Site, refused: Refused, blame: Blame) -> bool:
@@ -113,7 +130,7 @@ def undo_verdicts(site: Site, words: str) -> None:
 
 def _is_recent(site: Site) -> ColumnElement[bool]:
     """A presumed verdict stays open to doubt for as long as no mail gets through."""
-    lately = col(Notice.first_refused_at) > site.now() - 2 * GIVE_UP_AFTER
+    lately = col(Notice.first_refused_at) > site.now() - COMPARED_FOR
     return or_(Notice.blame == Blame.PRESUMED, lately)
 
 

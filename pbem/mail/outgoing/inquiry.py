@@ -1,13 +1,12 @@
 """Finding out whose fault a refusal is.
 
 It is the recipient's only on evidence: a status that says so, or another mail getting through
-between two refusals of theirs. Without such evidence it is ours.
+between two refusals of theirs while few others are refused alike. Else it is ours.
 """
-
-from itertools import combinations
 
 from pbem.mail.outgoing import blame, queue
 from pbem.mail.outgoing.blame import Refused, others_blamed_alike
+from pbem.mail.outgoing.comparison import points_to_us
 from pbem.mail.outgoing.sender import Outcome, Sender
 from pbem.mail.outgoing.smtp import RefusalError, ServerError
 from pbem.mail.probe import probe_mail
@@ -28,14 +27,15 @@ def inquire(sender: Sender, first: Refused) -> None:
     try:
         if _other_mail_gets_through(sender, suspects):
             verdict = Blame.THEIRS
-        elif not _points_to_us(site, suspects) and _own_address_clears_us(sender, first):
+        elif not _points_to_us(site, first, suspects) and _own_address_clears_us(sender, first):
             verdict = Blame.PRESUMED
             clear_fault(site, FaultKind.SENDING)
         else:
             blame.undo_verdicts(site, first.error.words)
             raise ServerError(first.error.words)
-        while suspects:
-            _try_again(sender, suspects.pop(0), verdict)
+        verdicts = [Blame.OURS if _points_to_us(site, s, suspects) else verdict for s in suspects]
+        for own_verdict in verdicts:
+            _try_again(sender, suspects.pop(0), own_verdict)
     finally:
         for suspect in suspects:
             queue.release(site, suspect.claim, suspect.error.words)
@@ -75,19 +75,11 @@ def _is_like_any(refused: Refused, others: list[Refused]) -> bool:
     return any(are_alike(refused.error.words, other.error.words) for other in others)
 
 
-def _points_to_us(site: Site, suspects: list[Refused]) -> bool:
-    """Return whether the words blame us, or several are refused alike for no stated cause."""
-    # Words that have proved to be about a recipient are as good as a status.
-    unexplained = [
-        s
-        for s in suspects
-        if s.error.sign is Sign.NONE and not others_blamed_alike(site, s, Blame.THEIRS)
-    ]
-    return (
-        suspects[0].error.sign is Sign.OUR_FAULT
-        or any(_is_like_any(one, [other]) for one, other in combinations(unexplained, 2))
-        or any(others_blamed_alike(site, s, Blame.PRESUMED) for s in unexplained)
-    )
+def _points_to_us(site: Site, refused: Refused, suspects: list[Refused]) -> bool:
+    now, error = site.now(), refused.error
+    alike = {s.notice.player_id: now for s in suspects if _is_like_any(s, [refused])}
+    with site.db.reading() as session:
+        return points_to_us(session, now, error.words, error.sign, alike)
 
 
 def _own_address_clears_us(sender: Sender, refused: Refused) -> bool:
@@ -113,7 +105,7 @@ def _try_again(sender: Sender, suspect: Refused, verdict: Blame) -> None:
     again = sender.deliver(suspect.claim, suspect.mail)
     if not isinstance(again, Refused):
         return
-    if again.error.sign is Sign.OUR_FAULT or not _is_like_any(again, [suspect]):
+    if verdict is Blame.OURS or not _is_like_any(again, [suspect]):
         blame.blame_us(sender.site, again.claim, again.error.words)
     else:
         blame.blame_recipient(sender.site, again, verdict)

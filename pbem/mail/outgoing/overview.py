@@ -60,7 +60,8 @@ def waiting_players(session: Session, now: datetime) -> list[Player]:
     """Return some of those whose mail should have left by now, and has not."""
     is_late = or_(col(Notice.due_at) <= now, and_(_IS_QUEUED, Notice.blame == Blame.OURS))
     late = select(Notice.player_id).where(is_late)
-    return list(session.exec(select(Player).where(col(Player.id).in_(late)).limit(MOST_SHOWN)))
+    waiting = select(Player).where(col(Player.id).in_(late), col(Player.mail_trouble).is_(None))
+    return list(session.exec(waiting.limit(MOST_SHOWN)))
 
 
 def queue_by_kind(session: Session, now: datetime) -> list[tuple[str, int, datetime]]:

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, col, select
 
 from pbem.mail.letters.letter import Chat, Letter
+from pbem.mail.letters.relevance import tests_a_verdict
 from pbem.mail.letters.writing import Mail
 from pbem.mail.outgoing import caps
 from pbem.matches.clock_rule import note_told
@@ -75,7 +76,7 @@ def finish(site: Site, claimed: Claim, mail: Mail) -> None:
         for match, turn in _open_turns(matches, letter.asks_for_turns):
             if match.seat_of(turn).player_id == notice.player_id:
                 note_told(match, turn, notice.id)
-                if _spares_turn_mail(notice, letter, match):
+                if _spares_turn_mail(claimed.notice, letter, match):
                     drop_turn_mails(session, turn.id, now)
         for seat_id in letter.greets:
             session.get_one(Seat, seat_id).greeted = True
@@ -113,6 +114,7 @@ def release(site: Site, claimed: Claim, error: str) -> None:
     """Give a notice back its place in the queue, as the server has failed."""
     with putting_back(site, claimed) as notice:
         notice.due_at = claimed.was_due_at
+        notice.first_refused_at = notice.first_refused_at or site.now()
         notice.error = notice.error if notice.blame else error
 
 
@@ -151,4 +153,4 @@ def _open_turns(
 
 def _spares_turn_mail(notice: Notice, letter: Letter, match: MatchContext) -> bool:
     is_fresh_answer = notice.kind == NoticeKind.ANSWER and letter.step == match.step
-    return is_fresh_answer or notice.kind == NoticeKind.DIGEST
+    return is_fresh_answer or notice.kind == NoticeKind.DIGEST or tests_a_verdict(notice)

@@ -5,9 +5,10 @@ from datetime import datetime
 from enum import Enum, auto
 
 from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.relevance import tests_a_verdict
 from pbem.mail.letters.writing import Mail, write
 from pbem.mail.outgoing import queue
-from pbem.mail.outgoing.blame import Refused, blame_us, confirm_presumed
+from pbem.mail.outgoing.blame import Refused, blame_us, clear_recipient, confirm_presumed
 from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.matches.bots import play_bots
@@ -60,6 +61,8 @@ class Sender:
             log.warning("the mail server refused mail %d: %s", claimed.notice.id, error)
             self._last_got_through = False
             return Refused(claimed, mail, error)
+        if tests_a_verdict(claimed.notice) and not mail.letter.to:
+            clear_recipient(self.site, claimed)
         queue.finish(self.site, claimed, mail)
         if not self._last_got_through:
             self._last_got_through = True
