@@ -18,7 +18,7 @@ _BOUNDARY = re.compile(rb"(?m)^--")
 
 
 def parse(raw: bytes) -> Message:
-    """With the lenient old policy: the new one raises on many a real header."""
+    """Parse a mail by the lenient old policy, as the new one raises on many a real header."""
     if len(raw) > LARGEST_MAIL:
         raise RefusedError("the mail is over 10 MB, and was not read")
     if len(_CONTAINER.findall(raw)) > _MOST_CONTAINERS or len(_BOUNDARY.findall(raw)) > _MOST_PARTS:
@@ -27,7 +27,7 @@ def parse(raw: bytes) -> Message:
 
 
 def header(message: Message, *names: str) -> str:
-    """All the headers of these names, decoded, on one line."""
+    """Return all the headers of these names, decoded, on one line."""
     values = [str(value)[:_LONGEST_HEADER] for name in names for value in message.get_all(name, [])]
     return " ".join(" ".join(map(_decoded_header, values[:50])).split())
 
@@ -38,7 +38,7 @@ def text_of(part: Message) -> str:
 
 
 def own_texts(part: Message, subtype: str) -> list[Message]:
-    """The parts that the sender wrote: no attachments, and no mail that is enclosed."""
+    """Return the parts that the sender wrote: no attachments, and no mail that is enclosed."""
     if part.get_content_maintype() == "multipart" and part.is_multipart():
         children = (child for child in part.get_payload() if isinstance(child, Message))
         return [found for child in children for found in own_texts(child, subtype)]
@@ -47,7 +47,7 @@ def own_texts(part: Message, subtype: str) -> list[Message]:
 
 
 def everything_in(message: Message) -> str:
-    """Headers and texts at every depth, in which a report may quote our mail."""
+    """Return the headers and texts at every depth, in which a report may quote our mail."""
     pieces = []
     for part in message.walk():
         pieces += [f"{name}: {header(part, name)}" for name in dict.fromkeys(part.keys()[:200])]

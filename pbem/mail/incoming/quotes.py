@@ -41,7 +41,7 @@ _ATTRIBUTION = re.compile(
 
 
 def readings(message: Message) -> Iterator[list[str]]:
-    """The player's lines from the plain text, and then from the HTML."""
+    """Yield the player's lines from the plain text, and then from the HTML."""
     yield _own_lines([line for part in own_texts(message, "plain") for line in _plain_lines(part)])
     yield _own_lines(
         [line for part in own_texts(message, "html")[:5] for line in html_lines(text_of(part))]
