@@ -1,5 +1,6 @@
 """How soon a turn mail leaves, and what a backlog does."""
 
+import asyncio
 import time
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -31,24 +32,31 @@ SAMPLES = 40
 class Sink(SmtpServer):
     """It notes only when each mail came."""
 
-    def __init__(self):
+    def __init__(self, seconds_for_each):
         super().__init__()
         self.arrivals = Queue()
+        self._seconds = seconds_for_each
 
     async def handle_DATA(self, server, session, envelope):
+        await asyncio.sleep(self._seconds)
         self.arrivals.put(time.perf_counter())
         return "250 OK"
 
 
 @contextmanager
-def sinking():
-    sink = Sink()
+def running_sink(seconds_for_each=0.0):
+    sink = Sink(seconds_for_each)
     sink.start()
     try:
-        with real_world(sink) as world:
-            yield world, sink
+        yield sink
     finally:
         sink.stop()
+
+
+@contextmanager
+def sinking():
+    with running_sink() as sink, real_world(sink) as world:
+        yield world, sink
 
 
 def latency() -> None:

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import os
 import re
 import tempfile
 import time
@@ -202,8 +201,8 @@ def load(server, requests, clients=CLIENTS, pause=0.0) -> Cost:
 
 
 def cpu_seconds(process) -> float:
-    fields = Path(f"/proc/{process.child.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    # Linux's id for a process's CPU clock. /proc counts only in hundredths of a second.
+    return time.clock_gettime(~process.child.pid << 3 | 2)
 
 
 def peak_megabytes(process) -> float:
