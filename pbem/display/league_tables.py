@@ -6,7 +6,8 @@ from babel.numbers import format_decimal
 from sqlmodel import Session
 
 from pbem.language import _, listed, locale, ngettext
-from pbem.leagues.context import DivisionContext, final_order
+from pbem.leagues.context import DivisionResults
+from pbem.leagues.promotion import movers_in
 from pbem.leagues.standings import Line, Tie, TieBreak, ties
 from pbem.store.tables import Player, Ruling, RulingKind
 
@@ -27,13 +28,16 @@ class Row:
 
 @dataclass(frozen=True)
 class LeagueTable:
-    division: DivisionContext
+    division: DivisionResults
     rows: list[Row]
     ties: list[str]
 
     @classmethod
-    def of(cls, division: DivisionContext, moves: dict[int, int]) -> "LeagueTable":
+    def of(cls, division: DivisionResults, up: int = 0, down: int = 0) -> "LeagueTable":
+        """Return the table, with that many players marked as going up, and down."""
         lines = division.standings()
+        out = {line.entry.player_id for line in lines if line.entry.out}
+        moves = movers_in([line.entry.player_id for line in lines], out, up, down)
         rows = [
             Row(line, division.players[line.entry.id], moves.get(line.entry.player_id, 0))
             for line in lines
@@ -42,18 +46,13 @@ class LeagueTable:
         return cls(division, rows, [_tie_text(division, tie) for tie in ties(lines) if begun])
 
 
-def league_tables(divisions: list[DivisionContext]) -> list[LeagueTable]:
-    _order, moves = final_order(divisions)
-    return [LeagueTable.of(division, moves) for division in divisions]
-
-
 def points_text(points: float) -> str:
     """Return points with a half as a fraction, such as `2½`."""
     whole, half = divmod(round(2 * points), 2)
     return f"{whole or ''}½" if half else str(whole)
 
 
-def _tie_text(division: DivisionContext, tie: Tie) -> str:
+def _tie_text(division: DivisionResults, tie: Tie) -> str:
     words = {
         "upper": division.players[tie.upper.entry.id].name,
         "lower": division.players[tie.lower.entry.id].name,

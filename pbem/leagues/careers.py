@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, func, or_, select
 
+from pbem.leagues.paging import Paged, page_of_rows
 from pbem.store.tables import (
     Fixture,
+    FixtureStatus,
     League,
     Match,
     Member,
@@ -17,29 +19,28 @@ from pbem.store.tables import (
     TurnOutcome,
 )
 
+RESULTS_A_PAGE = 30
+
 
 @dataclass(frozen=True)
 class Career:
     ratings: dict[str, list[Rating]]
     """The player's ratings for each game, oldest first."""
-    results: list[tuple[Match, int, int]]
-    """The match, the player's place and the number of seats, newest first."""
+    results: Paged[tuple[Match, int, Fixture]]
+    """Each finished match with the number of the player's seat, newest first."""
     on_time: float | None
     """The share of turns that were played in time, or None if there were no turns."""
 
     @classmethod
-    def of(cls, session: Session, player_id: int) -> "Career":
+    def of(cls, session: Session, player_id: int, page: int) -> "Career":
         ratings: dict[str, list[Rating]] = {}
         own = select(Rating).where(Rating.player_id == player_id).order_by(col(Rating.id))
         for rating in session.exec(own):
             ratings.setdefault(rating.game, []).append(rating)
         played = select(Match, Seat.number, Fixture).join(Seat).join(Fixture)
-        played = played.where(Seat.player_id == player_id).order_by(col(Match.ended_at).desc())
-        results = [
-            (match, fixture.result[number - 1], len(fixture.result))
-            for match, number, fixture in session.exec(played)
-            if fixture.result
-        ]
+        played = played.where(Seat.player_id == player_id, Fixture.status == FixtureStatus.DONE)
+        played = played.order_by(col(Match.ended_at).desc(), col(Match.id))
+        results = page_of_rows(session, played, page, RESULTS_A_PAGE)
         return cls(ratings, results, _on_time_share(session, player_id))
 
 

@@ -13,7 +13,7 @@ from sqlmodel import Session, col, select
 
 from pbem.language import _
 from pbem.leagues.promotion import movers
-from pbem.leagues.standings import Line, standings
+from pbem.leagues.standings import Line, Result, standings
 from pbem.leagues.terms import SeasonTerms
 from pbem.matches.transaction import transaction
 from pbem.store.errors import NotFoundError
@@ -38,19 +38,38 @@ WEEK = timedelta(days=7)
 
 
 @dataclass
-class DivisionContext:
-    """A division with its people and its schedule."""
+class DivisionPlayers:
+    """A division with its people."""
 
     season: Season
     row: Division
     entries: dict[int, Entry]
     players: dict[int, Player]
     """The players, by the id of their entry."""
-    fixtures: list[Fixture]
 
     @cached_property
     def terms(self) -> SeasonTerms:
         return SeasonTerms(**self.season.terms)
+
+    def names(self, fixture: Fixture) -> list[str]:
+        return [self.players[entry].name for entry in fixture.entries]
+
+
+@dataclass
+class DivisionResults(DivisionPlayers):
+    """A division with its people and their results, which is all that a table needs."""
+
+    results: list[Result]
+
+    def standings(self) -> list[Line]:
+        return standings(list(self.entries.values()), self.results)
+
+
+@dataclass
+class DivisionContext(DivisionPlayers):
+    """A division with its people and its schedule."""
+
+    fixtures: list[Fixture]
 
     @property
     def vacation_until(self) -> datetime | None:
@@ -64,9 +83,6 @@ class DivisionContext:
 
     def fixtures_of(self, entry: Entry) -> list[Fixture]:
         return [fixture for fixture in self.fixtures if entry.id in fixture.entries]
-
-    def names(self, fixture: Fixture) -> list[str]:
-        return [self.players[entry].name for entry in fixture.entries]
 
 
 class LeagueContext:
@@ -120,24 +136,38 @@ class LeagueContext:
 
     def divisions(self, season: Season, *narrowed: Any) -> list[DivisionContext]:
         """Return the season's divisions, top first. `narrowed` are SQL conditions on them."""
-        session, wanted = self.session, (Division.season_id == season.id, *narrowed)
-        people, fixtures = defaultdict(list), defaultdict(list)
-        placed = select(Entry, Player).join(Player).join(Division).where(*wanted)
-        for entry, player in session.exec(placed.order_by(col(Entry.id))):
-            people[entry.division_id].append((entry, player))
+        wanted, fixtures = (Division.season_id == season.id, *narrowed), defaultdict(list)
         scheduled = select(Fixture).join(Division).where(*wanted).order_by(col(Fixture.id))
-        for fixture in session.exec(scheduled):
+        for fixture in self.session.exec(scheduled):
             fixtures[fixture.division_id].append(fixture)
         return [
-            DivisionContext(
-                season,
-                row,
-                {entry.id: entry for entry, _player in people[row.id]},
-                {entry.id: player for entry, player in people[row.id]},
-                fixtures[row.id],
-            )
-            for row in session.exec(select(Division).where(*wanted).order_by(col(Division.id)))
+            DivisionContext(season, row, entries, players, fixtures[row.id])
+            for row, entries, players in self._people(*wanted)
         ]
+
+    def results(self, season: Season, *narrowed: Any) -> list[DivisionResults]:
+        """Like `divisions`, but with only the results in place of the whole schedule."""
+        wanted, results = (Division.season_id == season.id, *narrowed), defaultdict(list)
+        done = select(Fixture.division_id, Fixture.entries, Fixture.places, Fixture.set_places)
+        done = done.join(Division).where(*wanted, Fixture.status == FixtureStatus.DONE)
+        rows = self.session.execute(done.add_columns(col(Fixture.misses)))
+        for division_id, seated, places, set_places, misses in rows:
+            results[division_id].append(Result(seated, set_places or places, misses))
+        return [
+            DivisionResults(season, row, entries, players, results[row.id])
+            for row, entries, players in self._people(*wanted)
+        ]
+
+    def _people(
+        self, *wanted: Any
+    ) -> Iterator[tuple[Division, dict[int, Entry], dict[int, Player]]]:
+        people = defaultdict(list)
+        placed = select(Entry, Player).join(Player).join(Division).where(*wanted)
+        for entry, player in self.session.exec(placed.order_by(col(Entry.id))):
+            people[entry.division_id].append((entry, player))
+        for row in self.session.exec(select(Division).where(*wanted).order_by(col(Division.id))):
+            entries = {entry.id: entry for entry, _player in people[row.id]}
+            yield row, entries, {entry.id: player for entry, player in people[row.id]}
 
     def division(self, division_id: int) -> DivisionContext:
         """Load a division. A writing session locks the ratings and its running matches."""
@@ -171,7 +201,7 @@ def is_running_in(division_ids: Iterable[int]) -> ColumnElement[bool]:
     return col(Match.id).in_(running)
 
 
-def final_order(divisions: list[DivisionContext]) -> tuple[list[list[int]], dict[int, int]]:
+def final_order(divisions: list[DivisionResults]) -> tuple[list[list[int]], dict[int, int]]:
     """Return each division's player ids by place, and who goes up or down as things stand."""
     tables = [[line.entry.player_id for line in division.standings()] for division in divisions]
     out = {

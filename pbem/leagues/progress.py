@@ -1,5 +1,6 @@
 """How a running season is getting on."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -58,10 +59,12 @@ def likely_end(league: LeagueContext, divisions: list[DivisionContext]) -> datet
         time_left[match_id] = pace * max(
             1, all_games()[terms.game].waits[terms.seats_per_match] - done
         )
+    schedules = defaultdict(list)
+    for fixture in (fixture for division in divisions for fixture in division.fixtures):
+        for entry in fixture.entries:
+            schedules[entry].append(fixture)
     longest = timedelta()
-    for own in (
-        division.fixtures_of(entry) for division in divisions for entry in division.entries.values()
-    ):
+    for own in schedules.values():
         to_come = sum(fixture.status == FixtureStatus.WAITING for fixture in own)
         running = max(time_left.get(fixture.match_id, timedelta()) for fixture in own)
         longest = max(longest, running + waves(terms, to_come) * match_length(terms))

@@ -18,10 +18,15 @@ def movers(
     Players who are out fill the relegation places first, and are left out of the result.
     """
     borders, moves = swaps([len(table) for table in tables], up_and_down), dict[int, int]()
-    for level, table in enumerate(tables):
-        ranked = sorted(table, key=lambda player: player in out)
-        moves |= dict.fromkeys(ranked[: borders[level]], -1)
-        moves |= dict.fromkeys(ranked[len(ranked) - borders[level + 1] :], 1)
+    for table, (up, down) in zip(tables, pairwise(borders), strict=True):
+        moves |= movers_in(table, out, up, down)
+    return moves
+
+
+def movers_in(table: Sequence[int], out: Collection[int], up: int, down: int) -> dict[int, int]:
+    """Like `movers`, for one division with that many places that go up, and down."""
+    ranked = sorted(table, key=lambda player: player in out)
+    moves = dict.fromkeys(ranked[:up], -1) | dict.fromkeys(ranked[len(ranked) - down :], 1)
     return {player: move for player, move in moves.items() if player not in out}
 
 

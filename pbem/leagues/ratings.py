@@ -15,9 +15,14 @@ def shown(rating: Rating) -> int:
     return round(UNRATED + 40 * (rating.mu - 3 * rating.sigma))
 
 
-def leaderboard(session: Session, game: str) -> list[tuple[Player, Rating]]:
-    rated = select(Player, Rating).join(Rating).where(Rating.game == game, col(Rating.newest))
-    return sorted(session.exec(rated), key=lambda row: (-shown(row[1]), row[0].id))
+def leaderboard(
+    session: Session, game: str, most: int | None = None
+) -> list[tuple[Player, Rating]]:
+    """Return the game's players with their present ratings, best first."""
+    order = (col(Rating.mu) - 3 * col(Rating.sigma)).desc(), col(Rating.player_id)
+    best = select(Rating.id).where(Rating.game == game, col(Rating.newest)).order_by(*order)
+    rated = select(Player, Rating).join(Rating).where(col(Rating.id).in_(best.limit(most)))
+    return list(session.exec(rated.order_by(*order)))
 
 
 def rate(session: Session, game: str, fixture: Fixture) -> None:

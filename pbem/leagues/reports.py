@@ -58,9 +58,7 @@ def standings_csv(league: LeagueContext) -> bytes:
             *(_("Duels among the tied"), _("Sonneborn-Berger"), _("Missed deadlines"), _("Lot")),
         ]
     )
-    for division in (
-        division for season in league.seasons for division in league.divisions(season)
-    ):
+    for division in (division for season in league.seasons for division in league.results(season)):
         for line in division.standings():
             figures = (line.matches, line.points, *(line.figures[rule] for rule in TieBreak))
             where = division.season.number, division.row.level, line.place

@@ -11,6 +11,7 @@ from pbem.gamekit.moves import places as ranked
 from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import DivisionContext, LeagueContext
+from pbem.leagues.paging import Paged, page_of_rows
 from pbem.leagues.ratings import rate
 from pbem.leagues.seasons import update_ended_season
 from pbem.matches import league_actions, timing
@@ -112,9 +113,10 @@ def publish(
         league.notify(player_id, NoticeKind.RULING, ruling.id, ruling=ruling.id)
 
 
-def rulings_of(league: LeagueContext) -> list[Ruling]:
-    own = select(Ruling).where(Ruling.league_id == league.id)
-    return list(league.session.exec(own.order_by(col(Ruling.id).desc())))
+def rulings_of(league: LeagueContext, page: int, size: int) -> Paged[Ruling]:
+    """Return one page of the league's rulings, newest first."""
+    own = select(Ruling).where(Ruling.league_id == league.id).order_by(col(Ruling.id).desc())
+    return page_of_rows(league.session, own, page, size)
 
 
 def extend_clock(context: RulingContext, number: int, days: int) -> None:

@@ -134,7 +134,7 @@ def _draw_divisions(league: LeagueContext, players: list[int]) -> list[list[int]
     rated = {p.id: ratings.shown(r) for p, r in ratings.leaderboard(league.session, terms.game)}
     seeded = sorted(players, key=lambda player: -rated.get(player, ratings.UNRATED))
     if league.seasons:
-        return next_divisions(*final_order(league.divisions(league.seasons[-1])), seeded, sizes)
+        return next_divisions(*final_order(league.results(league.seasons[-1])), seeded, sizes)
     waiting = iter(seeded)
     return [list(islice(waiting, size)) for size in sizes]
 
@@ -216,7 +216,7 @@ def update_ended_season(league: LeagueContext, division: DivisionContext) -> Non
 
 
 def _send_final_tables(league: LeagueContext, season: Season, only: int | None = None) -> None:
-    divisions = league.divisions(season)
+    divisions = league.results(season)
     _tables, moves = final_order(divisions)
     for division in (division for division in divisions if only in (None, division.row.id)):
         for player in division.players.values():

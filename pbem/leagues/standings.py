@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import pairwise, permutations
+from typing import NamedTuple
 
 from pbem.store.tables import Entry, Fixture
 
@@ -16,6 +17,14 @@ class TieBreak(IntEnum):
     SONNEBORN_BERGER = 1
     MISSES = 2
     LOT = 3
+
+
+class Result(NamedTuple):
+    """What the standings need of a finished fixture. It is much quicker to load."""
+
+    entries: list[int]
+    result: list[int] | None
+    misses: list[int] | None
 
 
 @dataclass
@@ -43,14 +52,15 @@ class Tie:
     rule: TieBreak
 
 
-def standings(entries: Sequence[Entry], fixtures: Iterable[Fixture]) -> list[Line]:
+def standings(entries: Sequence[Entry], fixtures: Iterable[Fixture | Result]) -> list[Line]:
     lines = {entry.id: Line(entry) for entry in entries}
+    struck = {entry.id for entry in entries if entry.struck}
     for fixture in fixtures:
         if fixture.result:
-            _count(fixture, fixture.result, lines)
+            _count(fixture, fixture.result, lines, struck)
     points = {number: line.points for number, line in lines.items()}
-    for line in lines.values():
-        among_tied = (n for other, n in line.duels.items() if points[other] == line.points)
+    for number, line in lines.items():
+        among_tied = (n for other, n in line.duels.items() if points[other] == points[number])
         weighted = (n * points[other] for other, n in line.duels.items())
         line.figures = (sum(among_tied), sum(weighted), line.misses, line.entry.lot)
     ordered = sorted(lines.values(), key=_rank)
@@ -68,9 +78,11 @@ def ties(lines: Sequence[Line]) -> list[Tie]:
     ]
 
 
-def _count(fixture: Fixture, places: Sequence[int], lines: dict[int, Line]) -> None:
+def _count(
+    fixture: Fixture | Result, places: Sequence[int], lines: dict[int, Line], struck: set[int]
+) -> None:
     seats = zip(fixture.entries, places, fixture.misses or [0] * len(places), strict=True)
-    counted = [seat for seat in seats if not lines[seat[0]].entry.struck]
+    counted = [seat for seat in seats if seat[0] not in struck]
     for number, _place, misses in counted:
         lines[number].matches += len(counted) > 1
         lines[number].misses += misses

@@ -1,7 +1,9 @@
 """Whether a large site, and a large league, cost more for each player than small ones."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from statistics import median
+
+from sqlmodel import update
 
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league
@@ -9,7 +11,17 @@ from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact
-from scripts.bench.tools import copies, load, originals, peak_megabytes, real_world, report, timed
+from pbem.store.tables import Fixture, FixtureStatus
+from scripts.bench.tools import (
+    Cost,
+    copies,
+    load,
+    originals,
+    peak_megabytes,
+    real_world,
+    report,
+    timed,
+)
 from tests.support.servers import Server
 
 ROUNDS = 10
@@ -58,25 +70,66 @@ def large_season() -> None:
         for place, unit in enumerate(("CPU", "wall")):
             figures = (median(pair[size][what][place] for pair in rounds) for size in (0, 1))
             report(f"for 2,000 players against 200, {what}, {unit}", *figures, 12)
+    league_page()
+
+
+def league_page() -> None:
+    with ExitStack() as stack:
+        large, small, wide = (
+            stack.enter_context(_served_league(*size))
+            for size in ((2000, None), (200, None), (500, 100))
+        )
+        _compare_pages("for 2,000 players against 200", large, small, 1.25)
+        _compare_pages("for 500 in divisions of 100 against 200 in sixes", wide, small)
+        _play_out(wide[0])
+        _compare_pages("for those 500 with all results in", wide, small)
 
 
 def _season(players: int) -> dict[str, tuple[float, float]]:
     with real_world() as world:
-        roster = [Contact(f"p{number}@example.org") for number in range(players)]
-        league = create_by_command(
-            world.site, NewLeague("Big", SeasonTerms("rival-kings"), roster), None
-        )
-
-        def schedule():
-            with edit_league(world.site, league) as context:
-                start_season(context)
-
-        costs = {
-            "scheduling a season": timed(schedule),
+        league = _new_league(world, players)
+        return {
+            "scheduling a season": timed(lambda: _schedule(world, league)),
             "starting its matches": timed(lambda: sweep_leagues(world.site)),
         }
+
+
+def _new_league(world, players: int, division: int | None = None) -> str:
+    roster = [Contact(f"p{number}@example.org") for number in range(players)]
+    terms = SeasonTerms("rival-kings", division=division)
+    return create_by_command(world.site, NewLeague("Big", terms, roster), None)
+
+
+def _schedule(world, league: str) -> None:
+    with edit_league(world.site, league) as context:
+        start_season(context)
+
+
+@contextmanager
+def _served_league(players: int, division: int | None):
+    with real_world() as world:
+        _schedule(world, league := _new_league(world, players, division))
+        sweep_leagues(world.site)
         with Server(world.environment, "--no-worker") as server:
-            visits = [("GET", f"/leagues/{league}", None, {})] * 10
-            load(server.ready(), visits[:2], clients=1)
-            page = load(server, visits, clients=1)
-        return {**costs, "its standings page": (page.cpu, page.wall)}
+            yield world, server.ready(), f"/leagues/{league}"
+
+
+def _play_out(world) -> None:
+    """Give every fixture a result, as at the end of a season."""
+    with world.site.db.writing() as session:
+        result = {"status": FixtureStatus.DONE, "places": [1, 2], "misses": [0, 0]}
+        session.exec(update(Fixture).values(result))
+
+
+def _compare_pages(what: str, one, other, most: float | None = None) -> None:
+    def cost(_world, server, path) -> Cost:
+        return load(server, [("GET", path, None, {})] * 20, clients=1)
+
+    rounds = [(cost(*one), cost(*other)) for _round in range(ROUNDS)]
+    first, second = map(Cost.typical, zip(*rounds, strict=True))
+    report(f"a league's page {what}, CPU", first.cpu, second.cpu, most)
+    report(f"a league's page {what}, wall", first.wall, second.wall, most)
+    sizes = (
+        len(server.ask("GET", path)[1].encode()) / 1000 for _world, server, path in (one, other)
+    )
+    report(f"a league's page {what}, size", *sizes, most, unit="KB")

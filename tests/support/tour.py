@@ -128,6 +128,8 @@ def _league(world):
     yield "league-organise", organiser.open(f"{league.url}/organise")
     yield "league-profile", page.follow("Jo")
     yield "league-ratings", page.follow("Ratings")
+    League(world, 21, name="Winter League", division=3, up_and_down=1, at_once=1)
+    yield "league-of-many", world.open(_only_mail(world, "Kit", "season").link("See the league"))
 
 
 def _operating(world):

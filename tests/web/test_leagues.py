@@ -47,7 +47,7 @@ def test_the_public_pages(world):
     world.skip()
     page = world.open(league.url)
     assert "Cy is ahead of Ben by lot" in page.text or "Ben is ahead of Cy by lot" in page.text
-    assert (page.text.count("going up"), page.text.count("going down")) == (1, 1)
+    assert (page.text.count("going up"), page.text.count("going down")) == (0, 1)
     assert "example.org" not in page.response.text
     assert world.open(page.soup.select_one(".boards img")["src"]).response.mimetype == "image/png"
     assert "Place 1 of 2" in page.follow("Ada").text

@@ -1,6 +1,7 @@
 """The mails about a league. Each gives None if it no longer needs sending."""
 
 from collections.abc import Sequence
+from urllib.parse import urlencode
 
 from pbem.display.league_tables import LeagueTable, points_text, ruling_text
 from pbem.display.promises import turn_promise
@@ -8,12 +9,13 @@ from pbem.display.scoreboard import ScoreboardRow
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.games import all_games
 from pbem.language import _, listed, ngettext
-from pbem.leagues.context import DivisionContext
+from pbem.leagues.browsing import schedule_of
+from pbem.leagues.context import DivisionResults
 from pbem.leagues.membership import member_token
 from pbem.leagues.substitutes import offered_entry
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Links, Results, Text
-from pbem.store.tables import Membership, Player, Ruling, Season
+from pbem.store.tables import Division, Membership, NoticeKind, Player, Ruling, Season
 from pbem.store.tokens import Purpose
 
 
@@ -49,7 +51,7 @@ def invitation(context: LetterContext) -> Letter | None:
 
 
 def season(context: LetterContext) -> Letter | None:
-    if (division := _own_group(context)) is None or division.season.ended_at:
+    if (division := _own_division(context)) is None or division.season.ended_at:
         return None
     own = next(entry for entry in division.entries.values() if entry.player_id == context.player.id)
     others = listed(
@@ -64,7 +66,7 @@ def season(context: LetterContext) -> Letter | None:
         ngettext(
             "You play %(num)d match of %(game)s.",
             "You play %(num)d matches of %(game)s.",
-            len(division.fixtures_of(own)),
+            sum(own.id in slot.entries for slot in schedule_of(context.session, division.row)),
             game=all_games()[division.terms.game].title,
         ),
         turn_promise(context.player),
@@ -77,7 +79,7 @@ def season(context: LetterContext) -> Letter | None:
 
 
 def standings(context: LetterContext) -> Letter | None:
-    member, division = context.league.member(context.player.id), _own_group(context)
+    member, division = context.league.member(context.player.id), _own_division(context)
     if not (member and member.wants_standings and division) or division.season.ended_at:
         return None
     week = (context.notice.created_at - division.season.started_at).days // 7
@@ -89,7 +91,7 @@ def standings(context: LetterContext) -> Letter | None:
 
 def last_week(context: LetterContext) -> Letter | None:
     if (
-        (division := _own_group(context)) is None
+        (division := _own_division(context)) is None
         or division.season.ended_at
         or not division.season.ends_at
         or division.season.ends_at <= context.now
@@ -104,7 +106,7 @@ def last_week(context: LetterContext) -> Letter | None:
 
 
 def final_table(context: LetterContext) -> Letter | None:
-    if (division := _own_group(context)) is None:
+    if (division := _own_division(context)) is None:
         return None
     league, move = context.league, context.notice.details["move"]
     blocks, member = _table(context, division), league.member(context.player.id)
@@ -165,10 +167,18 @@ def organiser(context: LetterContext) -> Letter:
 
 def _letter(context: LetterContext, heading: str, blocks: Sequence[Block]) -> Letter:
     league = context.league.row
-    links = [Link(_("See the league"), context.public_url("leagues", league.id))]
+    links = [Link(_("See the league"), _league_url(context))]
     if context.league.member(context.player.id):
         links.append(Link(_("Take a break, or leave"), _own_url(context)))
     return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])
+
+
+def _league_url(context: LetterContext) -> str:
+    """Return the league's page at the reader's division, though they may not be signed in."""
+    url, query = context.public_url("leagues", context.league.id), {"player": context.player.id}
+    if context.notice.kind == NoticeKind.FINAL_TABLE:
+        query["season"] = context.notice.details["season"]
+    return f"{url}{'&' if '?' in url else '?'}{urlencode(query)}"
 
 
 def _own_url(context: LetterContext) -> str:
@@ -177,11 +187,11 @@ def _own_url(context: LetterContext) -> str:
     return context.url(Purpose.MEMBER, member_token(context.site, context.player, member))
 
 
-def _own_group(context: LetterContext) -> DivisionContext | None:
-    entry = context.league.entry(
-        context.league.seasons[context.notice.details["season"] - 1], context.player.id
-    )
-    return context.league.division(entry.division_id) if entry else None
+def _own_division(context: LetterContext) -> DivisionResults | None:
+    league = context.league
+    played = league.seasons[context.notice.details["season"] - 1]
+    entry = league.entry(played, context.player.id)
+    return league.results(played, Division.id == entry.division_id)[0] if entry else None
 
 
 def _ends_text(context: LetterContext, running: Season) -> str:
@@ -189,8 +199,8 @@ def _ends_text(context: LetterContext, running: Season) -> str:
     return _("The season ends on %(end)s.", end=moment_text(running.ends_at, context.player.zone))
 
 
-def _table(context: LetterContext, division: DivisionContext) -> list[Block]:
-    table = LeagueTable.of(division, {})
+def _table(context: LetterContext, division: DivisionResults) -> list[Block]:
+    table = LeagueTable.of(division)
     rows = [
         ScoreboardRow(
             name=row.player.name,

@@ -1,21 +1,32 @@
 """What anyone may see: a league, a player's profile, and each game's leaderboard."""
 
 from flask import Blueprint, Response, abort, render_template
-from sqlmodel import col, select
+from sqlmodel import select
 
-from pbem.display.league_tables import league_tables, ruling_text
+from pbem.display.league_tables import LeagueTable, ruling_text
 from pbem.display.rating_chart import rating_chart
 from pbem.games import all_games
-from pbem.leagues import ratings, reports
+from pbem.leagues import browsing, ratings, reports
 from pbem.leagues.careers import Career
 from pbem.leagues.context import LeagueContext, read_league
 from pbem.leagues.membership import member_token
+from pbem.leagues.paging import page_of
 from pbem.leagues.rulings import rulings_of
-from pbem.store.tables import Division, Entry, Match, Player, Season
+from pbem.store.tables import Division, Entry, FixtureStatus, Player, Season
 from pbem.web.context import Page, current_player, query_number, site
+from pbem.web.leagues.pager import asked_page, kept_fields, page_url
 
 blueprint = Blueprint("leagues", __name__)
+blueprint.add_app_template_global(asked_page)
+blueprint.add_app_template_global(kept_fields)
+blueprint.add_app_template_global(page_url)
 _LEADERS = 200
+# How much one page shows.
+_MATCHES = 30
+_BOARDS = 15
+_CROSS_TABLE_CELLS = 1000
+_CHAMPIONS = 5
+_RULINGS = 10
 
 
 @blueprint.get("/leagues/<league_id>")
@@ -27,21 +38,53 @@ def show(league_id: str) -> Page:
         if league.seasons and season is None:
             abort(404)
         member = visitor and league.member(visitor.id)
+        ended = [past for past in reversed(league.seasons) if past.ended_at]
         return render_template(
             "pages/leagues/league.html",
             league=league,
             season=season,
             game=all_games()[season.terms["game"] if season else league.terms.game],
-            tables=league_tables(league.divisions(season)) if season else [],
-            spectator_keys=_spectator_keys(league, season) if season else {},
-            champions=_champions(league),
-            rulings=[
-                (ruling, ruling_text(league.session, ruling)) for ruling in rulings_of(league)
-            ],
+            ended_seasons=asked_page(ended, "champions", _CHAMPIONS, showing=season),
+            champion=lambda past: browsing.champion(league, past),
+            rulings=rulings_of(league, query_number("rulings", 1), _RULINGS),
+            ruling_text=lambda ruling: ruling_text(league.session, ruling),
             organises=visitor and league.is_run_by(visitor),
             token=visitor and member and member_token(site(), visitor, member),
             zone=visitor.zone if visitor else league.row.zone,
+            **(_one_division(league, season, visitor) if season else {}),
         )
+
+
+def _one_division(
+    league: LeagueContext, season: Season, visitor: Player | None
+) -> dict[str, object]:
+    """Return what the page shows of the division asked for, else the reader's own, else the top.
+
+    The reader is the query's `player`, as a link from a mail signs nobody in, or else the visitor.
+    """
+    session = league.session
+    own = league.entry(season, query_number("player", visitor.id if visitor else 0))
+    own_level = own and session.get_one(Division, own.division_id).level
+    levels = range(1, browsing.lowest_level(session, season) + 1)
+    divisions = page_of(levels, query_number("division", own_level or 1), 1)
+    (division,) = league.results(season, Division.level == divisions.number)
+    table = LeagueTable.of(division, *browsing.places_that_move(session, division))
+    own_row = next((row for row in table.rows if row.line.entry is own), None)
+    schedule = browsing.schedule_of(session, division.row, first=own)
+    matches = asked_page(schedule, "matches", _MATCHES)
+    running = [slot for slot in schedule if slot.status == FixtureStatus.RUNNING]
+    boards = asked_page(running, "boards", _BOARDS)
+    return {
+        "divisions": divisions,
+        "table": table,
+        "own_row": own_row,
+        "own_level": own_level,
+        "own_player": own and session.get_one(Player, own.player_id),
+        "cross": asked_page(table.rows, "cross", _CROSS_TABLE_CELLS // len(table.rows), own_row),
+        "matches": matches,
+        "boards": boards,
+        "fixtures": browsing.with_spectator_keys(session, [*matches.items, *boards.items]),
+    }
 
 
 @blueprint.get("/leagues/<league_id>/standings.csv")
@@ -54,10 +97,10 @@ def export(league_id: str) -> Page:
 @blueprint.get("/players/<int(max=2147483647):player_id>")
 def profile(player_id: int) -> Page:
     with site().db.reading() as db:
-        career, visitor = Career.of(db, player_id), current_player()
+        career, visitor = Career.of(db, player_id, query_number("results", 1)), current_player()
         # Only playing in a league makes a name public.
         in_a_league = db.exec(select(Entry.id).where(Entry.player_id == player_id).limit(1)).first()
-        if not (in_a_league or career.results or (visitor and visitor.id == player_id)):
+        if not (in_a_league or career.results.items or (visitor and visitor.id == player_id)):
             abort(404)
         return render_template(
             "pages/leagues/profile.html",
@@ -73,7 +116,7 @@ def profile(player_id: int) -> Page:
 def leaderboard(name: str) -> Page:
     game = all_games().get(name) or abort(404)
     with site().db.reading() as db:
-        leaders = ratings.leaderboard(db, game.key)[:_LEADERS]
+        leaders = ratings.leaderboard(db, game.key, _LEADERS)
         return render_template(
             "pages/leagues/leaderboard.html",
             game=game,
@@ -81,15 +124,3 @@ def leaderboard(name: str) -> Page:
             leaders=leaders,
             shown=ratings.shown,
         )
-
-
-def _spectator_keys(league: LeagueContext, season: Season) -> dict[str, str]:
-    keys = select(Match.id, Match.spectator_key).where(Match.league_id == league.id)
-    return dict(league.session.exec(keys.where(col(Match.created_at) >= season.started_at)).all())
-
-
-def _champions(league: LeagueContext) -> list[tuple[Season, Player]]:
-    tops = (
-        league.divisions(s, Division.level == 1)[0] for s in reversed(league.seasons) if s.ended_at
-    )
-    return [(top.season, top.players[top.standings()[0].entry.id]) for top in tops]

@@ -1,0 +1,56 @@
+"""Looking at one division, without loading the others or its whole schedule."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlmodel import Session, col, func, select
+
+from pbem.leagues.context import DivisionResults, LeagueContext
+from pbem.leagues.promotion import swaps
+from pbem.store.tables import Division, Entry, Fixture, Match, Player, Season
+
+
+class Slot(NamedTuple):
+    """Enough of a fixture to decide whether a page shows it."""
+
+    id: int
+    entries: list[int]
+    status: str
+
+
+def lowest_level(session: Session, season: Season) -> int:
+    levels = select(func.max(Division.level)).where(Division.season_id == season.id)
+    return session.exec(levels).one()
+
+
+def places_that_move(session: Session, division: DivisionResults) -> tuple[int, int]:
+    """Return how many go up from the division, and down. That depends on its neighbours' sizes."""
+    level = division.row.level
+    near = select(Division.level, func.count()).join(Entry).group_by(col(Division.level))
+    near = near.where(Division.season_id == division.season.id)
+    sizes = dict(session.exec(near.where(col(Division.level).between(level - 1, level + 1))).all())
+    three = [sizes.get(level + offset, 0) for offset in (-1, 0, 1)]
+    _above, up, down, _below = swaps(three, division.terms.up_and_down)
+    return up, down
+
+
+def schedule_of(session: Session, division: Division, first: Entry | None = None) -> list[Slot]:
+    """Return the division's fixtures in their order, but with those of `first` in front."""
+    own = select(Fixture.id, Fixture.entries, Fixture.status)
+    own = own.where(Fixture.division_id == division.id).order_by(col(Fixture.id))
+    slots, wanted = map(Slot._make, session.exec(own).all()), first and first.id
+    return sorted(slots, key=lambda slot: wanted not in slot.entries)
+
+
+def with_spectator_keys(
+    session: Session, slots: Iterable[Slot]
+) -> dict[int, tuple[Fixture, str | None]]:
+    """Return these fixtures by id, each with its match's spectator key if it has begun."""
+    wanted = col(Fixture.id).in_({slot.id for slot in slots})
+    rows = session.exec(select(Fixture, Match.spectator_key).outerjoin(Match).where(wanted))
+    return {fixture.id: (fixture, key) for fixture, key in rows}
+
+
+def champion(league: LeagueContext, season: Season) -> Player:
+    (top,) = league.results(season, Division.level == 1)
+    return top.players[top.standings()[0].entry.id]
