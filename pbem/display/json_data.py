@@ -8,7 +8,7 @@ from typing import Any
 from sqlmodel import Session, select
 
 from pbem.accounts.api_tokens import tokens_of
-from pbem.display.story import Story
+from pbem.display.story import story_since
 from pbem.matches import reports
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
@@ -88,5 +88,5 @@ def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any
     shown = match_data(match, player)
     if match.row.status == MatchStatus.OVER:
         return {**shown, "record": reports.record(match)}
-    history = [passage.text for passage in Story.of(match, seat.number).since(0)]
+    history = [passage.text for passage in story_since(match, seat.number, 0)]
     return {**shown, "history": history, "plan": Plan.of(seat).waiting}

@@ -1,7 +1,6 @@
 """A match's history in words."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from pbem.gamekit.log import play_through
 from pbem.gamekit.voice import Passage, Voice
@@ -10,32 +9,28 @@ from pbem.matches.context import MatchContext
 from pbem.store.tables import Incident, IncidentKind
 
 
-@dataclass(frozen=True)
-class Story:
-    moments: list[tuple[int, Passage]]
-    """Each passage, with the step at which it happened."""
+def story_since(match: MatchContext, number: int | None, step: int) -> list[Passage]:
+    """Return all that has happened from this step on, as a seat or a spectator may know it."""
+    passages = story_between(match, number, step, match.step + 1)
+    # A round in which nothing has happened yet needs no heading.
+    is_empty = passages and passages[-1].heading and not passages[-1].cards
+    return passages[:-1] if is_empty else passages
 
-    @classmethod
-    def of(cls, match: MatchContext, number: int | None) -> "Story":
-        game, voice = match.game, Voice(number, match.names)
-        told: dict[int, list[Passage]] = defaultdict(list)
-        for incident in match.incidents():
+
+def story_between(match: MatchContext, number: int | None, first: int, end: int) -> list[Passage]:
+    game, voice = match.game, Voice(number, match.names)
+    told: dict[int, list[Passage]] = defaultdict(list)
+    for incident in match.incidents():
+        if first <= incident.step < end:
             told[incident.step].append(Passage(_incident(match, incident, voice)))
-        log = [entry.body for entry in match.log()]
-        for step, (_state, events) in enumerate(play_through(game, match.first_state(), log)):
+    if first < match.step:
+        start, state = match.known_state(first)
+        log = [entry.body for entry in match.log(start, end)]
+        for step, (_state, events) in enumerate(play_through(game, state, log), start):
             for event in events:
-                if event.visible_to(number):
+                if step >= first and event.visible_to(number):
                     told[step] += game.narrate(event, voice)
-        return cls([(step, passage) for step in sorted(told) for passage in told[step]])
-
-    def since(self, step: int) -> list[Passage]:
-        passages = [passage for at, passage in self.moments if at >= step]
-        # A round in which nothing has happened yet needs no heading.
-        is_empty = passages and passages[-1].heading and not passages[-1].cards
-        return passages[:-1] if is_empty else passages
-
-    def between(self, first: int, end: int) -> list[Passage]:
-        return [passage for at, passage in self.moments if first <= at < end]
+    return [passage for step in sorted(told) for passage in told[step]]
 
 
 def _incident(match: MatchContext, incident: Incident, voice: Voice) -> str:

@@ -16,10 +16,10 @@ from pbem.gamekit.log import apply_entry
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.clock import ClockTerms
-from pbem.matches.snapshots import thaw
+from pbem.matches.snapshots import step_of, thaw
 from pbem.players.profiles import shown_name
 from pbem.store.errors import NotFoundError
-from pbem.store.locks import lock_match
+from pbem.store.locks import lock_match, lock_match_of_seat
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import (
@@ -38,12 +38,26 @@ from pbem.store.tables import (
 BOTS_DUE = "bots due"
 """The key in `session.info` for the ids of the matches in which a bot is to move."""
 _WAYS_OUT = (IncidentKind.RESIGNED, IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
+_NO_END = 2**31 - 1
 _BOT_NAMES = ("Alder", "Birch", "Cedar", "Elm", "Fern", "Hazel")
 
-# Every move runs these, so they are built once.
-_MATCH_OF_SEAT = select(Seat.match_id).where(Seat.id == bindparam("seat"))
-_SEATS = select(Seat).where(Seat.match_id == bindparam("match")).order_by(col(Seat.number))
+# Every move or page runs these, so they are built once.
+_SEATS = (
+    select(Seat, Player)
+    .outerjoin(Player)
+    .where(Seat.match_id == bindparam("match"))
+    .order_by(col(Seat.number))
+)
 _OPEN_TURNS = select(Turn).where(Turn.match_id == bindparam("match"), col(Turn.ended_at).is_(None))
+_LOG = (
+    select(LogEntry)
+    .where(LogEntry.match_id == bindparam("match"))
+    .where(col(LogEntry.step).between(bindparam("first"), bindparam("last")))
+    .order_by(col(LogEntry.step))
+)
+_INCIDENTS = (
+    select(Incident).where(Incident.match_id == bindparam("match")).order_by(col(Incident.id))
+)
 _SITE_PAUSES = select(SitePause).where(
     or_(col(SitePause.ends_at).is_(None), col(SitePause.ends_at) >= bindparam("since"))
 )
@@ -56,6 +70,7 @@ class MatchContext:
         self.session = session
         self.row = row
         self.now = now
+        self._players: list[Player | None] = []
 
     @classmethod
     def load(cls, session: Session, match_id: str, now: datetime) -> "MatchContext":
@@ -70,10 +85,10 @@ class MatchContext:
     @classmethod
     def at_seat(cls, session: Session, seat_id: int, now: datetime) -> tuple["MatchContext", Seat]:
         """Load a seat with its match. The seat is read after any lock is taken."""
-        match_id = session.exec(_MATCH_OF_SEAT, params={"seat": seat_id}).first()
-        if match_id is None:
+        row = lock_match_of_seat(session, seat_id)
+        if row is None:
             raise NotFoundError(_("This match is no longer here."))
-        match = cls.load(session, match_id, now)
+        match = cls(session, row, now)
         return match, next(seat for seat in match.seats if seat.id == seat_id)
 
     @property
@@ -99,7 +114,10 @@ class MatchContext:
 
     @cached_property
     def seats(self) -> list[Seat]:
-        return list(self.session.exec(_SEATS, params={"match": self.row.id}))
+        rows = self.session.exec(_SEATS, params={"match": self.row.id}).all()
+        # A session forgets what nothing refers to, and `player` would load them one by one.
+        self._players = [player for _seat, player in rows]
+        return [seat for seat, _player in rows]
 
     def seat(self, number: int) -> Seat:
         return self.seats[number - 1]
@@ -130,13 +148,13 @@ class MatchContext:
         turn.bot_due = self.now
         self.session.info.setdefault(BOTS_DUE, set()).add(self.id)
 
-    def log(self) -> list[LogEntry]:
-        mine = select(LogEntry).where(LogEntry.match_id == self.row.id)
-        return list(self.session.exec(mine.order_by(col(LogEntry.step))))
+    def log(self, first: int = 0, end: int | None = None) -> list[LogEntry]:
+        """Return the entries from step `first`, and before step `end`."""
+        bounds = {"first": first, "last": _NO_END if end is None else end - 1}
+        return list(self.session.exec(_LOG, params={"match": self.row.id, **bounds}))
 
     def incidents(self) -> list[Incident]:
-        mine = select(Incident).where(Incident.match_id == self.row.id)
-        return list(self.session.exec(mine.order_by(col(Incident.id))))
+        return list(self.session.exec(_INCIDENTS, params={"match": self.row.id}))
 
     def notify(
         self,
@@ -159,10 +177,18 @@ class MatchContext:
         return self.state if step >= self.row.step else self.replayed(step)
 
     def replayed(self, step: int) -> Any:
-        state = self.first_state()
-        for entry in self.log()[:step]:
+        first, state = self.known_state(step)
+        for entry in self.log(first, step):
             state, _events = apply_entry(self.game, state, entry.body)
         return state
+
+    def known_state(self, step: int) -> tuple[int, Any]:
+        """Return the latest state up to this step that needs no replaying, with its own step."""
+        kept = {step_of(seat.snapshot): seat.snapshot for seat in self.seats if seat.snapshot}
+        for at in sorted(kept, reverse=True):
+            if at <= step and (state := thaw(self.game, kept[at], at)):
+                return at, state
+        return 0, self.first_state()
 
     def request_league_sync(self) -> None:
         if self.row.league_id:

@@ -79,7 +79,7 @@ def was_played(match: MatchContext, number: int, step: int, moves: Sequence[Move
     if not moves or step >= match.step:
         return False
     # The sealed moves of one step stand together, so the seat's own is among the next few.
-    entries = match.log()[step : step + len(match.seats)]
+    entries = match.log(step, step + len(match.seats))
     own = next((entry for entry in entries if entry.body.get("seat") == number), None)
     return own is not None and own.via not in _BY_BOT and own.body["move"] == str(moves[0])
 
@@ -100,9 +100,11 @@ def _turn_to_answer(match: MatchContext, number: int, step: int, via: Via) -> Tu
 
 def _note_presence(match: MatchContext, seat: Seat, turn: Turn, via: Via) -> None:
     """Record that the player has come to take their turn, and drop its unsent mails."""
+    drop_turn_mails(match.session, turn.id, match.now)
     start_clock(match, turn)
     forget_plan_report(seat)
-    drop_turn_mails(match.session, turn.id, match.now)
+    if not turn.begun:
+        seat.snapshot = match.row.snapshot
     turn.begun = True
     seat.misses_in_a_row = 0
     seat.seen_step = match.step

@@ -12,6 +12,8 @@ from typing import Any
 from pbem.gamekit.contract import AnyGame
 
 _STATE_MODULES = ("pbem.games.", "pbem.gamekit.")
+_FINGERPRINT_BYTES = 8
+_STEP_BYTES = 4
 
 
 def freeze(game: AnyGame, state: Any, step: int) -> bytes:
@@ -32,14 +34,19 @@ def thaw(game: AnyGame, snapshot: bytes | None, step: int) -> Any:
         return None
 
 
+def step_of(snapshot: bytes) -> int:
+    return int.from_bytes(snapshot[_FINGERPRINT_BYTES : _FINGERPRINT_BYTES + _STEP_BYTES])
+
+
 def _label(game: AnyGame, step: int) -> bytes:
-    return _fingerprint(game.folder) + step.to_bytes(4)
+    return _fingerprint(game.folder) + step.to_bytes(_STEP_BYTES)
 
 
 @cache
 def _fingerprint(folder: str) -> bytes:
     sources = sorted((f for f in files(folder).iterdir() if f.is_file()), key=lambda f: f.name)
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()[:8]
+    code = b"".join(source.read_bytes() for source in sources)
+    return hashlib.sha256(code).digest()[:_FINGERPRINT_BYTES]
 
 
 class _StateUnpickler(pickle.Unpickler):

@@ -18,7 +18,7 @@ from sqlalchemy import ColumnElement, bindparam, text
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from pbem.store.tables import League, Match, Notice, Player
+from pbem.store.tables import League, Match, Notice, Player, Seat
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -113,6 +113,13 @@ def lock_match(session: Session, match_id: str) -> Match | None:
     return _lock_by_id(session, Match, match_id)
 
 
+def lock_match_of_seat(session: Session, seat_id: int) -> Match | None:
+    _share_clocks(session)
+    if held_locks(session) is None:
+        return session.exec(_MATCH_OF_SEAT, params={"seat": seat_id}).first()
+    return next(iter(_lock_rows(session, _LOCK_MATCH_OF_SEAT, seat=seat_id)), None)
+
+
 def lock_matches(session: Session, which: ColumnElement[bool]) -> list[Match]:
     _share_clocks(session)
     return _lock_rows(session, _locking(select(Match).where(which).order_by(col(Match.id))))
@@ -158,6 +165,10 @@ _BY_ID: dict[type, Any] = {
     model: _locking(select(model).where(model.id == bindparam("id")))
     for model in (Player, League, Match, Notice)
 }
+_MATCH_OF_SEAT = select(Match).where(
+    Match.id == select(Seat.match_id).where(Seat.id == bindparam("seat")).scalar_subquery()
+)
+_LOCK_MATCH_OF_SEAT = _locking(_MATCH_OF_SEAT)
 
 
 def _lock_by_id(session: Session, model: type[Lockable], row_id: object) -> Lockable | None:

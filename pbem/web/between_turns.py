@@ -114,7 +114,7 @@ def _has_moved_since(access: SeatAccess, step: int, card: str) -> bool:
         return seat.seen_step > step
     if step == match.step:
         return seat.number in match.turns and match.turns[seat.number].sealed_move != card
-    revealed = (entry.body for entry in match.log()[step : step + len(match.seats)])
+    revealed = (entry.body for entry in match.log(step, step + len(match.seats)))
     return seat.seen_step > step or {"seat": seat.number, "move": card} not in revealed
 
 

@@ -1,10 +1,10 @@
-"""Stepping through a match's boards."""
+"""A match's past: board by board, or all in words."""
 
 from flask import abort, render_template
 
 from pbem.display.history import frames
 from pbem.display.perspective import match_title
-from pbem.display.story import Story
+from pbem.display.story import story_between, story_since
 from pbem.matches.context import MatchContext
 from pbem.web.boards import board_svg
 from pbem.web.context import query_number
@@ -22,6 +22,17 @@ def history_page(match: MatchContext, number: int | None, back: str) -> str:
         count=len(boards),
         perspective=frame.perspective,
         board=board_svg(frame.perspective),
-        told=Story.of(match, number).between(earlier, frame.step),
+        told=story_between(match, number, earlier, frame.step),
+        back=back,
+    )
+
+
+def story_page(match: MatchContext, number: int | None, back: str) -> str:
+    if match.row.started_at is None:
+        abort(404)
+    return render_template(
+        "pages/story.html",
+        title=match_title(match, number),
+        told=story_since(match, number, 0),
         back=back,
     )

@@ -10,7 +10,7 @@ from pbem.display.offers import Menu
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.planning import plan_offers, plan_report
 from pbem.display.scoreboard import scoreboard
-from pbem.display.story import Story
+from pbem.display.story import story_since
 from pbem.display.times import clock_statement
 from pbem.gamekit.dice import seed_hash
 from pbem.language import _
@@ -76,7 +76,7 @@ def seat_page(
         menu=Menu.of(perspective),
         sealed_move=turn and turn.sealed_move,
         banner=seat_banner(access, perspective, moved is not None),
-        since=since,
+        news=story_since(match, seat.number, since),
         outdated=outdated is not None,
         error=error,
         already_made=moved is not None and outdated is not None,
@@ -86,6 +86,7 @@ def seat_page(
         onward=moved is not None and not match.pending_turn(seat) and _onward(access),
         record_url=url_for("seats.record", token=token),
         history_url=url_for("seats.history", token=token),
+        story_url=url_for("seats.story", token=token),
     )
 
 
@@ -99,6 +100,7 @@ def spectator_page(match: MatchContext) -> str:
         banner=spectator_banner(match),
         record_url=url_for("public.record", key=match.row.spectator_key),
         history_url=url_for("public.history", key=match.row.spectator_key),
+        story_url=url_for("public.story", key=match.row.spectator_key),
     )
 
 
@@ -119,7 +121,6 @@ def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, obj
     return {
         "match": match,
         "title": match_title(match, number),
-        "story": Story.of(match, number),
         "scoreboard": scoreboard(match, number),
         "zone": zone,
         "seed_hash": seed_hash(match.row.seed),

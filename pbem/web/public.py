@@ -9,7 +9,7 @@ from pbem.games import all_games
 from pbem.matches.context import MatchContext
 from pbem.store.tables import Match
 from pbem.web.context import Page, site
-from pbem.web.history_page import history_page
+from pbem.web.history_page import history_page, story_page
 from pbem.web.match_page import record_download, spectator_page
 
 blueprint = Blueprint("public", __name__)
@@ -44,6 +44,12 @@ def picture(key: str) -> Page:
 def history(key: str) -> Page:
     with site().db.reading() as db:
         return history_page(_spectated_match(db, key), None, url_for("public.watch", key=key))
+
+
+@blueprint.get("/watch/<key>/story")
+def story(key: str) -> Page:
+    with site().db.reading() as db:
+        return story_page(_spectated_match(db, key), None, url_for("public.watch", key=key))
 
 
 def _spectated_match(db: Session, key: str) -> MatchContext:

@@ -29,7 +29,7 @@ from pbem.web.forms import (
     Texts,
 )
 from pbem.web.guards import signed
-from pbem.web.history_page import history_page
+from pbem.web.history_page import history_page, story_page
 from pbem.web.match_page import record_download, seat_page
 from pbem.web.signed import read_seat
 from pbem.web.writes import edit_seat
@@ -182,3 +182,9 @@ def record(token: str) -> Page:
 def history(token: str) -> Page:
     with read_seat(Purpose.SEAT, token) as access:
         return history_page(access.match, access.seat.number, url_for("seats.show", token=token))
+
+
+@blueprint.get("/s/<token>/story")
+def story(token: str) -> Page:
+    with read_seat(Purpose.SEAT, token) as access:
+        return story_page(access.match, access.seat.number, url_for("seats.show", token=token))

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import resource
+import secrets
 import sqlite3
 import subprocess
 import sys
@@ -53,7 +54,8 @@ def _play(server, environment, moves) -> float:
     before = cpu_seconds(server)
     with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
         for path, step, move in moves:
-            connection.request("POST", path, urlencode({"step": step, "move": move}), _FORM)
+            form = urlencode({"step": step, "move": move, "form_id": secrets.token_urlsafe(16)})
+            connection.request("POST", path, form, _FORM)
             with connection.getresponse() as answer:
                 answer.read()
             assert "moved" in answer.headers["Location"]

@@ -62,6 +62,7 @@ def _playing(world, key):
     yield f"{key}-turn-mail", (mail := _next_turn_mail(world, match, turns * 2 // 5))
     yield f"{key}-middle", world.open(mail.seat_link)
     yield f"{key}-spectator", world.open(mail.links("watch")[0])
+    yield f"{key}-story", world.open(mail.seat_link).follow("The whole history")
     yield f"{key}-history", world.open(mail.seat_link).follow("board by board")
     while len(mail.links("m")) < 2:
         match.move_well()

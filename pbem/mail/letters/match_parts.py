@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from pbem.display.offers import Menu
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.planning import plan_report
-from pbem.display.story import Story
+from pbem.display.story import story_since
 from pbem.display.times import moment_text
 from pbem.drawing.png import to_png
 from pbem.gamekit.dice import seed_hash
@@ -53,7 +53,7 @@ def match_letter(
 
 
 def news(context: LetterContext, heading: str, since: int) -> list[Block]:
-    passages = Story.of(context.match, context.seat.number).since(since)
+    passages = story_since(context.match, context.seat.number, since)
     if len(passages) > MOST_PASSAGES:
         passages = [
             Passage(_("The match’s page tells what came before.")),

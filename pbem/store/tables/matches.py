@@ -73,6 +73,8 @@ class Seat(NumberedRow, table=True):
     misses_in_a_row: int = 0
     seen_step: int = 0
     """The news for this seat begins here."""
+    snapshot: bytes | None = None
+    """The state before its player's latest turn, as a cache for telling that news."""
     leave_order: int | None = None
     """1 for the first seat to resign or forfeit, 2 for the next."""
     score: int = 0
