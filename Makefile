@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run demo test lint screenshots measure drill bench mutate migration messages pins
+.PHONY: run demo test lint screenshots measure drill bench load mutate migration messages pins
 
 run: $(READY)  ## Serve on http://127.0.0.1:8000. More flags: make run ARGS="--port 8080"
 	$(BIN)/pbem serve $(ARGS)
@@ -33,6 +33,9 @@ drill: $(READY)  ## Kill processes 200 times, on each database, and look for any
 
 bench: $(READY)  ## The figures in docs/performance.md. Some only: make bench ARGS="moves loading"
 	$(BIN)/python -m scripts.bench $(ARGS)
+
+load: $(READY)  ## The turns a second that a large site holds. Smaller: ARGS="--players 2000 --seconds 10"
+	$(BIN)/python -m scripts.load $(ARGS)
 
 mutate: $(READY)  ## Plant small faults, and count those that the tests catch. Some only: ARGS="timing"
 	$(BIN)/pip install --quiet --constraint requirements.txt mutmut==3.10.0
