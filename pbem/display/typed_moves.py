@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
-from difflib import get_close_matches
+from itertools import islice
 
+from pbem.display.near_moves import NearMoves
 from pbem.display.perspective import Perspective
-from pbem.gamekit.moves import LONGEST_MOVE, Move
-from pbem.gamekit.phrasing import folded, known_words, understand
+from pbem.gamekit.moves import Move
+from pbem.gamekit.phrasing import folded, understand
 from pbem.language import pgettext
 from pbem.matches.moving import MOST_MOVES
 
@@ -26,6 +27,8 @@ class ParsedReply:
     plan: list[Move] | None = None
     unreadable_in_plan: str | None = None
     chat_messages: list[str] = field(default_factory=list)
+    was_cut: bool = False
+    """Whether the player wrote more than we read."""
 
     @property
     def plans(self) -> bool:
@@ -37,14 +40,27 @@ class ParsedReply:
         )
 
 
+@dataclass(frozen=True)
+class _Reader:
+    """What is worked out once for all the lines of a reply."""
+
+    perspective: Perspective
+    commands: dict[str, str]
+    near: NearMoves
+
+
 def parse_reply(lines: list[str], perspective: Perspective) -> ParsedReply:
-    parsed, commands = ParsedReply(), _commands()
+    return _parse_lines(lines, _Reader(perspective, _commands(), NearMoves(perspective)))
+
+
+def _parse_lines(lines: list[str], reader: _Reader) -> ParsedReply:
+    parsed, commands = ParsedReply(), reader.commands
     for typed in lines:
         line = _BULLET.sub("", typed).replace(WRAP, "")
-        if WRAP in typed and not _read_moves(line, _pieces(line), perspective)[0]:
+        if WRAP in typed and not _read_moves(line, _pieces(line), reader)[0]:
             # After talk, a wrapped part may be a move or more talk, so neither play it nor send it.
             above, _wrap, below = typed.rpartition(WRAP)
-            if (doubtful := parse_reply([below], perspective)).moves or doubtful.plan:
+            if (doubtful := _parse_lines([below], reader)).moves or doubtful.plan:
                 line = above.replace(WRAP, "")
                 parsed.unreadable = parsed.unreadable or below
         if chat_message := _text_after(line, "say", pgettext("reply", "say")):
@@ -55,16 +71,17 @@ def parse_reply(lines: list[str], perspective: Perspective) -> ParsedReply:
         if pieces and all(" ".join(folded(piece)) in commands for piece in pieces):
             parsed.commands += [commands[" ".join(folded(piece))] for piece in pieces]
         elif parsed.unreadable is None:
-            moves, parsed.unreadable = _read_moves(line, pieces, perspective)
+            moves, parsed.unreadable = _read_moves(line, pieces, reader)
             parsed.moves += moves
         if planned:
-            _read_plan(parsed, planned, perspective)
+            _read_plan(parsed, planned, reader)
     return parsed
 
 
 def parse_moves(text: str, perspective: Perspective) -> list[Move]:
     """Return the moves in a form's field. Raise an error if any part of it is not a move."""
-    pieces = [piece for line in text.splitlines() for piece in _pieces(line)][: MOST_MOVES + 1]
+    every = (piece for line in text.splitlines() if line for piece in _pieces(line))
+    pieces = islice(every, MOST_MOVES + 1)
     return [_move_in(piece, perspective) or perspective.game.parse(piece) for piece in pieces]
 
 
@@ -96,14 +113,14 @@ def _split_off_plan(line: str) -> tuple[str, str | None]:
     return line, None
 
 
-def _read_plan(parsed: ParsedReply, text: str, perspective: Perspective) -> None:
+def _read_plan(parsed: ParsedReply, text: str, reader: _Reader) -> None:
     if folded(text) in (["nothing"], folded(pgettext("reply", "nothing"))):
         parsed.plan = []
         return
     pieces = [
         _text_after(piece, "next", pgettext("reply", "next")) or piece for piece in _pieces(text)
     ]
-    moves, unreadable = _read_moves(text, pieces, perspective)
+    moves, unreadable = _read_moves(text, pieces, reader)
     parsed.unreadable_in_plan = parsed.unreadable_in_plan or unreadable
     if moves:
         parsed.plan = [*(parsed.plan or []), *moves]
@@ -122,13 +139,12 @@ def _commands() -> dict[str, str]:
     }
 
 
-def _read_moves(
-    line: str, pieces: list[str], perspective: Perspective
-) -> tuple[list[Move], str | None]:
+def _read_moves(line: str, pieces: list[str], reader: _Reader) -> tuple[list[Move], str | None]:
     """Return the line's moves, and the unreadable text that stops the reading, if any.
 
     A line of ordinary talk has neither.
     """
+    perspective = reader.perspective
     # Several buttons' labels hold a comma, so the whole line is tried first.
     if labelled := perspective.labelled.get(" ".join(folded(line))):
         return [labelled], None
@@ -137,16 +153,15 @@ def _read_moves(
     if len(moves) == len(read):
         return moves, None
     first_gap = read.index(None)
-    near = [
-        _looks_like_move(piece, perspective)
-        for piece, move in zip(pieces, read, strict=False)
-        if not move
-    ]
-    if all(near):
+    gaps = (piece for piece, move in zip(pieces, read, strict=False) if not move)
+    begins_near = reader.near.looks_like_move(next(gaps))
+    if begins_near and all(map(reader.near.looks_like_move, gaps)):
         return moves[:first_gap], pieces[first_gap]
     # "Stop, let me think" is not a move. If it may have been meant as one, later moves must wait.
     looks_meant = (
-        len(moves) > 1 or (moves and len(line.split()) <= _SHORT + 2) or (near[0] and not first_gap)
+        len(moves) > 1
+        or (moves and len(line.split()) <= _SHORT + 2)
+        or (begins_near and not first_gap)
     )
     return [], line if looks_meant else None
 
@@ -156,33 +171,4 @@ def _move_in(text: str, perspective: Perspective) -> Move | None:
         return None
     if labelled := perspective.labelled.get(" ".join(folded(text))):
         return labelled
-    if len(text) > LONGEST_MOVE:
-        return None
     return understand(text, perspective.vocabulary, perspective.game.parse)
-
-
-def _looks_like_move(text: str, perspective: Perspective) -> bool:
-    """Return whether the text looks like an attempt at a move."""
-    words, vocabulary = folded(text), perspective.vocabulary
-    if not 1 <= len(words) <= 2 * _SHORT or "@" in text or "://" in text:
-        return False
-    sayings = (
-        saying for key, verb in vocabulary.items() for saying in (key, *verb.sayings.split("|"))
-    )
-    said = [folded(saying) for saying in sayings]
-    verbs, last_verbs = {saying[0] for saying in said}, {saying[-1] for saying in said}
-    people = {word for name in perspective.voice.names for word in folded(name)}
-    names = known_words(vocabulary) - people
-
-    def is_a_name(word: str) -> bool:
-        return bool(re.fullmatch(r"[a-z]?\d{1,2}", word) or get_close_matches(word, names, 1, 0.8))
-
-    # German puts its verb last: "Markt bauen", "Abt nutzen: 2 Marker ablegen".
-    for *before, last in filter(None, map(folded, text.split(":"))):
-        if last in last_verbs and any(word in names and len(word) > 1 for word in before):
-            return True
-    if get_close_matches(words[0], verbs, 1, 0.74) and words[0] not in people:
-        return len(words) == 1 or any(map(is_a_name, words[1:5])) or len(words[-1]) == 1
-    if len(words) == 1:
-        return words[0] in names and not words[0].isdigit()
-    return all(map(is_a_name, words)) and not all(map(str.isdigit, words))

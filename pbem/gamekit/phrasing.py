@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
-from pbem.gamekit.moves import Move, Parser, UnreadableMoveError
+from pbem.accents import normalised
+from pbem.gamekit.moves import LONGEST_MOVE, Move, Parser, UnreadableMoveError
 from pbem.language import DEFAULT_LANGUAGE, current_language, pgettext
 
 
@@ -25,29 +27,37 @@ class Verb:
 Vocabulary = Mapping[str, Verb]
 """A game's verbs, keyed by their word in the notation."""
 _FROM = "\0"
+_WORD = re.compile(r"[^\W_]+")
+_UMLAUT_E = re.compile(r"(?<=[aou])e")
 _VALUE = re.compile(r"\([-+−]?\d\)")
 
 
 def folded(text: str) -> list[str]:
     """Return the text's words in lower case, without punctuation, and with ä, ae and a alike."""
-    plain = unicodedata.normalize("NFKD", text.casefold())
-    plain = re.sub(r"(?<=[aou])e", "", "".join(c for c in plain if not unicodedata.combining(c)))
-    return re.findall(r"[^\W_]+", plain)
+    plain = normalised("NFKD", text.casefold())
+    if not plain.isascii():
+        plain = "".join(c for c in plain if not unicodedata.combining(c))
+    return _WORD.findall(_UMLAUT_E.sub("", plain))
 
 
 def understand(text: str, vocabulary: Vocabulary, parse: Parser) -> Move | None:
     """Return the move that the text gives, or None unless the whole text is a move."""
-    for canonical, verb in vocabulary.items():
-        sayings = dict.fromkeys((canonical, *verb.sayings.split("|")), "")
-        words = folded(text)
-        for saying in sorted(map(folded, sayings), key=len, reverse=True):
-            if (found := _arguments(words, saying, verb)) is not None:
-                # "a" is a filler, and also a card.
-                for arguments in (found, [word for word in found if word != "a"]):
-                    with suppress(UnreadableMoveError):
-                        return parse(" ".join((canonical, *arguments)))
-    # Try again without a value that was copied from a button: "the forest (+2)".
-    return understand(_VALUE.sub("", text), vocabulary, parse) if _VALUE.search(text) else None
+    if len(text) > LONGEST_MOVE:
+        return None
+    # Translators: the words that a move can do without, and the word for "from".
+    fillers = _word_set(pgettext("reply", "the at in on to my your"))
+    sources = _word_set(pgettext("reply", "from"))
+    # The second try is without a value that was copied from a button: "the forest (+2)".
+    for wording in dict.fromkeys((text, _VALUE.sub("", text))):
+        words = [_FROM if w in sources else w for w in folded(wording) if w not in fillers]
+        for canonical, verb in vocabulary.items():
+            for saying in _sayings(canonical, verb.sayings, fillers):
+                if (found := _arguments(words, saying, verb)) is not None:
+                    # "a" is a filler, and also a card.
+                    for arguments in (found, [word for word in found if word != "a"]):
+                        with suppress(UnreadableMoveError):
+                            return parse(" ".join((canonical, *arguments)))
+    return None
 
 
 def known_words(vocabulary: Vocabulary) -> set[str]:
@@ -69,27 +79,44 @@ def spoken(move: Move, vocabulary: Vocabulary) -> str:
     return " ".join((verb.shown, *(names.get(argument, argument) for argument in move.args)))
 
 
+@lru_cache(maxsize=32)
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(folded(text))
+
+
+@lru_cache(maxsize=256)
+def _sayings(canonical: str, sayings: str, fillers: frozenset[str]) -> list[list[str]]:
+    """Return the words of each way to say a verb, longest first and without fillers."""
+    every = map(folded, dict.fromkeys((canonical, *sayings.split("|"))))
+    longest_first = sorted(every, key=len, reverse=True)
+    return [[word for word in saying if word not in fillers] for saying in longest_first]
+
+
+@lru_cache(maxsize=64)
+def _meanings(
+    names: tuple[tuple[str, str], ...], endings: str
+) -> tuple[dict[tuple[str, ...], str], int]:
+    """Return what the words of each name stand for, and the most words that a name has."""
+    meanings = {
+        tuple(folded(name + ending)): meaning
+        for ending in (*endings.split("|"), "")
+        for name, meaning in names
+    }
+    meanings |= {tuple(folded(meaning)): meaning for _name, meaning in names if meaning}
+    return meanings, max(map(len, meanings), default=0)
+
+
 def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | None:
     """Return the move's arguments in notation, or None if the words do not fit this saying."""
-    # Translators: the words that a move can do without, and the word for "from".
-    fillers = folded(pgettext("reply", "the at in on to my your"))
-    sources = folded(pgettext("reply", "from"))
-    words = [_FROM if word in sources else word for word in words if word not in fillers]
-    saying = [word for word in saying if word not in fillers]
-    leads = words[: len(saying)] == saying
-    if (rest := _without_verb(saying, words)) is None:
+    if (saying and saying[0] not in words) or (rest := _without_verb(saying, words)) is None:
         return None
+    leads = words[: len(saying)] == saying
     # Translators: the endings that a name can take.
-    endings = (*pgettext("reply", "s").split("|"), "")
-    names = {
-        tuple(folded(name + ending)): meaning
-        for ending in endings
-        for name, meaning in verb.names.items()
-    }
-    names |= {tuple(folded(meaning)): meaning for meaning in verb.names.values() if meaning}
+    names, longest = _meanings(tuple(verb.names.items()), pgettext("reply", "s"))
     arguments: list[str] = []
     while rest:
-        size = next((n for n in range(len(rest), 0, -1) if tuple(rest[:n]) in names), 0)
+        sizes = range(min(longest, len(rest)), 0, -1)
+        size = next((n for n in sizes if tuple(rest[:n]) in names), 0)
         # With the verb last, as in "Herzogin spielen", an unknown word means that it is no move.
         if not (size or leads or rest[0] == _FROM or rest[0][-1].isdigit()):
             return None

@@ -20,8 +20,12 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 
 LONGEST_PASTE = 5000
+_MOST_ENCODED_WORDS = 10
 # `email.utils.getaddresses` reads only well-formed headers, and people paste much else.
-_ADDRESS = re.compile(r"""(?:mailto:)?([^\s<>()\[\],;:"“”]*@[^\s<>()\[\],;:"“”]*)""")
+_IN_ADDRESS = r"""[^\s<>()\[\],;:"“”]"""
+# Looking behind keeps these two from starting again at every letter of a word, or every blank.
+_ADDRESS = re.compile(rf"(?:mailto:)?(?<!{_IN_ADDRESS})({_IN_ADDRESS}*@{_IN_ADDRESS}*)")
+_BREAK_BEFORE_ADDRESS = re.compile(r"(?<!\s)[^\S\n]*+\n\s*+(?=<)")
 _TRAILING_NAME = re.compile(r"[ \t]*\(([^()@]*)\)")
 _LEAD_IN = re.compile(r"^\s*(?:(?:to|cc|an):|\d+[.)]\s)", re.I)
 _LIKE_A_DOMAIN = re.compile(r"\w\.[a-z]{2,}(?:\s|,|$)")
@@ -42,7 +46,7 @@ def read_contacts(text: str) -> list[Contact]:
     if len(text) > LONGEST_PASTE:
         raise RefusedError(_("That is more than %(most)d characters.", most=LONGEST_PASTE))
     contacts: dict[str, Contact] = {}
-    for line in re.sub(r"\s*\n\s*(?=<)", " ", text).splitlines():
+    for line in _BREAK_BEFORE_ADDRESS.sub(" ", text).splitlines():
         for contact in _read_line(_LEAD_IN.sub("", line)):
             # Some programs write the address twice, once in place of the name.
             contacts.setdefault(contact.address.lower(), contact)
@@ -93,7 +97,7 @@ def _read_line(line: str) -> list[Contact]:
 
 def _name_before(gap: str, separator: str) -> str:
     """Return the name at the end of the text between two addresses. Refuse anything else there."""
-    if quoted := re.search(r'["“]([^"“”]+)["”]\s*[<,;]?\s*$', gap):
+    if quoted := re.search(r'["“]([^"“”]+)["”]\s*+[<,;]?\s*+$', gap):
         _refuse_leftover(gap[: quoted.start()])
         return quoted[1]
     *earlier, name = gap.split(separator)
@@ -114,7 +118,9 @@ def _refuse_leftover(text: str) -> None:
 
 
 def _without_encoded_words(text: str) -> str:
+    if not 1 <= text.count("=?") <= _MOST_ENCODED_WORDS:
+        return text
     try:
-        return str(make_header(decode_header(text))) if "=?" in text else text
+        return str(make_header(decode_header(text)))
     except (HeaderParseError, LookupError, ValueError):
         return text

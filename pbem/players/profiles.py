@@ -1,12 +1,12 @@
 """Finding and describing players."""
 
 import re
-import unicodedata
 from functools import cache
 from zoneinfo import available_timezones
 
 from sqlmodel import Session, select
 
+from pbem.accents import normalised
 from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.store.errors import RefusedError
 from pbem.store.locks import Lock, add_locked, lock, lock_player
@@ -58,7 +58,7 @@ def shown_name(player: Player) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+    return " ".join(_UNPRINTABLE.sub(" ", normalised("NFC", text)).split())
 
 
 def clean_name(text: str) -> str:

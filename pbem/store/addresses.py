@@ -11,6 +11,7 @@ from pbem.store.errors import RefusedError
 for _domain in ("test", "localhost"):
     email_validator.SPECIAL_USE_DOMAIN_NAMES.remove(_domain)
 
+LONGEST_ADDRESS = 400  # The standard's 254, and room for a name before it.
 _ADDRESS = re.compile(r"[\w.+=%'&#$!*/?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,9}")
 
 
@@ -19,6 +20,8 @@ def clean_address(text: str) -> str:
 
     It makes no DNS query, which could take many seconds.
     """
+    if len(text.strip()) > LONGEST_ADDRESS:
+        raise RefusedError(_("“%(text)s” is not an email address.", text=f"{text.strip()[:80]}…"))
     try:
         checked = email_validator.validate_email(
             text.strip().removeprefix("mailto:"),

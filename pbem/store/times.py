@@ -43,7 +43,10 @@ def parse_duration(text: str) -> timedelta:
     seconds = int(found[1]) * _SECONDS[found[2]] if found else 0
     if not 1 <= seconds <= LONGEST_DURATION.total_seconds():
         raise RefusedError(
-            _("“%(text)s” is not a duration from 1s to 365d. Write 90s, 30m, 36h or 3d.", text=text)
+            _(
+                "“%(text)s” is not a duration from 1s to 365d. Write 90s, 30m, 36h or 3d.",
+                text=text[:40],
+            )
         )
     return timedelta(seconds=seconds)
 

@@ -1,6 +1,8 @@
 """What a seat link can do besides moving: plan, chat, give time, and ask for a sign-in link."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import NoReturn
 
 from flask import Blueprint, abort, flash, redirect, request, url_for
 
@@ -25,7 +27,7 @@ from pbem.web.forms import (
 from pbem.web.guards import signed
 from pbem.web.match_page import seat_page
 from pbem.web.signed import read_seat
-from pbem.web.writes import edit_seat
+from pbem.web.writes import edit_seat, is_repeat
 
 blueprint = Blueprint("between_turns", __name__, url_prefix="/s/<token>")
 signed(blueprint)
@@ -52,11 +54,17 @@ class GiftForm(Form):
 
 @blueprint.post("/plan")
 def plan(token: str) -> Page:
+    try:
+        with read_seat(Purpose.SEAT, token) as reader:
+            form, seen = PlanForm.read(), Perspective.of(reader.match, reader.seat.number)
+            moves = parse_moves("\n".join(form.plan.data), seen)
+    except (RefusedError, RuleError) as error:
+        # A repeat must still get its first answer, though its words may mean nothing by now.
+        return _act(token, partial(_refuse, error)) if is_repeat() else _refusal(token, error)
+
     def save(access: SeatAccess) -> str:
         match = access.match
         seat = access.seat
-        form = PlanForm.read()
-        moves = parse_moves("\n".join(form.plan.data), Perspective.of(match, seat.number))
         if _has_moved_since(access, step := form.step.data, form.card.data):
             raise RefusedError(
                 _("You have moved since that page was shown, so your plan was not saved.")
@@ -122,7 +130,15 @@ def _act(token: str, act: Callable[[SeatAccess], str]) -> Page:
     try:
         done = edit_seat(Purpose.SEAT, token, act)
     except (RefusedError, RuleError) as error:
-        with read_seat(Purpose.SEAT, token) as access:
-            return seat_page(access, error=str(error)), 422
+        return _refusal(token, error)
     flash(done)
     return redirect(url_for("seats.show", token=token), 303)
+
+
+def _refusal(token: str, error: Exception) -> Page:
+    with read_seat(Purpose.SEAT, token) as access:
+        return seat_page(access, error=str(error)), 422
+
+
+def _refuse(error: Exception, _access: SeatAccess) -> NoReturn:
+    raise error

@@ -19,6 +19,7 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.times import parse_day
 
+LONGEST_FIELD = 10_000
 _FITS_A_COLUMN = NumberRange(0, 999_999_999)
 
 
@@ -44,6 +45,9 @@ class Text(StringField):
 
     def __init__(self, default: str = "", **options: Any) -> None:
         super().__init__(default=default, **options)
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        super().process_formdata(_checked(valuelist[:1]))
 
 
 class Choice(Text):
@@ -79,7 +83,7 @@ class TypedNumber(Field):
     data: int | None
 
     def process_formdata(self, valuelist: list[str]) -> None:
-        if text := "".join(valuelist[:1]).strip():
+        if text := "".join(_checked(valuelist[:1])).strip():
             self.data = _whole_number(text)
 
     @property
@@ -93,7 +97,7 @@ class Day(Field):
     data: date | None
 
     def process_formdata(self, valuelist: list[str]) -> None:
-        if text := "".join(valuelist[:1]).strip():
+        if text := "".join(_checked(valuelist[:1])).strip():
             self.data = parse_day(text)
 
 
@@ -106,7 +110,7 @@ class Texts(Field):
         super().__init__(default=list, **options)
 
     def process_formdata(self, valuelist: list[str]) -> None:
-        self.data = valuelist
+        self.data = _checked(valuelist)
 
 
 class AddressForm(Form):
@@ -121,6 +125,15 @@ class ProfileForm(Form):
     def apply_to(self, player: Player) -> None:
         zone = player.zone if self.zone.data is None else self.zone.data
         introduce(player, self.name.data, zone, self.language.data)
+
+
+def _checked(values: list[Any]) -> list[str]:
+    """Return a field's texts, unless they are too long for anything to read them."""
+    if not all(isinstance(value, str) for value in values):
+        abort(400)  # A file, where text belongs.
+    if sum(map(len, values)) > LONGEST_FIELD:
+        raise RefusedError(_("That is far too long. Please shorten it, and try again."))
+    return values
 
 
 def _whole_number(text: str) -> int:

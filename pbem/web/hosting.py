@@ -8,7 +8,7 @@ from pbem.language import _
 from pbem.matches import invitations
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import MatchContext, read_match
-from pbem.players.contacts import read_contact, read_contacts
+from pbem.players.contacts import Contact, read_contact, read_contacts
 from pbem.players.mailing import gets_mail
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus, Player, Seat
@@ -90,16 +90,19 @@ def arrange(match_id: str) -> Page:
         match = MatchContext.load(db, match_id, site().now())
         if match.row.host_id != host.id:
             abort(404)
-        return _arrange(match, LobbyForm.read())
+        return _arrange(match, posted, friend)
 
+    signed_in_player()  # Nobody else's text is read.
     try:
+        posted = LobbyForm.read()
+        friend = read_contact(posted.friend.data) if posted.act.data == "replace" else None
         flash(write_as_player(act, addresses=True))
     except RefusedError as error:
         return lobby(match_id, error), refusal_status(error)
     return see_other("hosting.lobby", match_id=match_id)
 
 
-def _arrange(match: MatchContext, posted: LobbyForm) -> str:
+def _arrange(match: MatchContext, posted: LobbyForm, friend: Contact | None) -> str:
     if posted.act.data == "cancel":
         invitations.cancel(match)
         return _("The match is called off.")
@@ -113,7 +116,7 @@ def _arrange(match: MatchContext, posted: LobbyForm) -> str:
     if posted.act.data == "bot":
         invitations.replace(match, seat, None)
         return _("A bot has taken the seat.")
-    invitations.replace(match, seat, read_contact(posted.friend.data))
+    invitations.replace(match, seat, friend)
     return _("The invitation is on its way.") if _is_mailed(match, seat) else no_mail
 
 

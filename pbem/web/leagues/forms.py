@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from flask_wtf.file import FileField
+from wtforms import StringField
 
 from pbem.leagues.roster import read_roster
 from pbem.leagues.sheets import LARGEST_FILE
@@ -55,12 +56,12 @@ class TermsForm(Form):
 
 class RosterForm(Form):
     file = FileField()
-    roster = Text()
+    roster = StringField(default="")  # It has a limit of its own.
 
     def contacts(self) -> list[Contact]:
         """Return the people in the uploaded file if there is one, else those in the text box."""
-        upload = self.file.data
-        content = upload.read(LARGEST_FILE + 1) if upload else self.roster.data.encode()
+        upload, typed = self.file.data, self.roster.data
+        content = upload.read(LARGEST_FILE + 1) if upload else str(typed).encode()
         return read_roster(content) if upload or content.strip() else []
 
 

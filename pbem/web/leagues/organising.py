@@ -73,13 +73,14 @@ def show(league_id: str, **shown: object) -> str:
 @takes_a_file
 def change(league_id: str) -> Page:
     def act(db: Session, organiser: Player) -> str:
-        return _change(organised_league(db, league_id, organiser), organiser, form, roster)
+        return _change(organised_league(db, league_id, organiser), organiser, form, people)
 
     signed_in_player()  # Nobody else's file is read.
     try:
         form, roster = OrganiserForm.read(), RosterForm.read().contacts()
         if form.act.data == "preview":
             return show(league_id, roster=roster, roster_text=roster_text(roster))
+        people = _named_in(form) or roster
         outcome = write_as_player(
             act, addresses=form.act.data in ("invite", "organiser", "replace")
         )
@@ -92,13 +93,19 @@ def change(league_id: str) -> Page:
     )
 
 
+def _named_in(form: OrganiserForm) -> list[Contact]:
+    """Return the one person whose address was typed, if the button asks for one."""
+    field = {"organiser": form.address, "replace": form.substitute}.get(form.act.data)
+    return [] if field is None else [read_contact(field.data)]
+
+
 def _change(
-    league: LeagueContext, organiser: Player, form: OrganiserForm, roster: list[Contact]
+    league: LeagueContext, organiser: Player, form: OrganiserForm, people: list[Contact]
 ) -> str:
     """Do what the button asks, and return what to tell the organiser."""
     match form.act.data:
         case "invite":
-            membership.invite_all(league, organiser, roster)
+            membership.invite_all(league, organiser, people)
         case "start":
             seasons.start_season(league)
         case "closes":
@@ -108,7 +115,7 @@ def _change(
         case "announce":
             administration.announce(league, organiser, form.text.data)
         case "organiser":
-            administration.add_organiser(league, organiser, read_contact(form.address.data))
+            administration.add_organiser(league, organiser, people[0])
         case "stand-down":
             administration.stand_down(league, organiser)
         case "close":
@@ -116,7 +123,7 @@ def _change(
         case "last-day":
             seasons.set_last_day(league, form.ends.data)
         case "replace":
-            contact, entry_id = read_contact(form.substitute.data), form.entry.required
+            contact, entry_id = people[0], form.entry.required
             asked = substitutes.offer_place(league, organiser, entry_id, contact, form.reason.data)
             if not gets_mail(asked):
                 return _(
