@@ -11,6 +11,7 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.server import create_server
 
+from pbem.cli import connections
 from pbem.store.errors import RefusedError
 
 _THREADS = 8
@@ -37,6 +38,7 @@ def run(
     proxy: str | None = None,
 ) -> None:
     channels: dict[int, Any] = {}
+    limit = connections.connection_limit()
     # Without these, waitress drops every forwarded header.
     headers = {"x-forwarded-for", "x-forwarded-proto"}
     trust: dict[str, Any] = (
@@ -50,17 +52,22 @@ def run(
         ident="pbem",
         url_prefix=prefix,
         max_request_body_size=_LARGEST_BODY,
+        max_request_header_size=connections.LARGEST_HEADERS,
+        connection_limit=limit,
         **trust,
     )
+    server.channel_class = connections.Channel
     gc.freeze()  # What is loaded by now stays, so collections need not look at it.
     # A request releases the GIL at every query, and must get it back soon while a picture is drawn.
     sys.setswitchinterval(0.0002)
     while not stop.is_set():
-        wasyncore.loop(0.2, map=channels, count=1)
+        wasyncore.loop(0.2, use_poll=True, map=channels, count=1)
+        if len(channels) >= limit:
+            connections.make_room(server.active_channels.values())
     server.accepting = False
     give_up_at = time.monotonic() + _SECONDS_TO_FINISH
     while time.monotonic() < give_up_at:
-        wasyncore.loop(0.05, map=channels, count=1)
+        wasyncore.loop(0.05, use_poll=True, map=channels, count=1)
         if not any(
             c.request or c.requests or c.total_outbufs_len for c in server.active_channels.values()
         ):

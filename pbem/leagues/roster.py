@@ -1,8 +1,11 @@
 """Finding the people in a list, however it is laid out."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from statistics import median_high
 
 from pbem.language import _
 from pbem.leagues.sheets import MOST_ROWS, ROOM_FOR_TITLES, Rows, read_rows, too_many_rows
@@ -10,6 +13,7 @@ from pbem.players.contacts import Contact, read_contacts, usable_name
 from pbem.players.profiles import guessed_name
 from pbem.store.errors import RefusedError
 
+_NO_LETTERS = re.compile(r"[\W\d_]+")
 # Each is matched against a heading's letters, in lower case.
 _ADDRESS = re.compile(r".*mail.*|add?ress?e?")
 _OWN_ADDRESS = re.compile(r"(your|deine|ihre)?e?mail(add?ress?e?)?")
@@ -20,12 +24,16 @@ _WHOLE = re.compile(
     r"|(vorund|vorname(und)?)nachname|name(und)?vorname|vorname(und)?name"
 )
 _PERSON = re.compile(r"(player|member|participant)s?|(spieler|teilnehmer)(in(nen)?)?|mitglied(er)?")
-_LIKE_AN_ADDRESS = re.compile(r"(?i)@|^\S+(\.[a-z]|\Wat\W)\S*$")
+_LIKE_AN_ADDRESS = re.compile(r"(?i)@|^\S{1,64}(\.[a-z]|\Wat\W)\S{0,254}+$")
 _LIKE_A_NAME = re.compile(
     r"(?i)(?!(herr|frau|mr?s?|dr|yes|no|ja|nein|true|false|[fwdx])\.?$)[^\W\d_][^\d@]*"
 )
-_FOOTNOTE = re.compile(r"(?i)[:#*]|^\d|\d{4}|\w \w.*@|^(total|sum|summe|gesamt|anzahl|ende?)\b")
+_FOOTNOTE = re.compile(
+    r"(?i)[:#*]|^\d|\d{4}|^(?>.*?\w \w).*@|^(total|sum|summe|gesamt|anzahl|ende?)\b"
+)
 _SHOWN_FAULTS = 20
+_LONGEST_HEADING = 200
+MOST_ADDRESS_TEXT = 100 * MOST_ROWS
 
 
 class RosterError(RefusedError):
@@ -51,7 +59,9 @@ def read_roster(content: bytes) -> list[Contact]:
         raise RefusedError(_("There is no email address in this list."))
     layout = _with_header(rows) or _without_header(rows)
     people = dict(_people_rows(rows, layout))
-    if len(people) > MOST_ROWS:
+    pasted = "".join(_address_text(row, layout) for row in people.values())
+    # Some programs write each address twice.
+    if max(len(people), pasted.count("@") // 2) > MOST_ROWS or len(pasted) > MOST_ADDRESS_TEXT:
         raise too_many_rows()
     contacts = []
     rows_by_address: dict[str, int] = {}
@@ -77,18 +87,22 @@ def _cell(row: list[str], column: int) -> str:
     return row[column] if column < len(row) else ""
 
 
-def _addresses_in(rows: Rows, column: int, after: int = 0) -> int:
-    return sum("@" in _cell(row, column) for number, row in rows.items() if number > after)
+def _addresses_by_column(rows: Rows, after: int = 0) -> Counter[int]:
+    below = (row for number, row in rows.items() if number > after)
+    return Counter(column for row in below for column, cell in enumerate(row) if "@" in cell)
 
 
 def _columns(row: list[str], heading: re.Pattern[str]) -> list[int]:
-    words = ("".join(filter(str.isalpha, cell.lower())) if "@" not in cell else "" for cell in row)
+    words = (
+        "" if "@" in cell else _NO_LETTERS.sub("", cell[:_LONGEST_HEADING].lower()) for cell in row
+    )
     return [column for column, word in enumerate(words) if heading.fullmatch(word)]
 
 
 def _with_header(rows: Rows) -> _Layout | None:
     """Return the layout that a header row gives, or None if there is no header."""
 
+    @cache
     def headings(number: int) -> int:
         return sum(
             bool(_columns(rows[number], kind))
@@ -106,25 +120,27 @@ def _with_header(rows: Rows) -> _Layout | None:
         return None
     number = max(reversed(candidates), key=headings)
     header, every = rows[number], range(max(map(len, rows.values())))
+    counts = _addresses_by_column(rows, number)
     own, any_kind = (
-        [column for column in _columns(header, kind) if _addresses_in(rows, column, number)]
+        [column for column in _columns(header, kind) if counts[column]]
         for kind in (_OWN_ADDRESS, _ADDRESS)
     )
     labelled = own[:1] or any_kind
-    address = max(labelled or every, key=lambda column: _addresses_in(rows, column, number))
+    address = max(labelled or every, key=lambda column: counts[column])
     if not labelled and len(list(filter(None, header))) == 1 and len(every) > 1:
         return None  # It was a title, such as "Players".
     first, last, whole = (_columns(header, kind)[:1] for kind in (_FIRST, _LAST, _WHOLE))
     # Beside a first name, "Name" is the last name, and the other way round.
     names = first + (last or whole) if first else whole + last
     below = {n: row for n, row in rows.items() if n > number}
-    names = names or [c for c in _columns(header, _PERSON) if _names_in(below, c, address)][:1]
+    names = names or [c for c in _columns(header, _PERSON)[:5] if _names_in(below, c, address)][:1]
     return _Layout(number + 1, address, tuple(names) or _name_columns(below, address), header)
 
 
 def _without_header(rows: Rows) -> _Layout:
     every = range(max(map(len, rows.values())))
-    address = max(every, key=lambda column: _addresses_in(rows, column))
+    counts = _addresses_by_column(rows)
+    address = max(every, key=lambda column: counts[column])
     first = next(n for n, row in rows.items() if _LIKE_AN_ADDRESS.search(_cell(row, address)))
     return _Layout(
         first, address, _name_columns({n: r for n, r in rows.items() if n >= first}, address)
@@ -141,7 +157,9 @@ def _names_in(rows: Rows, column: int, address: int) -> list[str]:
 
 def _name_columns(rows: Rows, address: int) -> tuple[int, ...]:
     """Return the first column of names, and the next too if each holds one part of a name."""
-    columns = range(max(map(len, rows.values()), default=0))
+    # Most people must have a name there, so one wide row adds no column to look at.
+    widths = [len(row) for row in rows.values() if "@" in _cell(row, address)]
+    columns = range(median_high(widths or [0]))
     first = next((column for column in columns if _names_in(rows, column, address)), None)
     if first is None or all(
         "<" in row[address] for row in rows.values() if "@" in _cell(row, address)
@@ -161,19 +179,26 @@ def _people_rows(rows: Rows, layout: _Layout) -> Iterator[tuple[int, list[str]]]
         name = " ".join(_cell(row, column) for column in layout.names).strip()
         is_blank = not (name or address) and "@" not in "".join(row)
         below = number > last and not _LIKE_AN_ADDRESS.search(address)
-        is_footnote = below and _FOOTNOTE.search(name or " ".join(row).strip())
+        is_footnote = below and _FOOTNOTE.search((name or " ".join(row).strip())[:_LONGEST_HEADING])
         if number >= layout.first_row and row != layout.header and not (is_blank or is_footnote):
             yield number, row
 
 
+def _is_list(row: list[str], layout: _Layout) -> bool:
+    """Return whether the row is a line from a mail program, which holds several people."""
+    has_only_addresses = all("@" in cell for cell in filter(None, row))
+    return layout.header is None and not layout.names and has_only_addresses
+
+
+def _address_text(row: list[str], layout: _Layout) -> str:
+    return "; ".join(filter(None, row)) if _is_list(row, layout) else _cell(row, layout.address)
+
+
 def _contacts(row: list[str], layout: _Layout) -> list[Contact]:
-    cells = list(filter(None, row))
-    # A line from a mail program holds several people.
-    is_list = layout.header is None and not layout.names and all("@" in cell for cell in cells)
-    found = read_contacts("; ".join(cells) if is_list else _cell(row, layout.address))
+    found = read_contacts(_address_text(row, layout))
     if not found:
         raise RefusedError(_("There is no email address."))
-    if len(found) > 1 and not is_list:
+    if len(found) > 1 and not _is_list(row, layout):
         raise RefusedError(_("Please give exactly one email address."))
     parts = [_cell(row, column) for column in layout.names]
     # A "Name" column may already hold the whole name, so don't repeat a part.

@@ -4,9 +4,7 @@ import csv
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any
 
 from pbem.language import _
@@ -17,10 +15,12 @@ from pbem.store.text_files import decoded
 LARGEST_FILE = 5 * 2**20
 MOST_ROWS = 10_000
 ROOM_FOR_TITLES = 50
-_LARGEST_UNPACKED = 60 * 2**20
+MOST_CELLS = 500_000
+MOST_LINES = 2**20  # A whole sheet, which Excel may save with all its empty rows.
 _MOST_COLUMNS = 256
+_LONGEST_CELL = 1000
 _SEPARATORS = "\t;,|"
-_ONE_ADDRESS = re.compile(r"(?:[^@]*<)?[^\s@,;|\"]+@[^\s@,;|\"]+")
+_ONE_ADDRESS = re.compile(r"(?:[^@]*<)?[^\s@,;|\"<]+@[^\s@,;|\"]+")
 
 Rows = dict[int, list[str]]
 """The cells of each row that is not empty, by row number."""
@@ -47,15 +47,26 @@ def _other_format() -> RefusedError:
     )
 
 
-def _non_empty_rows(rows: Iterable[Iterable[object]]) -> Rows:
+def _too_much() -> RefusedError:
+    return RefusedError(_("The list has too many cells. Please keep only names and addresses."))
+
+
+def _non_empty_rows(rows: Iterable[tuple[int, list[str]]]) -> Rows:
     kept: Rows = {}
-    for number, row in enumerate(rows, 1):
-        cells = islice(row, _MOST_COLUMNS)
-        texts = ["" if cell is None else one_line(str(cell)[:1000]) for cell in cells]
+    count = length = 0
+    for number, row in rows:
+        if not any(row):
+            continue
+        texts = [cell and one_line(cell[:_LONGEST_CELL]) for cell in row[:_MOST_COLUMNS]]
+        count += len(texts)
+        # In a workbook, any number of cells can name one long text.
+        length += sum(min(len(cell), _LONGEST_CELL) for cell in filter(None, row))
         if any(texts):
             kept[number] = texts
         if len(kept) > MOST_ROWS + ROOM_FOR_TITLES:
             raise too_many_rows()
+        if count > MOST_CELLS or length > LARGEST_FILE:
+            raise _too_much()
     return kept
 
 
@@ -76,15 +87,17 @@ def _text_rows(text: str) -> Rows:
         # `Lee, Ada <ada@…>` on a few lines does not make the comma a separator.
         return clean, len(widths) if 2 * len(widths) > len(sample) else -len(widths)
 
+    if text.count("\n") > MOST_LINES + 1:
+        raise too_many_rows()
     try:
         # Excel hides this first line, and does not count it.
         if declared := re.match(r'(?i)"?sep=(.)"?\n', text):
-            return _non_empty_rows(split(text[declared.end() :], declared[1]))
+            return _non_empty_rows(enumerate(split(text[declared.end() :], declared[1]), 1))
         # `Lee, Ada <ada@…>`, as Outlook lists people.
         listed = re.fullmatch(r"(?:[^\s,;<>@]+, [^\s,;<>@]+ <[^<>]+>[;\s]*)+", text[:200_000])
         separator = ";" if listed else max(_SEPARATORS, key=fit)
-        rows = _non_empty_rows(split(text, separator))
-        cells = (cell for row in split(text, separator) for cell in row)
+        rows = _non_empty_rows(enumerate(split(text, separator), 1))
+        cells = (cell for row in split(text, separator) for cell in filter(None, row))
         if text.count('"') % 2 and any("@" in cell.partition("\n")[2] for cell in cells):
             raise csv.Error("it has swallowed the rows below")
         return rows
@@ -94,17 +107,12 @@ def _text_rows(text: str) -> Rows:
 
 def _workbook_rows(content: bytes) -> Rows:
     """Return the rows of the first visible sheet that has an address."""
-    import openpyxl  # Only here, as it takes a while to load.
+    from pbem.leagues.workbooks import visible_sheets  # Only here: openpyxl is slow to load.
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
-                raise too_many_rows()
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-                sheet.reset_dimensions()  # Some programs state a wrong size.
-                rows = _non_empty_rows(sheet.iter_rows(values_only=True))
+            for sheet in visible_sheets(content, _MOST_COLUMNS):
+                rows = _non_empty_rows(sheet)
                 if any("@" in cell for row in rows.values() for cell in row):
                     return rows
     except RefusedError:

@@ -25,6 +25,7 @@ from pbem.store.schema import revision_of
 
 FORMAT = 1
 _BATCH = 500
+_LONGEST_HEADING = 2**16
 _CACHES = {"snapshot"}
 
 
@@ -114,13 +115,13 @@ def _items(path: Path) -> Iterator[Any]:
     try:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             item = None
-            # Reading to the very end makes gzip check its sum.
-            for item in map(json.loads, lines):
+            # Some other file is refused by its start. Reading to the end makes gzip check its sum.
+            for item in map(json.loads, chain([lines.readline(_LONGEST_HEADING)], lines)):
                 if item != {"end": True}:
                     yield item
             if item != {"end": True}:
                 raise _damaged(path)
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError):
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError):
         raise _damaged(path) from None
 
 

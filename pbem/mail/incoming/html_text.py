@@ -1,8 +1,12 @@
 """HTML mail as plain lines, with `>` before those that are quoted."""
 
 import re
+from contextlib import suppress
 from html.parser import HTMLParser
 
+from pbem.mail.incoming.message import LONGEST_TEXT
+
+_LONGEST_LINE = 5000
 _BLOCKS = {"p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "pre", "blockquote", "hr", "table"}
 _UNSEEN = {"style", "script", "title"}
 _QUOTE = re.compile(r"(?i)quote|cite-prefix|OLK_SRC_BODY|originalcontent|replied")
@@ -13,11 +17,11 @@ _REST_IS_QUOTED = re.compile(
 
 def html_lines(html: str) -> list[str]:
     reader = _Reader()
-    try:
-        reader.feed(re.sub(r"data:[\w/+;=,-]{200,}", "", html)[:300_000])
-        reader.close()
-    except AssertionError:  # Python's parser asserts on some broken declarations.
-        pass
+    # Python's parser raises on some broken declarations, and on an entity of thousands of digits.
+    with suppress(AssertionError, ValueError):
+        # `close` would try an unfinished tag again from each `<` in it, which is quadratic.
+        # A browser drops that tag too, and the line break makes the parser give up its last text.
+        reader.feed(re.sub(r"data:[\w/+;=,-]{200,}", "", html)[:LONGEST_TEXT] + "\n")
     return [line.strip() for line in reader.lines]
 
 
@@ -60,4 +64,5 @@ class _Reader(HTMLParser):
                 self.lines.append("")
             if self._quoted and piece.strip() and not self.lines[-1].strip():
                 self.lines[-1] = "> "
-            self.lines[-1] += re.sub(r"\s+", " ", piece)
+            if len(self.lines[-1]) < _LONGEST_LINE:
+                self.lines[-1] += re.sub(r"\s+", " ", piece)

@@ -34,10 +34,14 @@ class Origin:
     """Not in the repr, which is part of the stored fingerprints of mail."""
 
 
-def bounced_notice(session: Session, message: Message, origin: Origin) -> int | None:
-    """Return the id of the notice that a report returns, or else of the seat's latest."""
+def quoted_keys(message: Message) -> list[str]:
+    """Return what may be the keys of our mails, wherever a report quotes them."""
+    return _MESSAGE_KEY.findall(everything_in(message).lower())[:_MOST_TRIED]
+
+
+def bounced_notice(session: Session, keys: list[str], origin: Origin) -> int | None:
+    """Return the id of the notice that has one of these keys, or else of the seat's latest."""
     own = select(Notice.id).where(Notice.player_id == origin.player_id)
-    keys = _MESSAGE_KEY.findall(everything_in(message).lower())[:_MOST_TRIED]
     by_key = own.where(col(Notice.message_key).in_(keys))
     by_step = own.where(Notice.seat_id == origin.seat_id, Notice.shown_step == origin.step)
     found = session.exec(by_key).first()

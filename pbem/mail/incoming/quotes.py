@@ -4,15 +4,17 @@ Reply libraries cut at "… wrote:", and so lose what is typed below it.
 """
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from dataclasses import dataclass
 from email.message import Message
 from itertools import pairwise
 
+from pbem.accents import normalised
 from pbem.display.typed_moves import WRAP
 from pbem.mail.incoming.html_text import html_lines
-from pbem.mail.incoming.message import own_texts, text_of
+from pbem.mail.incoming.message import LONGEST_TEXT, own_texts, text_of
 
+LONGEST_REPLY = 20_000
+"""How many characters of the player's own are read."""
 _MOST_LINES = 2000
 _LONGEST_LINE = 1000
 _NARROWEST, _WIDEST = 70, 78
@@ -32,24 +34,34 @@ _HEADER = re.compile(
 _GLUED_SIGNATURE = re.compile(r"(Sent (from|with) |Von meinem |Gesendet (von|mit) |Get Outlook ).*")
 _GLUED_ATTRIBUTION = re.compile(r"(On|Am) (Mon?|Tue|Wed|Thu|Fri?|Sat?|Sun|Di|Mi|Do|So|\d)")
 _ANY_HEADER = re.compile(r"[^\s:]{1,15}( \w+)? ?:\s*\S")
+# Each `(?>.*?…)` settles on the first place that fits. Trying every later one would be cubic.
 _ATTRIBUTION = re.compile(
-    r"(?i)(@|\d[./ -](19|20)\d\d\b|\b20\d\d\b.*\d[:.]\d\d"
-    r"|\b(schrieb|écrit|escribió|scritto|schreef|skrev)\b).*:$"
-    r"|\b(wrote|writes) ?(:|\.\.\.|-{2,})$|^quoting .*:$"
-    r"|\b(wrote|schrieb)\b.*\d:\d\d|\d:\d\d.*\b(wrote|schrieb)\b"
+    r"(?i)(?=.*:$)(?:quoting .|(?>.*?\b20\d\d\b).*\d[:.]\d\d|.*?(?:@|\d[./ -](19|20)\d\d\b"
+    r"|\b(schrieb|écrit|escribió|scritto|schreef|skrev)\b))"
+    r"|.*?\b(wrote|writes) ?(:|\.\.\.|-{2,})$"
+    r"|(?=.*?\d:\d\d).*?\b(wrote|schrieb)\b"
 )
 
 
-def readings(message: Message) -> Iterator[list[str]]:
-    """Yield the player's lines from the plain text, and then from the HTML."""
-    yield _own_lines([line for part in own_texts(message, "plain") for line in _plain_lines(part)])
-    yield _own_lines(
-        [line for part in own_texts(message, "html")[:5] for line in html_lines(text_of(part))]
-    )
+@dataclass(frozen=True)
+class OwnText:
+    lines: list[str]
+    was_cut: bool
 
 
-def _plain_lines(part: Message) -> list[str]:
-    lines = text_of(part)[:300_000].split("\n")
+def readings(message: Message) -> list[OwnText]:
+    """Return the player's lines from the plain text, and then from the HTML."""
+    plain: list[str] = []
+    room = LONGEST_TEXT
+    for part in own_texts(message, "plain"):
+        text = text_of(part)[:room]
+        plain += _plain_lines(part, text.split("\n"))
+        room -= len(text)
+    html = "<br>".join(text_of(part) for part in own_texts(message, "html")[:5])
+    return [_own_text(plain), _own_text(html_lines(html))]
+
+
+def _plain_lines(part: Message, lines: list[str]) -> list[str]:
     if str(part.get_param("format")).lower() != "flowed":
         return _unwrapped(lines)
     # RFC 3676: a line that ends in a space goes on in the next, at the same depth of quotes.
@@ -59,7 +71,8 @@ def _plain_lines(part: Message) -> list[str]:
         text = line.lstrip(">")
         depth = len(line) - len(text)
         if depth == open_depth and text != "-- ":
-            joined[-1] = joined[-1][: -1 if glued else None] + text.removeprefix(" ")
+            if len(joined[-1]) <= _LONGEST_LINE:
+                joined[-1] = joined[-1][: -1 if glued else None] + text.removeprefix(" ")
         else:
             joined.append(line)
         open_depth = depth if text.strip() and text.endswith(" ") and text != "-- " else None
@@ -84,22 +97,25 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return joined
 
 
-def _own_lines(raw: list[str]) -> list[str]:
-    plain = (unicodedata.normalize("NFKC", line[:_LONGEST_LINE]) for line in raw[:_MOST_LINES])
+def _own_text(raw: list[str]) -> OwnText:
+    plain = (normalised("NFKC", line[:_LONGEST_LINE])[:_LONGEST_LINE] for line in raw[:_MOST_LINES])
     lines = [line for text in plain if (line := " ".join(_INVISIBLE.sub("", text).split()))]
     own: list[str] = []
+    room = LONGEST_REPLY
     for number, line in enumerate(lines):
         if _QUOTED.match(line):
             continue
         following = lines[number + 1 : number + 9]
         if _SIGNATURE.match(line):
             break
+        if (room := room - len(line)) < 0:
+            break
         start = _quote_begins(line, following)
         own.append(_GLUED_SIGNATURE.sub("", line[:start]))
         # A quote without marks has no end that we could find.
         if start is not None and not _leads_to_marks(following):
             break
-    return list(filter(None, own))
+    return OwnText(list(filter(None, own)), was_cut=room < 0)
 
 
 def _quote_begins(line: str, following: list[str]) -> int | None:
@@ -107,14 +123,14 @@ def _quote_begins(line: str, following: list[str]) -> int | None:
         return divider.start()
     if _begins_headers(line, following[:3]):
         return 0
-    if not _ATTRIBUTION.search(line) or line.lower().startswith(("say ", "sag ")):
+    if not _ATTRIBUTION.match(line) or line.lower().startswith(("say ", "sag ")):
         return None
     glued = _GLUED_ATTRIBUTION.search(line)
     return glued.start() if glued else 0
 
 
 def _leads_to_marks(following: list[str]) -> bool:
-    rest = (line for line in following if not (_HEADER.match(line) or _ATTRIBUTION.search(line)))
+    rest = (line for line in following if not (_HEADER.match(line) or _ATTRIBUTION.match(line)))
     return next(rest, "").startswith((">", "|"))
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from email.message import Message
 
@@ -15,9 +15,10 @@ from pbem.display.typed_moves import ParsedReply, parse_reply
 from pbem.language import LANGUAGES, speaking
 from pbem.mail.incoming import bounces, replies
 from pbem.mail.incoming.kinds import Kind
-from pbem.mail.incoming.message import header, own_texts, parse, text_of
-from pbem.mail.incoming.origins import Origin, bounced_notice, origin_of
-from pbem.mail.incoming.quotes import readings
+from pbem.mail.incoming.message import header, own_texts, text_of
+from pbem.mail.incoming.mime import parse
+from pbem.mail.incoming.origins import Origin, bounced_notice, origin_of, quoted_keys
+from pbem.mail.incoming.quotes import OwnText, readings
 from pbem.mail.incoming.reports import Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.mail.probe import probe_key
@@ -34,6 +35,7 @@ from pbem.store.tokens import is_current
 log = logging.getLogger(__name__)
 # A mailbox can show its old mail as new after any number of years.
 _NEVER = datetime(9000, 1, 1, tzinfo=UTC)
+_MOST_WORDS_HASHED = 200_000
 
 
 @dataclass(frozen=True)
@@ -75,23 +77,23 @@ def _read(site: Site, message: Message) -> Reading:
             return Reading(Kind.UNKNOWN)
         if kind is not Kind.REPLY:
             return Reading(kind, origin, report=report)
-        parsed, texts = ParsedReply(), list(readings(message))
+        parsed, texts = ParsedReply(), readings(message)
         if origin.seat_id:
             seat = session.get_one(Seat, origin.seat_id)
             match = MatchContext.load(session, seat.match_id, site.now())
             parsed = _parse_for_seat(texts, match, seat, session.get_one(Player, origin.player_id))
-    if calls_itself_a_robot(" ".join(line for lines in texts for line in lines)):
+    if calls_itself_a_robot(" ".join(line for text in texts for line in text.lines)):
         return Reading(Kind.AUTOMATIC, origin)
-    return Reading(kind, origin, parsed)
+    return Reading(kind, origin, replace(parsed, was_cut=any(text.was_cut for text in texts)))
 
 
 def _parse_for_seat(
-    texts: list[list[str]], match: MatchContext, seat: Seat, player: Player
+    texts: list[OwnText], match: MatchContext, seat: Seat, player: Player
 ) -> ParsedReply:
     def read(language: str) -> ParsedReply:
         with speaking(language):
             seen = Perspective.of(match, seat.number)
-            return next(filter(None, (parse_reply(lines, seen) for lines in texts)), ParsedReply())
+            return next(filter(None, (parse_reply(t.lines, seen) for t in texts)), ParsedReply())
 
     own = read(player.language)
     if own.moves or (own and not own.unreadable):
@@ -103,15 +105,17 @@ def _parse_for_seat(
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
     key, report, was_our_fault = _fingerprint(message, origin), reading.report, False
+    thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
+    quoted = quoted_keys(message) if report else []
     with transaction(site) as session:
         player = locked_player(session, origin.player_id)
         if not is_current(player, origin.link_generation) or not _is_new(session, key):
             return
         if report:
-            notice_id = bounced_notice(session, message, origin)
+            notice_id = bounced_notice(session, quoted, origin)
             was_our_fault = bounces.record_bounce(site, session, player, notice_id, report)
         elif reading.kind is Kind.REPLY:
-            _answer(site, session, player, message, reading.parsed, origin)
+            _answer(site, session, player, reading.parsed, origin, key, thread)
     if report and was_our_fault:
         bounces.raise_alarm(site, report.words)
 
@@ -120,12 +124,12 @@ def _answer(
     site: Site,
     session: Session,
     player: Player,
-    message: Message,
     parsed: ParsedReply,
     origin: Origin,
+    key: str,
+    thread: str,
 ) -> None:
-    key, now = _fingerprint(message, origin), site.now()
-    thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
+    now = site.now()
     if origin.seat_id and origin.step is not None:
         match, seat = MatchContext.at_seat(session, origin.seat_id, now)
         if seat.player_id == player.id:
@@ -142,6 +146,6 @@ def _is_new(session: Session, key: str) -> bool:
 def _fingerprint(message: Message, origin: Origin) -> str:
     """Return a key that is the same for a mail that reaches us twice, by whatever route."""
     parts = own_texts(message, "plain") or own_texts(message, "html")
-    words = [word for part in parts for word in text_of(part).split()]
+    words = " ".join(map(text_of, parts)).split(maxsplit=_MOST_WORDS_HASHED)[:_MOST_WORDS_HASHED]
     identity = origin, header(message, "Message-ID") or header(message, "Date"), words
     return "mail:" + hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]

@@ -36,6 +36,10 @@ def act_on(
         ),
         *([_say(match, seat, " ".join(parsed.chat_messages))] if parsed.chat_messages else []),
     ]
+    if parsed.was_cut:
+        details["notes"].append(
+            _("Your mail was very long, so we read only its start. Please put moves at the top.")
+        )
     went_on = before != (match.step, turn and turn.sealed_move is not None)
     if went_on or may_answer_idly(match.session, seat.player_id, match.now):
         match.notify(seat, NoticeKind.ANSWER, occasion, answered_turn=turn and turn.id, **details)

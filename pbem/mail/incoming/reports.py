@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, field
 from email.message import Message
+from itertools import islice
 
 from pbem.mail.incoming.kinds import Kind
-from pbem.mail.incoming.message import header, own_texts, text_of
+from pbem.mail.incoming.message import MOST_TEXTS, header, header_names, own_texts, text_of
 from pbem.mail.incoming.robots import has_robot_headers, plain_subject
 from pbem.mail.server_words import Sign, any_of, sign_of
 from pbem.players.profiles import one_line
@@ -96,9 +97,9 @@ def _bystanders(message: Message) -> set[str]:
 def _fields(status_part: Message) -> dict[str, str]:
     """Return the fields of RFC 3464 by name. Those of several recipients are joined."""
     fields: dict[str, str] = {}
-    for part in status_part.walk():
-        own = [(name, header(part, name)) for name in dict.fromkeys(part.keys()[:100])]
-        for name, value in (*own, *_FIELD.findall(text_of(part)[:20_000])):
+    for part in islice(status_part.walk(), MOST_TEXTS):
+        own = [(name, header(part, name)) for name in header_names(part)]
+        for name, value in (*own, *_FIELD.findall(text_of(part)[:20_000])[:200]):
             fields[name.lower()] = f"{fields.get(name.lower(), '')} {value}".strip()[:5000]
     return fields
 
