@@ -34,6 +34,7 @@ _FOOTNOTE = re.compile(
 _SHOWN_FAULTS = 20
 _LONGEST_HEADING = 200
 MOST_ADDRESS_TEXT = 100 * MOST_ROWS
+MOST_FOREIGN_TEXT = 50_000
 
 
 class RosterError(RefusedError):
@@ -59,10 +60,9 @@ def read_roster(content: bytes) -> list[Contact]:
         raise RefusedError(_("There is no email address in this list."))
     layout = _with_header(rows) or _without_header(rows)
     people = dict(_people_rows(rows, layout))
-    pasted = "".join(_address_text(row, layout) for row in people.values())
-    # Some programs write each address twice.
-    if max(len(people), pasted.count("@") // 2) > MOST_ROWS or len(pasted) > MOST_ADDRESS_TEXT:
+    if len(people) > MOST_ROWS:
         raise too_many_rows()
+    _check_size(" ".join(_address_text(row, layout) for row in people.values()))
     contacts = []
     rows_by_address: dict[str, int] = {}
     faults = []
@@ -81,6 +81,16 @@ def read_roster(content: bytes) -> list[Contact]:
     if len(contacts) > MOST_ROWS:
         raise too_many_rows()
     return contacts
+
+
+def _check_size(addresses: str) -> None:
+    """Refuse what would take long to check. A domain with letters such as ü takes longest."""
+    domains = re.findall(r"@([^\s@]*)", addresses.lower())
+    if len(domains) > 2 * MOST_ROWS:  # Some programs write each address twice.
+        raise too_many_rows()
+    foreign = sum(len(domain) for domain in domains if not domain.isascii() or "xn--" in domain)
+    if len(addresses) > MOST_ADDRESS_TEXT or foreign > MOST_FOREIGN_TEXT:
+        raise RefusedError(_("The list is too long for us to check at once. Please split it."))
 
 
 def _cell(row: list[str], column: int) -> str:

@@ -18,6 +18,7 @@ blueprint = Blueprint("guards", __name__)
 LARGEST_REQUEST = 256 * 2**10
 LARGEST_UPLOAD = 6 * 2**20
 MOST_FIELDS = 1000
+MOST_ESCAPES = 500_000
 CONTENT_POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self'; font-src 'self'; script-src 'self'; "
     "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -64,10 +65,11 @@ def check_request() -> Page | None:
         return None
     if current_app.view_functions[request.endpoint] in _VIEWS_WITH_A_FILE:
         request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
-    # Werkzeug counts the fields only of a form with a file.
-    is_plain_form = request.mimetype == "application/x-www-form-urlencoded"
-    if is_plain_form and request.get_data().count(b"&") >= MOST_FIELDS:
-        abort(413)
+    # Werkzeug bounds its work only for a form with a file.
+    if request.mimetype == "application/x-www-form-urlencoded":
+        body = request.get_data()
+        if body.count(b"&") >= MOST_FIELDS or body.count(b"%") > MOST_ESCAPES:
+            abort(413)
     sent = request.form.get("csrf", "")  # Reading the form also refuses one that is too large.
     # Pages of the first release send the cookie's own value, unsigned.
     if "csrf" in session and hmac.compare_digest(sent.encode(), session["csrf"].encode()):
