@@ -45,7 +45,9 @@ def visible_sheets(content: bytes, most_columns: int) -> Iterator[Iterator[tuple
 def _strings(xml: bytes) -> list[str]:
     """Return the texts that cells refer to by number. A formatted one comes in runs."""
     return [
-        "".join(run.findtext(_TEXT, "") for run in (item, *item.findall(_RUN)))
+        "".join(run.findtext(_TEXT, "") for run in (item, *item.findall(_RUN))).replace(
+            "_x005F_", "_"
+        )
         for item in _root(xml).findall(_STRING)
     ]
 

@@ -29,7 +29,7 @@ def text_cell(text, place=""):
     return f'<c{where} t="inlineStr"><is><t>{text}</t></is></c>'
 
 
-def raw_workbook(rows, strings="", after_rows="", sheets=1, method=zipfile.ZIP_DEFLATED):
+def raw_workbook(rows, strings="", after_rows="", sheets=1, prolog="", method=zipfile.ZIP_DEFLATED):
     """An XLSX file around this XML. Every sheet is the same one."""
     listed = "".join(f'<sheet name="s{n}" sheetId="{n + 1}" r:id="a"/>' for n in range(sheets))
     files = {
@@ -42,7 +42,8 @@ def raw_workbook(rows, strings="", after_rows="", sheets=1, method=zipfile.ZIP_D
         f'xmlns="{_OFFICE}/package/2006/relationships">'
         f'<Relationship Id="a" Type="{_LINKS}/worksheet" Target="sheet.xml"/></Relationships>',
         "xl/strings.xml": f"<sst {_MAIN}>{strings}</sst>",
-        "xl/sheet.xml": f"<worksheet {_MAIN}><sheetData>{rows}</sheetData>{after_rows}</worksheet>",
+        "xl/sheet.xml": f"{prolog}<worksheet {_MAIN}><sheetData>{rows}</sheetData>"
+        f"{after_rows}</worksheet>",
     }
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", method) as archive:
