@@ -61,7 +61,8 @@ SAMPLES = [path.read_bytes().splitlines(keepends=True) for path in sorted(FOLDER
 MAIL_LINES = made_of(
     "Content-Type: |text/html|text/plain|multipart/mixed|message/delivery-status|; charset="
     "|; boundary=|; boundary*0*=|; format=flowed|utf-16|hex|idna|''|%00|\"|Subject: |=?utf-8?b?|?="
-    "|; charset*=|Content-Transfer-Encoding: |base64|x-uuencode|--|> |<![|<!--|<blockquote>|&#|\n|\0",
+    "|; charset*=|Content-Transfer-Encoding: |base64|x-uuencode|--|> |<![|<!--"
+    "|<blockquote>|&#|\n|\0",
     most=6,
 )
 
