@@ -5,41 +5,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import click
-from sqlalchemy.exc import OperationalError
 
-from pbem.cli.clocks import clocks
-from pbem.cli.demo import demo
-from pbem.cli.leagues import league_commands
-from pbem.cli.mail import doctor, receive
-from pbem.cli.matches import match_commands
-from pbem.cli.players import player
-from pbem.cli.records import replay, verify
-from pbem.cli.serving import serve, worker
-from pbem.cli.upkeep import adopt_secret, backup, check, restore
-from pbem.players.profiles import one_line
-from pbem.store.errors import RefusedError
+from pbem.cli.commands import LazyGroup
 
 
-@click.group(
-    commands=[
-        serve,
-        worker,
-        demo,
-        match_commands,
-        league_commands,
-        clocks,
-        player,
-        receive,
-        doctor,
-        backup,
-        restore,
-        check,
-        adopt_secret,
-        replay,
-        verify,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pbem")
 def pbem() -> None:
     """A play-by-email server for board games."""
@@ -56,12 +26,25 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         _fail(f"{error.format_message().rstrip('.')}. See `{command} --help`.", 2)
     except click.Abort:
         sys.exit(130)
-    except OperationalError as error:
+    except Exception as error:
+        _explain(error)
+
+
+def _explain(error: Exception) -> NoReturn:
+    """Fail with one line if the operator can mend the error. Raise any other again."""
+    from sqlalchemy.exc import OperationalError  # These are too slow to load for `--help`.
+
+    from pbem.store.errors import RefusedError
+
+    if isinstance(error, OperationalError):
         _fail(f"the database failed ({error.orig}): check PBEM_DATABASE_URL and the disk")
-    except (RefusedError, click.ClickException, OSError) as error:
+    if isinstance(error, RefusedError | click.ClickException | OSError):
         _fail(str(error))
+    raise error
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:
+    from pbem.players.profiles import one_line
+
     click.echo(f"pbem: {one_line(message)}", err=True)
     sys.exit(status)

@@ -1,41 +1,17 @@
-"""`pbem receive` and `pbem doctor`"""
+"""`pbem doctor`"""
 
-import json
-import sys
 from ipaddress import ip_address
 from itertools import chain
 from urllib.parse import urlsplit
 
 import click
-from sqlalchemy.exc import SQLAlchemyError
 
-from pbem.cli.logs import start_logging
 from pbem.cli.sites import command_site
 from pbem.mail.doctor import connections as checks
 from pbem.mail.doctor.dns_records import Verdict, check_domain
-from pbem.mail.incoming import receiving
-from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.times import parse_duration
-
-_TRY_AGAIN = 75
-
-
-@click.command()
-@click.option("--dry-run", is_flag=True, help="Only read it, and change nothing.")
-def receive(dry_run: bool) -> int:
-    """Handle one raw mail from standard input."""
-    start_logging()
-    raw = sys.stdin.buffer.read(LARGEST_MAIL + 1)
-    try:
-        reading = receiving.receive(command_site(), raw, dry_run)
-    except (RefusedError, SQLAlchemyError, OSError) as error:
-        click.echo(f"pbem: try this mail again later: {one_line(str(error))[:300]}", err=True)
-        return _TRY_AGAIN
-    moves = [str(move) for move in reading.parsed.moves]
-    click.echo(json.dumps({"kind": reading.kind.public_name, "moves": moves}))
-    return 0
 
 
 @click.command()
