@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -32,6 +32,7 @@ class Worker:
         self._site = site
         self._inbox = Inbox(site, site.settings.imap) if site.settings.imap else None
         self._send_pending = threading.Event()
+        self._noted_at: datetime | None = None
         self._adding = threading.Lock()
         self._stopping = threading.Event()
         self._scheduler = BackgroundScheduler(
@@ -92,7 +93,10 @@ class Worker:
     def _send(self, site: Site) -> None:
         self._send_pending.clear()
         send_due(site, self._stopping.is_set)
-        note_work(site, Job.OUTBOX)
+        # Every move wakes the sender, and a commit for each would cost more than the waking.
+        if not self._noted_at or abs(site.now() - self._noted_at) >= site.settings.tick / 2:
+            note_work(site, Job.OUTBOX)
+            self._noted_at = site.now()
 
 
 def start_afresh(site: Site) -> None:

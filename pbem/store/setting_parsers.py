@@ -12,6 +12,7 @@ from pbem.store.addresses import clean_address
 
 _SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 _IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
+_MOST_CONNECTIONS = 16
 
 
 @dataclass(frozen=True)
@@ -100,4 +101,10 @@ def one_of(first: str, second: str) -> Callable[[str], str]:
 def count(text: str) -> int:
     if not re.fullmatch("[1-9][0-9]{0,8}", text):
         raise ValueError(f"“{text}” is not a whole number above 0")
+    return int(text)
+
+
+def connections(text: str) -> int:
+    if count(text) > _MOST_CONNECTIONS:
+        raise ValueError(f"“{text}” is too many: choose 1 to {_MOST_CONNECTIONS}")
     return int(text)

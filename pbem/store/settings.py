@@ -40,6 +40,7 @@ class Settings:
     base_url: str | None
     smtp: MailServer | None
     smtp_helo: str | None
+    smtp_connections: int
     mail_from: Address
     reply_to: str | None
     token_in_subject: bool
@@ -112,6 +113,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         base_url=read("PBEM_BASE_URL", setting_parsers.base_url),
         smtp=smtp,
         smtp_helo=read("PBEM_SMTP_HELO", setting_parsers.host_name),
+        smtp_connections=read("PBEM_SMTP_CONNECTIONS", setting_parsers.connections) or 4,
         mail_from=mail_from or Address("pbem", "pbem", "localhost"),
         reply_to=reply_to,
         token_in_subject=in_subject,

@@ -37,6 +37,8 @@ class Site:
     """The hook to call after committing a notice, so that this process's worker sends it now."""
     leases: set[int] = field(default_factory=set)
     """The ids of the notices that this process is sending now."""
+    one_connection_until: datetime | None = None
+    """Set when the mail server has objected to several."""
 
     def random_id(self, length: int) -> str:
         return "".join(_ID_ALPHABET[byte % len(_ID_ALPHABET)] for byte in self.entropy(length))

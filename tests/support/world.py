@@ -61,6 +61,7 @@ class World:
             "PBEM_DATA": str(data),
             "PBEM_BASE_URL": BASE_URL,
             "PBEM_SMTP_URL": f"smtp://127.0.0.1:{smtp.port}",
+            "PBEM_SMTP_CONNECTIONS": "1",  # More would make the order of mail a matter of timing.
             "PBEM_MAIL_FROM": SENDER,
             "PBEM_REPLY_TO": "play@example.org",
             "PBEM_SIGNUP": "open",

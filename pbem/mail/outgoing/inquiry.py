@@ -58,7 +58,7 @@ def _other_mail_gets_through(sender: Sender, suspects: list[Refused]) -> bool:
     """Try mail to other players until one leaves. Add those that are refused to the suspects."""
     site = sender.site
     while len(suspects) < _MOST_SUSPECTS:
-        claimed = queue.claim(site, compare_with=[s.notice.player_id for s in suspects])
+        claimed = queue.claim(site, [s.notice.player_id for s in suspects], least_tried=True)
         if claimed is None:
             break
         outcome = sender.send(claimed)

@@ -5,27 +5,31 @@ from collections.abc import Callable
 from contextlib import closing
 
 from pbem.mail.outgoing import queue
-from pbem.mail.outgoing.blame import Refused
-from pbem.mail.outgoing.inquiry import inquire
-from pbem.mail.outgoing.sender import Sender
+from pbem.mail.outgoing.connections import Connections
 from pbem.mail.outgoing.smtp import ServerError
 from pbem.store.mail_faults import is_backing_off, note_fault
 from pbem.store.site import Site
 from pbem.store.tables import FaultKind
 
 log = logging.getLogger(__name__)
+_LOOK_AGAIN_SECONDS = 0.5
 
 
 def send_due(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
     """Send until nothing is due, or the server fails. After that, leave it alone for a while."""
-    base_url = site.base_url()
-    if base_url is None or is_backing_off(site, FaultKind.SENDING, FaultKind.BOUNCING):
+    base_url = queue.is_any_due(site) and site.base_url()
+    if not base_url or is_backing_off(site, FaultKind.SENDING, FaultKind.BOUNCING):
         return
     try:
-        with closing(Sender(site, base_url)) as sender:
-            while not stopping() and (claimed := queue.claim(site)):
-                if isinstance(outcome := sender.send(claimed), Refused):
-                    inquire(sender, outcome)
+        with closing(Connections(site, base_url)) as connections:
+            while True:
+                # One mail at a time to each player keeps theirs in order.
+                if claimed := not stopping() and queue.claim(site, connections.recipients):
+                    connections.send(claimed)
+                elif connections.recipients:
+                    connections.wait(_LOOK_AGAIN_SECONDS)
+                else:
+                    break
     except ServerError as error:
         log.error("mail stays queued, as the mail server cannot be used: %s", error)
         note_fault(site, FaultKind.SENDING, str(error), error.is_refusal)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from pbem.mail.letters.letter import Chat, Letter
@@ -18,6 +19,14 @@ from pbem.store.locks import lock_if_free, lock_matches, lock_notice, lock_notic
 from pbem.store.notices import drop_turn_mails, make_due, settle
 from pbem.store.site import Site
 from pbem.store.tables import Match, Notice, NoticeKind, NoticeStatus, Player, Seat, Turn
+
+# Every move runs this, so it is built once. Naming both urgencies lets it use the index.
+_ANY_DUE = (
+    select(Notice.id)
+    .where(col(Notice.urgent).in_([True, False]))
+    .where(col(Notice.due_at) <= bindparam("now"))
+    .limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -38,24 +47,31 @@ def renew_leases(site: Site) -> None:
             make_due(session, col(Notice.id).in_(held), site.now() + lease(site))
 
 
-def claim(site: Site, compare_with: Collection[int] = ()) -> Claim | None:
+def is_any_due(site: Site) -> bool:
+    with site.db.reading() as session:
+        return session.exec(_ANY_DUE, params={"now": site.now()}).first() is not None
+
+
+def claim(site: Site, but_for: Collection[int] = (), least_tried: bool = False) -> Claim | None:
     """Take the next notice that is due, if the caps allow another mail.
 
-    With the ids of players to `compare_with`, take the least tried of someone else's.
+    Leave out those to the players whose ids are in `but_for`.
     """
     now = site.now()
     due = select(Notice).where(col(Notice.due_at) <= now)
-    if compare_with:
-        due = due.where(col(Notice.player_id).not_in(compare_with)).order_by(col(Notice.attempts))
+    if but_for:
+        due = due.where(col(Notice.player_id).not_in(but_for))
+    if least_tried:
+        due = due.order_by(col(Notice.attempts))
     due = due.order_by(col(Notice.due_at), col(Notice.id)).limit(1)
     with site.db.writing() as session:
         for urgent in (True, False):
             notice = next(iter(lock_if_free(session, due.where(Notice.urgent == urgent))), None)
             if notice and caps.take_one(site, session, urgent):
                 claimed = Claim(notice, notice.due_at or now)
+                notice.link_generation = session.get_one(Player, notice.player_id).link_generation
                 notice.due_at = now + lease(site)
                 notice.attempts += 1
-                notice.link_generation = session.get_one(Player, notice.player_id).link_generation
                 break
         else:
             return None

@@ -40,15 +40,19 @@ class Sender:
 
     def send(self, claimed: queue.Claim) -> Outcome | Refused:
         """Write and send a notice. A refused one stays claimed, for the caller to judge."""
+        mail = self.write(claimed)
+        return self.deliver(claimed, mail) if mail else Outcome.NOT_TRIED
+
+    def write(self, claimed: queue.Claim) -> Mail | None:
+        """Return the mail, or else hold, drop or set aside its notice."""
         try:
-            mail = self._write(claimed)
+            return self._write(claimed)
         except PASSING_FAULTS:
             raise  # The database is in trouble, and not this mail.
         except Exception as error:
             log.exception("mail %d could not be written, and is set aside", claimed.notice.id)
             blame_us(self.site, claimed, f"not written: {type(error).__name__}")
-            return Outcome.NOT_TRIED
-        return self.deliver(claimed, mail) if mail else Outcome.NOT_TRIED
+            return None
 
     def deliver(self, claimed: queue.Claim, mail: Mail) -> Outcome | Refused:
         """Send a mail that is written. If the server fails, put it back and raise that."""
@@ -74,7 +78,6 @@ class Sender:
         self.transport.close()
 
     def _write(self, claimed: queue.Claim) -> Mail | None:
-        """Return the mail, or else hold or drop its notice."""
         site, notice = self.site, claimed.notice
         _let_bots_finish(site, notice)
         with site.db.reading() as session:
