@@ -5,6 +5,8 @@ A glyph lives in a square of 24 by 24, and lists its parts with `;` between them
 circle. A part that starts with `-` is drawn in the ground's colour, and so cuts a hole.
 """
 
+from functools import lru_cache
+
 from pbem.drawing.scene import Circle, Colour, Line, Point, Polygon, Shape
 
 _SIDE = 24
@@ -15,6 +17,13 @@ def glyph(
     source: str, x: float, y: float, size: float, colour: Colour, ground: Colour
 ) -> list[Shape]:
     """Return the glyph's shapes, centred on (x, y)."""
+    return list(_shapes(source, x, y, size, colour, ground))
+
+
+@lru_cache(maxsize=1024)
+def _shapes(
+    source: str, x: float, y: float, size: float, colour: Colour, ground: Colour
+) -> tuple[Shape, ...]:
     scale = size / _SIDE
 
     def point(pair: str) -> Point:
@@ -37,4 +46,4 @@ def glyph(
                 shapes.append(Circle(*point(values[0]), radius, None, ink, _STROKE * scale))
             case _:
                 raise ValueError(f"a glyph has no part called {kind!r}")
-    return shapes
+    return tuple(shapes)

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
+from itertools import chain
 
 from pbem.drawing.scene import Area, Box, Circle, Label, Line, Point, Polygon, Scene, Shape, Spot
 
@@ -86,8 +88,16 @@ def _label(label: Label) -> str:
 
 
 def _points(points: tuple[Point, ...]) -> str:
-    return " ".join(f"{_n(x)},{_n(y)}" for x, y in points)
+    return _pairs(*chain.from_iterable(points))
 
 
+@lru_cache(maxsize=1024)
+def _pairs(*numbers: float) -> str:
+    """Return the numbers as `x,y x,y`. It is cached, as a map has the same thousands each time."""
+    written = "%.1f,%.1f " * (len(numbers) // 2) % numbers
+    return written.replace(".0,", ",").replace(".0 ", " ")[:-1]
+
+
+@lru_cache(maxsize=4096)
 def _n(number: float) -> str:
     return f"{round(number, 1):g}"

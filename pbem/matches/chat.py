@@ -1,5 +1,6 @@
 """A match's chat. Only its players see it, and it causes no mail of its own."""
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from pbem.language import _
@@ -11,6 +12,14 @@ from pbem.store.tables import ChatMessage, Player, Seat
 
 LONGEST_MESSAGE = 500
 _MESSAGES = Limit("remark", {DAY: 50})
+_LATEST = (
+    select(ChatMessage, Player)
+    .join(Player)
+    .where(ChatMessage.match_id == bindparam("match"), ChatMessage.id > bindparam("after"))
+    .where(col(ChatMessage.player_id).not_in(bindparam("muted", expanding=True)))
+    .order_by(col(ChatMessage.id).desc())
+    .limit(bindparam("most"))
+)
 
 
 def say(match: MatchContext, seat: Seat, typed: str) -> None:
@@ -29,15 +38,8 @@ def chat_messages(
     match: MatchContext, reader: Player, most: int, after: int = 0
 ) -> list[tuple[ChatMessage, Player]]:
     """Return the latest messages with their authors, oldest first, without muted players."""
-    messages = (
-        select(ChatMessage, Player)
-        .join(Player)
-        .where(ChatMessage.match_id == match.id, ChatMessage.id > after)
-    )
-    unmuted = messages.where(col(ChatMessage.player_id).not_in(reader.muted)).order_by(
-        col(ChatMessage.id).desc()
-    )
-    return list(match.session.exec(unmuted.limit(most)))[::-1]
+    values = {"match": match.id, "after": after, "muted": reader.muted, "most": most}
+    return list(match.session.exec(_LATEST, params=values))[::-1]
 
 
 def set_muted(reader: Player, other: Player, muted: bool) -> None:

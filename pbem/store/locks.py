@@ -18,7 +18,7 @@ from sqlalchemy import ColumnElement, bindparam, text
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from pbem.store.tables import League, Match, Notice, Player, Seat
+from pbem.store.tables import League, Match, Notice, NoticeKind, NoticeStatus, Player, Seat
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -133,6 +133,10 @@ def lock_notices(session: Session, which: ColumnElement[bool]) -> list[Notice]:
     return _lock_rows(session, _locking(select(Notice).where(which).order_by(col(Notice.id))))
 
 
+def lock_unsent_turn_mails(session: Session, turn_id: int) -> list[Notice]:
+    return _lock_rows(session, _UNSENT_TURN_MAILS, turn=turn_id)
+
+
 def lock_if_free(session: Session, query: SelectOfScalar[Lockable]) -> list[Lockable]:
     """Lock the rows that nobody else holds. It never waits, so it may come at any point."""
     rows = list(session.exec(skipping_locked(query).execution_options(populate_existing=True)))
@@ -169,6 +173,12 @@ _MATCH_OF_SEAT = select(Match).where(
     Match.id == select(Seat.match_id).where(Seat.id == bindparam("seat")).scalar_subquery()
 )
 _LOCK_MATCH_OF_SEAT = _locking(_MATCH_OF_SEAT)
+_UNSENT_TURN_MAILS = _locking(
+    select(Notice)
+    .where(Notice.turn_id == bindparam("turn"), Notice.kind == NoticeKind.TURN)
+    .where(Notice.status == NoticeStatus.QUEUED)
+    .order_by(col(Notice.id))
+)
 
 
 def _lock_by_id(session: Session, model: type[Lockable], row_id: object) -> Lockable | None:

@@ -5,15 +5,20 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, and_, col, delete, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlmodel import Session, col, delete, select, update
 
-from pbem.store.database import insert_into
-from pbem.store.locks import lock_notices, skipping_locked
+from pbem.store.locks import lock_unsent_turn_mails, skipping_locked
 from pbem.store.tables import Notice, NoticeKind, NoticeStatus
 
 KEPT_FOR = timedelta(days=30)
 ASKED_FOR = (NoticeKind.SIGN_IN, NoticeKind.NEW_ADDRESS, NoticeKind.TROUBLE)
 """Someone is waiting for these, so they go first, and even where other mail has been stopped."""
+# Every move runs this, so it is built once.
+_INSERTS = {
+    dialect.dialect.name: dialect.insert(Notice).on_conflict_do_nothing(index_elements=["key"])
+    for dialect in (sqlite, postgresql)
+}
 
 
 def notify(
@@ -26,8 +31,9 @@ def notify(
 ) -> None:
     """Queue a notice. There is only ever one of a kind for a player, seat, turn and occasion."""
     notice = new_notice(now, kind, player_id, occasion, **more)
-    insert = insert_into(session, Notice).on_conflict_do_nothing(index_elements=["key"])
-    session.exec(insert, params=notice.model_dump(exclude={"id"}))
+    session.flush()  # It may refer to new rows.
+    connection = session.connection()
+    connection.execute(_INSERTS[connection.dialect.name], notice.model_dump(exclude={"id"}))
 
 
 def new_notice(
@@ -65,12 +71,7 @@ def requeue(notice: Notice, due_at: datetime) -> None:
 
 def drop_turn_mails(session: Session, turn_id: int, now: datetime) -> None:
     """Drop the mails that ask for a turn and have not left yet."""
-    unsent = and_(
-        Notice.turn_id == turn_id,
-        Notice.kind == NoticeKind.TURN,
-        Notice.status == NoticeStatus.QUEUED,
-    )
-    for notice in lock_notices(session, unsent):
+    for notice in lock_unsent_turn_mails(session, turn_id):
         settle(notice, NoticeStatus.DROPPED, now)
 
 

@@ -16,6 +16,7 @@ OWNERS = {1: "#b3261e", 2: "#1d4fb3", 3: "#7a2f9e", 4: "#00695f", 5: "#2b2b2b"}
 NEW = "#ff8a00"
 _LARGEST = 30
 _WIDE = math.sqrt(3)
+_CORNERS = [(math.cos(angle), math.sin(angle)) for angle in map(math.radians, range(-30, 330, 60))]
 _SHIELD = "fill 3,2 21,2 21,13 17.5,19 12,23 6.5,19 3,13"
 _CASTLE = "fill 2,1 6.5,1 6.5,4.5 9.8,4.5 9.8,1 14.2,1 14.2,4.5 17.5,4.5 17.5,1 22,1 22,22 2,22"
 
@@ -46,8 +47,7 @@ def hexagon(x: float, y: float, size: float) -> tuple[Point, ...]:
 
     The edge from corner n to the next faces direction n.
     """
-    angles = (math.radians(60 * corner - 30) for corner in range(6))
-    return tuple((x + size * math.cos(angle), y + size * math.sin(angle)) for angle in angles)
+    return tuple([(x + size * across, y + size * down) for across, down in _CORNERS])
 
 
 def tile(terrain: str, x: float, y: float, size: float, name: str = "") -> list[Shape]:

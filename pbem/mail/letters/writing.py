@@ -3,8 +3,11 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import EmailMessage
 from email.policy import EmailPolicy
+from functools import lru_cache
+from typing import Any
 
 from pbem.language import _, speaking
 from pbem.mail.letters import accounts, answers, digest, invitations, leagues, matches
@@ -25,7 +28,18 @@ class _LongHeaders(EmailPolicy):
         )
 
 
-MAIL_POLICY = _LongHeaders(linesep="\r\n", cte_type="7bit")
+class _CachedHeaders(HeaderRegistry):
+    """Parsing a header is slow, and most are the same in every mail."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._parse_text = lru_cache(maxsize=256)(super().__call__)
+
+    def __call__(self, name: str, value: Any) -> BaseHeader:
+        return (self._parse_text if isinstance(value, str) else super().__call__)(name, value)
+
+
+MAIL_POLICY = _LongHeaders(linesep="\r\n", cte_type="7bit", header_factory=_CachedHeaders())
 _WRITERS: dict[str, Callable[[LetterContext], Letter | None]] = {
     NoticeKind.TURN: matches.turn,
     NoticeKind.REVEAL: matches.reveal,
@@ -94,3 +108,7 @@ def _fill(message: EmailMessage, letter: Letter, first_line: str, domain: str) -
         html_part.add_related(
             png, "image", "png", cid=f"<{content_id}>", filename="table.png", disposition="inline"
         )
+    # Else the whole mail is searched for a free one. No encoded part can hold `=_`.
+    for part in (message, html_part):
+        if part.is_multipart():
+            part.set_boundary(f"=_{part.get_content_subtype()}")
