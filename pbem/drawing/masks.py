@@ -33,7 +33,7 @@ _cache: LRUCache[object, Mask] = LRUCache(
 
 
 def _kept(make: Callable[_P, Mask]) -> Callable[_P, Mask]:
-    """Cache a function's masks. The cache has no lock, as one picture is drawn at a time."""
+    """Cache a function's masks. The cache has no lock, as one thread draws all pictures."""
     return cached(_cache, key=lambda *arguments: (make, arguments))(make)
 
 

@@ -1,6 +1,6 @@
 """A scene as an opaque PNG, for mail."""
 
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 from PIL import Image, ImageColor, ImageDraw
@@ -13,15 +13,14 @@ PIXELS_WIDE = 800
 _BLENDS = 64
 _SAMPLE_EVERY = 3
 _COMPRESSION = 4
-# Drawing holds the GIL anyway, so two pictures at once would only cost memory.
-_drawing = threading.Lock()
+# Drawing holds the GIL anyway, and the allocator keeps memory back for each thread that has drawn.
+_painter = ThreadPoolExecutor(1, "painter")
 # Small blocks save memory: the allocator reuses them for the next picture, but not large ones.
 Image.core.set_block_size(2**20)  # type: ignore[attr-defined]
 
 
 def to_png(scene: Scene) -> bytes:
-    with _drawing:
-        image = _with_palette(*_drawn(scene))
+    image = _painter.submit(lambda: _with_palette(*_drawn(scene))).result()
     file = BytesIO()
     image.save(file, "PNG", compress_level=_COMPRESSION)
     return file.getvalue()

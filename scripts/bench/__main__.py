@@ -1,6 +1,6 @@
 import sys
 
-from scripts.bench import mail, moves, release, scale
+from scripts.bench import inputs, mail, moves, release, scale
 
 PARTS = {
     "turn": release.whole_turn,
@@ -14,6 +14,7 @@ PARTS = {
     "season": scale.large_season,
     "latency": mail.latency,
     "backlog": mail.backlog,
+    "inputs": inputs.at_their_limits,
 }
 
 for name in sys.argv[1:] or PARTS:

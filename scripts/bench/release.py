@@ -76,13 +76,16 @@ def late_pages() -> None:
         for name, build in zip(("ours", "the release's"), builds(), strict=True):
             with build.serving("turns", sink) as (server, _environment):
                 for game, pairs in build.staged["ends"].items():
-                    rounds = [[_page(server, path) for path in pair] for pair in pairs * 5]
+                    rounds = [[_page(server, path) for path in pair] for pair in pairs]
                     first, last = map(median, zip(*rounds[1:], strict=True))
                     report(f"{name}: the last page of {game} against its first", last, first, 1.3)
 
 
 def _page(server, path: str) -> float:
-    return load(server, [("GET", path, None, {})] * 2, clients=1).cpu
+    before = cpu_seconds(server)
+    assert server.ask("GET", path)[0] == 200
+    time.sleep(0.02)
+    return 1000 * (cpu_seconds(server) - before)
 
 
 def slow_provider() -> None:

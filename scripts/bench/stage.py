@@ -36,7 +36,7 @@ def main(folder: Path) -> None:
         for game in all_games()
         for phase, moves in MOVES_BEFORE[game].items()
     ]
-    ends = {game: [_first_and_last_page(world, game) for _pair in range(3)] for game in all_games()}
+    ends = {game: [_first_and_last_page(world, game) for _pair in range(6)] for game in all_games()}
     _execute(folder / "stage", _DROP_MAIL)
     _execute(folder / "stage", "UPDATE seat SET greeted = 1")
     _copy_site(folder / "stage", folder / "turns")
