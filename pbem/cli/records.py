@@ -14,6 +14,7 @@ from pbem.store.errors import RefusedError
 from pbem.store.text_files import decoded
 
 LARGEST_FILE = 100 * 2**20
+MOST_UNREADABLE = 100
 _BLANK = re.compile(r"[\s\ufeff]*")
 _NEXT_RECORD = re.compile(r"\n(?=\{)")
 
@@ -66,10 +67,16 @@ def _read(file: BinaryIO) -> Iterator[object]:
         raise RefusedError(
             "the file is empty: give it a record, such as `pbem match export` prints"
         )
+    unreadable = 0
     while position < len(text):
         try:
             value, position = json.JSONDecoder().raw_decode(text, position)
         except (ValueError, RecursionError) as error:
+            # Each such error counts the lines from the start of the file.
+            if (unreadable := unreadable + 1) > MOST_UNREADABLE:
+                raise RefusedError(
+                    f"over {MOST_UNREADABLE} lines are not JSON: is this a file of records?"
+                ) from None
             value = RecordError(f"this is not JSON: {error}")
             following = _NEXT_RECORD.search(text, position)
             position = following.end() if following else len(text)

@@ -21,7 +21,7 @@ def clean_address(text: str) -> str:
     It makes no DNS query, which could take many seconds.
     """
     if len(text.strip()) > LONGEST_ADDRESS:
-        raise RefusedError(_("“%(text)s” is not an email address.", text=f"{text.strip()[:80]}…"))
+        raise RefusedError(_("“%(text)s” is not an email address.", text=text.strip()[:80] + "…"))
     try:
         checked = email_validator.validate_email(
             text.strip().removeprefix("mailto:"),

@@ -1,6 +1,7 @@
 """What protects every request: CSRF checks, limits of size, and the headers of each answer."""
 
 import hmac
+import re
 from datetime import timedelta
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -19,6 +20,8 @@ LARGEST_REQUEST = 256 * 2**10
 LARGEST_UPLOAD = 6 * 2**20
 MOST_FIELDS = 1000
 MOST_ESCAPES = 500_000
+LONGEST_PART_HEADERS = 1500
+_END_OF_HEADERS = re.compile(rb"\n\r?\n")
 CONTENT_POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self'; font-src 'self'; script-src 'self'; "
     "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -65,11 +68,8 @@ def check_request() -> Page | None:
         return None
     if current_app.view_functions[request.endpoint] in _VIEWS_WITH_A_FILE:
         request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
-    # Werkzeug bounds its work only for a form with a file.
-    if request.mimetype == "application/x-www-form-urlencoded":
-        body = request.get_data()
-        if body.count(b"&") >= MOST_FIELDS or body.count(b"%") > MOST_ESCAPES:
-            abort(413)
+    if _is_slow_to_parse():
+        abort(413)
     sent = request.form.get("csrf", "")  # Reading the form also refuses one that is too large.
     # Pages of the first release send the cookie's own value, unsigned.
     if "csrf" in session and hmac.compare_digest(sent.encode(), session["csrf"].encode()):
@@ -85,6 +85,17 @@ def check_request() -> Page | None:
             return message_page(_("That form has gone stale"), advice, 400)
         g.only_a_repeat = True
     return None
+
+
+def _is_slow_to_parse() -> bool:
+    """Return whether the form has too much of something that Werkzeug does not bound."""
+    body = request.get_data()
+    if request.mimetype == "application/x-www-form-urlencoded":
+        return body.count(b"&") >= MOST_FIELDS or body.count(b"%") > MOST_ESCAPES
+    if boundary := request.mimetype_params.get("boundary"):
+        parts = body.split(f"--{boundary}".encode(), MOST_FIELDS + 1)[1:-1]
+        return not all(_END_OF_HEADERS.search(part, 0, LONGEST_PART_HEADERS) for part in parts)
+    return False
 
 
 @blueprint.after_app_request

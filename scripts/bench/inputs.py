@@ -24,7 +24,13 @@ from pbem.players.contacts import LONGEST_PASTE
 from pbem.store.archive import read_archive
 from pbem.store.errors import RefusedError
 from pbem.web.forms import LONGEST_FIELD
-from pbem.web.guards import LARGEST_REQUEST, LARGEST_UPLOAD, MOST_ESCAPES, MOST_FIELDS
+from pbem.web.guards import (
+    LARGEST_REQUEST,
+    LARGEST_UPLOAD,
+    LONGEST_PART_HEADERS,
+    MOST_ESCAPES,
+    MOST_FIELDS,
+)
 from scripts.bench.tools import real_world
 from tests.support.large_inputs import many_parts, nested_parts, raw_mail, raw_workbook, text_cell
 from tests.support.mail import running_smtp_server
@@ -122,11 +128,13 @@ def _forms(world):
         return "a" + _fill(ACCENTS, n)
 
     def upload(n):
-        return part_headers(0, _fill("\r\n-", n))
+        content = _fill("\r\n-", n)
+        return f'--b\r\nContent-Disposition: form-data; name="file"\r\n\r\n{content}\r\n--b--\r\n'
 
-    def part_headers(n, content=""):
-        start = f'--b\r\nContent-Disposition: form-data; name="file"{_fill("; a=b", n)}'
-        return f"{start}\r\n\r\n{content}\r\n--b--\r\n"
+    def part_headers(n):
+        start = 'Content-Disposition: form-data; name="file"'
+        part = f"--b\r\n{start}{_fill('; a=b', n - len(start) - 6)}\r\n\r\n\r\n"
+        return part * (MOST_FIELDS - 1) + "--b--\r\n"
 
     def plan(name, make):
         return field(f"plan: {name}", LONGEST_FIELD, f"{seat}/plan", "plan", make)
@@ -154,8 +162,8 @@ def _forms(world):
             "multipart/form-data; boundary=b",
         ),
         body(
-            "form: a part's headers",
-            LARGEST_UPLOAD,
+            "form: each part's headers",
+            LONGEST_PART_HEADERS,
             "/leagues/new",
             part_headers,
             "multipart/form-data; boundary=b",

@@ -56,3 +56,10 @@ def test_a_false_claim_fails_but_the_true_result_is_printed(replay):
 def test_a_spoilt_record_is_refused_as_entry_0_and_the_next_is_still_read(replay, spoilt):
     status, (refusal, result) = replay(f"{spoilt}\n{LINE}\n")
     assert (status, refusal["entry"], result) == (1, 0, RESULT)
+
+
+def test_a_file_of_broken_lines_is_given_up_on(tmp_path):
+    (tmp_path / "broken").write_text("{\n" * 200_000)
+    outcome = pbem("replay", tmp_path / "broken")
+    assert (outcome.status, outcome.out.count("not JSON")) == (1, 100)
+    assert "is this a file of records?" in outcome.err

@@ -5,6 +5,7 @@ import socket
 import unicodedata
 import zipfile
 from contextlib import ExitStack
+from io import BytesIO
 from unittest.mock import Mock, patch
 
 import pytest
@@ -65,6 +66,7 @@ def test_forms_refuse_what_is_too_long(world):
         page = browser.post(url, {"step": match.step, **fields})
         assert (page.status, "far too long" in page.text) == (422, True), url
     assert browser.post(seat, {"move": [""] * 1001}).status == 413
+    assert browser.post("/leagues/new", {"file": (BytesIO(b"a"), "a" * 1500)}).status == 413
     assert browser.post("/leagues/new", {"roster": "ä" * 250_001}).status == 413
     assert world.dump() == before
 
