@@ -18,16 +18,12 @@ def race(world, outer, inner, pause_at):
 
     Returns both results.
     """
-    paused, resume, own = threading.Event(), threading.Event(), threading.local()
+    paused, resume = threading.Event(), threading.Event()
 
     def pause(_connection, _cursor, statement, *_rest):
-        if vars(own) and not paused.is_set() and re.search(pause_at, statement):
+        if not paused.is_set() and re.search(pause_at, statement):
             paused.set()
             resume.wait()
-
-    def run_outer():
-        own.is_outer = True
-        return outer()
 
     def is_waiting():
         with world.site.db.reading() as session:
@@ -36,7 +32,7 @@ def race(world, outer, inner, pause_at):
     event.listen(Engine, "before_cursor_execute", pause)
     with ThreadPoolExecutor(2) as pool:
         try:
-            first = pool.submit(run_outer)
+            first = pool.submit(outer)
             eventually(lambda: paused.wait(0.05) or first.done())
             assert paused.is_set(), "it never got there"
             second = pool.submit(inner)
