@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from urllib.parse import urlencode
 
 from sqlmodel import Session
 
@@ -57,10 +58,11 @@ class LetterContext:
     def url(self, *path: str) -> str:
         return "/".join((self.base_url, *path))
 
-    def public_url(self, *path: str) -> str:
+    def public_url(self, *path: str, **query: object) -> str:
         """A page that does not know its reader is told their language."""
-        language = self.player.language
-        return self.url(*path) + ("" if language == DEFAULT_LANGUAGE else f"?lang={language}")
+        if self.player.language != DEFAULT_LANGUAGE:
+            query = {"lang": self.player.language, **query}
+        return self.url(*path) + (f"?{urlencode(query)}" if query else "")
 
     def seat_url(self, purpose: Purpose = Purpose.SEAT) -> str:
         return self.url(purpose, seat_token(self.site, self.player, self.seat, purpose))

@@ -1,7 +1,6 @@
 """The mails about a league. Each gives None if it no longer needs sending."""
 
 from collections.abc import Sequence
-from urllib.parse import urlencode
 
 from pbem.display.league_tables import LeagueTable, points_text, ruling_text
 from pbem.display.promises import turn_promise
@@ -175,10 +174,10 @@ def _letter(context: LetterContext, heading: str, blocks: Sequence[Block]) -> Le
 
 def _league_url(context: LetterContext) -> str:
     """Return the league's page at the reader's division, though they may not be signed in."""
-    url, query = context.public_url("leagues", context.league.id), {"player": context.player.id}
+    query = {"player": context.player.id}
     if context.notice.kind == NoticeKind.FINAL_TABLE:
         query["season"] = context.notice.details["season"]
-    return f"{url}{'&' if '?' in url else '?'}{urlencode(query)}"
+    return context.public_url("leagues", context.league.id, **query)
 
 
 def _own_url(context: LetterContext) -> str:

@@ -156,7 +156,8 @@ def page_links(context: LetterContext) -> Links:
     rules = Link(_("Read the rules"), context.public_url("rules", context.match.game.key))
     links = [Link(_("Open the match"), context.seat_url()), rules]
     if league_id := context.match.row.league_id:
-        links.append(Link(_("See the league"), context.public_url("leagues", league_id)))
+        own_division = context.public_url("leagues", league_id, player=context.player.id)
+        links.append(Link(_("See the league"), own_division))
     return Links([*links, away_link(context)] if context.match.running else links)
 
 
