@@ -75,6 +75,7 @@ def late_pages() -> None:
     with running_sink() as sink:
         for name, build in zip(("ours", "the release's"), builds(), strict=True):
             with build.serving("turns", sink) as (server, _environment):
+                time.sleep(5)  # A server begins with a backup, and with its first sweep.
                 for game, pairs in build.staged["ends"].items():
                     rounds = [[_page(server, path) for path in pair] for pair in pairs]
                     first, last = map(median, zip(*rounds[1:], strict=True))

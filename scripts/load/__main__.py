@@ -10,7 +10,8 @@ from scripts.load.positions import record_positions
 from scripts.load.site import LOG, empty_site, running
 from scripts.load.traffic import OutOfMatchesError, offer
 
-_WARM_UP = {"rate": 2, "seconds": 8}
+# PostgreSQL is still writing out the stored matches at first.
+_WARM_UP = {"rate": 2, "seconds": 45}
 _COUNT = click.IntRange(1)
 
 
