@@ -1,14 +1,11 @@
 """How many waits plans save in Rival Kings, in seeded matches on a real site between bots."""
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 from pbem.gamekit.dice import Dice
 from pbem.games.rival_kings import GAME
-from pbem.games.rival_kings.planning import rehearsal
-from pbem.games.rival_kings.state import Phase, Role
 from pbem.matches.context import edit_match
 from pbem.matches.moving import leave_plan, play_moves
 from pbem.matches.plans import Plan
@@ -21,11 +18,14 @@ MATCHES = 20
 HABITS = {"none": (), "next card": ("card",), "actions": ("actions",), "both": ("card", "actions")}
 
 
-def actions_for(view, card, dice) -> list:
-    state, moves = rehearsal(view, Role(card.args[0])), []
-    while not moves or moves[-1].verb != "done":
-        moves.append(GAME.bot(GAME.view(state, view.me), GAME.legal(state, view.me), dice))
-        state, _events = GAME.play(state, view.me, moves[-1])
+def drafted(sketch, dice, habits) -> list:
+    """The plan that a bot with these habits would make on the page."""
+    moves = []
+    while sketch and sketch.legal:
+        if ("card" if sketch.legal[0].verb == "play" else "actions") not in habits:
+            break
+        moves.append(GAME.bot(sketch.view, sketch.legal, dice))
+        sketch = GAME.draft(sketch, moves[-1])
     return moves
 
 
@@ -37,12 +37,8 @@ def take_turn(context, number: int, habits) -> None:
         play_moves(context, number, context.step, [move], Via.FORM)
     if not context.running or Plan.of(context.seat(number)).waiting:
         return
-    view, plan = GAME.view(context.state, number), []
-    card = move if move.verb == "play" else None
-    if not card and "card" in habits and len(choices := GAME.plan_choices(view, None)) == 1:
-        plan = [card := GAME.bot(replace(view, phase=Phase.SEAL), choices[0], dice)]
-    if card and "actions" in habits:
-        plan += actions_for(view, card, dice)
+    sealed = move if move.verb == "play" and GAME.sealed(context.state) else None
+    plan = drafted(GAME.next_turn(GAME.view(context.state, number), sealed), dice, habits)
     leave_plan(context, context.seat(number), plan, context.step)
 
 

@@ -85,7 +85,7 @@ def player_data(session: Session, player: Player, now: datetime) -> dict[str, An
 
 
 def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:
-    shown = match_data(match, player)
+    shown = {**match_data(match, player), "notes": seat.notes}
     if match.row.status == MatchStatus.OVER:
         return {**shown, "record": reports.record(match)}
     history = [passage.text for passage in story_since(match, seat.number, 0)]

@@ -4,37 +4,45 @@ from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective
 from pbem.language import _
 from pbem.matches.context import MatchContext
-from pbem.matches.plans import Plan, StopReason
+from pbem.matches.plans import Plan, StopReason, sealed_move
 from pbem.store.tables import Seat
 
 
 def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
     plan, lines = Plan.of(seat), []
-    if plan.played:
-        lines.append(_("Your plan played “%(moves)s”.", moves=perspective.recited(plan.played)))
-    words = {"moves": perspective.recited(plan.moves), "move": perspective.recited(plan.moves[:1])}
+    # A typed move that no button would have offered is given in a reply's words.
+    unlabelled = [*plan.played, *plan.moves][len(plan.labels) :]
+    labels = [*plan.labels, *(perspective.recited([move]) for move in unlabelled)]
+    played, rest = labels[: len(plan.played)], labels[len(plan.played) :]
+    if played:
+        lines.append(_("Your plan played “%(moves)s”.", moves=" · ".join(played)))
+    words = {"moves": " · ".join(rest), "move": "".join(rest[:1])}
     match plan.hitch:
         case StopReason.ILLEGAL:
             lines.append(_("Your plan stopped at “%(move)s”, which was not allowed.", **words))
         case StopReason.CHANGED:
             lines.append(
-                _("Your plan stopped at “%(move)s”, as what you saw there has changed.", **words)
+                _(
+                    "Your plan stopped at “%(move)s”, as things have changed.",
+                    **words,
+                )
             )
         case StopReason.LAPSED:
             lines.append(_("Your plan “%(moves)s” lapsed with the new deal.", **words))
+        case StopReason.OTHER_CARD:
+            lines.append(_("Your plan “%(moves)s” lapsed, as it was for another card.", **words))
+        case StopReason.PASSED:
+            lines.append(_("Your plan “%(moves)s” lapsed, as its turn has gone by.", **words))
         case None if plan.moves:
             lines.append(_("You have planned “%(moves)s”.", **words))
     return lines
 
 
 def plan_offers(match: MatchContext, seat: Seat, perspective: Perspective) -> list[list[Offer]]:
-    """Return the moves that a page offers to add, following on from what is already planned."""
+    """Return the moves that a game without `next_turn` offers to add to the plan."""
     game = match.game
-    turn = match.turns.get(seat.number)
     planned = Plan.of(seat).waiting
-    choices = game.plan_choices(
-        perspective.view, game.parse(turn.sealed_move) if turn and turn.sealed_move else None
-    )
+    choices = game.plan_choices(perspective.view, sealed_move(match, seat))
     if planned:
         # A plan that only seals a card can go on with that card's actions.
         last = game.parse(planned[-1])

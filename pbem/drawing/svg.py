@@ -6,6 +6,7 @@ from functools import lru_cache
 from html import escape
 from itertools import chain
 
+from pbem.drawing.focus import Focus
 from pbem.drawing.scene import Area, Box, Circle, Label, Line, Point, Polygon, Scene, Shape, Spot
 
 _FONT = "'Source Sans 3',sans-serif"
@@ -24,26 +25,34 @@ def to_svg(
     title: str,
     links: Mapping[str, Link] | None = None,
     picked: Collection[str] = (),
+    focus: Focus | None = None,
 ) -> str:
     """Return the scene as SVG, with the spots in `links` linked and those in `picked` marked."""
     links = links or {}
     ground = Box(0, 0, scene.width, scene.height, scene.background)
     art = "".join(_shape(shape) for shape in (ground, *scene.shapes))
-    last = [spot for spot in scene.spots if spot.choice in picked][-1:]
     marks = "".join(
-        _area(spot.area, 'class="picked" fill="none"' + ' id="picked"' * (spot in last))
+        _area(spot.area, 'class="picked" fill="none"')
         for spot in scene.spots
         if spot.choice in picked
     )
     targets = "".join(
         _target(spot, links[spot.choice]) for spot in scene.spots if spot.choice in links
     )
+    width = anchor = ""
+    if focus:
+        # A browser scrolls to what has the focus, even without JavaScript.
+        width = f' width="{round(100 * focus.zoom)}%"'
+        takes_focus = (
+            f'id="focus" tabindex="-1" autofocus="" role="img" aria-label="{escape(title)}"'
+        )
+        anchor = _area(focus.window, f'fill="none" {takes_focus}')
     return (
-        '<svg xmlns="http://www.w3.org/2000/svg"'
+        f'<svg xmlns="http://www.w3.org/2000/svg"{width}'
         f' viewBox="0 0 {_n(scene.width)} {_n(scene.height)}"'
-        f' role="{"group" if targets else "img"}" aria-label="{escape(title)}"'
+        f' role="{"group" if targets or focus else "img"}" aria-label="{escape(title)}"'
         f' font-family="{_FONT}" stroke-linejoin="round" stroke-linecap="round">'
-        f'<g aria-hidden="true">{art}{marks}</g>{targets}</svg>'
+        f'<g aria-hidden="true">{art}{marks}</g>{anchor}{targets}</svg>'
     )
 
 

@@ -14,6 +14,28 @@ State = TypeVar("State")
 View = TypeVar("View")
 
 
+@dataclass(frozen=True)
+class Sketch(Generic[View]):
+    """How things would stand for a player after the moves that they have drafted."""
+
+    view: View
+    """Whatever those moves would turn up is still face down in it."""
+    legal: Sequence[Move] = ()
+    """Every move that can follow. There are none if that needs dice, a secret or another player."""
+    button: str = ""
+    """What confirming does, if more comes of it than the moves: "Attack and roll"."""
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """What one tap adds to a draft."""
+
+    moves: tuple[Move, ...]
+    label: str
+    spot: str = ""
+    """The choice of the `Spot` that is tapped. Without one it is a button."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Game(Generic[State, View]):
     """A game is a set of pure functions over immutable states.
@@ -79,6 +101,14 @@ class Game(Generic[State, View]):
 
     The second choice of each legal move is then its number of pieces.
     """
+    draft: Callable[[Sketch[View], Move], Sketch[View]] = lambda before, move: Sketch(before.view)
+    """The sketch after one of its legal moves. By default, a draft ends with its first move."""
+    shortcuts: Callable[[Sketch[View], Voice], Sequence[Shortcut]] = lambda sketch, voice: ()
+    """What a player mostly wants, the likeliest first. If there are any, they replace `choices`."""
+    ends_turn: Callable[[Move], bool] = lambda move: False
+    """Whether a move only ends the turn. It is then kept apart, and offered with confirming."""
+    next_turn: Callable[[View, Move | None], Sketch[View] | None] = lambda view, sealed: None
+    """The reader's next turn as far as they can foresee it, for drafting a plan on the board."""
     move_kind: Callable[[Move], str] = lambda move: ""
     """The kind of a move. A planned move waits for a step whose moves are of its kind."""
     deal: Callable[[State], int] = lambda state: 0
@@ -86,7 +116,7 @@ class Game(Generic[State, View]):
     meaning: Callable[[View, Move, Sequence[Move]], str] = lambda view, move, earlier: ""
     """The card or tile that a move stands for after the earlier moves, even if it is illegal."""
     plan_choices: Callable[[View, Move | None], list[list[Move]]] = lambda view, sealed: []
-    """What a page offers to plan: at most one move of each list, in their order."""
+    """Without `next_turn`, what a page offers to plan: at most one move of each list, in order."""
 
     rules_facts: Callable[[], Mapping[str, object]]
     """The template variables for the `rules.html` in the game's folder."""

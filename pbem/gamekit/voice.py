@@ -27,6 +27,8 @@ class Passage:
     text: str
     heading: bool = False
     cards: tuple[Card, ...] = ()
+    headline: str = ""
+    """A few words for the inbox, if this is news that the reader most wants: "You lost Peru."."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pbem.gamekit.dice import chance_dice
 from pbem.gamekit.log import Entry, apply_entry, move_entry
 from pbem.gamekit.moves import Move, places
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.plans import next_planned
+from pbem.matches.plans import next_planned, stop_left_over_plan
 from pbem.matches.snapshots import freeze
 from pbem.matches.timing import stop_clock
 from pbem.matches.turns import end_turns, open_turn
@@ -70,6 +70,7 @@ def _all_have_sealed(match: MatchContext, waiting: list[int]) -> bool:
     for seat in map(match.seat, waiting):
         if seat.number not in match.turns:
             open_turn(match, seat)
+            stop_left_over_plan(match, seat)
         if planned := next_planned(match, seat):
             seal(match, match.turns[seat.number], planned, Via.PLAN)
     return not match.awaited

@@ -8,7 +8,7 @@ from pbem.language import _
 from pbem.matches import flow
 from pbem.matches.clock_rule import queue_turn_mail
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.plans import forget_plan_report, store_plan
+from pbem.matches.plans import StopReason, forget_plan_report, stop_plan, store_plan
 from pbem.matches.timing import start_clock
 from pbem.store.errors import RefusedError
 from pbem.store.notices import drop_turn_mails
@@ -41,8 +41,8 @@ def play_moves(
         _note_presence(match, seat, turn, via)
     if match.game.sealed(match.state):
         # What was planned for one card is not meant for another.
-        if turn.sealed_move not in (None, str(moves[0])):
-            seat.plan = None
+        if via in _BY_BOT or turn.sealed_move not in (None, str(moves[0])):
+            stop_plan(seat, StopReason.OTHER_CARD)
         flow.seal(match, turn, moves[0], via)
         flow.advance(match)
         return 1, _("Your turn had already ended.") if moves[1:] else None

@@ -3,16 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum, auto
+from typing import Any
 
+from pbem.gamekit.drafts import Draft
 from pbem.gamekit.moves import Move
-from pbem.matches.context import MatchContext
-from pbem.store.tables import Seat
+from pbem.gamekit.voice import Voice
+from pbem.matches.context import MatchContext, is_playing
+from pbem.store.tables import Seat, Via
 
 
 class StopReason(StrEnum):
     ILLEGAL = auto()
     CHANGED = auto()
     LAPSED = auto()
+    OTHER_CARD = auto()
+    """Another secret choice took the place of the one that it was for."""
+    PASSED = auto()
+    """Its turn went by without it."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,8 @@ class Plan:
     played: list[str] = field(default_factory=list)
     hitch: str | None = None
     """The `StopReason`, once the plan has stopped for good."""
+    labels: list[str] = field(default_factory=list)
+    """The words of the buttons for the played moves and then the rest, as far as there were any."""
 
     @classmethod
     def of(cls, seat: Seat) -> "Plan":
@@ -35,6 +44,22 @@ class Plan:
     @property
     def waiting(self) -> list[str]:
         return [] if self.hitch else self.moves
+
+
+def may_plan(match: MatchContext, seat: Seat) -> bool:
+    return match.running and is_playing(seat) and not match.pending_turn(seat)
+
+
+def sealed_move(match: MatchContext, seat: Seat) -> Move | None:
+    turn = match.turns.get(seat.number)
+    return match.game.parse(turn.sealed_move) if turn and turn.sealed_move else None
+
+
+def plan_draft(match: MatchContext, seat: Seat, view: Any = None) -> Draft | None:
+    """Return an empty draft of the seat's next turn, if its game can foresee that."""
+    view = match.game.view(match.state, seat.number) if view is None else view
+    sketch = match.game.next_turn(view, sealed_move(match, seat))
+    return Draft(match.game, sketch, is_plan=True) if sketch and sketch.legal else None
 
 
 def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
@@ -49,6 +74,7 @@ def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step
         meanings=[game.meaning(view, move, moves[:n]) for n, move in enumerate(moves)],
         deal=game.deal(seen),
         not_in_turn=turn.id if turn and is_like_now else None,
+        labels=_labels(match, seat, view, moves),
     )
     seat.plan = asdict(plan) if moves else None
 
@@ -83,11 +109,40 @@ def next_planned(match: MatchContext, seat: Seat) -> Move | None:
     return None
 
 
+def stop_plan(seat: Seat, why: StopReason) -> None:
+    if (plan := Plan.of(seat)).waiting:
+        seat.plan = asdict(replace(plan, hitch=why))
+
+
+def stop_left_over_plan(match: MatchContext, seat: Seat) -> None:
+    """At a new secret choice, stop what was planned to follow the last one."""
+    plan = Plan.of(seat)
+    if plan.waiting and not _is_due(match, seat, match.game.parse(plan.moves[0])):
+        is_new_deal = plan.deal != match.game.deal(match.state)
+        stop_plan(seat, StopReason.LAPSED if is_new_deal else StopReason.PASSED)
+
+
+def played_by_plan(match: MatchContext, seat: Seat, since: int) -> list[Move]:
+    """Return the moves that the seat's plan has made from that step on, a sealed one included."""
+    own = (e for e in match.log(since) if e.via == Via.PLAN and e.body["seat"] == seat.number)
+    texts = [entry.body["move"] for entry in own]
+    turn = match.turns.get(seat.number)
+    if turn and turn.sealed_via == Via.PLAN and turn.first_step > since:
+        texts.append(turn.sealed_move)
+    return list(map(match.game.parse, texts))
+
+
 def forget_plan_report(seat: Seat) -> None:
     """Forget how far the plan got, now that the player has seen that. Keep any waiting moves."""
     if seat.plan:
         plan = Plan.of(seat)
-        seat.plan = asdict(replace(plan, played=[])) if plan.waiting else None
+        rest = replace(plan, played=[], labels=plan.labels[len(plan.played) :])
+        seat.plan = asdict(rest) if plan.waiting else None
+
+
+def _labels(match: MatchContext, seat: Seat, view: Any, moves: Sequence[Move]) -> list[str]:
+    draft = plan_draft(match, seat, view)
+    return draft.with_moves(moves)[0].labels(Voice(seat.number, match.names)) if draft else []
 
 
 def _is_due(match: MatchContext, seat: Seat, move: Move) -> bool:

@@ -1,3 +1,6 @@
+import re
+from itertools import product
+
 from pbem.games.rival_kings.pieces import CHARACTERS
 from tests.support.databases import on_sqlite
 from tests.support.world import address
@@ -32,29 +35,90 @@ def test_a_chain_of_planned_moves_sends_no_mail_for_the_turns_that_it_finished(w
             page = page.play(page.moves[0])
         mails += world.wait(minutes=10)
     assert (vias(match, "Ada")[-4:], mails_to("Ada", mails)) == (["plan"] * 4, ["turn"])
-    assert f"Your plan played “{turns}”" in mails[-1].words
+    assert "Your plan played “Stop attacking, and place" in mails[-1].words
 
 
-def test_the_page_that_seals_a_card_offers_its_actions(world):
-    match = world.start("Ada", "Ben", "Cy")
-    page = match.move("Ada")
-    action = page.soup.select("select[name=plan] option")[1]["value"]
-    page = page.press("Save these actions", plan=[action, "done"])
-    assert f"You have planned “{action}, done”" in page.text
+def plan(page, *labels, button="Save, and end"):
+    """Tap these on the page for planning, and save them."""
+    page = page.follow("Plan your next turn")
+    for label in labels:
+        page = page.browser.open(page.soup.select_one(f"a.brief:-soup-contains('{label}')")["href"])
+    return page.press(button) if button else page
 
 
-def test_the_page_that_ends_a_turn_offers_the_next_card_which_is_sealed_at_once(world):
+def with_cards(world, fits):
+    """A match in which Ada's and Ben's hands hold such a pair, and those two moves."""
+    while True:
+        match = world.start("Ada", "Ben")
+        for own, other in product(match.page("Ada").moves, match.page("Ben").moves):
+            if fits(CHARACTERS[own[-1]], CHARACTERS[other[-1]]):
+                return match, own, other
+
+
+def test_a_cards_actions_are_planned_on_the_board_and_shown_in_its_words(world):
+    match, own, other = with_cards(
+        world, lambda a, b: "coins" in a.actions and a != b and a.rank != b.target != a.target
+    )
+    page = plan(match.page("Ada").play(own), "Take the coins under S1")
+    assert "You have planned “Take the coins under S1 · End your turn”" in page.text
+    assert page.follow("Change your plan").heading == "End your turn"
+    match.page("Ben").play(other)
+    match.play_until(lambda: "plan" in vias(match, "Ada"))
+    assert vias(match, "Ada")[-2:] == ["plan", "plan"]
+
+
+def test_an_untouched_plan_cannot_be_saved(world):
+    page = plan(world.start("Ada", "Ben").move("Ada"), button=None)
+    assert page.soup.select("button") == []
+
+
+def after_acting_first(world):
     match = world.start("Ada", "Ben", "Cy")
     match.seal_all()
     while "done" not in (page := match.page(first := match.awaited[0])).moves:
         page.play("pass")
-    page = page.play("done").press("Play the")
-    assert "Plan this card’s actions" in page.text
+    return match, first, page.play("done")
+
+
+def test_a_planned_next_card_is_sealed_at_once(world):
+    match, first, page = after_acting_first(world)
+    plan(page, "Play the", button="Save this plan")
     world.send()
     match.play_until(lambda: len(match.awaited) > 1)
     assert first not in match.awaited
     assert "Your secret choice is" in match.page(first).text
     assert mails_to(first, world.wait(hours=1)) == []
+
+
+def test_actions_saved_just_after_their_planned_card_was_sealed_are_played(world):
+    match, first, page = after_acting_first(world)
+    drafting = plan(page, "Play the", button="Save this plan").follow("Change your plan")
+    match.play_until(lambda: len(match.awaited) > 1)
+    assert "You have planned “End your turn”" in drafting.press("Save, and end").text
+    match.play_until(lambda: vias(match, first).count("plan") == 2)
+    assert "Your plan played “End your turn”" in match.page(first).text
+
+
+def test_a_plan_whose_turn_the_bot_has_played_is_not_spent_on_the_next_card(world):
+    match, own, other = with_cards(world, lambda a, b: a.target == b.rank)
+    match.page("Ada").play(own).press("Save my plan", plan="done")
+    match.page("Ben").play(other)
+    world.send()
+    world.wait(days=5)
+    while "Ben" in match.awaited and len(match.awaited) == 1:
+        match.move("Ben", -1)
+    assert "“End your turn” lapsed, as its turn has gone by" in match.page("Ada").text
+    match.seal_all()
+    assert "plan" not in vias(match, "Ada")
+
+
+def test_in_a_clash_the_player_is_asked_for_the_one_action(world):
+    match, own, other = with_cards(world, lambda a, b: a == b and "coins" in a.actions)
+    plan(match.page("Ada").play(own), "Take the coins under S1")
+    match.page("Ben").play(other)
+    match.play_until(lambda: match.awaited == ["Ada"])
+    assert "stopped at “Take the coins under S1”" in match.page("Ada").text
+    assert "plan" not in vias(match, "Ada")
 
 
 def test_a_theft_in_between_does_not_spend_a_plan(world):
@@ -66,7 +130,7 @@ def test_a_theft_in_between_does_not_spend_a_plan(world):
         if CHARACTERS[own[-1]].target == other[-1]
     )
     (answer,) = world.reply(world.mail("Ada"), f"{attack}\nnext done")
-    assert "You have planned “done”" in answer.words
+    assert "You have planned “End your turn”" in answer.words
     match.page("Ben").play(victim)
     assert "pass" in match.page("Ada").moves
     match.page("Ada").play("pass")
@@ -75,6 +139,7 @@ def test_a_theft_in_between_does_not_spend_a_plan(world):
 
 def test_a_plan_lapses_at_a_new_deal(world):
     match = world.start("Ada", "Ben")
+    match.play_until(lambda: "second card" in match.page("Ada").text)
     match.move("Ada").press("Save my plan", plan="pass, pass, pass")
 
     def second_round():
@@ -95,27 +160,25 @@ def test_a_plan_stops_at_a_tile_that_has_changed_and_the_mail_says_so(world):
     assert "“tak 1” is not a move" in page.press("Save my plan", plan="tak 1").error
     page.press("Save my plan", plan=f"take {slot}, lay ruin Y25")
     match.play_until(lambda: match.awaited == [second])
-    assert (
-        f"stopped at “take {slot}”, as what you saw there has changed" in world.mail(second).words
-    )
+    assert re.search("stopped at “Take the .*”, as things have changed", world.mail(second).words)
     assert vias(match, second) == []
 
 
-def test_changing_the_sealed_card_drops_its_plan(world):
+def test_changing_the_sealed_card_says_that_its_plan_has_lapsed(world):
     match = world.start("Ada", "Ben")
-    match.move("Ada", 0).press("Save these actions")
-    assert "planned" not in match.move("Ada", -1).text
+    match.move("Ada", 0).press("Save my plan", plan="done")
+    assert "“End your turn” lapsed, as it was for another card" in match.move("Ada", -1).text
 
 
 def test_an_old_page_plans_nothing_for_another_card(world):
     match = world.start("Ada", "Ben")
-    old = match.move("Ada", 0)
+    old = plan(match.move("Ada", 0), "End your turn", button=None)
     match.move("Ada", -1)
-    assert "your plan was not saved" in old.press("Save these actions").error
+    assert "your plan was not saved" in old.press("Save this plan").error
 
 
 def test_planning_the_next_card_keeps_the_actions_planned_for_this_one(world):
     match = world.start("Ada", "Ben")
     mail = world.mail("Ada")
-    match.move("Ada").press("Save these actions")
-    assert "You have planned “done, play F”" in world.reply(mail, "next play F")[0].words
+    match.move("Ada").press("Save my plan", plan="done")
+    assert "You have planned “End your turn · play F”" in world.reply(mail, "next play F")[0].words

@@ -10,7 +10,7 @@ from pbem.drawing.scene import Circle, Label, Line, Point, Polygon, Shape
 from pbem.gamekit.moves import Seat
 from pbem.games.baron import names
 from pbem.games.baron.board import CELL_AT, COORDINATES, DIRECTIONS, Board, Cell
-from pbem.games.baron.pieces import TERRAINS
+from pbem.games.baron.pieces import FACE_DOWN, TERRAINS
 
 OWNERS = {1: "#b3261e", 2: "#1d4fb3", 3: "#7a2f9e", 4: "#00695f", 5: "#2b2b2b"}
 NEW = "#ff8a00"
@@ -51,6 +51,9 @@ def hexagon(x: float, y: float, size: float) -> tuple[Point, ...]:
 
 
 def tile(terrain: str, x: float, y: float, size: float, name: str = "") -> list[Shape]:
+    if terrain == FACE_DOWN:
+        mark = Label(x, y + size * 0.35, "?", size, CARD, "middle", bold=True)
+        return [Polygon(hexagon(x, y, size), MUTED, CARD, size / 22), mark]
     look = TERRAINS[terrain]
     ink = look.ink if look.value < 0 else INK
     shapes: list[Shape] = [Polygon(hexagon(x, y, size), look.fill, CARD, size / 22)]

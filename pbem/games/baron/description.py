@@ -23,6 +23,8 @@ def prompt(view: View, voice: Voice) -> str:
     if view.phase is Phase.TAKE:
         return _("Take a tile. Then you lay any tile from your hand.")
     if view.phase is Phase.LAY:
+        if len(view.board.tiles) == 1:
+            return _("Pick a tile from your hand, to lay it beside the first.")
         return _("Pick a tile from your hand, and then a marked place for it.")
     return _("You may pick a meadow for a knight, who founds a barony once six tiles surround it.")
 

@@ -1,6 +1,6 @@
 """What players call the tiles and the amounts."""
 
-from pbem.games.baron.pieces import TERRAINS
+from pbem.games.baron.pieces import FACE_DOWN, TERRAINS
 from pbem.language import N_, _
 
 _TERRAINS = {
@@ -17,7 +17,7 @@ _TERRAINS = {
 
 
 def terrain(key: str) -> str:
-    return _(_TERRAINS[key])
+    return _("face down") if key == FACE_DOWN else _(_TERRAINS[key])
 
 
 def number(value: int) -> str:
@@ -30,7 +30,7 @@ def signed(value: int) -> str:
 
 def valued(key: str) -> str:
     """Return a terrain's name with its value, such as `forest (+2)`."""
-    return f"{terrain(key)} ({signed(TERRAINS[key].value)})"
+    return terrain(key) if key == FACE_DOWN else f"{terrain(key)} ({signed(TERRAINS[key].value)})"
 
 
 def price(honour: int) -> str:

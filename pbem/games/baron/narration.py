@@ -9,7 +9,9 @@ from pbem.language import _, capitalised, listed
 def narrate(event: Event, voice: Voice) -> list[Passage]:
     if isinstance(event, events.SmallBaroniesBegan):
         return [Passage(_("The last knights found small baronies"), heading=True)]
-    return [Passage(_move(event, voice) or _consequence(event, voice))]
+    text = _move(event, voice) or _consequence(event, voice)
+    is_big_news = isinstance(event, events.Founded | events.Fell | events.Jailed)
+    return [Passage(text, headline=text if is_big_news else "")]
 
 
 def _move(event: Event, voice: Voice) -> str | None:

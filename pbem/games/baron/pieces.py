@@ -19,6 +19,8 @@ _DATA = tomllib.loads((Path(__file__).parent / "pieces.toml").read_text(encoding
 
 TERRAINS = {name: Terrain(**row) for name, row in _DATA["terrains"].items()}
 KEEPS: dict[int, int] = {int(players): keeps for players, keeps in _DATA["keeps"].items()}
+FACE_DOWN = ""
+"""Stands for a tile that a draft would turn up."""
 MEADOW = "meadow"
 PLUS_ONE = tuple(name for name, terrain in TERRAINS.items() if terrain.value == 1)
 PRICES = (0, 1, 3)

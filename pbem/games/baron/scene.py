@@ -29,8 +29,9 @@ def scene(view: View, voice: Voice) -> Scene:
         shapes += art.empty_cell(cell, grid)
     changed = frozenset() if view.phase is Phase.OVER else view.changed
     shapes += art.board_shapes(view.board, grid, marks, changed)
-    for cell in (*frontier, *view.board.free_meadows()):
-        spots.append(Spot(cell, Polygon(art.hexagon(*grid.centre(cell), grid.size * 0.9))))
+    for cell in dict.fromkeys((*frontier, *view.board.free_meadows(), *sorted(changed))):
+        ring, whole = (Polygon(art.hexagon(*grid.centre(cell), grid.size * s)) for s in (0.9, 1))
+        spots.append(Spot(cell, ring, (whole,)))
     top += grid.height + 8
     shapes += _players(view, voice, marks, top)
     top += _ROW * len(view.honour) + 24

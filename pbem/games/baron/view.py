@@ -22,6 +22,8 @@ class View:
     pile_size: int
     changed: frozenset[Cell]
     """The cells changed since the reader's last turn or, for a spectator, in the last round."""
+    resting: int = 0
+    """The mover's keeps that went back in this turn."""
 
 
 def view(state: State, seat: Seat | None) -> View:
@@ -37,6 +39,7 @@ def view(state: State, seat: Seat | None) -> View:
         display=state.display,
         pile_size=len(state.pile),
         changed=_changed(state, seat),
+        resting=state.resting,
     )
 
 

@@ -5,6 +5,7 @@ from pbem.games.conquest import (
     bot,
     chance,
     description,
+    drafting,
     labels,
     narration,
     notation,
@@ -50,6 +51,9 @@ GAME = Game(
     choices=notation.choices,
     explain_choice=labels.explain_choice,
     to_share=labels.to_share,
+    draft=drafting.draft,
+    shortcuts=drafting.shortcuts,
+    next_turn=drafting.next_turn,
     rules_facts=rules_page.facts,
     folder=__name__,
 )

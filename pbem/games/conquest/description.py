@@ -17,9 +17,7 @@ def stage(state: State) -> str:
 def prompt(view: View, voice: Voice) -> str:
     if view.position.phase is Phase.PLACE:
         return _("You have %(units)s to place.", units=names.units(to_share(view)))
-    return _(
-        "Attack a neighbour from a territory with 2 or more units, or stop. Each unit rolls a die."
-    )
+    return _("Pick a neighbour to attack, or a territory of yours to stop and put new units there.")
 
 
 def describe(view: View, voice: Voice) -> list[str]:

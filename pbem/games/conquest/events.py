@@ -17,6 +17,8 @@ class Attacked(Event):
     target: str
     attack: tuple[int, ...]
     defence: tuple[int, ...]
+    defender: Seat = 0
+    """0 for a neutral territory."""
 
     @property
     def won(self) -> bool:

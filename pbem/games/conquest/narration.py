@@ -10,7 +10,16 @@ from pbem.language import _
 def narrate(event: Event, voice: Voice) -> list[Passage]:
     if isinstance(event, events.RoundBegan):
         return [Passage(_("Round %(round)d", round=event.round), heading=True)]
-    return [Passage(_deed(event, voice))]
+    return [Passage(_deed(event, voice), headline=_headline(event, voice))]
+
+
+def _headline(event: Event, voice: Voice) -> str:
+    if not isinstance(event, events.Attacked) or event.seat == voice.reader:
+        return ""
+    name = territory_name(event.target)
+    if event.defender != voice.reader:
+        return voice.did(event.seat, "%(who)s took %(name)s.", name=name) if event.won else ""
+    return _("You lost %(name)s.", name=name) if event.won else _("You held %(name)s.", name=name)
 
 
 def _deed(event: Event, voice: Voice) -> str:

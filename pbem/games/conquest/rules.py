@@ -64,7 +64,7 @@ def play(state: State, seat: Seat, chosen: Move) -> Result:
 def fight(state: State, attack: tuple[int, ...], defence: tuple[int, ...]) -> Result:
     assert state.attack is not None
     seat, (source, target) = state.mover, state.attack
-    battle = events.Attacked(seat, source, target, attack, defence)
+    battle = events.Attacked(seat, source, target, attack, defence, state.territories[target].owner)
     state = replace(state.with_units(source, 1), phase=Phase.ATTACK, attack=None)
     if battle.won:
         moved = min(len(attack) - 1, state.territories[target].capacity)

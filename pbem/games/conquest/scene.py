@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 
 from pbem.drawing.palette import CARD, GREEN, INK, MUTED, TABLE, WHITE
-from pbem.drawing.scene import Box, Circle, Label, Line, Polygon, Scene, Shape, Spot
+from pbem.drawing.scene import Area, Box, Circle, Label, Line, Polygon, Scene, Shape, Spot
 from pbem.drawing.text import shortened, text_width
 from pbem.gamekit.moves import Seat
 from pbem.gamekit.voice import Voice
@@ -38,10 +38,8 @@ def scene(view: View, voice: Voice) -> Scene:
         )
         if name in state.taken + state.taken_before:
             shapes.append(_star(x + 15, y - 7))
-        area, reach = (
-            Box(x - 16, y - 10.5, 32, 19.5, radius=6),
-            tuple(map(Polygon, land.outlines[:1])),
-        )
+        area = Box(x - 16, y - 10.5, 32, 19.5, radius=6)
+        reach: tuple[Area, ...] = (*map(Polygon, land.outlines[:1]), Box(x - 20, y - 12, 40, 34))
         spots += [Spot(f"{kind} {name}", area, reach) for kind in ("from", "to", "in")]
     return Scene(world.WIDTH, world.HEIGHT, (*shapes, *_key(view, voice)), tuple(spots), large=True)
 

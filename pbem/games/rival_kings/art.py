@@ -47,7 +47,11 @@ def stack_card(name: str, stack: Stack, frame: Box) -> list[Shape]:
     size = _("%(stack)s · %(size)d left", stack=name, size=stack.size)
     pile = _("coins under it") if stack.has_coins else _("no coins")
     gap: list[Shape] = [Box(x, y, width, height, None, EDGE, 1, 8)]
-    shapes = _offer(stack.top, frame) if stack.top else gap
+    back: list[Shape] = [
+        Box(x, y, width, height, EDGE, MUTED, 1, 8),
+        Label(x + width / 2, y + height / 2, "?", 28, MUTED, "middle", bold=True),
+    ]
+    shapes = _offer(stack.top, frame) if stack.top else back if stack.size else gap
     shapes += [
         Label(x + 8, foot, size, 12, INK, bold=True),
         Label(x + width - 8, foot, pile, 12, INK if stack.has_coins else MUTED, "end"),

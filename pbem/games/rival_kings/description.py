@@ -6,7 +6,7 @@ from pbem.games.rival_kings import names
 from pbem.games.rival_kings.pieces import KIND_OF, SUBJECTS
 from pbem.games.rival_kings.scoring import tally
 from pbem.games.rival_kings.state import Phase, Role
-from pbem.games.rival_kings.view import Stack, View
+from pbem.games.rival_kings.view import Stack, View, knows_coins
 from pbem.language import _, listed
 
 
@@ -44,6 +44,12 @@ def prompt(view: View, voice: Voice) -> str:
     )
 
 
+def points_and_coins(view: View, seat: Seat) -> tuple[str, str]:
+    if not knows_coins(view, seat):
+        return _("? points"), _("? coins")
+    return names.points(tally(view.courts[seat]).total), names.coins(view.courts[seat].coins)
+
+
 def describe(view: View, voice: Voice) -> list[str]:
     lines = [f"{stage(view)}."]
     lines += [_stack(name, stack) for name, stack in view.stacks.items()]
@@ -58,6 +64,8 @@ def describe(view: View, voice: Voice) -> list[str]:
 
 def _stack(name: str, stack: Stack) -> str:
     pile = _("Coins lie under it.") if stack.has_coins else _("No coins lie under it.")
+    if stack.top is None and stack.size:
+        return _("The next card of %(stack)s is face down. %(pile)s", stack=name, pile=pile)
     if stack.top is None:
         return _("%(stack)s is empty. %(pile)s", stack=name, pile=pile)
     offer = _(
@@ -75,11 +83,7 @@ def _stack(name: str, stack: Stack) -> str:
 
 def _court(view: View, seat: Seat, voice: Voice) -> str:
     court = view.courts[seat]
-    amounts = (
-        names.points(tally(court).total),
-        names.coins(court.coins),
-        names.markers(court.markers),
-    )
+    amounts = (*points_and_coins(view, seat), names.markers(court.markers))
     sentences = [f"{voice.who(seat)}: {', '.join(amounts)}."]
     if court.servant:
         sentences.append(_("Subjects: %(cards)s.", cards=_cards(court.subjects)))

@@ -8,7 +8,7 @@ from pbem.games.rival_kings.actions import SHOPS
 from pbem.games.rival_kings.deeds import Deed, court_after, deed_of
 from pbem.games.rival_kings.pieces import CHARACTERS, SUBJECTS
 from pbem.games.rival_kings.scoring import tally
-from pbem.games.rival_kings.view import View
+from pbem.games.rival_kings.view import View, knows_coins
 from pbem.language import _, alternatives, capitalised
 
 
@@ -106,7 +106,7 @@ def _effects(view: View, deed: Deed) -> list[str]:
         if card in SUBJECTS:
             sentences.append(f"{names.ability(card)}.")
         sentences.append(_("Matches the %(card)s.", card=names.partner(card)))
-    if after.total != before.total:
+    if after.total != before.total and knows_coins(view, view.me):
         change = {"before": before.total, "after": after.total}
         sentences.append(_("Your score goes from %(before)d to %(after)d.", **change))
     return sentences

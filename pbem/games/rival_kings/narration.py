@@ -16,8 +16,15 @@ def narrate(event: Event, voice: Voice) -> list[Passage]:
             if dummy_card:
                 shown.append((_("Dummy"), dummy_card))
             spread = (Card(who, character(c).rank, names.character(c)) for who, c in shown)
-            return [Passage(_("The cards were revealed:"), cards=tuple(spread))]
-    return [Passage(_conflict(event, voice) or _deed(event, voice))]
+            headline = " ".join(
+                voice.did(seat, "%(who)s played the %(card)s.", card=names.ranked(card))
+                for seat, card in cards
+                if seat != voice.reader
+            )
+            return [Passage(_("The cards were revealed:"), cards=tuple(spread), headline=headline)]
+    text = _conflict(event, voice) or _deed(event, voice)
+    hits_reader = isinstance(event, events.Stole) and event.victim == voice.reader
+    return [Passage(text, headline=text if hits_reader else "")]
 
 
 def _conflict(event: Event, voice: Voice) -> str | None:

@@ -1,16 +1,10 @@
-"""When a planned move is due, what it stands for, and what can be planned."""
+"""When a planned move is due, and what it stands for."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from pbem.gamekit.moves import Move, move
-from pbem.games.rival_kings import rules
-from pbem.games.rival_kings.pieces import character
-from pbem.games.rival_kings.state import Phase, Role, State, start
+from pbem.gamekit.moves import Move
+from pbem.games.rival_kings.state import Phase, State
 from pbem.games.rival_kings.view import View
-
-_USUAL_PILE = 3
-_PLENTY = 99
 
 
 def move_kind(planned: Move) -> str:
@@ -24,6 +18,13 @@ def deal(state: State) -> int:
 
 
 def meaning(view: View, planned: Move, earlier: Sequence[Move]) -> str:
+    """A clash leaves only one action, so it changes what any action means."""
+    role = view.roles.get(view.me)
+    in_clash = role and role.clashing and not role.done and planned.verb in role.uncovered
+    return _card_meant(view, planned, earlier) + (" in a clash" if in_clash else "")
+
+
+def _card_meant(view: View, planned: Move, earlier: Sequence[Move]) -> str:
     def top(of: Move) -> str:
         stack = view.stacks.get(of.args[-1]) if of.args else None
         return stack.top or "" if stack else ""
@@ -33,34 +34,3 @@ def meaning(view: View, planned: Move, earlier: Sequence[Move]) -> str:
     recruits = [top(other) for other in earlier if "recruit" in (other.verb, *other.args[:1])]
     servant = next(filter(None, reversed(recruits)), view.court.servant)
     return f"{servant} {'' if servant == 'treasurer' else top(planned)}"
-
-
-def plan_choices(view: View, sealed: Move | None) -> list[list[Move]]:
-    role = Role(sealed.args[0]) if sealed else view.roles.get(view.me)
-    if role is None or (role.done and view.passes_played):
-        return []
-    if role.done:
-        return [
-            [move("play", rank) for rank in dict.fromkeys(character(c).rank for c in view.hand)]
-        ]
-    # The coins of an earlier action may pay for a later one.
-    moves = rules.legal(rehearsal(view, role).giving(view.me, coins=_PLENTY), view.me)
-    by_verb = ([m for m in moves if m.verb == verb] for verb in ("use", *role.open_actions, "done"))
-    return list(filter(None, by_verb))
-
-
-def rehearsal(view: View, role: Role) -> State:
-    """Return a state in which the reader acts with that role, built only from their view."""
-    return replace(
-        start(len(view.courts), 1),
-        phase=Phase.ACT,
-        courts=view.courts,
-        stacks={
-            name: (stack.top,) * stack.size if stack.top else ()
-            for name, stack in view.stacks.items()
-        },
-        piles={name: _USUAL_PILE * stack.has_coins for name, stack in view.stacks.items()},
-        roles={view.me: role},
-        actor=view.me,
-        round=view.round,
-    )

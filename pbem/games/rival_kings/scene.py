@@ -6,9 +6,8 @@ from pbem.drawing.text import shortened, text_width
 from pbem.gamekit.moves import Seat
 from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import art, names
-from pbem.games.rival_kings.description import stage
+from pbem.games.rival_kings.description import points_and_coins, stage
 from pbem.games.rival_kings.pieces import BUILDING_STACKS, KIND_OF, SUBJECT_STACKS, character
-from pbem.games.rival_kings.scoring import tally
 from pbem.games.rival_kings.state import Court, Role
 from pbem.games.rival_kings.view import View
 from pbem.language import _
@@ -35,6 +34,10 @@ class _Table:
         self.shapes: list[Shape] = [Label(_MARGIN, 22, stage(view), 15, GREEN, bold=True)]
         self.spots: list[Spot] = []
         self.y: float = 26
+        if view.seat:
+            # A phone shows the stacks without the players, and the reader needs to know this.
+            purse = f"{voice.who(view.seat)}: {points_and_coins(view, view.seat)[1]}"
+            self.shapes.append(Label(_WIDTH - _MARGIN, 22, purse, 13, anchor="end", bold=True))
 
     def lay_stacks(self) -> None:
         for heading, stacks, height, action in (
@@ -44,11 +47,12 @@ class _Table:
             self._heading(heading)
             for name, frame in zip(stacks, self._row(len(stacks), height), strict=True):
                 self.shapes += art.stack_card(name, self.view.stacks[name], frame)
-                card = Box(frame.x, frame.y, frame.width, height - 20, radius=8)
-                pile = Box(frame.x + 72, frame.y + height - 20, frame.width - 72, 20, radius=8)
+                card = Box(frame.x, frame.y, frame.width, height - 22, radius=8)
+                pile = Box(frame.x + 72, frame.y + height - 22, frame.width - 72, 22, radius=8)
+                for_a_thumb = Box(frame.x, pile.y, frame.width, 40)
                 for prefix in ("", "steal "):
                     self.spots.append(Spot(f"{prefix}{action} {name}", card))
-                    self.spots.append(Spot(f"{prefix}coins {name}", pile))
+                    self.spots.append(Spot(f"{prefix}coins {name}", pile, (for_a_thumb,)))
 
     def lay_roles(self) -> None:
         view = self.view
@@ -90,11 +94,11 @@ class _Table:
 
     def _standing(self, seat: Seat, court: Court, baseline: float) -> list[Shape]:
         name = shortened(self.voice.pictured(seat), 104, 15, bold=True)
-        points = names.points(tally(court).total)
+        points, coins = points_and_coins(self.view, seat)
         return [
             Label(_MARGIN + 8, baseline, name, 15, bold=True),
             art.coin(130, baseline - 4.5),
-            Label(140, baseline, names.coins(court.coins), 13),
+            Label(140, baseline, coins, 13),
             art.marker(211, baseline - 4.5),
             Label(220, baseline, names.markers(court.markers), 13),
             Label(_WIDTH - _MARGIN - 8, baseline, points, 14, GREEN, "end", bold=True),

@@ -12,6 +12,7 @@ from pbem.games.rival_kings.state import Court, Phase, Role, State
 @dataclass(frozen=True)
 class Stack:
     top: str | None
+    """None if the stack is empty, or if a draft would turn that card up."""
     size: int
     has_coins: bool
 
@@ -47,6 +48,17 @@ class View:
         return card
 
 
+@dataclass(frozen=True)
+class DraftView(View):
+    is_plan: bool = False
+    coins_unknown: bool = False
+    """Whether the reader would have taken coins that they cannot count yet."""
+
+    @classmethod
+    def of(cls, seen: View) -> "DraftView":
+        return cls(**vars(seen))
+
+
 def view(state: State, seat: Seat | None) -> View:
     actor = state.actor if state.phase in (Phase.THEFT, Phase.ACT) else None
     return View(
@@ -80,3 +92,7 @@ def _order(state: State) -> list[Seat]:
         return role.rank, not role.done, not acting
 
     return sorted(acting_order(state.roles, state.courts), key=position)
+
+
+def knows_coins(seen: View, seat: Seat) -> bool:
+    return not (isinstance(seen, DraftView) and seen.coins_unknown and seat == seen.seat)

@@ -1,0 +1,57 @@
+"""A turn that is being tried out. Only the tile that refills the display is unknown."""
+
+from dataclasses import replace
+
+from pbem.gamekit.contract import Shortcut, Sketch
+from pbem.gamekit.moves import Move
+from pbem.gamekit.voice import Voice
+from pbem.games.baron import labels, rules
+from pbem.games.baron.pieces import FACE_DOWN
+from pbem.games.baron.state import Phase, State
+from pbem.games.baron.view import View, view
+
+
+def draft(before: Sketch[View], move: Move) -> Sketch[View]:
+    seen = before.view
+    state, _events = rules.play(_rehearsal(seen), seen.mover, move)
+    cell = move.args[-1:] if move.verb in ("lay", "knight") else ()
+    after = replace(view(state, seen.mover), changed=seen.changed.union(cell))
+    return Sketch(after, rules.legal(state, seen.mover))
+
+
+def next_turn(seen: View, sealed: Move | None) -> Sketch[View] | None:
+    if seen.seat is None or not seen.hand:
+        return None
+    own = replace(seen, mover=seen.seat, phase=Phase.TAKE if seen.display else Phase.LAY, resting=0)
+    return Sketch(own, rules.legal(_rehearsal(own), seen.seat))
+
+
+def ends_turn(move: Move) -> bool:
+    return move.verb == "done"
+
+
+def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
+    """Around the very first tile all places are alike, so a tap on a tile lays it."""
+    if sketch.view.phase is not Phase.LAY or len(sketch.view.board.tiles) > 1:
+        return []
+    one_for_each_tile = {move.args[0]: move for move in sketch.legal}
+    return [
+        Shortcut((move,), labels.explain(sketch.view, move, voice), tile)
+        for tile, move in one_for_each_tile.items()
+    ]
+
+
+def _rehearsal(seen: View) -> State:
+    """Return a state that has only what the view shows, with all else face down."""
+    return State(
+        phase=seen.phase,
+        board=seen.board,
+        honour=seen.honour,
+        hands={**dict.fromkeys(seen.honour, (FACE_DOWN,)), seen.mover: seen.hand},
+        display=seen.display,
+        pile=(FACE_DOWN,) * seen.pile_size,
+        mover=seen.mover,
+        resting=seen.resting,
+        jailed=seen.jailed,
+        changes=((seen.mover, ()),),
+    )

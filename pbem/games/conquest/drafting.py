@@ -1,0 +1,60 @@
+"""A turn that is being tried out, as far as its next roll of the dice."""
+
+from dataclasses import replace
+
+from pbem.gamekit.contract import Shortcut, Sketch
+from pbem.gamekit.moves import Move, move
+from pbem.gamekit.voice import Voice
+from pbem.games.conquest import labels, names, rules
+from pbem.games.conquest.names import territory_name
+from pbem.games.conquest.state import ROUNDS, Phase, View
+from pbem.language import _
+
+_STOP = move("stop")
+
+
+def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
+    if drafted.verb == "attack":
+        return Sketch(before.view, button=_("Attack and roll"))
+    seat = before.view.position.mover
+    state, _events = rules.play(before.view.position, seat, drafted)
+    return Sketch(View(seat, state), rules.legal(state, seat))
+
+
+def next_turn(view: View, sealed: Move | None) -> Sketch[View] | None:
+    number = view.position.round + (view.seat == 1)
+    if view.seat is None or number > ROUNDS:
+        return None
+    state = replace(view.position, phase=Phase.ATTACK, mover=view.seat, round=number, to_place=0)
+    return Sketch(View(view.seat, state), rules.legal(state, view.seat))
+
+
+def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
+    """A tap on a neighbour attacks it at the best odds. One on your own puts new units there."""
+    if _STOP not in sketch.legal:
+        return [
+            Shortcut((most,), labels.explain(sketch.view, most, voice), f"in {most.args[1]}")
+            for most in _largest_placings(sketch)
+        ]
+    by_target: dict[str, Shortcut] = {}
+    for attack in (one for one in sketch.legal if one != _STOP):  # The likeliest comes first.
+        label, spot = labels.explain(sketch.view, attack, voice), f"to {attack.args[1]}"
+        by_target.setdefault(spot, Shortcut((attack,), label, spot))
+    endings = [
+        Shortcut((_STOP, most), _ending(most), f"in {most.args[1]}")
+        for most in _largest_placings(draft(sketch, _STOP))
+    ]
+    best_attack = [replace(best, spot="") for best in list(by_target.values())[:1]]
+    stop = Shortcut((_STOP,), labels.explain(sketch.view, _STOP, voice))
+    return [*by_target.values(), *endings, *best_attack, stop]
+
+
+def _largest_placings(sketch: Sketch[View]) -> list[Move]:
+    """Return the move that places the most in each territory, the largest first."""
+    largest = {one.args[1]: one for one in sketch.legal}
+    return sorted(largest.values(), key=lambda one: -int(one.args[0]))
+
+
+def _ending(placing: Move) -> str:
+    units, name = names.units(int(placing.args[0])), territory_name(placing.args[1])
+    return _("Stop, and place %(units)s in %(name)s", units=units, name=name)

@@ -1,0 +1,121 @@
+"""A turn that is being tried out. A stack's next card, a pile of coins and the bank are unknown."""
+
+from dataclasses import replace
+
+from pbem.gamekit.contract import Sketch
+from pbem.gamekit.moves import Move, move
+from pbem.games.rival_kings import rules
+from pbem.games.rival_kings.abilities import wage
+from pbem.games.rival_kings.actions import SHOPS
+from pbem.games.rival_kings.deeds import Deed, deed_of
+from pbem.games.rival_kings.pieces import BUILDINGS, KIND_OF, SUBJECT_STACKS, SUBJECTS, character
+from pbem.games.rival_kings.state import Phase, Role, State, start
+from pbem.games.rival_kings.view import DraftView, Stack, View
+from pbem.language import _
+
+_USE = move("use")
+_PLENTY = 99
+
+
+def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
+    seen = DraftView.of(before.view)
+    if drafted.verb == "play":
+        if seen.is_plan:
+            return _acting(seen, Role(drafted.args[0]))
+        return Sketch(before.view)
+    if drafted.verb == "done":
+        done = replace(seen.roles[seen.me], done=True)
+        return Sketch(replace(seen, roles={**seen.roles, seen.me: done}, actor=None))
+    after = _after(seen, drafted)
+    if after.coins_unknown and not seen.is_plan:
+        return Sketch(after, button=_("Take the coins and count them"))
+    if seen.phase is Phase.THEFT:
+        return Sketch(replace(after, victim=None))
+    legal = rules.legal(rehearsal(after), after.me)
+    known = [one for one in legal if not _needs_hidden_card(after, deed_of(after, one))]
+    if seen.is_plan:
+        return Sketch(after, known)
+    if known != legal:
+        return Sketch(after, button=_("Confirm, and turn up the next card"))
+    if _USE in legal and wage(after.court):
+        # Only the moves that were offered before say whether the bank can pay.
+        if seen.court.servant != after.court.servant or not wage(seen.court):
+            return Sketch(after, button=_("Confirm, and go on"))
+        legal = [one for one in legal if one != _USE or one in before.legal]
+    return Sketch(after, legal)
+
+
+def next_turn(view: View, sealed: Move | None) -> Sketch[View] | None:
+    seen = replace(DraftView.of(view), is_plan=True, victim=None)
+    role = Role(sealed.args[0]) if sealed else view.roles.get(view.me)
+    if role is None or (role.done and view.passes_played):
+        return None
+    if not role.done:
+        return _acting(seen, role)
+    choosing = replace(
+        seen, phase=Phase.SEAL, passes_played=1, roles={}, dummy_card=None, actor=None
+    )
+    ranks = dict.fromkeys(character(card).rank for card in view.hand)
+    return Sketch(choosing, [move("play", rank) for rank in ranks])
+
+
+def ends_turn(drafted: Move) -> bool:
+    return drafted.verb == "done"
+
+
+def rehearsal(seen: DraftView) -> State:
+    """Return a state that has only what the view shows, and allows all that may be allowed."""
+    state = replace(
+        start(len(seen.courts), 1),
+        phase=seen.phase,
+        courts=seen.courts,
+        stacks={name: (s.top or _cheapest(name),) * s.size for name, s in seen.stacks.items()},
+        piles={name: int(stack.has_coins) for name, stack in seen.stacks.items()},
+        bank=1,  # It can pay a wage, but it refills no pile.
+        roles=seen.roles,
+        thefts=((seen.me, seen.victim),) if seen.victim else (),
+        actor=seen.me,
+        round=seen.round,
+    )
+    return state.giving(seen.me, coins=_PLENTY * seen.coins_unknown)
+
+
+def _acting(seen: DraftView, role: Role) -> Sketch[View]:
+    own = replace(
+        seen, phase=Phase.ACT, actor=seen.me, roles={**seen.roles, seen.me: role}, hand=()
+    )
+    return Sketch(own, rules.legal(rehearsal(own), own.me))
+
+
+def _after(seen: DraftView, drafted: Move) -> DraftView:
+    state, _events = rules.play(rehearsal(seen), seen.me, drafted)
+    deed = deed_of(seen, drafted)
+    turned_up = _stack_whose_card_goes(deed)
+    is_wage = drafted == _USE and wage(seen.court) > 1
+    stacks = {
+        name: Stack(
+            None if name == turned_up else stack.top, len(state.stacks[name]), state.piles[name] > 0
+        )
+        for name, stack in seen.stacks.items()
+    }
+    return replace(
+        seen,
+        stacks=stacks,
+        last_round=rules.is_last_round(state),
+        courts=state.giving(seen.me, coins=-_PLENTY * seen.coins_unknown).courts,
+        roles={seat: state.roles[seat] for seat in seen.roles},
+        coins_unknown=seen.coins_unknown or is_wage or bool(deed and deed.kind == "coins"),
+    )
+
+
+def _stack_whose_card_goes(deed: Deed | None) -> str | None:
+    return deed.args[0] if deed and deed.kind in (*SHOPS, "hermit") else None
+
+
+def _needs_hidden_card(seen: View, deed: Deed | None) -> bool:
+    name = _stack_whose_card_goes(deed)
+    return name is not None and seen.stacks[name].top is None
+
+
+def _cheapest(stack: str) -> str:
+    return min(SUBJECTS if stack in SUBJECT_STACKS else BUILDINGS, key=lambda c: KIND_OF[c].cost)
