@@ -65,6 +65,7 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
     for typed in (Seat, Member):
         own = update(typed).where(col(typed.player_id) == player.id)
         session.exec(own.values(typed_name=None, typed_address=None))
+    session.exec(update(Seat).where(col(Seat.player_id) == player.id).values(notes=None))
     session.exec(update(ApiToken).where(col(ApiToken.player_id) == player.id).values(label=""))
     session.exec(delete(MailboxMessage).where(col(MailboxMessage.recipient) == player.address))
     session.exec(

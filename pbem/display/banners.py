@@ -31,9 +31,7 @@ def seat_banner(access: SeatAccess, perspective: Perspective, just_moved: bool) 
     if seat.leave_order:
         return Banner(_("You have left this match"), _("A bot plays on in your seat."))
     if turn := match.pending_turn(seat):
-        heading = (
-            _("Your turn is not finished") if turn.begun or just_moved else _("It’s your turn")
-        )
+        heading = _("Your turn is not finished") if turn.begun else _("It’s your turn")
         deadline = turn.deadline and moment_text(turn.deadline, access.player.zone)
         return Banner(
             heading, _("Please move by %(deadline)s.", deadline=deadline) if deadline else "", True

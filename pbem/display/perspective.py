@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pbem.display.match_names import short_name
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.moves import Move
@@ -13,6 +14,7 @@ from pbem.gamekit.voice import Voice
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import may_move
+from pbem.store.tables import League
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,12 @@ class Perspective:
 
 
 def match_title(match: MatchContext, number: int | None) -> str:
-    """Return the match's title for one reader, such as `Rival Kings with Ben and Cy`."""
+    """Return the match's title for one reader, such as `Baron with Ben (Vega 42, Friday Club)`."""
     others = (name for seat, name in enumerate(match.names, 1) if seat != number)
-    return _("%(game)s with %(players)s", game=match.game.title, players=listed(others))
+    title = _("%(game)s with %(players)s", game=match.game.title, players=listed(others))
+    league_id = match.row.league_id
+    league = f", {match.session.get_one(League, league_id).name}" if league_id else ""
+    return f"{title} ({short_name(match.id)}{league})"
 
 
 def awaited_names(match: MatchContext) -> str:

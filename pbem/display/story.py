@@ -1,6 +1,7 @@
 """A match's history in words."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from pbem.gamekit.log import play_through
 from pbem.gamekit.voice import Passage, Voice
@@ -53,3 +54,10 @@ def _incident(match: MatchContext, incident: Incident, voice: Voice) -> str:
         case IncidentKind.RULED:
             return _("The organiser ended the match, and set its result.")
     return voice.did(incident.seat, "%(who)s ran out of time, so the bot played that turn.")
+
+
+def headlines(passages: Sequence[Passage], latest_only: bool = False) -> str:
+    """Return the news in a line or two: what its game thinks most important, or else the last."""
+    marked = [] if latest_only else [passage.headline for passage in passages if passage.headline]
+    plain = [p.headline if p.cards else p.text for p in passages if not p.heading or p.cards]
+    return " ".join(marked[-2:] or plain[-1:])

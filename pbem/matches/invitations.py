@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from pbem.language import _, listed
 from pbem.matches.clock import Terms
@@ -13,6 +13,7 @@ from pbem.players.inviting import spend_invitation
 from pbem.players.profiles import guessed_name, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
+from pbem.store.locks import lock_matches
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import InvitationAnswer, Match, MatchStatus, NoticeKind, Player, Seat
@@ -37,11 +38,12 @@ def host_match(
 def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
     """Invite the same players under the same terms, and return the rematch's id.
 
-    A match has only one rematch, so asking again returns the same id.
+    A match has only one rematch, and whoever else asks for it accepts it.
     """
     if old.row.status != MatchStatus.OVER:
         raise RefusedError(_("You can ask for a rematch once this match is over."))
-    if old.row.rematch_id is None or not has_rematch(old):
+    match = rematch_of(old)
+    if match is None or match.row.status == MatchStatus.CANCELLED:
         host = old.player(seat)
         players = [host, *(old.player(other) for other in old.seats if other.id != seat.id)]
         terms = Terms(old.row.game, old.clock, old.row.misses_allowed, old.row.weekends)
@@ -51,7 +53,17 @@ def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
                 decline(match, guest)
         _invite_guests(match)
         old.row.rematch_id = match.id
-    return old.row.rematch_id
+    own = next((own for own in match.seats if own.player_id == seat.player_id), None)
+    if own is None:
+        raise RefusedError(_("A rematch has been set up without you."))
+    accept(match, own, old.session.get_one(Player, seat.player_id))
+    return match.id
+
+
+def lock_with_rematch(session: Session, seat_id: int) -> None:
+    """Lock a seat's match and its rematch together. The caller holds the address book's lock."""
+    own = select(Match.id, Match.rematch_id).join(Seat).where(Seat.id == seat_id)
+    lock_matches(session, col(Match.id).in_(session.exec(own).first() or ()))
 
 
 def has_opponents_left(match: MatchContext, seat: Seat) -> bool:
@@ -59,10 +71,9 @@ def has_opponents_left(match: MatchContext, seat: Seat) -> bool:
     return any(player is None or not player.banned for player in others)
 
 
-def has_rematch(match: MatchContext) -> bool:
-    """Return whether the match has a rematch that was not called off."""
-    rematch = match.row.rematch_id and match.session.get(Match, match.row.rematch_id)
-    return isinstance(rematch, Match) and rematch.status != MatchStatus.CANCELLED
+def rematch_of(match: MatchContext) -> MatchContext | None:
+    rematch_id = match.row.rematch_id
+    return MatchContext.load(match.session, rematch_id, match.now) if rematch_id else None
 
 
 def accept(match: MatchContext, seat: Seat, player: Player) -> None:
@@ -98,6 +109,8 @@ def replace(match: MatchContext, seat: Seat, guest: Contact | None) -> None:
     player = guest and player_for(match.session, guest.address, _host(match).zone)
     if player and any(other.player_id == player.id for other in match.seats):
         raise RefusedError(_("That address has already been invited to this match."))
+    if seat.answer == InvitationAnswer.INVITED:
+        match.notify(seat, NoticeKind.CANCELLED, seat.generation, given_away=True)
     seat.player_id = player.id if player else None
     seat.typed_name, seat.typed_address = (guest.name, guest.address) if guest else (None, None)
     seat.generation += 1
@@ -111,7 +124,7 @@ def cancel(match: MatchContext) -> None:
     _require_open(match)
     match.row.status, match.row.ended_at = MatchStatus.CANCELLED, match.now
     for seat in match.seats:
-        if seat.player_id != match.row.host_id and seat.answer == InvitationAnswer.ACCEPTED:
+        if seat.player_id != match.row.host_id and seat.answer != InvitationAnswer.DECLINED:
             match.notify(seat, NoticeKind.CANCELLED)
 
 

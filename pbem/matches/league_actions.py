@@ -18,7 +18,7 @@ def restore(match: MatchContext, seat: Seat) -> None:
 def hand_over(match: MatchContext, seat: Seat, player: Player) -> None:
     seat.player_id = player.id
     seat.greeted = False
-    seat.plan = None
+    seat.plan = seat.notes = None
     seat.generation += 1
     _seat_again(match, seat, IncidentKind.REPLACED)
 

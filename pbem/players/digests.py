@@ -3,13 +3,17 @@
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
+from pbem.language import _
+from pbem.store.limits import DAY, Limit
 from pbem.store.locks import lock_if_free
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import Delivery, NoticeKind, Player
 from pbem.store.times import local_day
+
+_ASKED_FOR = Limit("digest-asked-for", {DAY: 10})
 
 
 def plan_digest(player: Player, now: datetime) -> None:
@@ -31,3 +35,10 @@ def queue_digests(site: Site) -> None:
             for player in lock_if_free(session, due):
                 notify(session, now, NoticeKind.DIGEST, player.id, local_day(now, player.zone))
                 plan_digest(player, now)
+
+
+def ask_for_digest(session: Session, player: Player, now: datetime, occasion: str) -> None:
+    """Mail the waiting turns now, however the player usually gets them."""
+    too_often = _("You have done this very often today. Please try again tomorrow.")
+    _ASKED_FOR.spend(session, player.id, now, too_often)
+    notify(session, now, NoticeKind.DIGEST, player.id, occasion, asked_for=True)

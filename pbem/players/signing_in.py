@@ -1,11 +1,14 @@
-"""Signing in by a mailed link."""
+"""Signing in by a mailed link, or by the code beside it."""
 
+import hashlib
+import hmac
+import re
 from datetime import UTC, datetime, timedelta
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from pbem.language import _
-from pbem.players.profiles import find_player, player_for
+from pbem.players.profiles import find_player, locked_player, player_for
 from pbem.store.limits import DAY, HOUR, Limit, inbox_of
 from pbem.store.locks import Lock, add_locked, lock
 from pbem.store.notices import new_notice, notify, settle
@@ -17,6 +20,8 @@ from pbem.store.tokens import DeadLinkError, Purpose
 LINK_LIFE = timedelta(minutes=30)
 _TO_ONE_INBOX = Limit("sign-in-to", {HOUR: 5, DAY: 15})
 _FROM_ONE_SENDER = Limit("sign-in-from", {HOUR: 60, DAY: 300})
+_GUESSES_FOR_ONE_INBOX = Limit("code-for", {HOUR: 5, DAY: 15})
+_GUESSES_OF_ONE_SENDER = Limit("code-from", {HOUR: 60})
 
 
 def request_sign_in(site: Site, session: Session, address: str, sender: str) -> None:
@@ -63,7 +68,7 @@ def read_one_time_token(
     """
     claim = site.signer.read(session, purpose, token)
     notice_id, expires_at = claim.numbers[0], datetime.fromtimestamp(claim.numbers[1], UTC)
-    key = f"{purpose}:{notice_id}:{claim.holder.id}"
+    key = _spent_key(purpose, notice_id, claim.holder)
     if expires_at < site.now():
         raise DeadLinkError(_("This link has expired. Please ask for a new one."))
     own_key = f"{key}:{site.signer.derive(browser)}"
@@ -83,3 +88,43 @@ def sign_in(site: Site, session: Session, token: str, browser: str) -> Player:
     )
     player.member = True
     return player
+
+
+def sign_in_code(site: Site, notice: Notice) -> str:
+    """Return a notice's eight digits."""
+    digest = hashlib.sha256(site.signer.derive(f"code {notice.message_key}").encode()).digest()
+    return f"{int.from_bytes(digest) % 10**8:08}"
+
+
+def sign_in_by_code(
+    site: Site, session: Session, address: str, typed: str, sender: str
+) -> Player | None:
+    """Spend the code and its link. A wrong one gives None, so that the guess stays counted."""
+    lock(session, Lock.ADDRESS_BOOK)
+    now, inbox = site.now(), inbox_of(address)
+    too_many = _("That was too many tries. Please use the link in the mail, or try again later.")
+    _GUESSES_OF_ONE_SENDER.spend(session, sender, now, too_many)
+    _GUESSES_FOR_ONE_INBOX.spend(session, inbox, now, too_many)
+    found = find_player(session, address)
+    player = found and locked_player(session, found.id)
+    if player is None or player.banned:
+        return None
+    fresh = select(Notice).where(
+        Notice.player_id == player.id,
+        Notice.kind == NoticeKind.SIGN_IN,
+        Notice.link_generation == player.link_generation,
+        col(Notice.settled_at) >= now - LINK_LIFE,
+    )
+    digits = re.sub("[^0-9]", "", typed)
+    for notice in session.exec(fresh).all():
+        key = _spent_key(Purpose.SIGN_IN, notice.id, player)
+        is_right = hmac.compare_digest(digits, sign_in_code(site, notice))
+        if is_right and spend_once(session, key, now + LINK_LIFE + DAY):
+            _GUESSES_FOR_ONE_INBOX.refund(session, inbox)
+            player.member = True
+            return player
+    return None
+
+
+def _spent_key(purpose: Purpose, notice_id: int, holder: Player) -> str:
+    return f"{purpose}:{notice_id}:{holder.id}"

@@ -12,6 +12,7 @@ from pbem.accents import normalised
 from pbem.display.typed_moves import WRAP
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import LONGEST_TEXT, own_texts, text_of
+from pbem.mail.marks import PREVIEW
 
 LONGEST_REPLY = 20_000
 """How many characters of the player's own are read."""
@@ -119,6 +120,9 @@ def _own_text(raw: list[str]) -> OwnText:
 
 
 def _quote_begins(line: str, following: list[str]) -> int | None:
+    # Our preview stands before our first line, and may have been wrapped or joined to it.
+    if PREVIEW in line and _DIVIDER.search(" ".join([line, *following[:6]])):
+        return line.index(PREVIEW)
     if divider := _DIVIDER.search(line):
         return divider.start()
     if _begins_headers(line, following[:3]):

@@ -1,11 +1,13 @@
 """The mails that prove an address, and those to the operator."""
 
+from textwrap import wrap
+
 from pbem.display.problems import describe
 from pbem.display.times import span_text
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Block, Buttons, Letter, Link, Text
-from pbem.players.signing_in import LINK_LIFE, one_time_token
+from pbem.players.signing_in import LINK_LIFE, one_time_token, sign_in_code
 from pbem.store.health import ProblemKind
 from pbem.store.tables import FaultKind, MailFault
 from pbem.store.tokens import Purpose
@@ -13,13 +15,22 @@ from pbem.store.tokens import Purpose
 
 def sign_in(context: LetterContext) -> Letter:
     blocks = _one_time_link(context, Purpose.SIGN_IN, _("Sign in"))
-    return Letter(_("Your link to sign in to pbem"), "", _("Sign in"), blocks)
+    code = " ".join(wrap(sign_in_code(context.site, context.notice), 4))
+    blocks.insert(-1, Text(_("Or type this code where you asked to sign in: %(code)s", code=code)))
+    subject = _unlike_others(context, _("Your link to sign in to pbem"))
+    return Letter(subject, "", _("Sign in"), blocks)
 
 
 def new_address(context: LetterContext) -> Letter:
     heading = _("Confirm your new address")
     blocks = _one_time_link(context, Purpose.NEW_ADDRESS, _("Use this address"))
-    return Letter(heading, "", heading, blocks, to=context.notice.details["to"])
+    subject = _unlike_others(context, heading)
+    return Letter(subject, "", heading, blocks, to=context.notice.details["to"])
+
+
+def _unlike_others(context: LetterContext, subject: str) -> str:
+    """Gmail folds a mail away under an earlier one with the same subject."""
+    return f"{subject} (#{context.notice.message_key[:4].upper()})"
 
 
 def _one_time_link(context: LetterContext, purpose: Purpose, label: str) -> list[Block]:

@@ -15,8 +15,8 @@ from pbem.mail.letters.match_parts import (
     page_links,
     picture,
     plan_lines,
-    turn_blocks,
 )
+from pbem.mail.letters.turn_parts import turn_blocks
 from pbem.store.tables import NoticeKind
 
 

@@ -9,12 +9,13 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.layout import as_html
 from pbem.mail.letters.letter import Block, Letter, Link, Links, Text, Title
 from pbem.mail.letters.match_parts import (
-    greeting,
     page_links,
+    preview,
     promise,
-    turn_blocks,
     unsubscribe_link,
+    with_greeting,
 )
+from pbem.mail.letters.turn_parts import turn_blocks
 from pbem.matches.listing import current_seats
 
 # Gmail clips at about 102 KB. The rest of 80 KB is for the links to the boards that don't fit.
@@ -49,14 +50,19 @@ def digest(context: LetterContext) -> Letter | None:
 
 def _with_board(letter: Letter, context: LetterContext) -> Letter:
     match, seat = context.match, context.seat
+    turn = turn_blocks(context, match.turns[seat.number], seat.seen_step)
     blocks = [
         Title(match_title(match, seat.number)),
-        *([] if seat.greeted else [greeting(context)]),
-        *turn_blocks(context, match.turns[seat.number], seat.seen_step),
+        *(turn if seat.greeted else with_greeting(context, turn)),
         page_links(context),
         *([] if seat.greeted else promise(context)),
     ]
-    return replace(letter, blocks=[*letter.blocks, *blocks], greets=[*letter.greets, seat.id])
+    return replace(
+        letter,
+        blocks=[*letter.blocks, *blocks],
+        greets=[*letter.greets, seat.id],
+        preview=letter.preview or preview(turn),
+    )
 
 
 def _the_rest(context: LetterContext, rest: list[LetterContext]) -> list[Block]:

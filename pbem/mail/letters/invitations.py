@@ -1,11 +1,20 @@
 """The mails about a match that has not begun."""
 
+from sqlmodel import select
+
 from pbem.display.times import clock_text, likely_length
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Aside, Buttons, Letter, Link, Links, Text
 from pbem.matches.invitations import guest_name, other_players_text
-from pbem.store.tables import InvitationAnswer, MatchStatus, Player
+from pbem.store.tables import (
+    InvitationAnswer,
+    MatchStatus,
+    Notice,
+    NoticeKind,
+    NoticeStatus,
+    Player,
+)
 from pbem.store.tokens import Purpose
 
 
@@ -58,13 +67,29 @@ def declined(context: LetterContext) -> Letter | None:
     return Letter(f"{title}: {heading}", title, heading, blocks, match_id=match.id)
 
 
-def cancelled(context: LetterContext) -> Letter:
-    title, heading = (
-        context.match.game.title,
-        _("%(host)s called the match off", host=_host_name(context)),
+def cancelled(context: LetterContext) -> Letter | None:
+    match, seat, host = context.match, context.seat, _host_name(context)
+    had_accepted = seat.player_id == context.player.id and seat.answer == InvitationAnswer.ACCEPTED
+    if not had_accepted and (context.player.refuses_invitations or not _was_invited(context)):
+        return None
+    heading = _("%(host)s called the match off", host=host)
+    text = _("It had not begun, and there is nothing for you to do.")
+    if context.notice.details.get("given_away"):
+        heading = _("%(host)s has filled your seat", host=host)
+        text = _("Your invitation no longer holds, and there is nothing for you to do.")
+    title = match.game.title
+    return Letter(f"{title}: {heading}", title, heading, [Text(text)], match_id=match.id)
+
+
+def _was_invited(context: LetterContext) -> bool:
+    """Return whether the invitation had left before it was withdrawn."""
+    sent = select(Notice.id).where(
+        Notice.player_id == context.player.id,
+        Notice.seat_id == context.seat.id,
+        Notice.kind == NoticeKind.INVITATION,
+        Notice.status == NoticeStatus.SENT,
     )
-    blocks = [Text(_("It had not begun, and there is nothing for you to do."))]
-    return Letter(f"{title}: {heading}", title, heading, blocks, match_id=context.match.id)
+    return context.session.exec(sent).first() is not None
 
 
 def _host_name(context: LetterContext) -> str:

@@ -8,6 +8,7 @@ from jinja2 import Environment, StrictUndefined, select_autoescape
 
 from pbem.display.templating import prepare, template_loader
 from pbem.mail.letters.letter import Letter
+from pbem.mail.marks import PREVIEW
 
 
 def as_text(letter: Letter, first_line: str = "") -> str:
@@ -29,4 +30,5 @@ def _templates() -> Environment:
         loader=template_loader(), autoescape=select_autoescape(), undefined=StrictUndefined
     )
     prepare(environment)
+    environment.globals["preview_mark"] = PREVIEW
     return environment

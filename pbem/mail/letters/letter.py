@@ -42,12 +42,15 @@ class Picture:
     kind: ClassVar = "picture"
     png: bytes
     description: Sequence[str]
+    url: str = ""
 
 
 @dataclass(frozen=True)
 class Buttons:
     kind: ClassVar = "buttons"
     links: Sequence[Link]
+    side_by_side: bool = False
+    """The HTML then leaves out their notes."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,8 @@ class Letter:
     heading: str
     blocks: Sequence[Block]
     small_print: Sequence[Text | Links] = ()
+    preview: str = ""
+    """What an inbox shows after the subject."""
     to: str | None = None
     """Another address than the player's own."""
     match_id: str | None = None

@@ -1,12 +1,10 @@
 """The parts that the mails about a running match share."""
 
 from collections.abc import Sequence
-from urllib.parse import urlencode
 
-from pbem.display.offers import Menu
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.planning import plan_report
-from pbem.display.story import story_since
+from pbem.display.story import headlines, story_since
 from pbem.display.times import moment_text
 from pbem.drawing.png import to_png
 from pbem.gamekit.dice import seed_hash
@@ -16,7 +14,6 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import (
     Aside,
     Block,
-    Buttons,
     Chat,
     Letter,
     Link,
@@ -25,7 +22,6 @@ from pbem.mail.letters.letter import (
     Picture,
     Text,
 )
-from pbem.matches.access import move_token
 from pbem.matches.chat import chat_messages
 from pbem.matches.timing import deadline_of
 from pbem.store.tables import Turn
@@ -44,7 +40,8 @@ def match_letter(
         subject=f"{title}: {topic}",
         kicker=title,
         heading=heading,
-        blocks=[greeting(context), *blocks] if greets else blocks,
+        blocks=with_greeting(context, blocks) if greets else blocks,
+        preview=preview(blocks),
         small_print=[*_warning(context), *(promise(context) if greets else ())],
         match_id=match.id,
         greets=[context.seat.id] if greets else [],
@@ -52,7 +49,20 @@ def match_letter(
     )
 
 
-def news(context: LetterContext, heading: str, since: int) -> list[Block]:
+def preview(blocks: Sequence[Block]) -> str:
+    """Return the news in brief, and the deadline or whatever else the mail says first."""
+    told = [headlines(block.passages) for block in blocks if isinstance(block, News)]
+    first = [block.text for block in blocks if isinstance(block, Text)]
+    return " ".join(filter(None, (*told[:1], *first[:1])))
+
+
+def with_greeting(context: LetterContext, blocks: Sequence[Block]) -> list[Block]:
+    """Put the game's three lines under the board, which must stay on the first screen."""
+    at = next((n + 1 for n, block in enumerate(blocks) if isinstance(block, Picture)), 0)
+    return [*blocks[:at], greeting(context), *blocks[at:]]
+
+
+def news(context: LetterContext, heading: str, since: int) -> list[News]:
     passages = story_since(context.match, context.seat.number, since)
     if len(passages) > MOST_PASSAGES:
         passages = [
@@ -62,49 +72,8 @@ def news(context: LetterContext, heading: str, since: int) -> list[Block]:
     return [News(heading, passages)] if any(p.cards or not p.heading for p in passages) else []
 
 
-def picture(perspective: Perspective) -> Picture:
-    return Picture(to_png(perspective.scene), perspective.description)
-
-
-def move_buttons(context: LetterContext, perspective: Perspective) -> Buttons:
-    menu, step = Menu.of(perspective), context.match.step
-    if menu.to_share:
-        return Buttons([Link(_("Share them out…"), f"{context.seat_url()}#moves")])
-    branches = [
-        Link(
-            f"{branch.label}…", f"{context.seat_url()}?{urlencode({'pick': branch.choice})}#picked"
-        )
-        for branch in menu.branches
-    ]
-    tokens = (
-        move_token(context.site, context.player, context.seat, step, o.move) for o in menu.offers
-    )
-    moves = [
-        Link(offer.label, context.url(Purpose.MOVE, token), offer.preview)
-        for offer, token in zip(menu.offers, tokens, strict=True)
-    ]
-    return Buttons([*branches, *moves])
-
-
-def turn_blocks(context: LetterContext, turn: Turn, since: int) -> list[Block]:
-    """Return the deadline, the news, the board and the moves."""
-    perspective = Perspective.of(context.match, context.seat.number)
-    so_far = (
-        _("What happened")
-        if turn.begun
-        else _("Since your last turn")
-        if turn.number > 1
-        else _("So far")
-    )
-    return [
-        deadline_line(context, turn),
-        *plan_lines(context, perspective),
-        *news(context, so_far, since),
-        *table_talk(context),
-        picture(perspective),
-        Text(perspective.prompt, strong=True),
-        move_buttons(context, perspective),
-    ]
+def picture(perspective: Perspective, url: str = "") -> Picture:
+    return Picture(to_png(perspective.scene), perspective.description, url)
 
 
 def deadline_line(context: LetterContext, turn: Turn) -> Text:
@@ -166,7 +135,7 @@ def greeting(context: LetterContext) -> Aside:
         [
             _(context.match.game.goal),
             _(context.match.game.gist),
-            _(context.match.game.tip) + " " + _("Tap your move under the picture."),
+            _(context.match.game.tip),
         ]
     )
 

@@ -7,6 +7,7 @@ from pbem.display.perspective import Perspective, awaited_names
 from pbem.display.scoreboard import scoreboard, verdict
 from pbem.display.times import span_text
 from pbem.gamekit.dice import seed_hash
+from pbem.gamekit.voice import Voice
 from pbem.language import _, ngettext
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Block, Buttons, Letter, Link, Results, Text
@@ -18,10 +19,11 @@ from pbem.mail.letters.match_parts import (
     page_links,
     picture,
     table_talk,
-    turn_blocks,
 )
+from pbem.mail.letters.turn_parts import turn_blocks
 from pbem.matches.context import is_playing, needs_player
-from pbem.store.tables import ClockChange, ClockChangeCause, Delivery, NoticeKind
+from pbem.matches.moving import may_move
+from pbem.store.tables import ClockChange, ClockChangeCause, Delivery, NoticeKind, Via
 from pbem.store.times import iso
 
 
@@ -90,7 +92,7 @@ def reveal(context: LetterContext) -> Letter | None:
         or seat.seen_step > step
     ):
         return None
-    blocks = [
+    blocks: list[Block] = [
         Text(
             _(
                 "There is nothing for you to do yet. Waiting for %(names)s.",
@@ -119,12 +121,29 @@ def timeout(context: LetterContext) -> Letter:
         Text(
             _("The bot played this turn for you. For the next you have %(time)s.", time=allowance)
         ),
+        *_bots_secret_choice(context),
         Text(_spare_turns(spare)),
         *news(context, _("What happened"), context.notice.details["step"]),
         page_links(context),
     ]
     topic = _("the bot played your turn %(number)d", number=number)
     return match_letter(context, topic, _("Your time ran out"), blocks)
+
+
+def _bots_secret_choice(context: LetterContext) -> list[Block]:
+    turn, match = context.turn, context.match
+    if turn.sealed_move is None or turn.sealed_via != Via.TIMEOUT:
+        return []
+    then = match.game.view(match.state_at(turn.first_step), context.seat.number)
+    voice = Voice(context.seat.number, match.names)
+    choice = match.game.explain(then, match.game.parse(turn.sealed_move), voice)
+    chosen = _("Its secret choice was “%(choice)s”.", choice=choice)
+    if turn.ended_at or not may_move(match, context.seat):
+        return [Text(chosen + " " + _("That can no longer be changed."))]
+    return [
+        Text(chosen + " " + _("You can change it until everyone has chosen.")),
+        Buttons([Link(_("Change your choice"), f"{context.seat_url()}#moves")]),
+    ]
 
 
 def _spare_turns(spare: int) -> str:

@@ -28,6 +28,8 @@ def is_wanted(context: LetterContext) -> bool:
         return True
     if player.mail_trouble:
         return player.mail_trouble == MailTrouble.BAD_ADDRESS and tests_a_verdict(context.notice)
+    if context.notice.details.get("asked_for"):
+        return True
     if player.delivery == Delivery.NONE:
         return kind == NoticeKind.ANSWER
     return kind != (NoticeKind.REVEAL if player.delivery == Delivery.DIGEST else NoticeKind.DIGEST)

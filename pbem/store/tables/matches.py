@@ -80,6 +80,8 @@ class Seat(NumberedRow, table=True):
     score: int = 0
     place: int | None = None
     plan: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    notes: str | None = None
+    """What its player has written down for themselves."""
     heard: int = 0
     """The last remark that a mail has carried to this seat."""
 
