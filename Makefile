@@ -27,6 +27,7 @@ measure: $(READY)  ## The figures about the games in docs/
 	$(BIN)/python -m scripts.measure_games
 	$(BIN)/python -m scripts.measure_conquest
 	$(BIN)/python -m scripts.measure_plans
+	$(BIN)/python -m scripts.count_taps
 
 drill: $(READY)  ## Kill processes 200 times, on each database, and look for anything lost. Fewer: ARGS=20
 	$(BIN)/python -m scripts.drill $(ARGS)

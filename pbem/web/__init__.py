@@ -5,6 +5,7 @@ from flask.json.provider import DefaultJSONProvider
 
 from pbem.display.league_tables import points_text
 from pbem.display.promises import turn_promise
+from pbem.display.story import headlines
 from pbem.display.templating import prepare, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.matches.clock import USUAL_CLOCKS
@@ -90,6 +91,7 @@ def create_app(site: Site) -> Flask:
         day=day_text,
         points=points_text,
         day_ending=day_ending,
+        headlines=headlines,
         zip=zip,
         name=shown_name,
     )

@@ -19,12 +19,16 @@ from pbem.web.context import (
     signed_in_player,
     site,
 )
-from pbem.web.forms import AddressForm
+from pbem.web.forms import AddressForm, Text
 from pbem.web.languages import speak_for
 from pbem.web.settings import operator_warning, save_profile
 from pbem.web.writes import write, write_as_player
 
 blueprint = Blueprint("account", __name__)
+
+
+class CodeForm(AddressForm):
+    code = Text()
 
 
 @blueprint.get("/sign-in")
@@ -40,7 +44,7 @@ def request_link() -> Page:
         write(lambda db: signing_in.request_sign_in(site(), db, address, sender), addresses=True)
     except RefusedError as error:
         return sign_in_form(error), refusal_status(error)
-    return render_template("pages/link_sent.html", address=typed, settings=site().settings)
+    return _link_sent(typed)
 
 
 @blueprint.get("/in/<token>")
@@ -58,11 +62,29 @@ def confirm_sign_in(token: str) -> Page:
 def sign_in(token: str) -> Page:
     def act(db: Session) -> tuple[tuple[int, int], str]:
         player = signing_in.sign_in(site(), db, token, _browser())
-        return cookie_for(player), _destination() if player.introduced else url_for(".welcome")
+        return _entry_of(player)
 
     cookie, destination = write(act)
     set_cookie(cookie)
     return _go_to(destination)
+
+
+@blueprint.post("/sign-in/code")
+def sign_in_by_code() -> Page:
+    def act(db: Session) -> tuple[tuple[int, int], str] | None:
+        player = signing_in.sign_in_by_code(site(), db, address, form.code.data, sender)
+        return _entry_of(player) if player else None
+
+    form, sender = CodeForm.read(), request.remote_addr or ""
+    try:
+        address = clean_address(form.address.data)
+        entry = write(act, addresses=True)
+        if entry is None:
+            raise RefusedError(_("That code is wrong, too old or already used."))
+    except RefusedError as error:
+        return _link_sent(form.address.data, error), refusal_status(error)
+    set_cookie(entry[0])
+    return _go_to(entry[1])
 
 
 @blueprint.post("/sign-out")
@@ -111,6 +133,17 @@ def change_address(token: str) -> Page:
     set_cookie(write(act, addresses=True))
     flash(_("Your address has been changed."))
     return see_other("settings.show")
+
+
+def _link_sent(address: str, error: RefusedError | None = None) -> str:
+    return render_template(
+        "pages/link_sent.html", address=address, settings=site().settings, error=error
+    )
+
+
+def _entry_of(player: Player) -> tuple[tuple[int, int], str]:
+    """Return the cookie of a player who signs in, and their first page."""
+    return cookie_for(player), _destination() if player.introduced else url_for(".welcome")
 
 
 def _browser() -> str:

@@ -1,4 +1,4 @@
-"""What a seat link can do besides moving: plan, chat, give time, and ask for a sign-in link."""
+"""What a seat link can do besides moving: plan, chat, keep notes, give time, and ask for mail."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +13,9 @@ from pbem.language import _
 from pbem.matches import chat, timing
 from pbem.matches.access import SeatAccess
 from pbem.matches.moving import leave_plan
+from pbem.matches.notes import keep_notes
+from pbem.matches.plans import Plan, played_by_plan
+from pbem.players.digests import ask_for_digest
 from pbem.players.signing_in import request_sign_in
 from pbem.store.errors import RefusedError
 from pbem.store.tokens import Purpose
@@ -43,6 +46,10 @@ class ChatForm(Form):
     text = Text()
 
 
+class NotesForm(Form):
+    notes = Text()
+
+
 class MuteForm(Form):
     mute = OptionalNumber()
     unmute = OptionalNumber()
@@ -63,14 +70,18 @@ def plan(token: str) -> Page:
         return _act(token, partial(_refuse, error)) if is_repeat() else _refusal(token, error)
 
     def save(access: SeatAccess) -> str:
-        match = access.match
-        seat = access.seat
-        if _has_moved_since(access, step := form.step.data, form.card.data):
+        match, seat, step = access.match, access.seat, min(form.step.data, access.match.step)
+        # The plan that this one goes on from may have begun to play.
+        begun = played_by_plan(match, seat, step)
+        goes_on_from_it = not moves or moves[: len(begun)] == begun
+        if _has_moved_since(access, step, form.card.data) or not goes_on_from_it:
             raise RefusedError(
                 _("You have moved since that page was shown, so your plan was not saved.")
             )
-        leave_plan(match, seat, moves, min(step, match.step))
-        return _("Your plan is saved.") if moves else _("Your plan is cleared.")
+        leave_plan(match, seat, moves[len(begun) :], match.step if begun else step)
+        if Plan.of(seat).waiting:
+            return _("Your plan is saved.")
+        return _("Your turn had come already.") if moves else _("Your plan is cleared.")
 
     return _act(token, save)
 
@@ -82,6 +93,27 @@ def say(token: str) -> Page:
         return _("The others will get your message with their next turn.")
 
     return _act(token, save)
+
+
+@blueprint.post("/notes")
+def notes(token: str) -> Page:
+    def save(access: SeatAccess) -> str:
+        keep_notes(access.seat, NotesForm.read().notes.data)
+        return _("Saved.")
+
+    return _act(token, save)
+
+
+@blueprint.post("/waiting")
+def mail_waiting_turns(token: str) -> Page:
+    def ask(access: SeatAccess) -> str:
+        if access.player.mail_trouble:
+            raise RefusedError(_("We have stopped mailing you."))
+        ask_for_digest(access.match.session, access.player, access.match.now, site().random_id(12))
+        # Whoever holds this link must not learn of the player's other matches.
+        return _("If another match is waiting for you, its mail is on its way.")
+
+    return _act(token, ask)
 
 
 @blueprint.post("/mute")

@@ -73,6 +73,8 @@ def lobby(match_id: str, error: RefusedError | None = None) -> str:
         if seat is None:
             abort(404)
         if match.row.started_at:
+            if error:
+                flash(str(error))
             abort(redirect(seat_url(player, seat), 303))
         return render_template(
             "pages/lobby.html",

@@ -18,15 +18,16 @@ from pbem.matches import reports
 from pbem.matches.access import SeatAccess, seat_token
 from pbem.matches.chat import chat_messages
 from pbem.matches.context import MatchContext
-from pbem.matches.invitations import guest_name, has_opponents_left, has_rematch
-from pbem.matches.listing import current_seats
-from pbem.matches.plans import Plan
+from pbem.matches.invitations import guest_name
+from pbem.matches.plans import Plan, may_plan, plan_draft, sealed_move
 from pbem.matches.timing import Timer, may_give
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus
 from pbem.store.tokens import Purpose
-from pbem.web.boards import Picks, Tapping, board_svg
-from pbem.web.context import current_player, query_number, seat_url, site
+from pbem.web.boards import board_svg
+from pbem.web.context import current_player, query_number, site
+from pbem.web.onward import rematch_state, remember_seat, way_on
+from pbem.web.screen import Screen
 
 _NONE = -1
 _CHAT_MESSAGES_SHOWN = 100
@@ -40,6 +41,7 @@ def seat_page(
 ) -> str:
     """`moved` is the step just answered, and `outdated` the one that an old link was for."""
     match, seat = access.match, access.seat
+    remember_seat(access)
     if match.row.started_at is None:
         invitation = seat_token(site(), access.player, seat, Purpose.INVITATION)
         return render_template(
@@ -53,37 +55,40 @@ def seat_page(
     outdated = _step_in_query("outdated") if outdated is None else outdated
     token = seat_token(site(), access.player, seat)
     here = url_for("seats.show", token=token)
-
-    def pick_url(picks: Picks) -> str:
-        return f"{here}?{urlencode([('pick', pick) for pick in picks])}#picked"
-
-    perspective = Perspective.of(match, seat.number)
-    tapping = Tapping.of(perspective, request.args.getlist("pick"), pick_url)
-    shared = _shared(match, seat.number, access.player.zone)
+    linked_move = access.move if outdated is None and error is None else None
+    screen, sealed = Screen.of(match, seat, here, linked_move), sealed_move(match, seat)
+    own = {"seat": seat, "reader": access.player, "token": token, "here": here, "screen": screen}
+    if screen.is_begun:
+        return render_template(
+            "pages/draft.html",
+            **own,
+            match=match,
+            title=match_title(match, seat.number),
+            sealed_move=sealed,
+            replaces=sealed and Perspective.of(match, seat.number).explain(sealed),
+            # A move link makes its own move, and any other goes by the seat's.
+            confirm_url=request.script_root + request.path if linked_move else here,
+        )
+    perspective = screen.taps.perspective
     since = next(step for step in (outdated, moved, seat.seen_step) if step is not None)
-    turn = match.turns.get(seat.number)
+    is_waiting = not match.pending_turn(seat)
     return render_template(
-        "pages/seat.html",
-        **shared,
-        seat=seat,
-        reader=access.player,
-        token=token,
-        here=here,
-        pick_url=pick_url,
+        "pages/seat.html" if is_waiting else "pages/turn.html",
+        **own,
+        **_shared(match, seat.number, access.player.zone),
         perspective=perspective,
-        board=board_svg(perspective, tapping.links, tapping.picks),
-        tapping=tapping,
+        board=board_svg(perspective) if is_waiting else None,
         menu=Menu.of(perspective),
-        sealed_move=turn and turn.sealed_move,
+        sealed_move=sealed,
         banner=seat_banner(access, perspective, moved is not None),
         news=story_since(match, seat.number, since),
+        just_moved=moved is not None and outdated is None,
         outdated=outdated is not None,
         error=error,
         already_made=moved is not None and outdated is not None,
-        has_rematch=has_rematch(match),
-        offers_rematch=not match.running and has_opponents_left(match, seat),
-        **_between_turns(access, perspective),
-        onward=moved is not None and not match.pending_turn(seat) and _onward(access),
+        rematch=rematch_state(access),
+        **_between_turns(access, perspective, here),
+        onward=is_waiting and way_on(access),
         record_url=url_for("seats.record", token=token),
         history_url=url_for("seats.history", token=token),
         story_url=url_for("seats.story", token=token),
@@ -128,15 +133,19 @@ def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, obj
     }
 
 
-def _between_turns(access: SeatAccess, perspective: Perspective) -> dict[str, object]:
+def _between_turns(access: SeatAccess, perspective: Perspective, here: str) -> dict[str, object]:
     match, seat, turn = access.match, access.seat, access.match.pending_turn(access.seat)
-    may_plan = match.running and not seat.leave_order and not turn
+    plans = may_plan(match, seat)
+    draft = plan_draft(match, seat) if plans else None
+    planned = Plan.of(seat).waiting
+    kept = draft.with_moves(map(match.game.parse, planned))[0].moves if draft else ()
     timer = Timer.of(match, turn) if turn and turn.started_at else None
     return {
-        "may_plan": may_plan,
-        "planned": perspective.recited(Plan.of(seat).waiting),
+        "may_plan": plans,
+        "plan_url": draft and f"{here}?{urlencode({'plan': 1, 'draft': kept}, doseq=True)}",
+        "planned": planned,
         "plan_report": plan_report(seat, perspective) if match.running else [],
-        "plan_offers": plan_offers(match, seat, perspective) if may_plan else [],
+        "plan_offers": plan_offers(match, seat, perspective) if plans else [],
         "timer": timer,
         "statement": timer and clock_statement(timer, match.now),
         "giftable": {
@@ -145,21 +154,6 @@ def _between_turns(access: SeatAccess, perspective: Perspective) -> dict[str, ob
         "chat_messages": chat_messages(match, access.player, _CHAT_MESSAGES_SHOWN),
         "away_url": url_for("away.show", token=site().signer.sign(Purpose.AWAY, access.player)),
     }
-
-
-def _onward(access: SeatAccess) -> dict[str, str]:
-    """Only for the account's own holder: a seat link opens no other seat."""
-    player, match = current_player(), access.match
-    if player is None or player.id != access.player.id:
-        return {"kind": "sign-in"}
-    for other, seat in current_seats(match.session, player.id, match.now)[:1]:
-        if other.pending_turn(seat):
-            return {
-                "kind": "next",
-                "title": match_title(other, seat.number),
-                "url": seat_url(player, seat),
-            }
-    return {"kind": "none"}
 
 
 def _step_in_query(name: str) -> int | None:

@@ -2,24 +2,21 @@
 
 from collections.abc import Callable
 
-from flask import Blueprint, render_template, url_for
+from flask import Blueprint, flash, redirect, render_template, url_for
+from sqlmodel import Session
 
-from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.promises import turn_promise
 from pbem.gamekit.moves import Move, RuleError
 from pbem.language import _
 from pbem.matches import invitations, resignation
-from pbem.matches.access import SeatAccess, seat_token
+from pbem.matches.access import SeatAccess, open_seat, seat_token
 from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.store.tables import Via
 from pbem.store.tokens import Purpose
-from pbem.web.boards import board_svg
 from pbem.web.context import (
     Page,
     current_player,
-    message_page,
-    seat_url,
     see_other,
     site,
 )
@@ -31,8 +28,9 @@ from pbem.web.forms import (
 from pbem.web.guards import signed
 from pbem.web.history_page import history_page, story_page
 from pbem.web.match_page import record_download, seat_page
-from pbem.web.signed import read_seat
-from pbem.web.writes import edit_seat
+from pbem.web.onward import rematch_state
+from pbem.web.signed import claim_of, read_seat
+from pbem.web.writes import edit_seat, write
 
 blueprint = Blueprint("seats", __name__)
 signed(blueprint)
@@ -66,22 +64,12 @@ def move_by_form(token: str) -> Page:
 def confirm_move(token: str) -> Page:
     with read_seat(Purpose.MOVE, token) as access:
         match, number = access.match, access.seat.number
-        perspective = Perspective.of(match, number)
         assert access.step is not None
         assert access.move is not None
-        if access.step != match.step or access.move not in perspective.legal:
+        if access.step != match.step or access.move not in Perspective.of(match, number).legal:
             made = was_played(match, number, access.step, [access.move])
             return seat_page(access, moved=access.step if made else None, outdated=access.step)
-        sealed = match.turns[number].sealed_move
-        return render_template(
-            "pages/move.html",
-            title=match_title(match, number),
-            offer=Offer.of(perspective, access.move),
-            replaces=sealed and perspective.explain(match.game.parse(sealed)),
-            perspective=perspective,
-            board=board_svg(perspective, picked=match.game.choices(access.move)),
-            back=seat_url(access.player, access.seat),
-        )
+        return seat_page(access)
 
 
 @blueprint.post("/m/<token>")
@@ -161,15 +149,19 @@ def resign(token: str) -> Page:
 
 @blueprint.post("/s/<token>/rematch")
 def rematch(token: str) -> Page:
-    def act(access: SeatAccess) -> tuple[int, str, str]:
-        match_id = invitations.offer_rematch(site(), access.match, access.seat)
-        return access.player.id, match_id, turn_promise(access.player)
+    def act(db: Session) -> None:
+        invitations.lock_with_rematch(db, claim_of(db, Purpose.SEAT, token).numbers[0])
+        access = open_seat(site(), db, Purpose.SEAT, token)
+        invitations.offer_rematch(site(), access.match, access.seat)
 
-    player_id, match_id, promise = edit_seat(Purpose.SEAT, token, act, addresses=True)
-    # A link opens one seat only, so the new one is reached by mail or by signing in.
-    if (player := current_player()) and player.id == player_id:
-        return see_other("hosting.lobby", match_id=match_id)
-    return message_page(_("A rematch is on its way"), promise)
+    write(act, addresses=True)
+    with read_seat(Purpose.SEAT, token) as access:
+        state, promise = rematch_state(access), turn_promise(access.player)
+        # A link opens one seat only, so the new one is reached by mail or by signing in.
+        if (player := current_player()) and player.id == access.player.id and state.url:
+            return redirect(state.url, 303)
+    flash(f"{state.text} {promise}")
+    return see_other("seats.show", token=token)
 
 
 @blueprint.get("/s/<token>/record")

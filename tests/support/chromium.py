@@ -12,7 +12,7 @@ from werkzeug.serving import make_server
 
 from tests.support.mail import Received
 
-PHONE = {"width": 375, "height": 720}
+PHONE = {"width": 375, "height": 667}
 DESKTOP = {"width": 1280, "height": 800}
 
 

@@ -1,5 +1,6 @@
 """Every button that posts, with a way to reach it and the kind of person who may press it."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -52,6 +53,12 @@ def _ask_for_a_link(world):
 def _sign_in(world):
     world.open("/sign-in").press(address=address("Ada"))
     return _post(Needs.ONE_TIME_LINK, "Ada", world.open(world.mail("Ada").links("in")[0]), "")
+
+
+def _type_a_code(world):
+    page = world.open("/sign-in").press(address=address("Ada"))
+    code = re.search(r"\d{4} \d{4}", world.mail("Ada").words)[0]
+    return _post(Needs.ONE_TIME_LINK, "Ada", page, "Use this code", code=code)
 
 
 def _sign_out(world):
@@ -212,6 +219,7 @@ def _first_match(world):
 POSTS = {
     "account.request_link": {"": _ask_for_a_link},
     "account.sign_in": {"": _sign_in},
+    "account.sign_in_by_code": {"": _type_a_code},
     "account.sign_out": {"": _sign_out},
     "account.introduce_self": {"": _signed_in("/welcome", "Continue", name="Adele")},
     "account.change_address": {"": _confirm_address},
@@ -242,7 +250,9 @@ POSTS = {
     "seats.move_by_link": {"": _move_by_link},
     "seats.resign": {"": _seat("Yes", "/resign", asks_first=True)},
     "seats.rematch": {"": _rematch},
-    "between_turns.plan": {"": _after_moving("Save these actions")},
+    "between_turns.plan": {"": _after_moving("Save my plan", plan="done")},
+    "between_turns.notes": {"": _seat("Keep these notes", notes="Buy red")},
+    "between_turns.mail_waiting_turns": {"": _after_moving("Next match")},
     "between_turns.say": {"": _seat("Say it", text="Good luck")},
     "between_turns.mute": {"": _seat("Mute", asks_first=True)},
     "between_turns.give_a_day": {"": _seat("a day")},

@@ -69,9 +69,15 @@ def _playing(world, key):
         mail = _next_turn_mail(world, match, 0)
     yield f"{key}-move", (page := world.open(mail.links("m")[0]))
     yield f"{key}-moved", (page := page.press())
+    page = match.page("Ada")
     for taps in (1, 2):
         if spots := page.soup.select("svg a"):
             yield f"{key}-tap-{taps}", (page := world.open(spots[1 - taps]["href"]))
+    while "Ada" in match.awaited:
+        match.move_well()
+    yield f"{key}-waiting", (page := match.page("Ada"))
+    if plan := page.soup.select_one("a[href*='plan=1']"):
+        yield f"{key}-plan", world.open(plan["href"])
     yield f"{key}-late-mail", (mail := _next_turn_mail(world, match, turns * 3 // 4))
     yield f"{key}-late", world.open(mail.seat_link)
     while match.awaited:

@@ -11,7 +11,7 @@ from tests.support.labels import PLACEHOLDER, translations
 from tests.support.tour import tour
 
 LIKE_ANOTHER = re.compile(
-    r"-(early|late|tap-2)|(baron|conquest)-(spectator|history|story|move|result|turn-mail)"
+    r"-(early|late|moved|tap-1)|(baron|conquest)-(waiting|plan|spectator|history|story|move|result|turn-mail)"
     r"|^(first|reveal|timeout|sign-in|league-season|league-invitation)-mail"
 )
 # The dark changes nothing but the colours.

@@ -18,13 +18,13 @@ def test_a_newcomer_plays_a_turn_from_the_built_in_mailbox(make_world, chromium,
         page.goto(f"{base_url}/mailbox/{mailbox_key(world.site)}")
         page.get_by_role("button", name="Play against bots").click()
         letter = page.frame_locator("iframe")
-        expect(letter.get_by_text("Please move by")).to_contain_text(
+        expect(letter.get_by_text("Please move by").last).to_contain_text(
             "Tokyo" if javascript else "UTC"
         )
         expect(letter.get_by_role("img")).to_have_js_property("complete", True)
         letter.get_by_role("link", name="Play the").first.click()
         page.get_by_role("button", name="Make this move").click()
-        expect(page.get_by_role("heading", level=1)).to_have_text("Your turn is not finished")
+        expect(page.get_by_role("heading", level=1)).to_have_text("It’s your turn")
         for _ in range(8):
             if page.get_by_text("Choose a character in secret").count():
                 break

@@ -1,0 +1,141 @@
+"""What can be tapped next in a draft: on the board, and as buttons under it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pbem.display.perspective import Perspective
+from pbem.gamekit.contract import Shortcut
+from pbem.gamekit.drafts import Draft
+from pbem.gamekit.moves import Move
+from pbem.gamekit.voice import Voice
+
+
+@dataclass(frozen=True)
+class Tap:
+    label: str
+    moves: tuple[Move, ...]
+    """The whole draft after it."""
+    pick: str = ""
+    """The first half of a further move."""
+
+
+@dataclass(frozen=True)
+class Taps:
+    draft: Draft
+    voice: Voice
+    pick: str = ""
+
+    @classmethod
+    def of(cls, draft: Draft, voice: Voice, picks: Sequence[str]) -> "Taps":
+        """Picks that make up a whole move are drafted. Those that begin none are left out."""
+        paths = {draft.game.choices(move): move for move in draft.now.legal}
+        if move := paths.get(tuple(picks)):
+            return cls(draft.with_moves([move])[0], voice)
+        is_begun = len(picks) == 1 and any(path[0] == picks[0] for path in paths)
+        return cls(draft, voice, picks[0] if is_begun else "")
+
+    @cached_property
+    def perspective(self) -> Perspective:
+        now = self.draft.now
+        return Perspective(self.draft.game, self.voice, now.view, tuple(now.legal))
+
+    @cached_property
+    def on_board(self) -> dict[str, Tap]:
+        """By the choice of their spot. Those that go on from the pick come first."""
+        if self._shortcuts:
+            return {one.spot: self._adding(one) for one in self._shortcuts if one.spot}
+        paths = self._paths
+        unfinished = list(dict.fromkeys(path[0] for path in paths if len(path) > 1))
+        # With only one way to begin, there is no need to tap it.
+        stem = self.pick or (unfinished[0] if len(unfinished) == 1 else None)
+        taps = {p[1]: self._move(move) for p, move in paths.items() if p[1:] and p[0] == stem}
+        taps |= {first: self._picking(first) for first in unfinished if first != stem}
+        taps |= {path[0]: self._move(move) for path, move in paths.items() if len(path) == 1}
+        return {choice: tap for choice, tap in taps.items() if choice in self._spots}
+
+    @cached_property
+    def buttons(self) -> list[Tap]:
+        """The moves that have no spot, but for one that ends the turn."""
+        if self._shortcuts:
+            return [self._adding(one) for one in self._shortcuts if not one.spot]
+        return [
+            self._move(move)
+            for path, move in self._paths.items()
+            if path[-1] not in self._spots
+            and move != self.ending
+            and (path[0] == self.pick if self.pick else len(path) == 1)
+        ]
+
+    @property
+    def listed(self) -> list[Tap]:
+        """Every way on, in words."""
+        if self.pick:
+            return [self._move(move) for path, move in self._paths.items() if path[0] == self.pick]
+        firsts = dict.fromkeys(path[0] for path in self._paths if len(path) > 1)
+        whole = (move for path, move in self._paths.items() if len(path) == 1)
+        return [*map(self._picking, firsts), *map(self._move, whole)]
+
+    @property
+    def instead(self) -> list[Tap]:
+        """Other moves on the spot of the last one, such as an attack on it from elsewhere."""
+        if not self.draft.drafted or self.pick:
+            return []
+        last, game = self.draft.drafted[-1], self.draft.game
+        spot, view = self._spot_of(last.move), last.before.view
+        others = (m for m in last.before.legal if m != last.move and self._spot_of(m) == spot)
+
+        def label(move: Move) -> str:
+            if game.to_share(view):
+                return f"+{game.choices(move)[1]}"
+            return game.explain(view, move, self.voice)
+
+        return [Tap(label(move), (*self.draft.moves[:-1], move)) for move in others if spot]
+
+    @cached_property
+    def ending(self) -> Move | None:
+        return next(filter(self.draft.game.ends_turn, self.draft.now.legal), None)
+
+    @property
+    def marked(self) -> list[str]:
+        """The spots of the pick, or else of the last move."""
+        if self.pick or not self.draft.drafted:
+            return [self.pick] if self.pick else []
+        last = self.draft.drafted[-1]
+        choices = self.draft.game.choices(last.move)
+        if last.before.view == self.draft.now.view:
+            return list(reversed(choices))
+        # What lay on the first of two spots, or on the only one, may have gone from there.
+        return [self._spot_of(last.move)] if len(choices) > 1 else []
+
+    @property
+    def in_view(self) -> list[str]:
+        """The spots to show, in the order in which they matter."""
+        return [*self.on_board, *self.marked] if self.pick else [*self.marked, *self.on_board]
+
+    @cached_property
+    def _shortcuts(self) -> Sequence[Shortcut]:
+        now = self.draft.now
+        return self.draft.game.shortcuts(now, self.voice) if now.legal and not self.pick else ()
+
+    @cached_property
+    def _paths(self) -> dict[tuple[str, ...], Move]:
+        return {self.draft.game.choices(move): move for move in self.draft.now.legal}
+
+    @cached_property
+    def _spots(self) -> set[str]:
+        return {spot.choice for spot in self.perspective.scene.spots}
+
+    def _spot_of(self, move: Move) -> str:
+        choices = reversed(self.draft.game.choices(move))
+        return next((choice for choice in choices if choice in self._spots), "")
+
+    def _move(self, move: Move) -> Tap:
+        return Tap(self.perspective.explain(move), (*self.draft.moves, move))
+
+    def _adding(self, shortcut: Shortcut) -> Tap:
+        return Tap(shortcut.label, (*self.draft.moves, *shortcut.moves))
+
+    def _picking(self, choice: str) -> Tap:
+        label = self.draft.game.explain_choice(self.draft.now.view, choice, self.voice)
+        return Tap(label, self.draft.moves, choice)

@@ -1,0 +1,57 @@
+"""Which part of a scene a phone shows first, and how large."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbem.drawing.scene import Area, Box, Circle, Scene, Spot
+
+THUMB = 40
+"""The least length of a target on a phone."""
+_WINDOW_HEIGHT = 300
+_MARGIN = 14
+_MOST_ZOOM = 2
+_Bounds = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Focus:
+    window: Box
+    zoom: float = 1
+
+
+def focus_on(scene: Scene, spots: Sequence[Spot]) -> Focus:
+    """Return a window on the first spot, and on as many of the others as fit in with it."""
+    if not spots:
+        return Focus(Box(0, 0, scene.width, 1))
+    smallest = min(max(map(_length, (spot.area, *spot.reach))) for spot in spots)
+    zoom = min(max(1, THUMB / smallest), _MOST_ZOOM)
+    room = scene.width / zoom - 2 * _MARGIN, _WINDOW_HEIGHT / zoom - 2 * _MARGIN
+    shown = _bounds(spots[0].area)
+    for spot in spots[1:]:
+        own = _bounds(spot.area)
+        wider = (
+            min(shown[0], own[0]),
+            min(shown[1], own[1]),
+            max(shown[2], own[2]),
+            max(shown[3], own[3]),
+        )
+        if (zoom == 1 or wider[2] - wider[0] <= room[0]) and wider[3] - wider[1] <= room[1]:
+            shown = wider
+    left, top = max(0, shown[0] - _MARGIN), max(0, shown[1] - _MARGIN)
+    right, bottom = min(scene.width, shown[2] + _MARGIN), min(scene.height, shown[3] + _MARGIN)
+    return Focus(Box(left, top, right - left, bottom - top), zoom)
+
+
+def _length(area: Area) -> float:
+    left, top, right, bottom = _bounds(area)
+    return max(right - left, bottom - top, 1)
+
+
+def _bounds(area: Area) -> _Bounds:
+    if isinstance(area, Box):
+        return area.x, area.y, area.x + area.width, area.y + area.height
+    if isinstance(area, Circle):
+        radius = area.radius
+        return area.x - radius, area.y - radius, area.x + radius, area.y + radius
+    xs, ys = zip(*area.points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)

@@ -1,0 +1,91 @@
+"""The ways from one seat's page to the player's other matches.
+
+A seat's link opens no other seat. So a page leads only to those that this browser has opened
+before, or to any if the player is signed in.
+"""
+
+from dataclasses import dataclass
+
+from flask import session, url_for
+
+from pbem.display.perspective import match_title
+from pbem.language import _, listed
+from pbem.matches.access import SeatAccess
+from pbem.matches.invitations import guest_name, has_opponents_left, rematch_of
+from pbem.matches.listing import current_seats
+from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
+from pbem.web.context import current_player, seat_url
+
+_MOST_REMEMBERED = 40
+
+
+@dataclass(frozen=True)
+class WayOn:
+    title: str = ""
+    url: str = ""
+    knows_all: bool = False
+    """Whether no match can be waiting that this browser does not know of."""
+
+
+@dataclass(frozen=True)
+class RematchState:
+    text: str = ""
+    url: str = ""
+    button: str = ""
+
+
+def remember_seat(access: SeatAccess) -> None:
+    key, known = _key(access.player, access.seat), session.get("seats", [])
+    if key not in known:
+        session["seats"], session.permanent = [*known, key][-_MOST_REMEMBERED:], True
+
+
+def way_on(access: SeatAccess) -> WayOn:
+    """Return the most urgent other turn that this browser may open."""
+    player, match = access.player, access.match
+    if _is_signed_in(player) or len(session.get("seats", ())) > 1:
+        for other, seat in current_seats(match.session, player.id, match.now):
+            if other.pending_turn(seat) and _may_open(player, seat):
+                return WayOn(match_title(other, seat.number), seat_url(player, seat))
+    return WayOn(knows_all=_is_signed_in(player))
+
+
+def rematch_state(access: SeatAccess) -> RematchState:
+    old, player = access.match, access.player
+    if old.running:
+        return RematchState()
+    match = rematch_of(old)
+    if match is None or match.row.status == MatchStatus.CANCELLED:
+        text = _("The rematch was called off.") if match else ""
+        button = _("Ask for a rematch") if has_opponents_left(old, access.seat) else ""
+        return RematchState(text, button=button)
+    seat = next((seat for seat in match.seats if seat.player_id == player.id), None)
+    if seat is None:
+        return RematchState(_("A rematch has been set up without you."))
+    is_open = match.row.status == MatchStatus.OPEN
+    if is_open and seat.answer != InvitationAnswer.ACCEPTED:
+        declined = seat.answer == InvitationAnswer.DECLINED
+        text = _("You said no to a rematch.") if declined else _("You are invited to a rematch.")
+        return RematchState(text, button=_("Play the rematch"))
+    # Whoever may not open the seat is asked to sign in there.
+    url = url_for("hosting.lobby", match_id=match.id)
+    if is_open:
+        absent = (other for other in match.seats if other.answer != InvitationAnswer.ACCEPTED)
+        missing = (guest_name(match, other) for other in absent)
+        return RematchState(_("The rematch is waiting for %(names)s.", names=listed(missing)), url)
+    text = _("The rematch has begun.") if match.running else _("The rematch is over.")
+    return RematchState(text, seat_url(player, seat) if _may_open(player, seat) else url)
+
+
+def _may_open(player: Player, seat: Seat) -> bool:
+    return _is_signed_in(player) or _key(player, seat) in session.get("seats", ())
+
+
+def _is_signed_in(player: Player) -> bool:
+    visitor = current_player()
+    return visitor is not None and visitor.id == player.id
+
+
+def _key(player: Player, seat: Seat) -> str:
+    """Return what names a seat for as long as its links work."""
+    return f"{player.id}-{player.link_generation}-{seat.id}-{seat.generation}"

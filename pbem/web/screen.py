@@ -1,0 +1,142 @@
+"""The one screen on which a turn or a plan is drafted. The draft lives in its address."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import urlencode
+
+from flask import request
+from markupsafe import Markup
+
+from pbem.display.taps import Tap, Taps
+from pbem.drawing.svg import Link
+from pbem.gamekit.contract import Sketch
+from pbem.gamekit.drafts import Draft
+from pbem.gamekit.moves import Move, RuleError
+from pbem.gamekit.voice import Voice
+from pbem.language import _, ngettext
+from pbem.matches.context import MatchContext
+from pbem.matches.moving import MOST_MOVES, may_move
+from pbem.matches.plans import may_plan, plan_draft, sealed_move
+from pbem.store.tables import Seat
+from pbem.web.boards import tappable_svg
+from pbem.web.context import query_number
+
+_MOST_BUTTONS = 4
+
+
+@dataclass(frozen=True)
+class Screen:
+    taps: Taps
+    seat_url: str
+    step: int
+    warning: str = ""
+    """Why a part of the draft in the address was dropped."""
+
+    @classmethod
+    def of(
+        cls, match: MatchContext, seat: Seat, seat_url: str, move: Move | None = None
+    ) -> "Screen":
+        """Return the screen for the request's address, or for the move of a move link."""
+        moves, all_read = ([move], True) if move else _moves_in_query(match)
+        wants_plan, warning = "plan" in request.args and not move, ""
+        draft = plan_draft(match, seat) if wants_plan and may_plan(match, seat) else None
+        if draft:
+            # A plan's first card may have been sealed while the rest was drafted.
+            moves = moves[moves[:1] == [sealed_move(match, seat)] :]
+        elif wants_plan:
+            moves, warning = [], _("You can’t plan just now, so your draft was dropped.")
+        elif moves and not move and query_number("step", -1) != match.step:
+            moves, warning = [], _("The match has moved on, so your draft was dropped.")
+        draft, left_over = (draft or _turn_draft(match, seat)).with_moves(moves)
+        if left_over or not all_read:
+            warning = _("A move was not possible, so it and what followed were dropped.")
+        picks = [] if warning else request.args.getlist("pick")[:2]
+        taps = Taps.of(draft, Voice(seat.number, match.names), picks)
+        return cls(taps, seat_url, match.step, warning)
+
+    @property
+    def draft(self) -> Draft:
+        return self.taps.draft
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.draft.drafted or self.taps.pick or self.draft.is_plan)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return self.draft.labels(self.taps.voice)
+
+    @property
+    def heading(self) -> str:
+        if self.taps.pick:
+            view = self.draft.now.view
+            return self.draft.game.explain_choice(view, self.taps.pick, self.taps.voice)
+        return self.labels[-1] if self.labels else _("Plan your next turn")
+
+    @property
+    def preview(self) -> str:
+        if self.taps.pick or not self.draft.drafted:
+            return ""
+        last = self.draft.drafted[-1]
+        return self.draft.game.preview(last.before.view, last.move, self.taps.voice)
+
+    @property
+    def prompt(self) -> str:
+        if self.taps.pick:
+            return _("How many?") if self.taps.buttons else _("Now tap one of the marked places.")
+        return self.taps.perspective.prompt if self.draft.now.legal else ""
+
+    @property
+    def confirm_label(self) -> str:
+        if self.draft.is_plan:
+            return _("Save this plan")
+        count = len(self.draft.drafted)
+        return self.draft.now.button or ngettext("Make this move", "Make these moves", count)
+
+    @property
+    def board(self) -> Markup:
+        taps = self.taps
+        links = {
+            choice: Link(self.url(tap), tap.label, goes_on=not tap.pick)
+            for choice, tap in taps.on_board.items()
+        }
+        return tappable_svg(taps.perspective.scene, links, taps.marked, taps.in_view)
+
+    @property
+    def buttons(self) -> list[Tap]:
+        """As many as fit. The last is kept, since it is often the way to do nothing."""
+        buttons = self.taps.buttons
+        return [*buttons[: _MOST_BUTTONS - 2], buttons[-1]] if self.has_more else buttons
+
+    @property
+    def has_more(self) -> bool:
+        return len(self.taps.buttons) > _MOST_BUTTONS
+
+    @property
+    def undo_url(self) -> str:
+        return self.url_of(self.draft.moves if self.taps.pick else self.draft.moves[:-1])
+
+    def url(self, tap: Tap) -> str:
+        return self.url_of(tap.moves, tap.pick)
+
+    def url_of(self, moves: Sequence[Move], pick: str = "") -> str:
+        query = [("plan", "1")] * self.draft.is_plan + [("step", str(self.step))] * bool(moves)
+        query += [("draft", str(move)) for move in moves] + [("pick", pick)] * bool(pick)
+        return f"{self.seat_url}?{urlencode(query)}".removesuffix("?")
+
+
+def _turn_draft(match: MatchContext, seat: Seat) -> Draft:
+    game, state = match.game, match.state
+    legal = game.legal(state, seat.number) if may_move(match, seat) else ()
+    return Draft(game, Sketch(game.view(state, seat.number), legal))
+
+
+def _moves_in_query(match: MatchContext) -> tuple[list[Move], bool]:
+    """Return the drafted moves up to one that cannot be read, and whether that is all of them."""
+    texts, moves = request.args.getlist("draft"), []
+    with suppress(RuleError):
+        for text in texts[:MOST_MOVES]:
+            moves.append(match.game.parse(text))
+    return moves, len(moves) == len(texts)
