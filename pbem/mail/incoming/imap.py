@@ -157,7 +157,8 @@ class Inbox:
 
     def _client(self) -> IMAPClient:
         if self._connection is None:
-            server, context = self._server, ssl.create_default_context()
+            server = self._server
+            context = None if server.scheme == "imap" else ssl.create_default_context()
             self._connection = client = IMAPClient(
                 server.host,
                 server.port,
