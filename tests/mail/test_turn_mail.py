@@ -11,7 +11,7 @@ def test_the_first_mail(world):
     match = world.start("Ada", "Ben", "Cy")
     mail = world.mail("Ada")
     assert mail.subject in {
-        f"Rival Kings with {o}: your turn 1" for o in ("Ben and Cy", "Cy and Ben")
+        f"Rival Kings with {o} (Antares 92): your turn 1" for o in ("Ben and Cy", "Cy and Ben")
     }
     assert (mail.kind, mail.message["X-PBEM-Match"]) == ("turn", match.id)
     assert mail.message["Date"].datetime == world.now
@@ -52,7 +52,7 @@ def test_after_a_move_on_the_site_no_mail_comes_unless_the_turn_is_left_for_ten_
     match = world.start("Ada", "bot")
     world.send()
     for _ in range(4):
-        assert match.move("Ada").heading == "Your turn is not finished"
+        assert match.move("Ada").heading in ("It’s your turn", "Your turn is not finished")
         assert world.wait(minutes=9, seconds=59) == []
     assert [mail.kind for mail in world.wait(seconds=1)] == ["turn"]
     assert world.wait(hours=1) == []

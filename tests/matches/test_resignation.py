@@ -7,7 +7,10 @@ def resign(match, name):
 
 def test_resigning_asks_first(world):
     match = world.start("Ada", "Ben")
-    assert "Resign from Rival Kings with Ben?" in match.page("Ada").follow("Resign").heading
+    assert (
+        "Resign from Rival Kings with Ben (Almach 51)?"
+        in match.page("Ada").follow("Resign").heading
+    )
     assert not match.seat("Ada")["left"]
 
 

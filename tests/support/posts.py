@@ -58,7 +58,7 @@ def _sign_in(world):
 def _type_a_code(world):
     page = world.open("/sign-in").press(address=address("Ada"))
     code = re.search(r"\d{4} \d{4}", world.mail("Ada").words)[0]
-    return _post(Needs.ONE_TIME_LINK, "Ada", page, "Use this code", code=code)
+    return _post(Needs.COOKIE, None, page, "Use this code", code=code)
 
 
 def _sign_out(world):

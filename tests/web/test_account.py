@@ -61,6 +61,6 @@ def test_the_home_page_lists_the_most_urgent_first(world):
     world.start("Ada", "Cy", clock="3d")
     world.start("Ada", "Dee", clock="1d")
     home = world.sign_in("Ada").open("/")
-    titles = [title.get_text().split()[-1] for title in home.soup.select(".list b")]
+    titles = [title.get_text().split()[3] for title in home.soup.select(".list b")]
     assert titles == ["Dee", "Cy", "Ben"]
     assert home.follow("with Dee").heading == "It’s your turn"

@@ -63,6 +63,15 @@ def test_a_code_signs_in_once_and_spends_its_link(world):
 
 
 @on_sqlite
+@pytest.mark.parametrize("change", [{"banned": True}, {"link_generation": 99}])
+def test_a_code_dies_with_the_players_links(world, change):
+    page = world.open("/sign-in").press(address=address("Ada"))
+    code = code_in(world.mail("Ada"))
+    world.change_player("Ada", **change)
+    assert page.press(code=code).status == 422
+
+
+@on_sqlite
 def test_guesses_at_a_code_are_limited_and_the_link_still_works(world):
     page = world.open("/sign-in").press(address=address("Ada"))
     mail = world.mail("Ada")

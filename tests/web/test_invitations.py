@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.world import Match, address
@@ -84,11 +86,12 @@ def test_after_a_no_the_host_is_told_and_can_seat_a_bot(world, host):
     assert lobby.press("let a bot play").heading == "It’s your turn"
 
 
-def test_cancelling_tells_those_who_had_accepted(world, host):
+def test_cancelling_tells_the_guests(world, host):
     lobby = invite(host, "Ben", "Cy")
     invitation(world, "Ben").press("Yes")
     lobby.press("call it off")
-    assert [(mail.kind, mail.recipient) for mail in world.send()] == [("cancelled", address("Ben"))]
+    told = [(mail.kind, mail.recipient) for mail in world.send()]
+    assert told == [("cancelled", address("Ben")), ("cancelled", address("Cy"))]
     assert invitation(world, "Cy").heading == "This match was called off"
 
 
@@ -116,10 +119,11 @@ def test_invitations_are_limited_by_inbox_and_by_host(host):
 def test_a_rematch_invites_the_same_table_once(world):
     match = world.start("Ada", "Ben", clock="1d")
     result = match.page("Ada").follow("Resign").press()
-    bens_result = match.page("Ben")
+    same_again = match.page("Ada")
     world.send()
-    assert "/s/" not in result.press("rematch").response.text
-    bens_result.press("rematch")
+    for page in (result, same_again):
+        seats = re.findall(r"/s/[\w-]+", page.press("rematch").response.text)
+        assert set(seats) == {match.seat_url("Ada")}
     (mail,) = world.send()
     assert (mail.kind, mail.recipient) == ("invitation", address("Ben"))
     world.open(mail.link("Answer")).press("Yes")

@@ -12,7 +12,7 @@ def test_a_newcomer_is_led_to_a_first_turn_mail_whose_links_work(make_world):
     assert message.heading.endswith("your turn 1")
     letter = browser.open(message.soup.iframe["src"])
     assert browser.open(letter.soup.img["src"]).response.data.startswith(b"\x89PNG")
-    assert letter.follow("Play the").press().heading == "Your turn is not finished"
+    assert letter.follow("Play the").press().heading == "It’s your turn"
     assert message.follow("As plain text").follow("/s/").moves
     assert "Play against bots" not in browser.open(inbox).text
     assert world.smtp.received == []
