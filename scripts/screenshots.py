@@ -4,7 +4,6 @@ All go to build/screenshots, at phone and desktop width and in the dark. The REA
 """
 
 import tempfile
-from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -17,17 +16,15 @@ from tests.support.tour import tour
 
 ALL = Path("build/screenshots")
 README = Path("docs/pictures")
-SIDE_BY_SIDE = ("baron-late-mail", "conquest-turn-mail", "league")
+SHEETS = {
+    "a-turn": ("baron-turn-mail", "baron-move", "baron-tap-1", "baron-tap-2"),
+    "games-and-league": ("rival-kings-turn-mail", "rival-kings-move", "conquest-move", "league"),
+}
 LOOKS = {
     "phone": {"viewport": PHONE, "device_scale_factor": 2},
     "dark": {"viewport": PHONE, "device_scale_factor": 2, "color_scheme": "dark"},
     "desktop": {"viewport": DESKTOP},
 }
-
-
-def in_columns(long: Image.Image, count: int = 3) -> list[Image.Image]:
-    cuts = [0, *(_blank_row(long, long.height * n // count) for n in range(1, count)), long.height]
-    return [long.crop((0, top, long.width, end)) for top, end in pairwise(cuts)]
 
 
 def save_sheet(columns: list[Image.Image], name: str) -> None:
@@ -37,11 +34,6 @@ def save_sheet(columns: list[Image.Image], name: str) -> None:
     for number, column in enumerate(columns):
         sheet.paste(column, (gap + number * (width + gap), gap))
     sheet.quantize(256, Image.Quantize.FASTOCTREE).save(README / f"{name}.png", optimize=True)
-
-
-def _blank_row(image: Image.Image, near: int) -> int:
-    rows = sorted(range(image.height), key=lambda row: abs(row - near))
-    return next(y for y in rows if image.crop((0, y - 3, image.width, y + 3)).getcolors(1))
 
 
 @click.command()
@@ -65,12 +57,12 @@ def main(wanted: str, language: str) -> None:
 
 
 def _illustrate_the_readme(folder: Path) -> None:
-    def on_a_phone(name: str) -> Image.Image:
-        return Image.open(folder / f"{name}.phone.png").convert("RGB")
+    def first_screen(name: str) -> Image.Image:
+        page = Image.open(folder / f"{name}.phone.png").convert("RGB")
+        return page.crop((0, 0, page.width, page.width * PHONE["height"] // PHONE["width"]))
 
-    save_sheet(in_columns(on_a_phone("rival-kings-turn-mail")), "rival-kings-turn-mail")
-    tops = [long.crop((0, 0, long.width, 2170)) for long in map(on_a_phone, SIDE_BY_SIDE)]
-    save_sheet(tops, "baron-conquest-league")
+    for sheet, names in SHEETS.items():
+        save_sheet(list(map(first_screen, names)), sheet)
 
 
 if __name__ == "__main__":

@@ -67,12 +67,11 @@ def _playing(world, key):
     while len(mail.links("m")) < 2:
         match.move_well()
         mail = _next_turn_mail(world, match, 0)
-    yield f"{key}-move", (page := world.open(mail.links("m")[0]))
-    yield f"{key}-moved", (page := page.press())
-    page = match.page("Ada")
+    yield f"{key}-move", (page := (draft := world.open(mail.links("m")[0])))
     for taps in (1, 2):
         if spots := page.soup.select("svg a"):
             yield f"{key}-tap-{taps}", (page := world.open(spots[1 - taps]["href"]))
+    yield f"{key}-moved", draft.press()
     while "Ada" in match.awaited:
         match.move_well()
     yield f"{key}-waiting", (page := match.page("Ada"))

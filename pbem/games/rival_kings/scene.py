@@ -47,7 +47,7 @@ class _Table:
             self._heading(heading)
             for name, frame in zip(stacks, self._row(len(stacks), height), strict=True):
                 self.shapes += art.stack_card(name, self.view.stacks[name], frame)
-                card = Box(frame.x, frame.y, frame.width, height - 22, radius=8)
+                card = Box(frame.x, frame.y, frame.width, height - 19, radius=8)
                 pile = Box(frame.x + 72, frame.y + height - 22, frame.width - 72, 22, radius=8)
                 for_a_thumb = Box(frame.x, pile.y, frame.width, 40)
                 for prefix in ("", "steal "):
