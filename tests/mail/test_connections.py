@@ -20,13 +20,14 @@ class SlowServer(SmtpServer):
         super().__init__()
         self.gathers = 1
         self.objection = None
+        self.objections = 0
         self.waiting = []
         self.crowds = []
 
     async def handle_DATA(self, server, session, envelope):
         (recipient,) = envelope.rcpt_tos
         if self.waiting and self.objection:
-            self.gathers = 1
+            self.gathers, self.objections = 1, self.objections + 1
             return self.objection
         self.waiting.append(recipient)
         self.crowds.append(list(self.waiting))
@@ -80,6 +81,14 @@ def test_several_leave_at_once_and_each_players_in_order(slow_world, slow, setti
         assert own == ["<0@x>", "<1@x>", "<2@x>"]
 
 
+def test_sign_in_mail_is_not_risked_on_a_new_connection(slow_world, slow):
+    world = slow_world()
+    for name in NAMES[:4]:
+        world.open("/sign-in").press(address=address(name))
+    world.send()
+    assert (len(slow.received), len(slow.connections)) == (4, 1)
+
+
 def test_several_connections_keep_within_the_cap(slow_world, slow):
     world, slow.gathers = slow_world(PBEM_MAILS_AN_HOUR="6"), 4
     for name in NAMES:
@@ -97,6 +106,7 @@ def test_after_an_objection_one_connection_does_for_an_hour(slow_world, slow, ob
     assert Counter(mail.recipient for mail in slow.received) == Counter(map(address, NAMES))
     assert {world.player(name).mail_trouble for name in NAMES} == {None}
     assert world.health() == (200, "ok")
+    assert len(slow.connections) <= slow.objections + 1, "the one that worked was closed"
 
     slow.objection = None
     for minutes, most in ((59, 1), (1, 3)):

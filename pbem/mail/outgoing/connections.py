@@ -13,6 +13,7 @@ from pbem.mail.outgoing.inquiry import inquire
 from pbem.mail.outgoing.sender import Outcome, Sender
 from pbem.mail.outgoing.smtp import ServerError
 from pbem.mail.server_words import blames_recipient
+from pbem.store.notices import ASKED_FOR
 from pbem.store.site import Site
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ class Connections:
         self._site = site
         self._base_url = base_url
         self._idle = [Sender(site, base_url)]
+        """Those that are known to work come last."""
         self._busy: dict[Future[Outcome | Refused], tuple[Sender, int]] = {}
         self._threads = ThreadPoolExecutor(site.settings.smtp_connections, "smtp")
         self._has_delivered = False
@@ -38,6 +40,11 @@ class Connections:
 
     def send(self, claimed: queue.Claim) -> None:
         """Begin to send a notice, and return when there is room for another."""
+        # Somebody is waiting for such a mail, and a new connection may hang.
+        while (
+            claimed.notice.kind in ASKED_FOR and self._busy and not self._idle[-1].last_got_through
+        ):
+            self.wait(None)
         sender = self._idle[-1]
         if mail := sender.write(claimed):
             handing_over = self._threads.submit(sender.deliver, claimed, mail)
@@ -79,6 +86,7 @@ class Connections:
             if isinstance(outcome, Refused):
                 failures.append((sender, outcome))
             self._has_delivered |= outcome is Outcome.SENT
+        self._idle.sort(key=lambda sender: sender.last_got_through)
         return failures
 
     def _deal_with(self, failures: list[_Failure]) -> None:
@@ -98,6 +106,7 @@ class Connections:
         for _sender, failure in failures:
             if isinstance(failure, Refused):
                 queue.release(self._site, failure.claim, failure.error.words)
-        for sender in self._idle:
+        # One that works stays open, as the server may be slow to make room for a new one.
+        for sender in self._idle[:-1] if self._idle[-1].last_got_through else self._idle:
             sender.close()
-        del self._idle[1:]
+        del self._idle[:-1]

@@ -36,7 +36,7 @@ class Sender:
         smtp = site.settings.smtp
         self.transport = SmtpTransport(site, smtp) if smtp else MailboxTransport(site)
         self._base_url = base_url
-        self._last_got_through = False
+        self.last_got_through = False
 
     def send(self, claimed: queue.Claim) -> Outcome | Refused:
         """Write and send a notice. A refused one stays claimed, for the caller to judge."""
@@ -59,17 +59,18 @@ class Sender:
         try:
             self.transport.send(mail)
         except ServerError as error:
+            self.last_got_through = False
             queue.release(self.site, claimed, str(error))
             raise
         except RefusalError as error:
             log.warning("the mail server refused mail %d: %s", claimed.notice.id, error)
-            self._last_got_through = False
+            self.last_got_through = False
             return Refused(claimed, mail, error)
         if tests_a_verdict(claimed.notice) and not mail.letter.to:
             clear_recipient(self.site, claimed)
         queue.finish(self.site, claimed, mail)
-        if not self._last_got_through:
-            self._last_got_through = True
+        if not self.last_got_through:
+            self.last_got_through = True
             clear_fault(self.site, FaultKind.SENDING)
             confirm_presumed(self.site)
         return Outcome.SENT
