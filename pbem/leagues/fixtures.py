@@ -25,6 +25,7 @@ from pbem.store.tables import (
 )
 
 FORFEITS_TO_DROP = 2
+MOST_STARTS = 40
 _NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 
 
@@ -42,11 +43,11 @@ def advance(league: LeagueContext, division: DivisionContext) -> None:
             drop(league, division, entry)
     _sync_vacation_until(league, division)
     season = division.season
-    if season.ended_at is None and not (season.ends_at and season.ends_at <= league.now):
-        _start_ready_fixtures(league, division)
+    is_open = season.ended_at is None and not (season.ends_at and season.ends_at <= league.now)
+    has_more = is_open and _start_ready_fixtures(league, division)
     open_ones = (FixtureStatus.WAITING, FixtureStatus.RUNNING)
     division.row.finished = not any(fixture.status in open_ones for fixture in division.fixtures)
-    division.row.due_at = None
+    division.row.due_at = (division.row.due_at or league.now) if has_more else None
     if division.row.finished and season.ended_at is None:
         season.due_at = league.now
 
@@ -152,7 +153,9 @@ def _sync_vacation_until(league: LeagueContext, division: DivisionContext) -> No
         retime(match, ClockChangeCause.VACATION)
 
 
-def _start_ready_fixtures(league: LeagueContext, division: DivisionContext) -> None:
+def _start_ready_fixtures(league: LeagueContext, division: DivisionContext) -> bool:
+    """Return whether more are ready than one transaction should start."""
+    started = 0
     busy = Counter(
         entry
         for fixture in division.fixtures
@@ -170,8 +173,11 @@ def _start_ready_fixtures(league: LeagueContext, division: DivisionContext) -> N
             absent = (entry for entry in fixture.entries if entry not in present)
             fixture.gone = dict.fromkeys(map(str, absent), IncidentKind.WITHDRAWN)
         elif all(busy[entry] < division.terms.at_once for entry in present):
+            if (started := started + 1) > MOST_STARTS:
+                return True
             busy.update(present)
             _start(league, division, fixture, present)
+    return False
 
 
 def _start(

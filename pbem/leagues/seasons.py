@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import islice
 
-from sqlmodel import col, select, update
+from sqlmodel import col, insert, select, update
 
 from pbem.gamekit.dice import Dice
 from pbem.language import _
@@ -38,7 +38,7 @@ class TooFewPlayersError(RefusedError):
 def start_season(league: LeagueContext) -> None:
     """Create the next season with its divisions and fixtures.
 
-    The sweep then starts the matches, one division to a transaction.
+    The sweep then starts the matches, a few to a transaction.
     """
     if league.row.closed:
         raise RefusedError(_("This league is closed."))
@@ -169,8 +169,12 @@ def _schedule(
     ]
     session.add_all(entries)
     session.flush()
-    for seating in schedule(len(players), terms.seats_per_match, terms.double):
-        session.add(Fixture(division_id=row.id, entries=[entries[n].id for n in seating]))
+    # A large division has thousands, and making an object of each would hold up the whole site.
+    blank = Fixture(division_id=row.id, entries=[]).model_dump(exclude={"id"})
+    ids = [entry.id for entry in entries]
+    seatings = schedule(len(players), terms.seats_per_match, terms.double)
+    rows = [blank | {"entries": [ids[n] for n in seating]} for seating in seatings]
+    session.connection().execute(insert(Fixture), rows)
     for player in players:
         league.notify(player, NoticeKind.SEASON, season.number, season=season.number)
 

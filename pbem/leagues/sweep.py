@@ -17,9 +17,11 @@ from pbem.store.tables import Division, Fixture, League, Match, NoticeKind, Seas
 
 log = logging.getLogger(__name__)
 SET_ASIDE_FOR = timedelta(hours=1)
+_FEW = 5
 
 
-def sweep_leagues(site: Site, only: str | None = None) -> None:
+def sweep_leagues(site: Site, only: str | None = None, briefly: bool = False) -> None:
+    """Do what is due. `briefly` leaves all but a few divisions to the next sweep."""
     now = site.now()
     to_sync = (
         select(League.id, Fixture.division_id)
@@ -35,7 +37,9 @@ def sweep_leagues(site: Site, only: str | None = None) -> None:
     while _for_each(site, only, seasons, _advance_season):
         pass
     _for_each(site, only, starting, _start)
-    _for_each(site, only, divisions.where(col(Division.due_at) <= now), _advance)
+    due = divisions.where(col(Division.due_at) <= now).order_by(col(Division.id))
+    while _for_each(site, only, due.limit(_FEW) if briefly else due, _advance) and not briefly:
+        pass
 
 
 def _for_each(

@@ -5,9 +5,11 @@ from sqlmodel import select
 
 from pbem.games import all_games
 from pbem.leagues.ratings import leaderboard, shown
+from pbem.leagues.sweep import sweep_leagues
 from pbem.matches.context import edit_match
 from pbem.matches.records import verify
 from pbem.store.tables import Notice, NoticeStatus
+from tests.support.databases import on_sqlite
 from tests.support.league import CAST, League
 from tests.support.world import address
 
@@ -190,3 +192,14 @@ def test_with_too_few_players_the_organiser_is_told_once(world):
     for _week in range(3):
         world.skip(days=7)
     assert [m.recipient for m in league_mail(world) if m.kind == "organiser"] == [address("Org")]
+
+
+@on_sqlite
+def test_a_large_season_starts_bit_by_bit_and_the_sweep_finishes_it(world, monkeypatch):
+    monkeypatch.setattr("pbem.leagues.fixtures.MOST_STARTS", 2)
+    monkeypatch.setattr("tests.support.world.World.sweep", lambda _world: None)
+    league = League(world, 4)
+    sweep_leagues(world.site, briefly=True)
+    assert len(league.matches()) == 2
+    sweep_leagues(world.site)
+    assert len(league.matches()) == 6

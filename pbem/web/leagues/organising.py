@@ -86,7 +86,7 @@ def change(league_id: str) -> Page:
         )
     except RefusedError as error:
         return show(league_id, error=error), refusal_status(error)
-    sweep_leagues(site(), league_id)
+    sweep_leagues(site(), league_id, briefly=True)
     flash(outcome)
     return see_other(
         "leagues.show" if form.act.data == "stand-down" else "organising.show", league_id=league_id
