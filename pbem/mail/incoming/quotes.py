@@ -6,7 +6,7 @@ Reply libraries cut at "… wrote:", and so lose what is typed below it.
 import re
 from dataclasses import dataclass
 from email.message import Message
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pbem.accents import normalised
 from pbem.display.typed_moves import WRAP
@@ -121,8 +121,11 @@ def _own_text(raw: list[str]) -> OwnText:
 
 def _quote_begins(line: str, following: list[str]) -> int | None:
     # Our preview stands before our first line, and may have been wrapped or joined to it.
-    if PREVIEW in line and _DIVIDER.search(" ".join([line, *following[:6]])):
-        return line.index(PREVIEW)
+    if PREVIEW in line:
+        unmarked = takewhile(lambda later: not _QUOTED.match(later), following[:6])
+        above, found, _below = " ".join([line, *unmarked]).partition("=== ")
+        if found and 0 <= (start := above.rfind(PREVIEW)) < len(line):
+            return start
     if divider := _DIVIDER.search(line):
         return divider.start()
     if _begins_headers(line, following[:3]):

@@ -18,6 +18,8 @@ from pbem.mail.letters.match_parts import (
     news,
     page_links,
     picture,
+    plan_lines,
+    preview,
     table_talk,
 )
 from pbem.mail.letters.turn_parts import turn_blocks
@@ -63,8 +65,7 @@ def deadline(context: LetterContext) -> Letter | None:
     if change.giver:
         why = _("%(name)s has given you a day.", name=context.match.names[change.giver - 1])
     blocks: list[Block] = [
-        Text(why or ""),
-        deadline_line(context, context.turn),
+        Text(f"{why or ''} {deadline_line(context, context.turn).text}".strip()),
         page_links(context),
     ]
     topic = _("a new deadline for your turn %(number)d", number=context.turn.number)
@@ -122,12 +123,15 @@ def timeout(context: LetterContext) -> Letter:
             _("The bot played this turn for you. For the next you have %(time)s.", time=allowance)
         ),
         *_bots_secret_choice(context),
+        *plan_lines(context, Perspective.of(context.match, context.seat.number)),
         Text(_spare_turns(spare)),
         *news(context, _("What happened"), context.notice.details["step"]),
         page_links(context),
     ]
     topic = _("the bot played your turn %(number)d", number=number)
-    return match_letter(context, topic, _("Your time ran out"), blocks)
+    letter = match_letter(context, topic, _("Your time ran out"), blocks)
+    # Without the history around them, the bot's moves would read as the player's own.
+    return replace(letter, preview=preview(blocks[:1]))
 
 
 def _bots_secret_choice(context: LetterContext) -> list[Block]:
@@ -173,4 +177,4 @@ def result(context: LetterContext) -> Letter:
         Text(_("Its SHA-256 fingerprint, as in your first mail, is:")),
         Text(seed_hash(match.row.seed)),
     ]
-    return replace(letter, small_print=[*letter.small_print, *proof])
+    return replace(letter, preview=letter.heading, small_print=[*letter.small_print, *proof])
