@@ -10,9 +10,8 @@ from pbem.store.tables import Seat
 
 def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
     plan, lines = Plan.of(seat), []
-    # A typed move that no button would have offered is given in a reply's words.
     unlabelled = [*plan.played, *plan.moves][len(plan.labels) :]
-    labels = [*plan.labels, *(perspective.recited([move]) for move in unlabelled)]
+    labels = [*plan.labels, *(_outline(move, perspective) for move in unlabelled)]
     played, rest = labels[: len(plan.played)], labels[len(plan.played) :]
     if played:
         lines.append(_("Your plan played “%(moves)s”.", moves=" · ".join(played)))
@@ -36,6 +35,11 @@ def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
         case None if plan.moves:
             lines.append(_("You have planned “%(moves)s”.", **words))
     return lines
+
+
+def _outline(move: str, perspective: Perspective) -> str:
+    game = perspective.game
+    return game.outline(game.parse(move), perspective.voice) or perspective.recited([move])
 
 
 def plan_offers(match: MatchContext, seat: Seat, perspective: Perspective) -> list[list[Offer]]:

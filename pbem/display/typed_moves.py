@@ -81,7 +81,7 @@ def _parse_lines(lines: list[str], reader: _Reader) -> ParsedReply:
 def parse_moves(text: str, perspective: Perspective) -> list[Move]:
     """Return the moves in a form's field. Raise an error if any part of it is not a move."""
     every = (piece for line in text.splitlines() if line for piece in _pieces(line))
-    pieces = islice(every, MOST_MOVES + 1)
+    pieces = list(islice(every, MOST_MOVES + 1)) or text.split()[:1]
     return [_move_in(piece, perspective) or perspective.game.parse(piece) for piece in pieces]
 
 

@@ -113,8 +113,10 @@ class Game(Generic[State, View]):
     """The kind of a move. A planned move waits for a step whose moves are of its kind."""
     deal: Callable[[State], int] = lambda state: 0
     """The number of the current deal. When it changes, plans lapse."""
-    meaning: Callable[[View, Move, Sequence[Move]], str] = lambda view, move, earlier: ""
-    """The card or tile that a move stands for after the earlier moves, even if it is illegal."""
+    meaning: Callable[[View, Move, Sequence[Move]], str | None] = lambda view, move, earlier: ""
+    """What a move stands for after the earlier moves, even if illegal. None if nobody can tell."""
+    outline: Callable[[Move, Voice], str] = lambda move, voice: ""
+    """Any move in words that fit every position, for a plan that cannot be drafted."""
     plan_choices: Callable[[View, Move | None], list[list[Move]]] = lambda view, sealed: []
     """Without `next_turn`, what a page offers to plan: at most one move of each list, in order."""
 

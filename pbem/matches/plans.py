@@ -26,8 +26,8 @@ class StopReason(StrEnum):
 class Plan:
     moves: list[str] = field(default_factory=list)
     """The moves that have not been played yet."""
-    meanings: list[str] = field(default_factory=list)
-    """The card or tile that each of those moves stood for when it was planned."""
+    meanings: list[str | None] = field(default_factory=list)
+    """What each of those moves stood for when it was planned, if that could be told."""
     deal: int = 0
     not_in_turn: int | None = None
     """The id of a turn to skip: the plan was made during it, for the next turn of its kind."""
@@ -39,7 +39,10 @@ class Plan:
 
     @classmethod
     def of(cls, seat: Seat) -> "Plan":
-        return cls(**seat.plan) if seat.plan else cls()
+        plan = cls(**seat.plan) if seat.plan else cls()
+        if seat.plan and "labels" not in seat.plan:  # The first release knew fewer meanings.
+            return replace(plan, meanings=[meaning or None for meaning in plan.meanings])
+        return plan
 
     @property
     def waiting(self) -> list[str]:
@@ -62,6 +65,13 @@ def plan_draft(match: MatchContext, seat: Seat, view: Any = None) -> Draft | Non
     return Draft(match.game, sketch, is_plan=True) if sketch and sketch.legal else None
 
 
+def means_the_same(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> bool:
+    """Return whether moves that were drafted at an earlier step still mean what they did."""
+    game, then = match.game, match.state_at(seen_step)
+    before, now = (_meanings(match, game.view(s, seat.number), moves) for s in (then, match.state))
+    return before == now and game.deal(then) == game.deal(match.state)
+
+
 def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
     """Replace the seat's plan. Its moves mean what the player saw at `seen_step`."""
     game = match.game
@@ -71,7 +81,7 @@ def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step
     is_like_now = turn and turn.first_step <= seen_step and moves and _is_due(match, seat, moves[0])
     plan = Plan(
         moves=list(map(str, moves)),
-        meanings=[game.meaning(view, move, moves[:n]) for n, move in enumerate(moves)],
+        meanings=_meanings(match, view, moves),
         deal=game.deal(seen),
         not_in_turn=turn.id if turn and is_like_now else None,
         labels=_labels(match, seat, view, moves),
@@ -87,16 +97,19 @@ def next_planned(match: MatchContext, seat: Seat) -> Move | None:
     plan = Plan.of(seat)
     game = match.game
     turn = match.turns.get(seat.number)
-    if not plan.waiting or (
-        turn and (turn.id == plan.not_in_turn or turn.outcome or turn.sealed_move)
-    ):
+    if not plan.waiting or (turn and (turn.id == plan.not_in_turn or turn.sealed_move)):
         return None
     move = game.parse(plan.moves[0])
     if plan.deal != game.deal(match.state):
         stop_reason = StopReason.LAPSED
     elif not _is_due(match, seat, move):
         return None
-    elif game.meaning(game.view(match.state, seat.number), move, ()) != plan.meanings[0]:
+    elif turn and turn.outcome:
+        stop_reason = StopReason.PASSED
+    elif plan.meanings[0] not in (
+        None,
+        game.meaning(game.view(match.state, seat.number), move, ()),
+    ):
         stop_reason = StopReason.CHANGED
     elif move not in game.legal(match.state, seat.number):
         stop_reason = StopReason.ILLEGAL
@@ -138,6 +151,10 @@ def forget_plan_report(seat: Seat) -> None:
         plan = Plan.of(seat)
         rest = replace(plan, played=[], labels=plan.labels[len(plan.played) :])
         seat.plan = asdict(rest) if plan.waiting else None
+
+
+def _meanings(match: MatchContext, view: Any, moves: Sequence[Move]) -> list[str | None]:
+    return [match.game.meaning(view, move, moves[:n]) for n, move in enumerate(moves)]
 
 
 def _labels(match: MatchContext, seat: Seat, view: Any, moves: Sequence[Move]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import re
 from datetime import UTC, datetime, timedelta
 
 from sqlmodel import Session, col, select
@@ -115,7 +114,7 @@ def sign_in_by_code(
         Notice.link_generation == player.link_generation,
         col(Notice.settled_at) >= now - LINK_LIFE,
     )
-    digits = re.sub("[^0-9]", "", typed)
+    digits = "".join(str(int(sign)) for sign in typed if sign.isdecimal())
     for notice in session.exec(fresh).all():
         key = _spent_key(Purpose.SIGN_IN, notice.id, player)
         is_right = hmac.compare_digest(digits, sign_in_code(site, notice))

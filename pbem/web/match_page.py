@@ -139,10 +139,11 @@ def _between_turns(access: SeatAccess, perspective: Perspective, here: str) -> d
     draft = plan_draft(match, seat) if plans else None
     planned = Plan.of(seat).waiting
     kept = draft.with_moves(map(match.game.parse, planned))[0].moves if draft else ()
+    query = {"plan": 1, "step": match.step, "draft": kept}
     timer = Timer.of(match, turn) if turn and turn.started_at else None
     return {
         "may_plan": plans,
-        "plan_url": draft and f"{here}?{urlencode({'plan': 1, 'draft': kept}, doseq=True)}",
+        "plan_url": draft and f"{here}?{urlencode(query, doseq=True)}",
         "planned": planned,
         "plan_report": plan_report(seat, perspective) if match.running else [],
         "plan_offers": plan_offers(match, seat, perspective) if plans else [],

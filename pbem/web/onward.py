@@ -11,6 +11,7 @@ from flask import session, url_for
 from pbem.display.perspective import match_title
 from pbem.language import _, listed
 from pbem.matches.access import SeatAccess
+from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, rematch_of
 from pbem.matches.listing import current_seats
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
@@ -32,6 +33,7 @@ class RematchState:
     text: str = ""
     url: str = ""
     button: str = ""
+    needs_sign_in: bool = False
 
 
 def remember_seat(access: SeatAccess) -> None:
@@ -67,14 +69,23 @@ def rematch_state(access: SeatAccess) -> RematchState:
         declined = seat.answer == InvitationAnswer.DECLINED
         text = _("You said no to a rematch.") if declined else _("You are invited to a rematch.")
         return RematchState(text, button=_("Play the rematch"))
-    # Whoever may not open the seat is asked to sign in there.
-    url = url_for("hosting.lobby", match_id=match.id)
     if is_open:
-        absent = (other for other in match.seats if other.answer != InvitationAnswer.ACCEPTED)
-        missing = (guest_name(match, other) for other in absent)
-        return RematchState(_("The rematch is waiting for %(names)s.", names=listed(missing)), url)
-    text = _("The rematch has begun.") if match.running else _("The rematch is over.")
-    return RematchState(text, seat_url(player, seat) if _may_open(player, seat) else url)
+        text = _waiting_text(match)
+    else:
+        text = _("The rematch has begun.") if match.running else _("The rematch is over.")
+    if not is_open and _may_open(player, seat):
+        return RematchState(text, seat_url(player, seat))
+    url = url_for("hosting.lobby", match_id=match.id)
+    return RematchState(text, url, needs_sign_in=not _is_signed_in(player))
+
+
+def _waiting_text(match: MatchContext) -> str:
+    if declined := [s for s in match.seats if s.answer == InvitationAnswer.DECLINED]:
+        names = listed(guest_name(match, seat) for seat in declined)
+        return _("The rematch can’t begin yet: we had a no from %(names)s.", names=names)
+    absent = (seat for seat in match.seats if seat.answer != InvitationAnswer.ACCEPTED)
+    names = listed(guest_name(match, seat) for seat in absent)
+    return _("The rematch is waiting for %(names)s.", names=names)
 
 
 def _may_open(player: Player, seat: Seat) -> bool:

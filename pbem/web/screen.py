@@ -17,8 +17,8 @@ from pbem.gamekit.moves import Move, RuleError
 from pbem.gamekit.voice import Voice
 from pbem.language import _, ngettext
 from pbem.matches.context import MatchContext
-from pbem.matches.moving import MOST_MOVES, may_move
-from pbem.matches.plans import may_plan, plan_draft, sealed_move
+from pbem.matches.moving import MOST_MOVES, may_move, was_played
+from pbem.matches.plans import may_plan, means_the_same, plan_draft, sealed_move
 from pbem.store.tables import Seat
 from pbem.web.boards import tappable_svg
 from pbem.web.context import query_number
@@ -42,13 +42,13 @@ class Screen:
         moves, all_read = ([move], True) if move else _moves_in_query(match)
         wants_plan, warning = "plan" in request.args and not move, ""
         draft = plan_draft(match, seat) if wants_plan and may_plan(match, seat) else None
-        if draft:
-            # A plan's first card may have been sealed while the rest was drafted.
-            moves = moves[moves[:1] == [sealed_move(match, seat)] :]
-        elif wants_plan:
+        if wants_plan and not draft:
             moves, warning = [], _("You can’t plan just now, so your draft was dropped.")
-        elif moves and not move and query_number("step", -1) != match.step:
-            moves, warning = [], _("The match has moved on, so your draft was dropped.")
+        elif moves and not move:
+            if warning := _why_outdated(match, seat, moves, wants_plan):
+                moves = []
+            # Its card may have been sealed since, by confirming it or by an earlier plan.
+            moves = moves[moves[:1] == [sealed_move(match, seat)] :]
         draft, left_over = (draft or _turn_draft(match, seat)).with_moves(moves)
         if left_over or not all_read:
             warning = _("A move was not possible, so it and what followed were dropped.")
@@ -125,6 +125,17 @@ class Screen:
         query = [("plan", "1")] * self.draft.is_plan + [("step", str(self.step))] * bool(moves)
         query += [("draft", str(move)) for move in moves] + [("pick", pick)] * bool(pick)
         return f"{self.seat_url}?{urlencode(query)}".removesuffix("?")
+
+
+def _why_outdated(match: MatchContext, seat: Seat, moves: list[Move], is_plan: bool) -> str:
+    step = query_number("step", match.step if is_plan else -1)
+    if step == match.step or (
+        is_plan and 0 < step < match.step and means_the_same(match, seat, moves, step)
+    ):
+        return ""
+    if step > 0 and not is_plan and was_played(match, seat.number, step, moves):
+        return _("You have already made that move. Here is the table as it stands.")
+    return _("The match has moved on, so your draft was dropped.")
 
 
 def _turn_draft(match: MatchContext, seat: Seat) -> Draft:

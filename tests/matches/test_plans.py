@@ -1,7 +1,12 @@
 import re
 from itertools import product
 
+import pytest
+
 from pbem.games.rival_kings.pieces import CHARACTERS
+from pbem.matches.context import edit_match
+from pbem.matches.plans import Plan, StopReason
+from pbem.matches.snapshots import freeze
 from tests.support.databases import on_sqlite
 from tests.support.world import address
 
@@ -137,6 +142,23 @@ def test_a_theft_in_between_does_not_spend_a_plan(world):
     assert vias(match, "Ada") == ["reply", "form", "plan"]
 
 
+@on_sqlite
+def test_the_mail_about_a_missed_theft_says_that_the_plan_has_lapsed(world):
+    match = world.start("Ada", "Ben", clock="1d")
+    attack, victim = next(
+        (own, other)
+        for own, other in product(match.page("Ada").moves, match.page("Ben").moves)
+        if CHARACTERS[own[-1]].target == other[-1]
+    )
+    match.page("Ada").play(attack).press("Save my plan", plan="done")
+    match.page("Ben").play(victim)
+    world.send()
+    world.skip(days=1)
+    mail = world.mail("Ada", "timeout")
+    assert "Your plan “End your turn” lapsed, as its turn has gone by" in mail.words
+    assert mail.text.startswith("▸ The bot played this turn for you.")
+
+
 def test_a_plan_lapses_at_a_new_deal(world):
     match = world.start("Ada", "Ben")
     match.play_until(lambda: "second card" in match.page("Ada").text)
@@ -181,4 +203,77 @@ def test_planning_the_next_card_keeps_the_actions_planned_for_this_one(world):
     match = world.start("Ada", "Ben")
     mail = world.mail("Ada")
     match.move("Ada").press("Save my plan", plan="done")
-    assert "You have planned “End your turn · play F”" in world.reply(mail, "next play F")[0].words
+    assert (
+        "You have planned “End your turn · Play the Merchant"
+        in world.reply(mail, "next play F")[0].words
+    )
+
+
+def waiting_and_moving(match):
+    return ("Ada", "Ben") if match.awaited == ["Ben"] else ("Ben", "Ada")
+
+
+def change_territory(match, name, *units_and_owner):
+    with edit_match(match.world.site, match.id) as context:
+        state = context.state.with_units(name, *units_and_owner)
+        context.row.snapshot = freeze(context.game, state, context.step)
+
+
+@on_sqlite
+def test_a_plan_that_is_still_a_draft_is_dropped_when_its_tile_goes(world):
+    match = world.start("Ada", "Ben", game="baron")
+    planner, mover = waiting_and_moving(match)
+    with match.read() as context:
+        display = context.state.display
+    assert display[1] != display[2]
+    url = f"{match.seat_url(planner)}?plan=1&step={match.step}&draft=take+"
+    match.page(mover).play("take 2")
+    assert world.open(f"{url}1").heading.startswith(f"Take the {display[0]}")
+    page = world.open(f"{url}2")
+    assert (page.heading, "draft was dropped" in page.text) == ("Plan your next turn", True)
+
+
+@on_sqlite
+@pytest.mark.parametrize("verb", ["attack", "stop"])
+def test_a_plan_of_conquest_lapses_whole_if_the_map_has_changed_under_it(world, verb):
+    match = world.start("Ada", "Ben", game="conquest")
+    planner, mover = waiting_and_moving(match)
+    with match.read() as context:
+        own = context.state.held(match.seat(planner)["seat"])
+        source, target = next((n, t) for n in own for t in context.state.targets(n))
+    plan = f"attack {source} {target}" if verb == "attack" else f"stop, place 1 {source}"
+    match.page(planner).press("Save my plan", plan=plan)
+    changed = target if verb == "attack" else source
+    change_territory(match, changed, 1, match.seat(mover)["seat"])
+    page = match.page(mover).play("stop")
+    while mover in match.awaited:
+        page = page.play(page.moves[0])
+    assert (vias(match, planner), match.awaited) == ([], [planner])
+    with match.read() as context:
+        assert Plan.of(context.seat(match.seat(planner)["seat"])).hitch == StopReason.CHANGED
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("game", "plan", "words"),
+    [
+        (
+            "rival-kings",
+            "done, coins S1, fist 4, build B2, use",
+            "End your turn · Take the coins under S1 · Give a marker · "
+            "Build the top card of B2 · Use your subject",
+        ),
+        ("baron", "lay ruin M14, take 3", "Lay the ruin at M14 · Take tile 3 on offer"),
+        (
+            "conquest",
+            "place 9 peru, attack peru brazil, stop",
+            "Place 9 units in Peru · Attack Brazil from Peru · Stop attacking",
+        ),
+    ],
+)
+def test_a_typed_plan_that_no_draft_allows_is_shown_in_words_too(world, game, plan, words):
+    match = world.start("Ada", "Ben", game=game)
+    page = match.move("Ada") if game == "rival-kings" else match.page(waiting_and_moving(match)[0])
+    page = page.press("Save my plan", plan=plan)
+    assert f"You have planned “{words}”" in page.text
+    assert page.press("Save my plan", plan="((()))").status == 422

@@ -20,7 +20,7 @@ _SCREEN = """() => {
   return {
     scrolled: scrollY,
     words: box(".screen .banner").top,
-    board: Math.min(box(".board").bottom, box(".panel").top) - box(".board").top,
+    board: Math.min(box(".board").bottom, box(".panel").top || innerHeight) - box(".board").top,
     lowest: Math.max(0, ...buttons.map(button => button.getBoundingClientRect().bottom)),
     thinnest: Math.min(44, ...buttons.map(button => button.getBoundingClientRect().height)),
   };

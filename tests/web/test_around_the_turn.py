@@ -99,7 +99,7 @@ def test_a_rematch_starts_when_both_ask_and_the_old_match_leads_to_it(world):
     assert "You are invited to a rematch" in old.page("Ben").text
     assert "The rematch has begun" in bens_stale_page.press("rematch").text
     new_seat = world.mail("Ada", "turn").seat_link
-    assert old.page("Ada").follow("Go to the rematch").heading == "Sign in"
+    assert old.page("Ada").follow("Sign in to go to the rematch").heading == "Sign in"
     phone = world.browser()
     phone.open(new_seat)
     assert phone.open(old.seat_url("Ada")).link("Go to the rematch") == new_seat
@@ -162,6 +162,35 @@ def test_a_reply_is_cut_before_a_preview_that_is_quoted_without_marks(world, joi
     quote = f"▸ Ben\nsay hello\nplay A\n{mail.text.split(chr(10), 1)[1]}"
     reading = receive(world.site, mail.reply(f"{move}{joint}{quote}"), dry_run=True)
     assert (list(map(str, reading.parsed.moves)), reading.parsed.chat_messages) == ([move], [])
+
+
+@on_sqlite
+@pytest.mark.parametrize("quote_mark", ["", "> "])
+def test_a_players_own_triangle_is_no_preview(world, quote_mark):
+    match = world.start("Ada", "Ben")
+    mail, move = world.mail("Ada"), match.page("Ada").moves[0]
+    quote = "".join(quote_mark + line for line in mail.text.splitlines(True))
+    reading = receive(world.site, mail.reply(f"say a ▸ b\n{move}\n{quote}"), dry_run=True)
+    assert (list(map(str, reading.parsed.moves)), reading.parsed.chat_messages) == (
+        [move],
+        ["a ▸ b"],
+    )
+
+
+@on_sqlite
+def test_the_old_match_tells_of_a_no_to_the_rematch(world):
+    old = world.start("Ada", "Ben")
+    old.page("Ada").follow("Resign").press().press("rematch")
+    world.open(world.mail("Ben", "invitation").link("Answer")).press("Not this time")
+    assert "we had a no from Ben" in old.page("Ada").text
+
+
+@on_sqlite
+def test_back_after_confirming_says_that_the_move_was_made(world):
+    match = world.start("Ada", "Ben", game="baron")
+    url = f"{match.seat_url(match.awaited[0])}?step={match.step}&draft=take+1"
+    world.open(url).press("Make this move")
+    assert "You have already made that move" in world.open(url).text
 
 
 def test_a_day_given_before_the_turn_mail_has_left_is_announced_in_it(world):

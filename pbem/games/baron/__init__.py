@@ -58,6 +58,7 @@ GAME = Game(
     ends_turn=drafting.ends_turn,
     next_turn=drafting.next_turn,
     meaning=planning.meaning,
+    outline=labels.outline,
     rules_facts=rules_page.facts,
     folder=__name__,
 )

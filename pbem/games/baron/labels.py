@@ -11,10 +11,17 @@ from pbem.language import _, listed, ngettext
 
 
 def explain(view: View, move: Move, voice: Voice) -> str:
+    if move.verb != "take":
+        return outline(move, voice)
+    slot = int(move.args[0]) - 1
+    tile, price = names.valued(view.display[slot]), names.price(PRICES[slot])
+    return _("Take the %(tile)s: %(price)s", tile=tile, price=price)
+
+
+def outline(move: Move, voice: Voice) -> str:
     match move.verb, move.args:
         case "take", (slot,):
-            tile, price = names.valued(view.display[int(slot) - 1]), PRICES[int(slot) - 1]
-            return _("Take the %(tile)s: %(price)s", tile=tile, price=names.price(price))
+            return _("Take tile %(number)s on offer", number=slot)
         case "lay", (terrain, cell):
             return _("Lay the %(tile)s at %(cell)s", tile=names.terrain(terrain), cell=cell)
         case "discard", (terrain,):

@@ -9,6 +9,7 @@ from pbem.games.conquest import (
     labels,
     narration,
     notation,
+    planning,
     rules,
     rules_page,
     scene,
@@ -54,6 +55,8 @@ GAME = Game(
     draft=drafting.draft,
     shortcuts=drafting.shortcuts,
     next_turn=drafting.next_turn,
+    meaning=planning.meaning,
+    outline=labels.outline,
     rules_facts=rules_page.facts,
     folder=__name__,
 )

@@ -18,14 +18,21 @@ def explain(view: View, move: Move, voice: Voice) -> str:
                 source=territory_name(source),
                 odds=_odds(view.position, source, target),
             )
-        case "place", (count, name):
-            return _(
-                "Place %(units)s in %(name)s",
-                units=names.units(int(count)),
-                name=territory_name(name),
-            )
+        case "place", _args:
+            return outline(move, voice)
     due = reinforcements(len(view.position.held(view.position.mover)))
     return _("Stop attacking, and place %(units)s", units=names.units(due))
+
+
+def outline(move: Move, voice: Voice) -> str:
+    match move.verb, move.args:
+        case "attack", (source, target):
+            places = {"target": territory_name(target), "source": territory_name(source)}
+            return _("Attack %(target)s from %(source)s", **places)
+        case "place", (count, name):
+            units = names.units(int(count))
+            return _("Place %(units)s in %(name)s", units=units, name=territory_name(name))
+    return _("Stop attacking")
 
 
 def explain_choice(view: View, choice: str, voice: Voice) -> str:

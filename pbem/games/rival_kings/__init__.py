@@ -61,6 +61,7 @@ GAME = Game(
     move_kind=planning.move_kind,
     deal=planning.deal,
     meaning=planning.meaning,
+    outline=labels.outline,
     rules_facts=rules_page.facts,
     folder=__name__,
 )

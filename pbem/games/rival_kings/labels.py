@@ -1,5 +1,7 @@
 """Moves in words: a button's label, and what will come of pressing it."""
 
+from collections.abc import Sequence
+
 from pbem.gamekit.moves import Move
 from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import names
@@ -13,15 +15,8 @@ from pbem.language import _, alternatives, capitalised
 
 
 def explain(view: View, move: Move, voice: Voice) -> str:
-    match move.verb:
-        case "play":
-            rank = move.args[0]
-            actions = names.actions(CHARACTERS[rank].actions)
-            return _("Play the %(card)s: %(actions)s", card=names.ranked(rank), actions=actions)
-        case "pass":
-            return _("Steal nothing")
-        case "done":
-            return _("End your turn")
+    if move.verb in ("play", "pass", "done"):
+        return outline(move, voice)
     deed = deed_of(view, move)
     if deed is None:
         return _("Only block “%(action)s”", action=names.action(move.args[0]))
@@ -32,6 +27,22 @@ def explain(view: View, move: Move, voice: Voice) -> str:
         subject = names.card(view.court.subjects[-1])
         return _("Use your %(subject)s: %(deed)s", subject=subject, deed=words)
     return capitalised(words)
+
+
+def outline(move: Move, voice: Voice) -> str:
+    match move.verb, move.args:
+        case "play", (rank,):
+            actions = names.actions(CHARACTERS[rank].actions)
+            return _("Play the %(card)s: %(actions)s", card=names.ranked(rank), actions=actions)
+        case "pass", _args:
+            return _("Steal nothing")
+        case "done", _args:
+            return _("End your turn")
+        case "use", _args:
+            return _("Use your subject")
+        case "steal", (action, *args):
+            return _("Steal: %(deed)s", deed=_action(action, args, voice))
+    return capitalised(_action(move.verb, move.args, voice))
 
 
 def explain_choice(view: View, choice: str, voice: Voice) -> str:
@@ -51,15 +62,24 @@ def preview(view: View, move: Move, voice: Voice) -> str:
     return " ".join(sentences)
 
 
-def _deed(view: View, deed: Deed, voice: Voice) -> str:
-    court = view.court
-    match deed.kind, deed.args:
-        case "glove", _args:
-            return _("drop a marker")
-        case "fist", (seat,):
+def _action(action: str, args: Sequence[str], voice: Voice) -> str:
+    match action, args:
+        case "fist", (seat,) if int(seat) <= len(voice.names):
             return _("give a marker to %(name)s", name=voice.name(int(seat)))
         case "coins", (stack,):
             return _("take the coins under %(stack)s", stack=stack)
+        case "recruit", (stack,):
+            return _("recruit the top card of %(stack)s", stack=stack)
+        case "build", (stack,):
+            return _("build the top card of %(stack)s", stack=stack)
+    return names.action(action)
+
+
+def _deed(view: View, deed: Deed, voice: Voice) -> str:
+    court = view.court
+    match deed.kind, deed.args:
+        case "glove" | "fist" | "coins", args:
+            return _action(deed.kind, args, voice)
         case "recruit" | "build", (stack,):
             card = view.top(stack)
             offer = {
