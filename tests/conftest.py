@@ -1,15 +1,11 @@
 import gc
 import os
 import shutil
-from functools import lru_cache
-from unittest.mock import patch
 
 import pytest
-from cachetools import cached
 from hypothesis import settings
-from werkzeug.routing import Rule
 
-from pbem.drawing.png import to_png
+from tests.support import savings
 from tests.support.chromium import launched_chromium
 from tests.support.databases import migrate
 from tests.support.dovecot import running_dovecot
@@ -53,17 +49,12 @@ def lock_breaches():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _each_picture_drawn_once():
-    """The same seeds give many tests the same boards."""
-    with patch("pbem.mail.letters.match_parts.to_png", lru_cache(500)(to_png)):
-        yield
-
-
-@pytest.fixture(autouse=True, scope="session")
-def _each_route_compiled_once():
-    """Every world has the same routes, and compiling them is most of what it costs."""
-    once = cached({}, key=lambda rule, unknown: (rule.endpoint, rule.rule, unknown))
-    with patch.object(Rule, "_compile_builder", once(Rule._compile_builder)):
+def _savings():
+    with (
+        savings.each_picture_drawn_once(),
+        savings.each_route_compiled_once(),
+        savings.each_statement_compiled_once(),
+    ):
         yield
 
 

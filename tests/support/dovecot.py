@@ -46,8 +46,12 @@ namespace inbox {{
     auto = create
   }}
 }}
+service imap {{
+  service_count = 0
+}}
 service imap-login {{
   chroot =
+  service_count = 0
   inet_listener imap {{
     port = {port}
   }}

@@ -36,6 +36,8 @@ class Cluster:
         self.run("pg_ctl", "start", "-w", "-l", self._folder / "log", "-o", self._options)
 
     def crash(self):
+        if cleaner := vars(self).pop("_cleaner", None):
+            cleaner.close()
         self.run("pg_ctl", "stop", "-m", "immediate")
 
     def sql(self, statement):
@@ -48,8 +50,8 @@ class Cluster:
 
     def emptied_database(self):
         """Always the same one, since that is quicker than making one for each test."""
-        with psycopg.connect(self._migrated) as connection:
-            connection.execute(
+        with self._cleaner.transaction():
+            self._cleaner.execute(
                 "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
                 "WHERE datname = current_database() AND application_name = 'pbem';"
                 "SET session_replication_role = replica;"  # So that the order does not matter.
@@ -58,6 +60,10 @@ class Cluster:
                 + f"UPDATE alembic_version SET version_num = '{newest_revision()}'"
             )
         return self._migrated
+
+    @cached_property
+    def _cleaner(self):
+        return psycopg.connect(self._migrated, autocommit=True)
 
     @cached_property
     def _migrated(self):

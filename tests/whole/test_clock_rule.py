@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from sqlmodel import select
 
 from pbem.store.tables import Turn
+from tests.support.databases import on_postgresql
 from tests.support.polling import Polling
 from tests.support.world import World, address
 
@@ -150,6 +151,7 @@ def test_a_turn_is_missed_only_after_its_whole_time_and_none_waits_for_ever(
         assert world.health() == (200, "ok")
 
 
+@on_postgresql
 def test_a_week_with_a_throttle_a_refusing_mailbox_and_a_bad_address(make_world, dovecot):
     """Everyone answers each mail six hours later, on a clock of ten."""
     world = make_world(PBEM_IMAP_URL=dovecot.url, PBEM_OPERATOR=address("Op"))
