@@ -23,8 +23,7 @@ def focus_on(scene: Scene, spots: Sequence[Spot]) -> Focus:
     """Return a window on the first spot, and on as many of the others as fit in with it."""
     if not spots:
         return Focus(Box(0, 0, scene.width, 1))
-    smallest = min(max(map(_length, (spot.area, *spot.reach))) for spot in spots)
-    zoom = min(max(1, THUMB / smallest), _MOST_ZOOM)
+    zoom = min(max(map(_zoom_for, spots)), _MOST_ZOOM)
     room = scene.width / zoom - 2 * _MARGIN, _WINDOW_HEIGHT / zoom - 2 * _MARGIN
     shown = _bounds(spots[0].area)
     for spot in spots[1:]:
@@ -40,6 +39,13 @@ def focus_on(scene: Scene, spots: Sequence[Spot]) -> Focus:
     left, top = max(0, shown[0] - _MARGIN), max(0, shown[1] - _MARGIN)
     right, bottom = min(scene.width, shown[2] + _MARGIN), min(scene.height, shown[3] + _MARGIN)
     return Focus(Box(left, top, right - left, bottom - top), zoom)
+
+
+def _zoom_for(spot: Spot) -> float:
+    areas = (spot.area, *reversed(spot.reach))
+    if any(_length(area) >= THUMB for area in areas):
+        return 1
+    return THUMB / max(map(_length, areas))
 
 
 def _length(area: Area) -> float:

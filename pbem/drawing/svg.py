@@ -65,7 +65,9 @@ def _target(spot: Spot, link: Link) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def _shape(shape: Shape) -> str:
+    """It is cached, as most of a board is the same from page to page."""
     if isinstance(shape, Label):
         return _label(shape)
     stroke = f' stroke="{shape.stroke}" stroke-width="{_n(shape.stroke_width)}"'

@@ -1,6 +1,7 @@
 """The world, in two halves one above the other, so that a phone has room for every name."""
 
 import math
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from pbem.drawing.palette import CARD, GREEN, INK, MUTED, TABLE, WHITE
@@ -25,23 +26,38 @@ def scene(view: View, voice: Voice) -> Scene:
     state = view.position
     shapes: list[Shape] = [Box(0, 0, world.WIDTH, world.HEIGHT, _SEA)]
     for name, territory in state.territories.items():
-        outlines = world.LANDS[name].outlines
-        shapes += [Polygon(outline, _LAND[territory.owner], _COAST, 0.6) for outline in outlines]
-    shapes += [Box(0, world.DIVIDE - 2, world.WIDTH, 4, TABLE), *_sea_links()]
-    spots = []
+        shapes += _land(name, territory.owner)
+    shapes += [Box(0, world.DIVIDE - 2, world.WIDTH, 4, TABLE), *_sea_routes(), *_signposts()]
     for name, territory in state.territories.items():
-        land, words = world.LANDS[name], territory_name(name)
-        x, y = land.label
-        shapes += _counter(territory.owner, f"{territory.units}/{territory.capacity}", x, y)
-        shapes.append(
-            Label(x, y + 18, words, _NAME_SIZE, INK, "middle", True, _LAND[territory.owner])
-        )
+        units = f"{territory.units}/{territory.capacity}"
+        shapes += _caption(name, territory.owner, units, territory_name(name))
         if name in state.taken + state.taken_before:
+            x, y = world.LANDS[name].label
             shapes.append(_star(x + 15, y - 7))
+    return Scene(world.WIDTH, world.HEIGHT, (*shapes, *_key(view, voice)), _spots(), large=True)
+
+
+@cache
+def _land(name: str, owner: Seat) -> tuple[Shape, ...]:
+    return tuple(Polygon(edge, _LAND[owner], _COAST, 0.6) for edge in world.LANDS[name].outlines)
+
+
+@lru_cache(maxsize=1024)
+def _caption(name: str, owner: Seat, units: str, words: str) -> tuple[Shape, ...]:
+    x, y = world.LANDS[name].label
+    label = Label(x, y + 18, words, _NAME_SIZE, INK, "middle", True, _LAND[owner])
+    return *_counter(owner, units, x, y), label
+
+
+@cache
+def _spots() -> tuple[Spot, ...]:
+    spots = []
+    for name, land in world.LANDS.items():
+        x, y = land.label
         area = Box(x - 16, y - 10.5, 32, 19.5, radius=6)
         reach: tuple[Area, ...] = (*map(Polygon, land.outlines[:1]), Box(x - 20, y - 12, 40, 34))
         spots += [Spot(f"{kind} {name}", area, reach) for kind in ("from", "to", "in")]
-    return Scene(world.WIDTH, world.HEIGHT, (*shapes, *_key(view, voice)), tuple(spots), large=True)
+    return tuple(spots)
 
 
 def _counter(owner: Seat, text: str, x: float, y: float) -> list[Shape]:
@@ -64,11 +80,17 @@ def _star(x: float, y: float) -> Shape:
     )
 
 
-def _sea_links() -> list[Shape]:
+@cache
+def _sea_routes() -> tuple[Shape, ...]:
     shapes: list[Shape] = []
     for path in (*world.SEA_LINKS, *(crossing.path for crossing in world.CROSSINGS)):
         shapes += [Line(leg, _ROUTE, 1.2) for leg in pairwise(path)]
         shapes += [Circle(*end, 1.7, _ROUTE) for end in (path[0], path[-1])]
+    return tuple(shapes)
+
+
+def _signposts() -> list[Shape]:
+    shapes: list[Shape] = []
     for crossing in world.CROSSINGS:
         x, y = crossing.path[-1]
         words = _("to %(name)s", name=territory_name(crossing.to))
