@@ -1,5 +1,10 @@
 """Ratings for each game, by openskill's Plackett-Luce model, from league matches."""
 
+from collections.abc import Sequence
+from itertools import permutations
+from statistics import fmean
+from typing import NamedTuple
+
 from openskill.models import PlackettLuce
 from sqlmodel import Session, col, func, select
 
@@ -10,7 +15,28 @@ _MODEL = PlackettLuce()
 UNRATED = 1000
 
 
-def shown(rating: Rating) -> int:
+class Skill(NamedTuple):
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+
+
+def skills_after(before: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
+    """Return each player's skill after a match.
+
+    Those who are level get the mean over every order that they could have finished in. The model's
+    own way with a tie gives joint winners less than third place.
+    """
+    teams = [[_MODEL.rating(*skill)] for skill in before]
+    seats = range(len(places))
+    orders = (o for o in permutations(seats) if [places[seat] for seat in o] == sorted(places))
+    outcomes = [_MODEL.rate(teams, ranks=[order.index(seat) for seat in seats]) for order in orders]
+    return [
+        Skill(fmean(new.mu for (new,) in own), fmean(new.sigma for (new,) in own))
+        for own in zip(*outcomes, strict=True)
+    ]
+
+
+def shown(rating: Rating | Skill) -> int:
     """Return the rating to display: a cautious estimate of skill, on a scale starting at 1000."""
     return round(UNRATED + 40 * (rating.mu - 3 * rating.sigma))
 
@@ -55,10 +81,10 @@ def _add(session: Session, game: str, fixture: Fixture) -> None:
     if len(places) < 2:
         return
     before = [_latest(session, game, player_id) for player_id in places]
-    teams = [[_MODEL.rating(old.mu, old.sigma) if old else _MODEL.rating()] for old in before]
-    after = _MODEL.rate(teams, ranks=list(places.values()))
+    skills = [Skill(old.mu, old.sigma) if old else Skill() for old in before]
+    after = skills_after(skills, list(places.values()))
     match = session.get_one(Match, fixture.match_id)
-    for player_id, old, (new,) in zip(places, before, after, strict=True):
+    for player_id, old, new in zip(places, before, after, strict=True):
         if old:
             old.newest = False
         session.add(
