@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, col, delete, or_, select, update
 
-from pbem.leagues import membership
+from pbem.leagues import membership, organisers
 from pbem.leagues.context import LeagueContext, is_running_in
 from pbem.matches import invitations
 from pbem.matches.context import is_playing
@@ -21,7 +21,6 @@ from pbem.store.tables import (
     MatchStatus,
     Member,
     Notice,
-    Organiser,
     Player,
     RateLimitHit,
     Seat,
@@ -41,7 +40,7 @@ def ban(site: Site, session: Session, player: Player) -> None:
     lock_matches(session, or_(is_current_match_of(player.id), is_running_in(divisions)))
     for member in memberships:
         membership.withdraw(LeagueContext(site, session, member.league_id), member)
-    session.exec(delete(Organiser).where(col(Organiser.player_id) == player.id))
+    organisers.give_up_all(site, session, player)
     for match, seat in locked_seats(session, player.id, site.now()):
         if match.row.status == MatchStatus.OPEN:
             invitations.decline(match, seat)

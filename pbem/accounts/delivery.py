@@ -7,6 +7,7 @@ from sqlmodel import Session, and_, col, or_, select
 
 from pbem.language import _
 from pbem.leagues import membership
+from pbem.leagues.invitations import unanswered_leagues
 from pbem.matches.clock_rule import knows_of, note_untold, queue_turn_mail, unique_occasion
 from pbem.matches.listing import locked_seats
 from pbem.players.digests import plan_digest
@@ -125,7 +126,7 @@ def mail_again(session: Session, player: Player, now: datetime) -> None:
             queue_turn_mail(match, turn, occasion)
         elif seat.answer == InvitationAnswer.INVITED:
             match.notify(seat, NoticeKind.INVITATION, occasion)
-    for league_id in membership.unanswered_leagues(session, player.id):
+    for league_id in unanswered_leagues(session, player.id):
         details = _last_invitation(session, player, league_id)
         notify(
             session, now, NoticeKind.LEAGUE_INVITATION, player.id, (league_id, occasion), **details

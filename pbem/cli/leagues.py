@@ -11,12 +11,30 @@ from pbem.language import speaking
 from pbem.leagues import reports
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league, read_league
-from pbem.leagues.roster import read_roster
+from pbem.leagues.member_list import roster_csv
+from pbem.leagues.roster import examine_roster
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sheets import LARGEST_FILE
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
+from pbem.players.contacts import Contact
 from pbem.store.addresses import clean_address
+from pbem.store.errors import RefusedError
+
+_skip_option = click.option(
+    "--skip-bad-rows", is_flag=True, help="Go on without the rows that have no usable address."
+)
+
+
+def _people_in(file: BinaryIO, skip_bad_rows: bool) -> list[Contact]:
+    """Return a roster's people, and say on standard error what else it holds."""
+    found = examine_roster(file.read(LARGEST_FILE + 1))
+    faults = [f"{row} ({row.who})" if row.who else str(row) for row in found.bad_rows]
+    if faults and not skip_bad_rows:
+        raise RefusedError(f"{' '.join(faults)} Mend that, or give --skip-bad-rows")
+    for line in (*found.remarks, *(f"Left out: {fault}" for fault in faults)):
+        click.echo(line, err=True)
+    return found.people
 
 
 @click.group("league")
@@ -26,9 +44,10 @@ def league_commands() -> None:
 
 @league_commands.command()
 @click.argument("file", type=click.File("rb"))
-def roster(file: BinaryIO) -> None:
+@_skip_option
+def roster(file: BinaryIO, skip_bad_rows: bool) -> None:
     """Print the players that a CSV or XLSX file holds, and store nothing."""
-    for contact in read_roster(file.read(LARGEST_FILE + 1)):
+    for contact in _people_in(file, skip_bad_rows):
         click.echo(f"{contact.name}\t{contact.address}")
 
 
@@ -50,12 +69,19 @@ def roster(file: BinaryIO) -> None:
 @click.option("--days", type=int, help="The longest that a season runs.")
 @click.option("--break-days", type=int, help="Between seasons.  [default: 7]")
 @click.option("--organiser", metavar="ADDRESS", help="Who steers it.  [default: the operator]")
+@_skip_option
 def new(
-    name: str, game: str, file: BinaryIO, organiser: str | None, language: str, **given: Any
+    name: str,
+    game: str,
+    file: BinaryIO,
+    organiser: str | None,
+    language: str,
+    skip_bad_rows: bool,
+    **given: Any,
 ) -> None:
     """Make a league, enrol its roster at once, and print its id."""
     terms = SeasonTerms(game.lower(), **{key: v for key, v in given.items() if v is not None})
-    new_league = NewLeague(name, terms, read_roster(file.read(LARGEST_FILE + 1)))
+    new_league = NewLeague(name, terms, _people_in(file, skip_bad_rows))
     with speaking(language):
         click.echo(
             create_by_command(command_site(), new_league, organiser and clean_address(organiser))
@@ -80,3 +106,11 @@ def show(league_id: str) -> None:
     """Print the latest season as JSON."""
     with read_league(command_site(), league_id) as league:
         click.echo(json.dumps(reports.summary(league)))
+
+
+@league_commands.command()
+@click.argument("league_id", metavar="ID")
+def members(league_id: str) -> None:
+    """Print the members as a roster, with everyone's address."""
+    with read_league(command_site(), league_id) as league:
+        click.echo(roster_csv(league, all_addresses=True), nl=False)

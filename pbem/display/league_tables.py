@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from babel.numbers import format_decimal
-from sqlmodel import Session
 
 from pbem.language import _, listed, locale, ngettext
-from pbem.leagues.context import DivisionResults
-from pbem.leagues.promotion import movers_in
+from pbem.leagues.context import DivisionResults, LeagueContext
+from pbem.leagues.draw import zones_of
+from pbem.leagues.promotion import Zone
 from pbem.leagues.standings import Line, Tie, TieBreak, ties
 from pbem.store.tables import Player, Ruling, RulingKind
 
@@ -16,14 +16,22 @@ from pbem.store.tables import Player, Ruling, RulingKind
 class Row:
     line: Line
     player: Player
-    move: int
-    """The direction of the player's zone: -1 for promotion, 1 for relegation, 0 for neither."""
+    name: str
+    zone: Zone
+    earlier_names: list[str]
 
     @property
-    def note(self) -> str:
-        if self.line.entry.out:
-            return _("out, results struck") if self.line.entry.struck else _("out")
-        return {-1: _("going up"), 1: _("going down")}.get(self.move, "")
+    def notes(self) -> list[str]:
+        zone = {
+            Zone.UP: _("going up"),
+            Zone.AT_RISK: _("in danger"),
+            Zone.DOWN: _("going down"),
+            Zone.OUT: _("out, results struck") if self.line.entry.struck else _("out"),
+        }.get(self.zone)
+        earlier = self.earlier_names and _(
+            "in place of %(names)s", names=listed(self.earlier_names)
+        )
+        return [note for note in (zone, earlier) if note]
 
 
 @dataclass(frozen=True)
@@ -33,17 +41,37 @@ class LeagueTable:
     ties: list[str]
 
     @classmethod
-    def of(cls, division: DivisionResults, up: int = 0, down: int = 0) -> "LeagueTable":
-        """Return the table, with that many players marked as going up, and down."""
+    def of(cls, division: DivisionResults) -> "LeagueTable":
         lines = division.standings()
-        out = {line.entry.player_id for line in lines if line.entry.out}
-        moves = movers_in([line.entry.player_id for line in lines], out, up, down)
+        zones = zones_of(division, lines)
         rows = [
-            Row(line, division.players[line.entry.id], moves.get(line.entry.player_id, 0))
+            Row(
+                line,
+                division.players[line.entry.id],
+                division.name(line.entry),
+                zones[line.entry.player_id],
+                division.earlier_names(line.entry),
+            )
             for line in lines
         ]
         begun = any(line.matches for line in lines) or division.season.ended_at
         return cls(division, rows, [_tie_text(division, tie) for tie in ties(lines) if begun])
+
+    @property
+    def danger(self) -> str:
+        """What "in danger" means, if anyone is."""
+        if not any(row.zone is Zone.AT_RISK for row in self.rows):
+            return ""
+        return _(
+            "“In danger” means: goes down by one division if this one would otherwise be too large."
+        )
+
+
+def division_title(level: int, name: str = "") -> str:
+    """Return `Division 2`, `Division B`, or a longer name as it is."""
+    if len(name) > 3 or (len(name) == 3 and not name.isupper()):
+        return name
+    return _("Division %(name)s", name=name or level)
 
 
 def points_text(points: float) -> str:
@@ -54,8 +82,8 @@ def points_text(points: float) -> str:
 
 def _tie_text(division: DivisionResults, tie: Tie) -> str:
     words = {
-        "upper": division.players[tie.upper.entry.id].name,
-        "lower": division.players[tie.lower.entry.id].name,
+        "upper": division.name(tie.upper.entry),
+        "lower": division.name(tie.lower.entry),
         "own": format_decimal(tie.upper.figures[tie.rule], locale=locale()),
         "other": format_decimal(tie.lower.figures[tie.rule], locale=locale()),
     }
@@ -71,16 +99,15 @@ def _tie_text(division: DivisionResults, tie: Tie) -> str:
     return _("%(upper)s is ahead of %(lower)s %(why)s.", why=why, **words)
 
 
-def ruling_text(session: Session, ruling: Ruling) -> str:
-    def name(player_id: int) -> str:
-        return session.get_one(Player, player_id).name
-
+def ruling_text(league: LeagueContext, ruling: Ruling) -> str:
     details = ruling.details
-    seated = [name(player_id) for player_id in details.get("table", [])]
-    words: dict[str, str] = {
-        role: name(details[role]) for role in ("player", "substitute") if role in details
+    roles: dict[str, int] = {"organiser": ruling.organiser_id}
+    roles |= {role: details[role] for role in ("player", "substitute") if role in details}
+    names = league.names([*roles.values(), *details.get("table", [])])
+    seated = [names[player_id] for player_id in details.get("table", [])]
+    words = {role: names[player_id] for role, player_id in roles.items()} | {
+        "table": listed(seated)
     }
-    words |= {"organiser": name(ruling.organiser_id), "table": listed(seated)}
     match ruling.kind:
         case RulingKind.EXTEND:
             return ngettext(
@@ -95,10 +122,25 @@ def ruling_text(session: Session, ruling: Ruling) -> str:
             return _(
                 "%(organiser)s gave %(player)s the seat back in the match of %(table)s.", **words
             )
+        case RulingKind.TAKE_BACK:
+            return _("%(organiser)s took %(player)s back into the season.", **words)
+        case RulingKind.MOVE:
+            words["division"] = division_title(details["level"], details["name"])
+            return _("%(organiser)s moved %(player)s to %(division)s for the next season.", **words)
         case RulingKind.SET_RESULT:
-            order = sorted(zip(details["places"], seated, strict=True))
-            result = ", ".join(f"{place}. {who}" for place, who in order)
+            result = result_text(details["places"], seated)
             return _("%(organiser)s set a result: %(result)s.", result=result, **words)
         case RulingKind.UNDO:
-            return _("%(organiser)s undid the result that was set for %(table)s.", **words)
+            undone = _("%(organiser)s undid the result that was set for %(table)s.", **words)
+            if own := details.get("own_places"):
+                return (
+                    undone
+                    + " "
+                    + _("Now this counts: %(result)s.", result=result_text(own, seated))
+                )
+            return undone
     return _("%(organiser)s ruled that the match of %(table)s is played anew.", **words)
+
+
+def result_text(places: list[int], names: list[str]) -> str:
+    return ", ".join(f"{place}. {name}" for place, name in sorted(zip(places, names, strict=True)))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from pbem.display.league_results import took_over
 from pbem.display.times import day_text
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
@@ -29,16 +30,18 @@ def scoreboard(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
             is_reader=seat.number == reader,
             score=seat.score,
             seat=seat.number,
-            place=seat.place,
+            place=match.place(seat),
             note=_note(match, seat),
             deadline=turn.deadline if (turn := match.turns.get(seat.number)) else None,
         )
-        for seat in sorted(match.seats, key=lambda seat: seat.place or 0)
+        for seat in sorted(match.seats, key=lambda seat: match.place(seat) or 0)
     ]
 
 
 def verdict(match: MatchContext, reader: int | None) -> str:
-    winners = [seat.number for seat in match.seats if seat.place == 1]
+    winners = [seat.number for seat in match.seats if match.place(seat) == 1]
+    if not winners:
+        return _("This match does not count")
     others = listed(match.names[number - 1] for number in winners if number != reader)
     if reader in winners:
         return (
@@ -52,7 +55,7 @@ def verdict(match: MatchContext, reader: int | None) -> str:
 def _note(match: MatchContext, seat: Seat) -> str:
     if seat.leave_order:
         return _("left the match")
-    notes = []
+    notes = [_("substitute")] if not match.running and seat.number in took_over(match) else []
     if seat.number in match.turns:
         notes.append(_("to move") if seat.number in match.awaited else _("has chosen"))
     player = match.player(seat)

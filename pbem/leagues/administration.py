@@ -7,11 +7,11 @@ from datetime import date, datetime
 from sqlmodel import Session
 
 from pbem.language import _
-from pbem.leagues import membership
+from pbem.leagues import invitations, membership
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.news import News, tell
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
-from pbem.players.inviting import spend_invitation
 from pbem.players.profiles import clean_name, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
@@ -23,7 +23,6 @@ from pbem.store.times import end_of_day, local_day, parse_day
 LONGEST_ANNOUNCEMENT = 5000
 _LEAGUES = Limit("league-from", {DAY: 10})
 _ANNOUNCEMENTS = Limit("announcement", {DAY: 5})
-_MOST_ORGANISERS = 2
 
 
 @dataclass(frozen=True)
@@ -40,23 +39,23 @@ def create_by_command(site: Site, new_league: NewLeague, organiser: str | None) 
         if organiser:
             player = player_for(session, organiser)
             session.add(Organiser(league_id=league.id, player_id=player.id))
-        membership.enrol_all(league, new_league.roster)
+        invitations.enrol_all(league, new_league.roster)
     return league.id
 
 
 def create_on_site(
     site: Site, session: Session, new_league: NewLeague, founder: Player, plays: bool, closes: date
-) -> str:
-    """Make a league, invite its roster, and return its id. It starts when sign-up closes."""
+) -> tuple[str, invitations.Outcome]:
+    """Make a league and invite its roster. It starts when sign-up closes."""
     too_many = _("You have started many leagues today. Please try again tomorrow.")
     _LEAGUES.spend(session, founder.id, site.now(), too_many)
     league = _create(site, session, new_league, founder.zone)
     session.add(Organiser(league_id=league.id, player_id=founder.id))
     set_start(league, closes)
-    membership.invite_all(league, founder, new_league.roster)
+    outcome = invitations.invite_all(league, founder, new_league.roster, plays)
     if plays:
         membership.join(league, founder)
-    return league.id
+    return league.id, outcome
 
 
 def _create(site: Site, session: Session, new_league: NewLeague, zone: str) -> LeagueContext:
@@ -101,32 +100,16 @@ def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: 
         )
 
 
-def close(league: LeagueContext) -> None:
+def close(league: LeagueContext, by: Player) -> None:
     """Close the league, so that no new season starts. A running season is played out."""
+    league.require_open()
     league.row.closed, league.row.starts_at = True, None
+    waiting = league.members(Membership.ACTIVE, Membership.INVITED, Membership.DROPPED)
+    tell(league, News.CLOSED, players=(member.player_id for member in waiting), by=by.id)
 
 
 def renew_signup_link(league: LeagueContext) -> None:
     league.row.signup_key = league.site.random_id(20)
-
-
-def add_organiser(league: LeagueContext, by: Player, contact: Contact) -> None:
-    organisers = league.organisers() or [by]
-    player = player_for(league.session, contact.address, league.row.zone)
-    if any(organiser.id == player.id for organiser in organisers):
-        raise RefusedError(_("That is already an organiser’s address."))
-    if len(organisers) >= _MOST_ORGANISERS:
-        raise RefusedError(_("This league already has two organisers."))
-    spend_invitation(league.session, player, contact.address, league.now)
-    for organiser in (*organisers, player):
-        league.session.merge(Organiser(league_id=league.id, player_id=organiser.id))
-    league.notify(player.id, NoticeKind.ORGANISER, league.now, too_few=False)
-
-
-def stand_down(league: LeagueContext, organiser: Player) -> None:
-    if len(league.organisers()) < _MOST_ORGANISERS:
-        raise RefusedError(_("Name a second organiser first."))
-    league.session.delete(league.session.get_one(Organiser, (league.id, organiser.id)))
 
 
 def announce(league: LeagueContext, by: Player, text: str) -> None:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, func, select
 
-from pbem.leagues.context import DivisionResults, LeagueContext
-from pbem.leagues.promotion import swaps
-from pbem.store.tables import Division, Entry, Fixture, Match, Player, Season
+from pbem.leagues.context import LeagueContext
+from pbem.store.tables import Division, Entry, Fixture, Match, Season
 
 
 class Slot(NamedTuple):
@@ -21,17 +20,6 @@ class Slot(NamedTuple):
 def lowest_level(session: Session, season: Season) -> int:
     levels = select(func.max(Division.level)).where(Division.season_id == season.id)
     return session.exec(levels).one()
-
-
-def places_that_move(session: Session, division: DivisionResults) -> tuple[int, int]:
-    """Return how many go up from the division, and down. That depends on its neighbours' sizes."""
-    level = division.row.level
-    near = select(Division.level, func.count()).join(Entry).group_by(col(Division.level))
-    near = near.where(Division.season_id == division.season.id)
-    sizes = dict(session.exec(near.where(col(Division.level).between(level - 1, level + 1))).all())
-    three = [sizes.get(level + offset, 0) for offset in (-1, 0, 1)]
-    _above, up, down, _below = swaps(three, division.terms.up_and_down)
-    return up, down
 
 
 def schedule_of(session: Session, division: Division, first: Entry | None = None) -> list[Slot]:
@@ -51,6 +39,6 @@ def with_spectator_keys(
     return {fixture.id: (fixture, key) for fixture, key in rows}
 
 
-def champion(league: LeagueContext, season: Season) -> Player:
+def champion(league: LeagueContext, season: Season) -> str:
     (top,) = league.results(season, Division.level == 1)
-    return top.players[top.standings()[0].entry.id]
+    return top.name(top.standings()[0].entry)

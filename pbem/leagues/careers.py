@@ -1,10 +1,12 @@
 """One player's leagues, and their record in them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlmodel import Session, col, func, or_, select
 
 from pbem.leagues.paging import Paged, page_of_rows
+from pbem.matches.context import MatchContext
 from pbem.store.tables import (
     Fixture,
     FixtureStatus,
@@ -20,27 +22,45 @@ from pbem.store.tables import (
 )
 
 RESULTS_A_PAGE = 30
+_ORGANISED = select(Organiser.league_id).where(col(Organiser.accepted))
+
+
+@dataclass(frozen=True)
+class Played:
+    """One finished league match of a player's."""
+
+    match: MatchContext
+    seat: Seat
+    league: League
+
+    @property
+    def opponents(self) -> list[str]:
+        return [name for n, name in enumerate(self.match.names, 1) if n != self.seat.number]
 
 
 @dataclass(frozen=True)
 class Career:
     ratings: dict[str, list[Rating]]
     """The player's ratings for each game, oldest first."""
-    results: Paged[tuple[Match, int, Fixture]]
-    """Each finished match with the number of the player's seat, newest first."""
+    results: Paged[Played]
+    """Newest first."""
     on_time: float | None
     """The share of turns that were played in time, or None if there were no turns."""
 
     @classmethod
-    def of(cls, session: Session, player_id: int, page: int) -> "Career":
+    def of(cls, session: Session, player_id: int, page: int, now: datetime) -> "Career":
         ratings: dict[str, list[Rating]] = {}
         own = select(Rating).where(Rating.player_id == player_id).order_by(col(Rating.id))
         for rating in session.exec(own):
             ratings.setdefault(rating.game, []).append(rating)
-        played = select(Match, Seat.number, Fixture).join(Seat).join(Fixture)
+        played = (
+            select(Match, Seat, League).select_from(Match).join(Seat).join(Fixture).join(League)
+        )
         played = played.where(Seat.player_id == player_id, Fixture.status == FixtureStatus.DONE)
         played = played.order_by(col(Match.ended_at).desc(), col(Match.id))
-        results = page_of_rows(session, played, page, RESULTS_A_PAGE)
+        rows = page_of_rows(session, played, page, RESULTS_A_PAGE)
+        shown = [Played(MatchContext(session, row, now), *rest) for row, *rest in rows.items]
+        results = Paged(shown, rows.number, rows.last)
         return cls(ratings, results, _on_time_share(session, player_id))
 
 
@@ -56,14 +76,14 @@ def leagues_of(session: Session, player_id: int) -> list[League]:
     joined = select(Member.league_id).where(
         Member.player_id == player_id, Member.state != Membership.DECLINED
     )
-    organised = select(Organiser.league_id).where(Organiser.player_id == player_id)
+    organised = _ORGANISED.where(Organiser.player_id == player_id)
     own = select(League).where(or_(col(League.id).in_(joined), col(League.id).in_(organised)))
     return list(session.exec(own.order_by(col(League.closed), col(League.created_at))))
 
 
 def leagues_organised_only_by(session: Session, player_id: int) -> list[League]:
     """Return the open leagues whose only organiser is this player."""
-    own = select(Organiser.league_id).where(Organiser.player_id == player_id)
-    shared = select(Organiser.league_id).where(Organiser.player_id != player_id)
+    own = _ORGANISED.where(Organiser.player_id == player_id)
+    shared = _ORGANISED.where(Organiser.player_id != player_id)
     alone = select(League).where(col(League.id).in_(own), col(League.id).not_in(shared))
     return list(session.exec(alone.where(col(League.closed).is_(False))))

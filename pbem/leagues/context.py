@@ -12,11 +12,11 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from pbem.language import _
-from pbem.leagues.promotion import movers
 from pbem.leagues.standings import Line, Result, standings
 from pbem.leagues.terms import SeasonTerms
 from pbem.matches.transaction import transaction
-from pbem.store.errors import NotFoundError
+from pbem.players.namesakes import names_in_league
+from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.locks import Lock, held_locks, lock, lock_league, lock_matches
 from pbem.store.notices import notify
 from pbem.store.site import Site
@@ -41,6 +41,7 @@ WEEK = timedelta(days=7)
 class DivisionPlayers:
     """A division with its people."""
 
+    league: "LeagueContext"
     season: Season
     row: Division
     entries: dict[int, Entry]
@@ -51,8 +52,26 @@ class DivisionPlayers:
     def terms(self) -> SeasonTerms:
         return SeasonTerms(**self.season.terms)
 
+    def name(self, entry: Entry) -> str:
+        return self._names[entry.player_id]
+
     def names(self, fixture: Fixture) -> list[str]:
-        return [self.players[entry].name for entry in fixture.entries]
+        return [self._names[player_id] for player_id in self.seated(fixture)]
+
+    def seated(self, fixture: Fixture) -> list[int]:
+        """Return the id of whoever plays each seat, or played it before a substitute came."""
+        return [fixture.played_by.get(str(e), self.entries[e].player_id) for e in fixture.entries]
+
+    def earlier_names(self, entry: Entry) -> list[str]:
+        return [self._names[player_id] for player_id in entry.earlier_players]
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return self.league.names(
+            player_id
+            for entry in self.entries.values()
+            for player_id in (entry.player_id, *entry.earlier_players)
+        )
 
 
 @dataclass
@@ -120,13 +139,30 @@ class LeagueContext:
         mine = select(Member).where(Member.league_id == self.row.id).order_by(col(Member.id))
         return [m for m in self.session.exec(mine) if not states or m.state in states]
 
+    def coming_members(self) -> list[Member]:
+        """Return those who will play the next season, as things stand."""
+        return [member for member in self.members(Membership.ACTIVE) if not member.sits_out]
+
     def member(self, player_id: int) -> Member | None:
         one = select(Member).where(Member.league_id == self.row.id)
         return self.session.exec(one.where(Member.player_id == player_id)).first()
 
+    def names(self, player_ids: Iterable[int]) -> dict[int, str]:
+        """Return the players' names by id, with a number for namesakes."""
+        players = self.session.exec(select(Player).where(col(Player.id).in_({*player_ids}))).all()
+        return names_in_league(self.session, self.row.id, players)
+
+    def name(self, player_id: int) -> str:
+        return self.names([player_id])[player_id]
+
+    def require_open(self) -> None:
+        if self.row.closed:
+            raise RefusedError(_("This league is closed."))
+
     def organisers(self) -> list[Player]:
+        """Return those who have accepted to organise it."""
         mine = select(Player).join(Organiser).where(Organiser.league_id == self.row.id)
-        return list(self.session.exec(mine.order_by(col(Player.id))))
+        return list(self.session.exec(mine.where(col(Organiser.accepted)).order_by(col(Player.id))))
 
     def is_run_by(self, player: Player) -> bool:
         """Return whether the player is an organiser, or the operator if the league has none."""
@@ -141,7 +177,7 @@ class LeagueContext:
         for fixture in self.session.exec(scheduled):
             fixtures[fixture.division_id].append(fixture)
         return [
-            DivisionContext(season, row, entries, players, fixtures[row.id])
+            DivisionContext(self, season, row, entries, players, fixtures[row.id])
             for row, entries, players in self._people(*wanted)
         ]
 
@@ -154,7 +190,7 @@ class LeagueContext:
         for division_id, seated, places, set_places, misses in rows:
             results[division_id].append(Result(seated, set_places or places, misses))
         return [
-            DivisionResults(season, row, entries, players, results[row.id])
+            DivisionResults(self, season, row, entries, players, results[row.id])
             for row, entries, players in self._people(*wanted)
         ]
 
@@ -199,18 +235,6 @@ def is_running_in(division_ids: Iterable[int]) -> ColumnElement[bool]:
         col(Fixture.division_id).in_(division_ids), Fixture.status == FixtureStatus.RUNNING
     )
     return col(Match.id).in_(running)
-
-
-def final_order(divisions: list[DivisionResults]) -> tuple[list[list[int]], dict[int, int]]:
-    """Return each division's player ids by place, and who goes up or down as things stand."""
-    tables = [[line.entry.player_id for line in division.standings()] for division in divisions]
-    out = {
-        entry.player_id
-        for division in divisions
-        for entry in division.entries.values()
-        if entry.out
-    }
-    return tables, movers(tables, out, divisions[0].terms.up_and_down)
 
 
 @contextmanager

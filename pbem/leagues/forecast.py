@@ -1,11 +1,12 @@
 """What a season will be like, at one move a day in each match."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 
 from pbem.games import all_games
-from pbem.leagues.schedule import division_sizes
 from pbem.leagues.terms import SeasonTerms
+from pbem.players.pauses import PauseSchedule, Span
 from pbem.store.times import parse_day
 
 
@@ -18,15 +19,18 @@ class Forecast:
     end: datetime
 
     @classmethod
-    def of(cls, terms: SeasonTerms, players: int, start: datetime) -> "Forecast | None":
-        sizes = division_sizes(players, terms.seats_per_match, terms.largest_division)
+    def of(
+        cls, terms: SeasonTerms, sizes: list[int], start: datetime, away: Iterable[list[Span]] = ()
+    ) -> "Forecast | None":
+        """Return the forecast for divisions of these sizes. `away` has each player's vacations."""
         if not sizes:
             return None
         each = [
             (size - 1 if terms.seats_per_match == 2 else terms.seats_per_match) * (1 + terms.double)
             for size in sizes
         ]
-        end = start + waves(terms, max(each)) * match_length(terms)
+        length = waves(terms, max(each)) * match_length(terms)
+        end = max(after(start, length, spans) for spans in ([], *(away if terms.vacation else ())))
         if terms.last_day:
             end = min(end, datetime.combine(parse_day(terms.last_day), time(12), UTC))
         elif terms.days:
@@ -34,6 +38,11 @@ class Forecast:
         return cls(
             sizes, min(each), max(each), min(max(each), terms.at_once) / terms.seats_per_match, end
         )
+
+
+def after(start: datetime, play: timedelta, vacations: Iterable[Span]) -> datetime:
+    """Return when that much play is over, if it rests during the vacations."""
+    return PauseSchedule(spans=tuple(vacations)).after(start, play) or start + play
 
 
 def match_length(terms: SeasonTerms) -> timedelta:

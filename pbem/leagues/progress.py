@@ -1,71 +1,143 @@
 """How a running season is getting on."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlmodel import col, func, select
 
 from pbem.games import all_games
-from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.forecast import match_length, waves
-from pbem.store.tables import Fixture, FixtureStatus, Match, MatchStatus, Player, Seat, Turn
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.forecast import after, match_length, waves
+from pbem.leagues.terms import SeasonTerms
+from pbem.players.pauses import Span
+from pbem.players.time_off import back_at
+from pbem.store.tables import (
+    Division,
+    Entry,
+    Fixture,
+    FixtureStatus,
+    Match,
+    MatchStatus,
+    Member,
+    Player,
+    Season,
+    Seat,
+    Turn,
+    Vacation,
+)
 
 _FEWEST_WAITS_FOR_PACE = 5
+_SLOW = timedelta(days=2)
 
 
 @dataclass(frozen=True)
 class Wait:
+    """The oldest turn that the league waits for from one player."""
+
     player: Player
-    seat: Seat
-    turn: Turn
     fixture_id: int
+    length: timedelta
+    misses: int
+    """The deadlines that they have missed in that match."""
+    is_slow: bool
+    """Whether they have kept it waiting for two days or missed the last, and are not away."""
 
 
-def waits(league: LeagueContext) -> list[Wait]:
-    """Return the oldest turn of each player that the league waits for, oldest first."""
+def waits(league: LeagueContext) -> dict[int, Wait]:
+    """Return the players that the league waits for, by id, the longest wait first."""
     awaited = (
-        select(Player, Seat, Turn, Fixture.id)
+        select(Player, Seat, Turn.opened_at, Fixture.id)
         .select_from(Turn)
         .join(Seat)
         .join(Player)
         .join(Match, col(Match.id) == Turn.match_id)
         .join(Fixture)
-        .where(Match.league_id == league.id, col(Turn.stopped_at).is_(None))
+        .where(Match.league_id == league.id, col(Seat.leave_order).is_(None))
+        .where(col(Turn.ended_at).is_(None), col(Turn.stopped_at).is_(None))
         .order_by(col(Turn.opened_at), col(Turn.id))
     )
     oldest: dict[int, Wait] = {}
-    for row in league.session.exec(awaited):
-        oldest.setdefault(row[0].id, Wait(*row))
-    return list(oldest.values())
+    for player, seat, opened_at, fixture_id in league.session.exec(awaited).all():
+        if player.id not in oldest:
+            length = league.now - opened_at
+            is_late = length >= _SLOW or seat.misses_in_a_row > 0
+            is_slow = is_late and not back_at(league.session, player, league.now)
+            oldest[player.id] = Wait(player, fixture_id, length, seat.misses, is_slow)
+    return oldest
 
 
-def likely_end(league: LeagueContext, divisions: list[DivisionContext]) -> datetime:
+def booked_vacations(league: LeagueContext) -> dict[int, list[Span]]:
+    """Return the members' vacations that are not over, by the player's id."""
+    booked = select(Vacation).join(Member, col(Member.player_id) == Vacation.player_id)
+    spans = defaultdict(list)
+    for vacation in league.session.exec(
+        booked.where(Member.league_id == league.id, Vacation.ends_at > league.now)
+    ):
+        spans[vacation.player_id].append((vacation.starts_at, vacation.ends_at))
+    return spans
+
+
+def next_start(league: LeagueContext) -> datetime | None:
+    """Return when the next season starts, or probably will. None if no day is in sight."""
+    if league.running_season and not league.row.closed:
+        return likely_end(league, league.running_season) + timedelta(days=league.terms.break_days)
+    return league.row.starts_at
+
+
+def likely_end(league: LeagueContext, season: Season) -> datetime:
     """Return when the season will probably end.
 
     Running matches are assumed to keep their pace so far, and the others to make one move a day.
+    Each rests while one of its players has booked a vacation.
     """
-    terms, season = divisions[0].terms, divisions[0].season
+    terms, now = SeasonTerms(**season.terms), league.now
+    time_left, away = _time_left(league, terms), _vacations_by_entry(league, season, terms)
+    open_ones = col(Fixture.status).in_([FixtureStatus.WAITING, FixtureStatus.RUNNING])
+    fixtures = select(Fixture.entries, Fixture.match_id).join(Division)
+    free_at, to_come = defaultdict[int, datetime](lambda: now), Counter[int]()
+    breaks = defaultdict[int, set[tuple[Span, ...]]](lambda: {()})
+    for entries, match_id in league.session.exec(
+        fixtures.where(Division.season_id == season.id, open_ones)
+    ):
+        spans = tuple(span for entry in entries for span in away.get(entry, ()))
+        for entry in entries:
+            if match_id:
+                end = after(now, time_left.get(match_id, timedelta()), spans)
+                free_at[entry] = max(free_at[entry], end)
+            else:
+                to_come[entry] += 1
+                breaks[entry].add(spans)
+    ends = [
+        after(free_at[entry], waves(terms, count) * match_length(terms), spans)
+        for entry, count in to_come.items()
+        for spans in breaks[entry]
+    ]
+    end = max([now, *free_at.values(), *ends])
+    return min(end, season.ends_at or end)
+
+
+def _time_left(league: LeagueContext, terms: SeasonTerms) -> dict[str, timedelta]:
     so_far = (
         select(Match.id, Match.started_at, func.count(func.distinct(Turn.first_step)))
         .join(Turn)
         .where(Match.league_id == league.id, Match.status == MatchStatus.RUNNING)
         .group_by(col(Match.id))
     )
-    time_left: dict[str | None, timedelta] = {}
+    time_left, usual = {}, all_games()[terms.game].waits[terms.seats_per_match]
     for match_id, started_at, done in league.session.exec(so_far):
         known = started_at and done >= _FEWEST_WAITS_FOR_PACE
         pace = (league.now - started_at) / done if started_at and known else timedelta(days=1)
-        time_left[match_id] = pace * max(
-            1, all_games()[terms.game].waits[terms.seats_per_match] - done
-        )
-    schedules = defaultdict(list)
-    for fixture in (fixture for division in divisions for fixture in division.fixtures):
-        for entry in fixture.entries:
-            schedules[entry].append(fixture)
-    longest = timedelta()
-    for own in schedules.values():
-        to_come = sum(fixture.status == FixtureStatus.WAITING for fixture in own)
-        running = max(time_left.get(fixture.match_id, timedelta()) for fixture in own)
-        longest = max(longest, running + waves(terms, to_come) * match_length(terms))
-    return min(league.now + longest, season.ends_at or league.now + longest)
+        time_left[match_id] = pace * max(1, usual - done)
+    return time_left
+
+
+def _vacations_by_entry(
+    league: LeagueContext, season: Season, terms: SeasonTerms
+) -> dict[int, list[Span]]:
+    away = booked_vacations(league) if terms.vacation else {}
+    entered = (
+        select(Entry.id, Entry.player_id).join(Division).where(Division.season_id == season.id)
+    )
+    wanted = entered.where(col(Entry.player_id).in_(away), ~col(Entry.out))
+    return {entry_id: away[player_id] for entry_id, player_id in league.session.exec(wanted)}

@@ -1,61 +1,155 @@
-"""Promotion and relegation: from final standings to the next divisions. Players are their ids."""
+"""Promotion and relegation: from final tables to the next divisions. Players are their ids.
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+Whoever joins or leaves, three things hold, and the divisions' sizes give way to them:
 
+- Nobody lands below someone who finished behind them in the same division.
+- Only those whom the table has marked can go down, and by one division.
+- Whoever it has marked to go up, goes up.
+"""
 
-def swaps(sizes: Sequence[int], up_and_down: int) -> list[int]:
-    """Return how many players swap across the border above each division, and below the last."""
-    inner = (min(up_and_down, a // 2, b // 2) for a, b in pairwise(sizes))
-    return [0, *inner, 0]
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import NamedTuple
 
-
-def movers(
-    tables: Sequence[Sequence[int]], out: Collection[int], up_and_down: int
-) -> dict[int, int]:
-    """Return -1 for each player who goes up, and 1 for each who goes down.
-
-    Players who are out fill the relegation places first, and are left out of the result.
-    """
-    borders, moves = swaps([len(table) for table in tables], up_and_down), dict[int, int]()
-    for table, (up, down) in zip(tables, pairwise(borders), strict=True):
-        moves |= movers_in(table, out, up, down)
-    return moves
+from pbem.leagues.schedule import division_sizes
 
 
-def movers_in(table: Sequence[int], out: Collection[int], up: int, down: int) -> dict[int, int]:
-    """Like `movers`, for one division with that many places that go up, and down."""
-    ranked = sorted(table, key=lambda player: player in out)
-    moves = dict.fromkeys(ranked[:up], -1) | dict.fromkeys(ranked[len(ranked) - down :], 1)
-    return {player: move for player, move in moves.items() if player not in out}
+class Zone(StrEnum):
+    """What a place in a table means for the next season."""
+
+    UP = auto()
+    SAFE = auto()
+    AT_RISK = auto()
+    """Goes down if the division would otherwise be too large."""
+    DOWN = auto()
+    OUT = auto()
+
+
+class Arrival(StrEnum):
+    """Why someone is in their division."""
+
+    NEW = auto()
+    STAYED = auto()
+    PROMOTED = auto()
+    FILLED_A_GAP = auto()
+    SPARED = auto()
+    RELEGATED = auto()
+    CROWDED_OUT = auto()
+    WAS_OUT = auto()
+    PLACED = auto()
+    """An organiser has chosen it."""
+    MERGED = auto()
+    """Their own division had too few players for a table."""
+
+
+class Marks(NamedTuple):
+    """How many places of one table are in each zone."""
+
+    up: int = 0
+    down: int = 0
+    at_risk: int = 0
+
+
+@dataclass(frozen=True)
+class Sizing:
+    seats: int
+    largest: int
+    keeps_sizes: bool = False
+    """Whether each division should stay as large as it was, and not be evened out."""
+
+    def even(self, players: int) -> list[int]:
+        """Return the sizes for that many players, smallest first."""
+        return division_sizes(players, self.seats, self.largest) or [players]
+
+    def marks(
+        self, sizes: Sequence[int], up_and_down: int, out: int, coming: int, waiting: int
+    ) -> Marks:
+        """Return a division's marks, from the sizes of the one above, its own, and the one below.
+
+        `out` of its players are out. `coming` will play next season, and `waiting` of them are new.
+        """
+        above, size, below = sizes
+        up, down = (min(up_and_down, size // 2, other // 2) for other in (above, below))
+        if below:
+            fair = self.largest if self.keeps_sizes else self.even(coming)[-1]
+            surplus = size - max(0, out - down) - fair
+        else:
+            surplus = size - out - self.even(size - out + waiting)[-1]
+        return Marks(up, down, max(0, min(surplus, size - max(up, 1) - max(down, out))))
+
+
+def zones_in(table: Sequence[int], out: Collection[int], marks: Marks) -> dict[int, Zone]:
+    """Return each player's zone, in the table's order. Those who are out go down for others."""
+    playing = [player for player in table if player not in out]
+    staying = min(len(playing), len(table) - marks.down)
+    zones = dict.fromkeys(table, Zone.OUT) | dict.fromkeys(playing, Zone.DOWN)
+    zones |= dict.fromkeys(playing[:staying], Zone.AT_RISK)
+    zones |= dict.fromkeys(playing[: max(1, staying - marks.at_risk)], Zone.SAFE)
+    return zones | dict.fromkeys(playing[: marks.up], Zone.UP)
+
+
+class _Claim(NamedTuple):
+    """A player's claim to a division. Levels count from 0."""
+
+    player: int
+    earned: int
+    priority: int
+    lowest: int
+
+
+# For each zone: the change of level that it earns, and who comes first among those who have earned
+# one level. A gap above goes to those who were safe, and only then back to the relegated.
+_EARNINGS = {Zone.SAFE: (0, 0), Zone.DOWN: (1, 1), Zone.UP: (-1, 2), Zone.AT_RISK: (0, 3)}
+_ANYWHERE = 10**9
 
 
 def next_divisions(
-    tables: Sequence[Sequence[int]],
-    moves: dict[int, int],
-    players: Sequence[int],
-    sizes: Sequence[int],
-) -> list[list[int]]:
-    """Return the players of each of next season's divisions, top first.
+    tables: Sequence[Mapping[int, Zone]], players: Sequence[int], sizing: Sizing
+) -> list[dict[int, Arrival]]:
+    """Return the players of each of next season's divisions, top first, and why they are there.
 
     Those of `players` who are in no table start at the bottom, in their order.
     """
-    playing, known = set(players), {player for table in tables for player in table}
-    divisions: list[list[int]] = [[] for _level in tables]
+    last = {p: (level, zone) for level, table in enumerate(tables) for p, zone in table.items()}
+    playing = set(players)
+    queue = [claim for claim in _claims(tables) if claim.player in playing]
+    queue += [_Claim(player, _ANYWHERE, 0, _ANYWHERE) for player in players if player not in last]
+    divisions: list[dict[int, Arrival]] = []
+    while queue:
+        level, sizes = len(divisions), sizing.even(len(queue))
+        if sizing.keeps_sizes and level + 1 < len(tables):
+            sizes = [min(len(tables[level]), sizing.largest)]
+        bound = sum(claim.lowest <= level for claim in queue)
+        earned = sum(claim.earned <= level for claim in queue)
+        size = max(sizing.seats, bound, sizes[0], min(earned, sizes[-1]))
+        size = size if len(queue) - size >= sizing.seats else len(queue)
+        divisions.append({c.player: _arrival(last.get(c.player), level) for c in queue[:size]})
+        del queue[:size]
+    return divisions
+
+
+def _claims(tables: Sequence[Mapping[int, Zone]]) -> list[_Claim]:
+    """Return everyone's claim, the best first."""
+    claims = []
     for level, table in enumerate(tables):
-        for player in filter(playing.__contains__, table):
-            divisions[level + moves.get(player, 0)].append(player)
-    divisions += [[player for player in players if player not in known], *([] for _size in sizes)]
-    for level, size in enumerate(sizes):
-        division = divisions[level]
-        # A gap goes to the best from below, and not back to someone who was just relegated.
-        while len(division) < size:
-            below = next(lower for lower in divisions[level + 1 :] if lower)
-            division.append(min(below, key=lambda player: abs(moves.get(player, 0))))
-            below.remove(division[-1])
-        # So too, a division that must shrink keeps those who were just promoted.
-        while len(division) > size:
-            lowest = min(reversed(division), key=lambda player: abs(moves.get(player, 0)))
-            division.remove(lowest)
-            divisions[level + 1].insert(0, lowest)
-    return divisions[: len(sizes)]
+        # Someone who was out and is back shares the fate of whoever finished next behind them.
+        zone = Zone.DOWN if level + 1 < len(tables) else Zone.AT_RISK
+        for player, own in reversed(list(table.items())):
+            zone = zone if own is Zone.OUT else own
+            change, priority = _EARNINGS[zone]
+            earned = level + change
+            claims.append(_Claim(player, earned, priority, earned + (zone is Zone.AT_RISK)))
+    claims.reverse()  # Equal claims stay in the table's order.
+    return sorted(claims, key=lambda claim: (claim.earned, claim.priority))
+
+
+def _arrival(last: tuple[int, Zone] | None, level: int) -> Arrival:
+    if last is None:
+        return Arrival.NEW
+    was, zone = last
+    if level < was:
+        return Arrival.PROMOTED if zone is Zone.UP else Arrival.FILLED_A_GAP
+    if level == was:
+        return Arrival.SPARED if zone is Zone.DOWN else Arrival.STAYED
+    return {Zone.DOWN: Arrival.RELEGATED, Zone.OUT: Arrival.WAS_OUT}.get(zone, Arrival.CROWDED_OUT)

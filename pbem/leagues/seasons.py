@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 from datetime import date, datetime, timedelta
-from itertools import islice
 
 from sqlmodel import col, insert, select, update
 
 from pbem.gamekit.dice import Dice
 from pbem.language import _
-from pbem.leagues import fixtures, ratings
-from pbem.leagues.context import WEEK, DivisionContext, LeagueContext, final_order
-from pbem.leagues.promotion import next_divisions
-from pbem.leagues.schedule import division_sizes, schedule
+from pbem.leagues import draw, dropouts, fixtures, results
+from pbem.leagues.context import WEEK, DivisionContext, LeagueContext
+from pbem.leagues.schedule import schedule
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
 from pbem.matches.clock_rule import may_fall
 from pbem.matches.league_actions import decide_on_last_day
@@ -40,12 +38,17 @@ def start_season(league: LeagueContext) -> None:
 
     The sweep then starts the matches, a few to a transaction.
     """
-    if league.row.closed:
-        raise RefusedError(_("This league is closed."))
+    league.require_open()
     if league.running_season:
         raise RefusedError(_("A season is running. The next can start when it has ended."))
-    members, terms = league.members(Membership.ACTIVE), league.terms
-    draw = _draw_divisions(league, [member.player_id for member in members if not member.sits_out])
+    terms, drawn = league.terms, draw.next_draw(league)
+    if not drawn:
+        counts = {"least": terms.seats_per_match, "count": len(league.coming_members())}
+        raise TooFewPlayersError(
+            _("A season needs at least %(least)d players, and has %(count)d so far.", **counts)
+        )
+    if league.row.division_names and not league.seasons:
+        league.row.division_names = [division.name for division in drawn]
     season = Season(
         league_id=league.id,
         number=len(league.seasons) + 1,
@@ -58,12 +61,12 @@ def start_season(league: LeagueContext) -> None:
     league.seasons.append(season)
     _set_due_at(season)
     league.row.starts_at = None
-    for member in members:
-        member.sits_out, member.offer = False, None
+    for member in league.members():
+        member.sits_out, member.offer, member.next_level = False, None, None
     league.session.flush()
     dice = Dice(league.site.entropy(16).hex(), "lot")
-    for level, players in enumerate(draw, 1):
-        _schedule(league, season, level, players, dice)
+    for level, division in enumerate(drawn, 1):
+        _schedule(league, season, level, division, dice)
 
 
 def set_last_day(league: LeagueContext, day: date | None) -> None:
@@ -123,22 +126,6 @@ def _move_end(league: LeagueContext, season: Season, ends_at: datetime | None) -
     league.session.exec(own.values(due_at=league.now))
 
 
-def _draw_divisions(league: LeagueContext, players: list[int]) -> list[list[int]]:
-    terms = league.terms
-    sizes = division_sizes(len(players), terms.seats_per_match, terms.largest_division)
-    if not sizes:
-        counts = {"least": terms.seats_per_match, "count": len(players)}
-        raise TooFewPlayersError(
-            _("A season needs at least %(least)d players, and has %(count)d so far.", **counts)
-        )
-    rated = {p.id: ratings.shown(r) for p, r in ratings.leaderboard(league.session, terms.game)}
-    seeded = sorted(players, key=lambda player: -rated.get(player, ratings.UNRATED))
-    if league.seasons:
-        return next_divisions(*final_order(league.results(league.seasons[-1])), seeded, sizes)
-    waiting = iter(seeded)
-    return [list(islice(waiting, size)) for size in sizes]
-
-
 def _fix_season_end(league: LeagueContext) -> datetime | None:
     """Return when a season that starts now must end, or None if it has no limit.
 
@@ -156,15 +143,15 @@ def _fix_season_end(league: LeagueContext) -> datetime | None:
 
 
 def _schedule(
-    league: LeagueContext, season: Season, level: int, players: list[int], dice: Dice
+    league: LeagueContext, season: Season, level: int, drawn: draw.DrawnDivision, dice: Dice
 ) -> None:
-    session, terms = league.session, league.terms
-    row = Division(season_id=season.id, level=level, due_at=league.now)
+    session, terms, players = league.session, league.terms, drawn.players
+    row = Division(season_id=season.id, level=level, name=drawn.name, due_at=league.now)
     session.add(row)
     session.flush()
     lots = dice.shuffled(range(1, len(players) + 1))
     entries = [
-        Entry(division_id=row.id, player_id=player, lot=lot)
+        Entry(division_id=row.id, player_id=player, lot=lot, arrival=players[player])
         for player, lot in zip(players, lots, strict=True)
     ]
     session.add_all(entries)
@@ -189,30 +176,39 @@ def _cut_short(league: LeagueContext, division: DivisionContext) -> None:
         if fixture.status == FixtureStatus.WAITING:
             fixture.status = FixtureStatus.VOID
         elif fixture.status == FixtureStatus.RUNNING:
-            match = fixtures.load_match(league, fixture)
+            match = results.load_match(league, fixture)
             if match.running:
                 decide_on_last_day(match)
-    fixtures.advance(league, division)
+    fixtures.advance(division)
 
 
 def _end(league: LeagueContext, season: Season) -> None:
+    for division in league.results(season):
+        division.row.at_risk = draw.marks_of(division).at_risk
     season.ended_at, season.due_at = league.now, None
     if not league.row.closed:
         league.row.starts_at = league.now + timedelta(days=league.terms.break_days)
     _send_final_tables(league, season)
 
 
-def update_ended_season(league: LeagueContext, division: DivisionContext) -> None:
-    """Update an ended season after a ruling.
+def follow_ruling(division: DivisionContext, reason: str) -> None:
+    """Bring the division up to date after a ruling, also if its season has ended."""
+    dropouts.review(division, reason)
+    if division.season.ended_at:
+        _update_ended_season(division)
+    fixtures.advance(division)
 
-    If there is a match to play and time for it, reopen the season. Otherwise mail the division its
-    final standings again.
-    """
-    season = division.season
+
+def _update_ended_season(division: DivisionContext) -> None:
+    """Reopen the season if there is a match to play and time for it, or mail the table again."""
+    league, season = division.league, division.season
     waiting = [fixture for fixture in division.fixtures if fixture.status == FixtureStatus.WAITING]
     if waiting and not (season.ends_at and season.ends_at <= league.now):
         season.ended_at = league.row.starts_at = None
         _set_due_at(season)
+        gone = {m.player_id for m in league.members(Membership.WITHDRAWN, Membership.REMOVED)}
+        for entry in (entry for entry in division.entries.values() if entry.player_id in gone):
+            entry.left = True  # They left in the break.
         return
     for fixture in waiting:
         fixture.status = FixtureStatus.VOID
@@ -220,12 +216,11 @@ def update_ended_season(league: LeagueContext, division: DivisionContext) -> Non
 
 
 def _send_final_tables(league: LeagueContext, season: Season, only: int | None = None) -> None:
-    divisions = league.results(season)
-    _tables, moves = final_order(divisions)
-    for division in (division for division in divisions if only in (None, division.row.id)):
-        for player in division.players.values():
-            details = {"season": season.number, "move": moves.get(player.id, 0)}
-            league.notify(player.id, NoticeKind.FINAL_TABLE, (season.number, league.now), **details)
+    entered = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
+    readers = league.session.exec(entered.where(Division.id == only) if only else entered).all()
+    occasion = league.site.random_id(12)
+    for player_id in readers:
+        league.notify(player_id, NoticeKind.FINAL_TABLE, occasion, season=season.number)
 
 
 def _notify_players(

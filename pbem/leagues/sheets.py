@@ -19,6 +19,9 @@ MOST_CELLS = 500_000
 MOST_LINES = 2**20  # A whole sheet, which Excel may save with all its empty rows.
 _MOST_COLUMNS = 256
 _LONGEST_CELL = 1000
+_WORKBOOK = b"PK\x03\x04"
+# How Excel spells a control character, such as a line break in a cell; and a terminal's colours.
+_LEFTOVERS = re.compile(r"_x00[01][0-9A-Fa-f]_|\x1b\[[0-9;]*m")
 _SEPARATORS = "\t;,|"
 _ONE_ADDRESS = re.compile(r"(?:[^@]*<)?[^\s@,;|\"<]+@[^\s@,;|\"]+")
 
@@ -30,15 +33,35 @@ def too_many_rows() -> RefusedError:
     return RefusedError(_("The list has more than 10,000 rows. Please split it."))
 
 
-def read_rows(content: bytes) -> Rows:
+def read_rows(content: bytes | str) -> Rows:
+    _check_length(content)
+    if isinstance(content, str):
+        return _text_rows(io.StringIO(content, newline=None).read())
+    return _workbook_rows(content) if content.startswith(_WORKBOOK) else _text_rows(_text(content))
+
+
+def file_text(content: bytes) -> str:
+    """Return a file as text that reads the same, with each row on the line of its number."""
+    _check_length(content)
+    if not content.startswith(_WORKBOOK):
+        return _text(content)
+    rows, text = _workbook_rows(content), io.StringIO()
+    if (last := max(rows, default=0)) > MOST_LINES:
+        raise too_many_rows()
+    csv.writer(text, lineterminator="\n").writerows(rows.get(n + 1, ()) for n in range(last))
+    return text.getvalue()
+
+
+def _check_length(content: bytes | str) -> None:
     if len(content) > LARGEST_FILE:
         raise RefusedError(_("The list is larger than 5 MB. Please keep only names and addresses."))
-    if content.startswith(b"PK\x03\x04"):
-        return _workbook_rows(content)
+
+
+def _text(content: bytes) -> str:
     text = decoded(content)
     if "\x00" in text or content.startswith((b"%PDF", b"{\\rtf")):
         raise _other_format()
-    return _text_rows(text)
+    return text
 
 
 def _other_format() -> RefusedError:
@@ -57,7 +80,10 @@ def _non_empty_rows(rows: Iterable[tuple[int, list[str]]]) -> Rows:
     for number, row in rows:
         if not any(row):
             continue
-        texts = [cell and one_line(cell[:_LONGEST_CELL]) for cell in row[:_MOST_COLUMNS]]
+        texts = [
+            cell and one_line(_LEFTOVERS.sub(" ", cell[:_LONGEST_CELL]))
+            for cell in row[:_MOST_COLUMNS]
+        ]
         count += len(texts)
         # In a workbook, any number of cells can name one long text.
         length += sum(min(len(cell), _LONGEST_CELL) for cell in filter(None, row))

@@ -3,33 +3,49 @@
 from sqlmodel import select
 
 from pbem.language import _
-from pbem.leagues import fixtures, membership
+from pbem.leagues import dropouts, fixtures, invitations, results
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.rulings import clean_reason, publish
+from pbem.leagues.membership import was_asked_only_for
+from pbem.leagues.news import News, tell
+from pbem.leagues.rulebook import clean_reason, publish
 from pbem.matches.league_actions import hand_over
 from pbem.players.contacts import Contact
+from pbem.players.profiles import find_player
 from pbem.store.errors import RefusedError
 from pbem.store.limits import inbox_of
-from pbem.store.tables import Division, Entry, Member, Membership, Player, RulingKind
+from pbem.store.tables import Division, Entry, FixtureStatus, Member, Membership, Player, RulingKind
 
 
 def offer_place(
     league: LeagueContext, by: Player, entry_id: int, contact: Contact, reason: str
-) -> Player:
-    """Ask someone to take over a place, and return them."""
+) -> bool:
+    """Ask someone to take over a place. Return whether our mail can reach them."""
     entry = _running_entry(league, entry_id)
     if entry is None:
         raise RefusedError(_("That player is not in the running season."))
-    _require_outsider(league, contact.address, by)
-    member = membership.member_for(league, contact)
+    require_outsider(league, contact.address, by)
+    known = find_player(league.session, contact.address)
+    before = league.member(known.id) if known else None
+    was_listed = before is not None and not (before.offer and was_asked_only_for(before.offer))
+    member = invitations.listed(league, contact)
     member.offer = {
         "entry": entry.id,
         "from": entry.player_id,
         "by": by.id,
         "reason": clean_reason(reason),
+        "was_listed": was_listed,
     }
-    membership.invite(league, by, member, league.site.random_id(12))
-    return league.session.get_one(Player, member.player_id)
+    return invitations.invite(league, by, member)
+
+
+def withdraw_offer(league: LeagueContext, member: Member) -> None:
+    """Tell someone that they are no longer needed as a substitute."""
+    offer, member.offer = member.offer, None
+    if offer is None:
+        raise RefusedError(_("They have not been asked to be a substitute."))
+    tell(league, News.PLACE_GONE, member.player_id, [member.player_id], organisers=False)
+    if member.state == Membership.INVITED and was_asked_only_for(offer):
+        league.session.delete(member)
 
 
 def offered_entry(league: LeagueContext, member: Member) -> Entry | None:
@@ -41,26 +57,31 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     entry, offer = offered_entry(league, member), member.offer
     if entry is None or offer is None:
         raise RefusedError(_("That place is no longer free."))
-    _require_outsider(league, player.address)
+    require_outsider(league, player.address)
     division = league.division(entry.division_id)
-    fixtures.sync_matches(league, division)
-    if leaver := league.member(entry.player_id):
+    results.sync_matches(division)
+    leaver = league.member(entry.player_id)
+    if leaver and leaver.state != Membership.REMOVED:
         leaver.state = Membership.WITHDRAWN
     told = {player.id, *(other.player_id for other in division.entries.values())}
+    for fixture in division.fixtures_of(entry):
+        if fixture.status == FixtureStatus.DONE:
+            fixture.played_by = {str(entry.id): entry.player_id} | fixture.played_by
     entry.earlier_players = [*entry.earlier_players, entry.player_id]
-    entry.player_id = player.id
-    entry.forfeits = []
+    entry.player_id, entry.left, entry.excused = player.id, False, []
     division.players[entry.id] = player
-    member.state = Membership.ACTIVE
-    member.offer = None
-    player.member = True
-    for fixture, match, seat in fixtures.running_seats_of(league, division, entry):
+    member.state, member.offer, player.member = Membership.ACTIVE, None, True
+    for fixture, match, seat in results.running_seats_of(division, entry):
         hand_over(match, seat, player)
-        fixtures.sync_match(league, division, fixture, match)
-    fixtures.reinstate_entry(league, division, entry)
-    names = {"player": offer["from"], "substitute": player.id}
-    publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **names)
-    fixtures.advance(league, division)
+        results.sync_match(division, fixture, match)
+    details = {"player": offer["from"], "substitute": player.id, "was_out": entry.out}
+    dropouts.reinstate(division, entry, offer["reason"])
+    publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **details)
+    tell(league, News.SUBSTITUTE_YES, player.id, other=offer["from"])
+    for other in league.members():
+        if other.offer and other.offer["entry"] == entry.id:
+            withdraw_offer(league, other)
+    fixtures.advance(division)
 
 
 def _running_entry(league: LeagueContext, entry_id: int) -> Entry | None:
@@ -71,21 +92,18 @@ def _running_entry(league: LeagueContext, entry_id: int) -> Entry | None:
     )
 
 
-def _require_outsider(league: LeagueContext, address: str, *others: Player) -> None:
+def require_outsider(league: LeagueContext, address: str, *others: Player) -> None:
     """Refuse the address of an organiser, of `others`, or of anyone who has played this season.
 
     A second seat, or one seat after another, would show them hidden cards.
     """
     assert league.running_season is not None
     insiders = [*league.organisers(), *others]
-    for division in league.divisions(league.running_season):
-        earlier = (
-            player for entry in division.entries.values() for player in entry.earlier_players
-        )
-        insiders += [
-            *division.players.values(),
-            *(league.session.get_one(Player, p) for p in earlier),
-        ]
+    placed = select(Entry, Player).join(Player).join(Division)
+    for entry, player in league.session.exec(
+        placed.where(Division.season_id == league.running_season.id)
+    ).all():
+        insiders += [player, *(league.session.get_one(Player, p) for p in entry.earlier_players)]
     if inbox_of(address) in {inbox_of(insider.address) for insider in insiders}:
         raise RefusedError(
             _("A substitute cannot be an organiser, or anyone who has played in this season.")

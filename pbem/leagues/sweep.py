@@ -9,6 +9,7 @@ from sqlmodel import col, or_, select
 
 from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.leagues.fixtures import advance
+from pbem.leagues.news import News, organiser_ids
 from pbem.leagues.seasons import TooFewPlayersError, advance_season, start_season
 from pbem.players.operator import alert_operator
 from pbem.store.database import PASSING_FAULTS
@@ -68,7 +69,7 @@ def _for_each(
 
 
 def _advance(league: LeagueContext, division_id: int) -> None:
-    advance(league, league.division(division_id))
+    advance(league.division(division_id))
 
 
 def _advance_season(league: LeagueContext, season_id: int) -> None:
@@ -84,5 +85,5 @@ def _start(league: LeagueContext, _league_id: str) -> None:
             start_season(league)
         except TooFewPlayersError:
             row.starts_at = league.now + WEEK
-            for organiser in league.organisers():
-                league.notify(organiser.id, NoticeKind.ORGANISER, len(league.seasons), too_few=True)
+            for reader in organiser_ids(league):
+                league.notify(reader, NoticeKind.ORGANISER, len(league.seasons), news=News.TOO_FEW)

@@ -17,6 +17,7 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.clock import ClockTerms
 from pbem.matches.snapshots import step_of, thaw
+from pbem.players.namesakes import names_in_league
 from pbem.players.profiles import shown_name
 from pbem.store.errors import NotFoundError
 from pbem.store.locks import lock_match, lock_match_of_seat
@@ -30,6 +31,8 @@ from pbem.store.tables import (
     MatchStatus,
     NoticeKind,
     Player,
+    RuledResult,
+    RulingKind,
     Seat,
     SitePause,
     Turn,
@@ -202,6 +205,20 @@ class MatchContext:
             if incident.kind in _WAYS_OUT and self.seat(incident.seat).leave_order
         }
 
+    @cached_property
+    def ruling(self) -> RuledResult | None:
+        """The organiser's last word on the result, if there is one."""
+        if self.row.league_id is None or self.running:
+            return None
+        own = select(RuledResult).where(RuledResult.match_id == self.row.id)
+        return self.session.exec(own.order_by(col(RuledResult.id).desc()).limit(1)).first()
+
+    def place(self, seat: Seat) -> int | None:
+        """Return the seat's place that counts. A match that a ruling has struck has none."""
+        if self.ruling is None or self.ruling.kind == RulingKind.UNDO:
+            return seat.place
+        return self.ruling.places[seat.number - 1] if self.ruling.places else None
+
     def first_state(self) -> Any:
         return self.game.start(len(self.seats), self.row.edition)
 
@@ -212,11 +229,13 @@ class MatchContext:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """One for each seat. The number is added where a reader, or a picture, could not tell."""
-        bots = iter(_BOT_NAMES)
+        bots, players = iter(_BOT_NAMES), list(filter(None, map(self.player, self.seats)))
+        if self.row.league_id:
+            called = names_in_league(self.session, self.row.league_id, players)
+        else:
+            called = {player.id: shown_name(player) for player in players}
         names = [
-            shown_name(player)
-            if (player := self.player(seat))
-            else _("Bot %(name)s", name=next(bots))
+            called[seat.player_id] if seat.player_id else _("Bot %(name)s", name=next(bots))
             for seat in self.seats
         ]
         shared = Counter(name.casefold() for name in (*names, _("You")))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pbem.gamekit.dice import chance_dice
 from pbem.gamekit.log import Entry, apply_entry, move_entry
 from pbem.gamekit.moves import Move, places
+from pbem.matches.attendance import absent_seats
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.plans import next_planned, stop_left_over_plan
 from pbem.matches.snapshots import freeze
@@ -121,7 +122,12 @@ def final_places(match: MatchContext) -> tuple[int, ...]:
     """Return each seat's place, by score.
 
     Whoever left is placed behind all who stayed, and a later leaver ahead of an earlier one.
+    Whoever stayed but was absent comes between the two.
     """
+    absent = absent_seats(match)
     return places(
-        [(seat.leave_order is None, seat.leave_order or seat.score) for seat in match.seats]
+        [
+            (seat.leave_order is None, seat.number not in absent, seat.leave_order or seat.score)
+            for seat in match.seats
+        ]
     )

@@ -25,6 +25,7 @@ def hand_over(match: MatchContext, seat: Seat, player: Player) -> None:
 
 def _seat_again(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
     seat.leave_order, seat.misses_in_a_row = None, 0
+    seat.first_own_turn = seat.turns + (seat.number not in match.turns)
     seat.bank = match.clock.initial.total_seconds()
     record_incident(match, seat, how)
     if turn := match.turns.get(seat.number):

@@ -3,9 +3,10 @@
 from typing import Any
 
 from pbem.gamekit.dice import seed_hash
+from pbem.matches.attendance import absent_seats
 from pbem.matches.context import MatchContext
 from pbem.matches.records import FORMAT, Record, Result
-from pbem.store.tables import MatchStatus, Seat
+from pbem.store.tables import MatchStatus, RuledResult, Seat
 from pbem.store.times import iso
 
 
@@ -18,6 +19,25 @@ def summary(match: MatchContext, with_addresses: bool = False) -> dict[str, Any]
         "step": row.step,
         "seed_hash": seed_hash(row.seed),
         "seats": [_seat_summary(match, seat, with_addresses) for seat in match.seats],
+        **_beyond_the_rules(match),
+    }
+
+
+def ruling_data(ruled: RuledResult) -> dict[str, Any]:
+    return {
+        "kind": ruled.kind,
+        "reason": ruled.reason,
+        "places": ruled.places,
+        "successor": ruled.successor_id,
+    }
+
+
+def _beyond_the_rules(match: MatchContext) -> dict[str, Any]:
+    """Return why the places that count are not those by the scores, where a league is the cause."""
+    absent = [] if match.running else absent_seats(match)
+    return {
+        **({"absent": absent} if absent else {}),
+        **({"ruling": ruling_data(match.ruling)} if match.ruling else {}),
     }
 
 
@@ -33,7 +53,7 @@ def _seat_summary(match: MatchContext, seat: Seat, with_address: bool) -> dict[s
         "misses": seat.misses,
         "left": seat.leave_order is not None,
         "score": seat.score,
-        "place": seat.place,
+        "place": match.place(seat),
     }
 
 
@@ -57,6 +77,7 @@ def record(match: MatchContext) -> Record:
             for incident in match.departures().values()
         ],
         **({"stopped": stops[0]} if stops else {}),
+        **_beyond_the_rules(match),
         "scores": result.scores,
         "places": result.places,
         "log": [entry.body for entry in match.log()],

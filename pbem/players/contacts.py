@@ -7,7 +7,7 @@ from email.header import decode_header, make_header
 
 from sqlmodel import Session
 
-from pbem.language import _
+from pbem.language import _, current_language, speaking
 from pbem.players.profiles import (
     LONGEST_NAME,
     locked_player,
@@ -36,6 +36,10 @@ _DECORATION = " \t\n<>()[],;:\"'“”‘’-•*"
 class Contact:
     address: str
     name: str | None = None
+    language: str | None = None
+    zone: str | None = None
+    """This and the language set up someone who is new here, and nobody else."""
+    division: str | None = None
 
 
 def read_contacts(text: str) -> list[Contact]:
@@ -60,9 +64,14 @@ def read_contact(text: str) -> Contact:
     return contacts[0]
 
 
+def player_for_contact(session: Session, contact: Contact, zone: str = "UTC") -> Player:
+    with speaking(contact.language or current_language()):
+        return player_for(session, contact.address, contact.zone or zone)
+
+
 def enrol(session: Session, contact: Contact) -> Player:
     """Make the contact a member without asking them, as the operator may."""
-    player = locked_player(session, player_for(session, contact.address).id)
+    player = locked_player(session, player_for_contact(session, contact).id)
     if player.banned:
         raise RefusedError(f"{contact.address} is banned: lift that on the operator's page first")
     if contact.name and not player.introduced:

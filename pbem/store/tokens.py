@@ -37,6 +37,7 @@ class Purpose(StrEnum):
     SIGN_IN = "in"
     NEW_ADDRESS = "address"
     MEMBER = "l"
+    ORGANISER = "o"
     UNSUBSCRIBE = "u"
     AWAY = "away"
     API = "api"

@@ -8,6 +8,7 @@ from pbem.display.promises import turn_promise
 from pbem.display.story import headlines
 from pbem.display.templating import prepare, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
+from pbem.language import listed
 from pbem.matches.clock import USUAL_CLOCKS
 from pbem.matches.starting import counts_text
 from pbem.players.mailing import gets_mail
@@ -92,6 +93,7 @@ def create_app(site: Site) -> Flask:
         points=points_text,
         day_ending=day_ending,
         headlines=headlines,
+        listed=listed,
         zip=zip,
         name=shown_name,
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from flask import Blueprint, render_template, url_for
 
+from pbem.display.league_results import result_remarks
 from pbem.display.perspective import awaited_names, match_title
 from pbem.display.scoreboard import verdict
 from pbem.display.times import moment_text
@@ -26,6 +27,7 @@ class Listed:
     status: str
     url: str
     urgent: bool = False
+    remark: str = ""
 
 
 @blueprint.get("/")
@@ -56,7 +58,9 @@ def _listed(player: Player, match: MatchContext, seat: Seat) -> Listed:
             title, _("Your turn, until %(deadline)s", deadline=deadline), url, urgent=True
         )
     if not match.running:
-        return Listed(title, verdict(match, seat.number), url)
+        return Listed(
+            title, verdict(match, seat.number), url, remark=" ".join(result_remarks(match))
+        )
     if not is_playing(seat):
         return Listed(title, _("You have left this match"), url)
     return Listed(title, _("Waiting for %(names)s", names=awaited_names(match)), url)

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from flask import Response, render_template, request, url_for
 
 from pbem.display.banners import seat_banner, spectator_banner
+from pbem.display.league_results import absence_warning, result_remarks, successor_key
 from pbem.display.offers import Menu
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.planning import plan_offers, plan_report
@@ -86,6 +87,7 @@ def seat_page(
         outdated=outdated is not None,
         error=error,
         already_made=moved is not None and outdated is not None,
+        absence=absence_warning(match, seat),
         rematch=rematch_state(access),
         **_between_turns(access, perspective, here),
         onward=is_waiting and way_on(access),
@@ -127,6 +129,8 @@ def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, obj
         "match": match,
         "title": match_title(match, number),
         "scoreboard": scoreboard(match, number),
+        "remarks": result_remarks(match),
+        "successor": successor_key(match),
         "zone": zone,
         "seed_hash": seed_hash(match.row.seed),
         "seed": None if match.running else match.row.seed,

@@ -8,7 +8,8 @@ from sqlalchemy import event
 from sqlmodel import Session, select
 
 from pbem.leagues.administration import NewLeague, create_by_command
-from pbem.leagues.context import edit_league, final_order
+from pbem.leagues.context import edit_league
+from pbem.leagues.draw import next_draw
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact
@@ -91,10 +92,11 @@ def test_a_mail_leads_to_its_readers_division_and_an_old_season_stays_old(world)
 def test_a_division_alone_shows_the_same_ups_and_downs_as_the_whole_season(world):
     url = scheduled(world, 11, division=4)
     with edit_league(world.site, url.rpartition("/")[2]) as league:
-        _order, moves = final_order(league.results(league.seasons[0]))
+        arrivals = {p: why for one in next_draw(league) for p, why in one.players.items()}
+    moves = {player: why for player, why in arrivals.items() if why != "stayed"}
     shown = {}
     for page in (world.open(f"{url}?division={level}") for level in (1, 2, 3)):
-        for zone, move in (("up", -1), ("down", 1)):
+        for zone, move in (("up", "promoted"), ("down", "relegated")):
             links = page.soup.select(f".standings .{zone} a")
             shown |= {int(link["href"].rpartition("/")[2]): move for link in links}
     assert shown == moves

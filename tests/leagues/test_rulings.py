@@ -86,7 +86,8 @@ def test_a_result_set_for_a_running_match_ends_it_and_undone_has_it_played_anew(
 
 def test_an_organiser_has_no_power_over_another_league_and_sees_no_hand(world, organiser):
     own, other = League(world, 2, "baron"), League(world, 2)
-    organiser.open(f"{other.url}/organise").press("Make them", address=address("Two"))
+    organiser.open(f"{other.url}/organise").press("Ask them", address=address("Two"))
+    world.open(world.mail("Two").link("Answer")).press("Yes")
     organiser.open(f"{other.url}/organise").press("Yes, stop")
     foreign = other.ruling_url(other.matches()[0])
     page = organiser.open(own.ruling_url(own.matches()[0]))

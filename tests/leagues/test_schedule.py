@@ -3,7 +3,6 @@ from itertools import combinations
 
 import pytest
 
-from pbem.leagues.promotion import movers, next_divisions
 from pbem.leagues.schedule import division_sizes, schedule
 
 
@@ -43,26 +42,3 @@ def test_everyone_sits_in_each_seat_once_and_meetings_are_even(seats_per_match):
 
 def test_seven_at_tables_of_four_play_seven_matches_and_meet_twice():
     assert (len(schedule(7, 4)), set(meetings(7, schedule(7, 4)))) == (7, {2})
-
-
-TABLES = [[1, 2, 3, 4], [5, 6, 7, 8]]
-
-
-def following(players, sizes, out=()):
-    return [set(d) for d in next_divisions(TABLES, movers(TABLES, out, 1), players, sizes)]
-
-
-def test_the_last_goes_down_the_first_goes_up_and_newcomers_start_at_the_bottom():
-    assert following([9, *range(1, 9)], [4, 5]) == [{1, 2, 3, 5}, {4, 6, 7, 8, 9}]
-
-
-def test_a_gap_is_filled_from_below_and_not_by_the_relegated():
-    assert following(range(2, 10), [4, 4]) == [{2, 3, 5, 6}, {4, 7, 8, 9}]
-
-
-def test_someone_who_is_out_takes_the_place_that_goes_down():
-    assert following(range(2, 10), [4, 4], out={1}) == [{2, 3, 4, 5}, {6, 7, 8, 9}]
-
-
-def test_a_division_that_shrinks_keeps_the_promoted():
-    assert following(range(1, 10), [3, 3, 3])[0] == {1, 2, 5}

@@ -1,40 +1,16 @@
 from datetime import timedelta
 
 import pytest
-from sqlmodel import select
 
 from pbem.games import all_games
-from pbem.leagues.ratings import leaderboard, shown
 from pbem.leagues.sweep import sweep_leagues
-from pbem.matches.context import edit_match
 from pbem.matches.records import verify
-from pbem.store.tables import Notice, NoticeStatus
 from tests.support.databases import on_sqlite
-from tests.support.league import CAST, League
+from tests.support.league import CAST, League, forfeit, league_mail
 from tests.support.world import address
 
 
-def league_mail(world):
-    """Sends all but the matches' own mail, which takes long to draw."""
-    with world.site.db.writing() as session:
-        for notice in session.exec(select(Notice).where(Notice.seat_id.is_not(None))):
-            notice.status, notice.due_at = NoticeStatus.DROPPED, None
-    return world.send()
-
-
-def forfeit(world, match, name):
-    while not match.seat(name)["left"]:
-        match.play_until(lambda: name in match.awaited)
-        with edit_match(world.site, match.id) as context:
-            context.turns[match.seat(name)["seat"]].deadline = world.now
-        world.skip()
-
-
-def ratings(league):
-    with league.read() as context:
-        return {p.name: shown(r) for p, r in leaderboard(context.session, context.terms.game)}
-
-
+@on_sqlite
 def test_three_seasons_run_by_themselves(make_world):
     world = make_world()
     organiser = world.sign_in("Org")
@@ -44,13 +20,13 @@ def test_three_seasons_run_by_themselves(make_world):
     first = league.matches("Ada", "Ben")[0]
     league.decide(first)
     world.skip(hours=1)
-    before = league.points, ratings(league)
+    before = league.points, league.ratings
     upside_down = {f"place{seat['seat']}": 5 - seat["place"] for seat in first.summary["seats"]}
     page = organiser.open(league.ruling_url(first)).press("Set the", reason="Oops", **upside_down)
     assert league.points != before[0]
-    assert ratings(league) != before[1]
+    assert league.ratings != before[1]
     page.press("Undo", reason="I was wrong")
-    assert (league.points, ratings(league)) == before
+    assert (league.points, league.ratings) == before
 
     league.own_page("Dee").press("Yes, leave")
     world.open(organiser.open(f"{league.url}/organise").link("/join/")).press(
@@ -64,8 +40,8 @@ def test_three_seasons_run_by_themselves(make_world):
     top, middle, bottom = league.divisions
     finals = {m.recipient: m for m in league_mail(world) if m.kind == "final-table"}
     assert len(finals) == 24
-    assert "You go up to division 1" in finals[address(middle[0])].words
-    assert "You go down to division 3" in finals[address(middle[-1])].words
+    assert "You go up to Division 1" in finals[address(middle[0])].words
+    assert "You go down to Division 3" in finals[address(middle[-1])].words
 
     world.site.db.close()
     league.world = world = make_world(seed=2)
@@ -112,9 +88,9 @@ def test_a_match_starts_as_soon_as_its_players_have_room_and_a_slow_one_holds_up
 def test_two_forfeits_put_a_player_out_and_nobody_waits_for_them(world):
     league = League(world, 5, "baron", seats_per_match=3, misses=0, at_once=2, double=True)
     first, second = league.matches("Ada")
-    forfeit(world, first, "Ada")
+    forfeit(first, "Ada")
     assert league.own_page("Ada").heading == "You are in the league"
-    forfeit(world, second, "Ada")
+    forfeit(second, "Ada")
     (out,) = [mail for mail in league_mail(world) if mail.kind == "out"]
     seen = set()
     while matches := league.matches():
@@ -169,9 +145,8 @@ def test_the_weekly_mail_can_be_turned_off_and_a_season_sat_out(world):
     league.own_page("Ben").press("turn it off").press("sit it out")
     league_mail(world)
     world.skip(days=7)
-    assert {(m.kind, m.recipient) for m in league_mail(world)} == {
-        ("standings", address(name)) for name in ("Ada", "Cy")
-    }
+    weekly = {mail.recipient for mail in league_mail(world) if mail.kind == "standings"}
+    assert weekly == {address("Ada"), address("Cy")}
     for players in ({"Ada", "Cy"}, {"Ada", "Ben", "Cy"}):
         league.play_out()
         world.skip(days=7)
@@ -191,7 +166,7 @@ def test_with_too_few_players_the_organiser_is_told_once(world):
     league.own_page("Ada").press("Yes, leave")
     for _week in range(3):
         world.skip(days=7)
-    assert [m.recipient for m in league_mail(world) if m.kind == "organiser"] == [address("Org")]
+    assert [m.recipient for m in league_mail(world) if "Too few" in m.subject] == [address("Org")]
 
 
 @on_sqlite

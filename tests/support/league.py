@@ -1,22 +1,49 @@
 """A league in a test world."""
 
+from sqlmodel import select
+
 from pbem.language import speaking
 from pbem.leagues import reports
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league, read_league
 from pbem.leagues.membership import member_token
+from pbem.leagues.ratings import leaderboard, shown
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
 from pbem.matches.context import edit_match
 from pbem.matches.resignation import resign
 from pbem.players.contacts import Contact
 from pbem.players.profiles import find_player
+from pbem.store.tables import Notice, NoticeStatus
 from tests.support.world import Match, address
 
 CAST = [
     *("Ada", "Ben", "Cy", "Dee", "Eve", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lou"),
     *("Max", "Nia", "Oz", "Pia", "Quin", "Ray", "Sam", "Tia", "Uma", "Vic", "Wes", "Xan"),
 ]
+
+
+def league_mail(world):
+    """Sends all but the matches' own mail, which takes long to draw."""
+    with world.site.db.writing() as session:
+        queued = select(Notice).where(Notice.status == NoticeStatus.QUEUED)
+        for notice in session.exec(queued.where(Notice.seat_id.is_not(None))):
+            notice.status, notice.due_at = NoticeStatus.DROPPED, None
+    return world.send()
+
+
+def miss_a_turn(match, name):
+    while name not in match.awaited:
+        match.move_well()
+    with edit_match(match.world.site, match.id) as context:
+        context.turns[context.names.index(name) + 1].deadline = match.world.now
+    match.world.skip()
+
+
+def forfeit(match, name):
+    """In a league that allows no missed turn."""
+    miss_a_turn(match, name)
+    assert match.seat(name)["left"]
 
 
 class League:
@@ -50,6 +77,28 @@ class League:
     def divisions(self):
         """The names in each, by place."""
         return [[row["name"] for row in d["standings"]] for d in self.summary["divisions"]]
+
+    @property
+    def ratings(self):
+        with self.read() as context:
+            return {p.name: shown(r) for p, r in leaderboard(context.session, context.terms.game)}
+
+    def organise(self, path=""):
+        return self.world.signed_in("Org").open(f"{self.url}/organise{path}")
+
+    def member_page(self, name):
+        """The organiser's page about one member."""
+        with self.read() as context:
+            member = context.member(find_player(context.session, address(name)).id)
+        return self.organise(f"/members/{member.id}")
+
+    def rule(self, match, label, reason="Agreed", winner=None):
+        page = self.world.signed_in("Org").open(self.ruling_url(match))
+        seats = match.summary["seats"] if winner else []
+        places = {f"place{seat['seat']}": 1 + (seat["name"] != winner) for seat in seats}
+        page = page.press(label, reason=reason, **places)
+        assert not page.error, page.error
+        return page
 
     def matches(self, *names):
         """Those that are running, with all of these players."""

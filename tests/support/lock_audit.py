@@ -22,7 +22,9 @@ GUARDS = {
     **dict.fromkeys(
         (tables.Member, tables.Organiser, tables.Season, tables.Ruling), (Lock.LEAGUE, "league_id")
     ),
-    **dict.fromkeys((tables.Division, tables.Entry, tables.Fixture), (Lock.LEAGUE, ANY)),
+    **dict.fromkeys(
+        (tables.Division, tables.Entry, tables.Fixture, tables.RuledResult), (Lock.LEAGUE, ANY)
+    ),
     tables.Rating: (Lock.RATINGS, ANY),
     tables.SitePause: (Lock.CLOCKS, None),
     tables.Match: (Lock.MATCH, "id"),

@@ -184,9 +184,42 @@ def _start_season(world):
     return _post(Needs.ROLE, "Org", organise.browser.open(organise.url), "Yes, start")
 
 
-def _stand_down(world):
-    page = _organiser("")(world).page.press("Make them", address=address("Dee"))
-    return _post(Needs.ROLE, "Org", page, "Yes, stop", asks_first=True)
+def _asked_to_organise(world):
+    page = _organiser("")(world).page.press("Ask them", address=address("Dee"))
+    return page, world.open(world.mail("Dee").link("Answer"))
+
+
+def _with_second_organiser(label):
+    def reach(world):
+        page, question = _asked_to_organise(world)
+        question.press("Yes")
+        return _post(Needs.ROLE, "Org", page.browser.open(page.url), label, asks_first=True)
+
+    return reach
+
+
+def _members(label, who=None, first=None, /, **typed):
+    """On the page of all members, or of one. Ben is invited, and Cy has joined."""
+
+    def reach(world):
+        organise = _new_league(world, "Org").press("Create")
+        world.signed_in("Cy").open(organise.link("/join/")).press("Join")
+        page = organise.follow("Members")
+        if first:
+            page = page.follow(who).press(first, reason="Agreed")
+        return _post(Needs.ROLE, "Org", page.follow(who) if who else page, label, **typed)
+
+    return reach
+
+
+def _in_a_season(path, label, who=None, /, **typed):
+    def reach(world):
+        league = League(world, 6, division=3, at_once=1)
+        page = world.signed_in("Org").open(f"{league.url}/organise/{path}")
+        name = who and league.matches()[0].awaited[0]
+        return _post(Needs.ROLE, "Org", page.follow(name) if who else page, label, **typed)
+
+    return reach
 
 
 def _ruling(label, /, **typed):
@@ -272,10 +305,25 @@ POSTS = {
         "announce": _organiser("Send", text="Good luck"),
         "renew": _organiser("new link", asks_first=True),
         "replace": _organiser("Ask the sub", substitute=address("Dee"), reason="Ill"),
-        "organiser": _organiser("Make them", address=address("Dee")),
-        "stand-down": _stand_down,
+        "organiser": _organiser("Ask them", address=address("Dee")),
+        "remove-organiser": _with_second_organiser("Yes, remove"),
+        "stand-down": _with_second_organiser("Yes, stop"),
         "close": _organiser("Yes, close", asks_first=True),
     },
+    "co_organising.answer": {
+        "": lambda world: _post(Needs.LINK, "Dee", _asked_to_organise(world)[1], "Yes")
+    },
+    "members.nudge_all": {"": _members("all again")},
+    "members.manage": {
+        "invite": _members("invitation again", "Ben"),
+        "correct": _members("this address", "Ben", address=address("Dee")),
+        "uninvite": _members("Yes, withdraw", "Ben", asks_first=True),
+        "sit-out": _members("they sit out", "Cy", asks_first=True),
+        "remove": _members("Yes, remove", "Cy", asks_first=True, reason="Rude"),
+        "take-back": _members("Take them back", "Cy", "Yes, remove"),
+        "nudge": _in_a_season("members", "Nudge by mail", "whoever is awaited"),
+    },
+    "members.move": {"": _in_a_season("divisions", "Move them", reason="Agreed")},
     "ruling.rule": {
         "extend": _ruling("Extend"),
         "result": _ruling("Set the result", place1=1, place2=2),

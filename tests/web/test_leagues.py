@@ -13,7 +13,7 @@ def test_from_a_spreadsheet_to_the_first_season(world):
     form = world.sign_in("Org").open("/").follow("Start a league")
     rows = "".join(f"{name};{address(name)}\r\n" for name in CAST[:7])
     bad = form.press("preview", name="Club", file=upload(f"Name;Mail\r\n{rows}Zed;zed@"))
-    assert "Row 9:" in bad.error
+    assert "Zed Row 9:" in bad.text
     assert bad.value("name") == "Club"
 
     preview = form.press("preview", name="Club", game="conquest", file=upload(rows))
@@ -29,7 +29,7 @@ def test_from_a_spreadsheet_to_the_first_season(world):
     world.skip(days=7, hours=15)
     league = page.follow("public page")
     assert {a.get_text() for a in league.soup.select(".standings a")} == {"Org", "Ada", "Ben", "Cy"}
-    assert "You are in division 1" in world.mail("Ada", "season").words
+    assert "You play in Division 1" in world.mail("Ada", "season").words
     assert "should end around" in page.browser.open(page.url).text
 
 

@@ -24,7 +24,10 @@ class Tokens:
     """What Ada's token of each purpose says. A purpose that is missing here fails the test."""
 
     def __init__(self, world):
-        (match,) = League(world, 2, "rival-kings").matches()
+        (match,) = (league := League(world, 2, "rival-kings")).matches()
+        world.signed_in("Org").open(f"{league.url}/organise").press(
+            "Ask them", address=address("Ada")
+        )
         self.match_id, move = match.id, match.page("Ada").moves[0]
         with match.read() as context:
             seat = context.seat(context.names.index("Ada") + 1)
@@ -46,6 +49,7 @@ class Tokens:
             Purpose.SIGN_IN: (once, ""),
             Purpose.NEW_ADDRESS: (once, ""),
             Purpose.MEMBER: ((member.id,), ""),
+            Purpose.ORGANISER: ((), league.id),
             Purpose.UNSUBSCRIBE: ((), "all"),
             Purpose.AWAY: ((), ""),
             Purpose.API: ((int(key.split("-")[3]),), ""),

@@ -1,214 +1,83 @@
-"""The mails about a league. Each gives None if it no longer needs sending."""
+"""What an organiser has a league mail. Each gives None if it no longer needs sending."""
 
-from collections.abc import Sequence
-
-from pbem.display.league_tables import LeagueTable, points_text, ruling_text
-from pbem.display.promises import turn_promise
-from pbem.display.scoreboard import ScoreboardRow
-from pbem.display.times import clock_text, day_text, moment_text
+from pbem.display.league_tables import ruling_text
+from pbem.display.league_terms import first_play, place_text, terms_lines
+from pbem.display.perspective import match_title
 from pbem.games import all_games
-from pbem.language import _, listed, ngettext
-from pbem.leagues.browsing import schedule_of
-from pbem.leagues.context import DivisionResults
-from pbem.leagues.membership import member_token
+from pbem.language import _
 from pbem.leagues.substitutes import offered_entry
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Links, Results, Text
-from pbem.store.tables import Division, Membership, NoticeKind, Player, Ruling, Season
-from pbem.store.tokens import Purpose
+from pbem.mail.letters.league_parts import league_letter, own_url
+from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Links, Text
+from pbem.mail.letters.match_parts import away_link
+from pbem.matches.listing import current_seats
+from pbem.store.tables import Match, Membership, Ruling
+
+_MOST_BUTTONS = 40
 
 
 def invitation(context: LetterContext) -> Letter | None:
     league, member = context.league, context.league.member(context.player.id)
-    game, by = all_games()[league.terms.game], context.notice.details["by"]
-    if member is None or league.row.closed or (by and context.player.refuses_invitations):
+    by = context.notice.details["by"]
+    if member is None or (by and context.player.refuses_invitations):
         return None
+    offered = offered_entry(league, member)
+    if not offered and (league.row.closed or (by and member.state == Membership.ACTIVE)):
+        return None
+    season = league.running_season if offered else None
+    game = all_games()[season.terms["game"] if season else league.terms.game]
     heading = _("One more tap, and you are in")
     if by:
-        name = context.session.get_one(Player, by).name
-        heading = _("%(name)s invites you to a league of %(game)s", name=name, game=game.title)
-    facts = [
-        _(game.goal),
-        _("You have up to %(count)d matches at once.", count=league.terms.at_once),
-        _("You have %(clock)s.", clock=clock_text(league.terms.match_terms.clock)),
-    ]
-    if offered_entry(league, member):
-        facts.append(_("You would take over another player’s place in the running season."))
-    elif league.row.starts_at:
-        closes = day_text(league.row.starts_at, league.row.zone)
-        facts.append(_("Please answer by %(day)s.", day=closes))
+        words = {"name": league.name(by), "game": game.title}
+        heading = _("%(name)s invites you to a league of %(game)s", **words)
+    when = place_text(league.name(offered.player_id)) if offered else first_play(league)
     blocks: list[Block] = [
         Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
-        Aside(facts),
-        Buttons([Link(_("Answer the invitation"), _own_url(context))]),
+        Aside([_(game.goal), when]),
+        Buttons([Link(_("Answer the invitation"), own_url(context))]),
+        Text(_("The terms"), strong=True),
+        Aside(terms_lines(league, season)),
         Links([Link(_("Read the rules"), context.public_url("rules", game.key))]),
     ]
-    refuse = Link(_("Never get invitations from this site again"), f"{_own_url(context)}/refuse")
+    refuse = Link(_("Never get invitations from this site again"), f"{own_url(context)}/refuse")
     return Letter(
         f"{league.row.name}: {heading}", league.row.name, heading, blocks, [Links([refuse])]
     )
 
 
-def season(context: LetterContext) -> Letter | None:
-    if (division := _own_division(context)) is None or division.season.ended_at:
-        return None
-    own = next(entry for entry in division.entries.values() if entry.player_id == context.player.id)
-    others = listed(
-        player.name for player in division.players.values() if player.id != own.player_id
-    )
-    facts = [
-        _(
-            "You are in division %(level)d, with %(others)s.",
-            level=division.row.level,
-            others=others,
-        ),
-        ngettext(
-            "You play %(num)d match of %(game)s.",
-            "You play %(num)d matches of %(game)s.",
-            sum(own.id in slot.entries for slot in schedule_of(context.session, division.row)),
-            game=all_games()[division.terms.game].title,
-        ),
-        turn_promise(context.player),
-    ]
-    if division.season.ends_at:
-        facts.append(_ends_text(context, division.season))
-    return _letter(
-        context, _("Season %(number)d has begun", number=division.season.number), [Aside(facts)]
-    )
-
-
-def standings(context: LetterContext) -> Letter | None:
-    member, division = context.league.member(context.player.id), _own_division(context)
-    if not (member and member.wants_standings and division) or division.season.ended_at:
-        return None
-    week = (context.notice.created_at - division.season.started_at).days // 7
-    stop = Links([Link(_("Turn off this weekly mail"), _own_url(context))])
-    return _letter(
-        context, _("The table after week %(week)d", week=week), [*_table(context, division), stop]
-    )
-
-
-def last_week(context: LetterContext) -> Letter | None:
-    if (
-        (division := _own_division(context)) is None
-        or division.season.ended_at
-        or not division.season.ends_at
-        or division.season.ends_at <= context.now
-    ):
-        return None
-    rule = _(
-        "A match that is still running then is decided by its scores after the last full round. "
-        "One that has not begun counts for nobody."
-    )
-    blocks = [Text(_ends_text(context, division.season)), Text(rule), *_table(context, division)]
-    return _letter(context, _("The season’s last week"), blocks)
-
-
-def final_table(context: LetterContext) -> Letter | None:
-    if (division := _own_division(context)) is None:
-        return None
-    league, move = context.league, context.notice.details["move"]
-    blocks, member = _table(context, division), league.member(context.player.id)
-    if move:
-        level = division.row.level + move
-        up, down = (
-            _("You go up to division %(level)d!", level=level),
-            _("You go down to division %(level)d.", level=level),
-        )
-        blocks.insert(0, Text(up if move < 0 else down, strong=True))
-    if league.row.closed:
-        blocks.append(Text(_("That was this league’s last season. Thank you for playing!")))
-    elif league.row.starts_at and member and member.state == Membership.ACTIVE:
-        start = moment_text(league.row.starts_at, context.player.zone)
-        blocks.append(
-            Text(_("The next season starts on %(start)s, and you are in it.", start=start))
-        )
-        blocks.append(Links([Link(_("Sit out the next season"), _own_url(context))]))
-    return _letter(
-        context, _("The final table of season %(number)d", number=division.season.number), blocks
-    )
-
-
 def announcement(context: LetterContext) -> Letter:
-    name = context.session.get_one(Player, context.notice.details["by"]).name
+    name = context.league.name(context.notice.details["by"])
     lines = [line for line in context.notice.details["text"].splitlines() if line.strip()]
-    return _letter(context, _("A message from %(name)s", name=name), [Aside(lines)])
+    return league_letter(context, _("A message from %(name)s", name=name), [Aside(lines)])
 
 
 def ruling(context: LetterContext) -> Letter:
     made = context.session.get_one(Ruling, context.notice.details["ruling"])
-    reason = _("The reason: %(reason)s", reason=made.reason)
-    return _letter(
-        context, _("A ruling"), [Text(ruling_text(context.session, made)), Aside([reason])]
-    )
-
-
-def out(context: LetterContext) -> Letter:
-    text = _(
-        "Your time ran out for good in two matches, so we have taken you out of the league, and "
-        "nobody is waiting for you. You are welcome back for the next season."
-    )
-    back = Buttons([Link(_("Come back"), _own_url(context))])
-    return _letter(context, _("You are out for now"), [Text(text), back])
-
-
-def organiser(context: LetterContext) -> Letter:
-    heading, text = (
-        _("You are now an organiser"),
-        _("Sign in with this address to steer the league."),
-    )
-    if context.notice.details["too_few"]:
-        heading = _("Too few players for a season")
-        text = _("We will try again each week. You can invite more players, or close the league.")
-    url = context.public_url("leagues", context.league.id, "organise")
-    return _letter(context, heading, [Text(text), Buttons([Link(_("Organise the league"), url)])])
-
-
-def _letter(context: LetterContext, heading: str, blocks: Sequence[Block]) -> Letter:
-    league = context.league.row
-    links = [Link(_("See the league"), _league_url(context))]
-    if context.league.member(context.player.id):
-        links.append(Link(_("Take a break, or leave"), _own_url(context)))
-    return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])
-
-
-def _league_url(context: LetterContext) -> str:
-    """Return the league's page at the reader's division, though they may not be signed in."""
-    query = {"player": context.player.id}
-    if context.notice.kind == NoticeKind.FINAL_TABLE:
-        query["season"] = context.notice.details["season"]
-    return context.public_url("leagues", context.league.id, **query)
-
-
-def _own_url(context: LetterContext) -> str:
-    member = context.league.member(context.player.id)
-    assert member is not None
-    return context.url(Purpose.MEMBER, member_token(context.site, context.player, member))
-
-
-def _own_division(context: LetterContext) -> DivisionResults | None:
-    league = context.league
-    played = league.seasons[context.notice.details["season"] - 1]
-    entry = league.entry(played, context.player.id)
-    return league.results(played, Division.id == entry.division_id)[0] if entry else None
-
-
-def _ends_text(context: LetterContext, running: Season) -> str:
-    assert running.ends_at is not None
-    return _("The season ends on %(end)s.", end=moment_text(running.ends_at, context.player.zone))
-
-
-def _table(context: LetterContext, division: DivisionResults) -> list[Block]:
-    table = LeagueTable.of(division)
-    rows = [
-        ScoreboardRow(
-            name=row.player.name,
-            is_reader=row.player.id == context.player.id,
-            score=points_text(row.line.points),
-            place=row.line.place,
-            note=row.note,
-        )
-        for row in table.rows
+    blocks: list[Block] = [
+        Text(ruling_text(context.league, made)),
+        Aside([_("The reason: %(reason)s", reason=made.reason)]),
     ]
-    title = Text(_("Division %(level)d", level=division.row.level), strong=True)
-    return [title, Results(rows, _("Points")), *([Aside(table.ties)] if table.ties else [])]
+    if made.details.get("was_out"):
+        blocks.append(Text(_("The matches that were given away are played after all.")))
+    if match_id := made.details.get("match"):
+        key = context.session.get_one(Match, match_id).spectator_key
+        blocks.append(Links([Link(_("See the match"), context.public_url("watch", key))]))
+    return league_letter(context, _("A ruling"), blocks)
+
+
+def nudge(context: LetterContext) -> Letter | None:
+    waiting = [
+        Link(match_title(match, seat.number), context.at(match, seat).seat_url())
+        for match, seat in current_seats(context.session, context.player.id, context.now)
+        if match.row.league_id == context.league.id and match.pending_turn(seat)
+    ]
+    if not waiting:
+        return None
+    name = context.league.name(context.notice.details["by"])
+    blocks: list[Block] = [
+        Text(_("%(name)s asks you to make a move when you can. It is your turn here:", name=name)),
+        Buttons(waiting[:_MOST_BUTTONS]),
+        Links([away_link(context)]),
+        Text(_("Please don’t forward this mail: its links let anyone play in your seat.")),
+    ]
+    return league_letter(context, _("The others are waiting for you"), blocks)

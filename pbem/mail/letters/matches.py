@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from pbem.display.league_results import absence_warning, result_remarks
 from pbem.display.perspective import Perspective, awaited_names
 from pbem.display.scoreboard import scoreboard, verdict
 from pbem.display.times import span_text
@@ -10,7 +11,7 @@ from pbem.gamekit.dice import seed_hash
 from pbem.gamekit.voice import Voice
 from pbem.language import _, ngettext
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.letter import Block, Buttons, Letter, Link, Results, Text
+from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Results, Text
 from pbem.mail.letters.match_parts import (
     deadline_line,
     how_to_reply,
@@ -77,6 +78,7 @@ def _turn_letter(context: LetterContext, topic: str, heading: str) -> Letter | N
         return None
     blocks = [
         *turn_blocks(context, context.turn, context.seat.seen_step),
+        *_absence_warning(context),
         *how_to_reply(context),
         page_links(context),
     ]
@@ -125,6 +127,7 @@ def timeout(context: LetterContext) -> Letter:
         *_bots_secret_choice(context),
         *plan_lines(context, Perspective.of(context.match, context.seat.number)),
         Text(_spare_turns(spare)),
+        *_absence_warning(context),
         *news(context, _("What happened"), context.notice.details["step"]),
         page_links(context),
     ]
@@ -132,6 +135,10 @@ def timeout(context: LetterContext) -> Letter:
     letter = match_letter(context, topic, _("Your time ran out"), blocks)
     # Without the history around them, the bot's moves would read as the player's own.
     return replace(letter, preview=preview(blocks[:1]))
+
+
+def _absence_warning(context: LetterContext) -> list[Block]:
+    return [Aside([text])] if (text := absence_warning(context.match, context.seat)) else []
 
 
 def _bots_secret_choice(context: LetterContext) -> list[Block]:
@@ -162,7 +169,9 @@ def _spare_turns(spare: int) -> str:
 
 def result(context: LetterContext) -> Letter:
     match, number = context.match, context.seat.number
+    remarks = result_remarks(match)
     blocks = [
+        *([Aside(remarks)] if remarks else []),
         Results(scoreboard(match, number), _("Score")),
         *news(context, _("How it ended"), context.seat.seen_step),
         *table_talk(context),
@@ -177,4 +186,8 @@ def result(context: LetterContext) -> Letter:
         Text(_("Its SHA-256 fingerprint, as in your first mail, is:")),
         Text(seed_hash(match.row.seed)),
     ]
-    return replace(letter, preview=letter.heading, small_print=[*letter.small_print, *proof])
+    return replace(
+        letter,
+        preview=" ".join(remarks) or letter.heading,
+        small_print=[*letter.small_print, *proof],
+    )

@@ -10,7 +10,16 @@ from functools import lru_cache
 from typing import Any
 
 from pbem.language import _, speaking
-from pbem.mail.letters import accounts, answers, digest, invitations, leagues, matches
+from pbem.mail.letters import (
+    accounts,
+    answers,
+    digest,
+    invitations,
+    league_news,
+    leagues,
+    matches,
+    seasons,
+)
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.headers import add_headers
 from pbem.mail.letters.layout import as_html, as_text
@@ -53,14 +62,16 @@ _WRITERS: dict[str, Callable[[LetterContext], Letter | None]] = {
     NoticeKind.DECLINED: invitations.declined,
     NoticeKind.CANCELLED: invitations.cancelled,
     NoticeKind.LEAGUE_INVITATION: leagues.invitation,
-    NoticeKind.SEASON: leagues.season,
-    NoticeKind.STANDINGS: leagues.standings,
-    NoticeKind.LAST_WEEK: leagues.last_week,
-    NoticeKind.FINAL_TABLE: leagues.final_table,
+    NoticeKind.SEASON: seasons.season,
+    NoticeKind.STANDINGS: seasons.standings,
+    NoticeKind.LAST_WEEK: seasons.last_week,
+    NoticeKind.FINAL_TABLE: seasons.final_table,
     NoticeKind.ANNOUNCEMENT: leagues.announcement,
     NoticeKind.RULING: leagues.ruling,
-    NoticeKind.OUT: leagues.out,
-    NoticeKind.ORGANISER: leagues.organiser,
+    NoticeKind.OUT: league_news.out,
+    NoticeKind.ORGANISER: league_news.news,
+    NoticeKind.LEAGUE_NEWS: league_news.news,
+    NoticeKind.NUDGE: leagues.nudge,
     NoticeKind.TROUBLE: accounts.trouble,
     NoticeKind.SIGN_IN: accounts.sign_in,
     NoticeKind.NEW_ADDRESS: accounts.new_address,

@@ -3,6 +3,7 @@
 from pbem.store.tables.base import Row
 from pbem.store.tables.clocks import ClockChange, ClockChangeCause, SitePause, Vacation
 from pbem.store.tables.leagues import (
+    NEVER_IN,
     Division,
     Entry,
     Fixture,
@@ -12,6 +13,7 @@ from pbem.store.tables.leagues import (
     Membership,
     Organiser,
     Rating,
+    RuledResult,
     Ruling,
     RulingKind,
     Season,
@@ -50,6 +52,7 @@ from pbem.store.tables.site import (
 )
 
 __all__ = [
+    "NEVER_IN",
     "ApiToken",
     "Blame",
     "ChatMessage",
@@ -82,6 +85,7 @@ __all__ = [
     "RateLimitHit",
     "Rating",
     "Row",
+    "RuledResult",
     "Ruling",
     "RulingKind",
     "Season",

@@ -20,11 +20,18 @@ class League(Row, table=True):
     """When the next season starts by itself."""
     closed: bool = False
     set_aside_until: datetime | None = None
+    division_names: list[str] = Field(default=[], sa_type=JSON)
+    """The divisions that a roster has set, top first. They keep their names and sizes."""
 
 
 class Organiser(Row, table=True):
     league_id: str = Field(foreign_key="league.id", primary_key=True)
     player_id: int = Field(foreign_key="player.id", primary_key=True, index=True)
+    accepted: bool = True
+    """False while they have only been asked, which gives them no power."""
+    leads: bool = True
+    """Whether they may remove the other organiser."""
+    typed_address: str | None = None
 
 
 class Membership(StrEnum):
@@ -33,7 +40,12 @@ class Membership(StrEnum):
     ACTIVE = auto()
     WITHDRAWN = auto()
     DROPPED = auto()
-    """The state of a member who was removed for forfeits on time."""
+    """The state of a member who is out for forfeits on time."""
+    REMOVED = auto()
+    """The state of a member whom an organiser has removed. Only an organiser can change it."""
+
+
+NEVER_IN = (Membership.INVITED, Membership.DECLINED)
 
 
 class Member(NumberedRow, table=True):
@@ -51,6 +63,11 @@ class Member(NumberedRow, table=True):
     wants_standings: bool = True
     offer: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """Another's place in the running season, which this member has been asked to take over."""
+    next_level: int | None = None
+    """The division of the coming season, if a roster or an organiser has chosen it."""
+    invited_at: datetime | None = None
+    answered_at: datetime | None = None
+    """When they last said yes or no, or chose whether to sit out."""
 
 
 class Season(NumberedRow, table=True):
@@ -68,6 +85,8 @@ class Season(NumberedRow, table=True):
     standings_at: datetime
     due_at: datetime | None = Field(default=None, index=True)
     ended_at: datetime | None = None
+    places_absent_last: bool = True
+    """False for a season that began before there was that rule."""
 
 
 class Division(NumberedRow, table=True):
@@ -76,6 +95,9 @@ class Division(NumberedRow, table=True):
     """The division's rank in its season, where 1 is the top."""
     due_at: datetime | None = Field(default=None, index=True)
     finished: bool = False
+    name: str = ""
+    at_risk: int = 0
+    """How many its final table marked as in danger."""
 
 
 class Entry(NumberedRow, table=True):
@@ -85,11 +107,16 @@ class Entry(NumberedRow, table=True):
     player_id: int = Field(foreign_key="player.id", index=True)
     lot: int
     """A number drawn at the start, for the last tie-break. The lowest wins."""
+    arrival: str | None = None
+    """The `Arrival` that says why its player is in this division."""
+    left: bool = False
+    """Whether its player left the league in this season, or was removed."""
+    excused: list[str] = Field(default=[], sa_type=JSON)
+    """The forfeited matches that were excused, when an organiser took its player back."""
     out: bool = False
+    """This and `struck` follow from the facts. Only `leagues.dropouts` sets them."""
     struck: bool = False
     """Whether its results no longer count, as it dropped out with under half of them played."""
-    forfeits: list[str] = Field(default=[], sa_type=JSON)
-    """The matches that its player has forfeited on time."""
     earlier_players: list[int] = Field(default=[], sa_type=JSON)
 
 
@@ -113,6 +140,8 @@ class Fixture(NumberedRow, table=True):
     set_places: list[int] | None = Field(default=None, sa_type=JSON)
     """The places that an organiser's ruling set, which override `places`."""
     misses: list[int] | None = Field(default=None, sa_type=JSON)
+    played_by: dict[str, int] = Field(default={}, sa_type=JSON)
+    """Who played for each entry that a substitute has since taken over, keyed like `gone`."""
 
     @property
     def result(self) -> list[int] | None:
@@ -126,6 +155,9 @@ class RulingKind(StrEnum):
     SET_RESULT = auto()
     UNDO = auto()
     REPLAY = auto()
+    VOID = auto()
+    TAKE_BACK = auto()
+    MOVE = auto()
 
 
 class Ruling(NumberedRow, table=True):
@@ -135,6 +167,23 @@ class Ruling(NumberedRow, table=True):
     reason: str
     details: dict[str, Any] = Field(sa_type=JSON)
     at: datetime
+
+
+class RuledResult(NumberedRow, table=True):
+    """What a ruling did to a fixture's result. The newest for a match or a fixture holds."""
+
+    __tablename__ = "ruled_result"
+
+    fixture_id: int | None = Field(foreign_key="fixture.id", index=True)
+    match_id: str | None = Field(foreign_key="match.id", index=True)
+    kind: str
+    """The `RulingKind`: a set result, its undoing, a replay, or a match that is void."""
+    reason: str
+    places: list[int] | None = Field(default=None, sa_type=JSON)
+    successor_id: str | None = Field(default=None, foreign_key="match.id")
+    """The match that is played in this one's place, once it has begun."""
+    before: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """The walkovers and memberships as they were before a set result put someone back in."""
 
 
 class Rating(NumberedRow, table=True):

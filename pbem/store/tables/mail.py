@@ -32,6 +32,8 @@ class NoticeKind(StrEnum):
     RULING = "ruling"
     OUT = "out"
     ORGANISER = "organiser"
+    LEAGUE_NEWS = "league-news"
+    NUDGE = "nudge"
     TROUBLE = "trouble"
 
 

@@ -24,6 +24,8 @@ class Match(Row, table=True):
     """Whether clocks stand on Saturdays and Sundays."""
     vacation_until: datetime | None = None
     """From then on, a vacation stops no clock here."""
+    places_absent_last: bool = False
+    """Whether a player who leaves many turns to the bot is placed below those who played."""
     seed: str
     spectator_key: str = Field(unique=True)
     host_id: int | None = Field(foreign_key="player.id")
@@ -69,6 +71,8 @@ class Seat(NumberedRow, table=True):
     bank: float
     """Seconds for the next turn."""
     turns: int = 0
+    first_own_turn: int = 1
+    """The turn from which its present player answers for it, if they came or came back later."""
     misses: int = 0
     misses_in_a_row: int = 0
     seen_step: int = 0

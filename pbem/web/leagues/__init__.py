@@ -1,5 +1,5 @@
 """The pages of leagues."""
 
-from pbem.web.leagues import founding, joining, organising, public, ruling
+from pbem.web.leagues import co_organising, founding, joining, members, organising, public, ruling
 
-BLUEPRINTS = (founding, joining, organising, public, ruling)
+BLUEPRINTS = (co_organising, founding, joining, members, organising, public, ruling)

@@ -1,16 +1,22 @@
 """Starting a league: one form, and its preview."""
 
 from datetime import timedelta
+from itertools import count, islice
 
 from flask import Blueprint, flash, render_template
+from sqlmodel import Session
 
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.administration import NewLeague, check_days, create_on_site
+from pbem.leagues.draw import DrawnDivision, check_size, with_full_tables
 from pbem.leagues.forecast import Forecast
+from pbem.leagues.promotion import Arrival
+from pbem.leagues.schedule import division_sizes
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.profiles import clean_name
 from pbem.store.errors import RefusedError
+from pbem.store.tables import Player
 from pbem.store.times import end_of_day, local_day
 from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
 from pbem.web.forms import (
@@ -20,7 +26,8 @@ from pbem.web.forms import (
     Text,
 )
 from pbem.web.guards import takes_a_file
-from pbem.web.leagues.forms import RosterForm, TermsForm, roster_text
+from pbem.web.leagues.forms import TermsForm
+from pbem.web.leagues.rosters import PostedRoster, outcome_text
 from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("founding", __name__, url_prefix="/leagues/new")
@@ -47,26 +54,43 @@ def form(**shown: object) -> str:
 @blueprint.post("")
 @takes_a_file
 def create() -> Page:
-    founder, kept = signed_in_player(), {}
+    def act(db: Session, player: Player) -> tuple[str, str]:
+        league_id, outcome = create_on_site(site(), db, new_league, player, plays, closes)
+        has_guests = listing.roster.people or listing.roster.bad_rows
+        return league_id, outcome_text(outcome, listing.roster.left_out) if has_guests else ""
+
+    founder, kept = signed_in_player(), dict[str, object]()
     try:
-        roster = RosterForm.read().contacts()
-        kept = {"roster_text": roster_text(roster)}
+        kept["listing"] = listing = PostedRoster.read()
         posted = NewLeagueForm.read()
-        new_league = NewLeague(clean_name(posted.name.data), TermsForm.read().terms(), roster)
+        terms, plays = TermsForm.read().terms(), posted.plays.data
+        new_league = NewLeague(clean_name(posted.name.data), terms, listing.roster.people)
         closes = posted.closes.data or local_day(site().now() + _SIGN_UP, founder.zone)
-        plays = posted.plays.data
+        start = max(site().now(), end_of_day(closes, founder.zone))
+        check_days(terms, start, site().now(), founder.zone)
+        sizes = _sizes(listing, terms, founder, plays)
+        kept |= {"preview": True, "count": sum(sizes), "forecast": Forecast.of(terms, sizes, start)}
         if posted.act.data != "create":
-            people = {contact.address.lower() for contact in roster}
-            count = len(people | {founder.address_key} if plays else people)
-            start = max(site().now(), end_of_day(closes, founder.zone))
-            check_days(new_league.terms, start, site().now(), founder.zone)
-            forecast = Forecast.of(new_league.terms, count, start)
-            return form(preview=new_league, count=count, forecast=forecast, **kept)
-        league_id = write_as_player(
-            lambda db, player: create_on_site(site(), db, new_league, player, plays, closes),
-            addresses=True,
-        )
+            return form(**kept)
+        listing.require_settled()
+        league_id, invited = write_as_player(act, addresses=True)
     except RefusedError as error:
         return form(error=error, **kept), refusal_status(error)
-    flash(_("Your league is ready, and any invitations are on their way."))
+    flash(_("Your league is ready.") + " " + invited)
     return see_other("organising.show", league_id=league_id)
+
+
+def _sizes(listing: PostedRoster, terms: SeasonTerms, founder: Player, plays: bool) -> list[int]:
+    """Return the sizes of the first divisions, if everyone says yes."""
+    groups = listing.roster.by_division().values() or [listing.roster.people]
+    sizes = [
+        sum(plays or one.address.lower() != founder.address_key for one in group)
+        for group in groups
+    ]
+    sizes[-1] += plays and not listing.has(founder.address_key)
+    if not listing.roster.by_division():
+        return division_sizes(sum(sizes), terms.seats_per_match, terms.largest_division)
+    check_size(max(sizes))
+    numbers = count()
+    drawn = [DrawnDivision("", dict.fromkeys(islice(numbers, size), Arrival.NEW)) for size in sizes]
+    return [len(one.players) for one in with_full_tables(drawn, terms.seats_per_match)]

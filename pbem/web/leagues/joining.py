@@ -3,9 +3,10 @@
 from flask import Blueprint, abort, flash, render_template, request
 from sqlmodel import Session, select
 
+from pbem.display.league_terms import first_play, place_text, terms_lines
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues import membership, substitutes
+from pbem.leagues import invitations, membership, substitutes
 from pbem.leagues.context import LeagueContext
 from pbem.players.inviting import allow_invitations
 from pbem.store.addresses import clean_address
@@ -24,10 +25,22 @@ from pbem.web.languages import speak_for
 from pbem.web.writes import write, write_as_player
 
 blueprint = Blueprint("joining", __name__)
+blueprint.add_app_template_global(first_play)
+blueprint.add_app_template_global(place_text)
+blueprint.add_app_template_global(terms_lines)
 
 
 class MemberForm(Form):
-    act = Choice("join", "substitute", "leave", "sit-out", "play-on", "weekly-on", "weekly-off")
+    act = Choice(
+        "join",
+        "substitute",
+        "no-substitute",
+        "leave",
+        "sit-out",
+        "play-on",
+        "weekly-on",
+        "weekly-off",
+    )
 
 
 @blueprint.get("/join/<key>")
@@ -44,7 +57,7 @@ def sign_up(key: str) -> Page:
         membership.join(_league(db, key), player)
 
     def ask_to_join(db: Session) -> None:
-        membership.ask_to_join(_league(db, key), address, request.remote_addr or "")
+        invitations.ask_to_join(_league(db, key), address, request.remote_addr or "")
 
     try:
         if visitor := current_player():
@@ -63,15 +76,18 @@ def sign_up(key: str) -> Page:
 def show(token: str, error: RefusedError | None = None) -> str:
     with site().db.reading() as db:
         league, member, player = _open_member_link(db, token)
+        offered = substitutes.offered_entry(league, member)
+        season = league.running_season if offered else None
         return render_template(
             "pages/leagues/member.html",
             league=league,
             member=member,
             player=player,
-            name=player.name if player.member else membership.known_as(member, player),
-            game=all_games()[league.terms.game],
+            name=player.name if player.member else membership.known_as(member, player, player.name),
+            season=season,
+            game=all_games()[season.terms["game"] if season else league.terms.game],
             entry=league.entry(league.running_season, player.id),
-            offered=substitutes.offered_entry(league, member),
+            offered=offered,
             error=error,
         )
 
@@ -117,10 +133,12 @@ def _choose(league: LeagueContext, member: Member, player: Player) -> None:
                 membership.join(league, player)
             else:
                 substitutes.take_place(league, member, player)
+        case "no-substitute":
+            membership.decline_place(league, member)
         case "leave":
             membership.withdraw(league, member)
         case "sit-out" | "play-on" as act:
-            membership.set_sitting_out(member, act == "sit-out")
+            membership.set_sitting_out(league, member, act == "sit-out")
         case act:
             membership.set_weekly_table(member, act == "weekly-on")
 

@@ -1,27 +1,40 @@
 """The organiser's page."""
 
 from flask import Blueprint, abort, flash, render_template
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues import administration, membership, progress, seasons, substitutes
+from pbem.leagues import (
+    administration,
+    browsing,
+    invitations,
+    organisers,
+    progress,
+    seasons,
+    substitutes,
+)
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.draw import next_draw
 from pbem.leagues.forecast import Forecast
+from pbem.leagues.member_list import listed_members
+from pbem.leagues.paging import page_of
+from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.sweep import sweep_leagues
-from pbem.players.contacts import Contact, read_contact
-from pbem.players.mailing import gets_mail
-from pbem.players.time_off import back_at
+from pbem.players.contacts import read_contact
 from pbem.store.errors import RefusedError
-from pbem.store.tables import Member, Membership, Player
+from pbem.store.tables import Division, Player
 from pbem.store.times import parse_day
-from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
-from pbem.web.forms import Day, Form, Text, TypedNumber
+from pbem.web.context import Page, query_number, refusal_status, see_other, signed_in_player, site
+from pbem.web.forms import Checkbox, Day, Form, Text, TypedNumber
 from pbem.web.guards import takes_a_file
-from pbem.web.leagues.forms import RosterForm, TermsForm, roster_text
+from pbem.web.leagues.forms import TermsForm
+from pbem.web.leagues.pager import asked_page
+from pbem.web.leagues.rosters import PostedRoster, outcome_text
 from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/organise")
+_MATCHES = 100
 
 
 class OrganiserForm(Form):
@@ -35,6 +48,8 @@ class OrganiserForm(Form):
     entry = TypedNumber()
     substitute = Text()
     reason = Text()
+    asks_whether_to_play = Checkbox()
+    plays = Checkbox()
 
 
 def organised_league(db: Session, league_id: str, player: Player) -> LeagueContext:
@@ -43,47 +58,56 @@ def organised_league(db: Session, league_id: str, player: Player) -> LeagueConte
     return league if league.is_run_by(player) else abort(404)
 
 
+def forecast_of(league: LeagueContext, sizes: list[int]) -> Forecast | None:
+    booked = progress.booked_vacations(league)
+    away = [booked[m.player_id] for m in league.coming_members() if m.player_id in booked]
+    return Forecast.of(league.terms, sizes, progress.next_start(league) or league.now, away)
+
+
 @blueprint.get("")
 def show(league_id: str, **shown: object) -> str:
     player = signed_in_player()
     with site().db.reading() as db:
         league = organised_league(db, league_id, player)
-        people = select(Member, Player).join(Player).where(Member.league_id == league_id)
-        members = sorted(league.session.exec(people), key=lambda pair: pair[0].id)
-        coming = sum(m.state == Membership.ACTIVE and not m.sits_out for m, _player in members)
-        divisions = league.divisions(league.seasons[-1]) if league.seasons else []
+        season, other = league.running_season, organisers.other_than(league, player)
+        sizes = [] if season else [len(one.players) for one in next_draw(league)]
         return render_template(
             "pages/leagues/organise.html",
             league=league,
-            divisions=divisions,
-            members=members,
-            known_as=membership.known_as,
-            back_at=lambda player: back_at(league.session, player, league.now),
-            waits=progress.waits(league),
-            likely_end=league.running_season and progress.likely_end(league, divisions),
-            count=coming,
-            forecast=Forecast.of(league.terms, coming, league.row.starts_at or league.now),
+            people=listed_members(league),
+            likely_end=season and progress.likely_end(league, season),
+            count=sum(sizes),
+            forecast=None if season else forecast_of(league, sizes),
+            other=other,
+            may_remove=other and organisers.may_remove(league, player, other),
             games=list(all_games().values()),
             signup_url=f"{site().base_url()}/join/{league.row.signup_key}",
+            **(_one_division(league) if league.seasons else {}),
             **shown,
         )
+
+
+def _one_division(league: LeagueContext) -> dict[str, object]:
+    levels = range(1, browsing.lowest_level(league.session, league.seasons[-1]) + 1)
+    divisions = page_of(levels, query_number("division", 1), 1)
+    (division,) = league.divisions(league.seasons[-1], Division.level == divisions.number)
+    matches = asked_page(division.fixtures, "matches", _MATCHES)
+    ruled = ruled_results(league.session, matches.items)
+    return {"divisions": divisions, "division": division, "matches": matches, "ruled": ruled}
 
 
 @blueprint.post("")
 @takes_a_file
 def change(league_id: str) -> Page:
     def act(db: Session, organiser: Player) -> str:
-        return _change(organised_league(db, league_id, organiser), organiser, form, people)
+        return _change(organised_league(db, league_id, organiser), organiser, form)
 
     signed_in_player()  # Nobody else's file is read.
     try:
-        form, roster = OrganiserForm.read(), RosterForm.read().contacts()
-        if form.act.data == "preview":
-            return show(league_id, roster=roster, roster_text=roster_text(roster))
-        people = _named_in(form) or roster
-        outcome = write_as_player(
-            act, addresses=form.act.data in ("invite", "organiser", "replace")
-        )
+        form = OrganiserForm.read()
+        if form.act.data in ("preview", "invite"):
+            return _invite(league_id, form)
+        outcome = write_as_player(act, addresses=form.act.data in ("organiser", "replace"))
     except RefusedError as error:
         return show(league_id, error=error), refusal_status(error)
     sweep_leagues(site(), league_id, briefly=True)
@@ -93,45 +117,73 @@ def change(league_id: str) -> Page:
     )
 
 
-def _named_in(form: OrganiserForm) -> list[Contact]:
-    """Return the one person whose address was typed, if the button asks for one."""
-    field = {"organiser": form.address, "replace": form.substitute}.get(form.act.data)
-    return [] if field is None else [read_contact(field.data)]
+def _invite(league_id: str, form: OrganiserForm) -> Page:
+    def act(db: Session, organiser: Player) -> str:
+        league = organised_league(db, league_id, organiser)
+        plays = form.plays.data or not form.asks_whether_to_play.data
+        outcome = invitations.invite_all(league, organiser, listing.roster.people, plays)
+        return outcome_text(outcome, listing.roster.left_out)
+
+    def preview(**more: object) -> str:
+        with site().db.reading() as db:
+            league = organised_league(db, league_id, signed_in_player())
+            return render_template("pages/leagues/invite.html", league=league, **kept, **more)
+
+    kept: dict[str, object] = {}
+    try:
+        kept["listing"] = listing = PostedRoster.read()
+        if not listing.text.strip():
+            raise RefusedError(_("There is no email address in this list."))
+        if form.act.data == "preview":
+            return preview()
+        listing.require_settled()
+        flash(write_as_player(act, addresses=True))
+    except RefusedError as error:
+        return preview(error=error), refusal_status(error)
+    return see_other("members.show", league_id=league_id)
 
 
-def _change(
-    league: LeagueContext, organiser: Player, form: OrganiserForm, people: list[Contact]
-) -> str:
+def _change(league: LeagueContext, organiser: Player, form: OrganiserForm) -> str:
     """Do what the button asks, and return what to tell the organiser."""
     match form.act.data:
-        case "invite":
-            membership.invite_all(league, organiser, people)
         case "start":
             seasons.start_season(league)
+            return _("Season %(number)d has begun", number=len(league.seasons)) + "."
         case "closes":
             administration.set_start(league, parse_day(form.closes.data))
         case "terms":
             administration.set_terms(league, TermsForm.read().terms())
         case "announce":
             administration.announce(league, organiser, form.text.data)
+            return _("Your message is on its way.")
         case "organiser":
-            administration.add_organiser(league, organiser, people[0])
+            if not organisers.ask(league, organiser, read_contact(form.address.data)):
+                return _("We can’t mail that address just now, so they have not been asked.")
+            return _("They have been asked by mail. They become an organiser when they say yes.")
+        case "remove-organiser":
+            organisers.remove(league, organiser)
+            return _("You are the only organiser now.")
         case "stand-down":
-            administration.stand_down(league, organiser)
+            organisers.hand_over(league, organiser)
+            return _("You have handed the league over.")
         case "close":
-            administration.close(league)
+            administration.close(league, organiser)
+            return _("The league is closed, and its members are being told.")
         case "last-day":
             seasons.set_last_day(league, form.ends.data)
         case "replace":
-            contact, entry_id = people[0], form.entry.required
-            asked = substitutes.offer_place(league, organiser, entry_id, contact, form.reason.data)
-            if not gets_mail(asked):
-                return _(
-                    "We can’t mail this substitute. They are asked once they turn their mail on."
-                )
-            return _("The substitute has been asked by mail.")
+            contact, entry_id = read_contact(form.substitute.data), form.entry.required
+            return asked_text(
+                substitutes.offer_place(league, organiser, entry_id, contact, form.reason.data)
+            )
         case "renew-link":
             administration.renew_signup_link(league)
         case _other:
             abort(400)
-    return _("Done.")
+    return _("Saved.")
+
+
+def asked_text(is_mailed: bool) -> str:
+    if is_mailed:
+        return _("The substitute has been asked by mail.")
+    return _("We can’t mail this substitute. They are asked once they turn their mail on.")

@@ -3,7 +3,8 @@
 from flask import Blueprint, Response, abort, render_template
 from sqlmodel import select
 
-from pbem.display.league_tables import LeagueTable, ruling_text
+from pbem.display.league_results import result_remarks, ruled_text
+from pbem.display.league_tables import LeagueTable, division_title, ruling_text
 from pbem.display.rating_chart import rating_chart
 from pbem.games import all_games
 from pbem.leagues import browsing, ratings, reports
@@ -11,13 +12,16 @@ from pbem.leagues.careers import Career
 from pbem.leagues.context import LeagueContext, read_league
 from pbem.leagues.membership import member_token
 from pbem.leagues.paging import page_of
-from pbem.leagues.rulings import rulings_of
+from pbem.leagues.rulebook import ruled_results, rulings_of
+from pbem.players.namesakes import names_in_list
 from pbem.store.tables import Division, Entry, FixtureStatus, Player, Season
 from pbem.web.context import Page, current_player, query_number, site
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url
 
 blueprint = Blueprint("leagues", __name__)
 blueprint.add_app_template_global(asked_page)
+blueprint.add_app_template_global(division_title)
+blueprint.add_app_template_global(ruled_text)
 blueprint.add_app_template_global(kept_fields)
 blueprint.add_app_template_global(page_url)
 _LEADERS = 200
@@ -47,7 +51,7 @@ def show(league_id: str) -> Page:
             ended_seasons=asked_page(ended, "champions", _CHAMPIONS, showing=season),
             champion=lambda past: browsing.champion(league, past),
             rulings=rulings_of(league, query_number("rulings", 1), _RULINGS),
-            ruling_text=lambda ruling: ruling_text(league.session, ruling),
+            ruling_text=lambda ruling: ruling_text(league, ruling),
             organises=visitor and league.is_run_by(visitor),
             token=visitor and member and member_token(site(), visitor, member),
             zone=visitor.zone if visitor else league.row.zone,
@@ -64,26 +68,30 @@ def _one_division(
     """
     session = league.session
     own = league.entry(season, query_number("player", visitor.id if visitor else 0))
-    own_level = own and session.get_one(Division, own.division_id).level
+    own_division = own and session.get_one(Division, own.division_id)
     levels = range(1, browsing.lowest_level(session, season) + 1)
-    divisions = page_of(levels, query_number("division", own_level or 1), 1)
+    divisions = page_of(
+        levels, query_number("division", own_division.level if own_division else 1), 1
+    )
     (division,) = league.results(season, Division.level == divisions.number)
-    table = LeagueTable.of(division, *browsing.places_that_move(session, division))
+    table = LeagueTable.of(division)
     own_row = next((row for row in table.rows if row.line.entry is own), None)
     schedule = browsing.schedule_of(session, division.row, first=own)
     matches = asked_page(schedule, "matches", _MATCHES)
     running = [slot for slot in schedule if slot.status == FixtureStatus.RUNNING]
     boards = asked_page(running, "boards", _BOARDS)
+    fixtures = browsing.with_spectator_keys(session, [*matches.items, *boards.items])
     return {
         "divisions": divisions,
         "table": table,
         "own_row": own_row,
-        "own_level": own_level,
-        "own_player": own and session.get_one(Player, own.player_id),
+        "own_division": own_division,
+        "own_name": own and league.name(own.player_id),
         "cross": asked_page(table.rows, "cross", _CROSS_TABLE_CELLS // len(table.rows), own_row),
         "matches": matches,
         "boards": boards,
-        "fixtures": browsing.with_spectator_keys(session, [*matches.items, *boards.items]),
+        "fixtures": fixtures,
+        "ruled": ruled_results(session, (fixture for fixture, _key in fixtures.values())),
     }
 
 
@@ -97,7 +105,8 @@ def export(league_id: str) -> Page:
 @blueprint.get("/players/<int(max=2147483647):player_id>")
 def profile(player_id: int) -> Page:
     with site().db.reading() as db:
-        career, visitor = Career.of(db, player_id, query_number("results", 1)), current_player()
+        career = Career.of(db, player_id, query_number("results", 1), site().now())
+        visitor = current_player()
         # Only playing in a league makes a name public.
         in_a_league = db.exec(select(Entry.id).where(Entry.player_id == player_id).limit(1)).first()
         if not (in_a_league or career.results.items or (visitor and visitor.id == player_id)):
@@ -106,6 +115,7 @@ def profile(player_id: int) -> Page:
             "pages/leagues/profile.html",
             player=db.get_one(Player, player_id),
             career=career,
+            remarks=result_remarks,
             games=all_games(),
             chart=rating_chart,
             shown=ratings.shown,
@@ -122,5 +132,6 @@ def leaderboard(name: str) -> Page:
             game=game,
             games=all_games(),
             leaders=leaders,
+            names=names_in_list([player for player, _rating in leaders]),
             shown=ratings.shown,
         )

@@ -5,6 +5,7 @@ from sqlmodel import Session
 
 from pbem.language import _
 from pbem.leagues import rulings
+from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.rulings import RulingContext, find_fixture
 from pbem.matches.context import MatchContext
 from pbem.store.errors import NotFoundError, RefusedError
@@ -43,6 +44,7 @@ def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> 
             division=division,
             fixture=fixture,
             match=match,
+            ruled=ruled_results(db, [fixture]),
             error=error,
         )
 

@@ -1,0 +1,132 @@
+"""What someone should know before they join a league."""
+
+from pbem.display.times import clock_text, day_text, moment_text
+from pbem.language import _, ngettext
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.progress import next_start
+from pbem.leagues.terms import SeasonTerms
+from pbem.players.time_off import VACATION_DAYS
+from pbem.store.tables import Season
+from pbem.store.times import end_of_day, parse_day
+
+
+def terms_lines(league: LeagueContext, season: Season | None = None) -> list[str]:
+    """Return all the terms of that season, or of the coming one, a sentence or two each."""
+    terms = SeasonTerms(**season.terms) if season else league.terms
+    return [
+        _("A match has %(count)d players.", count=terms.seats_per_match) + " " + _schedule(terms),
+        ngettext(
+            "You have %(num)d match at a time.",
+            "You have up to %(num)d matches at once.",
+            terms.at_once,
+        ),
+        _("You have %(clock)s.", clock=clock_text(terms.match_terms.clock)),
+        _("Clocks pause at weekends.") if terms.weekends else _("Clocks run at weekends too."),
+        _vacation(terms),
+        _misses(terms),
+        *([absence_rule()] if season is None or season.places_absent_last else []),
+        _divisions(league, terms),
+        _length(league, terms, season),
+    ]
+
+
+def absence_rule() -> str:
+    return _(
+        "If you leave more than a third of your turns in a match to the bot, and at least three, "
+        "you are placed below those who played."
+    )
+
+
+def first_play(league: LeagueContext, has_joined: bool = False) -> str:
+    """Return when someone who is not in a running season will have their first match."""
+    start, zone = next_start(league), league.row.zone
+    if start is None:
+        return _("You first play when the organiser starts the next season.")
+    day, moment = day_text(start, zone), moment_text(start, zone)
+    if league.running_season:
+        return _(
+            "A season is under way. You start with the next, probably around %(day)s.", day=day
+        )
+    if has_joined:
+        return _("You play in the season that starts on %(start)s.", start=moment)
+    return _(
+        "Please answer before %(start)s. The season then starts, and you play in it.", start=moment
+    )
+
+
+def place_text(name: str) -> str:
+    """Like `first_play`, for a substitute."""
+    return _(
+        "You would take over from %(name)s in the running season, with the points so far. "
+        "You play as soon as you say yes.",
+        name=name,
+    )
+
+
+def _schedule(terms: SeasonTerms) -> str:
+    if terms.seats_per_match > 2:
+        count = terms.seats_per_match * (1 + terms.double)
+        return _("You play %(count)d matches in a season.", count=count)
+    if terms.double:
+        return _("You meet everyone in your division twice.")
+    return _("You meet everyone in your division once.")
+
+
+def _vacation(terms: SeasonTerms) -> str:
+    if not terms.vacation:
+        return _("A vacation stops no clock in this league.")
+    rule = _("A vacation stops your clocks, for up to %(days)d days a year.", days=VACATION_DAYS)
+    if terms.days or terms.last_day:
+        return rule + " " + _("It doesn’t in a season’s last week.")
+    return rule
+
+
+def _misses(terms: SeasonTerms) -> str:
+    if terms.misses:
+        late = ngettext(
+            "If you are late, a bot plays that turn. After %(num)d such turn, "
+            "missing the next loses you the match.",
+            "If you are late, a bot plays that turn. After %(num)d such turns in a row, "
+            "missing the next loses you the match.",
+            terms.misses,
+        )
+    else:
+        late = _("If you miss a turn, you lose the match.")
+    return late + " " + _("Lose two that way in a season, and you are out.")
+
+
+def _divisions(league: LeagueContext, terms: SeasonTerms) -> str:
+    if league.row.division_names:
+        size = _("The organiser has set the divisions.")
+    else:
+        size = _("A division has up to %(most)d players, as a rule.", most=terms.largest_division)
+    if not terms.up_and_down:
+        return size + " " + _("Nobody is promoted or relegated.")
+    moves = ngettext(
+        "After a season %(num)d goes up, and %(num)d down. Newcomers start at the bottom.",
+        "After a season up to %(num)d go up, and as many down. Newcomers start at the bottom.",
+        terms.up_and_down,
+    )
+    return f"{size} {moves}"
+
+
+def _length(league: LeagueContext, terms: SeasonTerms, season: Season | None) -> str:
+    zone = league.row.zone
+    ends_at = (
+        season.ends_at if season else terms.last_day and end_of_day(parse_day(terms.last_day), zone)
+    )
+    if ends_at:
+        length = _("The season’s last day is %(day)s.", day=day_text(ends_at, zone))
+    elif terms.days and not season:
+        length = _("A season lasts at most %(days)d days.", days=terms.days)
+    else:
+        length = _("A season lasts until all its matches are over.")
+    return (
+        length
+        + " "
+        + ngettext(
+            "The next follows after %(num)d day, and you can sit it out.",
+            "The next follows after %(num)d days, and you can sit it out.",
+            terms.break_days,
+        )
+    )

@@ -1,0 +1,128 @@
+"""Who is out of a season, and whose results are struck. Both follow from the facts alone.
+
+Someone is out if they have left or been removed, or if two of their forfeits stand. So a ruling
+only changes a fact, and undoing it changes that back.
+"""
+
+from collections import defaultdict
+
+from pbem.leagues import results
+from pbem.leagues.context import DivisionContext
+from pbem.leagues.news import News, still_playing, tell
+from pbem.matches.league_actions import restore
+from pbem.matches.resignation import leave
+from pbem.store.tables import Entry, Fixture, IncidentKind, Membership, NoticeKind
+
+FORFEITS_TO_DROP = 2
+_NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
+
+
+def review(division: DivisionContext, reason: str = "") -> None:
+    """Take out, put back and strike as the facts say, and tell whoever that affects.
+
+    `reason` is that of the ruling which has changed the facts.
+    """
+    forfeits = standing_forfeits(division)
+    for entry in division.entries.values():
+        is_out = entry.left or len(forfeits[entry.id]) >= FORFEITS_TO_DROP
+        if is_out and not entry.out:
+            _drop(division, entry)
+        elif entry.out and not is_out:
+            reinstate(division, entry, reason)
+            _tell_division(division, entry, News.BACK_IN_THE_SEASON)
+        elif is_out and entry.struck != _has_played_little(division, entry):
+            entry.struck = not entry.struck
+            _tell_division(division, entry, News.RECOUNTED)
+
+
+def standing_forfeits(division: DivisionContext) -> dict[int, list[str]]:
+    """Return the matches that count as forfeited on time, by entry."""
+    forfeits = defaultdict(list)
+    for fixture in (fixture for fixture in division.fixtures if fixture.gone):
+        for entry in (division.entries[number] for number in fixture.entries):
+            if (
+                fixture.gone.get(str(entry.id)) == IncidentKind.FORFEITED
+                and fixture.match_id
+                and fixture.match_id not in entry.excused
+                and str(entry.id) not in fixture.played_by
+                and not _is_overruled(fixture, entry)
+            ):
+                forfeits[entry.id].append(fixture.match_id)
+    return forfeits
+
+
+def readmit(division: DivisionContext, entry: Entry) -> None:
+    """Excuse all that would keep the entry out. One more forfeit then puts it out again."""
+    too_many = standing_forfeits(division)[entry.id][FORFEITS_TO_DROP - 1 :]
+    entry.left, entry.excused = False, [*entry.excused, *too_many]
+
+
+def walkovers_of(division: DivisionContext, entry: Entry) -> list[Fixture]:
+    """Return the matches that were given away because the entry was out."""
+    return [
+        fixture
+        for fixture in division.fixtures_of(entry)
+        if fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN
+        and _is_walkover(fixture)
+        and not fixture.set_places
+    ]
+
+
+def _drop(division: DivisionContext, entry: Entry) -> None:
+    league = division.league
+    entry.out, entry.struck = True, _has_played_little(division, entry)
+    for fixture, match, seat in results.running_seats_of(division, entry):
+        if not seat.leave_order:
+            leave(match, seat, IncidentKind.WITHDRAWN)
+            results.sync_match(division, fixture, match)
+    if entry.left:
+        return  # Whoever made them leave tells of it, and knows why.
+    if (member := league.member(entry.player_id)) and member.state == Membership.ACTIVE:
+        member.state = Membership.DROPPED
+    league.notify(entry.player_id, NoticeKind.OUT, league.site.random_id(12))
+    _tell_division(division, entry, News.OUT)
+
+
+def reinstate(division: DivisionContext, entry: Entry, reason: str) -> None:
+    """Put a readmitted entry back in, with its seats and the matches that were given away."""
+    entry.out = entry.struck = False
+    member = division.league.member(entry.player_id)
+    if member and member.state == Membership.DROPPED:
+        member.state = Membership.ACTIVE
+    for fixture, match, seat in results.running_seats_of(division, entry):
+        if fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN:
+            seat.player_id = entry.player_id
+            restore(match, seat)
+            results.sync_match(division, fixture, match)
+    for fixture in walkovers_of(division, entry):
+        results.reschedule(division, fixture, reason)
+
+
+def _tell_division(division: DivisionContext, entry: Entry, news: News) -> None:
+    tell(division.league, news, entry.player_id, still_playing(division), entry=entry.id)
+
+
+def _has_played_little(division: DivisionContext, entry: Entry) -> bool:
+    """Return whether the entry has finished fewer than half of its matches."""
+    # A win because the others left says nothing about how much this player has played.
+    own = [f for f in division.fixtures_of(entry) if str(entry.id) in f.gone or not _is_walkover(f)]
+    return 2 * sum(_has_finished(fixture, entry) for fixture in own) < len(own)
+
+
+def _has_finished(fixture: Fixture, entry: Entry) -> bool:
+    if (how := fixture.gone.get(str(entry.id))) is None:
+        return bool(fixture.result)
+    return how not in _NOT_PLAYED_OUT or _is_overruled(fixture, entry)
+
+
+def _is_overruled(fixture: Fixture, entry: Entry) -> bool:
+    """Return whether a set result puts the entry level with someone who stayed, or ahead."""
+    places = dict(zip(fixture.entries, fixture.set_places or (), strict=False))
+    stayed = (place for other, place in places.items() if str(other) not in fixture.gone)
+    return any(places[entry.id] <= place for place in stayed)
+
+
+def _is_walkover(fixture: Fixture) -> bool:
+    """Return whether at most one of the fixture's entries did not withdraw."""
+    withdrawn = sum(how == IncidentKind.WITHDRAWN for how in fixture.gone.values())
+    return withdrawn >= len(fixture.entries) - 1

@@ -1,0 +1,201 @@
+"""Putting people on a league's list, inviting them, and mending or withdrawing an invitation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from sqlmodel import Session, select
+
+from pbem.language import _
+from pbem.leagues import draw, membership
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.news import News, tell
+from pbem.leagues.roster_values import division_key, in_rank_order
+from pbem.players.contacts import Contact, enrol, player_for_contact
+from pbem.players.inviting import spend_invitation
+from pbem.players.mailing import gets_mail
+from pbem.players.profiles import player_for
+from pbem.players.signing_in import spend_link_mail
+from pbem.store.errors import RefusedError, TooOftenError
+from pbem.store.limits import DAY, MONTH, Limit
+from pbem.store.tables import NEVER_IN, Entry, Member, Membership, NoticeKind, Player
+
+_INVITED_BY_ONE = Limit("league-invitation-from", {DAY: 1000, MONTH: 3000})
+
+
+@dataclass
+class Outcome:
+    """What came of inviting several people, by the names that the organiser knows."""
+
+    mailed: int = 0
+    already_in: int = 0
+    not_asked: list[str] = field(default_factory=list)
+    """Those who have said no, have left, or want no invitations."""
+    not_mailed: list[str] = field(default_factory=list)
+
+
+def enrol_all(league: LeagueContext, roster: Sequence[Contact]) -> None:
+    members = [membership.member_for(league, enrol(league.session, one), one) for one in roster]
+    for member in members:
+        member.state = Membership.ACTIVE
+    _set_divisions(league, members, roster)
+
+
+def invite_all(
+    league: LeagueContext, by: Player, roster: Sequence[Contact], plays: bool
+) -> Outcome:
+    """Invite the roster. If `by` is on it, they join at once, but only if they play."""
+    league.require_open()
+    roster = [one for one in roster if plays or one.address.lower() != by.address_key]
+    _spend(league, by, len(roster))
+    members = [listed(league, contact) for contact in roster]
+    _set_divisions(league, members, roster)
+    outcome = Outcome()
+    for member, contact in zip(members, roster, strict=True):
+        if member.player_id == by.id:
+            member.state = Membership.ACTIVE
+        else:
+            _invite_listed(league, by, member, contact.name or "", outcome)
+    return outcome
+
+
+def remind_all(league: LeagueContext, by: Player) -> Outcome:
+    """Invite everyone again who has not answered."""
+    league.require_open()
+    silent, outcome = league.members(Membership.INVITED), Outcome()
+    _spend(league, by, len(silent))
+    for member in silent:
+        player = league.session.get_one(Player, member.player_id)
+        _invite_listed(league, by, member, membership.known_as(member, player, ""), outcome)
+    return outcome
+
+
+def invite(league: LeagueContext, by: Player, member: Member) -> bool:
+    """Invite one member, or invite them again. Return whether our mail can reach them."""
+    if not member.offer:
+        league.require_open()
+    _spend(league, by, 1)
+    return _mail(league, by, member)
+
+
+def listed(league: LeagueContext, contact: Contact) -> Member:
+    player = player_for_contact(league.session, contact, league.row.zone)
+    return membership.member_for(league, player, contact)
+
+
+def ask_to_join(league: LeagueContext, address: str, sender: str) -> None:
+    """Mail an invitation to an address from the sign-up page. The mail proves the address."""
+    league.require_open()
+    spend_link_mail(league.session, address, sender, league.now)
+    player = player_for(league.session, address, league.row.zone)
+    membership.member_for(league, player).invited_at = league.now
+    league.notify(player.id, NoticeKind.LEAGUE_INVITATION, league.site.random_id(12), by=None)
+
+
+def may_correct(league: LeagueContext, member: Member) -> bool:
+    """Return whether an organiser typed the member's address, and nobody has used it since."""
+    if member.typed_address is None:
+        return False
+    if member.state != Membership.ACTIVE:
+        return member.state == Membership.INVITED
+    # The command enrols people without asking them.
+    has_played = league.session.exec(select(Entry.id).where(Entry.player_id == member.player_id))
+    is_known = league.session.get_one(Player, member.player_id).introduced or member.answered_at
+    return not (is_known or has_played.first())
+
+
+def replace_address(league: LeagueContext, member: Member, typed: Contact) -> Member:
+    """Put another address on the list in the member's place, and return its membership.
+
+    No player's own address ever changes by this, so it opens no account and no seat.
+    """
+    if not may_correct(league, member):
+        raise RefusedError(_("Only its owner can change an address that is in use."))
+    if typed.address.lower() == (member.typed_address or "").lower():
+        raise RefusedError(_("That is the same address."))
+    old = league.session.get_one(Player, member.player_id)
+    # What an account has chosen for itself must not pass to someone else.
+    contact = typed if old.introduced else replace(typed, language=old.language, zone=old.zone)
+    player = player_for_contact(league.session, contact, league.row.zone)
+    if league.member(player.id):
+        raise RefusedError(_("That address is already on the list."))
+    new = membership.member_for(
+        league, player, replace(typed, name=typed.name or member.typed_name)
+    )
+    new.next_level, new.offer = member.next_level, member.offer
+    league.session.delete(member)
+    league.session.flush()
+    return new
+
+
+def uninvite(league: LeagueContext, by: Player, member: Member) -> None:
+    """Take someone off the list who has never been in. Their link stops working."""
+    if member.state not in NEVER_IN:
+        raise RefusedError(_("They have already said yes. You can remove them instead."))
+    if member.state == Membership.INVITED:
+        news = News.PLACE_GONE if member.offer else News.UNINVITED
+        tell(league, news, member.player_id, [member.player_id], by=by.id, organisers=False)
+    league.session.delete(member)
+
+
+def unanswered_leagues(session: Session, player_id: int) -> list[str]:
+    """Return the ids of the leagues that have asked the player in, or offered them a place."""
+    own = session.exec(select(Member).where(Member.player_id == player_id))
+    return [m.league_id for m in own if m.state == Membership.INVITED or m.offer]
+
+
+def _invite_listed(
+    league: LeagueContext, by: Player, member: Member, name: str, outcome: Outcome
+) -> None:
+    if member.state == Membership.ACTIVE:
+        outcome.already_in += 1
+    elif member.state != Membership.INVITED:
+        outcome.not_asked.append(name)
+    else:
+        try:
+            if _mail(league, by, member):
+                outcome.mailed += 1
+            else:
+                outcome.not_mailed.append(name)
+        except TooOftenError:
+            outcome.not_mailed.append(name)
+        except RefusedError:
+            member.state = Membership.DECLINED
+            outcome.not_asked.append(name)
+
+
+def _mail(league: LeagueContext, by: Player, member: Member) -> bool:
+    player = league.session.get_one(Player, member.player_id)
+    called = member.typed_address or membership.known_as(member, player, player.name)
+    spend_invitation(league.session, player, called, league.now)
+    member.invited_at = league.now
+    league.notify(player.id, NoticeKind.LEAGUE_INVITATION, league.site.random_id(12), by=by.id)
+    return gets_mail(player)
+
+
+def _spend(league: LeagueContext, by: Player, invitations: int) -> None:
+    too_many = _(
+        "You can invite 1,000 people a day, and 3,000 a month. "
+        "For more, share the sign-up link, or ask the site’s operator."
+    )
+    _INVITED_BY_ONE.spend(league.session, by.id, league.now, too_many, invitations)
+
+
+def _set_divisions(
+    league: LeagueContext, members: Sequence[Member], roster: Sequence[Contact]
+) -> None:
+    """Take the roster's divisions for the first season, beside any that an earlier one has set."""
+    old = league.row.division_names
+    if league.seasons or not any(contact.division for contact in roster):
+        return
+    names = in_rank_order([*old, *(one.division for one in roster if one.division)])
+    levels = {division_key(name): level for level, name in enumerate(names, 1)}
+    everyone = league.members()
+    for member in everyone:
+        was = old[member.next_level - 1] if old and member.next_level else None
+        member.next_level = levels[division_key(was)] if was else None
+    for member, contact in zip(members, roster, strict=True):
+        if contact.division:
+            member.next_level = levels[division_key(contact.division)]
+    league.row.division_names = names
+    for level in levels.values():
+        draw.check_size(sum((member.next_level or len(names)) == level for member in everyone))

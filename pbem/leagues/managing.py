@@ -1,0 +1,114 @@
+"""What an organiser can do about one member. Each act is mailed to that member."""
+
+from contextlib import suppress
+
+from pbem.language import _
+from pbem.leagues import dropouts, fixtures, invitations, membership, progress, substitutes
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.news import News, tell
+from pbem.leagues.rulebook import clean_reason, publish
+from pbem.leagues.seasons import follow_ruling
+from pbem.players.contacts import Contact
+from pbem.players.mailing import gets_mail
+from pbem.store.errors import NotFoundError, RefusedError
+from pbem.store.limits import DAY, Limit
+from pbem.store.tables import Entry, Member, Membership, NoticeKind, Player, RulingKind
+
+_NUDGES = Limit("nudge", {DAY: 1})
+_CAN_BE_TAKEN_BACK = (Membership.DROPPED, Membership.REMOVED)
+
+
+def find_member(league: LeagueContext, member_id: int) -> Member:
+    member = league.session.get(Member, member_id)
+    if member is None or member.league_id != league.id:
+        raise NotFoundError(_("That person is not on this league’s list."))
+    return member
+
+
+def correct_address(league: LeagueContext, by: Player, member: Member, typed: Contact) -> Member:
+    """Send the member's invitation to another address, and return the membership of that."""
+    if substitutes.offered_entry(league, member):
+        substitutes.require_outsider(league, typed.address, by)
+    corrected = invitations.replace_address(league, member, typed)
+    invitations.invite(league, by, corrected)
+    return corrected
+
+
+def remove(league: LeagueContext, by: Player, member: Member, reason: str) -> None:
+    if member.state not in (Membership.ACTIVE, Membership.DROPPED):
+        raise RefusedError(_("They are not in the league."))
+    member.offer = None
+    membership.take_out(league, member, Membership.REMOVED, by.id, clean_reason(reason))
+
+
+def set_sitting_out(league: LeagueContext, by: Player, member: Member, sits_out: bool) -> None:
+    league.require_open()
+    if member.state != Membership.ACTIVE:
+        raise RefusedError(_("They are not in the league."))
+    if member.sits_out != sits_out:
+        member.sits_out = sits_out
+        news = News.SITS_OUT if sits_out else News.PLAYS_ON
+        tell(league, news, member.player_id, [member.player_id], by=by.id)
+
+
+def take_back(league: LeagueContext, by: Player, member: Member) -> None:
+    """Make someone a member again who was removed or out. Whoever left must be invited."""
+    league.require_open()
+    _require_no_choice_of_theirs(league, member, _CAN_BE_TAKEN_BACK)
+    member.state = Membership.ACTIVE
+    tell(league, News.TAKEN_BACK, member.player_id, [member.player_id], by=by.id)
+
+
+def entry_to_return_to(league: LeagueContext, member: Member) -> Entry | None:
+    """Return the member's place in the running season, if they are out and may be put back."""
+    entry = league.entry(league.running_season, member.player_id)
+    may_return = member.state in (*_CAN_BE_TAKEN_BACK, Membership.ACTIVE)
+    return entry if entry and entry.out and may_return else None
+
+
+def take_back_into_season(league: LeagueContext, by: Player, member: Member, reason: str) -> None:
+    """Put someone back in the running season, by a ruling. Their lost matches are played."""
+    _require_no_choice_of_theirs(league, member, (*_CAN_BE_TAKEN_BACK, Membership.ACTIVE))
+    entry, reason = entry_to_return_to(league, member), clean_reason(reason)
+    if entry is None:
+        raise RefusedError(_("They are not out of a running season."))
+    division = league.division(entry.division_id)
+    fixtures.advance(division)
+    member.state = Membership.ACTIVE
+    dropouts.readmit(division, entry)
+    publish(league, by.id, RulingKind.TAKE_BACK, reason, [], player=member.player_id)
+    follow_ruling(division, reason)
+
+
+def nudge(league: LeagueContext, by: Player, player: Player) -> None:
+    """Mail a member the matches of this league that wait for them, at most once a day."""
+    if player.id not in progress.waits(league):
+        raise RefusedError(_("No match is waiting for them."))
+    _nudge(league, by, player)
+
+
+def nudge_the_slow(league: LeagueContext, by: Player) -> int:
+    """Nudge each slow member who can be nudged, and return how many those are."""
+    nudged = 0
+    for wait in (wait for wait in progress.waits(league).values() if wait.is_slow):
+        with suppress(RefusedError):
+            _nudge(league, by, wait.player)
+            nudged += 1
+    return nudged
+
+
+def _nudge(league: LeagueContext, by: Player, player: Player) -> None:
+    if not gets_mail(player):
+        raise RefusedError(_("We can’t mail them. Please reach them in some other way."))
+    enough = _("They have already been nudged in the last day.")
+    _NUDGES.spend(league.session, f"{league.id}-{player.id}", league.now, enough)
+    league.notify(player.id, NoticeKind.NUDGE, league.site.random_id(12), by=by.id)
+
+
+def _require_no_choice_of_theirs(
+    league: LeagueContext, member: Member, states: tuple[Membership, ...]
+) -> None:
+    if member.state == Membership.ACTIVE and Membership.ACTIVE not in states:
+        raise RefusedError(_("They are in the league already."))
+    if member.state not in states or league.session.get_one(Player, member.player_id).banned:
+        raise RefusedError(_("They must say yes themselves. You can invite them."))

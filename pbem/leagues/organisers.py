@@ -1,0 +1,109 @@
+"""A league's second organiser: asking one, removing one, and handing the league over."""
+
+from sqlmodel import Session, col, select
+
+from pbem.language import _
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.news import News, tell
+from pbem.players.contacts import Contact, player_for_contact
+from pbem.players.inviting import spend_invitation
+from pbem.players.mailing import gets_mail
+from pbem.store.errors import RefusedError
+from pbem.store.site import Site
+from pbem.store.tables import Membership, Organiser, Player
+from pbem.store.tokens import DeadLinkError, Purpose
+
+
+def other_than(league: LeagueContext, organiser: Player) -> Organiser | None:
+    """Return the other organiser, or whoever has been asked to be that."""
+    others = select(Organiser).where(Organiser.league_id == league.id)
+    return league.session.exec(others.where(Organiser.player_id != organiser.id)).first()
+
+
+def may_remove(league: LeagueContext, by: Player, other: Organiser) -> bool:
+    own = league.session.get(Organiser, (league.id, by.id))
+    return not other.accepted or not other.leads or own is None or own.leads
+
+
+def ask(league: LeagueContext, by: Player, contact: Contact) -> bool:
+    """Ask someone to be the second organiser, or ask them again. Return whether mail gets there."""
+    player, other = (
+        player_for_contact(league.session, contact, league.row.zone),
+        other_than(league, by),
+    )
+    if player.id == by.id or (other and other.accepted and other.player_id == player.id):
+        raise RefusedError(_("That is already an organiser’s address."))
+    if other and other.accepted:
+        raise RefusedError(_("This league already has two organisers."))
+    spend_invitation(league.session, player, contact.address, league.now)
+    if other and other.player_id != player.id:
+        remove(league, by)
+    league.session.merge(Organiser(league_id=league.id, player_id=by.id))
+    asked = Organiser(league_id=league.id, player_id=player.id, accepted=False, leads=False)
+    asked.typed_address = contact.address
+    league.session.merge(asked)
+    tell(league, News.ORGANISER_ASKED, player.id, [player.id], by=by.id)
+    return gets_mail(player)
+
+
+def answer(league: LeagueContext, asked: Organiser, player: Player, accepts: bool) -> None:
+    if asked.accepted:
+        return
+    tell(league, News.ORGANISER_YES if accepts else News.ORGANISER_NO, player.id)
+    if accepts:
+        asked.accepted = player.member = True
+    else:
+        league.session.delete(asked)
+
+
+def remove(league: LeagueContext, by: Player) -> None:
+    """Remove the other organiser, or withdraw the question to them."""
+    other = other_than(league, by)
+    if other is None:
+        raise RefusedError(_("This league has no second organiser."))
+    if not may_remove(league, by, other):
+        raise RefusedError(_("Only the first organiser can remove the other."))
+    news = News.ORGANISER_REMOVED if other.accepted else News.ORGANISER_UNASKED
+    league.session.delete(other)
+    tell(league, news, other.player_id, [other.player_id], by=by.id)
+
+
+def hand_over(league: LeagueContext, by: Player) -> None:
+    """Stop being an organiser, and leave the league to the other."""
+    other = other_than(league, by)
+    if other is None or not other.accepted:
+        raise RefusedError(_("Name a second organiser first, and wait for their yes."))
+    own = league.session.get_one(Organiser, (league.id, by.id))
+    league.session.delete(own)
+    members = [member.player_id for member in league.members(Membership.ACTIVE)]
+    tell(league, News.HANDED_OVER, other.player_id, members if own.leads else (), by=by.id)
+    other.leads = True
+
+
+def give_up_all(site: Site, session: Session, player: Player) -> None:
+    """Take a player off every league that they organise or were asked to. Those are locked."""
+    for own in session.exec(select(Organiser).where(col(Organiser.player_id) == player.id)).all():
+        league = LeagueContext(site, session, own.league_id)
+        other = other_than(league, player)
+        if not own.accepted:
+            answer(league, own, player, accepts=False)
+        elif other and other.accepted:
+            hand_over(league, player)
+        else:
+            session.delete(own)
+
+
+def organiser_token(site: Site, player: Player, league_id: str) -> str:
+    return site.signer.sign(Purpose.ORGANISER, player, text=league_id)
+
+
+def open_question(
+    site: Site, session: Session, token: str
+) -> tuple[LeagueContext, Organiser, Player]:
+    """Check the link that asks someone to organise a league. It opens nothing but that question."""
+    claim = site.signer.read(session, Purpose.ORGANISER, token)
+    league = LeagueContext(site, session, claim.text)
+    asked = session.get(Organiser, (league.id, claim.holder.id))
+    if asked is None:
+        raise DeadLinkError(_("You are no longer being asked to organise this league."))
+    return league, asked, claim.holder

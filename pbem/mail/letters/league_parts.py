@@ -1,0 +1,50 @@
+"""The parts that the mails about a league share."""
+
+from collections.abc import Sequence
+
+from pbem.display.league_tables import LeagueTable, division_title, points_text
+from pbem.display.scoreboard import ScoreboardRow
+from pbem.language import _
+from pbem.leagues.membership import member_token
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import Aside, Block, Letter, Link, Links, Results, Text
+from pbem.store.tables import Membership, NoticeKind
+from pbem.store.tokens import Purpose
+
+
+def league_letter(context: LetterContext, heading: str, blocks: Sequence[Block]) -> Letter:
+    league, member = context.league.row, context.league.member(context.player.id)
+    links = [Link(_("See the league"), _league_url(context))]
+    if member and member.state == Membership.ACTIVE:
+        links.append(Link(_("Take a break, or leave"), own_url(context)))
+    return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])
+
+
+def own_url(context: LetterContext) -> str:
+    member = context.league.member(context.player.id)
+    assert member is not None
+    return context.url(Purpose.MEMBER, member_token(context.site, context.player, member))
+
+
+def table_blocks(context: LetterContext, table: LeagueTable) -> list[Block]:
+    rows = [
+        ScoreboardRow(
+            name=row.name,
+            is_reader=row.player.id == context.player.id,
+            score=points_text(row.line.points),
+            place=row.line.place,
+            note=", ".join(row.notes),
+        )
+        for row in table.rows
+    ]
+    title = Text(division_title(table.division.row.level, table.division.row.name), strong=True)
+    notes = [*filter(None, [table.danger]), *table.ties]
+    return [title, Results(rows, _("Points")), *([Aside(notes)] if notes else [])]
+
+
+def _league_url(context: LetterContext) -> str:
+    """Return the league's page at the reader's division, though they may not be signed in."""
+    query = {"player": context.player.id}
+    if context.notice.kind == NoticeKind.FINAL_TABLE:
+        query["season"] = context.notice.details["season"]
+    return context.public_url("leagues", context.league.id, **query)

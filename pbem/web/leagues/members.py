@@ -1,0 +1,198 @@
+"""The organiser's pages about people: the members, one member, and next season's divisions."""
+
+from flask import Blueprint, Response, abort, flash, render_template
+from sqlmodel import Session
+
+from pbem.language import _, ngettext
+from pbem.leagues import draw, invitations, managing, substitutes
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.member_list import listed_members, roster_csv
+from pbem.players.contacts import read_contact
+from pbem.players.mailing import gets_mail
+from pbem.store.errors import NotFoundError, RefusedError
+from pbem.store.tables import Member, Membership, Player
+from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.forms import Choice, Form, Number, Text
+from pbem.web.leagues.organising import asked_text, forecast_of, organised_league
+from pbem.web.leagues.rosters import outcome_text
+from pbem.web.writes import write_as_player
+
+blueprint = Blueprint("members", __name__, url_prefix="/leagues/<league_id>/organise")
+_ONE = "/members/<int(max=2147483647):member_id>"
+_MAILS_AN_ADDRESS = ("invite", "correct", "replace")
+
+
+class EveryoneForm(Form):
+    act = Choice("remind", "nudge")
+
+
+class MemberForm(Form):
+    act = Choice(
+        *_MAILS_AN_ADDRESS,
+        *("uninvite", "withdraw-offer", "nudge", "sit-out", "play-on"),
+        *("remove", "take-back", "into-season"),
+    )
+    address = Text()
+    reason = Text()
+
+
+class MoveForm(Form):
+    member = Number()
+    level = Number()
+    reason = Text()
+
+
+@blueprint.get("/members")
+def show(league_id: str, error: RefusedError | None = None) -> str:
+    player = signed_in_player()
+    with site().db.reading() as db:
+        league = organised_league(db, league_id, player)
+        return render_template(
+            "pages/leagues/members.html", league=league, people=listed_members(league), error=error
+        )
+
+
+@blueprint.post("/members")
+def nudge_all(league_id: str) -> Page:
+    def act(db: Session, organiser: Player) -> str:
+        league = organised_league(db, league_id, organiser)
+        if EveryoneForm.read().act.data == "remind":
+            return outcome_text(invitations.remind_all(league, organiser))
+        if nudged := managing.nudge_the_slow(league, organiser):
+            return ngettext(
+                "%(num)d nudge is on its way.", "%(num)d nudges are on their way.", nudged
+            )
+        return _("Nobody was nudged: they have had a nudge in the last day, or we can’t mail them.")
+
+    try:
+        flash(write_as_player(act, addresses=True))
+    except RefusedError as error:
+        return show(league_id, error), refusal_status(error)
+    return see_other("members.show", league_id=league_id)
+
+
+@blueprint.get("/members.csv")
+def download(league_id: str) -> Page:
+    player = signed_in_player()
+    with site().db.reading() as db:
+        league = organised_league(db, league_id, player)
+        headers = {"Content-Disposition": f'attachment; filename="members-{league.id}.csv"'}
+        return Response(roster_csv(league), mimetype="text/csv", headers=headers)
+
+
+@blueprint.get(_ONE)
+def one(league_id: str, member_id: int, error: RefusedError | None = None) -> str:
+    player = signed_in_player()
+    with site().db.reading() as db:
+        league = organised_league(db, league_id, player)
+        member = managing.find_member(league, member_id)
+        (person,) = listed_members(league, member.player_id)
+        return render_template(
+            "pages/leagues/one_member.html",
+            league=league,
+            person=person,
+            entry=league.entry(league.running_season, member.player_id),
+            may_correct=invitations.may_correct(league, member),
+            may_return=managing.entry_to_return_to(league, member),
+            error=error,
+        )
+
+
+@blueprint.post(_ONE)
+def manage(league_id: str, member_id: int) -> Page:
+    def act(db: Session, organiser: Player) -> str:
+        league = organised_league(db, league_id, organiser)
+        return _manage(league, organiser, managing.find_member(league, member_id), form)
+
+    try:
+        form = MemberForm.read()
+        flash(write_as_player(act, addresses=form.act.data in _MAILS_AN_ADDRESS))
+    except NotFoundError:
+        raise
+    except RefusedError as error:
+        return one(league_id, member_id, error), refusal_status(error)
+    return see_other("members.show", league_id=league_id)
+
+
+@blueprint.get("/divisions")
+def divisions(league_id: str, error: RefusedError | None = None) -> str:
+    player = signed_in_player()
+    with site().db.reading() as db:
+        league = organised_league(db, league_id, player)
+        drawn = [] if league.row.closed else draw.next_draw(league)
+        return render_template(
+            "pages/leagues/divisions.html",
+            league=league,
+            drawn=drawn,
+            people={one.player.id: one for one in listed_members(league)},
+            forecast=forecast_of(league, [len(one.players) for one in drawn]),
+            error=error,
+        )
+
+
+@blueprint.post("/divisions")
+def move(league_id: str) -> Page:
+    def act(db: Session, organiser: Player) -> str:
+        league, form = organised_league(db, league_id, organiser), MoveForm.read()
+        member = managing.find_member(league, form.member.data)
+        draw.move_member(league, organiser, member, form.level.data, form.reason.data)
+        return _(
+            "%(name)s has been moved. That is in the public log.",
+            name=league.name(member.player_id),
+        )
+
+    try:
+        flash(write_as_player(act))
+    except RefusedError as error:
+        return divisions(league_id, error), refusal_status(error)
+    return see_other("members.divisions", league_id=league_id)
+
+
+def _manage(league: LeagueContext, by: Player, member: Member, form: MemberForm) -> str:
+    """Do what the button asks, and return what to tell the organiser."""
+    (person,), reason = listed_members(league, member.player_id), form.reason.data
+    name = person.name
+    match form.act.data:
+        case "invite":
+            if member.state == Membership.ACTIVE and not person.stands_in_for:
+                raise RefusedError(_("They are in the league already."))
+            invitations.invite(league, by, member)
+            done = _("%(name)s has been invited again.", name=name)
+        case "correct":
+            member = managing.correct_address(league, by, member, read_contact(form.address.data))
+            done = _("The invitation for %(name)s now goes to the new address.", name=name)
+        case "replace":
+            entry = league.entry(league.running_season, member.player_id)
+            contact = read_contact(form.address.data)
+            return asked_text(
+                substitutes.offer_place(league, by, entry.id if entry else 0, contact, reason)
+            )
+        case "uninvite":
+            invitations.uninvite(league, by, member)
+            return _("%(name)s is off the list.", name=name)
+        case "withdraw-offer":
+            substitutes.withdraw_offer(league, member)
+            done = _("%(name)s is no longer asked to be a substitute.", name=name)
+        case "nudge":
+            managing.nudge(league, by, person.player)
+            done = _("%(name)s has been nudged.", name=name)
+        case "sit-out":
+            managing.set_sitting_out(league, by, member, True)
+            done = _("%(name)s sits out the next season.", name=name)
+        case "play-on":
+            managing.set_sitting_out(league, by, member, False)
+            done = _("%(name)s plays in the next season.", name=name)
+        case "remove":
+            managing.remove(league, by, member, reason)
+            done = _("%(name)s has been removed.", name=name)
+        case "take-back":
+            managing.take_back(league, by, member)
+            done = _("%(name)s plays in the next season.", name=name)
+        case "into-season":
+            managing.take_back_into_season(league, by, member, reason)
+            done = _("%(name)s is back in the running season.", name=name)
+        case _other:
+            abort(400)
+    if gets_mail(league.session.get_one(Player, member.player_id)):
+        return done
+    return done + " " + _("We can’t mail them. Please reach them in some other way.")
