@@ -16,3 +16,15 @@ def test_a_league_by_command(tmp_path):
     assert [seat["name"] for seat in match["seats"]] == division["matches"][0]["seats"]
     again = pbem("league", "start", league)
     assert (again.status, again.err.count("\n")) == (1, 1)
+
+
+def test_bad_rows_are_named_and_skipped_only_when_asked(tmp_path):
+    roster = tmp_path / "roster.csv"
+    roster.write_text("Name,Mail,Liga\nAda,,1\nBen,b@example.org,1\nCy,b@example.org,1\n")
+    command = "league", "new", "Club", "baron", "--roster", roster
+    refused, made = pbem(*command), pbem(*command, "--skip-bad-rows")
+    assert (refused.status, refused.err.count("\n"), made.status) == (1, 1, 0)
+    for row in ("Row 2: There is no email address. (Ada)", "Row 4: b@example.org is already"):
+        assert (row in refused.err, row in made.err) == (True, True)
+    listed = pbem("league", "members", made.out.strip()).out
+    assert listed.splitlines()[1:] == ["Ben,b@example.org,1,en,UTC"]

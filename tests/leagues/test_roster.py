@@ -3,7 +3,7 @@ import io
 import pytest
 from openpyxl import Workbook
 
-from pbem.leagues.roster import read_roster
+from pbem.leagues.roster import examine_roster, read_roster
 from pbem.store.errors import RefusedError
 from pbem.store.text_files import decoded
 
@@ -143,3 +143,35 @@ def test_bad_rows_are_named_as_the_spreadsheet_numbers_them():
 def test_what_cannot_be_a_roster_is_refused(content, why):
     with pytest.raises(RefusedError, match=why):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Division;Language;Time zone", ["2;English;UTC", "1;de;Europe/Vienna"]),
+        ("Liga;Sprache;Zeitzone", ["Liga 10;Englisch;utc", "Liga 2;Deutsch;Wien"]),
+        ("Staffel;Locale;TZ", ["B;en-GB;UTC", "A;de_AT;europe/vienna"]),
+    ],
+)
+def test_divisions_languages_and_zones_as_people_write_them(header, cells):
+    text = (
+        f"Name;Mail;Phone;{header}\nBen;b@example.org;1;{cells[0]}\nAda;a@example.org;2;{cells[1]}"
+    )
+    roster = examine_roster(text)
+    assert [(one.name, one.language, one.zone) for (one,) in roster.by_division().values()] == [
+        ("Ada", "de", "Europe/Vienna"),
+        ("Ben", "en", "UTC"),
+    ]
+    assert roster.remarks == ["Columns that were passed over: “Phone”."]
+
+
+@pytest.mark.parametrize("first", ["Ada Lee;", "Ada Lee", "Ada Lee;none"])
+def test_a_first_row_without_an_address_is_not_dropped_silently(first):
+    roster = examine_roster(f"{first}\nBen Roe;ben@example.org\nCy Doe;cy@example.org")
+    assert [(row.number, row.who) for row in roster.bad_rows] == [(1, "Ada Lee")]
+
+
+def test_excels_spelling_of_a_line_break_is_no_part_of_a_name():
+    assert read(workbook([["Ada_x000D_\nLee", "ada@example.org_x000D_"]])) == [
+        ("Ada Lee", "ada@example.org")
+    ]

@@ -23,7 +23,7 @@ class Outcome:
 
 
 def pbem(*arguments, stdin=b""):
-    out, err = io.StringIO(), io.StringIO()
+    out, err = io.TextIOWrapper(io.BytesIO(), write_through=True), io.StringIO()
     try:
         with (
             redirect_stdout(out),
@@ -32,7 +32,7 @@ def pbem(*arguments, stdin=b""):
         ):
             main([str(argument) for argument in arguments])
     except SystemExit as stop:
-        return Outcome(stop.code, out.getvalue(), err.getvalue())
+        return Outcome(stop.code, out.buffer.getvalue().decode(), err.getvalue())
 
 
 @contextmanager

@@ -51,14 +51,24 @@ class League:
 
     def __init__(self, world, players=4, game="conquest", name="Tuesday Club", **terms):
         self.world = world
-        roster = [Contact(address(player), player) for player in CAST[:players]]
+        names = CAST[:players] if isinstance(players, int) else players
+        roster = [Contact(address(name), name) for name in names]
         new_league = NewLeague(name, SeasonTerms(game, **terms), roster)
         with speaking(world.language):
             self.id = create_by_command(world.site, new_league, address("Org"))
-        self.url = f"/leagues/{self.id}"
         with edit_league(world.site, self.id) as context:
             start_season(context)
         world.skip()
+
+    @classmethod
+    def stored(cls, world, league_id):
+        league = cls.__new__(cls)
+        league.world, league.id = world, league_id
+        return league
+
+    @property
+    def url(self):
+        return f"/leagues/{self.id}"
 
     def read(self):
         return read_league(self.world.site, self.id)
@@ -99,6 +109,11 @@ class League:
         page = page.press(label, reason=reason, **places)
         assert not page.error, page.error
         return page
+
+    def invite(self, name):
+        """Adds someone, who says yes."""
+        self.organise().press("preview", roster=f"{name} <{address(name)}>").press("Send the inv")
+        self.own_page(name).press("Yes, I’ll play")
 
     def matches(self, *names):
         """Those that are running, with all of these players."""

@@ -158,7 +158,7 @@ class World:
         with self.site.db.reading() as session:
             return find_player(session, address(name))
 
-    def change_player(self, name, **columns):
+    def change_player(self, name, /, **columns):
         with self.site.db.writing() as session:
             find_player(session, address(name)).sqlmodel_update(columns)
 

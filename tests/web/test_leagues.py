@@ -1,6 +1,9 @@
 import csv
 import io
 
+import pytest
+
+from tests.support.databases import on_sqlite
 from tests.support.league import CAST, League
 from tests.support.world import address
 
@@ -81,3 +84,41 @@ def test_the_organiser_mails_all_sees_who_is_unreachable_changes_the_game_and_cl
     league.play_out()
     world.skip(days=30)
     assert (league.summary["season"], league.summary["status"]) == (2, "over")
+
+
+def test_a_roster_sets_uneven_divisions_and_sets_up_only_those_who_are_new(world):
+    world.signed_in("Ada")
+    leagues = ["Oberliga"] * 3 + ["Landesliga"] * 4 + ["Kreisliga"] * 8
+    rows = [f"{n};{address(n)};{own};Deutsch;Wien" for n, own in zip(CAST, leagues, strict=False)]
+    roster = "\n".join(["Name;E-Mail;Liga;Sprache;Zeitzone", *rows])
+    form = world.signed_in("Org").open("/leagues/new")
+    preview = form.press("preview", name="Club", game="conquest", roster=roster, plays=[])
+    assert "Landesliga: 4 people Dee" in preview.text
+    page = preview.press("Create")
+    league = League.stored(world, page.url.split("/")[-2])
+    for name in CAST[:2] + CAST[3:15]:
+        league.own_page(name).press("Yes, I’ll play", zone=world.player(name).zone)
+    league.organise().press("Yes, start")
+    assert [(one["name"], len(one["standings"])) for one in league.summary["divisions"]] == [
+        ("Oberliga", 2),
+        ("Landesliga", 4),
+        ("Kreisliga", 8),
+    ]
+    settings = [(world.player(name).language, world.player(name).zone) for name in ("Ada", "Ben")]
+    assert settings == [("en", "UTC"), ("de", "Europe/Vienna")]
+
+
+@on_sqlite
+@pytest.mark.parametrize("plays", [True, False])
+def test_bad_rows_are_mended_or_left_out_by_name(world, plays):
+    rows = [("Ada", ""), ("Ben", "Ben"), ("Cy", "Ben"), ("Org", "Org")]
+    roster = "\n".join(f"{name};{box and address(box)}" for name, box in rows)
+    form = world.signed_in("Org").open("/leagues/new")
+    unseen = form.press("preview", act="create", name="Club", roster=roster, plays=["on"] * plays)
+    assert "Row 1: There is no email address. Row 3: ben@example.org is already" in unseen.text
+    assert world.dump()["league"] == []
+    couple = unseen.soup.select(".bad-rows input")[1]["name"]
+    assert "it has no @" in unseen.press("Create", **{couple: "cy"}).error
+    page = unseen.press("Create", **{couple: address("Cy")})
+    assert "2 invitations are on their way. Left out: Ada." in page.text
+    assert f"Everyone on the list ({2 + plays})" in page.text
