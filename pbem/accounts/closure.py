@@ -8,7 +8,7 @@ from pbem.matches import invitations
 from pbem.matches.context import is_playing
 from pbem.matches.listing import is_current_match_of, locked_seats
 from pbem.matches.resignation import resign
-from pbem.players.profiles import NEUTRAL_NAME
+from pbem.players.profiles import NEUTRAL_NAME, blank_address
 from pbem.store.limits import inbox_of
 from pbem.store.locks import Lock, lock, lock_matches
 from pbem.store.site import Site
@@ -72,10 +72,6 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
             col(RateLimitHit.key).endswith(f":{inbox_of(player.address)}", autoescape=True)
         )
     )
-    address = f"deleted-{player.id}@pbem.invalid"
+    address = blank_address(player)
     blank = Player(address=address, address_key=address, name=NEUTRAL_NAME, delivery=Delivery.NONE)
     player.sqlmodel_update(blank.model_dump(exclude={"id", "banned", "link_generation"}))
-
-
-def is_deleted(player: Player) -> bool:
-    return player.address == f"deleted-{player.id}@pbem.invalid"

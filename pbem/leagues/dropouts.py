@@ -4,8 +4,6 @@ Someone is out if they have left or been removed, or if two of their forfeits st
 only changes a fact, and undoing it changes that back.
 """
 
-from collections import defaultdict
-
 from pbem.leagues import results
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.news import News, still_playing, tell
@@ -37,7 +35,10 @@ def review(division: DivisionContext, reason: str = "") -> None:
 
 def standing_forfeits(division: DivisionContext) -> dict[int, list[str]]:
     """Return the matches that count as forfeited on time, by entry."""
-    forfeits = defaultdict(list)
+    forfeits = {
+        entry.id: [match_id for match_id in entry.carried if match_id not in entry.excused]
+        for entry in division.entries.values()
+    }
     for fixture in (fixture for fixture in division.fixtures if fixture.gone):
         for entry in (division.entries[number] for number in fixture.entries):
             if (
@@ -49,6 +50,14 @@ def standing_forfeits(division: DivisionContext) -> dict[int, list[str]]:
             ):
                 forfeits[entry.id].append(fixture.match_id)
     return forfeits
+
+
+def carry_forfeits(division: DivisionContext, fixture: Fixture) -> None:
+    """Let the forfeits in the fixture's match go on counting, once another takes its place."""
+    for number, match_ids in standing_forfeits(division).items():
+        if fixture.match_id in match_ids and fixture.match_id:
+            entry = division.entries[number]
+            entry.carried = [*entry.carried, fixture.match_id]
 
 
 def readmit(division: DivisionContext, entry: Entry) -> None:

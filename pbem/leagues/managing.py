@@ -76,6 +76,7 @@ def take_back_into_season(league: LeagueContext, by: Player, member: Member, rea
     fixtures.advance(division)
     member.state = Membership.ACTIVE
     dropouts.readmit(division, entry)
+    substitutes.withdraw_offers(league, entry)
     publish(league, by.id, RulingKind.TAKE_BACK, reason, [], player=member.player_id)
     follow_ruling(division, reason)
 

@@ -9,7 +9,7 @@ from pbem.leagues import fixtures
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.news import News, note_answer, still_playing, tell
 from pbem.players.contacts import Contact
-from pbem.players.profiles import guessed_name
+from pbem.players.profiles import guessed_name, is_deleted
 from pbem.store.errors import RefusedError
 from pbem.store.locks import lock_leagues
 from pbem.store.site import Site
@@ -112,7 +112,7 @@ def known_as(member: Member, player: Player, own_name: str) -> str:
 
     Until someone accepts, typing an address must not tell an organiser whose it is.
     """
-    if member.state in NEVER_IN:
+    if member.state in NEVER_IN and not is_deleted(player):
         return member.typed_name or guessed_name(member.typed_address or player.address)
     return own_name
 

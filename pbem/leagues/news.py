@@ -21,6 +21,7 @@ class News(StrEnum):
     BACK_IN_THE_SEASON = auto()
     RECOUNTED = auto()
     """The results of someone who is out are now struck, or count again."""
+    REOPENED = auto()
     TAKEN_BACK = auto()
     SITS_OUT = auto()
     PLAYS_ON = auto()

@@ -175,7 +175,7 @@ def _passed_over(rows: Rows, people: Rows, layout: Layout) -> list[str]:
         *(
             _("Row %(row)d was passed over: “%(text)s”.", row=number, text=_quote(row))
             for number, row in rows.items()
-            if number not in people and row != layout.header
+            if number not in people and (row != layout.header or layout.has_doubtful_header)
         ),
     ]
 

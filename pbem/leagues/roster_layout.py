@@ -10,7 +10,8 @@ from pbem.leagues.sheets import ROOM_FOR_TITLES, Rows
 
 _NO_LETTERS = re.compile(r"[\W\d_]+")
 # Each is matched against a heading's letters, in lower case.
-_ADDRESS = re.compile(r"(?!no|kein|ohne|hat|[ie]?smail).*mail.*|add?ress?e?")
+_NO_HEADING = r"no|ha[ts]|.*(kein|ohne|fehlt|unbekannt|unknown|missing|(g|hot|[ie]s)mail)"
+_ADDRESS = re.compile(rf"(?!{_NO_HEADING}).*mail.*|add?ress?e?")
 _OWN_ADDRESS = re.compile(r"(your|deine|ihre)?e?mail(add?ress?e?)?")
 _FIRST = re.compile(r"(first|given|fore|christian)names?|first|(vor|ruf)namen?")
 _LAST = re.compile(r"(last|sur|family)name|last|(nach|familien|zu)name")
@@ -28,12 +29,13 @@ _FOOTNOTE = re.compile(
     r"(?i)[:#*]|^\d|\d{4}|^(?>.*?\w \w).*@|^(total|sum|summe|gesamt|anzahl|ende?)\b"
 )
 _EXTRAS = {
-    "division": re.compile(r"div(ision)?|liga|league|spielklasse|staffel|gruppe|group"),
-    "language": re.compile(r"(preferred|mail)?lang(uage)?|locale|sprache"),
-    "zone": re.compile(r"(time|zeit)?zone|tz"),
+    "division": ("div(ision)?|staffel", "liga|league|spielklasse", "gruppe|group"),
+    "language": ("(preferred|mail)?lang(uage)?|locale|sprache",),
+    "zone": ("(time|zeit)zone|tz", "zone"),
 }
+"""The headings for each, the surest first."""
 _TITLE = re.compile(
-    r"(?i)list|member|mitglied|player|spieler|teilnehm|roster|club|verein|league|liga|season|saison"
+    r"(?i)(liste?|liga)\b|member|mitglied|player|spieler|teilnehm|roster|club|verein|league|s[ea].son"
 )
 _LONGEST_HEADING = 200
 
@@ -46,6 +48,12 @@ class Layout:
     header: list[str] | None = None
     extras: dict[str, int] = field(default_factory=dict)
     """The columns for the division, the language and the zone, where there are any."""
+
+    @property
+    def has_doubtful_header(self) -> bool:
+        """Whether the header could also be a person, whose row merely speaks of mail."""
+        sure = (_OWN_ADDRESS, _FIRST, _LAST, _WHOLE, _PERSON)
+        return self.header is not None and not any(_columns(self.header, kind) for kind in sure)
 
     def name_in(self, row: list[str]) -> str:
         return " ".join(cell_of(row, column) for column in self.names).strip()
@@ -63,7 +71,8 @@ def people_rows(rows: Rows, layout: Layout) -> Rows:
         address, name = cell_of(row, layout.address), layout.name_in(row)
         is_blank = not (name or address) and "@" not in "".join(row)
         below = number > last and not _LIKE_AN_ADDRESS.search(address)
-        is_footnote = below and _FOOTNOTE.search((name or " ".join(row).strip())[:_LONGEST_HEADING])
+        words = (name or " ".join(row).strip())[:_LONGEST_HEADING].partition(" (")[0]
+        is_footnote = below and _FOOTNOTE.search(words)
         if number >= layout.first_row and row != layout.header and not (is_blank or is_footnote):
             people[number] = row
     return people
@@ -119,7 +128,11 @@ def _with_header(rows: Rows) -> Layout | None:
     names = first + (last or whole) if first else whole + last
     below = {n: row for n, row in rows.items() if n > number}
     names = names or [c for c in _columns(header, _PERSON)[:5] if _names_in(below, c, address)][:1]
-    extras = {what: found[0] for what, kind in _EXTRAS.items() if (found := _columns(header, kind))}
+    extras = {
+        what: found[0]
+        for what, kinds in _EXTRAS.items()
+        if (found := [column for kind in kinds for column in _columns(header, re.compile(kind))])
+    }
     return Layout(
         number + 1, address, tuple(names) or _name_columns(below, address), header, extras
     )

@@ -6,12 +6,20 @@ from functools import cache
 
 from babel import Locale
 
+from pbem.accents import normalised
 from pbem.language import LANGUAGES
 from pbem.players.profiles import all_zones
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
-_METALS = {"gold": 1, "silver": 2, "silber": 2, "bronze": 3}
-_ORDINALS = {"first": 1, "erste": 1, "second": 2, "zweite": 2, "third": 3, "dritte": 3}
+_GRADES = {"premier": 0, "elite": 0, "top": 0, "gold": 1, "silver": 2, "silber": 2, "bronze": 3}
+_ORDINALS = {
+    word: number
+    for words in (
+        "first second third fourth fifth sixth seventh eighth ninth tenth",
+        "erste zweite dritte vierte fünfte sechste siebte achte neunte zehnte",
+    )
+    for number, word in enumerate(words.split(), 1)
+}
 _ANY_DIVISION = {"division", "div", "league", "liga", "group", "gruppe", "staffel", "klasse"}
 _ORDINAL_ENDINGS = {"st", "nd", "rd", "th"}
 _SHORT_LANGUAGES = {"eng": "en", "deu": "de", "ger": "de", "d": "de", "e": "en"}
@@ -37,13 +45,16 @@ def in_rank_order(names: Iterable[str]) -> list[str]:
         first.setdefault(division_key(name), name)
     is_roman = any(word in _ROMAN[1:4] for key in first for word in key)
     ranks = {key: rank for key in first if (rank := _rank(key, is_roman))}
+    # "Bundesliga" comes before "2. Bundesliga".
+    stems = {tuple(word for word in key if not word.isdecimal()) for key in ranks}
+    ranks |= {key: (1,) for key in first if key in stems and key not in ranks}
     ranked = iter(sorted(ranks, key=ranks.__getitem__))
     return [first[next(ranked) if key in ranks else key] for key in first]
 
 
 def language_of(text: str) -> str | None:
     """Return our tag for `de`, `de-AT`, `Deutsch` or `German`, or None for any other language."""
-    word = re.search(r"[^\W\d_]+", text.casefold())
+    word = re.search(r"[^\W\d_]+", normalised("NFKC", text).casefold())
     return _languages().get(word[0]) if word else None
 
 
@@ -61,8 +72,10 @@ def _rank(key: tuple[str, ...], is_roman: bool) -> tuple[int, ...]:
             ranks.append(int(word))
         elif is_roman and word in _ROMAN:
             ranks.append(_ROMAN.index(word) + 1)
-        elif len(word) == 1 or word in _METALS:
-            ranks.append(_METALS.get(word) or ord(word))
+        elif word in _GRADES:
+            ranks.append(_GRADES[word])
+        elif len(word) == 1:
+            ranks.append(ord(word))
     return tuple(ranks)
 
 

@@ -141,6 +141,7 @@ def undo_result(context: RulingContext) -> None:
         note_result(context.league.session, fixture, RulingKind.UNDO, context.reason)
         rate(context.league.session, division.terms.game, fixture)
     else:
+        dropouts.carry_forfeits(division, fixture)
         results.reschedule(division, fixture, context.reason)
     undoing.put_back(division, before, context.reason)
     follow_ruling(division, context.reason)

@@ -7,8 +7,9 @@ from sqlmodel import col, insert, select, update
 
 from pbem.gamekit.dice import Dice
 from pbem.language import _
-from pbem.leagues import draw, dropouts, fixtures, results
+from pbem.leagues import draw, dropouts, fixtures, results, substitutes
 from pbem.leagues.context import WEEK, DivisionContext, LeagueContext
+from pbem.leagues.news import News, tell
 from pbem.leagues.schedule import schedule
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
 from pbem.matches.clock_rule import may_fall
@@ -185,6 +186,7 @@ def _cut_short(league: LeagueContext, division: DivisionContext) -> None:
 def _end(league: LeagueContext, season: Season) -> None:
     for division in league.results(season):
         division.row.at_risk = draw.marks_of(division).at_risk
+    substitutes.withdraw_offers(league)
     season.ended_at, season.due_at = league.now, None
     if not league.row.closed:
         league.row.starts_at = league.now + timedelta(days=league.terms.break_days)
@@ -207,8 +209,9 @@ def _update_ended_season(division: DivisionContext) -> None:
         season.ended_at = league.row.starts_at = None
         _set_due_at(season)
         gone = {m.player_id for m in league.members(Membership.WITHDRAWN, Membership.REMOVED)}
-        for entry in (entry for entry in division.entries.values() if entry.player_id in gone):
-            entry.left = True  # They left in the break.
+        for entry in (division.entries[number] for one in waiting for number in one.entries):
+            entry.left = entry.left or entry.player_id in gone  # They may have left in the break.
+        tell(league, News.REOPENED, players=(m.player_id for m in league.coming_members()))
         return
     for fixture in waiting:
         fixture.status = FixtureStatus.VOID

@@ -26,6 +26,8 @@ def offer_place(
     require_outsider(league, contact.address, by)
     known = find_player(league.session, contact.address)
     before = league.member(known.id) if known else None
+    if before and offered_entry(league, before) not in (None, entry):
+        raise RefusedError(_("They have been asked to take another place. Withdraw that first."))
     was_listed = before is not None and not (before.offer and was_asked_only_for(before.offer))
     member = invitations.listed(league, contact)
     member.offer = {
@@ -48,6 +50,13 @@ def withdraw_offer(league: LeagueContext, member: Member) -> None:
         league.session.delete(member)
 
 
+def withdraw_offers(league: LeagueContext, entry: Entry | None = None) -> None:
+    """Withdraw every request to take over that place, or with None any place."""
+    for member in league.members():
+        if member.offer and (entry is None or member.offer["entry"] == entry.id):
+            withdraw_offer(league, member)
+
+
 def offered_entry(league: LeagueContext, member: Member) -> Entry | None:
     entry = _running_entry(league, member.offer["entry"]) if member.offer else None
     return entry if entry and member.offer and entry.player_id == member.offer["from"] else None
@@ -61,14 +70,16 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     division = league.division(entry.division_id)
     results.sync_matches(division)
     leaver = league.member(entry.player_id)
-    if leaver and leaver.state != Membership.REMOVED:
+    # Whoever was out already has only lost this season, and may have asked to play the next.
+    if leaver and leaver.state == Membership.ACTIVE and not entry.out:
         leaver.state = Membership.WITHDRAWN
     told = {player.id, *(other.player_id for other in division.entries.values())}
     for fixture in division.fixtures_of(entry):
         if fixture.status == FixtureStatus.DONE:
             fixture.played_by = {str(entry.id): entry.player_id} | fixture.played_by
     entry.earlier_players = [*entry.earlier_players, entry.player_id]
-    entry.player_id, entry.left, entry.excused = player.id, False, []
+    entry.player_id, entry.left = player.id, False
+    entry.excused, entry.carried = [], []
     division.players[entry.id] = player
     member.state, member.offer, player.member = Membership.ACTIVE, None, True
     for fixture, match, seat in results.running_seats_of(division, entry):
@@ -78,9 +89,7 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     dropouts.reinstate(division, entry, offer["reason"])
     publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **details)
     tell(league, News.SUBSTITUTE_YES, player.id, other=offer["from"])
-    for other in league.members():
-        if other.offer and other.offer["entry"] == entry.id:
-            withdraw_offer(league, other)
+    withdraw_offers(league, entry)
     fixtures.advance(division)
 
 

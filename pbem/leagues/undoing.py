@@ -14,8 +14,14 @@ _OUTCOME = {"status", "match_id", "gone", "places", "set_places", "misses", "pla
 
 def remember(division: DivisionContext, fixture: Fixture) -> dict[str, Any]:
     """Return how things stood for the fixture's players who were out before its result was set."""
-    earlier = ruled_results(division.league.session, [fixture]).get(fixture.id)
-    before = dict(earlier.before or {}) if earlier and fixture.set_places else {}
+    # Any of the results that keep someone in may be the last to be undone, so each inherits.
+    ruled = ruled_results(division.league.session, (f for f in division.fixtures if f.set_places))
+    before = {
+        entry: was
+        for earlier in ruled.values()
+        for entry, was in (earlier.before or {}).items()
+        if int(entry) in fixture.entries
+    }
     for entry in (division.entries[number] for number in fixture.entries):
         member = division.league.member(entry.player_id)
         if entry.out and not entry.left and member:

@@ -23,6 +23,15 @@ def find_player(session: Session, address: str) -> Player | None:
     return session.exec(select(Player).where(Player.address_key == address.lower())).first()
 
 
+def blank_address(player: Player) -> str:
+    """Return what stands in place of the address of a deleted account."""
+    return f"deleted-{player.id}@pbem.invalid"
+
+
+def is_deleted(player: Player) -> bool:
+    return player.address == blank_address(player)
+
+
 def locked_player(session: Session, player_id: int) -> Player:
     player = lock_player(session, player_id)
     assert player is not None  # Even a deleted account keeps its row.

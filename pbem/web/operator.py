@@ -3,14 +3,14 @@
 from flask import Blueprint, abort, flash, render_template, request
 from sqlmodel import Session, col, or_, select
 
-from pbem.accounts.closure import ban, is_deleted, lift_ban
+from pbem.accounts.closure import ban, lift_ban
 from pbem.display.problems import describe
 from pbem.language import _
 from pbem.mail.outgoing import overview
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
 from pbem.matches.deadlines import resume
-from pbem.players.profiles import one_line
+from pbem.players.profiles import is_deleted, one_line
 from pbem.store.errors import RefusedError
 from pbem.store.locks import lock_player
 from pbem.store.tables import League, Match, Player

@@ -211,3 +211,13 @@ def test_the_members_download_as_a_roster_that_reads_back_in(make_world, languag
     assert (roster.people[0].language, roster.people[0].zone) == ("de", "Europe/Vienna")
     assert (roster.bad_rows, "Eve" in roster.remarks[0]) == ([], True)
     assert address("Eve").encode() not in content
+
+
+@on_sqlite
+def test_a_request_to_a_substitute_is_for_one_place_and_ends_with_the_season(world, league):
+    for name in ("Ada", "Ben"):
+        page = league.member_page(name).press("Ask the sub", address=address("Eve"), reason="Ill")
+    assert "another place" in page.error
+    league.play_out()
+    assert ("eve", "No substitute is needed any more") in heard(world)
+    assert address("Eve") not in league.organise("/members").text

@@ -141,3 +141,39 @@ def test_an_absent_player_is_warned_and_then_placed_below_those_who_played(world
         [match.seat("Ada")["seat"]],
     )
     assert "Ada left too many turns to the bot" in world.mail("Ben", "result").words
+
+
+@on_sqlite
+def test_two_rulings_can_be_undone_in_the_order_in_which_they_were_made(world):
+    league, lost = out_for_two_forfeits(world)
+    world.skip(hours=1)
+    league.play_out()
+    before = standing(league)
+    for match in lost:
+        league.rule(match, "Set the", winner="Ada")
+    assert sum("The season goes on" in mail.subject for mail in league_mail(world)) == 6
+    world.skip(hours=1)
+    league.play_out()
+    for match in lost:
+        league.rule(match, "Undo")
+    assert standing(league) == before
+
+
+@on_sqlite
+def test_a_forfeit_outlasts_the_match_that_an_undoing_replaces(world):
+    league, lost = out_for_two_forfeits(world, 4, seats_per_match=3)
+    winner = next(seat["name"] for seat in lost[0].summary["seats"] if not seat["left"])
+    league.rule(lost[0], "Set the", winner=winner)
+    league.rule(lost[0], "Undo")
+    assert league.own_page("Ada").heading == "You are not in the league"
+
+
+@on_sqlite
+def test_a_substitute_does_not_cost_whoever_was_out_their_next_season(world):
+    league, _lost = out_for_two_forfeits(world, 4)
+    league.own_page("Ada").press("Come back")
+    league.member_page("Ada").press("Ask the sub", address=address("Eve"), reason="Out")
+    league.own_page("Eve").press("Yes")
+    league.play_out()
+    world.skip(days=7)
+    assert {"Ada", "Eve"} < league.points.keys()

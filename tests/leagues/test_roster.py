@@ -165,7 +165,9 @@ def test_divisions_languages_and_zones_as_people_write_them(header, cells):
     assert roster.remarks == ["Columns that were passed over: “Phone”."]
 
 
-@pytest.mark.parametrize("first", ["Ada Lee;", "Ada Lee", "Ada Lee;none"])
+@pytest.mark.parametrize(
+    "first", ["Ada Lee;", "Ada Lee", "Ada Lee;none", "Ada Lee;has no email", "Ada Lee;Mail fehlt"]
+)
 def test_a_first_row_without_an_address_is_not_dropped_silently(first):
     roster = examine_roster(f"{first}\nBen Roe;ben@example.org\nCy Doe;cy@example.org")
     assert [(row.number, row.who) for row in roster.bad_rows] == [(1, "Ada Lee")]
@@ -175,3 +177,24 @@ def test_excels_spelling_of_a_line_break_is_no_part_of_a_name():
     assert read(workbook([["Ada_x000D_\nLee", "ada@example.org_x000D_"]])) == [
         ("Ada Lee", "ada@example.org")
     ]
+
+
+@pytest.mark.parametrize("name", ["Callista Moor", "Omar Ismail", "Erna Alt (seit 1998)"])
+def test_whoever_has_no_address_is_named_wherever_they_stand(name):
+    others = "Ben Roe;ben@example.org\nCy Doe;cy@example.org"
+    for text in (f"{name};\n{others}", f"{others}\n{name};", f"{name};by mail only\n{others}"):
+        roster = examine_roster(text)
+        assert name in " ".join([*(row.who for row in roster.bad_rows), *roster.remarks])
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Bundesliga", "2. Bundesliga"],
+        ["Premier", "Division 1", "Division 2"],
+        ["Erste Liga", "Zweite Liga", "Dritte Liga", "Vierte Liga"],
+    ],
+)
+def test_divisions_are_ranked_by_their_names_and_read_from_the_surest_column(names):
+    rows = (f"p{n}@example.org;Tuesday;{name}" for n, name in enumerate(reversed(names)))
+    assert list(examine_roster("\n".join(["Mail;League;Division", *rows])).by_division()) == names

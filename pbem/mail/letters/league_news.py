@@ -96,6 +96,10 @@ _TO_OTHERS = {
         N_("%(name)s said no"),
         N_("%(name)s won’t take over from %(other)s. You can ask someone else."),
     ),
+    News.REOPENED: (
+        N_("The season goes on"),
+        N_("After a ruling, a match is still to be played. The next season starts later."),
+    ),
     News.CLOSED: (N_("The league is closed"), N_("%(by)s has closed the league. Its tables stay.")),
     News.TOO_FEW: (
         N_("Too few players for a season"),
@@ -176,6 +180,8 @@ def _more(context: LetterContext, what: News, is_own: bool) -> list[Block] | Non
             Purpose.ORGANISER, organiser_token(context.site, context.player, league.id)
         )
         return [Buttons([Link(_("Answer"), url)])] if asked and not asked.accepted else None
+    if what == News.REOPENED and (league.row.closed or not league.running_season):
+        return None
     if what == News.CLOSED and league.running_season:
         return [Text(_("The running season is played out, and no other follows."))]
     if what == News.TAKEN_BACK and is_own:

@@ -11,7 +11,7 @@ from pbem.mail.letters.league_parts import league_letter, own_url
 from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Links, Text
 from pbem.mail.letters.match_parts import away_link
 from pbem.matches.listing import current_seats
-from pbem.store.tables import Match, Membership, Ruling
+from pbem.store.tables import Match, Membership, Ruling, RulingKind
 
 _MOST_BUTTONS = 40
 
@@ -59,6 +59,11 @@ def ruling(context: LetterContext) -> Letter:
     ]
     if made.details.get("was_out"):
         blocks.append(Text(_("The matches that were given away are played after all.")))
+    member = context.league.member(context.player.id)
+    is_replaced = made.kind == RulingKind.REPLACE and made.details["player"] == context.player.id
+    if is_replaced and member and member.state in (Membership.WITHDRAWN, Membership.DROPPED):
+        back = Buttons([Link(_("Come back"), own_url(context))])
+        blocks += [Text(_("You are out of the league, but welcome back for a later season.")), back]
     if match_id := made.details.get("match"):
         key = context.session.get_one(Match, match_id).spectator_key
         blocks.append(Links([Link(_("See the match"), context.public_url("watch", key))]))

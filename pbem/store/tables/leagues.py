@@ -113,6 +113,8 @@ class Entry(NumberedRow, table=True):
     """Whether its player left the league in this season, or was removed."""
     excused: list[str] = Field(default=[], sa_type=JSON)
     """The forfeited matches that were excused, when an organiser took its player back."""
+    carried: list[str] = Field(default=[], sa_type=JSON)
+    """The forfeited matches that still count as such, though an undoing has replaced them."""
     out: bool = False
     """This and `struck` follow from the facts. Only `leagues.dropouts` sets them."""
     struck: bool = False

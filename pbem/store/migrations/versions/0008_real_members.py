@@ -40,6 +40,7 @@ def _add_columns() -> None:
         ("entry", "arrival", sa.String(), None),
         ("entry", "left", sa.Boolean(), sa.false()),
         ("entry", "excused", sa.JSON(), "[]"),
+        ("entry", "carried", sa.JSON(), "[]"),
         ("fixture", "played_by", sa.JSON(), "{}"),
         ("match", "places_absent_last", sa.Boolean(), sa.false()),
         ("seat", "first_own_turn", sa.Integer(), "1"),
