@@ -1,20 +1,28 @@
 """Gettext, in the language of whoever is reading."""
 
 import io
-from collections.abc import Iterable, Iterator
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from babel.numbers import format_percent
 from babel.support import NullTranslations, Translations
 
 DEFAULT_LANGUAGE = "en"
 LANGUAGES = {"en": "English", "de": "Deutsch"}
 CATALOGUES = Path(__file__).parent / "translations"
+_ASKS_FOR_FORM = re.compile(r"%\(((\w+?)__(\w+))\)s")
+_CASES = ("nom", "acc", "dat")
+# A name stands alone, or before its bracket, as each does in "Regent (A) und Herzogin (B)".
+_NAME = re.compile(r"^\w+$|\w+(?= \()")
 _language: ContextVar[str] = ContextVar("language", default=DEFAULT_LANGUAGE)
 
 
@@ -57,16 +65,63 @@ def catalogue() -> NullTranslations:
     return _catalogue(_language.get())
 
 
+@dataclass(frozen=True)
+class _Grammar:
+    """A language's names with their articles and cases."""
+
+    forms: dict[str, dict[str, str]]
+    """Each known name in each of its forms."""
+    plain: dict[str, str]
+    """The pattern of each form, for all other names."""
+
+    @classmethod
+    def read(cls, path: Path) -> "_Grammar":
+        rules = tomllib.loads(path.read_text("utf-8"))
+        forms = {}
+        for kind in rules["classes"].values():
+            for name in kind["names"]:
+                patterns = rules["plain"] | kind["forms"] | rules["exceptions"].get(name, {})
+                cases = dict.fromkeys(_CASES, name) | rules["endings"].get(name, {})
+                forms[name] = {form: text.format(**cases) for form, text in patterns.items()}
+        return cls(forms, rules["plain"])
+
+    def inflected(self, text: str, form: str) -> str:
+        """Return a name, or a list of names with brackets, in this form."""
+        if any(name in self.forms for name in _NAME.findall(text)):
+            return _NAME.sub(lambda name: self.forms.get(name[0], {}).get(form, name[0]), text)
+        return self.plain[form].format(**dict.fromkeys(_CASES, text))
+
+
+@cache
+def _grammar(language: str) -> _Grammar:
+    return _Grammar.read(CATALOGUES / f"{language}.toml")
+
+
+def filled(translation: str, values: Mapping[str, object]) -> str:
+    """Return a translation with its values put in.
+
+    `%(card__acc)s` is the value `card` in the form `acc`, as the language's TOML file gives it.
+    `%(card__Acc)s` is the same for the start of a sentence.
+    """
+    if "__" in translation:
+        grammar, values = _grammar(_language.get()), dict(values)
+        for key, name, form in _ASKS_FOR_FORM.findall(translation):
+            words = grammar.inflected(bare := str(values[name]), form.lower())
+            # A name from a record's own map keeps its spelling.
+            values[key] = capitalised(words) if form[0].isupper() and words != bare else words
+    return translation % values
+
+
 def _(message: str, **values: object) -> str:
-    return catalogue().gettext(message) % values
+    return filled(catalogue().gettext(message), values)
 
 
 def ngettext(singular: str, plural: str, num: int, **values: object) -> str:
-    return catalogue().ngettext(singular, plural, num) % {"num": num, **values}
+    return filled(catalogue().ngettext(singular, plural, num), {"num": num, **values})
 
 
 def pgettext(context: str, message: str, **values: object) -> str:
-    return str(catalogue().pgettext(context, message)) % values
+    return filled(str(catalogue().pgettext(context, message)), values)
 
 
 def N_(message: str) -> str:
@@ -82,6 +137,11 @@ def listed(items: Iterable[str]) -> str:
 def alternatives(items: Iterable[str]) -> str:
     """Return the items as `a, b or c`, in the reader's language."""
     return format_list(list(items), style="or", locale=locale())
+
+
+def percent_text(share: float) -> str:
+    """Return a share with all its digits, as `62.5%` or `62,5 %`."""
+    return format_percent(share, locale=locale(), decimal_quantization=False)
 
 
 def capitalised(text: str) -> str:

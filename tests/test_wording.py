@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 from bs4 import BeautifulSoup
 
-from pbem.language import DEFAULT_LANGUAGE, LANGUAGES
+from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, filled, speaking
 from scripts.messages import wording
 from tests.support.commands import ROOT
 from tests.support.labels import PLACEHOLDER, translations
@@ -37,10 +37,20 @@ def test_every_message_is_translated_with_its_placeholders(language):
         for text in forms(message.string):
             assert text, message.id
             # A singular may spell out its number, and "you" may be written in.
-            assert (
-                given - {"num", "who", "whose"} <= set(PLACEHOLDER.findall(text)) <= given | {"num"}
-            ), text
+            used = {key.split("__")[0] for key in PLACEHOLDER.findall(text)}
+            assert given - {"num", "who", "whose"} <= used <= given | {"num"}, text
             assert "%" not in PLACEHOLDER.sub("", text).replace("%%", ""), text
+
+
+@pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {DEFAULT_LANGUAGE}))
+def test_a_translation_asks_only_for_forms_that_it_can_get(language):
+    for message in translations(language):
+        keys = [key for text in forms(message.string) for key in PLACEHOLDER.findall(text)]
+        for key in (key for key in keys if "__" in key):
+            # Jinja fills in a template's wording itself, and knows no forms.
+            assert all(path.endswith(".py") for path, _line in message.locations), message.id
+            with speaking(language):
+                assert "Nowhere" in filled(f"%({key})s", {key.split("__")[0]: "Nowhere"})
 
 
 def test_wording_is_found_in_code_templates_and_rules_pages():

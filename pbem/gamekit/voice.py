@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from pbem.drawing.scene import Scene
 from pbem.drawing.text import drawable
 from pbem.gamekit.moves import Seat
-from pbem.language import _, catalogue, pgettext
+from pbem.language import _, catalogue, filled, pgettext
 
 _BOT = "BOT "
 
@@ -97,5 +97,5 @@ class Voice:
         language's words change for "you".
         """
         if seat == self.reader and (own := catalogue().pgettext("you", sentence)) != sentence:
-            return str(own) % values
+            return filled(str(own), values)
         return _(sentence, **values)

@@ -62,7 +62,7 @@ def test_a_german_reply_plays_plans_and_talks_and_the_record_stays_canonical(mak
     assert "spiele" in world.reply(world.mail("Ada"), "Hilfe")[0].words
     world.reply(world.mail("Ada"), "Ich spiele die Herzogin.\nspäter baue B1\nsag Viel Glück!")
     assert "Viel Glück!" in match.page("Ben").text
-    assert "„Prägerei (B1) für 4 Münzen bauen“ geplant" in match.page("Ada").text
+    assert "„Die Prägerei (B1) für 4 Münzen bauen“ geplant" in match.page("Ada").text
     match.move("Ben")
     assert {"seat": match.seat("Ada")["seat"], "move": "play B"} in match.record["log"]
 
@@ -95,7 +95,19 @@ def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
         ("rival-kings", "Ich wähle den Regenten", "play A"),
         ("rival-kings", "B2 für 3 Münzen bauen, Marker an Ben geben", "build B2|fist 2"),
         ("rival-kings", "Ich möchte Markt bauen\nfertig", ""),
+        ("rival-kings", "Die Herzogin (B) spielen", "play B"),
+        (
+            "baron",
+            "Den Wald auf N13 legen, einen Ritter auf N14 stellen",
+            "lay forest N13|knight N14",
+        ),
         ("conquest", "Ich höre auf", "stop"),
+        ("conquest", "Balkan von Ukraine aus angreifen", "attack ukraine balkans"),
+        ("conquest", "Den Balkan von der Ukraine aus angreifen", "attack ukraine balkans"),
+        ("conquest", "Ich greife vom Nil aus die Sahara an", "attack nile sahara"),
+        ("conquest", "2 Einheiten in Peru setzen", "place 2 peru"),
+        ("conquest", "2 Einheiten im Baltikum einsetzen", "place 2 baltic"),
+        ("conquest", "Setze 1 Einheit am Nil ein", "place 1 nile"),
     ],
 )
 def test_german_as_people_write_it(world, key, reply, moves):

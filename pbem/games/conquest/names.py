@@ -2,9 +2,7 @@
 
 from fractions import Fraction
 
-from babel.numbers import format_percent
-
-from pbem.language import N_, _, locale, ngettext
+from pbem.language import N_, _, ngettext, percent_text
 
 _TERRITORIES = {
     "alaska": N_("Alaska"),
@@ -72,4 +70,4 @@ def percent(chance: Fraction) -> str:
         return _("under %(percent)s", percent=percent(_FINEST))
     if 0 < 1 - chance < _FINEST:
         return _("over %(percent)s", percent=percent(1 - _FINEST))
-    return format_percent(float(chance), "#0.#%", locale())
+    return percent_text(float(round(chance, 3)))

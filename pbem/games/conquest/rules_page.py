@@ -9,6 +9,7 @@ from pbem.games.conquest import chance, names, rules, state, world
 from pbem.games.conquest.narration import narrate
 from pbem.games.conquest.odds import chance_to_win
 from pbem.games.conquest.scene import scene
+from pbem.language import percent_text
 
 
 def facts() -> Mapping[str, object]:
@@ -34,5 +35,9 @@ def _example() -> Example:
 
 def _rough_odds(attackers: int, defenders: int) -> str:
     chance = chance_to_win(attackers, defenders)
-    percent = round(100 * chance)
-    return {0: "<1%", 100: ">99%"}.get(percent, f"{percent}%") if 0 < chance < 1 else f"{percent}%"
+    rounded = float(round(chance, 2))
+    text = percent_text(rounded)
+    if 0 < chance < 1 and rounded in (0, 1):
+        text = f">{percent_text(0.99)}" if rounded else f"<{percent_text(0.01)}"
+    # Nine columns must fit on a phone.
+    return text.replace("\N{NO-BREAK SPACE}", "\N{NARROW NO-BREAK SPACE}")

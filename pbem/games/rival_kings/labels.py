@@ -11,7 +11,7 @@ from pbem.games.rival_kings.deeds import Deed, court_after, deed_of
 from pbem.games.rival_kings.pieces import CHARACTERS, SUBJECTS
 from pbem.games.rival_kings.scoring import tally
 from pbem.games.rival_kings.view import View, knows_coins
-from pbem.language import _, alternatives, capitalised
+from pbem.language import _, alternatives, capitalised, pgettext
 
 
 def explain(view: View, move: Move, voice: Voice) -> str:
@@ -127,9 +127,15 @@ def _effects(view: View, deed: Deed) -> list[str]:
             sentences.append(f"{names.ability(card)}.")
         sentences.append(_("Matches the %(card)s.", card=names.partner(card)))
     if after.total != before.total and knows_coins(view, view.me):
-        change = {"before": before.total, "after": after.total}
-        sentences.append(_("Your score goes from %(before)d to %(after)d.", **change))
+        sentences.append(_score_change(before.total, after.total))
     return sentences
+
+
+def _score_change(before: int, after: int) -> str:
+    change = {"before": before, "after": after}
+    if after > before:
+        return pgettext("rising", "Your score goes from %(before)d to %(after)d.", **change)
+    return pgettext("falling", "Your score goes from %(before)d to %(after)d.", **change)
 
 
 def _given_up(view: View, move: Move) -> tuple[str, ...]:
