@@ -15,7 +15,7 @@ from pbem.cli.matches import language_option
 from pbem.cli.serving import own_address, serve_site
 from pbem.gamekit.dice import Dice
 from pbem.games import all_games
-from pbem.language import speaking
+from pbem.language import _, speaking
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league
 from pbem.leagues.seasons import start_season
@@ -39,11 +39,6 @@ from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStat
 from pbem.store.times import system_time
 from pbem.store.tokens import Purpose
 
-_CAST = [
-    Contact(f"{name.lower()}@example.org", name)
-    for name in ("Ada", "Ben", "Cy", "Dee", "Eve", "Flo", "Gus", "Hal")
-]
-_VISITOR = _CAST[0]
 _DAYS = 24
 
 
@@ -54,33 +49,43 @@ _DAYS = 24
 def demo(host: str, port: int, language: str) -> None:
     """Serve a throwaway site, with a league in mid-season and a turn waiting in each game."""
     start_logging()
+    with speaking(language):
+        visitor = _cast()[0]
     listener = server.listen(host, port)
     base_url = own_address(host, listener.getsockname()[1])
     with tempfile.TemporaryDirectory(prefix="pbem-demo-") as data:
         # No setting of the real site's reaches it, so it can mail nobody.
-        settings = {"PBEM_DATA": data, "PBEM_BASE_URL": base_url, "PBEM_OPERATOR": _VISITOR.address}
+        settings = {"PBEM_DATA": data, "PBEM_BASE_URL": base_url, "PBEM_OPERATOR": visitor.address}
         site = open_site(load_settings(settings))
         with closing(site.db):
             click.echo("Playing a few weeks…", err=True)
             with speaking(language):
                 _play_some_weeks(site)
             lines = [
-                f"Play as {_VISITOR.name}: {base_url}/in/{_sign_in_token(site)}",
+                f"Play as {visitor.name}: {base_url}/in/{_sign_in_token(site, visitor.address)}",
                 f"Everyone's mail: {base_url}/mailbox/{mailbox_key(site)}",
                 "All of it is gone when you press Ctrl+C.",
             ]
             serve_site(site, listener, base_url, lines)
 
 
+def _cast() -> list[Contact]:
+    """Return the league's members. The first is the visitor."""
+    # Translators: eight first names for the demo, in ASCII, as each also makes an address.
+    names = _("Ada Ben Cy Dee Eve Flo Gus Hal").split()
+    return [Contact(f"{name.lower()}@example.org", name) for name in names]
+
+
 def _play_some_weeks(site: Site) -> None:
-    days_ago = _DAYS
+    days_ago, cast = _DAYS, _cast()
+    visitor = cast[0]
     site.entropy = random.Random(1).randbytes  # So that every demo is in mid-season.
     site.now = lambda: system_time() - timedelta(days=days_ago)
     shortest = min(all_games().values(), key=lambda game: game.waits[2])
     terms = SeasonTerms(shortest.key, division=4, up_and_down=1, at_once=1, clock="7d")
-    league_id = create_by_command(site, NewLeague("Tuesday Club", terms, _CAST), _VISITOR.address)
+    league_id = create_by_command(site, NewLeague(_("Tuesday Club"), terms, cast), visitor.address)
     with site.db.writing() as session:
-        introduce(enrol(session, _VISITOR), _VISITOR.name or "", "UTC")
+        introduce(enrol(session, visitor), visitor.name or "", "UTC")
     with edit_league(site, league_id) as league:
         start_season(league)
     while days_ago:
@@ -92,7 +97,7 @@ def _play_some_weeks(site: Site) -> None:
     for game in all_games().values():
         bots = [None] * min(2, game.player_counts[-1] - 1)
         match_id = start_at_once(
-            site, Terms(game.key, ClockTerms.parse(DEFAULT_CLOCK)), [_VISITOR, *bots]
+            site, Terms(game.key, ClockTerms.parse(DEFAULT_CLOCK)), [visitor, *bots]
         )
         _play_turns(site, match_id, game.waits[2] // 7)
     _mail_only_the_waiting_turns(site)
@@ -129,9 +134,9 @@ def _mail_only_the_waiting_turns(site: Site) -> None:
                 queue_turn_mail(match, match.turns[number], "demo")
 
 
-def _sign_in_token(site: Site) -> str:
+def _sign_in_token(site: Site, address: str) -> str:
     with site.db.writing() as session:
-        visitor = player_for(session, _VISITOR.address)
+        visitor = player_for(session, address)
         notify(session, site.now(), NoticeKind.SIGN_IN, visitor.id)
         notice = session.exec(select(Notice).where(Notice.kind == NoticeKind.SIGN_IN)).one()
         return one_time_token(site, Purpose.SIGN_IN, visitor, notice)

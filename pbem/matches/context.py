@@ -14,7 +14,7 @@ from pbem.drawing.text import drawable
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.log import apply_entry
 from pbem.games import all_games
-from pbem.language import _
+from pbem.language import N_, _
 from pbem.matches.clock import ClockTerms
 from pbem.matches.snapshots import step_of, thaw
 from pbem.players.namesakes import names_in_league
@@ -42,7 +42,7 @@ BOTS_DUE = "bots due"
 """The key in `session.info` for the ids of the matches in which a bot is to move."""
 _WAYS_OUT = (IncidentKind.RESIGNED, IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 _NO_END = 2**31 - 1
-_BOT_NAMES = ("Alder", "Birch", "Cedar", "Elm", "Fern", "Hazel")
+_BOT_NAMES = (N_("Alder"), N_("Birch"), N_("Cedar"), N_("Elm"), N_("Fern"), N_("Hazel"))
 
 # Every move or page runs these, so they are built once.
 _SEATS = (
@@ -229,7 +229,7 @@ class MatchContext:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """One for each seat. The number is added where a reader, or a picture, could not tell."""
-        bots, players = iter(_BOT_NAMES), list(filter(None, map(self.player, self.seats)))
+        bots, players = map(_, _BOT_NAMES), list(filter(None, map(self.player, self.seats)))
         if self.row.league_id:
             called = names_in_league(self.session, self.row.league_id, players)
         else:

@@ -132,3 +132,12 @@ def test_a_german_spreadsheet_gets_semicolons(world):
     rows = world.browser("de").open(f"{league.url}/standings.csv").response.text.splitlines()
     assert "Saison;Staffel;Platz" in rows[0]
     assert {row.count(";") for row in rows} == {9}
+
+
+@on_sqlite
+def test_each_reader_gets_the_bots_names_in_their_own_language(world):
+    world.sign_in("Ada", language="de")
+    match = world.start("Ada", "Ben", "bot")
+    for name, bot in (("Ada", "Bot Erle"), ("Ben", "Bot Alder")):
+        assert bot in world.mail(name).subject
+        assert bot in match.page(name).text
