@@ -85,7 +85,7 @@ def test_a_mail_leads_to_its_readers_division_and_an_old_season_stays_old(world)
     page = world.open(link)
     assert (names(page), page.soup.html["lang"]) == ({"Cy", "Dee"}, "de")
     assert names(turn_to(page, "division", 1)) == {"Ada", "Ben"}
-    assert names(page.follow("Die neueste Saison")) == {"Ada", "Cy"}
+    assert names(page.follow("Aktuelle Saison")) == {"Ada", "Cy"}
 
 
 @on_one_database
