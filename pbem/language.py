@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
@@ -19,7 +20,7 @@ from babel.support import NullTranslations, Translations
 DEFAULT_LANGUAGE = "en"
 LANGUAGES = {"en": "English", "de": "Deutsch"}
 CATALOGUES = Path(__file__).parent / "translations"
-_ASKS_FOR_FORM = re.compile(r"%\(((\w+?)__(\w+))\)s")
+_PLACEHOLDER = re.compile(r"%\((\w+)\)s")
 _CASES = ("nom", "acc", "dat")
 # A name stands alone, or before its bracket, as each does in "Regent (A) und Herzogin (B)".
 _NAME = re.compile(r"^\w+$|\w+(?= \()")
@@ -73,6 +74,8 @@ class _Grammar:
     """Each known name in each of its forms."""
     plain: dict[str, str]
     """The pattern of each form, for all other names."""
+    unnamed: dict[str, Any]
+    """The forms of a deleted account's name."""
 
     @classmethod
     def read(cls, path: Path) -> "_Grammar":
@@ -83,13 +86,20 @@ class _Grammar:
                 patterns = rules["plain"] | kind["forms"] | rules["exceptions"].get(name, {})
                 cases = dict.fromkeys(_CASES, name) | rules["endings"].get(name, {})
                 forms[name] = {form: text.format(**cases) for form, text in patterns.items()}
-        return cls(forms, rules["plain"])
+        return cls(forms, rules["plain"], rules["unnamed"])
 
     def inflected(self, text: str, form: str) -> str:
         """Return a name, or a list of names with brackets, in this form."""
         if any(name in self.forms for name in _NAME.findall(text)):
             return _NAME.sub(lambda name: self.forms.get(name[0], {}).get(form, name[0]), text)
         return self.plain[form].format(**dict.fromkeys(_CASES, text))
+
+    def with_unnamed(self, text: str, before: str, key: str) -> str:
+        """Return names with a deleted account's in the case that the words before them ask for."""
+        *_others, last = ["", *before.split()]
+        is_dative = last.lower() in self.unnamed["dative_after"] or key.endswith(("whom", "__wem"))
+        text = text.replace(self.unnamed["name"], self.unnamed["dative" if is_dative else "usual"])
+        return capitalised(text) if not last or last[-1] in ".!?" else text
 
 
 @cache
@@ -103,12 +113,19 @@ def filled(translation: str, values: Mapping[str, object]) -> str:
     `%(card__acc)s` is the value `card` in the form `acc`, as the language's TOML file gives it.
     `%(card__Acc)s` is the same for the start of a sentence.
     """
-    if "__" in translation:
-        grammar, values = _grammar(_language.get()), dict(values)
-        for key, name, form in _ASKS_FOR_FORM.findall(translation):
-            words = grammar.inflected(bare := str(values[name]), form.lower())
+    if _language.get() == DEFAULT_LANGUAGE or not values:
+        return translation % values
+    grammar, values = _grammar(_language.get()), dict(values)
+    for found in _PLACEHOLDER.finditer(translation):
+        key = found[1]
+        name, _mark, form = key.partition("__")
+        words = bare = str(values[name])
+        if form:
+            words = grammar.inflected(bare, form.lower())
             # A name from a record's own map keeps its spelling.
             values[key] = capitalised(words) if form[0].isupper() and words != bare else words
+        if grammar.unnamed["name"] in bare:
+            values[key] = grammar.with_unnamed(bare, translation[: found.start()], key)
     return translation % values
 
 

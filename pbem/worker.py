@@ -8,12 +8,14 @@ from datetime import UTC, datetime, timedelta
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from pbem.accounts.forgetting import forget_strangers
 from pbem.leagues.sweep import sweep_leagues
 from pbem.mail.incoming.bounces import end_alarm_if_quiet
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
 from pbem.mail.outgoing.queue import lease, renew_leases
 from pbem.matches.deadlines import sweep
+from pbem.matches.open_tables import close_lapsed_tables, tell_of_new_tables
 from pbem.matches.outages import heartbeat
 from pbem.players.digests import queue_digests
 from pbem.store.database import PASSING_FAULTS
@@ -110,6 +112,8 @@ def start_afresh(site: Site) -> None:
 def sweep_all(site: Site) -> None:
     sweep(site)
     sweep_leagues(site)
+    close_lapsed_tables(site)
+    tell_of_new_tables(site)
     queue_digests(site)
     end_alarm_if_quiet(site)
     note_work(site, Job.SWEEP)
@@ -119,3 +123,4 @@ def sweep_all(site: Site) -> None:
 def _upkeep(site: Site) -> None:
     back_up_daily(site)
     prune(site)
+    forget_strangers(site)

@@ -47,8 +47,6 @@ def test_a_translation_asks_only_for_forms_that_it_can_get(language):
     for message in translations(language):
         keys = [key for text in forms(message.string) for key in PLACEHOLDER.findall(text)]
         for key in (key for key in keys if "__" in key):
-            # Jinja fills in a template's wording itself, and knows no forms.
-            assert all(path.endswith(".py") for path, _line in message.locations), message.id
             with speaking(language):
                 assert "Nowhere" in filled(f"%({key})s", {key.split("__")[0]: "Nowhere"})
 

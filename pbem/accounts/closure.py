@@ -1,14 +1,15 @@
 """A ban, and deleting an account. Both take the player out of everything that is under way."""
 
-from sqlmodel import Session, col, delete, or_, select, update
+from sqlmodel import Session, and_, col, delete, or_, select, update
 
 from pbem.leagues import membership, organisers
 from pbem.leagues.context import LeagueContext, is_running_in
 from pbem.matches import invitations
-from pbem.matches.context import is_playing
+from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import is_current_match_of, locked_seats
 from pbem.matches.resignation import resign
 from pbem.players.profiles import NEUTRAL_NAME, blank_address
+from pbem.players.refusals import keep_refusal
 from pbem.store.limits import inbox_of
 from pbem.store.locks import Lock, lock, lock_matches
 from pbem.store.site import Site
@@ -18,6 +19,7 @@ from pbem.store.tables import (
     Delivery,
     Entry,
     MailboxMessage,
+    Match,
     MatchStatus,
     Member,
     Notice,
@@ -33,11 +35,18 @@ def ban(site: Site, session: Session, player: Player) -> None:
     lock(session, Lock.ADDRESS_BOOK)
     player.banned = True
     player.link_generation += 1
+    player.tables_told_at = None
     memberships = membership.locked_memberships(session, player.id)
     # Leaving a league reaches into the whole division, and matches are locked all at once.
     divisions = session.exec(select(Entry.division_id).where(Entry.player_id == player.id)).all()
     lock(session, Lock.RATINGS)
-    lock_matches(session, or_(is_current_match_of(player.id), is_running_in(divisions)))
+    hosted = and_(Match.host_id == player.id, Match.status == MatchStatus.OPEN)
+    rows = lock_matches(
+        session, or_(is_current_match_of(player.id), is_running_in(divisions), hosted)
+    )
+    for row in rows:
+        if row.host_id == player.id and row.status == MatchStatus.OPEN:
+            invitations.cancel(MatchContext(session, row, site.now()))
     for member in memberships:
         membership.withdraw(LeagueContext(site, session, member.league_id), member)
     organisers.give_up_all(site, session, player)
@@ -58,6 +67,8 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
     Their row stays, blank, to keep matches and standings whole.
     """
     ban(site, session, player)
+    if player.refuses_invitations:
+        keep_refusal(session, player.address)
     session.flush()
     for model in (Notice, ChatMessage, Vacation):
         session.exec(delete(model).where(col(model.player_id) == player.id))

@@ -54,9 +54,11 @@ def choose_delivery(session: Session, player: Player, how: str, hour: int, now: 
 
 
 def unsubscribe(session: Session, player: Player, stream: str, now: datetime) -> None:
-    """Stop the `invitations`, the weekly `standings`, or else all mail."""
+    """Stop the `invitations`, the weekly `standings`, the open `tables`, or else all mail."""
     if stream == "invitations":
         allow_invitations(player, False)
+    elif stream == "tables":
+        player.tables_told_at = None
     elif stream == "standings":
         for member in membership.locked_memberships(session, player.id):
             membership.set_weekly_table(member, False)

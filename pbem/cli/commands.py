@@ -21,6 +21,7 @@ COMMANDS = {
     "replay": ("records.replay", "Play one record, or one a line, through the rules."),
     "restore": ("upkeep.restore", "Fill an empty site, on either database, from a backup."),
     "serve": ("serving.serve", "Serve the site, and run the worker."),
+    "site": ("club.site_commands", "Set the site's name, its texts, and who may see it."),
     "verify": ("records.verify", "Check a finished match's dice and shuffles."),
     "worker": ("serving.worker", "Run only the deadlines and the mail."),
 }

@@ -4,8 +4,10 @@ import click
 from sqlmodel import Session
 
 from pbem.accounts.api_tokens import make_token
+from pbem.accounts.closure import delete_account
 from pbem.accounts.links import change_address
 from pbem.cli.sites import command_site
+from pbem.matches.transaction import transaction
 from pbem.players.profiles import find_player, locked_player, player_for
 from pbem.players.signing_in import unmailed_token
 from pbem.store.addresses import clean_address
@@ -57,12 +59,22 @@ def link(address: str) -> None:
     click.echo(f"{base_url}/{Purpose.SIGN_IN}/{made}")
 
 
-def _known(session: Session, typed: str) -> Player:
-    """Find and lock a player who is not banned."""
+@player.command()
+@click.argument("address")
+@click.confirmation_option(prompt="This cannot be taken back. Erase them?")
+def erase(address: str) -> None:
+    """Erase someone who has asked for it, as deleting their own account would."""
+    site = command_site()
+    with transaction(site) as session:
+        delete_account(site, session, _known(session, address, may_be_banned=True))
+
+
+def _known(session: Session, typed: str, may_be_banned: bool = False) -> Player:
+    """Find and lock a player."""
     lock(session, Lock.ADDRESS_BOOK)
     found = find_player(session, clean_address(typed))
     if found is None:
         raise RefusedError(f"no player has the address {typed}: `pbem match show` gives a seat's")
-    if found.banned:
+    if found.banned and not may_be_banned:
         raise RefusedError(f"{typed} is banned: lift that on the operator's page first")
     return locked_player(session, found.id)

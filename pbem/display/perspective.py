@@ -9,7 +9,7 @@ from pbem.display.match_names import short_name
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.moves import Move
-from pbem.gamekit.phrasing import Vocabulary, folded, spoken
+from pbem.gamekit.phrasing import Vocabulary, spoken, telling_words
 from pbem.gamekit.voice import Voice
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
@@ -49,8 +49,8 @@ class Perspective:
 
     @cached_property
     def labelled(self) -> dict[str, Move]:
-        """The legal moves, keyed by the folded words of their buttons' labels."""
-        return {" ".join(folded(self.explain(move))): move for move in self.legal}
+        """The legal moves, keyed by the telling words of their buttons' labels."""
+        return {telling_words(self.explain(move)): move for move in self.legal}
 
     def spoken(self, move: Move) -> str:
         return spoken(move, self.vocabulary)

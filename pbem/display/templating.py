@@ -7,10 +7,13 @@ from jinja2 import (
     FileSystemLoader,
     PackageLoader,
     PrefixLoader,
+    pass_eval_context,
 )
+from jinja2.nodes import EvalContext
+from markupsafe import Markup
 
 from pbem.games import all_games
-from pbem.language import catalogue, locale
+from pbem.language import catalogue, filled, locale
 from pbem.store.settings import TEMPLATES
 
 
@@ -30,4 +33,12 @@ def prepare(environment: Environment) -> None:
         lambda singular, plural, count: catalogue().ngettext(singular, plural, count),
         newstyle=True,
     )
+    environment.globals["_"] = _translated
     environment.globals["language_tag"] = lambda: locale().replace("_", "-")
+
+
+@pass_eval_context
+def _translated(context: EvalContext, message: str, /, **values: object) -> str:
+    """Like the extension's own, but with articles and cases."""
+    translation = catalogue().gettext(message)
+    return filled(Markup(translation) if context.autoescape else translation, values)

@@ -10,6 +10,7 @@ from pbem.language import _, locale, ngettext
 from pbem.matches.clock import ClockTerms
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import Timer
+from pbem.store.tables import InvitationAnswer
 from pbem.store.times import day_ending
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
@@ -52,7 +53,9 @@ def clock_text(clock: ClockTerms) -> str:
 
 def likely_length(match: MatchContext) -> str:
     """Bots answer at once, so only the people's share of the waits takes time."""
-    people = sum(seat.player_id is not None for seat in match.seats)
+    people = sum(
+        bool(seat.player_id) or seat.answer == InvitationAnswer.FREE for seat in match.seats
+    )
     waits = match.game.waits[len(match.seats)] * people / len(match.seats)
     weeks = max(1, round(waits / 7))
     return ngettext(

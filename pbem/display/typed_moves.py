@@ -7,7 +7,7 @@ from itertools import islice
 from pbem.display.near_moves import NearMoves
 from pbem.display.perspective import Perspective
 from pbem.gamekit.moves import Move
-from pbem.gamekit.phrasing import folded, understand
+from pbem.gamekit.phrasing import folded, telling_words, understand
 from pbem.language import pgettext
 from pbem.matches.moving import MOST_MOVES
 
@@ -146,7 +146,7 @@ def _read_moves(line: str, pieces: list[str], reader: _Reader) -> tuple[list[Mov
     """
     perspective = reader.perspective
     # Several buttons' labels hold a comma, so the whole line is tried first.
-    if labelled := perspective.labelled.get(" ".join(folded(line))):
+    if labelled := perspective.labelled.get(telling_words(line)):
         return [labelled], None
     read = [_move_in(piece, perspective) for piece in pieces[:120]]
     moves = [move for move in read if move]
@@ -169,6 +169,6 @@ def _read_moves(line: str, pieces: list[str], reader: _Reader) -> tuple[list[Mov
 def _move_in(text: str, perspective: Perspective) -> Move | None:
     if "?" in text:
         return None
-    if labelled := perspective.labelled.get(" ".join(folded(text))):
+    if labelled := perspective.labelled.get(telling_words(text)):
         return labelled
     return understand(text, perspective.vocabulary, perspective.game.parse)

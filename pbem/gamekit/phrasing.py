@@ -40,16 +40,22 @@ def folded(text: str) -> list[str]:
     return _WORD.findall(_UMLAUT_E.sub("", plain))
 
 
+def telling_words(text: str) -> str:
+    """Return the folded words without those that a move can do without."""
+    fillers = _word_set(pgettext("reply", "the at in on to my your"))
+    sources = _word_set(pgettext("reply", "from"))
+    return " ".join(_FROM if w in sources else w for w in folded(text) if w not in fillers)
+
+
 def understand(text: str, vocabulary: Vocabulary, parse: Parser) -> Move | None:
     """Return the move that the text gives, or None unless the whole text is a move."""
     if len(text) > LONGEST_MOVE:
         return None
     # Translators: the words that a move can do without, and the word for "from".
     fillers = _word_set(pgettext("reply", "the at in on to my your"))
-    sources = _word_set(pgettext("reply", "from"))
     # The second try is without a value that was copied from a button: "the forest (+2)".
     for wording in dict.fromkeys((text, _VALUE.sub("", text))):
-        words = [_FROM if w in sources else w for w in folded(wording) if w not in fillers]
+        words = telling_words(wording).split()
         for canonical, verb in vocabulary.items():
             for saying in _sayings(canonical, verb.sayings, fillers):
                 if (found := _arguments(words, saying, verb)) is not None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.players.profiles import find_player
-from pbem.store.tables import Member, NoticeKind
+from pbem.store.tables import Member, NoticeKind, Player
 from pbem.store.times import end_of_day, local_day
 
 
@@ -63,6 +63,8 @@ def still_playing(division: DivisionContext) -> list[int]:
 
 def note_answer(league: LeagueContext, member: Member) -> None:
     """Add the member's yes or no to the one mail that the organisers get at the end of the day."""
+    if league.session.get_one(Player, member.player_id).banned:
+        return  # It was no answer of theirs.
     member.answered_at = league.now
     day = local_day(league.now, league.row.zone)
     when = {"day": day.isoformat(), "due_at": end_of_day(day, league.row.zone)}

@@ -168,7 +168,7 @@ def _passed_over(rows: Rows, people: Rows, layout: Layout) -> list[str]:
             if column not in unused:
                 heading = cell_of(layout.header or [], column)
                 sample = _("the one with “%(text)s”", text=_quote([row[column]]))
-                unused[column] = f"“{_quote([heading])}”" if heading else sample
+                unused[column] = _("“%(text)s”", text=_quote([heading])) if heading else sample
     columns = listed(unused[column] for column in sorted(unused))
     return [
         *([_("Columns that were passed over: %(columns)s.", columns=columns)] if unused else []),

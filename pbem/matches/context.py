@@ -172,6 +172,22 @@ class MatchContext:
             details.update(seat_id=seat.id, turn_id=turn.id if turn else None)
             notify(self.session, self.now, kind, seat.player_id, occasion, **details)
 
+    @property
+    def has_absent_host(self) -> bool:
+        """Whether someone has arranged it for others, without sitting in it."""
+        host_id = self.row.host_id
+        return host_id is not None and all(seat.player_id != host_id for seat in self.seats)
+
+    def tell_absent_host(self) -> None:
+        if self.has_absent_host:
+            self.tell_host()
+
+    def tell_host(self) -> None:
+        """Tell the host that the match has begun, ended or lapsed, whichever is so now."""
+        assert self.row.host_id is not None
+        news = {"match": self.id, "status": self.row.status}
+        notify(self.session, self.now, NoticeKind.HOSTED, self.row.host_id, news, **news)
+
     def site_pauses(self, since: datetime) -> list[SitePause]:
         """Those of the whole site that bear on a clock started then."""
         return list(self.session.exec(_SITE_PAUSES, params={"since": since}))

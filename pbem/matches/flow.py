@@ -116,6 +116,7 @@ def finish(
     for seat, place in zip(match.seats, set_places or final_places(match), strict=True):
         seat.place = place
         match.notify(seat, NoticeKind.RESULT)
+    match.tell_absent_host()
 
 
 def final_places(match: MatchContext) -> tuple[int, ...]:

@@ -1,8 +1,10 @@
 """An open match: inviting, answering, and the host's ways to fill its seats."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from pbem.language import _, listed
 from pbem.matches.clock import Terms
@@ -18,19 +20,37 @@ from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import InvitationAnswer, Match, MatchStatus, NoticeKind, Player, Seat
 
+TABLES_OPEN_FOR = timedelta(days=7)
+_MOST_OPEN_TABLES = 10
 _FROM_ONE_HOST = Limit("invitation-from", {DAY: 60})
 _MATCHES_OF_ONE_HOST = Limit("match-from", {DAY: 100})
 
 
-def host_match(
-    site: Site, session: Session, host: Player, terms: Terms, guests: Sequence[Contact], bots: int
-) -> str:
-    """Open a match, invite its guests, and return its id."""
-    guests = [guest for guest in guests if guest.address.lower() != host.address_key]
-    players = [player_for(session, guest.address, host.zone) for guest in guests]
-    match = create_match(site, session, terms, [host, *players, *[None] * bots], host)
-    for seat, guest in zip(match.seats[1:], guests, strict=False):
-        seat.typed_name, seat.typed_address = guest.name, guest.address
+@dataclass(frozen=True)
+class Guests:
+    """Who a new match is for."""
+
+    by_address: Sequence[Contact] = ()
+    by_name: Sequence[Player] = ()
+    bots: int = 0
+    free_seats: int = 0
+    with_host: bool = True
+
+
+def host_match(site: Site, session: Session, host: Player, terms: Terms, guests: Guests) -> str:
+    """Open a match, invite its guests, offer its free seats, and return its id."""
+    typed = {player_for(session, one.address, host.zone).id: one for one in guests.by_address}
+    ids = [*([host.id] if guests.with_host else []), *typed, *(one.id for one in guests.by_name)]
+    people = [session.get_one(Player, player_id) for player_id in dict.fromkeys(ids)]
+    if not (people or guests.free_seats):
+        raise _only_bots()
+    empty = [None] * (guests.free_seats + guests.bots)
+    match = create_match(site, session, terms, [*people, *empty], host)
+    for seat in match.seats:
+        if seat.player_id != host.id and (guest := typed.get(seat.player_id or 0)):
+            seat.typed_name, seat.typed_address = guest.name, guest.address
+    for seat in match.seats[len(people) :][: guests.free_seats]:
+        offer_seat(match, seat)
     _invite_guests(match)
     return match.id
 
@@ -80,13 +100,16 @@ def accept(match: MatchContext, seat: Seat, player: Player) -> None:
     if seat.answer != InvitationAnswer.ACCEPTED:
         _require_open(match)
         seat.answer, player.member = InvitationAnswer.ACCEPTED, True
-        _begin_if_full(match)
+        begin_if_full(match)
 
 
 def decline(match: MatchContext, seat: Seat) -> None:
     _require_open(match)
     if seat.player_id == match.row.host_id:
         cancel(match)
+        return
+    if seat.was_free:
+        _free(match, seat)
         return
     seat.answer = InvitationAnswer.DECLINED
     if host_id := match.row.host_id:
@@ -97,35 +120,75 @@ def decline(match: MatchContext, seat: Seat) -> None:
 
 def remind(match: MatchContext, seat: Seat) -> None:
     _require_unfilled(match, seat)
-    if seat.reminded or seat.answer == InvitationAnswer.DECLINED:
+    if seat.reminded or seat.answer != InvitationAnswer.INVITED:
         raise RefusedError(_("You can remind a friend only once, and not after a no."))
     seat.reminded = True
     _invite(match, seat)
 
 
-def replace(match: MatchContext, seat: Seat, guest: Contact | None) -> None:
+def replace(match: MatchContext, seat: Seat, guest: Contact | Player | None) -> None:
     """Give the seat to another guest or, with None, to a bot."""
     _require_unfilled(match, seat)
-    player = guest and player_for(match.session, guest.address, _host(match).zone)
+    typed = guest if isinstance(guest, Contact) else None
+    player = (
+        player_for(match.session, guest.address, _host(match).zone)
+        if isinstance(guest, Contact)
+        else guest
+    )
     if player and any(other.player_id == player.id for other in match.seats):
         raise RefusedError(_("That address has already been invited to this match."))
-    if seat.answer == InvitationAnswer.INVITED:
-        match.notify(seat, NoticeKind.CANCELLED, seat.generation, given_away=True)
-    seat.player_id = player.id if player else None
-    seat.typed_name, seat.typed_address = (guest.name, guest.address) if guest else (None, None)
-    seat.generation += 1
-    seat.reminded, seat.answer = False, InvitationAnswer.ACCEPTED
+    _clear(match, seat)
+    seat.answer = InvitationAnswer.ACCEPTED
+    if typed:
+        seat.typed_name, seat.typed_address = typed.name, typed.address
     if player:
-        _invite(match, seat)
-    _begin_if_full(match)
+        seat.player_id = player.id
+        if player.id != match.row.host_id:
+            _invite(match, seat)
+    begin_if_full(match)
 
 
-def cancel(match: MatchContext) -> None:
+def fill_with_bots(match: MatchContext) -> None:
+    """Seat a bot wherever a seat is free."""
+    _require_open(match)
+    for seat in free_seats(match):
+        replace(match, seat, None)
+
+
+def offer_seat(match: MatchContext, seat: Seat) -> None:
+    """Let any member take a seat that no person has accepted."""
+    if seat.player_id:
+        _require_unfilled(match, seat)
+    _require_open(match)
+    own = select(func.count()).where(Match.host_id == match.row.host_id, Match.id != match.id)
+    if match.session.exec(own.where(col(Match.lapses_at).is_not(None))).one() >= _MOST_OPEN_TABLES:
+        raise RefusedError(
+            _("You can have %(most)d open tables at a time.", most=_MOST_OPEN_TABLES)
+        )
+    _free(match, seat)
+
+
+def free_seats(match: MatchContext) -> list[Seat]:
+    return [seat for seat in match.seats if seat.answer == InvitationAnswer.FREE]
+
+
+def cancel(match: MatchContext, has_lapsed: bool = False) -> None:
     _require_open(match)
     match.row.status, match.row.ended_at = MatchStatus.CANCELLED, match.now
+    match.row.lapses_at = None
     for seat in match.seats:
         if seat.player_id != match.row.host_id and seat.answer != InvitationAnswer.DECLINED:
-            match.notify(seat, NoticeKind.CANCELLED)
+            match.notify(seat, NoticeKind.CANCELLED, has_lapsed=has_lapsed)
+
+
+def begin_if_full(match: MatchContext) -> None:
+    if not free_seats(match):
+        match.row.lapses_at = None
+    if all(seat.answer == InvitationAnswer.ACCEPTED for seat in match.seats):
+        if not any(seat.player_id for seat in match.seats):
+            raise _only_bots()
+        begin(match)
+        match.tell_absent_host()
 
 
 def guest_name(match: MatchContext, seat: Seat) -> str:
@@ -133,6 +196,8 @@ def guest_name(match: MatchContext, seat: Seat) -> str:
 
     Until a guest accepts, typing an address must not tell the host whose it is.
     """
+    if seat.answer == InvitationAnswer.FREE:
+        return _("Free seat")
     if seat.answer != InvitationAnswer.ACCEPTED and seat.typed_address:
         return seat.typed_name or guessed_name(seat.typed_address)
     return match.names[seat.number - 1]
@@ -147,10 +212,11 @@ def other_players_text(match: MatchContext, seat: Seat) -> str:
 def _invite_guests(match: MatchContext) -> None:
     too_many = _("You have started a great many matches today. Please try again tomorrow.")
     _MATCHES_OF_ONE_HOST.spend(match.session, match.row.host_id, match.now, too_many)
-    for seat in match.seats[1:]:
-        if seat.player_id and seat.answer != InvitationAnswer.DECLINED:
+    for seat in match.seats:
+        is_guest = seat.player_id not in (None, match.row.host_id)
+        if is_guest and seat.answer != InvitationAnswer.DECLINED:
             _invite(match, seat)
-    _begin_if_full(match)
+    begin_if_full(match)
 
 
 def _invite(match: MatchContext, seat: Seat) -> None:
@@ -166,9 +232,22 @@ def _invite(match: MatchContext, seat: Seat) -> None:
     match.notify(seat, NoticeKind.INVITATION, (seat.generation, seat.reminded))
 
 
-def _begin_if_full(match: MatchContext) -> None:
-    if all(seat.answer == InvitationAnswer.ACCEPTED for seat in match.seats):
-        begin(match)
+def _free(match: MatchContext, seat: Seat) -> None:
+    _clear(match, seat)
+    seat.answer = InvitationAnswer.FREE
+    match.row.lapses_at = match.row.lapses_at or match.now + TABLES_OPEN_FOR
+
+
+def _clear(match: MatchContext, seat: Seat) -> None:
+    if seat.answer == InvitationAnswer.INVITED:
+        match.notify(seat, NoticeKind.CANCELLED, seat.generation, given_away=True)
+    seat.player_id = seat.typed_name = seat.typed_address = None
+    seat.reminded = seat.was_free = False
+    seat.generation += 1
+
+
+def _only_bots() -> RefusedError:
+    return RefusedError(_("A match needs at least one person."))
 
 
 def _host(match: MatchContext) -> Player:

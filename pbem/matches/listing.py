@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, exists, select
 from sqlmodel.sql.expression import Select
 
 from pbem.matches.context import MatchContext, is_playing
@@ -51,6 +51,16 @@ def _current(player_id: int) -> Select[Match, Seat]:
         .where(Seat.player_id == player_id, Seat.answer != InvitationAnswer.DECLINED)
         .where(col(Match.status).in_([MatchStatus.OPEN, MatchStatus.RUNNING]))
     )
+
+
+def arranged_matches(session: Session, host_id: int, now: datetime) -> list[MatchContext]:
+    """Return the newest matches that the player has arranged for others."""
+    sits = exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == host_id)
+    own = select(Match).where(
+        Match.host_id == host_id, Match.status != MatchStatus.CANCELLED, ~sits
+    )
+    newest = own.order_by(col(Match.ended_at).is_not(None), col(Match.created_at).desc())
+    return [MatchContext(session, row, now) for row in session.exec(newest.limit(100)).all()]
 
 
 def finished_seats(

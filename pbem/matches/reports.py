@@ -6,7 +6,7 @@ from pbem.gamekit.dice import seed_hash
 from pbem.matches.attendance import absent_seats
 from pbem.matches.context import MatchContext
 from pbem.matches.records import FORMAT, Record, Result
-from pbem.store.tables import MatchStatus, RuledResult, Seat
+from pbem.store.tables import InvitationAnswer, MatchStatus, RuledResult, Seat
 from pbem.store.times import iso
 
 
@@ -46,7 +46,9 @@ def _seat_summary(match: MatchContext, seat: Seat, with_address: bool) -> dict[s
     address = {"address": player.address if player else None} if with_address else {}
     return {
         "seat": seat.number,
-        "name": match.names[seat.number - 1],
+        "name": match.names[seat.number - 1]
+        if seat.answer != InvitationAnswer.FREE
+        else "Free seat",
         **address,
         "waiting": seat.number in match.awaited,
         "deadline": iso(turn.deadline if turn else None),

@@ -17,7 +17,9 @@ _TO_A_STRANGER = Limit("invitation-to", {DAY: 5, MONTH: 15})
 def spend_invitation(session: Session, guest: Player, who: str, now: datetime) -> None:
     """Count one invitation to the guest, or refuse it. `who` is what the sender calls the guest."""
     lock(session, Lock.ADDRESS_BOOK)
-    if guest.refuses_invitations or guest.banned:
+    if guest.banned:
+        raise RefusedError(_("%(who)s can’t be invited on this site.", who=who))
+    if guest.refuses_invitations:
         raise RefusedError(_("%(who)s has asked not to get invitations from this site.", who=who))
     enough = _("%(who)s has had many invitations lately. Please try again another day.", who=who)
     limit = _TO_A_MEMBER if guest.member else _TO_A_STRANGER

@@ -8,6 +8,7 @@ from sqlmodel import Session, select
 
 from pbem.accents import normalised
 from pbem.language import LANGUAGES, N_, _, current_language
+from pbem.players.refusals import find_refusal
 from pbem.store.errors import RefusedError
 from pbem.store.locks import Lock, add_locked, lock, lock_player
 from pbem.store.site import site_value
@@ -52,6 +53,9 @@ def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
         player.language = current_language()
         # After a restore the id may have been someone else's, whose links must not work here.
         player.link_generation = int(site_value(session, "first_generation") or 0)
+        if refusal := find_refusal(session, address):
+            player.refuses_invitations = True
+            session.delete(refusal)
         add_locked(session, player)
     return player
 

@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from pbem.language import _
 from pbem.players.profiles import find_player, locked_player, player_for
+from pbem.players.refusals import find_refusal
 from pbem.store.limits import DAY, HOUR, Limit, inbox_of
 from pbem.store.locks import Lock, add_locked, lock
 from pbem.store.notices import new_notice, notify, settle
@@ -28,7 +29,9 @@ def request_sign_in(site: Site, session: Session, address: str, sender: str) -> 
     now = site.now()
     spend_link_mail(session, address, sender, now)
     is_operator = site.settings.is_operator(address)
-    if site.settings.open_signup or is_operator or find_player(session, address):
+    # Whoever refused invitations was told that they can sign in to change their mind.
+    is_known = find_player(session, address) or find_refusal(session, address)
+    if site.settings.open_signup or is_operator or is_known:
         player = player_for(session, address)
         notify(session, now, NoticeKind.SIGN_IN, player.id, site.random_id(12))
 

@@ -38,8 +38,11 @@ class Purpose(StrEnum):
     NEW_ADDRESS = "address"
     MEMBER = "l"
     ORGANISER = "o"
+    TABLE = "t"
     UNSUBSCRIBE = "u"
     AWAY = "away"
+    READER = "reader"
+    """It stands in the query of a page that only members may see, and opens nothing else."""
     API = "api"
     REPLY = "reply"
 

@@ -16,6 +16,7 @@ from werkzeug import Response
 
 from pbem.matches.access import seat_token
 from pbem.players.profiles import all_zones
+from pbem.store.club import Club
 from pbem.store.errors import RefusedError, TooOftenError
 from pbem.store.locks import lock_player
 from pbem.store.site import Site
@@ -40,6 +41,14 @@ _AREAS = (
 def site() -> Site:
     found: Site = current_app.extensions[SITE]
     return found
+
+
+def current_club() -> Club:
+    if "club" not in g and "without_database" not in g:
+        with site().db.reading() as db:
+            g.club = Club.load(db)
+    club: Club = g.get("club", Club())
+    return club
 
 
 def player_of_cookie(db: Session) -> Player | None:

@@ -113,6 +113,18 @@ class Texts(Field):
         self.data = _checked(valuelist)
 
 
+class Numbers(Field):
+    """Every number that was ticked under one name."""
+
+    data: list[int]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(default=list, **options)
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        self.data = [_whole_number(text) for text in _checked(valuelist)]
+
+
 class AddressForm(Form):
     address = Text()
 

@@ -105,8 +105,6 @@ def add_headers(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     if request.endpoint != "static":
         response.headers["Cache-Control"] = "no-store"
-    if request.view_args and request.view_args.keys() & {"token", "key"}:
-        response.headers["X-Robots-Tag"] = "noindex"
     return response
 
 

@@ -13,7 +13,9 @@ from pbem.language import _
 from pbem.leagues.careers import leagues_of
 from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.listing import FINISHED_A_PAGE, current_seats, finished_seats
+from pbem.matches.listing import FINISHED_A_PAGE, arranged_matches, current_seats, finished_seats
+from pbem.matches.open_tables import open_tables
+from pbem.store.club import club_text
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
 from pbem.web.context import Page, current_player, query_number, seat_url, site
@@ -33,16 +35,26 @@ class Listed:
 @blueprint.get("/")
 def show() -> Page:
     player = current_player()
+    with site().db.reading() as db:
+        welcome = club_text(db, "welcome")
     if player is None:
-        return render_template("pages/welcome.html", games=all_games().values())
+        return render_template("pages/welcome.html", games=all_games().values(), welcome=welcome)
     page, now = query_number("page", 0), site().now()
     with site().db.reading() as db:
         current = [_listed(player, *pair) for pair in current_seats(db, player.id, now)]
         finished = [_listed(player, *pair) for pair in finished_seats(db, player.id, now, page)]
-        leagues = leagues_of(db, player.id)
+        leagues, tables = leagues_of(db, player.id), len(open_tables(db, player.id, now))
+        arranged = list(map(_arranged, arranged_matches(db, player.id, now)))
     older = page + 1 if len(finished) == FINISHED_A_PAGE else None
     return render_template(
-        "pages/home.html", current=current, finished=finished, older=older, leagues=leagues
+        "pages/home.html",
+        current=current,
+        finished=finished,
+        older=older,
+        leagues=leagues,
+        welcome=welcome,
+        tables=tables,
+        arranged=arranged,
     )
 
 
@@ -72,5 +84,18 @@ def _open_match(player: Player, match: MatchContext, seat: Seat) -> Listed:
             "invitations.show", token=seat_token(site(), player, seat, Purpose.INVITATION)
         )
         return Listed(match.game.title, _("You are invited"), url, urgent=True)
-    url = url_for("hosting.lobby", match_id=match.id)
-    return Listed(match.game.title, _("Waiting for everyone to accept"), url)
+    return _waiting(match)
+
+
+def _waiting(match: MatchContext) -> Listed:
+    has_room = match.row.lapses_at is not None
+    status = _("Waiting for more players") if has_room else _("Waiting for everyone to accept")
+    return Listed(match.game.title, status, url_for("hosting.lobby", match_id=match.id))
+
+
+def _arranged(match: MatchContext) -> Listed:
+    if match.row.status == MatchStatus.OPEN:
+        return _waiting(match)
+    waiting = _("Waiting for %(names)s", names=awaited_names(match))
+    url = url_for("public.watch", key=match.row.spectator_key)
+    return Listed(match_title(match, None), waiting if match.running else verdict(match, None), url)

@@ -1,17 +1,24 @@
 """Starting a match, and filling its seats."""
 
-from flask import Blueprint, abort, flash, redirect, render_template
+from contextlib import suppress
+
+from flask import Blueprint, abort, flash, redirect, render_template, request
 from sqlmodel import Session
 
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches import invitations
+from pbem.matches.access import seat_token
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import MatchContext, read_match
+from pbem.players.acquaintances import MOST_SHOWN, acquaintances, chosen_acquaintances
 from pbem.players.contacts import Contact, read_contact, read_contacts
 from pbem.players.mailing import gets_mail
+from pbem.players.namesakes import names_in_list
+from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus, Player, Seat
+from pbem.store.tokens import Purpose
 from pbem.web.context import (
     Page,
     refusal_status,
@@ -20,46 +27,66 @@ from pbem.web.context import (
     signed_in_player,
     site,
 )
-from pbem.web.forms import Checkbox, Choice, Form, OptionalNumber, Text
+from pbem.web.forms import Checkbox, Choice, Form, Numbers, OptionalNumber, Text
 from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("hosting", __name__)
-_MOST_BOTS = 10
+_MOST_SEATS = 10
 
 
 class NewMatchForm(Form):
     game = Text()
     friends = Text()
+    known = Numbers()
     bots = OptionalNumber()
+    free = OptionalNumber()
+    arranges = Checkbox()
+    act = Text()
     clock = Text(DEFAULT_CLOCK)
     weekends = Checkbox()
 
 
 class LobbyForm(Form):
-    act = Choice("cancel", "remind", "bot", "replace")
+    act = Choice("cancel", "remind", "bot", "replace", "offer", "bots")
     seat = OptionalNumber()
     friend = Text()
+    known = OptionalNumber()
 
 
 @blueprint.get("/matches/new")
 def form(error: RefusedError | None = None) -> str:
-    signed_in_player()
-    games = list(all_games().values())
-    return render_template("pages/new_match.html", games=games, error=error)
+    player, games = signed_in_player(), list(all_games().values())
+    with site().db.reading() as db:
+        known = _known_to(db, player, one_line(request.form.get("find", "")[:100]))
+        # Whoever is ticked stays in the list through another search.
+        with suppress(RefusedError):
+            ticked = chosen_acquaintances(db, player.id, NewMatchForm.read().known.data)
+            known = names_in_list(ticked) | known
+    return render_template(
+        "pages/new_match.html", games=games, known=known, most_shown=MOST_SHOWN, error=error
+    )
 
 
 @blueprint.post("/matches/new")
 def create() -> Page:
+    def act(db: Session, host: Player) -> str:
+        guests = invitations.Guests(
+            by_address=contacts,
+            by_name=chosen_acquaintances(db, host.id, posted.known.data),
+            bots=min(posted.bots.data or 0, _MOST_SEATS),
+            free_seats=min(posted.free.data or 0, _MOST_SEATS),
+            with_host=not posted.arranges.data,
+        )
+        return invitations.host_match(site(), db, host, terms, guests)
+
     signed_in_player()  # Nobody else's text is read.
     try:
         posted = NewMatchForm.read()
-        guests, bots = read_contacts(posted.friends.data), min(posted.bots.data or 0, _MOST_BOTS)
-        clock = ClockTerms.parse(posted.clock.data)
+        if posted.act.data == "find":
+            return form()
+        contacts, clock = read_contacts(posted.friends.data), ClockTerms.parse(posted.clock.data)
         terms = Terms(posted.game.data, clock, weekends=posted.weekends.data)
-        match_id = write_as_player(
-            lambda db, host: invitations.host_match(site(), db, host, terms, guests, bots),
-            addresses=True,
-        )
+        match_id = write_as_player(act, addresses=True)
     except RefusedError as error:
         return form(error), refusal_status(error)
     return see_other("hosting.lobby", match_id=match_id)
@@ -70,17 +97,21 @@ def lobby(match_id: str, error: RefusedError | None = None) -> str:
     player = signed_in_player()
     with read_match(site(), match_id) as match:
         seat = next((seat for seat in match.seats if seat.player_id == player.id), None)
-        if seat is None:
+        if seat is None and match.row.host_id != player.id:
             abort(404)
         if match.row.started_at:
             if error:
                 flash(str(error))
+            if seat is None:
+                abort(see_other("public.watch", key=match.row.spectator_key))
             abort(redirect(seat_url(player, seat), 303))
         return render_template(
             "pages/lobby.html",
             match=match,
             reader=player,
             guest_name=invitations.guest_name,
+            known=_known_to(match.session, player),
+            invitation=seat and seat_token(site(), player, seat, Purpose.INVITATION),
             hosting=match.row.host_id == player.id and match.row.status == MatchStatus.OPEN,
             error=error,
         )
@@ -92,22 +123,28 @@ def arrange(match_id: str) -> Page:
         match = MatchContext.load(db, match_id, site().now())
         if match.row.host_id != host.id:
             abort(404)
-        return _arrange(match, posted, friend)
+        chosen = chosen_acquaintances(db, host.id, [posted.known.data] if posted.known.data else [])
+        return _arrange(match, posted, friend or next(iter(chosen), None))
 
     signed_in_player()  # Nobody else's text is read.
     try:
         posted = LobbyForm.read()
-        friend = read_contact(posted.friend.data) if posted.act.data == "replace" else None
+        is_by_name = posted.known.data and not posted.friend.data.strip()
+        is_typed = posted.act.data == "replace" and not is_by_name
+        friend = read_contact(posted.friend.data) if is_typed else None
         flash(write_as_player(act, addresses=True))
     except RefusedError as error:
         return lobby(match_id, error), refusal_status(error)
     return see_other("hosting.lobby", match_id=match_id)
 
 
-def _arrange(match: MatchContext, posted: LobbyForm, friend: Contact | None) -> str:
+def _arrange(match: MatchContext, posted: LobbyForm, friend: Contact | Player | None) -> str:
     if posted.act.data == "cancel":
         invitations.cancel(match)
         return _("The match is called off.")
+    if posted.act.data == "bots":
+        invitations.fill_with_bots(match)
+        return _("Bots have taken the free seats.")
     seat = next((seat for seat in match.seats if seat.number == posted.seat.data), None) or abort(
         400
     )
@@ -115,11 +152,18 @@ def _arrange(match: MatchContext, posted: LobbyForm, friend: Contact | None) -> 
     if posted.act.data == "remind":
         invitations.remind(match, seat)
         return _("The reminder is on its way.") if _is_mailed(match, seat) else no_mail
+    if posted.act.data == "offer":
+        invitations.offer_seat(match, seat)
+        return _("Any member can now take that seat.")
     if posted.act.data == "bot":
         invitations.replace(match, seat, None)
         return _("A bot has taken the seat.")
     invitations.replace(match, seat, friend)
     return _("The invitation is on its way.") if _is_mailed(match, seat) else no_mail
+
+
+def _known_to(db: Session, player: Player, wanted: str = "") -> dict[int, str]:
+    return names_in_list(acquaintances(db, player.id, wanted))
 
 
 def _is_mailed(match: MatchContext, seat: Seat) -> bool:

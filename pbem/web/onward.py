@@ -82,7 +82,7 @@ def rematch_state(access: SeatAccess) -> RematchState:
 def _waiting_text(match: MatchContext) -> str:
     if declined := [s for s in match.seats if s.answer == InvitationAnswer.DECLINED]:
         names = listed(guest_name(match, seat) for seat in declined)
-        return _("The rematch can’t begin yet: we had a no from %(names)s.", names=names)
+        return _("The rematch can’t begin yet, as it is without %(names)s.", names=names)
     absent = (seat for seat in match.seats if seat.answer != InvitationAnswer.ACCEPTED)
     names = listed(guest_name(match, seat) for seat in absent)
     return _("The rematch is waiting for %(names)s.", names=names)

@@ -3,7 +3,8 @@
 from flask import Blueprint, abort, flash, render_template, request
 from sqlmodel import Session, col, or_, select
 
-from pbem.accounts.closure import ban, lift_ban
+from pbem.accounts.closure import ban, delete_account, lift_ban
+from pbem.display.checklist import checklist
 from pbem.display.problems import describe
 from pbem.language import _
 from pbem.mail.outgoing import overview
@@ -11,8 +12,10 @@ from pbem.matches import outages
 from pbem.matches.context import MatchContext
 from pbem.matches.deadlines import resume
 from pbem.players.profiles import is_deleted, one_line
+from pbem.store.club import KEYS, club_text
 from pbem.store.errors import RefusedError
 from pbem.store.locks import lock_player
+from pbem.store.site import site_value
 from pbem.store.tables import League, Match, Player
 from pbem.upkeep.backups import daily_backups
 from pbem.web.context import Page, see_other, signed_in_player, site
@@ -21,6 +24,7 @@ from pbem.web.health import current_problems
 from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("operator", __name__, url_prefix="/operator")
+HIDES_CHECKLIST = "hides_checklist"
 _SHOWN = 50
 
 
@@ -34,11 +38,12 @@ class OperatorForm(Form):
     match = Text()
     ban = OptionalNumber()
     unban = OptionalNumber()
+    erase = OptionalNumber()
 
 
 @blueprint.get("")
-def show() -> Page:
-    _require_operator(signed_in_player())
+def show(error: RefusedError | None = None) -> str:
+    require_operator(signed_in_player())
     now, wanted = site().now(), one_line(request.args.get("find", ""))[:100]
     fits = (col(text).icontains(wanted, autoescape=True) for text in (Player.name, Player.address))
     players = select(Player).where(or_(*fits)).order_by(col(Player.id).desc()).limit(_SHOWN)
@@ -46,6 +51,10 @@ def show() -> Page:
         return render_template(
             "pages/operator.html",
             now=now,
+            error=error,
+            checklist=checklist(site(), db),
+            hides_checklist=site_value(db, HIDES_CHECKLIST),
+            club_texts={key: club_text(db, key) for key in KEYS},
             problems=current_problems(db),
             describe=describe,
             waiting=overview.waiting_players(db, now),
@@ -67,14 +76,14 @@ def change() -> Page:
     return see_other("operator.show")
 
 
-def _require_operator(player: Player) -> None:
+def require_operator(player: Player) -> None:
     if not site().settings.is_operator(player.address):
         abort(404)
 
 
 def _change(db: Session, operator: Player) -> str:
     """Do what the button asks, and return what to tell the operator."""
-    _require_operator(operator)
+    require_operator(operator)
     form, now = OperatorForm.read(), site().now()
     trying = _("We are trying again. Reload this page in a moment to see how it went.")
     if form.clocks.data:
@@ -93,6 +102,9 @@ def _change(db: Session, operator: Player) -> str:
         ban(site(), db, _changeable_player(db, form.ban.data))
     elif form.unban.data is not None:
         lift_ban(_changeable_player(db, form.unban.data))
+    elif form.erase.data is not None:
+        delete_account(site(), db, _changeable_player(db, form.erase.data))
+        return _("The account has been erased.")
     else:
         abort(400)
     return _("Done.")

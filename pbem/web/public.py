@@ -11,6 +11,7 @@ from pbem.store.tables import Match
 from pbem.web.context import Page, site
 from pbem.web.history_page import history_page, story_page
 from pbem.web.match_page import record_download, spectator_page
+from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("public", __name__)
 
@@ -53,6 +54,7 @@ def story(key: str) -> Page:
 
 
 def _spectated_match(db: Session, key: str) -> MatchContext:
+    require_reader()
     row = db.exec(select(Match).where(Match.spectator_key == key)).first()
     if row is None or row.started_at is None:
         abort(404)

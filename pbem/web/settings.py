@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from pbem.accounts import absence, delivery, links
 from pbem.language import _, speak
+from pbem.matches.open_tables import hear_of_tables
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
 from pbem.players.mailing import gets_mail
@@ -37,6 +38,11 @@ class MailForm(Form):
     delivery = Text()
     hour = OptionalNumber()
     invitations = Checkbox()
+
+
+class OpponentsForm(Form):
+    listed = Checkbox()
+    tables = Checkbox()
 
 
 class QuietHoursForm(Form):
@@ -121,6 +127,12 @@ def _save_mail(db: Session, player: Player) -> None:
     delivery.choose_delivery(db, player, form.delivery.data, hour, site().now())
 
 
+def _save_opponents(_db: Session, player: Player) -> None:
+    form = OpponentsForm.read()
+    player.unlisted = not form.listed.data
+    hear_of_tables(player, form.tables.data, site().now())
+
+
 def _save_quiet_hours(db: Session, player: Player) -> None:
     hours = None
     if PartForm.read().quiet.data:
@@ -131,5 +143,6 @@ def _save_quiet_hours(db: Session, player: Player) -> None:
 
 _SAVERS: dict[str, Callable[[Session, Player], None]] = {
     "mail": _save_mail,
+    "opponents": _save_opponents,
     "quiet": _save_quiet_hours,
 }

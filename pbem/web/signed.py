@@ -9,13 +9,14 @@ from pbem.matches.access import SeatAccess, open_seat
 from pbem.store.tokens import Claim, Purpose
 from pbem.web.context import site
 from pbem.web.languages import speak_for
+from pbem.web.visibility import remember_reader
 
 
 @contextmanager
 def read_seat(purpose: Purpose, token: str) -> Iterator[SeatAccess]:
     with site().db.reading() as db:
         access = open_seat(site(), db, purpose, token)
-        speak_for(access.player)
+        remember_reader(speak_for(access.player))
         yield access
 
 

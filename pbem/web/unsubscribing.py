@@ -39,6 +39,8 @@ def unsubscribe(token: str) -> Page:
 def _effect(stream: str) -> str:
     if stream == "invitations":
         return _("Nobody will be able to invite you from this site again.")
+    if stream == "tables":
+        return _("You will get no more mail about open tables.")
     if stream == "standings":
         return _("You will get no more weekly tables.")
     return _(

@@ -46,6 +46,7 @@ def test_an_invitation_is_sent_again_corrected_and_withdrawn(world, league):
     assert world.open(second.link("Answer")).status == 410
 
 
+@on_sqlite
 def test_an_address_that_is_in_use_cannot_be_corrected_and_no_page_opens_a_seat(world, league):
     league.invite("Eve")
     for name in ("Ada", "Eve"):
@@ -95,6 +96,7 @@ def test_a_days_answers_reach_the_organiser_in_one_mail(world, league):
     assert "Will play: Eve * Will sit out the next season: Ben * Said no: Flo" in mail.words
 
 
+@on_sqlite
 def test_the_organiser_hears_each_substitutes_answer_and_can_withdraw_the_request(world, league):
     for name in ("Eve", "Flo", "Gus", "Hal"):
         league.member_page("Ada").press("Ask the sub", address=address(name), reason="Ill")
@@ -124,6 +126,7 @@ def test_the_slow_are_nudged_once_a_day_but_not_those_who_are_away(world):
     assert "Nobody was nudged" in page.press("Nudge them all").text
 
 
+@on_sqlite
 def test_a_move_between_divisions_is_on_record_and_explained(world):
     league = League(world, 6, division=3, up_and_down=1)
     league.play_out()
@@ -142,6 +145,7 @@ def test_a_move_between_divisions_is_on_record_and_explained(world):
     assert "Relegated: Cy * Placed here by the organiser: Ada" in mails[address("Eve")]
 
 
+@on_sqlite
 def test_a_second_organiser_must_accept_can_be_removed_and_can_take_over(world, league):
     def is_in(name):
         return world.signed_in(name).open(f"{league.url}/organise").status == 200

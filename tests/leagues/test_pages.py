@@ -177,5 +177,5 @@ def test_the_ratings_load_only_the_best(world, monkeypatch):
                 Rating(game="conquest", player_id=player_id, mu=mu, sigma=sigma, matches=1, **same)
             )
     with counted_rows() as rows:
-        assert lines(world.open("/ratings/conquest"), "td a") == ["P2", "P0"]
+        assert lines(world.signed_in("Org").open("/ratings/conquest"), "td a") == ["P2", "P0"]
     assert max(rows) == 2

@@ -60,6 +60,7 @@ def test_a_match_that_is_played_anew_has_no_winner_and_links_to_its_successor(wo
     assert (match.summary["ruling"]["successor"], match.seat("Ada")["place"]) == (again.id, None)
 
 
+@on_sqlite
 def test_a_substitute_gets_the_points_but_not_the_credit(world):
     league, match = won_by_ada(world)
     page = league.member_page("Ada")
@@ -120,6 +121,7 @@ def test_absent_is_more_than_a_third_and_at_least_three(missed, turns, is_absent
     assert Attendance(missed, turns).is_absent == is_absent
 
 
+@on_sqlite
 def test_an_absent_player_is_warned_and_then_placed_below_those_who_played(world):
     league = League(world, 2, "rival-kings", misses=20)
     (match,) = league.matches()

@@ -90,6 +90,22 @@ def _lobby(label, /, **typed):
     return lambda world: _post(Needs.ROLE, "Ada", _invite(world), label, **typed)
 
 
+def _open_table(world):
+    return world.signed_in("Ada").open("/matches/new").press("Invite", free=2)
+
+
+def _sit_down(world):
+    _open_table(world)
+    return _post(Needs.SIGN_IN, "Ben", world.signed_in("Ben").open("/tables"), "Take a seat")
+
+
+def _sit_down_by_link(world):
+    world.signed_in("Ben").open("/tables").press("Mail me new")
+    _open_table(world)
+    world.skip()
+    return _post(Needs.LINK, "Ben", world.open(world.mail("Ben").links("t")[0]), "Take a seat")
+
+
 def _invitation(label, link="Answer", /, **typed):
     def reach(world):
         _invite(world)
@@ -231,14 +247,14 @@ def _ruling(label, /, **typed):
     return reach
 
 
-def _operator(label, refusal=None, asks_first=True):
+def _operator(label, refusal=None, asks_first=True, **typed):
     def reach(world):
         world.start("Ada", "Ben")
         if refusal:
             world.smtp.refusals[address("Ada")] = refusal
             world.send()
         page = world.signed_in("Op").open("/operator")
-        return _post(Needs.ROLE, "Op", page, label, asks_first=asks_first)
+        return _post(Needs.ROLE, "Op", page, label, asks_first=asks_first, **typed)
 
     return reach
 
@@ -263,6 +279,7 @@ POSTS = {
         "mail": _signed_in("/settings", "how I get", delivery="digest"),
         "links": _signed_in("/settings", "switch off", asks_first=True),
         "again": _mail_again,
+        "opponents": _signed_in("/settings", "these two", tables="on"),
     },
     "own_data.change_keys": {
         "make": _signed_in("/settings/keys", "Make", label="Bot"),
@@ -275,7 +292,13 @@ POSTS = {
         "bot": _lobby("let a bot play", asks_first=True),
         "replace": _lobby("Invite", friend=address("Dee"), asks_first=True),
         "cancel": _lobby("call it off", asks_first=True),
+        "offer": _lobby("offer the seat", asks_first=True),
+        "bots": lambda world: _post(Needs.ROLE, "Ada", _open_table(world), "fill them", True),
     },
+    "open_tables.choose_mail": {"": _signed_in("/tables", "Mail me new")},
+    "open_tables.sit_down": {"": _sit_down},
+    "open_tables.sit_down_by_link": {"": _sit_down_by_link},
+    "club_settings.change": {"": _operator("Save", asks_first=False, value="Tuesday Club")},
     "invitations.accept": {"": _invitation("Yes")},
     "invitations.decline": {"": _invitation("Not this time")},
     "invitations.refuse": {"": _invitation("Stop all", "Never get", asks_first=True)},
@@ -331,6 +354,7 @@ POSTS = {
     "operator.change": {
         "clocks": _operator("stop them"),
         "ban": _operator("Ban Ada"),
+        "erase": _operator("Erase Ada"),
         "retry": _operator("Try again", "550 5.1.1 Unknown", asks_first=False),
         "retry-all": _operator("Try again now", "550 Relaying denied", asks_first=False),
         "give-up": _operator("stop their mail", "550 Relaying denied"),

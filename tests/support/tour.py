@@ -12,12 +12,22 @@ from tests.support.chromium import serving
 from tests.support.league import CAST, League
 from tests.support.world import World, address
 
+CLUB = {
+    "name": "Meeple Ulm",
+    "welcome": "## Meeple Ulm\n\n**19:00**, Marktplatz 1",
+    "imprint": "Meeple Ulm\nMarktplatz 1\n89073 Ulm\n\n## E-Mail\n<club@example.org>",
+    "privacy": "…",
+    "contact": "club@example.org",
+}
+
 
 def tour(folder, smtp, language):
     settings = {"PBEM_BASE_URL": "", "PBEM_OPERATOR": address("Op")}
     world = World(folder / "live", smtp, 5, language, **settings)
+    world.set_club(**CLUB)
     with closing(world.site.db), serving(world):
         yield from _arriving(world)
+        yield from _finding_opponents(world)
         for key in all_games():
             yield from _playing(world, key)
         yield from _running_late(world)
@@ -49,6 +59,16 @@ def _arriving(world):
     yield "first-mail", world.mail("Ada")
     yield "home", browser.open("/")
     yield "bad-link", world.open("/m/1-2-3")
+
+
+def _finding_opponents(world):
+    yield "imprint", world.open("/imprint")
+    world.signed_in("Lou").open("/tables").press("Mail me new")
+    yield "new-match-known", (form := world.signed_in("Ben").open("/matches/new"))
+    yield "lobby-open", form.press("Invite", free=2, game="baron")
+    yield "tables", world.signed_in("Lou").open("/tables")
+    world.skip()
+    yield "tables-mail", world.mail("Lou", "tables")
 
 
 def _playing(world, key):
@@ -147,7 +167,7 @@ def _league(world):
     yield "league", (page := world.open(league.url))
     yield "league-organise", organiser.open(f"{league.url}/organise")
     yield "league-profile", page.follow("Jo")
-    yield "league-ratings", page.follow("Ratings")
+    yield "league-ratings", organiser.open(page.link("Ratings"))
     League(world, 21, name="Winter League", division=3, up_and_down=1, at_once=1)
     yield "league-of-many", world.open(_only_mail(world, "Kit", "season").link("See the league"))
 

@@ -25,6 +25,7 @@ from pbem.store.locks import Lock, lock, lock_player
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
 from pbem.store.tables import Player, Row, Via
+from pbem.upkeep.club_settings import set_club_value
 from pbem.web import create_app
 from pbem.web.context import cookie_for
 from pbem.worker import sweep_all
@@ -161,6 +162,11 @@ class World:
     def change_player(self, name, /, **columns):
         with self.site.db.writing() as session:
             find_player(session, address(name)).sqlmodel_update(columns)
+
+    def set_club(self, **values):
+        with self.site.db.writing() as session:
+            for key, value in values.items():
+                set_club_value(session, key, value)
 
     def choose_mail(self, name, how, **more):
         self.signed_in(name).open("/settings").press("how I get", delivery=how, **more)

@@ -96,6 +96,7 @@ def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
         ("rival-kings", "B2 für 3 Münzen bauen, Marker an Ben geben", "build B2|fist 2"),
         ("rival-kings", "Ich möchte Markt bauen\nfertig", ""),
         ("rival-kings", "Die Herzogin (B) spielen", "play B"),
+        ("rival-kings", "Herzogin (B) spielen: anwerben, bauen", "play B"),
         (
             "baron",
             "Den Wald auf N13 legen, einen Ritter auf N14 stellen",
@@ -141,3 +142,13 @@ def test_each_reader_gets_the_bots_names_in_their_own_language(world):
     for name, bot in (("Ada", "Bot Erle"), ("Ben", "Bot Alder")):
         assert bot in world.mail(name).subject
         assert bot in match.page(name).text
+
+
+@on_sqlite
+def test_a_deleted_account_gets_its_article_and_case(world):
+    world.sign_in("Ada", language="de")
+    match = world.start("Ada", "Ben", game="conquest")
+    world.signed_in("Ben").open("/settings/delete").press("Yes")
+    text = world.mail("Ada", "result").words
+    assert "Conquest mit einem ehemaligen Mitglied" in text
+    assert "Ein ehemaliges Mitglied hat aufgegeben" in match.page("Ada").text

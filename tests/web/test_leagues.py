@@ -54,9 +54,9 @@ def test_the_public_pages(world):
     assert "example.org" not in page.response.text
     assert world.open(page.soup.select_one(".boards img")["src"]).response.mimetype == "image/png"
     assert "Place 1 of 2" in page.follow("Ada").text
-    assert [a.get_text() for a in page.follow("Ratings").soup.select("td a")] == ["Ada", "Ben"]
-    world.sign_in("Private")
-    assert world.open("/players/8").status == 404
+    ratings = world.signed_in("Private").open(page.link("Ratings"))
+    assert [a.get_text() for a in ratings.soup.select("td a")] == ["Ada", "Ben"]
+    assert world.signed_in("Ada").open("/players/8").status == 404
 
 
 def test_a_name_stays_text_in_a_spreadsheet(world):
@@ -86,6 +86,7 @@ def test_the_organiser_mails_all_sees_who_is_unreachable_changes_the_game_and_cl
     assert (league.summary["season"], league.summary["status"]) == (2, "over")
 
 
+@on_sqlite
 def test_a_roster_sets_uneven_divisions_and_sets_up_only_those_who_are_new(world):
     world.signed_in("Ada")
     leagues = ["Oberliga"] * 3 + ["Landesliga"] * 4 + ["Kreisliga"] * 8

@@ -15,7 +15,19 @@ from tests.support.world import address
 
 KINDS = {"turn", "answer", "deadline", "reminder", "timeout", "digest"}
 # These take a token or a key of their own kind. Those that tell of the match are opened by link.
-BY_OTHER_LINKS = ("/m/", "/i/", "/in/", "/address/", "/l/", "/u/", "/away/", "/join/", "/static/")
+BY_OTHER_LINKS = (
+    "/o/",
+    "/t/",
+    "/m/",
+    "/i/",
+    "/in/",
+    "/address/",
+    "/l/",
+    "/u/",
+    "/away/",
+    "/join/",
+    "/static/",
+)
 
 
 def let_a_turn_run_out(world, match):
@@ -42,9 +54,12 @@ def every_page(world, league, match):
     values |= {
         "match_id": match.id,
         "league_id": league.id,
+        "member_id": 1,
+        "proof": world.signed_in("Ada").open(f"/players/{ada.id}").url.rpartition("-")[2],
         "fixture_id": int(league.ruling_url(match).rpartition("/")[2]),
         "token": match.seat_url("Ada").removeprefix("/s/"),
     }
+    world.set_club(imprint="Our club")
     browser, organiser = world.sign_in("Ada"), world.sign_in("Org")
     browser.client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {key}"
     pages = {"a member's page": league.own_page("Ada"), "the other seat": match.page("Ben")}
@@ -53,7 +68,8 @@ def every_page(world, league, match):
         pages[f"a move link of a {kind}"] = world.open(mail.links("m")[0])
     for rule in world.app.url_map.iter_rules():
         if "GET" in rule.methods and not rule.rule.startswith(BY_OTHER_LINKS):
-            _host, url = rule.build({name: values[name] for name in rule.arguments})
+            own = {**values, "name": "imprint"} if "imprint" in rule.rule else values
+            _host, url = rule.build({name: own[name] for name in rule.arguments})
             pages[rule.rule] = (organiser if "/organise" in url else browser).open(url)
     refused = {where: page.status for where, page in pages.items() if page.status != 200}
     assert refused == {"/s/<token>/record": 422, "/watch/<key>/record": 422}

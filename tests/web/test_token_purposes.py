@@ -50,6 +50,8 @@ class Tokens:
             Purpose.NEW_ADDRESS: (once, ""),
             Purpose.MEMBER: ((member.id,), ""),
             Purpose.ORGANISER: ((), league.id),
+            Purpose.TABLE: ((), match.id),
+            Purpose.READER: ((), ""),
             Purpose.UNSUBSCRIBE: ((), "all"),
             Purpose.AWAY: ((), ""),
             Purpose.API: ((int(key.split("-")[3]),), ""),
@@ -113,9 +115,21 @@ def check_reply_address(world, tokens):
     return {Purpose.REPLY}
 
 
+def check_reader(world, tokens):
+    def is_let_in(token):
+        return "/sign-in" not in world.open(f"/ratings/baron?reader={token}").url
+
+    assert not any(map(is_let_in, tokens.wrong(Purpose.READER).values()))
+    assert is_let_in(tokens.right(Purpose.READER))
+    return {Purpose.READER}
+
+
 def test_every_way_in_refuses_the_tokens_of_every_other_purpose(world):
     tokens = Tokens(world)
-    checked = [check(world, tokens) for check in (check_links, check_api, check_reply_address)]
+    checked = [
+        check(world, tokens)
+        for check in (check_links, check_api, check_reply_address, check_reader)
+    ]
     assert set().union(*checked) == set(Purpose)
 
 

@@ -17,7 +17,7 @@ def sign_in(context: LetterContext) -> Letter:
     blocks = _one_time_link(context, Purpose.SIGN_IN, _("Sign in"))
     code = " ".join(wrap(sign_in_code(context.site, context.notice), 4))
     blocks.insert(-1, Text(_("Or type this code where you asked to sign in: %(code)s", code=code)))
-    subject = _unlike_others(context, _("Your link to sign in to pbem"))
+    subject = _unlike_others(context, _("Your link to sign in to %(site)s", site=context.club.name))
     return Letter(subject, "", _("Sign in"), blocks)
 
 
@@ -64,4 +64,4 @@ def trouble(context: LetterContext) -> Letter | None:
         Text(advice),
         Buttons([Link(_("Open the operator’s page"), context.url("operator"))]),
     ]
-    return Letter(f"pbem: {heading}", "", heading, blocks)
+    return Letter(f"{context.club.name}: {heading}", "", heading, blocks)

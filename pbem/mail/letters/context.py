@@ -11,6 +11,7 @@ from pbem.language import DEFAULT_LANGUAGE
 from pbem.leagues.context import LeagueContext
 from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext
+from pbem.store.club import Club, Visibility
 from pbem.store.site import Site
 from pbem.store.tables import Notice, Player, Seat, Turn
 from pbem.store.tokens import Purpose
@@ -55,6 +56,10 @@ class LetterContext:
     def league(self) -> LeagueContext:
         return LeagueContext(self.site, self.session, self.notice.details["league"])
 
+    @cached_property
+    def club(self) -> Club:
+        return Club.load(self.session)
+
     def url(self, *path: str) -> str:
         return "/".join((self.base_url, *path))
 
@@ -63,6 +68,12 @@ class LetterContext:
         if self.player.language != DEFAULT_LANGUAGE:
             query = {"lang": self.player.language, **query}
         return self.url(*path) + (f"?{urlencode(query)}" if query else "")
+
+    def members_url(self, *path: str, **query: object) -> str:
+        """Like `public_url`, for a page that the site may keep from strangers."""
+        if self.club.visibility is Visibility.MEMBERS:
+            query["reader"] = self.site.signer.sign(Purpose.READER, self.player)
+        return self.public_url(*path, **query)
 
     def seat_url(self, purpose: Purpose = Purpose.SEAT) -> str:
         return self.url(purpose, seat_token(self.site, self.player, self.seat, purpose))

@@ -18,6 +18,8 @@ def add_headers(
 ) -> None:
     settings, notice, subject = context.site.settings, context.notice, _header_text(letter.subject)
     sender = settings.mail_from
+    if sender.display_name == "pbem":
+        sender = Address(_header_text(context.club.name), addr_spec=sender.addr_spec)
     message["From"] = sender
     # Until a player is a member, the name is only what some host typed.
     name = _header_text(context.player.name) if context.player.member and not letter.to else ""
@@ -62,7 +64,7 @@ def _stream(kind: str) -> str:
     """Return what unsubscribing from this kind of mail turns off."""
     if kind in (NoticeKind.INVITATION, NoticeKind.LEAGUE_INVITATION):
         return "invitations"
-    return "standings" if kind == NoticeKind.STANDINGS else "all"
+    return str(kind) if kind in (NoticeKind.STANDINGS, NoticeKind.TABLES) else "all"
 
 
 def _header_text(text: str) -> str:

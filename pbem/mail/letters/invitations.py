@@ -2,6 +2,7 @@
 
 from sqlmodel import select
 
+from pbem.display.club_texts import who_sees
 from pbem.display.times import clock_text, likely_length
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
@@ -27,14 +28,21 @@ def invitation(context: LetterContext) -> Letter | None:
         or context.player.refuses_invitations
     ):
         return None
-    heading = _("%(host)s invites you to play %(game)s", host=_host_name(context), game=game.title)
+    host = _host_name(context)
+    heading = _("%(host)s invites you to play %(game)s", host=host, game=game.title)
     url = context.seat_url(Purpose.INVITATION)
     facts = [
         _(game.goal),
         other_players_text(match, seat),
+        *(
+            [_("%(host)s arranges it, and doesn’t play.", host=host)]
+            if match.has_absent_host
+            else []
+        ),
         likely_length(match),
         _("You have %(clock)s.", clock=clock_text(match.clock)),
         *([_("Clocks pause at weekends")] if match.row.weekends else []),
+        who_sees(context.club, in_league=False),
     ]
     return Letter(
         subject=_("Reminder: %(subject)s", subject=heading) if seat.reminded else heading,
@@ -74,6 +82,10 @@ def cancelled(context: LetterContext) -> Letter | None:
         return None
     heading = _("%(host)s called the match off", host=host)
     text = _("It had not begun, and there is nothing for you to do.")
+    if context.notice.details.get("has_lapsed"):
+        heading = _("Too few took a seat")
+    elif context.session.get_one(Player, match.row.host_id).banned:
+        heading = _("This match was called off")
     if context.notice.details.get("given_away"):
         heading = _("%(host)s has filled your seat", host=host)
         text = _("Your invitation no longer holds, and there is nothing for you to do.")

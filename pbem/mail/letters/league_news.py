@@ -118,6 +118,8 @@ _TO_OTHERS = {
         N_("%(by)s has handed the league over to %(name)s."),
     ),
 }
+_OWN_CHOICES = (News.LEFT, News.SUBSTITUTE_NO, News.ORGANISER_NO)
+_ACCOUNT_CLOSED = N_("%(name)s can’t take part"), N_("%(name)s no longer plays on this site.")
 
 
 def news(context: LetterContext) -> Letter | None:
@@ -150,6 +152,8 @@ def _plain(context: LetterContext, what: News) -> Letter | None:
     details, league = context.notice.details, context.league
     is_own = details.get("about") == context.player.id
     wording = (_TO_THEM if is_own else _TO_OTHERS).get(what)
+    if what in _OWN_CHOICES and context.session.get_one(Player, details["about"]).banned:
+        wording = _ACCOUNT_CLOSED
     entry = context.session.get(Entry, details["entry"]) if details.get("entry") else None
     if wording is None or (entry and entry.out == (what == News.BACK_IN_THE_SEASON)):
         return None

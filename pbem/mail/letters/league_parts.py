@@ -47,4 +47,4 @@ def _league_url(context: LetterContext) -> str:
     query = {"player": context.player.id}
     if context.notice.kind == NoticeKind.FINAL_TABLE:
         query["season"] = context.notice.details["season"]
-    return context.public_url("leagues", context.league.id, **query)
+    return context.members_url("leagues", context.league.id, **query)

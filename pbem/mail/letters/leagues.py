@@ -1,5 +1,6 @@
 """What an organiser has a league mail. Each gives None if it no longer needs sending."""
 
+from pbem.display.club_texts import who_sees
 from pbem.display.league_tables import ruling_text
 from pbem.display.league_terms import first_play, place_text, terms_lines
 from pbem.display.perspective import match_title
@@ -36,7 +37,7 @@ def invitation(context: LetterContext) -> Letter | None:
         Aside([_(game.goal), when]),
         Buttons([Link(_("Answer the invitation"), own_url(context))]),
         Text(_("The terms"), strong=True),
-        Aside(terms_lines(league, season)),
+        Aside([*terms_lines(league, season), who_sees(context.club, in_league=True)]),
         Links([Link(_("Read the rules"), context.public_url("rules", game.key))]),
     ]
     refuse = Link(_("Never get invitations from this site again"), f"{own_url(context)}/refuse")
@@ -66,7 +67,7 @@ def ruling(context: LetterContext) -> Letter:
         blocks += [Text(_("You are out of the league, but welcome back for a later season.")), back]
     if match_id := made.details.get("match"):
         key = context.session.get_one(Match, match_id).spectator_key
-        blocks.append(Links([Link(_("See the match"), context.public_url("watch", key))]))
+        blocks.append(Links([Link(_("See the match"), context.members_url("watch", key))]))
     return league_letter(context, _("A ruling"), blocks)
 
 

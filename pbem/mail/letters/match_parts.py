@@ -24,6 +24,7 @@ from pbem.mail.letters.letter import (
 )
 from pbem.matches.chat import chat_messages
 from pbem.matches.timing import deadline_of
+from pbem.store.club import Visibility
 from pbem.store.tables import Turn
 from pbem.store.tokens import Purpose
 
@@ -125,7 +126,7 @@ def page_links(context: LetterContext) -> Links:
     rules = Link(_("Read the rules"), context.public_url("rules", context.match.game.key))
     links = [Link(_("Open the match"), context.seat_url()), rules]
     if league_id := context.match.row.league_id:
-        own_division = context.public_url("leagues", league_id, player=context.player.id)
+        own_division = context.members_url("leagues", league_id, player=context.player.id)
         links.append(Link(_("See the league"), own_division))
     return Links([*links, away_link(context)] if context.match.running else links)
 
@@ -141,14 +142,15 @@ def greeting(context: LetterContext) -> Aside:
 
 
 def _warning(context: LetterContext) -> list[Text | Links]:
+    key = context.match.row.spectator_key
+    watch = Link(_("A link for spectators"), context.url("watch", key))
+    if context.club.visibility is Visibility.MEMBERS:  # This one is not for passing on.
+        watch = Link(_("Watch the match"), context.members_url("watch", key))
     return [
         Text(_("Please don’t forward this mail: its links let anyone play in your seat.")),
         Links(
             [
-                Link(
-                    _("A link for spectators"),
-                    context.url("watch", context.match.row.spectator_key),
-                ),
+                watch,
                 Link(_("Settings, and switching off your links"), context.public_url("settings")),
                 unsubscribe_link(context),
             ]

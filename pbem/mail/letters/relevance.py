@@ -16,6 +16,7 @@ _ONE_WILL_DO = (
     NoticeKind.STANDINGS,
     NoticeKind.INVITATION,
     NoticeKind.LEAGUE_INVITATION,
+    NoticeKind.TABLES,
     NoticeKind.TROUBLE,
 )
 

@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import EmailMessage
 from email.policy import EmailPolicy
 from functools import lru_cache
 from typing import Any
 
+from pbem.display.club_texts import footer_links
 from pbem.language import _, speaking
 from pbem.mail.letters import (
     accounts,
@@ -18,12 +19,13 @@ from pbem.mail.letters import (
     league_news,
     leagues,
     matches,
+    open_tables,
     seasons,
 )
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.headers import add_headers
 from pbem.mail.letters.layout import as_html, as_text
-from pbem.mail.letters.letter import Letter, Picture
+from pbem.mail.letters.letter import Letter, Link, Links, Picture
 from pbem.mail.letters.relevance import is_wanted, repeats
 from pbem.store.tables import NoticeKind
 
@@ -61,6 +63,8 @@ _WRITERS: dict[str, Callable[[LetterContext], Letter | None]] = {
     NoticeKind.INVITATION: invitations.invitation,
     NoticeKind.DECLINED: invitations.declined,
     NoticeKind.CANCELLED: invitations.cancelled,
+    NoticeKind.HOSTED: open_tables.hosted,
+    NoticeKind.TABLES: open_tables.tables,
     NoticeKind.LEAGUE_INVITATION: leagues.invitation,
     NoticeKind.SEASON: seasons.season,
     NoticeKind.STANDINGS: seasons.standings,
@@ -92,6 +96,7 @@ def write(context: LetterContext) -> Mail | None:
         letter = _WRITERS[context.notice.kind](context) if is_wanted(context) else None
         if letter is None:
             return None
+        letter = _from_the_club(context, letter)
         recipient = letter.to or context.player.address
         message = EmailMessage(MAIL_POLICY)
         add_headers(message, context, letter, recipient)
@@ -104,6 +109,15 @@ def write(context: LetterContext) -> Mail | None:
         first_line = f"=== {where} ===" if "Reply-To" in message else ""
         _fill(message, letter, first_line, context.site.settings.mail_from.domain)
     return Mail(letter, recipient, message.as_bytes(), repeats(context))
+
+
+def _from_the_club(context: LetterContext, letter: Letter) -> Letter:
+    """Put the site's name above the letter, and the links to its legal pages below."""
+    kicker = " · ".join(dict.fromkeys(filter(None, (context.club.own_name, letter.kicker))))
+    query = context.public_url().removeprefix(context.base_url)
+    links = [Link(*link) for link in footer_links(context.club, context.base_url, query)]
+    small_print = [*letter.small_print, *([Links(links)] if links else [])]
+    return replace(letter, kicker=kicker, small_print=small_print)
 
 
 def _fill(message: EmailMessage, letter: Letter, first_line: str, domain: str) -> None:

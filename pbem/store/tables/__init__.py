@@ -47,6 +47,7 @@ from pbem.store.tables.site import (
     MailTrouble,
     Player,
     RateLimitHit,
+    RefusedAddress,
     SiteValue,
     SpentToken,
 )
@@ -84,6 +85,7 @@ __all__ = [
     "Player",
     "RateLimitHit",
     "Rating",
+    "RefusedAddress",
     "Row",
     "RuledResult",
     "Ruling",

@@ -21,6 +21,8 @@ class NoticeKind(StrEnum):
     INVITATION = "invitation"
     DECLINED = "declined"
     CANCELLED = "cancelled"
+    HOSTED = "hosted"
+    TABLES = "tables"
     SIGN_IN = "sign-in"
     NEW_ADDRESS = "new-address"
     LEAGUE_INVITATION = "league-invitation"

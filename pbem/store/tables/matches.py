@@ -28,7 +28,10 @@ class Match(Row, table=True):
     """Whether a player who leaves many turns to the bot is placed below those who played."""
     seed: str
     spectator_key: str = Field(unique=True)
-    host_id: int | None = Field(foreign_key="player.id")
+    host_id: int | None = Field(foreign_key="player.id", index=True)
+    """The host need not have a seat."""
+    lapses_at: datetime | None = Field(default=None, index=True)
+    """Set while it is an open table, whose free seats any member may take."""
     status: str = MatchStatus.OPEN
     step: int = 0
     """The length of the log."""
@@ -52,13 +55,17 @@ class InvitationAnswer(StrEnum):
     INVITED = auto()
     ACCEPTED = auto()
     DECLINED = auto()
+    FREE = auto()
+    """The seat waits for any member to take it."""
 
 
 class Seat(NumberedRow, table=True):
     match_id: str = Field(foreign_key="match.id", index=True)
     number: int
     player_id: int | None = Field(foreign_key="player.id", index=True)
-    """None for a bot."""
+    """None for a bot, and while it is free."""
+    was_free: bool = False
+    """Whether its player took it at an open table. If they give it up, it is free again."""
     generation: int = 0
     """Raised when someone else takes the seat, which voids the links to it."""
     answer: str = InvitationAnswer.ACCEPTED

@@ -57,6 +57,20 @@ class Player(NumberedRow, table=True):
     muted: list[int] = Field(default=[], sa_type=JSON)
     digest_hour: int = 8
     digest_at: datetime | None = Field(default=None, index=True)
+    unlisted: bool = False
+    """Whether they keep out of the lists in which others look for opponents."""
+    tables_told_at: datetime | None = Field(default=None, index=True)
+    """When they last heard of new open tables. None unless they have asked to."""
+    forget_at: datetime | None = Field(default=None, index=True)
+    """Set while someone who has never accepted anything gets no mail."""
+
+
+class RefusedAddress(Row, table=True):
+    """All that is left of someone who was erased, and wants no invitations: a salted hash."""
+
+    __tablename__ = "refused_address"
+
+    key: str = Field(primary_key=True)
 
 
 class SiteValue(Row, table=True):

@@ -22,6 +22,7 @@ from pbem.web.forms import (
 from pbem.web.guards import signed
 from pbem.web.invitations import refusal_confirmation, refusal_done
 from pbem.web.languages import speak_for
+from pbem.web.visibility import remember_reader
 from pbem.web.writes import write, write_as_player
 
 blueprint = Blueprint("joining", __name__)
@@ -158,4 +159,5 @@ def _league(db: Session, key: str) -> LeagueContext:
 
 def _open_member_link(db: Session, token: str) -> tuple[LeagueContext, Member, Player]:
     league, member, player = membership.open_membership(site(), db, token)
+    remember_reader(player)
     return league, member, speak_for(player)

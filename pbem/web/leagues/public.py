@@ -1,22 +1,19 @@
-"""What anyone may see: a league, a player's profile, and each game's leaderboard."""
+"""A league's own page, and its tables as a spreadsheet."""
 
 from flask import Blueprint, Response, abort, render_template
-from sqlmodel import select
 
-from pbem.display.league_results import result_remarks, ruled_text
+from pbem.display.league_results import ruled_text
 from pbem.display.league_tables import LeagueTable, division_title, ruling_text
-from pbem.display.rating_chart import rating_chart
 from pbem.games import all_games
-from pbem.leagues import browsing, ratings, reports
-from pbem.leagues.careers import Career
+from pbem.leagues import browsing, reports
 from pbem.leagues.context import LeagueContext, read_league
 from pbem.leagues.membership import member_token
 from pbem.leagues.paging import page_of
 from pbem.leagues.rulebook import ruled_results, rulings_of
-from pbem.players.namesakes import names_in_list
-from pbem.store.tables import Division, Entry, FixtureStatus, Player, Season
+from pbem.store.tables import Division, FixtureStatus, Player, Season
 from pbem.web.context import Page, current_player, query_number, site
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url
+from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("leagues", __name__)
 blueprint.add_app_template_global(asked_page)
@@ -24,7 +21,6 @@ blueprint.add_app_template_global(division_title)
 blueprint.add_app_template_global(ruled_text)
 blueprint.add_app_template_global(kept_fields)
 blueprint.add_app_template_global(page_url)
-_LEADERS = 200
 # How much one page shows.
 _MATCHES = 30
 _BOARDS = 15
@@ -35,6 +31,7 @@ _RULINGS = 10
 
 @blueprint.get("/leagues/<league_id>")
 def show(league_id: str) -> Page:
+    require_reader()
     visitor = current_player()
     with read_league(site(), league_id) as league:
         number = query_number("season", len(league.seasons))
@@ -97,41 +94,7 @@ def _one_division(
 
 @blueprint.get("/leagues/<league_id>/standings.csv")
 def export(league_id: str) -> Page:
+    require_reader()
     with read_league(site(), league_id) as league:
         download = {"Content-Disposition": f'attachment; filename="league-{league.id}.csv"'}
         return Response(reports.standings_csv(league), mimetype="text/csv", headers=download)
-
-
-@blueprint.get("/players/<int(max=2147483647):player_id>")
-def profile(player_id: int) -> Page:
-    with site().db.reading() as db:
-        career = Career.of(db, player_id, query_number("results", 1), site().now())
-        visitor = current_player()
-        # Only playing in a league makes a name public.
-        in_a_league = db.exec(select(Entry.id).where(Entry.player_id == player_id).limit(1)).first()
-        if not (in_a_league or career.results.items or (visitor and visitor.id == player_id)):
-            abort(404)
-        return render_template(
-            "pages/leagues/profile.html",
-            player=db.get_one(Player, player_id),
-            career=career,
-            remarks=result_remarks,
-            games=all_games(),
-            chart=rating_chart,
-            shown=ratings.shown,
-        )
-
-
-@blueprint.get("/ratings/<name>")
-def leaderboard(name: str) -> Page:
-    game = all_games().get(name) or abort(404)
-    with site().db.reading() as db:
-        leaders = ratings.leaderboard(db, game.key, _LEADERS)
-        return render_template(
-            "pages/leagues/leaderboard.html",
-            game=game,
-            games=all_games(),
-            leaders=leaders,
-            names=names_in_list([player for player, _rating in leaders]),
-            shown=ratings.shown,
-        )

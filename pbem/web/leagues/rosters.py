@@ -69,7 +69,12 @@ def outcome_text(outcome: Outcome, left_out: list[BadRow] | None = None) -> str:
     if outcome.already_in:
         parts.append(_("Already in the league: %(count)d.", count=outcome.already_in))
     if names := _some(outcome.not_asked):
-        parts.append(_("Not asked, as they have said no or are out: %(names)s.", names=names))
+        parts.append(
+            _(
+                "Not asked, as they have said no, are out or can’t be invited: %(names)s.",
+                names=names,
+            )
+        )
     if names := _some(outcome.not_mailed):
         parts.append(_("On the list, but we can’t mail them just now: %(names)s.", names=names))
     if names := _some([row.who or _("row %(row)d", row=row.number) for row in left_out or ()]):

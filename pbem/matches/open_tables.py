@@ -1,0 +1,70 @@
+"""Matches with free seats: listing them, taking a seat, their lapsing, and the mail about them."""
+
+from datetime import datetime
+
+from sqlmodel import Session, col, exists, select
+
+from pbem.language import _
+from pbem.matches.context import MatchContext, edit_match
+from pbem.matches.invitations import TABLES_OPEN_FOR, begin_if_full, cancel, free_seats
+from pbem.store.errors import RefusedError
+from pbem.store.limits import DAY
+from pbem.store.locks import lock_if_free
+from pbem.store.notices import notify
+from pbem.store.site import Site
+from pbem.store.tables import InvitationAnswer, Match, MatchStatus, NoticeKind, Player, Seat
+
+MOST_LISTED = 50
+
+
+def open_tables(session: Session, player_id: int, now: datetime) -> list[MatchContext]:
+    """Return the newest tables at which the player could take a seat."""
+    sits = exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == player_id)
+    others = select(Match).where(col(Match.lapses_at) > now, Match.host_id != player_id, ~sits)
+    newest = others.order_by(col(Match.lapses_at).desc(), col(Match.id)).limit(MOST_LISTED)
+    return [MatchContext(session, row, now) for row in session.exec(newest).all()]
+
+
+def take_seat(match: MatchContext, player: Player) -> None:
+    """Seat the player. Whoever has one at this table keeps it."""
+    own = next((seat for seat in match.seats if seat.player_id == player.id), None)
+    if match.row.status == MatchStatus.CANCELLED:
+        raise RefusedError(_("This table is no longer open."))
+    seat = own or next(iter(free_seats(match)), None)
+    if seat is None:
+        raise RefusedError(_("Someone else was quicker: this table is full."))
+    if seat.answer != InvitationAnswer.ACCEPTED:
+        seat.player_id, seat.answer = player.id, InvitationAnswer.ACCEPTED
+        seat.was_free, player.member = own is None, True
+        begin_if_full(match)
+
+
+def hear_of_tables(player: Player, wanted: bool, now: datetime) -> None:
+    player.tables_told_at = (player.tables_told_at or now - DAY) if wanted else None
+
+
+def close_lapsed_tables(site: Site) -> None:
+    with site.db.reading() as session:
+        lapsed = session.exec(select(Match.id).where(col(Match.lapses_at) <= site.now())).all()
+    for match_id in lapsed:
+        with edit_match(site, match_id) as match:
+            if match.row.lapses_at and match.row.lapses_at <= match.now:
+                cancel(match, has_lapsed=True)
+                match.tell_host()
+
+
+def tell_of_new_tables(site: Site) -> None:
+    """Queue a mail for each who has asked, if there is a new table and a day has passed."""
+    now = site.now()
+    with site.db.reading() as session:
+        newest = select(Match.lapses_at, Match.host_id).where(col(Match.lapses_at) > now)
+        tables = session.exec(newest.order_by(col(Match.lapses_at).desc()).limit(MOST_LISTED)).all()
+    # The newest table is news to all but its host, who goes by the newest of another's.
+    for lapses_at, host_id in [*tables[:1], *[t for t in tables if t[1] != tables[0][1]][:1]]:
+        assert lapses_at is not None
+        told_at = col(Player.tables_told_at)
+        is_due = told_at <= now - DAY, told_at < lapses_at - TABLES_OPEN_FOR, Player.id != host_id
+        with site.db.writing() as session:
+            for player in lock_if_free(session, select(Player).where(*is_due).limit(200)):
+                player.tables_told_at = now
+                notify(session, now, NoticeKind.TABLES, player.id, now.date())

@@ -1,0 +1,27 @@
+"""The club's name and texts, on every page and on pages of their own."""
+
+from flask import Blueprint, abort, render_template, request
+
+from pbem.display.club_texts import footer_links, from_markdown, text_titles, who_sees
+from pbem.store.club import club_text
+from pbem.web.context import current_club, site
+
+blueprint = Blueprint("club_pages", __name__)
+blueprint.add_app_template_filter(from_markdown, "markdown")
+
+
+@blueprint.app_context_processor
+def offer() -> dict[str, object]:
+    club = current_club()
+    return {
+        "club": club,
+        "footer_links": footer_links(club, request.script_root),
+        "who_sees": lambda in_league: who_sees(club, in_league),
+    }
+
+
+@blueprint.get("/<any(imprint, privacy, contact):name>")
+def text(name: str) -> str:
+    with site().db.reading() as db:
+        written = club_text(db, name) or abort(404)
+    return render_template("pages/club_text.html", title=text_titles()[name], text=written)

@@ -1,0 +1,51 @@
+"""Who may see the pages that name people, and what search engines are asked."""
+
+from flask import Blueprint, Response, g, request, session
+
+from pbem.store.club import Visibility
+from pbem.store.tables import Player
+from pbem.store.tokens import BadLinkError, Purpose, is_current
+from pbem.web.context import cookie_for, current_club, current_player, signed_in_player, site
+
+blueprint = Blueprint("visibility", __name__)
+
+
+def require_reader(is_guessable: bool = False) -> None:
+    """Send a stranger to sign in, if the site keeps this page from them."""
+    visibility = current_club().visibility
+    is_open = visibility is Visibility.UNLISTED and not is_guessable
+    if not (visibility is Visibility.PUBLIC or is_open or current_player() or _came_by_own_mail()):
+        signed_in_player()
+
+
+def remember_reader(player: Player) -> None:
+    """Let this browser see what members see, as it has opened a link from one's own mail."""
+    if player.member and tuple(session.get("reader", ())) != cookie_for(player):
+        session["reader"] = cookie_for(player)
+
+
+@blueprint.get("/robots.txt")
+def robots() -> Response:
+    kept_out = "" if current_club().visibility is Visibility.PUBLIC else " /"
+    return Response(f"User-agent: *\nDisallow:{kept_out}\n", mimetype="text/plain")
+
+
+@blueprint.after_app_request
+def keep_search_engines_out(response: Response) -> Response:
+    # An answer that needed no club, such as a health check, must need no database either.
+    is_public = "club" in g and current_club().visibility is Visibility.PUBLIC
+    if not is_public or (request.view_args or {}).keys() & {"token", "key"}:
+        response.headers["X-Robots-Tag"] = "noindex"
+    return response
+
+
+def _came_by_own_mail() -> bool:
+    with site().db.reading() as db:
+        if token := request.args.get("reader"):
+            try:
+                remember_reader(site().signer.read(db, Purpose.READER, token).holder)
+            except BadLinkError:
+                return False
+        player_id, generation = session.get("reader", (0, 0))
+        player = db.get(Player, player_id)
+        return player is not None and is_current(player, generation)
