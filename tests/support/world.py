@@ -148,7 +148,7 @@ class World:
     def signed_in(self, name):
         """Like `sign_in`, but quickly: with no pages, and sending no mail."""
         with self.site.db.writing() as session:
-            player = enrol(session, Contact(address(name), name))
+            player = enrol(session, Contact(address(name), name, self.language))
             player.introduced = True
         browser = self.browser()
         with browser.client.session_transaction(base_url=browser.base_url) as cookie:
