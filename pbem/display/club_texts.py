@@ -42,15 +42,15 @@ def footer_links(club: Club, root: str, query: str = "") -> list[tuple[str, str]
 def who_sees(club: Club, in_league: bool) -> str:
     """Return what an invitation says about the player's name and results."""
     if club.visibility is Visibility.MEMBERS:
-        who = _("Only those who play on this site can see your name and your results.")
+        who = _("Only those who can sign in to this site see your name and your results.")
     elif not in_league:
         who = _("The other players see your name and the result, as does anyone they show it to.")
     elif club.visibility is Visibility.PUBLIC:
         who = _("Anyone on the web can see your name and your results.")
     else:
         who = _(
-            "Those who play on this site can see your name and your results, "
-            "as can anyone who is given a link to the league."
+            "Those who can sign in to this site see your name and your results, "
+            "as does anyone who is given a link to the league."
         )
     return who + " " + _("We show no other player your address.")
 

@@ -25,9 +25,11 @@ def table_facts(match: MatchContext) -> list[str]:
         len(free_seats(match)),
         seats=len(match.seats),
     )
+    is_waiting = len(seated) + len(free_seats(match)) < len(match.seats)
     return [
         free,
         *([_("Already seated: %(names)s.", names=listed(seated))] if seated else []),
+        *([_("Invited guests have yet to say yes.")] if is_waiting else []),
         _("You have %(clock)s.", clock=clock_text(match.clock)),
         *([_("Clocks pause at weekends.")] if match.row.weekends else []),
         likely_length(match),

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, func, select
 
-from pbem.language import _, listed
+from pbem.language import _, listed, ngettext
 from pbem.matches.clock import Terms
 from pbem.matches.context import MatchContext
 from pbem.matches.starting import begin, create_match
@@ -182,11 +182,10 @@ def cancel(match: MatchContext, has_lapsed: bool = False) -> None:
 
 
 def begin_if_full(match: MatchContext) -> None:
-    if not free_seats(match):
-        match.row.lapses_at = None
     if all(seat.answer == InvitationAnswer.ACCEPTED for seat in match.seats):
         if not any(seat.player_id for seat in match.seats):
             raise _only_bots()
+        match.row.lapses_at = None
         begin(match)
         match.tell_absent_host()
 
@@ -205,8 +204,11 @@ def guest_name(match: MatchContext, seat: Seat) -> str:
 
 def other_players_text(match: MatchContext, seat: Seat) -> str:
     """Return a sentence that names the other players who have not declined."""
-    others = (o for o in match.seats if o.id != seat.id and o.answer != InvitationAnswer.DECLINED)
-    return _("Also at the table: %(names)s.", names=listed(guest_name(match, o) for o in others))
+    coming = (InvitationAnswer.INVITED, InvitationAnswer.ACCEPTED)
+    names = [guest_name(match, o) for o in match.seats if o.id != seat.id and o.answer in coming]
+    if free := len(free_seats(match)):
+        names.append(ngettext("%(num)d more, not yet known", "%(num)d more, not yet known", free))
+    return _("Also at the table: %(names)s.", names=listed(names))
 
 
 def _invite_guests(match: MatchContext) -> None:

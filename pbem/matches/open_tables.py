@@ -15,12 +15,17 @@ from pbem.store.site import Site
 from pbem.store.tables import InvitationAnswer, Match, MatchStatus, NoticeKind, Player, Seat
 
 MOST_LISTED = 50
+_HAS_ROOM = exists().where(
+    col(Seat.match_id) == Match.id, col(Seat.answer) == InvitationAnswer.FREE
+)
 
 
 def open_tables(session: Session, player_id: int, now: datetime) -> list[MatchContext]:
     """Return the newest tables at which the player could take a seat."""
     sits = exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == player_id)
-    others = select(Match).where(col(Match.lapses_at) > now, Match.host_id != player_id, ~sits)
+    others = select(Match).where(
+        col(Match.lapses_at) > now, Match.host_id != player_id, _HAS_ROOM, ~sits
+    )
     newest = others.order_by(col(Match.lapses_at).desc(), col(Match.id)).limit(MOST_LISTED)
     return [MatchContext(session, row, now) for row in session.exec(newest).all()]
 
@@ -57,7 +62,7 @@ def tell_of_new_tables(site: Site) -> None:
     """Queue a mail for each who has asked, if there is a new table and a day has passed."""
     now = site.now()
     with site.db.reading() as session:
-        newest = select(Match.lapses_at, Match.host_id).where(col(Match.lapses_at) > now)
+        newest = select(Match.lapses_at, Match.host_id).where(col(Match.lapses_at) > now, _HAS_ROOM)
         tables = session.exec(newest.order_by(col(Match.lapses_at).desc()).limit(MOST_LISTED)).all()
     # The newest table is news to all but its host, who goes by the newest of another's.
     for lapses_at, host_id in [*tables[:1], *[t for t in tables if t[1] != tables[0][1]][:1]]:

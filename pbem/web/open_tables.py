@@ -6,6 +6,7 @@ from sqlmodel import Session
 from pbem.display.open_tables import table_facts, table_title
 from pbem.language import _
 from pbem.matches.context import MatchContext
+from pbem.matches.invitations import free_seats
 from pbem.matches.open_tables import hear_of_tables, open_tables, take_seat
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
@@ -66,7 +67,7 @@ def confirm(token: str) -> Page:
         own = next((seat for seat in match.seats if seat.player_id == claim.holder.id), None)
         if own:
             return redirect(seat_url(claim.holder, own), 303)
-        if match.row.lapses_at is None:
+        if not (match.row.lapses_at and free_seats(match)):
             return message_page(table_title(match), _("This table is no longer open."))
         action = url_for(".sit_down_by_link", token=token)
         return render_template("pages/tables.html", tables=[match], action=action)

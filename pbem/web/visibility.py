@@ -1,6 +1,10 @@
 """Who may see the pages that name people, and what search engines are asked."""
 
-from flask import Blueprint, Response, g, request, session
+from contextlib import suppress
+from typing import NoReturn
+from urllib.parse import quote, urlencode
+
+from flask import Blueprint, Response, abort, g, redirect, request, session
 
 from pbem.store.club import Visibility
 from pbem.store.tables import Player
@@ -12,6 +16,8 @@ blueprint = Blueprint("visibility", __name__)
 
 def require_reader(is_guessable: bool = False) -> None:
     """Send a stranger to sign in, if the site keeps this page from them."""
+    if token := request.args.get("reader"):
+        _let_in(token)
     visibility = current_club().visibility
     is_open = visibility is Visibility.UNLISTED and not is_guessable
     if not (visibility is Visibility.PUBLIC or is_open or current_player() or _came_by_own_mail()):
@@ -39,13 +45,16 @@ def keep_search_engines_out(response: Response) -> Response:
     return response
 
 
+def _let_in(token: str) -> NoReturn:
+    """Move the proof from the address to the cookie, so that the address is safe to share."""
+    with site().db.reading() as db, suppress(BadLinkError):
+        remember_reader(site().signer.read(db, Purpose.READER, token).holder)
+    query = urlencode([pair for pair in request.args.items() if pair[0] != "reader"])
+    abort(redirect(f"{request.script_root}{quote(request.path)}?{query}".removesuffix("?")))
+
+
 def _came_by_own_mail() -> bool:
+    player_id, generation = session.get("reader", (0, 0))
     with site().db.reading() as db:
-        if token := request.args.get("reader"):
-            try:
-                remember_reader(site().signer.read(db, Purpose.READER, token).holder)
-            except BadLinkError:
-                return False
-        player_id, generation = session.get("reader", (0, 0))
         player = db.get(Player, player_id)
         return player is not None and is_current(player, generation)

@@ -105,6 +105,7 @@ def test_a_link_from_ones_own_mail_opens_what_members_see_but_not_the_account(wo
     for link in (mail.link("See the league"), mail.seat_link):
         page = world.open(link).follow("See the league" if "/s/" in link else "Ben")
         assert not asks_to_sign_in(page)
+        assert asks_to_sign_in(world.open(page.browser.open(link).url)) == ("/s/" not in link)
         assert asks_to_sign_in(page.browser.open("/settings"))
     world.change_player("Ada", link_generation=1)
     assert asks_to_sign_in(page.browser.open(page.url))

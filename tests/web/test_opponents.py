@@ -99,3 +99,13 @@ def test_new_tables_are_mailed_once_a_day_at_most_and_lapse_after_a_week(world):
     closed = [m.recipient for m in world.wait(days=4) if "Too few took a seat" in m.subject]
     assert sorted(closed) == [*[address("Ada")] * 3, address("Ben")]
     assert "no longer open" in world.open(mail.links("t")[0]).text
+
+
+@on_sqlite
+def test_a_table_with_a_silent_guest_hides_their_name_and_lapses_too(world):
+    form_of(world, "Ada").press("Invite", friends=address("Secret"), free=1)
+    assert "Ada and 1 more, not yet known" in world.mail("Secret").words
+    lobby = tables_for(world, "Cy").press("Take a seat")
+    assert ("A guest invited" in lobby.text, "Secret" in lobby.text) == (True, False)
+    assert "Nobody is looking" in tables_for(world, "Dee").text
+    assert len(world.wait(days=7)) == 3

@@ -8,6 +8,7 @@ from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Aside, Buttons, Letter, Link, Links, Text
 from pbem.matches.invitations import guest_name, other_players_text
+from pbem.players.profiles import is_deleted
 from pbem.store.tables import (
     InvitationAnswer,
     MatchStatus,
@@ -66,7 +67,9 @@ def declined(context: LetterContext) -> Letter | None:
     match = context.match
     if match.row.status != MatchStatus.OPEN or context.seat.answer != InvitationAnswer.DECLINED:
         return None
-    heading = _("%(name)s can’t play this time", name=guest_name(match, context.seat))
+    guest = match.player(context.seat)
+    name = _("A guest") if guest and is_deleted(guest) else guest_name(match, context.seat)
+    heading = _("%(name)s can’t play this time", name=name)
     blocks: list[Text | Buttons] = [
         Text(_("You can invite someone else, let a bot take the seat, or call the match off.")),
         Buttons([Link(_("Fill the seat"), context.url("matches", match.id))]),
@@ -88,6 +91,8 @@ def cancelled(context: LetterContext) -> Letter | None:
         heading = _("This match was called off")
     if context.notice.details.get("given_away"):
         heading = _("%(host)s has filled your seat", host=host)
+        if seat.answer == InvitationAnswer.FREE:
+            heading = _("%(host)s has offered your seat to others", host=host)
         text = _("Your invitation no longer holds, and there is nothing for you to do.")
     title = match.game.title
     return Letter(f"{title}: {heading}", title, heading, [Text(text)], match_id=match.id)
