@@ -4,6 +4,7 @@ import random
 import secrets
 import tempfile
 from contextlib import closing
+from dataclasses import replace
 from datetime import timedelta
 
 import click
@@ -17,7 +18,9 @@ from pbem.gamekit.dice import Dice
 from pbem.games import all_games
 from pbem.language import _, speaking
 from pbem.leagues.administration import NewLeague, create_by_command
+from pbem.leagues.challenges import set_pairing
 from pbem.leagues.context import edit_league
+from pbem.leagues.formats import FORMATS
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
@@ -47,7 +50,7 @@ _DAYS = 24
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 @language_option
 def demo(host: str, port: int, language: str) -> None:
-    """Serve a throwaway site, with a league in mid-season and a turn waiting in each game."""
+    """Serve a throwaway site, with a league, a cup, a ladder, and turns waiting."""
     start_logging()
     with speaking(language):
         visitor = _cast()[0]
@@ -83,11 +86,15 @@ def _play_some_weeks(site: Site) -> None:
     site.now = lambda: system_time() - timedelta(days=days_ago)
     shortest = min(all_games().values(), key=lambda game: game.waits[2])
     terms = SeasonTerms(shortest.key, division=4, up_and_down=1, at_once=1, clock="7d")
-    league_id = create_by_command(site, NewLeague(_("Tuesday Club"), terms, cast), visitor.address)
+    names = _("Tuesday Club"), _("Winter Cup"), _("Club Ladder")
+    for name, key in zip(names, FORMATS, strict=False):
+        new_league = NewLeague(name, replace(terms, format=key), cast)
+        with edit_league(site, create_by_command(site, new_league, visitor.address)) as league:
+            start_season(league)
+            for member in league.members()[2::3]:
+                set_pairing(league, member, True)
     with site.db.writing() as session:
         introduce(enrol(session, visitor), visitor.name or "", "UTC")
-    with edit_league(site, league_id) as league:
-        start_season(league)
     while days_ago:
         sweep_leagues(site)
         for match_id in _running(site):

@@ -11,6 +11,7 @@ from pbem.language import speaking
 from pbem.leagues import reports
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league, read_league
+from pbem.leagues.formats import FORMATS
 from pbem.leagues.member_list import roster_csv
 from pbem.leagues.roster import examine_roster
 from pbem.leagues.seasons import start_season
@@ -55,6 +56,8 @@ def roster(file: BinaryIO, skip_bad_rows: bool) -> None:
 @click.argument("name")
 @click.argument("game")
 @click.option("--roster", "file", type=click.File("rb"), required=True, help="CSV or XLSX.")
+@click.option("--format", type=click.Choice(list(FORMATS), case_sensitive=False))
+@click.option("--seasons", type=int, help="After how many it ends by itself.")
 @click.option("--table", "seats_per_match", type=int, help="Players in a match.  [default: 2]")
 @click.option("--division", type=int, help="Most players in a division.")
 @clock_option

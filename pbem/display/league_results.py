@@ -37,7 +37,7 @@ def ruled_text(ruled: RuledResult) -> str:
         RulingKind.SET_RESULT: _("The organiser has set this result."),
         RulingKind.UNDO: _("The organiser has undone a ruling, so this result counts again."),
         RulingKind.REPLAY: _("By a ruling, this match is played anew."),
-        RulingKind.VOID: _("The organiser has undone the ruling that had led to this match."),
+        RulingKind.VOID: _("A ruling has made this match needless."),
     }[RulingKind(ruled.kind)]
     return what + " " + _("The reason: %(reason)s", reason=ruled.reason) if ruled.reason else what
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from babel.numbers import format_decimal
 
 from pbem.language import _, listed, locale, ngettext
-from pbem.leagues.context import DivisionResults, LeagueContext
+from pbem.leagues.context import LeagueContext, Ranked
 from pbem.leagues.draw import zones_of
 from pbem.leagues.promotion import Zone
 from pbem.leagues.standings import Line, Tie, TieBreak, ties
@@ -36,12 +36,12 @@ class Row:
 
 @dataclass(frozen=True)
 class LeagueTable:
-    division: DivisionResults
+    division: Ranked
     rows: list[Row]
     ties: list[str]
 
     @classmethod
-    def of(cls, division: DivisionResults) -> "LeagueTable":
+    def of(cls, division: Ranked) -> "LeagueTable":
         lines = division.standings()
         zones = zones_of(division, lines)
         rows = [
@@ -55,6 +55,8 @@ class LeagueTable:
             for line in lines
         ]
         begun = any(line.matches for line in lines) or division.season.ended_at
+        if not division.format.is_tiered:
+            return cls(division, rows, [])
         return cls(division, rows, [_tie_text(division, tie) for tie in ties(lines) if begun])
 
     @property
@@ -74,13 +76,19 @@ def division_title(level: int, name: str = "") -> str:
     return _("Division %(name)s", name=name or level)
 
 
+def title_of(division: Ranked) -> str:
+    if division.format.is_tiered:
+        return division_title(division.row.level, division.row.name)
+    return _(division.format.title)
+
+
 def points_text(points: float) -> str:
     """Return points with a half as a fraction, such as `2½`."""
     whole, half = divmod(round(2 * points), 2)
     return f"{whole or ''}½" if half else str(whole)
 
 
-def _tie_text(division: DivisionResults, tie: Tie) -> str:
+def _tie_text(division: Ranked, tie: Tie) -> str:
     words = {
         "upper": division.name(tie.upper.entry),
         "lower": division.name(tie.lower.entry),

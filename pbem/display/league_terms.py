@@ -14,18 +14,13 @@ def terms_lines(league: LeagueContext, season: Season | None = None) -> list[str
     """Return all the terms of that season, or of the coming one, a sentence or two each."""
     terms = SeasonTerms(**season.terms) if season else league.terms
     return [
-        _("A match has %(count)d players.", count=terms.seats_per_match) + " " + _schedule(terms),
-        ngettext(
-            "You have %(num)d match at a time.",
-            "You have up to %(num)d matches at once.",
-            terms.at_once,
-        ),
+        _("A match has %(count)d players.", count=terms.seats_per_match) + _sizes(league, terms),
+        *league.format.rules(terms),
         _("You have %(clock)s.", clock=clock_text(terms.match_terms.clock)),
         _("Clocks pause at weekends.") if terms.weekends else _("Clocks run at weekends too."),
         _vacation(terms),
         _misses(terms),
         *([absence_rule()] if season is None or season.places_absent_last else []),
-        _divisions(league, terms),
         _length(league, terms, season),
     ]
 
@@ -40,6 +35,10 @@ def absence_rule() -> str:
 def first_play(league: LeagueContext, has_joined: bool = False) -> str:
     """Return when someone who is not in a running season will have their first match."""
     start, zone = next_start(league), league.row.zone
+    if league.running_season and league.format.takes_latecomers:
+        return _("You can play as soon as you are in.")
+    if not league.has_next_season:
+        return _("This has already begun, and no other season follows.")
     if start is None:
         return _("You first play when the organiser starts the next season.")
     day, moment = day_text(start, zone), moment_text(start, zone)
@@ -61,15 +60,6 @@ def place_text(name: str) -> str:
         "You play as soon as you say yes.",
         name=name,
     )
-
-
-def _schedule(terms: SeasonTerms) -> str:
-    if terms.seats_per_match > 2:
-        count = terms.seats_per_match * (1 + terms.double)
-        return _("You play %(count)d matches in a season.", count=count)
-    if terms.double:
-        return _("You meet everyone in your division twice.")
-    return _("You meet everyone in your division once.")
 
 
 def _vacation(terms: SeasonTerms) -> str:
@@ -95,19 +85,12 @@ def _misses(terms: SeasonTerms) -> str:
     return late + " " + _("Lose two that way in a season, and you are out.")
 
 
-def _divisions(league: LeagueContext, terms: SeasonTerms) -> str:
+def _sizes(league: LeagueContext, terms: SeasonTerms) -> str:
+    if not league.format.is_tiered:
+        return ""
     if league.row.division_names:
-        size = _("The organiser has set the divisions.")
-    else:
-        size = _("A division has up to %(most)d players, as a rule.", most=terms.largest_division)
-    if not terms.up_and_down:
-        return size + " " + _("Nobody is promoted or relegated.")
-    moves = ngettext(
-        "After a season %(num)d goes up, and %(num)d down. Newcomers start at the bottom.",
-        "After a season up to %(num)d go up, and as many down. Newcomers start at the bottom.",
-        terms.up_and_down,
-    )
-    return f"{size} {moves}"
+        return " " + _("The organiser has set the divisions.")
+    return " " + _("A division has up to %(most)d players, as a rule.", most=terms.largest_division)
 
 
 def _length(league: LeagueContext, terms: SeasonTerms, season: Season | None) -> str:
@@ -119,14 +102,19 @@ def _length(league: LeagueContext, terms: SeasonTerms, season: Season | None) ->
         length = _("The season’s last day is %(day)s.", day=day_text(ends_at, zone))
     elif terms.days and not season:
         length = _("A season lasts at most %(days)d days.", days=terms.days)
+    elif league.format.takes_latecomers:
+        return _("It goes on until the organiser closes it.")
     else:
         length = _("A season lasts until all its matches are over.")
-    return (
-        length
-        + " "
-        + ngettext(
-            "The next follows after %(num)d day, and you can sit it out.",
-            "The next follows after %(num)d days, and you can sit it out.",
-            terms.break_days,
-        )
+    left = league.terms.seasons and league.terms.seasons - (
+        season.number if season else len(league.seasons) + 1
     )
+    if left == 0:
+        return length + " " + _("No other follows.")
+    following = ngettext(
+        "The next follows after %(num)d day, and you can sit it out.",
+        "The next follows after %(num)d days, and you can sit it out.",
+        terms.break_days,
+    )
+    in_all = _("There are %(count)d in all.", count=league.terms.seasons) if left else ""
+    return f"{length} {following} {in_all}".strip()

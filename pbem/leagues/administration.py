@@ -1,7 +1,7 @@
 """Making a league, and what its organisers can change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from sqlmodel import Session
@@ -9,7 +9,9 @@ from sqlmodel import Session
 from pbem.language import _
 from pbem.leagues import invitations, membership
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.formats import format_of
 from pbem.leagues.news import News, tell
+from pbem.leagues.seasons import require_cuttable
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.players.profiles import clean_name, player_for
@@ -69,12 +71,15 @@ def _create(site: Site, session: Session, new_league: NewLeague, zone: str) -> L
     )
     add_locked(session, row)
     league = LeagueContext(site, session, row.id)
-    set_terms(league, new_league.terms)
+    terms = new_league.terms
+    set_terms(league, replace(terms, seasons=terms.seasons or format_of(terms).default_seasons))
     return league
 
 
 def set_terms(league: LeagueContext, terms: SeasonTerms) -> None:
     check_days(terms, league.row.starts_at, league.now, league.row.zone)
+    if terms.seasons and terms.seasons < len(league.seasons) + (not league.running_season):
+        raise RefusedError(_("That many seasons have been played already."))
     league.row.terms = terms.stored()
 
 
@@ -90,6 +95,8 @@ def set_start(league: LeagueContext, closes: date) -> None:
 
 
 def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: str) -> None:
+    if terms.last_day or terms.days:
+        require_cuttable(format_of(terms))
     first_day = local_day(max(start or now, now), zone)
     if terms.last_day and (parse_day(terms.last_day) - first_day).days < SHORTEST_SEASON_DAYS:
         raise RefusedError(
@@ -104,6 +111,7 @@ def close(league: LeagueContext, by: Player) -> None:
     """Close the league, so that no new season starts. A running season is played out."""
     league.require_open()
     league.row.closed, league.row.starts_at = True, None
+    league.review_soon()
     waiting = league.members(Membership.ACTIVE, Membership.INVITED, Membership.DROPPED)
     tell(league, News.CLOSED, players=(member.player_id for member in waiting), by=by.id)
 

@@ -39,6 +39,7 @@ def with_spectator_keys(
     return {fixture.id: (fixture, key) for fixture, key in rows}
 
 
-def champion(league: LeagueContext, season: Season) -> str:
+def champions(league: LeagueContext, season: Season) -> dict[int, str]:
+    """Return the names of an ended season's champions, by the player's id."""
     (top,) = league.results(season, Division.level == 1)
-    return top.name(top.standings()[0].entry)
+    return {entry.player_id: top.name(entry) for entry in top.champions()}

@@ -5,9 +5,14 @@ from datetime import datetime
 
 from sqlmodel import Session, col, func, or_, select
 
+from pbem.leagues.browsing import champions
+from pbem.leagues.context import LeagueContext
 from pbem.leagues.paging import Paged, page_of_rows
 from pbem.matches.context import MatchContext
+from pbem.store.site import Site
 from pbem.store.tables import (
+    Division,
+    Entry,
     Fixture,
     FixtureStatus,
     League,
@@ -16,6 +21,7 @@ from pbem.store.tables import (
     Membership,
     Organiser,
     Rating,
+    Season,
     Seat,
     Turn,
     TurnOutcome,
@@ -70,6 +76,17 @@ def _on_time_share(session: Session, player_id: int) -> float | None:
     made = select(func.count()).select_from(Turn).join(Seat)
     kept = session.exec(made.where(own, col(Turn.begun), Turn.outcome == TurnOutcome.PLAYED)).one()
     return kept / (kept + missed) if kept + missed else None
+
+
+def titles_of(site: Site, session: Session, player_id: int) -> list[tuple[LeagueContext, Season]]:
+    """Return the seasons that the player has won, the newest first."""
+    at_the_top = select(Season).join(Division).join(Entry).where(Division.level == 1)
+    ended = at_the_top.where(Entry.player_id == player_id, col(Season.ended_at).is_not(None))
+    seasons = session.exec(ended.order_by(col(Season.ended_at).desc())).all()
+    leagues = ((LeagueContext(site, session, season.league_id), season) for season in seasons)
+    return [
+        (league, season) for league, season in leagues if player_id in champions(league, season)
+    ]
 
 
 def leagues_of(session: Session, player_id: int) -> list[League]:

@@ -1,21 +1,24 @@
 """A league, and one of its divisions, as one transaction sees them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, select, update
 
 from pbem.language import _
+from pbem.leagues.formats import format_of
+from pbem.leagues.formats.contract import Field, Format
 from pbem.leagues.standings import Line, Result, standings
 from pbem.leagues.terms import SeasonTerms
 from pbem.matches.transaction import transaction
 from pbem.players.namesakes import names_in_league
+from pbem.players.time_off import back_at
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.locks import Lock, held_locks, lock, lock_league, lock_matches
 from pbem.store.notices import notify
@@ -52,6 +55,10 @@ class DivisionPlayers:
     def terms(self) -> SeasonTerms:
         return SeasonTerms(**self.season.terms)
 
+    @cached_property
+    def format(self) -> Format:
+        return format_of(self.terms)
+
     def name(self, entry: Entry) -> str:
         return self._names[entry.player_id]
 
@@ -76,12 +83,15 @@ class DivisionPlayers:
 
 @dataclass
 class DivisionResults(DivisionPlayers):
-    """A division with its people and their results, which is all that a table needs."""
+    """One of several divisions with only its results, which is all that its table needs."""
 
     results: list[Result]
 
     def standings(self) -> list[Line]:
         return standings(list(self.entries.values()), self.results)
+
+    def champions(self) -> list[Entry]:
+        return [line.entry for line in self.standings()[:1]]
 
 
 @dataclass
@@ -97,11 +107,38 @@ class DivisionContext(DivisionPlayers):
             return self.season.started_at
         return self.season.ends_at and self.season.ends_at - WEEK
 
+    def field(self, with_names: bool = False) -> Field:
+        """Return what its format may know, as things now stand."""
+        league, entries = self.league, list(self.entries.values())
+        known = Field(self.terms, entries, self.fixtures, league.now, is_closed=league.row.closed)
+        if with_names:
+            known = replace(known, names={entry.id: self.name(entry) for entry in entries})
+        if not self.format.takes_latecomers:
+            return known
+        willing = {member.player_id for member in league.members() if member.wants_pairing}
+        return replace(
+            known,
+            away={n for n, one in self.players.items() if back_at(league.session, one, league.now)},
+            volunteers={entry.id for entry in entries if entry.player_id in willing},
+            is_closed=known.is_closed or self.is_past_last_day,
+        )
+
+    @property
+    def is_past_last_day(self) -> bool:
+        return self.season.ends_at is not None and self.season.ends_at <= self.league.now
+
     def standings(self) -> list[Line]:
-        return standings(list(self.entries.values()), self.fixtures)
+        return self.format.standings(self.field())
+
+    def champions(self) -> list[Entry]:
+        return self.format.champions(self.field())
 
     def fixtures_of(self, entry: Entry) -> list[Fixture]:
         return [fixture for fixture in self.fixtures if entry.id in fixture.entries]
+
+
+Ranked = DivisionResults | DivisionContext
+"""A division that can give its standings."""
 
 
 class LeagueContext:
@@ -125,6 +162,19 @@ class LeagueContext:
     def terms(self) -> SeasonTerms:
         """The terms for the next season."""
         return SeasonTerms(**self.row.terms)
+
+    @property
+    def format(self) -> Format:
+        return format_of(self.terms)
+
+    @property
+    def has_next_season(self) -> bool:
+        is_last = len(self.seasons) >= (self.terms.seasons or len(self.seasons) + 1)
+        return not (self.row.closed or is_last)
+
+    @property
+    def can_be_joined(self) -> bool:
+        return self.has_next_season or (self.format.takes_latecomers and not self.row.closed)
 
     @cached_property
     def seasons(self) -> list[Season]:
@@ -159,6 +209,18 @@ class LeagueContext:
         if self.row.closed:
             raise RefusedError(_("This league is closed."))
 
+    def require_room(self) -> None:
+        """Refuse unless someone who joins now will get to play."""
+        self.require_open()
+        if not self.can_be_joined:
+            raise RefusedError(_("This has already begun, and no other season follows."))
+
+    def review_soon(self) -> None:
+        """Have the sweep ask the format again, for a change that no match has made."""
+        if season := self.running_season:
+            own = update(Division).where(col(Division.season_id) == season.id)
+            self.session.exec(own.values(due_at=self.now))
+
     def organisers(self) -> list[Player]:
         """Return those who have accepted to organise it."""
         mine = select(Player).join(Organiser).where(Organiser.league_id == self.row.id)
@@ -181,8 +243,10 @@ class LeagueContext:
             for row, entries, players in self._people(*wanted)
         ]
 
-    def results(self, season: Season, *narrowed: Any) -> list[DivisionResults]:
-        """Like `divisions`, but with only the results in place of the whole schedule."""
+    def results(self, season: Season, *narrowed: Any) -> Sequence[Ranked]:
+        """Like `divisions`, but with only the results, where the standings need no more."""
+        if not self.format.is_tiered:
+            return self.divisions(season, *narrowed)
         wanted, results = (Division.season_id == season.id, *narrowed), defaultdict(list)
         done = select(Fixture.division_id, Fixture.entries, Fixture.places, Fixture.set_places)
         done = done.join(Division).where(*wanted, Fixture.status == FixtureStatus.DONE)

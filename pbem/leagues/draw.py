@@ -6,7 +6,7 @@ from sqlmodel import col, func, select
 
 from pbem.language import _
 from pbem.leagues import ratings
-from pbem.leagues.context import DivisionResults, LeagueContext
+from pbem.leagues.context import LeagueContext, Ranked
 from pbem.leagues.promotion import Arrival, Marks, Sizing, Zone, next_divisions, zones_in
 from pbem.leagues.rulebook import clean_reason, publish
 from pbem.leagues.standings import Line
@@ -21,11 +21,13 @@ class DrawnDivision:
     players: dict[int, Arrival]
 
 
-def marks_of(division: DivisionResults) -> Marks:
+def marks_of(division: Ranked) -> Marks:
     """Return how many go up from the division, down, and are in danger. It loads no other.
 
     Once the season has ended, those who join put nobody else in danger.
     """
+    if not division.format.is_tiered:
+        return Marks()
     league, season, level = division.league, division.season, division.row.level
     near = select(Division.level, func.count()).join(Entry).group_by(col(Division.level))
     near = near.where(Division.season_id == season.id)
@@ -41,7 +43,7 @@ def marks_of(division: DivisionResults) -> Marks:
     return marks._replace(at_risk=division.row.at_risk) if season.ended_at else marks
 
 
-def zones_of(division: DivisionResults, lines: list[Line]) -> dict[int, Zone]:
+def zones_of(division: Ranked, lines: list[Line]) -> dict[int, Zone]:
     """Return each player's zone as things stand, in the table's order."""
     entries = [line.entry for line in lines]
     out = {entry.player_id for entry in entries if entry.out}
@@ -67,6 +69,9 @@ def next_draw(league: LeagueContext) -> list[DrawnDivision]:
         for last in league.seasons[-1:]
         for one in league.results(last)
     ]
+    if not league.format.is_tiered:
+        order = league.format.seeding(seeded, [player for table in tables for player in table])
+        return [DrawnDivision("", dict.fromkeys(order, Arrival.STAYED))]
     drawn = [DrawnDivision("", players) for players in next_divisions(tables, seeded, sizing)]
     for member in coming:
         if member.next_level:

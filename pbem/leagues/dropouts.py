@@ -66,6 +66,12 @@ def readmit(division: DivisionContext, entry: Entry) -> None:
     entry.left, entry.excused = False, [*entry.excused, *too_many]
 
 
+def start_afresh(division: DivisionContext, entry: Entry) -> None:
+    """Put an entry back in with no forfeit against it. What was given away stays so."""
+    entry.excused = [*entry.excused, *standing_forfeits(division)[entry.id]]
+    entry.left = entry.out = False
+
+
 def walkovers_of(division: DivisionContext, entry: Entry) -> list[Fixture]:
     """Return the matches that were given away because the entry was out."""
     return [
@@ -74,6 +80,7 @@ def walkovers_of(division: DivisionContext, entry: Entry) -> list[Fixture]:
         if fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN
         and _is_walkover(fixture)
         and not fixture.set_places
+        and not results.is_settled(division, fixture)
     ]
 
 
@@ -112,7 +119,9 @@ def _tell_division(division: DivisionContext, entry: Entry, news: News) -> None:
 
 
 def _has_played_little(division: DivisionContext, entry: Entry) -> bool:
-    """Return whether the entry has finished fewer than half of its matches."""
+    """Return whether the entry's results are struck, as it finished under half of its matches."""
+    if not division.format.strikes_dropouts:
+        return False
     # A win because the others left says nothing about how much this player has played.
     own = [f for f in division.fixtures_of(entry) if str(entry.id) in f.gone or not _is_walkover(f)]
     return 2 * sum(_has_finished(fixture, entry) for fixture in own) < len(own)

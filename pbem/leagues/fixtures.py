@@ -1,12 +1,14 @@
 """Keeping a division going, and starting its matches."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from sqlmodel import col, select
+from sqlmodel import col, insert, select
 
 from pbem.gamekit.moves import places
-from pbem.leagues import dropouts, results
+from pbem.leagues import dropouts, latecomers, results
 from pbem.leagues.context import DivisionContext, LeagueContext
+from pbem.leagues.formats.contract import Pairing
 from pbem.leagues.rulebook import ruled_results
 from pbem.matches.context import MatchContext
 from pbem.matches.resignation import record_incident
@@ -18,6 +20,7 @@ from pbem.store.tables import (
     FixtureStatus,
     IncidentKind,
     Match,
+    NoticeKind,
     RulingKind,
 )
 
@@ -25,22 +28,71 @@ MOST_STARTS = 40
 
 
 def advance(division: DivisionContext) -> None:
-    """Copy results, drop players who forfeit too often, and start the matches that can start.
+    """Copy results, drop and admit players, ask the format for more, and start what can start.
 
     It is safe to run at any time.
     """
-    league = division.league
+    league, season, format_ = division.league, division.season, division.format
     results.sync_matches(division)
     dropouts.review(division)
     _sync_vacation_until(league, division)
-    season = division.season
-    is_open = season.ended_at is None and not (season.ends_at and season.ends_at <= league.now)
-    has_more = is_open and _start_ready_fixtures(league, division)
-    open_ones = (FixtureStatus.WAITING, FixtureStatus.RUNNING)
-    division.row.finished = not any(fixture.status in open_ones for fixture in division.fixtures)
-    division.row.due_at = (division.row.due_at or league.now) if has_more else None
+    for fixture in format_.outdated(division.field()):
+        results.call_off(division, fixture)
+    is_open = season.ended_at is None and not division.is_past_last_day
+    has_more = is_open and _play_on(division)
+    division.row.finished = format_.is_over(division.field())
+    review_at = league.now + format_.review_every if is_open and format_.review_every else None
+    division.row.due_at = (
+        min(division.row.due_at or league.now, league.now) if has_more else review_at
+    )
     if division.row.finished and season.ended_at is None:
         season.due_at = league.now
+    _tell_of_progress(division)
+
+
+def schedule(division: DivisionContext, pairings: Sequence[Pairing]) -> None:
+    """Add fixtures. The division's own list of them is not renewed."""
+    # A large division has thousands, and making an object of each would hold up the whole site.
+    blank = Fixture(division_id=division.row.id, entries=[]).model_dump(exclude={"id"})
+    rows = [blank | pairing._asdict() for pairing in pairings]
+    if rows:
+        division.league.session.connection().execute(insert(Fixture), rows)
+
+
+def add_fixtures(division: DivisionContext, pairings: Sequence[Pairing]) -> None:
+    schedule(division, pairings)
+    last = max((fixture.id for fixture in division.fixtures), default=0)
+    new = select(Fixture).where(Fixture.division_id == division.row.id, Fixture.id > last)
+    division.fixtures += division.league.session.exec(new.order_by(col(Fixture.id)))
+
+
+def _play_on(division: DivisionContext) -> bool:
+    """Return whether more matches are ready than one transaction should start."""
+    if division.format.takes_latecomers:
+        latecomers.admit(division)
+    started: list[Fixture] = []
+    # A walkover is a result at once, and may settle who meets next.
+    while not (has_more := _start_ready_fixtures(division, started)):
+        if not (pairings := division.format.next_fixtures(division.field())):
+            break
+        add_fixtures(division, pairings)
+    _link_successors(division.league, started)
+    for entry_id, notes in division.format.upkeep(division.field()).items():
+        division.entries[entry_id].notes = notes
+    return has_more
+
+
+def _tell_of_progress(division: DivisionContext) -> None:
+    """The season's first and last mails tell of its start and its end."""
+    league = division.league
+    for entry_id, news in division.format.news(division.field()).items():
+        entry = division.entries[entry_id]
+        if entry.told not in (None, news) and not (entry.out or division.row.finished):
+            details = {"season": division.season.number, "news": news}
+            league.notify(
+                entry.player_id, NoticeKind.PROGRESS, league.site.random_id(12), **details
+            )
+        entry.told = news
 
 
 def _sync_vacation_until(league: LeagueContext, division: DivisionContext) -> None:
@@ -58,10 +110,8 @@ def _sync_vacation_until(league: LeagueContext, division: DivisionContext) -> No
         retime(match, ClockChangeCause.VACATION)
 
 
-def _start_ready_fixtures(league: LeagueContext, division: DivisionContext) -> bool:
-    """Return whether more are ready than one transaction should start."""
-    started: list[Fixture] = []
-    has_more = False
+def _start_ready_fixtures(division: DivisionContext, started: list[Fixture]) -> bool:
+    """Start those whose players have room, and add them to `started`. Return whether more wait."""
     busy = Counter(
         entry
         for fixture in division.fixtures
@@ -74,18 +124,17 @@ def _start_ready_fixtures(league: LeagueContext, division: DivisionContext) -> b
             continue
         present = [entry for entry in fixture.entries if not division.entries[entry].out]
         if len(present) < 2:
-            fixture.status = FixtureStatus.DONE
+            fixture.status, fixture.decided_at = FixtureStatus.DONE, division.league.now
             fixture.places = list(places([entry in present for entry in fixture.entries]))
             absent = (entry for entry in fixture.entries if entry not in present)
             fixture.gone = dict.fromkeys(map(str, absent), IncidentKind.WITHDRAWN)
         elif all(busy[entry] < division.terms.at_once for entry in present):
-            if has_more := len(started) == MOST_STARTS:
-                break
+            if len(started) == MOST_STARTS:
+                return True
             started.append(fixture)
             busy.update(present)
-            _start(league, division, fixture, present)
-    _link_successors(league, started)
-    return has_more
+            _start(division.league, division, fixture, present)
+    return False
 
 
 def _link_successors(league: LeagueContext, started: list[Fixture]) -> None:

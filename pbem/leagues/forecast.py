@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 
 from pbem.games import all_games
+from pbem.leagues.formats import format_of
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.pauses import PauseSchedule, Span
 from pbem.store.times import parse_day
@@ -16,7 +17,12 @@ class Forecast:
     fewest_matches: int
     most_matches: int
     turns_a_day: float
-    end: datetime
+    end: datetime | None
+    """None if it goes on until it is closed."""
+    weeks: int
+    """Of the season, or of one match if there is no end."""
+    most_weeks: int
+    """The same, if everyone takes all the time that the clock gives."""
 
     @classmethod
     def of(
@@ -25,19 +31,35 @@ class Forecast:
         """Return the forecast for divisions of these sizes. `away` has each player's vacations."""
         if not sizes:
             return None
-        each = [
-            (size - 1 if terms.seats_per_match == 2 else terms.seats_per_match) * (1 + terms.double)
-            for size in sizes
-        ]
-        length = waves(terms, max(each)) * match_length(terms)
-        end = max(after(start, length, spans) for spans in ([], *(away if terms.vacation else ())))
-        if terms.last_day:
-            end = min(end, datetime.combine(parse_day(terms.last_day), time(12), UTC))
-        elif terms.days:
-            end = min(end, start + timedelta(days=terms.days))
+        each = [one for size in set(sizes) if (one := format_of(terms).outlook(terms, size))]
+        count, limit = max((one.waves for one in each), default=1), _limit(terms, start)
+        spans = ([], *(away if terms.vacation else ()))
+        end = max(after(start, count * match_length(terms), own) for own in spans)
+        slowest = start + count * _waits(terms) * terms.match_terms.clock.increment
+        if limit:
+            end, slowest = (min(one, limit) if each else limit for one in (end, slowest))
+        most = max((one.most_matches for one in each), default=0)
         return cls(
-            sizes, min(each), max(each), min(max(each), terms.at_once) / terms.seats_per_match, end
+            sizes,
+            min((one.fewest_matches for one in each), default=0),
+            most,
+            (min(most, terms.at_once) if most > count else 1) / terms.seats_per_match,
+            end if each or limit else None,
+            *(
+                max(1, round((one - start) / timedelta(weeks=1)))
+                for one in (end, max(end, slowest))
+            ),
         )
+
+
+def _limit(terms: SeasonTerms, start: datetime) -> datetime | None:
+    if terms.last_day:
+        return datetime.combine(parse_day(terms.last_day), time(12), UTC)
+    return start + timedelta(days=terms.days) if terms.days else None
+
+
+def _waits(terms: SeasonTerms) -> int:
+    return all_games()[terms.game].waits[terms.seats_per_match]
 
 
 def after(start: datetime, play: timedelta, vacations: Iterable[Span]) -> datetime:
@@ -46,7 +68,7 @@ def after(start: datetime, play: timedelta, vacations: Iterable[Span]) -> dateti
 
 
 def match_length(terms: SeasonTerms) -> timedelta:
-    return timedelta(days=all_games()[terms.game].waits[terms.seats_per_match])
+    return _waits(terms) * min(timedelta(days=1), terms.match_terms.clock.increment)
 
 
 def waves(terms: SeasonTerms, matches: int) -> int:

@@ -44,7 +44,7 @@ def invite_all(
     league: LeagueContext, by: Player, roster: Sequence[Contact], plays: bool
 ) -> Outcome:
     """Invite the roster. If `by` is on it, they join at once, but only if they play."""
-    league.require_open()
+    league.require_room()
     roster = [one for one in roster if plays or one.address.lower() != by.address_key]
     _spend(league, by, len(roster))
     members = [listed(league, contact) for contact in roster]
@@ -53,6 +53,7 @@ def invite_all(
     for member, contact in zip(members, roster, strict=True):
         if member.player_id == by.id:
             member.state = Membership.ACTIVE
+            league.review_soon()
         else:
             _invite_listed(league, by, member, contact.name or "", outcome)
     return outcome
@@ -60,7 +61,7 @@ def invite_all(
 
 def remind_all(league: LeagueContext, by: Player) -> Outcome:
     """Invite everyone again who has not answered."""
-    league.require_open()
+    league.require_room()
     silent, outcome = league.members(Membership.INVITED), Outcome()
     _spend(league, by, len(silent))
     for member in silent:
@@ -72,7 +73,7 @@ def remind_all(league: LeagueContext, by: Player) -> Outcome:
 def invite(league: LeagueContext, by: Player, member: Member) -> bool:
     """Invite one member, or invite them again. Return whether our mail can reach them."""
     if not member.offer:
-        league.require_open()
+        league.require_room()
     _spend(league, by, 1)
     return _mail(league, by, member)
 
@@ -84,7 +85,7 @@ def listed(league: LeagueContext, contact: Contact) -> Member:
 
 def ask_to_join(league: LeagueContext, address: str, sender: str) -> None:
     """Mail an invitation to an address from the sign-up page. The mail proves the address."""
-    league.require_open()
+    league.require_room()
     spend_link_mail(league.session, address, sender, league.now)
     player = player_for(league.session, address, league.row.zone)
     membership.member_for(league, player).invited_at = league.now
@@ -185,7 +186,11 @@ def _set_divisions(
 ) -> None:
     """Take the roster's divisions for the first season, beside any that an earlier one has set."""
     old = league.row.division_names
-    if league.seasons or not any(contact.division for contact in roster):
+    if (
+        league.seasons
+        or not league.format.is_tiered
+        or not any(contact.division for contact in roster)
+    ):
         return
     names = in_rank_order([*old, *(one.division for one in roster if one.division)])
     levels = {division_key(name): level for level, name in enumerate(names, 1)}

@@ -53,9 +53,10 @@ def set_sitting_out(league: LeagueContext, by: Player, member: Member, sits_out:
 
 def take_back(league: LeagueContext, by: Player, member: Member) -> None:
     """Make someone a member again who was removed or out. Whoever left must be invited."""
-    league.require_open()
+    league.require_room()
     _require_no_choice_of_theirs(league, member, _CAN_BE_TAKEN_BACK)
     member.state = Membership.ACTIVE
+    membership.admit_now(league)
     tell(league, News.TAKEN_BACK, member.player_id, [member.player_id], by=by.id)
 
 

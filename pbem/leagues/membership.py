@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from pbem.language import _
 from pbem.leagues import fixtures
@@ -13,7 +13,7 @@ from pbem.players.profiles import guessed_name, is_deleted
 from pbem.store.errors import RefusedError
 from pbem.store.locks import lock_leagues
 from pbem.store.site import Site
-from pbem.store.tables import NEVER_IN, League, Member, Membership, Organiser, Player
+from pbem.store.tables import NEVER_IN, Division, League, Member, Membership, Organiser, Player
 from pbem.store.tokens import DeadLinkError, Purpose
 
 
@@ -21,6 +21,8 @@ def member_for(league: LeagueContext, player: Player, typed: Contact | None = No
     """Return the player's membership. If they have none, add them to the list as invited."""
     member = league.member(player.id)
     if member is None:
+        if (most := league.format.most_players) and _size(league) >= most:
+            raise RefusedError(_("This has room for %(most)d players, and no more.", most=most))
         member = Member(league_id=league.id, player_id=player.id, state=Membership.INVITED)
         if typed:
             member.typed_name, member.typed_address = typed.name, typed.address
@@ -30,7 +32,7 @@ def member_for(league: LeagueContext, player: Player, typed: Contact | None = No
 
 def join(league: LeagueContext, player: Player) -> Member:
     """Make the player a member from the next season, also after leaving. Return the membership."""
-    league.require_open()
+    league.require_room()
     member = member_for(league, player)
     if member.state == Membership.REMOVED:
         raise RefusedError(
@@ -40,7 +42,22 @@ def join(league: LeagueContext, player: Player) -> Member:
         note_answer(league, member)
     member.state, player.member = Membership.ACTIVE, True
     league.session.flush()
+    admit_now(league)
     return member
+
+
+def admit_now(league: LeagueContext) -> None:
+    """Let new members into the running season, if its format takes them."""
+    if league.format.takes_latecomers and (season := league.running_season):
+        own = select(Division.id).where(Division.season_id == season.id)
+        fixtures.advance(league.division(league.session.exec(own).one()))
+
+
+def _size(league: LeagueContext) -> int:
+    wanted = col(Member.state).in_([Membership.ACTIVE, Membership.INVITED])
+    return league.session.exec(
+        select(func.count()).where(Member.league_id == league.id, wanted)
+    ).one()
 
 
 def withdraw(league: LeagueContext, member: Member) -> None:

@@ -80,18 +80,21 @@ def booked_vacations(league: LeagueContext) -> dict[int, list[Span]]:
 
 def next_start(league: LeagueContext) -> datetime | None:
     """Return when the next season starts, or probably will. None if no day is in sight."""
-    if league.running_season and not league.row.closed:
-        return likely_end(league, league.running_season) + timedelta(days=league.terms.break_days)
+    if league.running_season and league.has_next_season:
+        end = likely_end(league, league.running_season)
+        return end and end + timedelta(days=league.terms.break_days)
     return league.row.starts_at
 
 
-def likely_end(league: LeagueContext, season: Season) -> datetime:
-    """Return when the season will probably end.
+def likely_end(league: LeagueContext, season: Season) -> datetime | None:
+    """Return when the season will probably end, or None if it goes on until it is closed.
 
     Running matches are assumed to keep their pace so far, and the others to make one move a day.
     Each rests while one of its players has booked a vacation.
     """
     terms, now = SeasonTerms(**season.terms), league.now
+    if league.format.takes_latecomers and not league.row.closed:
+        return season.ends_at
     time_left, away = _time_left(league, terms), _vacations_by_entry(league, season, terms)
     open_ones = col(Fixture.status).in_([FixtureStatus.WAITING, FixtureStatus.RUNNING])
     fixtures = select(Fixture.entries, Fixture.match_id).join(Division)
@@ -114,6 +117,8 @@ def likely_end(league: LeagueContext, season: Season) -> datetime:
         for spans in breaks[entry]
     ]
     end = max([now, *free_at.values(), *ends])
+    for division in () if league.format.is_tiered else league.divisions(season):
+        end += division.format.waves_ahead(division.field()) * match_length(terms)
     return min(end, season.ends_at or end)
 
 

@@ -5,7 +5,9 @@ from typing import Any
 from babel.numbers import get_decimal_symbol
 
 from pbem.language import _, locale
+from pbem.leagues.browsing import champions
 from pbem.leagues.context import DivisionContext, LeagueContext
+from pbem.leagues.formats.contract import Field
 from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.spreadsheets import as_text, csv_file
 from pbem.leagues.standings import TieBreak
@@ -14,14 +16,17 @@ from pbem.matches.reports import ruling_data
 
 def summary(league: LeagueContext) -> dict[str, Any]:
     season = league.seasons[-1] if league.seasons else None
+    divisions = league.divisions(season) if season else []
+    field = divisions[0].field(with_names=True) if divisions else None
     return {
         "id": league.id,
         "name": league.row.name,
+        "format": league.format.key,
         "season": len(league.seasons),
         "status": "open" if season is None else "over" if season.ended_at else "running",
-        "divisions": [_division(division) for division in league.divisions(season)]
-        if season
-        else [],
+        "champions": list(champions(league, season).values()) if season and season.ended_at else [],
+        "divisions": list(map(_division, divisions)),
+        **league.format.as_json(field or Field(league.terms, [], [], league.now)),
     }
 
 

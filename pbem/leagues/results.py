@@ -8,7 +8,21 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.leagues.rulebook import note_result
 from pbem.matches.context import MatchContext
-from pbem.store.tables import Entry, Fixture, FixtureStatus, IncidentKind, Match, RulingKind, Seat
+from pbem.matches.league_actions import decide_by_ruling
+from pbem.store.tables import (
+    Entry,
+    Fixture,
+    FixtureStatus,
+    IncidentKind,
+    LogEntry,
+    Match,
+    RulingKind,
+    Seat,
+    Turn,
+    Via,
+)
+
+_NOBODYS_MOVES = (Via.CHANCE, Via.FORCED, Via.BOT)
 
 
 def sync_matches(division: DivisionContext) -> None:
@@ -28,7 +42,7 @@ def sync_match(division: DivisionContext, fixture: Fixture, match: MatchContext)
     match.row.league_sync_due_at = None
     fixture.gone = {str(fixture.entries[n - 1]): how.kind for n, how in match.departures().items()}
     if not match.running:
-        fixture.status = FixtureStatus.DONE
+        fixture.status, fixture.decided_at = FixtureStatus.DONE, match.row.ended_at
         fixture.misses = [seat.misses for seat in match.seats]
         ruled = any(incident.kind == IncidentKind.RULED for incident in match.incidents())
         fixture.places = None if ruled else [seat.place or 0 for seat in match.seats]
@@ -40,8 +54,34 @@ def reschedule(division: DivisionContext, fixture: Fixture, reason: str) -> None
     session = division.league.session
     note_result(session, fixture, RulingKind.REPLAY, reason)
     fixture.status, fixture.gone, fixture.played_by = FixtureStatus.WAITING, {}, {}
+    fixture.decided_at = None
     fixture.match_id = fixture.places = fixture.set_places = fixture.misses = None
     rate(session, division.terms.game, fixture)
+
+
+def call_off(division: DivisionContext, fixture: Fixture, reason: str = "") -> None:
+    """End the fixture's match, and let it count for nobody."""
+    session = division.league.session
+    if fixture.status == FixtureStatus.RUNNING:
+        match = load_match(division.league, fixture)
+        decide_by_ruling(match, [1] * len(fixture.entries))
+        match.row.league_sync_due_at = None
+    note_result(session, fixture, RulingKind.VOID, reason)
+    fixture.status, fixture.places, fixture.set_places = FixtureStatus.VOID, None, None
+    rate(session, division.terms.game, fixture)
+
+
+def is_settled(division: DivisionContext, fixture: Fixture) -> bool:
+    """Return whether someone has moved in a match whose players follow from this result."""
+    later = [one.match_id for one in division.format.depends_on(division.field(), fixture)]
+    moves = select(LogEntry.step).where(col(LogEntry.match_id).in_(later))
+    moves = moves.where(col(LogEntry.via).not_in(_NOBODYS_MOVES))
+    sealed = select(Turn.id).where(col(Turn.match_id).in_(later))
+    sealed = sealed.where(col(Turn.sealed_via).not_in(_NOBODYS_MOVES))
+    session = division.league.session
+    return bool(later) and any(
+        session.exec(found.limit(1)).first() is not None for found in (moves, sealed)
+    )
 
 
 def load_match(league: LeagueContext, fixture: Fixture) -> MatchContext:

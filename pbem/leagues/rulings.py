@@ -50,6 +50,17 @@ class RulingContext:
         fixtures.advance(division)
         return cls(league, division, fixture, organiser, clean_reason(reason))
 
+    def require_unsettled(self) -> None:
+        if results.is_settled(self.division, self.fixture):
+            raise RefusedError(
+                _(
+                    "This result stands, as someone has already moved "
+                    "in a match that follows from it."
+                )
+            )
+        if self.fixture.status == FixtureStatus.VOID and self.fixture.slot:
+            raise RefusedError(_("A ruling has made this match needless."))
+
     def running_seat(self, number: int) -> tuple[MatchContext, Seat]:
         if self.fixture.status != FixtureStatus.RUNNING:
             raise RefusedError(_("This match is not running."))
@@ -111,6 +122,7 @@ def restore_seat(context: RulingContext, number: int) -> None:
 def set_result(context: RulingContext, given: Sequence[int]) -> None:
     """Set the fixture's places by ruling. If its match is running, end it."""
     division, fixture, seats = context.division, context.fixture, len(context.fixture.entries)
+    context.require_unsettled()
     if len(given) != seats or not all(1 <= place <= seats for place in given):
         raise RefusedError(_("Please give each player a place from 1 to %(last)d.", last=seats))
     places, before = list(ranked([-place for place in given])), undoing.remember(division, fixture)
@@ -121,6 +133,7 @@ def set_result(context: RulingContext, given: Sequence[int]) -> None:
         results.sync_match(division, fixture, match)
     else:
         fixture.status = FixtureStatus.DONE
+        fixture.decided_at = fixture.decided_at or context.league.now
         rate(context.league.session, division.terms.game, fixture)
     ruled = note_result(context.league.session, fixture, RulingKind.SET_RESULT, context.reason)
     ruled.before = before
@@ -134,6 +147,7 @@ def undo_result(context: RulingContext) -> None:
     division, fixture = context.division, context.fixture
     if not fixture.set_places:
         raise RefusedError(_("No result has been set for this match."))
+    context.require_unsettled()
     before = undoing.remember(division, fixture)
     fixture.set_places = None
     context.publish(RulingKind.UNDO, own_places=fixture.places)
@@ -155,6 +169,7 @@ def play_anew(context: RulingContext) -> None:
     division, fixture, ends_at = context.division, context.fixture, context.division.season.ends_at
     if fixture.status != FixtureStatus.DONE or (ends_at and ends_at <= context.league.now):
         raise RefusedError(_("Only a finished match can be played anew, and before the last day."))
+    context.require_unsettled()
     entries = [division.entries[number] for number in fixture.entries]
     excused = [e for e in entries if context.has_forfeited(e) and not context.has_left(e)]
     if sum(e in excused or not (e.out or context.has_left(e)) for e in entries) < 2:

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from sqlmodel import col, insert, select, update
+from sqlmodel import col, select
 
 from pbem.gamekit.dice import Dice
 from pbem.language import _
 from pbem.leagues import draw, dropouts, fixtures, results, substitutes
 from pbem.leagues.context import WEEK, DivisionContext, LeagueContext
+from pbem.leagues.formats.contract import Field, Format
 from pbem.leagues.news import News, tell
-from pbem.leagues.schedule import schedule
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
 from pbem.matches.clock_rule import may_fall
 from pbem.matches.league_actions import decide_on_last_day
@@ -20,7 +20,6 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import (
     Division,
     Entry,
-    Fixture,
     FixtureStatus,
     Membership,
     NoticeKind,
@@ -42,6 +41,7 @@ def start_season(league: LeagueContext) -> None:
     league.require_open()
     if league.running_season:
         raise RefusedError(_("A season is running. The next can start when it has ended."))
+    league.require_room()
     terms, drawn = league.terms, draw.next_draw(league)
     if not drawn:
         counts = {"least": terms.seats_per_match, "count": len(league.coming_members())}
@@ -73,11 +73,18 @@ def start_season(league: LeagueContext) -> None:
 def set_last_day(league: LeagueContext, day: date | None) -> None:
     if (season := league.running_season) is None:
         raise RefusedError(_("No season is running."))
+    if day:
+        require_cuttable(league.format)
     ends_at = end_of_day(day, league.row.zone) if day else None
     if ends_at and ends_at < league.now + WEEK:
         raise RefusedError(_("The last day must be at least a week away, for a fair warning."))
     if ends_at != season.ends_at:
         _move_end(league, season, ends_at)
+
+
+def require_cuttable(format_: Format) -> None:
+    if not format_.can_be_cut_short:
+        raise RefusedError(_("This kind is played to its end, so it has no last day."))
 
 
 def advance_season(league: LeagueContext, season: Season) -> None:
@@ -123,8 +130,7 @@ def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime
 def _move_end(league: LeagueContext, season: Season, ends_at: datetime | None) -> None:
     season.ends_at, season.warned = ends_at, False
     _set_due_at(season)
-    own = update(Division).where(col(Division.season_id) == season.id)
-    league.session.exec(own.values(due_at=league.now))
+    league.review_soon()
 
 
 def _fix_season_end(league: LeagueContext) -> datetime | None:
@@ -157,12 +163,11 @@ def _schedule(
     ]
     session.add_all(entries)
     session.flush()
-    # A large division has thousands, and making an object of each would hold up the whole site.
-    blank = Fixture(division_id=row.id, entries=[]).model_dump(exclude={"id"})
-    ids = [entry.id for entry in entries]
-    seatings = schedule(len(players), terms.seats_per_match, terms.double)
-    rows = [blank | {"entries": [ids[n] for n in seating]} for seating in seatings]
-    session.connection().execute(insert(Fixture), rows)
+    people = {entry.id: entry for entry in entries}
+    division = DivisionContext(league, season, row, people, {}, [])
+    fixtures.schedule(
+        division, division.format.next_fixtures(Field(terms, entries, [], league.now))
+    )
     for player in players:
         league.notify(player, NoticeKind.SEASON, season.number, season=season.number)
 
@@ -188,6 +193,7 @@ def _end(league: LeagueContext, season: Season) -> None:
         division.row.at_risk = draw.marks_of(division).at_risk
     substitutes.withdraw_offers(league)
     season.ended_at, season.due_at = league.now, None
+    league.row.closed = not league.has_next_season
     if not league.row.closed:
         league.row.starts_at = league.now + timedelta(days=league.terms.break_days)
     _send_final_tables(league, season)
@@ -205,7 +211,7 @@ def _update_ended_season(division: DivisionContext) -> None:
     """Reopen the season if there is a match to play and time for it, or mail the table again."""
     league, season = division.league, division.season
     waiting = [fixture for fixture in division.fixtures if fixture.status == FixtureStatus.WAITING]
-    if waiting and not (season.ends_at and season.ends_at <= league.now):
+    if (waiting or _needs_more(division)) and not division.is_past_last_day:
         season.ended_at = league.row.starts_at = None
         _set_due_at(season)
         gone = {m.player_id for m in league.members(Membership.WITHDRAWN, Membership.REMOVED)}
@@ -216,6 +222,10 @@ def _update_ended_season(division: DivisionContext) -> None:
     for fixture in waiting:
         fixture.status = FixtureStatus.VOID
     _send_final_tables(league, season, division.row.id)
+
+
+def _needs_more(division: DivisionContext) -> bool:
+    return bool(division.format.next_fixtures(division.field()))
 
 
 def _send_final_tables(league: LeagueContext, season: Season, only: int | None = None) -> None:

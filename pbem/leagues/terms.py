@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
 from pbem.matches.starting import check_terms
@@ -31,6 +32,13 @@ class SeasonTerms:
     """The last day of the coming season. Later seasons get the same length."""
     days: int | None = None
     break_days: int = 7
+    format: str = "divisions"
+    seasons: int | None = None
+    """After how many the league ends by itself."""
+
+    @property
+    def fewest_seats(self) -> int:
+        return max(2, all_games()[self.game].player_counts[0])
 
     @property
     def largest_division(self) -> int:
@@ -49,6 +57,7 @@ class SeasonTerms:
             (_("The matches at once"), self.at_once, 1, 2 * LARGEST_DIVISION),
             (_("The days of a season"), self.days, SHORTEST_SEASON_DAYS, 3650),
             (_("The days between seasons"), self.break_days, 1, 365),
+            (_("The number of seasons"), self.seasons, 1, 1000),
         ):
             if number is not None and not least <= number <= most:
                 limits = {"what": what, "least": least, "most": most}

@@ -6,8 +6,7 @@ from pbem.leagues import dropouts, results
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.ratings import rate_in_its_time
 from pbem.leagues.rulebook import note_result, ruled_results
-from pbem.matches.league_actions import decide_by_ruling
-from pbem.store.tables import Entry, Fixture, FixtureStatus, Membership, RulingKind
+from pbem.store.tables import Entry, Fixture, Membership, RulingKind
 
 _OUTCOME = {"status", "match_id", "gone", "places", "set_places", "misses", "played_by"}
 
@@ -50,12 +49,10 @@ def _put_back(division: DivisionContext, entry: Entry, was: dict[str, Any], reas
         outcome = was["walkovers"].get(str(fixture.id))
         if outcome is None or fixture.set_places or not _suits(division, outcome, entry):
             continue
-        if fixture.status == FixtureStatus.RUNNING:
-            match = results.load_match(league, fixture)
-            decide_by_ruling(match, [1] * len(fixture.entries))
-            match.row.league_sync_due_at = None
-        note_result(league.session, fixture, RulingKind.VOID, reason)
-        fixture.sqlmodel_update(outcome)
+        if results.is_settled(division, fixture):
+            continue
+        results.call_off(division, fixture, reason)
+        fixture.sqlmodel_update(outcome | {"decided_at": league.now})
         note_result(league.session, fixture, RulingKind.UNDO, reason)
         rate_in_its_time(league.session, division.terms.game, fixture)
     dropouts.review(division, reason)

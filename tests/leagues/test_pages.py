@@ -98,7 +98,9 @@ def test_a_division_alone_shows_the_same_ups_and_downs_as_the_whole_season(world
     for page in (world.open(f"{url}?division={level}") for level in (1, 2, 3)):
         for zone, move in (("up", "promoted"), ("down", "relegated")):
             links = page.soup.select(f".standings .{zone} a")
-            shown |= {int(link["href"].rpartition("/")[2]): move for link in links}
+            shown |= {
+                int(link["href"].rpartition("/")[2].partition("-")[0]): move for link in links
+            }
     assert shown == moves
     assert len(shown) == 6
 
@@ -123,7 +125,7 @@ def test_a_page_costs_the_same_in_a_larger_league_and_a_form_reaches_every_divis
 def test_a_large_divisions_matches_and_cross_table_come_in_pages(world):
     url = scheduled(world, 40, division=40)
     last = world.open(url).soup.select(".standings a")[-1]
-    page = world.open(f"{url}?player={last['href'].rpartition('/')[2]}")
+    page = world.open(f"{url}?player={last['href'].rpartition('/')[2].partition('-')[0]}")
     second = turn_to(page, "matches", 2)
     assert second.soup.select_one("#matches").has_attr("open")
     listed = lines(page, "#matches p") + lines(second, "#matches p")
@@ -166,7 +168,7 @@ def test_rulings_champions_and_a_players_results_come_in_pages(world, monkeypatc
 
 
 def test_the_ratings_load_only_the_best(world, monkeypatch):
-    monkeypatch.setattr("pbem.web.leagues.public._LEADERS", 2)
+    monkeypatch.setattr("pbem.web.leagues.profiles._LEADERS", 2)
     scheduled(world, 4)
     skills = {"P0": (20, 1), "P1": (40, 9), "P2": (30, 2), "P3": (10, 1)}
     with world.site.db.writing() as session:

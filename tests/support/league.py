@@ -110,6 +110,9 @@ class League:
         assert not page.error, page.error
         return page
 
+    def challenge(self, name, other):
+        return self.own_page(name).press(f"Challenge {other}")
+
     def invite(self, name):
         """Adds someone, who says yes."""
         self.organise().press("preview", roster=f"{name} <{address(name)}>").press("Send the inv")
@@ -122,6 +125,7 @@ class League:
             for division in self.summary["divisions"]
             for fixture in division["matches"]
             if fixture["id"] and not fixture["places"] and set(names) <= set(fixture["seats"])
+            if fixture.get("ruling", {}).get("kind") != "void"
         ]
 
     def decide(self, match, order=CAST):

@@ -186,6 +186,12 @@ def _member(label):
     )
 
 
+def _on_a_ladder(label):
+    return lambda world: _post(
+        Needs.LINK, "Ben", League(world, 2, format="ladder").own_page("Ben"), label
+    )
+
+
 def _organiser(label, /, **typed):
     def reach(world):
         page = world.signed_in("Org").open(f"{League(world, 2).url}/organise")
@@ -320,6 +326,8 @@ POSTS = {
     "joining.choose": {
         "join": _league_invitation("Yes", "Answer"),
         "sit-out": _member("sit it out"),
+        "challenge": _on_a_ladder("Challenge"),
+        "pair-me": _on_a_ladder("Yes, find them"),
         "leave": _member("Yes, leave"),
     },
     "joining.refuse": {"": _league_invitation("Stop all", "Never get", asks_first=True)},

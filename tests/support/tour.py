@@ -33,6 +33,7 @@ def tour(folder, smtp, language):
         yield from _running_late(world)
         yield from _replying(world)
         yield from _league(world)
+        yield from _cup_and_ladder(world)
         yield from _operating(world)
     world = World(folder / "trial", smtp, 5, language, PBEM_BASE_URL="", PBEM_SMTP_URL="")
     with closing(world.site.db), serving(world):
@@ -170,6 +171,19 @@ def _league(world):
     yield "league-ratings", organiser.open(page.link("Ratings"))
     League(world, 21, name="Winter League", division=3, up_and_down=1, at_once=1)
     yield "league-of-many", world.open(_only_mail(world, "Kit", "season").link("See the league"))
+
+
+def _cup_and_ladder(world):
+    cup = League(world, 11, name="Winter Cup", format="cup")
+    for match in cup.matches()[:3]:
+        cup.decide(match, CAST[::-1])
+    world.skip()
+    yield "cup", world.signed_in("Ada").open(cup.url)
+    yield "cup-mail", _only_mail(world, "Ada", "progress")
+    ladder = League(world, 6, name="Club Ladder", format="ladder")
+    ladder.challenge("Dee", "Ben")
+    yield "ladder", world.signed_in("Eve").open(ladder.url)
+    yield "ladder-member", ladder.own_page("Ben")
 
 
 def _operating(world):

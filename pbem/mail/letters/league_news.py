@@ -98,7 +98,7 @@ _TO_OTHERS = {
     ),
     News.REOPENED: (
         N_("The season goes on"),
-        N_("After a ruling, a match is still to be played. The next season starts later."),
+        N_("After a ruling, a match is still to be played."),
     ),
     News.CLOSED: (N_("The league is closed"), N_("%(by)s has closed the league. Its tables stay.")),
     News.TOO_FEW: (
@@ -184,8 +184,9 @@ def _more(context: LetterContext, what: News, is_own: bool) -> list[Block] | Non
             Purpose.ORGANISER, organiser_token(context.site, context.player, league.id)
         )
         return [Buttons([Link(_("Answer"), url)])] if asked and not asked.accepted else None
-    if what == News.REOPENED and (league.row.closed or not league.running_season):
-        return None
+    if what == News.REOPENED:
+        later = [Text(_("The next season starts later."))] if league.has_next_season else []
+        return [*later] if league.running_season else None
     if what == News.CLOSED and league.running_season:
         return [Text(_("The running season is played out, and no other follows."))]
     if what == News.TAKEN_BACK and is_own:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from pbem.display.league_tables import LeagueTable, division_title, points_text
+from pbem.display.league_tables import LeagueTable, points_text, title_of
 from pbem.display.scoreboard import ScoreboardRow
+from pbem.drawing.png import to_png
 from pbem.language import _
+from pbem.leagues.context import DivisionContext
 from pbem.leagues.membership import member_token
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.letter import Aside, Block, Letter, Link, Links, Results, Text
+from pbem.mail.letters.letter import Aside, Block, Letter, Link, Links, Picture, Results, Text
 from pbem.store.tables import Membership, NoticeKind
 from pbem.store.tokens import Purpose
 
@@ -27,6 +29,11 @@ def own_url(context: LetterContext) -> str:
 
 
 def table_blocks(context: LetterContext, table: LeagueTable) -> list[Block]:
+    division = table.division
+    if isinstance(division, DivisionContext):
+        own = next((row.line.entry.id for row in table.rows if row.player is context.player), None)
+        if drawn := division.format.picture(division.field(with_names=True), own):
+            return [Picture(to_png(drawn[0]), drawn[1], _league_url(context))]
     rows = [
         ScoreboardRow(
             name=row.name,
@@ -37,7 +44,7 @@ def table_blocks(context: LetterContext, table: LeagueTable) -> list[Block]:
         )
         for row in table.rows
     ]
-    title = Text(division_title(table.division.row.level, table.division.row.name), strong=True)
+    title = Text(title_of(division), strong=True)
     notes = [*filter(None, [table.danger]), *table.ties]
     return [title, Results(rows, _("Points")), *([Aside(notes)] if notes else [])]
 

@@ -23,7 +23,7 @@ def invitation(context: LetterContext) -> Letter | None:
     if member is None or (by and context.player.refuses_invitations):
         return None
     offered = offered_entry(league, member)
-    if not offered and (league.row.closed or (by and member.state == Membership.ACTIVE)):
+    if not offered and (not league.can_be_joined or (by and member.state == Membership.ACTIVE)):
         return None
     season = league.running_season if offered else None
     game = all_games()[season.terms["game"] if season else league.terms.game]

@@ -6,12 +6,12 @@ from pbem.display.promises import turn_promise
 from pbem.display.times import moment_text
 from pbem.games import all_games
 from pbem.language import _, listed, ngettext
-from pbem.leagues.browsing import schedule_of
-from pbem.leagues.context import DivisionResults
+from pbem.leagues.browsing import champions, schedule_of
+from pbem.leagues.context import DivisionContext, Ranked
 from pbem.leagues.promotion import Arrival, Zone
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.league_parts import league_letter, own_url, table_blocks
-from pbem.mail.letters.letter import Aside, Block, Letter, Link, Links, Text
+from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Links, Text
 from pbem.players.profiles import shown_name
 from pbem.store.tables import Division, Entry, Membership, Season
 
@@ -20,6 +20,14 @@ def season(context: LetterContext) -> Letter | None:
     if (division := _own_division(context)) is None or division.season.ended_at:
         return None
     own = next(entry for entry in division.entries.values() if entry.player_id == context.player.id)
+    heading = _("Season %(number)d has begun", number=division.season.number)
+    terms: list[Block] = [
+        Text(_("The terms"), strong=True),
+        Aside(terms_lines(context.league, division.season)),
+    ]
+    if isinstance(division, DivisionContext):
+        lot, blocks = _own_lot(context, division, own)
+        return league_letter(context, _("It has begun"), [Text(lot, strong=True), *blocks, *terms])
     others = [entry for entry in division.entries.values() if entry is not own]
     words = {
         "division": division_title(division.row.level, division.row.name),
@@ -40,15 +48,34 @@ def season(context: LetterContext) -> Letter | None:
     if (name := division.name(own)) != shown_name(context.player):
         facts.append(_("Someone else here has your name, so you are %(name)s.", name=name))
     why, moved = _why_here(own, division.season), _who_has_moved(division, others)
-    blocks: list[Block] = [
+    blocks = [
         *([Text(why, strong=True)] if why else []),
         Aside(facts),
         *((Text(_("Who has moved"), strong=True), Aside(moved)) if moved else ()),
-        Text(_("The terms"), strong=True),
-        Aside(terms_lines(context.league, division.season)),
+        *terms,
     ]
-    heading = _("Season %(number)d has begun", number=division.season.number)
     return league_letter(context, heading, blocks)
+
+
+def progress(context: LetterContext) -> Letter | None:
+    division = _own_division(context)
+    if not isinstance(division, DivisionContext) or division.season.ended_at:
+        return None
+    own = next(entry for entry in division.entries.values() if entry.player_id == context.player.id)
+    if own.out or context.notice.details.get("news", own.told) != own.told:
+        return None
+    return league_letter(context, *_own_lot(context, division, own))
+
+
+def _own_lot(
+    context: LetterContext, division: DivisionContext, own: Entry
+) -> tuple[str, list[Block]]:
+    field = division.field(with_names=True)
+    heading, text = division.format.progress(field, own.id)
+    blocks: list[Block] = [Text(text)] if text else []
+    if division.format.challenges(field, own.id):
+        blocks.append(Buttons([Link(_("Challenge someone"), own_url(context))]))
+    return heading, [*blocks, *table_blocks(context, LeagueTable.of(division))]
 
 
 def _why_here(own: Entry, running: Season) -> str | None:
@@ -71,7 +98,7 @@ def _why_here(own: Entry, running: Season) -> str | None:
     return reasons.get(own.arrival)
 
 
-def _who_has_moved(division: DivisionResults, others: list[Entry]) -> list[str]:
+def _who_has_moved(division: Ranked, others: list[Entry]) -> list[str]:
     labels = {
         Arrival.PROMOTED: _("Promoted"),
         Arrival.FILLED_A_GAP: _("Moved up to fill a gap"),
@@ -122,6 +149,8 @@ def final_table(context: LetterContext) -> Letter | None:
         return None
     league, table = context.league, LeagueTable.of(division)
     blocks, member = table_blocks(context, table), league.member(context.player.id)
+    if best := champions(league, division.season):
+        blocks.insert(0, Text(_champions_text(context, best), strong=True))
     if league.row.closed:
         blocks.append(Text(_("That was this league’s last season. Thank you for playing!")))
     elif member and member.state == Membership.ACTIVE:
@@ -134,7 +163,15 @@ def final_table(context: LetterContext) -> Letter | None:
                 Links([Link(_("Sit out the next season"), own_url(context))]),
             ]
     heading = _("The final table of season %(number)d", number=division.season.number)
-    return league_letter(context, heading, blocks)
+    return league_letter(
+        context, _("How it ended") if league.terms.seasons == 1 else heading, blocks
+    )
+
+
+def _champions_text(context: LetterContext, best: dict[int, str]) -> str:
+    if context.player.id in best:
+        return _("The title is yours. Congratulations!")
+    return _("The title goes to %(names)s.", names=listed(best.values()))
 
 
 def _move(context: LetterContext, table: LeagueTable, chosen: int | None) -> str | None:
@@ -144,7 +181,7 @@ def _move(context: LetterContext, table: LeagueTable, chosen: int | None) -> str
     level = table.division.row.level
     if chosen:
         return _("The organiser has put you in %(division)s next season.", division=title(chosen))
-    match next(row.zone for row in table.rows if row.player.id == context.player.id):
+    match next((row.zone for row in table.rows if row.player.id == context.player.id), None):
         case Zone.UP:
             return _("You go up to %(division)s!", division=title(level - 1))
         case Zone.DOWN:
@@ -154,7 +191,7 @@ def _move(context: LetterContext, table: LeagueTable, chosen: int | None) -> str
     return None
 
 
-def _own_division(context: LetterContext) -> DivisionResults | None:
+def _own_division(context: LetterContext) -> Ranked | None:
     league = context.league
     played = league.seasons[context.notice.details["season"] - 1]
     entry = league.entry(played, context.player.id)

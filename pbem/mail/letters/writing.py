@@ -67,6 +67,7 @@ _WRITERS: dict[str, Callable[[LetterContext], Letter | None]] = {
     NoticeKind.TABLES: open_tables.tables,
     NoticeKind.LEAGUE_INVITATION: leagues.invitation,
     NoticeKind.SEASON: seasons.season,
+    NoticeKind.PROGRESS: seasons.progress,
     NoticeKind.STANDINGS: seasons.standings,
     NoticeKind.LAST_WEEK: seasons.last_week,
     NoticeKind.FINAL_TABLE: seasons.final_table,

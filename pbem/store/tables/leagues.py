@@ -63,6 +63,8 @@ class Member(NumberedRow, table=True):
     wants_standings: bool = True
     offer: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """Another's place in the running season, which this member has been asked to take over."""
+    wants_pairing: bool = False
+    """Whether to find them opponents, where players would otherwise challenge each other."""
     next_level: int | None = None
     """The division of the coming season, if a roster or an organiser has chosen it."""
     invited_at: datetime | None = None
@@ -119,6 +121,12 @@ class Entry(NumberedRow, table=True):
     """This and `struck` follow from the facts. Only `leagues.dropouts` sets them."""
     struck: bool = False
     """Whether its results no longer count, as it dropped out with under half of them played."""
+    joined_at: list[str] = Field(default=[], sa_type=JSON)
+    """Each time that its player has joined the season while it ran."""
+    notes: dict[str, Any] = Field(default={}, sa_type=JSON)
+    """What its format keeps about it."""
+    told: str | None = None
+    """The format's key for what its player has last been told."""
     earlier_players: list[int] = Field(default=[], sa_type=JSON)
 
 
@@ -134,7 +142,10 @@ class Fixture(NumberedRow, table=True):
 
     division_id: int = Field(foreign_key="division.id", index=True)
     entries: list[int] = Field(sa_type=JSON)
+    slot: str = ""
+    """Its format's own label."""
     status: str = FixtureStatus.WAITING
+    decided_at: datetime | None = None
     match_id: str | None = Field(default=None, foreign_key="match.id", index=True)
     gone: dict[str, str] = Field(default={}, sa_type=JSON)
     """The `IncidentKind` by which each entry left the match, keyed by the entry's id."""

@@ -27,6 +27,7 @@ class NoticeKind(StrEnum):
     NEW_ADDRESS = "new-address"
     LEAGUE_INVITATION = "league-invitation"
     SEASON = "season"
+    PROGRESS = "progress"
     STANDINGS = "standings"
     LAST_WEEK = "last-week"
     FINAL_TABLE = "final-table"

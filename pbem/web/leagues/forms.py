@@ -12,6 +12,7 @@ from pbem.web.forms import (
 
 
 class TermsForm(Form):
+    format = Text()
     game = Text()
     clock = Text()
     last_day = Text()
@@ -25,15 +26,22 @@ class TermsForm(Form):
     at_once = TypedNumber()
     days = TypedNumber()
     break_days = TypedNumber()
+    seasons = TypedNumber()
 
-    def terms(self) -> SeasonTerms:
-        """Return the checked terms. A number that was left empty gets its default."""
+    def terms(self, old: SeasonTerms | None = None) -> SeasonTerms:
+        """Return the checked terms. A number that was left empty gets its default.
+
+        A league keeps its `old` format.
+        """
         numbers: dict[str, Any] = {
             name: field.data
             for name, field in self._fields.items()
             if isinstance(field, TypedNumber) and field.data is not None
         }
+        if old and not self.seasons.raw_data:
+            numbers["seasons"] = old.seasons
         terms = SeasonTerms(
+            format=old.format if old else self.format.data or SeasonTerms.format,
             game=self.game.data,
             double=self.double.data,
             weekends=self.weekends.data,

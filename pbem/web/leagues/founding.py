@@ -11,6 +11,7 @@ from pbem.language import _
 from pbem.leagues.administration import NewLeague, check_days, create_on_site
 from pbem.leagues.draw import DrawnDivision, check_size, with_full_tables
 from pbem.leagues.forecast import Forecast
+from pbem.leagues.formats import FORMATS, format_of
 from pbem.leagues.promotion import Arrival
 from pbem.leagues.schedule import division_sizes
 from pbem.leagues.terms import SeasonTerms
@@ -31,6 +32,7 @@ from pbem.web.leagues.rosters import PostedRoster, outcome_text
 from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("founding", __name__, url_prefix="/leagues/new")
+_USUAL_CLUB = 8
 _SIGN_UP = timedelta(days=7)
 
 
@@ -47,7 +49,12 @@ def form(**shown: object) -> str:
     closes = local_day(site().now() + _SIGN_UP, signed_in_player().zone)
     defaults = SeasonTerms(games[0].key)
     return render_template(
-        "pages/leagues/new.html", games=games, terms=defaults, closes=closes, **shown
+        "pages/leagues/new.html",
+        games=games,
+        terms=defaults,
+        formats=FORMATS.values(),
+        closes=closes,
+        **shown,
     )
 
 
@@ -69,7 +76,9 @@ def create() -> Page:
         start = max(site().now(), end_of_day(closes, founder.zone))
         check_days(terms, start, site().now(), founder.zone)
         sizes = _sizes(listing, terms, founder, plays)
-        kept |= {"preview": True, "count": sum(sizes), "forecast": Forecast.of(terms, sizes, start)}
+        kept |= {"preview": True, "count": sum(sizes), "format": format_of(terms)}
+        kept["forecast"] = Forecast.of(terms, sizes, start)
+        kept["example"] = Forecast.of(terms, _split(terms, _USUAL_CLUB), start)
         if posted.act.data != "create":
             return form(**kept)
         listing.require_settled()
@@ -88,9 +97,14 @@ def _sizes(listing: PostedRoster, terms: SeasonTerms, founder: Player, plays: bo
         for group in groups
     ]
     sizes[-1] += plays and not listing.has(founder.address_key)
-    if not listing.roster.by_division():
-        return division_sizes(sum(sizes), terms.seats_per_match, terms.largest_division)
+    if not (listing.roster.by_division() and format_of(terms).is_tiered):
+        return _split(terms, sum(sizes))
     check_size(max(sizes))
     numbers = count()
     drawn = [DrawnDivision("", dict.fromkeys(islice(numbers, size), Arrival.NEW)) for size in sizes]
     return [len(one.players) for one in with_full_tables(drawn, terms.seats_per_match)]
+
+
+def _split(terms: SeasonTerms, players: int) -> list[int]:
+    largest = terms.largest_division if format_of(terms).is_tiered else max(1, players)
+    return division_sizes(players, terms.seats_per_match, largest)

@@ -6,7 +6,7 @@ from sqlmodel import Session, select
 from pbem.display.league_terms import first_play, place_text, terms_lines
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues import invitations, membership, substitutes
+from pbem.leagues import challenges, invitations, membership, substitutes
 from pbem.leagues.context import LeagueContext
 from pbem.players.inviting import allow_invitations
 from pbem.store.addresses import clean_address
@@ -17,6 +17,7 @@ from pbem.web.forms import (
     AddressForm,
     Choice,
     Form,
+    OptionalNumber,
     ProfileForm,
 )
 from pbem.web.guards import signed
@@ -41,7 +42,11 @@ class MemberForm(Form):
         "play-on",
         "weekly-on",
         "weekly-off",
+        "challenge",
+        "pair-me",
+        "leave-it-to-me",
     )
+    target = OptionalNumber()
 
 
 @blueprint.get("/join/<key>")
@@ -89,6 +94,7 @@ def show(token: str, error: RefusedError | None = None) -> str:
             game=all_games()[season.terms["game"] if season else league.terms.game],
             entry=league.entry(league.running_season, player.id),
             offered=offered,
+            **_own_lot(league, player),
             error=error,
         )
 
@@ -100,7 +106,8 @@ def choose(token: str) -> Page:
         write(lambda db: _choose(*_open_member_link(db, token)))
     except RefusedError as error:
         return show(token, error), refusal_status(error)
-    flash(_("Saved."))
+    is_challenge = request.form.get("act") == "challenge"
+    flash(_("Your challenge stands.") if is_challenge else _("Saved."))
     return see_other("joining.show", token=token)
 
 
@@ -136,12 +143,26 @@ def _choose(league: LeagueContext, member: Member, player: Player) -> None:
                 substitutes.take_place(league, member, player)
         case "no-substitute":
             membership.decline_place(league, member)
+        case "challenge":
+            challenges.challenge(league, member, MemberForm.read().target.data or 0)
+        case "pair-me" | "leave-it-to-me" as act:
+            challenges.set_pairing(league, member, act == "pair-me")
         case "leave":
             membership.withdraw(league, member)
         case "sit-out" | "play-on" as act:
             membership.set_sitting_out(league, member, act == "sit-out")
         case act:
             membership.set_weekly_table(member, act == "weekly-on")
+
+
+def _own_lot(league: LeagueContext, player: Player) -> dict[str, object]:
+    season = league.running_season
+    entry = league.entry(season, player.id)
+    if season is None or entry is None or entry.out or league.format.is_tiered:
+        return {}
+    (division,) = league.divisions(season)
+    lot = league.format.progress(division.field(with_names=True), entry.id)
+    return {"lot": lot, "options": challenges.options_of(division, entry)}
 
 
 def _to_own_page(player: Player, key: str) -> Page:

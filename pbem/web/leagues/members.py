@@ -119,7 +119,7 @@ def divisions(league_id: str, error: RefusedError | None = None) -> str:
     player = signed_in_player()
     with site().db.reading() as db:
         league = organised_league(db, league_id, player)
-        drawn = [] if league.row.closed else draw.next_draw(league)
+        drawn = draw.next_draw(league) if league.has_next_season else []
         return render_template(
             "pages/leagues/divisions.html",
             league=league,

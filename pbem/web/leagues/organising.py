@@ -152,7 +152,7 @@ def _change(league: LeagueContext, organiser: Player, form: OrganiserForm) -> st
         case "closes":
             administration.set_start(league, parse_day(form.closes.data))
         case "terms":
-            administration.set_terms(league, TermsForm.read().terms())
+            administration.set_terms(league, TermsForm.read().terms(league.terms))
         case "announce":
             administration.announce(league, organiser, form.text.data)
             return _("Your message is on its way.")

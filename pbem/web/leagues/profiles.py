@@ -9,7 +9,7 @@ from pbem.display.league_results import result_remarks
 from pbem.display.rating_chart import rating_chart
 from pbem.games import all_games
 from pbem.leagues import ratings
-from pbem.leagues.careers import Career
+from pbem.leagues.careers import Career, titles_of
 from pbem.players.namesakes import names_in_list
 from pbem.store.tables import Entry, Match, Player, Seat
 from pbem.web.context import Page, current_player, query_number, site
@@ -45,6 +45,7 @@ def show(player_id: int, proof: str) -> Page:
             "pages/leagues/profile.html",
             player=player,
             career=Career.of(db, player_id, query_number("results", 1), site().now()),
+            titles=titles_of(site(), db, player_id),
             remarks=result_remarks,
             games=all_games(),
             chart=rating_chart,

@@ -3,14 +3,15 @@
 from flask import Blueprint, Response, abort, render_template
 
 from pbem.display.league_results import ruled_text
-from pbem.display.league_tables import LeagueTable, division_title, ruling_text
+from pbem.display.league_tables import LeagueTable, division_title, ruling_text, title_of
 from pbem.games import all_games
 from pbem.leagues import browsing, reports
-from pbem.leagues.context import LeagueContext, read_league
+from pbem.leagues.challenges import options_of
+from pbem.leagues.context import DivisionContext, LeagueContext, read_league
 from pbem.leagues.membership import member_token
 from pbem.leagues.paging import page_of
 from pbem.leagues.rulebook import ruled_results, rulings_of
-from pbem.store.tables import Division, FixtureStatus, Player, Season
+from pbem.store.tables import Division, Entry, FixtureStatus, Player, Season
 from pbem.web.context import Page, current_player, query_number, site
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url
 from pbem.web.visibility import require_reader
@@ -19,6 +20,7 @@ blueprint = Blueprint("leagues", __name__)
 blueprint.add_app_template_global(asked_page)
 blueprint.add_app_template_global(division_title)
 blueprint.add_app_template_global(ruled_text)
+blueprint.add_app_template_global(title_of)
 blueprint.add_app_template_global(kept_fields)
 blueprint.add_app_template_global(page_url)
 # How much one page shows.
@@ -46,7 +48,7 @@ def show(league_id: str) -> Page:
             season=season,
             game=all_games()[season.terms["game"] if season else league.terms.game],
             ended_seasons=asked_page(ended, "champions", _CHAMPIONS, showing=season),
-            champion=lambda past: browsing.champion(league, past),
+            champions=lambda past: browsing.champions(league, past).values(),
             rulings=rulings_of(league, query_number("rulings", 1), _RULINGS),
             ruling_text=lambda ruling: ruling_text(league, ruling),
             organises=visitor and league.is_run_by(visitor),
@@ -79,16 +81,34 @@ def _one_division(
     boards = asked_page(running, "boards", _BOARDS)
     fixtures = browsing.with_spectator_keys(session, [*matches.items, *boards.items])
     return {
+        **(_own_view(division, own, visitor) if isinstance(division, DivisionContext) else {}),
         "divisions": divisions,
         "table": table,
         "own_row": own_row,
         "own_division": own_division,
         "own_name": own and league.name(own.player_id),
-        "cross": asked_page(table.rows, "cross", _CROSS_TABLE_CELLS // len(table.rows), own_row),
+        "cross": asked_page(
+            table.rows, "cross", _CROSS_TABLE_CELLS // max(1, len(table.rows)), own_row
+        ),
         "matches": matches,
         "boards": boards,
         "fixtures": fixtures,
         "ruled": ruled_results(session, (fixture for fixture, _key in fixtures.values())),
+    }
+
+
+def _own_view(
+    division: DivisionContext, own: Entry | None, visitor: Player | None
+) -> dict[str, object]:
+    field, is_visitor = (
+        division.field(with_names=True),
+        own and visitor and own.player_id == visitor.id,
+    )
+    may_play = own and is_visitor and not division.season.ended_at
+    return {
+        "field": field,
+        "picture": division.format.picture(field, own.id if own else None),
+        "options": options_of(division, own) if own and may_play else {},
     }
 
 

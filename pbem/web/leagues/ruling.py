@@ -5,6 +5,7 @@ from sqlmodel import Session
 
 from pbem.language import _
 from pbem.leagues import rulings
+from pbem.leagues.results import is_settled
 from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.rulings import RulingContext, find_fixture
 from pbem.matches.context import MatchContext
@@ -45,6 +46,7 @@ def show(league_id: str, fixture_id: int, error: RefusedError | None = None) -> 
             fixture=fixture,
             match=match,
             ruled=ruled_results(db, [fixture]),
+            is_settled=is_settled(division, fixture),
             error=error,
         )
 

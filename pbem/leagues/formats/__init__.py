@@ -1,0 +1,17 @@
+"""The ways to run a competition. A new one is a module here, a line below, and a template."""
+
+from pbem.language import _
+from pbem.leagues.formats.contract import Format
+from pbem.leagues.formats.cup import Cup
+from pbem.leagues.formats.divisions import Divisions
+from pbem.leagues.formats.ladder import Ladder
+from pbem.leagues.terms import SeasonTerms
+from pbem.store.errors import RefusedError
+
+FORMATS: dict[str, Format] = {one.key: one for one in (Divisions(), Cup(), Ladder())}
+
+
+def format_of(terms: SeasonTerms) -> Format:
+    if terms.format not in FORMATS:
+        raise RefusedError(_("There is no such kind of league."))
+    return FORMATS[terms.format]

@@ -1,0 +1,137 @@
+import pytest
+
+from pbem.leagues.formats.bracket import plan
+from tests.support.databases import on_postgresql, on_sqlite
+from tests.support.league import CAST, League, league_mail
+from tests.support.world import Match, address
+
+
+def cup_of(world, players, game="conquest", **terms):
+    return League(world, players, game, name="Winter Cup", format="cup", **terms)
+
+
+def played(cup):
+    return [
+        [match["seats"] for match in one["matches"] if match["id"]] for one in cup.summary["rounds"]
+    ]
+
+
+def subjects(world):
+    return {m.recipient.partition("@")[0]: m.subject.partition(": ")[2] for m in league_mail(world)}
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4, 5])
+def test_tables_are_even_and_large_enough_and_pairs_have_their_byes_first(seats):
+    for fewest in range(2, seats + 1):
+        for players in range(seats, 140):
+            rounds = plan(players, seats, fewest)
+            assert len(rounds[-1].tables) == 1
+            for number, one in enumerate(rounds):
+                sizes = [len(table) for table in one.tables if len(table) > 1]
+                byes = [table[0] for table in one.tables if len(table) == 1]
+                assert (
+                    max(fewest, one.through + 1, max(sizes) - 1)
+                    <= min(sizes)
+                    <= max(sizes)
+                    <= seats
+                )
+                assert byes == list(range(len(byes)))
+                assert not byes or fewest > 2 or (number, seats) == (0, 2)
+
+
+@on_postgresql
+def test_eleven_in_pairs(world):
+    cup = cup_of(world, 11)
+    assert played(cup)[0] == [["Hal", "Ivy"], ["Gus", "Jo"], ["Flo", "Kit"]]
+    assert played(cup)[1] == [["Dee", "Eve"]]
+    mails = {mail.recipient: mail for mail in league_mail(world)}
+    assert "Round 1: you meet Kit" in mails[address("Flo")].words
+    assert len(mails[address("Ada")].pictures) == 1
+    assert "Round 1: Ada has a bye." in mails[address("Ada")].text
+
+    cup.decide(cup.matches("Hal")[0])
+    world.skip()
+    assert subjects(world) == {
+        "ada": "Quarter-final: you meet Hal",
+        "hal": "Quarter-final: you meet Ada",
+        "ivy": "You are out of the cup",
+    }
+    assert cup.summary["champions"] == []
+    cup.play_out()
+    assert list(map(len, played(cup))) == [3, 4, 2, 1]
+    assert played(cup)[2:] == [[["Ada", "Dee"], ["Ben", "Cy"]], [["Ada", "Ben"]]]
+    assert (cup.summary["format"], cup.summary["champions"]) == ("cup", ["Ada"])
+    finals = [mail for mail in league_mail(world) if mail.kind == "final-table"]
+    assert sum("The title goes to Ada" in mail.words for mail in finals) == 10
+    assert "Titles Winter Cup" in world.open(cup.url).follow("Ada").text
+    world.skip(days=30)
+    assert (cup.summary["season"], cup.summary["status"]) == (1, "over")
+
+
+@on_sqlite
+def test_twenty_three_at_tables_of_four(world):
+    cup = cup_of(world, 23, "rival-kings", seats_per_match=4)
+    cup.play_out()
+    sizes = [sorted(map(len, tables)) for tables in played(cup)]
+    assert sizes == [[3, 4, 4, 4, 4, 4], [4, 4, 4], [3, 3], [4]]
+    assert (set(played(cup)[-1][0]), cup.summary["champions"]) == (set(CAST[:4]), ["Ada"])
+
+
+@on_sqlite
+def test_a_level_match_is_replayed_once_in_reverse_and_then_the_higher_seed_wins(world):
+    cup = cup_of(world, 2)
+    for _match in range(2):
+        cup.rule(cup.matches()[0], "Set the", winner="nobody")
+    world.skip()
+    assert (played(cup), cup.summary["champions"]) == ([[["Ada", "Ben"], ["Ben", "Ada"]]], ["Ada"])
+
+
+@on_sqlite
+def test_it_goes_on_when_both_are_gone_and_takes_nobody_once_it_has_begun(world):
+    cup = cup_of(world, 4)
+    for name in ("Ada", "Dee"):
+        cup.own_page(name).press("Yes, leave")
+    assert "no other season follows" in cup.own_page("Ada").text
+    cup.play_out()
+    assert cup.summary["champions"] == ["Ben"]
+
+
+def test_a_result_can_be_ruled_on_until_the_match_that_it_feeds_has_a_move(world):
+    cup = cup_of(world, 3, "rival-kings")
+    (first,) = cup.matches()
+    cup.decide(first)
+    world.skip()
+    (needless,) = cup.matches("Ada", "Ben")
+    page = cup.rule(first, "Set the", winner="Cy")
+    assert "A ruling has made this match needless" in needless.page("Ben").text
+    final = Match(world, cup.summary["rounds"][1]["matches"][0]["id"])
+    assert sorted(final.awaited) == ["Ada", "Cy"]
+    final.move("Cy")
+    refused = page.press("Undo", reason="Too late")
+    assert "someone has already moved in a match that follows" in refused.error
+    assert not refused.soup.select("button[name=act]")
+
+
+@on_sqlite
+def test_the_form_asks_for_the_kind_and_says_how_long_it_takes(world):
+    form = world.signed_in("Org").open("/leagues/new")
+    typed = {"name": "Cup", "format": "cup", "game": "conquest"}
+    assert "With 8 players about 8 weeks" in form.press("preview", **typed).text
+    assert "has no last day" in form.press("preview", days=30, **typed).error
+    roster = "\n".join(map(address, CAST[:3]))
+    preview = form.press("preview", roster=roster, clock="2d", **typed)
+    assert "Matches for each 1–2" in preview.text
+    assert "It takes about 5 weeks Up to 11 if everyone" in preview.text
+
+
+@on_sqlite
+def test_a_league_of_two_seasons_ends_by_itself(world):
+    league = League(world, 2, seasons=2)
+    for order in (CAST, CAST[::-1]):
+        league.play_out(order)
+        world.skip(days=8)
+    assert [league.summary[key] for key in ("season", "status", "champions")] == [
+        2,
+        "over",
+        ["Ben"],
+    ]

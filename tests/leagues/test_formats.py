@@ -1,0 +1,73 @@
+"""Every format runs to its end, whatever the size, the results, the leavers and the rulings."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from pbem.leagues import administration, challenges, managing, membership, rulings
+from pbem.leagues.context import edit_league
+from pbem.leagues.formats import FORMATS
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Membership
+from tests.support.commands import pbem
+from tests.support.databases import on_sqlite
+from tests.support.league import CAST, League
+
+SIZES = [(2, 2), (3, 2), (6, 2), (4, 3), (7, 3), (5, 4), (9, 4), (6, 5)]
+
+
+def rule_at_random(world, league, chance):
+    with suppress(RefusedError), edit_league(world.site, league.id) as context:
+        division = chance.choice(context.divisions(context.seasons[-1]))
+        if not division.fixtures:
+            return
+        fixture, by = chance.choice(division.fixtures), context.organisers()[0]
+        ruling = rulings.RulingContext.open(context, fixture.id, by, "Because")
+        if fixture.set_places:
+            rulings.undo_result(ruling)
+        elif fixture.result and chance.random() < 0.4:
+            rulings.play_anew(ruling)
+        else:
+            rulings.set_result(ruling, [chance.randint(1, 2) for _seat in fixture.entries])
+
+
+def leave_or_return(world, league, chance):
+    with suppress(RefusedError), edit_league(world.site, league.id) as context:
+        member, by = chance.choice(context.members()), context.organisers()[0]
+        if member.state == Membership.REMOVED:
+            managing.take_back_into_season(context, by, member, "Sorry")
+        elif chance.random() < 0.5:
+            managing.remove(context, by, member, "Rude")
+        else:
+            membership.withdraw(context, member)
+
+
+@on_sqlite
+@pytest.mark.parametrize("key", FORMATS)
+def test_it_never_sticks(world, key):
+    for players, seats in SIZES:
+        chance = random.Random(f"{key} {players} {seats}")
+        league = League(world, players, "baron", format=key, seats_per_match=seats, seasons=1)
+        with edit_league(world.site, league.id) as context:
+            for member in context.members():
+                challenges.set_pairing(context, member, True)
+        for day in range(40):
+            world.skip(days=1)
+            if day < 4:
+                rule_at_random(world, league, chance)
+                chance.choice([rule_at_random, leave_or_return])(world, league, chance)
+            elif day == 4:
+                with suppress(RefusedError), edit_league(world.site, league.id) as context:
+                    administration.close(context, context.organisers()[0])
+            elif league.summary["status"] == "over":
+                break
+            for match in league.matches():
+                if day > 3 or chance.random() < 0.5:
+                    league.decide(match, chance.sample(CAST, len(CAST)))
+        summary = league.summary
+        assert (summary["status"], league.matches()) == ("over", []), (players, seats)
+        assert len(summary["champions"]) <= 1
+        assert world.open(league.url).status == 200
+    assert [row.set_aside_until for row in world.dump()["league"]] == [None] * len(SIZES)
+    assert pbem("check").status == 0

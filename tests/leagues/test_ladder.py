@@ -1,0 +1,88 @@
+from tests.support.databases import on_postgresql, on_sqlite
+from tests.support.league import CAST, League, league_mail
+from tests.support.world import address
+
+
+def ladder_of(world, players, game="conquest", **terms):
+    return League(world, players, game, format="ladder", clock="365d", **terms)
+
+
+def rungs(ladder):
+    return " ".join(line["name"] for line in ladder.summary["standings"])
+
+
+def options(ladder, name):
+    buttons = ladder.own_page(name).soup.select("button[value=challenge]")
+    return [button.text.removeprefix("Challenge ").strip() for button in buttons]
+
+
+def win(ladder, *order):
+    ladder.decide(ladder.matches(*order)[0], order)
+    ladder.world.skip(hours=1)
+
+
+@on_postgresql
+def test_a_ladder_of_twelve(world):
+    ladder = ladder_of(world, 11)
+    ladder.invite("Lou")
+    assert rungs(ladder) == " ".join(CAST[:12])
+    assert (options(ladder, "Lou"), options(ladder, "Ada")) == (["Ivy", "Jo", "Kit"], [])
+    league_mail(world)
+    stale = ladder.own_page("Lou")
+    ladder.challenge("Lou", "Ivy")
+    assert "can’t make that challenge" in stale.press("Challenge Jo").error
+    told = {mail.recipient: mail.words for mail in league_mail(world)}
+    assert "Lou has challenged you" in told[address("Ivy")]
+    ladder.challenge("Kit", "Ivy")
+    world.signed_in("Hal").open("/away").press("Book", days=3)
+    assert options(ladder, "Jo") == ["Gus"]
+
+    ladder.challenge("Ivy", "Flo")
+    for winner, loser in (("Ivy", "Flo"), ("Lou", "Ivy"), ("Ivy", "Kit")):
+        win(ladder, winner, loser)
+    assert rungs(ladder) == "Ada Ben Cy Dee Eve Lou Gus Hal Flo Jo Ivy Kit"
+    assert options(ladder, "Kit") == ["Flo", "Jo"]
+    world.skip(days=7)
+    assert "Ivy" in options(ladder, "Kit")
+
+    ladder.own_page("Ben").press("Yes, leave").press("Come back")
+    assert rungs(ladder) == "Ada Cy Dee Eve Lou Gus Hal Flo Jo Ivy Kit Ben"
+    for name in CAST[:12]:
+        ladder.own_page(name).press("Yes, find them")
+    for _week in range(2):
+        world.skip(days=7)
+        assert all(ladder.matches(name) for name in CAST[:12])
+        for match in ladder.matches():
+            ladder.decide(match, CAST[::-1])
+    ladder.organise().press("Yes, close")
+    ladder.play_out()
+    world.skip()
+    assert sorted(rungs(ladder).split()) == sorted(CAST[:12])
+    assert ladder.summary["champions"] == rungs(ladder).split()[:1] != ["Ada"]
+
+
+@on_sqlite
+def test_at_a_larger_table_neighbours_share_out_their_rungs(world):
+    ladder = ladder_of(world, 5, "baron", seats_per_match=3)
+    assert "Cy (with Dee)" in options(ladder, "Eve")
+    world.signed_in("Eve").open(ladder.url).press("Challenge Cy")
+    win(ladder, "Eve", "Cy", "Dee")
+    assert rungs(ladder) == "Ada Ben Eve Cy Dee"
+
+
+@on_sqlite
+def test_the_idle_are_warned_and_then_sink_slowly(world):
+    ladder = ladder_of(world, 4)
+    ladder.challenge("Dee", "Cy")
+
+    def after(days):
+        for _day in range(days):
+            world.skip(days=1)
+        return [m.recipient for m in league_mail(world) if "sink" in m.subject], rungs(ladder)
+
+    assert after(20) == ([], "Ada Ben Cy Dee")
+    assert after(1) == ([address("Ben")], "Ada Ben Cy Dee")
+    assert after(6) == ([], "Ada Ben Cy Dee")
+    assert after(1)[1] == "Ada Cy Ben Dee"
+    ladder.challenge("Ben", "Ada")
+    assert after(8) == ([], "Ada Cy Ben Dee")
