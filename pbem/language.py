@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,6 +25,7 @@ _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
 _CASES = ("nom", "acc", "dat")
 # A name stands alone, or before its bracket, as each does in "Regent (A) und Herzogin (B)".
 _NAME = re.compile(r"^\w+$|\w+(?= \()")
+_OTHER_CATALOGUES: dict[str, dict[Path, Translations]] = {}
 _language: ContextVar[str] = ContextVar("language", default=DEFAULT_LANGUAGE)
 
 
@@ -56,10 +58,25 @@ def _catalogue(language: str) -> NullTranslations:
     """Return a language's catalogue, compiled on first use so that there is no build step."""
     if language == DEFAULT_LANGUAGE:
         return NullTranslations()
+    own = _compiled(CATALOGUES / f"{language}.po")
+    for other in _OTHER_CATALOGUES.get(language, {}).values():
+        own.add_fallback(copy(other))  # Fallbacks are chained, which changes each.
+    return own
+
+
+def _compiled(path: Path) -> Translations:
     compiled = io.BytesIO()
-    with (CATALOGUES / f"{language}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
+    with path.open("rb") as source:
+        write_mo(compiled, read_po(source, abort_invalid=True))
     return Translations(io.BytesIO(compiled.getvalue()))
+
+
+def add_catalogues(folder: Path) -> None:
+    """Take a game's own translations from `de.po` and the like, for what ours lack."""
+    for language in LANGUAGES.keys() - {DEFAULT_LANGUAGE}:
+        if (path := folder / f"{language}.po").is_file():
+            _OTHER_CATALOGUES.setdefault(language, {})[folder] = _compiled(path)
+            _catalogue.cache_clear()
 
 
 def catalogue() -> NullTranslations:
@@ -130,7 +147,7 @@ def filled(translation: str, values: Mapping[str, object]) -> str:
 
 
 def _(message: str, **values: object) -> str:
-    return filled(catalogue().gettext(message), values)
+    return message and filled(catalogue().gettext(message), values)
 
 
 def ngettext(singular: str, plural: str, num: int, **values: object) -> str:

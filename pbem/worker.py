@@ -14,7 +14,8 @@ from pbem.mail.incoming.bounces import end_alarm_if_quiet
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
 from pbem.mail.outgoing.queue import lease, renew_leases
-from pbem.matches.deadlines import sweep
+from pbem.matches.deadlines import sweep, think
+from pbem.matches.missing_games import follow_games
 from pbem.matches.open_tables import close_lapsed_tables, tell_of_new_tables
 from pbem.matches.outages import heartbeat
 from pbem.players.digests import queue_digests
@@ -34,6 +35,7 @@ class Worker:
         self._site = site
         self._inbox = Inbox(site, site.settings.imap) if site.settings.imap else None
         self._send_pending = threading.Event()
+        self._think_pending = threading.Event()
         self._noted_at: datetime | None = None
         self._adding = threading.Lock()
         self._stopping = threading.Event()
@@ -43,6 +45,7 @@ class Worker:
             executors={
                 "default": ThreadPoolExecutor(5),
                 "mail": ThreadPoolExecutor(1),
+                "bots": ThreadPoolExecutor(1),
                 "heart": ThreadPoolExecutor(2),
             },
             job_defaults={"misfire_grace_time": None, "coalesce": True},
@@ -91,6 +94,13 @@ class Worker:
             if not self._send_pending.is_set() and not self._stopping.is_set():
                 self._send_pending.set()
                 self._scheduler.add_job(self._run, args=[self._send], executor="mail")
+            if not self._think_pending.is_set() and not self._stopping.is_set():
+                self._think_pending.set()
+                self._scheduler.add_job(self._run, args=[self._think], executor="bots")
+
+    def _think(self, site: Site) -> None:
+        self._think_pending.clear()
+        think(site, self._stopping.is_set)
 
     def _send(self, site: Site) -> None:
         self._send_pending.clear()
@@ -104,6 +114,7 @@ class Worker:
 def start_afresh(site: Site) -> None:
     """Credit the time since the last heartbeat, and try the mail servers without further wait."""
     heartbeat(site)
+    follow_games(site)
     # A restart is how the operator brings in a new password.
     with site.db.writing() as session:
         end_back_off(session, site.now())

@@ -11,6 +11,7 @@ from tests.support.databases import migrate
 from tests.support.dovecot import running_dovecot
 from tests.support.lock_audit import audited
 from tests.support.mail import running_smtp_server
+from tests.support.packages import Packages
 from tests.support.postgresql import running_cluster
 from tests.support.world import World
 
@@ -104,6 +105,15 @@ def make_world(tmp_path, smtp, database_url):
 @pytest.fixture
 def world(make_world):
     return make_world()
+
+
+@pytest.fixture
+def packages(tmp_path, monkeypatch):
+    (folder := tmp_path / "packages").mkdir()
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    yield (installed := Packages(folder))
+    installed.forget()
 
 
 @pytest.fixture

@@ -34,11 +34,12 @@ def _explain(error: Exception) -> NoReturn:
     """Fail with one line if the operator can mend the error. Raise any other again."""
     from sqlalchemy.exc import OperationalError  # These are too slow to load for `--help`.
 
+    from pbem.gamekit.shelf import MissingGameError
     from pbem.store.errors import RefusedError
 
     if isinstance(error, OperationalError):
         _fail(f"the database failed ({error.orig}): check PBEM_DATABASE_URL and the disk")
-    if isinstance(error, RefusedError | click.ClickException | OSError):
+    if isinstance(error, RefusedError | MissingGameError | click.ClickException | OSError):
         _fail(str(error))
     raise error
 

@@ -14,6 +14,7 @@ COMMANDS = {
     "clocks": ("clocks.clocks", "Stop, restart or extend every clock on the site."),
     "demo": ("demo.demo", "Serve a throwaway site, with a league and matches."),
     "doctor": ("doctor.doctor", "Test the settings, and say how to mend what fails."),
+    "game": ("games.game_commands", "List, check and try the installed games."),
     "league": ("leagues.league_commands", "Start and inspect leagues."),
     "match": ("matches.match_commands", "Start and inspect matches."),
     "player": ("players.player", "Help a player."),

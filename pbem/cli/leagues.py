@@ -5,7 +5,13 @@ from typing import Any, BinaryIO
 
 import click
 
-from pbem.cli.matches import clock_option, language_option, misses_option, weekends_option
+from pbem.cli.matches import (
+    clock_option,
+    language_option,
+    misses_option,
+    variant_option,
+    weekends_option,
+)
 from pbem.cli.sites import command_site
 from pbem.language import speaking
 from pbem.leagues import reports
@@ -60,6 +66,7 @@ def roster(file: BinaryIO, skip_bad_rows: bool) -> None:
 @click.option("--seasons", type=int, help="After how many it ends by itself.")
 @click.option("--table", "seats_per_match", type=int, help="Players in a match.  [default: 2]")
 @click.option("--division", type=int, help="Most players in a division.")
+@variant_option
 @clock_option
 @misses_option
 @weekends_option

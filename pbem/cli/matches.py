@@ -4,6 +4,7 @@ import json
 
 import click
 
+from pbem.cli.games import bot_level
 from pbem.cli.sites import command_site
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, speaking
 from pbem.matches import reports
@@ -25,6 +26,7 @@ misses_option = click.option(
     help="Turns in a row that the bot plays for a late player. One more forfeits.",
 )
 weekends_option = click.option("--weekends", is_flag=True, help="Pause the clocks at weekends.")
+variant_option = click.option("--variant", help="See `pbem game list`.")
 language_option = click.option(
     "--language",
     type=click.Choice(list(LANGUAGES)),
@@ -46,15 +48,24 @@ def match_commands() -> None:
 @misses_option
 @weekends_option
 @language_option
+@variant_option
 def new(
-    game: str, players: tuple[str, ...], clock: str, misses: int, weekends: bool, language: str
+    variant: str | None,
+    game: str,
+    players: tuple[str, ...],
+    clock: str,
+    misses: int,
+    weekends: bool,
+    language: str,
 ) -> None:
     """Start a match at once, and print its id.
 
-    A player is ada@example.org, "Ada <ada@example.org>" or bot.
+    A player is ada@example.org, "Ada <ada@example.org>", bot, bot:easy or bot:strong.
     """
-    terms = Terms(game.lower(), ClockTerms.parse(clock), misses, weekends)
-    contacts = [None if text.strip().lower() == "bot" else read_contact(text) for text in players]
+    terms = Terms(
+        game.lower(), ClockTerms.parse(clock), misses, weekends, variant and variant.lower()
+    )
+    contacts = [bot_level(text) if _is_bot(text) else read_contact(text) for text in players]
     site = command_site()
     with speaking(language):
         click.echo(start_at_once(site, terms, contacts))
@@ -76,3 +87,7 @@ def export(match_id: str) -> None:
     """Print a match's record so far, hidden cards included."""
     with read_match(command_site(), match_id) as match:
         click.echo(json.dumps(reports.record(match)))
+
+
+def _is_bot(text: str) -> bool:
+    return "@" not in text and text.strip().lower().partition(":")[0] == "bot"

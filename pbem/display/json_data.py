@@ -9,6 +9,7 @@ from sqlmodel import Session, select
 
 from pbem.accounts.api_tokens import tokens_of
 from pbem.display.story import story_since
+from pbem.games import all_games
 from pbem.matches import reports
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
@@ -85,6 +86,8 @@ def player_data(session: Session, player: Player, now: datetime) -> dict[str, An
 
 
 def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:
+    if match.row.game not in all_games():
+        return {**reports.summary(match), "notes": seat.notes}
     shown = {**match_data(match, player), "notes": seat.notes}
     if match.row.status == MatchStatus.OVER:
         return {**shown, "record": reports.record(match)}

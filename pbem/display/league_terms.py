@@ -1,5 +1,6 @@
 """What someone should know before they join a league."""
 
+from pbem.display.games import variant_lines
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.language import _, ngettext
 from pbem.leagues.context import LeagueContext
@@ -12,9 +13,12 @@ from pbem.store.times import end_of_day, parse_day
 
 def terms_lines(league: LeagueContext, season: Season | None = None) -> list[str]:
     """Return all the terms of that season, or of the coming one, a sentence or two each."""
+    if season is None and league.is_open_to_latecomers:
+        season = league.running_season
     terms = SeasonTerms(**season.terms) if season else league.terms
     return [
         _("A match has %(count)d players.", count=terms.seats_per_match) + _sizes(league, terms),
+        *variant_lines(terms.rules),
         *league.format.rules(terms),
         _("You have %(clock)s.", clock=clock_text(terms.match_terms.clock)),
         _("Clocks pause at weekends.") if terms.weekends else _("Clocks run at weekends too."),
@@ -35,8 +39,8 @@ def absence_rule() -> str:
 def first_play(league: LeagueContext, has_joined: bool = False) -> str:
     """Return when someone who is not in a running season will have their first match."""
     start, zone = next_start(league), league.row.zone
-    if league.running_season and league.format.takes_latecomers:
-        return _("You can play as soon as you are in.")
+    if league.is_open_to_latecomers:
+        return _("You can play now.") if has_joined else _("You can play as soon as you are in.")
     if not league.has_next_season:
         return _("This has already begun, and no other season follows.")
     if start is None:
@@ -51,6 +55,13 @@ def first_play(league: LeagueContext, has_joined: bool = False) -> str:
     return _(
         "Please answer before %(start)s. The season then starts, and you play in it.", start=moment
     )
+
+
+def way_back(league: LeagueContext) -> str:
+    """Return when someone who is out can play again, or nothing if they cannot."""
+    if league.is_open_to_latecomers:
+        return _("You are welcome back at any time.")
+    return _("You are welcome back for a later season.") if league.has_next_season else ""
 
 
 def place_text(name: str) -> str:
@@ -103,6 +114,8 @@ def _length(league: LeagueContext, terms: SeasonTerms, season: Season | None) ->
     elif terms.days and not season:
         length = _("A season lasts at most %(days)d days.", days=terms.days)
     elif league.format.takes_latecomers:
+        if league.row.closed:
+            return _("This league is closed.")
         return _("It goes on until the organiser closes it.")
     else:
         length = _("A season lasts until all its matches are over.")
@@ -111,6 +124,8 @@ def _length(league: LeagueContext, terms: SeasonTerms, season: Season | None) ->
     )
     if left == 0:
         return length + " " + _("No other follows.")
+    if league.format.takes_latecomers:
+        return length + " " + _("Another season follows.")
     following = ngettext(
         "The next follows after %(num)d day, and you can sit it out.",
         "The next follows after %(num)d days, and you can sit it out.",

@@ -1,5 +1,6 @@
 """An open table in words, for the list of them and for the mail."""
 
+from pbem.display.games import variant_lines
 from pbem.display.times import clock_text, likely_length
 from pbem.language import _, listed, ngettext
 from pbem.matches.context import MatchContext
@@ -28,6 +29,7 @@ def table_facts(match: MatchContext) -> list[str]:
     is_waiting = len(seated) + len(free_seats(match)) < len(match.seats)
     return [
         free,
+        *variant_lines(match.game),
         *([_("Already seated: %(names)s.", names=listed(seated))] if seated else []),
         *([_("Invited guests have yet to say yes.")] if is_waiting else []),
         _("You have %(clock)s.", clock=clock_text(match.clock)),

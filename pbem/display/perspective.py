@@ -52,6 +52,11 @@ class Perspective:
         """The legal moves, keyed by the telling words of their buttons' labels."""
         return {telling_words(self.explain(move)): move for move in self.legal}
 
+    @property
+    def sample_turn(self) -> str:
+        """A whole turn as a reply, or else one of the legal moves."""
+        return _(self.game.sample_turn) or "".join(map(self.spoken, self.legal[:1]))
+
     def spoken(self, move: Move) -> str:
         return spoken(move, self.vocabulary)
 

@@ -70,3 +70,7 @@ def alerts(problems: list[Problem]) -> list[Alert]:
             words = "" if problem.kind is ProblemKind.BOUNCING else problem.words
             found.setdefault(text, Alert(text, without_addresses(words)))
     return list(found.values())
+
+
+def missing_game_advice() -> str:
+    return _("Its matches wait, and their clocks stand. Install or mend its package, and restart.")

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from pbem.display.games import level_names
 from pbem.display.league_results import took_over
 from pbem.display.times import day_text
+from pbem.gamekit.levels import Level
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
 from pbem.players.time_off import back_at
@@ -56,6 +58,8 @@ def _note(match: MatchContext, seat: Seat) -> str:
     if seat.leave_order:
         return _("left the match")
     notes = [_("substitute")] if not match.running and seat.number in took_over(match) else []
+    if match.level(seat) is not Level.NORMAL:
+        notes.append(level_names()[match.level(seat)])
     if seat.number in match.turns:
         notes.append(_("to move") if seat.number in match.awaited else _("has chosen"))
     player = match.player(seat)

@@ -5,13 +5,13 @@ from jinja2 import (
     ChoiceLoader,
     Environment,
     FileSystemLoader,
-    PackageLoader,
     PrefixLoader,
     pass_eval_context,
 )
 from jinja2.nodes import EvalContext
 from markupsafe import Markup
 
+from pbem.gamekit.shelf import source_of
 from pbem.games import all_games
 from pbem.language import catalogue, filled, locale
 from pbem.store.settings import TEMPLATES
@@ -19,7 +19,8 @@ from pbem.store.settings import TEMPLATES
 
 def template_loader() -> BaseLoader:
     """Return a loader for our templates, and for `GAME/rules.html` in each game's folder."""
-    games = {key: PackageLoader(game.folder, "") for key, game in all_games().items()}
+    sources = {key: source_of(game.folder) for key, game in all_games().items()}
+    games = {key: FileSystemLoader(source) for key, source in sources.items() if source}
     return ChoiceLoader([FileSystemLoader(TEMPLATES), PrefixLoader(games)])
 
 

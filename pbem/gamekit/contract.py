@@ -1,10 +1,16 @@
-"""All that the server knows of a game."""
+"""All that the server knows of a game: a small core, and groups of optional fields.
+
+A game is a set of pure functions over immutable states. Whatever makes words, pictures or a bot's
+move gets a view and never a state, so it has no secret to give away.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from pbem.drawing.scene import Scene
+from pbem.gamekit import defaults
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import Chance, Event, Move, Seat
 from pbem.gamekit.phrasing import Vocabulary
@@ -12,6 +18,9 @@ from pbem.gamekit.voice import Passage, Voice
 
 State = TypeVar("State")
 View = TypeVar("View")
+
+DERIVED: Any = object()
+"""The default of a field that `defaults` works out from the others."""
 
 
 @dataclass(frozen=True)
@@ -36,65 +45,103 @@ class Shortcut:
     """The choice of the `Spot` that is tapped. Without one it is a button."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Game(Generic[State, View]):
-    """A game is a set of pure functions over immutable states.
+@dataclass(frozen=True)
+class Variant:
+    """Another way to play a game, chosen for a match and kept in its record."""
 
-    Whatever makes words, pictures or a bot's move gets a view and never a state, so it has no
-    secret to give away.
-    """
+    title: str
+    """A word or two, such as "short game". This and the gist are marked with `N_`."""
+    gist: str
+    changes: Mapping[str, Any]
+    """The game's fields that differ, such as `start` and `waits`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Core(Generic[State, View]):
+    """What every game gives."""
 
     key: str
     title: str
     goal: str
     """One sentence on how to win, marked with `N_`."""
-    gist: str
-    """One sentence on how a turn goes, marked with `N_`."""
-    tip: str
-    """One sentence on a sensible first move, marked with `N_`."""
-    shelf_order: int
-    edition: int
-    """The newest edition of the rules. A match keeps the edition that it began with."""
-    waits: Mapping[int, int]
-    """For each number of players, how often a usual match waits for a person."""
-
+    players: Sequence[int] = DERIVED
+    """The numbers that can play. The keys of `waits` may give them instead."""
+    moves: Sequence[str] = ()
+    """A lower-case pattern for each kind of move, such as `drop [1-7]`. Or else give `parse`."""
     start: Callable[[int, int], State]
     """The first state, given the number of players and the edition."""
     waiting: Callable[[State], frozenset[Seat]]
     """The seats that must move. If there are none and the game is not over, chance is due."""
-    sealed: Callable[[State], bool] = lambda state: False
-    """Whether the awaited seats answer in secret."""
-    parse: Callable[[str], Move]
     legal: Callable[[State, Seat], Sequence[Move]]
-    play: Callable[[State, Seat, Move], tuple[State, list[Event]]]
-    roll: Callable[[State, Dice], Chance]
-    resolve: Callable[[State, Chance], tuple[State, list[Event]]]
+    after: Callable[[State, Seat, Move], State] | None = None
+    """The state after a legal move, of which everyone is told. Or else give `play`."""
     over: Callable[[State], bool]
     scores: Callable[[State], tuple[int, ...]]
-    ends_round: Callable[[State, State], bool]
-    """Whether the entry between these two states leaves everyone with as many turns."""
     view: Callable[[State, Seat | None], View]
     """The part of a state that a seat may see. The seat None is a spectator."""
-
-    bot: Callable[[View, Sequence[Move], Dice], Move]
-    scene: Callable[[View, Voice], Scene]
     describe: Callable[[View, Voice], list[str]]
-    """The picture in words."""
-    prompt: Callable[[View, Voice], str]
+    """The position in words."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Rules(Generic[State, View]):
+    parse: Callable[[str], Move] = DERIVED
+    play: Callable[[State, Seat, Move], tuple[State, list[Event]]] = DERIVED
+    """Like `after`, but it checks the move itself, and says what happened."""
+    sealed: Callable[[State], bool] = lambda state: False
+    """Whether the awaited seats answer in secret."""
+    ends_round: Callable[[State, State], bool] = DERIVED
+    """Whether the entry between these two states leaves everyone with as many turns."""
+    edition: int = 1
+    """The newest edition of the rules. A match keeps the edition that it began with."""
+    variants: Mapping[str, Variant] = field(default_factory=dict)
+    waits: Mapping[int, int] = DERIVED
+    """For each number of players, how often a usual match waits for a person."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Chance(Generic[State, View]):
+    """For a game with dice or shuffles."""
+
+    roll: Callable[[State, Dice], Chance] = defaults.no_chance
+    resolve: Callable[[State, Chance], tuple[State, list[Event]]] = defaults.no_chance
+    redraw: Callable[["AnyGame", list[Any], Seat | None, Dice], list[Any]] | None = None
+    """For `pbem game check`: a log with all that the seat has not seen drawn anew."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Words(Generic[State, View]):
+    gist: str = ""
+    """One sentence on how a turn goes, marked with `N_`."""
+    tip: str = ""
+    """One sentence on a sensible first move, marked with `N_`."""
+    scene: Callable[[View, Voice], Scene] = DERIVED
+    prompt: Callable[[View, Voice], str] = defaults.prompt
     """What the awaited reader should do now."""
-    explain: Callable[[View, Move, Voice], str]
+    explain: Callable[[View, Move, Voice], str] = DERIVED
     """A legal move as a button's label."""
-    preview: Callable[[View, Move, Voice], str]
+    preview: Callable[[View, Move, Voice], str] = lambda view, move, voice: ""
     """What will come of a legal move, if its label leaves something to say."""
-    narrate: Callable[[Any, Voice], list[Passage]]
+    narrate: Callable[[Any, Voice], list[Passage]] = defaults.narrate
     """One of the game's own events, in words."""
-    vocabulary: Callable[[View, Voice], Vocabulary]
+    vocabulary: Callable[[View, Voice], Vocabulary] = DERIVED
     """The words in which a reply may give a move."""
-    sample_turn: str
+    sample_turn: str = ""
     """A whole turn as a reply, marked with `N_`."""
-    choices: Callable[[Move], tuple[str, ...]]
+    rules_facts: Callable[[], Mapping[str, object]] = dict
+    """The template variables for the `rules.html` in the game's folder."""
+    folder: str = DERIVED
+    """The game's package."""
+    shelf_order: int = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Tapping(Generic[State, View]):
+    """For moves of several taps, and turns of several moves."""
+
+    choices: Callable[[Move], tuple[str, ...]] = lambda move: (str(move),)
     """A move's parts, in the order that a player taps them."""
-    explain_choice: Callable[[View, str, Voice], str]
+    explain_choice: Callable[[View, str, Voice], str] = lambda view, choice, voice: choice
     """A first choice that needs more to make a move, as a button's label."""
     to_share: Callable[[View], int] = lambda view: 0
     """How many pieces the player now shares out among the first choices, in one form.
@@ -107,6 +154,12 @@ class Game(Generic[State, View]):
     """What a player mostly wants, the likeliest first. If there are any, they replace `choices`."""
     ends_turn: Callable[[Move], bool] = lambda move: False
     """Whether a move only ends the turn. It is then kept apart, and offered with confirming."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Planning(Generic[State, View]):
+    """For moves that are left for the next turn."""
+
     next_turn: Callable[[View, Move | None], Sketch[View] | None] = lambda view, sealed: None
     """The reader's next turn as far as they can foresee it, for drafting a plan on the board."""
     move_kind: Callable[[Move], str] = lambda move: ""
@@ -120,14 +173,46 @@ class Game(Generic[State, View]):
     plan_choices: Callable[[View, Move | None], list[list[Move]]] = lambda view, sealed: []
     """Without `next_turn`, what a page offers to plan: at most one move of each list, in order."""
 
-    rules_facts: Callable[[], Mapping[str, object]]
-    """The template variables for the `rules.html` in the game's folder."""
-    folder: str
-    """The game's package."""
+
+@dataclass(frozen=True, kw_only=True)
+class _Bots(Generic[State, View]):
+    bot: Callable[[View, Sequence[Move], Dice], Move] = lambda view, legal, dice: dice.choice(legal)
+    """The normal bot. It should answer in milliseconds."""
+    imagine: Callable[[View, Seat, Dice], State] | None = None
+    """A state that the seat's view could come from. With it, the strong bot searches."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(
+    _Core[State, View],
+    _Rules[State, View],
+    _Chance[State, View],
+    _Words[State, View],
+    _Tapping[State, View],
+    _Planning[State, View],
+    _Bots[State, View],
+):
+    variant: str | None = None
+    """Set by `in_variant`."""
+
+    def __post_init__(self) -> None:
+        for name, derive in defaults.DERIVATIONS.items():
+            if getattr(self, name) is DERIVED:
+                object.__setattr__(self, name, derive(self))
 
     @property
     def player_counts(self) -> range:
         return range(min(self.waits), max(self.waits) + 1)
+
+    def in_variant(self, name: str | None) -> "Game[State, View]":
+        return self._in_variants[name] if name else self
+
+    @cached_property
+    def _in_variants(self) -> dict[str, "Game[State, View]"]:
+        return {
+            name: replace(self, variant=name, **variant.changes)
+            for name, variant in self.variants.items()
+        }
 
 
 AnyGame = Game[Any, Any]

@@ -30,6 +30,10 @@ class Dice:
             if number < _SPAN - _SPAN % bound:
                 return number % bound
 
+    def apart(self) -> "Dice":
+        """Return dice that follow from these, but do not hold their seed."""
+        return Dice(hmac.digest(self._key, self._label.encode(), "sha256").hex())
+
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 

@@ -1,11 +1,10 @@
-"""The rules. Each folder here is one game, and exports it as `GAME`."""
+"""The rules. Each folder here is one game, and so is each package in the group `pbem.games`."""
 
 import sys
 from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
 
-from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.shelf import Shelf
 
 # Released games import the kit from this package, so keep those module names as aliases.
 for _name in ("contract", "dice", "log", "moves", "phrasing", "voice"):
@@ -13,7 +12,5 @@ for _name in ("contract", "dice", "log", "moves", "phrasing", "voice"):
 
 
 @cache
-def all_games() -> dict[str, AnyGame]:
-    folders = (module.name for module in iter_modules(__path__) if module.ispkg)
-    games: list[AnyGame] = [import_module(f"{__name__}.{folder}").GAME for folder in folders]
-    return {game.key: game for game in sorted(games, key=lambda game: game.shelf_order)}
+def all_games() -> Shelf:
+    return Shelf.load(__name__, __path__)

@@ -72,7 +72,9 @@ def _create(site: Site, session: Session, new_league: NewLeague, zone: str) -> L
     add_locked(session, row)
     league = LeagueContext(site, session, row.id)
     terms = new_league.terms
-    set_terms(league, replace(terms, seasons=terms.seasons or format_of(terms).default_seasons))
+    if terms.seasons is None:
+        terms = replace(terms, seasons=format_of(terms).default_seasons)
+    set_terms(league, terms)
     return league
 
 

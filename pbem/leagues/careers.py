@@ -5,10 +5,11 @@ from datetime import datetime
 
 from sqlmodel import Session, col, func, or_, select
 
+from pbem.games import all_games
 from pbem.leagues.browsing import champions
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.paging import Paged, page_of_rows
-from pbem.matches.context import MatchContext
+from pbem.matches.context import MatchContext, is_playable
 from pbem.store.site import Site
 from pbem.store.tables import (
     Division,
@@ -56,13 +57,19 @@ class Career:
     @classmethod
     def of(cls, session: Session, player_id: int, page: int, now: datetime) -> "Career":
         ratings: dict[str, list[Rating]] = {}
-        own = select(Rating).where(Rating.player_id == player_id).order_by(col(Rating.id))
+        own = (
+            select(Rating)
+            .where(Rating.player_id == player_id, col(Rating.game).in_(all_games()))
+            .order_by(col(Rating.id))
+        )
         for rating in session.exec(own):
             ratings.setdefault(rating.game, []).append(rating)
         played = (
             select(Match, Seat, League).select_from(Match).join(Seat).join(Fixture).join(League)
         )
-        played = played.where(Seat.player_id == player_id, Fixture.status == FixtureStatus.DONE)
+        played = played.where(
+            Seat.player_id == player_id, Fixture.status == FixtureStatus.DONE, is_playable()
+        )
         played = played.order_by(col(Match.ended_at).desc(), col(Match.id))
         rows = page_of_rows(session, played, page, RESULTS_A_PAGE)
         shown = [Played(MatchContext(session, row, now), *rest) for row, *rest in rows.items]

@@ -176,6 +176,11 @@ class LeagueContext:
     def can_be_joined(self) -> bool:
         return self.has_next_season or (self.format.takes_latecomers and not self.row.closed)
 
+    @property
+    def is_open_to_latecomers(self) -> bool:
+        """Whether someone who joins now plays in the running season."""
+        return bool(self.running_season and self.format.takes_latecomers and not self.row.closed)
+
     @cached_property
     def seasons(self) -> list[Season]:
         mine = select(Season).where(Season.league_id == self.row.id)

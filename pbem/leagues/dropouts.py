@@ -4,6 +4,8 @@ Someone is out if they have left or been removed, or if two of their forfeits st
 only changes a fact, and undoing it changes that back.
 """
 
+from datetime import datetime
+
 from pbem.leagues import results
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.news import News, still_playing, tell
@@ -73,15 +75,25 @@ def start_afresh(division: DivisionContext, entry: Entry) -> None:
 
 
 def walkovers_of(division: DivisionContext, entry: Entry) -> list[Fixture]:
-    """Return the matches that were given away because the entry was out."""
+    """Return the matches that were given away because the entry was out, since it last joined."""
+    joined = [datetime.fromisoformat(at) for at in entry.joined_at[-1:]]
     return [
         fixture
         for fixture in division.fixtures_of(entry)
         if fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN
         and _is_walkover(fixture)
+        and not any(fixture.decided_at and fixture.decided_at <= at for at in joined)
         and not fixture.set_places
         and not results.is_settled(division, fixture)
     ]
+
+
+def can_be_resumed(division: DivisionContext, entry: Entry) -> bool:
+    """Return whether the entry is worth returning to or taking over, with matches still to play."""
+    if entry.out and division.format.takes_latecomers:
+        return False  # Whoever comes back starts afresh.
+    is_eliminated = division.format.is_eliminated(division.field(), entry.id)
+    return not is_eliminated or bool(walkovers_of(division, entry))
 
 
 def _drop(division: DivisionContext, entry: Entry) -> None:

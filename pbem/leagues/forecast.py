@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 
-from pbem.games import all_games
 from pbem.leagues.formats import format_of
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.pauses import PauseSchedule, Span
@@ -59,7 +58,7 @@ def _limit(terms: SeasonTerms, start: datetime) -> datetime | None:
 
 
 def _waits(terms: SeasonTerms) -> int:
-    return all_games()[terms.game].waits[terms.seats_per_match]
+    return terms.rules.waits[terms.seats_per_match]
 
 
 def after(start: datetime, play: timedelta, vacations: Iterable[Span]) -> datetime:

@@ -60,9 +60,16 @@ def take_back(league: LeagueContext, by: Player, member: Member) -> None:
     tell(league, News.TAKEN_BACK, member.player_id, [member.player_id], by=by.id)
 
 
+def resumable_entry(league: LeagueContext, member: Member) -> Entry | None:
+    """Return the member's place in the running season, if it has matches still to play."""
+    entry = league.entry(league.running_season, member.player_id)
+    is_live = entry and dropouts.can_be_resumed(league.division(entry.division_id), entry)
+    return entry if is_live else None
+
+
 def entry_to_return_to(league: LeagueContext, member: Member) -> Entry | None:
     """Return the member's place in the running season, if they are out and may be put back."""
-    entry = league.entry(league.running_season, member.player_id)
+    entry = resumable_entry(league, member)
     may_return = member.state in (*_CAN_BE_TAKEN_BACK, Membership.ACTIVE)
     return entry if entry and entry.out and may_return else None
 
@@ -72,7 +79,7 @@ def take_back_into_season(league: LeagueContext, by: Player, member: Member, rea
     _require_no_choice_of_theirs(league, member, (*_CAN_BE_TAKEN_BACK, Membership.ACTIVE))
     entry, reason = entry_to_return_to(league, member), clean_reason(reason)
     if entry is None:
-        raise RefusedError(_("They are not out of a running season."))
+        raise RefusedError(_("They are not out of a running season, or it is too late to return."))
     division = league.division(entry.division_id)
     fixtures.advance(division)
     member.state = Membership.ACTIVE

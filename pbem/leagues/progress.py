@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, func, select
 
-from pbem.games import all_games
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.forecast import after, match_length, waves
 from pbem.leagues.terms import SeasonTerms
@@ -129,7 +128,7 @@ def _time_left(league: LeagueContext, terms: SeasonTerms) -> dict[str, timedelta
         .where(Match.league_id == league.id, Match.status == MatchStatus.RUNNING)
         .group_by(col(Match.id))
     )
-    time_left, usual = {}, all_games()[terms.game].waits[terms.seats_per_match]
+    time_left, usual = {}, terms.rules.waits[terms.seats_per_match]
     for match_id, started_at, done in league.session.exec(so_far):
         known = started_at and done >= _FEWEST_WAITS_FOR_PACE
         pace = (league.now - started_at) / done if started_at and known else timedelta(days=1)

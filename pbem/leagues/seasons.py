@@ -14,7 +14,7 @@ from pbem.leagues.news import News, tell
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
 from pbem.matches.clock_rule import may_fall
 from pbem.matches.league_actions import decide_on_last_day
-from pbem.matches.outages import clocks_are_stopped
+from pbem.matches.outages import bears_on, clocks_are_stopped
 from pbem.players.pauses import PauseSchedule
 from pbem.store.errors import RefusedError
 from pbem.store.tables import (
@@ -89,7 +89,7 @@ def require_cuttable(format_: Format) -> None:
 
 def advance_season(league: LeagueContext, season: Season) -> None:
     """Do what is due in the season: warn of its last week, mail the standings, or end it."""
-    if season.ends_at and clocks_are_stopped(league.session):
+    if season.ends_at and clocks_are_stopped(league.session, season.terms["game"]):
         season.due_at = league.now + timedelta(hours=1)
         return
     if season.ends_at:
@@ -117,7 +117,9 @@ def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime
     """Put off the season's end by the length of the site pauses, once that exceeds an hour."""
     since = season.credited_until or season.started_at
     site_pauses = select(SitePause).where(
-        col(SitePause.ends_at) > since, SitePause.starts_at < ends_at
+        col(SitePause.ends_at) > since,
+        SitePause.starts_at < ends_at,
+        bears_on(season.terms["game"]),
     )
     # Pauses can overlap, as when the server is restarted while its mailbox fails.
     spans = tuple((p.starts_at, p.ends_at or since) for p in league.session.exec(site_pauses))

@@ -4,7 +4,7 @@ from sqlmodel import select
 
 from pbem.language import _
 from pbem.leagues import dropouts, fixtures, invitations, results
-from pbem.leagues.context import LeagueContext
+from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.membership import was_asked_only_for
 from pbem.leagues.news import News, tell
 from pbem.leagues.rulebook import clean_reason, publish
@@ -23,6 +23,7 @@ def offer_place(
     entry = _running_entry(league, entry_id)
     if entry is None:
         raise RefusedError(_("That player is not in the running season."))
+    _require_matches_ahead(league.division(entry.division_id), entry)
     require_outsider(league, contact.address, by)
     known = find_player(league.session, contact.address)
     before = league.member(known.id) if known else None
@@ -69,6 +70,7 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     require_outsider(league, player.address)
     division = league.division(entry.division_id)
     results.sync_matches(division)
+    _require_matches_ahead(division, entry)
     leaver = league.member(entry.player_id)
     # Whoever was out already has only lost this season, and may have asked to play the next.
     if leaver and leaver.state == Membership.ACTIVE and not entry.out:
@@ -91,6 +93,11 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     tell(league, News.SUBSTITUTE_YES, player.id, other=offer["from"])
     withdraw_offers(league, entry)
     fixtures.advance(division)
+
+
+def _require_matches_ahead(division: DivisionContext, entry: Entry) -> None:
+    if not dropouts.can_be_resumed(division, entry):
+        raise RefusedError(_("That place has no matches left to play."))
 
 
 def _running_entry(league: LeagueContext, entry_id: int) -> Entry | None:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from pbem.gamekit.contract import AnyGame
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
@@ -36,9 +37,15 @@ class SeasonTerms:
     seasons: int | None = None
     """After how many the league ends by itself."""
 
+    variant: str | None = None
+
+    @property
+    def rules(self) -> AnyGame:
+        return all_games()[self.game].in_variant(self.variant)
+
     @property
     def fewest_seats(self) -> int:
-        return max(2, all_games()[self.game].player_counts[0])
+        return self.rules.player_counts[0]
 
     @property
     def largest_division(self) -> int:
@@ -46,7 +53,9 @@ class SeasonTerms:
 
     @property
     def match_terms(self) -> Terms:
-        return Terms(self.game, ClockTerms.parse(self.clock), self.misses, self.weekends)
+        return Terms(
+            self.game, ClockTerms.parse(self.clock), self.misses, self.weekends, self.variant
+        )
 
     def stored(self) -> dict[str, Any]:
         """Check the terms, and return them as a dict for a JSON column."""

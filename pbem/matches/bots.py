@@ -6,6 +6,7 @@ from contextlib import suppress
 from sqlmodel import Session
 
 from pbem.gamekit.dice import bot_dice
+from pbem.gamekit.levels import Level, bot_move
 from pbem.matches.context import BOTS_DUE, edit_match, read_match
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.site import Site
@@ -25,24 +26,31 @@ def play_due_bots(site: Site, committed: Session) -> None:
 
 
 def play_bots(site: Site, match_id: str) -> None:
-    while _play_one_move(site, match_id):
+    """Play the turns that are due, but for those of a strong bot."""
+    while _play_one_move(site, match_id, (Level.EASY, Level.NORMAL)):
         pass
 
 
-def _play_one_move(site: Site, match_id: str) -> bool:
-    """Play one move that is due to a bot. Return whether one was due."""
+def play_strong_bots(site: Site, match_id: str) -> None:
+    """Play a strong bot's move, and what follows. It takes long, so only a job of its own does."""
+    if _play_one_move(site, match_id, (Level.STRONG,)):
+        play_bots(site, match_id)
+        site.wake_sender()
+
+
+def _play_one_move(site: Site, match_id: str, levels: tuple[Level, ...]) -> bool:
+    """Play one move that is due to a bot of these levels. Return whether one was due."""
     with read_match(site, match_id) as match:
-        due = sorted(number for number, turn in match.turns.items() if turn.bot_due)
-        if not due:
+        due = [match.seat(number) for number, turn in sorted(match.turns.items()) if turn.bot_due]
+        seat = next((seat for seat in due if match.level(seat) in levels), None)
+        if seat is None:
             return False
-        number = due[0]
-        step = match.step
-        game = match.game
-        state = match.state
+        number, level, step = seat.number, match.level(seat), match.step
+        game, state = match.game, match.state
         via = Via.TIMEOUT if match.turns[number].outcome == TurnOutcome.MISSED else Via.BOT
         dice = bot_dice(match.row.seed, number, step)
     # Outside any transaction, so that nobody waits while the bot thinks.
-    move = game.bot(game.view(state, number), game.legal(state, number), dice)
+    move = bot_move(game, level, game.view(state, number), number, game.legal(state, number), dice)
     with suppress(OutdatedError), edit_match(site, match_id) as match:
         play_moves(match, number, step, [move], via)
     return True

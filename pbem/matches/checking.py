@@ -7,6 +7,7 @@ from sqlmodel import col, select
 from pbem.gamekit.dice import chance_dice
 from pbem.gamekit.log import apply_entry
 from pbem.gamekit.moves import RuleError
+from pbem.gamekit.shelf import MissingGameError
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.flow import final_places
 from pbem.store.site import Site
@@ -28,6 +29,8 @@ def check_all(site: Site) -> Iterator[tuple[str, str | None]]:
             with read_match(site, last) as match:
                 try:
                     yield last, next(_faults(match), None) if match.row.started_at else None
+                except MissingGameError as error:
+                    yield last, str(error)
                 except (RuleError, KeyError, ValueError) as error:
                     yield last, f"its log does not replay: {error}"
 

@@ -69,3 +69,4 @@ class Terms:
     clock: ClockTerms
     misses: int = DEFAULT_MISSES
     weekends: bool = False
+    variant: str | None = None

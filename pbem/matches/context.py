@@ -7,12 +7,14 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import bindparam
+from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, or_, select
 
 from pbem.drawing.text import drawable
 from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.levels import Level
 from pbem.gamekit.log import apply_entry
+from pbem.gamekit.shelf import MissingGameError
 from pbem.games import all_games
 from pbem.language import N_, _
 from pbem.matches.clock import ClockTerms
@@ -62,7 +64,8 @@ _INCIDENTS = (
     select(Incident).where(Incident.match_id == bindparam("match")).order_by(col(Incident.id))
 )
 _SITE_PAUSES = select(SitePause).where(
-    or_(col(SitePause.ends_at).is_(None), col(SitePause.ends_at) >= bindparam("since"))
+    or_(col(SitePause.ends_at).is_(None), col(SitePause.ends_at) >= bindparam("since")),
+    or_(col(SitePause.game).is_(None), col(SitePause.game) == bindparam("game")),
 )
 
 
@@ -105,7 +108,10 @@ class MatchContext:
 
     @property
     def game(self) -> AnyGame:
-        return all_games()[self.row.game]
+        game, variant = all_games()[self.row.game], self.row.variant
+        if variant and variant not in game.variants:
+            raise MissingGameError(f"{game.key}:{variant}")
+        return game.in_variant(variant)
 
     @property
     def running(self) -> bool:
@@ -130,6 +136,10 @@ class MatchContext:
 
     def player(self, seat: Seat) -> Player | None:
         return self.session.get(Player, seat.player_id) if seat.player_id else None
+
+    def level(self, seat: Seat) -> Level:
+        """Return the level of the bot that plays for the seat. Missing a turn must not pay."""
+        return Level.NORMAL if seat.player_id else Level(seat.bot_level)
 
     @cached_property
     def turns(self) -> dict[int, Turn]:
@@ -190,7 +200,7 @@ class MatchContext:
 
     def site_pauses(self, since: datetime) -> list[SitePause]:
         """Those of the whole site that bear on a clock started then."""
-        return list(self.session.exec(_SITE_PAUSES, params={"since": since}))
+        return list(self.session.exec(_SITE_PAUSES, params={"since": since, "game": self.row.game}))
 
     def state_at(self, step: int) -> Any:
         return self.state if step >= self.row.step else self.replayed(step)
@@ -259,6 +269,11 @@ class MatchContext:
             f"{name} ({number})" if shared[name.casefold()] > 1 or not drawable(name) else name
             for number, name in enumerate(names, 1)
         )
+
+
+def is_playable() -> ColumnElement[bool]:
+    """Return the condition on a match that its game is installed."""
+    return col(Match.game).in_(all_games())
 
 
 def needs_player(turn: Turn) -> bool:

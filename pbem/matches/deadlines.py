@@ -10,16 +10,25 @@ from typing import Any
 
 from sqlmodel import col, or_, select
 
+from pbem.gamekit.levels import Level
 from pbem.matches import clock_rule, outages
-from pbem.matches.bots import play_bots
-from pbem.matches.context import MatchContext, edit_match
+from pbem.matches.bots import play_bots, play_strong_bots
+from pbem.matches.context import MatchContext, edit_match, is_playable
 from pbem.matches.resignation import leave, record_incident
 from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
 from pbem.players.operator import alert_operator
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.site import Site
-from pbem.store.tables import ClockChangeCause, IncidentKind, Match, NoticeKind, Turn, TurnOutcome
+from pbem.store.tables import (
+    ClockChangeCause,
+    IncidentKind,
+    Match,
+    NoticeKind,
+    Seat,
+    Turn,
+    TurnOutcome,
+)
 from pbem.store.times import iso
 
 log = logging.getLogger(__name__)
@@ -35,17 +44,33 @@ def sweep(site: Site) -> None:
     _for_each_due(site, Turn.bot_due, play_bots)
 
 
+def think(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
+    """Play the strong bots' turns, a move in each match at a time, until none is due."""
+    strong = select(Seat.id).where(Seat.id == Turn.seat_id, col(Seat.player_id).is_(None))
+    is_strong = strong.where(Seat.bot_level == Level.STRONG).exists()
+
+    def play(site: Site, match_id: str) -> None:
+        if not stopping():
+            play_strong_bots(site, match_id)
+
+    while not stopping() and _for_each_due(site, Turn.bot_due, play, is_strong):
+        pass
+
+
 def resume(match: MatchContext) -> None:
     """Let the next sweep try a match that was set aside."""
     match.row.set_aside_until = None
 
 
-def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> None:
+def _for_each_due(
+    site: Site, column: Any, job: Callable[[Site, str], None], *narrowed: Any
+) -> bool:
+    """Run the job on each match that is due. Return whether any was."""
     now = site.now()
     in_use = or_(col(Match.set_aside_until).is_(None), col(Match.set_aside_until) <= now)
     with site.db.reading() as session:
         due = select(Turn.match_id).join(Match).where(column <= now, in_use).order_by(column)
-        match_ids = dict.fromkeys(session.exec(due))
+        match_ids = dict.fromkeys(session.exec(due.where(is_playable(), *narrowed)))
     for match_id in match_ids:
         try:
             job(site, match_id)
@@ -56,6 +81,7 @@ def _for_each_due(site: Site, column: Any, job: Callable[[Site, str], None]) -> 
             with edit_match(site, match_id) as match:
                 match.row.set_aside_until = now + SET_ASIDE_FOR
             alert_operator(site, "match", match_id, type(error).__name__)
+    return bool(match_ids)
 
 
 def _time_out(site: Site, match_id: str) -> None:

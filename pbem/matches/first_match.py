@@ -2,6 +2,7 @@
 
 from sqlmodel import Session, select
 
+from pbem.gamekit.levels import Level
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
@@ -28,5 +29,5 @@ def start_first_match(site: Site, session: Session, game: str, name: str, zone: 
     introduce(player, name, zone)
     player.member = True
     terms = Terms(game, ClockTerms.parse(DEFAULT_CLOCK))
-    begin(create_match(site, session, terms, [player, *[None] * (seats - 1)], player))
+    begin(create_match(site, session, terms, [player, *[Level.EASY] * (seats - 1)], player))
     return player

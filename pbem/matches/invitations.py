@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, func, select
 
+from pbem.gamekit.levels import Level
 from pbem.language import _, listed, ngettext
 from pbem.matches.clock import Terms
 from pbem.matches.context import MatchContext
@@ -33,6 +34,7 @@ class Guests:
     by_address: Sequence[Contact] = ()
     by_name: Sequence[Player] = ()
     bots: int = 0
+    level: Level = Level.NORMAL
     free_seats: int = 0
     with_host: bool = True
 
@@ -44,7 +46,7 @@ def host_match(site: Site, session: Session, host: Player, terms: Terms, guests:
     people = [session.get_one(Player, player_id) for player_id in dict.fromkeys(ids)]
     if not (people or guests.free_seats):
         raise _only_bots()
-    empty = [None] * (guests.free_seats + guests.bots)
+    empty = [guests.level] * (guests.free_seats + guests.bots)
     match = create_match(site, session, terms, [*people, *empty], host)
     for seat in match.seats:
         if seat.player_id != host.id and (guest := typed.get(seat.player_id or 0)):
@@ -65,8 +67,13 @@ def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
     match = rematch_of(old)
     if match is None or match.row.status == MatchStatus.CANCELLED:
         host = old.player(seat)
-        players = [host, *(old.player(other) for other in old.seats if other.id != seat.id)]
-        terms = Terms(old.row.game, old.clock, old.row.misses_allowed, old.row.weekends)
+        players = [
+            host,
+            *(old.player(other) or old.level(other) for other in old.seats if other.id != seat.id),
+        ]
+        terms = Terms(
+            old.row.game, old.clock, old.row.misses_allowed, old.row.weekends, old.row.variant
+        )
         match = create_match(site, old.session, terms, players, host)
         for guest in match.seats[1:]:
             if (player := match.player(guest)) and (player.refuses_invitations or player.banned):

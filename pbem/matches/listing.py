@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, exists, select
 from sqlmodel.sql.expression import Select
 
-from pbem.matches.context import MatchContext, is_playing
+from pbem.matches.context import MatchContext, is_playable, is_playing
 from pbem.matches.timing import deadline_of
 from pbem.players.pauses import FOREVER
 from pbem.store.locks import lock_matches
@@ -22,9 +22,16 @@ def current_seats(
 
     Turns come first, by deadline, then invitations to answer, and then the rest.
     """
-    mine = session.exec(_current(player_id))
+    mine = session.exec(_current(player_id).where(is_playable()))
     seats = [(MatchContext(session, row, now), seat) for row, seat in mine]
     return sorted(seats, key=lambda pair: _urgency(*pair))
+
+
+def missing_games(session: Session, player_id: int) -> list[str]:
+    """Return the keys of the games for whose return the player's matches are waiting."""
+    return sorted(
+        {row.game for row, _seat in session.exec(_current(player_id).where(~is_playable()))}
+    )
 
 
 def locked_seats(
@@ -57,7 +64,7 @@ def arranged_matches(session: Session, host_id: int, now: datetime) -> list[Matc
     """Return the newest matches that the player has arranged for others."""
     sits = exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == host_id)
     own = select(Match).where(
-        Match.host_id == host_id, Match.status != MatchStatus.CANCELLED, ~sits
+        Match.host_id == host_id, Match.status != MatchStatus.CANCELLED, is_playable(), ~sits
     )
     newest = own.order_by(col(Match.ended_at).is_not(None), col(Match.created_at).desc())
     return [MatchContext(session, row, now) for row in session.exec(newest.limit(100)).all()]
@@ -70,7 +77,7 @@ def finished_seats(
     mine = (
         select(Match, Seat)
         .join(Seat)
-        .where(Seat.player_id == player_id, Match.status == MatchStatus.OVER)
+        .where(Seat.player_id == player_id, Match.status == MatchStatus.OVER, is_playable())
         .order_by(col(Match.ended_at).desc(), col(Match.id))
         .offset(page * FINISHED_A_PAGE)
         .limit(FINISHED_A_PAGE)

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlmodel import Session, col, exists, select
 
 from pbem.language import _
-from pbem.matches.context import MatchContext, edit_match
+from pbem.matches.context import MatchContext, edit_match, is_playable
 from pbem.matches.invitations import TABLES_OPEN_FOR, begin_if_full, cancel, free_seats
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY
@@ -24,7 +24,7 @@ def open_tables(session: Session, player_id: int, now: datetime) -> list[MatchCo
     """Return the newest tables at which the player could take a seat."""
     sits = exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == player_id)
     others = select(Match).where(
-        col(Match.lapses_at) > now, Match.host_id != player_id, _HAS_ROOM, ~sits
+        col(Match.lapses_at) > now, Match.host_id != player_id, _HAS_ROOM, is_playable(), ~sits
     )
     newest = others.order_by(col(Match.lapses_at).desc(), col(Match.id)).limit(MOST_LISTED)
     return [MatchContext(session, row, now) for row in session.exec(newest).all()]

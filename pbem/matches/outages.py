@@ -2,7 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, select, update
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, or_, select, update
 
 from pbem.matches.context import edit_match
 from pbem.matches.timing import retime
@@ -42,12 +43,18 @@ def heartbeat_is_fresh(site: Site, session: Session) -> bool:
     return last is not None and site.now() - last <= grace
 
 
-def clocks_are_stopped(session: Session) -> bool:
-    return session.exec(_OPEN_PAUSES).first() is not None
+def clocks_are_stopped(session: Session, game: str) -> bool:
+    return session.exec(_OPEN_PAUSES.where(bears_on(game))).first() is not None
+
+
+def bears_on(game: str) -> ColumnElement[bool]:
+    return or_(col(SitePause.game).is_(None), col(SitePause.game) == game)
 
 
 def operators_pause(session: Session) -> SitePause | None:
-    return session.exec(_OPEN_PAUSES.where(~col(SitePause.for_mailbox))).first()
+    return session.exec(
+        _OPEN_PAUSES.where(~col(SitePause.for_mailbox), col(SitePause.game).is_(None))
+    ).first()
 
 
 def follow_mailbox(site: Site) -> None:

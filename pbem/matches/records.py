@@ -83,6 +83,9 @@ def _game_of(record: Record) -> AnyGame:
     game = all_games().get(str(record.get("game")))
     if game is None:
         raise RecordError(f'"game" must be one of: {", ".join(all_games())}')
+    if (variant := record.get("variant")) not in (None, *game.variants):
+        raise RecordError(f'"variant" must be absent, or one of: {", ".join(game.variants)}')
+    game = game.in_variant(variant)
     counts = game.player_counts
     if not _among(record.get("players"), counts):
         raise RecordError(f'"players" must be from {counts[0]} to {counts[-1]} in {game.key}')

@@ -15,6 +15,7 @@ def summary(match: MatchContext, with_addresses: bool = False) -> dict[str, Any]
     return {
         "id": row.id,
         "game": row.game,
+        **({"variant": row.variant} if row.variant else {}),
         "status": MatchStatus.OVER if row.status == MatchStatus.CANCELLED else row.status,
         "step": row.step,
         "seed_hash": seed_hash(row.seed),
@@ -67,6 +68,7 @@ def record(match: MatchContext) -> Record:
         "format": FORMAT,
         "game": row.game,
         "edition": row.edition,
+        **({"variant": row.variant} if row.variant else {}),
         "players": len(match.seats),
         "match": row.id,
         "names": list(match.names),

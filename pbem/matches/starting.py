@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlmodel import Session
 
 from pbem.gamekit.dice import Dice
+from pbem.gamekit.levels import Level
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.clock import MOST_MISSES, Terms
@@ -18,13 +19,13 @@ from pbem.store.site import Site
 from pbem.store.tables import Match, MatchStatus, Player, Seat
 
 
-def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | None]) -> str:
+def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | Level | None]) -> str:
     """Start a match for the operator, without invitations, and return its id.
 
-    A contact of None stands for a bot.
+    A level stands for a bot, and None for a normal one.
     """
     with transaction(site) as session:
-        players = [enrol(session, contact) if contact else None for contact in contacts]
+        players = [enrol(session, one) if isinstance(one, Contact) else one for one in contacts]
         match = create_match(site, session, terms, players, host=None)
         begin(match)
     return match.id
@@ -34,17 +35,18 @@ def create_match(
     site: Site,
     session: Session,
     terms: Terms,
-    players: Sequence[Player | None],
+    players: Sequence[Player | Level | None],
     host: Player | None,
 ) -> MatchContext:
     """Create and return an open match, with a seat for each player in this order."""
     check_terms(terms, len(players))
-    people = [player.id for player in players if player]
+    people = [player.id for player in players if isinstance(player, Player)]
     if len(set(people)) < len(people):
         raise RefusedError(_("One person cannot take two seats. Give each address only once."))
     row = Match(
         id=site.random_id(8),
         game=terms.game,
+        variant=terms.variant,
         edition=all_games()[terms.game].edition,
         clock=str(terms.clock),
         misses_allowed=terms.misses,
@@ -57,8 +59,12 @@ def create_match(
     add_locked(session, row)
     bank = terms.clock.initial.total_seconds()
     for number, player in enumerate(players, 1):
-        player_id = player.id if player else None
-        session.add(Seat(match_id=row.id, number=number, player_id=player_id, bank=bank))
+        seat = Seat(match_id=row.id, number=number, player_id=None, bank=bank)
+        if isinstance(player, Player):
+            seat.player_id = player.id
+        elif player:
+            seat.bot_level = player
+        session.add(seat)
     return MatchContext(session, row, site.now())
 
 
@@ -82,7 +88,14 @@ def check_terms(terms: Terms, seats: int) -> None:
         raise RefusedError(
             _("There is no game “%(game)s”. Choose from: %(known)s.", game=terms.game, known=known)
         )
-    counts = game.player_counts
+    if terms.variant and terms.variant not in game.variants:
+        words = {
+            "game": game.title,
+            "name": terms.variant[:40],
+            "known": ", ".join(game.variants) or "–",
+        }
+        raise RefusedError(_("%(game)s has no variant “%(name)s”. It has: %(known)s.", **words))
+    counts = game.in_variant(terms.variant).player_counts
     if seats not in counts:
         raise RefusedError(
             _(

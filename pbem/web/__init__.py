@@ -3,6 +3,7 @@
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 
+from pbem.display.games import level_names, variant_lines
 from pbem.display.league_tables import points_text
 from pbem.display.promises import turn_promise
 from pbem.display.story import headlines
@@ -85,6 +86,8 @@ def create_app(site: Site) -> Flask:
     app.jinja_env.globals.update(
         new_form_id=new_form_id,
         current_player=current_player,
+        level_names=level_names,
+        variant_lines=variant_lines,
         gets_mail=gets_mail,
         seat_url=seat_url,
         turn_promise=turn_promise,

@@ -6,6 +6,7 @@ from flask import Blueprint, g, make_response, request, url_for
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from werkzeug.exceptions import HTTPException, InternalServerError
 
+from pbem.gamekit.shelf import MissingGameError
 from pbem.language import _
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.errors import NotFoundError, RefusedError
@@ -27,6 +28,12 @@ def bad_link(error: BadLinkError) -> Page:
 def refused(error: RefusedError) -> Page:
     status = 404 if isinstance(error, NotFoundError) else refusal_status(error)
     return message_page(_("That didn’t work"), str(error), status)
+
+
+@blueprint.app_errorhandler(MissingGameError)
+def missing_game(_error: MissingGameError) -> Page:
+    advice = _("Your matches of it wait, and their clocks stand. Whoever runs this site knows.")
+    return message_page(_("This game is not available just now"), advice, 503)
 
 
 @blueprint.app_errorhandler(HTTPException)

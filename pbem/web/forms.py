@@ -57,6 +57,18 @@ class Choice(Text):
         super().__init__(validators=[AnyOf(values)], **options)
 
 
+class GameChoice(Text):
+    """A game's key, and after a colon any variant."""
+
+    @property
+    def key(self) -> str:
+        return self.data.partition(":")[0]
+
+    @property
+    def variant(self) -> str | None:
+        return self.data.partition(":")[2] or request.form.get("variant") or None
+
+
 class Checkbox(BooleanField):
     """True if the field is there, whatever its value."""
 

@@ -11,7 +11,7 @@ from pbem.web.context import query_number
 
 
 def history_page(match: MatchContext, number: int | None, back: str) -> str:
-    boards = frames(match, number) or abort(404)
+    boards = (match.row.started_at and frames(match, number)) or abort(404)
     shown = min(max(query_number("board", len(boards)), 1), len(boards))
     frame = boards[shown - 1]
     earlier = boards[shown - 2].step if shown > 1 else 0

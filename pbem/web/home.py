@@ -13,7 +13,13 @@ from pbem.language import _
 from pbem.leagues.careers import leagues_of
 from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.listing import FINISHED_A_PAGE, arranged_matches, current_seats, finished_seats
+from pbem.matches.listing import (
+    FINISHED_A_PAGE,
+    arranged_matches,
+    current_seats,
+    finished_seats,
+    missing_games,
+)
 from pbem.matches.open_tables import open_tables
 from pbem.store.club import club_text
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
@@ -44,6 +50,7 @@ def show() -> Page:
         current = [_listed(player, *pair) for pair in current_seats(db, player.id, now)]
         finished = [_listed(player, *pair) for pair in finished_seats(db, player.id, now, page)]
         leagues, tables = leagues_of(db, player.id), len(open_tables(db, player.id, now))
+        missing = missing_games(db, player.id)
         arranged = list(map(_arranged, arranged_matches(db, player.id, now)))
     older = page + 1 if len(finished) == FINISHED_A_PAGE else None
     return render_template(
@@ -55,6 +62,7 @@ def show() -> Page:
         welcome=welcome,
         tables=tables,
         arranged=arranged,
+        missing=missing,
     )
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from flask import Blueprint, abort, flash, redirect, render_template, request
 from sqlmodel import Session
 
+from pbem.gamekit.levels import Level
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches import invitations
@@ -27,7 +28,7 @@ from pbem.web.context import (
     signed_in_player,
     site,
 )
-from pbem.web.forms import Checkbox, Choice, Form, Numbers, OptionalNumber, Text
+from pbem.web.forms import Checkbox, Choice, Form, GameChoice, Numbers, OptionalNumber, Text
 from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("hosting", __name__)
@@ -35,7 +36,8 @@ _MOST_SEATS = 10
 
 
 class NewMatchForm(Form):
-    game = Text()
+    game = GameChoice()
+    level = Choice(*Level, default=Level.NORMAL)
     friends = Text()
     known = Numbers()
     bots = OptionalNumber()
@@ -74,6 +76,7 @@ def create() -> Page:
             by_address=contacts,
             by_name=chosen_acquaintances(db, host.id, posted.known.data),
             bots=min(posted.bots.data or 0, _MOST_SEATS),
+            level=Level(posted.level.data),
             free_seats=min(posted.free.data or 0, _MOST_SEATS),
             with_host=not posted.arranges.data,
         )
@@ -85,7 +88,9 @@ def create() -> Page:
         if posted.act.data == "find":
             return form()
         contacts, clock = read_contacts(posted.friends.data), ClockTerms.parse(posted.clock.data)
-        terms = Terms(posted.game.data, clock, weekends=posted.weekends.data)
+        terms = Terms(
+            posted.game.key, clock, weekends=posted.weekends.data, variant=posted.game.variant
+        )
         match_id = write_as_player(act, addresses=True)
     except RefusedError as error:
         return form(error), refusal_status(error)

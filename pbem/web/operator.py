@@ -5,12 +5,13 @@ from sqlmodel import Session, col, or_, select
 
 from pbem.accounts.closure import ban, delete_account, lift_ban
 from pbem.display.checklist import checklist
-from pbem.display.problems import describe
+from pbem.display.problems import describe, missing_game_advice
 from pbem.language import _
 from pbem.mail.outgoing import overview
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
 from pbem.matches.deadlines import resume
+from pbem.matches.missing_games import game_troubles
 from pbem.players.profiles import is_deleted, one_line
 from pbem.store.club import KEYS, club_text
 from pbem.store.errors import RefusedError
@@ -52,6 +53,8 @@ def show(error: RefusedError | None = None) -> str:
             "pages/operator.html",
             now=now,
             error=error,
+            game_troubles=game_troubles(db),
+            game_advice=missing_game_advice(),
             checklist=checklist(site(), db),
             hides_checklist=site_value(db, HIDES_CHECKLIST),
             club_texts={key: club_text(db, key) for key in KEYS},

@@ -19,7 +19,9 @@ blueprint = Blueprint("public", __name__)
 @blueprint.get("/rules/<name>")
 def rules(name: str) -> Page:
     game = all_games().get(name) or abort(404)
-    return render_template(f"{game.key}/rules.html", game=game, **game.rules_facts())
+    return render_template(
+        [f"{game.key}/rules.html", "pages/rules.html"], game=game, **game.rules_facts()
+    )
 
 
 @blueprint.get("/watch/<key>")

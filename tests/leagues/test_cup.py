@@ -135,3 +135,24 @@ def test_a_league_of_two_seasons_ends_by_itself(world):
         "over",
         ["Ben"],
     ]
+
+
+@on_sqlite
+def test_a_place_that_is_out_for_good_takes_no_substitute_and_no_return(world):
+    cup = cup_of(world, 4, "rival-kings")
+    assert "welcome back" not in cup.own_page("Ada").text
+    cup.member_page("Ada").press("Yes, remove", reason="Moved away")
+    stale, loser = cup.member_page("Ada"), cup.member_page("Cy")
+    cup.decide(cup.matches("Ben")[0])
+    world.skip()
+    cup.matches()[0].move("Ben")
+    assert "too late" in stale.press("Yes, put them", reason="Back").error
+    assert "no matches left" in loser.press("Ask the sub", address=address("S"), reason="Ill").error
+    assert "substitute" not in cup.member_page("Cy").text
+    assert "Ada (gone)" in world.open(cup.url).text
+    league_mail(world)
+    world.skip(days=7)
+    assert {name for name, subject in subjects(world).items() if "week" in subject} == {
+        "ben",
+        "dee",
+    }

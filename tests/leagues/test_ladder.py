@@ -86,3 +86,29 @@ def test_the_idle_are_warned_and_then_sink_slowly(world):
     assert after(1)[1] == "Ada Cy Ben Dee"
     ladder.challenge("Ben", "Ada")
     assert after(8) == ([], "Ada Cy Ben Dee")
+
+
+@on_sqlite
+def test_what_was_given_away_stays_so_and_whoever_returns_starts_at_the_bottom(world):
+    ladder = ladder_of(world, 4)
+    ladder.challenge("Ben", "Ada")
+    ladder.member_page("Ada").press("Yes, remove", reason="Moved away")
+    world.skip(days=10)
+    page = ladder.member_page("Ada")
+    assert "Put them back" not in page.text
+    assert "substitute" not in page.text
+    assert "is back in the running season" in page.press("Take them back").text
+    world.skip(days=1)
+    ladder.member_page("Ada").press("Ask the sub", address=address("Sub"), reason="Busy")
+    ladder.own_page("Sub").press("Yes")
+    assert (rungs(ladder), ladder.matches()) == ("Ben Cy Dee Sub", [])
+
+
+@on_sqlite
+def test_a_latecomer_reads_the_terms_of_the_running_season(world):
+    ladder = ladder_of(world, 3, days=30, seasons=1)
+    page = ladder.own_page("Ada")
+    assert "welcome back at any time" in page.text
+    text = page.press("Yes, leave").text
+    assert "last day is" in text
+    assert "No other follows." in text

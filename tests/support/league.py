@@ -111,7 +111,7 @@ class League:
         return page
 
     def challenge(self, name, other):
-        return self.own_page(name).press(f"Challenge {other}")
+        return self.own_page(name).press(other)
 
     def invite(self, name):
         """Adds someone, who says yes."""

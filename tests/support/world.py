@@ -8,13 +8,14 @@ from jinja2 import BytecodeCache
 from sqlmodel import select
 
 from pbem.gamekit.dice import Dice
+from pbem.gamekit.levels import Level
 from pbem.language import DEFAULT_LANGUAGE, speaking
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.outgoing.outbox import send_due
 from pbem.matches import reports
 from pbem.matches.access import seat_token
 from pbem.matches.bots import play_due_bots
-from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
+from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import MatchContext, edit_match, read_match
 from pbem.matches.moving import play_moves
 from pbem.matches.outages import extend_clocks, record_heartbeat
@@ -179,11 +180,10 @@ class World:
                 for name, t in Row.metadata.tables.items()
             }
 
-    def start(
-        self, *names, game="rival-kings", clock=DEFAULT_CLOCK, misses=DEFAULT_MISSES, weekends=False
-    ):
-        contacts = [None if name == "bot" else Contact(address(name), name) for name in names]
-        terms = Terms(game, ClockTerms.parse(clock), misses, weekends)
+    def start(self, *names, game="rival-kings", clock=DEFAULT_CLOCK, **terms):
+        bots = {"bot": None, **{f"bot:{level}": level for level in Level}}
+        contacts = [bots.get(name, Contact(address(name), name)) for name in names]
+        terms = Terms(game, ClockTerms.parse(clock), **terms)
         with speaking(self.language):
             return Match(self, start_at_once(self.site, terms, contacts))
 

@@ -182,7 +182,7 @@ def test_the_old_match_tells_of_a_no_to_the_rematch(world):
     old = world.start("Ada", "Ben")
     old.page("Ada").follow("Resign").press().press("rematch")
     world.open(world.mail("Ben", "invitation").link("Answer")).press("Not this time")
-    assert "we had a no from Ben" in old.page("Ada").text
+    assert "it is without Ben" in old.page("Ada").text
 
 
 @on_sqlite

@@ -63,7 +63,7 @@ def test_the_operator_retries_failed_mail_and_hears_of_a_match_set_aside(world, 
     assert world.sign_in("Ada").open("/operator").status == 404
     smtp.refusals[address("Ada")] = "550 5.1.1 No such user"
     match = world.start("Ada", "bot")
-    assert "1 turn" in operator.open("/operator").text
+    assert "1 × It’s your turn" in operator.open("/operator").text
     world.send()
     smtp.refusals.clear()
     operator.open("/operator").press("Try again")

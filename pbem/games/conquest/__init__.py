@@ -36,6 +36,7 @@ GAME = Game(
     play=rules.play,
     roll=chance.roll,
     resolve=chance.resolve,
+    redraw=lambda game, log, seat, dice: log,  # Dice that are not yet rolled are in no state.
     over=rules.over,
     scores=rules.scores,
     ends_round=rules.ends_round,

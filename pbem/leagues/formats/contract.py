@@ -87,6 +87,10 @@ class Format(ABC):
         """Return who has won, once it is over."""
         return [line.entry for line in self.standings(field)[:1]]
 
+    def is_eliminated(self, field: Field, entry_id: int) -> bool:
+        """Return whether the entry has lost its way to any further match."""
+        return False
+
     def seeding(self, by_rating: list[int], last_season: list[int]) -> list[int]:
         """Return the players' ids in their order for a new season."""
         return by_rating

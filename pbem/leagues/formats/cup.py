@@ -47,6 +47,10 @@ class Cup(Format):
         }
         return [one for one in field.entries if one.id in final.winners and str(one.id) not in left]
 
+    def is_eliminated(self, field: Field, entry_id: int) -> bool:
+        table = _furthest(bracket_of(field))[entry_id]
+        return table.order is not None and entry_id not in table.winners
+
     def depends_on(self, field: Field, fixture: Fixture) -> list[Fixture]:
         reached: set[Table] = set()
         later: list[Fixture] = []
@@ -96,34 +100,42 @@ class Cup(Format):
     def progress(self, field: Field, entry_id: int) -> tuple[str, str]:
         bracket = bracket_of(field)
         table = _furthest(bracket)[entry_id]
-        others = [field.names[one] for one in table.players if one and one != entry_id]
+        names = _names(field)
+        others = [names[one] for one in table.players if one and one != entry_id]
         words = {"round": round_name(bracket, table.round), "names": others and listed(others)}
         if entry_id in table.winners:
             return _("You have won the cup!"), ""
         if table.order:
-            through = listed(field.names[player] for player in table.winners)
+            through = listed(names[player] for player in table.winners)
             text = _(
                 "%(round)s, ahead of you: %(ahead)s. Thank you for playing!", ahead=through, **words
             )
+            if any(_ended_level(replay) for replay in table.fixtures[1:]):
+                text = _("The replay was level too, so the draw has decided.") + " " + text
             return _("You are out of the cup"), text
         if len(table.fixtures) > 1 and entry_id in table.fixtures[1].entries:
             text = _("%(round)s: your match was level, so you play once more.", **words)
             return _("A replay"), text
         if len(table.fixtures) > 1:
-            return _("A replay"), _("%(round)s: others were level, and play once more.", **words)
+            text = _("%(round)s: others were level, and play once more.", **words)
+            first = table.fixtures[0]
+            place = dict(zip(first.entries, first.result or (), strict=True))
+            is_through = place[entry_id] < place[table.fixtures[1].entries[0]]
+            return _("You are through") if is_through else _("You are out of the cup"), text
         if None in table.players:
             text = _("%(round)s: you are in. We tell you whom you meet once we know.", **words)
-            return _("You are through"), text
+            has_played = any(entry_id in one.players and one.fixtures for one in table.feeders)
+            return _("You are through") if has_played else _("You have a bye"), text
         return _("%(round)s: you meet %(names)s", **words), _("Your match starts now.")
 
     def picture(self, field: Field, entry_id: int | None) -> tuple[Scene, list[str]]:
-        bracket = bracket_of(field)
+        bracket, names = bracket_of(field), _names(field)
         words = [
-            f"{round_name(bracket, table.round)}: {_table_text(field, table, bracket[-1])}"
+            f"{round_name(bracket, table.round)}: {_table_text(names, table, bracket[-1])}"
             for table in _tables(bracket)
             if any(table.players)
         ]
-        return bracket_picture(bracket, field.names, entry_id), words
+        return bracket_picture(bracket, names, entry_id), words
 
     def as_json(self, field: Field) -> dict[str, Any]:
         def matches(table: Table) -> list[dict[str, Any]]:
@@ -154,15 +166,30 @@ def _furthest(bracket: Bracket) -> dict[int, Table]:
     return {player: table for table in _tables(bracket) for player in table.players if player}
 
 
-def _table_text(field: Field, table: Table, final: list[Table]) -> str:
-    known = listed(field.names[player] for player in table.players if player)
+def _names(field: Field) -> dict[int, str]:
+    """Return the names, with a mark on whoever has left but is still in the bracket."""
+    return {
+        entry.id: _("%(name)s (gone)", name=field.names[entry.id])
+        if entry.out
+        else field.names[entry.id]
+        for entry in field.entries
+    }
+
+
+def _ended_level(fixture: Fixture) -> bool:
+    return len(set(fixture.result or ())) == 1
+
+
+def _table_text(names: dict[int, str], table: Table, final: list[Table]) -> str:
+    known = listed(names[player] for player in table.players if player)
     if table.is_bye:
         return _("%(name)s has a bye.", name=known)
     if None in table.players:
         return _("%(names)s so far.", names=known)
     if not table.order:
-        return _("%(names)s, to be replayed.", names=known) if table.fixtures[1:] else f"{known}."
-    words = {"names": known, "best": listed(field.names[player] for player in table.winners)}
+        again = [listed(names[one] for one in replay.entries) for replay in table.fixtures[1:]]
+        return " ".join([f"{known}.", *(_("Replay: %(names)s.", names=one) for one in again)])
+    words = {"names": known, "best": listed(names[player] for player in table.winners)}
     if table in final:
         return _("%(names)s. First: %(best)s.", **words)
     return _("%(names)s. Through: %(best)s.", **words)

@@ -2,7 +2,7 @@
 
 from textwrap import wrap
 
-from pbem.display.problems import describe
+from pbem.display.problems import describe, missing_game_advice
 from pbem.display.times import span_text
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
@@ -51,6 +51,7 @@ def trouble(context: LetterContext) -> Letter | None:
         "backup": (_("The daily backup failed"), hourly),
         "match": (_("Match %(id)s was set aside", id=subject), hourly),
         "league": (_("League %(id)s was set aside", id=subject), hourly),
+        "game": (_("The game “%(id)s” is missing", id=subject), missing_game_advice()),
         "message": (
             _("A mail in the mailbox cannot be read"),
             _("It is tried again for a day. Please look whether it holds a move."),

@@ -94,12 +94,10 @@ def _commands(context: LetterContext) -> list[Block]:
         blocks.append(Text(_("You have not resigned yet. If you mean it, confirm it here.")))
         blocks.append(Buttons([Link(_("Resign from this match…"), f"{context.seat_url()}/resign")]))
     if "help" in commands:
+        sample = Perspective.of(context.match, context.seat.number).sample_turn
         lines = [
             _("Write one move on each line, or put commas between them."),
-            _(
-                "A whole turn can look like this: “%(turn)s”.",
-                turn=_(context.match.game.sample_turn),
-            ),
+            *([_("A whole turn can look like this: “%(turn)s”.", turn=sample)] if sample else []),
             _("Moves are played in order, until one is not allowed or your turn ends."),
             _("Begin a line with “next” to plan your next turn, or “say” to talk to the table."),
             _("Reply “board” to see the table, or “resign” to give up."),

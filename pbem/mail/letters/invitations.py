@@ -3,6 +3,7 @@
 from sqlmodel import select
 
 from pbem.display.club_texts import who_sees
+from pbem.display.games import variant_lines
 from pbem.display.times import clock_text, likely_length
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
@@ -34,6 +35,7 @@ def invitation(context: LetterContext) -> Letter | None:
     url = context.seat_url(Purpose.INVITATION)
     facts = [
         _(game.goal),
+        *variant_lines(game),
         other_players_text(match, seat),
         *(
             [_("%(host)s arranges it, and doesn’t play.", host=host)]

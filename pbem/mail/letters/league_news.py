@@ -10,7 +10,7 @@ from pbem.leagues.membership import known_as
 from pbem.leagues.news import News, organiser_ids
 from pbem.leagues.organisers import organiser_token
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.league_parts import league_letter, own_url, table_blocks
+from pbem.mail.letters.league_parts import league_letter, table_blocks, welcome_back
 from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Text
 from pbem.store.tables import Division, Entry, Membership, Organiser, Player
 from pbem.store.times import end_of_day
@@ -81,7 +81,7 @@ _TO_OTHERS = {
     ),
     News.TAKEN_BACK: (
         N_("%(name)s is back"),
-        N_("%(by)s has taken %(name)s back for the next season."),
+        N_("%(by)s has taken %(name)s back."),
     ),
     News.SITS_OUT: (
         N_("%(name)s sits out"),
@@ -137,10 +137,9 @@ def out(context: LetterContext) -> Letter | None:
         return None
     text = _(
         "Your time ran out for good in two matches, so we have taken you out of the league, and "
-        "nobody is waiting for you. You are welcome back for the next season."
+        "nobody is waiting for you."
     )
-    back = Buttons([Link(_("Come back"), own_url(context))])
-    return league_letter(context, _("You are out for now"), [Text(text), back])
+    return league_letter(context, _("You are out for now"), [Text(text), *welcome_back(context)])
 
 
 def _named_as_organiser(context: LetterContext) -> Letter:
@@ -199,7 +198,7 @@ def _consequences(context: LetterContext, entry: Entry, name: str) -> list[Block
     league, row = context.league, context.session.get_one(Division, entry.division_id)
     season = next(season for season in league.seasons if season.id == row.season_id)
     table = table_blocks(context, LeagueTable.of(league.results(season, Division.id == row.id)[0]))
-    if not entry.out:
+    if not (entry.out and league.format.strikes_dropouts):
         return table
     if entry.struck:
         rule = _(

@@ -3,13 +3,24 @@
 from collections.abc import Sequence
 
 from pbem.display.league_tables import LeagueTable, points_text, title_of
+from pbem.display.league_terms import way_back
 from pbem.display.scoreboard import ScoreboardRow
 from pbem.drawing.png import to_png
 from pbem.language import _
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.membership import member_token
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.letter import Aside, Block, Letter, Link, Links, Picture, Results, Text
+from pbem.mail.letters.letter import (
+    Aside,
+    Block,
+    Buttons,
+    Letter,
+    Link,
+    Links,
+    Picture,
+    Results,
+    Text,
+)
 from pbem.store.tables import Membership, NoticeKind
 from pbem.store.tokens import Purpose
 
@@ -20,6 +31,12 @@ def league_letter(context: LetterContext, heading: str, blocks: Sequence[Block])
     if member and member.state == Membership.ACTIVE:
         links.append(Link(_("Take a break, or leave"), own_url(context)))
     return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])
+
+
+def welcome_back(context: LetterContext) -> list[Block]:
+    """Return the way back for someone who is out, if there is one."""
+    text = way_back(context.league)
+    return [Text(text), Buttons([Link(_("Come back"), own_url(context))])] if text else []
 
 
 def own_url(context: LetterContext) -> str:

@@ -8,7 +8,7 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.substitutes import offered_entry
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.league_parts import league_letter, own_url
+from pbem.mail.letters.league_parts import league_letter, own_url, welcome_back
 from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Links, Text
 from pbem.mail.letters.match_parts import away_link
 from pbem.matches.listing import current_seats
@@ -63,8 +63,7 @@ def ruling(context: LetterContext) -> Letter:
     member = context.league.member(context.player.id)
     is_replaced = made.kind == RulingKind.REPLACE and made.details["player"] == context.player.id
     if is_replaced and member and member.state in (Membership.WITHDRAWN, Membership.DROPPED):
-        back = Buttons([Link(_("Come back"), own_url(context))])
-        blocks += [Text(_("You are out of the league, but welcome back for a later season.")), back]
+        blocks += [Text(_("You are out of the league.")), *welcome_back(context)]
     if match_id := made.details.get("match"):
         key = context.session.get_one(Match, match_id).spectator_key
         blocks.append(Links([Link(_("See the match"), context.members_url("watch", key))]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbem.display.games import variant_lines
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.planning import plan_report
 from pbem.display.story import headlines, story_since
@@ -132,12 +133,9 @@ def page_links(context: LetterContext) -> Links:
 
 
 def greeting(context: LetterContext) -> Aside:
+    game = context.match.game
     return Aside(
-        [
-            _(context.match.game.goal),
-            _(context.match.game.gist),
-            _(context.match.game.tip),
-        ]
+        [*(_(line) for line in (game.goal, game.gist, game.tip) if line), *variant_lines(game)]
     )
 
 

@@ -19,7 +19,7 @@ from pbem.store.tables import Division, Entry, Membership, Season
 def season(context: LetterContext) -> Letter | None:
     if (division := _own_division(context)) is None or division.season.ended_at:
         return None
-    own = next(entry for entry in division.entries.values() if entry.player_id == context.player.id)
+    own = _own_entry(context, division)
     heading = _("Season %(number)d has begun", number=division.season.number)
     terms: list[Block] = [
         Text(_("The terms"), strong=True),
@@ -61,7 +61,7 @@ def progress(context: LetterContext) -> Letter | None:
     division = _own_division(context)
     if not isinstance(division, DivisionContext) or division.season.ended_at:
         return None
-    own = next(entry for entry in division.entries.values() if entry.player_id == context.player.id)
+    own = _own_entry(context, division)
     if own.out or context.notice.details.get("news", own.told) != own.told:
         return None
     return league_letter(context, *_own_lot(context, division, own))
@@ -121,9 +121,15 @@ def standings(context: LetterContext) -> Letter | None:
     member, division = context.league.member(context.player.id), _own_division(context)
     if not (member and member.wants_standings and division) or division.season.ended_at:
         return None
+    if isinstance(division, DivisionContext) and division.format.is_eliminated(
+        division.field(), _own_entry(context, division).id
+    ):
+        return None
     week = (context.notice.created_at - division.season.started_at).days // 7
     stop = Links([Link(_("Turn off this weekly mail"), own_url(context))])
     blocks = [*table_blocks(context, LeagueTable.of(division)), stop]
+    if not division.format.is_tiered:
+        return league_letter(context, _("How it stands after week %(week)d", week=week), blocks)
     return league_letter(context, _("The table after week %(week)d", week=week), blocks)
 
 
@@ -163,6 +169,8 @@ def final_table(context: LetterContext) -> Letter | None:
                 Links([Link(_("Sit out the next season"), own_url(context))]),
             ]
     heading = _("The final table of season %(number)d", number=division.season.number)
+    if not league.format.is_tiered:
+        heading = _("How season %(number)d ended", number=division.season.number)
     return league_letter(
         context, _("How it ended") if league.terms.seasons == 1 else heading, blocks
     )
@@ -196,6 +204,10 @@ def _own_division(context: LetterContext) -> Ranked | None:
     played = league.seasons[context.notice.details["season"] - 1]
     entry = league.entry(played, context.player.id)
     return league.results(played, Division.id == entry.division_id)[0] if entry else None
+
+
+def _own_entry(context: LetterContext, division: Ranked) -> Entry:
+    return next(one for one in division.entries.values() if one.player_id == context.player.id)
 
 
 def _ends_text(context: LetterContext, running: Season) -> str:

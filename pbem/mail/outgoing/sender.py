@@ -1,9 +1,10 @@
 """Writing and sending one claimed notice."""
 
 import logging
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import Enum, auto
 
+from pbem.gamekit.shelf import MissingGameError
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.relevance import tests_a_verdict
 from pbem.mail.letters.writing import Mail, write
@@ -20,6 +21,7 @@ from pbem.store.site import Site
 from pbem.store.tables import FaultKind, Notice, NoticeKind, Seat
 
 log = logging.getLogger(__name__)
+_WAIT_FOR_A_GAME = timedelta(minutes=30)
 _TELL_OF_BOTS = (NoticeKind.TIMEOUT, NoticeKind.REVEAL, NoticeKind.ANSWER)
 
 
@@ -49,6 +51,9 @@ class Sender:
             return self._write(claimed)
         except PASSING_FAULTS:
             raise  # The database is in trouble, and not this mail.
+        except MissingGameError:
+            queue.hold(self.site, claimed, self.site.now() + _WAIT_FOR_A_GAME)
+            return None
         except Exception as error:
             log.exception("mail %d could not be written, and is set aside", claimed.notice.id)
             blame_us(self.site, claimed, f"not written: {type(error).__name__}")

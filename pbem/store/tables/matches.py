@@ -17,6 +17,7 @@ class MatchStatus(StrEnum):
 class Match(Row, table=True):
     id: str = Field(primary_key=True)
     game: str
+    variant: str | None = None
     edition: int
     clock: str
     misses_allowed: int
@@ -64,6 +65,8 @@ class Seat(NumberedRow, table=True):
     number: int
     player_id: int | None = Field(foreign_key="player.id", index=True)
     """None for a bot, and while it is free."""
+    bot_level: str = "normal"
+    """Of a seat that is a bot's own. One that stands in for a person is always normal."""
     was_free: bool = False
     """Whether its player took it at an open table. If they give it up, it is free again."""
     generation: int = 0

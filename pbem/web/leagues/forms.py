@@ -6,6 +6,7 @@ from pbem.leagues.terms import SeasonTerms
 from pbem.web.forms import (
     Checkbox,
     Form,
+    GameChoice,
     Text,
     TypedNumber,
 )
@@ -13,7 +14,7 @@ from pbem.web.forms import (
 
 class TermsForm(Form):
     format = Text()
-    game = Text()
+    game = GameChoice()
     clock = Text()
     last_day = Text()
     double = Checkbox()
@@ -42,7 +43,8 @@ class TermsForm(Form):
             numbers["seasons"] = old.seasons
         terms = SeasonTerms(
             format=old.format if old else self.format.data or SeasonTerms.format,
-            game=self.game.data,
+            game=self.game.key,
+            variant=self.game.variant,
             double=self.double.data,
             weekends=self.weekends.data,
             vacation=not self.no_vacation.data,

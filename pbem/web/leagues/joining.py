@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, flash, render_template, request
 from sqlmodel import Session, select
 
-from pbem.display.league_terms import first_play, place_text, terms_lines
+from pbem.display.league_terms import first_play, place_text, terms_lines, way_back
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import challenges, invitations, membership, substitutes
@@ -29,6 +29,7 @@ from pbem.web.writes import write, write_as_player
 blueprint = Blueprint("joining", __name__)
 blueprint.add_app_template_global(first_play)
 blueprint.add_app_template_global(place_text)
+blueprint.add_app_template_global(way_back)
 blueprint.add_app_template_global(terms_lines)
 
 

@@ -92,6 +92,7 @@ def one(league_id: str, member_id: int, error: RefusedError | None = None) -> st
             league=league,
             person=person,
             entry=league.entry(league.running_season, member.player_id),
+            may_replace=managing.resumable_entry(league, member),
             may_correct=invitations.may_correct(league, member),
             may_return=managing.entry_to_return_to(league, member),
             error=error,
@@ -188,6 +189,8 @@ def _manage(league: LeagueContext, by: Player, member: Member, form: MemberForm)
         case "take-back":
             managing.take_back(league, by, member)
             done = _("%(name)s plays in the next season.", name=name)
+            if league.is_open_to_latecomers:
+                done = _("%(name)s is back in the running season.", name=name)
         case "into-season":
             managing.take_back_into_season(league, by, member, reason)
             done = _("%(name)s is back in the running season.", name=name)

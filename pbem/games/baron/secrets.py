@@ -1,13 +1,18 @@
-"""Changes, in a log, all that a seat has not seen."""
+"""Changing, in a log, all that a seat has not seen. `pbem game check` looks for leaks with it."""
 
+from typing import Any
+
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Seat
 from pbem.games.baron.pieces import MEADOW
 
 
-def redraw(log, seat, rng):
+def redraw(_game: AnyGame, log: list[Any], seat: Seat | None, dice: Dice) -> list[Any]:
     setup, moves = log[0], log[1:]
     turned_up = sum(entry["move"].startswith("take") for entry in moves)
     unseen = setup["pile"][turned_up:]
-    setup["pile"][turned_up:] = rng.sample(unseen, len(unseen))
+    setup["pile"][turned_up:] = dice.shuffled(unseen)
     # Two others who have not laid the tile that they were dealt swap hands.
     unshown = [
         number - 1
@@ -20,9 +25,6 @@ def redraw(log, seat, rng):
     return log
 
 
-redraw.finds_secrets = True
-
-
-def _shows(entry, number, hand):
+def _shows(entry: dict[str, Any], number: Seat, hand: list[str]) -> bool:
     words = set(entry["move"].split())
-    return entry["seat"] == number and ("discard" in words or words & set(hand) - {MEADOW})
+    return entry["seat"] == number and bool({"discard", *hand} & words - {MEADOW})

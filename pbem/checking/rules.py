@@ -1,0 +1,174 @@
+"""Checking a game's rules, its notation, its drafts and its bots."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from typing import Any
+
+from pbem.checking.trial import BrokenRuleError, Trial, expect
+from pbem.drawing.scene import Label
+from pbem.gamekit.contract import AnyGame, Sketch
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.drafts import Draft
+from pbem.gamekit.levels import Level, bot_move
+from pbem.gamekit.log import apply_entry
+from pbem.gamekit.moves import IllegalMoveError, RuleError, Seat, UnreadableMoveError
+from pbem.gamekit.playouts import Playout
+
+# A move stands in a link.
+_FITS_A_LINK = re.compile(r"[\w-]+( [\w-]+)*", re.ASCII)
+_NONSENSE: tuple[Any, ...] = (None, "x", [[]], [{}], {"x": {}})
+
+
+def matches_end_and_replay(trial: Trial) -> None:
+    game = trial.game
+    for match in trial.matches:
+        state = game.start(trial.players, game.edition)
+        for step, entry in enumerate(json.loads(json.dumps(match.log))):
+            expect(
+                state == trial.look_at(match, step),
+                "the same log gave another state, or a move changed an old one",
+            )
+            expect(game.waiting(state) <= {*trial.readers}, "a seat is awaited that is not there")
+            expect(
+                len(game.waiting(state)) < 2 or game.sealed(state),
+                "several are awaited, but not `sealed`",
+            )
+            scores = game.scores(state)
+            expect(
+                [type(n) for n in scores] == [int] * trial.players,
+                "`scores` must give a whole number for each seat",
+            )
+            before, state = state, apply_entry(game, state, entry)[0]
+            game.ends_round(before, state)
+        expect(state == trial.look_at(match, len(match.log)), "the same log gave another end")
+        expect(len(game.scores(state)) == trial.players, "`scores` must give one for each seat")
+        expect(not game.waiting(state), "somebody is awaited, though the game is over")
+    first = trial.matches[0]
+    trial.look_at(first)
+    again = Playout(game, trial.players, first.seed).play()
+    expect(again.log == first.log, "the same seed gave another match: draw only from the `Dice`")
+
+
+def only_legal_moves_play(trial: Trial) -> None:
+    game = trial.game
+    ever_legal = {
+        move
+        for _match, _step, state in trial.positions(60)
+        for seat in game.waiting(state)
+        for move in game.legal(state, seat)
+    }
+    for _match, step, state in trial.positions(50):
+        tried, before = (
+            Dice("tried", step).shuffled(sorted(ever_legal, key=str))[:40],
+            deepcopy(state),
+        )
+        for seat in range(1, trial.players + 1):
+            # Only `play` is ever asked about a seat that is not awaited.
+            legal = game.legal(state, seat) if seat in game.waiting(state) else ()
+            expect(
+                len(set(map(game.choices, legal))) == len(legal),
+                "two legal moves have the same `choices`",
+            )
+            for move in legal:
+                try:
+                    game.play(state, seat, move)
+                except RuleError as error:
+                    raise BrokenRuleError(
+                        f"“{move}” is legal for seat {seat}, but refused: {error}"
+                    ) from None
+            for move in (move for move in tried if move not in legal):
+                with _refused(
+                    IllegalMoveError, f"“{move}” is not legal for seat {seat}, but plays"
+                ):
+                    game.play(state, seat, move)
+        expect(state == before, "trying a move changed the state that it was tried on")
+
+
+def notation_goes_there_and_back(trial: Trial) -> None:
+    game = trial.game
+    for _match, _step, state in trial.positions(50):
+        for move in (move for seat in game.waiting(state) for move in game.legal(state, seat)):
+            expect(
+                _FITS_A_LINK.fullmatch(str(move)), f"“{move}” must be ASCII letters, digits and -"
+            )
+            for text in (str(move), f"  {str(move).swapcase().replace(' ', '  ')} "):
+                expect(game.parse(text) == move, f"“{text}” is not read as the move “{move}”")
+
+
+def nonsense_is_refused(trial: Trial) -> None:
+    game, match = trial.game, trial.matches[0]
+    trial.look_at(match, 0)
+    for text in ("", "hello there", "x" * 5000, "\x00", "done done done done done"):
+        with _refused(UnreadableMoveError, f"“{text[:20]}” is read as a move"):
+            game.parse(text)
+    firsts = {
+        e["chance"]: step for step, e in reversed(list(enumerate(match.log))) if "chance" in e
+    }
+    for step in firsts.values():
+        state, entry = trial.look_at(match, step), match.log[step]
+        for name in entry:
+            for nonsense in _NONSENSE:
+                with _refused(RuleError, f"a chance entry with {name}={nonsense!r} is accepted"):
+                    game.resolve(state, {**entry, name: nonsense})
+
+
+def drafts_agree(trial: Trial) -> None:
+    game = trial.game
+    for _match, step, state in trial.positions(80):
+        seat, voice = min(game.waiting(state)), trial.voice(min(game.waiting(state)))
+        for draft in (
+            () if game.sealed(state) else random_drafts(game, state, seat, Dice("draft", step))
+        ):
+            for move in (draft.moves[-1], *draft.forced):
+                state = game.play(state, seat, move)[0]
+            if not draft.now.legal:
+                continue
+            after, real = (
+                f"after drafting {', '.join(map(str, draft.moves))}",
+                game.view(state, seat),
+            )
+            expect(
+                list(draft.now.legal) == list(game.legal(state, seat)),
+                f"{after}, other moves are offered than are legal",
+            )
+            expect(
+                game.prompt(draft.now.view, voice) == game.prompt(real, voice),
+                f"{after}, the prompt differs",
+            )
+            shown, true = (
+                {shape.text for shape in game.scene(view, voice).shapes if isinstance(shape, Label)}
+                for view in (draft.now.view, real)
+            )
+            expect(shown - true <= {"?", "face down"}, f"{after}, the picture says {shown - true}")
+
+
+def bots_play_legal_moves(trial: Trial) -> None:
+    game = trial.game
+    for number, (_match, step, state) in enumerate(trial.positions(20)):
+        seat = min(game.waiting(state))
+        view, legal = game.view(state, seat), game.legal(state, seat)
+        for level in (Level.EASY, Level.NORMAL) if number else Level:
+            move = bot_move(game, level, view, seat, legal, Dice("bot", step))
+            expect(move in legal, f"the {level} bot plays “{move}”, which is not legal")
+
+
+def random_drafts(game: AnyGame, state: Any, seat: Seat, dice: Dice) -> Iterator[Draft]:
+    """Yield a random draft after each of its moves."""
+    draft = Draft(game, Sketch(game.view(state, seat), game.legal(state, seat)))
+    while draft.now.legal:
+        expect(len(draft.moves) < 200, "a draft does not end")
+        draft = draft.with_moves([dice.choice(draft.now.legal)])[0]
+        yield draft
+
+
+@contextmanager
+def _refused(kind: type[RuleError], otherwise: str) -> Iterator[None]:
+    try:
+        yield
+    except kind as error:
+        expect(str(error), "a refusal gives no reason")
+    else:
+        raise BrokenRuleError(otherwise)

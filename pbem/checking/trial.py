@@ -1,0 +1,88 @@
+"""Seeded matches of one game, and the place in them at which a check is looking."""
+
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Seat
+from pbem.gamekit.playouts import Playout
+from pbem.gamekit.voice import Voice
+
+_NAMES = ("Ada", "Ben", "Cy", "Dee", "Eve", "Flo", "Gus", "Hal")
+_ENOUGH_ENTRIES = 400
+_MOST_MATCHES = 12
+_MOST_SHOWN = 400
+
+
+class BrokenRuleError(Exception):
+    pass
+
+
+class NotCheckedError(Exception):
+    """The game lacks something that this check needs."""
+
+
+def expect(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise BrokenRuleError(otherwise)
+
+
+@dataclass
+class Trial:
+    game: AnyGame
+    players: int
+    _at: tuple[Playout, int | None] | None = field(default=None, init=False)
+
+    @cached_property
+    def matches(self) -> list[Playout]:
+        """Of random moves. A short game gets more of them."""
+        played: list[Playout] = []
+        while len(played) < 2 or (
+            len(played) < _MOST_MATCHES and sum(len(one.log) for one in played) < _ENOUGH_ENTRIES
+        ):
+            played.append(Playout(self.game, self.players, f"check-{len(played) + 1}"))
+            self.look_at(played[-1])
+            played[-1].play()
+        return played
+
+    def look_at(self, match: Playout, step: int | None = None) -> Any:
+        """Note the place for any fault, and return the state there."""
+        self._at = match, step
+        return None if step is None else match.states[step]
+
+    def positions(self, count: int | None = None) -> Iterator[tuple[Playout, int, Any]]:
+        """Yield about that many of the steps with a seat to move, or all, with the state."""
+        for match in self.matches:
+            steps = [step for step, state in enumerate(match.states) if self.game.waiting(state)]
+            share = count and -(-count // len(self.matches))
+            for step in sorted(Dice(match.seed, "sample").shuffled(steps)[:share]):
+                yield match, step, self.look_at(match, step)
+
+    @property
+    def readers(self) -> list[Seat | None]:
+        return [None, *range(1, self.players + 1)]
+
+    def voice(self, seat: Seat | None) -> Voice:
+        return Voice(seat, tuple(_NAMES[n % len(_NAMES)] for n in range(self.players)))
+
+    def describe(self, error: Exception) -> str:
+        why = str(error)
+        if not isinstance(error, BrokenRuleError):
+            where = traceback.extract_tb(error.__traceback__)[-1]
+            why = f"{type(error).__name__}: {error} ({Path(where.filename).name}:{where.lineno})"
+        variant = f", variant {self.game.variant}" if self.game.variant else ""
+        lines = [why]
+        if self._at:
+            match, step = self._at
+            moves = [
+                f"{e['seat']}: {e['move']}" if "seat" in e else "chance" for e in match.log[:step]
+            ]
+            more = " …" if moves[_MOST_SHOWN:] else ""
+            lines.append(f"seed {match.seed}, {self.players} players{variant}")
+            lines.append(f"moves: {', '.join(moves[:_MOST_SHOWN]) or 'none yet'}{more}")
+        return "\n".join(f"        {line}" for line in lines)

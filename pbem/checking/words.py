@@ -1,0 +1,83 @@
+"""Checking a game's words and pictures, in every language."""
+
+from pbem.checking.trial import Trial, expect
+from pbem.display.perspective import Perspective
+from pbem.display.typed_moves import parse_reply
+from pbem.drawing.scene import Label
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.log import play_through
+from pbem.language import LANGUAGES, speaking
+
+
+def everything_has_words(trial: Trial) -> None:
+    for language in LANGUAGES:
+        with speaking(language):
+            _check_positions(trial)
+            _check_history(trial)
+
+
+def replies_are_understood(trial: Trial) -> None:
+    game = trial.game
+    for _match, step, state in trial.positions(10):
+        seat = min(game.waiting(state))
+        legal = tuple(game.legal(state, seat))
+        for language in LANGUAGES:
+            with speaking(language):
+                seen = Perspective(game, trial.voice(seat), game.view(state, seat), legal)
+                for move in Dice("reply", step).shuffled(legal)[:4]:
+                    for text in (str(move), seen.spoken(move), seen.explain(move)):
+                        read = parse_reply([text], seen).moves
+                        expect(
+                            read == [move],
+                            f"the reply “{text}” ({language}) is not read as “{move}”",
+                        )
+
+
+def _check_positions(trial: Trial) -> None:
+    game = trial.game
+    for _match, _step, state in trial.positions(16):
+        seat = min(game.waiting(state))
+        view, voice, legal = game.view(state, seat), trial.voice(seat), game.legal(state, seat)
+        labels = {game.explain(view, move, voice) for move in legal}
+        expect(
+            all(labels) and len(labels) == len(legal), "each legal move needs a label of its own"
+        )
+        expect(
+            all(isinstance(game.preview(view, move, voice), str) for move in legal),
+            "`preview` must give a text",
+        )
+        expect(game.prompt(view, voice), "the prompt is empty")
+        scene = game.scene(view, voice)
+        cut = [
+            shape.text for shape in scene.shapes if isinstance(shape, Label) and "…" in shape.text
+        ]
+        expect(not cut, f"the picture cuts words short: {cut}")
+        spots = {spot.choice for spot in scene.spots}
+        for first, *rest in map(game.choices, legal):
+            expect(
+                not rest or game.explain_choice(view, first, voice),
+                f"the choice “{first}” has no label",
+            )
+            expect(game.to_share(view) or set(rest) <= spots, f"the picture has no spot for {rest}")
+
+
+def _check_history(trial: Trial) -> None:
+    game, match = trial.game, trial.matches[0]
+    for step, (state, events) in enumerate(play_through(game, match.states[0], match.log), 1):
+        trial.look_at(match, step)
+        for reader in (1, None):
+            voice = trial.voice(reader)
+            told = (
+                passage
+                for e in events
+                if e.visible_to(reader)
+                for passage in game.narrate(e, voice)
+            )
+            expect(all(passage.text for passage in told), "a line of the history is empty")
+            if step % 16 == 1 or game.over(state):
+                described = game.describe(game.view(state, reader), voice)
+                expect(
+                    isinstance(described, list) and described and all(described),
+                    "`describe` must give a list of lines",
+                )
+                game.scene(game.view(state, reader), voice)

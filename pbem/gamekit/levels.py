@@ -1,0 +1,27 @@
+"""The three levels of bot. Each gets a view, and never a state."""
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from typing import Any
+
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Move, Seat
+from pbem.gamekit.search import best_move
+
+
+class Level(StrEnum):
+    EASY = auto()
+    NORMAL = auto()
+    STRONG = auto()
+
+
+def bot_move(
+    game: AnyGame, level: Level, view: Any, seat: Seat, legal: Sequence[Move], dice: Dice
+) -> Move:
+    dice = dice if level is Level.NORMAL else dice.apart()  # The manual gives the normal one's.
+    if level is Level.STRONG and game.imagine and len(legal) > 1:
+        return best_move(game, view, seat, legal, dice)
+    if level is Level.EASY and dice.below(2):
+        return dice.choice(legal)
+    return game.bot(view, legal, dice)

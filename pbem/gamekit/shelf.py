@@ -1,0 +1,106 @@
+"""Finding the installed games. One that cannot be loaded is noted, and stops nothing else."""
+
+import logging
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from importlib import import_module, util
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from pkgutil import iter_modules
+from typing import NoReturn
+
+from pbem.gamekit.contract import AnyGame, Game
+from pbem.language import add_catalogues
+
+log = logging.getLogger(__name__)
+_KEY = re.compile(r"[a-z][a-z0-9_-]{0,39}")
+
+
+class MissingGameError(KeyError):
+    def __str__(self) -> str:
+        return (
+            f"the game “{self.args[0]}” is not installed, or failed to load: see `pbem game list`"
+        )
+
+
+class Shelf(dict[str, AnyGame]):
+    """The games by key, in their order."""
+
+    def __init__(self) -> None:
+        self.faults: dict[str, str] = {}
+        """Why a folder or a package gave no game, by its name."""
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise MissingGameError(key)
+
+    @classmethod
+    def load(cls, package: str, path: Iterable[str]) -> "Shelf":
+        """Load the folders of `package`, and then the entry points in the group of that name."""
+        shelf, points = cls(), sorted(entry_points(group=package), key=lambda point: point.name)
+        for folder in (module.name for module in iter_modules(list(path)) if module.ispkg):
+            shelf._add(folder, partial(_from_folder, f"{package}.{folder}"))
+        claims = Counter(point.name for point in points)
+        for point in points:
+            shelf._add(point.name, partial(_from_package, point, claims[point.name]))
+        for game in sorted(shelf.values(), key=lambda game: game.shelf_order):
+            shelf[game.key] = shelf.pop(game.key)
+        return shelf
+
+    def _add(self, name: str, find: Callable[[], object]) -> None:
+        try:
+            game = find()
+            if not isinstance(game, Game):
+                raise TypeError("it gives no `Game`")
+            if not _KEY.fullmatch(game.key):
+                raise ValueError("a key has only small letters, digits, - and _")
+            if self.get(game.key, game) is not game:
+                raise ValueError(f"another game has the key “{game.key}”")
+            for variant in (None, *game.variants):
+                if not min(game.in_variant(variant).player_counts) > 1:
+                    raise ValueError("a game is for 2 players or more")
+            if source := source_of(game.folder):
+                add_catalogues(source / "translations")
+        except (Exception, SystemExit) as error:
+            log.warning("the game %s cannot be loaded: %s", name, error)
+            self.faults[name] = f"{type(error).__name__}: {error}"
+        else:
+            self[game.key] = game
+
+
+def source_of(folder: str) -> Path | None:
+    """Return where a game's package is, or its file if it is a single module."""
+    module = import_module(folder)
+    place = next(iter(getattr(module, "__path__", ())), getattr(module, "__file__", None))
+    return Path(place) if place else None
+
+
+def _from_folder(module: str) -> object:
+    return import_module(module).GAME
+
+
+def _from_package(point: EntryPoint, claims: int) -> object:
+    if claims > 1:
+        raise ValueError(f"{claims} packages claim this key")
+    try:
+        game = point.load()
+    except ModuleNotFoundError as error:
+        if not (error.name and error.name.startswith(f"{point.group}.")):
+            raise
+        game = getattr(_imported_as(point.module, error.name), point.attr)
+    if isinstance(game, Game) and game.key != point.name:
+        raise ValueError(f"its entry point is named “{point.name}”, but its key is “{game.key}”")
+    return game
+
+
+def _imported_as(package: str, name: str) -> object:
+    """A folder that was written to lie among ours imports its own parts by that name."""
+    found = util.find_spec(package)
+    spec = found and util.spec_from_file_location(name, found.origin)
+    if not (spec and spec.loader):
+        raise ModuleNotFoundError(f"No module named {name!r}")
+    sys.modules[name] = module = util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

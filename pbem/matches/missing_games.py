@@ -1,0 +1,37 @@
+"""Matches whose game has been removed, or fails to load. They wait, with their clocks stopped."""
+
+from sqlmodel import Session, col, select
+
+from pbem.games import all_games
+from pbem.matches.context import is_playable
+from pbem.players.operator import alert_operator
+from pbem.store.locks import Lock, lock
+from pbem.store.site import Site
+from pbem.store.tables import Match, MatchStatus, SitePause
+
+_WAITING = select(SitePause).where(
+    col(SitePause.ends_at).is_(None), col(SitePause.game).is_not(None)
+)
+
+
+def follow_games(site: Site) -> None:
+    """Stop the clocks of games that are gone, and restart those that are back."""
+    running = select(Match.game).where(Match.status == MatchStatus.RUNNING, ~is_playable())
+    with site.db.writing() as session:
+        lock(session, Lock.CLOCKS)
+        missing = set(session.exec(running.distinct()))
+        for pause in session.exec(_WAITING).all():
+            if pause.game in missing:
+                missing.remove(pause.game)
+            else:
+                pause.ends_at, pause.applied = site.now(), False
+        session.add_all(SitePause(starts_at=site.now(), ends_at=None, game=key) for key in missing)
+        troubles = game_troubles(session)
+    for key, why in troubles.items():
+        alert_operator(site, "game", key, why)
+
+
+def game_troubles(session: Session) -> dict[str, str]:
+    """Return what is wrong, by the game's key."""
+    gone = (pause.game for pause in session.exec(_WAITING) if pause.game not in all_games())
+    return {key: "not installed" for key in gone if key} | all_games().faults

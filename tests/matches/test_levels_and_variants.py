@@ -1,0 +1,69 @@
+import json
+
+from pbem.gamekit import levels
+from pbem.matches.deadlines import think
+from pbem.matches.records import replay
+from tests.support.commands import pbem
+from tests.support.databases import on_sqlite
+from tests.support.league import League
+from tests.support.packages import NIM
+from tests.support.world import Match
+
+RICHER_NIM = f"""{NIM}
+from dataclasses import replace
+from pbem.gamekit.contract import Variant
+
+quick = Variant("quick game", "Six stones.", {{"start": lambda players, edition: Heap(6)}})
+GAME = replace(GAME, variants={{"quick": quick}}, imagine=lambda heap, seat, dice: heap)
+"""
+
+
+def searches(monkeypatch):
+    """A list that grows with each search."""
+    seen, search = [], levels.best_move
+    monkeypatch.setattr(levels, "best_move", lambda *a: seen.append(a) or search(*a))
+    return seen
+
+
+def test_a_strong_bot_thinks_only_in_its_own_job(make_world, packages, monkeypatch):
+    packages.install("nim_game", RICHER_NIM)
+    world, seen = make_world(), searches(monkeypatch)
+    match = world.start("Ada", "bot:strong", game="nim")
+    if match.awaited == ["Ada"]:
+        match.move("Ada")
+    world.wait(hours=1)
+    assert (seen, "Ada" in match.awaited) == ([], False)
+    think(world.site)
+    assert (len(seen), match.awaited) == (1, ["Ada"])
+    step = match.step
+    world.send()
+    world.now = match.deadline("Ada")
+    world.wait(hours=1)
+    assert (len(seen), match.step) == (1, step + 1)  # Her stand-in has not searched.
+
+
+@on_sqlite
+def test_a_variant_is_kept_in_the_record_and_by_a_league(make_world, packages):
+    packages.install("nim_game", RICHER_NIM)
+    world = make_world()
+    page = world.signed_in("Ada").open("/").follow("Start a match")
+    page = page.press("Invite", game="nim:quick", bots="1", level="easy")
+    assert "Variant: quick game." in page.text
+    (match,) = League(world, 2, "nim", variant="quick").matches()
+    assert "6 stones" in match.page("Ada").text
+    match.play_until(lambda: not match.awaited)
+    assert match.record["variant"] == "quick"
+    assert replay(match.record).places == match.record["places"]
+    assert replay({**match.record, "variant": None}).places is None
+
+
+@on_sqlite
+def test_the_commands_take_levels_and_variants(make_world, packages):
+    packages.install("nim_game", RICHER_NIM)
+    world = make_world()
+    made = pbem("match", "new", "nim", "ada@example.org", "bot:easy", "--variant", "quick")
+    assert Match(world, made.out.strip()).summary["variant"] == "quick"
+    assert "It has: quick" in pbem("match", "new", "nim", "a@b.org", "bot", "--variant", "x").err
+    assert "easy, normal, strong" in pbem("match", "new", "nim", "a@b.org", "bot:wise").err
+    tally = json.loads(pbem("game", "duel", "nim", "strong", "easy", "--games", 6).out)
+    assert tally["won"] > tally["lost"] == 6 - tally["won"]
