@@ -29,7 +29,7 @@ measure: $(READY)  ## The figures about the games in docs/
 	$(BIN)/python -m scripts.measure_plans
 	$(BIN)/python -m scripts.count_taps
 
-drill: $(READY)  ## Kill processes 200 times, on each database, and look for anything lost. Fewer: ARGS=20
+drill: $(READY)  ## Kill processes 200 times, restore and step the clock, on each database, and look for anything lost. Fewer: ARGS=20
 	$(BIN)/python -m scripts.drill $(ARGS)
 
 bench: $(READY)  ## The figures in docs/performance.md. Some only: make bench ARGS="moves loading"

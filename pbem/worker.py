@@ -3,10 +3,8 @@
 import logging
 import threading
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
-
-from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.schedulers.background import BackgroundScheduler
+from datetime import datetime, timedelta
+from functools import partial
 
 from pbem.accounts.forgetting import forget_strangers
 from pbem.leagues.sweep import sweep_leagues
@@ -23,7 +21,9 @@ from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import Job, note_work
 from pbem.store.mail_faults import end_back_off
 from pbem.store.site import Site
+from pbem.ticking import Ticker
 from pbem.upkeep.backups import back_up_daily
+from pbem.upkeep.future_times import mend_future_times
 from pbem.upkeep.pruning import prune
 
 log = logging.getLogger(__name__)
@@ -39,17 +39,8 @@ class Worker:
         self._noted_at: datetime | None = None
         self._adding = threading.Lock()
         self._stopping = threading.Event()
-        self._scheduler = BackgroundScheduler(
-            timezone=UTC,
-            # A slow mail server must delay no timeout, and a long sweep is no outage.
-            executors={
-                "default": ThreadPoolExecutor(5),
-                "mail": ThreadPoolExecutor(1),
-                "bots": ThreadPoolExecutor(1),
-                "heart": ThreadPoolExecutor(2),
-            },
-            job_defaults={"misfire_grace_time": None, "coalesce": True},
-        )
+        # A slow mail server or bot must delay no timeout, and a long sweep is no outage.
+        self._ticker = Ticker({"default": 5, "mail": 1, "bots": 1, "heart": 2})
 
     def start(self) -> None:
         site, tick = self._site, self._site.settings.tick
@@ -62,8 +53,8 @@ class Worker:
         self._repeat(_upkeep, _HOUR)
         if inbox := self._inbox:
             self._repeat(lambda _site: inbox.poll(self._stopping.is_set), tick)
-        self._scheduler.add_job(self._run, args=[_upkeep])
-        self._scheduler.start()
+        self._ticker.run_now(partial(self._run, _upkeep), "default")
+        self._ticker.start()
         self._wake_sender()
 
     def stop(self) -> None:
@@ -71,16 +62,14 @@ class Worker:
         # The scheduler holds its lock while it waits for jobs, so none may be adding another.
         with self._adding:
             self._stopping.set()
-        self._scheduler.shutdown()
+        self._ticker.stop()
         if self._inbox:
             self._inbox.close()
 
     def _repeat(
         self, job: Callable[[Site], None], every: timedelta, executor: str = "default"
     ) -> None:
-        self._scheduler.add_job(
-            self._run, "interval", [job], seconds=every.total_seconds(), executor=executor
-        )
+        self._ticker.repeat(partial(self._run, job), every, executor)
 
     def _run(self, job: Callable[[Site], None]) -> None:
         try:
@@ -93,10 +82,10 @@ class Worker:
         with self._adding:
             if not self._send_pending.is_set() and not self._stopping.is_set():
                 self._send_pending.set()
-                self._scheduler.add_job(self._run, args=[self._send], executor="mail")
+                self._ticker.run_now(partial(self._run, self._send), "mail")
             if not self._think_pending.is_set() and not self._stopping.is_set():
                 self._think_pending.set()
-                self._scheduler.add_job(self._run, args=[self._think], executor="bots")
+                self._ticker.run_now(partial(self._run, self._think), "bots")
 
     def _think(self, site: Site) -> None:
         self._think_pending.clear()
@@ -122,6 +111,7 @@ def start_afresh(site: Site) -> None:
 
 def sweep_all(site: Site) -> None:
     sweep(site)
+    mend_future_times(site)
     sweep_leagues(site)
     close_lapsed_tables(site)
     tell_of_new_tables(site)

@@ -1,10 +1,11 @@
-"""The long crash drill, on both databases."""
+"""The long drill of crashes, restores and steps of the clock, on both databases."""
 
 import sys
 import tempfile
 from contextlib import nullcontext
 from pathlib import Path
 
+from tests.support.bad_day import BadDay
 from tests.support.drill import Drill
 from tests.support.mail import running_smtp_server
 from tests.support.postgresql import running_cluster
@@ -22,11 +23,14 @@ def main(kills: str = "200") -> None:
         ):
             drill = Drill(Path(data), smtp, cluster)
             statuses = drill.run(int(kills))
+            bad_day = BadDay(Path(data), smtp, cluster).run(restores := max(1, int(kills) // 20))
         print(
             f"{name}: {kills} kills. {statuses[200]} moves acknowledged and all found, "
             f"{statuses[409]} races lost, "
             f"{statuses[0] + statuses[503]} without an answer or with a 503. "
-            f"Forms that were taken: {dict(drill.club.done)}.",
+            f"Forms that were taken: {dict(drill.club.done)}. "
+            f"{restores} restores and {bad_day['steps']} steps of the clock: links opened the same "
+            f"{bad_day['kept']} times, and said that it was undone {bad_day['undone']} times.",
             flush=True,
         )
 

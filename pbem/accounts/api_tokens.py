@@ -18,12 +18,13 @@ def tokens_of(session: Session, player: Player) -> list[ApiToken]:
 
 
 def make_token(site: Site, session: Session, player: Player, label: str) -> str:
-    return signed_token(site, player, add_token(site, session, player, label))
+    row = session.get_one(ApiToken, add_token(site, session, player, label))
+    return signed_token(site, player, row)
 
 
-def signed_token(site: Site, player: Player, token_id: int) -> str:
+def signed_token(site: Site, player: Player, row: ApiToken) -> str:
     """Return the token as a program sends it. Only its number is stored."""
-    return site.signer.sign(Purpose.API, player, token_id)
+    return site.signer.sign(Purpose.API, player, row.id, nonces=[row.nonce])
 
 
 def add_token(site: Site, session: Session, player: Player, label: str) -> int:

@@ -14,6 +14,7 @@ from pbem.store.locks import Lock, lock
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import Notice, NoticeKind, Player
+from pbem.store.tables.base import new_nonce
 from pbem.store.tokens import DeadLinkError, Purpose
 
 _VOIDINGS = Limit("void", {DAY: 20})
@@ -71,4 +72,5 @@ def _take_address_from(session: Session, holder: Player) -> None:
 def _renew_links(session: Session, player: Player, now: datetime) -> None:
     """Raise the generation, and mail what is waiting again, with links that work."""
     player.link_generation += 1
+    player.nonce = new_nonce()
     mail_again(session, player, now)

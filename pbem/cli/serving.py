@@ -12,7 +12,7 @@ import click
 
 from pbem.cli import server
 from pbem.cli.logs import start_logging
-from pbem.cli.sites import command_site
+from pbem.cli.sites import command_site, sound
 from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.store.settings import is_loopback
 from pbem.store.site import Site
@@ -27,7 +27,7 @@ from pbem.worker import Worker
 def serve(host: str, port: int, no_worker: bool) -> None:
     """Serve the site, and run the worker."""
     start_logging()
-    site = command_site()
+    site = sound(command_site())
     listener = server.listen(host, port)
     base_url = site.settings.base_url or own_address(host, listener.getsockname()[1])
     site.remember_base_url(base_url)
@@ -48,7 +48,7 @@ def serve_site(
 def worker() -> None:
     """Run only the deadlines and the mail."""
     start_logging()
-    site = command_site()
+    site = sound(command_site())
     stop = _stop_signal()
     with _working(site):
         click.echo("The worker is running. Stop it with Ctrl+C.", err=True)

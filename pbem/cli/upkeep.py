@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.sites import existing_site
+from pbem.cli.sites import existing_site, sound
 from pbem.matches.checking import check_all
 from pbem.store import site as sites
 from pbem.store.database import Database
 from pbem.store.errors import RefusedError
 from pbem.store.locks import Lock, lock
 from pbem.store.settings import load_settings
-from pbem.upkeep import backups
+from pbem.upkeep import backups, restoring
 
 
 @click.command()
@@ -31,14 +31,14 @@ def backup(file: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Fill an empty site, on either database, from a backup."""
-    backups.restore(load_settings(), file)
+    restoring.restore(load_settings(), file)
 
 
 @click.command()
 def check() -> int:
     """Replay every match, and name each that disagrees with what is stored."""
     count = faults = 0
-    for match_id, fault in check_all(existing_site()):
+    for match_id, fault in check_all(sound(existing_site())):
         count += 1
         if fault:
             faults += 1

@@ -62,12 +62,12 @@ def match_data(match: MatchContext, player: Player) -> dict[str, Any]:
 def player_data(session: Session, player: Player, now: datetime) -> dict[str, Any]:
     def own(model: type[Rating | ChatMessage | Vacation]) -> list[Any]:
         rows = session.exec(select(model).where(model.player_id == player.id))
-        return [row.model_dump(exclude={"id", "player_id"}) for row in rows]
+        return [row.model_dump(exclude={"id", "player_id", "nonce"}) for row in rows]
 
     seats = session.exec(select(Match, Seat).join(Seat).where(Seat.player_id == player.id)).all()
     leagues = select(League, Member).join(Member).where(Member.player_id == player.id)
     data = {
-        "player": player.model_dump(exclude={"address_key", "link_generation"}),
+        "player": player.model_dump(exclude={"address_key", "link_generation", "nonce"}),
         "matches": [
             _own_match(MatchContext(session, row, now), seat, player) for row, seat in seats
         ],

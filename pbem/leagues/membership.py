@@ -135,7 +135,7 @@ def known_as(member: Member, player: Player, own_name: str) -> str:
 
 
 def member_token(site: Site, player: Player, member: Member) -> str:
-    return site.signer.sign(Purpose.MEMBER, player, member.id)
+    return site.signer.sign(Purpose.MEMBER, player, member.id, nonces=[member.nonce])
 
 
 def open_membership(

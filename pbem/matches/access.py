@@ -22,11 +22,16 @@ class SeatAccess:
 
 
 def seat_token(site: Site, player: Player, seat: Seat, purpose: Purpose = Purpose.SEAT) -> str:
-    return site.signer.sign(purpose, player, seat.id, seat.generation)
+    return site.signer.sign(purpose, player, seat.id, seat.generation, nonces=[seat.nonce])
 
 
-def move_token(site: Site, player: Player, seat: Seat, step: int, move: Move) -> str:
-    return site.signer.sign(Purpose.MOVE, player, seat.id, seat.generation, step, text=str(move))
+def position_token(
+    site: Site, player: Player, match: MatchContext, seat: Seat, move: Move | None = None
+) -> str:
+    """Return the token for a move in the match as it stands, or without one for a reply."""
+    purpose, text = (Purpose.MOVE, str(move)) if move else (Purpose.REPLY, "")
+    numbers, nonces = (seat.id, seat.generation, match.step), [seat.nonce, match.position_nonce()]
+    return site.signer.sign(purpose, player, *numbers, text=text, nonces=nonces)
 
 
 def open_seat(site: Site, session: Session, purpose: Purpose, token: str) -> SeatAccess:

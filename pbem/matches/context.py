@@ -39,6 +39,7 @@ from pbem.store.tables import (
     SitePause,
     Turn,
 )
+from pbem.store.tokens import position_nonce
 
 BOTS_DUE = "bots due"
 """The key in `session.info` for the ids of the matches in which a bot is to move."""
@@ -100,6 +101,15 @@ class MatchContext:
     @property
     def id(self) -> str:
         return self.row.id
+
+    def position_nonce(self) -> str:
+        if self.step not in self._position_nonces:
+            self._position_nonces[self.step] = position_nonce(self.session, self.id, self.step)
+        return self._position_nonces[self.step]
+
+    @cached_property
+    def _position_nonces(self) -> dict[int, str]:
+        return {}
 
     @property
     def step(self) -> int:

@@ -15,6 +15,8 @@ from pbem.store.notices import make_due
 from pbem.store.site import Site, set_site_value, site_value
 from pbem.store.tables import ClockChangeCause, FaultKind, MailFault, Notice, SitePause, Turn
 
+SET_BACK = "set_back"
+"""Until upkeep has mended the other times: the wrong one, and that less the time that was used."""
 _TICKS_OF_GRACE = 5
 _OPEN_PAUSES = select(SitePause).where(col(SitePause.ends_at).is_(None))
 
@@ -143,4 +145,5 @@ def _undo_future_times(session: Session, now: datetime, last: datetime) -> None:
             .values({column: now, SitePause.applied: False})
         )
     make_due(session, col(Notice.due_at) > now, now)
+    set_site_value(session, SET_BACK, f"{last.isoformat()} {(last - really_used).isoformat()}")
     session.add(SitePause(starts_at=now, ends_at=now))

@@ -11,7 +11,6 @@ from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.players.refusals import find_refusal
 from pbem.store.errors import RefusedError
 from pbem.store.locks import Lock, add_locked, lock, lock_player
-from pbem.store.site import site_value
 from pbem.store.tables import Player
 
 LONGEST_NAME = 60
@@ -51,8 +50,6 @@ def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
             address=address, address_key=address.lower(), name=guessed_name(address), zone=zone
         )
         player.language = current_language()
-        # After a restore the id may have been someone else's, whose links must not work here.
-        player.link_generation = int(site_value(session, "first_generation") or 0)
         if refusal := find_refusal(session, address):
             player.refuses_invitations = True
             session.delete(refusal)

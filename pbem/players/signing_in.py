@@ -46,7 +46,9 @@ def spend_link_mail(session: Session, address: str, sender: object, now: datetim
 
 def one_time_token(site: Site, purpose: Purpose, holder: Player, notice: Notice) -> str:
     """Return a notice's token. Its life begins now, so a slow outbox does not use it up."""
-    return site.signer.sign(purpose, holder, notice.id, int((site.now() + LINK_LIFE).timestamp()))
+    expires_at = int((site.now() + LINK_LIFE).timestamp())
+    nonces = [notice.nonce] if purpose is Purpose.NEW_ADDRESS else []
+    return site.signer.sign(purpose, holder, notice.id, expires_at, nonces=nonces)
 
 
 def unmailed_token(site: Site, session: Session, player: Player) -> str:

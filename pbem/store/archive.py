@@ -5,6 +5,7 @@ database.
 """
 
 import base64
+import errno
 import gzip
 import json
 import os
@@ -12,6 +13,7 @@ import re
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain
@@ -44,21 +46,24 @@ def tables_of(connection: Connection) -> list[Table]:
 
 
 def write_archive(connection: Connection, secret: str, now: datetime, path: Path) -> None:
-    """Write a backup file. It appears whole or not at all, and only its owner can read it."""
-    heading = {
+    """Write a backup file. It appears once it has been read back. Only its owner can read it."""
+    heading: dict[str, Any] = {
         "pbem_backup": FORMAT,
         "revision": revision_of(connection),
         "secret": secret,
         "at": now.isoformat(),
     }
+    written = 0
     handle, draft = tempfile.mkstemp(prefix=".unfinished-", dir=path.parent)
     try:
         with os.fdopen(handle, "wb") as file:
             with gzip.open(file, "wt", compresslevel=3, encoding="utf-8") as lines:
                 for item in chain([heading], _contents(connection), [{"end": True}]):
+                    written += len(item.get("rows", ()))
                     lines.write(json.dumps(item, default=_as_text, separators=(",", ":")) + "\n")
             file.flush()
             os.fsync(file.fileno())
+        _read_back(Path(draft), written, path)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -97,6 +102,13 @@ def load_rows(connection: Connection, items: Iterator[Any]) -> None:
         ):
             sequence = func.pg_get_serial_sequence(f'"{table.name}"', "id")
             connection.execute(select(func.setval(sequence, func.max(table.c.id))))
+
+
+def _read_back(draft: Path, written: int, path: Path) -> None:
+    with suppress(RefusedError):
+        if sum(len(item["rows"]) for item in read_archive(draft)[1]) == written:
+            return
+    raise OSError(errno.EIO, "it does not read back as it was written", str(path))
 
 
 def _contents(connection: Connection) -> Iterator[dict[str, Any]]:

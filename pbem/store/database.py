@@ -1,5 +1,6 @@
 """The engine, for SQLite or PostgreSQL, and its two kinds of transaction."""
 
+import os
 import sqlite3
 import threading
 import time
@@ -7,10 +8,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, DatabaseError, InterfaceError, OperationalError
 from sqlmodel import Session, create_engine
 
 from pbem.store.errors import SettingError
@@ -18,6 +21,9 @@ from pbem.store.locks import HeldLocks
 from pbem.store.tables import Row
 
 _BUSY_SECONDS = 30
+_OLDEST_SQLITE = (3, 34)
+_READ_ONLY = "25006"
+_IS_POOLED = "is_pooled"
 PASSING_FAULTS = (OperationalError, InterfaceError)
 """The errors of a full, lost or busy database. Nothing was changed, and a retry may work."""
 
@@ -37,7 +43,8 @@ class Database:
     def reading(self) -> Iterator[Session]:
         """Yield a session that reads a consistent snapshot, and keeps nobody waiting."""
         with Session(self.engine, autoflush=False) as session:
-            self._begin(session, "BEGIN")
+            if self.is_sqlite:
+                session.connection().exec_driver_sql("BEGIN")
             yield session
 
     @contextmanager
@@ -45,17 +52,28 @@ class Database:
         """Yield a session that commits at the end of the block, or not at all."""
         with self._queue(), Session(self._writer, expire_on_commit=False) as session:
             session.info[HeldLocks] = HeldLocks()
-            # Lock before reading, or two writers could both act on the same old row.
-            self._begin(session, "BEGIN IMMEDIATE")
+            # SQLite locks before reading, or two writers could both act on the same old row.
+            # On PostgreSQL, a process that freezes must not make the others wait for ever.
+            begin = f"SET LOCAL lock_timeout = '{_BUSY_SECONDS}s'"
+            session.connection().exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else begin)
             yield session
             session.commit()
 
     def close(self) -> None:
         self._writer.dispose()
 
-    def _begin(self, session: Session, statement: str) -> None:
-        if self.is_sqlite:
-            session.connection().exec_driver_sql(statement)
+    def damage(self) -> str | None:
+        """Return the first fault in SQLite's file. It reads all of it."""
+        if not self.is_sqlite:
+            return None
+        try:
+            with self.reading() as session:
+                verdict = str(session.scalar(text("PRAGMA quick_check(1)")))
+        except PASSING_FAULTS:
+            raise
+        except DatabaseError as error:
+            return str(error.orig)
+        return None if verdict == "ok" else verdict
 
 
 def sqlite_file(url: str) -> Path | None:
@@ -76,7 +94,8 @@ def is_in_use(url: str) -> bool:
         "AND application_name = 'pbem' AND pid <> pg_backend_pid()"
     )
     with closing(Database(url)) as db, db.reading() as session:
-        return bool(session.scalar(others))
+        # A pooler keeps its connections, and our name on them, after we have gone.
+        return not session.connection().info[_IS_POOLED] and bool(session.scalar(others))
 
 
 def insert_into(session: Session, model: type[Row]) -> sqlite.Insert | postgresql.Insert:
@@ -112,6 +131,11 @@ class _Queue:
 
 
 def _sqlite(url: str) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise SettingError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and pbem needs 3.34 or newer: "
+            "use a newer Python, or PostgreSQL"
+        )
     # Parameters hold addresses and hidden cards, so they stay out of error messages.
     engine = create_engine(
         url,
@@ -148,18 +172,42 @@ def _postgresql(url: str) -> Engine:
         raise SettingError(
             "PBEM_DATABASE_URL: write sqlite:///PATH or postgresql://user:password@host/database"
         )
-    # A process that freezes, or whose machine vanishes, must not make the others wait for ever.
-    options = f"-c lock_timeout={_BUSY_SECONDS}s -c timezone=UTC {parsed.query.get('options', '')}"
-    return create_engine(
+    arguments = {
+        "application_name": "pbem",
+        "client_encoding": "utf8",
+        "connect_timeout": 5,
+        "keepalives_idle": 30,
+        "tcp_user_timeout": 60_000,
+    }
+    # libpq gives up if it may not even look for a client's certificate in the home folder.
+    own_files = os.path.expanduser("~/.postgresql")  # noqa: PTH111, as Path fails without a home.
+    is_chosen = "sslcert" in parsed.query or "PGSSLCERT" in os.environ
+    if not (is_chosen or os.access(own_files, os.X_OK)):
+        arguments["sslcert"] = f"{os.devnull}/none"
+    engine = create_engine(
         parsed.set(drivername="postgresql+psycopg"),
         hide_parameters=True,
         pool_pre_ping=True,
         max_overflow=20,
-        connect_args={
-            "application_name": "pbem",
-            "connect_timeout": 5,
-            "keepalives_idle": 30,
-            "tcp_user_timeout": 60_000,
-            "options": options,
-        },
+        connect_args=arguments,
     )
+    event.listen(engine, "connect", _prepare_postgresql, insert=True)
+    event.listen(engine, "handle_error", _give_up_if_read_only)
+    return engine
+
+
+def _prepare_postgresql(connection: Any, record: Any) -> None:
+    """Prepare no statements behind a pooler, which gives each transaction another backend."""
+    (backend,) = connection.execute("SELECT pg_backend_pid()").fetchone()
+    record.info[_IS_POOLED] = backend != connection.info.backend_pid
+    if record.info[_IS_POOLED]:
+        connection.prepare_threshold = None
+    connection.rollback()
+
+
+def _give_up_if_read_only(context: ExceptionContext) -> OperationalError | None:
+    """Make that a passing fault, and drop the connections: they may never be able to write."""
+    if getattr(context.original_exception, "sqlstate", None) != _READ_ONLY:
+        return None
+    context.is_disconnect = True
+    return OperationalError(None, None, context.original_exception)

@@ -17,6 +17,7 @@ class Job(StrEnum):
     SWEEP = auto()
     OUTBOX = auto()
     MAILBOX = auto()
+    BACKUP = auto()
 
 
 class ProblemKind(StrEnum):

@@ -1,6 +1,7 @@
 """The operator's settings: from the environment, else from `settings.env` in the data folder."""
 
 import io
+import logging
 import os
 import re
 import secrets
@@ -23,6 +24,7 @@ from pbem.store.setting_parsers import MailServer
 from pbem.store.text_files import decoded
 from pbem.store.times import parse_duration
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the templates inside the package, and a checkout beside it.
@@ -63,9 +65,11 @@ class Settings:
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     data = _data_folder(environment)
-    values = {**_from_file(data / "settings.env"), **{k: v for k, v in environment.items() if v}}
+    in_file = _from_file(data / "settings.env")
+    values, unused = {**in_file, **{k: v for k, v in environment.items() if v}}, set(in_file)
 
     def read(name: str, parse: Callable[[str], T]) -> T | None:
+        unused.discard(name)
         text = (values.get(name) or "").strip()
         try:
             return parse(text) if text else None
@@ -74,6 +78,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
 
     def read_secret(name: str) -> str | None:
         """Return a value as typed, or the line in the file that `NAME_FILE` names."""
+        unused.difference_update((name, f"{name}_FILE"))
         if values.get(name) and values.get(f"{name}_FILE"):
             raise SettingError(f"{name} and {name}_FILE are both set: unset one")
         return values.get(name) or read(f"{name}_FILE", _line_in_file)
@@ -105,7 +110,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     signup = read("PBEM_SIGNUP", setting_parsers.one_of("open", "invitation")) or (
         "invitation" if smtp else "open"
     )
-    return Settings(
+    settings = Settings(
         data=data,
         database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
         secret=secret or _kept_secret(data / "secret"),
@@ -124,6 +129,13 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
         trusted_proxy=read("PBEM_TRUSTED_PROXY", setting_parsers.proxy),
     )
+    for name in sorted(unused):
+        log.warning(
+            "pbem does not use %s in settings.env: check its spelling, "
+            "or set it in the environment",
+            name,
+        )
+    return settings
 
 
 def is_loopback(host: str) -> bool:
@@ -179,5 +191,8 @@ def _kept_secret(path: Path) -> str:
                 return path.read_text().strip()
     secret = path.read_text().strip()
     if not secret:
-        raise SettingError(f"{path} is empty: restore it, or delete it to void every mailed link")
+        raise SettingError(
+            f"{path} is empty: put the secret back from the first line that `zcat BACKUP` "
+            "prints, or delete the file and run `pbem adopt-secret` to void every mailed link"
+        )
     return secret

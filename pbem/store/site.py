@@ -3,6 +3,7 @@
 import hmac
 import secrets
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -10,8 +11,9 @@ from sqlalchemy import TableClause, column, table
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, select
 
+from pbem.store import losses
 from pbem.store.archive import write_archive
-from pbem.store.database import Database, insert_into
+from pbem.store.database import PASSING_FAULTS, Database, insert_into
 from pbem.store.errors import SettingError
 from pbem.store.locks import Lock, lock
 from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
@@ -55,20 +57,30 @@ class Site:
 
 
 def open_site(
-    settings: Settings, now: Clock = system_time, entropy: Entropy = secrets.token_bytes
+    settings: Settings,
+    now: Clock = system_time,
+    entropy: Entropy = secrets.token_bytes,
+    may_be_new: bool = True,
 ) -> Site:
     """Open the database, bring its schema up to date, and return the site."""
     db = Database(settings.database_url)
     try:
+        has_run = losses.has_run(settings)  # Before the database, which another may be making.
         with db.reading() as session:
             revision = revision_of(session.connection())
             require_known(revision, "the database")
             # Before any migration, whose backup would otherwise carry the wrong secret.
             site_id = _checked_site_id(session, settings.secret, revision)
+        if site_id is None and (has_run or not may_be_new):
+            raise losses.lost(settings)
         if site_id is None or revision != newest_revision():
             site_id = _set_up(db, settings, now(), entropy)
+        if not has_run:
+            losses.note_run(settings)
     except DBAPIError as error:
-        db.close()
+        with closing(db):
+            if not isinstance(error, PASSING_FAULTS):
+                losses.require_sound(settings, db)
         raise SettingError(
             f"cannot open the database ({error.orig}): check PBEM_DATA and PBEM_DATABASE_URL"
         ) from None
@@ -121,7 +133,8 @@ def _checked_site_id(session: Session, secret: str, revision: str | None) -> str
     if site_id and identity.get("secret_check") != _secret_check(secret, site_id):
         raise SettingError(
             "this is not the secret that the database was made with, so no mailed link would "
-            "work: set PBEM_SECRET to the right one. If that is lost, run `pbem adopt-secret`"
+            "work: set PBEM_SECRET to the right one. Every backup holds it, in the first line "
+            "that `zcat FILE` prints. If it is lost for good, run `pbem adopt-secret`"
         )
     return site_id
 

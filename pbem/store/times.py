@@ -2,10 +2,14 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, reset_tzpath
 
 from pbem.language import _
 from pbem.store.errors import RefusedError
+
+# The system's zones may be years old. With no path to search, those of `tzdata` are used.
+reset_tzpath(())
+ZoneInfo.clear_cache()
 
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 LONGEST_DURATION = timedelta(days=365)

@@ -2,24 +2,27 @@
 
 A token reads `1-7-0-12-0-31.play.B-MAC`: the version, its holder, the holder's link generation,
 the purpose's own numbers, any words, and the signature. The purpose is signed but not spelled out.
+So are the nonces of the rows that it names, which makes it worthless if a restore undoes them.
 We do not use itsdangerous here, whose tokens are longer and do not survive being lower-cased.
 """
 
 import hmac
 import re
 from base64 import b32encode
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
-from pbem.language import _
+from pbem.language import N_, _
 from pbem.store.errors import RefusedError
 from pbem.store.locks import lock_player
-from pbem.store.tables import Player
+from pbem.store.tables import ApiToken, LogEntry, Member, Notice, Player, Seat
 
 _VERSION = 1
 _SIGNATURE_BYTES = 15
+_SEAL_LETTERS = 8
 # With the mailbox's own name, a reply token must fit the 64 characters before an address's @.
 _REPLY_SIGNATURE_LETTERS = 16
 REPLY_TOKEN = re.compile(r"(?<![0-9])1(?:-[0-9]{1,10}){5}-[a-z2-7]{16}")
@@ -47,6 +50,26 @@ class Purpose(StrEnum):
     REPLY = "reply"
 
 
+_NAMED: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
+    **dict.fromkeys((Purpose.MOVE, Purpose.SEAT, Purpose.INVITATION, Purpose.REPLY), Seat),
+    Purpose.MEMBER: Member,
+    Purpose.NEW_ADDRESS: Notice,
+    Purpose.API: ApiToken,
+}
+"""The table of a token's first number. A seat's third, if it has one, is a step."""
+_UNDONE = N_(
+    "This site has gone back to a backup, which undid what this link was for. "
+    "Use the one in your newest mail, or sign in."
+)
+_GONE = {
+    Purpose.MEMBER: N_(
+        "The organiser has withdrawn this invitation, or it was undone when the site went back "
+        "to a backup."
+    ),
+    Purpose.NEW_ADDRESS: N_("This link has expired. Please ask for a new one."),
+}
+
+
 class BadLinkError(RefusedError):
     pass
 
@@ -71,31 +94,78 @@ class Signer:
     def __init__(self, key: bytes) -> None:
         self._key = key
 
-    def sign(self, purpose: Purpose, holder: Player, *numbers: int, text: str = "") -> str:
+    def sign(
+        self,
+        purpose: Purpose,
+        holder: Player,
+        *numbers: int,
+        text: str = "",
+        nonces: Sequence[str] = (),
+    ) -> str:
+        """Return a token. `nonces` are those of the rows that the numbers name."""
         head = "-".join(map(str, (_VERSION, holder.id, holder.link_generation, *numbers)))
         body = ".".join((head, *text.split()))
-        return self._signed(purpose, body)
-
-    def _signed(self, purpose: Purpose, body: str) -> str:
-        letters = _REPLY_SIGNATURE_LETTERS if purpose == Purpose.REPLY else None
-        return f"{body}-{self.derive(f'{purpose}/{body}')[:letters]}"
+        return f"{body}-{self._signature(purpose, body, [holder.nonce, *nonces])}"
 
     def read(self, session: Session, purpose: Purpose, token: str) -> Claim:
         """Check a token, and return what it claims. A writing session locks its holder first."""
         found = _TOKEN.fullmatch(token)
-        if not found or not hmac.compare_digest(token, self._signed(purpose, found["body"])):
+        body, _dash, signature = token.rpartition("-")
+        if not found or not self._is_ours(purpose, body, signature):
             raise BadLinkError(
                 _("This link is incomplete, or it is not one of ours. Try it again from the mail.")
             )
         _version, holder_id, generation, *numbers = map(int, found["numbers"].split("-"))
         holder = lock_player(session, holder_id)
-        if holder is None or not is_current(holder, generation):
+        if holder is None or generation > holder.link_generation:
+            raise DeadLinkError(_(_UNDONE))
+        if not is_current(holder, generation):
             raise DeadLinkError(
                 _("This link has been switched off. Use the one in your newest mail, or sign in.")
             )
+        nonces = [holder.nonce, *_nonces(session, purpose, numbers)]
+        if not hmac.compare_digest(signature, self._signature(purpose, body, nonces)):
+            raise DeadLinkError(_(_GONE.get(purpose, _UNDONE)))
         return Claim(holder, tuple(numbers), " ".join((found["words"] or "").split(".")[1:]))
+
+    def _signature(self, purpose: Purpose, body: str, nonces: Sequence[str] = ()) -> str:
+        """With nonces, it ends in a seal, by which we know it as ours after its rows have gone."""
+        letters = _REPLY_SIGNATURE_LETTERS if purpose == Purpose.REPLY else None
+        if not any(nonces):
+            return self.derive(f"{purpose}/{body}")[:letters]
+        bound = self.derive(f"bound/{purpose}/{body}/{'/'.join(nonces)}")[:letters]
+        return self._sealed(purpose, body, bound[:-_SEAL_LETTERS])
+
+    def _sealed(self, purpose: Purpose, body: str, bound: str) -> str:
+        return bound + self.derive(f"seal/{purpose}/{body}/{bound}")[:_SEAL_LETTERS]
+
+    def _is_ours(self, purpose: Purpose, body: str, signature: str) -> bool:
+        sealed = self._sealed(purpose, body, signature[:-_SEAL_LETTERS])
+        own = (sealed, self._signature(purpose, body))
+        return any(hmac.compare_digest(signature, one) for one in own)
 
     def derive(self, label: str) -> str:
         """Return a secret derived from the key, different for each label."""
         digest = hmac.digest(self._key, label.encode(), "sha256")
         return b32encode(digest[:_SIGNATURE_BYTES]).decode().lower()
+
+
+def position_nonce(session: Session, match_id: str, step: int) -> str:
+    """Return the nonce of the log's entry that led to that step."""
+    last = select(LogEntry.nonce).where(LogEntry.match_id == match_id, LogEntry.step == step - 1)
+    return _or_missing(session.exec(last).first()) if step else ""
+
+
+def _nonces(session: Session, purpose: Purpose, numbers: Sequence[int]) -> list[str]:
+    # Only columns are read, as the rows themselves must be loaded under their locks.
+    if (table := _NAMED.get(purpose)) is None:
+        return []
+    if table is not Seat or len(numbers) < 3:
+        named = select(table.nonce).where(table.id == numbers[0])
+        return [_or_missing(session.exec(named).first())]
+    seat = session.exec(select(Seat.nonce, Seat.match_id).where(Seat.id == numbers[0])).first()
+    return [seat[0], position_nonce(session, seat[1], numbers[2])] if seat else [_or_missing(None)]
+
+
+def _or_missing(nonce: str | None) -> str:
+    return "?" if nonce is None else nonce

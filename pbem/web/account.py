@@ -11,6 +11,7 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
 from pbem.web.context import (
+    Cookie,
     Page,
     cookie_for,
     refusal_status,
@@ -60,7 +61,7 @@ def confirm_sign_in(token: str) -> Page:
 
 @blueprint.post("/in/<token>")
 def sign_in(token: str) -> Page:
-    def act(db: Session) -> tuple[tuple[int, int], str]:
+    def act(db: Session) -> tuple[Cookie, str]:
         player = signing_in.sign_in(site(), db, token, _browser())
         return _entry_of(player)
 
@@ -71,7 +72,7 @@ def sign_in(token: str) -> Page:
 
 @blueprint.post("/sign-in/code")
 def sign_in_by_code() -> Page:
-    def act(db: Session) -> tuple[tuple[int, int], str] | None:
+    def act(db: Session) -> tuple[Cookie, str] | None:
         player = signing_in.sign_in_by_code(site(), db, address, form.code.data, sender)
         return _entry_of(player) if player else None
 
@@ -127,7 +128,7 @@ def confirm_address(token: str) -> Page:
 
 @blueprint.post("/address/<token>")
 def change_address(token: str) -> Page:
-    def act(db: Session) -> tuple[int, int]:
+    def act(db: Session) -> Cookie:
         return cookie_for(speak_for(links.confirm_new_address(site(), db, token)))
 
     set_cookie(write(act, addresses=True))
@@ -141,7 +142,7 @@ def _link_sent(address: str, error: RefusedError | None = None) -> str:
     )
 
 
-def _entry_of(player: Player) -> tuple[tuple[int, int], str]:
+def _entry_of(player: Player) -> tuple[Cookie, str]:
     """Return the cookie of a player who signs in, and their first page."""
     return cookie_for(player), _destination() if player.introduced else url_for(".welcome")
 

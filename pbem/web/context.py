@@ -1,5 +1,8 @@
 """What every view needs: the site, the person signed in, and a few ways to answer."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from flask import (
     abort,
     current_app,
@@ -24,6 +27,7 @@ from pbem.store.tables import Player, Seat
 from pbem.store.tokens import is_current
 
 SITE = "pbem"
+Cookie = tuple[int, int, str]
 Page = str | tuple[str, int] | Response
 _AREAS = (
     "Africa",
@@ -55,9 +59,8 @@ def player_of_cookie(db: Session) -> Player | None:
     """Return whoever is signed in. A writing session locks them first."""
     if "player" not in session:
         return None
-    player_id, generation = session["player"]
-    player = lock_player(db, player_id)
-    return player if player and is_current(player, generation) else None
+    player = lock_player(db, session["player"][0])
+    return player if player and is_cookie_for(player, session["player"]) else None
 
 
 def current_player() -> Player | None:
@@ -81,12 +84,17 @@ def signed_in_player() -> Player:
     return player
 
 
-def cookie_for(player: Player) -> tuple[int, int]:
+def cookie_for(player: Player) -> Cookie:
     """Return what a cookie says of a player. So voiding links also signs out other devices."""
-    return player.id, player.link_generation
+    return player.id, player.link_generation, player.nonce
 
 
-def set_cookie(signed_in: tuple[int, int] | None) -> None:
+def is_cookie_for(player: Player, cookie: Sequence[Any]) -> bool:
+    nonce = "".join(cookie[2:])  # The first release's cookies have none.
+    return is_current(player, cookie[1]) and nonce == player.nonce
+
+
+def set_cookie(signed_in: Cookie | None) -> None:
     """Sign this browser in, or with None out.
 
     A repeat without the first post's cookie changes nothing. Either the first answer has arrived

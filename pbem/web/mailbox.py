@@ -14,7 +14,7 @@ from pbem.mail.outgoing.outbox import send_due
 from pbem.matches.first_match import site_is_empty, start_first_match
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MailboxMessage
-from pbem.web.context import Page, cookie_for, refusal_status, see_other, set_cookie, site
+from pbem.web.context import Cookie, Page, cookie_for, refusal_status, see_other, set_cookie, site
 from pbem.web.forms import (
     Form,
     Text,
@@ -59,7 +59,7 @@ def try_a_match(key: str) -> Page:
     if form.language.data in LANGUAGES:
         speak(form.language.data)
 
-    def start(db: Session) -> tuple[int, int]:
+    def start(db: Session) -> Cookie:
         player = start_first_match(site(), db, form.game.data, form.name.data, form.zone.data)
         return cookie_for(player)
 

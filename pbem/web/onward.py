@@ -99,4 +99,4 @@ def _is_signed_in(player: Player) -> bool:
 
 def _key(player: Player, seat: Seat) -> str:
     """Return what names a seat for as long as its links work."""
-    return f"{player.id}-{player.link_generation}-{seat.id}-{seat.generation}"
+    return f"{player.id}-{player.link_generation}-{seat.id}-{seat.generation}{seat.nonce}"

@@ -15,10 +15,11 @@ from pbem.matches.missing_games import game_troubles
 from pbem.players.profiles import is_deleted, one_line
 from pbem.store.club import KEYS, club_text
 from pbem.store.errors import RefusedError
+from pbem.store.health import Job, last_work
 from pbem.store.locks import lock_player
+from pbem.store.losses import newest_backup
 from pbem.store.site import site_value
 from pbem.store.tables import League, Match, Player
-from pbem.upkeep.backups import daily_backups
 from pbem.web.context import Page, see_other, signed_in_player, site
 from pbem.web.forms import Checkbox, Form, OptionalNumber, Text
 from pbem.web.health import current_problems
@@ -69,7 +70,8 @@ def show(error: RefusedError | None = None) -> str:
             leagues=db.exec(select(League).where(col(League.set_aside_until) > now)).all(),
             players=[player for player in db.exec(players) if not is_deleted(player)],
             stopped=outages.operators_pause(db),
-            backups=daily_backups(site().settings) if site().db.is_sqlite else None,
+            newest_backup=newest_backup(site().settings),
+            backed_up_at=last_work(db, Job.BACKUP),
         )
 
 

@@ -30,7 +30,7 @@ def keys(new_id: int | None = None) -> str:
     player = signed_in_player()
     with site().db.reading() as db:
         own = api_tokens.tokens_of(db, player)
-    new = next((api_tokens.signed_token(site(), player, k.id) for k in own if k.id == new_id), None)
+    new = next((api_tokens.signed_token(site(), player, k) for k in own if k.id == new_id), None)
     return render_template("pages/keys.html", keys=own, new=new)
 
 

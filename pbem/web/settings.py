@@ -15,6 +15,7 @@ from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.web.context import (
+    Cookie,
     Page,
     cookie_for,
     refusal_status,
@@ -110,7 +111,7 @@ def _apply(part: str) -> str:
     return _("Saved.")
 
 
-def _void_links(db: Session, player: Player) -> tuple[tuple[int, int], bool]:
+def _void_links(db: Session, player: Player) -> tuple[Cookie, bool]:
     links.void_links(db, player, site().now())
     return cookie_for(player), gets_mail(player)
 

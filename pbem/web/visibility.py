@@ -8,8 +8,15 @@ from flask import Blueprint, Response, abort, g, redirect, request, session
 
 from pbem.store.club import Visibility
 from pbem.store.tables import Player
-from pbem.store.tokens import BadLinkError, Purpose, is_current
-from pbem.web.context import cookie_for, current_club, current_player, signed_in_player, site
+from pbem.store.tokens import BadLinkError, Purpose
+from pbem.web.context import (
+    cookie_for,
+    current_club,
+    current_player,
+    is_cookie_for,
+    signed_in_player,
+    site,
+)
 
 blueprint = Blueprint("visibility", __name__)
 
@@ -54,7 +61,7 @@ def _let_in(token: str) -> NoReturn:
 
 
 def _came_by_own_mail() -> bool:
-    player_id, generation = session.get("reader", (0, 0))
+    cookie = session.get("reader", (0, 0))
     with site().db.reading() as db:
-        player = db.get(Player, player_id)
-        return player is not None and is_current(player, generation)
+        player = db.get(Player, cookie[0])
+        return player is not None and is_cookie_for(player, cookie)

@@ -109,7 +109,7 @@ def copies(world, matches, count, mail_due=False) -> list[Ready]:
             for number in range(first, min(count, first + 1000)):
                 rows, step, seat, move = sources[number % len(sources)]
                 match_id, mover = _copy(rows, batch, shift, seat, world.now if mail_due else None)
-                ready.append(Ready(match_id, Player(id=mover), mover, step, str(move)))
+                ready.append(Ready(match_id, Player(id=mover, nonce=""), mover, step, str(move)))
                 shift += len(rows[Turn]) + len(rows[Seat])
             for table, new in batch.items():
                 if new:
@@ -133,6 +133,10 @@ def _rows(connection, match_id):
     }
 
 
+# So that a copy's tokens can be signed without reading it. The first release has no such column.
+_NO_NONCE = {"nonce": ""} if "nonce" in Player.model_fields else {}
+
+
 def _copy(rows, batch, shift, mover, due_at):
     match_id, seats = f"copy{shift}", {seat["id"]: shift + seat["number"] for seat in rows[Seat]}
     turns = {turn["id"]: shift + n for n, turn in enumerate(rows[Turn])}
@@ -143,17 +147,19 @@ def _copy(rows, batch, shift, mover, due_at):
         batch[Player].append(
             rows[Player][0]
             | {"id": own, "address": address, "address_key": address, "name": f"P{own}"}
+            | _NO_NONCE
         )
         batch[ApiToken].append(
             {
                 "id": own,
                 "player_id": own,
                 "label": "",
+                **_NO_NONCE,
                 "link_generation": 0,
                 "created_at": datetime.now(UTC),
             }
         )
-        batch[Seat].append(seat | {"id": own, "player_id": own, "match_id": match_id})
+        batch[Seat].append(seat | {"id": own, "player_id": own, "match_id": match_id} | _NO_NONCE)
     for turn in rows[Turn]:
         batch[Turn].append(
             turn

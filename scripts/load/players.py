@@ -33,7 +33,7 @@ def take_turn(world: World, port: int, visit: Visit) -> None:
     """Open the seat's page, and post each move of the turn and load the page that follows it."""
     match = visit.match
     seat = "/s/" + world.site.signer.sign(
-        Purpose.SEAT, Player(id=match.player_id), match.seat_id, 0
+        Purpose.SEAT, Player(id=match.player_id, nonce=""), match.seat_id, 0
     )
     since = visit.due
 

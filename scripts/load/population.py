@@ -111,11 +111,12 @@ def _copy_rows(connection: Connection, players: int) -> None:
         address=address,
         address_key=address,
         name="'Player ' || n",
+        nonce="''",  # So that the visitors can sign their own links.
     )
     copy("match", id="copies.id", spectator_key="md5(copies.id)")
     copy("log_entry", match_id="copies.id")
     own, seat_id, turn_id = "first_seat + number", "first_seat + seat_id", "first_turn + turn_id"
-    copy("seat", id=own, match_id="copies.id", player_id=player_in(own), greeted="true")
+    copy("seat", id=own, match_id="copies.id", player_id=player_in(own), greeted="true", nonce="''")
     # The mail that told of a turn has the turn's id.
     own = "first_turn + kept.id"
     copy("turn", id=own, match_id="copies.id", seat_id=seat_id, told_by=own)

@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.matches.access import move_token, open_seat, seat_token
+from pbem.matches.access import open_seat, position_token, seat_token
 from pbem.store.tokens import DeadLinkError, Purpose
 from tests.support.databases import on_sqlite
 from tests.support.world import START
@@ -16,13 +16,13 @@ def test_a_token_opens_its_seat_only_while_its_holder_has_sat_there_all_along(wo
         tokens = {
             Purpose.SEAT: seat_token(site, player, seat),
             Purpose.INVITATION: seat_token(site, player, seat, Purpose.INVITATION),
-            Purpose.MOVE: move_token(site, player, seat, 17, move),
+            Purpose.MOVE: position_token(site, player, context, seat, move),
         }
         for purpose, token in tokens.items():
             access = open_seat(site, context.session, purpose, token)
             assert (access.match.id, access.match.now) == (match.id, START)
             assert (access.seat, access.player) == (seat, player)
-            asked = (17, move) if purpose == Purpose.MOVE else (None, None)
+            asked = (context.step, move) if purpose == Purpose.MOVE else (None, None)
             assert (access.step, access.move) == asked
 
         for sitting in ((other.player_id, 0), (player.id, 1)):

@@ -20,7 +20,7 @@ from pbem.store.archive import load_rows, read_archive
 from pbem.store.database import Database
 from pbem.store.schema import revision_of, upgrade
 from pbem.store.settings import load_settings
-from pbem.upkeep.backups import restore
+from pbem.upkeep.restoring import restore
 from tests.support.commands import ROOT, pbem
 from tests.support.world import BASE_URL, SENDER, Match
 

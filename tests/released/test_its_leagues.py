@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from pbem.store.settings import load_settings
-from pbem.upkeep.backups import restore
+from pbem.upkeep.restoring import restore
 from tests.support.league import League, league_mail
 from tests.support.world import Match
 
@@ -45,6 +45,6 @@ def test_its_rulings_substitutes_and_dropouts_stand_and_its_ratings_are_mended(w
     for league in (ruled, dropped):
         league.rule(league.matches()[0], "Extend")
     assert {"ruled": ruled.points, "dropped": dropped.points} == SHOWN["points"]
-    assert {mail.kind for mail in league_mail(world)} == {"ruling"}
+    assert {mail.kind for mail in league_mail(world)} == {"restored", "ruling"}
     assert world.open(dropped.url).text.count("out, results struck") == 2
     assert "more than a third" not in world.open(dropped.url).text

@@ -1,5 +1,6 @@
 from itertools import permutations
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
@@ -7,14 +8,15 @@ from pbem.store.tables import Player
 from pbem.store.tokens import REPLY_TOKEN, BadLinkError, Claim, DeadLinkError, Purpose, Signer
 
 SIGNER = Signer(b"a key")
-ADA = Player(id=7, link_generation=2)
+ADA = Player(id=7, link_generation=2, nonce="")
 NOT_OURS = r"^This link is incomplete, or it is not one of ours\. Try it again from the mail\.$"
 SWITCHED_OFF = r"^This link has been switched off\. Use the one in your newest mail, or sign in\.$"
 
 
 def read(purpose, token, players=(ADA,)):
     rows = {(Player, player.id): player for player in players}
-    return SIGNER.read(SimpleNamespace(info={}, get=lambda *key: rows.get(key)), purpose, token)
+    with patch("pbem.store.tokens._nonces", return_value=[]):
+        return SIGNER.read(SimpleNamespace(info={}, get=lambda *key: rows.get(key)), purpose, token)
 
 
 def test_tokens_are_spelled_as_in_the_mails_that_have_left():
@@ -43,8 +45,10 @@ def test_no_purpose_reads_the_token_of_another():
                 read(used_for, tried)
 
 
-def test_a_token_that_is_changed_cut_short_or_signed_with_another_key_is_not_ours():
-    token = SIGNER.sign(Purpose.MOVE, ADA, 12, text="play B")
+@pytest.mark.parametrize("nonces", [[], ["of a seat"]])
+def test_a_token_that_is_changed_cut_short_or_signed_with_another_key_is_not_ours(nonces):
+    token = SIGNER.sign(Purpose.MOVE, ADA, 12, text="play B", nonces=nonces)
+    assert len(token) == len("1-7-2-12.play.B-") + 24
     changed = [
         f"{token[:n]}{'4' if c == '3' else '3'}{token[n + 1 :]}" for n, c in enumerate(token)
     ]
@@ -54,7 +58,15 @@ def test_a_token_that_is_changed_cut_short_or_signed_with_another_key_is_not_our
             read(Purpose.MOVE, tried)
 
 
-@pytest.mark.parametrize("players", [[], [Player(id=7, link_generation=3)]], ids=["gone", "voided"])
-def test_a_token_dies_with_its_holder_or_their_generation(players):
-    with pytest.raises(DeadLinkError, match=SWITCHED_OFF):
+@pytest.mark.parametrize(
+    ("players", "why"),
+    [
+        ([Player(id=7, link_generation=3)], SWITCHED_OFF),
+        ([], "gone back to a backup"),
+        ([Player(id=7, link_generation=1)], "gone back to a backup"),
+        ([Player(id=7, link_generation=2, nonce="someone new")], "gone back to a backup"),
+    ],
+)
+def test_a_token_dies_with_its_holder_or_their_generation(players, why):
+    with pytest.raises(DeadLinkError, match=why):
         read(Purpose.AWAY, SIGNER.sign(Purpose.AWAY, ADA), players)

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import psycopg
 import pytest
+import trustme
+from sqlalchemy import make_url
 from sqlmodel import SQLModel
 
 from pbem.store.schema import newest_revision
@@ -44,9 +46,38 @@ class Cluster:
         with psycopg.connect(f"{self._server}/postgres", autocommit=True) as connection:
             connection.execute(statement)
 
-    def new_database(self):
-        self.sql(f"CREATE DATABASE {(name := f'site{next(self._numbers)}')}")
+    def new_database(self, options=""):
+        self.sql(f"CREATE DATABASE {(name := f'site{next(self._numbers)}')} {options}")
         return f"{self._server}/{name}"
+
+    def offer_tls(self):
+        authority, file = trustme.CA(), self._folder / "data" / "server.key"
+        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(file)
+        file.chmod(0o600)
+        os.chown(file, file.parent.stat().st_uid, -1)
+        for setting in ("ssl_cert_file = 'server.key'", "ssl = on"):
+            self.sql(f"ALTER SYSTEM SET {setting}")
+        self.crash()
+        self.start()
+
+    @contextmanager
+    def behind_pgbouncer(self):
+        """Yields the URL of a new database, through a pool of transactions."""
+        if not (program := shutil.which("pgbouncer", path=f"{os.defpath}:/usr/sbin")):
+            pytest.skip("PgBouncer is not installed")
+        direct, port = make_url(self.new_database()), free_port()
+        (settings := self._folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={direct.port} user=pbem\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\nserver_reset_query_always = 1\n"
+        )
+        user = {"user": "postgres"} if os.geteuid() == 0 else {}
+        with subprocess.Popen([program, settings], stderr=subprocess.PIPE, **user) as pooler:
+            try:
+                next(line for line in pooler.stderr if b"process up" in line)
+                yield str(direct.set(port=port))
+            finally:
+                pooler.kill()
 
     def emptied_database(self):
         """Always the same one, since that is quicker than making one for each test."""

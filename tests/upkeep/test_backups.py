@@ -12,7 +12,8 @@ from pbem.store.errors import RefusedError
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
 from pbem.store.tables import Match
-from pbem.upkeep.backups import back_up, back_up_daily, daily_backups, restore
+from pbem.upkeep.backups import back_up, back_up_daily, daily_backups
+from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
 from tests.support.databases import on_sqlite
 from tests.support.league import League

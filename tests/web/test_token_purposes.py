@@ -10,7 +10,7 @@ from pbem.accounts.links import request_new_address
 from pbem.mail.incoming.receiving import receive
 from pbem.players.contacts import Contact, enrol
 from pbem.store.tables import Member, Notice
-from pbem.store.tokens import Purpose
+from pbem.store.tokens import Purpose, _nonces
 from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.world import START, address
@@ -42,6 +42,7 @@ class Tokens:
             notice = session.exec(select(Notice).where(Notice.kind == "new-address")).one()
             member = session.exec(select(Member).where(Member.player_id == self.ada.id)).one()
         once = notice.id, int((START + timedelta(minutes=30)).timestamp())
+        self.site = world.site
         self.claims = {
             Purpose.MOVE: ((seat.id, seat.generation, match.step), move),
             Purpose.SEAT: ((seat.id, seat.generation), ""),
@@ -60,7 +61,9 @@ class Tokens:
 
     def right(self, purpose, signed_for=None):
         numbers, text = self.claims[purpose]
-        return self.signer.sign(signed_for or purpose, self.ada, *numbers, text=text)
+        with self.site.db.reading() as session:
+            nonces = _nonces(session, purpose, numbers)
+        return self.signer.sign(signed_for or purpose, self.ada, *numbers, text=text, nonces=nonces)
 
     def wrong(self, purpose):
         """They say just what the right one says, so nothing but their purpose can stop them."""

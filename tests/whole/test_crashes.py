@@ -12,6 +12,7 @@ import pytest
 
 from pbem.accounts.api_tokens import make_token
 from pbem.players.contacts import Contact, enrol
+from tests.support.bad_day import BadDay
 from tests.support.commands import ROOT
 from tests.support.databases import on_sqlite
 from tests.support.drill import Drill
@@ -27,6 +28,11 @@ def test_the_crash_drill(tmp_path, smtp, database):
         statuses = drill.run(kills=4)
     assert statuses[200] >= 50
     assert drill.club.done.total() > 0
+
+
+def test_the_bad_day_drill(tmp_path, smtp):
+    tally = BadDay(tmp_path, smtp).run(restores=1)
+    assert tally["kept"] > tally["undone"] > 0
 
 
 @pytest.fixture

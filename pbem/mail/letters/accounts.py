@@ -1,9 +1,10 @@
-"""The mails that prove an address, and those to the operator."""
+"""The mails that prove an address, and those about trouble with the site."""
 
+from datetime import datetime
 from textwrap import wrap
 
 from pbem.display.problems import describe, missing_game_advice
-from pbem.display.times import span_text
+from pbem.display.times import moment_text, span_text
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Block, Buttons, Letter, Link, Text
@@ -40,6 +41,18 @@ def _one_time_link(context: LetterContext, purpose: Purpose, label: str) -> list
         Buttons([Link(label, context.url(purpose, token))]),
         Text(_("If you didn’t ask for it, you can simply ignore this mail.")),
     ]
+
+
+def restored(context: LetterContext) -> Letter:
+    moment = datetime.fromisoformat(context.notice.details["to_time"])
+    heading, time = _("We had to go back to a backup"), moment_text(moment, context.player.zone)
+    blocks: list[Block] = [
+        Text(_("Everything on this site is again as it was on %(time)s.", time=time), strong=True),
+        Text(_("Any moves, matches and changes of settings since then are undone. We are sorry!")),
+        Text(_("You have lost no time. Wherever it is your turn, you get a fresh mail.")),
+        Buttons([Link(_("Go to your matches"), context.url(""))]),
+    ]
+    return Letter(f"{context.club.name}: {heading}", "", heading, blocks)
 
 
 def trouble(context: LetterContext) -> Letter | None:

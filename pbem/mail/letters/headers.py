@@ -6,11 +6,11 @@ from email.utils import format_datetime
 
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
+from pbem.matches.access import position_token
 from pbem.players.profiles import one_line
 from pbem.store.notices import ASKED_FOR
 from pbem.store.settings import Settings
 from pbem.store.tables import NoticeKind
-from pbem.store.tokens import Purpose
 
 
 def add_headers(
@@ -25,10 +25,7 @@ def add_headers(
     name = _header_text(context.player.name) if context.player.member and not letter.to else ""
     message["To"] = Address(name, addr_spec=recipient)
     if settings.reply_to and letter.step is not None:
-        seat = context.seat
-        token = context.site.signer.sign(
-            Purpose.REPLY, context.player, seat.id, seat.generation, letter.step
-        )
+        token = position_token(context.site, context.player, *context.place)
         message["Reply-To"] = Address(sender.display_name, addr_spec=reply_address(settings, token))
         subject += f" [{token}]" if settings.token_in_subject else ""
     message["Subject"] = subject

@@ -13,7 +13,7 @@ from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Aside, Block, Buttons, Link, News, Text
 from pbem.mail.letters.match_parts import deadline_line, news, picture, plan_lines, table_talk
-from pbem.matches.access import move_token
+from pbem.matches.access import position_token
 from pbem.store.tables import ClockChange, Turn
 from pbem.store.tokens import Purpose
 
@@ -95,6 +95,5 @@ def _draft_url(context: LetterContext, moves: tuple[Move, ...]) -> str:
     step = context.match.step
     if len(moves) > 1:
         return f"{context.seat_url()}?{urlencode({'step': step, 'draft': moves}, doseq=True)}"
-    return context.url(
-        Purpose.MOVE, move_token(context.site, context.player, context.seat, step, moves[0])
-    )
+    token = position_token(context.site, context.player, *context.place, moves[0])
+    return context.url(Purpose.MOVE, token)

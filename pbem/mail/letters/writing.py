@@ -77,6 +77,7 @@ _WRITERS: dict[str, Callable[[LetterContext], Letter | None]] = {
     NoticeKind.ORGANISER: league_news.news,
     NoticeKind.LEAGUE_NEWS: league_news.news,
     NoticeKind.NUDGE: leagues.nudge,
+    NoticeKind.RESTORED: accounts.restored,
     NoticeKind.TROUBLE: accounts.trouble,
     NoticeKind.SIGN_IN: accounts.sign_in,
     NoticeKind.NEW_ADDRESS: accounts.new_address,

@@ -1,3 +1,5 @@
+import secrets
+
 from sqlmodel import Field, SQLModel
 
 # SQLite can only alter a constraint that has a name.
@@ -14,6 +16,17 @@ class Row(SQLModel):
 
     Enums are stored as plain text, so a new value needs no migration.
     """
+
+
+def new_nonce() -> str:
+    return secrets.token_urlsafe(6)
+
+
+class SignedRow(Row):
+    """A row that tokens name. A restore uses its number again, so they sign its nonce too."""
+
+    nonce: str = Field(default_factory=new_nonce)
+    """Empty in rows from before there were any, whose tokens so stay as they were."""
 
 
 class NumberedRow(Row):

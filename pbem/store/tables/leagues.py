@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlmodel import JSON, Field, Index, UniqueConstraint
 
-from pbem.store.tables.base import NumberedRow, Row
+from pbem.store.tables.base import NumberedRow, Row, SignedRow
 
 
 class League(Row, table=True):
@@ -48,7 +48,7 @@ class Membership(StrEnum):
 NEVER_IN = (Membership.INVITED, Membership.DECLINED)
 
 
-class Member(NumberedRow, table=True):
+class Member(NumberedRow, SignedRow, table=True):
     """A player's membership of a league. Ids follow the order of the roster."""
 
     __table_args__ = (UniqueConstraint("league_id", "player_id"),)

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlmodel import JSON, Field, Index
 
-from pbem.store.tables.base import NumberedRow, Row
+from pbem.store.tables.base import NumberedRow, Row, SignedRow
 
 
 class NoticeKind(StrEnum):
@@ -37,6 +37,7 @@ class NoticeKind(StrEnum):
     ORGANISER = "organiser"
     LEAGUE_NEWS = "league-news"
     NUDGE = "nudge"
+    RESTORED = "restored"
     TROUBLE = "trouble"
 
 
@@ -56,7 +57,7 @@ class Blame(StrEnum):
     """Theirs, as far as we can tell until a mail to someone else gets through."""
 
 
-class Notice(NumberedRow, table=True):
+class Notice(NumberedRow, SignedRow, table=True):
     """Who must be told what. The mail itself is written when it is sent."""
 
     __table_args__ = (Index(None, "urgent", "due_at"),)

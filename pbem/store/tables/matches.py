@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlmodel import JSON, Field, Index, UniqueConstraint
 
-from pbem.store.tables.base import NumberedRow, Row
+from pbem.store.tables.base import NumberedRow, Row, SignedRow
 
 
 class MatchStatus(StrEnum):
@@ -60,7 +60,7 @@ class InvitationAnswer(StrEnum):
     """The seat waits for any member to take it."""
 
 
-class Seat(NumberedRow, table=True):
+class Seat(NumberedRow, SignedRow, table=True):
     match_id: str = Field(foreign_key="match.id", index=True)
     number: int
     player_id: int | None = Field(foreign_key="player.id", index=True)
@@ -112,7 +112,7 @@ class Via(StrEnum):
     CHANCE = auto()
 
 
-class LogEntry(Row, table=True):
+class LogEntry(SignedRow, table=True):
     __tablename__ = "log_entry"
 
     match_id: str = Field(foreign_key="match.id", primary_key=True)

@@ -5,7 +5,7 @@ from typing import Any
 from sqlmodel import JSON, Field, Index, text
 
 from pbem.language import DEFAULT_LANGUAGE
-from pbem.store.tables.base import NumberedRow, Row
+from pbem.store.tables.base import NumberedRow, Row, SignedRow
 
 
 class Delivery(StrEnum):
@@ -20,7 +20,7 @@ class MailTrouble(StrEnum):
     COMPLAINT = auto()
 
 
-class Player(NumberedRow, table=True):
+class Player(NumberedRow, SignedRow, table=True):
     """Anyone that we may write to, including people who were only invited."""
 
     # PostgreSQL takes a wholly unique column for a key. Changing one waits for all who have just
@@ -110,7 +110,7 @@ class RateLimitHit(NumberedRow, table=True):
     at: datetime = Field(index=True)
 
 
-class ApiToken(NumberedRow, table=True):
+class ApiToken(NumberedRow, SignedRow, table=True):
     __tablename__ = "api_token"
 
     player_id: int = Field(foreign_key="player.id", index=True)

@@ -1,0 +1,104 @@
+"""Restoring a backup, and telling the players that the site has gone back."""
+
+import os
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from sqlalchemy import Connection, MetaData, and_, select
+from sqlalchemy.exc import DataError, IntegrityError
+from sqlmodel import col
+
+from pbem.accounts.delivery import mail_again
+from pbem.matches import outages
+from pbem.matches.clock_rule import unique_occasion
+from pbem.players.profiles import locked_player
+from pbem.store import archive, losses, schema
+from pbem.store.database import Database, is_in_use
+from pbem.store.errors import RefusedError
+from pbem.store.health import Job
+from pbem.store.locks import Lock, lock, lock_notices
+from pbem.store.notices import notify, settle
+from pbem.store.settings import Settings
+from pbem.store.site import Clock, Site, open_site, set_site_value, site_value
+from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStatus, Seat
+from pbem.store.times import system_time
+
+
+def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
+    """Restore a backup into a site that has no players yet. It loads all of it or nothing."""
+    heading, items = archive.read_archive(path)
+    schema.require_known(heading.revision, "the backup")
+    if heading.secret != settings.secret and not settings.secret_is_kept:
+        raise RefusedError("PBEM_SECRET is not this backup's secret: unset it, and restore again")
+    in_use = is_in_use(settings.database_url)
+    with closing(Database(settings.database_url)) as db:
+        losses.require_sound(settings, db, "restore again")
+    with closing(Database(settings.database_url)) as db, db.writing() as session:
+        lock(session, Lock.SCHEMA)
+        _clear_empty_site(session.connection(), in_use)
+        schema.upgrade(session.connection(), heading.revision)
+        try:
+            archive.load_rows(session.connection(), items)
+        except (KeyError, TypeError, ValueError, DataError, IntegrityError):
+            raise RefusedError(f"{path} is damaged: restore another backup") from None
+        schema.upgrade(session.connection())
+        # The first heartbeat then finds the gap since the backup, and credits it to the clocks.
+        set_site_value(session, "heartbeat", site_value(session, "heartbeat") or f"{heading.at} 0")
+        set_site_value(session, f"{Job.BACKUP}_at", heading.at)
+        if heading.secret != settings.secret:
+            # Keep the old secret, since another database may still need it.
+            _keep_secret(settings.data / f"secret-until-{now():%Y%m%d-%H%M%S}", settings.secret)
+        _keep_secret(settings.data / "secret", heading.secret)
+    site = open_site(replace(settings, secret=heading.secret), now)
+    with closing(site.db):
+        outages.heartbeat(site)
+        outages.apply_site_pauses(site)
+        _tell_players(site, heading.at)
+
+
+def _tell_players(site: Site, went_back_to: str) -> None:
+    """Mail everyone in a running match, and send their waiting turns afresh."""
+    playing = (
+        select(col(Seat.player_id)).join(Match).where(col(Match.status) == MatchStatus.RUNNING)
+    )
+    playing = playing.where(col(Seat.player_id).is_not(None), col(Seat.leave_order).is_(None))
+    with site.db.writing() as session:
+        player_ids = session.scalars(playing.distinct()).all()
+        # The fresh turn mails name the deadlines.
+        queued = and_(col(Notice.kind) == NoticeKind.DEADLINE, col(Notice.due_at).is_not(None))
+        for notice in lock_notices(session, queued):
+            settle(notice, NoticeStatus.DROPPED, site.now())
+    for player_id in filter(None, player_ids):
+        with site.db.writing() as session:
+            player, now = locked_player(session, player_id), site.now()
+            notify(
+                session,
+                now,
+                NoticeKind.RESTORED,
+                player_id,
+                unique_occasion(),
+                to_time=went_back_to,
+            )
+            mail_again(session, player, now)
+
+
+def _clear_empty_site(connection: Connection, in_use: bool) -> None:
+    found = MetaData()
+    found.reflect(connection)
+    is_ours = found.tables.keys() & {"site_fact", "site_value"} or not found.tables
+    held = (found.tables[name] for name in ("player", "match", "league") if name in found.tables)
+    if not is_ours or any(connection.execute(select(table).limit(1)).first() for table in held):
+        raise RefusedError(
+            "this site is not empty: point PBEM_DATA or PBEM_DATABASE_URL at a new one"
+        )
+    if in_use:
+        raise RefusedError("this site is running: stop `pbem serve` and `pbem worker` first")
+    found.drop_all(connection)
+
+
+def _keep_secret(path: Path, secret: str) -> None:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(secret)
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,65 @@
+import re
+from datetime import datetime, timedelta
+
+from pbem.store.tables import Delivery
+from tests.support.databases import on_sqlite
+from tests.support.league import League
+
+
+def latest_times(world):
+    """The latest time in each column, also inside its texts and JSON."""
+    latest = {}
+    for table, rows in world.dump().items():
+        for name, value in (pair for row in rows for pair in row._asdict().items()):
+            for day in re.findall(r"\b20\d\d-\d\d-\d\d(?=[ T]\d)", str(value)):
+                latest[f"{table}.{name}"] = max(day, latest.get(f"{table}.{name}", ""))
+    return {column: datetime.fromisoformat(f"{day}T00:00Z") for column, day in latest.items()}
+
+
+def test_a_jump_of_a_year_and_back_leaves_nothing_a_year_away(make_world):
+    world = make_world(PBEM_MAILS_AN_HOUR="40")
+    league, match = League(world, 2, days=30), world.start("Cy", "Dee", game="baron")
+    ladder = League(world, ["Eve", "Flo", "Gus"], format="ladder")
+    world.choose_mail("Ada", Delivery.DIGEST)
+    world.wait(hours=1)
+    (mover,) = match.awaited
+    deadline, ends_at = match.deadline(mover), end_of(league)
+
+    world.outage(days=365)
+    world.sweep()
+    ladder.invite("Hal")
+    newer = League(world, ["Ivy", "Jo"], days=30)
+    world.send()
+    assert end_of(league) == ends_at + timedelta(days=365)
+    world.outage(days=-365)
+    world.sweep()
+
+    assert (match.deadline(mover), end_of(league)) == (deadline, ends_at)
+    assert end_of(newer) - world.now < timedelta(days=31)
+    assert world.player("Ada").digest_at - world.now < timedelta(days=1)
+    soon = world.now + timedelta(days=40)
+    ahead = {column for column, at in latest_times(world).items() if at > soon}
+    # None of these is ever waited for.
+    assert ahead <= {
+        "clock_change.deadline",
+        "form_receipt.expires_at",
+        "notice.key",
+        "notice.details",
+    }
+    world.wait(hours=2)
+    world.start("Kit", "bot")
+    assert [mail.kind for mail in world.send()] == ["turn"]
+
+
+@on_sqlite
+def test_a_step_back_of_an_hour_moves_no_chosen_day(world):
+    league = League(world, 2, days=30)
+    ends_at = end_of(league)
+    world.outage(hours=-1)
+    world.sweep()
+    assert end_of(league) == ends_at
+
+
+def end_of(league):
+    with league.read() as context:
+        return context.running_season.ends_at

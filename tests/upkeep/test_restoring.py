@@ -1,0 +1,160 @@
+"""What was given out before a restore, and databases that are lost."""
+
+import shutil
+from contextlib import closing
+from urllib.parse import urlsplit
+
+import pytest
+
+from pbem.accounts.api_tokens import holder_of, make_token
+from pbem.accounts.links import void_links
+from pbem.mail.incoming.receiving import receive
+from pbem.players.profiles import locked_player
+from pbem.store import archive
+from pbem.store.settings import load_settings
+from pbem.store.site import open_site
+from pbem.store.tokens import DeadLinkError
+from pbem.upkeep.backups import back_up, back_up_daily
+from pbem.upkeep.restoring import restore
+from tests.support.commands import pbem
+from tests.support.databases import on_sqlite
+from tests.support.league import League
+from tests.support.world import BASE_URL, Match, address
+
+UNDONE = "back to a backup"
+HOST = urlsplit(BASE_URL).hostname
+
+
+def cookie_of(browser):
+    return browser.client.get_cookie("pbem", HOST).value
+
+
+def api_key(world, name):
+    player_id = world.player(name).id
+    with world.site.db.writing() as session:
+        return make_token(world.site, session, locked_player(session, player_id), "")
+
+
+@on_sqlite
+@pytest.mark.parametrize("how", ["restored", "copied"])
+def test_nothing_that_was_undone_opens_what_took_its_numbers(world, make_world, tmp_path, how):
+    def go_on(world, guest, which):
+        """Both times, each row gets the same number."""
+        match = Match(world, kept.id)
+        match.move(mover := match.awaited[0], which)
+        world.wait(hours=1)
+        moved = world.mail(mover, "turn")
+        world.start("Ada", guest)
+        links = [moved.links("m")[0], *(world.mail(n).seat_link for n in ("Ada", guest))]
+        links.append(League(world, ["Ada", guest]).own_page("Ada").url)
+        return links, moved, api_key(world, "Ada"), world.signed_in(guest)
+
+    kept = world.start("Ada", "Zoe", game="baron")
+    first_mail = world.mail(kept.awaited[0])
+    back_up(world.site, tmp_path / "site.pbem")
+    if how == "copied":
+        shutil.copytree(tmp_path / "data", tmp_path / "new")
+    links, mail, key, browser = go_on(world, "Ben", 0)
+    settings = {"PBEM_DATA": str(tmp_path / "new")}
+    if how == "restored":
+        restore(load_settings(settings), tmp_path / "site.pbem", lambda: world.now)
+    later = make_world(**settings)
+    later.now = world.now
+    assert later.open(first_mail.links("m")[0]).status == 200
+    new_links, _mail, new_key, _browser = go_on(later, "Cy", 1)
+
+    for link, new_link in zip(links, new_links, strict=True):
+        assert len(link) == len(new_link) or "/m/" in link
+        assert (later.open(link).status, later.open(new_link).status) == (410, 200)
+        assert UNDONE in later.open(link).text
+    assert receive(later.site, mail.reply("done")).origin is None
+    assert key != new_key
+    with later.site.db.reading() as session, pytest.raises(DeadLinkError):
+        holder_of(later.site, session, key)
+    stranger = later.browser()
+    stranger.client.set_cookie("pbem", cookie_of(browser), domain=HOST)
+    assert stranger.open("/settings").url.endswith("/sign-in")
+    stranger.client.set_cookie("pbem", cookie_of(later.signed_in("Cy")), domain=HOST)
+    assert stranger.open("/settings").url.endswith("/settings")
+
+
+@on_sqlite
+def test_links_that_are_voided_twice_over_a_restore_stay_void(world, make_world, tmp_path):
+    def void(world):
+        player_id = world.player("Ada").id
+        with world.site.db.writing() as session:
+            void_links(session, locked_player(session, player_id), world.now)
+
+    match = world.start("Ada", "Ben")
+    shutil.copytree(tmp_path / "data", tmp_path / "new")
+    void(world)
+    void(later := make_world(PBEM_DATA=str(tmp_path / "new")))
+    assert later.open(match.seat_url("Ada")).status == 410
+
+
+def test_players_are_told_and_get_their_turns_afresh(world, make_world, tmp_path):
+    (mover,) = world.start("Ada", "Ben", game="baron").awaited
+    world.signed_in("Cy")
+    world.wait(hours=1)
+    back_up(world.site, tmp_path / "site.pbem")
+    world.skip(days=2)
+    settings = {"PBEM_DATA": str(tmp_path / "new"), "PBEM_DATABASE_URL": ""}
+    restore(load_settings(settings), tmp_path / "site.pbem", lambda: world.now)
+    later = make_world(**settings)
+    later.now = world.now
+    mails = later.wait()
+    assert sorted((mail.kind, mail.recipient) for mail in mails) == [
+        ("restored", address("Ada")),
+        ("restored", address("Ben")),
+        ("turn", address(mover)),
+    ]
+    assert "as it was on Monday 4 January" in later.mail("Ben", "restored").words
+
+
+def _garble(file):
+    content = file.read_bytes()
+    file.write_bytes(content[: len(content) // 2] + b"x" * (len(content) // 2))
+
+
+@pytest.mark.parametrize(
+    "lose",
+    [
+        lambda file: file.unlink(),
+        lambda file: file.write_bytes(b""),
+        lambda file: file.write_bytes(b"no database" * 500),
+        _garble,
+    ],
+    ids=["missing", "empty", "overwritten", "garbled"],
+)
+def test_a_lost_database_is_neither_served_nor_backed_up(tmp_path, lose):
+    match_id = pbem("match", "new", "baron", address("Ada"), "bot").out.strip()
+    with closing((site := open_site(load_settings())).db):
+        back_up_daily(site)
+    (good,) = site.settings.backups.iterdir()
+    content, file = good.read_bytes(), site.settings.data / "pbem.sqlite3"
+    lose(file)
+    for command in (["backup", good], ["check"], ["serve", "--port", 0], ["worker"]):
+        outcome = pbem(*command)
+        assert (outcome.status, outcome.err.count("\n")) == (1, 1)
+        assert f"`pbem restore {good}`" in outcome.err
+    assert good.read_bytes() == content
+    if (outcome := pbem("restore", good)).status:
+        assert (outcome.err.count("\n"), f"move {file}*" in outcome.err) == (1, True)
+        for part in file.parent.glob("pbem.sqlite3*"):
+            part.rename(tmp_path / part.name)
+        assert pbem("restore", good).status == 0
+    assert pbem("match", "show", match_id).status == 0
+
+
+def test_a_backup_replaces_another_only_once_it_reads_back(make_world, tmp_path, monkeypatch):
+    world = make_world(PBEM_OPERATOR=address("Op"))
+    operator = world.signed_in("Op")
+    back_up_daily(world.site)
+    world.skip(hours=5)
+    assert "Time since the last backup: 5 hours." in operator.open("/operator").text
+    (good,) = world.site.settings.backups.iterdir()
+    content = good.read_bytes()
+    monkeypatch.setattr(archive.os, "fsync", lambda handle: archive.os.ftruncate(handle, 300))
+    with pytest.raises(OSError, match="does not read back"):
+        back_up(world.site, good)
+    assert [path.read_bytes() for path in good.parent.iterdir()] == [content]
