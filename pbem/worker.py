@@ -23,7 +23,7 @@ from pbem.store.mail_faults import end_back_off
 from pbem.store.site import Site
 from pbem.ticking import Ticker
 from pbem.upkeep.backups import back_up_daily
-from pbem.upkeep.future_times import mend_future_times
+from pbem.upkeep.future_times import may_have_jumped, mend_future_times
 from pbem.upkeep.pruning import prune
 
 log = logging.getLogger(__name__)
@@ -123,5 +123,6 @@ def sweep_all(site: Site) -> None:
 
 def _upkeep(site: Site) -> None:
     back_up_daily(site)
-    prune(site)
-    forget_strangers(site)
+    if not may_have_jumped(site):
+        prune(site)
+        forget_strangers(site)

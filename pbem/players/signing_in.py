@@ -47,8 +47,7 @@ def spend_link_mail(session: Session, address: str, sender: object, now: datetim
 def one_time_token(site: Site, purpose: Purpose, holder: Player, notice: Notice) -> str:
     """Return a notice's token. Its life begins now, so a slow outbox does not use it up."""
     expires_at = int((site.now() + LINK_LIFE).timestamp())
-    nonces = [notice.nonce] if purpose is Purpose.NEW_ADDRESS else []
-    return site.signer.sign(purpose, holder, notice.id, expires_at, nonces=nonces)
+    return site.signer.sign(purpose, holder, notice.id, expires_at, nonces=[notice.nonce])
 
 
 def unmailed_token(site: Site, session: Session, player: Player) -> str:
@@ -73,7 +72,8 @@ def read_one_time_token(
     claim = site.signer.read(session, purpose, token)
     notice_id, expires_at = claim.numbers[0], datetime.fromtimestamp(claim.numbers[1], UTC)
     key = _spent_key(purpose, notice_id, claim.holder)
-    if expires_at < site.now():
+    # One that lasts longer was made while the system's clock was ahead.
+    if not site.now() <= expires_at <= site.now() + DAY:
         raise DeadLinkError(_("This link has expired. Please ask for a new one."))
     own_key = f"{key}:{site.signer.derive(browser)}"
     spent_here = bool(browser) and session.get(SpentToken, own_key) is not None

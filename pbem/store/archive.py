@@ -12,6 +12,7 @@ import os
 import re
 import tempfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -80,6 +81,14 @@ def read_archive(path: Path) -> tuple[Heading, Iterator[Any]]:
     raise _damaged(path)
 
 
+def rows_in(path: Path) -> Counter[str]:
+    """Read a whole backup, and return how many rows each table has."""
+    counts = Counter[str]()
+    for item in read_archive(path)[1]:
+        counts[item["table"]] += len(item["rows"])
+    return counts
+
+
 def load_rows(connection: Connection, items: Iterator[Any]) -> None:
     """Insert an archive's rows. The tables must be empty, and at the archive's own revision."""
     tables = {table.name: table for table in tables_of(connection)}
@@ -106,7 +115,7 @@ def load_rows(connection: Connection, items: Iterator[Any]) -> None:
 
 def _read_back(draft: Path, written: int, path: Path) -> None:
     with suppress(RefusedError):
-        if sum(len(item["rows"]) for item in read_archive(draft)[1]) == written:
+        if rows_in(draft).total() == written:
             return
     raise OSError(errno.EIO, "it does not read back as it was written", str(path))
 

@@ -30,7 +30,8 @@ PASSING_FAULTS = (OperationalError, InterfaceError)
 
 class Database:
     def __init__(self, url: str) -> None:
-        self.is_sqlite = sqlite_file(url) is not None
+        self._file, self._inode = sqlite_file(url), 0
+        self.is_sqlite = self._file is not None
         self._queue: Callable[[], AbstractContextManager[None]] = nullcontext
         if self.is_sqlite:
             self.engine = self._writer = _sqlite(url)
@@ -45,6 +46,7 @@ class Database:
         with Session(self.engine, autoflush=False) as session:
             if self.is_sqlite:
                 session.connection().exec_driver_sql("BEGIN")
+                self._require_in_place()
             yield session
 
     @contextmanager
@@ -56,6 +58,7 @@ class Database:
             # On PostgreSQL, a process that freezes must not make the others wait for ever.
             begin = f"SET LOCAL lock_timeout = '{_BUSY_SECONDS}s'"
             session.connection().exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else begin)
+            self._require_in_place()
             yield session
             session.commit()
 
@@ -74,6 +77,15 @@ class Database:
         except DatabaseError as error:
             return str(error.orig)
         return None if verdict == "ok" else verdict
+
+    def _require_in_place(self) -> None:
+        """SQLite would go on using a file that was moved or deleted, and all that would be lost."""
+        if self._file:
+            inode = self._file.stat().st_ino if self._file.exists() else -1
+            self._inode = self._inode or inode
+            if inode != self._inode:
+                cause = OSError(f"{self._file} was moved or replaced: restart pbem")
+                raise OperationalError(None, None, cause)
 
 
 def sqlite_file(url: str) -> Path | None:

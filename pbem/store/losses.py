@@ -3,37 +3,38 @@
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import make_url
-
+from pbem.store.archive import rows_in
 from pbem.store.database import Database, sqlite_file
-from pbem.store.errors import SettingError
+from pbem.store.errors import RefusedError, SettingError
 from pbem.store.settings import Settings
+from pbem.store.times import system_time
 
 _MARK = "has-run"
 
 
 def has_run(settings: Settings) -> bool:
-    """Return whether the data folder shows that a site has run on the database that is set."""
-    with suppress(FileNotFoundError):
-        return (settings.data / _MARK).read_text() == _place(settings)
-    return _place(settings) == "pbem.sqlite3" and newest_backup(settings) is not None
+    """Return whether the data folder shows that a site has run in it."""
+    return (settings.data / _MARK).exists() or any(settings.backups.glob("*.pbem"))
 
 
 def note_run(settings: Settings) -> None:
     with suppress(OSError):  # A folder that cannot be written only goes without this guard.
-        (settings.data / _MARK).write_text(_place(settings))
+        (settings.data / _MARK).touch()
 
 
-def newest_backup(settings: Settings) -> Path | None:
-    return max(settings.backups.glob("*.pbem"), key=lambda path: path.stat().st_mtime, default=None)
+def backups_in(settings: Settings) -> list[Path]:
+    """Return the folder's backups, the newest first. Any from a wrong clock's future come last."""
+    now = system_time().timestamp()
+    made = {path: path.stat().st_mtime for path in settings.backups.glob("*.pbem")}
+    return sorted(made, key=lambda path: (made[path] > now + 1, -made[path]))
 
 
 def lost(settings: Settings) -> SettingError:
+    where = sqlite_file(settings.database_url) or "PBEM_DATABASE_URL"
     if not has_run(settings):
-        where = sqlite_file(settings.database_url) or _place(settings)
         return SettingError(f"there is no site at {where}: check PBEM_DATA and PBEM_DATABASE_URL")
     return SettingError(
-        f"a site has run here, but its database ({_place(settings)}) is missing or empty: "
+        f"a site has run in {settings.data}, but the database at {where} is missing or empty: "
         f"{_way_back(settings)}. To begin anew instead, point PBEM_DATA at a new folder"
     )
 
@@ -47,14 +48,8 @@ def require_sound(settings: Settings, db: Database, cure: str = "") -> None:
 
 
 def _way_back(settings: Settings) -> str:
-    if newest := newest_backup(settings):
-        return f"run `pbem restore {newest}`, which is the newest backup here"
+    for path in backups_in(settings):
+        with suppress(RefusedError, OSError):
+            rows_in(path)
+            return f"run `pbem restore {path}`, which is the newest whole backup here"
     return "run `pbem restore FILE` with your newest backup"
-
-
-def _place(settings: Settings) -> str:
-    """Return which database is set, in words that outlast a moved folder or a new password."""
-    if file := sqlite_file(settings.database_url):
-        return file.name if file.parent == settings.data else str(file)
-    url = make_url(settings.database_url)
-    return f"{url.host}:{url.port}/{url.database}"

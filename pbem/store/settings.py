@@ -192,7 +192,7 @@ def _kept_secret(path: Path) -> str:
     secret = path.read_text().strip()
     if not secret:
         raise SettingError(
-            f"{path} is empty: put the secret back from the first line that `zcat BACKUP` "
-            "prints, or delete the file and run `pbem adopt-secret` to void every mailed link"
+            f'{path} is empty: put in it the "secret" from the first line that `zcat BACKUP` '
+            "prints, or delete it and restore that backup"
         )
     return secret

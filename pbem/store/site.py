@@ -22,6 +22,8 @@ from pbem.store.tables import SiteValue
 from pbem.store.times import system_time
 from pbem.store.tokens import Signer
 
+RESTORED_TO = "restored_to"
+"""The name of the value that a restore leaves."""
 Clock = Callable[[], datetime]
 Entropy = Callable[[int], bytes]
 # Without the letters and digits that are easily mistaken for each other.
@@ -133,8 +135,8 @@ def _checked_site_id(session: Session, secret: str, revision: str | None) -> str
     if site_id and identity.get("secret_check") != _secret_check(secret, site_id):
         raise SettingError(
             "this is not the secret that the database was made with, so no mailed link would "
-            "work: set PBEM_SECRET to the right one. Every backup holds it, in the first line "
-            "that `zcat FILE` prints. If it is lost for good, run `pbem adopt-secret`"
+            'work: set PBEM_SECRET to the right one. Every backup holds it, as "secret" in the '
+            "first line that `zcat FILE` prints. If it is lost for good, run `pbem adopt-secret`"
         )
     return site_id
 

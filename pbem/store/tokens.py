@@ -53,6 +53,7 @@ class Purpose(StrEnum):
 _NAMED: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
     **dict.fromkeys((Purpose.MOVE, Purpose.SEAT, Purpose.INVITATION, Purpose.REPLY), Seat),
     Purpose.MEMBER: Member,
+    Purpose.SIGN_IN: Notice,
     Purpose.NEW_ADDRESS: Notice,
     Purpose.API: ApiToken,
 }
@@ -66,7 +67,10 @@ _GONE = {
         "The organiser has withdrawn this invitation, or it was undone when the site went back "
         "to a backup."
     ),
-    Purpose.NEW_ADDRESS: N_("This link has expired. Please ask for a new one."),
+    **dict.fromkeys(
+        (Purpose.SIGN_IN, Purpose.NEW_ADDRESS),
+        N_("This link has expired. Please ask for a new one."),
+    ),
 }
 
 

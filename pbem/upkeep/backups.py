@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import select
-from sqlmodel import col
+from sqlmodel import Session, col
 
 from pbem.players.operator import alert_operator
 from pbem.store import archive, losses
@@ -31,6 +31,8 @@ def back_up(site: Site, path: Path) -> None:
     with site.db.reading() as session:
         if site_value(session, "site_id") is None:
             raise losses.lost(settings)
+        if not _has_players(session) and _holds_players(path):
+            raise RefusedError(f"this site is empty, and {path} is not: name another file")
         archive.write_archive(session.connection(), settings.secret, site.now(), path)
     # A database that can only be read is one more reason to have a backup.
     with suppress(*PASSING_FAULTS):
@@ -46,7 +48,7 @@ def back_up_daily(site: Site) -> None:
     if today.exists():
         return
     with site.db.reading() as session:
-        if session.scalar(select(col(Player.id)).limit(1)) is None:
+        if not _has_players(session):
             return  # A backup of nothing would take the place of the day's real one.
     try:
         today.parent.mkdir(exist_ok=True)
@@ -65,3 +67,13 @@ def back_up_daily(site: Site) -> None:
     until_today = [path for path in daily_backups(site.settings) if path <= today]
     for old in (*until_today[:-DAILY_BACKUPS_KEPT], *crashed):
         old.unlink(missing_ok=True)
+
+
+def _has_players(session: Session) -> bool:
+    return session.scalar(select(col(Player.id)).limit(1)) is not None
+
+
+def _holds_players(path: Path) -> bool:
+    with suppress(RefusedError, OSError):
+        return archive.rows_in(path)["player"] > 0
+    return False

@@ -1,7 +1,8 @@
 """Mending the stored times after the system's clock has been set back.
 
-The heartbeat notices that, and mends the clocks of turns. Any other time that lies further ahead
-than it can was written by the wrong clock. A column that is not listed here never lies ahead.
+The heartbeat notices that, and mends the clocks of turns. Whatever would hold things up is made
+due. If the step undoes a jump ahead, all other times that lie further ahead than they can are
+mended too. If not, it may be the new time that is wrong, and so history is left as it is.
 """
 
 import re
@@ -19,12 +20,17 @@ from pbem.players.digests import plan_digest
 from pbem.players.profiles import locked_player
 from pbem.store.health import Job, last_work, note_work
 from pbem.store.site import Site, set_site_value, site_value
-from pbem.store.tables import Division, Entry, League, Player, Row, Season, Turn
+from pbem.store.tables import Division, Entry, League, Player, Row, Season, SitePause, Turn
 
 _AT_MOST_AHEAD = {
     "match.lapses_at": TABLES_OPEN_FOR,
     "player.forget_at": FORGOTTEN_AFTER,
     "season.standings_at": WEEK,
+}
+_HOLDING_UP = {
+    *("rate_limit_hit.at", "mail_fault.since", "mail_fault.retry_at", "player.tables_told_at"),
+    *("turn.bot_due", "turn.waits_for_mail_since", "match.watched_at", "match.set_aside_until"),
+    *("match.league_sync_due_at", "league.set_aside_until", "division.due_at"),
 }
 _CHOSEN = {"vacation.starts_at", "vacation.ends_at", "player.away_until"}
 _HARMLESS = {"form_receipt.expires_at", "spent_token.expires_at", "clock_change.deadline"}
@@ -45,13 +51,15 @@ def mend_future_times(site: Site) -> None:
         readers = session.exec(select(Player.id).where(col(Player.digest_at) > now)).all()
         jobs = [job for job in Job if (last_work(session, job) or now) > now]
     wrong_now, unused_until = map(datetime.fromisoformat, noted.split())
-    for league_id in leagues:
+    paused = unused_until - now
+    undoes_a_jump = paused > wrong_now - unused_until
+    for league_id in leagues if undoes_a_jump else ():
         with edit_league(site, league_id) as league:
-            _mend_league(league, wrong_now, paused=max(timedelta(), unused_until - now))
+            _mend_league(league, wrong_now, paused)
     for player_id in readers:
         with site.db.writing() as session:
             plan_digest(locked_player(session, player_id), now)
-    for column in _bounded_columns():
+    for column in (c for c in _bounded_columns() if undoes_a_jump or str(c) in _HOLDING_UP):
         latest = now + _AT_MOST_AHEAD.get(str(column), timedelta())
         with site.db.writing() as session:
             session.exec(update(column.table).where(column > latest).values({column: latest}))
@@ -62,7 +70,15 @@ def mend_future_times(site: Site) -> None:
         set_site_value(session, SET_BACK, "")
 
 
+def may_have_jumped(site: Site) -> bool:
+    """Return whether a gap of over a week has ended in the last week. Then delete nothing yet."""
+    recent = select(SitePause).where(col(SitePause.ends_at) > site.now() - WEEK)
+    with site.db.reading() as session:
+        return any(p.ends_at and p.ends_at - p.starts_at > WEEK for p in session.exec(recent))
+
+
 def _bounded_columns() -> list[Column[Any]]:
+    """A column that is listed nowhere above never lies ahead."""
     return [
         column
         for table in Row.metadata.tables.values()

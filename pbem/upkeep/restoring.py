@@ -20,7 +20,7 @@ from pbem.store.health import Job
 from pbem.store.locks import Lock, lock, lock_notices
 from pbem.store.notices import notify, settle
 from pbem.store.settings import Settings
-from pbem.store.site import Clock, Site, open_site, set_site_value, site_value
+from pbem.store.site import RESTORED_TO, Clock, Site, open_site, set_site_value, site_value
 from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStatus, Seat
 from pbem.store.times import system_time
 
@@ -45,6 +45,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         schema.upgrade(session.connection())
         # The first heartbeat then finds the gap since the backup, and credits it to the clocks.
         set_site_value(session, "heartbeat", site_value(session, "heartbeat") or f"{heading.at} 0")
+        set_site_value(session, RESTORED_TO, heading.at)
         set_site_value(session, f"{Job.BACKUP}_at", heading.at)
         if heading.secret != settings.secret:
             # Keep the old secret, since another database may still need it.
@@ -90,7 +91,8 @@ def _clear_empty_site(connection: Connection, in_use: bool) -> None:
     held = (found.tables[name] for name in ("player", "match", "league") if name in found.tables)
     if not is_ours or any(connection.execute(select(table).limit(1)).first() for table in held):
         raise RefusedError(
-            "this site is not empty: point PBEM_DATA or PBEM_DATABASE_URL at a new one"
+            "this site is not empty: stop pbem, and move pbem.sqlite3* out of the data folder, "
+            "or point PBEM_DATABASE_URL at a new database"
         )
     if in_use:
         raise RefusedError("this site is running: stop `pbem serve` and `pbem worker` first")

@@ -10,8 +10,9 @@ from pbem.gamekit.shelf import MissingGameError
 from pbem.language import _
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.errors import NotFoundError, RefusedError
+from pbem.store.site import RESTORED_TO, site_value
 from pbem.store.tokens import BadLinkError, DeadLinkError
-from pbem.web.context import Page, message_page, refusal_status
+from pbem.web.context import Page, message_page, refusal_status, site
 from pbem.web.guards import LARGEST_UPLOAD
 
 blueprint = Blueprint("errors", __name__)
@@ -46,6 +47,9 @@ def http_error(error: HTTPException) -> Page:
         advice = _(
             "If you came from a mail, the link may have been cut off. Try it again from there."
         )
+        with site().db.reading() as db:
+            if site_value(db, RESTORED_TO):
+                advice += " " + _("Or it was undone when this site went back to a backup.")
         return message_page(_("There is no such page"), advice, status)
     if status == 413:
         most = (request.max_content_length or 0) // 2**10

@@ -17,7 +17,7 @@ from pbem.store.club import KEYS, club_text
 from pbem.store.errors import RefusedError
 from pbem.store.health import Job, last_work
 from pbem.store.locks import lock_player
-from pbem.store.losses import newest_backup
+from pbem.store.losses import backups_in
 from pbem.store.site import site_value
 from pbem.store.tables import League, Match, Player
 from pbem.web.context import Page, see_other, signed_in_player, site
@@ -70,7 +70,7 @@ def show(error: RefusedError | None = None) -> str:
             leagues=db.exec(select(League).where(col(League.set_aside_until) > now)).all(),
             players=[player for player in db.exec(players) if not is_deleted(player)],
             stopped=outages.operators_pause(db),
-            newest_backup=newest_backup(site().settings),
+            newest_backup=next(iter(backups_in(site().settings)), None),
             backed_up_at=last_work(db, Job.BACKUP),
         )
 

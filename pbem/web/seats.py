@@ -13,7 +13,7 @@ from pbem.matches import invitations, resignation
 from pbem.matches.access import SeatAccess, open_seat, seat_token
 from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.store.tables import Via
-from pbem.store.tokens import Purpose
+from pbem.store.tokens import Purpose, position_nonce
 from pbem.web.context import (
     Page,
     current_player,
@@ -23,6 +23,7 @@ from pbem.web.context import (
 from pbem.web.forms import (
     Form,
     Number,
+    Text,
     Texts,
 )
 from pbem.web.guards import signed
@@ -42,6 +43,7 @@ class MoveForm(Form):
 
 class MovesForm(MoveForm):
     step = Number()
+    position = Text()
 
 
 @blueprint.get("/s/<token>")
@@ -55,6 +57,10 @@ def move_by_form(token: str) -> Page:
     def chosen(access: SeatAccess) -> tuple[int, list[Move]]:
         form = MovesForm.read()
         moves = [access.match.game.parse(text) for text in form.move.data if text.strip()]
+        # After a restore, the same step may be another position.
+        then = position_nonce(access.match.session, access.match.id, form.step.data)
+        if form.position.data and form.position.data != then:
+            raise RuleError(_("The match has moved on, so that move was not made."))
         return form.step.data, moves
 
     return _move(Purpose.SEAT, token, Via.FORM, chosen)

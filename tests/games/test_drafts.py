@@ -40,9 +40,9 @@ def test_a_drafted_page_is_the_same_whatever_the_hidden_cards_and_the_seed(world
             for entry in log:
                 flow.append(context, entry, Via.FORM)
             flow.advance(context)
-            state, name = context.state, context.names[seat - 1]
+            state, name, nonce = context.state, context.names[seat - 1], context.position_nonce()
         url = f"{match.seat_url(name)}?step={len(log)}"
-        return state, [world.open(url + query).markup for query in queries]
+        return state, [world.open(url + query).markup.replace(nonce, "") for query in queries]
 
     for step in rng.sample([n for n in steps if n < 60], 8):
         state, log = played.states[step], deepcopy(played.log[:step])

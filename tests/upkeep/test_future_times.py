@@ -60,6 +60,17 @@ def test_a_step_back_of_an_hour_moves_no_chosen_day(world):
     assert end_of(league) == ends_at
 
 
+@on_sqlite
+def test_a_clock_that_is_wrongly_set_back_rewrites_no_history(world):
+    league = League(world, 2, days=30)
+    world.wait(hours=1)
+    before = end_of(league), world.dump()["log_entry"]
+    for days in (-3650, 3650):
+        world.outage(days=days)
+        world.sweep()
+    assert (end_of(league), world.dump()["log_entry"]) == before
+
+
 def end_of(league):
     with league.read() as context:
         return context.running_season.ends_at

@@ -11,6 +11,7 @@ from pbem.accounts.links import void_links
 from pbem.mail.incoming.receiving import receive
 from pbem.players.profiles import locked_player
 from pbem.store import archive
+from pbem.store.errors import RefusedError
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
 from pbem.store.tokens import DeadLinkError
@@ -76,6 +77,33 @@ def test_nothing_that_was_undone_opens_what_took_its_numbers(world, make_world, 
     assert stranger.open("/settings").url.endswith("/sign-in")
     stranger.client.set_cookie("pbem", cookie_of(later.signed_in("Cy")), domain=HOST)
     assert stranger.open("/settings").url.endswith("/settings")
+
+
+@on_sqlite
+def test_a_page_that_was_left_open_plays_in_no_other_position(world, make_world, tmp_path):
+    match = world.start("Ada", "Ben", game="baron")
+    (mover,) = match.awaited
+    shutil.copytree(tmp_path / "data", tmp_path / "new")
+    page = match.move(mover)
+    match.world = later = make_world(PBEM_DATA=str(tmp_path / "new"))
+    step = match.move(mover) and match.step
+    page.browser.client = later.browser().client
+    assert (page.play(page.moves[0]).status, match.step) == (422, step)
+
+
+@on_sqlite
+def test_a_server_whose_file_is_moved_away_stops_taking_moves(world, tmp_path):
+    page = world.start("Ada", "Ben").page("Ada")
+    (tmp_path / "data" / "pbem.sqlite3").rename(tmp_path / "moved")
+    assert (page.play(page.moves[0]).status, world.health()[0]) == (503, 503)
+
+
+@on_sqlite
+def test_an_empty_site_overwrites_no_backup(world, make_world, tmp_path):
+    world.start("Ada", "bot")
+    back_up(world.site, tmp_path / "site.pbem")
+    with pytest.raises(RefusedError, match="this site is empty"):
+        back_up(make_world(PBEM_DATA=str(tmp_path / "new")).site, tmp_path / "site.pbem")
 
 
 @on_sqlite

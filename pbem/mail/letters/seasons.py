@@ -125,7 +125,7 @@ def standings(context: LetterContext) -> Letter | None:
         division.field(), _own_entry(context, division).id
     ):
         return None
-    week = (context.notice.created_at - division.season.started_at).days // 7
+    week = max(1, (context.notice.created_at - division.season.started_at).days // 7)
     stop = Links([Link(_("Turn off this weekly mail"), own_url(context))])
     blocks = [*table_blocks(context, LeagueTable.of(division)), stop]
     if not division.format.is_tiered:
