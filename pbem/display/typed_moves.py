@@ -27,6 +27,10 @@ class ParsedReply:
     plan: list[Move] | None = None
     unreadable_in_plan: str | None = None
     chat_messages: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+    """The lines that gave nothing of the above."""
+    guesses: list[tuple[Move, ...]] = field(default_factory=list)
+    """What they may have meant, if they gave no plain move."""
     was_cut: bool = False
     """Whether the player wrote more than we read."""
 
@@ -73,6 +77,10 @@ def _parse_lines(lines: list[str], reader: _Reader) -> ParsedReply:
         elif parsed.unreadable is None:
             moves, parsed.unreadable = _read_moves(line, pieces, reader)
             parsed.moves += moves
+            if not (moves or parsed.unreadable or planned) and pieces:
+                parsed.unused.append(line)
+        elif not planned:
+            parsed.unused.append(line)
         if planned:
             _read_plan(parsed, planned, reader)
     return parsed

@@ -1,14 +1,15 @@
-"""A match's chat. Only its players see it, and it causes no mail of its own."""
+"""A match's chat. Only its players see it, and it causes mail only once the match is over."""
 
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from pbem.language import _
+from pbem.matches.clock_rule import unique_occasion
 from pbem.matches.context import MatchContext
 from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
-from pbem.store.tables import ChatMessage, Player, Seat
+from pbem.store.tables import ChatMessage, MatchStatus, NoticeKind, Player, Seat
 
 LONGEST_MESSAGE = 500
 _MESSAGES = Limit("remark", {DAY: 50})
@@ -32,6 +33,9 @@ def say(match: MatchContext, seat: Seat, typed: str) -> None:
     match.session.add(
         ChatMessage(match_id=match.id, player_id=seat.player_id, text=text, at=match.now)
     )
+    if match.row.status == MatchStatus.OVER:
+        for other in (other for other in match.seats if other is not seat):
+            match.notify(other, NoticeKind.TALK, unique_occasion())
 
 
 def chat_messages(

@@ -263,9 +263,13 @@ def _host(match: MatchContext) -> Player:
     return match.session.get_one(Player, match.row.host_id)
 
 
-def _require_open(match: MatchContext) -> None:
+def require_not_cancelled(match: MatchContext) -> None:
     if match.row.status == MatchStatus.CANCELLED:
         raise RefusedError(_("This match was called off."))
+
+
+def _require_open(match: MatchContext) -> None:
+    require_not_cancelled(match)
     if match.row.status != MatchStatus.OPEN:
         raise RefusedError(_("This match has already begun."))
 

@@ -25,7 +25,7 @@ _SIGNATURE_BYTES = 15
 _SEAL_LETTERS = 8
 # With the mailbox's own name, a reply token must fit the 64 characters before an address's @.
 _REPLY_SIGNATURE_LETTERS = 16
-REPLY_TOKEN = re.compile(r"(?<![0-9])1(?:-[0-9]{1,10}){5}-[a-z2-7]{16}")
+REPLY_TOKEN = re.compile(r"(?<![0-9])1(?:-[0-9]{1,10}){3,5}-[a-z2-7]{16}")
 _TOKEN = re.compile(
     r"(?P<body>(?P<numbers>\d+(?:-\d+){2,})(?P<words>\.[\w.-]+)?)-[a-z2-7]{16,24}", re.A
 )
@@ -48,6 +48,8 @@ class Purpose(StrEnum):
     """It stands in the query of a page that only members may see, and opens nothing else."""
     API = "api"
     REPLY = "reply"
+    ANSWER = "answer"
+    """For a reply to one particular mail, and not to a position."""
 
 
 _NAMED: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
@@ -55,6 +57,7 @@ _NAMED: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
     Purpose.MEMBER: Member,
     Purpose.SIGN_IN: Notice,
     Purpose.NEW_ADDRESS: Notice,
+    Purpose.ANSWER: Notice,
     Purpose.API: ApiToken,
 }
 """The table of a token's first number. A seat's third, if it has one, is a step."""
@@ -134,7 +137,7 @@ class Signer:
 
     def _signature(self, purpose: Purpose, body: str, nonces: Sequence[str] = ()) -> str:
         """With nonces, it ends in a seal, by which we know it as ours after its rows have gone."""
-        letters = _REPLY_SIGNATURE_LETTERS if purpose == Purpose.REPLY else None
+        letters = _REPLY_SIGNATURE_LETTERS if purpose in (Purpose.REPLY, Purpose.ANSWER) else None
         if not any(nonces):
             return self.derive(f"{purpose}/{body}")[:letters]
         bound = self.derive(f"bound/{purpose}/{body}/{'/'.join(nonces)}")[:letters]

@@ -18,12 +18,13 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
     prices = {
         pgettext("reply", "for %(price)s", price=names.coins(n)): "" for n in range(_DEAREST + 1)
     }
+    buy, hire = "|" + pgettext("reply", "buy"), "|" + pgettext("reply", "hire")
     actions = {
         "glove": Verb(pgettext("reply", "glove|drop a marker|drop marker"), {}),
         "fist": Verb(pgettext("reply", "fist|give a marker|give marker"), seats),
         "coins": Verb(pgettext("reply", "coins|take coins"), stacks | under),
-        "recruit": Verb(pgettext("reply", "recruit"), stacks | prices),
-        "build": Verb(pgettext("reply", "build"), stacks | prices),
+        "recruit": Verb(pgettext("reply", "recruit") + hire, stacks | prices),
+        "build": Verb(pgettext("reply", "build") + buy, stacks | prices),
     }
     deeds = {s: key for key, verb in actions.items() for s in reversed(verb.sayings.split("|"))}
     servants = {names.card(subject): "" for subject in SUBJECTS}

@@ -32,6 +32,7 @@ class Origin:
     step: int | None = None
     link_generation: int = field(kw_only=True, repr=False)
     """Not in the repr, which is part of the stored fingerprints of mail."""
+    notice_id: int | None = field(default=None, kw_only=True, repr=False)
 
 
 def quoted_keys(message: Message) -> list[str]:
@@ -44,7 +45,7 @@ def bounced_notice(session: Session, keys: list[str], origin: Origin) -> int | N
     own = select(Notice.id).where(Notice.player_id == origin.player_id)
     by_key = own.where(col(Notice.message_key).in_(keys))
     by_step = own.where(Notice.seat_id == origin.seat_id, Notice.shown_step == origin.step)
-    found = session.exec(by_key).first()
+    found = session.exec(by_key).first() or origin.notice_id
     if found is None and origin.seat_id:
         return session.exec(by_step.order_by(col(Notice.id).desc())).first()
     return found
@@ -65,16 +66,27 @@ def origin_of(site: Site, session: Session, message: Message, is_report: bool) -
                 return Origin(
                     claim.holder.id, seat_id, step, link_generation=claim.holder.link_generation
                 )
+        with suppress(BadLinkError):
+            claim = site.signer.read(session, Purpose.ANSWER, token)
+            if found := _origin_in(session, session.get(Notice, claim.numbers[0])):
+                return found
     for key in _MESSAGE_KEY.findall(f"{referred} {enclosed}")[:_MOST_TRIED]:
         notice = session.exec(select(Notice).where(Notice.message_key == key)).first()
-        if notice and _still_holds(session, notice):
-            return Origin(
-                notice.player_id,
-                notice.seat_id if notice.shown_step is not None else None,
-                notice.shown_step,
-                link_generation=notice.link_generation or 0,
-            )
+        if found := _origin_in(session, notice):
+            return found
     return None
+
+
+def _origin_in(session: Session, notice: Notice | None) -> Origin | None:
+    if notice is None or not _still_holds(session, notice):
+        return None
+    return Origin(
+        notice.player_id,
+        notice.seat_id if notice.shown_step is not None else None,
+        notice.shown_step,
+        link_generation=notice.link_generation or 0,
+        notice_id=notice.id,
+    )
 
 
 def _still_holds(session: Session, notice: Notice) -> bool:

@@ -30,6 +30,7 @@ _SIGNATURE = re.compile(r"--$|_{8,}$|-----BEGIN PGP SIGNATURE")
 _HEADER = re.compile(
     r"(?i)\*?(from|sent|date|to|reply-to|subject|von|gesendet|datum|an|betreff|de|envoyé|à|objet"
     r"|enviado( el)?|para|asunto|da|inviato|oggetto|van|verzonden|aan|onderwerp|från|fra|od|от"
+    r"|кому|отправлено|дата|тема"
     r"|发件人|差出人)\*? ?:"
 )
 _GLUED_SIGNATURE = re.compile(r"(Sent (from|with) |Von meinem |Gesendet (von|mit) |Get Outlook ).*")
@@ -41,13 +42,19 @@ _ATTRIBUTION = re.compile(
     r"|\b(schrieb|écrit|escribió|scritto|schreef|skrev)\b))"
     r"|.*?\b(wrote|writes) ?(:|\.\.\.|-{2,})$"
     r"|(?=.*?\d:\d\d).*?\b(wrote|schrieb)\b"
+    r"|(?=(?:on|am) .*?\d|.*?@).*?\b(wrote|writes|schrieb)\b"
+    r"|(?!(?:i|you|we)\b)(?:\S+ ){1,3}(wrote|schrieb)$"
 )
+_ATTRIBUTION_BEGINS = re.compile(r"(On|Am|Le|El|Il|Op) .{0,30}?\d")
+_PASTED = re.compile(r"» ?(\w.*)")
 
 
 @dataclass(frozen=True)
 class OwnText:
     lines: list[str]
     was_cut: bool
+    pasted: list[str]
+    """The labels of our buttons among them, which may be quoted or meant."""
 
 
 def readings(message: Message) -> list[OwnText]:
@@ -101,10 +108,13 @@ def _unwrapped(lines: list[str]) -> list[str]:
 def _own_text(raw: list[str]) -> OwnText:
     plain = (normalised("NFKC", line[:_LONGEST_LINE])[:_LONGEST_LINE] for line in raw[:_MOST_LINES])
     lines = [line for text in plain if (line := " ".join(_INVISIBLE.sub("", text).split()))]
+    lines = _with_whole_attributions(lines)
     own: list[str] = []
+    pasted: list[str] = []
     room = LONGEST_REPLY
     for number, line in enumerate(lines):
         if _QUOTED.match(line):
+            pasted += _PASTED.findall(line) if line.startswith("»") else []
             continue
         following = lines[number + 1 : number + 9]
         if _SIGNATURE.match(line):
@@ -116,7 +126,22 @@ def _own_text(raw: list[str]) -> OwnText:
         # A quote without marks has no end that we could find.
         if start is not None and not _leads_to_marks(following):
             break
-    return OwnText(list(filter(None, own)), was_cut=room < 0)
+    return OwnText(list(filter(None, own)), room < 0, pasted if len(pasted) <= 2 else [])
+
+
+def _with_whole_attributions(lines: list[str]) -> list[str]:
+    """Join an "On Monday, … wrote:" that a program has broken across up to three lines."""
+    joined, rest = [], lines[::-1]
+    while rest:
+        joined.append(line := rest.pop())
+        if _ATTRIBUTION_BEGINS.match(line) and not line.endswith(":"):
+            below = list(takewhile(lambda later: not _QUOTED.match(later), rest[:-3:-1]))
+            for count in range(1, len(below) + 1):
+                whole = " ".join([line, *below[:count]])
+                if whole.endswith((":", "wrote")) and _ATTRIBUTION.match(whole):
+                    joined[-1], rest = whole, rest[:-count]
+                    break
+    return joined
 
 
 def _quote_begins(line: str, following: list[str]) -> int | None:

@@ -3,33 +3,33 @@
 import hashlib
 import logging
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.message import Message
 
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 
-from pbem.display.perspective import Perspective
-from pbem.display.typed_moves import ParsedReply, parse_reply
-from pbem.language import LANGUAGES, speaking
-from pbem.mail.incoming import bounces, replies
+from pbem.display.everyday_words import Wish
+from pbem.display.typed_moves import ParsedReply
+from pbem.language import speaking
+from pbem.mail.incoming import bounces
+from pbem.mail.incoming.conversation import Conversation
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import header, own_texts, text_of
 from pbem.mail.incoming.mime import parse
 from pbem.mail.incoming.origins import Origin, bounced_notice, origin_of, quoted_keys
-from pbem.mail.incoming.quotes import OwnText, readings
+from pbem.mail.incoming.quotes import readings
+from pbem.mail.incoming.reading import Reply, read_reply
 from pbem.mail.incoming.reports import Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.mail.probe import probe_key
-from pbem.matches.context import MatchContext
 from pbem.matches.transaction import transaction
 from pbem.players.profiles import locked_player
 from pbem.store.errors import RefusedError
-from pbem.store.notices import notify
+from pbem.store.locks import Lock, lock
 from pbem.store.once import spend_once
 from pbem.store.site import Site
-from pbem.store.tables import NoticeKind, Player, Seat
 from pbem.store.tokens import is_current
 
 log = logging.getLogger(__name__)
@@ -42,8 +42,13 @@ _MOST_WORDS_HASHED = 200_000
 class Reading:
     kind: Kind
     origin: Origin | None = None
-    parsed: ParsedReply = field(default_factory=ParsedReply)
+    reply: Reply = field(default_factory=Reply)
     report: Report | None = None
+
+    @property
+    def parsed(self) -> ParsedReply:
+        """What it says for its match, or for the first of several."""
+        return self.reply.parts[0].parsed if self.reply.parts else ParsedReply()
 
 
 def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
@@ -77,30 +82,10 @@ def _read(site: Site, message: Message) -> Reading:
             return Reading(Kind.UNKNOWN)
         if kind is not Kind.REPLY:
             return Reading(kind, origin, report=report)
-        parsed, texts = ParsedReply(), readings(message)
-        if origin.seat_id:
-            seat = session.get_one(Seat, origin.seat_id)
-            match = MatchContext.load(session, seat.match_id, site.now())
-            parsed = _parse_for_seat(texts, match, seat, session.get_one(Player, origin.player_id))
-    if calls_itself_a_robot(" ".join(line for text in texts for line in text.lines)):
-        return Reading(Kind.AUTOMATIC, origin)
-    return Reading(kind, origin, replace(parsed, was_cut=any(text.was_cut for text in texts)))
-
-
-def _parse_for_seat(
-    texts: list[OwnText], match: MatchContext, seat: Seat, player: Player
-) -> ParsedReply:
-    def read(language: str) -> ParsedReply:
-        with speaking(language):
-            seen = Perspective.of(match, seat.number)
-            return next(filter(None, (parse_reply(t.lines, seen) for t in texts)), ParsedReply())
-
-    own = read(player.language)
-    if own.moves or (own and not own.unreadable):
-        return own
-    # They may have changed their language since the mail that they answer.
-    others = (read(language) for language in LANGUAGES if language != player.language)
-    return next((parsed for parsed in others if parsed.moves and not parsed.unreadable), own)
+        texts = readings(message)
+        if calls_itself_a_robot(" ".join(line for text in texts for line in text.lines)):
+            return Reading(Kind.AUTOMATIC, origin)
+        return Reading(kind, origin, read_reply(site, session, origin, texts))
 
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
@@ -108,6 +93,8 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
     thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
     quoted = quoted_keys(message) if report else []
     with transaction(site) as session:
+        if reading.reply.offer.get("what") == Wish.REMATCH:
+            lock(session, Lock.ADDRESS_BOOK)  # It invites people.
         player = locked_player(session, origin.player_id)
         if not is_current(player, origin.link_generation) or not _is_new(session, key):
             return
@@ -115,28 +102,10 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
             notice_id = bounced_notice(session, quoted, origin)
             was_our_fault = bounces.record_bounce(site, session, player, notice_id, report)
         elif reading.kind is Kind.REPLY:
-            _answer(site, session, player, reading.parsed, origin, key, thread)
+            with speaking(player.language):
+                Conversation(site, session, player, origin, key, thread).act_on(reading.reply)
     if report and was_our_fault:
         bounces.raise_alarm(site, report.words)
-
-
-def _answer(
-    site: Site,
-    session: Session,
-    player: Player,
-    parsed: ParsedReply,
-    origin: Origin,
-    key: str,
-    thread: str,
-) -> None:
-    now = site.now()
-    if origin.seat_id and origin.step is not None:
-        match, seat = MatchContext.at_seat(session, origin.seat_id, now)
-        if seat.player_id == player.id:
-            with speaking(player.language):
-                replies.act_on(match, seat, origin.step, parsed, key, thread)
-    elif replies.may_answer_idly(session, player.id, now):
-        notify(session, now, NoticeKind.ANSWER, player.id, key, thread=thread)
 
 
 def _is_new(session: Session, key: str) -> bool:

@@ -1,48 +1,94 @@
-"""Playing a reply, and queueing its one answer."""
+"""Playing the part of a reply that is for one match, and queueing its one answer."""
 
 from datetime import datetime
+from textwrap import shorten
 from typing import Any
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from pbem.display.typed_moves import ParsedReply
 from pbem.gamekit.moves import RuleError
 from pbem.language import _
-from pbem.matches.chat import say
+from pbem.mail.incoming.reading import ForSeat, Reply
+from pbem.mail.offers import Ask, Offer
+from pbem.matches import chat
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
 from pbem.matches.plans import Plan
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, HOUR, Limit
-from pbem.store.tables import NoticeKind, Seat, Via
+from pbem.store.locks import lock_matches
+from pbem.store.tables import Match, MatchStatus, NoticeKind, Seat, Via
 
+_LONGEST_QUOTE = 300
 # A robot that we cannot tell from a person would otherwise trade mails with us for ever.
 IDLE_ANSWERS = Limit("idle-answer", {HOUR: 15, DAY: 40})
 
 
+def locked(session: Session, parts: list[ForSeat]) -> list[ForSeat]:
+    """Lock the matches of all the parts together, and return the parts."""
+    if len(parts) > 1:
+        seated = select(Seat.match_id).where(col(Seat.id).in_(part.seat_id for part in parts))
+        lock_matches(session, col(Match.id).in_(seated))
+    return parts
+
+
+def is_running(session: Session, seat_id: int) -> bool:
+    status = session.exec(select(Match.status).join(Seat).where(Seat.id == seat_id)).one()
+    return status == MatchStatus.RUNNING
+
+
 def act_on(
-    match: MatchContext, seat: Seat, step: int, parsed: ParsedReply, occasion: str, thread: str
+    match: MatchContext, seat: Seat, part: ForSeat, reply: Reply, wish: Offer, key: str, thread: str
 ) -> None:
-    turn = match.turns.get(seat.number)
+    parsed, step, turn = part.parsed, part.step, match.turns.get(seat.number)
     before = match.step, turn and turn.sealed_move is not None
     details: dict[str, Any] = {"commands": parsed.commands, "thread": thread, "since": step}
     seen_step = max(step, seat.seen_step)
     details |= _play(match, seat, step, parsed)
-    details["notes"] = [
-        *(
-            [_plan(match, seat, seen_step, parsed, after_a_fault=bool(details.get("why")))]
-            if parsed.plans
-            else []
-        ),
-        *([_say(match, seat, " ".join(parsed.chat_messages))] if parsed.chat_messages else []),
-    ]
+    notes = []
+    if parsed.plans:
+        notes.append(_plan(match, seat, seen_step, parsed, after_a_fault=bool(details.get("why"))))
+    if parsed.chat_messages:
+        notes.append(say(match, seat, " ".join(parsed.chat_messages)))
     if parsed.was_cut:
-        details["notes"].append(
+        notes.append(
             _("Your mail was very long, so we read only its start. Please put moves at the top.")
         )
+    offer, unused = _next_offer(match, seat, parsed, reply, wish)
+    if reply.verdict is False:
+        notes.append(_("All right. Nothing has changed."))
+    details["is_understood"] = bool(notes or parsed.commands)
+    details |= {"notes": notes + ([unused_text(unused)] if unused else [])}
+    details |= {"offer": offer and offer | {"key": f"{key}:{seat.id}"}}
     went_on = before != (match.step, turn and turn.sealed_move is not None)
+    if went_on and reply.offer.get("what") == Ask.MOVES:
+        IDLE_ANSWERS.refund(match.session, seat.player_id)  # The suggestion was not idle after all.
     if went_on or may_answer_idly(match.session, seat.player_id, match.now):
-        match.notify(seat, NoticeKind.ANSWER, occasion, answered_turn=turn and turn.id, **details)
+        match.notify(seat, NoticeKind.ANSWER, key, answered_turn=turn and turn.id, **details)
+
+
+def unused_text(lines: list[str]) -> str:
+    text = shorten(" ".join(lines), _LONGEST_QUOTE, placeholder=" …")
+    return _("We did nothing with this: “%(text)s”", text=text)
+
+
+def _next_offer(
+    match: MatchContext, seat: Seat, parsed: ParsedReply, reply: Reply, wish: Offer
+) -> tuple[Offer, list[str]]:
+    """Return the one thing that the answer asks, and the lines that it leaves unused."""
+    wished = reply.wish[1] if wish and reply.wish else None
+    unused = [line for line in parsed.unused if line != wished]
+    if parsed.guesses:
+        options = [list(map(str, moves)) for moves in parsed.guesses]
+        return {"what": Ask.MOVES, "options": options, "talk": unused}, unused
+    if reply.offer.get("what") == Ask.MOVES and not (parsed or unused or reply.verdict is False):
+        return reply.offer, []  # A yes does not tell which of several.
+    text = " ".join(unused or reply.offer.get("talk", ()))
+    has_company = any(other.player_id for other in match.seats if other is not seat)
+    if not wish and has_company and 0 < len(text) <= chat.LONGEST_MESSAGE and not parsed.unreadable:
+        return {"what": Ask.TALK, "seat": seat.id, "text": text}, []
+    return wish, unused
 
 
 def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> bool:
@@ -53,7 +99,7 @@ def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> b
 
 def _play(match: MatchContext, seat: Seat, step: int, parsed: ParsedReply) -> dict[str, Any]:
     moves, played, why = parsed.moves[:MOST_MOVES], 0, None
-    if not (moves or parsed.unreadable):
+    if not moves and (parsed.guesses or not parsed.unreadable):
         return {}
     if step != match.step:
         why = _("That was a reply to an earlier mail, and the match has moved on since.")
@@ -99,9 +145,12 @@ def _plan(
     return _("Your plan is saved.") if parsed.plan else _("Your plan is cleared.")
 
 
-def _say(match: MatchContext, seat: Seat, text: str) -> str:
+def say(match: MatchContext, seat: Seat, text: str) -> str:
+    """Pass the words on to the table, and return what to tell their writer."""
     try:
-        say(match, seat, text)
+        chat.say(match, seat, text)
     except RefusedError as error:
         return _("Your message was not passed on. %(why)s", why=error)
+    if not match.running:
+        return _("We have passed your message on.")
     return _("The others will get your message with their next turn.")

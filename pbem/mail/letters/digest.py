@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pbem.display.match_names import short_name
 from pbem.display.perspective import match_title
 from pbem.display.times import day_text
 from pbem.language import _, ngettext
@@ -9,6 +10,7 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.layout import as_html
 from pbem.mail.letters.letter import Block, Letter, Link, Links, Text, Title
 from pbem.mail.letters.match_parts import (
+    how_to_reply,
     page_links,
     preview,
     promise,
@@ -40,6 +42,7 @@ def digest(context: LetterContext) -> Letter | None:
     turn_ids = [one.match.turns[one.seat.number].id for one in waiting]
     small_print: list[Text | Links] = [warning, Links([unsubscribe_link(context)])]
     letter = Letter(f"{heading} ({day})", day, heading, [], small_print, asks_for_turns=turn_ids)
+    letter = replace(letter, steps=[(one.seat.id, one.match.step) for one in waiting])
     for shown, one in enumerate(waiting):
         longer = _with_board(letter, one)
         if shown and (shown == _MOST_BOARDS or len(as_html(longer).encode()) > _ROOM_FOR_BOARDS):
@@ -54,6 +57,7 @@ def _with_board(letter: Letter, context: LetterContext) -> Letter:
     blocks = [
         Title(match_title(match, seat.number)),
         *(turn if seat.greeted else with_greeting(context, turn)),
+        *how_to_reply(context, f"{short_name(match.id)}: "),
         page_links(context),
         *([] if seat.greeted else promise(context)),
     ]

@@ -11,6 +11,7 @@ from pbem.players.profiles import one_line
 from pbem.store.notices import ASKED_FOR
 from pbem.store.settings import Settings
 from pbem.store.tables import NoticeKind
+from pbem.store.tokens import Purpose
 
 
 def add_headers(
@@ -24,8 +25,8 @@ def add_headers(
     # Until a player is a member, the name is only what some host typed.
     name = _header_text(context.player.name) if context.player.member and not letter.to else ""
     message["To"] = Address(name, addr_spec=recipient)
-    if settings.reply_to and letter.step is not None:
-        token = position_token(context.site, context.player, *context.place)
+    if settings.reply_to and notice.kind not in ASKED_FOR:
+        token = _reply_token(context, letter)
         message["Reply-To"] = Address(sender.display_name, addr_spec=reply_address(settings, token))
         subject += f" [{token}]" if settings.token_in_subject else ""
     message["Subject"] = subject
@@ -55,6 +56,14 @@ def reply_address(settings: Settings, token: str) -> str:
         if settings.token_in_subject
         else settings.reply_to.replace("@", f"+{token}@")
     )
+
+
+def _reply_token(context: LetterContext, letter: Letter) -> str:
+    """One for the position outlasts its notice, but cannot tell what the mail has asked."""
+    site, notice = context.site, context.notice
+    if letter.step is None or "is_short" in notice.details or notice.details.get("offer"):
+        return site.signer.sign(Purpose.ANSWER, context.player, notice.id, nonces=[notice.nonce])
+    return position_token(site, context.player, *context.place)
 
 
 def _stream(kind: str) -> str:

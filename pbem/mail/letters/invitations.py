@@ -8,6 +8,7 @@ from pbem.display.times import clock_text, likely_length
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Aside, Buttons, Letter, Link, Links, Text
+from pbem.mail.letters.match_parts import yes_or_no
 from pbem.matches.invitations import guest_name, other_players_text
 from pbem.players.profiles import is_deleted
 from pbem.store.tables import (
@@ -55,6 +56,7 @@ def invitation(context: LetterContext) -> Letter | None:
             Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
             Aside(facts),
             Buttons([Link(_("Answer the invitation"), url)]),
+            *yes_or_no(context),
             Links([Link(_("Read the rules"), context.public_url("rules", game.key))]),
         ],
         small_print=[

@@ -10,7 +10,7 @@ from pbem.leagues.substitutes import offered_entry
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.league_parts import league_letter, own_url, welcome_back
 from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Links, Text
-from pbem.mail.letters.match_parts import away_link
+from pbem.mail.letters.match_parts import away_link, yes_or_no
 from pbem.matches.listing import current_seats
 from pbem.store.tables import Match, Membership, Ruling, RulingKind
 
@@ -36,6 +36,7 @@ def invitation(context: LetterContext) -> Letter | None:
         Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
         Aside([_(game.goal), when]),
         Buttons([Link(_("Answer the invitation"), own_url(context))]),
+        *yes_or_no(context),
         Text(_("The terms"), strong=True),
         Aside([*terms_lines(league, season), who_sees(context.club, in_league=True)]),
         Links([Link(_("Read the rules"), context.public_url("rules", game.key))]),

@@ -101,6 +101,8 @@ class Letter:
     """The seats whose game it explains, as a player's first mail of a match does."""
     step: int | None = None
     """What a reply to it answers."""
+    steps: Sequence[tuple[int, int]] = ()
+    """The same for a digest, each after the id of its seat."""
     asks_for_turns: Sequence[int] = ()
     """The ids of the turns whose clocks run once it has left."""
     kind: str | None = None

@@ -111,16 +111,20 @@ def unsubscribe_link(context: LetterContext) -> Link:
     return Link(_("Unsubscribe"), context.unsubscribe_url("all"))
 
 
-def how_to_reply(context: LetterContext) -> list[Block]:
+def how_to_reply(context: LetterContext, prefix: str = "") -> list[Block]:
     perspective = Perspective.of(context.match, context.seat.number)
     if not (context.site.settings.reply_to and perspective.legal):
         return []
-    example = perspective.spoken(max(perspective.legal, key=lambda move: bool(move.args)))
+    example = prefix + perspective.spoken(max(perspective.legal, key=lambda move: bool(move.args)))
     return [
         Text(
             _("Or reply “%(example)s”, or any other move. Reply “help” for more.", example=example)
         )
     ]
+
+
+def yes_or_no(context: LetterContext) -> list[Block]:
+    return [Text(_("Or just reply “yes” or “no”."))] if context.site.settings.reply_to else []
 
 
 def page_links(context: LetterContext) -> Links:

@@ -70,7 +70,7 @@ def _likeliest(context: LetterContext, perspective: Perspective) -> list[Link]:
     shortcuts = perspective.game.shortcuts(sketch, perspective.voice)
     chosen = [one for one in shortcuts if not one.spot] or shortcuts
     return [
-        Link(one.label, _draft_url(context, one.moves), _note(perspective, one.moves))
+        Link(one.label, draft_url(context, one.moves), _note(perspective, one.moves))
         for one in chosen[:_SIDE_BY_SIDE]
     ]
 
@@ -87,11 +87,11 @@ def _move_links(context: LetterContext, perspective: Perspective) -> list[Link]:
         Link(f"{branch.label}…", f"{context.seat_url()}?{urlencode({'pick': branch.choice})}")
         for branch in menu.branches
     ]
-    moves = [Link(o.label, _draft_url(context, (o.move,)), o.preview) for o in menu.offers]
+    moves = [Link(o.label, draft_url(context, (o.move,)), o.preview) for o in menu.offers]
     return [*branches, *moves]
 
 
-def _draft_url(context: LetterContext, moves: tuple[Move, ...]) -> str:
+def draft_url(context: LetterContext, moves: tuple[Move, ...]) -> str:
     step = context.match.step
     if len(moves) > 1:
         return f"{context.seat_url()}?{urlencode({'step': step, 'draft': moves}, doseq=True)}"

@@ -19,6 +19,7 @@ from pbem.mail.letters import (
     league_news,
     leagues,
     matches,
+    messages,
     open_tables,
     seasons,
 )
@@ -59,6 +60,8 @@ _WRITERS: dict[str, Callable[[LetterContext], Letter | None]] = {
     NoticeKind.TIMEOUT: matches.timeout,
     NoticeKind.RESULT: matches.result,
     NoticeKind.ANSWER: answers.answer,
+    NoticeKind.TALK: messages.talk,
+    NoticeKind.MESSAGE: messages.message,
     NoticeKind.DIGEST: digest.digest,
     NoticeKind.INVITATION: invitations.invitation,
     NoticeKind.DECLINED: invitations.declined,

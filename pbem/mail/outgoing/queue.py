@@ -103,6 +103,8 @@ def finish(site: Site, claimed: Claim, mail: Mail) -> None:
                 if repeat.status == NoticeStatus.QUEUED:
                     settle(repeat, NoticeStatus.DROPPED, now)
         notice.shown_step = letter.step
+        if letter.steps:
+            notice.details = notice.details | {"steps": letter.steps}
         settle(notice, NoticeStatus.SENT, now)
 
 

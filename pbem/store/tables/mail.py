@@ -16,6 +16,8 @@ class NoticeKind(StrEnum):
     TIMEOUT = "timeout"
     RESULT = "result"
     ANSWER = "answer"
+    TALK = "talk"
+    MESSAGE = "message"
     DIGEST = "digest"
     DEADLINE = "deadline"
     INVITATION = "invitation"

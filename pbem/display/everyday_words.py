@@ -1,0 +1,184 @@
+"""What a reply says that is no move: a greeting, a yes or a no, a number, or a wish."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import StrEnum, auto
+from functools import cache
+
+from pbem.gamekit.phrasing import folded
+from pbem.language import LANGUAGES, current_language, pgettext, speaking
+
+Words = tuple[str, ...]
+_LONGEST_NAME = 3
+
+
+class Wish(StrEnum):
+    AWAY = auto()
+    UNSUBSCRIBE = auto()
+    RESIGN = auto()
+    REMATCH = auto()
+
+
+def _lists() -> dict[str, str]:
+    # Translators: each of these is a list of what people write, and needs no word for each of ours.
+    return {
+        "greeting": pgettext("reply", "hi|hello|hey|dear|good morning|good evening|morning"),
+        "everyone": pgettext("reply", "all|everyone|there|folks|guys"),
+        "farewell": pgettext(
+            "reply",
+            "cheers|regards|best regards|kind regards|best wishes|best|all the best|love|yours"
+            "|bye|see you|see you soon",
+        ),
+        "yes": pgettext(
+            "reply",
+            "yes|yeah|yep|yup|sure|ok|okay|of course|gladly|absolutely|definitely|correct|exactly"
+            "|i'm in|i am in|count me in|i accept|accepted|i'd love to|love to|i'll play|happy to"
+            "|go ahead|do it|do that|please do|that's right|that's it|confirm|sounds good|why not",
+        ),
+        "no": pgettext(
+            "reply",
+            "no|nope|nah|not this time|not for me|not now|i can't|i cannot|count me out|i decline"
+            "|rather not|i'd rather not|not interested|wrong",
+        ),
+        "padding": pgettext(
+            "reply",
+            "please|thanks|thank you|many thanks|very much|a lot|sorry|i'm afraid|great|lovely"
+            "|perfect|and|oh|for the invitation|for the invite|for inviting me|for asking"
+            "|looking forward to it|i'm looking forward to it|can't wait|sounds fun|let's play"
+            "|play|join|to play|to join|that one|that's what i meant|this time|maybe next time"
+            "|another time|have fun|book it|pass it on|send it",
+        ),
+        "number": pgettext("reply", "number|option|the|one|i mean|i meant"),
+        "denial": pgettext("reply", "no|not|don't|won't|never|can't|cannot|without|shouldn't"),
+        "lack": pgettext("reply", "no|without"),
+        "story": pgettext(
+            "reply",
+            "you|he|she|they|was|were|had|did|took|played|attacked|chose|would have|should have"
+            "|yesterday|last time|last round|last turn|last game|if|whether|wonder|why|how|what",
+        ),
+        "request": pgettext("reply", "i'd like|would like|thank you"),
+        "and": pgettext("reply", "and|then"),
+        "all": pgettext("reply", "all|everything|rest"),
+        "enough": pgettext(
+            "reply", "done|finished|finish|end|enough|nothing|skip|that's all|that's it|over to"
+        ),
+        "1": pgettext("reply", "one|first|single"),
+        "2": pgettext("reply", "two|second|both"),
+        "3": pgettext("reply", "three|third"),
+        "4": pgettext("reply", "four|fourth"),
+        "5": pgettext("reply", "five|fifth"),
+        "6": pgettext("reply", "six|sixth"),
+        "7": pgettext("reply", "seven|seventh"),
+        Wish.AWAY: pgettext(
+            "reply",
+            "i'm away|i am away|be away|we're away|we are away|away until|away till|away for"
+            "|away from|on holiday|on vacation|travelling|out of town",
+        ),
+        Wish.UNSUBSCRIBE: pgettext(
+            "reply",
+            "unsubscribe|no more mail|no more mails|no more emails|no more e-mails|stop mailing"
+            "|stop emailing|stop sending|stop the mails|stop the emails|remove me|take me off",
+        ),
+        Wish.RESIGN: pgettext("reply", "i give up|i resign|i concede|i quit|i surrender"),
+        Wish.REMATCH: pgettext("reply", "rematch|play again|another game|another one"),
+    }
+
+
+def phrases(name: str) -> frozenset[Words]:
+    """Return a list's phrases in the reader's language."""
+    return _phrases(name, current_language())
+
+
+def in_any_language(*names: str) -> frozenset[Words]:
+    return frozenset(one for n in names for language in LANGUAGES for one in _phrases(n, language))
+
+
+@cache
+def _phrases(name: str, language: str) -> frozenset[Words]:
+    with speaking(language):
+        written = _lists()[name]
+    every = (*written.split("|"), *written.replace("'", "").split("|"))
+    return frozenset(tuple(folded(phrase)) for phrase in every)
+
+
+def find(words: Sequence[str], wanted: Iterable[Words]) -> range | None:
+    """Return where the first of these phrases stands. Of several there, the longest."""
+    longest_first = sorted(wanted, key=len, reverse=True)
+    for start in range(len(words)):
+        for phrase in longest_first:
+            if tuple(words[start : start + len(phrase)]) == phrase:
+                return range(start, start + len(phrase))
+    return None
+
+
+def without_courtesies(lines: Sequence[str], names: Iterable[str]) -> list[str]:
+    """Return the lines without a greeting, a farewell and what follows it, or a lone name."""
+    people = {(word,) for name in names for word in folded(name)} | in_any_language("everyone")
+    kept: list[str] = []
+    for line in lines:
+        words = folded(line)
+        if not kept and (opening := find(words[:3], in_any_language("greeting"))):
+            before, *after = re.split(r"[,!:]", line, maxsplit=1)
+            if opening.start == 0 and _is_a_name(before, len(opening), people):
+                line = "".join(after).strip()
+        closing = find(words[:4], in_any_language("farewell"))
+        if closing and closing.start == 0 and _is_a_name(line, len(closing), people) and kept:
+            break
+        if line.strip() and not (kept and words and not _rest(words, people)):
+            kept.append(line)
+    return kept
+
+
+def verdict(lines: Sequence[str], names: Iterable[str]) -> bool | None:
+    """Return True for a plain yes, False for a plain no, and None for anything more."""
+    text, people = " ".join(lines), {(word,) for name in names for word in folded(name)}
+    yes, no = in_any_language("yes"), in_any_language("no")
+    padding = in_any_language("padding", "greeting", "farewell", "everyone") | people
+    words, said = folded(text[:1000]), set()
+    while (found := find(words[:8], yes | no | padding)) and found.start == 0:
+        said.add(tuple(words[: len(found)]))
+        words = words[len(found) :]
+    if words or "?" in text or text[1000:] or bool(said & yes) == bool(said & no):
+        return None
+    return bool(said & yes)
+
+
+def chosen_number(lines: Sequence[str]) -> int | None:
+    """Return the number that is all of the reply, as in "2" or "the second one"."""
+    words = _rest(folded(" ".join(lines)[:100]), in_any_language("padding", "yes"))
+    words = _rest(words, in_any_language("number")) or words
+    return number_in(words[0]) if len(words) == 1 and "?" not in "".join(lines) else None
+
+
+def number_in(word: str) -> int | None:
+    if word.isascii() and word.isdigit():
+        return int(word[:4])
+    return next((number for number in range(1, 8) if (word,) in phrases(str(number))), None)
+
+
+def wish_in(lines: Sequence[str]) -> tuple[Wish, str] | None:
+    """Return what the first sentence asks for that asks for anything, and that sentence's line."""
+    for line in lines[:20]:
+        for sentence in re.split(r"[.!?]\s+(?=[^\W\d])|[,;]", line):
+            words = folded(sentence)[:40]
+            for wish in Wish:
+                found = find(words, in_any_language(wish))
+                others = found and words[: found.start] + words[found.stop :]
+                if found and not find(others or [], in_any_language("denial")):
+                    return wish, line
+    return None
+
+
+def _rest(words: Sequence[str], unwanted: Iterable[Words]) -> list[str]:
+    rest = list(words)
+    while found := find(rest, unwanted):
+        del rest[found.start : found.stop]
+    return rest
+
+
+def _is_a_name(text: str, after: int, people: set[Words]) -> bool:
+    """Return whether no more than a name follows the first words."""
+    rest = re.findall(r"[^\W_]+", text)[after:]
+    return len(rest) <= _LONGEST_NAME and all(
+        (word.istitle() and len(rest) == 1) or tuple(folded(word)) in people for word in rest
+    )

@@ -1,0 +1,62 @@
+"""The days of an absence, as people write them: "until Monday", "vom 3. bis 9. März"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+
+from babel.dates import get_day_names, get_month_names
+
+from pbem.display.everyday_words import Words, find, number_in
+from pbem.gamekit.phrasing import folded
+from pbem.language import locale, pgettext
+
+_DAY = timedelta(days=1)
+
+
+def days_away(text: str, today: date) -> tuple[date, date] | None:
+    """Return the first and the last day, or None unless the text tells the last."""
+    words = folded(re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text[:300]))
+    since = find(words, _sayings(pgettext("reply", "from|starting")))
+    until = find(words, _sayings(pgettext("reply", "until|till|til|to|through|back on")))
+    starts = words[since.stop : until.start if until else None] if since else []
+    first = next(_days(starts, today + _DAY), today)
+    if until and (last := next(_days(words[until.stop :], first + _DAY), None)):
+        if starts and all(map(str.isdigit, starts)) and len(starts) == 1:
+            # In "from 3 to 9 March", the month is that of the last day.
+            first = max(today, next(_days(starts, last - 30 * _DAY), first))
+        return first, last
+    length = _length(words)
+    return (first, first + (length - 1) * _DAY) if length else None
+
+
+def _days(words: Sequence[str], earliest: date) -> Iterator[date]:
+    """Yield the coming days that the first few words could name."""
+    words, names = words[:5], get_day_names(locale=locale())
+    numbers = [int(word[:4]) for word in words if word.isascii() and word.isdigit()]
+    months = [
+        month
+        for width in ("wide", "abbreviated")
+        for month, name in get_month_names(width, locale=locale()).items()
+        if folded(name)[0] in words
+    ]
+    weekdays = [weekday for weekday, name in names.items() if folded(name)[0] in words]
+    if find(words, _sayings(pgettext("reply", "tomorrow"))) and not (numbers or weekdays):
+        yield earliest
+    for day in (earliest + later * _DAY for later in range(366)):
+        month = (months or numbers[1:] or [day.month])[0]
+        if (day.day, day.month) == (numbers[0], month) if numbers else day.weekday() in weekdays:
+            yield day
+
+
+def _length(words: Sequence[str]) -> int | None:
+    units = {pgettext("reply", "day|days"): 1, pgettext("reply", "week|weeks"): 7}
+    for sayings, days in units.items():
+        if (found := find(words, _sayings(sayings))) and found.start:
+            count = words[found.start - 1]
+            if number := number_in(count) or (count == "a"):
+                return min(999, number * days)
+    return None
+
+
+def _sayings(written: str) -> list[Words]:
+    return [tuple(folded(one)) for one in written.split("|")]

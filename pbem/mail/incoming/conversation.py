@@ -1,0 +1,147 @@
+"""Acting on a person's reply, and queueing its answer."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from sqlmodel import Session
+
+from pbem.accounts import absence
+from pbem.accounts.delivery import unsubscribe
+from pbem.display.everyday_words import Wish
+from pbem.display.times import moment_text
+from pbem.display.typed_days import days_away
+from pbem.language import _
+from pbem.mail.incoming import invitations, passing_on, replies
+from pbem.mail.incoming.origins import Origin
+from pbem.mail.incoming.reading import Reply
+from pbem.mail.offers import INVITATIONS, Ask, Offer
+from pbem.matches.context import MatchContext
+from pbem.matches.invitations import lock_with_rematch, offer_rematch
+from pbem.matches.resignation import resign
+from pbem.players.time_off import vacations
+from pbem.store.errors import RefusedError
+from pbem.store.notices import KEPT_FOR, notify
+from pbem.store.once import spend_once
+from pbem.store.site import Site
+from pbem.store.tables import Notice, NoticeKind, Player
+from pbem.store.times import local_day
+
+
+@dataclass(frozen=True)
+class Conversation:
+    site: Site
+    session: Session
+    player: Player
+    origin: Origin
+    key: str
+    thread: str
+
+    def act_on(self, reply: Reply) -> None:
+        wish = self._wish(reply)
+        has_more = any(part.parsed.moves or part.parsed.plans for part in reply.parts)
+        if reply.verdict is not None and not reply.parts:
+            self._answer([self._settle(reply.offer, reply.verdict)])
+        elif wish and not has_more and reply.offer.get("what") not in INVITATIONS:
+            unused = [line for line in reply.lines if reply.wish and line != reply.wish[1]]
+            self._answer([replies.unused_text(unused)] if unused else [], wish)
+        elif reply.parts:
+            self._play(reply, wish)
+        else:
+            self._pass_on(reply, wish)
+
+    def _play(self, reply: Reply, wish: Offer) -> None:
+        for part in replies.locked(self.session, reply.parts):
+            match, seat = MatchContext.at_seat(self.session, part.seat_id, self.site.now())
+            if seat.player_id == self.player.id:
+                replies.act_on(match, seat, part, reply, wish, self.key, self.thread)
+
+    def _wish(self, reply: Reply) -> Offer:
+        """Return the offer that meets the reply's wish, if it has one that can be met."""
+        asks_to_resign = any("resign" in part.parsed.commands for part in reply.parts)
+        what, line = reply.wish or (None, "")
+        if what is Wish.AWAY:
+            days = days_away(line, local_day(self.site.now(), self.player.zone))
+            return {"what": what, "days": days and [day.isoformat() for day in days]}
+        if what is Wish.UNSUBSCRIBE:
+            return {"what": what}
+        if len(reply.parts) != 1 or not (what or asks_to_resign):
+            return {}
+        seat_id = reply.parts[0].seat_id
+        is_running = replies.is_running(self.session, seat_id)
+        what = what or Wish.RESIGN
+        return {"what": what, "seat": seat_id} if is_running == (what is Wish.RESIGN) else {}
+
+    def _settle(self, offer: Offer, accepts: bool) -> str:
+        """Take a yes or a no to what we asked, and return what came of it."""
+        site, session = self.site, self.session
+        try:
+            with session.begin_nested():
+                if offer["what"] in INVITATIONS:
+                    return invitations.settle(site, session, self.player, offer, accepts)
+                if not accepts:
+                    return _("All right. Nothing has changed.")
+                if not spend_once(session, f"offer:{offer['key']}", site.now() + 2 * KEPT_FOR):
+                    return _("You have said yes to that already.")
+                return self._carry_out(offer)
+        except RefusedError as error:
+            return str(error)
+
+    def _carry_out(self, offer: Offer) -> str:
+        session, player, now = self.session, self.player, self.site.now()
+        if offer["what"] == Wish.UNSUBSCRIBE:
+            unsubscribe(session, player, "all", now)
+            return _("You get no more mail from us. You can turn it on again in your settings.")
+        if offer["what"] == Wish.AWAY:
+            return self._book(offer["days"])
+        if offer["what"] == Wish.REMATCH:
+            lock_with_rematch(session, offer["seat"])
+        match, seat = MatchContext.at_seat(session, offer["seat"], now)
+        if seat.player_id != player.id:
+            raise RefusedError(_("This seat has been given to someone else."))
+        if offer["what"] == Ask.TALK:
+            return replies.say(match, seat, offer["text"])
+        if offer["what"] == Wish.REMATCH:
+            offer_rematch(self.site, match, seat)
+            return _("You are in for a rematch. You get a mail when it is your turn.")
+        resign(match, seat)
+        return _("You have resigned.")
+
+    def _book(self, days: list[str] | None) -> str:
+        if days is None:
+            raise RefusedError(_("Nothing is booked, as we don’t know the days."))
+        player, now = self.player, self.site.now()
+        first, last = map(date.fromisoformat, days)
+        first = max(first, local_day(now, player.zone))
+        absence.book(self.session, player, first, (last - first + timedelta(days=1)).days, now)
+        booked = max(vacations(self.session, player, now), key=lambda one: one.id)
+        until = moment_text(booked.ends_at, player.zone)
+        return _("Your vacation is booked, until %(time)s. Enjoy it!", time=until)
+
+    def _pass_on(self, reply: Reply, wish: Offer) -> None:
+        """Give words that we cannot act on to whoever asked, and say so."""
+        answered = self.origin.notice_id and self.session.get(Notice, self.origin.notice_id)
+        details = answered.details if answered else {}
+        about = passing_on.subject_of(details, reply.offer)
+        notes = []
+        if is_invitation := reply.offer.get("what") in INVITATIONS:
+            notes.append(_("We couldn’t tell whether that was a yes or a no, so it is neither."))
+        if about:
+            notes.append(passing_on.send(self.site, self.session, self.player, about, reply.lines))
+        elif "steps" in details:
+            notes.append(_("Nothing was played. Please put each match’s name before its moves."))
+            notes += [replies.unused_text(reply.lines)] if reply.lines else []
+        offer = wish if wish.get("what") == Wish.UNSUBSCRIBE or not is_invitation else reply.offer
+        self._answer(notes, offer)
+
+    def _answer(self, notes: list[str], offer: Offer | None = None) -> None:
+        """Queue a short answer. A reply to it is taken like one to the mail that was answered."""
+        origin, now = self.origin, self.site.now()
+        answered = origin.notice_id and self.session.get(Notice, origin.notice_id)
+        before = answered.details if answered else {}
+        details: dict[str, Any] = {k: before[k] for k in ("league", "steps") if k in before}
+        details |= {"notes": notes, "offer": offer and offer | {"key": self.key}}
+        details |= {"thread": self.thread, "since": origin.step, "is_short": True}
+        if replies.may_answer_idly(self.session, self.player.id, now):
+            kind, seat_id = NoticeKind.ANSWER, origin.seat_id
+            notify(self.session, now, kind, self.player.id, self.key, seat_id=seat_id, **details)

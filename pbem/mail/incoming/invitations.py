@@ -1,0 +1,83 @@
+"""A yes or a no, by reply, to an invitation."""
+
+from datetime import datetime
+
+from sqlmodel import Session
+
+from pbem.display.league_terms import first_play
+from pbem.display.promises import turn_promise
+from pbem.language import _
+from pbem.leagues import membership, organisers, substitutes
+from pbem.leagues.context import LeagueContext
+from pbem.mail.offers import Ask, Offer
+from pbem.matches import invitations
+from pbem.matches.context import MatchContext
+from pbem.store.errors import RefusedError
+from pbem.store.site import Site
+from pbem.store.tables import InvitationAnswer, Membership, Organiser, Player
+
+
+def settle(site: Site, session: Session, player: Player, offer: Offer, accepts: bool) -> str:
+    """Act on the answer, and return what to tell the player."""
+    if offer["what"] == Ask.MATCH:
+        return _match(site, session, player, offer["seat"], accepts)
+    league = LeagueContext(site, session, offer["league"])
+    if offer["what"] == Ask.LEAGUE:
+        return _league(league, player, datetime.fromisoformat(offer["at"]), accepts)
+    if (asked := session.get(Organiser, (league.id, player.id))) is None:
+        raise _withdrawn()
+    organisers.answer(league, asked, player, accepts)
+    return (
+        _("You now organise this league too.")
+        if asked.accepted
+        else _("All right. Nothing has changed.")
+    )
+
+
+def _match(site: Site, session: Session, player: Player, seat_id: int, accepts: bool) -> str:
+    match, seat = MatchContext.at_seat(session, seat_id, site.now())
+    if seat.player_id != player.id:
+        raise _withdrawn()
+    if not accepts:
+        if seat.answer != InvitationAnswer.DECLINED:
+            invitations.decline(match, seat)
+        return _("You have no seat in this match now.")
+    invitations.require_not_cancelled(match)
+    _name(player, seat.typed_name)
+    invitations.accept(match, seat, player)
+    return _("You are in!") + " " + turn_promise(player)
+
+
+def _league(league: LeagueContext, player: Player, asked_at: datetime, accepts: bool) -> str:
+    if (member := league.member(player.id)) is None:
+        raise _withdrawn()
+    # An earlier mail invited them to the league, and did not ask for this.
+    is_for_a_place = member.offer and asked_at >= (member.invited_at or asked_at)
+    if accepts:
+        _name(player, member.typed_name)
+    if is_for_a_place and accepts:
+        substitutes.take_place(league, member, player)
+        return _("You are in!") + " " + turn_promise(player)
+    if accepts:
+        if member.state != Membership.ACTIVE:
+            membership.join(league, player)
+        if league.entry(league.running_season, player.id):
+            return _("You are in the league") + "."
+        return _("You are in!") + " " + first_play(league, has_joined=True)
+    if is_for_a_place:
+        membership.decline_place(league, member)
+    elif member.state == Membership.INVITED:
+        membership.withdraw(league, member)
+    elif member.state == Membership.ACTIVE:
+        return _("You are in the league already. To leave it, please use the link in its mails.")
+    return _("Another time, then") + "."
+
+
+def _name(player: Player, typed: str | None) -> None:
+    """The page would have offered a newcomer the name that their host typed."""
+    if typed and not (player.introduced or player.member):
+        player.name = typed
+
+
+def _withdrawn() -> RefusedError:
+    return RefusedError(_("Your invitation no longer holds, and there is nothing for you to do."))

@@ -1,0 +1,73 @@
+"""Passing a reply on to a host or an organiser, and theirs back. Nobody learns an address."""
+
+from typing import Any
+
+from sqlmodel import Session
+
+from pbem.language import _
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.membership import known_as
+from pbem.leagues.news import organiser_ids
+from pbem.mail.offers import Ask, Offer
+from pbem.matches.context import MatchContext
+from pbem.matches.invitations import guest_name
+from pbem.store.addresses import without_addresses
+from pbem.store.limits import DAY, Limit
+from pbem.store.notices import notify
+from pbem.store.site import Site
+from pbem.store.tables import NoticeKind, Player
+
+LONGEST_MESSAGE = 2000
+_MESSAGES = Limit("passed-on", {DAY: 5})
+_ANSWERS_TO_THEM = Limit("passed-back", {DAY: 50})
+
+
+def subject_of(details: dict[str, Any], offer: Offer) -> dict[str, Any]:
+    """Return what a mail with these details was about, if it has someone to pass a reply to."""
+    if "sender" in details:
+        shown = {key: details[key] for key in ("title", "name")}
+        return {"back_to": details["sender"], **shown, **details["role"]}
+    if offer.get("what") == Ask.MATCH:
+        return {"seat": offer["seat"]}
+    return {"league": details["league"]} if "league" in details else {}
+
+
+def send(site: Site, session: Session, by: Player, about: dict[str, Any], lines: list[str]) -> str:
+    """Queue the words for whoever should read them, and return what to tell their writer."""
+    now, text = site.now(), without_addresses("\n".join(lines)[: 2 * LONGEST_MESSAGE])
+    readers, name, title = _parties(site, session, by, about)
+    limit = _ANSWERS_TO_THEM if about.get("is_asker") else _MESSAGES
+    if not (text and readers):
+        return _("Nothing was passed on. Please use the mail’s links.")
+    if len(text) > LONGEST_MESSAGE:
+        why = _("Please write 1 to %(most)d characters.", most=LONGEST_MESSAGE)
+        return _("Your message was not passed on. %(why)s", why=why)
+    if not limit.allows(session, by.id, now):
+        why = _("You have done this very often today. Please try again tomorrow.")
+        return _("Your message was not passed on. %(why)s", why=why)
+    limit.count(session, by.id, now)
+    details = {"sender": by.id, "name": name, "title": title, "text": text}
+    for reader in readers:
+        role = {"is_asker": not about.get("is_asker"), "known_as": about.get("name")}
+        notify(session, now, NoticeKind.MESSAGE, reader, site.random_id(12), role=role, **details)
+    if "back_to" in about:
+        return _("We have passed your message on.")
+    if "seat" in about:
+        return _("We have passed your message on to whoever invited you.")
+    return _("We have passed your message on to the organiser.")
+
+
+def _parties(
+    site: Site, session: Session, by: Player, about: dict[str, Any]
+) -> tuple[set[int], str, str]:
+    """Return the readers' ids, the name by which they know the writer, and a title."""
+    if "back_to" in about:
+        return {about["back_to"]}, about["known_as"] or by.name, about["title"]
+    if "seat" in about:
+        match, seat = MatchContext.at_seat(session, about["seat"], site.now())
+        host_id = match.row.host_id if seat.player_id == by.id else None
+        return {host_id} if host_id else set(), guest_name(match, seat), match.game.title
+    league = LeagueContext(site, session, about["league"])
+    member, name = league.member(by.id), league.name(by.id)
+    name = known_as(member, by, name) if member else name
+    return set(organiser_ids(league)) - {by.id}, name, league.row.name
