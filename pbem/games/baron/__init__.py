@@ -1,6 +1,6 @@
 """Baron, after Franz Gaudois."""
 
-from pbem.gamekit.contract import Game
+from pbem.gamekit.contract import Game, Variant
 from pbem.games.baron import (
     bot,
     chance,
@@ -32,6 +32,13 @@ GAME = Game(
     shelf_order=2,
     edition=1,
     waits={2: 72, 3: 72, 4: 72, 5: 70},
+    variants={
+        "short": Variant(
+            title=N_("short game"),
+            gist=N_("A house variant with the same rules and fewer than half the tiles."),
+            changes={"start": state.start_short, "waits": {2: 30, 3: 30, 4: 32, 5: 30}},
+        )
+    },
     start=state.start,
     waiting=rules.waiting,
     parse=notation.parse,

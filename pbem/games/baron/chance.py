@@ -13,7 +13,7 @@ from pbem.games.baron.state import Phase, State
 def roll(state: State, dice: Dice) -> Chance:
     players = len(state.honour)
     hands = [[MEADOW, tile] for tile in dice.shuffled((dice.shuffled(PLUS_ONE) * 2)[:players])]
-    rest = tile_set(players) - Counter(tile for hand in hands for tile in hand)
+    rest = tile_set(players, state.short) - Counter(tile for hand in hands for tile in hand)
     start = dice.choice([tile for tile in rest.elements() if TERRAINS[tile].value >= 0])
     tiles = dice.shuffled((rest - Counter([start])).elements())
     display, pile = tiles[: len(PRICES)], tiles[len(PRICES) :]
@@ -21,7 +21,7 @@ def roll(state: State, dice: Dice) -> Chance:
 
 
 def resolve(state: State, chance: Chance) -> tuple[State, list[Event]]:
-    players, tiles = len(state.honour), tile_set(len(state.honour))
+    players, tiles = len(state.honour), tile_set(len(state.honour), state.short)
     hands, display, pile = (chance.get(part, []) for part in ("hands", "display", "pile"))
     start = str(chance.get("start"))
     require(chance["chance"] == "setup", '"setup" is due here')

@@ -54,4 +54,5 @@ def _rehearsal(seen: View) -> State:
         resting=seen.resting,
         jailed=seen.jailed,
         changes=((seen.mover, ()),),
+        short=seen.short,
     )

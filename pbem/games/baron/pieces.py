@@ -30,6 +30,9 @@ LOWEST_HONOUR = -4
 """The least honour that keeps a player out of the dungeon."""
 
 
-def tile_set(players: int) -> Counter[str]:
+def tile_set(players: int, short: bool = False) -> Counter[str]:
+    if short:
+        added = _DATA["added_to_short_with_four"] if players == 4 else ()
+        return Counter[str](_DATA["short"]) + Counter(added)
     tiles = Counter({name: terrain.tiles for name, terrain in TERRAINS.items()})
     return tiles - Counter(_DATA["left_out_with_five"] if players == 5 else ())

@@ -9,7 +9,7 @@ from pbem.games.baron import art, names
 from pbem.games.baron.board import Board, Keep
 from pbem.games.baron.founding import found
 from pbem.games.baron.narration import narrate
-from pbem.games.baron.pieces import KEEPS, TERRAINS
+from pbem.games.baron.pieces import KEEPS, TERRAINS, tile_set
 
 _AROUND_M13 = {
     "N13": "village",
@@ -30,6 +30,7 @@ def facts() -> Mapping[str, object]:
     return {
         "terrains": TERRAINS,
         "keeps": KEEPS,
+        "short_tiles": tile_set(2, short=True),
         "valued": names.valued,
         "emblem": lambda terrain: Scene(
             44, 44, tuple(art.tile(terrain, 22, 22, 21)), background=CARD

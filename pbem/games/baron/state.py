@@ -1,7 +1,7 @@
 """A position, secrets included."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from pbem.gamekit.moves import Seat
@@ -31,6 +31,8 @@ class State:
     jailed: tuple[Seat, ...] = ()
     changes: tuple[tuple[Seat, tuple[Cell, ...]], ...] = ()
     """The mover and the cells that changed, for each of the latest turns."""
+    short: bool = False
+    """Whether the game is played with the short variant's tiles."""
 
     def supply(self, seat: Seat) -> int:
         placed = sum(keep.seat == seat for keep in self.board.keeps.values())
@@ -39,3 +41,7 @@ class State:
 
 def start(players: int, edition: int) -> State:
     return State(Phase.SETUP, Board({}, {}), dict.fromkeys(range(1, players + 1), 0), {})
+
+
+def start_short(players: int, edition: int) -> State:
+    return replace(start(players, edition), short=True)

@@ -24,6 +24,7 @@ class View:
     """The cells changed since the reader's last turn or, for a spectator, in the last round."""
     resting: int = 0
     """The mover's keeps that went back in this turn."""
+    short: bool = False
 
 
 def view(state: State, seat: Seat | None) -> View:
@@ -40,6 +41,7 @@ def view(state: State, seat: Seat | None) -> View:
         pile_size=len(state.pile),
         changed=_changed(state, seat),
         resting=state.resting,
+        short=state.short,
     )
 
 
