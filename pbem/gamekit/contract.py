@@ -180,6 +180,14 @@ class _Bots(Generic[State, View]):
     """The normal bot. It should answer in milliseconds."""
     imagine: Callable[[View, Seat, Dice], State] | None = None
     """A state that the seat's view could come from. With it, the strong bot searches."""
+    evaluate: Callable[[State], Sequence[float] | None] | None = None
+    """Each seat's likely final score in an imagined state, or None to play on and ask again."""
+    horizon: int = 1
+    """How many entries a simulation plays before it first asks `evaluate`."""
+    candidates: Callable[[View, Sequence[Move], Dice], Sequence[Move]] | None = None
+    """The legal moves that are worth a search, the best first. Simulations mostly play that one."""
+    effort: Callable[[View], int] = lambda view: 1000
+    """The number of simulations for a move."""
 
 
 @dataclass(frozen=True, kw_only=True)
