@@ -23,5 +23,7 @@ def bot_move(
     if level is Level.STRONG and game.imagine and len(legal) > 1:
         return best_move(game, view, seat, legal, dice)
     if level is Level.EASY and dice.below(2):
-        return dice.choice(legal)
+        # It overlooks most moves. Of two or more it still takes the better, so never the worst.
+        noticed = dice.shuffled(legal)[: max(2, len(legal) // 4)]
+        legal = [move for move in legal if move in noticed]
     return game.bot(view, legal, dice)
