@@ -38,7 +38,7 @@ def _worth(view: View, move: Move) -> float:
         terrain, cell = move.args
         kept_for_later = 0.15 * TERRAINS[terrain].value
         worth += board.bonus(cell) - _bonus_opened(view.board, cell)
-        return worth - kept_for_later - _SPRAWL * _way_out(cell)
+        return worth - kept_for_later - _SPRAWL * way_out(cell)
     if move.verb == "knight":
         at_home = _KNIGHT_AT_HOME if view.pile_size > 8 else _KNIGHT_AT_HOME_LATE
         return worth - at_home if move.args[0] in board.keeps else worth - 1
@@ -66,7 +66,7 @@ def _bonus_opened(board: Board, cell: Cell) -> float:
     return _LEFT_FOR_OTHERS * best
 
 
-def _way_out(cell: Cell) -> float:
+def way_out(cell: Cell) -> float:
     """Return how far the cell is from the start.
 
     Width counts most, because a picture can grow downward but not sideways.
