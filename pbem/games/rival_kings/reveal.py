@@ -23,7 +23,7 @@ def reveal(state: State) -> tuple[State, list[Event]]:
         roles=roles,
         dummy=state.dummy[1:],
         dummy_card=state.dummy[0] if state.dummy else None,
-        thefts=_attacks(roles),
+        thefts=attacks(roles),
     )
     happened: list[Event] = []
     for conflict in (_clashes, _attack_markers, _dummy):
@@ -41,7 +41,7 @@ def acting_order(roles: Mapping[Seat, Role], courts: Mapping[Seat, Court]) -> tu
     )
 
 
-def _attacks(roles: Mapping[Seat, Role]) -> tuple[tuple[Seat, Seat], ...]:
+def attacks(roles: Mapping[Seat, Role]) -> tuple[tuple[Seat, Seat], ...]:
     seats = sorted(roles, key=lambda seat: (roles[seat].rank, SEAL not in roles[seat].card))
     return tuple(
         (attacker, victim)

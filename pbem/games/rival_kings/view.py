@@ -32,6 +32,8 @@ class View:
     dummy_card: str | None
     actor: Seat | None
     victim: Seat | None
+    bank_has_coins: bool
+    """Whether a subject can still earn a wage, which the legal moves show anyway."""
 
     @property
     def me(self) -> Seat:
@@ -77,6 +79,7 @@ def view(state: State, seat: Seat | None) -> View:
         dummy_card=state.dummy_card,
         actor=actor,
         victim=state.thefts[0][1] if state.thefts else None,
+        bank_has_coins=state.bank > 0,
     )
 
 
