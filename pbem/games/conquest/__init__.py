@@ -6,6 +6,7 @@ from pbem.games.conquest import (
     chance,
     description,
     drafting,
+    evaluation,
     labels,
     narration,
     notation,
@@ -14,6 +15,7 @@ from pbem.games.conquest import (
     rules_page,
     scene,
     state,
+    tactics,
     vocabulary,
 )
 from pbem.language import N_
@@ -42,6 +44,10 @@ GAME = Game(
     ends_round=rules.ends_round,
     view=state.view,
     bot=bot.choose,
+    imagine=lambda view, seat, dice: view.position,
+    evaluate=evaluation.evaluate,
+    candidates=tactics.candidates,
+    effort=tactics.effort,
     scene=scene.scene,
     describe=description.describe,
     prompt=description.prompt,
