@@ -3,6 +3,7 @@
 import sys
 from statistics import mean
 
+from pbem.gamekit.playouts import Playout
 from pbem.games import all_games
 from tests.support.playing import play_out
 
@@ -14,9 +15,9 @@ def wins_against_random(game, seat: int) -> float:
     return mean(scores[seat - 1] > scores[2 - seat] for scores in map(game.scores, finals))
 
 
-def waits(game, players: int, seed: str) -> int:
+def waits(played: Playout) -> int:
     """How often the match waits for a person. A sealed step is one wait, however many seal."""
-    played = play_out(game, players, seed, bots=range(1, players + 1))
+    game = played.game
     count, mover, counted = 0, None, False
     for state, entry in zip(played.states, played.log, strict=False):
         if game.sealed(state):
@@ -36,7 +37,8 @@ def main(*keys: str) -> None:
         rates = ", ".join(f"{wins_against_random(game, s):.1%} from seat {s}" for s in (1, 2))
         print(f"{game.title}: the bot beats random play {rates}")
         for players in game.player_counts:
-            usual = mean(waits(game, players, str(n)) for n in range(20))
+            bots = range(1, players + 1)
+            usual = mean(waits(play_out(game, players, str(n), bots)) for n in range(20))
             print(f"  {players} players: {usual:.0f} waits")
 
 
