@@ -10,6 +10,9 @@ from pbem.language import LANGUAGES, current_language, pgettext, speaking
 
 Words = tuple[str, ...]
 _LONGEST_NAME = 3
+_CLAUSE_ENDS = re.compile(r"(?<=[^\d][.!?])\s+|[,;]\s")
+# A signature is mostly names and numbers, so it has no two small words in a row.
+_SENTENCE = re.compile(r"^P\.? ?S\b|(?:^| )[a-zäöü']+ [a-zäöü']+(?:\W|$)|\?")
 
 
 class Wish(StrEnum):
@@ -38,16 +41,19 @@ def _lists() -> dict[str, str]:
         "no": pgettext(
             "reply",
             "no|nope|nah|not this time|not for me|not now|i can't|i cannot|count me out|i decline"
-            "|rather not|i'd rather not|not interested|wrong",
+            "|rather not|i'd rather not|not interested|wrong|maybe next time|another time",
         ),
         "padding": pgettext(
             "reply",
             "please|thanks|thank you|many thanks|very much|a lot|sorry|i'm afraid|great|lovely"
             "|perfect|and|oh|for the invitation|for the invite|for inviting me|for asking"
             "|looking forward to it|i'm looking forward to it|can't wait|sounds fun|let's play"
-            "|play|join|to play|to join|that one|that's what i meant|this time|maybe next time"
-            "|another time|have fun|book it|pass it on|send it",
+            "|play|join|to play|to join|that one|that's what i meant|this time"
+            "|have fun|book it|pass it on|send it",
         ),
+        "nod": pgettext("reply", "ok|okay"),
+        "retraction": pgettext("reply", "no wait|wait no|i meant|scratch that|on second thought"),
+        "self": pgettext("reply", "i|we"),
         "number": pgettext("reply", "number|option|the|one|i mean|i meant"),
         "denial": pgettext("reply", "no|not|don't|won't|never|can't|cannot|without|shouldn't"),
         "lack": pgettext("reply", "no|without"),
@@ -77,7 +83,8 @@ def _lists() -> dict[str, str]:
         Wish.UNSUBSCRIBE: pgettext(
             "reply",
             "unsubscribe|no more mail|no more mails|no more emails|no more e-mails|stop mailing"
-            "|stop emailing|stop sending|stop the mails|stop the emails|remove me|take me off",
+            "|stop emailing|stop sending|stop the mails|stop the emails"
+            "|off the list|don't want these mails|don't want these emails",
         ),
         Wish.RESIGN: pgettext("reply", "i give up|i resign|i concede|i quit|i surrender"),
         Wish.REMATCH: pgettext("reply", "rematch|play again|another game|another one"),
@@ -112,9 +119,10 @@ def find(words: Sequence[str], wanted: Iterable[Words]) -> range | None:
 
 
 def without_courtesies(lines: Sequence[str], names: Iterable[str]) -> list[str]:
-    """Return the lines without a greeting, a farewell and what follows it, or a lone name."""
+    """Return the lines without a greeting, a farewell, a name and a signature. A PS stays."""
     people = {(word,) for name in names for word in folded(name)} | in_any_language("everyone")
     kept: list[str] = []
+    has_closed = False
     for line in lines:
         words = folded(line)
         if not kept and (opening := find(words[:3], in_any_language("greeting"))):
@@ -122,15 +130,20 @@ def without_courtesies(lines: Sequence[str], names: Iterable[str]) -> list[str]:
             if opening.start == 0 and _is_a_name(before, len(opening), people):
                 line = "".join(after).strip()
         closing = find(words[:4], in_any_language("farewell"))
-        if closing and closing.start == 0 and _is_a_name(line, len(closing), people) and kept:
-            break
-        if line.strip() and not (kept and words and not _rest(words, people)):
+        is_farewell = closing and closing.start == 0 and _is_a_name(line, len(closing), people)
+        is_name = words and (words[0],) in people and _is_a_name(line, 1, people)
+        if kept and (is_farewell or is_name):
+            has_closed = True
+        elif line.strip() and (not has_closed or _SENTENCE.search(line)):
             kept.append(line)
     return kept
 
 
-def verdict(lines: Sequence[str], names: Iterable[str]) -> bool | None:
-    """Return True for a plain yes, False for a plain no, and None for anything more."""
+def verdict(lines: Sequence[str], names: Iterable[str], is_weighty: bool = False) -> bool | None:
+    """Return True for a plain yes, False for a plain no, and None for anything more.
+
+    In a weighty matter an "ok" is no yes, as it may only acknowledge the mail.
+    """
     text, people = " ".join(lines), {(word,) for name in names for word in folded(name)}
     yes, no = in_any_language("yes"), in_any_language("no")
     padding = in_any_language("padding", "greeting", "farewell", "everyone") | people
@@ -140,7 +153,25 @@ def verdict(lines: Sequence[str], names: Iterable[str]) -> bool | None:
         words = words[len(found) :]
     if words or "?" in text or text[1000:] or bool(said & yes) == bool(said & no):
         return None
-    return bool(said & yes)
+    return (
+        None
+        if is_weighty and said & yes and said & yes <= in_any_language("nod")
+        else bool(said & yes)
+    )
+
+
+def has_any(text: str, name: str) -> bool:
+    return find(folded(text[:300]), in_any_language(name)) is not None
+
+
+def clauses(line: str) -> list[str]:
+    return [one.strip() for one in _CLAUSE_ENDS.split(line) if folded(one)]
+
+
+def beside(lines: Sequence[str], clause: str) -> list[str]:
+    """Return what the lines say other than that clause."""
+    rest = (line.replace(clause, "").strip(" ,;") if clause else line for line in lines)
+    return [line for line in rest if folded(line)]
 
 
 def chosen_number(lines: Sequence[str]) -> int | None:
@@ -157,15 +188,15 @@ def number_in(word: str) -> int | None:
 
 
 def wish_in(lines: Sequence[str]) -> tuple[Wish, str] | None:
-    """Return what the first sentence asks for that asks for anything, and that sentence's line."""
-    for line in lines[:20]:
-        for sentence in re.split(r"[.!?]\s+(?=[^\W\d])|[,;]", line):
-            words = folded(sentence)[:40]
-            for wish in Wish:
-                found = find(words, in_any_language(wish))
-                others = found and words[: found.start] + words[found.stop :]
-                if found and not find(others or [], in_any_language("denial")):
-                    return wish, line
+    """Return the first thing that the writer wishes for themselves, and the clause that says so."""
+    for clause in (clause for line in lines[:20] for clause in clauses(line)[:10]):
+        words = folded(clause)[:40]
+        for wish in Wish:
+            if found := find(words, in_any_language(wish)):
+                others = words[: found.start] + words[found.stop :]
+                is_own = wish is not Wish.AWAY or not found.start or has_any(clause, "self")
+                if is_own and not find(others, in_any_language("denial")):
+                    return wish, clause
     return None
 
 

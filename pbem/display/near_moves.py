@@ -38,6 +38,11 @@ class NearMoves:
             return words[0] in names and not words[0].isdigit()
         return all(map(self._is_name, words)) and not all(map(str.isdigit, words))
 
+    def tells_of_the_game(self, text: str) -> bool:
+        """Return whether the text names a card, a tile or a place, or has a move's verb."""
+        words = (word for word in folded(text)[:60] if len(word) > 2 or not word.isalpha())
+        return any(self._is_name(word) or word in self._verbs for word in words)
+
     def _is_name(self, word: str) -> bool:
         return bool(
             word in self._names

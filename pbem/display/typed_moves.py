@@ -29,6 +29,8 @@ class ParsedReply:
     chat_messages: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
     """The lines that gave nothing of the above."""
+    friendly: list[str] = field(default_factory=list)
+    """Those of them that are safe to pass on, as they tell nothing of the game or of an address."""
     guesses: list[tuple[Move, ...]] = field(default_factory=list)
     """What they may have meant, if they gave no plain move."""
     was_cut: bool = False
@@ -77,7 +79,7 @@ def _parse_lines(lines: list[str], reader: _Reader) -> ParsedReply:
         elif parsed.unreadable is None:
             moves, parsed.unreadable = _read_moves(line, pieces, reader)
             parsed.moves += moves
-            if not (moves or parsed.unreadable or planned) and pieces:
+            if not (moves or parsed.unreadable or planned) and (pieces or len(line.split()) > 3):
                 parsed.unused.append(line)
         elif not planned:
             parsed.unused.append(line)

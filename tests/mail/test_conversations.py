@@ -91,6 +91,9 @@ def test_a_number_picks_one_of_several_and_the_command_reports_only_one(world, m
         ),
         *((text, None) for text in ("yes, but not before May", "Ja?", "yes and no", "Thanks", "")),
         *((text, None) for text in ("Ja, ab Mai", "I'm not sure", "No problem", "👍")),
+        *((text, None) for text in ("I'd love to, maybe next time!", "Gerne ein andermal")),
+        ("Yes\nCheers\nAda\nPS: but not before May", None),
+        ("Yes!\nAda Miller\nAcme Ltd\n+44 1234 5678", True),
     ],
 )
 def test_only_a_plain_yes_or_no_counts(text, meant):
@@ -146,6 +149,12 @@ def test_a_digest_takes_moves_under_each_short_name(world):
     first, second = (short_name(match.id) for match in matches)
     world.reply(digest, f"{second.lower()}\n{moves[1]}\n\n{first}: {moves[0]}")
     assert [sealed(match, "Ada") for match in matches] == moves
+    moves = [card(match, "Ada", 1)[0] for match in matches]
+    world.reply(digest, f"{first}: {moves[0]}, {second}: {moves[1]}")
+    assert [sealed(match, "Ada") for match in matches] == moves
+    moves = [card(match, "Ada", 0)[0] for match in matches]
+    world.reply(digest, f"{moves[0]} in {first} please\nRival Kings with Cy ({second}): {moves[1]}")
+    assert [sealed(match, "Ada") for match in matches] == moves
 
 
 @pytest.mark.parametrize(
@@ -176,12 +185,59 @@ def test_a_wish_gets_a_short_offer_to_confirm(world, text, has_happened):
         ("de", "Ich bin bis morgen weg", ("01-04", "01-05")),
         ("de", "Ich bin eine Woche verreist", ("01-04", "01-10")),
         ("en", "I'm away for a while", ()),
+        ("en", "I'm away from 4 to 8 January", ("01-04", "01-08")),
+        ("en", "I'm away 10 to 15 March", ("03-10", "03-15")),
+        ("en", "I'm away March 3 to March 9", ("03-03", "03-09")),
+        ("en", "I'm away Friday to Sunday", ("01-08", "01-10")),
+        ("de", "Ich bin ab Freitag für 3 Tage weg", ("01-08", "01-10")),
+        ("de", "Ich bin bis Montag 10 Uhr weg", ("01-04", "01-11")),
+        ("de", "I'm away until Monday", ("01-04", "01-11")),
+        ("de", "Ich bin in 2 Wochen im Urlaub", ()),
     ],
 )
 def test_the_days_of_an_absence(language, text, days):
     with speaking(language):
         found = days_away(text, date(2027, 1, 4))
     assert tuple(f"{day:%m-%d}" for day in found or ()) == days
+
+
+@on_sqlite
+def test_nobody_resigns_by_an_ok_or_after_a_no(world):
+    match = world.start("Ada", "Ben")
+    offer = answer_to(world, world.mail("Ada"), "I give up")
+    for text in ("Ok thanks", "No", "Yes"):
+        answer_to(world, offer, text)
+    assert not match.seat("Ada")["left"]
+
+
+@on_sqlite
+def test_we_ask_for_missing_days_and_take_the_answer(world):
+    world.start("Ada", "Ben")
+    asked = answer_to(world, world.mail("Ada"), "Good luck! I'm on holiday")
+    assert "“Good luck!”" in asked.words
+    assert "Friday, 8 January" in answer_to(world, asked, "Friday").words
+
+
+@on_sqlite
+def test_a_move_that_is_taken_back_waits_and_no_card_or_address_is_offered_as_talk(world):
+    match = world.start("Ada", "Ben")
+    mail, (move, _name), (_move, other) = (
+        world.mail("Ada"),
+        *(card(match, "Ada", n) for n in (0, 1)),
+    )
+    asked = answer_to(world, mail, f"{move}\nSorry, I meant the {other}")
+    assert ("Did you mean" in asked.words, sealed(match, "Ada")) == (True, None)
+    played = answer_to(world, mail, f"{move}\nThe {other} comes after that\nada@work.example.org")
+    assert "We did nothing with this" in played.words
+    answer_to(world, played, "yes")
+    assert (sealed(match, "Ada"), world.dump()["chat_message"]) == (move, [])
+
+
+@on_sqlite
+def test_someone_elses_holiday_is_a_matter_for_the_organiser(world):
+    League(world, 2)
+    world.reply(world.mail("Ada", "season"), "Ben is on holiday next week, can we postpone?")
+    assert "can we postpone?" in world.mail("Org", "message").words
 
 
 def test_talk_after_the_result_reaches_the_others_and_a_rematch_is_had_by_reply(world):

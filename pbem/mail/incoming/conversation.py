@@ -8,10 +8,10 @@ from sqlmodel import Session
 
 from pbem.accounts import absence
 from pbem.accounts.delivery import unsubscribe
-from pbem.display.everyday_words import Wish
+from pbem.display.everyday_words import Wish, beside, verdict
 from pbem.display.times import moment_text
 from pbem.display.typed_days import days_away
-from pbem.language import _
+from pbem.language import _, pgettext
 from pbem.mail.incoming import invitations, passing_on, replies
 from pbem.mail.incoming.origins import Origin
 from pbem.mail.incoming.reading import Reply
@@ -39,14 +39,17 @@ class Conversation:
 
     def act_on(self, reply: Reply) -> None:
         wish = self._wish(reply)
-        has_more = any(part.parsed.moves or part.parsed.plans for part in reply.parts)
+        has_moves = any(p.parsed.moves or p.parsed.plans or p.parsed.guesses for p in reply.parts)
+        rest = beside(reply.lines, reply.wish[1]) if reply.wish else []
+        is_invitation = reply.offer.get("what") in INVITATIONS
         if reply.verdict is not None and not reply.parts:
             self._answer([self._settle(reply.offer, reply.verdict)])
-        elif wish and not has_more and reply.offer.get("what") not in INVITATIONS:
-            unused = [line for line in reply.lines if reply.wish and line != reply.wish[1]]
-            self._answer([replies.unused_text(unused)] if unused else [], wish)
+        elif wish and reply.parts and not has_moves:
+            self._answer([replies.unused_text(rest)] if rest else [], wish)
         elif reply.parts:
             self._play(reply, wish)
+        elif wish and not rest and (wish["what"] is Wish.UNSUBSCRIBE or not is_invitation):
+            self._answer([], wish)
         else:
             self._pass_on(reply, wish)
 
@@ -59,9 +62,13 @@ class Conversation:
     def _wish(self, reply: Reply) -> Offer:
         """Return the offer that meets the reply's wish, if it has one that can be met."""
         asks_to_resign = any("resign" in part.parsed.commands for part in reply.parts)
-        what, line = reply.wish or (None, "")
+        what, clause = reply.wish or (None, "")
+        text, today = " ".join(reply.lines), local_day(self.site.now(), self.player.zone)
+        days = days_away(text[max(0, text.find(clause)) :], today)
+        if what is None and reply.offer.get("what") == Wish.AWAY:  # We have asked for the days.
+            days = days or days_away(f"{pgettext('reply', 'until')} {text[:20]}", today)
+            what = Wish.AWAY if days and not any(p.parsed.moves for p in reply.parts) else None
         if what is Wish.AWAY:
-            days = days_away(line, local_day(self.site.now(), self.player.zone))
             return {"what": what, "days": days and [day.isoformat() for day in days]}
         if what is Wish.UNSUBSCRIBE:
             return {"what": what}
@@ -79,11 +86,9 @@ class Conversation:
             with session.begin_nested():
                 if offer["what"] in INVITATIONS:
                     return invitations.settle(site, session, self.player, offer, accepts)
-                if not accepts:
-                    return _("All right. Nothing has changed.")
                 if not spend_once(session, f"offer:{offer['key']}", site.now() + 2 * KEPT_FOR):
-                    return _("You have said yes to that already.")
-                return self._carry_out(offer)
+                    return _("You have answered that already, so this changes nothing.")
+                return self._carry_out(offer) if accepts else _("All right. Nothing has changed.")
         except RefusedError as error:
             return str(error)
 
@@ -113,6 +118,8 @@ class Conversation:
         player, now = self.player, self.site.now()
         first, last = map(date.fromisoformat, days)
         first = max(first, local_day(now, player.zone))
+        if last < first:
+            raise RefusedError(_("Nothing is booked, as those days have passed."))
         absence.book(self.session, player, first, (last - first + timedelta(days=1)).days, now)
         booked = max(vacations(self.session, player, now), key=lambda one: one.id)
         until = moment_text(booked.ends_at, player.zone)
@@ -132,6 +139,8 @@ class Conversation:
             notes.append(_("Nothing was played. Please put each match’s name before its moves."))
             notes += [replies.unused_text(reply.lines)] if reply.lines else []
         offer = wish if wish.get("what") == Wish.UNSUBSCRIBE or not is_invitation else reply.offer
+        if about.get("invitation") and not about.get("is_asker") and verdict(reply.lines, ()):
+            offer = about["invitation"]  # Their yes may be to that, or to the host's own question.
         self._answer(notes, offer)
 
     def _answer(self, notes: list[str], offer: Offer | None = None) -> None:
@@ -140,6 +149,7 @@ class Conversation:
         answered = origin.notice_id and self.session.get(Notice, origin.notice_id)
         before = answered.details if answered else {}
         details: dict[str, Any] = {k: before[k] for k in ("league", "steps") if k in before}
+        details |= {"league": offer["league"]} if offer and "league" in offer else {}
         details |= {"notes": notes, "offer": offer and offer | {"key": self.key}}
         details |= {"thread": self.thread, "since": origin.step, "is_short": True}
         if replies.may_answer_idly(self.session, self.player.id, now):

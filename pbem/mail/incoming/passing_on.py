@@ -8,7 +8,7 @@ from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.membership import known_as
 from pbem.leagues.news import organiser_ids
-from pbem.mail.offers import Ask, Offer
+from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.store.addresses import without_addresses
@@ -27,9 +27,10 @@ def subject_of(details: dict[str, Any], offer: Offer) -> dict[str, Any]:
     if "sender" in details:
         shown = {key: details[key] for key in ("title", "name")}
         return {"back_to": details["sender"], **shown, **details["role"]}
+    invitation = offer if offer.get("what") in INVITATIONS else None
     if offer.get("what") == Ask.MATCH:
-        return {"seat": offer["seat"]}
-    return {"league": details["league"]} if "league" in details else {}
+        return {"seat": offer["seat"], "invitation": invitation}
+    return {"league": details["league"], "invitation": invitation} if "league" in details else {}
 
 
 def send(site: Site, session: Session, by: Player, about: dict[str, Any], lines: list[str]) -> str:
@@ -49,6 +50,7 @@ def send(site: Site, session: Session, by: Player, about: dict[str, Any], lines:
     details = {"sender": by.id, "name": name, "title": title, "text": text}
     for reader in readers:
         role = {"is_asker": not about.get("is_asker"), "known_as": about.get("name")}
+        role["invitation"] = about.get("invitation")
         notify(session, now, NoticeKind.MESSAGE, reader, site.random_id(12), role=role, **details)
     if "back_to" in about:
         return _("We have passed your message on.")

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
+from pbem.display.everyday_words import beside
 from pbem.display.typed_moves import ParsedReply
 from pbem.gamekit.moves import RuleError
 from pbem.language import _
@@ -77,18 +78,21 @@ def _next_offer(
     match: MatchContext, seat: Seat, parsed: ParsedReply, reply: Reply, wish: Offer
 ) -> tuple[Offer, list[str]]:
     """Return the one thing that the answer asks, and the lines that it leaves unused."""
-    wished = reply.wish[1] if wish and reply.wish else None
-    unused = [line for line in parsed.unused if line != wished]
+    unused = [*reply.unplaced, *parsed.unused]
     if parsed.guesses:
         options = [list(map(str, moves)) for moves in parsed.guesses]
-        return {"what": Ask.MOVES, "options": options, "talk": unused}, unused
+        return {"what": Ask.MOVES, "options": options, "talk": parsed.friendly}, unused
     if reply.offer.get("what") == Ask.MOVES and not (parsed or unused or reply.verdict is False):
         return reply.offer, []  # A yes does not tell which of several.
-    text = " ".join(unused or reply.offer.get("talk", ()))
+    if wish:
+        return wish, beside(unused, reply.wish[1] if reply.wish else "")
+    text = " ".join(parsed.friendly or reply.offer.get("talk", ()))
     has_company = any(other.player_id for other in match.seats if other is not seat)
-    if not wish and has_company and 0 < len(text) <= chat.LONGEST_MESSAGE and not parsed.unreadable:
-        return {"what": Ask.TALK, "seat": seat.id, "text": text}, []
-    return wish, unused
+    if has_company and 0 < len(text) <= chat.LONGEST_MESSAGE and not parsed.unreadable:
+        return {"what": Ask.TALK, "seat": seat.id, "text": text}, [
+            line for line in unused if line not in parsed.friendly
+        ]
+    return {}, unused
 
 
 def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> bool:
