@@ -125,6 +125,10 @@ def _replying(world):
     settings = world.sign_in("Kit").open("/settings")
     world.start("Kit", "bot", game="baron")
     yield "answer-mail", world.reply(world.mail("Kit"), "take 1, lay meadow A1")[-1]
+    world.start("Lou", "bot", game="baron")
+    turn = world.mail("Lou")
+    yield "suggestion-mail", world.reply(turn, "Hi,\nslot 2 is mine. Good luck!\nLou")[-1]
+    yield "offer-mail", world.reply(turn, "I'm away until Monday")[-1]
     settings.press("how I get", delivery="digest", hour=(world.now.hour + 1) % 24)
     world.start("Kit", "bot")
     world.skip(hours=1)

@@ -73,8 +73,8 @@ def answer(context: LetterContext) -> Letter | None:
 def _did_you_mean(context: LetterContext, account: list[Block], options: list[list[str]]) -> Letter:
     turn, heading = context.match.pending_turn(context.seat), _("Did you mean…?")
     blocks = [
-        *account,
         *suggestion(context, options),
+        *account,
         *([deadline_line(context, turn)] if turn else []),
         page_links(context),
     ]
