@@ -36,6 +36,11 @@ class Shelf(dict[str, AnyGame]):
     def __missing__(self, key: str) -> NoReturn:
         raise MissingGameError(key)
 
+    def in_variant(self, key: str, variant: str | None) -> AnyGame:
+        if variant and variant not in self[key].variants:
+            raise MissingGameError(f"{key}:{variant}")
+        return self[key].in_variant(variant)
+
     @classmethod
     def load(cls, package: str, path: Iterable[str]) -> "Shelf":
         """Load the folders of `package`, and then the entry points in the group of that name."""

@@ -41,7 +41,7 @@ class SeasonTerms:
 
     @property
     def rules(self) -> AnyGame:
-        return all_games()[self.game].in_variant(self.variant)
+        return all_games().in_variant(self.game, self.variant)
 
     @property
     def fewest_seats(self) -> int:

@@ -14,7 +14,6 @@ from pbem.drawing.text import drawable
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.levels import Level
 from pbem.gamekit.log import apply_entry
-from pbem.gamekit.shelf import MissingGameError
 from pbem.games import all_games
 from pbem.language import N_, _
 from pbem.matches.clock import ClockTerms
@@ -118,10 +117,7 @@ class MatchContext:
 
     @property
     def game(self) -> AnyGame:
-        game, variant = all_games()[self.row.game], self.row.variant
-        if variant and variant not in game.variants:
-            raise MissingGameError(f"{game.key}:{variant}")
-        return game.in_variant(variant)
+        return all_games().in_variant(self.row.game, self.row.variant)
 
     @property
     def running(self) -> bool:
@@ -282,8 +278,10 @@ class MatchContext:
 
 
 def is_playable() -> ColumnElement[bool]:
-    """Return the condition on a match that its game is installed."""
-    return col(Match.game).in_(all_games())
+    """Return the condition on a match that its game is installed, with its variant."""
+    variants = [f"{key}:{name}" for key, game in all_games().items() for name in game.variants]
+    has_variant = (col(Match.game) + ":" + col(Match.variant)).in_(variants)
+    return col(Match.game).in_(all_games()) & (col(Match.variant).is_(None) | has_variant)
 
 
 def needs_player(turn: Turn) -> bool:

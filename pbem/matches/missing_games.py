@@ -33,5 +33,8 @@ def follow_games(site: Site) -> None:
 
 def game_troubles(session: Session) -> dict[str, str]:
     """Return what is wrong, by the game's key."""
-    gone = (pause.game for pause in session.exec(_WAITING) if pause.game not in all_games())
-    return {key: "not installed" for key in gone if key} | all_games().faults
+    waiting = filter(None, (pause.game for pause in session.exec(_WAITING)))
+    return {
+        key: "a variant that is in use is gone" if key in all_games() else "not installed"
+        for key in waiting
+    } | all_games().faults

@@ -3,11 +3,12 @@ import json
 from pbem.gamekit import levels
 from pbem.matches.deadlines import think
 from pbem.matches.records import replay
+from pbem.worker import start_afresh
 from tests.support.commands import pbem
 from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.packages import NIM
-from tests.support.world import Match
+from tests.support.world import Match, address
 
 RICHER_NIM = f"""{NIM}
 from dataclasses import replace
@@ -55,6 +56,17 @@ def test_a_variant_is_kept_in_the_record_and_by_a_league(make_world, packages):
     assert match.record["variant"] == "quick"
     assert replay(match.record).places == match.record["places"]
     assert replay({**match.record, "variant": None}).places is None
+
+
+def test_a_variant_that_is_dropped_stops_only_its_game(make_world, packages):
+    packages.install("nim_game", RICHER_NIM)
+    world = make_world(PBEM_OPERATOR=address("Op"))
+    league = League(world, 2, "nim", variant="quick")
+    world.send()
+    packages.install("nim_game", NIM)
+    start_afresh(world.site)
+    assert "a variant that is in use is gone" in world.mail("Op", "trouble").words
+    assert (world.signed_in("Ada").open("/").status, world.open(league.url).status) == (200, 503)
 
 
 @on_sqlite

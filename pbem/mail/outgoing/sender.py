@@ -3,6 +3,8 @@
 import logging
 from datetime import datetime, timedelta
 from enum import Enum, auto
+from pathlib import Path
+from traceback import extract_tb
 
 from pbem.gamekit.shelf import MissingGameError
 from pbem.mail.letters.context import LetterContext
@@ -56,7 +58,10 @@ class Sender:
             return None
         except Exception as error:
             log.exception("mail %d could not be written, and is set aside", claimed.notice.id)
-            blame_us(self.site, claimed, f"not written: {type(error).__name__}")
+            where = Path(extract_tb(error.__traceback__)[-1].filename).parts[-2:]
+            blame_us(
+                self.site, claimed, f"not written: {type(error).__name__} in {'/'.join(where)}"
+            )
             return None
 
     def deliver(self, claimed: queue.Claim, mail: Mail) -> Outcome | Refused:
