@@ -59,7 +59,7 @@ def _lists() -> dict[str, str]:
         "lack": pgettext("reply", "no|without"),
         "story": pgettext(
             "reply",
-            "you|he|she|they|was|were|had|did|took|played|attacked|chose|would have|should have"
+            "you|they|was|were|had|did|took|played|attacked|chose|would have|should have"
             "|yesterday|last time|last round|last turn|last game|if|whether|wonder|why|how|what",
         ),
         "request": pgettext("reply", "i'd like|would like|thank you"),

@@ -45,9 +45,9 @@ def test_a_near_miss_stops_the_reading(world):
     match, mail = conquest_turn(world)
     example, before = re.search("Or reply “(.*?)”", mail.words)[1], match.step
     (answer,) = world.reply(mail, f"{example.replace('attack', 'atack')}\nstop")
-    assert f"you can make is “{example}”" in answer.words
+    assert "Did you mean" in answer.words
     assert match.step == before
-    assert answer.links("m")
+    assert example.replace(" ", ".") in answer.links("m")[0]
 
 
 def test_a_second_reply_changes_the_card_and_the_same_mail_twice_acts_once(world):

@@ -185,9 +185,10 @@ def _cup_and_ladder(world):
     yield "cup", world.signed_in("Ada").open(cup.url)
     yield "cup-mail", _only_mail(world, "Ada", "progress")
     ladder = League(world, 6, name="Club Ladder", format="ladder")
-    ladder.challenge("Dee", "Ben")
-    yield "ladder", world.signed_in("Eve").open(ladder.url)
-    yield "ladder-member", ladder.own_page("Ben")
+    rungs = [line["name"] for line in ladder.summary["standings"]]
+    ladder.challenge(rungs[3], rungs[1])
+    yield "ladder", world.signed_in(rungs[4]).open(ladder.url)
+    yield "ladder-member", ladder.own_page(rungs[1])
 
 
 def _operating(world):

@@ -41,6 +41,10 @@ class Tokens:
         with world.site.db.reading() as session:
             notice = session.exec(select(Notice).where(Notice.kind == "new-address")).one()
             member = session.exec(select(Member).where(Member.player_id == self.ada.id)).one()
+        world.send()
+        with world.site.db.reading() as session:
+            own = select(Notice).where(Notice.player_id == self.ada.id, Notice.kind == "season")
+            self.mailed = session.exec(own).one()
         once = notice.id, int((START + timedelta(minutes=30)).timestamp())
         self.site = world.site
         self.claims = {
@@ -53,6 +57,7 @@ class Tokens:
             Purpose.ORGANISER: ((), league.id),
             Purpose.TABLE: ((), match.id),
             Purpose.READER: ((), ""),
+            Purpose.ANSWER: ((self.mailed.id,), ""),
             Purpose.UNSUBSCRIBE: ((), "all"),
             Purpose.AWAY: ((), ""),
             Purpose.API: ((int(key.split("-")[3]),), ""),
@@ -115,7 +120,10 @@ def check_reply_address(world, tokens):
     for other, token in tokens.wrong(Purpose.REPLY).items():
         assert origin(token) is None, other
     assert origin(tokens.right(Purpose.REPLY)).player_id == tokens.ada.id
-    return {Purpose.REPLY}
+    for other, token in tokens.wrong(Purpose.ANSWER).items():
+        assert origin(token) is None, other
+    assert origin(tokens.right(Purpose.ANSWER)).notice_id == tokens.mailed.id
+    return {Purpose.REPLY, Purpose.ANSWER}
 
 
 def check_reader(world, tokens):

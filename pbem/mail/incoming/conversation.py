@@ -66,7 +66,7 @@ class Conversation:
         text, today = " ".join(reply.lines), local_day(self.site.now(), self.player.zone)
         days = days_away(text[max(0, text.find(clause)) :], today)
         if what is None and reply.offer.get("what") == Wish.AWAY:  # We have asked for the days.
-            days = days or days_away(f"{pgettext('reply', 'until')} {text[:20]}", today)
+            days = days or days_away(pgettext("reply", "until") + " " + text[:20], today)
             what = Wish.AWAY if days and not any(p.parsed.moves for p in reply.parts) else None
         if what is Wish.AWAY:
             return {"what": what, "days": days and [day.isoformat() for day in days]}
