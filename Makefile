@@ -28,6 +28,8 @@ measure: $(READY)  ## The figures about the games in docs/
 	$(BIN)/python -m scripts.measure_conquest
 	$(BIN)/python -m scripts.measure_plans
 	$(BIN)/python -m scripts.count_taps
+	$(BIN)/python -m scripts.measure_bots
+	$(BIN)/python -m scripts.measure_phrasings
 
 drill: $(READY)  ## Kill processes 200 times, restore and step the clock, on each database, and look for anything lost. Fewer: ARGS=20
 	$(BIN)/python -m scripts.drill $(ARGS)
