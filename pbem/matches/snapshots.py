@@ -5,7 +5,7 @@ import io
 import pickle
 import sys
 from dataclasses import is_dataclass
-from enum import Enum
+from enum import Enum, EnumType
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -66,7 +66,9 @@ class _StateUnpickler(pickle.Unpickler):
         super().__init__(io.BytesIO(pickled))
         self._packages = f"{game.folder}.", "pbem.gamekit."
 
-    def find_class(self, module: str, name: str) -> type:
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("builtins", "getattr"):  # How early 3.11 pickles an enum's member.
+            return EnumType.__getitem__
         is_own = f"{module}.".startswith(self._packages)
         found = super().find_class(module, name) if is_own else None
         is_value = isinstance(found, type) and (is_dataclass(found) or issubclass(found, Enum))
