@@ -112,7 +112,8 @@ class DivisionContext(DivisionPlayers):
         league, entries = self.league, list(self.entries.values())
         known = Field(self.terms, entries, self.fixtures, league.now, is_closed=league.row.closed)
         if with_names:
-            known = replace(known, names={entry.id: self.name(entry) for entry in entries})
+            seated = {fixture.id: self.names(fixture) for fixture in self.fixtures}
+            known = replace(known, names={e.id: self.name(e) for e in entries}, seated=seated)
         if not self.format.takes_latecomers:
             return known
         willing = {member.player_id for member in league.members() if member.wants_pairing}

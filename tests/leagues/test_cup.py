@@ -156,3 +156,20 @@ def test_a_place_that_is_out_for_good_takes_no_substitute_and_no_return(world):
         "ben",
         "dee",
     }
+
+
+@on_sqlite
+def test_a_substitute_is_not_named_in_a_round_that_another_played(world):
+    cup = cup_of(world, 4)
+    cup.decide(cup.matches("Ada")[0])
+    world.skip()
+    cup.member_page("Ada").press(
+        "Ask the substitute", address=f"Zoe <{address('Zoe')}>", reason="Ill"
+    )
+    cup.own_page("Zoe").press("Yes, I’ll play")
+    assert played(cup)[0] == [["Ada", "Dee"], ["Ben", "Cy"]]
+    page = world.open(cup.url)
+    assert "Semi-final: Ada and Dee. Through: Ada." in page.text
+    assert "Final: Zoe so far." in page.text
+    drawn = [label.get_text() for label in page.soup.select(".bracket text")]
+    assert (drawn.count("Ada"), drawn.count("Zoe")) == (1, 1)

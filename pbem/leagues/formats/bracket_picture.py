@@ -17,7 +17,9 @@ _MOST_ROWS = 36
 """In the first column. A larger bracket shows only the reader's part of it."""
 
 
-def bracket_picture(bracket: Bracket, names: Mapping[int, str], reader: int | None) -> Scene:
+def bracket_picture(
+    bracket: Bracket, names: Mapping[Table, Mapping[int, str]], reader: int | None
+) -> Scene:
     columns = _part_to_show(bracket, reader)
     width = (_WIDTH - 2 * _MARGIN + _GAP) / len(columns) - _GAP
     height = max(sum(_height(table) + _SPACE for table in column) for column in columns)
@@ -32,7 +34,7 @@ def bracket_picture(bracket: Bracket, names: Mapping[int, str], reader: int | No
         top = _TOP + spare / 2 - _SPACE / 2
         for table in column:
             middles[table] = top + _height(table) / 2
-            shapes += _table(table, x, top, width, names, reader)
+            shapes += _table(table, x, top, width, names[table], reader)
             lines += (
                 _joint(x, middles[one], middles[table]) for one in table.feeders if one in middles
             )

@@ -28,6 +28,8 @@ class Field:
     """Those who have asked to be paired automatically."""
     is_closed: bool = False
     names: Mapping[int, str] = field(default_factory=dict)
+    seated: Mapping[int, list[str]] = field(default_factory=dict)
+    """The names in each fixture, by its id. They stay when a substitute takes over an entry."""
 
     @property
     def open_fixtures(self) -> list[Fixture]:

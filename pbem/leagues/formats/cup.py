@@ -100,7 +100,7 @@ class Cup(Format):
     def progress(self, field: Field, entry_id: int) -> tuple[str, str]:
         bracket = bracket_of(field)
         table = _furthest(bracket)[entry_id]
-        names = _names(field)
+        names = _names(field, bracket)[table]
         others = [names[one] for one in table.players if one and one != entry_id]
         words = {"round": round_name(bracket, table.round), "names": others and listed(others)}
         if entry_id in table.winners:
@@ -129,9 +129,9 @@ class Cup(Format):
         return _("%(round)s: you meet %(names)s", **words), _("Your match starts now.")
 
     def picture(self, field: Field, entry_id: int | None) -> tuple[Scene, list[str]]:
-        bracket, names = bracket_of(field), _names(field)
+        names = _names(field, bracket := bracket_of(field))
         words = [
-            f"{round_name(bracket, table.round)}: {_table_text(names, table, bracket[-1])}"
+            f"{round_name(bracket, table.round)}: {_table_text(names[table], table, bracket[-1])}"
             for table in _tables(bracket)
             if any(table.players)
         ]
@@ -143,7 +143,7 @@ class Cup(Format):
             return [
                 {
                     "id": one.match_id,
-                    "seats": [field.names[p] for p in one.entries],
+                    "seats": field.seated[one.id],
                     "places": one.result,
                 }
                 for one in table.fixtures
@@ -166,14 +166,18 @@ def _furthest(bracket: Bracket) -> dict[int, Table]:
     return {player: table for table in _tables(bracket) for player in table.players if player}
 
 
-def _names(field: Field) -> dict[int, str]:
-    """Return the names, with a mark on whoever has left but is still in the bracket."""
-    return {
-        entry.id: _("%(name)s (gone)", name=field.names[entry.id])
-        if entry.out
-        else field.names[entry.id]
-        for entry in field.entries
-    }
+def _names(field: Field, bracket: Bracket) -> dict[Table, dict[int, str]]:
+    """Return who sits or sat at each table, with a mark on whoever has left."""
+    out, names = {entry.id for entry in field.entries if entry.out}, {}
+    for table in _tables(bracket):
+        sitting = {player: field.names[player] for player in table.players if player}
+        for fixture in table.fixtures:
+            sitting.update(zip(fixture.entries, field.seated[fixture.id], strict=True))
+        names[table] = {
+            player: _("%(name)s (gone)", name=name) if player in out else name
+            for player, name in sitting.items()
+        }
+    return names
 
 
 def _ended_level(fixture: Fixture) -> bool:
