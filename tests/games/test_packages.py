@@ -44,7 +44,7 @@ def test_its_matches_wait_while_a_game_is_missing(make_world, packages, trouble)
     assert "Rival Kings" in world.signed_in("Ada").open("/").text
     assert "“nim” is missing" in world.signed_in("Op").open("/operator").text
     assert world.open(url).heading == "This game is not available just now"
-    assert world.signed_in("Ada").open(league.url).status in (200, 503)
+    assert world.signed_in("Ada").open(league.url).heading == world.open(url).heading
     assert other.move("Ada").status == 200
 
     if trouble == "claimed twice":

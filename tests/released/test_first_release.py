@@ -111,8 +111,14 @@ def test_a_wrong_secret_leaves_its_database_as_it_is_until_that_is_adopted(tmp_p
     assert pbem("restore", tmp_path / "data/backups/before-leaving-schema-0001.pbem").status == 0
 
 
-def test_its_games_play_from_their_folders_as_they_were(tmp_path, smtp, monkeypatch):
-    zipfile.ZipFile(HERE / "games.zip").extractall(tmp_path / "games")
+@pytest.mark.parametrize("place", ["games", "packages"])
+def test_its_games_play_from_their_folders_as_they_were(
+    tmp_path, smtp, monkeypatch, packages, place
+):
+    zipfile.ZipFile(HERE / "games.zip").extractall(tmp_path / place)
+    for folder in list(packages.folder.iterdir()):
+        packages.install(folder.name, key=folder.name.replace("_", "-"))
+    monkeypatch.setenv("PYTHONPATH", str(packages.folder))
     monkeypatch.setenv("PBEM_BASE_URL", BASE_URL)
     monkeypatch.setenv("PBEM_SMTP_URL", f"smtp://127.0.0.1:{smtp.port}")
     monkeypatch.setenv("PBEM_MAIL_FROM", SENDER)
