@@ -37,6 +37,7 @@ class News(StrEnum):
     ORGANISER_UNASKED = auto()
     ORGANISER_REMOVED = auto()
     HANDED_OVER = auto()
+    NO_ORGANISER = auto()
 
 
 def tell(

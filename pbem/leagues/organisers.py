@@ -91,6 +91,9 @@ def give_up_all(site: Site, session: Session, player: Player) -> None:
             hand_over(league, player)
         else:
             session.delete(own)
+            if league.running_season or league.has_next_season:
+                members = [member.player_id for member in league.members(Membership.ACTIVE)]
+                tell(league, News.NO_ORGANISER, players=members)
 
 
 def organiser_token(site: Site, player: Player, league_id: str) -> str:

@@ -85,6 +85,15 @@ class DeadLinkError(BadLinkError):
     """The error for a link that was ours, but has been voided, been used or expired."""
 
 
+class GoneLinkError(DeadLinkError):
+    """The error for a link whose rows have been pruned, or undone by a restore."""
+
+    def __init__(self, message: str, holder: Player) -> None:
+        super().__init__(message)
+        self.holder = holder
+        """Whoever now has the number of the link's holder, who may be someone else."""
+
+
 @dataclass(frozen=True)
 class Claim:
     holder: Player
@@ -132,7 +141,7 @@ class Signer:
             )
         nonces = [holder.nonce, *_nonces(session, purpose, numbers)]
         if not hmac.compare_digest(signature, self._signature(purpose, body, nonces)):
-            raise DeadLinkError(_(_GONE.get(purpose, _UNDONE)))
+            raise GoneLinkError(_(_GONE.get(purpose, _UNDONE)), holder)
         return Claim(holder, tuple(numbers), " ".join((found["words"] or "").split(".")[1:]))
 
     def _signature(self, purpose: Purpose, body: str, nonces: Sequence[str] = ()) -> str:

@@ -169,6 +169,13 @@ def test_a_second_organiser_must_accept_can_be_removed_and_can_take_over(world, 
 
 
 @on_sqlite
+def test_the_members_hear_when_the_only_organiser_deletes_their_account(world, league):
+    world.signed_in("Org").open("/settings/delete").press("Yes")
+    told = {name for name, news in heard(world) if news == "The league has no organiser"}
+    assert told == {"ada", "ben", "cy", "dee"}
+
+
+@on_sqlite
 def test_closing_a_league_is_mailed(world, league):
     league.organise().press("Yes, close")
     assert heard(world) == {(name, "The league is closed") for name in ("ada", "ben", "cy", "dee")}

@@ -8,7 +8,6 @@ import pytest
 
 from pbem.accounts.api_tokens import holder_of, make_token
 from pbem.accounts.links import void_links
-from pbem.mail.incoming.receiving import receive
 from pbem.players.profiles import locked_player
 from pbem.store import archive
 from pbem.store.errors import RefusedError
@@ -46,29 +45,39 @@ def test_nothing_that_was_undone_opens_what_took_its_numbers(world, make_world, 
         world.wait(hours=1)
         moved = world.mail(mover, "turn")
         world.start("Ada", guest)
-        links = [moved.links("m")[0], *(world.mail(n).seat_link for n in ("Ada", guest))]
-        links.append(League(world, ["Ada", guest]).own_page("Ada").url)
-        return links, moved, api_key(world, "Ada"), world.signed_in(guest)
+        greeted = world.mail(guest)
+        links = [moved.links("m")[0], world.mail("Ada").seat_link, greeted.seat_link]
+        league = League(world, ["Ada", guest])
+        links.append(league.own_page("Ada").url)
+        profiles.append(world.open(league.url).link(guest))
+        return links, (moved, greeted), api_key(world, "Ada"), world.signed_in(guest)
 
+    profiles = []
     kept = world.start("Ada", "Zoe", game="baron")
     first_mail = world.mail(kept.awaited[0])
     back_up(world.site, tmp_path / "site.pbem")
     if how == "copied":
         shutil.copytree(tmp_path / "data", tmp_path / "new")
-    links, mail, key, browser = go_on(world, "Ben", 0)
+    links, (mail, undone_guest), key, browser = go_on(world, "Ben", 0)
     settings = {"PBEM_DATA": str(tmp_path / "new")}
     if how == "restored":
         restore(load_settings(settings), tmp_path / "site.pbem", lambda: world.now)
     later = make_world(**settings)
     later.now = world.now
     assert later.open(first_mail.links("m")[0]).status == 200
-    new_links, _mail, new_key, _browser = go_on(later, "Cy", 1)
+    new_links, _mails, new_key, _browser = go_on(later, "Cy", 1)
 
     for link, new_link in zip(links, new_links, strict=True):
         assert len(link) == len(new_link) or "/m/" in link
         assert (later.open(link).status, later.open(new_link).status) == (410, 200)
         assert UNDONE in later.open(link).text
-    assert receive(later.site, mail.reply("done")).origin is None
+    later.send()
+    before = Match(later, kept.id).record
+    (answer,) = later.reply(mail, "done")
+    assert (answer.recipient, UNDONE in answer.words) == (mail.recipient, True)
+    assert later.reply(undone_guest, "Duchess") == []  # Cy has Ben's number now.
+    assert Match(later, kept.id).record == before
+    assert [later.open(profile).status for profile in profiles] == [404, 200]
     assert key != new_key
     with later.site.db.reading() as session, pytest.raises(DeadLinkError):
         holder_of(later.site, session, key)

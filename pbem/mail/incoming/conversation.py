@@ -11,7 +11,7 @@ from pbem.accounts.delivery import unsubscribe
 from pbem.display.everyday_words import Wish, beside, verdict
 from pbem.display.times import moment_text
 from pbem.display.typed_days import days_away
-from pbem.language import _, pgettext
+from pbem.language import N_, _, pgettext
 from pbem.mail.incoming import invitations, passing_on, replies
 from pbem.mail.incoming.origins import Origin
 from pbem.mail.incoming.reading import Reply
@@ -26,6 +26,11 @@ from pbem.store.once import spend_once
 from pbem.store.site import Site
 from pbem.store.tables import Notice, NoticeKind, Player
 from pbem.store.times import local_day
+
+_GONE = N_(
+    "We couldn’t use your reply, and have passed nothing on. The mail that you answered is too "
+    "old, or was undone when this site went back to a backup. Please use your newest mail."
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,9 @@ class Conversation:
         has_moves = any(p.parsed.moves or p.parsed.plans or p.parsed.guesses for p in reply.parts)
         rest = beside(reply.lines, reply.wish[1]) if reply.wish else []
         is_invitation = reply.offer.get("what") in INVITATIONS
-        if reply.verdict is not None and not reply.parts:
+        if self.origin.is_gone:
+            self._answer([_(_GONE)], wish)
+        elif reply.verdict is not None and not reply.parts:
             self._answer([self._settle(reply.offer, reply.verdict)])
         elif wish and reply.parts and not has_moves:
             self._answer([replies.unused_text(rest)] if rest else [], wish)

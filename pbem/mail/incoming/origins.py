@@ -4,13 +4,15 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.message import Message
+from email.utils import parseaddr
+from itertools import product
 
 from sqlmodel import Session, col, select
 
 from pbem.mail.incoming.message import everything_in, header
 from pbem.store.site import Site
 from pbem.store.tables import Notice, NoticeKind, Player, Seat
-from pbem.store.tokens import REPLY_TOKEN, BadLinkError, Purpose
+from pbem.store.tokens import REPLY_TOKEN, BadLinkError, GoneLinkError, Purpose
 
 _RECIPIENTS = (
     "To",
@@ -33,6 +35,8 @@ class Origin:
     link_generation: int = field(kw_only=True, repr=False)
     """Not in the repr, which is part of the stored fingerprints of mail."""
     notice_id: int | None = field(default=None, kw_only=True, repr=False)
+    is_gone: bool = field(default=False, kw_only=True, repr=False)
+    """Whether the mail has been pruned, or undone by a restore. Then nothing may act on it."""
 
 
 def quoted_keys(message: Message) -> list[str]:
@@ -57,7 +61,8 @@ def origin_of(site: Site, session: Session, message: Message, is_report: bool) -
     referred = " ".join(header(message, "References").split()[-1:])
     referred = f"{header(message, 'In-Reply-To')} {referred}".lower()
     enclosed = everything_in(message).lower() if is_report else ""
-    for token in REPLY_TOKEN.findall(f"{addressed} {enclosed}")[:_MOST_TRIED]:
+    tokens = REPLY_TOKEN.findall(f"{addressed} {enclosed}")[:_MOST_TRIED]
+    for token in tokens:
         with suppress(BadLinkError):
             claim = site.signer.read(session, Purpose.REPLY, token)
             seat_id, generation, step = claim.numbers
@@ -74,6 +79,22 @@ def origin_of(site: Site, session: Session, message: Message, is_report: bool) -
         notice = session.exec(select(Notice).where(Notice.message_key == key)).first()
         if found := _origin_in(session, notice):
             return found
+    return None if is_report else _gone_origin(site, session, message, tokens)
+
+
+def _gone_origin(
+    site: Site, session: Session, message: Message, tokens: list[str]
+) -> Origin | None:
+    """Find whom to tell that a reply came to nothing. A number alone may now be someone else's."""
+    sender = parseaddr(header(message, "From"))[1].lower()
+    for token, purpose in product(tokens, (Purpose.REPLY, Purpose.ANSWER)):
+        try:
+            site.signer.read(session, purpose, token)
+        except GoneLinkError as error:
+            if (holder := error.holder).address_key == sender:
+                return Origin(holder.id, link_generation=holder.link_generation, is_gone=True)
+        except BadLinkError:
+            continue
     return None
 
 

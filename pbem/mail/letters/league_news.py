@@ -117,6 +117,13 @@ _TO_OTHERS = {
         N_("%(name)s now runs the league"),
         N_("%(by)s has handed the league over to %(name)s."),
     ),
+    News.NO_ORGANISER: (
+        N_("The league has no organiser"),
+        N_(
+            "Its organiser has left this site. The league goes on by itself, and the site’s "
+            "operator can step in."
+        ),
+    ),
 }
 _OWN_CHOICES = (News.LEFT, News.SUBSTITUTE_NO, News.ORGANISER_NO)
 _ACCOUNT_CLOSED = N_("%(name)s can’t take part"), N_("%(name)s no longer plays on this site.")
@@ -183,6 +190,8 @@ def _more(context: LetterContext, what: News, is_own: bool) -> list[Block] | Non
             Purpose.ORGANISER, organiser_token(context.site, context.player, league.id)
         )
         return [Buttons([Link(_("Answer"), url)])] if asked and not asked.accepted else None
+    if what == News.NO_ORGANISER and league.organisers():
+        return None
     if what == News.REOPENED:
         later = [Text(_("The next season starts later."))] if league.has_next_season else []
         return [*later] if league.running_season else None

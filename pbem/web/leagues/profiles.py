@@ -84,5 +84,5 @@ def _with_profile(db: Session, player_id: int) -> Player:
 
 
 def _proof(player: Player) -> str:
-    """Return the part of a profile's address that nobody can guess."""
-    return site().signer.derive(f"profile/{player.id}")[:16]
+    """Return the part of a profile's address that nobody can guess, and that is never reused."""
+    return site().signer.derive(f"profile/{player.id}/{player.nonce}")[:16]
