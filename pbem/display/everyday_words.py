@@ -10,6 +10,7 @@ from pbem.language import LANGUAGES, current_language, pgettext, speaking
 
 Words = tuple[str, ...]
 _LONGEST_NAME = 3
+_LONGEST_DOUBT = 10
 _CLAUSE_ENDS = re.compile(r"(?<=[^\d][.!?])\s+|[,;]\s")
 # A signature is mostly names and numbers, so it has no two small words in a row.
 _SENTENCE = re.compile(r"^P\.? ?S\b|(?:^| )[a-zäöü']+ [a-zäöü']+(?:\W|$)|\?")
@@ -45,16 +46,32 @@ def _lists() -> dict[str, str]:
         ),
         "padding": pgettext(
             "reply",
-            "please|thanks|thank you|many thanks|very much|a lot|sorry|i'm afraid|great|lovely"
+            "please|thanks|thank you|many thanks|very much|a lot|great|lovely|rematch"
             "|perfect|and|oh|for the invitation|for the invite|for inviting me|for asking"
             "|looking forward to it|i'm looking forward to it|can't wait|sounds fun|let's play"
             "|play|join|to play|to join|that one|that's what i meant|this time"
             "|have fun|book it|pass it on|send it",
         ),
+        "regret": pgettext("reply", "sorry|i'm afraid|unfortunately"),
         "nod": pgettext("reply", "ok|okay"),
-        "retraction": pgettext("reply", "no wait|wait no|i meant|scratch that|on second thought"),
+        "retraction": pgettext(
+            "reply", "no wait|wait no|actually no|i meant|scratch that|on second thought"
+        ),
+        "doubt": pgettext(
+            "reply",
+            "should i|shall i|can i|could i|do i|what if|what about|not sure|thinking of"
+            "|thinking about|i tried|last time|last turn|last round|would have|should have|i mean"
+            "|instead|don't want|do not want|i won't|i will not|not going to|rather not|don't play"
+            "|do not play|ignore that",
+        ),
+        "condition": pgettext(
+            "reply",
+            "or|either|but|unless|if|only|actually|oops|wait|from|after|not before|not until",
+        ),
+        "past": pgettext("reply", "was|were|been|back from"),
         "self": pgettext("reply", "i|we"),
-        "number": pgettext("reply", "number|option|the|one|i mean|i meant"),
+        "number": pgettext("reply", "number|option|the|the one|i mean|i meant"),
+        "both": pgettext("reply", "both"),
         "denial": pgettext("reply", "no|not|don't|won't|never|can't|cannot|without|shouldn't"),
         "lack": pgettext("reply", "no|without"),
         "story": pgettext(
@@ -134,7 +151,7 @@ def without_courtesies(lines: Sequence[str], names: Iterable[str]) -> list[str]:
         is_name = words and (words[0],) in people and _is_a_name(line, 1, people)
         if kept and (is_farewell or is_name):
             has_closed = True
-        elif line.strip() and (not has_closed or _SENTENCE.search(line)):
+        elif line.strip() and (not has_closed or _SENTENCE.search(line) or casts_doubt(line)):
             kept.append(line)
     return kept
 
@@ -142,21 +159,32 @@ def without_courtesies(lines: Sequence[str], names: Iterable[str]) -> list[str]:
 def verdict(lines: Sequence[str], names: Iterable[str], is_weighty: bool = False) -> bool | None:
     """Return True for a plain yes, False for a plain no, and None for anything more.
 
-    In a weighty matter an "ok" is no yes, as it may only acknowledge the mail.
+    A yes with a "sorry" may be a polite no. In a weighty matter an "ok" is no yes either, as it may
+    only acknowledge the mail.
     """
     text, people = " ".join(lines), {(word,) for name in names for word in folded(name)}
     yes, no = in_any_language("yes"), in_any_language("no")
-    padding = in_any_language("padding", "greeting", "farewell", "everyone") | people
+    padding = in_any_language("padding", "regret", "greeting", "farewell", "everyone") | people
     words, said = folded(text[:1000]), set()
     while (found := find(words[:8], yes | no | padding)) and found.start == 0:
         said.add(tuple(words[: len(found)]))
         words = words[len(found) :]
     if words or "?" in text or text[1000:] or bool(said & yes) == bool(said & no):
         return None
-    return (
-        None
-        if is_weighty and said & yes and said & yes <= in_any_language("nod")
-        else bool(said & yes)
+    if not said & yes:
+        return False
+    is_a_nod = is_weighty and said & yes <= in_any_language("nod")
+    return None if is_a_nod or said & in_any_language("regret") else True
+
+
+def casts_doubt(line: str) -> bool:
+    """Return whether a short line may deny, question or restrict the line next to it."""
+    words = folded(line[:300])
+    condition = find(words, in_any_language("condition"))
+    return len(words) <= _LONGEST_DOUBT and (
+        (condition is not None and condition.start == 0)
+        or find(words, in_any_language("doubt", "retraction")) is not None
+        or verdict([line], ()) is False
     )
 
 
@@ -176,9 +204,12 @@ def beside(lines: Sequence[str], clause: str) -> list[str]:
 
 def chosen_number(lines: Sequence[str]) -> int | None:
     """Return the number that is all of the reply, as in "2" or "the second one"."""
-    words = _rest(folded(" ".join(lines)[:100]), in_any_language("padding", "yes"))
+    text = " ".join(lines)
+    if re.search(r"[?+]", text) or has_any(text, "both"):
+        return None
+    words = _rest(folded(text[:100]), in_any_language("padding", "regret", "yes"))
     words = _rest(words, in_any_language("number")) or words
-    return number_in(words[0]) if len(words) == 1 and "?" not in "".join(lines) else None
+    return number_in(words[0]) if words and words[1:] in ([], ["one"]) else None
 
 
 def number_in(word: str) -> int | None:
@@ -195,7 +226,8 @@ def wish_in(lines: Sequence[str]) -> tuple[Wish, str] | None:
             if found := find(words, in_any_language(wish)):
                 others = words[: found.start] + words[found.stop :]
                 is_own = wish is not Wish.AWAY or not found.start or has_any(clause, "self")
-                if is_own and not find(others, in_any_language("denial")):
+                is_past = wish is Wish.AWAY and find(words[: found.start], in_any_language("past"))
+                if is_own and not is_past and not find(others, in_any_language("denial")):
                     return wish, clause
     return None
 

@@ -90,15 +90,22 @@ def guess_moves(lines: Sequence[str], perspective: Perspective) -> list[tuple[Mo
 def _words(lines: Sequence[str]) -> list[_Word]:
     """Return the words that may ask for a move: none of a question or a story."""
     sentences = _SENTENCE.findall(_SPACED_NAME.sub(r"\1\2", "\n".join(lines)[:1000]))
-    clauses = (c for s in sentences if "?" not in s for c in _CLAUSE.split(s))
     found: list[_Word] = []
-    for clause in clauses:
+    for clause in (clause for sentence in sentences for clause in _stated(sentence)):
         written = [(word, raw) for raw in re.findall(r"[^\W_]+", clause) for word in folded(raw)]
         texts = [word for word, _raw in written]
         if find(texts, phrases("request")) or not find(texts, phrases("story")):
             for _is_and, part in groupby(written, lambda one: one[:1] in phrases("and")):
                 found += _clause_words(list(part), number=len(found))
     return found[:_MOST_WORDS]
+
+
+def _stated(sentence: str) -> list[str]:
+    """Return the clauses that ask nothing. A question may be only the last: "…, how are you?"."""
+    clauses = _CLAUSE.split(sentence)
+    if "?" not in sentence:
+        return clauses
+    return clauses[:-1] if find(folded(clauses[-1]), phrases("story")) else []
 
 
 def _clause_words(written: list[tuple[str, str]], number: int) -> list[_Word]:

@@ -69,10 +69,10 @@ def _parse_lines(lines: list[str], reader: _Reader) -> ParsedReply:
             if (doubtful := _parse_lines([below], reader)).moves or doubtful.plan:
                 line = above.replace(WRAP, "")
                 parsed.unreadable = parsed.unreadable or below
-        if chat_message := _text_after(line, "say", pgettext("reply", "say")):
+        if chat_message := _chat_message(line):
             parsed.chat_messages.append(chat_message)
             continue
-        line, planned = _split_off_plan(line)
+        whole, (line, planned) = line, _split_off_plan(line)
         pieces = _pieces(line)
         if pieces and all(" ".join(folded(piece)) in commands for piece in pieces):
             parsed.commands += [commands[" ".join(folded(piece))] for piece in pieces]
@@ -85,6 +85,8 @@ def _parse_lines(lines: list[str], reader: _Reader) -> ParsedReply:
             parsed.unused.append(line)
         if planned:
             _read_plan(parsed, planned, reader)
+            if not (line or parsed.plans):  # "Next week is busy"
+                parsed.unused.append(whole)
     return parsed
 
 
@@ -114,6 +116,14 @@ def _text_after(line: str, *sayings: str) -> str | None:
     """Return the rest of the line if it begins with one of these words, or else None."""
     found = re.match(rf"(?i)(?:{'|'.join(sayings)})(?:[:,]\s*|\s+)(.+)", line.strip())
     return found[1] if found else None
+
+
+def _chat_message(line: str) -> str | None:
+    # Translators: how a line may begin with your word for "say", and yet not be for the table.
+    idiom = pgettext("reply", r"say(?:, .*\?| nothing\b)")
+    if re.match(rf"(?i){idiom}", line.strip()):
+        return None
+    return _text_after(line, "say", pgettext("reply", "say"))
 
 
 def _split_off_plan(line: str) -> tuple[str, str | None]:

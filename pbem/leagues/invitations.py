@@ -169,7 +169,8 @@ def _mail(league: LeagueContext, by: Player, member: Member) -> bool:
     called = member.typed_address or membership.known_as(member, player, player.name)
     spend_invitation(league.session, player, called, league.now)
     member.invited_at = league.now
-    league.notify(player.id, NoticeKind.LEAGUE_INVITATION, league.site.random_id(12), by=by.id)
+    details = {"by": by.id, "is_for_a_place": member.offer is not None}
+    league.notify(player.id, NoticeKind.LEAGUE_INVITATION, league.site.random_id(12), **details)
     return gets_mail(player)
 
 

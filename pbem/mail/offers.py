@@ -28,8 +28,8 @@ def offer_in(notice: Notice | None) -> Offer:
     if notice.kind == NoticeKind.INVITATION:
         return {"what": Ask.MATCH, "seat": notice.seat_id}
     if notice.kind == NoticeKind.LEAGUE_INVITATION:
-        asked_at = notice.created_at.isoformat()
-        return {"what": Ask.LEAGUE, "league": notice.details["league"], "at": asked_at}
+        asked = {key: notice.details.get(key) for key in ("league", "is_for_a_place")}
+        return {"what": Ask.LEAGUE, "at": notice.created_at.isoformat(), **asked}
     if notice.details.get("news") == News.ORGANISER_ASKED:
         return {"what": Ask.ORGANISE, "league": notice.details["league"]}
     return notice.details.get("offer") or {}

@@ -8,39 +8,14 @@ import pytest
 from pbem.display.everyday_words import verdict, without_courtesies
 from pbem.display.match_names import short_name
 from pbem.display.typed_days import days_away
-from pbem.games.rival_kings import names
 from pbem.language import speaking
 from pbem.mail.incoming.receiving import receive
 from pbem.store.tables import Delivery
 from tests.support.commands import pbem
+from tests.support.conversations import answer_to, card, invited, sealed
 from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.world import address
-
-
-def answer_to(world, mail, text, **headers):
-    sent = world.reply(mail, text, **headers)
-    (answer,) = (m for m in sent if m.recipient == mail.recipient and "In-Reply-To" in m.message)
-    return answer
-
-
-def sealed(match, name):
-    with match.read() as context:
-        return context.turns[context.names.index(name) + 1].sealed_move
-
-
-def invited(world):
-    world.signed_in("Ada").open("/").follow("Start a match").press(
-        "Invite", game="conquest", friends=f"Benno <{address('Ben')}>"
-    )
-    return world.mail("Ben", "invitation")
-
-
-def card(match, name, which):
-    """A card's move, and its name."""
-    with match.read() as context:
-        move = context.game.legal(context.state, context.names.index(name) + 1)[which]
-        return str(move), names.character(move.args[0])
 
 
 def test_a_yes_plays_the_suggestion_that_it_answers_and_no_other(world):

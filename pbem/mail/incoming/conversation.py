@@ -8,9 +8,10 @@ from sqlmodel import Session
 
 from pbem.accounts import absence
 from pbem.accounts.delivery import unsubscribe
-from pbem.display.everyday_words import Wish, beside, verdict
+from pbem.display.everyday_words import Wish, beside, in_any_language, verdict
 from pbem.display.times import moment_text
 from pbem.display.typed_days import days_away
+from pbem.gamekit.phrasing import folded
 from pbem.language import N_, _, pgettext
 from pbem.mail.incoming import invitations, passing_on, replies
 from pbem.mail.incoming.origins import Origin
@@ -27,6 +28,7 @@ from pbem.store.site import Site
 from pbem.store.tables import Notice, NoticeKind, Player
 from pbem.store.times import local_day
 
+_WRITTEN_BY_A_PERSON = (NoticeKind.ANNOUNCEMENT, NoticeKind.MESSAGE)
 _GONE = N_(
     "We couldn’t use your reply, and have passed nothing on. The mail that you answered is too "
     "old, or was undone when this site went back to a backup. Please use your newest mail."
@@ -46,7 +48,6 @@ class Conversation:
         wish = self._wish(reply)
         has_moves = any(p.parsed.moves or p.parsed.plans or p.parsed.guesses for p in reply.parts)
         rest = beside(reply.lines, reply.wish[1]) if reply.wish else []
-        is_invitation = reply.offer.get("what") in INVITATIONS
         if self.origin.is_gone:
             self._answer([_(_GONE)], wish)
         elif reply.verdict is not None and not reply.parts:
@@ -55,23 +56,40 @@ class Conversation:
             self._answer([replies.unused_text(rest)] if rest else [], wish)
         elif reply.parts:
             self._play(reply, wish)
-        elif wish and not rest and (wish["what"] is Wish.UNSUBSCRIBE or not is_invitation):
+        elif wish and not rest and self._is_only_for_us(reply):
             self._answer([], wish)
         else:
             self._pass_on(reply, wish)
 
+    @property
+    def _answered(self) -> Notice | None:
+        return self.session.get(Notice, self.origin.notice_id) if self.origin.notice_id else None
+
+    def _is_only_for_us(self, reply: Reply) -> bool:
+        """Return whether the wish is no answer to a person's question, such as "Who can come?"."""
+        what, clause = reply.wish or (Wish.AWAY, "")
+        if reply.offer.get("what") in INVITATIONS:
+            return what is Wish.UNSUBSCRIBE
+        is_personal = self._answered and self._answered.kind in _WRITTEN_BY_A_PERSON
+        return not is_personal or tuple(folded(clause)) in in_any_language(what)
+
     def _play(self, reply: Reply, wish: Offer) -> None:
+        clause = reply.wish[1] if reply.wish else ""
+        asked = max(reply.parts, key=lambda part: clause in " ".join(part.parsed.unused))
         for part in replies.locked(self.session, reply.parts):
             match, seat = MatchContext.at_seat(self.session, part.seat_id, self.site.now())
             if seat.player_id == self.player.id:
-                replies.act_on(match, seat, part, reply, wish, self.key, self.thread)
+                own = wish if part is asked else {}
+                replies.act_on(match, seat, part, reply, own, self.key, self.thread)
 
     def _wish(self, reply: Reply) -> Offer:
         """Return the offer that meets the reply's wish, if it has one that can be met."""
         asks_to_resign = any("resign" in part.parsed.commands for part in reply.parts)
         what, clause = reply.wish or (None, "")
         text, today = " ".join(reply.lines), local_day(self.site.now(), self.player.zone)
-        days = days_away(text[max(0, text.find(clause)) :], today)
+        holding = next((line for line in reply.lines if clause in line), "")
+        found = (days_away(one[max(0, one.find(clause)) :], today) for one in (holding, text))
+        days = next(filter(None, found), None)
         if what is None and reply.offer.get("what") == Wish.AWAY:  # We have asked for the days.
             days = days or days_away(pgettext("reply", "until") + " " + text[:20], today)
             what = Wish.AWAY if days and not any(p.parsed.moves for p in reply.parts) else None
@@ -134,8 +152,7 @@ class Conversation:
 
     def _pass_on(self, reply: Reply, wish: Offer) -> None:
         """Give words that we cannot act on to whoever asked, and say so."""
-        answered = self.origin.notice_id and self.session.get(Notice, self.origin.notice_id)
-        details = answered.details if answered else {}
+        details = self._answered.details if self._answered else {}
         about = passing_on.subject_of(details, reply.offer)
         notes = []
         if is_invitation := reply.offer.get("what") in INVITATIONS:
@@ -153,8 +170,7 @@ class Conversation:
     def _answer(self, notes: list[str], offer: Offer | None = None) -> None:
         """Queue a short answer. A reply to it is taken like one to the mail that was answered."""
         origin, now = self.origin, self.site.now()
-        answered = origin.notice_id and self.session.get(Notice, origin.notice_id)
-        before = answered.details if answered else {}
+        before = self._answered.details if self._answered else {}
         details: dict[str, Any] = {k: before[k] for k in ("league", "steps") if k in before}
         details |= {"league": offer["league"]} if offer and "league" in offer else {}
         details |= {"notes": notes, "offer": offer and offer | {"key": self.key}}

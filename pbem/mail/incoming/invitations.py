@@ -23,9 +23,11 @@ def settle(site: Site, session: Session, player: Player, offer: Offer, accepts: 
         return _match(site, session, player, offer["seat"], accepts)
     league = LeagueContext(site, session, offer["league"])
     if offer["what"] == Ask.LEAGUE:
-        return _league(league, player, datetime.fromisoformat(offer["at"]), accepts)
+        return _league(league, player, offer, accepts)
     if (asked := session.get(Organiser, (league.id, player.id))) is None:
         raise _withdrawn()
+    if asked.accepted and not accepts:
+        return _("You are an organiser already. To stop, please use the organiser’s page.")
     organisers.answer(league, asked, player, accepts)
     return (
         _("You now organise this league too.")
@@ -48,11 +50,15 @@ def _match(site: Site, session: Session, player: Player, seat_id: int, accepts: 
     return _("You are in!") + " " + turn_promise(player)
 
 
-def _league(league: LeagueContext, player: Player, asked_at: datetime, accepts: bool) -> str:
+def _league(league: LeagueContext, player: Player, offer: Offer, accepts: bool) -> str:
     if (member := league.member(player.id)) is None:
         raise _withdrawn()
+    asked_at = datetime.fromisoformat(offer["at"])
     # An earlier mail invited them to the league, and did not ask for this.
     is_for_a_place = member.offer and asked_at >= (member.invited_at or asked_at)
+    has_seat = league.entry(league.running_season, player.id) is not None
+    if accepts and offer.get("is_for_a_place") and not (member.offer or has_seat):
+        raise _withdrawn()
     if accepts:
         _name(player, member.typed_name)
     if is_for_a_place and accepts:

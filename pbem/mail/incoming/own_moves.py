@@ -1,11 +1,13 @@
 """Sorting a reply's lines for one match into moves, guesses, friendly words and the rest."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from pbem.display.everyday_words import (
     Wish,
     beside,
+    casts_doubt,
     clauses,
     has_any,
     wish_in,
@@ -17,6 +19,7 @@ from pbem.display.perspective import Perspective
 from pbem.display.typed_moves import WRAP, ParsedReply, parse_reply
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.drafts import Draft
+from pbem.gamekit.moves import Move
 from pbem.language import LANGUAGES, speaking
 from pbem.mail.incoming.quotes import OwnText
 
@@ -25,9 +28,16 @@ _CONTACT = re.compile(r"@|://|www\.|\d[\d ()/-]{6}")
 
 
 def read_moves(
-    texts: list[OwnText], look: Callable[[], Perspective], language: str, may_guess: bool = True
+    texts: list[OwnText],
+    look: Callable[[], Perspective],
+    language: str,
+    may_guess: bool = True,
+    is_one_of_many: bool = False,
 ) -> ParsedReply:
-    """Return the plain moves, or else the guesses. `look` gives the position, in any language."""
+    """Return the plain moves, or else the guesses. `look` gives the position, in any language.
+
+    If the reply is for several matches, a line that we cannot read may be another one's heading.
+    """
 
     def read(language: str) -> ParsedReply:
         with speaking(language):
@@ -42,16 +52,27 @@ def read_moves(
         parsed = next((one for one in others if one.moves and not one.unreadable), parsed)
     text = next((text for text in texts if text.lines or text.pasted), texts[0])
     with speaking(language):
-        _read_the_rest(parsed, text, look(), may_guess)
+        _read_the_rest(parsed, text, look(), may_guess, is_one_of_many)
     return parsed
 
 
-def _read_the_rest(parsed: ParsedReply, text: OwnText, seen: Perspective, may_guess: bool) -> None:
+def _read_the_rest(
+    parsed: ParsedReply, text: OwnText, seen: Perspective, may_guess: bool, is_one_of_many: bool
+) -> None:
     """Add the guesses, and sort what is left into friendly words and others."""
     said = [line.replace(WRAP, "") for line in without_courtesies(text.lines, seen.voice.names)]
     wish, wished = wish_in(said) or (None, "")
     unused = [line for line in said[:_MOST_UNUSED] if any(line in u for u in parsed.unused)]
-    is_in_doubt = wish is Wish.UNSUBSCRIBE or any(has_any(line, "retraction") for line in unused)
+    tells = NearMoves(seen).tells_of_the_game
+    is_in_doubt = (
+        wish is Wish.UNSUBSCRIBE
+        or any(has_any(line, "retraction") for line in unused)
+        or any(
+            casts_doubt(line) or ("?" in line and tells(line)) or (is_one_of_many and is_above)
+            for line, is_above in _next_to_moves(text, said, unused)
+            if parsed.moves and not (wished and wished in line)
+        )
+    )
     is_asking = parsed.commands or parsed.plans or parsed.chat_messages
     can_begin = parsed.moves and parsed.moves[0] in seen.legal
     if is_in_doubt and parsed.moves and may_guess:
@@ -59,13 +80,36 @@ def _read_the_rest(parsed: ParsedReply, text: OwnText, seen: Perspective, may_gu
         parsed.moves, parsed.guesses = [], [draft.moves] if draft.moves and not wish else []
     elif may_guess and not can_begin and (parsed.unreadable or not is_asking):
         parsed.guesses = guess_moves([*text.pasted, *beside(said, wished)], seen)
-    tells = NearMoves(seen).tells_of_the_game
     if parsed.guesses and not is_in_doubt:
-        parts = [clause for line in unused for clause in clauses(line)][:_MOST_UNUSED]
-        unused = [one for one in parts if not (tells(one) or guess_moves([one], seen))]
+        unread = [line for line in said if parsed.unreadable and parsed.unreadable in line]
+        unused = _beside_guesses([*unread[:1], *unused], parsed.guesses, seen)
     parsed.unused = unused
     parsed.friendly = [
         line
         for line in beside(unused, wished)
         if not (tells(line) or _CONTACT.search(line) or is_in_doubt)
+    ]
+
+
+def _next_to_moves(text: OwnText, said: list[str], unused: list[str]) -> Iterator[tuple[str, bool]]:
+    """Yield each unused line that touches a used one, and whether it stands above that."""
+    used = set(said[:_MOST_UNUSED]) - set(unused)
+    for upper, lower in pairwise(line.replace(WRAP, "") for line in text.lines[: 2 * _MOST_UNUSED]):
+        if lower in used:
+            yield from ((line, True) for line in unused if upper.endswith(line))
+        elif lower in unused and any(map(upper.endswith, used)):
+            yield lower, False
+
+
+def _beside_guesses(
+    lines: list[str], guesses: list[tuple[Move, ...]], seen: Perspective
+) -> list[str]:
+    """Return the clauses that have no part in the guesses."""
+    parts = [clause for line in lines for clause in clauses(line)][:_MOST_UNUSED]
+    enough = (n for n in range(1, min(len(parts), 4)) if guess_moves(parts[:n], seen) == guesses)
+    needed, tells = next(enough, len(parts)), NearMoves(seen).tells_of_the_game
+    return [
+        one
+        for n, one in enumerate(parts)
+        if n >= needed or "?" in one or not (tells(one) or guess_moves([one], seen))
     ]

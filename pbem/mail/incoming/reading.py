@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import zip_longest
 
 from sqlmodel import Session
 
 from pbem.display.everyday_words import (
     Wish,
+    casts_doubt,
     chosen_number,
+    clauses,
+    has_any,
     verdict,
     wish_in,
     without_courtesies,
@@ -17,11 +19,13 @@ from pbem.display.everyday_words import (
 from pbem.display.match_names import short_name
 from pbem.display.perspective import Perspective
 from pbem.display.typed_moves import WRAP, ParsedReply
+from pbem.gamekit.moves import Move
 from pbem.language import speaking
+from pbem.leagues.context import LeagueContext
 from pbem.mail.incoming.origins import Origin
 from pbem.mail.incoming.own_moves import read_moves
 from pbem.mail.incoming.quotes import OwnText
-from pbem.mail.offers import Ask, Offer, offer_in
+from pbem.mail.offers import INVITATIONS, Ask, Offer, offer_in
 from pbem.matches.context import MatchContext
 from pbem.store.site import Site
 from pbem.store.tables import Notice, Player, Seat
@@ -59,13 +63,20 @@ def read_reply(site: Site, session: Session, origin: Origin, texts: list[OwnText
     if origin.seat_id and origin.step is not None:
         steps = {origin.seat_id: origin.step}
     typed = next((text.lines for text in texts if text.lines), [])
-    names = [player.name, player.address.partition("@")[0]]
+    offer = offer_in(notice)
+    names = [
+        player.name,
+        player.address.partition("@")[0],
+        *_names_in(site, session, player, offer),
+    ]
     lines = [line.replace(WRAP, "") for line in without_courtesies(typed, names)]
     with speaking(player.language):
-        offer = offer_in(notice)
-        said = verdict(lines, names, offer["what"] in _WEIGHTY) if offer else None
+        said = verdict(lines, names, _is_weighty(offer)) if offer else None
         options = offer.get("options", ())
-        number = 1 if said and len(options) == 1 else chosen_number(lines)
+        chosen = _chosen(options, lines, names)
+        opening = clauses(lines[0])[:1] if lines else []
+        chosen_first = _chosen(options, opening, names)
+        has_number = options and chosen_number(lines)
     reply = Reply(lines, offer, said, wish_in(lines))
     if said is not None and offer["what"] != Ask.MOVES:
         return reply
@@ -75,16 +86,58 @@ def read_reply(site: Site, session: Session, origin: Origin, texts: list[OwnText
     for seat in (seat for seat in seats if seat.id in by_seat):
         own = by_seat[seat.id]
         match = MatchContext.load(session, seat.match_id, site.now())
-        if number and number <= len(options):
-            parsed = ParsedReply(list(map(match.game.parse, options[number - 1])))
-        elif said is not None or (number and options):
-            parsed = ParsedReply()
+        seen = partial(Perspective.of, match, seat.number)
+        read = partial(
+            read_moves,
+            look=seen,
+            language=player.language,
+            may_guess=steps[seat.id] == match.step,
+            is_one_of_many=len(seats) > 1,
+        )
+        moves = list(map(match.game.parse, chosen or chosen_first))
+        if chosen or said is not None or has_number:
+            parsed = ParsedReply(moves if chosen else [])
+        elif chosen_first:
+            rest = [*filter(None, [lines[0].partition(opening[0])[2].strip(" ,;")]), *lines[1:]]
+            parsed = _after_a_yes(moves, rest, read([OwnText(rest, False, [])]))
         else:
-            seen = partial(Perspective.of, match, seat.number)
-            parsed = read_moves(own, seen, player.language, may_guess=steps[seat.id] == match.step)
+            parsed = read(own)
         was_cut = any(text.was_cut for text in texts)
         parts.append(ForSeat(seat.id, steps[seat.id], replace(parsed, was_cut=was_cut)))
     return replace(reply, parts=parts, unplaced=without_courtesies(unplaced, names))
+
+
+def _is_weighty(offer: Offer) -> bool:
+    """An invitation that an answer repeats may get an "ok" for the rest of that answer."""
+    return offer["what"] in _WEIGHTY or (offer["what"] in INVITATIONS and "key" in offer)
+
+
+def _names_in(site: Site, session: Session, player: Player, offer: Offer) -> list[str]:
+    """Return the names by which an invitation's host and guest may address each other."""
+    if offer.get("what") == Ask.MATCH:
+        match, seat = MatchContext.at_seat(session, offer["seat"], site.now())
+        return [*match.names, seat.typed_name or ""]
+    if offer.get("what") not in INVITATIONS:
+        return []
+    league = LeagueContext(site, session, offer["league"])
+    member = league.member(player.id)
+    return [*(one.name for one in league.organisers()), (member and member.typed_name) or ""]
+
+
+def _chosen(options: list[list[str]], lines: list[str], names: list[str]) -> list[str]:
+    """Return the suggested moves that these lines choose, if they do nothing else."""
+    number = 1 if len(options) == 1 and verdict(lines, names) else chosen_number(lines)
+    return options[number - 1] if number and number <= len(options) else []
+
+
+def _after_a_yes(moves: list[Move], lines: list[str], rest: ParsedReply) -> ParsedReply:
+    """Play the chosen moves if the other lines only repeat them, or are friendly."""
+    is_plain = not any(casts_doubt(line) or has_any(line, "denial") for line in rest.unused)
+    repeats = rest.guesses in ([], [tuple(moves)]) and rest.moves in ([], moves)
+    if repeats and is_plain and not rest.unreadable and rest.friendly == rest.unused:
+        return replace(rest, moves=moves, guesses=[])
+    # Other moves may be meant to follow the chosen ones, or to replace them.
+    return ParsedReply(unused=lines) if rest.moves else rest
 
 
 def _by_seat(seats: list[Seat], texts: list[OwnText]) -> tuple[dict[int, list[OwnText]], list[str]]:
@@ -98,11 +151,19 @@ def _by_seat(seats: list[Seat], texts: list[OwnText]) -> tuple[dict[int, list[Ow
     for line in text.lines if seats else ():
         names = list(heading.finditer(line))[:_MOST_NAMES]
         lines += [] if names else [line]
-        for name, following in zip_longest(names, names[1:]):
+        for name, own in zip(names, _around(line, names), strict=False):
             lines = found.setdefault(int(str(name.lastgroup)[1:]), [])
-            before = "" if names[1:] else line[: name.start()]
-            own = before + line[name.end() : following.start() if following else None]
             lines += [own.strip(" ,;")] if own.strip(" ,;") else []
     if len(seats) == 1 and (unplaced or not found):
         return {seats[0].id: texts}, []
     return {n: [replace(text, lines=own, pasted=[])] for n, own in found.items()}, unplaced
+
+
+def _around(line: str, names: list[re.Match[str]]) -> list[str]:
+    """Return each name's part of the line. Either all follow their moves, or all lead them."""
+    ends = [0, *(name.end() for name in names)]
+    starts = [*(name.start() for name in names), len(line)]
+    gaps = [line[end:start] for end, start in zip(ends, starts, strict=True)]
+    if not (gaps[1:] and gaps[0].strip()):
+        return gaps[1:]
+    return [*gaps[:-2], gaps[-2] + gaps[-1]]

@@ -81,12 +81,13 @@ def _next_offer(
     unused = [*reply.unplaced, *parsed.unused]
     if parsed.guesses:
         options = [list(map(str, moves)) for moves in parsed.guesses]
-        return {"what": Ask.MOVES, "options": options, "talk": parsed.friendly}, unused
-    if reply.offer.get("what") == Ask.MOVES and not (parsed or unused or reply.verdict is False):
-        return reply.offer, []  # A yes does not tell which of several.
-    if wish:
+        later = {"talk": parsed.friendly, "wish": wish}
+        return {"what": Ask.MOVES, "options": options, **later}, unused
+    if reply.offer.get("what") == Ask.MOVES and not (parsed or reply.verdict is False):
+        return reply.offer, unused  # Nothing has settled it, so it is asked again.
+    if wish := wish or reply.offer.get("wish", {}):
         return wish, beside(unused, reply.wish[1] if reply.wish else "")
-    text = " ".join(parsed.friendly or reply.offer.get("talk", ()))
+    text = " ".join([*reply.offer.get("talk", ()), *parsed.friendly])
     has_company = any(other.player_id for other in match.seats if other is not seat)
     if has_company and 0 < len(text) <= chat.LONGEST_MESSAGE and not parsed.unreadable:
         return {"what": Ask.TALK, "seat": seat.id, "text": text}, [
@@ -103,7 +104,8 @@ def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> b
 
 def _play(match: MatchContext, seat: Seat, step: int, parsed: ParsedReply) -> dict[str, Any]:
     moves, played, why = parsed.moves[:MOST_MOVES], 0, None
-    if not moves and (parsed.guesses or not parsed.unreadable):
+    may_be_late = step != match.step and parsed.unused != parsed.friendly and not parsed
+    if not (moves or may_be_late) and (parsed.guesses or not parsed.unreadable):
         return {}
     if step != match.step:
         why = _("That was a reply to an earlier mail, and the match has moved on since.")

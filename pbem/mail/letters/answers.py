@@ -72,9 +72,11 @@ def answer(context: LetterContext) -> Letter | None:
 
 def _did_you_mean(context: LetterContext, account: list[Block], options: list[list[str]]) -> Letter:
     turn, heading = context.match.pending_turn(context.seat), _("Did you mean…?")
+    *asking, board = suggestion(context, options)
     blocks = [
-        *suggestion(context, options),
+        *asking,
         *account,
+        board,
         *([deadline_line(context, turn)] if turn else []),
         page_links(context),
     ]

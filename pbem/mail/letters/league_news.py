@@ -12,6 +12,7 @@ from pbem.leagues.organisers import organiser_token
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.league_parts import league_letter, table_blocks, welcome_back
 from pbem.mail.letters.letter import Aside, Block, Buttons, Letter, Link, Text
+from pbem.mail.letters.match_parts import yes_or_no
 from pbem.store.tables import Division, Entry, Membership, Organiser, Player
 from pbem.store.times import end_of_day
 from pbem.store.tokens import Purpose
@@ -189,7 +190,8 @@ def _more(context: LetterContext, what: News, is_own: bool) -> list[Block] | Non
         url = context.url(
             Purpose.ORGANISER, organiser_token(context.site, context.player, league.id)
         )
-        return [Buttons([Link(_("Answer"), url)])] if asked and not asked.accepted else None
+        blocks = [Buttons([Link(_("Answer"), url)]), *yes_or_no(context)]
+        return blocks if asked and not asked.accepted else None
     if what == News.NO_ORGANISER and league.organisers():
         return None
     if what == News.REOPENED:
