@@ -3,14 +3,14 @@
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from pbem.language import _
 from pbem.store.club import Club
 from pbem.store.health import Job, last_work
 from pbem.store.settings import is_loopback
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeStatus, SpentToken
+from pbem.store.tables import MailboxMessage, Notice, NoticeStatus, SpentToken
 from pbem.upkeep.backups import daily_backups
 
 
@@ -24,6 +24,9 @@ def checklist(site: Site, session: Session) -> list[Item]:
     settings, club = site.settings, Club.load(session)
     url = urlsplit(settings.base_url or "")
     sent = select(Notice.id).where(col(Notice.settled_at).is_not(None))
+    # What went to the built-in mailbox proves nothing.
+    if kept_until := session.exec(select(func.max(MailboxMessage.at))).one():
+        sent = sent.where(Notice.created_at > kept_until)
     has_sent = session.exec(sent.where(Notice.status == NoticeStatus.SENT).limit(1)).first()
     piped = select(SpentToken.key).where(col(SpentToken.key).startswith("mail:")).limit(1)
     has_read = last_work(session, Job.MAILBOX) or session.exec(piped).first()

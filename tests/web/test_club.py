@@ -3,6 +3,7 @@
 import pytest
 
 from pbem.accounts.forgetting import forget_strangers
+from pbem.store.tables import MailboxMessage
 from pbem.upkeep.pruning import prune
 from tests.support.commands import pbem
 from tests.support.databases import on_sqlite
@@ -65,6 +66,10 @@ def test_the_operators_page_ticks_off_what_is_in_place(make_world):
         page = page.press("Save", key=key, value="Long. " * 5000)
     assert "The site’s name in place Legal pages in place Backups to do" in page.text
     assert page.press("Put this list away").soup.select_one("details .checklist")
+
+    with world.site.db.writing() as session:
+        session.add(MailboxMessage(recipient=address("Op"), subject="", raw=b"", at=world.now))
+    assert "Mail out to do" in world.signed_in("Op").open("/operator").text
 
 
 @on_sqlite
