@@ -1,13 +1,13 @@
 """Matches whose game has been removed, or fails to load. They wait, with their clocks stopped."""
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, select, update
 
 from pbem.games import all_games
 from pbem.matches.context import is_playable
 from pbem.players.operator import alert_operator
 from pbem.store.locks import Lock, lock
 from pbem.store.site import Site
-from pbem.store.tables import Match, MatchStatus, SitePause
+from pbem.store.tables import Match, MatchStatus, Notice, SitePause
 
 _WAITING = select(SitePause).where(
     col(SitePause.ends_at).is_(None), col(SitePause.game).is_not(None)
@@ -25,6 +25,9 @@ def follow_games(site: Site) -> None:
                 missing.remove(pause.game)
             else:
                 pause.ends_at, pause.applied = site.now(), False
+                # Its mail is among this. What is held for quiet hours is just held again.
+                held = update(Notice).where(col(Notice.held), col(Notice.due_at) > site.now())
+                session.exec(held.values(due_at=site.now()))
         session.add_all(SitePause(starts_at=site.now(), ends_at=None, game=key) for key in missing)
         troubles = game_troubles(session)
     for key, why in troubles.items():

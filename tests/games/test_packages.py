@@ -56,6 +56,19 @@ def test_its_matches_wait_while_a_game_is_missing(make_world, packages, trouble)
     assert match.move(mover).status == 200
 
 
+@on_sqlite
+def test_a_missing_games_mail_leaves_as_soon_as_it_is_back(make_world, packages):
+    packages.install("nim_game", NIM)
+    world = make_world()
+    world.start("Ada", "Ben", game="nim")
+    packages.remove("nim_game")
+    start_afresh(world.site)
+    assert world.send() == []
+    packages.install("nim_game", NIM)
+    start_afresh(world.site)
+    assert world.send()
+
+
 def test_a_package_cannot_take_the_key_of_another_game(packages):
     packages.install("thief", NIM.replace('"nim"', '"baron"'), key="baron")
     assert all_games()["baron"].title == "Baron"
