@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlmodel import Session
+from sqlmodel import Session, col, update
 
 from pbem.accounts.delivery import mail_again
 from pbem.language import _
@@ -13,7 +13,7 @@ from pbem.store.limits import DAY, Limit
 from pbem.store.locks import Lock, lock
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeKind, Player
+from pbem.store.tables import NEVER_IN, Member, Notice, NoticeKind, Player
 from pbem.store.tables.base import new_nonce
 from pbem.store.tokens import DeadLinkError, Purpose
 
@@ -56,6 +56,9 @@ def change_address(session: Session, player: Player, address: str, now: datetime
     if holder and holder.id != player.id:
         _take_address_from(session, locked_player(session, holder.id))
     player.address, player.address_key, player.mail_trouble = address, address.lower(), None
+    # What an organiser typed is now wrong, and the new address is not theirs to see.
+    joined = update(Member).where(col(Member.player_id) == player.id)
+    session.exec(joined.where(col(Member.state).not_in(NEVER_IN)).values(typed_address=None))
     _renew_links(session, player, now)
 
 

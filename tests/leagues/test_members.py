@@ -225,6 +225,17 @@ def test_the_members_download_as_a_roster_that_reads_back_in(make_world, languag
 
 
 @on_sqlite
+def test_an_organiser_sees_neither_a_members_old_address_nor_their_new_one(world, league):
+    assert address("Ada") in league.organise("/members").text
+    world.signed_in("Ada").open("/settings").press("confirm it", address=address("New"))
+    link = next(m for m in league_mail(world) if m.recipient == address("New")).links("address")[0]
+    world.open(link).press("")
+    page = league.organise("/members")
+    shown = page.text + page.follow("Download").response.text
+    assert (address("Ada") in shown, address("New") in shown) == (False, False)
+
+
+@on_sqlite
 def test_a_request_to_a_substitute_is_for_one_place_and_ends_with_the_season(world, league):
     for name in ("Ada", "Ben"):
         page = league.member_page(name).press("Ask the sub", address=address("Eve"), reason="Ill")
