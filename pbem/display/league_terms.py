@@ -61,7 +61,9 @@ def way_back(league: LeagueContext) -> str:
     """Return when someone who is out can play again, or nothing if they cannot."""
     if league.is_open_to_latecomers:
         return _("You are welcome back at any time.")
-    return _("You are welcome back for a later season.") if league.has_next_season else ""
+    if league.can_be_sat_out:
+        return _("You are welcome back for a later season.")
+    return _("You are welcome back until it starts.") if league.has_next_season else ""
 
 
 def place_text(name: str) -> str:

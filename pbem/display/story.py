@@ -52,7 +52,7 @@ def _incident(match: MatchContext, incident: Incident, voice: Voice) -> str:
         case IncidentKind.LAST_DAY:
             return _("The season ended, so the scores after the last full round decide.")
         case IncidentKind.RULED:
-            return _("The organiser ended the match, and set its result.")
+            return _("A ruling by the organiser ended the match.")
     return voice.did(incident.seat, "%(who)s ran out of time, so the bot played that turn.")
 
 

@@ -174,6 +174,11 @@ class LeagueContext:
         return not (self.row.closed or is_last)
 
     @property
+    def can_be_sat_out(self) -> bool:
+        """Whether a next season is coming that is not the only one."""
+        return self.has_next_season and self.terms.seasons != 1
+
+    @property
     def can_be_joined(self) -> bool:
         return self.has_next_season or (self.format.takes_latecomers and not self.row.closed)
 

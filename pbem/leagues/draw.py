@@ -26,9 +26,9 @@ def marks_of(division: Ranked) -> Marks:
 
     Once the season has ended, those who join put nobody else in danger.
     """
-    if not division.format.is_tiered:
-        return Marks()
     league, season, level = division.league, division.season, division.row.level
+    if not division.format.is_tiered or season.number == league.terms.seasons:
+        return Marks()
     near = select(Division.level, func.count()).join(Entry).group_by(col(Division.level))
     near = near.where(Division.season_id == season.id)
     near = near.where(col(Division.level).between(level - 1, level + 1))

@@ -1,5 +1,6 @@
 """A league as JSON, and as a spreadsheet."""
 
+from dataclasses import replace
 from typing import Any
 
 from babel.numbers import get_decimal_symbol
@@ -17,7 +18,9 @@ from pbem.matches.reports import ruling_data
 def summary(league: LeagueContext) -> dict[str, Any]:
     season = league.seasons[-1] if league.seasons else None
     divisions = league.divisions(season) if season else []
-    field = divisions[0].field(with_names=True) if divisions else None
+    field = Field(league.terms, [], [], league.now)
+    if divisions:
+        field = replace(divisions[0].field(with_names=True), rulings=_rulings(divisions[0]))
     return {
         "id": league.id,
         "name": league.row.name,
@@ -26,12 +29,17 @@ def summary(league: LeagueContext) -> dict[str, Any]:
         "status": "open" if season is None else "over" if season.ended_at else "running",
         "champions": list(champions(league, season).values()) if season and season.ended_at else [],
         "divisions": list(map(_division, divisions)),
-        **league.format.as_json(field or Field(league.terms, [], [], league.now)),
+        **league.format.as_json(field),
     }
 
 
-def _division(division: DivisionContext) -> dict[str, Any]:
+def _rulings(division: DivisionContext) -> dict[int, dict[str, Any]]:
     ruled = ruled_results(division.league.session, division.fixtures)
+    return {one.id: ruling_data(ruled[one.id]) for one in division.fixtures if one.id in ruled}
+
+
+def _division(division: DivisionContext) -> dict[str, Any]:
+    rulings = _rulings(division)
     return {
         **({"name": division.row.name} if division.row.name else {}),
         "matches": [
@@ -39,7 +47,7 @@ def _division(division: DivisionContext) -> dict[str, Any]:
                 "id": fixture.match_id,
                 "seats": division.names(fixture),
                 "places": fixture.result,
-                **({"ruling": ruling_data(ruled[fixture.id])} if fixture.id in ruled else {}),
+                **({"ruling": rulings[fixture.id]} if fixture.id in rulings else {}),
             }
             for fixture in division.fixtures
         ],

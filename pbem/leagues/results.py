@@ -72,8 +72,12 @@ def call_off(division: DivisionContext, fixture: Fixture, reason: str = "") -> N
 
 
 def is_settled(division: DivisionContext, fixture: Fixture) -> bool:
-    """Return whether someone has moved in a match whose players follow from this result."""
-    later = [one.match_id for one in division.format.depends_on(division.field(), fixture)]
+    """Return whether someone has moved in, or lost, a match that follows from this result."""
+    following = division.format.depends_on(division.field(), fixture)
+    # An undo could not bring such a loss back, as it can a walkover.
+    if any(how != IncidentKind.WITHDRAWN for one in following for how in one.gone.values()):
+        return True
+    later = [one.match_id for one in following]
     moves = select(LogEntry.step).where(col(LogEntry.match_id).in_(later))
     moves = moves.where(col(LogEntry.via).not_in(_NOBODYS_MOVES))
     sealed = select(Turn.id).where(col(Turn.match_id).in_(later))

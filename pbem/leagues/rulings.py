@@ -55,7 +55,7 @@ class RulingContext:
             raise RefusedError(
                 _(
                     "This result stands, as someone has already moved "
-                    "in a match that follows from it."
+                    "in a match that follows from it, or has lost that."
                 )
             )
         if self.fixture.status == FixtureStatus.VOID and self.fixture.slot:

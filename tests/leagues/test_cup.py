@@ -104,12 +104,44 @@ def test_a_result_can_be_ruled_on_until_the_match_that_it_feeds_has_a_move(world
     (needless,) = cup.matches("Ada", "Ben")
     page = cup.rule(first, "Set the", winner="Cy")
     assert "A ruling has made this match needless" in needless.page("Ben").text
+    assert "Through: Cy. The organiser has set this result." in world.open(cup.url).text
+    assert cup.summary["rounds"][0]["matches"][1]["ruling"]["reason"] == "Agreed"
     final = Match(world, cup.summary["rounds"][1]["matches"][0]["id"])
     assert sorted(final.awaited) == ["Ada", "Cy"]
     final.move("Cy")
     refused = page.press("Undo", reason="Too late")
     assert "someone has already moved in a match that follows" in refused.error
     assert not refused.soup.select("button[name=act]")
+
+
+@on_sqlite
+def test_a_ruling_cannot_take_a_title_that_was_won_by_a_resignation(world):
+    cup = cup_of(world, 3)
+    (first,) = cup.matches()
+    cup.decide(first)
+    world.skip()
+    stale = world.signed_in("Org").open(cup.ruling_url(first))
+    cup.play_out()
+    assert "or has lost that" in stale.press("Set the", reason="No", place1=2, place2=1).error
+    assert cup.summary["champions"] == ["Ada"]
+
+
+@on_sqlite
+def test_the_picture_keeps_a_namesakes_number(world):
+    cup = cup_of(world, 8)
+    for name in ("Ada", "Ben"):
+        world.change_player(name, name="Maximiliane Oberhuber")
+    drawn = [label.get_text() for label in world.open(cup.url).soup.select(".bracket text")]
+    assert sorted(name[-5:] for name in drawn if name.startswith("Max")) == ["… (1)", "… (2)"]
+
+
+@on_sqlite
+def test_a_single_season_promises_no_other(world):
+    league = League(world, 4, division=2, seasons=1)
+    pages = [league.own_page("Ada"), league.member_page("Ada"), world.open(league.url)]
+    words = " ".join([*(page.text for page in pages), *(m.words for m in league_mail(world))])
+    for promise in ("sit out", "later season", "take a break", "goes up", "goes down"):
+        assert promise not in words.lower()
 
 
 @on_sqlite

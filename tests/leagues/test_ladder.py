@@ -35,7 +35,7 @@ def test_a_ladder_of_twelve(world):
     assert "Lou has challenged you" in told[address("Ivy")]
     ladder.challenge("Kit", "Ivy")
     world.signed_in("Hal").open("/away").press("Book", days=3)
-    assert options(ladder, "Jo") == ["Gus"]
+    assert (options(ladder, "Jo"), options(ladder, "Hal")) == (["Gus"], [])
 
     ladder.challenge("Ivy", "Flo")
     for winner, loser in (("Ivy", "Flo"), ("Lou", "Ivy"), ("Ivy", "Kit")):
@@ -84,8 +84,24 @@ def test_the_idle_are_warned_and_then_sink_slowly(world):
     assert after(1) == ([address("Ben")], "Ada Ben Cy Dee")
     assert after(6) == ([], "Ada Ben Cy Dee")
     assert after(1)[1] == "Ada Cy Ben Dee"
+    assert ladder.own_page("Ben").heading == "You have sunk to rung 3"
     ladder.challenge("Ben", "Ada")
     assert after(8) == ([], "Ada Cy Ben Dee")
+
+
+@on_sqlite
+def test_nobody_climbs_on_a_ladder_where_nobody_plays(world):
+    ladder = ladder_of(world, 4)
+    for _week in range(7):
+        world.skip(days=7)
+    assert rungs(ladder) == "Ada Ben Cy Dee"
+
+
+@on_sqlite
+def test_no_challenge_has_to_wait_for_room(world):
+    ladder = ladder_of(world, 4, at_once=1)
+    ladder.challenge("Cy", "Ada")
+    assert (options(ladder, "Dee"), options(ladder, "Ben")) == (["Ben"], [])
 
 
 @on_sqlite

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from pbem.drawing.palette import CARD, EDGE, GOLD, GREEN, INK, MUTED
 from pbem.drawing.scene import Box, Label, Line, Scene, Shape
-from pbem.drawing.text import drawable, fitting_size, shortened
+from pbem.drawing.text import drawable, fitting_size, shortened, text_width
 from pbem.leagues.formats.bracket import Bracket, Table, round_name
 
 _WIDTH = 372
@@ -79,12 +79,19 @@ def _table(
     for row, player in enumerate(table.players):
         has_won = player in table.winners and not table.is_bye
         has_lost = table.order is not None and player not in table.winners
-        name = shortened(
-            (drawable(names[player]) or "?") if player else "…", width - 10, 13, has_won
-        )
+        name = _fitted(names[player], width - 10, has_won) if player else "…"
         colour = GREEN if has_won else MUTED if has_lost or not player else INK
         shapes.append(Label(x + 5, top + row * _ROW + 17, name, 13, colour, bold=has_won))
     return shapes
+
+
+def _fitted(name: str, width: float, bold: bool) -> str:
+    """Cut the name, but not what follows it in brackets, such as a namesake's number."""
+    own, bracket, marks = name.partition(" (")
+    if text_width(tail := drawable(bracket + marks), 13, bold) > width * 2 / 3:
+        own, tail = name, ""
+    tail = tail and f" {tail.strip()}"
+    return shortened(drawable(own) or "?", width - text_width(tail, 13, bold), 13, bold) + tail
 
 
 def _joint(x: float, start: float, end: float) -> Line:

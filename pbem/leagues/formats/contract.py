@@ -30,6 +30,8 @@ class Field:
     names: Mapping[int, str] = field(default_factory=dict)
     seated: Mapping[int, list[str]] = field(default_factory=dict)
     """The names in each fixture, by its id. They stay when a substitute takes over an entry."""
+    rulings: Mapping[int, dict[str, Any]] = field(default_factory=dict)
+    """For `as_json`: the ruling on each fixture that has one, by its id."""
 
     @property
     def open_fixtures(self) -> list[Fixture]:

@@ -77,7 +77,12 @@ class Cup(Format):
         if terms.seats_per_match < 4:
             through = _("The winner of each match goes through.")
         else:
-            through = _("The best two of each table go through, or one if a table has only two.")
+            through = _(
+                "The best two of each table go through. In a round with a table of two, "
+                "only the winners do."
+            )
+        if terms.fewest_seats > 2:
+            through += " " + _("More do if the next round would have too few for a table.")
         return [
             through + " " + _("The draw goes by rating, so that the strongest meet last."),
             _(
@@ -90,7 +95,7 @@ class Cup(Format):
     def news(self, field: Field) -> dict[int, str]:
         def key(player: int, table: Table) -> str:
             if table.order:
-                return "over"
+                return "won" if player in table.winners else "over"
             return f"{table.round}:{[one.id for one in table.fixtures]}"
 
         return {
@@ -145,6 +150,7 @@ class Cup(Format):
                     "id": one.match_id,
                     "seats": field.seated[one.id],
                     "places": one.result,
+                    **({"ruling": field.rulings[one.id]} if one.id in field.rulings else {}),
                 }
                 for one in table.fixtures
             ] or [{"id": None, "seats": known, "places": [1] if table.order else None}]
@@ -195,5 +201,8 @@ def _table_text(names: dict[int, str], table: Table, final: list[Table]) -> str:
         return " ".join([f"{known}.", *(_("Replay: %(names)s.", names=one) for one in again)])
     words = {"names": known, "best": listed(names[player] for player in table.winners)}
     if table in final:
-        return _("%(names)s. First: %(best)s.", **words)
-    return _("%(names)s. Through: %(best)s.", **words)
+        text = _("%(names)s. First: %(best)s.", **words)
+    else:
+        text = _("%(names)s. Through: %(best)s.", **words)
+    is_ruled = any(one.set_places for one in table.fixtures)
+    return text + " " + _("The organiser has set this result.") if is_ruled else text

@@ -34,7 +34,7 @@ class Divisions(Format):
             "You have up to %(num)d matches at once.",
             terms.at_once,
         )
-        return [_schedule(terms), at_once, _up_and_down(terms)]
+        return [_schedule(terms), at_once, *([] if terms.seasons == 1 else [_up_and_down(terms)])]
 
 
 def _schedule(terms: SeasonTerms) -> str:

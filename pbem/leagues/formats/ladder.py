@@ -70,12 +70,12 @@ class Ladder(Format):
             elif "idle_since" not in notes:
                 changed[player] = kept | {"idle_since": now}
             elif "warned_at" not in notes:
-                if below and _age(field, notes["idle_since"]) >= IDLE_AFTER:
+                if below and _is_idle(field, entries[player]):
                     changed[player] = notes | {"warned_at": now}
             elif (
                 _age(field, notes["warned_at"]) >= SINKS_EVERY
                 and below
-                and "warned_at" not in entries[below].notes
+                and not _is_idle(field, entries[below])
             ):
                 changed[player] = notes | {"warned_at": now, "sank": [*kept["sank"], [now, below]]}
         return changed
@@ -100,7 +100,7 @@ class Ladder(Format):
             _(
                 "You make one challenge at a time, and take up to %(most)d. Nobody on vacation can "
                 "be challenged, nor someone you have played in the last week.",
-                most=MOST_TAKEN,
+                most=min(MOST_TAKEN, terms.at_once),
             ),
             _(
                 "After three weeks without a match that you could have had, we warn you. "
@@ -123,7 +123,8 @@ class Ladder(Format):
         rungs = _Rungs(field)
         if entry_id not in rungs.order:
             return "", ""
-        heading = _("You are on rung %(rung)d", rung=rungs.order.index(entry_id) + 1)
+        rung = rungs.order.index(entry_id) + 1
+        heading = _("You are on rung %(rung)d", rung=rung)
         lines = []
         for fixture in (one for one in field.open_fixtures if entry_id in one.entries):
             others = listed(field.names[one] for one in fixture.entries if one != entry_id)
@@ -133,12 +134,17 @@ class Ladder(Format):
                 lines.append(
                     _("%(name)s has challenged you.", name=field.names[fixture.entries[0]])
                 )
-        if any(entry.id == entry_id and "warned_at" in entry.notes for entry in field.entries):
-            heading = _(
-                "You are about to sink from rung %(rung)d", rung=rungs.order.index(entry_id) + 1
-            )
+        notes = next(entry.notes for entry in field.entries if entry.id == entry_id)
+        has_sunk = any(at == notes.get("warned_at") for at, _passed in notes.get("sank", ()))
+        if has_sunk:
+            heading = _("You have sunk to rung %(rung)d", rung=rung)
+        if entry_id in field.away:
+            lines.append(_("You can challenge someone after your vacation."))
+        elif "warned_at" in notes and rung < len(rungs.order):
+            if not has_sunk:
+                heading = _("You are about to sink from rung %(rung)d", rung=rung)
             lines.append(
-                _("You have not played for a while. Until you do, you sink by a rung each week.")
+                _("You have not played for a while. Until you do, you can lose a rung each week.")
             )
         elif rungs.challenges(entry_id):
             lines.append(_("You can challenge someone now."))
@@ -178,7 +184,8 @@ class _Rungs:
 
     def challenges(self, player: int, downwards: bool = False) -> dict[int, Pairing]:
         field = self._field
-        if field.is_closed or player not in self.order or self._made[player] >= MOST_MADE:
+        can_make = self._is_free(player) and self._made[player] < MOST_MADE
+        if field.is_closed or player not in self.order or not can_make:
             return {}
         own = self.order.index(player)
         near = (
@@ -210,7 +217,12 @@ class _Rungs:
         return [player, other, *free][:seats]
 
     def _has_room(self, player: int) -> bool:
-        return player not in self._field.away and self._taken[player] < MOST_TAKEN
+        return self._is_free(player) and self._taken[player] < MOST_TAKEN
+
+    def _is_free(self, player: int) -> bool:
+        """Return whether a match of theirs would start at once, and not wait for them."""
+        matches = self._made[player] + self._taken[player]
+        return player not in self._field.away and matches < self._field.terms.at_once
 
 
 def _order(field: Field) -> list[int]:
@@ -235,6 +247,10 @@ def _order(field: Field) -> list[int]:
             for rung, player in zip(rungs, ranked, strict=True):
                 order[rung] = player
     return order
+
+
+def _is_idle(field: Field, entry: Entry) -> bool:
+    return "idle_since" in entry.notes and _age(field, entry.notes["idle_since"]) >= IDLE_AFTER
 
 
 def _age(field: Field, moment: str) -> timedelta:

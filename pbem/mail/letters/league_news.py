@@ -122,7 +122,7 @@ _TO_OTHERS = {
         N_("The league has no organiser"),
         N_(
             "Its organiser has left this site. The league goes on by itself, and the site’s "
-            "operator can step in."
+            "operator can help."
         ),
     ),
 }

@@ -28,8 +28,11 @@ from pbem.store.tokens import Purpose
 def league_letter(context: LetterContext, heading: str, blocks: Sequence[Block]) -> Letter:
     league, member = context.league.row, context.league.member(context.player.id)
     links = [Link(_("See the league"), _league_url(context))]
-    if member and member.state == Membership.ACTIVE:
+    is_in = member and member.state == Membership.ACTIVE
+    if is_in and context.league.can_be_sat_out:
         links.append(Link(_("Take a break, or leave"), own_url(context)))
+    elif is_in and (context.league.running_season or context.league.has_next_season):
+        links.append(Link(_("Leave the league"), own_url(context)))
     return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])
 
 
