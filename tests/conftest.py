@@ -24,7 +24,7 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.parent.name != "whole")
     # Looking for garbage, above all in the imported libraries, would take much of the time.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000, 50, 50)
 
 
 @pytest.hookimpl(wrapper=True)

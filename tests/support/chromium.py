@@ -18,7 +18,12 @@ DESKTOP = {"width": 1280, "height": 800}
 
 @contextmanager
 def launched_chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    names = (
+        "chromium-headless-shell",
+        "chromium",
+        "chromium-browser",
+    )  # The first is the quickest.
+    program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
@@ -45,7 +50,7 @@ def show(page, sight):
     """A mail, or a page that another browser has fetched with its cookies and forms."""
     if isinstance(sight, Received):
         page.goto("about:blank")
-        page.set_content(_with_pictures(sight))
+        page.set_content(with_pictures(sight))
         return
     body = sight.response.data
     page.route(sight.url, lambda route: route.fulfill(body=body, content_type="text/html"))
@@ -54,7 +59,7 @@ def show(page, sight):
     page.unroute_all()
 
 
-def _with_pictures(mail):
+def with_pictures(mail):
     html = mail.html
     for part in mail.pictures:
         source = f"data:image/png;base64,{base64.b64encode(part.get_content()).decode()}"

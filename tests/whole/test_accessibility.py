@@ -1,13 +1,15 @@
 """Every kind of page, and most mails, in Chromium. In German, whose words are the longer."""
 
 import re
+from urllib.parse import urlsplit
 
 from axe_playwright_python.base import AXE_SCRIPT
 from flask import template_rendered
 
-from tests.support.chromium import show
+from tests.support.chromium import show, with_pictures
 from tests.support.commands import ROOT
 from tests.support.labels import PLACEHOLDER, translations
+from tests.support.mail import Received
 from tests.support.tour import tour
 
 LIKE_ANOTHER = re.compile(
@@ -32,7 +34,7 @@ def test_no_serious_fault_no_sideways_scrolling_and_no_english(tmp_path, smtp, c
             markup = " ".join(str(sight.soup).split())
             faults += [(name, "English", phrase) for phrase in english if phrase in markup]
             if not LIKE_ANOTHER.search(name):
-                show(page, sight)
+                show_in_place(page, sight)
                 faults += [(name, *fault) for fault in faults_of(page)]
     page.close()
     assert faults == []
@@ -40,10 +42,21 @@ def test_no_serious_fault_no_sideways_scrolling_and_no_english(tmp_path, smtp, c
     assert kinds_of_page() - rendered == {"pages/rules.html", "pages/mailbox_waiting.html"}
 
 
+def show_in_place(page, sight):
+    """Keeps the window, and so axe, which takes longer to load than to run."""
+    if isinstance(sight, Received):
+        return page.set_content(with_pictures(sight))
+    if urlsplit(page.url).netloc != urlsplit(sight.url).netloc:
+        return show(page, sight)
+    page.set_content(sight.response.text)
+    return page.evaluate("document.fonts.ready")
+
+
 def faults_of(page):
     if (width := page.evaluate("document.documentElement.scrollWidth")) > 320:
         yield "too wide", width
-    page.evaluate(AXE_SCRIPT)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
     for scheme, rules in RULES.items():
         page.emulate_media(color_scheme=scheme)
         yield from ((scheme, fault) for fault in page.evaluate(SERIOUS_FAULTS, rules))
