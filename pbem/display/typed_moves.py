@@ -28,7 +28,7 @@ class ParsedReply:
     unreadable_in_plan: str | None = None
     chat_messages: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
-    """The lines that gave nothing of the above."""
+    """The lines, or ends of lines, that gave nothing of the above."""
     friendly: list[str] = field(default_factory=list)
     """Those of them that are safe to pass on, as they tell nothing of the game or of an address."""
     guesses: list[tuple[Move, ...]] = field(default_factory=list)
@@ -85,8 +85,8 @@ def _parse_lines(lines: list[str], reader: _Reader) -> ParsedReply:
             parsed.unused.append(line)
         if planned:
             _read_plan(parsed, planned, reader)
-            if not (line or parsed.plans):  # "Next week is busy"
-                parsed.unused.append(whole)
+            if not parsed.plans:  # "Next week is busy"
+                parsed.unused.append(whole.removeprefix(line).strip())
     return parsed
 
 

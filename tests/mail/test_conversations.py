@@ -215,11 +215,20 @@ def test_someone_elses_holiday_is_a_matter_for_the_organiser(world):
     assert "can we postpone?" in world.mail("Org", "message").words
 
 
+@on_sqlite
+def test_words_that_only_begin_like_a_plan_are_not_lost(world):
+    match = world.start("Ada", "Ben")
+    move, _name = card(match, "Ada", 0)
+    answer = answer_to(world, world.mail("Ada"), f"{move}, next week is busy")
+    assert (sealed(match, "Ada"), "next week is busy" in answer.words) == (move, True)
+
+
 def test_talk_after_the_result_reaches_the_others_and_a_rematch_is_had_by_reply(world):
     match = world.start("Ada", "Ben")
     match.page("Ada").follow("Resign").press()
     result = world.mail("Ada", "result")
     offer = answer_to(world, result, "Well played!")
+    assert ("Shall we pass it on?" in offer.subject, offer.pictures) == (True, [])
     world.reply(offer, "yes")
     assert "Well played!" in world.mail("Ben", "talk").words
     world.reply(answer_to(world, result, "Rematch?"), "yes")

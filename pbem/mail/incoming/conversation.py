@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
+from babel.dates import format_date
 from sqlmodel import Session
 
 from pbem.accounts import absence
 from pbem.accounts.delivery import unsubscribe
 from pbem.display.everyday_words import Wish, beside, in_any_language, verdict
-from pbem.display.times import moment_text
 from pbem.display.typed_days import days_away
 from pbem.gamekit.phrasing import folded
-from pbem.language import N_, _, pgettext
+from pbem.language import N_, _, locale, pgettext
 from pbem.mail.incoming import invitations, passing_on, replies
 from pbem.mail.incoming.origins import Origin
 from pbem.mail.incoming.reading import Reply
@@ -20,7 +20,6 @@ from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import lock_with_rematch, offer_rematch
 from pbem.matches.resignation import resign
-from pbem.players.time_off import vacations
 from pbem.store.errors import RefusedError
 from pbem.store.notices import KEPT_FOR, notify
 from pbem.store.once import spend_once
@@ -146,9 +145,8 @@ class Conversation:
         if last < first:
             raise RefusedError(_("Nothing is booked, as those days have passed."))
         absence.book(self.session, player, first, (last - first + timedelta(days=1)).days, now)
-        booked = max(vacations(self.session, player, now), key=lambda one: one.id)
-        until = moment_text(booked.ends_at, player.zone)
-        return _("Your vacation is booked, until %(time)s. Enjoy it!", time=until)
+        day = format_date(last, "full", locale())
+        return _("Your vacation is booked, and its last day is %(day)s. Enjoy it!", day=day)
 
     def _pass_on(self, reply: Reply, wish: Offer) -> None:
         """Give words that we cannot act on to whoever asked, and say so."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from pbem.display.everyday_words import (
     Wish,
@@ -63,6 +63,8 @@ def _read_the_rest(
     said = [line.replace(WRAP, "") for line in without_courtesies(text.lines, seen.voice.names)]
     wish, wished = wish_in(said) or (None, "")
     unused = [line for line in said[:_MOST_UNUSED] if any(line in u for u in parsed.unused)]
+    ends = (u for u in parsed.unused if any(line.endswith(f" {u}") for line in said[:_MOST_UNUSED]))
+    unused += [end for end in islice(ends, _MOST_UNUSED) if end not in unused]
     tells = NearMoves(seen).tells_of_the_game
     is_in_doubt = (
         wish is Wish.UNSUBSCRIBE

@@ -31,6 +31,9 @@ def answer(context: LetterContext) -> Letter | None:
         return None
     perspective = Perspective.of(match, seat.number)
     offer = details.get("offer") or {}
+    is_only_talk = not (details["commands"] or details.keys() & {"played", "unplayed"})
+    if offer.get("what") == Ask.TALK and is_only_talk and not match.running:
+        return _short_answer(context)
     blocks = [*_account(context, perspective), *_commands(context)]
     if offer.get("what") == Ask.MOVES:
         if details["since"] == match.step and perspective.legal:
