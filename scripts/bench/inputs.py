@@ -228,6 +228,7 @@ def _mails(world):
         text("phrases of one letter", "z," * 100 + "we are not here\n"),
         text("talk in misspelt names", "brasil argentine ukrain sibiria and so on, hm.\n"),
         text("plans of misspelt names", "next brasil argentine ukrain sibiria kongo egipt.\n"),
+        text("guesses in clauses", "brasil attacs peru, all to ukrain, 2 on kongo, egipt too\n"),
         text("dates and times", "2000 1:11 " * 99 + "\n"),
         text("accents", "a" + ACCENTS * 499 + "\n", LONGEST_TEXT),
         text("flowed lines", "a \n", LONGEST_TEXT, "text/plain; format=flowed"),
