@@ -24,7 +24,9 @@ def win(ladder, *order):
 @on_postgresql
 def test_a_ladder_of_twelve(world):
     ladder = ladder_of(world, 11)
-    ladder.invite("Lou")
+    ladder.organise().press("preview", roster=f"Lou <{address('Lou')}>").press("Send the inv")
+    assert any("invites you to a Conquest ladder" in m.subject for m in league_mail(world))
+    ladder.own_page("Lou").press("Yes, I’ll play")
     assert rungs(ladder) == " ".join(CAST[:12])
     assert (options(ladder, "Lou"), options(ladder, "Ada")) == (["Ivy", "Jo", "Kit"], [])
     league_mail(world)

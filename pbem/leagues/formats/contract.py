@@ -60,7 +60,9 @@ class Format(ABC):
     key: ClassVar[str]
     title: ClassVar[str]
     gist: ClassVar[str]
-    """One sentence for whoever chooses a format. This and the title are marked with `N_`."""
+    """One sentence for whoever chooses a format."""
+    invitation: ClassVar[str]
+    """Its invitation's heading, with `name` and `game`. These three texts are marked with `N_`."""
 
     is_tiered: ClassVar = False
     """Whether players are split into divisions, and go up and down between them."""

@@ -16,6 +16,7 @@ class Cup(Format):
     key = "cup"
     title = N_("Cup")
     gist = N_("Whoever wins goes through to the next round, until the final.")
+    invitation = N_("%(name)s invites you to a %(game)s cup")
     can_be_cut_short = False
     default_seasons = 1
     most_players = 512

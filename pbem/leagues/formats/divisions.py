@@ -11,6 +11,7 @@ class Divisions(Format):
     key = "divisions"
     title = N_("League")
     gist = N_("You meet the others in your division, and go up or down after each season.")
+    invitation = N_("%(name)s invites you to a league of %(game)s")
     is_tiered = strikes_dropouts = True
 
     def next_fixtures(self, field: Field) -> list[Pairing]:

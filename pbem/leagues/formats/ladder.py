@@ -28,6 +28,7 @@ class Ladder(Format):
     key = "ladder"
     title = N_("Ladder")
     gist = N_("Join at any time, challenge someone above you, and take their rung if you win.")
+    invitation = N_("%(name)s invites you to a %(game)s ladder")
     takes_latecomers = True
     most_players = 512
     review_every = timedelta(days=1)

@@ -30,7 +30,7 @@ def invitation(context: LetterContext) -> Letter | None:
     heading = _("One more tap, and you are in")
     if by:
         words = {"name": league.name(by), "game": game.title}
-        heading = _("%(name)s invites you to a league of %(game)s", **words)
+        heading = _(league.format.invitation, **words)
     when = place_text(league.name(offered.player_id)) if offered else first_play(league)
     blocks: list[Block] = [
         Text(_("You play by email, whenever it suits you: see the table, and tap your move.")),
