@@ -59,6 +59,6 @@ def _run(name: str, check: Callable[[Trial], None], trials: list[Trial]) -> Resu
             check(trial)
         except NotCheckedError as why:
             return Result(name, why_skipped=str(why))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             return Result(name, trial.describe(error))
     return Result(name)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from typing import Any
 
@@ -14,7 +14,7 @@ from pbem.gamekit.dice import Dice
 from pbem.gamekit.drafts import Draft
 from pbem.gamekit.levels import Level, bot_move
 from pbem.gamekit.log import apply_entry
-from pbem.gamekit.moves import IllegalMoveError, RuleError, Seat, UnreadableMoveError
+from pbem.gamekit.moves import IllegalMoveError, Move, RuleError, Seat, UnreadableMoveError
 from pbem.gamekit.playouts import Playout
 
 # A move stands in a link.
@@ -36,20 +36,23 @@ def matches_end_and_replay(trial: Trial) -> None:
                 len(game.waiting(state)) < 2 or game.sealed(state),
                 "several are awaited, but not `sealed`",
             )
-            scores = game.scores(state)
-            expect(
-                [type(n) for n in scores] == [int] * trial.players,
-                "`scores` must give a whole number for each seat",
-            )
+            _check_scores(trial, state)
             before, state = state, apply_entry(game, state, entry)[0]
             game.ends_round(before, state)
         expect(state == trial.look_at(match, len(match.log)), "the same log gave another end")
-        expect(len(game.scores(state)) == trial.players, "`scores` must give one for each seat")
+        _check_scores(trial, state)
         expect(not game.waiting(state), "somebody is awaited, though the game is over")
     first = trial.matches[0]
     trial.look_at(first)
     again = Playout(game, trial.players, first.seed).play()
     expect(again.log == first.log, "the same seed gave another match: draw only from the `Dice`")
+
+
+def _check_scores(trial: Trial, state: Any) -> None:
+    expect(
+        [type(n) for n in trial.game.scores(state)] == [int] * trial.players,
+        "`scores` must give a whole number for each seat",
+    )
 
 
 def only_legal_moves_play(trial: Trial) -> None:
@@ -60,11 +63,10 @@ def only_legal_moves_play(trial: Trial) -> None:
         for seat in game.waiting(state)
         for move in game.legal(state, seat)
     }
+    kinds = [sorted(moves, key=str) for moves in (ever_legal, _near(game, ever_legal))]
     for _match, step, state in trial.positions(50):
-        tried, before = (
-            Dice("tried", step).shuffled(sorted(ever_legal, key=str))[:40],
-            deepcopy(state),
-        )
+        usual, odd = (Dice("tried", step).shuffled(moves) for moves in kinds)
+        tried, before = [*usual[:40], *odd[:10]], deepcopy(state)
         for seat in range(1, trial.players + 1):
             # Only `play` is ever asked about a seat that is not awaited.
             legal = game.legal(state, seat) if seat in game.waiting(state) else ()
@@ -85,6 +87,15 @@ def only_legal_moves_play(trial: Trial) -> None:
                 ):
                     game.play(state, seat, move)
         expect(state == before, "trying a move changed the state that it was tried on")
+
+
+def _near(game: AnyGame, moves: set[Move]) -> set[Move]:
+    """Return moves that can be read, and differ from one of these only in a number."""
+    near = set()
+    for text in {re.sub(r"\d+", number, str(one), count=1) for one in moves for number in "09"}:
+        with suppress(UnreadableMoveError):
+            near.add(game.parse(text))
+    return near - moves
 
 
 def notation_goes_there_and_back(trial: Trial) -> None:
@@ -119,6 +130,9 @@ def drafts_agree(trial: Trial) -> None:
     game = trial.game
     for _match, step, state in trial.positions(80):
         seat, voice = min(game.waiting(state)), trial.voice(min(game.waiting(state)))
+        empty = Draft(game, Sketch(game.view(state, seat), game.legal(state, seat)))
+        for one in game.shortcuts(empty.now, voice):
+            expect(not empty.with_moves(one.moves)[1], f"the shortcut “{one.label}” is not legal")
         for draft in (
             () if game.sealed(state) else random_drafts(game, state, seat, Dice("draft", step))
         ):
@@ -153,6 +167,9 @@ def bots_play_legal_moves(trial: Trial) -> None:
         for level in (Level.EASY, Level.NORMAL) if number else Level:
             move = bot_move(game, level, view, seat, legal, Dice("bot", step))
             expect(move in legal, f"the {level} bot plays “{move}”, which is not legal")
+            if level is not Level.STRONG:
+                again = bot_move(game, level, view, seat, legal, Dice("bot", step))
+                expect(again == move, f"the {level} bot varies: draw only from the `Dice`")
 
 
 def random_drafts(game: AnyGame, state: Any, seat: Seat, dice: Dice) -> Iterator[Draft]:

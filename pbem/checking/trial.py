@@ -70,7 +70,7 @@ class Trial:
     def voice(self, seat: Seat | None) -> Voice:
         return Voice(seat, tuple(_NAMES[n % len(_NAMES)] for n in range(self.players)))
 
-    def describe(self, error: Exception) -> str:
+    def describe(self, error: BaseException) -> str:
         why = str(error)
         if not isinstance(error, BrokenRuleError):
             where = traceback.extract_tb(error.__traceback__)[-1]

@@ -46,6 +46,10 @@ def _check_positions(trial: Trial) -> None:
             all(isinstance(game.preview(view, move, voice), str) for move in legal),
             "`preview` must give a text",
         )
+        expect(
+            all(isinstance(game.outline(move, voice), str) for move in legal),
+            "`outline` must give a text",
+        )
         expect(game.prompt(view, voice), "the prompt is empty")
         scene = game.scene(view, voice)
         cut = [

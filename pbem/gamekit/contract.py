@@ -202,11 +202,19 @@ class Game(
 ):
     variant: str | None = None
     """Set by `in_variant`."""
+    derived: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """The defaults that were worked out, so that a changed copy works them out anew."""
 
     def __post_init__(self) -> None:
-        for name, derive in defaults.DERIVATIONS.items():
-            if getattr(self, name) is DERIVED:
-                object.__setattr__(self, name, derive(self))
+        stale = [
+            name
+            for name in defaults.DERIVATIONS
+            if getattr(self, name) is DERIVED or getattr(self, name) is self.derived.get(name)
+        ]
+        for name in stale:
+            object.__setattr__(self, name, defaults.DERIVATIONS[name](self))
+        own = {name: getattr(self, name) for name in stale if name != "folder"}
+        object.__setattr__(self, "derived", own)
 
     @property
     def player_counts(self) -> range:

@@ -8,8 +8,8 @@ import pytest
 
 from pbem.checking import CHECKS, rules, secrets, words
 from pbem.checking.trial import BrokenRuleError, Trial
-from pbem.gamekit.contract import Game, Sketch
-from pbem.gamekit.moves import move
+from pbem.gamekit.contract import Game, Shortcut, Sketch, Variant
+from pbem.gamekit.moves import IllegalMoveError, move
 from pbem.games import all_games
 from tests.support.commands import pbem
 from tests.support.nim import GAME as NIM
@@ -45,6 +45,35 @@ FAULTS = {
         replace(NIM, play=lambda heap, seat, taken: (NIM.after(heap, seat, taken), [])),
         rules.only_legal_moves_play,
         "is not legal",
+    ),
+    "a last score is missing": (
+        replace(NIM, scores=lambda heap: (0, 0 if heap.stones else None)),
+        rules.matches_end_and_replay,
+        "for each seat",
+    ),
+    "a move that is never legal plays": (
+        replace(
+            NIM,
+            moves=["take [1-9]"],
+            play=lambda *turn: (turn[0], []) if turn[2] == move("take", 9) else NIM.play(*turn),
+        ),
+        rules.only_legal_moves_play,
+        "“take 9” is not legal",
+    ),
+    "a shortcut cheats": (
+        replace(NIM, shortcuts=lambda sketch, voice: [Shortcut((move("take", 9),), "All")]),
+        rules.drafts_agree,
+        "“All” is not legal",
+    ),
+    "the bot has chance of its own": (
+        replace(NIM, bot=lambda view, legal, dice: unseeded.choice(legal)),
+        rules.bots_play_legal_moves,
+        "varies",
+    ),
+    "no outline": (
+        replace(NIM, outline=lambda move, voice: None),
+        words.everything_has_words,
+        "`outline`",
     ),
     "a move is misread": (
         replace(NIM, parse=lambda text: move("take", 1)),
@@ -116,6 +145,24 @@ def test_a_crash_names_the_seed_and_the_moves_that_lead_to_it(packages):
     assert "ZeroDivisionError" in outcome.out
     moves = re.search(r"seed check-1, 2 players\s+moves: (.*)", outcome.out)[1]
     assert sum(map(int, re.findall(r"take (\d)", moves))) == 13
+
+
+def test_a_game_that_exits_fails(packages):
+    packages.install(
+        "nim_game", NIM_SOURCE.replace("over=lambda heap:", "over=lambda heap: exit(0) or")
+    )
+    assert pbem("game", "check", "nim").status == 1
+
+
+def test_a_variant_gets_defaults_of_its_own():
+    changes = {"moves": ["take [4]"], "legal": lambda heap, seat: [move("take", 4)], "players": [3]}
+    game = replace(NIM, variants={"four": Variant("four", "Take four.", changes)}).in_variant(
+        "four"
+    )
+    assert game.play(Heap(13), 1, game.parse("take 4"))[0].stones == 9
+    assert list(game.player_counts) == [3]
+    with pytest.raises(IllegalMoveError):
+        game.play(Heap(13), 1, move("take", 1))
 
 
 def test_a_mail_that_would_be_clipped_is_found(packages):
