@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from os.path import commonpath
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from pbem.drawing.palette import CARD
@@ -96,14 +97,19 @@ def _scene(game: "AnyGame", view: Any, voice: Voice) -> Scene:
 
 
 def _folder(game: "AnyGame") -> str:
-    name = getattr(game.view, "__module__", None) or ""
-    return getattr(sys.modules.get(name), "__package__", None) or name
+    """Return the package that holds both its view and its rules."""
+    names = (getattr(part, "__module__", None) or "" for part in (game.view, game.start))
+    packages = [getattr(sys.modules.get(name), "__package__", None) or name for name in names]
+    shared = commonpath([package.replace(".", "/") for package in packages]).replace("/", ".")
+    return shared if shared and shared.partition(".")[0] != "pbem" else packages[0]
 
 
 class _MeasuredWaits(Mapping[int, int]):
     """The waits in a match of random moves, which is played when they are first needed."""
 
     def __init__(self, game: "AnyGame") -> None:
+        if sorted(game.players) != list(range(min(game.players), max(game.players) + 1)):
+            raise ValueError("`players` must leave no gap, such as [2, 3, 4]")
         self._game = game
         self._known: dict[int, int] = {}
 

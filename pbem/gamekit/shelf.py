@@ -1,11 +1,12 @@
 """Finding the installed games. One that cannot be loaded is noted, and stops nothing else."""
 
+import hashlib
 import logging
 import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from importlib import import_module, util
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -16,6 +17,7 @@ from pbem.gamekit.contract import AnyGame, Game
 from pbem.language import add_catalogues
 
 log = logging.getLogger(__name__)
+_KIT = "pbem.gamekit"
 _KEY = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 
 
@@ -66,6 +68,9 @@ class Shelf(dict[str, AnyGame]):
             for variant in (None, *game.variants):
                 if not min(game.in_variant(variant).player_counts) > 1:
                     raise ValueError("a game is for 2 players or more")
+            if not isinstance(game.shelf_order, int):
+                raise TypeError("`shelf_order` must be a whole number")
+            fingerprint(game.folder)  # Now, as its files may be upgraded while we run.
             if source := source_of(game.folder):
                 add_catalogues(source / "translations")
         except (Exception, SystemExit) as error:
@@ -80,6 +85,19 @@ def source_of(folder: str) -> Path | None:
     module = import_module(folder)
     place = next(iter(getattr(module, "__path__", ())), getattr(module, "__file__", None))
     return Path(place) if place else None
+
+
+@cache
+def fingerprint(folder: str) -> bytes:
+    """Return a hash of every file of the game and of the kit, and of the Python that runs them."""
+    digest = hashlib.sha256(sys.version.encode())
+    # Another's game may keep rules anywhere in its package.
+    whole = folder if folder.startswith("pbem.") else folder.partition(".")[0]
+    for source in filter(None, map(source_of, dict.fromkeys((folder, whole, _KIT)))):
+        for file in sorted(source.rglob("*")) or [source]:
+            if file.is_file() and "__pycache__" not in file.parts:
+                digest.update(file.read_bytes())
+    return digest.digest()
 
 
 def _from_folder(module: str) -> object:

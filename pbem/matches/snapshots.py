@@ -1,20 +1,14 @@
 """A state as bytes, so that loading a match need not replay it. A snapshot is only a cache."""
 
-import hashlib
 import io
 import pickle
-import sys
 from dataclasses import is_dataclass
 from enum import Enum, EnumType
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-import pbem.gamekit
 from pbem.gamekit.contract import AnyGame
-from pbem.gamekit.shelf import source_of
+from pbem.gamekit.shelf import fingerprint
 
-_KIT = Path(pbem.gamekit.__file__).parent
 _FINGERPRINT_BYTES = 8
 _STEP_BYTES = 4
 
@@ -45,18 +39,7 @@ def step_of(snapshot: bytes) -> int:
 
 
 def _label(game: AnyGame, step: int) -> bytes:
-    return _fingerprint(game.folder) + step.to_bytes(_STEP_BYTES)
-
-
-@cache
-def _fingerprint(folder: str) -> bytes:
-    """Return a hash of every file of the game and of the kit, and of the Python that runs them."""
-    digest = hashlib.sha256(sys.version.encode())
-    for source in filter(None, (source_of(folder), _KIT)):
-        for file in sorted(source.rglob("*")) or [source]:
-            if file.is_file() and "__pycache__" not in file.parts:
-                digest.update(file.read_bytes())
-    return digest.digest()[:_FINGERPRINT_BYTES]
+    return fingerprint(game.folder)[:_FINGERPRINT_BYTES] + step.to_bytes(_STEP_BYTES)
 
 
 class _StateUnpickler(pickle.Unpickler):

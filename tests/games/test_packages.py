@@ -18,6 +18,9 @@ from tests.support.world import address
 TROUBLES = {
     "removed": lambda packages: packages.remove("nim_game"),
     "broken": lambda packages: packages.install("nim_game", "raise SystemExit('no')"),
+    "misshapen": lambda packages: packages.install(
+        "nim_game", NIM.replace("    view=", "    shelf_order=None,\n    view=")
+    ),
     "claimed twice": lambda packages: packages.install("other_nim", NIM),
 }
 
@@ -69,6 +72,32 @@ def test_a_missing_games_mail_leaves_as_soon_as_it_is_back(make_world, packages)
     assert world.send()
 
 
+@on_sqlite
+def test_a_reply_for_a_missing_game_is_answered_and_can_be_sent_again(make_world, packages):
+    packages.install("nim_game", NIM)
+    world = make_world()
+    match = world.start("Ada", "Ben", game="nim")
+    mail = world.mail(match.awaited[0], "turn")
+    packages.remove("nim_game")
+    (answer,) = world.reply(mail, "take 1")
+    assert "not available just now" in answer.words
+    packages.install("nim_game", NIM)
+    world.reply(mail, "take 1")
+    assert match.step == 1
+
+
+def test_a_snapshot_belongs_to_the_code_that_was_loaded_and_to_all_of_its_package(packages):
+    (rules := packages.folder / "nim_game" / "rules").mkdir(parents=True)
+    (rules / "__init__.py").write_text(NIM)
+    packages.install("nim_game", "from nim_game.rules import GAME")
+    game = all_games()["nim"]
+    (rules.parent / "cards.py").write_text("# An upgrade, while the site runs.")
+    frozen = snapshots.freeze(game, (13, 1), 0)
+    assert snapshots.thaw(game, frozen, 0) == (13, 1)
+    packages.forget()
+    assert snapshots.thaw(all_games()["nim"], frozen, 0) is None
+
+
 def test_a_package_cannot_take_the_key_of_another_game(packages):
     packages.install("thief", NIM.replace('"nim"', '"baron"'), key="baron")
     assert all_games()["baron"].title == "Baron"
@@ -91,7 +120,7 @@ def test_a_snapshot_is_not_used_once_the_game_or_the_kit_has_changed(packages, m
     assert not is_used()
     packages.install("nim_game", NIM)
     assert is_used()
-    monkeypatch.setattr(snapshots, "_KIT", ROOT / "pbem" / "drawing")
+    monkeypatch.setattr("pbem.gamekit.shelf._KIT", "pbem.drawing")
     packages.forget()
     assert not is_used()
 

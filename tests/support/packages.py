@@ -5,8 +5,8 @@ import sys
 from importlib import invalidate_caches
 from pathlib import Path
 
+from pbem.gamekit.shelf import fingerprint
 from pbem.games import all_games
-from pbem.matches.snapshots import _fingerprint
 
 NIM = (Path(__file__).parent / "nim.py").read_text()
 
@@ -34,8 +34,8 @@ class Packages:
 
     def forget(self):
         """As a restart would."""
-        for module in self._modules:
-            sys.modules.pop(module, None)
+        for module in [name for name in sys.modules if name.partition(".")[0] in self._modules]:
+            del sys.modules[module]
         invalidate_caches()
         all_games.cache_clear()
-        _fingerprint.cache_clear()
+        fingerprint.cache_clear()

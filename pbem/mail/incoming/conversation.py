@@ -32,6 +32,10 @@ _GONE = N_(
     "We couldn’t use your reply, and have passed nothing on. The mail that you answered is too "
     "old, or was undone when this site went back to a backup. Please use your newest mail."
 )
+_NO_GAME = N_(
+    "We couldn’t use your reply, as this game is not available just now. Its clocks stand. "
+    "Please send your reply again once it is back."
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Conversation:
         rest = beside(reply.lines, reply.wish[1]) if reply.wish else []
         if self.origin.is_gone:
             self._answer([_(_GONE)], wish)
+        elif reply.lacks_game:
+            self._answer([_(_NO_GAME)])
         elif reply.verdict is not None and not reply.parts:
             self._answer([self._settle(reply.offer, reply.verdict)])
         elif wish and reply.parts and not has_moves:

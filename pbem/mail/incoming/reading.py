@@ -54,6 +54,8 @@ class Reply:
     parts: list[ForSeat] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
     """What a reply to a digest says before it names a match."""
+    lacks_game: bool = False
+    """Whether it could not be read, as its game is not installed just now."""
 
 
 def read_reply(site: Site, session: Session, origin: Origin, texts: list[OwnText]) -> Reply:

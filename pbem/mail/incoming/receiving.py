@@ -12,6 +12,7 @@ from sqlmodel import Session
 
 from pbem.display.everyday_words import Wish
 from pbem.display.typed_moves import ParsedReply
+from pbem.gamekit.shelf import MissingGameError
 from pbem.language import speaking
 from pbem.mail.incoming import bounces
 from pbem.mail.incoming.conversation import Conversation
@@ -59,9 +60,10 @@ def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
             with site.db.writing() as session:
                 _is_new(session, probe)
             return Reading(Kind.AUTOMATIC)
-        reading = _read(site, message)
-        if reading.origin and not dry_run:
-            _act(site, message, reading, reading.origin)
+        try:
+            reading = _handle(site, message, dry_run)
+        except MissingGameError:
+            reading = _handle(site, message, dry_run, lacks_game=True)
     except SQLAlchemyError:
         raise
     except RefusedError as error:
@@ -73,7 +75,14 @@ def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
     return Reading(Kind.UNKNOWN)
 
 
-def _read(site: Site, message: Message) -> Reading:
+def _handle(site: Site, message: Message, dry_run: bool, lacks_game: bool = False) -> Reading:
+    reading = _read(site, message, lacks_game)
+    if reading.origin and not dry_run:
+        _act(site, message, reading, reading.origin)
+    return reading
+
+
+def _read(site: Site, message: Message, lacks_game: bool) -> Reading:
     report = read_report(message)
     kind = report.kind if report else Kind.AUTOMATIC if is_robot(message) else Kind.REPLY
     with site.db.reading() as session:
@@ -85,6 +94,9 @@ def _read(site: Site, message: Message) -> Reading:
         texts = readings(message)
         if calls_itself_a_robot(" ".join(line for text in texts for line in text.lines)):
             return Reading(Kind.AUTOMATIC, origin)
+        if lacks_game:  # An answer about a seat would have to wait for the game too.
+            seatless = Origin(origin.player_id, link_generation=origin.link_generation)
+            return Reading(kind, seatless, Reply(lacks_game=True))
         return Reading(kind, origin, read_reply(site, session, origin, texts))
 
 
