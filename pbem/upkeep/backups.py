@@ -43,8 +43,12 @@ def daily_backups(settings: Settings) -> list[Path]:
     return sorted(settings.backups.glob("daily-*.pbem"))
 
 
+def daily_backup_path(site: Site) -> Path:
+    return site.settings.backups / f"daily-{site.now():%Y-%m-%d}.pbem"
+
+
 def back_up_daily(site: Site) -> None:
-    today = site.settings.backups / f"daily-{site.now():%Y-%m-%d}.pbem"
+    today = daily_backup_path(site)
     if today.exists():
         return
     with site.db.reading() as session:

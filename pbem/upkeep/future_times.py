@@ -20,7 +20,19 @@ from pbem.players.digests import plan_digest
 from pbem.players.profiles import locked_player
 from pbem.store.health import Job, last_work, note_work
 from pbem.store.site import Site, set_site_value, site_value
-from pbem.store.tables import Division, Entry, League, Player, Row, Season, SitePause, Turn
+from pbem.store.tables import (
+    Division,
+    Entry,
+    League,
+    Notice,
+    NoticeKind,
+    Player,
+    Row,
+    Season,
+    SitePause,
+    Turn,
+)
+from pbem.upkeep.backups import daily_backup_path, daily_backups
 
 _AT_MOST_AHEAD = {
     "match.lapses_at": TABLES_OPEN_FOR,
@@ -56,6 +68,8 @@ def mend_future_times(site: Site) -> None:
     for league_id in leagues if undoes_a_jump else ():
         with edit_league(site, league_id) as league:
             _mend_league(league, wrong_now, paused)
+    if undoes_a_jump:
+        _free_the_days_ahead(site)
     for player_id in readers:
         with site.db.writing() as session:
             plan_digest(locked_player(session, player_id), now)
@@ -75,6 +89,17 @@ def may_have_jumped(site: Site) -> bool:
     recent = select(SitePause).where(col(SitePause.ends_at) > site.now() - WEEK)
     with site.db.reading() as session:
         return any(p.ends_at and p.ends_at - p.starts_at > WEEK for p in session.exec(recent))
+
+
+def _free_the_days_ahead(site: Site) -> None:
+    """What happens once a day must happen again when the day of the jump really comes."""
+    daily = (NoticeKind.DIGEST, NoticeKind.TABLES, NoticeKind.ORGANISER)
+    early = update(Notice).where(col(Notice.kind).in_(daily), col(Notice.created_at) > site.now())
+    with site.db.writing() as session:
+        session.exec(early.values(key=Notice.key + ":" + Notice.message_key))
+    for path in daily_backups(site.settings):
+        if path > daily_backup_path(site):
+            path.replace(path.with_name(f"wrong-clock-{path.name}"))
 
 
 def _bounded_columns() -> list[Column[Any]]:

@@ -1,7 +1,9 @@
 import re
 from datetime import datetime, timedelta
 
+from pbem.store.archive import rows_in
 from pbem.store.tables import Delivery
+from pbem.upkeep.backups import back_up_daily, daily_backups
 from tests.support.databases import on_sqlite
 from tests.support.league import League
 
@@ -74,3 +76,19 @@ def test_a_clock_that_is_wrongly_set_back_rewrites_no_history(world):
 def end_of(league):
     with league.read() as context:
         return context.running_season.ends_at
+
+
+@on_sqlite
+def test_the_day_that_the_clock_jumped_to_still_has_its_digest_and_its_backup(world):
+    world.start("Ada", "Ben", clock="30d")
+    world.choose_mail("Ada", Delivery.DIGEST)
+    world.wait(hours=1)
+    for days in (3, -3):
+        world.outage(days=days)
+        world.sweep()
+        world.send()
+        back_up_daily(world.site)
+    assert [[mail.kind for mail in world.wait(days=1)] for _day in range(3)] == [["digest"]] * 3
+    world.start("Cy", "Dee")
+    back_up_daily(world.site)
+    assert rows_in(daily_backups(world.site.settings)[-1])["match"] == 2
