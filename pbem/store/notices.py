@@ -55,10 +55,14 @@ def new_notice(
         turn_id=turn_id,
         details=details,
         urgent=kind in ASKED_FOR,
-        message_key=secrets.token_hex(16),
+        message_key=new_message_key(),
         created_at=now,
         due_at=due_at or now,
     )
+
+
+def new_message_key() -> str:
+    return secrets.token_hex(16)
 
 
 def settle(notice: Notice, status: NoticeStatus, now: datetime) -> None:

@@ -61,7 +61,7 @@ _NAMED: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
     Purpose.API: ApiToken,
 }
 """The table of a token's first number. A seat's third, if it has one, is a step."""
-_UNDONE = N_(
+UNDONE = N_(
     "This site has gone back to a backup, which undid what this link was for. "
     "Use the one in your newest mail, or sign in."
 )
@@ -134,14 +134,14 @@ class Signer:
         _version, holder_id, generation, *numbers = map(int, found["numbers"].split("-"))
         holder = lock_player(session, holder_id)
         if holder is None or generation > holder.link_generation:
-            raise DeadLinkError(_(_UNDONE))
+            raise DeadLinkError(_(UNDONE))
         if not is_current(holder, generation):
             raise DeadLinkError(
                 _("This link has been switched off. Use the one in your newest mail, or sign in.")
             )
         nonces = [holder.nonce, *_nonces(session, purpose, numbers)]
         if not hmac.compare_digest(signature, self._signature(purpose, body, nonces)):
-            raise GoneLinkError(_(_GONE.get(purpose, _UNDONE)), holder)
+            raise GoneLinkError(_(_GONE.get(purpose, UNDONE)), holder)
         return Claim(holder, tuple(numbers), " ".join((found["words"] or "").split(".")[1:]))
 
     def _signature(self, purpose: Purpose, body: str, nonces: Sequence[str] = ()) -> str:

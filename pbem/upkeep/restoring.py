@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, MetaData, and_, select
 from sqlalchemy.exc import DataError, IntegrityError
-from sqlmodel import col
+from sqlmodel import Session, col
 
 from pbem.accounts.delivery import mail_again
 from pbem.matches import outages
@@ -18,10 +18,11 @@ from pbem.store.database import Database, is_in_use
 from pbem.store.errors import RefusedError
 from pbem.store.health import Job
 from pbem.store.locks import Lock, lock, lock_notices
-from pbem.store.notices import notify, settle
+from pbem.store.notices import new_message_key, notify, settle
 from pbem.store.settings import Settings
 from pbem.store.site import RESTORED_TO, Clock, Site, open_site, set_site_value, site_value
 from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStatus, Seat
+from pbem.store.tables.base import new_nonce
 from pbem.store.times import system_time
 
 
@@ -43,6 +44,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         except (KeyError, TypeError, ValueError, DataError, IntegrityError):
             raise RefusedError(f"{path} is damaged: restore another backup") from None
         schema.upgrade(session.connection())
+        _renew_queued_mail(session)
         # The first heartbeat then finds the gap since the backup, and credits it to the clocks.
         set_site_value(session, "heartbeat", site_value(session, "heartbeat") or f"{heading.at} 0")
         set_site_value(session, RESTORED_TO, heading.at)
@@ -56,6 +58,12 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         outages.heartbeat(site)
         outages.apply_site_pauses(site)
         _tell_players(site, heading.at)
+
+
+def _renew_queued_mail(session: Session) -> None:
+    """It may have left after the backup, telling of other things. A reply to that must not act."""
+    for notice in lock_notices(session, col(Notice.due_at).is_not(None)):
+        notice.nonce, notice.message_key = new_nonce(), new_message_key()
 
 
 def _tell_players(site: Site, went_back_to: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from sqlmodel import Session
 
 from pbem.display.perspective import Perspective, match_title
@@ -13,7 +13,7 @@ from pbem.matches import invitations, resignation
 from pbem.matches.access import SeatAccess, open_seat, seat_token
 from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.store.tables import Via
-from pbem.store.tokens import Purpose, position_nonce
+from pbem.store.tokens import UNDONE, DeadLinkError, Purpose, position_nonce
 from pbem.web.context import (
     Page,
     current_player,
@@ -49,7 +49,16 @@ class MovesForm(MoveForm):
 @blueprint.get("/s/<token>")
 def show(token: str) -> Page:
     with read_seat(Purpose.SEAT, token) as access:
+        step = min(request.args.get("step", 0, int), access.match.step + 1)
+        if _is_undone(access, max(0, step), request.args.get("position")):
+            raise DeadLinkError(_(UNDONE))
         return seat_page(access)
+
+
+def _is_undone(access: SeatAccess, step: int, position: str | None) -> bool:
+    """After a restore, the same step may be another position."""
+    match = access.match
+    return bool(position) and position != position_nonce(match.session, match.id, step)
 
 
 @blueprint.post("/s/<token>")
@@ -57,9 +66,7 @@ def move_by_form(token: str) -> Page:
     def chosen(access: SeatAccess) -> tuple[int, list[Move]]:
         form = MovesForm.read()
         moves = [access.match.game.parse(text) for text in form.move.data if text.strip()]
-        # After a restore, the same step may be another position.
-        then = position_nonce(access.match.session, access.match.id, form.step.data)
-        if form.position.data and form.position.data != then:
+        if _is_undone(access, form.step.data, form.position.data):
             raise RuleError(_("The match has moved on, so that move was not made."))
         return form.step.data, moves
 

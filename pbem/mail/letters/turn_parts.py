@@ -92,8 +92,8 @@ def _move_links(context: LetterContext, perspective: Perspective) -> list[Link]:
 
 
 def draft_url(context: LetterContext, moves: tuple[Move, ...]) -> str:
-    step = context.match.step
     if len(moves) > 1:
-        return f"{context.seat_url()}?{urlencode({'step': step, 'draft': moves}, doseq=True)}"
+        place = {"step": context.match.step, "position": context.match.position_nonce()}
+        return f"{context.seat_url()}?{urlencode({**place, 'draft': moves}, doseq=True)}"
     token = position_token(context.site, context.player, *context.place, moves[0])
     return context.url(Purpose.MOVE, token)
