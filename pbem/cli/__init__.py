@@ -32,12 +32,18 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 def _explain(error: Exception) -> NoReturn:
     """Fail with one line if the operator can mend the error. Raise any other again."""
-    from sqlalchemy.exc import OperationalError  # These are too slow to load for `--help`.
+    from sqlalchemy.exc import (
+        OperationalError,
+        ProgrammingError,
+    )  # These are too slow to load for `--help`.
 
     from pbem.gamekit.shelf import MissingGameError
+    from pbem.store.database import DamagedError
     from pbem.store.errors import RefusedError
 
-    if isinstance(error, OperationalError):
+    if isinstance(error, DamagedError):
+        _fail(f"the database is damaged ({error.orig}): `pbem check` says what to do")
+    if isinstance(error, OperationalError | ProgrammingError):
         _fail(f"the database failed ({error.orig}): check PBEM_DATABASE_URL and the disk")
     if isinstance(error, RefusedError | MissingGameError | click.ClickException | OSError):
         _fail(str(error))

@@ -13,19 +13,26 @@ from typing import Any
 from sqlalchemy import Engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import ArgumentError, DatabaseError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from sqlmodel import Session, create_engine
 
-from pbem.store.errors import SettingError
+from pbem.language import _
+from pbem.store.errors import RefusedError, SettingError
 from pbem.store.locks import HeldLocks
 from pbem.store.tables import Row
 
 _BUSY_SECONDS = 30
 _OLDEST_SQLITE = (3, 34)
 _READ_ONLY = "25006"
+_UNTRANSLATABLE = "22P05"
+_DAMAGED = ("42P01", "XX001", "XX002", "SQLITE_CORRUPT", "SQLITE_NOTADB")
 _IS_POOLED = "is_pooled"
 PASSING_FAULTS = (OperationalError, InterfaceError)
 """The errors of a full, lost or busy database. Nothing was changed, and a retry may work."""
+
+
+class DamagedError(OperationalError):
+    """The error for a database whose file is corrupt, or whose tables are gone."""
 
 
 class Database:
@@ -39,6 +46,9 @@ class Database:
         else:
             self._writer = _postgresql(url)
             self.engine = self._writer.execution_options(isolation_level="REPEATABLE READ")
+        self.has_shown_damage = False
+        """Whether a query has met damage in SQLite's file, which does not mend itself."""
+        event.listen(self._writer, "handle_error", self._name_the_cause)
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -72,11 +82,25 @@ class Database:
         try:
             with self.reading() as session:
                 verdict = str(session.scalar(text("PRAGMA quick_check(1)")))
-        except PASSING_FAULTS:
-            raise
-        except DatabaseError as error:
+        except DamagedError as error:
             return str(error.orig)
         return None if verdict == "ok" else verdict
+
+    def _name_the_cause(self, context: ExceptionContext) -> Exception | None:
+        """Raise these as faults of the database, lest a match or a mail gets the blame."""
+        cause = context.original_exception
+        code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", None) or ""
+        if code.startswith(_DAMAGED):
+            self.has_shown_damage = self.is_sqlite
+            return DamagedError(None, None, cause)
+        if code == _UNTRANSLATABLE:
+            return RefusedError(
+                _("The database cannot store one of these characters, as it is not in UTF8.")
+            )
+        if code == _READ_ONLY:
+            context.is_disconnect = True  # These connections may never be able to write again.
+            return OperationalError(None, None, cause)
+        return None
 
     def _require_in_place(self) -> None:
         """SQLite would go on using a file that was moved or deleted, and all that would be lost."""
@@ -204,7 +228,6 @@ def _postgresql(url: str) -> Engine:
         connect_args=arguments,
     )
     event.listen(engine, "connect", _prepare_postgresql, insert=True)
-    event.listen(engine, "handle_error", _give_up_if_read_only)
     return engine
 
 
@@ -215,11 +238,3 @@ def _prepare_postgresql(connection: Any, record: Any) -> None:
     if record.info[_IS_POOLED]:
         connection.prepare_threshold = None
     connection.rollback()
-
-
-def _give_up_if_read_only(context: ExceptionContext) -> OperationalError | None:
-    """Make that a passing fault, and drop the connections: they may never be able to write."""
-    if getattr(context.original_exception, "sqlstate", None) != _READ_ONLY:
-        return None
-    context.is_disconnect = True
-    return OperationalError(None, None, context.original_exception)

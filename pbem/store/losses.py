@@ -3,10 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
+from sqlalchemy import inspect
+
 from pbem.store.archive import rows_in
 from pbem.store.database import Database, sqlite_file
 from pbem.store.errors import RefusedError, SettingError
+from pbem.store.schema import newest_revision, revision_of
 from pbem.store.settings import Settings
+from pbem.store.tables import Row
 from pbem.store.times import system_time
 
 _MARK = "has-run"
@@ -25,7 +29,7 @@ def note_run(settings: Settings) -> None:
 def backups_in(settings: Settings) -> list[Path]:
     """Return the folder's backups, the newest first. Any from a wrong clock's future come last."""
     now = system_time().timestamp()
-    made = {path: path.stat().st_mtime for path in settings.backups.glob("*.pbem")}
+    made = {path: path.stat().st_mtime for path in settings.backups.glob("*.pbem") if path.exists()}
     return sorted(made, key=lambda path: (made[path] > now + 1, -made[path]))
 
 
@@ -40,11 +44,20 @@ def lost(settings: Settings) -> SettingError:
 
 
 def require_sound(settings: Settings, db: Database, cure: str = "") -> None:
-    if damage := db.damage():
+    if damage := db.damage() or _missing_table(db):
+        file = sqlite_file(settings.database_url)
+        away = f"move {file}* to another folder" if file else "point PBEM_DATABASE_URL at a new one"
         raise SettingError(
-            f"the database is damaged ({damage}): move {sqlite_file(settings.database_url)}* "
-            f"to another folder, and {cure or _way_back(settings)}"
+            f"the database is damaged ({damage}): {away}, and {cure or _way_back(settings)}"
         )
+
+
+def _missing_table(db: Database) -> str | None:
+    with db.reading() as session:
+        if revision_of(session.connection()) != newest_revision():
+            return None
+        found = inspect(session.connection()).get_table_names()
+    return next((f"no table {name}" for name in Row.metadata.tables if name not in found), None)
 
 
 def _way_back(settings: Settings) -> str:

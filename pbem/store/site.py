@@ -13,7 +13,7 @@ from sqlmodel import Session, select
 
 from pbem.store import losses
 from pbem.store.archive import write_archive
-from pbem.store.database import PASSING_FAULTS, Database, insert_into
+from pbem.store.database import PASSING_FAULTS, DamagedError, Database, insert_into
 from pbem.store.errors import SettingError
 from pbem.store.locks import Lock, lock
 from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
@@ -81,7 +81,7 @@ def open_site(
             losses.note_run(settings)
     except DBAPIError as error:
         with closing(db):
-            if not isinstance(error, PASSING_FAULTS):
+            if isinstance(error, DamagedError) or not isinstance(error, PASSING_FAULTS):
                 losses.require_sound(settings, db)
         raise SettingError(
             f"cannot open the database ({error.orig}): check PBEM_DATA and PBEM_DATABASE_URL"

@@ -32,6 +32,8 @@ def begin_watching(state: BlueprintSetupState) -> None:
 
 @blueprint.get("/healthz")
 def check() -> Page:
+    if site().db.has_shown_damage:
+        return _verdict(["the database is damaged: run `pbem check`"])
     try:
         with site().db.reading() as db:
             found = current_problems(db)

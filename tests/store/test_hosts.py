@@ -8,7 +8,7 @@ from pbem.store.settings import load_settings
 from pbem.upkeep.backups import back_up
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_postgresql, on_sqlite
 from tests.support.league import League
 from tests.support.postgresql import running_cluster
 
@@ -69,6 +69,28 @@ def test_a_database_that_is_read_only_for_a_while_gives_503(make_world, cluster)
     cluster.sql(f"ALTER DATABASE {name} RESET default_transaction_read_only")
     # The page that said so has opened a connection of its own, which is read-only too.
     assert [page.play(page.moves[0]).status for _try in range(2)][-1] == 200
+
+
+def test_a_database_that_cannot_take_a_backup_says_why(cluster, tmp_path, monkeypatch):
+    pbem("match", "new", "baron", "李 <li@example.org>", "bot")
+    pbem("backup", tmp_path / "backup")
+    cluster.sql("CREATE ROLE guest LOGIN")
+    urls = {
+        "not in UTF8": cluster.new_database("ENCODING 'LATIN1' TEMPLATE template0"),
+        "permission denied": cluster.new_database().replace("pbem@", "guest@"),
+    }
+    for why, url in urls.items():
+        monkeypatch.setenv("PBEM_DATABASE_URL", url)
+        refused = pbem("restore", tmp_path / "backup")
+        assert (refused.status, refused.err.count("\n"), why in refused.err) == (1, 1, True)
+
+
+@on_postgresql
+def test_a_database_whose_tables_are_gone_gives_503(make_world, cluster):
+    world = make_world(PBEM_DATABASE_URL=cluster.new_database())
+    with world.site.db.writing() as session:
+        session.connection().exec_driver_sql("DROP SCHEMA public CASCADE")
+    assert (world.open("/").status, world.health()[0]) == (503, 503)
 
 
 def test_an_sqlite_that_is_too_old_is_named(monkeypatch):

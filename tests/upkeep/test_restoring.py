@@ -1,6 +1,7 @@
 """What was given out before a restore, and databases that are lost."""
 
 import shutil
+import sqlite3
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -13,12 +14,14 @@ from pbem.store import archive
 from pbem.store.errors import RefusedError
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
+from pbem.store.tables import Delivery
 from pbem.store.tokens import DeadLinkError
 from pbem.upkeep.backups import back_up, back_up_daily
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
 from tests.support.databases import on_sqlite
 from tests.support.league import League
+from tests.support.packages import NIM
 from tests.support.world import BASE_URL, Match, address
 
 UNDONE = "back to a backup"
@@ -148,6 +151,77 @@ def test_players_are_told_and_get_their_turns_afresh(world, make_world, tmp_path
     assert "as it was on Monday 4 January" in later.mail("Ben", "restored").words
 
 
+def _restored(world, make_world, tmp_path):
+    settings = {"PBEM_DATA": str(tmp_path / "new")}
+    restore(load_settings(settings), tmp_path / "backup", lambda: world.now)
+    later = make_world(seed=2, **settings)
+    later.now = world.now
+    return later
+
+
+@on_sqlite
+def test_a_mailed_draft_opens_no_other_position(world, make_world, tmp_path):
+    def end_turn(match):
+        (mover,) = match.awaited
+        while match.awaited == [mover]:
+            match.move(mover)
+
+    match = world.start("Ada", "Ben", game="baron")
+    back_up(world.site, tmp_path / "backup")
+    end_turn(match)
+    mail = world.mail(match.awaited[0], "turn")
+    with match.read() as context:
+        game, seat, state = context.game, context.awaited[0], context.state
+        take = game.legal(state, seat)[0]
+        lay = game.legal(game.play(state, seat, take)[0], seat)[0]
+    (answer,) = world.reply(mail, f"I think I will {take} and then maybe {lay} please")
+    link = next(url for url in answer.links("s") if "draft=" in url)
+    assert world.open(link).value("move") == str(take)
+    later = _restored(world, make_world, tmp_path)
+    assert UNDONE in later.open(link).text
+    end_turn(again := Match(later, match.id))
+    assert (again.step, UNDONE in later.open(link).text) == (match.step, True)
+
+
+@on_sqlite
+def test_a_mail_that_left_after_the_backup_takes_no_reply(make_world, packages, tmp_path):
+    packages.install("nim_game", NIM)
+    world = make_world()
+    match = world.start("Ada", "Ben", game="nim")
+    (first,), (second,) = match.awaited, {"Ada", "Ben"} - {*match.awaited}
+    world.choose_mail(second, Delivery.DIGEST)
+    world.skip(days=1)
+    back_up(world.site, tmp_path / "backup")
+    match.page(first).play("take 1")
+    undone = world.mail(second, "digest")
+    again = Match(later := _restored(world, make_world, tmp_path), match.id)
+    again.page(first).play("take 3")
+    fresh = later.mail(second, "digest")
+    assert UNDONE in later.reply(undone, "take 2")[0].words
+    assert again.step == 1
+    later.reply(fresh, "take 2")
+    assert again.step == 2
+
+
+@on_sqlite
+def test_damage_under_a_running_server_gives_503_and_fails_its_health(world):
+    url, file = world.start("Ada", "Ben").seat_url("Ada"), world.site.settings.data / "pbem.sqlite3"
+    world.site.db.close()
+    with closing(sqlite3.connect(file)) as db:
+        pages = db.execute("SELECT rootpage FROM sqlite_master WHERE tbl_name = 'seat'").fetchall()
+    with file.open("r+b") as raw:
+        for (page,) in pages:
+            raw.seek((page - 1) * 4096)
+            raw.write(bytes(4096))
+    assert (world.open(url).status, world.health()[0]) == (503, 503)
+    assert "is damaged" in pbem("match", "new", "baron", address("Cy"), "bot").err
+
+
+def _drop_a_table(file):
+    with closing(sqlite3.connect(file)) as db:
+        db.execute("DROP TABLE chat_message")
+
+
 def _garble(file):
     content = file.read_bytes()
     file.write_bytes(content[: len(content) // 2] + b"x" * (len(content) // 2))
@@ -160,8 +234,9 @@ def _garble(file):
         lambda file: file.write_bytes(b""),
         lambda file: file.write_bytes(b"no database" * 500),
         _garble,
+        _drop_a_table,
     ],
-    ids=["missing", "empty", "overwritten", "garbled"],
+    ids=["missing", "empty", "overwritten", "garbled", "incomplete"],
 )
 def test_a_lost_database_is_neither_served_nor_backed_up(tmp_path, lose):
     match_id = pbem("match", "new", "baron", address("Ada"), "bot").out.strip()
