@@ -60,6 +60,12 @@ def _savings():
 
 
 @pytest.fixture
+def without_pictures(monkeypatch):
+    """For tests that are not about a mail's board. Its scene is made, but not painted or sent."""
+    monkeypatch.setattr("pbem.mail.letters.match_parts.to_png", lambda _scene: b"a picture")
+
+
+@pytest.fixture
 def smtp():
     with running_smtp_server() as server:
         yield server

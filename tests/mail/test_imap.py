@@ -13,6 +13,8 @@ from tests.support.polling import Polling
 from tests.support.samples import conquest_turn
 from tests.support.world import address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 
 def test_only_our_mail_is_marked_and_only_after_its_commit(make_world, dovecot, monkeypatch):
     world = make_world(PBEM_IMAP_URL=dovecot.url)

@@ -12,6 +12,7 @@ from tests.support.databases import on_sqlite
 from tests.support.mail import SmtpServer, running_smtp_server
 from tests.support.world import START, address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
 OWN = "play@example.org"
 THREE_DAYS = timedelta(days=3)
 GMX = "550-Action not taken: mailbox unavailable\r\n550 Failure sending mail. Try again later"

@@ -9,8 +9,10 @@ from werkzeug.datastructures import MultiDict
 
 from tests.support.labels import labelled
 
-# Parsing hundreds of these on each form would take a tenth of the tests' time.
-_OTHER_ZONES = re.compile(r'<option value="[A-Z]\w+/[^"]+">[^<]*</option>\s*')
+# A page can have hundreds of other zones and of wordless shapes, which take long to parse.
+_UNREAD = re.compile(
+    r'<option value="[A-Z]\w+/[^"]+">[^<]*</option>\s*|<(?:rect|circle|polygon|polyline) [^<>]*/>'
+)
 
 
 class Browser:
@@ -44,7 +46,7 @@ class Page:
 
     @cached_property
     def soup(self):
-        return BeautifulSoup(_OTHER_ZONES.sub("", self.response.text), "html.parser")
+        return BeautifulSoup(_UNREAD.sub("", self.response.text), "html.parser")
 
     @cached_property
     def text(self):

@@ -53,9 +53,18 @@ class Received:
     def __init__(self, recipient, raw):
         self.recipient = recipient
         self.raw = raw
-        self.message = message_from_bytes(raw, policy=policy.default)
-        self.kind = self.message["X-PBEM-Kind"]
-        self.subject = str(self.message["Subject"])
+
+    @cached_property
+    def message(self):
+        return message_from_bytes(self.raw, policy=policy.default)
+
+    @cached_property
+    def kind(self):
+        return self.message["X-PBEM-Kind"]
+
+    @cached_property
+    def subject(self):
+        return str(self.message["Subject"])
 
     def __repr__(self):
         return f"<{self.kind} to {self.recipient}: {self.subject}>"

@@ -48,6 +48,7 @@ class _CompiledTemplates(BytecodeCache, dict):
 
 
 _COMPILED = _CompiledTemplates()
+_EVERY_ROW = {name: t.select().order_by(*t.primary_key) for name, t in Row.metadata.tables.items()}
 
 
 def address(name):
@@ -175,10 +176,8 @@ class World:
     def dump(self):
         """Every row of the database, by table."""
         with self.site.db.reading() as session:
-            return {
-                name: session.connection().execute(t.select().order_by(*t.primary_key)).all()
-                for name, t in Row.metadata.tables.items()
-            }
+            run = session.connection().execute
+            return {name: run(every).all() for name, every in _EVERY_ROW.items()}
 
     def start(self, *names, game="rival-kings", clock=DEFAULT_CLOCK, **terms):
         bots = {"bot": None, **{f"bot:{level}": level for level in Level}}

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.world import Match, address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 
 @pytest.fixture
 def host(world):

@@ -7,6 +7,8 @@ from tests.support.databases import on_sqlite
 from tests.support.league import CAST, League
 from tests.support.world import address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 
 def upload(text):
     return io.BytesIO(text.encode("cp1252")), "members.csv"

@@ -5,6 +5,8 @@ import pytest
 from tests.support.commands import pbem
 from tests.support.world import address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 
 @pytest.fixture
 def world(make_world):

@@ -12,6 +12,8 @@ from tests.support.databases import on_postgresql
 from tests.support.league import League
 from tests.support.world import address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 
 @pytest.fixture
 def world(make_world):

@@ -15,6 +15,7 @@ from tests.support.league import League
 from tests.support.posts import POSTS, Needs
 from tests.support.world import address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
 EVERY_POST = [
     pytest.param(endpoint, reach, id=f"{endpoint}-{button}".strip("-"))
     for endpoint, buttons in POSTS.items()

@@ -16,6 +16,7 @@ from tests.support.databases import on_postgresql
 from tests.support.polling import Polling
 from tests.support.world import World, address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
 NAMES = ("Ada", "Ben")
 HOURS = 10
 SENDING = {
@@ -35,11 +36,6 @@ EVENTS = st.one_of(
     st.tuples(st.just("restart"), st.integers(0, 15)),
 )
 _SITES = count()
-
-
-@pytest.fixture(autouse=True)
-def _no_pictures(monkeypatch):
-    monkeypatch.setattr("pbem.mail.letters.match_parts.to_png", lambda _scene: b"a picture")
 
 
 class Witness:

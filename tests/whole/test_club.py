@@ -2,12 +2,16 @@
 
 import random
 
+import pytest
+
 from pbem.display.league_tables import LeagueTable
 from pbem.matches.checking import check_all
 from tests.support.databases import on_postgresql
 from tests.support.league import League
 from tests.support.promotion import check_moves
 from tests.support.world import address
+
+pytestmark = pytest.mark.usefixtures("without_pictures")
 
 
 def final_tables(league):

@@ -15,6 +15,7 @@ from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.world import address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
 WORDS = {
     "en": (
         "Yes, gladly!",
