@@ -6,8 +6,8 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
+import zipfile
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -53,9 +53,10 @@ class Build:
 def builds() -> tuple[Build, Build]:
     """Return this checkout, and the release."""
     shutil.rmtree(_FOLDER, ignore_errors=True)
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
-        tar.extractall(_FOLDER / "release", filter="data")
+    command = ["git", "archive", "--format=zip", RELEASE]
+    archive = subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(io.BytesIO(archive.stdout)) as files:
+        files.extractall(_FOLDER / "release")
     return _staged(ROOT, _FOLDER / "our-sites"), _staged(_FOLDER / "release", _FOLDER / "its-sites")
 
 
