@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 from psycopg import Connection, connect
 
+from pbem.upkeep.backups import daily_backup_path
 from scripts.bench.tools import real_world
 from scripts.load.cpu import cpu_so_far
 from tests.support.mail import SmtpServer
@@ -90,6 +91,8 @@ def running(
             for _server in range(servers)
         ]
         world.now = datetime.now(UTC)  # A heartbeat, or the time spent filling is an outage.
+        world.site.settings.backups.mkdir(exist_ok=True)
+        daily_backup_path(world.site).touch()  # Or the whole test would run beside the backup.
         working = [
             stack.enter_context(Process(world.environment, "-m", "pbem", "worker", log=log))
             for _worker in range(workers)
