@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from pbem.mail.outgoing import connections
 from pbem.store.notices import notify
 from pbem.store.tables import NoticeKind
 from tests.support.mail import SmtpServer
@@ -20,14 +21,13 @@ class SlowServer(SmtpServer):
         super().__init__()
         self.gathers = 1
         self.objection = None
-        self.objections = 0
         self.waiting = []
         self.crowds = []
 
     async def handle_DATA(self, server, session, envelope):
         (recipient,) = envelope.rcpt_tos
         if self.waiting and self.objection:
-            self.gathers, self.objections = 1, self.objections + 1
+            self.gathers = 1
             return self.objection
         self.waiting.append(recipient)
         self.crowds.append(list(self.waiting))
@@ -98,15 +98,22 @@ def test_several_connections_keep_within_the_cap(slow_world, slow):
 
 
 @pytest.mark.parametrize("objection", ["421 4.7.0 Too many connections", "550 Zu viele Sitzungen"])
-def test_after_an_objection_one_connection_does_for_an_hour(slow_world, slow, objection):
+def test_after_an_objection_one_connection_does_for_an_hour(
+    slow_world, slow, objection, monkeypatch
+):
     world, slow.gathers, slow.objection = slow_world(), 2, objection
+    # How many are open by the time that we give way is a matter of timing.
+    opened = []
+    monkeypatch.setattr(
+        connections.log, "warning", lambda _text: opened.append({*slow.connections})
+    )
     for name in NAMES:
         queue_mail(world, name)
     world.send()
     assert Counter(mail.recipient for mail in slow.received) == Counter(map(address, NAMES))
     assert {world.player(name).mail_trouble for name in NAMES} == {None}
     assert world.health() == (200, "ok")
-    assert len(slow.connections) <= slow.objections + 1, "the one that worked was closed"
+    assert opened == [slow.connections], "the one that worked was closed"
 
     slow.objection = None
     for minutes, most in ((59, 1), (1, 3)):
