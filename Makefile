@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run demo test lint screenshots measure drill bench load mutate migration messages pins
+.PHONY: run demo test test-all lint screenshots measure drill bench load mutate migration messages pins
 
 run: $(READY)  ## Serve on http://127.0.0.1:8000. More flags: make run ARGS="--port 8080"
 	$(BIN)/pbem serve $(ARGS)
@@ -10,9 +11,12 @@ run: $(READY)  ## Serve on http://127.0.0.1:8000. More flags: make run ARGS="--p
 demo: $(READY)  ## A throwaway site with a league, and a turn waiting in each game
 	$(BIN)/pbem demo $(ARGS)
 
-test: $(READY)
+test: $(READY)  ## All that needs only Python. On PostgreSQL instead: ARGS=--postgresql
 	@$(BIN)/python -m compileall -q pbem  # or each of the tests' many processes may do it anew
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not heavy" $(ARGS)
+
+test-all: test  ## Then the drills, and what needs Chromium, PostgreSQL, PgBouncer or Dovecot
+	$(PYTEST) -m heavy $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -19,6 +19,23 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgresql", action="store_true", help="run on PostgreSQL what would run on SQLite"
+    )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "heavy: a drill, or needs Chromium, PostgreSQL or Dovecot")
+
+
+def pytest_itemcollected(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    needs_a_program = {"chromium", "cluster", "dovecot"} & set(item.fixturenames)
+    if needs_a_program or parameters.get("database_url") == "postgresql":
+        item.add_marker("heavy")
+
+
 def pytest_collection_modifyitems(items):
     # The long ones go first, so that no worker is left alone with them at the end.
     items.sort(key=lambda item: item.path.parent.name != "whole")
@@ -83,10 +100,11 @@ def migrated_sqlite(tmp_path_factory):
     return path
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture
 def database_url(request, tmp_path):
     """Empty for SQLite, which then takes its usual place."""
-    if request.param == "postgresql":
+    default = "postgresql" if request.config.getoption("postgresql") else "sqlite"
+    if getattr(request, "param", default) == "postgresql":
         return request.getfixturevalue("cluster").emptied_database()
     (tmp_path / "data").mkdir(mode=0o700, exist_ok=True)
     shutil.copy(request.getfixturevalue("migrated_sqlite"), tmp_path / "data")

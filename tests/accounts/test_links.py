@@ -1,6 +1,8 @@
+from tests.support.databases import on_both_databases
 from tests.support.world import address
 
 
+@on_both_databases
 def test_voiding_kills_old_links_and_other_devices_and_mails_the_turn_again(world):
     match = world.start("Ada", "Ben")
     old, deadline = world.mail("Ada", "turn"), match.deadline("Ada")
@@ -14,6 +16,7 @@ def test_voiding_kills_old_links_and_other_devices_and_mails_the_turn_again(worl
     assert match.deadline("Ada") == deadline
 
 
+@on_both_databases
 def test_a_new_address_counts_once_it_is_confirmed(world):
     match = world.start("Ada", "Ben")
     old = world.mail("Ada").seat_link
@@ -26,6 +29,7 @@ def test_a_new_address_counts_once_it_is_confirmed(world):
     assert world.mail("new").kind == "turn"
 
 
+@on_both_databases
 def test_the_address_of_another_account_cannot_be_taken(world):
     world.sign_in("Ben")
     world.sign_in("Ada").open("/settings").press("confirm it", address=address("Ben"))

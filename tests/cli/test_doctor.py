@@ -7,10 +7,7 @@ import pytest
 
 from tests.support.chromium import serving
 from tests.support.commands import pbem
-from tests.support.databases import on_sqlite
 from tests.support.mail import free_port
-
-pytestmark = on_sqlite
 
 RECORDS = {
     "example.org.": "v=spf1 mx ~all",

@@ -18,7 +18,6 @@ from sqlmodel import select
 from pbem.cli.serving import announcement
 from pbem.store.tables import RateLimitHit
 from tests.support.commands import ROOT, eventually, pbem, process
-from tests.support.databases import on_sqlite
 from tests.support.mail import free_port
 from tests.support.world import SENDER
 
@@ -80,7 +79,6 @@ def test_a_remote_mail_server_with_loopback_links_gets_a_warning(make_world):
 
 
 @pytest.mark.parametrize(("proxy", "sender"), [("", "127.0.0.1"), ("127.0.0.1", "203.0.113.7")])
-@on_sqlite
 def test_forwarded_headers_count_only_from_a_trusted_proxy(world, proxy, sender):
     with process("-m", "pbem", "serve", "--port", 0, PBEM_TRUSTED_PROXY=proxy) as server:
         url = server.stderr.readline().split()[3].rstrip(",") + "/sign-in"
@@ -92,7 +90,6 @@ def test_forwarded_headers_count_only_from_a_trusted_proxy(world, proxy, sender)
         assert f"sign-in-from:{sender}" in session.exec(select(RateLimitHit.key)).all()
 
 
-@on_sqlite
 def test_a_site_under_a_path_keeps_its_links_and_its_cookie_there(make_world):
     port = free_port()
     base_url = f"http://127.0.0.1:{port}/club/games"
@@ -122,7 +119,6 @@ def test_a_site_under_a_path_keeps_its_links_and_its_cookie_there(make_world):
     assert {url[:12] for url in urls if url.startswith("/")} == {"/club/games/"}
 
 
-@on_sqlite
 def test_the_first_releases_cookie_for_the_whole_host_is_dropped(make_world):
     app = make_world(PBEM_BASE_URL="http://localhost/club").app
     own = app.session_interface.get_signing_serializer(app).dumps({"csrf": "x"})

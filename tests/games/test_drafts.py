@@ -13,13 +13,11 @@ from pbem.matches import flow
 from pbem.matches.context import edit_match
 from pbem.matches.turns import end_turns
 from pbem.store.tables import Via
-from tests.support.databases import on_sqlite
 from tests.support.playing import play_out
 
 pytestmark = pytest.mark.parametrize("key", all_games())
 
 
-@on_sqlite
 def test_a_drafted_page_is_the_same_whatever_the_hidden_cards_and_the_seed(world, key):
     game = all_games()[key]
     match, played, rng = (

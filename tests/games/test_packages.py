@@ -10,7 +10,6 @@ from pbem.games import all_games
 from pbem.matches import snapshots
 from pbem.worker import start_afresh
 from tests.support.commands import ROOT, pbem
-from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.packages import NIM
 from tests.support.world import address
@@ -25,11 +24,7 @@ TROUBLES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("trouble", "database_url"),
-    [(name, "postgresql" if name == "removed" else "sqlite") for name in TROUBLES],
-    indirect=["database_url"],
-)
+@pytest.mark.parametrize("trouble", TROUBLES)
 def test_its_matches_wait_while_a_game_is_missing(make_world, packages, trouble):
     packages.install("nim_game", NIM)
     world = make_world(PBEM_OPERATOR=address("Op"))
@@ -59,7 +54,6 @@ def test_its_matches_wait_while_a_game_is_missing(make_world, packages, trouble)
     assert match.move(mover).status == 200
 
 
-@on_sqlite
 def test_a_missing_games_mail_leaves_as_soon_as_it_is_back(make_world, packages):
     packages.install("nim_game", NIM)
     world = make_world()
@@ -72,7 +66,6 @@ def test_a_missing_games_mail_leaves_as_soon_as_it_is_back(make_world, packages)
     assert world.send()
 
 
-@on_sqlite
 def test_a_reply_for_a_missing_game_is_answered_and_can_be_sent_again(make_world, packages):
     packages.install("nim_game", NIM)
     world = make_world()
@@ -125,7 +118,6 @@ def test_a_snapshot_is_not_used_once_the_game_or_the_kit_has_changed(packages, m
     assert not is_used()
 
 
-@on_sqlite
 def test_looking_back_begins_with_the_opening_board(make_world, packages):
     packages.install("nim_game", NIM)
     match = make_world().start("Ada", "Ben", game="nim")

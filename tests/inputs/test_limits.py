@@ -25,7 +25,6 @@ from pbem.store.addresses import clean_address
 from pbem.store.archive import read_archive
 from pbem.store.errors import RefusedError
 from pbem.web import between_turns
-from tests.support.databases import on_sqlite
 from tests.support.large_inputs import many_parts, nested_parts, raw_mail, raw_workbook, text_cell
 from tests.support.samples import conquest_turn
 from tests.support.servers import Server
@@ -54,7 +53,6 @@ def test_a_long_address_never_reaches_the_library():
     validate.assert_not_called()
 
 
-@on_sqlite
 def test_forms_refuse_what_is_too_long(world):
     match = world.start("Ada", "Ben", game="conquest")
     seat, browser, before = match.seat_url("Ben"), world.browser(), world.dump()
@@ -71,7 +69,6 @@ def test_forms_refuse_what_is_too_long(world):
     assert world.dump() == before
 
 
-@on_sqlite
 def test_a_plan_is_read_before_the_write_begins(world):
     match = world.start("Ada", "Ben", game="conquest")
     url, calls = match.seat_url("Ben") + "/plan", Mock()
@@ -88,7 +85,6 @@ def test_a_plan_is_read_before_the_write_begins(world):
         assert world.browser().post(url, form | {"form_id": "two"}).error == "The card has gone."
 
 
-@on_sqlite
 def test_a_long_letter_is_read_to_its_limit_and_the_answer_says_so(world):
     _match, mail = conquest_turn(world)
     with patch.object(typed_moves, "understand", wraps=understand) as tried:
@@ -183,7 +179,6 @@ def test_a_broken_request_never_reaches_the_patterns_of_waitress(head):
     parse_header.assert_not_called()
 
 
-@on_sqlite
 def test_idle_connections_give_way_and_endless_lines_are_refused(world):
     with Server(world.environment, "--no-worker") as server, ExitStack() as stack:
 

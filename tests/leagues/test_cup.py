@@ -1,7 +1,7 @@
 import pytest
 
 from pbem.leagues.formats.bracket import plan
-from tests.support.databases import on_postgresql, on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import CAST, League, league_mail
 from tests.support.world import Match, address
 
@@ -39,7 +39,7 @@ def test_tables_are_even_and_large_enough_and_pairs_have_their_byes_first(seats)
                 assert not byes or fewest > 2 or (number, seats) == (0, 2)
 
 
-@on_postgresql
+@on_both_databases
 def test_eleven_in_pairs(world):
     cup = cup_of(world, 11)
     assert played(cup)[0] == [["Hal", "Ivy"], ["Gus", "Jo"], ["Flo", "Kit"]]
@@ -68,7 +68,6 @@ def test_eleven_in_pairs(world):
     assert (cup.summary["season"], cup.summary["status"]) == (1, "over")
 
 
-@on_sqlite
 def test_twenty_three_at_tables_of_four(world):
     cup = cup_of(world, 23, "rival-kings", seats_per_match=4)
     cup.play_out()
@@ -77,7 +76,6 @@ def test_twenty_three_at_tables_of_four(world):
     assert (set(played(cup)[-1][0]), cup.summary["champions"]) == (set(CAST[:4]), ["Ada"])
 
 
-@on_sqlite
 def test_a_level_match_is_replayed_once_in_reverse_and_then_the_higher_seed_wins(world):
     cup = cup_of(world, 2)
     for _match in range(2):
@@ -86,7 +84,6 @@ def test_a_level_match_is_replayed_once_in_reverse_and_then_the_higher_seed_wins
     assert (played(cup), cup.summary["champions"]) == ([[["Ada", "Ben"], ["Ben", "Ada"]]], ["Ada"])
 
 
-@on_sqlite
 def test_it_goes_on_when_both_are_gone_and_takes_nobody_once_it_has_begun(world):
     cup = cup_of(world, 4)
     for name in ("Ada", "Dee"):
@@ -114,7 +111,6 @@ def test_a_result_can_be_ruled_on_until_the_match_that_it_feeds_has_a_move(world
     assert not refused.soup.select("button[name=act]")
 
 
-@on_sqlite
 def test_a_ruling_cannot_take_a_title_that_was_won_by_a_resignation(world):
     cup = cup_of(world, 3)
     (first,) = cup.matches()
@@ -126,7 +122,6 @@ def test_a_ruling_cannot_take_a_title_that_was_won_by_a_resignation(world):
     assert cup.summary["champions"] == ["Ada"]
 
 
-@on_sqlite
 def test_the_picture_keeps_a_namesakes_number(world):
     cup = cup_of(world, 8)
     for name in ("Ada", "Ben"):
@@ -135,7 +130,6 @@ def test_the_picture_keeps_a_namesakes_number(world):
     assert sorted(name[-5:] for name in drawn if name.startswith("Max")) == ["… (1)", "… (2)"]
 
 
-@on_sqlite
 def test_a_single_season_promises_no_other(world):
     league = League(world, 4, division=2, seasons=1)
     pages = [league.own_page("Ada"), league.member_page("Ada"), world.open(league.url)]
@@ -144,7 +138,6 @@ def test_a_single_season_promises_no_other(world):
         assert promise not in words.lower()
 
 
-@on_sqlite
 def test_the_form_asks_for_the_kind_and_says_how_long_it_takes(world):
     form = world.signed_in("Org").open("/leagues/new")
     typed = {"name": "Cup", "format": "cup", "game": "conquest"}
@@ -156,7 +149,6 @@ def test_the_form_asks_for_the_kind_and_says_how_long_it_takes(world):
     assert "It takes about 5 weeks Up to 11 if everyone" in preview.text
 
 
-@on_sqlite
 def test_a_league_of_two_seasons_ends_by_itself(world):
     league = League(world, 2, seasons=2)
     for order in (CAST, CAST[::-1]):
@@ -169,7 +161,6 @@ def test_a_league_of_two_seasons_ends_by_itself(world):
     ]
 
 
-@on_sqlite
 def test_a_place_that_is_out_for_good_takes_no_substitute_and_no_return(world):
     cup = cup_of(world, 4, "rival-kings")
     assert "welcome back" not in cup.own_page("Ada").text
@@ -190,7 +181,6 @@ def test_a_place_that_is_out_for_good_takes_no_substitute_and_no_return(world):
     }
 
 
-@on_sqlite
 def test_a_substitute_is_not_named_in_a_round_that_another_played(world):
     cup = cup_of(world, 4)
     cup.decide(cup.matches("Ada")[0])

@@ -11,7 +11,6 @@ from pbem.leagues.formats import FORMATS
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Membership
 from tests.support.commands import pbem
-from tests.support.databases import on_sqlite
 from tests.support.league import CAST, League
 
 SIZES = [(2, 2), (3, 2), (6, 2), (4, 3), (7, 3), (5, 4), (9, 4), (6, 5)]
@@ -43,7 +42,6 @@ def leave_or_return(world, league, chance):
             membership.withdraw(context, member)
 
 
-@on_sqlite
 @pytest.mark.parametrize("key", FORMATS)
 def test_it_never_sticks(world, key):
     for players, seats in SIZES:

@@ -1,4 +1,4 @@
-from tests.support.databases import on_postgresql, on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import CAST, League, league_mail
 from tests.support.world import address
 
@@ -21,7 +21,7 @@ def win(ladder, *order):
     ladder.world.skip(hours=1)
 
 
-@on_postgresql
+@on_both_databases
 def test_a_ladder_of_twelve(world):
     ladder = ladder_of(world, 11)
     ladder.organise().press("preview", roster=f"Lou <{address('Lou')}>").press("Send the inv")
@@ -63,7 +63,6 @@ def test_a_ladder_of_twelve(world):
     assert ladder.summary["champions"] == rungs(ladder).split()[:1] != ["Ada"]
 
 
-@on_sqlite
 def test_at_a_larger_table_neighbours_share_out_their_rungs(world):
     ladder = ladder_of(world, 5, "baron", seats_per_match=3)
     assert "Cy (with Dee)" in options(ladder, "Eve")
@@ -72,7 +71,6 @@ def test_at_a_larger_table_neighbours_share_out_their_rungs(world):
     assert rungs(ladder) == "Ada Ben Eve Cy Dee"
 
 
-@on_sqlite
 def test_the_idle_are_warned_and_then_sink_slowly(world):
     ladder = ladder_of(world, 4)
     ladder.challenge("Dee", "Cy")
@@ -91,7 +89,6 @@ def test_the_idle_are_warned_and_then_sink_slowly(world):
     assert after(8) == ([], "Ada Cy Ben Dee")
 
 
-@on_sqlite
 def test_nobody_climbs_on_a_ladder_where_nobody_plays(world):
     ladder = ladder_of(world, 4)
     for _week in range(7):
@@ -99,14 +96,12 @@ def test_nobody_climbs_on_a_ladder_where_nobody_plays(world):
     assert rungs(ladder) == "Ada Ben Cy Dee"
 
 
-@on_sqlite
 def test_no_challenge_has_to_wait_for_room(world):
     ladder = ladder_of(world, 4, at_once=1)
     ladder.challenge("Cy", "Ada")
     assert (options(ladder, "Dee"), options(ladder, "Ben")) == (["Ben"], [])
 
 
-@on_sqlite
 def test_what_was_given_away_stays_so_and_whoever_returns_starts_at_the_bottom(world):
     ladder = ladder_of(world, 4)
     ladder.challenge("Ben", "Ada")
@@ -122,7 +117,6 @@ def test_what_was_given_away_stays_so_and_whoever_returns_starts_at_the_bottom(w
     assert (rungs(ladder), ladder.matches()) == ("Ben Cy Dee Sub", [])
 
 
-@on_sqlite
 def test_a_latecomer_reads_the_terms_of_the_running_season(world):
     ladder = ladder_of(world, 3, days=30, seasons=1)
     page = ladder.own_page("Ada")

@@ -4,7 +4,6 @@ import pytest
 
 from pbem.leagues import progress
 from pbem.leagues.roster import examine_roster
-from tests.support.databases import on_sqlite
 from tests.support.league import League, league_mail
 from tests.support.world import address
 
@@ -46,7 +45,6 @@ def test_an_invitation_is_sent_again_corrected_and_withdrawn(world, league):
     assert world.open(second.link("Answer")).status == 410
 
 
-@on_sqlite
 def test_an_address_that_is_in_use_cannot_be_corrected_and_no_page_opens_a_seat(world, league):
     league.invite("Eve")
     for name in ("Ada", "Eve"):
@@ -77,7 +75,6 @@ def test_a_member_is_removed_for_a_reason_that_stays_private_and_taken_back(worl
     assert set(league.points) == {"Ada", "Cy", "Dee"}
 
 
-@on_sqlite
 def test_whoever_left_is_missed_by_all_and_cannot_be_put_back_unasked(world, league):
     league.own_page("Ada").press("Yes, leave")
     assert heard(world) == {(name, "Ada has left") for name in ("org", "ben", "cy", "dee")}
@@ -85,7 +82,6 @@ def test_whoever_left_is_missed_by_all_and_cannot_be_put_back_unasked(world, lea
     assert "must say yes themselves" in refused.error
 
 
-@on_sqlite
 def test_a_days_answers_reach_the_organiser_in_one_mail(world, league):
     league.invite("Eve")
     world.open(invited(league, f"Flo <{address('Flo')}>").link("Answer")).press("Not this time")
@@ -96,7 +92,6 @@ def test_a_days_answers_reach_the_organiser_in_one_mail(world, league):
     assert "Will play: Eve * Will sit out the next season: Ben * Said no: Flo" in mail.words
 
 
-@on_sqlite
 def test_the_organiser_hears_each_substitutes_answer_and_can_withdraw_the_request(world, league):
     for name in ("Eve", "Flo", "Gus", "Hal"):
         league.member_page("Ada").press("Ask the sub", address=address(name), reason="Ill")
@@ -126,7 +121,6 @@ def test_the_slow_are_nudged_once_a_day_but_not_those_who_are_away(world):
     assert "Nobody was nudged" in page.press("Nudge them all").text
 
 
-@on_sqlite
 def test_a_move_between_divisions_is_on_record_and_explained(world):
     league = League(world, 6, division=3, up_and_down=1)
     league.play_out()
@@ -145,7 +139,6 @@ def test_a_move_between_divisions_is_on_record_and_explained(world):
     assert "Relegated: Cy * Placed here by the organiser: Ada" in mails[address("Eve")]
 
 
-@on_sqlite
 def test_a_second_organiser_must_accept_can_be_removed_and_can_take_over(world, league):
     def is_in(name):
         return world.signed_in(name).open(f"{league.url}/organise").status == 200
@@ -168,14 +161,12 @@ def test_a_second_organiser_must_accept_can_be_removed_and_can_take_over(world, 
     assert ("ben", "Ada now runs the league") in heard(world)
 
 
-@on_sqlite
 def test_the_members_hear_when_the_only_organiser_deletes_their_account(world, league):
     world.signed_in("Org").open("/settings/delete").press("Yes")
     told = {name for name, news in heard(world) if news == "The league has no organiser"}
     assert told == {"ada", "ben", "cy", "dee"}
 
 
-@on_sqlite
 def test_closing_a_league_is_mailed(world, league):
     league.organise().press("Yes, close")
     assert heard(world) == {(name, "The league is closed") for name in ("ada", "ben", "cy", "dee")}
@@ -189,7 +180,6 @@ def test_namesakes_are_told_apart_in_tables_and_mail(world):
     assert "Ada (1)" in world.mail("Ben", "turn").words
 
 
-@on_sqlite
 def test_the_forecast_allows_for_a_booked_vacation(world):
     league = League(world, 2)
 
@@ -202,7 +192,6 @@ def test_the_forecast_allows_for_a_booked_vacation(world):
     assert (likely_end() - before).days in (9, 10)
 
 
-@on_sqlite
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_the_members_download_as_a_roster_that_reads_back_in(make_world, language):
     world = make_world(language=language)
@@ -224,7 +213,6 @@ def test_the_members_download_as_a_roster_that_reads_back_in(make_world, languag
     assert address("Eve").encode() not in content
 
 
-@on_sqlite
 def test_an_organiser_sees_neither_a_members_old_address_nor_their_new_one(world, league):
     assert address("Ada") in league.organise("/members").text
     world.signed_in("Ada").open("/settings").press("confirm it", address=address("New"))
@@ -235,7 +223,6 @@ def test_an_organiser_sees_neither_a_members_old_address_nor_their_new_one(world
     assert (address("Ada") in shown, address("New") in shown) == (False, False)
 
 
-@on_sqlite
 def test_a_request_to_a_substitute_is_for_one_place_and_ends_with_the_season(world, league):
     for name in ("Ada", "Ben"):
         page = league.member_page(name).press("Ask the sub", address=address("Eve"), reason="Ill")

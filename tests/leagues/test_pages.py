@@ -3,7 +3,6 @@
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
-import pytest
 from sqlalchemy import event
 from sqlmodel import Session, select
 
@@ -16,8 +15,6 @@ from pbem.players.contacts import Contact
 from pbem.store.tables import Fixture, Player, Rating
 from tests.support.league import CAST, League
 from tests.support.world import address
-
-on_one_database = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
 def scheduled(world, players, **terms):
@@ -75,7 +72,6 @@ def test_a_stranger_gets_the_top_division_and_a_player_their_own(world):
         assert names(world.open(f"{league.url}?{query}")) == shown
 
 
-@on_one_database
 def test_a_mail_leads_to_its_readers_division_and_an_old_season_stays_old(world):
     world.sign_in("Cy", language="de")
     league = League(world, 4, division=2, up_and_down=1)
@@ -88,7 +84,6 @@ def test_a_mail_leads_to_its_readers_division_and_an_old_season_stays_old(world)
     assert names(page.follow("Aktuelle Saison")) == {"Ada", "Cy"}
 
 
-@on_one_database
 def test_a_division_alone_shows_the_same_ups_and_downs_as_the_whole_season(world):
     url = scheduled(world, 11, division=4)
     with edit_league(world.site, url.rpartition("/")[2]) as league:
@@ -105,7 +100,6 @@ def test_a_division_alone_shows_the_same_ups_and_downs_as_the_whole_season(world
     assert len(shown) == 6
 
 
-@on_one_database
 def test_a_page_costs_the_same_in_a_larger_league_and_a_form_reaches_every_division(world):
     world.open("/")  # The first page of all looks for trouble with the mail.
     costs = []
@@ -121,7 +115,6 @@ def test_a_page_costs_the_same_in_a_larger_league_and_a_form_reaches_every_divis
     assert names(world.open(f"{url}?{urlencode(fields)}")) == {"P57", "P58", "P59"}
 
 
-@on_one_database
 def test_a_large_divisions_matches_and_cross_table_come_in_pages(world):
     url = scheduled(world, 40, division=40)
     last = world.open(url).soup.select(".standings a")[-1]
@@ -138,7 +131,6 @@ def test_a_large_divisions_matches_and_cross_table_come_in_pages(world):
     ]
 
 
-@on_one_database
 def test_the_organiser_rules_a_division_at_a_time(world):
     organiser, league = world.signed_in("Org"), League(world, 4, division=2)
     page = turn_to(organiser.open(f"{league.url}/organise"), "division", 2)
@@ -147,7 +139,6 @@ def test_the_organiser_rules_a_division_at_a_time(world):
     assert link["href"] == league.ruling_url(league.matches("Cy")[0])
 
 
-@on_one_database
 def test_rulings_champions_and_a_players_results_come_in_pages(world, monkeypatch):
     for size in ("web.leagues.public._RULINGS", "web.leagues.public._CHAMPIONS"):
         monkeypatch.setattr(f"pbem.{size}", 1)

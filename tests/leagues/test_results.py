@@ -3,7 +3,6 @@
 import pytest
 
 from pbem.matches.attendance import Attendance
-from tests.support.databases import on_sqlite
 from tests.support.league import League, forfeit, league_mail, miss_a_turn
 from tests.support.world import address
 
@@ -60,7 +59,6 @@ def test_a_match_that_is_played_anew_has_no_winner_and_links_to_its_successor(wo
     assert (match.summary["ruling"]["successor"], match.seat("Ada")["place"]) == (again.id, None)
 
 
-@on_sqlite
 def test_a_substitute_gets_the_points_but_not_the_credit(world):
     league, match = won_by_ada(world)
     page = league.member_page("Ada")
@@ -101,7 +99,6 @@ def test_a_seat_that_was_given_back_is_kept_when_other_matches_end(world):
     assert league.own_page("Ada").heading == "You are in the league"
 
 
-@on_sqlite
 def test_everyone_hears_when_a_player_is_out_and_wins_are_struck(world):
     league, _lost = out_for_two_forfeits(world)
     told = {m.recipient: m.words for m in league_mail(world) if "Ada is out" in m.subject}
@@ -121,7 +118,6 @@ def test_absent_is_more_than_a_third_and_at_least_three(missed, turns, is_absent
     assert Attendance(missed, turns).is_absent == is_absent
 
 
-@on_sqlite
 def test_an_absent_player_is_warned_and_then_placed_below_those_who_played(world):
     league = League(world, 2, "rival-kings", misses=20)
     (match,) = league.matches()
@@ -145,7 +141,6 @@ def test_an_absent_player_is_warned_and_then_placed_below_those_who_played(world
     assert "Ada left too many turns to the bot" in world.mail("Ben", "result").words
 
 
-@on_sqlite
 def test_two_rulings_can_be_undone_in_the_order_in_which_they_were_made(world):
     league, lost = out_for_two_forfeits(world)
     world.skip(hours=1)
@@ -161,7 +156,6 @@ def test_two_rulings_can_be_undone_in_the_order_in_which_they_were_made(world):
     assert standing(league) == before
 
 
-@on_sqlite
 def test_a_forfeit_outlasts_the_match_that_an_undoing_replaces(world):
     league, lost = out_for_two_forfeits(world, 4, seats_per_match=3)
     winner = next(seat["name"] for seat in lost[0].summary["seats"] if not seat["left"])
@@ -170,7 +164,6 @@ def test_a_forfeit_outlasts_the_match_that_an_undoing_replaces(world):
     assert league.own_page("Ada").heading == "You are not in the league"
 
 
-@on_sqlite
 def test_a_substitute_does_not_cost_whoever_was_out_their_next_season(world):
     league, _lost = out_for_two_forfeits(world, 4)
     league.own_page("Ada").press("Come back")

@@ -5,12 +5,10 @@ import pytest
 from pbem.games import all_games
 from pbem.leagues.sweep import sweep_leagues
 from pbem.matches.records import verify
-from tests.support.databases import on_sqlite
 from tests.support.league import CAST, League, forfeit, league_mail
 from tests.support.world import address
 
 
-@on_sqlite
 def test_three_seasons_run_by_themselves(make_world):
     world = make_world()
     organiser = world.sign_in("Org")
@@ -169,7 +167,6 @@ def test_with_too_few_players_the_organiser_is_told_once(world):
     assert [m.recipient for m in league_mail(world) if "Too few" in m.subject] == [address("Org")]
 
 
-@on_sqlite
 def test_a_large_season_starts_bit_by_bit_and_the_sweep_finishes_it(world, monkeypatch):
     monkeypatch.setattr("pbem.leagues.fixtures.MOST_STARTS", 2)
     monkeypatch.setattr("tests.support.world.World.sweep", lambda _world: None)

@@ -6,7 +6,7 @@ import pytest
 
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.receiving import receive
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.world import START, address
 
 UNKNOWN = "550 5.1.1 <{}>: User unknown"
@@ -47,7 +47,6 @@ def exim_bounce(mail, said, about=None):
         ("421 4.7.28 Too fast", "delayed"),
     ],
 )
-@on_sqlite
 def test_a_bounce_that_blames_us_costs_no_time(make_world, said, action):
     world = make_world(PBEM_OPERATOR=address("Op"))
     match = world.start("Ada", "bot")
@@ -67,6 +66,7 @@ def test_a_bounce_that_blames_us_costs_no_time(make_world, said, action):
     assert (world.wait(minutes=2), world.health()) == ([], (200, "ok"))
 
 
+@on_both_databases
 def test_a_digest_that_bounces_is_sent_again_and_its_clocks_wait(world):
     world.choose_mail("Ada", "digest", hour="10")
     matches = [world.start("Ada", "bot") for _match in range(2)]
@@ -86,6 +86,7 @@ def test_a_bounced_reminder_stops_no_clock(world):
     assert match.deadline("Ada") == START + timedelta(days=3)
 
 
+@on_both_databases
 def test_bounces_in_unknown_words_are_ours_once_two_players_get_them(world):
     match = world.start("Ada", "Ben")
     first, second = world.send()
@@ -107,6 +108,7 @@ def test_a_bounce_counts_only_against_the_address_that_it_names(world, said):
     assert match.deadline("Ada") == START + timedelta(days=3)
 
 
+@on_both_databases
 def test_bounces_are_known_though_the_relay_replaced_the_message_id(world):
     world.signed_in("Ada").open("/matches/new").press("Invite", friends=address("Ben"))
     world.open("/sign-in").press(address=address("Cy"))
@@ -115,7 +117,6 @@ def test_bounces_are_known_though_the_relay_replaced_the_message_id(world):
     assert [world.player(name).mail_trouble for name in ("Ben", "Cy")] == ["bad_address"] * 2
 
 
-@on_sqlite
 def test_exims_plain_bounces(world):
     world.start("Ada", "bot")
     (mail,) = world.send()
@@ -142,7 +143,6 @@ def test_bounces_that_only_sound_like_bad_addresses_are_ours_once_three_get_them
     assert (world.health()[0], len(world.wait(minutes=1))) == (503, 4)
 
 
-@on_sqlite
 def test_two_dead_addresses_that_bounce_alike_hold_nobody_up_for_long(world):
     world.start("Ada", "Ben")
     mails = world.send()

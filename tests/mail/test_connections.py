@@ -8,6 +8,7 @@ import pytest
 from pbem.mail.outgoing import connections
 from pbem.store.notices import notify
 from pbem.store.tables import NoticeKind
+from tests.support.databases import on_both_databases
 from tests.support.mail import SmtpServer
 from tests.support.world import address
 
@@ -67,6 +68,7 @@ def queue_mail(world, name, count=1):
 
 
 @pytest.mark.parametrize(("setting", "most"), [("", 4), ("2", 2)])
+@on_both_databases
 def test_several_leave_at_once_and_each_players_in_order(slow_world, slow, setting, most):
     world, slow.gathers = slow_world(PBEM_SMTP_CONNECTIONS=setting), most
     for name in NAMES:
@@ -89,6 +91,7 @@ def test_sign_in_mail_is_not_risked_on_a_new_connection(slow_world, slow):
     assert (len(slow.received), len(slow.connections)) == (4, 1)
 
 
+@on_both_databases
 def test_several_connections_keep_within_the_cap(slow_world, slow):
     world, slow.gathers = slow_world(PBEM_MAILS_AN_HOUR="6"), 4
     for name in NAMES:

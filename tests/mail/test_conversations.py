@@ -13,7 +13,7 @@ from pbem.mail.incoming.receiving import receive
 from pbem.store.tables import Delivery
 from tests.support.commands import pbem
 from tests.support.conversations import answer_to, card, invited, sealed
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import address
 
@@ -39,7 +39,6 @@ def test_a_yes_plays_the_suggestion_that_it_answers_and_no_other(world):
     assert match.page("Ben").text.count("Good luck to you!") == 1
 
 
-@on_sqlite
 def test_a_number_picks_one_of_several_and_the_command_reports_only_one(world, monkeypatch):
     match = world.start("Ada", "Ben")
     mail, cards = world.mail("Ada"), sorted(card(match, "Ada", n) for n in (0, 1))
@@ -90,13 +89,11 @@ def test_an_unclear_answer_goes_to_the_host_and_a_robot_accepts_nothing(world):
     assert "already begun" in answer_to(world, mail, "no").words
 
 
-@on_sqlite
 def test_a_no_declines(world):
     world.reply(invited(world), "no thanks")
     assert world.mail("Ada").kind == "declined"
 
 
-@on_sqlite
 def test_a_substitute_says_yes_and_a_late_no_leaves_no_league(world):
     league = League(world, 2)
     league.member_page("Ben").press("Ask the sub", address=address("Sub"), reason="Ill")
@@ -106,7 +103,6 @@ def test_a_substitute_says_yes_and_a_late_no_leaves_no_league(world):
     assert len(league.matches("Ada", "Sub")) == 1
 
 
-@on_sqlite
 def test_a_reply_to_a_league_reaches_its_organiser_five_times_a_day(world):
     League(world, 2)
     mail = world.mail("Ada", "season")
@@ -115,6 +111,7 @@ def test_a_reply_to_a_league_reaches_its_organiser_five_times_a_day(world):
     assert "was not passed on" in sent[-1].words
 
 
+@on_both_databases
 def test_a_digest_takes_moves_under_each_short_name(world):
     world.choose_mail("Ada", Delivery.DIGEST)
     matches = [world.start("Ada", other) for other in ("Ben", "Cy")]
@@ -176,7 +173,6 @@ def test_the_days_of_an_absence(language, text, days):
     assert tuple(f"{day:%m-%d}" for day in found or ()) == days
 
 
-@on_sqlite
 def test_nobody_resigns_by_an_ok_or_after_a_no(world):
     match = world.start("Ada", "Ben")
     offer = answer_to(world, world.mail("Ada"), "I give up")
@@ -185,7 +181,6 @@ def test_nobody_resigns_by_an_ok_or_after_a_no(world):
     assert not match.seat("Ada")["left"]
 
 
-@on_sqlite
 def test_we_ask_for_missing_days_and_take_the_answer(world):
     world.start("Ada", "Ben")
     asked = answer_to(world, world.mail("Ada"), "Good luck! I'm on holiday")
@@ -193,7 +188,6 @@ def test_we_ask_for_missing_days_and_take_the_answer(world):
     assert "Friday, 8 January" in answer_to(world, asked, "Friday").words
 
 
-@on_sqlite
 def test_a_move_that_is_taken_back_waits_and_no_card_or_address_is_offered_as_talk(world):
     match = world.start("Ada", "Ben")
     mail, (move, _name), (_move, other) = (
@@ -208,14 +202,12 @@ def test_a_move_that_is_taken_back_waits_and_no_card_or_address_is_offered_as_ta
     assert (sealed(match, "Ada"), world.dump()["chat_message"]) == (move, [])
 
 
-@on_sqlite
 def test_someone_elses_holiday_is_a_matter_for_the_organiser(world):
     League(world, 2)
     world.reply(world.mail("Ada", "season"), "Ben is on holiday next week, can we postpone?")
     assert "can we postpone?" in world.mail("Org", "message").words
 
 
-@on_sqlite
 def test_words_that_only_begin_like_a_plan_are_not_lost(world):
     match = world.start("Ada", "Ben")
     move, _name = card(match, "Ada", 0)
@@ -223,6 +215,7 @@ def test_words_that_only_begin_like_a_plan_are_not_lost(world):
     assert (sealed(match, "Ada"), "next week is busy" in answer.words) == (move, True)
 
 
+@on_both_databases
 def test_talk_after_the_result_reaches_the_others_and_a_rematch_is_had_by_reply(world):
     match = world.start("Ada", "Ben")
     match.page("Ada").follow("Resign").press()
@@ -247,7 +240,6 @@ def test_talk_after_the_result_reaches_the_others_and_a_rematch_is_had_by_reply(
         "On Monday, 4 January 2027, the club at\nexample.org said the\nfollowing at 09:00:",
     ],
 )
-@on_sqlite
 def test_a_quote_without_our_mark_is_not_played(world, opening):
     match = world.start("Ada", "Ben")
     raw = world.mail("Ada").reply(f"Later!\n\n{opening}\n\n{card(match, 'Ada', 0)[0]}")

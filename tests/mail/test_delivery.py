@@ -6,6 +6,7 @@ import pytest
 
 from pbem.mail.incoming.receiving import receive
 from tests.support.commands import pbem
+from tests.support.databases import on_both_databases
 from tests.support.samples import conquest_turn, sample
 from tests.support.world import START, address
 
@@ -14,6 +15,7 @@ from tests.support.world import START, address
     ("name", "why"),
     [("bounce-hard-dsn.eml", "address does not exist"), ("complaint-arf.eml", "reported as spam")],
 )
+@on_both_databases
 def test_mail_stops_until_the_address_is_mended(world, name, why):
     browsers = {player: world.sign_in(player) for player in ("Ada", "Ben")}
     match, mail = conquest_turn(world)
@@ -52,6 +54,7 @@ def test_the_operator_can_mend_an_address(world, smtp, monkeypatch):
     assert world.mail("Right").kind == "turn"
 
 
+@on_both_databases
 def test_a_digest_comes_at_the_players_hour_and_can_be_played_from(world):
     settings = world.sign_in("Ada", zone="Asia/Tokyo").open("/settings")
     settings.press("how I get", delivery="digest", hour="7")
@@ -99,6 +102,7 @@ def test_one_click_unsubscribes(world, encoding):
     assert match.deadline("Ada")
 
 
+@on_both_databases
 def test_caps_hold_mail_back_and_sign_in_goes_first(make_world):
     world = make_world(PBEM_MAILS_AN_HOUR="2", PBEM_MAILS_A_DAY="3")
     world.start("Ada", "Ben", "Cy", "Dee")

@@ -6,11 +6,9 @@ from pbem.display.match_names import short_name
 from pbem.mail.incoming.receiving import receive
 from pbem.store.tables import Delivery
 from tests.support.conversations import answer_to, card, invited, sealed
-from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.world import address
 
-pytestmark = on_sqlite
 ATTACK = "attack france iberia"
 
 

@@ -7,7 +7,6 @@ from sqlalchemy.exc import OperationalError
 
 from pbem.mail.incoming.imap import Inbox
 from pbem.upkeep.pruning import prune
-from tests.support.databases import on_sqlite
 from tests.support.dovecot import JUNK, ODD_PASSWORD
 from tests.support.polling import Polling
 from tests.support.samples import conquest_turn
@@ -77,7 +76,6 @@ def test_a_deadline_waits_for_the_replies_from_before_it(polling, dovecot):
     assert (match.seat("Ada")["misses"], match.seat("Ben")["misses"]) == (0, 1)
 
 
-@on_sqlite
 def test_a_mailbox_that_refuses_us_is_tried_seldom(polling, caplog):
     polling.revoke_password()
     for _tick in range(13):
@@ -85,7 +83,6 @@ def test_a_mailbox_that_refuses_us_is_tried_seldom(polling, caplog):
     assert caplog.text.count("replies cannot be collected") == 3
 
 
-@on_sqlite
 def test_clocks_run_again_once_the_mailbox_is_taken_out_of_the_settings(polling, make_world):
     match = polling.world.start("Ada", "bot")
     polling.unplug()
@@ -98,7 +95,6 @@ def test_clocks_run_again_once_the_mailbox_is_taken_out_of_the_settings(polling,
     assert match.deadline("Ada") == without.now + timedelta(days=3)
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("folder", "in_url"), [(JUNK, ""), ("Spielzüge", "/Spielzüge"), ("Fun & Games", "/Fun & Games")]
 )
@@ -115,7 +111,6 @@ def test_the_junk_and_folders_with_odd_names(make_world, dovecot, folder, in_url
     assert match.step == before + 1
 
 
-@on_sqlite
 def test_a_message_that_cannot_be_fetched_blocks_no_other_and_counts_later(polling, dovecot):
     world = polling.world
     match = world.start("Ada", "Ben", "Cy")
@@ -132,7 +127,6 @@ def test_a_message_that_cannot_be_fetched_blocks_no_other_and_counts_later(polli
     assert match.awaited == ["Cy"]
 
 
-@on_sqlite
 def test_old_mail_never_acts_again(polling, make_world, dovecot):
     world = polling.world
     world.start("Ada", "Ben", clock="300d")

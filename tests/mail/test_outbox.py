@@ -8,7 +8,7 @@ from sqlmodel import select
 
 from pbem.mail.outgoing import outbox
 from pbem.store.tables import LogEntry, Notice
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.mail import running_smtp_server
 from tests.support.world import SENDER, START, address
 
@@ -24,6 +24,7 @@ def test_many_mails_share_one_connection(world):
     assert len(world.smtp.connections) == 1
 
 
+@on_both_databases
 def test_retries_double_up_to_an_hour_and_a_refusal_of_24_hours_is_final(world):
     world.smtp.refusals[address("Ada")] = "451 4.3.0 try later"
     match = world.start("Ada", "bot")
@@ -51,6 +52,7 @@ def test_a_bad_address_fails_at_once_and_holds_nobody_up(world):
     ("who", "reply"),
     [(SENDER, "550 5.7.1 not your address"), (address("Ada"), "554 5.7.1 Relay access denied")],
 )
+@on_both_databases
 def test_a_refusal_of_us_keeps_the_mail_queued_and_tells_the_operator(world, caplog, who, reply):
     world.smtp.refusals[who] = reply
     match = world.start("Ada", "bot")
@@ -78,6 +80,7 @@ def test_mail_waits_until_there_is_a_base_url(make_world):
     assert world.send()[0].seat_link.startswith("http://later.example.org/s/")
 
 
+@on_both_databases
 def test_a_crash_after_sending_repeats_the_mail_with_the_same_message_id(world, monkeypatch):
     def crash(*_arguments):
         raise SystemExit
@@ -125,7 +128,6 @@ def test_tls_is_verified_before_the_password_is_given(make_world, monkeypatch, t
         assert (logins, len(server.received)) == ([(b"ada", b"s@fe")], 1)
 
 
-@on_sqlite
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
 @pytest.mark.parametrize("without", ["LOGIN", "PLAIN"])
 def test_any_password_is_sent_as_typed_and_never_logged(make_world, caplog, without):

@@ -11,10 +11,7 @@ from hypothesis import strategies as st
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.receiving import receive
 from tests.support.commands import pbem
-from tests.support.databases import on_sqlite
 from tests.support.samples import EXPECTED, conquest_turn, sample
-
-pytestmark = on_sqlite
 
 DECOY = "Your turn.\nattack peru brazil\nresign\n"
 HTML_DECOY = "<p>Your turn.</p><div>attack peru brazil</div>"

@@ -8,7 +8,7 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 
 from pbem.worker import start_afresh
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.mail import SmtpServer, running_smtp_server
 from tests.support.world import START, address
 
@@ -50,7 +50,6 @@ def recipients(mails):
     return sorted(mail.recipient for mail in mails if mail.kind == "turn")
 
 
-@on_sqlite
 @pytest.mark.parametrize(("stage", "reply"), OURS)
 @pytest.mark.parametrize(
     "names", [("Ada", "bot"), ("Ada", "Ben", "Cy", "Dee")], ids=["one", "four"]
@@ -71,7 +70,6 @@ def test_what_everyone_is_refused_is_ours(world, stage, reply, names):
     assert world.health() == (200, "ok")
 
 
-@on_sqlite
 @pytest.mark.parametrize("reply", THEIRS)
 @pytest.mark.parametrize("other", ["bot", "Ben"])
 def test_one_bad_address_holds_nobody_up(world, reply, other):
@@ -83,7 +81,6 @@ def test_one_bad_address_holds_nobody_up(world, reply, other):
     assert world.health() == (200, "ok")
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("reply", "names", "others_needed"),
     [
@@ -142,6 +139,7 @@ def test_an_address_that_is_refused_for_a_day_is_tried_no_more(world):
     assert (world.wait(hours=2), troubles(world, "Ada")) == ([], ["bad_address"])
 
 
+@on_both_databases
 def test_a_throttle_that_lets_some_mail_slip_costs_nobody_time(world):
     tries = count(1)
     world.smtp.refuse = lambda stage, _to: FOREIGN if stage == "RCPT" and next(tries) % 3 else None
@@ -156,6 +154,7 @@ def test_a_throttle_that_lets_some_mail_slip_costs_nobody_time(world):
 @pytest.mark.parametrize(
     ("reply", "but"), [("550 5.1.1 User unknown", []), ("550 Weiterleitung verboten", [OWN])]
 )
+@on_both_databases
 def test_a_wrong_mark_is_undone_when_others_are_refused_alike(world, reply, but):
     world.smtp.refuse_all("RCPT", reply, but)
     first, over = world.start("Ada", "bot"), world.start("Ada", "bot")
@@ -208,7 +207,6 @@ def test_a_lasting_no_to_one_mail_starts_the_clock_and_marks_no_address(world):
     assert (match.deadline("Ada"), troubles(world, "Ada")) == (START + THREE_DAYS, [None])
 
 
-@on_sqlite
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
 def test_a_wrong_password_is_tried_seldom_and_at_once_after_a_restart(make_world):
     logins = []
@@ -236,7 +234,6 @@ def test_a_server_that_takes_few_mails_in_a_connection_gets_a_new_one(world):
     assert (len(world.send()), len(world.smtp.greetings)) == (4, 2)
 
 
-@on_sqlite
 def test_the_end_of_data_is_awaited_longer_than_other_answers(make_world, monkeypatch):
     class Slow(SmtpServer):
         async def handle_DATA(self, *arguments):
@@ -254,7 +251,6 @@ def test_the_end_of_data_is_awaited_longer_than_other_answers(make_world, monkey
     assert match.deadline("Ada") == START + THREE_DAYS
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("settings", "name"),
     [

@@ -5,7 +5,7 @@ import pytest
 from pbem.display.perspective import Perspective
 from pbem.gamekit.phrasing import understand
 from pbem.mail.incoming.receiving import receive
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.samples import conquest_turn
 from tests.support.world import address
 
@@ -50,6 +50,7 @@ def test_a_near_miss_stops_the_reading(world):
     assert example.replace(" ", ".") in answer.links("m")[0]
 
 
+@on_both_databases
 def test_a_second_reply_changes_the_card_and_the_same_mail_twice_acts_once(world):
     match = world.start("Ada", "Ben")
     mail, cards = world.mail("Ada"), match.page("Ada").moves
@@ -120,7 +121,6 @@ def test_a_robot_that_looks_like_a_person_is_not_answered_for_ever(world):
         ("baron", "End your turn", "done"),
     ],
 )
-@on_sqlite
 def test_the_names_that_the_mail_uses(world, key, text, move):
     with world.start("Ada", "Ben", game=key).read() as context:
         seen, seat = Perspective.of(context, 1), context.names.index("Ben") + 1

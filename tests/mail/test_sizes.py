@@ -9,10 +9,7 @@ from pbem.matches import flow
 from pbem.matches.context import edit_match
 from pbem.matches.turns import end_turns
 from pbem.store.tables import Via
-from tests.support.databases import on_sqlite
 from tests.support.playing import NAMES, play_out
-
-pytestmark = on_sqlite
 
 LONG_NAMES = [f"{name}{'w' * 57}" for name in NAMES]
 

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import pytest
 
-from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.world import START, address
 
@@ -82,7 +81,6 @@ def test_no_timeout_while_our_answer_to_a_reply_cannot_leave(world):
     assert (match.seat("Ada")["misses"], match.deadline("Ada")) == (0, world.now + 2 * DAY)
 
 
-@on_sqlite
 def test_no_page_promises_mail_to_someone_who_gets_none(world):
     league, browser = League(world, 2), world.signed_in("Ada")
     world.choose_mail("Ada", "none")
@@ -103,7 +101,6 @@ def test_no_page_promises_mail_to_someone_who_gets_none(world):
     assert "We can’t mail this guest" in lobby.press("Remind").text
 
 
-@on_sqlite
 @pytest.mark.parametrize("how", ["each_turn", "digest"])
 def test_the_body_has_a_link_to_unsubscribe(world, how):
     world.choose_mail("Ada", how)

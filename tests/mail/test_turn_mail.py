@@ -1,9 +1,6 @@
 import pytest
 
-from tests.support.databases import on_sqlite
 from tests.support.world import BASE_URL, address
-
-pytestmark = on_sqlite
 
 
 def test_the_first_mail(world):

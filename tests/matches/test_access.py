@@ -2,10 +2,7 @@ import pytest
 
 from pbem.matches.access import open_seat, position_token, seat_token
 from pbem.store.tokens import DeadLinkError, Purpose
-from tests.support.databases import on_sqlite
 from tests.support.world import START
-
-pytestmark = on_sqlite
 
 
 def test_a_token_opens_its_seat_only_while_its_holder_has_sat_there_all_along(world):

@@ -5,6 +5,7 @@ from sqlmodel import select
 
 from pbem.matches.deadlines import sweep
 from pbem.store.tables import LogEntry, Match
+from tests.support.databases import on_both_databases
 from tests.support.world import START, address
 
 
@@ -98,6 +99,7 @@ def test_a_move_of_ones_own_starts_the_count_of_misses_anew(world):
     assert (match.seat("Ada")["misses"], match.seat("Ada")["left"]) == (3, False)
 
 
+@on_both_databases
 def test_sweeps_side_by_side_time_out_once(world):
     match = world.start("Ada", "Ben", "bot")
     world.send()
@@ -108,6 +110,7 @@ def test_sweeps_side_by_side_time_out_once(world):
     assert [mail.kind for mail in world.send()].count("timeout") == 2
 
 
+@on_both_databases
 def test_a_broken_match_is_set_aside_and_the_sweep_goes_on(world, caplog):
     broken, sound = world.start("Ada", "bot"), world.start("Ben", "bot")
     world.send()

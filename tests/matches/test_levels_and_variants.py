@@ -5,7 +5,6 @@ from pbem.matches.deadlines import think
 from pbem.matches.records import replay
 from pbem.worker import start_afresh
 from tests.support.commands import pbem
-from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.packages import NIM
 from tests.support.world import Match, address
@@ -43,7 +42,6 @@ def test_a_strong_bot_thinks_only_in_its_own_job(make_world, packages, monkeypat
     assert (len(seen), match.step) == (1, step + 1)  # Her stand-in has not searched.
 
 
-@on_sqlite
 def test_a_variant_is_kept_in_the_record_and_by_a_league(make_world, packages):
     packages.install("nim_game", RICHER_NIM)
     world = make_world()
@@ -69,7 +67,6 @@ def test_a_variant_that_is_dropped_stops_only_its_game(make_world, packages):
     assert (world.signed_in("Ada").open("/").status, world.open(league.url).status) == (200, 503)
 
 
-@on_sqlite
 def test_the_commands_take_levels_and_variants(make_world, packages):
     packages.install("nim_game", RICHER_NIM)
     world = make_world()

@@ -7,7 +7,6 @@ from pbem.games.rival_kings.pieces import CHARACTERS
 from pbem.matches.context import edit_match
 from pbem.matches.plans import Plan, StopReason
 from pbem.matches.snapshots import freeze
-from tests.support.databases import on_sqlite
 from tests.support.world import address
 
 
@@ -20,7 +19,6 @@ def mails_to(name, mails):
     return [mail.kind for mail in mails if mail.recipient == address(name)]
 
 
-@on_sqlite
 def test_a_chain_of_planned_moves_sends_no_mail_for_the_turns_that_it_finished(world):
     match = world.start("Ada", "Ben", game="conquest")
     match.play_until(lambda: match.awaited == ["Ben"])
@@ -142,7 +140,6 @@ def test_a_theft_in_between_does_not_spend_a_plan(world):
     assert vias(match, "Ada") == ["reply", "form", "plan"]
 
 
-@on_sqlite
 def test_the_mail_about_a_missed_theft_says_that_the_plan_has_lapsed(world):
     match = world.start("Ada", "Ben", clock="1d")
     attack, victim = next(
@@ -219,7 +216,6 @@ def change_territory(match, name, *units_and_owner):
         context.row.snapshot = freeze(context.game, state, context.step)
 
 
-@on_sqlite
 def test_a_plan_that_is_still_a_draft_is_dropped_when_its_tile_goes(world):
     match = world.start("Ada", "Ben", game="baron")
     planner, mover = waiting_and_moving(match)
@@ -233,7 +229,6 @@ def test_a_plan_that_is_still_a_draft_is_dropped_when_its_tile_goes(world):
     assert (page.heading, "draft was dropped" in page.text) == ("Plan your next turn", True)
 
 
-@on_sqlite
 @pytest.mark.parametrize("verb", ["attack", "stop"])
 def test_a_plan_of_conquest_lapses_whole_if_the_map_has_changed_under_it(world, verb):
     match = world.start("Ada", "Ben", game="conquest")
@@ -253,7 +248,6 @@ def test_a_plan_of_conquest_lapses_whole_if_the_map_has_changed_under_it(world, 
         assert Plan.of(context.seat(match.seat(planner)["seat"])).hitch == StopReason.CHANGED
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("game", "plan", "words"),
     [

@@ -7,10 +7,7 @@ import pytest
 from pbem.matches import deadlines
 from pbem.matches.context import edit_match
 from pbem.matches.timing import give_a_day, start_clock
-from tests.support.databases import on_sqlite
 from tests.support.world import START
-
-pytestmark = on_sqlite
 
 DAY = timedelta(days=1)
 

@@ -10,10 +10,7 @@ from pbem.matches import deadlines
 from pbem.matches.context import edit_match
 from pbem.matches.timing import add_time, start_clock
 from pbem.store.tables import ClockChangeCause, Notice, NoticeKind, Turn
-from tests.support.databases import on_sqlite
 from tests.support.world import START, address
-
-pytestmark = on_sqlite
 
 HOUR = timedelta(hours=1)
 

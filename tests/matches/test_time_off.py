@@ -5,6 +5,7 @@ from threading import Barrier
 import pytest
 
 from pbem.matches import outages
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import START, address
 
@@ -97,6 +98,7 @@ def test_a_day_is_given_once_is_announced_and_gets_its_own_reminder(world):
     assert [mail.kind for mail in world.wait(hours=24)] == ["reminder"]
 
 
+@on_both_databases
 def test_a_two_day_outage_costs_nobody_a_second(world):
     keep_quiet(world, "Ben")
     match = world.start("Ada", "Ben", clock="20h+1h/3d")
@@ -116,6 +118,7 @@ def test_a_two_day_outage_costs_nobody_a_second(world):
         assert context.seat(match.seat("Ada")["seat"]).bank == (20 - 5 + 1) * 3600
 
 
+@on_both_databases
 def test_a_system_clock_that_jumps_ahead_and_back_harms_nobody_and_stalls_nothing(world):
     match = world.start("Ada", "bot", clock="3d")
     world.send()
@@ -160,6 +163,7 @@ def test_the_operator_stops_restarts_and_extends_all_clocks(world):
 
 
 @pytest.mark.parametrize("order", range(4))
+@on_both_databases
 def test_a_last_move_a_gift_and_two_sweeps_at_once_give_one_outcome(world, order):
     match = world.start("Ada", "Ben", game="conquest", clock="1d")
     world.send()

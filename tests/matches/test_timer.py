@@ -20,7 +20,6 @@ from pbem.players.pauses import PauseSchedule
 from pbem.store.errors import RefusedError
 from pbem.store.tables import ClockChange, Notice, SitePause, Turn, Vacation
 from pbem.store.tables import ClockChangeCause as Cause
-from tests.support.databases import on_sqlite
 from tests.support.world import START
 
 HOUR, SECOND = timedelta(hours=1), timedelta(seconds=1)
@@ -76,7 +75,6 @@ def test_a_turn_needs_no_player_once_it_is_over_stopped_or_the_bots(field):
     assert (needs_player(Turn()), needs_player(Turn(**{field: START}))) == (True, False)
 
 
-@on_sqlite
 def test_a_clock_starts_once_keeps_its_quiet_hours_and_banks_no_more_than_it_began_with(match):
     turn, gifted, unstarted = (match.turns[number] for number in (1, 2, 3))
     player = match.player(match.seat(1))
@@ -105,7 +103,6 @@ def test_a_clock_starts_once_keeps_its_quiet_hours_and_banks_no_more_than_it_beg
         assert [seat.bank / 3600 for seat in match.seats] == [8, 11, 11]
 
 
-@on_sqlite
 def test_a_clock_stands_for_weekends_and_for_vacations_until_the_match_forbids_them(match):
     turn, player = match.turns[1], match.player(match.seat(1))
     for first, last in ((1, 4), (6, 9)):
@@ -120,7 +117,6 @@ def test_a_clock_stands_for_weekends_and_for_vacations_until_the_match_forbids_t
     assert deadline_of(match, turn) == match.now + 58 * HOUR
 
 
-@on_sqlite
 def test_each_opponent_gives_one_day_a_turn(match):
     first, second, third = match.seats
     turn = match.turns[1]
@@ -147,7 +143,6 @@ def test_each_opponent_gives_one_day_a_turn(match):
         assert str(refusal.value) == "That turn is already over, so no time was given."
 
 
-@on_sqlite
 def test_outages_are_announced_once_they_pass_an_hour_or_a_tenth_of_the_time(match):
     short, long = match.turns[1], match.turns[2]
     short.allowance, long.allowance = 5 * 3600, 20 * 3600
@@ -162,7 +157,6 @@ def test_outages_are_announced_once_they_pass_an_hour_or_a_tenth_of_the_time(mat
     assert {change.cause for change in changes(match, long)} == {Cause.SITE}
 
 
-@on_sqlite
 def test_time_that_someone_adds_is_announced_however_little_it_is(match):
     turn, later = match.turns[1], match.turns[2]
     start_clock(match, turn)
@@ -181,7 +175,6 @@ def test_time_that_someone_adds_is_announced_however_little_it_is(match):
     assert announced(match, turn)[2:] == [at(13) + 3 * SECOND]
 
 
-@on_sqlite
 def test_past_the_usual_reminder_only_an_announced_deadline_gets_one_halfway_to_it(match):
     turn = match.turns[1]
     start_clock(match, turn)

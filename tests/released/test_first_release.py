@@ -18,6 +18,7 @@ from pbem.store.schema import revision_of, upgrade
 from pbem.store.settings import load_settings
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
+from tests.support.databases import on_both_databases
 from tests.support.world import Match
 
 HERE = Path(__file__).parent
@@ -34,6 +35,7 @@ def world(make_world, database_url, tmp_path):
     return world
 
 
+@on_both_databases
 def test_its_data_is_whole_under_the_new_names_and_its_links_work(world):
     match = Match(world, GIVEN_OUT["match"])
     assert {fault for _id, fault in check_all(world.site)} == {None}

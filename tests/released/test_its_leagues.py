@@ -11,6 +11,7 @@ import pytest
 
 from pbem.store.settings import load_settings
 from pbem.upkeep.restoring import restore
+from tests.support.databases import on_both_databases
 from tests.support.league import League, league_mail
 from tests.support.world import Match
 
@@ -28,6 +29,7 @@ def world(make_world, database_url, tmp_path):
     return world
 
 
+@on_both_databases
 def test_its_rulings_substitutes_and_dropouts_stand_and_its_ratings_are_mended(world):
     ruled, dropped, tied = (League.stored(world, SHOWN[k]) for k in ("ruled", "dropped", "tied"))
     overruled, replayed = (Match(world, SHOWN[key]) for key in ("set", "replayed"))

@@ -5,8 +5,10 @@ from alembic.migration import MigrationContext
 
 from pbem.store.database import Database
 from pbem.store.tables import Row, SiteValue
+from tests.support.databases import on_both_databases
 
 
+@on_both_databases
 def test_the_migrations_make_the_schema_that_the_tables_describe(world):
     with world.site.db.reading() as session:
         assert (
@@ -14,6 +16,7 @@ def test_the_migrations_make_the_schema_that_the_tables_describe(world):
         )
 
 
+@on_both_databases
 def test_writers_that_share_no_lock_in_memory_lose_no_update(world):
     with world.site.db.writing() as session:
         session.add(SiteValue(name="count", value="0"))

@@ -3,12 +3,14 @@
 import zoneinfo
 from datetime import timedelta
 
+import pytest
+
 from pbem.matches.checking import check_all
 from pbem.store.settings import load_settings
 from pbem.upkeep.backups import back_up
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
-from tests.support.databases import on_postgresql, on_sqlite
+from tests.support.databases import on_postgresql
 from tests.support.league import League
 from tests.support.postgresql import running_cluster
 
@@ -27,7 +29,6 @@ def use(world, file):
     back_up(world.site, file)
 
 
-@on_sqlite
 def test_behind_pgbouncer(make_world, cluster, tmp_path):
     with cluster.behind_pgbouncer() as url:
         use(world := make_world(PBEM_DATABASE_URL=url), tmp_path / "site.pbem")
@@ -39,14 +40,13 @@ def test_behind_pgbouncer(make_world, cluster, tmp_path):
         )
 
 
-@on_sqlite
 def test_in_sql_ascii_and_a_far_zone(make_world, cluster, tmp_path):
     url = cluster.new_database("ENCODING 'SQL_ASCII' TEMPLATE template0")
     cluster.sql(f"ALTER DATABASE {url.rpartition('/')[2]} SET timezone = 'Pacific/Kiritimati'")
     use(make_world(PBEM_DATABASE_URL=url), tmp_path / "site.pbem")
 
 
-@on_sqlite
+@pytest.mark.heavy
 def test_with_tls_and_a_home_folder_that_cannot_be_read(make_world, tmp_path, monkeypatch):
     (tmp_path / "home").symlink_to(tmp_path / "home")  # Not even root gets into this one.
     with running_cluster() as cluster:
@@ -56,7 +56,6 @@ def test_with_tls_and_a_home_folder_that_cannot_be_read(make_world, tmp_path, mo
         assert make_world(PBEM_DATABASE_URL=url).start("Ada", "bot").awaited == ["Ada"]
 
 
-@on_sqlite
 def test_a_database_that_is_read_only_for_a_while_gives_503(make_world, cluster):
     name = (url := cluster.new_database()).rpartition("/")[2]
     world = make_world(PBEM_DATABASE_URL=url)

@@ -8,11 +8,9 @@ from pbem.players.inviting import allow_invitations
 from pbem.players.profiles import find_player, player_for
 from pbem.store.locks import Lock, lock, lock_match, lock_player
 from tests.support.commands import ROOT
-from tests.support.databases import on_sqlite
 from tests.support.world import address
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("order", "breach"),
     [
@@ -39,7 +37,6 @@ def test_a_lock_out_of_order_is_a_breach(world, lock_breaches, order, breach):
     lock_breaches.clear()
 
 
-@on_sqlite
 def test_changing_a_row_without_its_lock_is_a_breach(world, lock_breaches):
     world.signed_in("Ada")
     with world.site.db.writing() as session:

@@ -5,8 +5,8 @@ import pytest
 from pbem.store.database import Database
 from pbem.store.schema import upgrade
 
-# For tests whose point is not storage. Every other test with a world runs on both.
-on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+# A test runs on SQLite. These are for those where the database is the point.
+on_both_databases = pytest.mark.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
 on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 
 

@@ -15,7 +15,7 @@ from pbem.store.tables import Match
 from pbem.upkeep.backups import back_up, back_up_daily, daily_backups
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import START, address
 from tests.support.world import Match as Played
@@ -23,7 +23,7 @@ from tests.support.world import Match as Played
 KEPT = Path(__file__).parent / "format-1.pbem"
 
 
-@pytest.fixture(params=["into sqlite", "into postgresql"])
+@pytest.fixture(params=["into sqlite", pytest.param("into postgresql", marks=pytest.mark.heavy)])
 def restored(request, make_world, tmp_path):
     """Restores a file into a new site, whose clock shows `now`."""
 
@@ -38,6 +38,7 @@ def restored(request, make_world, tmp_path):
     return make
 
 
+@on_both_databases
 def test_a_site_moves_with_its_links_and_the_gap_is_credited(world, restored, tmp_path):
     league, match = League(world, 2), world.start("Cy", "Dee", game="baron")
     mail = world.mail(match.awaited[0])
@@ -57,7 +58,6 @@ def test_a_site_moves_with_its_links_and_the_gap_is_credited(world, restored, tm
     assert not any(fault for _id, fault in check_all(world.site))
 
 
-@on_sqlite
 def test_the_kept_backup_opens_and_plays_on(restored):
     """Never make this file again: it stands for what people have stored."""
     world = restored(KEPT, START + timedelta(days=400))
@@ -71,7 +71,6 @@ def test_the_kept_backup_opens_and_plays_on(restored):
     assert world.open(KEPT.with_suffix(".link").read_text().strip()).status == 200
 
 
-@on_sqlite
 def test_a_damaged_backup_or_a_site_in_use_changes_nothing(world, tmp_path):
     match, whole = world.start("Ada", "bot"), KEPT.read_bytes()
     with pytest.raises(RefusedError, match="not empty"):
@@ -88,6 +87,7 @@ def test_a_damaged_backup_or_a_site_in_use_changes_nothing(world, tmp_path):
     assert [path.read_text() for path in empty.data.glob("secret-*")] == [empty.secret]
 
 
+@on_both_databases
 def test_a_running_site_is_not_restored_into(world):
     with pytest.raises(RefusedError, match="this site is running"):
         restore(world.site.settings, KEPT)
@@ -102,7 +102,6 @@ def test_a_backup_needs_a_site_and_overwrites_none_of_its_files(tmp_path):
         assert "part of the site itself" in pbem("backup", tmp_path / "data" / name).err
 
 
-@on_sqlite
 def test_a_week_of_daily_backups_is_kept_and_a_failure_is_mailed(make_world):
     world = make_world(PBEM_OPERATOR=address("Op"))
     settings = world.site.settings
@@ -122,7 +121,6 @@ def test_a_week_of_daily_backups_is_kept_and_a_failure_is_mailed(make_world):
     assert [mail.subject for mail in world.send()] == ["pbem: The daily backup failed"]
 
 
-@on_sqlite
 def test_a_backup_is_made_before_a_migration(make_world, monkeypatch, tmp_path):
     make_world().start("Ada", "bot")
     old, migrations = schema.newest_revision(), shutil.copytree(schema._MIGRATIONS, tmp_path / "m")
@@ -136,6 +134,7 @@ def test_a_backup_is_made_before_a_migration(make_world, monkeypatch, tmp_path):
     )
 
 
+@on_both_databases
 def test_a_wrong_secret_or_a_newer_schema_refuses_to_start(make_world, monkeypatch):
     world = make_world()
     with pytest.raises(RefusedError, match="not the secret"):
@@ -171,6 +170,7 @@ def test_check_names_a_match_that_disagrees_with_its_log(world, monkeypatch, cha
     )
 
 
+@on_both_databases
 def test_a_snapshot_can_be_damaged_or_thrown_away(world):
     match = world.start("Ada", "Ben", game="baron")
     moves = match.page(match.awaited[0]).moves

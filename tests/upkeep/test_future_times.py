@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from pbem.store.archive import rows_in
 from pbem.store.tables import Delivery
 from pbem.upkeep.backups import back_up_daily, daily_backups
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 
 
@@ -18,6 +18,7 @@ def latest_times(world):
     return {column: datetime.fromisoformat(f"{day}T00:00Z") for column, day in latest.items()}
 
 
+@on_both_databases
 def test_a_jump_of_a_year_and_back_leaves_nothing_a_year_away(make_world):
     world = make_world(PBEM_MAILS_AN_HOUR="40")
     league, match = League(world, 2, days=30), world.start("Cy", "Dee", game="baron")
@@ -53,7 +54,6 @@ def test_a_jump_of_a_year_and_back_leaves_nothing_a_year_away(make_world):
     assert [mail.kind for mail in world.send()] == ["turn"]
 
 
-@on_sqlite
 def test_a_step_back_of_an_hour_moves_no_chosen_day(world):
     league = League(world, 2, days=30)
     ends_at = end_of(league)
@@ -62,7 +62,6 @@ def test_a_step_back_of_an_hour_moves_no_chosen_day(world):
     assert end_of(league) == ends_at
 
 
-@on_sqlite
 def test_a_clock_that_is_wrongly_set_back_rewrites_no_history(world):
     league = League(world, 2, days=30)
     world.wait(hours=1)
@@ -78,7 +77,6 @@ def end_of(league):
         return context.running_season.ends_at
 
 
-@on_sqlite
 def test_the_day_that_the_clock_jumped_to_still_has_its_digest_and_its_backup(world):
     world.start("Ada", "Ben", clock="30d")
     world.choose_mail("Ada", Delivery.DIGEST)

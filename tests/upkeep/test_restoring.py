@@ -19,7 +19,7 @@ from pbem.store.tokens import DeadLinkError
 from pbem.upkeep.backups import back_up, back_up_daily
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.packages import NIM
 from tests.support.world import BASE_URL, Match, address
@@ -38,7 +38,6 @@ def api_key(world, name):
         return make_token(world.site, session, locked_player(session, player_id), "")
 
 
-@on_sqlite
 @pytest.mark.parametrize("how", ["restored", "copied"])
 def test_nothing_that_was_undone_opens_what_took_its_numbers(world, make_world, tmp_path, how):
     def go_on(world, guest, which):
@@ -91,7 +90,6 @@ def test_nothing_that_was_undone_opens_what_took_its_numbers(world, make_world, 
     assert stranger.open("/settings").url.endswith("/settings")
 
 
-@on_sqlite
 def test_a_page_that_was_left_open_plays_in_no_other_position(world, make_world, tmp_path):
     match = world.start("Ada", "Ben", game="baron")
     (mover,) = match.awaited
@@ -103,14 +101,12 @@ def test_a_page_that_was_left_open_plays_in_no_other_position(world, make_world,
     assert (page.play(page.moves[0]).status, match.step) == (422, step)
 
 
-@on_sqlite
 def test_a_server_whose_file_is_moved_away_stops_taking_moves(world, tmp_path):
     page = world.start("Ada", "Ben").page("Ada")
     (tmp_path / "data" / "pbem.sqlite3").rename(tmp_path / "moved")
     assert (page.play(page.moves[0]).status, world.health()[0]) == (503, 503)
 
 
-@on_sqlite
 def test_an_empty_site_overwrites_no_backup(world, make_world, tmp_path):
     world.start("Ada", "bot")
     back_up(world.site, tmp_path / "site.pbem")
@@ -118,7 +114,6 @@ def test_an_empty_site_overwrites_no_backup(world, make_world, tmp_path):
         back_up(make_world(PBEM_DATA=str(tmp_path / "new")).site, tmp_path / "site.pbem")
 
 
-@on_sqlite
 def test_links_that_are_voided_twice_over_a_restore_stay_void(world, make_world, tmp_path):
     def void(world):
         player_id = world.player("Ada").id
@@ -132,6 +127,7 @@ def test_links_that_are_voided_twice_over_a_restore_stay_void(world, make_world,
     assert later.open(match.seat_url("Ada")).status == 410
 
 
+@on_both_databases
 def test_players_are_told_and_get_their_turns_afresh(world, make_world, tmp_path):
     (mover,) = world.start("Ada", "Ben", game="baron").awaited
     world.signed_in("Cy")
@@ -159,7 +155,6 @@ def _restored(world, make_world, tmp_path):
     return later
 
 
-@on_sqlite
 def test_a_mailed_draft_opens_no_other_position(world, make_world, tmp_path):
     def end_turn(match):
         (mover,) = match.awaited
@@ -183,7 +178,6 @@ def test_a_mailed_draft_opens_no_other_position(world, make_world, tmp_path):
     assert (again.step, UNDONE in later.open(link).text) == (match.step, True)
 
 
-@on_sqlite
 def test_a_mail_that_left_after_the_backup_takes_no_reply(make_world, packages, tmp_path):
     packages.install("nim_game", NIM)
     world = make_world()
@@ -203,7 +197,6 @@ def test_a_mail_that_left_after_the_backup_takes_no_reply(make_world, packages, 
     assert again.step == 2
 
 
-@on_sqlite
 def test_damage_under_a_running_server_gives_503_and_fails_its_health(world):
     url, file = world.start("Ada", "Ben").seat_url("Ada"), world.site.settings.data / "pbem.sqlite3"
     world.site.db.close()
@@ -258,6 +251,7 @@ def test_a_lost_database_is_neither_served_nor_backed_up(tmp_path, lose):
     assert pbem("match", "show", match_id).status == 0
 
 
+@on_both_databases
 def test_a_backup_replaces_another_only_once_it_reads_back(make_world, tmp_path, monkeypatch):
     world = make_world(PBEM_OPERATOR=address("Op"))
     operator = world.signed_in("Op")

@@ -1,3 +1,4 @@
+from tests.support.databases import on_both_databases
 from tests.support.world import address
 
 
@@ -5,6 +6,7 @@ def ask_for_link(world, name):
     return world.browser().open("/sign-in").press(address=address(name))
 
 
+@on_both_databases
 def test_a_sign_in_link_survives_scanners_and_works_once(world):
     ask_for_link(world, "Ada")
     (link,) = world.mail("Ada", "sign-in").links("in")
@@ -40,6 +42,7 @@ def test_by_invitation_only_known_people_and_the_operator_get_a_link(make_world)
     assert [mail.recipient for mail in world.send()] == [address("Ada"), address("Op")]
 
 
+@on_both_databases
 def test_sign_in_mails_are_limited_by_inbox_and_by_sender(world):
     statuses = [ask_for_link(world, f"ada+{n}").status for n in range(6)]
     assert statuses == [200] * 5 + [429]

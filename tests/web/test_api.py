@@ -4,6 +4,7 @@ import jsonschema
 import pytest
 
 from pbem.games import all_games
+from tests.support.databases import on_both_databases
 
 
 class Client:
@@ -63,6 +64,7 @@ def test_a_sealed_card_can_be_changed_and_nobody_else_sees_it(world):
     assert cy.ask("/matches/nothing")[0] == 404
 
 
+@on_both_databases
 def test_a_revoked_key_opens_nothing(world):
     ada = Client(world, "Ada")
     ada.keys.press("revoke").press("Make", label="Another")

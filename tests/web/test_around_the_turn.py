@@ -6,7 +6,7 @@ from html import escape
 import pytest
 
 from pbem.mail.incoming.receiving import receive
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import address
 
@@ -39,7 +39,6 @@ def test_the_next_match_is_one_that_this_browser_has_opened(world):
     assert mail.seat_link.endswith(unopened.seat_url("Ada"))
 
 
-@on_sqlite
 def test_a_browser_forgets_its_seats_when_the_links_are_switched_off(world):
     first, other = world.start("Ada", "Ben"), world.start("Ada", "Ben")
     phone = world.browser()
@@ -49,6 +48,7 @@ def test_a_browser_forgets_its_seats_when_the_links_are_switched_off(world):
     assert other.seat_url("Ada") not in page.play(page.moves[0]).markup
 
 
+@on_both_databases
 def test_a_code_signs_in_once_and_spends_its_link(world):
     world.signed_in("Ada")
     pages = [world.open("/sign-in").press(address=address("Ada")) for _browser in range(2)]
@@ -62,7 +62,6 @@ def test_a_code_signs_in_once_and_spends_its_link(world):
     assert "too old" in pages[1].press(code=code_in(older)).error
 
 
-@on_sqlite
 @pytest.mark.parametrize("change", [{"banned": True}, {"link_generation": 99}])
 def test_a_code_dies_with_the_players_links(world, change):
     page = world.open("/sign-in").press(address=address("Ada"))
@@ -71,7 +70,6 @@ def test_a_code_dies_with_the_players_links(world, change):
     assert page.press(code=code).status == 422
 
 
-@on_sqlite
 def test_guesses_at_a_code_are_limited_and_the_link_still_works(world):
     page = world.open("/sign-in").press(address=address("Ada"))
     mail = world.mail("Ada")
@@ -105,7 +103,6 @@ def test_a_rematch_starts_when_both_ask_and_the_old_match_leads_to_it(world):
     assert phone.open(old.seat_url("Ada")).link("Go to the rematch") == new_seat
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("button", "subject"),
     [("call it off", "called the match off"), ("let a bot", "filled your seat")],
@@ -125,14 +122,12 @@ def test_a_guest_hears_of_the_end_of_an_invitation_that_they_have_had(world, but
     assert [subject in told for told in to_ben()] == [True]
 
 
-@on_sqlite
 def test_calling_off_a_match_that_has_just_begun_says_so(world):
     lobby = world.signed_in("Ada").open("/matches/new").press("Invite", friends=address("Ben"))
     world.open(world.mail("Ben").link("Answer")).press("Yes")
     assert "This match has already begun" in lobby.press("call it off").text
 
 
-@on_sqlite
 def test_each_match_has_a_name_and_a_leagues_match_names_its_league(world):
     for _match in range(2):
         world.start("Ada", "bot")
@@ -143,7 +138,6 @@ def test_each_match_has_a_name_and_a_leagues_match_names_its_league(world):
     assert re.search(r"\d\d, Tuesday Club\)", world.mail(match.awaited[0], "turn").subject)
 
 
-@on_sqlite
 def test_the_preview_tells_the_news_and_the_deadline(world):
     match = world.start("Ada", "Ben", game="conquest")
     for _move in range(80):
@@ -154,7 +148,6 @@ def test_the_preview_tells_the_news_and_the_deadline(world):
     assert mails[0].text.startswith(f"▸ {preview_of(mails[0])}\n===")
 
 
-@on_sqlite
 @pytest.mark.parametrize("joint", ["\n", "", " ", "\n\n"])
 def test_a_reply_is_cut_before_a_preview_that_is_quoted_without_marks(world, joint):
     match = world.start("Ada", "Ben")
@@ -164,7 +157,6 @@ def test_a_reply_is_cut_before_a_preview_that_is_quoted_without_marks(world, joi
     assert (list(map(str, reading.parsed.moves)), reading.parsed.chat_messages) == ([move], [])
 
 
-@on_sqlite
 @pytest.mark.parametrize("quote_mark", ["", "> "])
 def test_a_players_own_triangle_is_no_preview(world, quote_mark):
     match = world.start("Ada", "Ben")
@@ -177,7 +169,6 @@ def test_a_players_own_triangle_is_no_preview(world, quote_mark):
     )
 
 
-@on_sqlite
 def test_the_old_match_tells_of_a_no_to_the_rematch(world):
     old = world.start("Ada", "Ben")
     old.page("Ada").follow("Resign").press().press("rematch")
@@ -185,7 +176,6 @@ def test_the_old_match_tells_of_a_no_to_the_rematch(world):
     assert "it is without Ben" in old.page("Ada").text
 
 
-@on_sqlite
 def test_back_after_confirming_says_that_the_move_was_made(world):
     match = world.start("Ada", "Ben", game="baron")
     url = f"{match.seat_url(match.awaited[0])}?step={match.step}&draft=take+1"
@@ -199,7 +189,6 @@ def test_a_day_given_before_the_turn_mail_has_left_is_announced_in_it(world):
     assert "Ben has given you a day" in world.mail("Ada", "turn").words
 
 
-@on_sqlite
 def test_the_mail_about_a_missed_card_names_the_bots_choice_and_says_if_it_stands(world):
     match = world.start("Ada", "Ben", clock="1d")
     match.page("Ada").press("Give Ben a day")

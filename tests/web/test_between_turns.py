@@ -1,7 +1,3 @@
-from tests.support.databases import on_sqlite
-
-
-@on_sqlite
 def test_table_talk_rides_in_the_next_turn_mail_once_and_can_be_muted(world):
     match = world.start("Ada", "Ben", game="conquest")
     (mail,), (first,) = world.send(), match.awaited

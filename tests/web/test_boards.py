@@ -1,9 +1,6 @@
 import pytest
 
 from pbem.games import all_games
-from tests.support.databases import on_sqlite
-
-pytestmark = on_sqlite
 
 
 def placing(world):

@@ -6,7 +6,7 @@ from pbem.accounts.forgetting import forget_strangers
 from pbem.store.tables import MailboxMessage
 from pbem.upkeep.pruning import prune
 from tests.support.commands import pbem
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import League, league_mail
 from tests.support.world import address
 
@@ -15,7 +15,6 @@ def asks_to_sign_in(page):
     return page.heading == "Sign in"
 
 
-@on_sqlite
 def test_the_name_and_the_legal_pages_are_on_every_page_and_mail(world):
     assert (world.open("/imprint").status, world.open("/").soup.footer) == (404, None)
     text = "# Über uns\r\nAda\r\n<script>x</script> [a](javascript:x) **Ulm**".encode("utf-16")
@@ -55,7 +54,6 @@ def test_a_bad_value_gets_one_line(key, value, why):
     assert (refused.status > 0, refused.err.count("\n"), why in refused.err) == (True, 1, True)
 
 
-@on_sqlite
 def test_the_operators_page_ticks_off_what_is_in_place(make_world):
     world = make_world(PBEM_OPERATOR=address("Op"))
     page = world.sign_in("Op").open("/operator")
@@ -72,7 +70,6 @@ def test_the_operators_page_ticks_off_what_is_in_place(make_world):
     assert "Mail out to do" in world.signed_in("Op").open("/operator").text
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("visibility", "closed"),
     [
@@ -117,7 +114,6 @@ def test_a_link_from_ones_own_mail_opens_what_members_see_but_not_the_account(wo
     assert asks_to_sign_in(world.open(mail.link("See the league")))
 
 
-@on_sqlite
 def test_an_invitation_says_who_will_see_name_and_results(world):
     world.set_club(visibility="public")
     League(world, 2).organise().press("preview", roster=address("Eve")).press("Send the inv")
@@ -126,7 +122,6 @@ def test_an_invitation_says_who_will_see_name_and_results(world):
         assert "Anyone on the web can see your name and your results" in text
 
 
-@on_sqlite
 def test_the_operator_erases_someone_who_asks(world):
     match = world.start("Ada", "Ben")
     assert pbem("player", "erase", address("Ada"), "--yes").status == 0
@@ -134,6 +129,7 @@ def test_the_operator_erases_someone_who_asks(world):
     assert match.seat("Former player")["left"]
 
 
+@on_both_databases
 def test_whoever_never_accepted_is_forgotten_but_a_refusal_holds(make_world):
     world = make_world(PBEM_SIGNUP="invitation")
 
@@ -158,7 +154,6 @@ def test_whoever_never_accepted_is_forgotten_but_a_refusal_holds(make_world):
     assert world.sign_in("Cy").open("/settings").heading == "Settings"
 
 
-@on_sqlite
 def test_a_ban_is_not_passed_off_as_the_guests_own_no(make_world):
     world = make_world(PBEM_OPERATOR=address("Op"))
     league, form = League(world, 3), world.signed_in("Org").open("/matches/new")

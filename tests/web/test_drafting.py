@@ -5,9 +5,6 @@ from dataclasses import replace
 import pytest
 
 from pbem.games import all_games
-from tests.support.databases import on_sqlite
-
-pytestmark = on_sqlite
 
 
 def tap(page, label):

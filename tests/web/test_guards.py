@@ -4,10 +4,7 @@ import pytest
 
 from pbem.cli.logs import RedactingFormatter
 from pbem.store.tables import LogEntry
-from tests.support.databases import on_sqlite
 from tests.support.world import BASE_URL, address
-
-pytestmark = on_sqlite
 
 
 def test_pages_are_kept_from_caches_referers_and_frames(world):

@@ -8,13 +8,11 @@ from pbem.display.typed_moves import parse_reply
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.language import speaking
-from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.playing import NAMES, play_out
 from tests.support.world import address
 
 
-@on_sqlite
 def test_a_visitor_gets_the_browsers_language_and_can_choose_another(world):
     accepted = {"de-AT,en;q=0.8": "de", "fr,de;q=0.5": "de", "en,de": "en-GB", "fr": "en-GB"}
     for header, language in accepted.items():
@@ -83,7 +81,6 @@ def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
     assert read
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("key", "reply", "moves"),
     [
@@ -117,7 +114,6 @@ def test_german_as_people_write_it(world, key, reply, moves):
         assert "|".join(map(str, parse_reply(reply.splitlines(), seen).moves)) == moves
 
 
-@on_sqlite
 def test_a_reply_in_the_language_of_its_mail_outlasts_a_change_of_language(world):
     browser, match = world.sign_in("Ada", language="de"), world.start("Ada", "Ben")
     mail = world.mail("Ada", "turn")
@@ -126,7 +122,6 @@ def test_a_reply_in_the_language_of_its_mail_outlasts_a_change_of_language(world
     assert match.awaited == ["Ben"]
 
 
-@on_sqlite
 def test_a_german_spreadsheet_gets_semicolons(world):
     league = League(world)
     league.decide(league.matches()[0])
@@ -135,7 +130,6 @@ def test_a_german_spreadsheet_gets_semicolons(world):
     assert {row.count(";") for row in rows} == {9}
 
 
-@on_sqlite
 def test_each_reader_gets_the_bots_names_in_their_own_language(world):
     world.sign_in("Ada", language="de")
     match = world.start("Ada", "Ben", "bot")
@@ -144,7 +138,6 @@ def test_each_reader_gets_the_bots_names_in_their_own_language(world):
         assert bot in match.page(name).text
 
 
-@on_sqlite
 def test_a_deleted_account_gets_its_article_and_case(world):
     world.sign_in("Ada", language="de")
     match = world.start("Ada", "Ben", game="conquest")

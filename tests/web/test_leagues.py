@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import CAST, League
 from tests.support.world import address
 
@@ -14,6 +14,7 @@ def upload(text):
     return io.BytesIO(text.encode("cp1252")), "members.csv"
 
 
+@on_both_databases
 def test_from_a_spreadsheet_to_the_first_season(world):
     form = world.sign_in("Org").open("/").follow("Start a league")
     rows = "".join(f"{name};{address(name)}\r\n" for name in CAST[:7])
@@ -46,6 +47,7 @@ def test_an_upload_beyond_the_limit_is_refused(world):
         )
 
 
+@on_both_databases
 def test_the_public_pages(world):
     league = League(world, 6, division=3, up_and_down=1)
     league.decide(league.matches("Ada", "Ben")[0])
@@ -88,7 +90,6 @@ def test_the_organiser_mails_all_sees_who_is_unreachable_changes_the_game_and_cl
     assert (league.summary["season"], league.summary["status"]) == (2, "over")
 
 
-@on_sqlite
 def test_a_roster_sets_uneven_divisions_and_sets_up_only_those_who_are_new(world):
     world.signed_in("Ada")
     leagues = ["Oberliga"] * 3 + ["Landesliga"] * 4 + ["Kreisliga"] * 8
@@ -111,7 +112,6 @@ def test_a_roster_sets_uneven_divisions_and_sets_up_only_those_who_are_new(world
     assert settings == [("en", "UTC"), ("de", "Europe/Vienna")]
 
 
-@on_sqlite
 @pytest.mark.parametrize("plays", [True, False])
 def test_bad_rows_are_mended_or_left_out_by_name(world, plays):
     rows = [("Ada", ""), ("Ben", "Ben"), ("Cy", "Ben"), ("Org", "Org")]

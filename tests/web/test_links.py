@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.world import World, address
 
 
@@ -33,6 +33,7 @@ def test_a_sealed_card_can_be_changed_by_another_link_and_others_see_only_that_i
     assert "Ada has chosen" in match.page("Ben").text
 
 
+@on_both_databases
 def test_a_double_click_makes_one_move(world):
     match = world.start("Ada", "bot")
     match.move("Ada")
@@ -71,7 +72,6 @@ def test_an_old_link_says_what_has_happened_and_shows_the_board_as_it_is(world):
         lambda link: link.partition("/m/")[0] + "/m/",
     ],
 )
-@on_sqlite
 def test_a_spoilt_link_gets_a_clear_page_and_changes_nothing(world, spoil):
     match = world.start("Ada", "Ben")
     link = spoil(world.mail("Ada").links("m")[0])
@@ -81,6 +81,7 @@ def test_a_spoilt_link_gets_a_clear_page_and_changes_nothing(world, spoil):
     assert len(match.awaited) == 2
 
 
+@on_both_databases
 def test_a_link_from_another_site_opens_nothing_even_with_the_same_secret(make_world, tmp_path):
     ours = make_world(PBEM_SECRET="shared")
     theirs = World(tmp_path / "theirs", ours.smtp, seed=2, PBEM_SECRET="shared")

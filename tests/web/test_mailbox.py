@@ -1,7 +1,4 @@
 from pbem.mail.outgoing.mailbox import mailbox_key
-from tests.support.databases import on_sqlite
-
-pytestmark = on_sqlite
 
 
 def test_a_newcomer_is_led_to_a_first_turn_mail_whose_links_work(make_world):

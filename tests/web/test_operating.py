@@ -8,7 +8,7 @@ from sqlmodel import select
 from pbem.store.archive import tables_of
 from pbem.store.tables import Match, Notice, Player, SpentToken
 from pbem.upkeep.pruning import prune
-from tests.support.databases import on_postgresql
+from tests.support.databases import on_both_databases, on_postgresql
 from tests.support.league import League
 from tests.support.world import address
 
@@ -91,6 +91,7 @@ def test_a_ban(world):
     assert "My matches" in world.sign_in("Ada").open("/").text
 
 
+@on_both_databases
 def test_the_download_has_running_matches_only_as_the_player_sees_them(world):
     browser = world.sign_in("Ada")
     running, over = world.start("Ada", "Ben", game="baron"), world.start("Ada", "Ben")
@@ -105,6 +106,7 @@ def test_the_download_has_running_matches_only_as_the_player_sees_them(world):
         )
 
 
+@on_both_databases
 def test_a_deleted_account_leaves_its_matches_whole_and_no_trace_of_the_person(world):
     browser = world.sign_in("Zelda")
     form = world.sign_in("Ben").open("/matches/new")
@@ -139,6 +141,7 @@ def test_a_sole_organiser_is_warned_and_a_deleted_opponent_is_offered_no_rematch
     assert "rematch" not in match.page("Ben").text
 
 
+@on_both_databases
 def test_sent_notices_and_spent_tokens_are_pruned(world):
     world.sign_in("Ada")
     world.start("Ada", "bot", clock="90d")
@@ -149,5 +152,6 @@ def test_sent_notices_and_spent_tokens_are_pruned(world):
         assert session.exec(select(SpentToken)).all() == []
 
 
+@on_both_databases
 def test_a_nul_in_an_address_is_no_fault(world):
     assert world.open("/watch/a%00b").status == 404

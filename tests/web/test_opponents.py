@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
-from tests.support.databases import on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import Match, address
 
@@ -21,6 +21,7 @@ def tables_for(world, name):
     return world.signed_in(name).open("/tables")
 
 
+@on_both_databases
 def test_opponents_and_league_mates_are_invited_by_name_unless_they_keep_out(world):
     League(world, 3, at_once=1)
     world.start("Ada", "Kit")
@@ -56,7 +57,6 @@ def test_a_host_arranges_a_match_for_others_and_hears_how_it_goes(world):
     )
 
 
-@on_sqlite
 def test_a_seat_is_taken_given_up_and_filled_with_a_bot(world):
     lobby = form_of(world, "Ada").press("Invite", free=3)
     assert world.open("/tables").heading == "Sign in"
@@ -69,6 +69,7 @@ def test_a_seat_is_taken_given_up_and_filled_with_a_bot(world):
     assert "Nobody is looking" in tables_for(world, "Cy").text
 
 
+@on_both_databases
 def test_two_who_take_the_last_seat_at_once_get_one_seat_and_one_clear_answer(world):
     form_of(world, "Ada").press("Invite", free=1)
     pages, together = [tables_for(world, name) for name in ("Ben", "Cy")], Barrier(2)
@@ -81,6 +82,7 @@ def test_two_who_take_the_last_seat_at_once_get_one_seat_and_one_clear_answer(wo
     assert len(world.dump()["turn"]) == 2
 
 
+@on_both_databases
 def test_new_tables_are_mailed_once_a_day_at_most_and_lapse_after_a_week(world):
     for name in ("Ada", "Ben"):
         tables_for(world, name).press("Mail me new")
@@ -101,7 +103,6 @@ def test_new_tables_are_mailed_once_a_day_at_most_and_lapse_after_a_week(world):
     assert "no longer open" in world.open(mail.links("t")[0]).text
 
 
-@on_sqlite
 def test_a_table_with_a_silent_guest_hides_their_name_and_lapses_too(world):
     form_of(world, "Ada").press("Invite", friends=address("Secret"), free=1)
     assert "Ada and 1 more, not yet known" in world.mail("Secret").words

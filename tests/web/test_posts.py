@@ -9,7 +9,7 @@ import pytest
 
 from pbem.accounts.api_tokens import make_token
 from pbem.players.contacts import Contact, enrol
-from tests.support.databases import on_postgresql, on_sqlite
+from tests.support.databases import on_both_databases
 from tests.support.labels import labelled
 from tests.support.league import League
 from tests.support.posts import POSTS, Needs
@@ -24,13 +24,12 @@ EVERY_POST = [
 WITHOUT_SMTP = {"PBEM_SMTP_URL": ""}
 
 
-@on_sqlite
 def test_the_table_has_every_route_that_takes_a_post(make_world):
     rules = make_world(**WITHOUT_SMTP).app.url_map.iter_rules()
     assert {rule.endpoint for rule in rules if "POST" in rule.methods} == {*POSTS, "api.move"}
 
 
-@on_postgresql
+@on_both_databases
 @pytest.mark.parametrize(("endpoint", "reach"), EVERY_POST)
 def test_only_the_right_person_can_post_and_it_acts_once(make_world, endpoint, reach):
     settings = {"PBEM_OPERATOR": address("Op"), **(WITHOUT_SMTP if "mailbox" in endpoint else {})}
@@ -100,7 +99,6 @@ def changed(world, name, columns):
     world.change_player(name, **before)
 
 
-@on_sqlite
 def test_a_move_by_api_needs_the_seats_own_key_and_acts_once(world):
     match = world.start("Ada", "bot", game="conquest")
     with world.site.db.writing() as session:
@@ -132,7 +130,6 @@ def test_an_extension_posted_twice_is_one_and_a_form_opened_afresh_is_another(wo
         assert (match.deadline(name) - world.now).days == days
 
 
-@on_sqlite
 def test_a_post_of_the_first_release_has_no_id_and_an_unsigned_csrf_value(world):
     browser = world.signed_in("Ada")
     with browser.client.session_transaction(base_url=browser.base_url) as cookie:
@@ -143,7 +140,6 @@ def test_a_post_of_the_first_release_has_no_id_and_an_unsigned_csrf_value(world)
     assert browser.open("/settings").press("Save", name="Adele").status == 200
 
 
-@on_sqlite
 def test_another_file_on_the_same_page_is_another_act(world):
     page = world.signed_in("Org").open(f"{League(world, 2).url}/organise")
     for name in ("Dee", "Dee", "Eve"):
@@ -151,7 +147,6 @@ def test_another_file_on_the_same_page_is_another_act(world):
     assert len(world.dump()["member"]) == 4
 
 
-@on_sqlite
 def test_a_sign_in_whose_answer_was_lost_works_for_that_browser_alone(world):
     world.signed_in("Ada")
     world.open("/sign-in").press(address=address("Ada"))
@@ -168,7 +163,6 @@ def test_a_sign_in_whose_answer_was_lost_works_for_that_browser_alone(world):
     assert own.browser.open(link).status == 410
 
 
-@on_sqlite
 def test_a_repeat_gives_nothing_to_someone_else_or_to_a_voided_link(world):
     ada, eve = world.signed_in("Ada"), world.signed_in("Eve")
     making = ada.open("/settings/keys").filled("Make", label="Bot")
@@ -186,7 +180,6 @@ def test_a_repeat_gives_nothing_to_someone_else_or_to_a_voided_link(world):
     assert world.browser().post(*moving).status == 410
 
 
-@on_sqlite
 def test_forms_work_over_https_without_a_referer_and_days_later(make_world, monkeypatch):
     world = make_world(PBEM_BASE_URL="https://play.example.org")
     with monkeypatch.context() as earlier:
@@ -199,14 +192,12 @@ def test_forms_work_over_https_without_a_referer_and_days_later(make_world, monk
     assert page.press(address=address("Ada")).heading == "Look in your mail"
 
 
-@on_sqlite
 def test_after_a_no_the_yes_does_not_slide_under_the_finger(world):
     page = POSTS["joining.choose"]["join"](world).page.press("Not this time")
     (button,) = page.soup.select("button[name=act]")
     assert button.find_parent("details")
 
 
-@on_sqlite
 def test_a_form_takes_no_json(world):
     url = world.start("Ada", "Ben").seat_url("Ada")
     for body in ({"text": "Hello"}, {"text": 5}, [1]):

@@ -2,9 +2,6 @@ import pytest
 
 from pbem.games import all_games
 from pbem.games.rival_kings.pieces import KIND_OF
-from tests.support.databases import on_sqlite
-
-pytestmark = on_sqlite
 
 
 @pytest.mark.parametrize("key", all_games())

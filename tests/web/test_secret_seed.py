@@ -9,7 +9,6 @@ from pbem.games import all_games
 from pbem.players.contacts import Contact, enrol
 from pbem.store.tables import Delivery
 from tests.support.commands import pbem
-from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.world import address
 
@@ -106,7 +105,6 @@ def showing(secret, shown):
     return {where for where, text in shown.items() if secret[:16] in text}
 
 
-@on_sqlite
 @pytest.mark.parametrize("game", all_games())
 def test_no_page_mail_or_json_of_a_running_match_has_its_seed(make_world, monkeypatch, game):
     # A picture is drawn from the same scene as a page's board, where its words can be searched.

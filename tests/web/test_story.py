@@ -4,10 +4,8 @@ import pytest
 
 from pbem.display.story import story_since
 from pbem.games import all_games
-from tests.support.databases import on_sqlite
 
 
-@on_sqlite
 @pytest.mark.parametrize("key", all_games())
 def test_news_is_the_same_with_and_without_the_seats_snapshots(world, key):
     match = world.start("Ada", "Ben", game=key)
@@ -25,7 +23,6 @@ def test_news_is_the_same_with_and_without_the_seats_snapshots(world, key):
         assert len(quickly[0]) > len(quickly[context.step // 2]) > len(quickly[-1]) == 0
 
 
-@on_sqlite
 def test_the_whole_history_has_a_page_for_seats_and_spectators(world):
     match = world.start("Ada", "Ben", game="baron")
     for _move in range(20):

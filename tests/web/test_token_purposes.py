@@ -11,11 +11,8 @@ from pbem.mail.incoming.receiving import receive
 from pbem.players.contacts import Contact, enrol
 from pbem.store.tables import Member, Notice
 from pbem.store.tokens import Purpose, _nonces
-from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.world import START, address
-
-pytestmark = on_sqlite
 
 NOT_OURS = "This link is incomplete, or it is not one of ours."
 

@@ -11,7 +11,7 @@ from tests.support.world import address
 
 @pytest.mark.parametrize(
     ("key", "database_url"),
-    [(key, "postgresql" if key == "conquest" else "sqlite") for key in all_games()],
+    [*((key, "sqlite") for key in all_games()), ("conquest", "postgresql")],
     indirect=["database_url"],
 )
 def test_friends_play_from_the_invitation_to_the_result(world, key):

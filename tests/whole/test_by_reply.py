@@ -11,9 +11,6 @@ from pbem.gamekit.log import apply_entry, move_entry
 from pbem.games import all_games
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.incoming.receiving import receive
-from tests.support.databases import on_sqlite
-
-pytestmark = on_sqlite
 
 
 def good_moves(match):

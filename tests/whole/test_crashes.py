@@ -14,13 +14,13 @@ from pbem.accounts.api_tokens import make_token
 from pbem.players.contacts import Contact, enrol
 from tests.support.bad_day import BadDay
 from tests.support.commands import ROOT
-from tests.support.databases import on_sqlite
 from tests.support.drill import Drill
 from tests.support.postgresql import running_cluster
 from tests.support.servers import Server
 from tests.support.world import address
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("database", [nullcontext, running_cluster], ids=["sqlite", "postgresql"])
 def test_the_crash_drill(tmp_path, smtp, database):
     with database() as cluster:
@@ -30,6 +30,7 @@ def test_the_crash_drill(tmp_path, smtp, database):
     assert drill.club.done.total() > 0
 
 
+@pytest.mark.heavy
 def test_the_bad_day_drill(tmp_path, smtp):
     tally = BadDay(tmp_path, smtp).run(restores=1)
     assert tally["kept"] > tally["undone"] > 0
@@ -44,7 +45,6 @@ def served(world):
         yield match, server.ready(), token
 
 
-@on_sqlite
 def test_a_full_disk_gives_a_503_and_no_half_made_move_and_service_returns(served):
     match, server, token = served
     step = match.step
@@ -55,7 +55,6 @@ def test_a_full_disk_gives_a_503_and_no_half_made_move_and_service_returns(serve
     assert (server.ask(*move)[0], match.step) == (200, step + 1)
 
 
-@on_sqlite
 def test_sigterm_finishes_the_request_in_hand(world, served):
     match, server, token = served
     step, body = match.step, json.dumps({"step": match.step, "move": "stop"})
@@ -69,7 +68,6 @@ def test_sigterm_finishes_the_request_in_hand(world, served):
     assert (server.child.wait(), match.step) == (0, step + 1)
 
 
-@on_sqlite
 def test_the_example_bot_plays_a_match_to_its_end(served):
     match, server, token = served
     command = [sys.executable, ROOT / "examples" / "bot.py", f"http://127.0.0.1:{server.port}"]

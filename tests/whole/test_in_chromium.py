@@ -3,9 +3,6 @@ from playwright.sync_api import expect
 
 from pbem.mail.outgoing.mailbox import mailbox_key
 from tests.support.chromium import PHONE, serving
-from tests.support.databases import on_sqlite
-
-pytestmark = on_sqlite
 
 
 @pytest.mark.parametrize("javascript", [True, False])

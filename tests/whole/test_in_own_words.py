@@ -11,7 +11,6 @@ from pbem.games import all_games
 from pbem.language import speaking
 from pbem.mail.offers import offer_in
 from pbem.store.tables import Notice
-from tests.support.databases import on_sqlite
 from tests.support.league import League
 from tests.support.world import address
 
@@ -42,7 +41,6 @@ def next_moves(match):
         return draft.moves, ", ".join(map(seen.spoken, draft.moves))
 
 
-@on_sqlite
 @pytest.mark.parametrize("language", WORDS)
 def test_joining_playing_and_going_away(make_world, language):
     world, (yes, a_move, away) = make_world(language=language), WORDS[language]

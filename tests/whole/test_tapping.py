@@ -6,10 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.chromium import PHONE, serving
-from tests.support.databases import on_sqlite
 from tests.support.phone import play_on_a_phone
-
-pytestmark = on_sqlite
 
 
 @pytest.mark.parametrize(("javascript", "is_late"), [(False, True), (True, False)])
