@@ -301,6 +301,6 @@ def read_match(site: Site, match_id: str) -> Iterator[MatchContext]:
 
 @contextmanager
 def edit_match(site: Site, match_id: str) -> Iterator[MatchContext]:
-    """One transaction, with the match locked."""
-    with site.db.writing() as session:
+    """Yield the match in a transaction that is about it alone."""
+    with site.db.writing(match_id) as session:
         yield MatchContext.load(session, match_id, site.now())

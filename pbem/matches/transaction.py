@@ -10,9 +10,11 @@ from pbem.store.site import Site
 
 
 @contextmanager
-def transaction(site: Site) -> Iterator[Session]:
-    """Open a writing session. After its commit, play the bots that are due and wake the sender."""
-    with site.db.writing() as session:
+def transaction(
+    site: Site, match_id: str | None = None, seat_id: int | None = None
+) -> Iterator[Session]:
+    """Like `Database.writing`. After the commit, play the bots that are due and wake the sender."""
+    with site.db.writing(match_id, seat_id) as session:
         yield session
     play_due_bots(site, session)
     site.wake_sender()

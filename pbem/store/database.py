@@ -1,4 +1,8 @@
-"""The engine, for SQLite or PostgreSQL, and its two kinds of transaction."""
+"""The engine, for SQLite or PostgreSQL, and its transactions.
+
+SQLite has one writer at a time. PostgreSQL has two locks, which are taken here and nowhere else,
+before a transaction's first read: the site's, and a match's row. Both end with the transaction.
+"""
 
 import os
 import sqlite3
@@ -8,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
@@ -29,6 +33,24 @@ _DAMAGED = ("42P01", "XX001", "XX002", "SQLITE_CORRUPT", "SQLITE_NOTADB")
 _IS_POOLED = "is_pooled"
 PASSING_FAULTS = (OperationalError, InterfaceError)
 """The errors of a full, lost or busy database. Nothing was changed, and a retry may work."""
+ABOUT = "about"
+"""The key in a writing session's `info` for what it is about."""
+
+# A process that freezes must not make the others wait for ever.
+_LIMIT_WAITS = f"SELECT set_config('lock_timeout', '{_BUSY_SECONDS}s', true)"
+_LOCK_SITE = f"{_LIMIT_WAITS}, pg_advisory_xact_lock(0)"
+_SHARE_SITE = f"{_LIMIT_WAITS}, pg_advisory_xact_lock_shared(0)"
+_LOCK_MATCH = text(
+    "SELECT 1 FROM match WHERE id = coalesce(:match, (SELECT match_id FROM seat WHERE id = :seat)) "
+    "FOR NO KEY UPDATE"
+)
+
+
+class About(NamedTuple):
+    """The match that a writing session is about, or one of its seats. Neither means the site."""
+
+    match_id: str | None = None
+    seat_id: int | None = None
 
 
 class DamagedError(OperationalError):
@@ -60,14 +82,30 @@ class Database:
             yield session
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """Yield a session that commits at the end of the block, or not at all."""
+    def writing(self, match_id: str | None = None, seat_id: int | None = None) -> Iterator[Session]:
+        """Yield a session that commits at the end of the block, or not at all.
+
+        Given a match or one of its seats, it may change only that match, and queue mail. Otherwise
+        it may change anything. All other writers then wait for it, so keep it short.
+        """
+        is_one_match = match_id is not None or seat_id is not None
+        with self._transaction(_SHARE_SITE if is_one_match else _LOCK_SITE) as session:
+            session.info[ABOUT] = About(match_id, seat_id)
+            if is_one_match and not self.is_sqlite:
+                session.connection().execute(_LOCK_MATCH, {"match": match_id, "seat": seat_id})
+            yield session
+
+    def bookkeeping(self) -> AbstractContextManager[Session]:
+        """Like `writing`, but with no lock: for claims, leases, heartbeats and rate limits."""
+        return self._transaction(_LIMIT_WAITS)
+
+    @contextmanager
+    def _transaction(self, begin_on_postgresql: str) -> Iterator[Session]:
         with self._queue(), Session(self._writer, expire_on_commit=False) as session:
             session.info[HeldLocks] = HeldLocks()
             # SQLite locks before reading, or two writers could both act on the same old row.
-            # On PostgreSQL, a process that freezes must not make the others wait for ever.
-            begin = f"SET LOCAL lock_timeout = '{_BUSY_SECONDS}s'"
-            session.connection().exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else begin)
+            begin = "BEGIN IMMEDIATE" if self.is_sqlite else begin_on_postgresql
+            session.connection().exec_driver_sql(begin)
             self._require_in_place()
             yield session
             session.commit()

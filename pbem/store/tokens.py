@@ -27,7 +27,8 @@ _SEAL_LETTERS = 8
 _REPLY_SIGNATURE_LETTERS = 16
 REPLY_TOKEN = re.compile(r"(?<![0-9])1(?:-[0-9]{1,10}){3,5}-[a-z2-7]{16}")
 _TOKEN = re.compile(
-    r"(?P<body>(?P<numbers>\d+(?:-\d+){2,})(?P<words>\.[\w.-]+)?)-[a-z2-7]{16,24}", re.A
+    r"(?P<body>(?P<numbers>\d+(?:-\d+){2,})(?P<words>\.[\w.-]+)?)-(?P<signature>[a-z2-7]{16,24})",
+    re.A,
 )
 
 
@@ -123,14 +124,14 @@ class Signer:
         body = ".".join((head, *text.split()))
         return f"{body}-{self._signature(purpose, body, [holder.nonce, *nonces])}"
 
+    def numbers(self, purpose: Purpose, token: str) -> tuple[int, ...]:
+        """Return the numbers in a token of ours. Only `read` can tell whether it still holds."""
+        return tuple(map(int, self._parts(purpose, token)["numbers"].split("-")[3:]))
+
     def read(self, session: Session, purpose: Purpose, token: str) -> Claim:
-        """Check a token, and return what it claims. A writing session locks its holder first."""
-        found = _TOKEN.fullmatch(token)
-        body, _dash, signature = token.rpartition("-")
-        if not found or not self._is_ours(purpose, body, signature):
-            raise BadLinkError(
-                _("This link is incomplete, or it is not one of ours. Try it again from the mail.")
-            )
+        """Check a token, and return what it claims."""
+        found = self._parts(purpose, token)
+        body, signature = found["body"], found["signature"]
         _version, holder_id, generation, *numbers = map(int, found["numbers"].split("-"))
         holder = lock_player(session, holder_id)
         if holder is None or generation > holder.link_generation:
@@ -143,6 +144,14 @@ class Signer:
         if not hmac.compare_digest(signature, self._signature(purpose, body, nonces)):
             raise GoneLinkError(_(_GONE.get(purpose, UNDONE)), holder)
         return Claim(holder, tuple(numbers), " ".join((found["words"] or "").split(".")[1:]))
+
+    def _parts(self, purpose: Purpose, token: str) -> re.Match[str]:
+        found = _TOKEN.fullmatch(token)
+        if not found or not self._is_ours(purpose, found["body"], found["signature"]):
+            raise BadLinkError(
+                _("This link is incomplete, or it is not one of ours. Try it again from the mail.")
+            )
+        return found
 
     def _signature(self, purpose: Purpose, body: str, nonces: Sequence[str] = ()) -> str:
         """With nonces, it ends in a seal, by which we know it as ours after its rows have gone."""
