@@ -79,6 +79,7 @@ def create_app(site: Site) -> Flask:
     app = Flask(__name__, template_folder=None)
     app.extensions[SITE] = site
     app.config.update(guards.config(site))
+    app.session_interface = guards.UncachedCookies()
     guards.csrf.init_app(app)
     app.json = _UnsortedJson(app)
     app.jinja_loader = template_loader()

@@ -6,8 +6,8 @@ from datetime import timedelta
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, abort, current_app, g, request, session
-from flask.sessions import SecureCookieSessionInterface
+from flask import Blueprint, Flask, Response, abort, current_app, g, request, session
+from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from pbem.language import _
@@ -30,6 +30,14 @@ CONTENT_POLICY = (
 csrf = CSRFProtect()
 _VIEWS_WITH_A_FILE: set[object] = set()
 View = TypeVar("View")
+
+
+class UncachedCookies(SecureCookieSessionInterface):
+    """Keeps the cookie off what may be cached, or a shared cache could hand it to a stranger."""
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        if not _may_be_cached(response):
+            super().save_session(app, session, response)
 
 
 def signed(view: View) -> View:
@@ -87,6 +95,10 @@ def check_request() -> Page | None:
     return None
 
 
+def _may_be_cached(response: Response) -> bool:
+    return request.endpoint == "static" and response.status_code < 400
+
+
 def _is_slow_to_parse() -> bool:
     """Return whether the form has too much of something that Werkzeug does not bound."""
     body = request.get_data()
@@ -103,7 +115,7 @@ def add_headers(response: Response) -> Response:
     response.headers.setdefault("Content-Security-Policy", CONTENT_POLICY)
     response.headers["Referrer-Policy"] = "no-referrer"
     response.headers["X-Content-Type-Options"] = "nosniff"
-    if request.endpoint != "static":
+    if not _may_be_cached(response):
         response.headers["Cache-Control"] = "no-store"
     return response
 

@@ -1,0 +1,27 @@
+"""Where the session's cookie goes, and what it takes to be signed in by it."""
+
+import pytest
+
+from tests.support.world import BASE_URL
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "status"),
+    [
+        ("/static/site.css", {}, 200),
+        ("/static/site.css", {"Range": "bytes=0-9"}, 206),
+        ("/static/site.css", {"If-None-Match": "*"}, 304),
+    ],
+)
+def test_what_may_be_cached_neither_sets_nor_varies_on_a_cookie(world, path, headers, status):
+    with world.sign_in("Ada").client.get(BASE_URL + path, headers=headers) as answer:
+        assert (answer.status_code, answer.cache_control.public) == (status, True)
+        assert "Set-Cookie" not in answer.headers
+        assert "Cookie" not in answer.vary
+
+
+@pytest.mark.parametrize("path", ["/", "/robots.txt", "/static/gone.css", "/api/v1/openapi.json"])
+def test_any_other_answer_renews_the_sign_in_and_is_never_cached(world, path):
+    with world.sign_in("Ada").client.get(BASE_URL + path) as answer:
+        assert answer.headers["Cache-Control"] == "no-store"
+        assert "Expires=" in answer.headers["Set-Cookie"]
