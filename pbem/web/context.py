@@ -24,7 +24,6 @@ from pbem.store.errors import RefusedError, TooOftenError
 from pbem.store.locks import lock_player
 from pbem.store.site import Site
 from pbem.store.tables import Player, Seat
-from pbem.store.tokens import is_current
 
 SITE = "pbem"
 Cookie = tuple[int, int, str]
@@ -90,8 +89,7 @@ def cookie_for(player: Player) -> Cookie:
 
 
 def is_cookie_for(player: Player, cookie: Sequence[Any]) -> bool:
-    nonce = "".join(cookie[2:])  # The first release's cookies have none.
-    return is_current(player, cookie[1]) and nonce == player.nonce
+    return tuple(cookie) == cookie_for(player) and not player.banned
 
 
 def set_cookie(signed_in: Cookie | None) -> None:

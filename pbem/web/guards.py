@@ -1,12 +1,11 @@
 """What protects every request: CSRF checks, limits of size, and the headers of each answer."""
 
-import hmac
 import re
 from datetime import timedelta
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Flask, Response, abort, current_app, g, request, session
+from flask import Blueprint, Flask, Response, abort, current_app, g, request
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import CSRFError, CSRFProtect
 
@@ -78,10 +77,6 @@ def check_request() -> Page | None:
         request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
     if _is_slow_to_parse():
         abort(413)
-    sent = request.form.get("csrf", "")  # Reading the form also refuses one that is too large.
-    # Pages of the first release send the cookie's own value, unsigned.
-    if "csrf" in session and hmac.compare_digest(sent.encode(), session["csrf"].encode()):
-        return None
     try:
         csrf.protect(apply_exemptions=True)
     except CSRFError:
@@ -117,18 +112,4 @@ def add_headers(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     if not _may_be_cached(response):
         response.headers["Cache-Control"] = "no-store"
-    return response
-
-
-@blueprint.after_app_request
-def drop_wide_cookie(response: Response) -> Response:
-    """Delete the cookie that the first release set for the whole host, if this site has a path.
-
-    Browsers send it after the site's own, and it would sign them in again after signing out.
-    """
-    _own, *wider = request.cookies.getlist("pbem") or [""]
-    if wider and current_app.config["SESSION_COOKIE_PATH"] != "/":
-        signer = SecureCookieSessionInterface().get_signing_serializer(current_app)
-        if signer and signer.loads_unsafe(wider[-1])[0]:
-            response.delete_cookie("pbem", path="/")
     return response

@@ -25,3 +25,18 @@ def test_any_other_answer_renews_the_sign_in_and_is_never_cached(world, path):
     with world.sign_in("Ada").client.get(BASE_URL + path) as answer:
         assert answer.headers["Cache-Control"] == "no-store"
         assert "Expires=" in answer.headers["Set-Cookie"]
+
+
+def test_a_cookie_without_its_players_nonce_is_signed_out(world):
+    browser = world.signed_in("Ada")
+    world.change_player("Ada", nonce="")
+    with browser.client.session_transaction(base_url=BASE_URL) as cookie:
+        cookie["player"] = cookie["player"][:2]
+    assert browser.open("/settings").heading == "Sign in"
+
+
+def test_the_cookies_own_csrf_value_is_no_token(world):
+    page = world.signed_in("Ada").open("/settings")
+    with page.browser.client.session_transaction(base_url=BASE_URL) as cookie:
+        unsigned = cookie["csrf"]
+    assert page.press("Save", name="Eve", csrf=unsigned).status == 400

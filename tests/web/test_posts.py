@@ -130,14 +130,11 @@ def test_an_extension_posted_twice_is_one_and_a_form_opened_afresh_is_another(wo
         assert (match.deadline(name) - world.now).days == days
 
 
-def test_a_post_of_the_first_release_has_no_id_and_an_unsigned_csrf_value(world):
-    browser = world.signed_in("Ada")
-    with browser.client.session_transaction(base_url=browser.base_url) as cookie:
-        cookie["csrf"] = "as-released"
+def test_a_post_without_an_id_acts_each_time(world):
+    page = world.signed_in("Ada").open("/settings/keys")
     for _post in range(2):
-        browser.post("/settings/keys", {"csrf": "as-released", "label": "Bot"})
+        page.press("Make", label="Bot", form_id=[])
     assert len(world.dump()["api_token"]) == 2
-    assert browser.open("/settings").press("Save", name="Adele").status == 200
 
 
 def test_another_file_on_the_same_page_is_another_act(world):
