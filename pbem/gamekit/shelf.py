@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from importlib import import_module, util
+from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from pkgutil import iter_modules
@@ -107,23 +107,7 @@ def _from_folder(module: str) -> object:
 def _from_package(point: EntryPoint, claims: int) -> object:
     if claims > 1:
         raise ValueError(f"{claims} packages claim this key")
-    try:
-        game = point.load()
-    except ModuleNotFoundError as error:
-        if not (error.name and error.name.startswith(f"{point.group}.")):
-            raise
-        game = getattr(_imported_as(point.module, error.name), point.attr)
+    game = point.load()
     if isinstance(game, Game) and game.key != point.name:
         raise ValueError(f"its entry point is named “{point.name}”, but its key is “{game.key}”")
     return game
-
-
-def _imported_as(package: str, name: str) -> object:
-    """A folder that was written to lie among ours imports its own parts by that name."""
-    found = util.find_spec(package)
-    spec = found and util.spec_from_file_location(name, found.origin)
-    if not (spec and spec.loader):
-        raise ModuleNotFoundError(f"No module named {name!r}")
-    sys.modules[name] = module = util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module

@@ -103,6 +103,14 @@ def test_the_command_says_why_a_game_failed_to_load(packages):
     assert (outcome.status, "needs `moves`" in outcome.err) == (1, True)
 
 
+def test_a_game_that_imports_a_missing_module_is_left_out_and_the_module_is_named(packages):
+    packages.install("nim_game", NIM.replace("pbem.gamekit.contract", "pbem.games.contract"))
+    assert list(all_games()) == ["rival-kings", "baron", "conquest"]
+    outcome = pbem("game", "check", "nim")
+    assert outcome.status == 1
+    assert "No module named 'pbem.games.contract'" in outcome.err
+
+
 def test_a_snapshot_is_not_used_once_the_game_or_the_kit_has_changed(packages, monkeypatch):
     def is_used():
         return snapshots.thaw(all_games()["nim"], frozen, 0) is not None
