@@ -6,7 +6,7 @@ from sqlmodel import Session, and_, col
 
 from pbem.language import _, ngettext
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.listing import current_seats, locked_seats
+from pbem.matches.listing import all_current_seats, current_seats
 from pbem.matches.timing import retime
 from pbem.players.time_off import MOST_QUIET_HOURS, VACATION_DAYS, days_by_year, vacations
 from pbem.store.errors import RefusedError
@@ -91,5 +91,5 @@ def matches_without_vacation(
 
 
 def _retime(session: Session, player: Player, now: datetime) -> None:
-    for match, _seat in locked_seats(session, player.id, now):
+    for match, _seat in all_current_seats(session, player.id, now):
         retime(match, ClockChangeCause.VACATION)

@@ -1,23 +1,21 @@
 """A ban, and deleting an account. Both take the player out of everything that is under way."""
 
-from sqlmodel import Session, and_, col, delete, or_, select, update
+from sqlmodel import Session, col, delete, select, update
 
 from pbem.leagues import membership, organisers
-from pbem.leagues.context import LeagueContext, is_running_in
+from pbem.leagues.context import LeagueContext
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.listing import is_current_match_of, locked_seats
+from pbem.matches.listing import all_current_seats
 from pbem.matches.resignation import resign
 from pbem.players.profiles import NEUTRAL_NAME, blank_address
 from pbem.players.refusals import keep_refusal
 from pbem.store.limits import inbox_of
-from pbem.store.locks import Lock, lock, lock_matches
 from pbem.store.site import Site
 from pbem.store.tables import (
     ApiToken,
     ChatMessage,
     Delivery,
-    Entry,
     MailboxMessage,
     Match,
     MatchStatus,
@@ -31,26 +29,16 @@ from pbem.store.tables import (
 
 
 def ban(site: Site, session: Session, player: Player) -> None:
-    """Close the account of a locked player. The caller holds the address book's lock."""
-    lock(session, Lock.ADDRESS_BOOK)
     player.banned = True
     player.link_generation += 1
     player.tables_told_at = None
-    memberships = membership.locked_memberships(session, player.id)
-    # Leaving a league reaches into the whole division, and matches are locked all at once.
-    divisions = session.exec(select(Entry.division_id).where(Entry.player_id == player.id)).all()
-    lock(session, Lock.RATINGS)
-    hosted = and_(Match.host_id == player.id, Match.status == MatchStatus.OPEN)
-    rows = lock_matches(
-        session, or_(is_current_match_of(player.id), is_running_in(divisions), hosted)
-    )
-    for row in rows:
-        if row.host_id == player.id and row.status == MatchStatus.OPEN:
-            invitations.cancel(MatchContext(session, row, site.now()))
-    for member in memberships:
+    hosted = select(Match).where(Match.host_id == player.id, Match.status == MatchStatus.OPEN)
+    for row in session.exec(hosted.order_by(col(Match.id))).all():
+        invitations.cancel(MatchContext(session, row, site.now()))
+    for member in membership.memberships_of(session, player.id):
         membership.withdraw(LeagueContext(site, session, member.league_id), member)
     organisers.give_up_all(site, session, player)
-    for match, seat in locked_seats(session, player.id, site.now()):
+    for match, seat in all_current_seats(session, player.id, site.now()):
         if match.row.status == MatchStatus.OPEN:
             invitations.decline(match, seat)
         elif match.running and is_playing(seat):

@@ -9,13 +9,12 @@ from pbem.language import _
 from pbem.leagues import membership
 from pbem.leagues.invitations import unanswered_leagues
 from pbem.matches.clock_rule import knows_of, note_untold, queue_turn_mail, unique_occasion
-from pbem.matches.listing import locked_seats
+from pbem.matches.listing import all_current_seats
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, MONTH, Limit
-from pbem.store.locks import lock_notices
-from pbem.store.notices import notify, requeue, settle
+from pbem.store.notices import notices_to_change, notify, requeue, settle
 from pbem.store.tables import (
     Blame,
     Delivery,
@@ -60,7 +59,7 @@ def unsubscribe(session: Session, player: Player, stream: str, now: datetime) ->
     elif stream == "tables":
         player.tables_told_at = None
     elif stream == "standings":
-        for member in membership.locked_memberships(session, player.id):
+        for member in membership.memberships_of(session, player.id):
             membership.set_weekly_table(member, False)
     else:
         choose_delivery(session, player, Delivery.NONE, player.digest_hour, now)
@@ -98,7 +97,7 @@ def resume_mail(
     if player.mail_trouble == MailTrouble.COMPLAINT:
         return
     player.mail_trouble = None
-    seats = locked_seats(session, player.id, now)
+    seats = all_current_seats(session, player.id, now)
     lost = and_(col(Notice.blame).is_not(None), col(Notice.status) != NoticeStatus.SENT)
     lost = or_(lost, col(Notice.status) == NoticeStatus.FAILED)
     if wrongly_since:
@@ -108,7 +107,7 @@ def resume_mail(
         for match, seat in seats:
             if (turn := match.pending_turn(seat)) and not knows_of(turn):
                 note_untold(match, turn, wrongly_since)
-    for notice in lock_notices(session, and_(Notice.player_id == player.id, lost)):
+    for notice in notices_to_change(session, and_(Notice.player_id == player.id, lost)):
         if notice.kind in _WRITTEN_ANEW:
             settle(notice, NoticeStatus.DROPPED, now)
         else:
@@ -123,7 +122,7 @@ def resume_mail(
 def mail_again(session: Session, player: Player, now: datetime) -> None:
     """Mail the turns and invitations that are waiting for the player."""
     occasion = unique_occasion()
-    for match, seat in locked_seats(session, player.id, now):
+    for match, seat in all_current_seats(session, player.id, now):
         if turn := match.pending_turn(seat):
             queue_turn_mail(match, turn, occasion)
         elif seat.answer == InvitationAnswer.INVITED:
@@ -155,6 +154,6 @@ def _restart(session: Session, player: Player, now: datetime) -> None:
 
 def _replan_turn_mails(session: Session, player: Player, now: datetime) -> None:
     """Make each waiting turn follow the way in which the player now gets mail, or none."""
-    for match, seat in locked_seats(session, player.id, now):
+    for match, seat in all_current_seats(session, player.id, now):
         if turn := match.pending_turn(seat):
             queue_turn_mail(match, turn, unique_occasion())

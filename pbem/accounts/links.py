@@ -6,11 +6,10 @@ from sqlmodel import Session, col, update
 
 from pbem.accounts.delivery import mail_again
 from pbem.language import _
-from pbem.players.profiles import find_player, locked_player
+from pbem.players.profiles import find_player
 from pbem.players.signing_in import read_one_time_token, spend_link_mail
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
-from pbem.store.locks import Lock, lock
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import NEVER_IN, Member, Notice, NoticeKind, Player
@@ -51,10 +50,9 @@ def confirm_new_address(site: Site, session: Session, token: str) -> Player:
 
 
 def change_address(session: Session, player: Player, address: str, now: datetime) -> None:
-    lock(session, Lock.ADDRESS_BOOK)
     holder = find_player(session, address)
     if holder and holder.id != player.id:
-        _take_address_from(session, locked_player(session, holder.id))
+        _take_address_from(session, holder)
     player.address, player.address_key, player.mail_trouble = address, address.lower(), None
     # What an organiser typed is now wrong, and the new address is not theirs to see.
     joined = update(Member).where(col(Member.player_id) == player.id)

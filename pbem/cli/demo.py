@@ -34,8 +34,7 @@ from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import introduce, player_for
 from pbem.players.signing_in import one_time_token
-from pbem.store.locks import lock_notices
-from pbem.store.notices import notify, settle
+from pbem.store.notices import notices_to_change, notify, settle
 from pbem.store.settings import load_settings
 from pbem.store.site import Site, open_site
 from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStatus, Via
@@ -133,7 +132,7 @@ def _play_turns(site: Site, match_id: str, count: int) -> None:
 def _mail_only_the_waiting_turns(site: Site) -> None:
     """The mail of all those weeks would bury them."""
     with site.db.writing() as session:
-        for notice in lock_notices(session, col(Notice.due_at).is_not(None)):
+        for notice in notices_to_change(session, col(Notice.due_at).is_not(None)):
             settle(notice, NoticeStatus.DROPPED, site.now())
     for match_id in _running(site):
         with edit_match(site, match_id) as match:

@@ -8,11 +8,10 @@ from pbem.accounts.closure import delete_account
 from pbem.accounts.links import change_address
 from pbem.cli.sites import command_site
 from pbem.matches.transaction import transaction
-from pbem.players.profiles import find_player, locked_player, player_for
+from pbem.players.profiles import find_player, player_for
 from pbem.players.signing_in import unmailed_token
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
-from pbem.store.locks import Lock, lock
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
 
@@ -70,11 +69,9 @@ def erase(address: str) -> None:
 
 
 def _known(session: Session, typed: str, may_be_banned: bool = False) -> Player:
-    """Find and lock a player."""
-    lock(session, Lock.ADDRESS_BOOK)
     found = find_player(session, clean_address(typed))
     if found is None:
         raise RefusedError(f"no player has the address {typed}: `pbem match show` gives a seat's")
     if found.banned and not may_be_banned:
         raise RefusedError(f"{typed} is banned: lift that on the operator's page first")
-    return locked_player(session, found.id)
+    return found

@@ -10,7 +10,6 @@ from pbem.matches.checking import check_all
 from pbem.store import site as sites
 from pbem.store.database import Database
 from pbem.store.errors import RefusedError
-from pbem.store.locks import Lock, lock
 from pbem.store.settings import load_settings
 from pbem.upkeep import backups, restoring
 
@@ -55,5 +54,4 @@ def adopt_secret() -> None:
     """Make the present secret the site's own, after the old one was lost or leaked."""
     settings = load_settings()
     with closing(Database(settings.database_url)) as db, db.writing() as session:
-        lock(session, Lock.SCHEMA)
         sites.adopt_secret(session, settings.secret)

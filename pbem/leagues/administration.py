@@ -17,7 +17,6 @@ from pbem.players.contacts import Contact
 from pbem.players.profiles import clean_name, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
-from pbem.store.locks import add_locked
 from pbem.store.site import Site
 from pbem.store.tables import League, Membership, NoticeKind, Organiser, Player
 from pbem.store.times import end_of_day, local_day, parse_day
@@ -69,7 +68,8 @@ def _create(site: Site, session: Session, new_league: NewLeague, zone: str) -> L
         terms={},
         created_at=site.now(),
     )
-    add_locked(session, row)
+    session.add(row)
+    session.flush()
     league = LeagueContext(site, session, row.id)
     terms = new_league.terms
     if terms.seasons is None:

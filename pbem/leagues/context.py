@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select, update
 
 from pbem.language import _
@@ -20,7 +19,6 @@ from pbem.matches.transaction import transaction
 from pbem.players.namesakes import names_in_league
 from pbem.players.time_off import back_at
 from pbem.store.errors import NotFoundError, RefusedError
-from pbem.store.locks import Lock, held_locks, lock, lock_league, lock_matches
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import (
@@ -28,7 +26,7 @@ from pbem.store.tables import (
     Entry,
     Fixture,
     FixtureStatus,
-    Match,
+    League,
     Member,
     Membership,
     NoticeKind,
@@ -144,8 +142,7 @@ Ranked = DivisionResults | DivisionContext
 
 class LeagueContext:
     def __init__(self, site: Site, session: Session, league_id: str) -> None:
-        """Load a league. A writing session locks it."""
-        row = lock_league(session, league_id)
+        row = session.get(League, league_id)
         if row is None:
             raise NotFoundError(
                 _("There is no league “%(id)s”. Please check the id.", id=league_id[:40])
@@ -281,14 +278,10 @@ class LeagueContext:
             yield row, entries, {entry.id: player for entry, player in people[row.id]}
 
     def division(self, division_id: int) -> DivisionContext:
-        """Load a division. A writing session locks the ratings and its running matches."""
         row = self.session.get(Division, division_id)
         season = next((s for s in self.seasons if row and s.id == row.season_id), None)
         if season is None:
             raise NotFoundError(_("That is not part of this league."))
-        if held_locks(self.session):
-            lock(self.session, Lock.RATINGS)
-            lock_matches(self.session, is_running_in([division_id]))
         return self.divisions(season, Division.id == division_id)[0]
 
     def entry(self, season: Season | None, player_id: int) -> Entry | None:
@@ -304,14 +297,6 @@ class LeagueContext:
         notify(self.session, self.now, kind, player_id, (self.row.id, occasion), **details)
 
 
-def is_running_in(division_ids: Iterable[int]) -> ColumnElement[bool]:
-    """Return the condition on a match that it is a running fixture of one of these divisions."""
-    running = select(Fixture.match_id).where(
-        col(Fixture.division_id).in_(division_ids), Fixture.status == FixtureStatus.RUNNING
-    )
-    return col(Match.id).in_(running)
-
-
 @contextmanager
 def read_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
     with site.db.reading() as session:
@@ -320,6 +305,6 @@ def read_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
 
 @contextmanager
 def edit_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
-    """Yield the league in one writing transaction. It is locked before any of its matches."""
+    """Yield the league in a transaction that is about the whole site."""
     with transaction(site) as session:
         yield LeagueContext(site, session, league_id)

@@ -11,9 +11,8 @@ from pbem.leagues.news import News, note_answer, still_playing, tell
 from pbem.players.contacts import Contact
 from pbem.players.profiles import guessed_name, is_deleted
 from pbem.store.errors import RefusedError
-from pbem.store.locks import lock_leagues
 from pbem.store.site import Site
-from pbem.store.tables import NEVER_IN, Division, League, Member, Membership, Organiser, Player
+from pbem.store.tables import NEVER_IN, Division, Member, Membership, Player
 from pbem.store.tokens import DeadLinkError, Purpose
 
 
@@ -115,11 +114,7 @@ def set_weekly_table(member: Member, wanted: bool) -> None:
     member.wants_standings = wanted
 
 
-def locked_memberships(session: Session, player_id: int) -> list[Member]:
-    """Lock every league that the player is in or organises, and return their memberships."""
-    joined = select(Member.league_id).where(Member.player_id == player_id)
-    organised = select(Organiser.league_id).where(Organiser.player_id == player_id)
-    lock_leagues(session, col(League.id).in_(joined.union(organised)))
+def memberships_of(session: Session, player_id: int) -> list[Member]:
     own = select(Member).where(Member.player_id == player_id)
     return list(session.exec(own.order_by(col(Member.league_id))))
 
@@ -143,9 +138,6 @@ def open_membership(
 ) -> tuple[LeagueContext, Member, Player]:
     claim = site.signer.read(session, Purpose.MEMBER, token)
     own = Member.id == claim.numbers[0], Member.player_id == claim.holder.id
-    if league_id := session.exec(select(Member.league_id).where(*own)).first():
-        league = LeagueContext(site, session, league_id)
-        # It may have been withdrawn while we waited for the lock.
-        if member := league.member(claim.holder.id):
-            return league, member, claim.holder
+    if member := session.exec(select(Member).where(*own)).first():
+        return LeagueContext(site, session, member.league_id), member, claim.holder
     raise DeadLinkError(_("The organiser has withdrawn this invitation."))

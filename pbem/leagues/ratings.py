@@ -8,7 +8,6 @@ from typing import NamedTuple
 from openskill.models import PlackettLuce
 from sqlmodel import Session, col, func, or_, select
 
-from pbem.store.locks import Lock, lock
 from pbem.store.tables import Fixture, Match, Player, Rating, Seat
 
 _MODEL = PlackettLuce()
@@ -53,7 +52,6 @@ def leaderboard(
 
 def rate(session: Session, game: str, fixture: Fixture) -> None:
     """Update the ratings from the fixture's result. If it was rated before, redo all later ones."""
-    lock(session, Lock.RATINGS)
     first = session.exec(select(func.min(Rating.id)).where(Rating.fixture_id == fixture.id)).one()
     redone = _delete_ratings_from(session, game, first) if first else [fixture.id]
     for fixture_id in redone:
@@ -62,7 +60,6 @@ def rate(session: Session, game: str, fixture: Fixture) -> None:
 
 def rate_in_its_time(session: Session, game: str, fixture: Fixture) -> None:
     """Like `rate`, for a fixture that has got an earlier match back. It goes before later ones."""
-    lock(session, Lock.RATINGS)
     ended_at = select(Match.ended_at).where(Match.id == fixture.match_id).scalar_subquery()
     since = or_(col(Rating.at) > ended_at, col(Rating.fixture_id) == fixture.id)
     first = session.exec(select(func.min(Rating.id)).where(Rating.game == game, since)).one()

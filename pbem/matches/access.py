@@ -35,7 +35,7 @@ def position_token(
 
 
 def open_seat(site: Site, session: Session, purpose: Purpose, token: str) -> SeatAccess:
-    """Check a link, and load its seat. A writing session locks the player, and then the match."""
+    """Check a link, and load its seat."""
     claim = site.signer.read(session, purpose, token)
     seat_id, generation, *step = claim.numbers
     match, seat = MatchContext.at_seat(session, seat_id, site.now())

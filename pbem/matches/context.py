@@ -21,7 +21,6 @@ from pbem.matches.snapshots import step_of, thaw
 from pbem.players.namesakes import names_in_league
 from pbem.players.profiles import shown_name
 from pbem.store.errors import NotFoundError
-from pbem.store.locks import lock_match, lock_match_of_seat
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import (
@@ -47,6 +46,7 @@ _NO_END = 2**31 - 1
 _BOT_NAMES = (N_("Alder"), N_("Birch"), N_("Cedar"), N_("Elm"), N_("Fern"), N_("Hazel"))
 
 # Every move or page runs these, so they are built once.
+_MATCH_OF_SEAT = select(Match).join(Seat).where(Seat.id == bindparam("seat"))
 _SEATS = (
     select(Seat, Player)
     .outerjoin(Player)
@@ -80,8 +80,7 @@ class MatchContext:
 
     @classmethod
     def load(cls, session: Session, match_id: str, now: datetime) -> "MatchContext":
-        """Load a match. A writing session locks it."""
-        row = lock_match(session, match_id)
+        row = session.get(Match, match_id)
         if row is None:
             raise NotFoundError(
                 _("There is no match “%(id)s”. Please check the id.", id=match_id[:40])
@@ -90,8 +89,8 @@ class MatchContext:
 
     @classmethod
     def at_seat(cls, session: Session, seat_id: int, now: datetime) -> tuple["MatchContext", Seat]:
-        """Load a seat with its match. The seat is read after any lock is taken."""
-        row = lock_match_of_seat(session, seat_id)
+        """Load a seat with its match."""
+        row = session.exec(_MATCH_OF_SEAT, params={"seat": seat_id}).first()
         if row is None:
             raise NotFoundError(_("This match is no longer here."))
         match = cls(session, row, now)

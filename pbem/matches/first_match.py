@@ -7,7 +7,7 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.starting import begin, create_match
-from pbem.players.profiles import introduce, locked_player, player_for
+from pbem.players.profiles import introduce, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import Match, Player
@@ -22,10 +22,9 @@ def site_is_empty(session: Session) -> bool:
 
 def start_first_match(site: Site, session: Session, game: str, name: str, zone: str) -> Player:
     seats = min(_SEATS, all_games()[game].player_counts[-1]) if game in all_games() else _SEATS
-    newcomer = player_for(session, site.settings.operator or _NOBODYS_ADDRESS)
+    player = player_for(session, site.settings.operator or _NOBODYS_ADDRESS)
     if not site_is_empty(session):
         raise RefusedError(_("The first match has already begun. Its mail is below."))
-    player = locked_player(session, newcomer.id)
     introduce(player, name, zone)
     player.member = True
     terms = Terms(game, ClockTerms.parse(DEFAULT_CLOCK))

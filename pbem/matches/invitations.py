@@ -16,7 +16,6 @@ from pbem.players.inviting import spend_invitation
 from pbem.players.profiles import guessed_name, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
-from pbem.store.locks import lock_matches
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import InvitationAnswer, Match, MatchStatus, NoticeKind, Player, Seat
@@ -88,9 +87,7 @@ def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
 
 
 def lock_with_rematch(session: Session, seat_id: int) -> None:
-    """Lock a seat's match and its rematch together. The caller holds the address book's lock."""
-    own = select(Match.id, Match.rematch_id).join(Seat).where(Seat.id == seat_id)
-    lock_matches(session, col(Match.id).in_(session.exec(own).first() or ()))
+    """Do nothing: the site's lock covers both."""
 
 
 def has_opponents_left(match: MatchContext, seat: Seat) -> bool:

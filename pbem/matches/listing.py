@@ -2,14 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, exists, select
 from sqlmodel.sql.expression import Select
 
 from pbem.matches.context import MatchContext, is_playable, is_playing
 from pbem.matches.timing import deadline_of
 from pbem.players.pauses import FOREVER
-from pbem.store.locks import lock_matches
 from pbem.store.tables import InvitationAnswer, Match, MatchStatus, Seat
 
 FINISHED_A_PAGE = 20
@@ -34,21 +32,12 @@ def missing_games(session: Session, player_id: int) -> list[str]:
     )
 
 
-def locked_seats(
+def all_current_seats(
     session: Session, player_id: int, now: datetime
 ) -> list[tuple[MatchContext, Seat]]:
-    """Lock the player's current matches, and return each with their seat."""
-    rows = lock_matches(session, is_current_match_of(player_id))
-    matches = [MatchContext(session, row, now) for row in rows]
-    return [
-        (match, seat) for match in matches for seat in match.seats if seat.player_id == player_id
-    ]
-
-
-def is_current_match_of(player_id: int) -> ColumnElement[bool]:
-    """Return the condition on a match that it is open or running, and has the player in it."""
-    ids = _current(player_id).with_only_columns(col(Match.id)).correlate(None)
-    return col(Match.id).in_(ids)
+    """Like `current_seats`, but in the order of the matches' ids, and with missing games too."""
+    rows = session.exec(_current(player_id).order_by(col(Match.id)))
+    return [(MatchContext(session, row, now), seat) for row, seat in rows]
 
 
 def _current(player_id: int) -> Select[Match, Seat]:

@@ -5,7 +5,6 @@ from sqlmodel import Session, col, select, update
 from pbem.games import all_games
 from pbem.matches.context import is_playable
 from pbem.players.operator import alert_operator
-from pbem.store.locks import Lock, lock
 from pbem.store.site import Site
 from pbem.store.tables import Match, MatchStatus, Notice, SitePause
 
@@ -18,7 +17,6 @@ def follow_games(site: Site) -> None:
     """Stop the clocks of games that are gone, and restart those that are back."""
     running = select(Match.game).where(Match.status == MatchStatus.RUNNING, ~is_playable())
     with site.db.writing() as session:
-        lock(session, Lock.CLOCKS)
         missing = set(session.exec(running.distinct()))
         for pause in session.exec(_WAITING).all():
             if pause.game in missing:

@@ -9,7 +9,6 @@ from pbem.matches.context import MatchContext, edit_match, is_playable
 from pbem.matches.invitations import TABLES_OPEN_FOR, begin_if_full, cancel, free_seats
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY
-from pbem.store.locks import lock_if_free
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import InvitationAnswer, Match, MatchStatus, NoticeKind, Player, Seat
@@ -70,6 +69,6 @@ def tell_of_new_tables(site: Site) -> None:
         told_at = col(Player.tables_told_at)
         is_due = told_at <= now - DAY, told_at < lapses_at - TABLES_OPEN_FOR, Player.id != host_id
         with site.db.writing() as session:
-            for player in lock_if_free(session, select(Player).where(*is_due).limit(200)):
+            for player in session.exec(select(Player).where(*is_due).limit(200)).all():
                 player.tables_told_at = now
                 notify(session, now, NoticeKind.TABLES, player.id, now.date())

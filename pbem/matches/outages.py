@@ -3,45 +3,57 @@
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, or_, select, update
+from sqlmodel import Session, and_, col, or_, select, update
 
 from pbem.matches.context import edit_match
 from pbem.matches.timing import retime
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.store.errors import RefusedError
 from pbem.store.health import Job, last_work
-from pbem.store.locks import Lock, lock
 from pbem.store.notices import make_due
 from pbem.store.site import Site, set_site_value, site_value
-from pbem.store.tables import ClockChangeCause, FaultKind, MailFault, Notice, SitePause, Turn
+from pbem.store.tables import (
+    ClockChangeCause,
+    FaultKind,
+    MailFault,
+    Notice,
+    SitePause,
+    SiteValue,
+    Turn,
+)
 
 SET_BACK = "set_back"
 """Until upkeep has mended the other times: the wrong one, and that less the time that was used."""
+_HEARTBEAT = "heartbeat"
 _TICKS_OF_GRACE = 5
 _OPEN_PAUSES = select(SitePause).where(col(SitePause.ends_at).is_(None))
 
 
 def heartbeat(site: Site) -> None:
     """Record that a worker is alive. A gap since the last beat becomes a pause, and only once."""
+    with site.db.bookkeeping() as session:
+        beat, now = site_value(session, _HEARTBEAT), site.now()
+        last, grace = _read_beat(site, beat)
+        if last and abs(now - last) <= grace:
+            # If another worker has beaten since, it may know better what time it is.
+            unchanged = and_(SiteValue.name == _HEARTBEAT, SiteValue.value == beat)
+            session.exec(update(SiteValue).where(unchanged).values(value=_beat(site, now)))
+            return
     with site.db.writing() as session:
-        lock(session, Lock.HEARTBEAT)
-        now, (last, grace) = site.now(), _last_heartbeat(site, session)
+        now, (last, grace) = site.now(), _read_beat(site, site_value(session, _HEARTBEAT))
         if last and now - last > grace:
-            lock(session, Lock.CLOCKS)
             session.add(SitePause(starts_at=last, ends_at=now))
         elif last and last - now > grace:
-            lock(session, Lock.CLOCKS)
             _undo_future_times(session, now, last)
         record_heartbeat(site, session)
 
 
 def record_heartbeat(site: Site, session: Session) -> None:
-    value = f"{site.now().isoformat()} {site.settings.tick.total_seconds()}"
-    set_site_value(session, "heartbeat", value)
+    set_site_value(session, _HEARTBEAT, _beat(site, site.now()))
 
 
 def heartbeat_is_fresh(site: Site, session: Session) -> bool:
-    last, grace = _last_heartbeat(site, session)
+    last, grace = _read_beat(site, site_value(session, _HEARTBEAT))
     return last is not None and site.now() - last <= grace
 
 
@@ -66,7 +78,6 @@ def follow_mailbox(site: Site) -> None:
         if bool(session.exec(own).first()) == bool(_mailbox_lost_at(site, session)):
             return
     with site.db.writing() as session:
-        lock(session, Lock.CLOCKS)
         pause, lost_at = session.exec(own).first(), _mailbox_lost_at(site, session)
         if lost_at and not pause:
             session.add(SitePause(starts_at=lost_at, ends_at=None, for_mailbox=True))
@@ -82,14 +93,12 @@ def _mailbox_lost_at(site: Site, session: Session) -> datetime | None:
 
 
 def stop_clocks(session: Session, now: datetime) -> None:
-    lock(session, Lock.CLOCKS)
     if operators_pause(session):
         raise RefusedError("the clocks are already stopped: `pbem clocks start` restarts them")
     session.add(SitePause(starts_at=now, ends_at=None))
 
 
 def restart_clocks(session: Session, now: datetime) -> None:
-    lock(session, Lock.CLOCKS)
     pause = operators_pause(session)
     if pause is None:
         raise RefusedError("the clocks are already running")
@@ -97,7 +106,6 @@ def restart_clocks(session: Session, now: datetime) -> None:
 
 
 def extend_clocks(session: Session, now: datetime, more: timedelta) -> None:
-    lock(session, Lock.CLOCKS)
     session.add(SitePause(starts_at=now, ends_at=now, extra=more.total_seconds()))
 
 
@@ -117,15 +125,18 @@ def apply_site_pauses(site: Site) -> None:
         with edit_match(site, match_id) as match:
             retime(match, ClockChangeCause.SITE)
     with site.db.writing() as session:
-        lock(session, Lock.CLOCKS)
         for pause_id, ends_at in pending:
             pause = session.get_one(SitePause, pause_id)
             pause.applied = pause.ends_at == ends_at
 
 
-def _last_heartbeat(site: Site, session: Session) -> tuple[datetime | None, timedelta]:
-    """Return the last beat, and how long a gap may be. The slowest worker's tick sets that."""
-    moment, _space, seconds = (site_value(session, "heartbeat") or " 0").partition(" ")
+def _beat(site: Site, now: datetime) -> str:
+    return f"{now.isoformat()} {site.settings.tick.total_seconds()}"
+
+
+def _read_beat(site: Site, beat: str | None) -> tuple[datetime | None, timedelta]:
+    """Return a beat's time, and how long a gap may be. The slowest worker's tick sets that."""
+    moment, _space, seconds = (beat or " 0").partition(" ")
     tick = max(site.settings.tick, timedelta(seconds=float(seconds)))
     return datetime.fromisoformat(moment) if moment else None, _TICKS_OF_GRACE * tick
 

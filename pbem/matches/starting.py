@@ -14,7 +14,6 @@ from pbem.matches.flow import advance
 from pbem.matches.transaction import transaction
 from pbem.players.contacts import Contact, enrol
 from pbem.store.errors import RefusedError
-from pbem.store.locks import add_locked
 from pbem.store.site import Site
 from pbem.store.tables import Match, MatchStatus, Player, Seat
 
@@ -56,7 +55,8 @@ def create_match(
         host_id=host.id if host else None,
         created_at=site.now(),
     )
-    add_locked(session, row)
+    session.add(row)
+    session.flush()
     bank = terms.clock.initial.total_seconds()
     for number, player in enumerate(players, 1):
         seat = Seat(match_id=row.id, number=number, player_id=None, bank=bank)

@@ -10,7 +10,6 @@ from sqlmodel import Session
 from pbem.language import _, current_language, speaking
 from pbem.players.profiles import (
     LONGEST_NAME,
-    locked_player,
     looks_like_address,
     one_line,
     player_for,
@@ -71,7 +70,7 @@ def player_for_contact(session: Session, contact: Contact, zone: str = "UTC") ->
 
 def enrol(session: Session, contact: Contact) -> Player:
     """Make the contact a member without asking them, as the operator may."""
-    player = locked_player(session, player_for_contact(session, contact).id)
+    player = player_for_contact(session, contact)
     if player.banned:
         raise RefusedError(f"{contact.address} is banned: lift that on the operator's page first")
     if contact.name and not player.introduced:

@@ -7,7 +7,6 @@ from sqlmodel import Session, col, select
 
 from pbem.language import _
 from pbem.store.limits import DAY, Limit
-from pbem.store.locks import lock_if_free
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import Delivery, NoticeKind, Player
@@ -32,7 +31,7 @@ def queue_digests(site: Site) -> None:
             if session.exec(due.limit(1)).first() is None:
                 return
         with site.db.writing() as session:
-            for player in lock_if_free(session, due):
+            for player in session.exec(due).all():
                 notify(session, now, NoticeKind.DIGEST, player.id, local_day(now, player.zone))
                 plan_digest(player, now)
 

@@ -7,7 +7,6 @@ from sqlmodel import Session
 from pbem.language import _
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, MONTH, Limit, inbox_of
-from pbem.store.locks import Lock, lock
 from pbem.store.tables import Player
 
 _TO_A_MEMBER = Limit("invitation-to", {DAY: 40})
@@ -16,7 +15,6 @@ _TO_A_STRANGER = Limit("invitation-to", {DAY: 5, MONTH: 15})
 
 def spend_invitation(session: Session, guest: Player, who: str, now: datetime) -> None:
     """Count one invitation to the guest, or refuse it. `who` is what the sender calls the guest."""
-    lock(session, Lock.ADDRESS_BOOK)
     if guest.banned:
         raise RefusedError(_("%(who)s can’t be invited on this site.", who=who))
     if guest.refuses_invitations:

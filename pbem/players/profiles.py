@@ -10,7 +10,6 @@ from pbem.accents import normalised
 from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.players.refusals import find_refusal
 from pbem.store.errors import RefusedError
-from pbem.store.locks import Lock, add_locked, lock, lock_player
 from pbem.store.tables import Player
 
 LONGEST_NAME = 60
@@ -33,17 +32,14 @@ def is_deleted(player: Player) -> bool:
 
 
 def locked_player(session: Session, player_id: int) -> Player:
-    player = lock_player(session, player_id)
-    assert player is not None  # Even a deleted account keeps its row.
-    return player
+    return session.get_one(Player, player_id)
 
 
 def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
     """Find or add the player with this clean address.
 
-    A new one gets the zone and the current language. Lock the player before changing them.
+    A new one gets the zone and the current language.
     """
-    lock(session, Lock.ADDRESS_BOOK)
     player = find_player(session, address)
     if player is None:
         player = Player(
@@ -53,7 +49,8 @@ def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
         if refusal := find_refusal(session, address):
             player.refuses_invitations = True
             session.delete(refusal)
-        add_locked(session, player)
+        session.add(player)
+        session.flush()
     return player
 
 

@@ -7,10 +7,9 @@ from datetime import UTC, datetime, timedelta
 from sqlmodel import Session, col, select
 
 from pbem.language import _
-from pbem.players.profiles import find_player, locked_player, player_for
+from pbem.players.profiles import find_player, player_for
 from pbem.players.refusals import find_refusal
 from pbem.store.limits import DAY, HOUR, Limit, inbox_of
-from pbem.store.locks import Lock, add_locked, lock
 from pbem.store.notices import new_notice, notify, settle
 from pbem.store.once import spend_once
 from pbem.store.site import Site
@@ -37,7 +36,6 @@ def request_sign_in(site: Site, session: Session, address: str, sender: str) -> 
 
 
 def spend_link_mail(session: Session, address: str, sender: object, now: datetime) -> None:
-    lock(session, Lock.ADDRESS_BOOK)
     too_many = _("You have asked for too many mails. Please try again later.")
     _FROM_ONE_SENDER.spend(session, sender, now, too_many)
     enough = _("That address has had several links from us. Use the newest, or try again later.")
@@ -54,7 +52,9 @@ def unmailed_token(site: Site, session: Session, player: Player) -> str:
     """Return a token to sign in with. Its notice only gives it a number, and is never sent."""
     notice = new_notice(site.now(), NoticeKind.SIGN_IN, player.id, site.random_id(12))
     settle(notice, NoticeStatus.DROPPED, site.now())
-    return one_time_token(site, Purpose.SIGN_IN, player, add_locked(session, notice))
+    session.add(notice)
+    session.flush()
+    return one_time_token(site, Purpose.SIGN_IN, player, notice)
 
 
 def read_one_time_token(
@@ -104,13 +104,11 @@ def sign_in_by_code(
     site: Site, session: Session, address: str, typed: str, sender: str
 ) -> Player | None:
     """Spend the code and its link. A wrong one gives None, so that the guess stays counted."""
-    lock(session, Lock.ADDRESS_BOOK)
     now, inbox = site.now(), inbox_of(address)
     too_many = _("That was too many tries. Please use the link in the mail, or try again later.")
     _GUESSES_OF_ONE_SENDER.spend(session, sender, now, too_many)
     _GUESSES_FOR_ONE_INBOX.spend(session, inbox, now, too_many)
-    found = find_player(session, address)
-    player = found and locked_player(session, found.id)
+    player = find_player(session, address)
     if player is None or player.banned:
         return None
     fresh = select(Notice).where(

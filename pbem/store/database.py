@@ -22,7 +22,6 @@ from sqlmodel import Session, create_engine
 
 from pbem.language import _
 from pbem.store.errors import RefusedError, SettingError
-from pbem.store.locks import HeldLocks
 from pbem.store.tables import Row
 
 _BUSY_SECONDS = 30
@@ -102,7 +101,6 @@ class Database:
     @contextmanager
     def _transaction(self, begin_on_postgresql: str) -> Iterator[Session]:
         with self._queue(), Session(self._writer, expire_on_commit=False) as session:
-            session.info[HeldLocks] = HeldLocks()
             # SQLite locks before reading, or two writers could both act on the same old row.
             begin = "BEGIN IMMEDIATE" if self.is_sqlite else begin_on_postgresql
             session.connection().exec_driver_sql(begin)

@@ -45,7 +45,7 @@ class Problem:
 
 
 def note_work(site: Site, job: Job, at: datetime | None = None) -> None:
-    with site.db.writing() as session:
+    with site.db.bookkeeping() as session:
         set_site_value(session, f"{job}_at", (at or site.now()).isoformat())
 
 

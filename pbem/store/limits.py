@@ -15,7 +15,7 @@ MONTH = timedelta(days=30)
 
 @dataclass(frozen=True)
 class Limit:
-    """The most uses in each window of time. The caller holds the lock of whoever is counted."""
+    """The most uses in each window of time."""
 
     name: str
     most: dict[timedelta, int]
@@ -39,9 +39,9 @@ class Limit:
         session.add_all(RateLimitHit(key=f"{self.name}:{who}", at=now) for _use in range(uses))
 
     def refund(self, session: Session, who: object) -> None:
-        own = select(RateLimitHit).where(RateLimitHit.key == f"{self.name}:{who}")
-        if newest := session.exec(own.order_by(col(RateLimitHit.at).desc()).limit(1)).first():
-            session.delete(newest)
+        own = select(RateLimitHit.id).where(RateLimitHit.key == f"{self.name}:{who}")
+        newest = own.order_by(col(RateLimitHit.at).desc()).limit(1)
+        session.exec(delete(RateLimitHit).where(col(RateLimitHit.id).in_(newest)))
 
 
 def inbox_of(address: str) -> str:

@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, select
 
-from pbem.store.locks import Lock, lock
 from pbem.store.site import Site
 from pbem.store.tables import FaultKind, MailFault
 
@@ -29,7 +28,6 @@ def note_fault(site: Site, kind: FaultKind, words: str, is_refusal: bool) -> Mai
     """Record a failed try. Those that fail during one wait count as one."""
     now = site.now()
     with site.db.writing() as session:
-        lock(session, Lock.OUTBOX)
         first = MailFault(
             kind=kind, since=now, words=words, is_refusal=is_refusal, tries=0, retry_at=now
         )
@@ -49,7 +47,6 @@ def clear_fault(site: Site, kind: FaultKind) -> None:
         if session.get(MailFault, kind) is None:
             return
     with site.db.writing() as session:
-        lock(session, Lock.OUTBOX)
         if fault := session.get(MailFault, kind):
             session.delete(fault)
 
@@ -61,7 +58,6 @@ def is_backing_off(site: Site, *kinds: FaultKind) -> bool:
 
 
 def end_back_off(session: Session, now: datetime) -> None:
-    lock(session, Lock.OUTBOX)
     for fault in session.exec(select(MailFault)):
         fault.retry_at = now
 

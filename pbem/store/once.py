@@ -7,7 +7,6 @@ from sqlmodel import Session, col, delete
 
 from pbem.language import current_language
 from pbem.store.database import insert_into
-from pbem.store.locks import Lock, lock
 from pbem.store.tables import FormReceipt, SpentToken
 
 RECEIPTS_KEPT_FOR = timedelta(days=7)
@@ -21,8 +20,6 @@ def spend_once(session: Session, key: str, expires_at: datetime) -> bool:
 
 
 def find_receipt(session: Session, key: str) -> FormReceipt | None:
-    """Return the form's receipt. A writing session first waits for a post that is under way."""
-    lock(session, Lock.FORM, key)
     return session.get(FormReceipt, key)
 
 

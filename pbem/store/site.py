@@ -15,7 +15,6 @@ from pbem.store import losses
 from pbem.store.archive import write_archive
 from pbem.store.database import PASSING_FAULTS, DamagedError, Database, insert_into
 from pbem.store.errors import SettingError
-from pbem.store.locks import Lock, lock
 from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
 from pbem.store.settings import Settings
 from pbem.store.tables import SiteValue
@@ -112,7 +111,6 @@ def _set_up(db: Database, settings: Settings, now: datetime, entropy: Entropy) -
     Return the id. If several processes start together, one does this and the others find it done.
     """
     with db.writing() as session:
-        lock(session, Lock.SCHEMA)
         revision = revision_of(session.connection())
         require_known(revision, "the database")
         site_id = _checked_site_id(session, settings.secret, revision)

@@ -17,7 +17,6 @@ from sqlmodel import Session, select
 
 from pbem.language import N_, _
 from pbem.store.errors import RefusedError
-from pbem.store.locks import lock_player
 from pbem.store.tables import ApiToken, LogEntry, Member, Notice, Player, Seat
 
 _VERSION = 1
@@ -133,7 +132,7 @@ class Signer:
         found = self._parts(purpose, token)
         body, signature = found["body"], found["signature"]
         _version, holder_id, generation, *numbers = map(int, found["numbers"].split("-"))
-        holder = lock_player(session, holder_id)
+        holder = session.get(Player, holder_id)
         if holder is None or generation > holder.link_generation:
             raise DeadLinkError(_(UNDONE))
         if not is_current(holder, generation):
@@ -182,7 +181,6 @@ def position_nonce(session: Session, match_id: str, step: int) -> str:
 
 
 def _nonces(session: Session, purpose: Purpose, numbers: Sequence[int]) -> list[str]:
-    # Only columns are read, as the rows themselves must be loaded under their locks.
     if (table := _NAMED.get(purpose)) is None:
         return []
     if table is not Seat or len(numbers) < 3:

@@ -7,10 +7,10 @@ from pbem.store.site import Site
 
 
 def prune(site: Site) -> None:
-    with site.db.writing() as session:
+    with site.db.bookkeeping() as session:
         forget_old_hits(session, site.now())
         forget_expired(session, site.now())
     pruned = True
     while pruned:
-        with site.db.writing() as session:
+        with site.db.bookkeeping() as session:
             pruned = prune_notices(session, site.now()) > 0

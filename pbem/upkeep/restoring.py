@@ -12,16 +12,14 @@ from sqlmodel import Session, col
 from pbem.accounts.delivery import mail_again
 from pbem.matches import outages
 from pbem.matches.clock_rule import unique_occasion
-from pbem.players.profiles import locked_player
 from pbem.store import archive, losses, schema
 from pbem.store.database import Database, is_in_use
 from pbem.store.errors import RefusedError
 from pbem.store.health import Job
-from pbem.store.locks import Lock, lock, lock_notices
-from pbem.store.notices import new_message_key, notify, settle
+from pbem.store.notices import new_message_key, notices_to_change, notify, settle
 from pbem.store.settings import Settings
 from pbem.store.site import RESTORED_TO, Clock, Site, open_site, set_site_value, site_value
-from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStatus, Seat
+from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStatus, Player, Seat
 from pbem.store.tables.base import new_nonce
 from pbem.store.times import system_time
 
@@ -36,7 +34,6 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
     with closing(Database(settings.database_url)) as db:
         losses.require_sound(settings, db, "restore again")
     with closing(Database(settings.database_url)) as db, db.writing() as session:
-        lock(session, Lock.SCHEMA)
         _clear_empty_site(session.connection(), in_use)
         schema.upgrade(session.connection(), heading.revision)
         try:
@@ -62,7 +59,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
 
 def _renew_queued_mail(session: Session) -> None:
     """It may have left after the backup, telling of other things. A reply to that must not act."""
-    for notice in lock_notices(session, col(Notice.due_at).is_not(None)):
+    for notice in notices_to_change(session, col(Notice.due_at).is_not(None)):
         notice.nonce, notice.message_key = new_nonce(), new_message_key()
 
 
@@ -76,11 +73,11 @@ def _tell_players(site: Site, went_back_to: str) -> None:
         player_ids = session.scalars(playing.distinct()).all()
         # The fresh turn mails name the deadlines.
         queued = and_(col(Notice.kind) == NoticeKind.DEADLINE, col(Notice.due_at).is_not(None))
-        for notice in lock_notices(session, queued):
+        for notice in notices_to_change(session, queued):
             settle(notice, NoticeStatus.DROPPED, site.now())
     for player_id in filter(None, player_ids):
         with site.db.writing() as session:
-            player, now = locked_player(session, player_id), site.now()
+            player, now = session.get_one(Player, player_id), site.now()
             notify(
                 session,
                 now,

@@ -25,7 +25,7 @@ def test_writers_that_share_no_lock_in_memory_lose_no_update(world):
         db = Database(world.site.settings.database_url)
         for _ in range(15):
             with db.writing() as session:
-                row = session.get(SiteValue, "count", with_for_update=True)
+                row = session.get(SiteValue, "count")
                 row.value = str(int(row.value) + 1)
         db.close()
 

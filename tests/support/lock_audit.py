@@ -1,40 +1,25 @@
-"""Watches every test for a lock out of order, and for a row that is changed without its lock."""
+"""Watches every test for a transaction that changes more than it said it was about."""
 
-import logging
 import traceback
 from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import event
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 import pbem
-from pbem.store import locks, tables
-from pbem.store.locks import Lock
+from pbem.store import tables
+from pbem.store.database import ABOUT, About
 
 SOURCE = str(Path(pbem.__file__).parent)
-ANY = object()
-GUARDS = {
-    tables.Player: (Lock.PLAYER, "id"),
-    tables.Vacation: (Lock.PLAYER, "player_id"),
-    tables.ApiToken: (Lock.PLAYER, "player_id"),
-    tables.League: (Lock.LEAGUE, "id"),
-    **dict.fromkeys(
-        (tables.Member, tables.Organiser, tables.Season, tables.Ruling), (Lock.LEAGUE, "league_id")
-    ),
-    **dict.fromkeys(
-        (tables.Division, tables.Entry, tables.Fixture, tables.RuledResult), (Lock.LEAGUE, ANY)
-    ),
-    tables.Rating: (Lock.RATINGS, ANY),
-    tables.SitePause: (Lock.CLOCKS, None),
-    tables.Match: (Lock.MATCH, "id"),
-    **dict.fromkeys(
-        (tables.Seat, tables.Turn, tables.LogEntry, tables.Incident, tables.ChatMessage),
-        (Lock.MATCH, "match_id"),
-    ),
-    tables.MailFault: (Lock.OUTBOX, None),
-    tables.Notice: (Lock.NOTICE, "id"),
-}
+NEED_NO_LOCK = (
+    tables.Notice,
+    tables.RateLimitHit,
+    tables.SpentToken,
+    tables.FormReceipt,
+    tables.SiteValue,
+    tables.MailboxMessage,
+)
 
 
 @contextmanager
@@ -42,34 +27,52 @@ def audited():
     """Yields the list of breaches so far."""
     breaches = []
 
-    class Recorder(logging.Handler):
-        def emit(self, record):
-            breaches.append(f"{record.getMessage()}, at {_place()}")
+    def note(model):
+        if place := _place():
+            breaches.append(f"{model.__name__} changed without its lock, at {place}")
 
-    def check(session, *_arguments):
+    def check_rows(session, *_arguments):
         changed = [row for row in session.dirty if session.is_modified(row)]
-        added = [row for row in session.new if GUARDS.get(type(row), (None, "id"))[1] != "id"]
-        for row in (*changed, *added, *session.deleted):
-            if not _is_guarded(session, row) and (place := _place()):
-                breaches.append(f"{type(row).__name__} changed without its lock, at {place}")
+        for row in (*changed, *session.new, *session.deleted):
+            if not _may_change(session, row):
+                note(type(row))
 
-    locks.log.addHandler(recorder := Recorder())
-    event.listen(Session, "before_flush", check)
+    def check_statement(state):
+        if not state.is_select and state.session.info.get(ABOUT) != About():
+            for mapper in state.all_mappers:
+                if mapper.class_ not in NEED_NO_LOCK:
+                    note(mapper.class_)
+
+    event.listen(Session, "before_flush", check_rows)
+    event.listen(Session, "do_orm_execute", check_statement)
     try:
         yield breaches
     finally:
-        event.remove(Session, "before_flush", check)
-        locks.log.removeHandler(recorder)
+        event.remove(Session, "before_flush", check_rows)
+        event.remove(Session, "do_orm_execute", check_statement)
 
 
-def _is_guarded(session, row):
-    if type(row) not in GUARDS:
+def _may_change(session, row):
+    about = session.info.get(ABOUT)
+    if about == About() or isinstance(row, NEED_NO_LOCK):
         return True
-    (kind, column), held = GUARDS[type(row)], locks.held_locks(session).keys
-    if column is ANY:
-        return any(own is kind for own, _key in held)
-    holds_every_match = kind is Lock.MATCH and (Lock.CLOCKS, "") in held
-    return holds_every_match or (kind, getattr(row, column) if column else "") in held
+    return about is not None and _match_of(session, row) == _own_match(session, about)
+
+
+def _own_match(session, about):
+    if "audited match" not in session.info:
+        of_seat = select(tables.Seat.match_id).where(tables.Seat.id == about.seat_id)
+        session.info["audited match"] = about.match_id or session.connection().scalar(of_seat)
+    return session.info["audited match"]
+
+
+def _match_of(session, row):
+    if isinstance(row, tables.ClockChange):
+        row = session.get(tables.Turn, row.turn_id)
+    if isinstance(row, tables.Match):
+        return row.id
+    of_a_match = tables.Seat, tables.Turn, tables.LogEntry, tables.Incident, tables.ChatMessage
+    return row.match_id if isinstance(row, of_a_match) else None
 
 
 def _place():

@@ -8,9 +8,14 @@ from sqlalchemy import Engine, event, text
 
 from tests.support.commands import eventually
 
-FIRST_LOCK = r"FOR NO KEY UPDATE|pg_advisory"
+FIRST_LOCK = "pg_advisory"
 FIRST_WRITE = r"^(INSERT|UPDATE|DELETE)"
 _WAITING = text("SELECT count(*) FROM pg_locks WHERE NOT granted")
+
+
+def is_anyone_waiting(world):
+    with world.site.db.reading() as session:
+        return session.scalar(_WAITING)
 
 
 def race(world, outer, inner, pause_at):
@@ -25,10 +30,6 @@ def race(world, outer, inner, pause_at):
             paused.set()
             resume.wait()
 
-    def is_waiting():
-        with world.site.db.reading() as session:
-            return session.scalar(_WAITING)
-
     event.listen(Engine, "before_cursor_execute", pause)
     with ThreadPoolExecutor(2) as pool:
         try:
@@ -36,7 +37,7 @@ def race(world, outer, inner, pause_at):
             eventually(lambda: paused.wait(0.05) or first.done())
             assert paused.is_set(), "it never got there"
             second = pool.submit(inner)
-            eventually(lambda: second.done() or is_waiting())
+            eventually(lambda: second.done() or is_anyone_waiting(world))
         finally:
             resume.set()
     event.remove(Engine, "before_cursor_execute", pause)

@@ -10,12 +10,11 @@ from pbem.mail.incoming.reports import Report
 from pbem.mail.outgoing.blame import undo_verdicts
 from pbem.mail.outgoing.comparison import points_to_us
 from pbem.matches.clock_rule import note_bounced
-from pbem.matches.listing import locked_seats
+from pbem.matches.listing import all_current_seats
 from pbem.players.operator import alert_operator
 from pbem.store.health import long_ago
-from pbem.store.locks import lock_notice
 from pbem.store.mail_faults import clear_fault, doubling_wait, note_fault
-from pbem.store.notices import requeue, settle
+from pbem.store.notices import notice_to_change, requeue, settle
 from pbem.store.site import Site
 from pbem.store.tables import (
     Blame,
@@ -34,7 +33,7 @@ _LONGEST_WAIT = timedelta(hours=6)  # Each try that bounces harms a sender's rep
 def record_bounce(
     site: Site, session: Session, player: Player, notice_id: int | None, report: Report
 ) -> bool:
-    """Act on a report about a mail to this locked player. Return whether it was our fault."""
+    """Act on a report about a mail to this player. Return whether it was our fault."""
     now = site.now()
     if report.kind is Kind.COMPLAINT:
         stop_mail(session, player, MailTrouble.COMPLAINT, now)
@@ -42,8 +41,8 @@ def record_bounce(
         return False
     is_ours = points_to_us(session, now, report.words, report.sign, {player.id: now})
     is_bad_address = report.kind is Kind.BAD_ADDRESS and not is_ours
-    seats = locked_seats(session, player.id, now)
-    if notice := lock_notice(session, notice_id) if notice_id else None:
+    seats = all_current_seats(session, player.id, now)
+    if notice := notice_to_change(session, notice_id):
         sent_at = notice.settled_at or now
         notice.blame = Blame.OURS if is_ours else Blame.THEIRS
         notice.error, notice.bounced_at = report.words, now

@@ -18,7 +18,7 @@ from pbem.mail.incoming.origins import Origin
 from pbem.mail.incoming.reading import Reply
 from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
-from pbem.matches.invitations import lock_with_rematch, offer_rematch
+from pbem.matches.invitations import offer_rematch
 from pbem.matches.resignation import resign
 from pbem.store.errors import RefusedError
 from pbem.store.notices import KEPT_FOR, notify
@@ -81,7 +81,7 @@ class Conversation:
     def _play(self, reply: Reply, wish: Offer) -> None:
         clause = reply.wish[1] if reply.wish else ""
         asked = max(reply.parts, key=lambda part: clause in " ".join(part.parsed.unused))
-        for part in replies.locked(self.session, reply.parts):
+        for part in reply.parts:
             match, seat = MatchContext.at_seat(self.session, part.seat_id, self.site.now())
             if seat.player_id == self.player.id:
                 own = wish if part is asked else {}
@@ -129,8 +129,6 @@ class Conversation:
             return _("You get no more mail from us. You can turn it on again in your settings.")
         if offer["what"] == Wish.AWAY:
             return self._book(offer["days"])
-        if offer["what"] == Wish.REMATCH:
-            lock_with_rematch(session, offer["seat"])
         match, seat = MatchContext.at_seat(session, offer["seat"], now)
         if seat.player_id != player.id:
             raise RefusedError(_("This seat has been given to someone else."))

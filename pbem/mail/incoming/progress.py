@@ -52,5 +52,5 @@ class Progress:
 
     def _save(self, site: Site, uid: int) -> None:
         self.last = max(self.last, uid)
-        with site.db.writing() as session:
+        with site.db.bookkeeping() as session:
             set_site_value(session, f"imap:{self.folder}", json.dumps(asdict(self)))

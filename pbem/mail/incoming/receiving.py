@@ -10,7 +10,6 @@ from email.message import Message
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 
-from pbem.display.everyday_words import Wish
 from pbem.display.typed_moves import ParsedReply
 from pbem.gamekit.shelf import MissingGameError
 from pbem.language import speaking
@@ -26,11 +25,10 @@ from pbem.mail.incoming.reports import Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.mail.probe import probe_key
 from pbem.matches.transaction import transaction
-from pbem.players.profiles import locked_player
 from pbem.store.errors import RefusedError
-from pbem.store.locks import Lock, lock
 from pbem.store.once import spend_once
 from pbem.store.site import Site
+from pbem.store.tables import Player
 from pbem.store.tokens import is_current
 
 log = logging.getLogger(__name__)
@@ -57,7 +55,7 @@ def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
     try:
         message = parse(raw)
         if probe := probe_key(site, header(message, "Subject")):
-            with site.db.writing() as session:
+            with site.db.bookkeeping() as session:
                 _is_new(session, probe)
             return Reading(Kind.AUTOMATIC)
         try:
@@ -104,10 +102,9 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
     key, report, was_our_fault = _fingerprint(message, origin), reading.report, False
     thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
     quoted = quoted_keys(message) if report else []
-    with transaction(site) as session:
-        if reading.reply.offer.get("what") == Wish.REMATCH:
-            lock(session, Lock.ADDRESS_BOOK)  # It invites people.
-        player = locked_player(session, origin.player_id)
+    parts = reading.reply.parts
+    with transaction(site, seat_id=parts[0].seat_id if len(parts) == 1 else None) as session:
+        player = session.get_one(Player, origin.player_id)
         if not is_current(player, origin.link_generation) or not _is_new(session, key):
             return
         if report:

@@ -4,7 +4,7 @@ from datetime import datetime
 from textwrap import shorten
 from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from pbem.display.everyday_words import beside
 from pbem.display.typed_moves import ParsedReply
@@ -18,20 +18,11 @@ from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move,
 from pbem.matches.plans import Plan
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, HOUR, Limit
-from pbem.store.locks import lock_matches
 from pbem.store.tables import Match, MatchStatus, NoticeKind, Seat, Via
 
 _LONGEST_QUOTE = 300
 # A robot that we cannot tell from a person would otherwise trade mails with us for ever.
 IDLE_ANSWERS = Limit("idle-answer", {HOUR: 15, DAY: 40})
-
-
-def locked(session: Session, parts: list[ForSeat]) -> list[ForSeat]:
-    """Lock the matches of all the parts together, and return the parts."""
-    if len(parts) > 1:
-        seated = select(Seat.match_id).where(col(Seat.id).in_(part.seat_id for part in parts))
-        lock_matches(session, col(Match.id).in_(seated))
-    return parts
 
 
 def is_running(session: Session, seat_id: int) -> bool:

@@ -12,13 +12,11 @@ from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.comparison import COMPARED_FOR
 from pbem.mail.outgoing.smtp import RefusalError
 from pbem.mail.server_words import Sign, are_alike, blames_recipient, may_pass
-from pbem.matches.listing import locked_seats
+from pbem.matches.listing import all_current_seats
 from pbem.matches.timing import start_clock
 from pbem.players.operator import alert_operator
-from pbem.players.profiles import locked_player
-from pbem.store.locks import lock_notice, skipping_locked
 from pbem.store.mail_faults import back_off, doubling_wait
-from pbem.store.notices import requeue, settle
+from pbem.store.notices import notice_to_change, requeue, settle
 from pbem.store.site import Site
 from pbem.store.tables import Blame, MailTrouble, Notice, NoticeKind, NoticeStatus, Player
 
@@ -55,8 +53,8 @@ def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
     """
     now, error = site.now(), refused.error
     with site.db.writing() as session:
-        player = locked_player(session, refused.notice.player_id)
-        seats = locked_seats(session, player.id, now)
+        player = session.get_one(Player, refused.notice.player_id)
+        seats = all_current_seats(session, player.id, now)
         notice = queue.still_queued(site, session, refused.claim)
         if notice is None:
             return
@@ -85,9 +83,8 @@ def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
 def clear_recipient(site: Site, claimed: queue.Claim) -> None:
     """Undo a verdict that had no status to go by, now that its mail has left after all."""
     with site.db.writing() as session:
-        player = locked_player(session, claimed.notice.player_id)
-        locked_seats(session, player.id, site.now())
-        if notice := lock_notice(session, claimed.notice.id):
+        player = session.get_one(Player, claimed.notice.player_id)
+        if notice := notice_to_change(session, claimed.notice.id):
             notice.blame = None
             resume_mail(session, player, site.now(), notice.first_refused_at)
 
@@ -103,13 +100,12 @@ def others_blamed_alike(site: Site, refused: Refused, blame: Blame) -> bool:
 
 def confirm_presumed(site: Site) -> None:
     """Note that a mail has got through, which bears out the verdicts before it."""
-    presumed = select(Notice.id).where(Notice.blame == Blame.PRESUMED)
+    presumed = col(Notice.blame) == Blame.PRESUMED
     with site.db.reading() as session:
-        if session.exec(presumed.limit(1)).first() is None:
+        if session.exec(select(Notice.id).where(presumed).limit(1)).first() is None:
             return
     with site.db.writing() as session:
-        free = col(Notice.id).in_(skipping_locked(presumed))
-        session.exec(update(Notice).where(free).values(blame=Blame.THEIRS))
+        session.exec(update(Notice).where(presumed).values(blame=Blame.THEIRS))
 
 
 def undo_verdicts(site: Site, words: str) -> None:
@@ -125,7 +121,7 @@ def undo_verdicts(site: Site, words: str) -> None:
         wronged = {n.player_id: n for n in newest_first if are_alike(n.error or "", words)}
     for player_id, first in wronged.items():
         with site.db.writing() as session:
-            resume_mail(session, locked_player(session, player_id), now, first.first_refused_at)
+            resume_mail(session, session.get_one(Player, player_id), now, first.first_refused_at)
 
 
 def _is_recent(site: Site) -> ColumnElement[bool]:

@@ -3,15 +3,15 @@
 from sqlmodel import Session
 
 from pbem.store.limits import Limit
-from pbem.store.locks import Lock, lock
-from pbem.store.site import Site
+from pbem.store.site import Site, set_site_value
 
 
 def take_one(site: Site, session: Session, urgent: bool) -> bool:
     """Count one mail if the caps allow it. Return whether they do."""
     if not site.settings.mail_caps:
         return True
-    lock(session, Lock.OUTBOX)
+    # Senders who write the same row take turns, so no two can both take the last mail.
+    set_site_value(session, "caps_counted", "")
     allowed = _limit(site, urgent).allows(session, "", site.now())
     _limit(site).count(session, "", site.now(), uses=allowed)
     return allowed
@@ -20,7 +20,6 @@ def take_one(site: Site, session: Session, urgent: bool) -> bool:
 def give_back(site: Site, session: Session) -> None:
     """Uncount a mail that did not leave."""
     if site.settings.mail_caps:
-        lock(session, Lock.OUTBOX)
         _limit(site).refund(session, "")
 
 

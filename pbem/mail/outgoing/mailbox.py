@@ -20,7 +20,7 @@ class MailboxTransport:
         message = MailboxMessage(
             recipient=mail.recipient, subject=mail.letter.subject, raw=mail.raw, at=self._site.now()
         )
-        with self._site.db.writing() as session:
+        with self._site.db.bookkeeping() as session:
             session.add(message)
             session.flush()
             too_old = col(MailboxMessage.id) <= message.id - KEPT_MESSAGES

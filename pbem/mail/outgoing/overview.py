@@ -7,12 +7,9 @@ from sqlmodel import Session, and_, col, func, or_, select
 
 from pbem.accounts.delivery import resume_mail, stop_mail
 from pbem.language import _
-from pbem.matches.listing import locked_seats
-from pbem.players.profiles import locked_player
 from pbem.store.errors import NotFoundError
-from pbem.store.locks import lock_notices
 from pbem.store.mail_faults import end_back_off
-from pbem.store.notices import make_due, settle
+from pbem.store.notices import make_due, notices_to_change, settle
 from pbem.store.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 
 MOST_SHOWN = 50
@@ -80,7 +77,6 @@ def retry_all(session: Session, now: datetime) -> None:
 def retry_player_of(session: Session, notice_id: int, now: datetime) -> None:
     """Send all that waits for this notice's player. That overrules a stop from bounces."""
     player = _player_of(session, notice_id)
-    locked_seats(session, player.id, now)
     end_back_off(session, now)
     own = select(Notice.id).where(Notice.player_id == player.id, _HAS_A_FAULT)
     if player.mail_trouble or session.exec(own).first():
@@ -90,9 +86,8 @@ def retry_player_of(session: Session, notice_id: int, now: datetime) -> None:
 def give_up_on_player_of(session: Session, notice_id: int, now: datetime) -> None:
     """Stop mailing this notice's player, so that their matches wait no longer."""
     player = _player_of(session, notice_id)
-    locked_seats(session, player.id, now)
     own = and_(Notice.player_id == player.id, _IS_QUEUED, col(Notice.blame).is_not(None))
-    for notice in lock_notices(session, own):
+    for notice in notices_to_change(session, own):
         notice.blame = Blame.THEIRS
         settle(notice, NoticeStatus.FAILED, now)
     stop_mail(session, player, MailTrouble.FAILURES, now)
@@ -102,4 +97,4 @@ def _player_of(session: Session, notice_id: int) -> Player:
     player_id = session.exec(select(Notice.player_id).where(Notice.id == notice_id)).first()
     if player_id is None:
         raise NotFoundError(_("That mail is no longer here."))
-    return locked_player(session, player_id)
+    return session.get_one(Player, player_id)

@@ -1,7 +1,7 @@
 """A notice's way through the queue: claimed with a lease, and then finished or put back."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -15,8 +15,14 @@ from pbem.mail.outgoing import caps
 from pbem.matches.clock_rule import note_told
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
-from pbem.store.locks import lock_if_free, lock_matches, lock_notice, lock_notices
-from pbem.store.notices import drop_turn_mails, make_due, settle
+from pbem.store.notices import (
+    drop_turn_mails,
+    make_due,
+    notice_to_change,
+    notices_to_change,
+    settle,
+    skipping_busy,
+)
 from pbem.store.site import Site
 from pbem.store.tables import Match, Notice, NoticeKind, NoticeStatus, Player, Seat, Turn
 
@@ -43,7 +49,7 @@ def lease(site: Site) -> timedelta:
 
 def renew_leases(site: Site) -> None:
     if held := list(site.leases):
-        with site.db.writing() as session:
+        with site.db.bookkeeping() as session:
             make_due(session, col(Notice.id).in_(held), site.now() + lease(site))
 
 
@@ -64,9 +70,9 @@ def claim(site: Site, but_for: Collection[int] = (), least_tried: bool = False) 
     if least_tried:
         due = due.order_by(col(Notice.attempts))
     due = due.order_by(col(Notice.due_at), col(Notice.id)).limit(1)
-    with site.db.writing() as session:
+    with site.db.bookkeeping() as session:
         for urgent in (True, False):
-            notice = next(iter(lock_if_free(session, due.where(Notice.urgent == urgent))), None)
+            notice = session.exec(skipping_busy(due.where(Notice.urgent == urgent))).first()
             if notice and caps.take_one(site, session, urgent):
                 claimed = Claim(notice, notice.due_at or now)
                 notice.link_generation = session.get_one(Player, notice.player_id).link_generation
@@ -83,13 +89,12 @@ def finish(site: Site, claimed: Claim, mail: Mail) -> None:
     """Mark a notice as sent, and let the clocks run that were waiting for it."""
     site.leases.discard(claimed.notice.id)
     letter, now = mail.letter, site.now()
-    with site.db.writing() as session:
-        matches = _locked_matches(session, letter, now)
+    with _transaction_for(site, mail) as session:
         # Its player may have deleted their account meanwhile, and the notice with it.
-        notice = lock_notice(session, claimed.notice.id) or claimed.notice
+        notice = notice_to_change(session, claimed.notice.id) or claimed.notice
         if notice.bounced_at != claimed.notice.bounced_at:
             return  # Its bounce was quicker than we were.
-        for match, turn in _open_turns(matches, letter.asks_for_turns):
+        for match, turn in _open_turns(session, letter.asks_for_turns, now):
             if match.seat_of(turn).player_id == notice.player_id:
                 note_told(match, turn, notice.id)
                 if _spares_turn_mail(claimed.notice, letter, match):
@@ -99,7 +104,7 @@ def finish(site: Site, claimed: Claim, mail: Mail) -> None:
         for talk in (block for block in letter.blocks if isinstance(block, Chat)):
             session.get_one(Seat, talk.seat_id).heard = talk.last
         if mail.replaces:
-            for repeat in lock_notices(session, col(Notice.id).in_(mail.replaces)):
+            for repeat in notices_to_change(session, col(Notice.id).in_(mail.replaces)):
                 if repeat.status == NoticeStatus.QUEUED:
                     settle(repeat, NoticeStatus.DROPPED, now)
         notice.shown_step = letter.step
@@ -110,14 +115,12 @@ def finish(site: Site, claimed: Claim, mail: Mail) -> None:
 
 def drop(site: Site, claimed: Claim) -> None:
     """Settle a notice that no longer needs sending. No clock goes on waiting for it."""
-    with site.db.writing() as session:
-        turn_id, seat_id = claimed.notice.turn_id, claimed.notice.seat_id
-        matches = []
-        if seat_id and claimed.notice.kind == NoticeKind.TURN:
-            matches = [MatchContext.at_seat(session, seat_id, site.now())[0]]
+    seat_id = claimed.notice.seat_id
+    with site.db.writing(seat_id=seat_id) if seat_id else site.db.bookkeeping() as session:
         # One that was withdrawn for a later mail leaves the clock to that one.
         if notice := still_queued(site, session, claimed):
-            for match, turn in _open_turns(matches, [turn_id]):
+            waiting = [notice.turn_id] if notice.kind == NoticeKind.TURN else []
+            for match, turn in _open_turns(session, waiting, site.now()):
                 start_clock(match, turn)
             settle(notice, NoticeStatus.DROPPED, site.now())
 
@@ -139,34 +142,35 @@ def release(site: Site, claimed: Claim, error: str) -> None:
 @contextmanager
 def putting_back(site: Site, claimed: Claim) -> Iterator[Notice]:
     """Yield the row of a mail that did not leave. If it was withdrawn, changes go nowhere."""
-    with site.db.writing() as session:
+    with site.db.bookkeeping() as session:
         yield still_queued(site, session, claimed) or claimed.notice
 
 
 def still_queued(site: Site, session: Session, claimed: Claim) -> Notice | None:
-    """End the claim on an unsent mail. Return its locked row, unless it was withdrawn."""
+    """End the claim on an unsent mail. Return its row, unless it was withdrawn."""
     site.leases.discard(claimed.notice.id)
+    notice = notice_to_change(session, claimed.notice.id)
     caps.give_back(site, session)
-    notice = lock_notice(session, claimed.notice.id)
     return notice if notice and notice.status == NoticeStatus.QUEUED else None
 
 
-def _locked_matches(session: Session, letter: Letter, now: datetime) -> list[MatchContext]:
-    if letter.match_id:
-        return [MatchContext.load(session, letter.match_id, now)]
-    if not letter.asks_for_turns:
-        return []
-    in_digest = select(Turn.match_id).where(col(Turn.id).in_(letter.asks_for_turns))
-    rows = lock_matches(session, col(Match.id).in_(in_digest))
-    return [MatchContext(session, row, now) for row in rows]
+def _transaction_for(site: Site, mail: Mail) -> AbstractContextManager[Session]:
+    """Return the least that covers all that a mail's leaving changes."""
+    if mail.letter.match_id:
+        return site.db.writing(mail.letter.match_id)
+    is_digest = bool(mail.letter.steps or mail.letter.asks_for_turns)
+    return site.db.writing() if is_digest or mail.replaces else site.db.bookkeeping()
 
 
 def _open_turns(
-    matches: list[MatchContext], turn_ids: Collection[int | None]
+    session: Session, turn_ids: Collection[int | None], now: datetime
 ) -> list[tuple[MatchContext, Turn]]:
-    return [
-        (m, turn) for m in matches if turn_ids for turn in m.turns.values() if turn.id in turn_ids
-    ]
+    """Return those of the turns that are still open, each with its match."""
+    if not turn_ids:
+        return []
+    still_open = col(Turn.id).in_(turn_ids), col(Turn.ended_at).is_(None)
+    rows = session.exec(select(Match, Turn).join(Turn).where(*still_open))
+    return [(MatchContext(session, row, now), turn) for row, turn in rows]
 
 
 def _spares_turn_mail(notice: Notice, letter: Letter, match: MatchContext) -> bool:
