@@ -7,7 +7,7 @@ import pytest
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.games.baron import names as tiles
-from pbem.games.baron.pieces import TERRAINS
+from pbem.games.baron.state import TERRAINS
 from pbem.games.conquest import names as lands
 from pbem.games.conquest import rules_page
 from pbem.games.rival_kings import labels

@@ -1,14 +1,22 @@
-"""A bot that looks one move ahead, and counts what each knight may yet earn."""
+"""The normal bot. It looks one move ahead, and counts what each knight may yet earn."""
 
 from collections.abc import Sequence
 
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import Move, Seat
-from pbem.games.baron.board import COORDINATES, START, Board, Cell, neighbours
-from pbem.games.baron.foresight import foresee
-from pbem.games.baron.founding import earnings, honour_changes
-from pbem.games.baron.pieces import BONUSES, MEADOW, PRICES, TERRAINS
-from pbem.games.baron.view import View
+from pbem.games.baron.rules import earnings, honour_changes
+from pbem.games.baron.state import (
+    BONUSES,
+    COORDINATES,
+    MEADOW,
+    PRICES,
+    START,
+    TERRAINS,
+    Board,
+    Cell,
+    neighbours,
+)
+from pbem.games.baron.view import View, foresee
 
 # These weights are all measured in honour.
 _KNIGHT_AT_HOME = 2.5

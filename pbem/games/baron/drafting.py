@@ -1,14 +1,36 @@
-"""A turn that is being tried out. Only the tile that refills the display is unknown."""
+"""Tapping out a turn, or planning the next. Only the tile that refills the display is unknown."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.gamekit.contract import Shortcut, Sketch
 from pbem.gamekit.moves import Move
 from pbem.gamekit.voice import Voice
-from pbem.games.baron import labels, rules
-from pbem.games.baron.pieces import FACE_DOWN
-from pbem.games.baron.state import Phase, State
+from pbem.games.baron import rules, words
+from pbem.games.baron.state import FACE_DOWN, Phase, State
 from pbem.games.baron.view import View, view
+
+
+def choices(move: Move) -> tuple[str, ...]:
+    """Return the move's parts in tapping order: a tile or the knight, and then its cell."""
+    if move.verb == "lay":
+        return move.args
+    return (move.verb, *move.args) if move.verb == "knight" else (str(move),)
+
+
+def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
+    """Around the very first tile all places are alike, so a tap on a tile lays it."""
+    if sketch.view.phase is not Phase.LAY or len(sketch.view.board.tiles) > 1:
+        return []
+    one_for_each_tile = {move.args[0]: move for move in sketch.legal}
+    return [
+        Shortcut((move,), words.explain(sketch.view, move, voice), tile)
+        for tile, move in one_for_each_tile.items()
+    ]
+
+
+def ends_turn(move: Move) -> bool:
+    return move.verb == "done"
 
 
 def draft(before: Sketch[View], move: Move) -> Sketch[View]:
@@ -26,19 +48,9 @@ def next_turn(seen: View, sealed: Move | None) -> Sketch[View] | None:
     return Sketch(own, rules.legal(_rehearsal(own), seen.seat))
 
 
-def ends_turn(move: Move) -> bool:
-    return move.verb == "done"
-
-
-def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
-    """Around the very first tile all places are alike, so a tap on a tile lays it."""
-    if sketch.view.phase is not Phase.LAY or len(sketch.view.board.tiles) > 1:
-        return []
-    one_for_each_tile = {move.args[0]: move for move in sketch.legal}
-    return [
-        Shortcut((move,), labels.explain(sketch.view, move, voice), tile)
-        for tile, move in one_for_each_tile.items()
-    ]
+def meaning(view: View, move: Move, earlier: Sequence[Move]) -> str:
+    slot = int(move.args[0]) if move.verb == "take" else 0
+    return view.display[slot - 1] if 1 <= slot <= len(view.display) else ""
 
 
 def _rehearsal(seen: View) -> State:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pbem.gamekit.moves import Event, Seat
-from pbem.games.baron.board import Cell
+from pbem.games.baron.state import Cell
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What players call the tiles and the amounts."""
 
-from pbem.games.baron.pieces import FACE_DOWN, TERRAINS
+from pbem.games.baron.state import FACE_DOWN, TERRAINS
 from pbem.language import N_, _
 
 _TERRAINS = {

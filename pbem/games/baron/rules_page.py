@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pbem.drawing.palette import CARD
 from pbem.drawing.scene import Scene
 from pbem.gamekit.voice import Example, Voice
-from pbem.games.baron import art, names
-from pbem.games.baron.board import Board, Keep
-from pbem.games.baron.founding import found
-from pbem.games.baron.narration import narrate
-from pbem.games.baron.pieces import KEEPS, TERRAINS, tile_set
+from pbem.games.baron import names
+from pbem.games.baron.rules import found
+from pbem.games.baron.scene import Grid, board_shapes, tile_shapes
+from pbem.games.baron.state import KEEPS, TERRAINS, Board, Keep, tile_set
+from pbem.games.baron.words import narrate
 
 _AROUND_M13 = {
     "N13": "village",
@@ -33,7 +33,7 @@ def facts() -> Mapping[str, object]:
         "short_tiles": tile_set(2, short=True),
         "valued": names.valued,
         "emblem": lambda terrain: Scene(
-            44, 44, tuple(art.tile(terrain, 22, 22, 21)), background=CARD
+            44, 44, tuple(tile_shapes(terrain, 22, 22, 21)), background=CARD
         ),
         "founding": _example(alone),
         "fight": _example(rivals),
@@ -42,7 +42,7 @@ def facts() -> Mapping[str, object]:
 
 def _example(board: Board) -> Example:
     voice = Voice(1, ("Ada", "Ben"))
-    grid = art.Grid.fitting(board.tiles, 0, 10, 372)
-    scene = Scene(372, grid.height + 20, tuple(art.board_shapes(board, grid, voice.initials())))
+    grid = Grid.fitting(board.tiles, 0, 10, 372)
+    scene = Scene(372, grid.height + 20, tuple(board_shapes(board, grid, voice.initials())))
     _after, happened = found(board, board.surrounded_knights(), jailed=())
     return Example(scene, [passage.text for event in happened for passage in narrate(event, voice)])

@@ -1,12 +1,135 @@
-"""A position, secrets included."""
+"""The tiles, read from `pieces.toml`, the board that they make, and a whole position."""
 
-from collections.abc import Mapping
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from functools import cache
+from pathlib import Path
+from string import ascii_uppercase
 
 from pbem.gamekit.moves import Seat
-from pbem.games.baron.board import Board, Cell
-from pbem.games.baron.pieces import KEEPS
+
+
+@dataclass(frozen=True)
+class Terrain:
+    value: int
+    tiles: int
+    fill: str
+    ink: str
+    symbol: str
+
+
+_DATA = tomllib.loads((Path(__file__).parent / "pieces.toml").read_text(encoding="utf-8"))
+
+TERRAINS = {name: Terrain(**row) for name, row in _DATA["terrains"].items()}
+KEEPS: dict[int, int] = {int(players): keeps for players, keeps in _DATA["keeps"].items()}
+FACE_DOWN = ""
+"""Stands for a tile that a draft would turn up."""
+MEADOW = "meadow"
+PLUS_ONE = tuple(name for name, terrain in TERRAINS.items() if terrain.value == 1)
+PRICES = (0, 1, 3)
+BONUSES = {4: 1, 5: 3, 6: 9}
+"""The honour for laying a tile, by the number of tiles that it touches."""
+LOWEST_HONOUR = -4
+"""The least honour that keeps a player out of the dungeon."""
+
+
+def tile_set(players: int, short: bool = False) -> Counter[str]:
+    if short:
+        added = _DATA["added_to_short_with_four"] if players == 4 else ()
+        return Counter[str](_DATA["short"]) + Counter(added)
+    tiles = Counter({name: terrain.tiles for name, terrain in TERRAINS.items()})
+    return tiles - Counter(_DATA["left_out_with_five"] if players == 5 else ())
+
+
+Cell = str
+"""A cell's name, such as `M13`."""
+START = "M13"
+_SIDE = 25
+DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
+"""The offsets of a cell's six neighbours, clockwise from the east."""
+COORDINATES = {
+    f"{ascii_uppercase[q - 1]}{r}": (q, r) for r in range(1, _SIDE + 1) for q in range(1, _SIDE + 1)
+}
+CELL_AT = {coordinates: cell for cell, coordinates in COORDINATES.items()}
+
+
+@cache
+def neighbours(cell: Cell) -> tuple[Cell, ...]:
+    q, r = COORDINATES[cell]
+    return tuple(CELL_AT[q + dq, r + dr] for dq, dr in DIRECTIONS if (q + dq, r + dr) in CELL_AT)
+
+
+def in_order(cells: Iterable[Cell]) -> list[Cell]:
+    return sorted(cells, key=COORDINATES.__getitem__)
+
+
+@dataclass(frozen=True)
+class Keep:
+    seat: Seat
+    baron: bool = False
+
+
+@dataclass(frozen=True)
+class Board:
+    tiles: Mapping[Cell, str]
+    keeps: Mapping[Cell, Keep]
+    """The knights and barons, in the order in which they were placed."""
+
+    def with_tile(self, cell: Cell, terrain: str) -> "Board":
+        return replace(self, tiles={**self.tiles, cell: terrain})
+
+    def with_keep(self, cell: Cell, keep: Keep) -> "Board":
+        return replace(self, keeps={**self.keeps, cell: keep})
+
+    def without_keeps(self, *cells: Cell) -> "Board":
+        return replace(self, keeps={c: keep for c, keep in self.keeps.items() if c not in cells})
+
+    def touching(self, cell: Cell) -> list[Cell]:
+        return [other for other in neighbours(cell) if other in self.tiles]
+
+    def land(self, cell: Cell) -> frozenset[Cell]:
+        return frozenset((cell, *self.touching(cell)))
+
+    def values(self, cells: Iterable[Cell]) -> list[int]:
+        return [TERRAINS[self.tiles[cell]].value for cell in cells]
+
+    def worth(self, cell: Cell) -> int:
+        return sum(self.values(self.land(cell)))
+
+    def bonus(self, cell: Cell) -> int:
+        return BONUSES.get(len(self.touching(cell)), 0)
+
+    def frontier(self) -> list[Cell]:
+        return in_order({n for cell in self.tiles for n in neighbours(cell)} - self.tiles.keys())
+
+    def fits(self, terrain: str, cell: Cell) -> bool:
+        """Return whether the terrain may lie on this cell of the frontier."""
+        return terrain == MEADOW or all(self.tiles.get(n) != terrain for n in neighbours(cell))
+
+    def free_meadows(self) -> list[Cell]:
+        return in_order(
+            c for c, tile in self.tiles.items() if tile == MEADOW and c not in self.keeps
+        )
+
+    def knights(self) -> list[Cell]:
+        return [cell for cell, keep in self.keeps.items() if not keep.baron]
+
+    def barons(self) -> list[Cell]:
+        return [cell for cell, keep in self.keeps.items() if keep.baron]
+
+    def surrounded_knights(self) -> list[Cell]:
+        return [cell for cell in self.knights() if len(self.touching(cell)) == len(DIRECTIONS)]
+
+    def contested(self, cell: Cell, among: Iterable[Cell]) -> list[Cell]:
+        """Return the other players' keeps whose land shares more than meadows with this keep's."""
+        rich = {tile for tile in self.land(cell) if self.tiles[tile] != MEADOW}
+        seat = self.keeps[cell].seat
+        return [
+            other for other in among if self.keeps[other].seat != seat and rich & self.land(other)
+        ]
 
 
 class Phase(StrEnum):

@@ -1,11 +1,14 @@
-"""What one seat, or a spectator, may see."""
+"""What one seat, or a spectator, may see, and what it may not."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from pbem.gamekit.moves import Seat
-from pbem.games.baron.board import Board, Cell
-from pbem.games.baron.state import Phase, State
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import Event, Move, Seat
+from pbem.games.baron.rules import found
+from pbem.games.baron.state import MEADOW, Board, Cell, Keep, Phase, State
 
 
 @dataclass(frozen=True)
@@ -52,3 +55,34 @@ def _changed(state: State, seat: Seat | None) -> frozenset[Cell]:
             break
         changed.update(cells)
     return frozenset(changed)
+
+
+def foresee(view: View, move: Move) -> tuple[Board, list[Event]]:
+    board = view.board
+    if move.verb == "lay":
+        board = board.with_tile(move.args[1], move.args[0])
+    elif move.verb == "knight":
+        board = board.with_keep(move.args[0], Keep(view.mover))
+    return found(board, board.surrounded_knights(), view.jailed)
+
+
+def redraw(_game: AnyGame, log: list[Any], seat: Seat | None, dice: Dice) -> list[Any]:
+    setup, moves = log[0], log[1:]
+    turned_up = sum(entry["move"].startswith("take") for entry in moves)
+    unseen = setup["pile"][turned_up:]
+    setup["pile"][turned_up:] = dice.shuffled(unseen)
+    # Two others who have not laid the tile that they were dealt swap hands.
+    unshown = [
+        number - 1
+        for number, hand in enumerate(setup["hands"], 1)
+        if number != seat and not any(_shows(entry, number, hand) for entry in moves)
+    ]
+    hands = setup["hands"]
+    for first, second in zip(unshown[::2], unshown[1::2], strict=False):
+        hands[first], hands[second] = hands[second], hands[first]
+    return log
+
+
+def _shows(entry: dict[str, Any], number: Seat, hand: list[str]) -> bool:
+    words = set(entry["move"].split())
+    return entry["seat"] == number and bool({"discard", *hand} & words - {MEADOW})

@@ -9,9 +9,8 @@ from dataclasses import replace
 
 from pbem.gamekit.voice import Voice
 from pbem.games.baron import GAME, events
-from pbem.games.baron.board import Board, Keep, neighbours
-from pbem.games.baron.founding import found, honour_changes
-from pbem.games.baron.state import Phase
+from pbem.games.baron.rules import found, honour_changes
+from pbem.games.baron.state import Board, Keep, Phase, neighbours
 from tests.support.playing import NAMES
 
 MY_KNIGHT, MY_BARON = Keep(1), Keep(1, baron=True)
