@@ -5,7 +5,7 @@ from pbem.games import baron, conquest, rival_kings
 from pbem.games.baron.rules import honour_changes
 from pbem.games.baron.state import PRICES, TERRAINS
 from pbem.games.baron.view import foresee
-from pbem.games.conquest.odds import chance_to_win
+from pbem.games.conquest.rules import chance_to_win
 from pbem.games.rival_kings.deeds import court_after, deed_of
 from pbem.games.rival_kings.scoring import tally
 

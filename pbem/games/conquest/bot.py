@@ -1,12 +1,13 @@
-"""A bot that attacks when the odds are worth the risk, and places units to prepare attacks."""
+"""The normal bot. It attacks when the odds are worth the risk, and places units for attacks."""
 
 from collections.abc import Sequence
 from functools import cache
 
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import Move
-from pbem.games.conquest.odds import chance_to_win
-from pbem.games.conquest.state import NEUTRAL, ROUNDS, State, View, opponent
+from pbem.games.conquest.rules import chance_to_win
+from pbem.games.conquest.state import NEUTRAL, ROUNDS, State, opponent
+from pbem.games.conquest.view import View
 
 _UNIT = 0.3
 """What a unit is worth, in territories, while there are turns left to use it."""
@@ -30,7 +31,7 @@ def _worth(state: State, move: Move) -> float:
 def _attack_worth(state: State, source: str, target: str) -> float:
     units, defender = state.territories[source].units, state.territories[target]
     unit = _UNIT if state.round < ROUNDS else 0
-    chance, moved = _chance(units, defender.units), min(units - 1, defender.capacity)
+    chance, moved = odds_of(units, defender.units), min(units - 1, defender.capacity)
     destroyed = 0 if defender.owner == NEUTRAL else defender.units
     won = _prize(state, target) + unit * (destroyed - (units - 1 - moved))
     won -= _danger(state, target, moved) + _danger(state, source, 1, without=target)
@@ -41,7 +42,7 @@ def _attack_worth(state: State, source: str, target: str) -> float:
 def _post_worth(state: State, name: str, units: int) -> float:
     """Return what this many units in the territory threaten, less what threatens them."""
     threats = (
-        _chance(units, state.territories[target].units) ** 2 * _prize(state, target)
+        odds_of(units, state.territories[target].units) ** 2 * _prize(state, target)
         for target in state.targets(name)
     )
     attack = max(threats, default=0) if units > 1 and state.round < ROUNDS else 0
@@ -67,9 +68,9 @@ def _danger(state: State, name: str, units: int, without: str | None = None) -> 
         and (territory := state.territories[other]).owner == opponent(state.mover)
     )
     strongest = max(enemies, default=0)
-    return 1.5 * _chance(strongest, units) ** 2 if strongest > 1 else 0
+    return 1.5 * odds_of(strongest, units) ** 2 if strongest > 1 else 0
 
 
 @cache
-def _chance(attackers: int, defenders: int) -> float:
+def odds_of(attackers: int, defenders: int) -> float:
     return float(chance_to_win(attackers, defenders))

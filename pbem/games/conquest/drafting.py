@@ -1,16 +1,58 @@
-"""A turn that is being tried out, as far as its next roll of the dice."""
+"""Tapping out a turn as far as its next roll of the dice, or planning the next turn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.gamekit.contract import Shortcut, Sketch
 from pbem.gamekit.moves import Move, move
 from pbem.gamekit.voice import Voice
-from pbem.games.conquest import labels, names, rules
+from pbem.games.conquest import names, rules, words
 from pbem.games.conquest.names import territory_name
-from pbem.games.conquest.state import ROUNDS, Phase, View
+from pbem.games.conquest.state import ROUNDS, Phase
+from pbem.games.conquest.view import View
 from pbem.language import _
 
 _STOP = move("stop")
+
+
+def choices(move: Move) -> tuple[str, ...]:
+    match move.verb, move.args:
+        case "attack", (source, target):
+            return f"from {source}", f"to {target}"
+        case "place", (units, territory):
+            return f"in {territory}", units
+    return (str(move),)
+
+
+def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
+    """A tap on a neighbour attacks it at the best odds. One on your own puts new units there."""
+    if _STOP not in sketch.legal:
+        return [
+            Shortcut((most,), words.explain(sketch.view, most, voice), f"in {most.args[1]}")
+            for most in _largest_placings(sketch)
+        ]
+    by_target: dict[str, Shortcut] = {}
+    for attack in (one for one in sketch.legal if one != _STOP):  # The likeliest comes first.
+        label, spot = words.explain(sketch.view, attack, voice), f"to {attack.args[1]}"
+        by_target.setdefault(spot, Shortcut((attack,), label, spot))
+    endings = [
+        Shortcut((_STOP, most), _ending(most), f"in {most.args[1]}")
+        for most in _largest_placings(draft(sketch, _STOP))
+    ]
+    best_attack = [replace(best, spot="") for best in list(by_target.values())[:1]]
+    stop = Shortcut((_STOP,), words.explain(sketch.view, _STOP, voice))
+    return [*by_target.values(), *endings, *best_attack, stop]
+
+
+def _largest_placings(sketch: Sketch[View]) -> list[Move]:
+    """Return the move that places the most in each territory, the largest first."""
+    largest = {one.args[1]: one for one in sketch.legal}
+    return sorted(largest.values(), key=lambda one: -int(one.args[0]))
+
+
+def _ending(placing: Move) -> str:
+    units, name = names.units(int(placing.args[0])), territory_name(placing.args[1])
+    return _("Stop, and place %(units)s in %(name)s", units=units, name=name)
 
 
 def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
@@ -29,32 +71,10 @@ def next_turn(view: View, sealed: Move | None) -> Sketch[View] | None:
     return Sketch(View(view.seat, state), rules.legal(state, view.seat))
 
 
-def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
-    """A tap on a neighbour attacks it at the best odds. One on your own puts new units there."""
-    if _STOP not in sketch.legal:
-        return [
-            Shortcut((most,), labels.explain(sketch.view, most, voice), f"in {most.args[1]}")
-            for most in _largest_placings(sketch)
-        ]
-    by_target: dict[str, Shortcut] = {}
-    for attack in (one for one in sketch.legal if one != _STOP):  # The likeliest comes first.
-        label, spot = labels.explain(sketch.view, attack, voice), f"to {attack.args[1]}"
-        by_target.setdefault(spot, Shortcut((attack,), label, spot))
-    endings = [
-        Shortcut((_STOP, most), _ending(most), f"in {most.args[1]}")
-        for most in _largest_placings(draft(sketch, _STOP))
-    ]
-    best_attack = [replace(best, spot="") for best in list(by_target.values())[:1]]
-    stop = Shortcut((_STOP,), labels.explain(sketch.view, _STOP, voice))
-    return [*by_target.values(), *endings, *best_attack, stop]
-
-
-def _largest_placings(sketch: Sketch[View]) -> list[Move]:
-    """Return the move that places the most in each territory, the largest first."""
-    largest = {one.args[1]: one for one in sketch.legal}
-    return sorted(largest.values(), key=lambda one: -int(one.args[0]))
-
-
-def _ending(placing: Move) -> str:
-    units, name = names.units(int(placing.args[0])), territory_name(placing.args[1])
-    return _("Stop, and place %(units)s in %(name)s", units=units, name=name)
+def meaning(view: View, move: Move, earlier: Sequence[Move]) -> str | None:
+    """An attack is meant for these defenders, and not to attack is meant for this map."""
+    if move.verb == "attack":
+        return str(view.position.territories[move.args[1]].units)
+    if move.verb == "stop" and view.seat and not earlier:
+        return " ".join(sorted(view.position.held(view.seat)))
+    return None

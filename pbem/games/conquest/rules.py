@@ -1,15 +1,40 @@
-"""Attacking, reinforcing, and the end."""
+"""The rules: which moves are legal, and what moves and chance do to a state."""
 
+from collections import Counter
 from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from typing import Any
 
-from pbem.gamekit.moves import Event, IllegalMoveError, Move, Seat, move
-from pbem.games.conquest import events
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import (
+    Chance,
+    Event,
+    IllegalMoveError,
+    Move,
+    Seat,
+    move,
+    read_notation,
+    require,
+)
+from pbem.games.conquest import events, world
 from pbem.games.conquest.names import territory_name
-from pbem.games.conquest.odds import chance_to_win
-from pbem.games.conquest.state import ROUNDS, Phase, State, opponent, reinforcements
+from pbem.games.conquest.state import (
+    NEUTRAL,
+    ROUNDS,
+    Phase,
+    State,
+    Territory,
+    opponent,
+    reinforcements,
+)
 from pbem.language import _
 
-Result = tuple[State, list[Event]]
+_Result = tuple[State, list[Event]]
+
+_FORMS = (r"attack \S+ \S+", r"place (?:0|[1-9][0-9]{0,8}) \S+", "stop")
+
+_SIDES = 6
 
 
 def over(state: State) -> bool:
@@ -28,6 +53,13 @@ def waiting(state: State) -> frozenset[Seat]:
     return frozenset([state.mover] if state.phase in (Phase.ATTACK, Phase.PLACE) else [])
 
 
+def parse(text: str) -> Move:
+    return read_notation(text, _FORMS)
+
+
+# Legal moves
+
+
 def legal(state: State, seat: Seat) -> list[Move]:
     if seat not in waiting(state):
         return []
@@ -43,56 +75,6 @@ def legal(state: State, seat: Seat) -> list[Move]:
     }
     # A mail lists them in this order: the likeliest first, and stopping before the long shots.
     return sorted([*odds, move("stop")], key=lambda one: -odds.get(one, 0.5))
-
-
-def play(state: State, seat: Seat, chosen: Move) -> Result:
-    if seat not in waiting(state):
-        raise IllegalMoveError(_("It is not your turn."))
-    if fault := _fault_in(state, chosen):
-        raise IllegalMoveError(fault)
-    match chosen.verb, chosen.args:
-        case "attack", (source, target):
-            return replace(state, phase=Phase.DICE, attack=(source, target)), []
-        case "place", (count, name):
-            state = state.with_units(name, state.territories[name].units + int(count))
-            return _placing(
-                state, state.to_place - int(count), [events.Placed(seat, name, int(count))]
-            )
-    return _placing(state, reinforcements(len(state.held(seat))), [])
-
-
-def fight(state: State, attack: tuple[int, ...], defence: tuple[int, ...]) -> Result:
-    assert state.attack is not None
-    seat, (source, target) = state.mover, state.attack
-    battle = events.Attacked(seat, source, target, attack, defence, state.territories[target].owner)
-    state = replace(state.with_units(source, 1), phase=Phase.ATTACK, attack=None)
-    if battle.won:
-        moved = min(len(attack) - 1, state.territories[target].capacity)
-        state = replace(state.with_units(target, moved, seat), taken=(*state.taken, target))
-    if not state.held(opponent(seat)):
-        return replace(state, phase=Phase.OVER), [battle, events.WipedOut(opponent(seat))]
-    return state, [battle]
-
-
-def _placing(state: State, to_place: int, happened: list[Event]) -> Result:
-    """Let the mover place the units, or end the turn if none can be placed.
-
-    Return the new state and the events.
-    """
-    seat = state.mover
-    if to_place and any(state.territories[name].room for name in state.held(seat)):
-        return replace(state, phase=Phase.PLACE, to_place=to_place), happened
-    if to_place:
-        happened = [*happened, events.FoundNoRoom(seat, to_place)]
-    state = replace(state, phase=Phase.ATTACK, to_place=0, taken=(), taken_before=state.taken)
-    if seat == 1:
-        return replace(state, mover=2), happened
-    if state.round == ROUNDS:
-        return replace(state, phase=Phase.OVER), happened
-    return replace(state, mover=1, round=state.round + 1), [
-        *happened,
-        events.RoundBegan(state.round + 1),
-    ]
 
 
 def _fault_in(state: State, chosen: Move) -> str | None:
@@ -128,3 +110,159 @@ def _fault_in_placing(state: State, units: int, name: str) -> str | None:
     if units > (room := state.territories[name].room):
         return _("%(name)s has room for %(room)d more.", name=territory_name(name), room=room)
     return None
+
+
+# Playing a move
+
+
+def play(state: State, seat: Seat, chosen: Move) -> _Result:
+    if seat not in waiting(state):
+        raise IllegalMoveError(_("It is not your turn."))
+    if fault := _fault_in(state, chosen):
+        raise IllegalMoveError(fault)
+    match chosen.verb, chosen.args:
+        case "attack", (source, target):
+            return replace(state, phase=Phase.DICE, attack=(source, target)), []
+        case "place", (count, name):
+            state = state.with_units(name, state.territories[name].units + int(count))
+            return _placing(
+                state, state.to_place - int(count), [events.Placed(seat, name, int(count))]
+            )
+    return _placing(state, reinforcements(len(state.held(seat))), [])
+
+
+def _placing(state: State, to_place: int, happened: list[Event]) -> _Result:
+    """Let the mover place the units, or end the turn if none can be placed.
+
+    Return the new state and the events.
+    """
+    seat = state.mover
+    if to_place and any(state.territories[name].room for name in state.held(seat)):
+        return replace(state, phase=Phase.PLACE, to_place=to_place), happened
+    if to_place:
+        happened = [*happened, events.FoundNoRoom(seat, to_place)]
+    state = replace(state, phase=Phase.ATTACK, to_place=0, taken=(), taken_before=state.taken)
+    if seat == 1:
+        return replace(state, mover=2), happened
+    if state.round == ROUNDS:
+        return replace(state, phase=Phase.OVER), happened
+    return replace(state, mover=1, round=state.round + 1), [
+        *happened,
+        events.RoundBegan(state.round + 1),
+    ]
+
+
+# Chance: the first map, and the dice
+
+
+def roll(state: State, dice: Dice) -> Chance:
+    if state.attack is None:
+        return {"chance": "setup", "territories": _share_out(dice)}
+    attack, defence = (
+        [1 + dice.below(_SIDES) for _unit in range(state.territories[name].units)]
+        for name in state.attack
+    )
+    return {"chance": "dice", "attack": attack, "defence": defence}
+
+
+def resolve(state: State, chance: Chance) -> tuple[State, list[Event]]:
+    require(chance["chance"] == state.phase, f'"{state.phase}" is due here')
+    if state.attack is None:
+        territories = _read_map(chance.get("territories"))
+        return replace(state, phase=Phase.ATTACK, territories=territories), [events.RoundBegan(1)]
+    attack, defence = (
+        _read_dice(chance.get(side), state.territories[name].units)
+        for side, name in zip(("attack", "defence"), state.attack, strict=True)
+    )
+    return fight(state, attack, defence)
+
+
+def fight(state: State, attack: tuple[int, ...], defence: tuple[int, ...]) -> _Result:
+    assert state.attack is not None
+    seat, (source, target) = state.mover, state.attack
+    battle = events.Attacked(seat, source, target, attack, defence, state.territories[target].owner)
+    state = replace(state.with_units(source, 1), phase=Phase.ATTACK, attack=None)
+    if battle.won:
+        moved = min(len(attack) - 1, state.territories[target].capacity)
+        state = replace(state.with_units(target, moved, seat), taken=(*state.taken, target))
+    if not state.held(opponent(seat)):
+        return replace(state, phase=Phase.OVER), [battle, events.WipedOut(opponent(seat))]
+    return state, [battle]
+
+
+def _share_out(dice: Dice) -> dict[str, dict[str, Any]]:
+    seats = [seat for seat, count in world.STARTING_TERRITORIES.items() for _n in range(count)]
+    owners = dict(zip(dice.shuffled(world.LANDS), seats, strict=False))
+    return {
+        name: {
+            "capacity": land.capacity,
+            "neighbours": list(land.neighbours),
+            "owner": owners.get(name, NEUTRAL),
+            "units": world.starting_units(land, owners.get(name, NEUTRAL)),
+        }
+        for name, land in world.LANDS.items()
+    }
+
+
+def _read_dice(faces: Any, count: int) -> tuple[int, ...]:
+    require(
+        isinstance(faces, list) and len(faces) == count, "each side rolls one die for each unit"
+    )
+    require(all(type(f) is int and 1 <= f <= _SIDES for f in faces), f"a die shows 1 to {_SIDES}")
+    return tuple(faces)
+
+
+def _read_map(rows: Any) -> dict[str, Territory]:
+    """Check and return a record's map, which may be any map.
+
+    Its names are put in lower case, because moves are read in lower case.
+    """
+    require(isinstance(rows, dict), '"territories" must be an object')
+    territories = {name.lower(): _read_territory(name, row) for name, row in rows.items()}
+    require(len(territories) == len(rows), "two names differ only in case")
+    for name, territory in territories.items():
+        for other in territory.neighbours:
+            require(other != name, f"{name} neighbours itself")
+            require(other in territories, f"there is no territory {other}")
+            require(name in territories[other].neighbours, f"{other} does not link back to {name}")
+    require({t.owner for t in territories.values()} >= {1, 2}, "each seat needs a territory")
+    return territories
+
+
+def _read_territory(name: str, row: Any) -> Territory:
+    require(name.split() == [name], f"the name “{name}” is empty or has a space")
+    require(isinstance(row, dict), f"{name} must be an object")
+    capacity, owner, units, neighbours = map(row.get, ("capacity", "owner", "units", "neighbours"))
+    require(all(type(n) is int for n in (capacity, owner, units)), f"{name} needs whole numbers")
+    require(owner in (NEUTRAL, 1, 2), f"the owner of {name} must be 0, 1 or 2")
+    require(1 <= units <= capacity, f"the units of {name} must be from 1 to its capacity")
+    require(
+        isinstance(neighbours, list) and all(isinstance(other, str) for other in neighbours),
+        f"the neighbours of {name} must be a list of names",
+    )
+    return Territory(capacity, tuple(dict.fromkeys(map(str.lower, neighbours))), owner, units)
+
+
+# The odds of an attack
+
+
+@cache
+def chance_to_win(attackers: int, defenders: int) -> Fraction:
+    attack, defence = _sums(attackers), _sums(defenders)
+    wins = sum(
+        ways * other_ways
+        for total, ways in attack.items()
+        for other, other_ways in defence.items()
+        if total > other
+    )
+    return Fraction(wins, _SIDES ** (attackers + defenders))
+
+
+@cache
+def _sums(dice: int) -> Counter[int]:
+    """Return the number of ways to roll each sum with this many dice."""
+    sums = Counter({0: 1} if not dice else {})
+    for total, ways in _sums(dice - 1).items() if dice else ():
+        for face in range(1, _SIDES + 1):
+            sums[total + face] += ways
+    return sums

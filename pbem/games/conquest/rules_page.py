@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import move
 from pbem.gamekit.voice import Example, Voice
-from pbem.games.conquest import chance, names, rules, state, world
-from pbem.games.conquest.narration import narrate
-from pbem.games.conquest.odds import chance_to_win
+from pbem.games.conquest import names, rules, world
+from pbem.games.conquest.rules import chance_to_win
 from pbem.games.conquest.scene import scene
+from pbem.games.conquest.state import start
+from pbem.games.conquest.view import view
+from pbem.games.conquest.words import narrate
 from pbem.language import percent_text
 
 
@@ -24,13 +26,13 @@ def facts() -> Mapping[str, object]:
 
 
 def _example() -> Example:
-    voice, position = Voice(1, ("Ada", "Ben")), state.start(2, 1)
-    position, _began = chance.resolve(position, chance.roll(position, Dice("example")))
+    voice, position = Voice(1, ("Ada", "Ben")), start(2, 1)
+    position, _began = rules.resolve(position, rules.roll(position, Dice("example")))
     position = position.with_units("peru", 4, owner=1).with_units("brazil", 2, owner=2)
     position, _nothing = rules.play(position, 1, move("attack", "peru", "brazil"))
     position, happened = rules.fight(position, (5, 3, 2, 2), (6, 4))
     told = [passage.text for event in happened for passage in narrate(event, voice)]
-    return Example(scene(state.view(position, 1), voice), told)
+    return Example(scene(view(position, 1), voice), told)
 
 
 def _rough_odds(attackers: int, defenders: int) -> str:

@@ -1,4 +1,4 @@
-"""The world, in two halves one above the other, so that a phone has room for every name."""
+"""The picture: the world in two halves, one above the other, so that a phone fits every name."""
 
 import math
 from functools import cache, lru_cache
@@ -10,9 +10,10 @@ from pbem.drawing.text import shortened, text_width
 from pbem.gamekit.moves import Seat
 from pbem.gamekit.voice import Voice
 from pbem.games.conquest import world
-from pbem.games.conquest.description import stage
 from pbem.games.conquest.names import territory_name
-from pbem.games.conquest.state import NEUTRAL, View
+from pbem.games.conquest.state import NEUTRAL
+from pbem.games.conquest.view import View
+from pbem.games.conquest.words import stage
 from pbem.language import _
 
 _SEA = "#cfe3ea"

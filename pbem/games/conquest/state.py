@@ -1,4 +1,4 @@
-"""A position. Conquest has no secrets but the dice to come, which are not in it."""
+"""A position: who holds each territory with how many units, and whose turn it is."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -57,18 +57,8 @@ class State:
         return replace(self, territories={**self.territories, name: new})
 
 
-@dataclass(frozen=True)
-class View:
-    seat: Seat | None
-    position: State
-
-
 def start(players: int, edition: int) -> State:
     return State(Phase.SETUP, {})
-
-
-def view(state: State, seat: Seat | None) -> View:
-    return View(seat, state)
 
 
 def opponent(seat: Seat) -> Seat:

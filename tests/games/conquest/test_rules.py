@@ -7,7 +7,7 @@ import pytest
 from pbem.gamekit.moves import IllegalMoveError
 from pbem.gamekit.voice import Voice
 from pbem.games.conquest import GAME, world
-from pbem.games.conquest.odds import chance_to_win
+from pbem.games.conquest.rules import chance_to_win
 from pbem.games.conquest.state import Phase, State, Territory
 from tests.support.playing import NAMES
 
