@@ -6,8 +6,8 @@ from pbem.games.baron.rules import honour_changes
 from pbem.games.baron.state import PRICES, TERRAINS
 from pbem.games.baron.view import foresee
 from pbem.games.conquest.rules import chance_to_win
-from pbem.games.rival_kings.deeds import court_after, deed_of
-from pbem.games.rival_kings.scoring import tally
+from pbem.games.rival_kings.rules import tally
+from pbem.games.rival_kings.view import court_after, deed_of
 
 
 def card_by_rank(pick) -> Chooser:

@@ -10,9 +10,9 @@ from pbem.games.baron import names as tiles
 from pbem.games.baron.state import TERRAINS
 from pbem.games.conquest import names as lands
 from pbem.games.conquest import rules_page
-from pbem.games.rival_kings import labels
 from pbem.games.rival_kings import names as cards
-from pbem.games.rival_kings.pieces import CHARACTERS, KIND_OF
+from pbem.games.rival_kings import words
+from pbem.games.rival_kings.state import CHARACTERS, KIND_OF
 from pbem.language import _, filled, speaking
 
 VOICE = Voice(1, ("Ada", "Ben"))
@@ -72,8 +72,8 @@ def test_every_card_and_tile_has_an_article():
 
 
 def test_a_score_rises_or_falls():
-    assert labels._score_change(4, 5) == "Deine Punkte steigen von 4 auf 5."
-    assert labels._score_change(5, 4) == "Deine Punkte sinken von 5 auf 4."
+    assert words._score_change(4, 5) == "Deine Punkte steigen von 4 auf 5."
+    assert words._score_change(5, 4) == "Deine Punkte sinken von 5 auf 4."
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from pbem.games.rival_kings.pieces import CHARACTERS
+from pbem.games.rival_kings.state import CHARACTERS
 from pbem.matches.context import edit_match
 from pbem.matches.plans import Plan, StopReason
 from pbem.matches.snapshots import freeze

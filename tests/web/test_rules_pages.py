@@ -1,7 +1,7 @@
 import pytest
 
 from pbem.games import all_games
-from pbem.games.rival_kings.pieces import KIND_OF
+from pbem.games.rival_kings.state import KIND_OF
 
 
 @pytest.mark.parametrize("key", all_games())

@@ -1,4 +1,4 @@
-"""A bot that plans the rest of its own turn, and guesses at everything hidden."""
+"""The normal bot. It plans the rest of its own turn, and guesses at everything hidden."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,11 +6,9 @@ from dataclasses import replace
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import Move
 from pbem.games.rival_kings.actions import SHOPS
-from pbem.games.rival_kings.deeds import Deed, court_after, deed_of
-from pbem.games.rival_kings.pieces import CHARACTERS
-from pbem.games.rival_kings.scoring import tally
-from pbem.games.rival_kings.state import Court, Phase
-from pbem.games.rival_kings.view import View
+from pbem.games.rival_kings.rules import tally
+from pbem.games.rival_kings.state import CHARACTERS, Court, Phase
+from pbem.games.rival_kings.view import Deed, View, court_after, deed_of
 
 # These weights are all measured in points.
 _USUAL_PILE = 3

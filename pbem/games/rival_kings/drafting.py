@@ -1,20 +1,47 @@
-"""A turn that is being tried out. A stack's next card, a pile of coins and the bank are unknown."""
+"""Tapping out a turn, or planning the next.
 
+A stack's next card, the size of a pile of coins and the bank are unknown here.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.moves import Move, move
 from pbem.games.rival_kings import rules
-from pbem.games.rival_kings.abilities import wage
-from pbem.games.rival_kings.actions import SHOPS
-from pbem.games.rival_kings.deeds import Deed, deed_of
-from pbem.games.rival_kings.pieces import BUILDINGS, KIND_OF, SUBJECT_STACKS, SUBJECTS, character
-from pbem.games.rival_kings.state import Phase, Role, State, start
-from pbem.games.rival_kings.view import DraftView, Stack, View
+from pbem.games.rival_kings.actions import SHOPS, wage
+from pbem.games.rival_kings.state import (
+    BUILDINGS,
+    KIND_OF,
+    SUBJECT_STACKS,
+    SUBJECTS,
+    Phase,
+    Role,
+    State,
+    character,
+    start,
+)
+from pbem.games.rival_kings.view import Deed, DraftView, Stack, View, deed_of
 from pbem.language import _
 
 _USE = move("use")
 _PLENTY = 99
+
+
+def choices(move: Move) -> tuple[str, ...]:
+    """Return the move's parts in tapping order. Only the trader's many swaps have two parts."""
+    if _is_swap(move):
+        given, other, taken = move.args
+        return f"give {given}", f"take {other} {taken}"
+    return (str(move),)
+
+
+def _is_swap(move: Move) -> bool:
+    return move.verb == "use" and len(move.args) == 3
+
+
+def ends_turn(drafted: Move) -> bool:
+    return drafted.verb == "done"
 
 
 def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
@@ -31,7 +58,7 @@ def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
         return Sketch(after, button=_("Take the coins and count them"))
     if seen.phase is Phase.THEFT:
         return Sketch(replace(after, victim=None))
-    legal = rules.legal(rehearsal(after), after.me)
+    legal = rules.legal(_rehearsal(after), after.me)
     known = [one for one in legal if not _needs_hidden_card(after, deed_of(after, one))]
     if seen.is_plan:
         return Sketch(after, known)
@@ -45,50 +72,8 @@ def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
     return Sketch(after, legal)
 
 
-def next_turn(view: View, sealed: Move | None) -> Sketch[View] | None:
-    seen = replace(DraftView.of(view), is_plan=True, victim=None)
-    role = Role(sealed.args[0]) if sealed else view.roles.get(view.me)
-    if role is None or (role.done and view.passes_played):
-        return None
-    if not role.done:
-        return _acting(seen, role)
-    choosing = replace(
-        seen, phase=Phase.SEAL, passes_played=1, roles={}, dummy_card=None, actor=None
-    )
-    ranks = dict.fromkeys(character(card).rank for card in view.hand)
-    return Sketch(choosing, [move("play", rank) for rank in ranks])
-
-
-def ends_turn(drafted: Move) -> bool:
-    return drafted.verb == "done"
-
-
-def rehearsal(seen: DraftView) -> State:
-    """Return a state that has only what the view shows, and allows all that may be allowed."""
-    state = replace(
-        start(len(seen.courts), 1),
-        phase=seen.phase,
-        courts=seen.courts,
-        stacks={name: (s.top or _cheapest(name),) * s.size for name, s in seen.stacks.items()},
-        piles={name: int(stack.has_coins) for name, stack in seen.stacks.items()},
-        bank=1,  # It can pay a wage, but it refills no pile.
-        roles=seen.roles,
-        thefts=((seen.me, seen.victim),) if seen.victim else (),
-        actor=seen.me,
-        round=seen.round,
-    )
-    return state.giving(seen.me, coins=_PLENTY * seen.coins_unknown)
-
-
-def _acting(seen: DraftView, role: Role) -> Sketch[View]:
-    own = replace(
-        seen, phase=Phase.ACT, actor=seen.me, roles={**seen.roles, seen.me: role}, hand=()
-    )
-    return Sketch(own, rules.legal(rehearsal(own), own.me))
-
-
 def _after(seen: DraftView, drafted: Move) -> DraftView:
-    state, _events = rules.play(rehearsal(seen), seen.me, drafted)
+    state, _events = rules.play(_rehearsal(seen), seen.me, drafted)
     deed = deed_of(seen, drafted)
     turned_up = _stack_whose_card_goes(deed)
     is_wage = drafted == _USE and wage(seen.court) > 1
@@ -108,6 +93,23 @@ def _after(seen: DraftView, drafted: Move) -> DraftView:
     )
 
 
+def _rehearsal(seen: DraftView) -> State:
+    """Return a state that has only what the view shows, and allows all that may be allowed."""
+    state = replace(
+        start(len(seen.courts), 1),
+        phase=seen.phase,
+        courts=seen.courts,
+        stacks={name: (s.top or _cheapest(name),) * s.size for name, s in seen.stacks.items()},
+        piles={name: int(stack.has_coins) for name, stack in seen.stacks.items()},
+        bank=1,  # It can pay a wage, but it refills no pile.
+        roles=seen.roles,
+        thefts=((seen.me, seen.victim),) if seen.victim else (),
+        actor=seen.me,
+        round=seen.round,
+    )
+    return state.giving(seen.me, coins=_PLENTY * seen.coins_unknown)
+
+
 def _stack_whose_card_goes(deed: Deed | None) -> str | None:
     return deed.args[0] if deed and deed.kind in (*SHOPS, "hermit") else None
 
@@ -119,3 +121,56 @@ def _needs_hidden_card(seen: View, deed: Deed | None) -> bool:
 
 def _cheapest(stack: str) -> str:
     return min(SUBJECTS if stack in SUBJECT_STACKS else BUILDINGS, key=lambda c: KIND_OF[c].cost)
+
+
+# Planning
+
+
+def next_turn(view: View, sealed: Move | None) -> Sketch[View] | None:
+    seen = replace(DraftView.of(view), is_plan=True, victim=None)
+    role = Role(sealed.args[0]) if sealed else view.roles.get(view.me)
+    if role is None or (role.done and view.passes_played):
+        return None
+    if not role.done:
+        return _acting(seen, role)
+    choosing = replace(
+        seen, phase=Phase.SEAL, passes_played=1, roles={}, dummy_card=None, actor=None
+    )
+    ranks = dict.fromkeys(character(card).rank for card in view.hand)
+    return Sketch(choosing, [move("play", rank) for rank in ranks])
+
+
+def _acting(seen: DraftView, role: Role) -> Sketch[View]:
+    own = replace(
+        seen, phase=Phase.ACT, actor=seen.me, roles={**seen.roles, seen.me: role}, hand=()
+    )
+    return Sketch(own, rules.legal(_rehearsal(own), own.me))
+
+
+def move_kind(planned: Move) -> str:
+    return {"play": Phase.SEAL, "steal": Phase.THEFT, "pass": Phase.THEFT}.get(
+        planned.verb, Phase.ACT
+    )
+
+
+def deal(state: State) -> int:
+    return state.round
+
+
+def meaning(view: View, planned: Move, earlier: Sequence[Move]) -> str:
+    """A clash leaves only one action, so it changes what any action means."""
+    role = view.roles.get(view.me)
+    in_clash = role and role.clashing and not role.done and planned.verb in role.uncovered
+    return _card_meant(view, planned, earlier) + (" in a clash" if in_clash else "")
+
+
+def _card_meant(view: View, planned: Move, earlier: Sequence[Move]) -> str:
+    def top(of: Move) -> str:
+        stack = view.stacks.get(of.args[-1]) if of.args else None
+        return stack.top or "" if stack else ""
+
+    if planned.verb != "use":
+        return "" if "coins" in (planned.verb, *planned.args) else top(planned)
+    recruits = [top(other) for other in earlier if "recruit" in (other.verb, *other.args[:1])]
+    servant = next(filter(None, reversed(recruits)), view.court.servant)
+    return f"{servant} {'' if servant == 'treasurer' else top(planned)}"

@@ -1,6 +1,6 @@
 """What players call the cards, the actions and the amounts."""
 
-from pbem.games.rival_kings import pieces
+from pbem.games.rival_kings import state
 from pbem.language import N_, _, ngettext
 
 _CHARACTERS = {
@@ -58,12 +58,12 @@ _BUILDINGS = {
 
 
 def character(card: str) -> str:
-    return _(_CHARACTERS[pieces.character(card).rank])
+    return _(_CHARACTERS[state.character(card).rank])
 
 
 def ranked(card: str) -> str:
     """Return a character's name with its rank, such as `Duchess (B)`."""
-    return f"{character(card)} ({pieces.character(card).rank})"
+    return f"{character(card)} ({state.character(card).rank})"
 
 
 def action(key: str) -> str:
@@ -83,12 +83,12 @@ def ability(subject: str) -> str:
 
 
 def colour(key: str) -> str:
-    return _(_COLOURS[pieces.KIND_OF[key].colour])
+    return _(_COLOURS[state.KIND_OF[key].colour])
 
 
 def partner(key: str) -> str:
     """Return the name of the card that makes a perfect set with this one."""
-    kind = pieces.KIND_OF[key]
+    kind = state.KIND_OF[key]
     return card(kind.building if key == kind.subject else kind.subject)
 
 

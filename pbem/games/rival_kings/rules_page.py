@@ -8,17 +8,18 @@ from pbem.drawing.scene import Scene
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import move
 from pbem.gamekit.voice import Example, Voice
-from pbem.games.rival_kings import art, chance, names, pieces, rules, state
-from pbem.games.rival_kings.narration import narrate
-from pbem.games.rival_kings.scene import scene
+from pbem.games.rival_kings import names, rules
+from pbem.games.rival_kings.scene import badge, scene
+from pbem.games.rival_kings.state import CHARACTERS, KINDS, start
 from pbem.games.rival_kings.view import view
+from pbem.games.rival_kings.words import narrate
 from pbem.language import listed
 
 
 def facts() -> Mapping[str, object]:
     return {
-        "characters": pieces.CHARACTERS.values(),
-        "kinds": pieces.KINDS,
+        "characters": CHARACTERS.values(),
+        "kinds": KINDS,
         "ranked": names.ranked,
         "actions": names.actions,
         "card": names.card,
@@ -30,13 +31,13 @@ def facts() -> Mapping[str, object]:
 
 
 def _emblem(card: str) -> Scene:
-    return Scene(44, 44, tuple(art.badge(card, 22, 22, 34)), background=CARD)
+    return Scene(44, 44, tuple(badge(card, 22, 22, 34)), background=CARD)
 
 
 def _example() -> Example:
-    voice, position = Voice(1, ("Ada", "Ben", "Cy")), state.start(3, 1)
+    voice, position = Voice(1, ("Ada", "Ben", "Cy")), start(3, 1)
     while not rules.waiting(position):
-        position, _dealt = chance.resolve(position, chance.roll(position, Dice("example")))
+        position, _dealt = rules.resolve(position, rules.roll(position, Dice("example")))
     position = replace(
         position, hands={1: ("B", "D", "F"), 2: ("C", "A", "E"), 3: ("F*", "A*", "E*")}
     )

@@ -1,21 +1,43 @@
-"""The table, laid out from top to bottom for a phone."""
+"""The picture: the table, laid out from top to bottom for a phone."""
 
-from pbem.drawing.palette import CARD, EDGE, GREEN, MUTED
-from pbem.drawing.scene import Box, Label, Scene, Shape, Spot
-from pbem.drawing.text import shortened, text_width
+from pbem.drawing.glyphs import glyph
+from pbem.drawing.palette import CARD, DARK_GOLD, EDGE, GOLD, GREEN, INK, MUTED, RED, WHITE
+from pbem.drawing.scene import Box, Circle, Label, Line, Polygon, Scene, Shape, Spot
+from pbem.drawing.text import fitting_size, shortened, text_width, wrapped
 from pbem.gamekit.moves import Seat
 from pbem.gamekit.voice import Voice
-from pbem.games.rival_kings import art, names
-from pbem.games.rival_kings.description import points_and_coins, stage
-from pbem.games.rival_kings.pieces import BUILDING_STACKS, KIND_OF, SUBJECT_STACKS, character
-from pbem.games.rival_kings.state import Court, Role
-from pbem.games.rival_kings.view import View
-from pbem.language import _
+from pbem.games.rival_kings import names
+from pbem.games.rival_kings.state import (
+    BUILDING_STACKS,
+    KIND_OF,
+    SEAL,
+    SUBJECT_STACKS,
+    SUBJECTS,
+    SYMBOLS,
+    Court,
+    Role,
+    character,
+)
+from pbem.games.rival_kings.view import Stack, View
+from pbem.games.rival_kings.words import points_and_coins, stage
+from pbem.language import _, capitalised
 
 _WIDTH = 372
 _MARGIN = 8
 _GAP = 6
 _INNER = _WIDTH - 2 * _MARGIN
+
+_SUITS = {"red": "#b23a2e", "blue": "#2c5f9e", "green": "#2f7543", "yellow": "#9a6a00"}
+_TINTS = {"red": "#f9e2dc", "blue": "#dfeafa", "green": "#dff0df", "yellow": "#fbefc4"}
+_CHIP_HEIGHT = 22
+_ACTION_LINE = 15
+# Each colour has its own outline, so that nobody has to tell them apart by hue.
+_BADGES = {
+    "red": "fill 1,1 23,1 23,17 12,25 1,17",
+    "blue": "dot 12,12 12",
+    "green": "fill 1,1 23,1 23,23 1,23",
+    "yellow": "fill 6,1 18,1 25,12 18,23 6,23 -1,12",
+}
 
 
 def scene(view: View, voice: Voice) -> Scene:
@@ -46,7 +68,7 @@ class _Table:
         ):
             self._heading(heading)
             for name, frame in zip(stacks, self._row(len(stacks), height), strict=True):
-                self.shapes += art.stack_card(name, self.view.stacks[name], frame)
+                self.shapes += _stack_card(name, self.view.stacks[name], frame)
                 card = Box(frame.x, frame.y, frame.width, height - 19, radius=8)
                 pile = Box(frame.x + 72, frame.y + height - 22, frame.width - 72, 22, radius=8)
                 for_a_thumb = Box(frame.x, pile.y, frame.width, 40)
@@ -63,11 +85,11 @@ class _Table:
             return
         self._heading(_("Played, in order of acting"))
         self.y += 15
-        height = art.character_height([role.card for _name, role, _acting in cards])
+        height = _character_height([role.card for _name, role, _acting in cards])
         for (name, role, acting), frame in zip(cards, self._row(len(cards), height), strict=True):
             caption = shortened(name, frame.width - 4, 13, bold=True)
             self.shapes.append(Label(frame.x + 2, frame.y - 5, caption, 13, bold=True))
-            self.shapes += art.character_card(role, frame, acting)
+            self.shapes += _character_card(role, frame, acting)
 
     def lay_courts(self) -> None:
         self._heading(_("Players"))
@@ -87,9 +109,9 @@ class _Table:
         if len(hand) < 2:
             return
         self._heading(_("Your hand"))
-        height = art.character_height(list(hand))
+        height = _character_height(list(hand))
         for card, frame in zip(hand, self._row(3, height), strict=False):
-            self.shapes += art.character_card(Role(card), frame)
+            self.shapes += _character_card(Role(card), frame)
             self.spots.append(Spot(f"play {character(card).rank}", frame))
 
     def _standing(self, seat: Seat, court: Court, baseline: float) -> list[Shape]:
@@ -97,9 +119,9 @@ class _Table:
         points, coins = points_and_coins(self.view, seat)
         return [
             Label(_MARGIN + 8, baseline, name, 15, bold=True),
-            art.coin(130, baseline - 4.5),
+            _coin(130, baseline - 4.5),
             Label(140, baseline, coins, 13),
-            art.marker(211, baseline - 4.5),
+            _marker(211, baseline - 4.5),
             Label(220, baseline, names.markers(court.markers), 13),
             Label(_WIDTH - _MARGIN - 8, baseline, points, 14, GREEN, "end", bold=True),
         ]
@@ -115,16 +137,16 @@ class _Table:
         at_work = _("at work")
         for number, card in enumerate([*resting, servant] if servant else resting):
             is_servant = number == len(resting)
-            width = art.chip_width(card)
+            width = _chip_width(card)
             if x + width + (text_width(at_work, 12) + 5 if is_servant else 0) > right:
-                x, self.y = left, self.y + art.CHIP_HEIGHT + 4
-            shapes += art.chip(card, x, self.y, is_servant)
+                x, self.y = left, self.y + _CHIP_HEIGHT + 4
+            shapes += _chip(card, x, self.y, is_servant)
             if is_servant:
                 shapes.append(Label(x + width + 5, self.y + 15.5, at_work, 12, MUTED))
             choice = f"give {card}" if seat == self.view.seat else f"take {seat} {card}"
-            self.spots.append(Spot(choice, Box(x, self.y, width, art.CHIP_HEIGHT, radius=5)))
+            self.spots.append(Spot(choice, Box(x, self.y, width, _CHIP_HEIGHT, radius=5)))
             x += width + 4
-        self.y += art.CHIP_HEIGHT + 4
+        self.y += _CHIP_HEIGHT + 4
         return shapes
 
     def _heading(self, text: str) -> None:
@@ -137,3 +159,113 @@ class _Table:
         return [
             Box(_MARGIN + n * (width + _GAP), top, width, height, radius=8) for n in range(count)
         ]
+
+
+# The cards
+
+
+def _stack_card(name: str, stack: Stack, frame: Box) -> list[Shape]:
+    x, y, width, height = frame.x, frame.y, frame.width, frame.height
+    foot = y + height - 8
+    size = _("%(stack)s · %(size)d left", stack=name, size=stack.size)
+    pile = _("coins under it") if stack.has_coins else _("no coins")
+    gap: list[Shape] = [Box(x, y, width, height, None, EDGE, 1, 8)]
+    back: list[Shape] = [
+        Box(x, y, width, height, EDGE, MUTED, 1, 8),
+        Label(x + width / 2, y + height / 2, "?", 28, MUTED, "middle", bold=True),
+    ]
+    shapes = _offer(stack.top, frame) if stack.top else back if stack.size else gap
+    shapes += [
+        Label(x + 8, foot, size, 12, INK, bold=True),
+        Label(x + width - 8, foot, pile, 12, INK if stack.has_coins else MUTED, "end"),
+    ]
+    if stack.has_coins:
+        left = x + width - 16 - text_width(pile, 12)
+        shapes += [_coin(left - 4, foot - 4, 4.5), _coin(left, foot - 4, 4.5)]
+    return shapes
+
+
+def _offer(card: str, frame: Box) -> list[Shape]:
+    x, y, width = frame.x, frame.y, frame.width
+    kind = KIND_OF[card]
+    title = shortened(capitalised(names.card(card)), width - 76, 16, bold=True)
+    partner = shortened(_("matches %(card)s", card=names.partner(card)), width - 50, 12)
+    shapes: list[Shape] = [
+        Box(x, y, width, frame.height, _TINTS[kind.colour], _SUITS[kind.colour], 1, 8),
+        *badge(card, x + 23, y + 23, 30),
+        Label(x + 45, y + 21, title, 16, bold=True),
+        Label(x + 45, y + 36, partner, 12, MUTED),
+        _coin(x + width - 16, y + 15, 10),
+        Label(x + width - 16, y + 20, str(kind.cost), 14, anchor="middle", bold=True),
+    ]
+    if card in SUBJECTS:
+        for row, line in enumerate(wrapped(names.ability(card), width - 16, 12.5)):
+            shapes.append(Label(x + 8, y + 55 + row * 14, line, 12.5))
+    return shapes
+
+
+def _character_card(role: Role, frame: Box, acting: bool = False) -> list[Shape]:
+    x, y, width = frame.x, frame.y, frame.width
+    figure = character(role.card)
+    ink = MUTED if role.done else GREEN
+    note = _("attacks %(rank)s", rank=figure.target) if figure.target else ""
+    title = names.character(role.card)
+    shapes: list[Shape] = [
+        Box(x, y, width, frame.height, CARD, GREEN if acting else EDGE, 2.5 if acting else 1, 8),
+        Label(x + 6, y + 29, figure.rank, 27, ink, bold=True),
+        Label(x + 26, y + 17, title, fitting_size(title, width - 28, 13, True), bold=True),
+        Label(x + 26, y + 31, _("clash") if role.clashing else note, 12, RED),
+        Line(((x + 7, y + 38), (x + width - 7, y + 38)), EDGE),
+    ]
+    if SEAL in role.card:
+        shapes += [Circle(x + width - 8, y + 38, 4.5, RED), Circle(x + width - 8, y + 38, 2, CARD)]
+    for row, action in enumerate(figure.actions):
+        text, baseline = names.action(action), y + 54 + row * _ACTION_LINE
+        size = fitting_size(text, width - 10, 12.5)
+        is_open = action in role.open_actions and not role.done
+        shapes.append(Label(x + 7, baseline, text, size, INK if is_open else MUTED))
+        if not is_open:
+            ends = (x + 6, baseline - 4), (x + 8 + text_width(text, size), baseline - 4)
+            stolen = action in role.covered
+            shapes.append(Line(ends, RED if stolen else MUTED, 2 if stolen else 0.8))
+    return shapes
+
+
+def _character_height(cards: list[str]) -> float:
+    return 49 + _ACTION_LINE * max(len(character(card).actions) for card in cards)
+
+
+def _chip(card: str, x: float, y: float, at_work: bool = False) -> list[Shape]:
+    colour = KIND_OF[card].colour
+    outline = INK if at_work else None
+    return [
+        Box(x, y, _chip_width(card), _CHIP_HEIGHT, _TINTS[colour], outline, 1.4, 5),
+        *badge(card, x + 12, y + _CHIP_HEIGHT / 2, 17),
+        Label(x + 24, y + 15.5, _chip_text(card), 12.5),
+    ]
+
+
+def _chip_width(card: str) -> float:
+    return 29 + text_width(_chip_text(card), 12.5)
+
+
+def _chip_text(card: str) -> str:
+    return f"{names.card(card)} {KIND_OF[card].cost}"
+
+
+def badge(card: str, x: float, y: float, size: float) -> list[Shape]:
+    kind = KIND_OF[card]
+    suit = _SUITS[kind.colour]
+    return [
+        *glyph(_BADGES[kind.colour], x, y, size, suit, suit),
+        *glyph(SYMBOLS[kind.symbol], x, y, size * 0.66, WHITE, suit),
+    ]
+
+
+def _coin(x: float, y: float, radius: float = 6) -> Shape:
+    return Circle(x, y, radius, GOLD, DARK_GOLD)
+
+
+def _marker(x: float, y: float) -> Shape:
+    bolt = ((2, -8), (-5, 1.5), (-0.5, 1.5), (-2, 8), (5, -2), (0.5, -2))
+    return Polygon(tuple((x + across, y + down) for across, down in bolt), RED)

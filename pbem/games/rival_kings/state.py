@@ -1,20 +1,64 @@
-"""A position, secrets included."""
+"""The cards, read from `pieces.toml`, and a whole position, secrets included."""
 
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from pathlib import Path
 from typing import Any
 
 from pbem.gamekit.moves import Seat
-from pbem.games.rival_kings.pieces import (
-    ALL_COINS,
-    KIND_OF,
-    PILE_COINS,
-    STACKS,
-    STARTING_COINS,
-    SUBJECTS,
-    character,
-)
+
+
+@dataclass(frozen=True)
+class Character:
+    rank: str
+    actions: tuple[str, ...]
+    target: str | None
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A subject and the building that makes a perfect set with it."""
+
+    colour: str
+    cost: int
+    symbol: str
+    subject: str
+    building: str
+    action: str | None = None
+
+
+_DATA = tomllib.loads((Path(__file__).parent / "pieces.toml").read_text(encoding="utf-8"))
+
+CHARACTERS = {
+    row["rank"]: Character(row["rank"], tuple(row["actions"]), row.get("target"))
+    for row in _DATA["characters"]
+}
+KINDS = tuple(Kind(**row) for row in _DATA["kinds"])
+SUBJECTS = {kind.subject: kind for kind in KINDS}
+BUILDINGS = {kind.building: kind for kind in KINDS}
+KIND_OF = SUBJECTS | BUILDINGS
+SYMBOLS: dict[str, str] = _DATA["symbols"]
+
+SEAL = "*"
+CHARACTER_CARDS = tuple(rank + seal for rank in CHARACTERS for seal in ("", SEAL))
+SUBJECT_STACKS = ("S1", "S2")
+BUILDING_STACKS = ("B1", "B2")
+STACKS = SUBJECT_STACKS + BUILDING_STACKS
+
+COPIES = 2
+STACK_SIZE = 8
+HAND_SIZE = 3
+ALL_COINS = 48
+_STARTING_COINS = 5
+PILE_COINS = 2
+PASSES = 2
+LAST_ROUND = 20
+
+
+def character(card: str) -> Character:
+    return CHARACTERS[card.removesuffix(SEAL)]
 
 
 class Phase(StrEnum):
@@ -30,7 +74,7 @@ class Phase(StrEnum):
 class Court:
     """What a player has on the table, for all to see."""
 
-    coins: int = STARTING_COINS
+    coins: int = _STARTING_COINS
     markers: int = 1
     subjects: tuple[str, ...] = ()
     buildings: tuple[str, ...] = ()
@@ -129,7 +173,7 @@ def start(players: int, edition: int) -> State:
         courts=dict.fromkeys(range(1, players + 1), Court()),
         stacks=dict.fromkeys(STACKS, ()),
         piles=dict.fromkeys(STACKS, PILE_COINS),
-        bank=ALL_COINS - players * STARTING_COINS - len(STACKS) * PILE_COINS,
+        bank=ALL_COINS - players * _STARTING_COINS - len(STACKS) * PILE_COINS,
         hands={},
         chosen={},
         roles={},

@@ -1,12 +1,25 @@
-"""What one seat, or a spectator, may see."""
+"""What one seat, or a spectator, may see, and what it may not."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from pbem.gamekit.moves import Seat
-from pbem.games.rival_kings.reveal import acting_order
-from pbem.games.rival_kings.rules import is_last_round
-from pbem.games.rival_kings.state import Court, Phase, Role, State
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.log import play_through
+from pbem.gamekit.moves import Move, Seat
+from pbem.games.rival_kings.actions import ABBOT_MARKERS, Args, lent_action, wage
+from pbem.games.rival_kings.events import Revealed
+from pbem.games.rival_kings.rules import acting_order, is_last_round
+from pbem.games.rival_kings.state import (
+    CHARACTER_CARDS,
+    STACK_SIZE,
+    STACKS,
+    Court,
+    Phase,
+    Role,
+    State,
+)
 
 
 @dataclass(frozen=True)
@@ -99,3 +112,87 @@ def _order(state: State) -> list[Seat]:
 
 def knows_coins(seen: View, seat: Seat) -> bool:
     return not (isinstance(seen, DraftView) and seen.coins_unknown and seat == seen.seat)
+
+
+# What a move will do, as far as a view shows
+
+
+@dataclass(frozen=True)
+class Deed:
+    kind: str
+    """An action, or a subject with an ability of its own."""
+    args: Args
+
+
+def deed_of(view: View, move: Move) -> Deed | None:
+    """Return what the move carries out, or None if it carries nothing out."""
+    match move.verb:
+        case "play" | "pass" | "done":
+            return None
+        case "steal":
+            carried_out = move.args[1:] or (move.args[0] == "glove" and view.court.markers)
+            return Deed(move.args[0], move.args[1:]) if carried_out else None
+        case "use":
+            return Deed(lent_action(view.court) or view.court.subjects[-1], move.args)
+    return Deed(move.verb, move.args)
+
+
+def court_after(view: View, court: Court, deed: Deed, pile: int = 0) -> Court:
+    """Return the court after the deed. A pile's size is hidden, so `pile` is the size to assume."""
+    match deed.kind:
+        case "glove" | "fist":
+            return court.gaining(markers=-1)
+        case "abbot":
+            return court.gaining(markers=-ABBOT_MARKERS)
+        case "coins":
+            return court.gaining(coins=pile)
+        case "recruit" | "build":
+            return court.buying(view.top(deed.args[0]))
+        case "pickpocket":
+            return court.gaining(coins=1)
+        case "trader":
+            return court.swapping(deed.args[0], deed.args[2])
+    return court.gaining(coins=wage(court))
+
+
+# Redrawing what is hidden
+
+
+def redraw(game: AnyGame, log: list[Any], seat: Seat | None, dice: Dice) -> list[Any]:
+    players = len(log[1]["hands"])
+    course = list(play_through(game, game.start(players, 1), log))
+    _redraw_stacks(log[0]["stacks"], [state for state, _events in course], dice)
+    deals = [step for step, entry in enumerate(log) if entry.get("chance") == "deal"]
+    for first, last in zip(deals, [*deals[1:], len(log)], strict=True):
+        reveals = [
+            e for _state, events in course[first:last] for e in events if type(e) is Revealed
+        ]
+        _redraw_deal(log[first], reveals, seat, dice)
+    # Whoever has sealed a card now seals another.
+    for step in range(len(log) - len(course[-1][0].chosen), len(log)):
+        if log[step]["seat"] != seat:
+            *_earlier, (state, _events) = play_through(game, game.start(players, 1), log[:step])
+            log[step]["move"] = str(dice.choice(game.legal(state, log[step]["seat"])))
+    return log
+
+
+def _redraw_stacks(stacks: dict[str, list[str]], states: list[State], dice: Dice) -> None:
+    for name in STACKS:
+        seen = len(dict.fromkeys(state.stacks[name] for state in states))
+        unseen = stacks[name][seen:]
+        if seen < STACK_SIZE:
+            stacks[name][seen:] = dice.shuffled(unseen)
+
+
+def _redraw_deal(
+    deal: dict[str, Any], reveals: list[Revealed], seat: Seat | None, dice: Dice
+) -> None:
+    shown = {card for reveal in reveals for _seat, card in reveal.cards}
+    known = shown | {reveal.dummy_card for reveal in reveals}
+    known |= set(deal["hands"][seat - 1]) if seat else set()
+    # Holding the twin of a shown card could change which of the two was played.
+    known |= {card.rstrip("*") for card in shown}
+    unknown = [card for card in CHARACTER_CARDS if card not in known]
+    swap = dict(zip(unknown, dice.shuffled(unknown), strict=True))
+    for cards in (*deal["hands"], deal["dummy"]):
+        cards[:] = [swap.get(card, card) for card in cards]

@@ -5,7 +5,7 @@ import pytest
 from pbem.gamekit.moves import IllegalMoveError
 from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import GAME
-from pbem.games.rival_kings.scoring import tally
+from pbem.games.rival_kings.rules import tally
 from pbem.games.rival_kings.state import Court, Phase
 from tests.support.playing import NAMES
 

@@ -1,0 +1,387 @@
+"""The game in words: the position, the moves, the history, and what a reply may say."""
+
+from collections.abc import Sequence
+
+from pbem.gamekit.moves import Event, Move, Seat
+from pbem.gamekit.phrasing import Verb, Vocabulary
+from pbem.gamekit.voice import Card, Passage, Voice
+from pbem.games.rival_kings import events, names
+from pbem.games.rival_kings.actions import ABBOT_MARKERS, SHOPS, wage
+from pbem.games.rival_kings.rules import tally
+from pbem.games.rival_kings.state import (
+    BUILDINGS,
+    CHARACTERS,
+    KIND_OF,
+    SUBJECTS,
+    Phase,
+    Role,
+    character,
+)
+from pbem.games.rival_kings.view import Deed, Stack, View, court_after, deed_of, knows_coins
+from pbem.language import _, alternatives, capitalised, listed, pgettext
+
+_DEAREST = max(kind.cost for kind in KIND_OF.values())
+
+
+# The position
+
+
+def prompt(view: View, voice: Voice) -> str:
+    if view.phase is Phase.SEAL:
+        return _("Choose a character in secret. All are shown together, and A acts first.")
+    if view.victim:
+        return _(
+            "You attack %(name)s, so you may steal one action from their %(card)s.",
+            name=voice.name(view.victim),
+            card=names.character(view.roles[view.victim].card),
+        )
+    role = view.roles[view.me]
+    card, actions = names.character(role.card), names.actions(role.open_actions)
+    if not actions:
+        return _("You may still use your newest subject.")
+    if role.clashing:
+        return _("After the clash, your %(card)s has just one action. Choose it.", card=card)
+    if len(role.open_actions) == 1:
+        return _("Your %(card)s may now %(actions)s.", card=card, actions=actions)
+    return _(
+        "Your %(card)s acts in this order: %(actions)s. What you skip is gone.",
+        card=card,
+        actions=actions,
+    )
+
+
+def describe(view: View, voice: Voice) -> list[str]:
+    lines = [f"{stage(view)}."]
+    lines += [_stack(name, stack) for name, stack in view.stacks.items()]
+    lines += [_court(view, seat, voice) for seat in view.courts]
+    lines += [_role(seat, role, voice) for seat, role in view.roles.items()]
+    if view.dummy_card:
+        lines.append(_("The dummy showed the %(card)s.", card=names.ranked(view.dummy_card)))
+    if view.hand:
+        lines.append(_("Your hand: %(cards)s.", cards=listed(map(names.ranked, view.hand))))
+    return lines
+
+
+def stage(view: View) -> str:
+    if view.phase is Phase.OVER:
+        return _("The game is over")
+    if view.round == 0:
+        return _("Setting up")
+    heading = _("Last round") if view.last_round else _("Round %(round)d", round=view.round)
+    card = _("second card") if view.passes_played else _("first card")
+    return f"{heading} · {card}"
+
+
+def points_and_coins(view: View, seat: Seat) -> tuple[str, str]:
+    if not knows_coins(view, seat):
+        return _("? points"), _("? coins")
+    return names.points(tally(view.courts[seat]).total), names.coins(view.courts[seat].coins)
+
+
+def _stack(name: str, stack: Stack) -> str:
+    pile = _("Coins lie under it.") if stack.has_coins else _("No coins lie under it.")
+    if stack.top is None and stack.size:
+        return _("The next card of %(stack)s is face down. %(pile)s", stack=name, pile=pile)
+    if stack.top is None:
+        return _("%(stack)s is empty. %(pile)s", stack=name, pile=pile)
+    offer = _(
+        "%(stack)s, %(size)d left: %(card)s, %(colour)s, %(price)s, matches the %(partner)s.",
+        stack=name,
+        size=stack.size,
+        card=names.card(stack.top),
+        colour=names.colour(stack.top),
+        price=names.coins(KIND_OF[stack.top].cost),
+        partner=names.partner(stack.top),
+    )
+    ability = f" {names.ability(stack.top)}." if stack.top in SUBJECTS else ""
+    return f"{offer}{ability} {pile}"
+
+
+def _court(view: View, seat: Seat, voice: Voice) -> str:
+    court = view.courts[seat]
+    amounts = (*points_and_coins(view, seat), names.markers(court.markers))
+    sentences = [f"{voice.who(seat)}: {', '.join(amounts)}."]
+    if court.servant:
+        sentences.append(_("Subjects: %(cards)s.", cards=_cards(court.subjects)))
+        sentences.append(_("The %(card)s is at work.", card=names.card(court.servant)))
+    if court.buildings:
+        sentences.append(_("Buildings: %(cards)s.", cards=_cards(court.buildings)))
+    return " ".join(sentences)
+
+
+def _cards(cards: tuple[str, ...]) -> str:
+    return ", ".join(f"{names.card(c)} ({names.colour(c)} {KIND_OF[c].cost})" for c in cards)
+
+
+def _role(seat: Seat, role: Role, voice: Voice) -> str:
+    played = voice.did(seat, "%(who)s played the %(card)s.", card=names.ranked(role.card))
+    if not role.covered:
+        return played
+    stolen = _("Stolen from it: %(actions)s.", actions=names.actions(role.covered))
+    return f"{played} {stolen}"
+
+
+# Moves
+
+
+def explain(view: View, move: Move, voice: Voice) -> str:
+    if move.verb in ("play", "pass", "done"):
+        return outline(move, voice)
+    deed = deed_of(view, move)
+    if deed is None:
+        return _("Only block “%(action)s”", action=names.action(move.args[0]))
+    words = _deed_label(view, deed, voice)
+    if move.verb == "steal":
+        return _("Steal: %(deed)s", deed=words)
+    if move.verb == "use":
+        subject = names.card(view.court.subjects[-1])
+        return _("Use your %(subject)s: %(deed)s", subject=subject, deed=words)
+    return capitalised(words)
+
+
+def outline(move: Move, voice: Voice) -> str:
+    match move.verb, move.args:
+        case "play", (rank,):
+            actions = names.actions(CHARACTERS[rank].actions)
+            return _("Play the %(card)s: %(actions)s", card=names.ranked(rank), actions=actions)
+        case "pass", _args:
+            return _("Steal nothing")
+        case "done", _args:
+            return _("End your turn")
+        case "use", _args:
+            return _("Use your subject")
+        case "steal", (action, *args):
+            return _("Steal: %(deed)s", deed=_action_label(action, args, voice))
+    return capitalised(_action_label(move.verb, move.args, voice))
+
+
+def explain_choice(view: View, choice: str, voice: Voice) -> str:
+    building = names.card(choice.split()[-1])
+    return _("Use your trader: swap your %(building)s", building=building)
+
+
+def preview(view: View, move: Move, voice: Voice) -> str:
+    if move.verb == "play":
+        return _threats(move.args[0])
+    deed = deed_of(view, move)
+    sentences = _effects(view, deed) if deed else []
+    if move.verb == "steal" and view.victim:
+        sentences.append(_("%(name)s loses this action for now.", name=voice.name(view.victim)))
+    if given_up := _given_up(view, move):
+        sentences.append(_("You give up: %(actions)s.", actions=names.actions(given_up)))
+    return " ".join(sentences)
+
+
+def _action_label(action: str, args: Sequence[str], voice: Voice) -> str:
+    match action, args:
+        case "fist", (seat,) if int(seat) <= len(voice.names):
+            return _("give a marker to %(name)s", name=voice.name(int(seat)))
+        case "coins", (stack,):
+            return _("take the coins under %(stack)s", stack=stack)
+        case "recruit", (stack,):
+            return _("recruit the top card of %(stack)s", stack=stack)
+        case "build", (stack,):
+            return _("build the top card of %(stack)s", stack=stack)
+    return names.action(action)
+
+
+def _deed_label(view: View, deed: Deed, voice: Voice) -> str:
+    court = view.court
+    match deed.kind, deed.args:
+        case "glove" | "fist" | "coins", args:
+            return _action_label(deed.kind, args, voice)
+        case "recruit" | "build", (stack,):
+            card = view.top(stack)
+            offer = {
+                "card": names.card(card),
+                "stack": stack,
+                "price": names.coins(court.price(card)),
+            }
+            if deed.kind == "recruit":
+                return _("recruit the %(card)s (%(stack)s) for %(price)s", **offer)
+            return _("build the %(card)s (%(stack)s) for %(price)s", **offer)
+        case "abbot", _args:
+            return _("drop %(markers)s", markers=names.markers(min(ABBOT_MARKERS, court.markers)))
+        case "hermit", (stack,):
+            card = names.card(view.top(stack))
+            return _("put the %(card)s at the bottom of %(stack)s", card=card, stack=stack)
+        case "pickpocket", (seat,):
+            return _("take 1 coin from %(name)s", name=voice.name(int(seat)))
+        case "trader", (given, seat, taken):
+            return _(
+                "swap your %(given)s for %(whose)s %(taken)s",
+                given=names.card(given),
+                whose=voice.whose(int(seat)),
+                taken=names.card(taken),
+            )
+    return _("earn %(coins)s", coins=names.coins(wage(court)))
+
+
+def _threats(rank: str) -> str:
+    sentences = []
+    if target := CHARACTERS[rank].target:
+        sentences.append(_("Attacks the %(card)s.", card=names.ranked(target)))
+    if attackers := [names.ranked(c.rank) for c in CHARACTERS.values() if c.target == rank]:
+        sentences.append(_("Can be attacked by the %(cards)s.", cards=alternatives(attackers)))
+    return " ".join(sentences)
+
+
+def _effects(view: View, deed: Deed) -> list[str]:
+    if deed.kind == "coins":
+        return []
+    before, after = tally(view.court), tally(court_after(view, view.court, deed))
+    sentences = []
+    if deed.kind in SHOPS:
+        card = view.top(deed.args[0])
+        if card in SUBJECTS:
+            sentences.append(f"{names.ability(card)}.")
+        sentences.append(_("Matches the %(card)s.", card=names.partner(card)))
+    if after.total != before.total and knows_coins(view, view.me):
+        sentences.append(_score_change(before.total, after.total))
+    return sentences
+
+
+def _score_change(before: int, after: int) -> str:
+    change = {"before": before, "after": after}
+    if after > before:
+        return pgettext("rising", "Your score goes from %(before)d to %(after)d.", **change)
+    return pgettext("falling", "Your score goes from %(before)d to %(after)d.", **change)
+
+
+def _given_up(view: View, move: Move) -> tuple[str, ...]:
+    role = view.roles[view.me]
+    if move.verb not in role.open_actions or role.clashing:
+        return ()
+    return role.open_actions[: role.open_actions.index(move.verb)]
+
+
+# The history
+
+
+def narrate(event: Event, voice: Voice) -> list[Passage]:
+    match event:
+        case events.RoundBegan(number):
+            return [Passage(_("Round %(round)d", round=number), heading=True)]
+        case events.Revealed(cards, dummy_card):
+            shown = [(voice.who(seat), card) for seat, card in cards]
+            if dummy_card:
+                shown.append((_("Dummy"), dummy_card))
+            spread = (Card(who, character(c).rank, names.character(c)) for who, c in shown)
+            headline = " ".join(
+                voice.did(seat, "%(who)s played the %(card)s.", card=names.ranked(card))
+                for seat, card in cards
+                if seat != voice.reader
+            )
+            return [Passage(_("The cards were revealed:"), cards=tuple(spread), headline=headline)]
+    text = _conflict_told(event, voice) or _action_told(event, voice)
+    hits_reader = isinstance(event, events.Stole) and event.victim == voice.reader
+    return [Passage(text, headline=text if hits_reader else "")]
+
+
+def _conflict_told(event: Event, voice: Voice) -> str | None:
+    match event:
+        case events.Dealt(hand):
+            return _("You were dealt the %(cards)s.", cards=listed(map(names.ranked, hand)))
+        case events.Clashed(seats):
+            return _(
+                "A clash between %(players)s: a marker each, and only one action.",
+                players=listed(map(voice.to_whom, seats)),
+            )
+        case events.Attacked(seat, victim):
+            sentence = voice.did(seat, "%(who)s attacked %(whom)s.", whom=voice.whom(victim))
+            return sentence + " " + voice.did(victim, "%(who)s took a marker.")
+        case events.MetDummy(seat, same_rank=True):
+            return voice.did(seat, "%(who)s played the same rank as the dummy, and took a marker.")
+        case events.MetDummy(seat):
+            return voice.did(
+                seat, "%(who)s played the rank that the dummy attacks, and took a marker."
+            )
+        case events.Spared(seat, "judge"):
+            return voice.did(seat, "%(who)s took no marker, thanks to the judge.")
+        case events.Spared(seat):
+            return voice.did(seat, "%(who)s lost no action, thanks to the guard.")
+        case events.OrderSet(seats):
+            return _("Order of acting: %(players)s.", players=", ".join(map(voice.listed, seats)))
+        case events.Stole(seat, victim, None):
+            return voice.did(
+                seat, "%(who)s stole nothing from %(whom)s.", whom=voice.to_whom(victim)
+            )
+        case events.Stole(seat, victim, str(action)):
+            theft = {"action": names.action(action), "whom": voice.to_whom(victim)}
+            return voice.did(seat, "%(who)s stole “%(action)s” from %(whom)s.", **theft)
+    return None
+
+
+def _action_told(event: Event, voice: Voice) -> str:
+    match event:
+        case events.Used(seat, subject):
+            return voice.did(seat, "%(who)s used the %(card)s.", card=names.card(subject))
+        case events.ReturnedMarkers(seat, count):
+            return voice.did(seat, "%(who)s dropped %(markers)s.", markers=names.markers(count))
+        case events.GaveMarker(seat, receiver):
+            return voice.did(seat, "%(who)s gave %(whom)s a marker.", whom=voice.to_whom(receiver))
+        case events.TookPile(seat, stack, coins):
+            pile = {"coins": names.coins(coins), "stack": stack}
+            return voice.did(seat, "%(who)s took %(coins)s from under %(stack)s.", **pile)
+        case events.Refilled():
+            return _("The bank put new coins under the stacks.")
+        case events.Bought(seat, card, price):
+            deal = {"card": names.card(card), "price": names.coins(price)}
+            if card in SUBJECTS:
+                return voice.did(seat, "%(who)s recruited the %(card)s for %(price)s.", **deal)
+            return voice.did(seat, "%(who)s built the %(card)s for %(price)s.", **deal)
+        case events.RanOut(stack):
+            return _("%(stack)s is empty, so this round is the last.", stack=stack)
+        case events.Earned(seat, coins):
+            return voice.did(seat, "%(who)s earned %(coins)s.", coins=names.coins(coins))
+        case events.PickedPocket(seat, victim):
+            return voice.did(seat, "%(who)s took 1 coin from %(whom)s.", whom=voice.to_whom(victim))
+        case events.Buried(seat, card):
+            return voice.did(
+                seat, "%(who)s put the %(card)s under its stack.", card=names.card(card)
+            )
+        case events.Swapped(seat, given, other, taken):
+            return voice.did(
+                seat,
+                "%(who)s gave %(whom)s the %(given)s, and took the %(taken)s for it.",
+                whom=voice.to_whom(other),
+                given=names.card(given),
+                taken=names.card(taken),
+            )
+        case events.Idled(seat):
+            return voice.did(seat, "%(who)s took no action.")
+    raise TypeError(f"no words for {event!r}")
+
+
+# Replies
+
+
+def vocabulary(view: View, voice: Voice) -> Vocabulary:
+    seats = {name: str(seat) for seat, name in enumerate(voice.names, 1)}
+    tops = {key: stack.top for key, stack in view.stacks.items() if stack.top}
+    stacks = {name: key.lower() for key, top in tops.items() for name in (top, names.card(top))}
+    under = dict.fromkeys(pgettext("reply", "under").split("|"), "")
+    prices = {
+        pgettext("reply", "for %(price)s", price=names.coins(n)): "" for n in range(_DEAREST + 1)
+    }
+    buy, hire = "|" + pgettext("reply", "buy"), "|" + pgettext("reply", "hire")
+    actions = {
+        "glove": Verb(pgettext("reply", "glove|drop a marker|drop marker"), {}),
+        "fist": Verb(pgettext("reply", "fist|give a marker|give marker"), seats),
+        "coins": Verb(pgettext("reply", "coins|take coins"), stacks | under),
+        "recruit": Verb(pgettext("reply", "recruit") + hire, stacks | prices),
+        "build": Verb(pgettext("reply", "build") + buy, stacks | prices),
+    }
+    deeds = {s: key for key, verb in actions.items() for s in reversed(verb.sayings.split("|"))}
+    servants = {names.card(subject): "" for subject in SUBJECTS}
+    buildings = {names.card(building): building for building in BUILDINGS}
+    return {
+        "play": Verb(
+            pgettext("reply", "play"), {names.character(r): r.lower() for r in CHARACTERS}
+        ),
+        "pass": Verb(pgettext("reply", "pass|steal nothing"), {}),
+        "steal": Verb(pgettext("reply", "steal|only block|block"), seats | stacks | under | deeds),
+        "use": Verb(pgettext("reply", "use"), seats | servants | buildings),
+        "done": Verb(pgettext("reply", "done|end turn"), {}),
+        **actions,
+    }
