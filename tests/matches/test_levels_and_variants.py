@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from pbem.gamekit import levels
 from pbem.matches.deadlines import think
 from pbem.matches.records import replay
@@ -18,28 +20,31 @@ GAME = replace(GAME, variants={{"quick": quick}}, imagine=lambda heap, seat, dic
 """
 
 
-def searches(monkeypatch):
-    """A list that grows with each search."""
-    seen, search = [], levels.best_move
-    monkeypatch.setattr(levels, "best_move", lambda *a: seen.append(a) or search(*a))
-    return seen
+def forbid_searching(patch):
+    patch.setattr(levels, "best_move", lambda *_arguments: pytest.fail("a bot has searched"))
 
 
 def test_a_strong_bot_thinks_only_in_its_own_job(make_world, packages, monkeypatch):
     packages.install("nim_game", RICHER_NIM)
-    world, seen = make_world(), searches(monkeypatch)
-    match = world.start("Ada", "bot:strong", game="nim")
-    if match.awaited == ["Ada"]:
-        match.move("Ada")
-    world.wait(hours=1)
-    assert (seen, "Ada" in match.awaited) == ([], False)
+    world = make_world()
+    with monkeypatch.context() as patch:
+        forbid_searching(patch)
+        match = world.start("Ada", "bot:strong", game="nim")
+        if match.awaited == ["Ada"]:
+            match.move("Ada")
+        world.wait(hours=1)
+        assert "Ada" not in match.awaited
+        with pytest.raises(pytest.fail.Exception, match="has searched"):
+            think(world.site)
     think(world.site)
-    assert (len(seen), match.awaited) == (1, ["Ada"])
+    assert match.awaited == ["Ada"]
+
+    forbid_searching(monkeypatch)
     step = match.step
     world.send()
     world.now = match.deadline("Ada")
     world.wait(hours=1)
-    assert (len(seen), match.step) == (1, step + 1)  # Her stand-in has not searched.
+    assert match.step == step + 1  # Her stand-in has played.
 
 
 def test_a_variant_is_kept_in_the_record_and_by_a_league(make_world, packages):

@@ -90,18 +90,17 @@ def test_a_match_that_fails_waits_an_hour_but_a_failing_database_stops_the_sweep
 ):
     world = make_world(PBEM_OPERATOR=address("Op"))
     slow, quick = start(world, "Ada", "Ben", clock="6h"), start(world, "Cy", "Dee")
-    tried, faults = [], [OperationalError("", None, Exception())]
+    faults = [OperationalError("", None, Exception())]
 
-    def fail(match, _cause):
-        tried.append(match.id)
+    def fail(_match, _cause):
         raise faults.pop() if faults else KeyError
 
     monkeypatch.setattr(deadlines, "retime", fail)
     with pytest.raises(OperationalError):
         sweep_at(world, 6)
+    assert caplog.messages == []
     sweep_at(world, 6)
     sweep_at(world, 6.99)
-    assert tried == [quick.id, quick.id, slow.id]
     assert caplog.messages == [f"match {m.id} is set aside for an hour" for m in (quick, slow)]
     assert [notice.details for notice in notices(world, NoticeKind.TROUBLE)] == [
         {"topic": "match", "subject": match.id, "why": "KeyError"} for match in (quick, slow)
