@@ -67,12 +67,14 @@ def lock_breaches():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _savings():
-    with (
-        savings.each_picture_drawn_once(),
-        savings.each_route_compiled_once(),
-        savings.each_statement_compiled_once(),
-    ):
+def _each_picture_drawn_once():
+    with savings.each_picture_drawn_once():
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _engines_reused():
+    with savings.engines_reused():
         yield
 
 

@@ -1,16 +1,17 @@
-"""Work that every world would do anew, with the same result. A process of its own does it all."""
+"""Work that every test would do anew, with the same result. A process of its own does it all."""
 
+from collections import defaultdict
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from unittest.mock import patch
 
-from cachetools import cached
-from sqlalchemy import create_engine
-from sqlalchemy.engine.default import DefaultDialect
-from sqlalchemy.util import LRUCache
-from werkzeug.routing import Rule
+from flask import Flask
+from jinja2 import BytecodeCache
+from sqlalchemy import create_engine, event, make_url
+from werkzeug.routing import Map
 
 from pbem.drawing.png import to_png
+from pbem.web import create_app
 
 
 @contextmanager
@@ -20,20 +21,73 @@ def each_picture_drawn_once():
         yield
 
 
-@contextmanager
-def each_route_compiled_once():
-    once = cached({}, key=lambda rule, unknown: (rule.endpoint, rule.rule, unknown))
-    with patch.object(Rule, "_compile_builder", once(Rule._compile_builder)):
-        yield
+_idle_engines = defaultdict(list)
 
 
 @contextmanager
-def each_statement_compiled_once():
-    """SQLAlchemy keeps them by engine and by its dialect, so all engines must share both."""
-    sharing = partial(create_engine, execution_options={"compiled_cache": LRUCache(3000)})
-    with (
-        patch("pbem.store.database.create_engine", sharing),
-        patch.object(DefaultDialect, "__eq__", lambda own, other: type(own) is type(other)),
-        patch.object(DefaultDialect, "__hash__", lambda own: hash(type(own))),
-    ):
+def engines_reused():
+    """Lends out the engines of earlier tests, for their compiled SQL. Connections are all new."""
+    lent = []
+
+    def lend(url, **options):
+        url = make_url(url)
+        # An engine learns about its database when it first connects. SQLite's are all alike.
+        place = "sqlite" if url.drivername == "sqlite" else url
+        idle = _idle_engines[place, repr(options)]
+        engine = idle.pop() if idle else _engine_that_follows_its_url(url, options)
+        engine.url = url
+        lent.append((idle, engine))
+        return engine
+
+    with patch("pbem.store.database.create_engine", lend):
         yield
+    for idle, engine in reversed(lent):
+        engine.dispose()
+        idle.append(engine)
+
+
+def _engine_that_follows_its_url(url, options):
+    engine = create_engine(url, **options)
+
+    @event.listens_for(engine, "do_connect")
+    def redirect(dialect, _record, arguments, keywords):
+        arguments[:], named = dialect.create_connect_args(engine.url)
+        keywords.update(named)
+
+    return engine
+
+
+class _UncompiledRoutes(Map):
+    """Only collects an app's routes. Compiling them is most of the work of making an app."""
+
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.added = []
+
+    def add(self, rule):
+        self.added.append(rule)
+
+
+class _CompiledTemplates(BytecodeCache, dict):
+    def load_bytecode(self, bucket):
+        bucket.code = self.get(bucket.key)
+
+    def dump_bytecode(self, bucket):
+        self[bucket.key] = bucket.code
+
+
+_compiled_routes = {}
+_compiled_templates = _CompiledTemplates()
+
+
+def quick_app(site):
+    """A new app, which shares its compiled routes and templates with the earlier ones."""
+    with patch.object(Flask, "url_map_class", _UncompiledRoutes):
+        app = create_app(site)
+    routes = app.url_map
+    key = tuple((rule.rule, rule.endpoint) for rule in routes.added)
+    if key not in _compiled_routes:
+        _compiled_routes[key] = Map(routes.added, converters=routes.converters)
+    app.url_map = _compiled_routes[key]
+    app.jinja_env.bytecode_cache = _compiled_templates
+    return app

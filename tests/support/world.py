@@ -4,7 +4,6 @@ import random
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
-from jinja2 import BytecodeCache
 from sqlmodel import select
 
 from pbem.gamekit.dice import Dice
@@ -27,27 +26,14 @@ from pbem.store.settings import load_settings
 from pbem.store.site import open_site
 from pbem.store.tables import Player, Row, Via
 from pbem.upkeep.club_settings import set_club_value
-from pbem.web import create_app
 from pbem.web.context import cookie_for
 from pbem.worker import sweep_all
 from tests.support.browser import Browser
+from tests.support.savings import quick_app
 
 START = datetime(2027, 1, 4, 9, 0, tzinfo=UTC)
 BASE_URL = "http://play.example.org"
 SENDER = "pbem@example.org"
-
-
-class _CompiledTemplates(BytecodeCache, dict):
-    """Compiling the same templates for every world would take much of the tests' time."""
-
-    def load_bytecode(self, bucket):
-        bucket.code = self.get(bucket.key)
-
-    def dump_bytecode(self, bucket):
-        self[bucket.key] = bucket.code
-
-
-_COMPILED = _CompiledTemplates()
 _EVERY_ROW = {name: t.select().order_by(*t.primary_key) for name, t in Row.metadata.tables.items()}
 
 
@@ -72,8 +58,7 @@ class World:
         }
         entropy = random.Random(seed).randbytes
         self.site = open_site(load_settings(self.environment), lambda: self.now, entropy)
-        self.app = create_app(self.site)
-        self.app.jinja_env.bytecode_cache = _COMPILED
+        self.app = quick_app(self.site)
 
     @property
     def now(self):
