@@ -7,7 +7,7 @@ from tests.support.world import START
 
 def test_a_token_opens_its_seat_only_while_its_holder_has_sat_there_all_along(world):
     site, match = world.site, world.start("Ada", "Ben")
-    with match.with_every_lock() as context:
+    with match.with_the_whole_site() as context:
         seat, other = context.seats
         player, move = context.player(seat), context.game.legal(context.state, 1)[0]
         tokens = {

@@ -33,7 +33,7 @@ def at(hours):
 def match(world):
     """Three seats with ten hours each, in one open transaction. No clock has started."""
     started = world.start("Ada", "Ben", "Cy", clock="10h+1h/30h")
-    with started.with_every_lock() as context:
+    with started.with_the_whole_site() as context:
         yield context
 
 

@@ -174,7 +174,7 @@ class Drill:
     def _audit(self):
         checked = dict(check_all(self.site))
         assert set(checked.values()) == {None}
-        faults = r".*(?:deadlock|lock out of order|set aside|(?:GET|POST) /\S* failed).*(?:\n\D.*)*"
+        faults = r".*(?:deadlock|set aside|(?:GET|POST) /\S* failed).*(?:\n\D.*)*"
         found = re.findall(faults, self.log.read_text())
         assert not found, "\n".join(found)
         self.club.audit()

@@ -4,8 +4,6 @@ import random
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
-from sqlmodel import select
-
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.levels import Level
 from pbem.language import DEFAULT_LANGUAGE, speaking
@@ -21,10 +19,9 @@ from pbem.matches.outages import extend_clocks, record_heartbeat
 from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import find_player
-from pbem.store.locks import Lock, lock, lock_player
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
-from pbem.store.tables import Player, Row, Via
+from pbem.store.tables import Row, Via
 from pbem.upkeep.club_settings import set_club_value
 from pbem.web.context import cookie_for
 from pbem.worker import sweep_all
@@ -181,13 +178,9 @@ class Match:
         return read_match(self.world.site, self.id)
 
     @contextmanager
-    def with_every_lock(self):
+    def with_the_whole_site(self):
         """For a test that changes players, pauses and the match in one transaction."""
         with self.world.site.db.writing() as session:
-            lock(session, Lock.ADDRESS_BOOK)
-            for player_id in session.exec(select(Player.id)).all():
-                lock_player(session, player_id)
-            lock(session, Lock.CLOCKS)
             yield MatchContext.load(session, self.id, self.world.now)
 
     @property
