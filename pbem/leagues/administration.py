@@ -17,6 +17,7 @@ from pbem.players.contacts import Contact
 from pbem.players.profiles import clean_name, player_for
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
+from pbem.store.own_links import without_own_links
 from pbem.store.site import Site
 from pbem.store.tables import League, Membership, NoticeKind, Organiser, Player
 from pbem.store.times import end_of_day, local_day, parse_day
@@ -127,8 +128,6 @@ def announce(league: LeagueContext, by: Player, text: str) -> None:
         raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_ANNOUNCEMENT))
     too_many = _("You have mailed the members very often today. Please try again tomorrow.")
     _ANNOUNCEMENTS.spend(league.session, league.id, league.now, too_many)
-    occasion = league.site.random_id(12)
+    occasion, text = league.site.random_id(12), without_own_links(text.strip())
     for member in league.members(Membership.ACTIVE):
-        league.notify(
-            member.player_id, NoticeKind.ANNOUNCEMENT, occasion, text=text.strip(), by=by.id
-        )
+        league.notify(member.player_id, NoticeKind.ANNOUNCEMENT, occasion, text=text, by=by.id)

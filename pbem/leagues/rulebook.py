@@ -10,6 +10,7 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.paging import Paged, page_of_rows
 from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
+from pbem.store.own_links import without_own_links
 from pbem.store.tables import Fixture, NoticeKind, RuledResult, Ruling, RulingKind
 
 LONGEST_REASON = 500
@@ -20,7 +21,7 @@ def clean_reason(text: str) -> str:
         raise RefusedError(
             _("Please give a reason, in at most %(most)d characters.", most=LONGEST_REASON)
         )
-    return reason
+    return without_own_links(reason)
 
 
 def publish(

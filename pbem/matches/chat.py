@@ -9,6 +9,7 @@ from pbem.matches.context import MatchContext
 from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
+from pbem.store.own_links import without_own_links
 from pbem.store.tables import ChatMessage, MatchStatus, NoticeKind, Player, Seat
 
 LONGEST_MESSAGE = 500
@@ -25,7 +26,7 @@ _LATEST = (
 
 def say(match: MatchContext, seat: Seat, typed: str) -> None:
     assert seat.player_id is not None
-    text = one_line(typed)
+    text = without_own_links(one_line(typed))
     if not 1 <= len(text) <= LONGEST_MESSAGE:
         raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_MESSAGE))
     too_often = _("You have done this very often today. Please try again tomorrow.")

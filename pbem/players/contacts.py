@@ -16,6 +16,7 @@ from pbem.players.profiles import (
 )
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
+from pbem.store.own_links import without_own_links
 from pbem.store.tables import Player
 
 LONGEST_PASTE = 5000
@@ -81,6 +82,7 @@ def enrol(session: Session, contact: Contact) -> Player:
 
 def usable_name(text: str) -> str | None:
     name = one_line(_without_encoded_words(text))[:LONGEST_NAME].strip()
+    name = without_own_links(name)
     return name if name and not looks_like_address(name) else None
 
 

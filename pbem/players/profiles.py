@@ -10,6 +10,7 @@ from pbem.accents import normalised
 from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.players.refusals import find_refusal
 from pbem.store.errors import RefusedError
+from pbem.store.own_links import without_own_links
 from pbem.store.tables import Player
 
 LONGEST_NAME = 60
@@ -76,7 +77,7 @@ def clean_name(text: str) -> str:
         raise RefusedError(_("A name can have at most %(most)d characters.", most=LONGEST_NAME))
     if looks_like_address(name):
         raise RefusedError(_("Other players see your name, so it cannot be an email address."))
-    return name
+    return without_own_links(name)
 
 
 def looks_like_address(text: str) -> bool:

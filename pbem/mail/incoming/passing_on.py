@@ -14,6 +14,7 @@ from pbem.matches.invitations import guest_name
 from pbem.store.addresses import without_addresses
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
+from pbem.store.own_links import without_own_links
 from pbem.store.site import Site
 from pbem.store.tables import NoticeKind, Player
 
@@ -35,7 +36,8 @@ def subject_of(details: dict[str, Any], offer: Offer) -> dict[str, Any]:
 
 def send(site: Site, session: Session, by: Player, about: dict[str, Any], lines: list[str]) -> str:
     """Queue the words for whoever should read them, and return what to tell their writer."""
-    now, text = site.now(), without_addresses("\n".join(lines)[: 2 * LONGEST_MESSAGE])
+    now, text = site.now(), without_own_links("\n".join(lines), site.base_url())
+    text = without_addresses(text[: 2 * LONGEST_MESSAGE])
     readers, name, title = _parties(site, session, by, about)
     limit = _ANSWERS_TO_THEM if about.get("is_asker") else _MESSAGES
     if not (text and readers):

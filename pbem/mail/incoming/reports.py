@@ -11,6 +11,7 @@ from pbem.mail.incoming.robots import has_robot_headers, plain_subject
 from pbem.mail.server_words import Sign, any_of, sign_of
 from pbem.players.profiles import one_line
 from pbem.store.addresses import addresses_in
+from pbem.store.own_links import without_own_links
 
 _DAEMON = any_of(r"\b(mailer.?daemon|mail.?delivery|mdaemon)\b")
 _POSTMASTER = any_of(r"\b(post.?master|mail.?system)\b")
@@ -129,7 +130,7 @@ def _from_text(message: Message) -> Report:
 
 def _report(sign: Sign, is_delay: bool, words: str, addresses: set[str]) -> Report:
     kind = Kind.PASSING_FAILURE if is_delay and sign is not Sign.OUR_FAULT else _KINDS[sign]
-    return Report(kind, one_line(words[:_LONGEST_WORDS]), addresses, sign)
+    return Report(kind, without_own_links(one_line(words[:_LONGEST_WORDS])), addresses, sign)
 
 
 def _explanation(message: Message) -> str:

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from pbem.mail.letters.writing import Mail
 from pbem.mail.server_words import Sign, sign_of
+from pbem.store.own_links import without_own_links
 from pbem.store.setting_parsers import MailServer
 from pbem.store.site import Site
 
@@ -99,7 +100,8 @@ class SmtpTransport:
             self._connection.rset()
         except OSError:  # Some servers hang up on a refusal.
             self.close()
-        raise RefusalError(f"{code} {self._server.quote(text)}", at_recipient)
+        # A spam filter may quote one of the mail's links, and the operator reads its words.
+        raise RefusalError(without_own_links(f"{code} {self._server.quote(text)}"), at_recipient)
 
     @contextmanager
     def _as_server_errors(self) -> Iterator[None]:

@@ -1,0 +1,32 @@
+"""No secret link in what players have written for each other"""
+
+import re
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0013"
+down_revision = "0012"
+
+_WITH_A_SECRET = re.compile(
+    r"(?<!\S)\S*?(?:1(?:-\d{1,10}){2,7}(?:\.[\w.-]{1,200})?-[a-z2-7]{16}"
+    r"|(?:watch|join|mailbox)/[a-z0-9]{20})\S*"
+)
+
+
+def upgrade() -> None:
+    for table, column in (
+        ("chat_message", "text"),
+        ("ruling", "reason"),
+        ("ruled_result", "reason"),
+    ):
+        rows = sa.table(table, sa.column("id"), sa.column(column))
+        for row_id, text in op.get_bind().execute(rows.select()).all():
+            if (clean := _WITH_A_SECRET.sub("…", text)) != text:
+                op.execute(rows.update().where(rows.c.id == row_id).values({column: clean}))
+    mails = sa.table("notice", sa.column("id"), sa.column("details", sa.JSON), sa.column("kind"))
+    by_people = mails.select().where(mails.c.kind.in_(["message", "announcement"]))
+    for row_id, details, _kind in op.get_bind().execute(by_people).all():
+        if (clean := _WITH_A_SECRET.sub("…", details["text"])) != details["text"]:
+            change = mails.update().where(mails.c.id == row_id)
+            op.execute(change.values(details=details | {"text": clean}))

@@ -1,0 +1,97 @@
+"""No link or token of ours is in text that goes to another person."""
+
+import re
+from urllib.parse import quote
+
+import pytest
+
+from pbem.mail.incoming.receiving import receive
+from pbem.store.own_links import without_own_links
+from tests.support.conversations import answer_to, invited
+from tests.support.league import League
+from tests.support.world import BASE_URL, address
+
+LINK = "https://play.example.org/m/1-1-0-5-0-9.knight.M13-do6pibrqiitpjuzdybg3jz2m"
+
+
+def links_in(mail):
+    return re.findall(rf"{BASE_URL}\S+", mail.text)
+
+
+def secrets_in(text):
+    return re.findall(r"-[a-z2-7]{16}|/(?:watch|join)/\w", text)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        LINK,
+        LINK.upper(),
+        f"<{LINK}>,",
+        LINK.rpartition("/")[2],
+        f"https://filter.example.net/?url={quote(LINK, safe='')}&data=05",
+        "https://filter.example.net/url?u=" + LINK.replace("-", "-2D").replace("/", "_"),
+        *(f"{LINK[:at]}\n{LINK[at:]}" for at in (50, 55, 65)),
+        LINK.replace("do6", "do\u200b6"),
+        "play+1-1-0-80-umod7uzpq43vsyso@example.org",
+        "<b3eed07e5f64c3da2216ab7e5c93d959@example.org>",
+        "https://play.example.org/watch/crth9sfhb879akxfh5x6bnvc",
+    ],
+)
+def test_a_link_goes_in_every_spelling_and_the_words_around_it_stay(link):
+    assert without_own_links(f"Look: {link}\nSee you") == "Look: …\nSee you"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It was 1-2-2027. Then a well-known thing happened, 1-0-1 in all.",
+        "Zur Schach-Vereinsmeisterschaft am 1-2-2027",
+        "See https://videos.example.net/watch?v=abcdefghijklmnopqrstuvwx and tell me",
+        f"The rules are at {BASE_URL}/rules/baron",
+    ],
+)
+def test_other_text_stays(text):
+    assert without_own_links(text) == text
+
+
+def test_a_reply_that_is_passed_on_carries_none_of_the_links_listed_below_it(world):
+    invited(world)
+    invitation = world.mail("Ben", "invitation")
+    listed = "".join(f"[{n}] {link}\n" for n, link in enumerate(links_in(invitation), 1))
+    reply = invitation.reply("Gladly, but who else comes?") + f"\nLinks:\n------\n{listed}".encode()
+    assert secrets_in(listed)
+    receive(world.site, reply)
+    passed_on = world.mail("Ada", "message")
+    assert "who else comes?" in passed_on.words
+    assert [link for link in links_in(invitation) if link in passed_on.text + passed_on.html] == []
+
+
+def test_table_talk_carries_no_link_by_form_or_by_reply(world):
+    match = world.start("Ada", "Ben")
+    mail = world.mail("Ada")
+    match.page("Ada").press("Say it", text=f"By form {BASE_URL}{match.seat_url('Ada')} there")
+    answer_to(world, mail, f"say By reply {mail.links('m')[0]}")
+    assert [row.text for row in world.dump()["chat_message"]] == ["By form … there", "By reply …"]
+
+
+def test_an_organisers_words_and_a_name_carry_no_link(world):
+    league = League(world, 3)
+    match = league.matches("Ada", "Ben")[0]
+    link = BASE_URL + match.seat_url("Ada")
+    league.organise().press("Send", text=f"Good luck {link}")
+    league.rule(match, "Set", reason=f"As seen at {link}", winner="Ada")
+    world.signed_in("Cy").open("/settings").press("Save", name=f"Cy {link.rpartition('/')[2]}")
+    assert "Good luck …" in world.mail("Ben", "announcement").words
+    assert "As seen at …" in world.mail("Ben", "ruling").words
+    assert world.player("Cy").name == "Cy …"
+
+
+def test_the_operator_sees_no_link_that_a_mail_server_quotes(make_world, smtp):
+    world = make_world(PBEM_OPERATOR=address("Op"))
+    smtp.refusals[address("Ben")] = f"554 5.7.1 Blocked {LINK}"
+    world.start("Ada", "Ben")
+    receive(world.site, world.mail("Ada").bounce(f"550 5.7.1 Spam {LINK}"))
+    errors = [row.error for row in world.dump()["notice"] if row.error]
+    assert {error.split()[-2] for error in errors} == {"Blocked", "Spam"}
+    assert secrets_in(" ".join(errors)) == []
