@@ -11,9 +11,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import hypothesis
 import pytest
@@ -91,26 +89,6 @@ def pytest_runtest_logreport(report):
     if report.failed and _mutated_function():
         with _killers_file().open("a") as killers:
             print(report.nodeid, file=killers)
-
-
-@cache
-def _migrated() -> bytes:
-    from tests.support.databases import migrate
-
-    with TemporaryDirectory() as folder:
-        migrate(f"sqlite:///{(path := Path(folder, 'pbem.sqlite3'))}")
-        return path.read_bytes()
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_fixture_setup(fixturedef, request):
-    """Each mutant's process inherits the migrated database, and need not make its own."""
-    if fixturedef.argname != "migrated_sqlite":
-        return None
-    path = Path("pbem.sqlite3").resolve()
-    path.write_bytes(_migrated())
-    fixturedef.cached_result = (path, fixturedef.cache_key(request), None)
-    return path
 
 
 if __name__ == "__main__":

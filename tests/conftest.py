@@ -1,13 +1,12 @@
 import gc
 import os
-import shutil
 
 import pytest
 from hypothesis import settings
 
 from tests.support import savings
 from tests.support.chromium import launched_chromium
-from tests.support.databases import migrate
+from tests.support.databases import put_migrated_sqlite
 from tests.support.dovecot import running_dovecot
 from tests.support.lock_audit import audited
 from tests.support.mail import running_smtp_server
@@ -96,20 +95,13 @@ def cluster():
         yield started
 
 
-@pytest.fixture(scope="session")
-def migrated_sqlite(tmp_path_factory):
-    migrate(f"sqlite:///{(path := tmp_path_factory.mktemp('migrated') / 'pbem.sqlite3')}")
-    return path
-
-
 @pytest.fixture
 def database_url(request, tmp_path):
     """Empty for SQLite, which then takes its usual place."""
     default = "postgresql" if request.config.getoption("postgresql") else "sqlite"
     if getattr(request, "param", default) == "postgresql":
         return request.getfixturevalue("cluster").emptied_database()
-    (tmp_path / "data").mkdir(mode=0o700, exist_ok=True)
-    shutil.copy(request.getfixturevalue("migrated_sqlite"), tmp_path / "data")
+    put_migrated_sqlite(tmp_path / "data")
     return ""
 
 

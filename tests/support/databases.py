@@ -1,4 +1,7 @@
 from contextlib import closing
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -13,3 +16,17 @@ on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect
 def migrate(url):
     with closing(Database(url)) as db, db.writing() as session:
         upgrade(session.connection())
+
+
+def put_migrated_sqlite(data):
+    """Gives a data folder an empty database, which is quicker to copy than to migrate."""
+    data.mkdir(mode=0o700, exist_ok=True)
+    (data / "pbem.sqlite3").write_bytes(_migrated_sqlite())
+
+
+@cache
+def _migrated_sqlite():
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "pbem.sqlite3")
+        migrate(f"sqlite:///{file}")
+        return file.read_bytes()

@@ -1,6 +1,5 @@
 """Nobody loses time to our mail: in any mix of faults, and in a week of a club's bad luck."""
 
-import shutil
 from collections import Counter
 from contextlib import closing
 from datetime import timedelta
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 from sqlmodel import select
 
 from pbem.store.tables import Turn
-from tests.support.databases import on_postgresql
+from tests.support.databases import on_postgresql, put_migrated_sqlite
 from tests.support.polling import Polling
 from tests.support.world import World, address
 
@@ -120,11 +119,10 @@ class Witness:
     ]
 )
 def test_a_turn_is_missed_only_after_its_whole_time_and_none_waits_for_ever(
-    tmp_path, migrated_sqlite, smtp, dovecot, story
+    tmp_path, smtp, dovecot, story
 ):
     folder = f"site{next(_SITES)}"
-    (tmp_path / folder).mkdir()
-    shutil.copy(migrated_sqlite, tmp_path / folder)
+    put_migrated_sqlite(tmp_path / folder)
     with dovecot.session() as client:
         client.create_folder(folder)
     world = World(tmp_path / folder, smtp, PBEM_IMAP_URL=f"{dovecot.url}/{folder}")
