@@ -42,7 +42,7 @@ def request_link() -> Page:
     typed, sender = AddressForm.read().address.data, request.remote_addr or ""
     try:
         address = clean_address(typed)
-        write(lambda db: signing_in.request_sign_in(site(), db, address, sender), addresses=True)
+        write(lambda db: signing_in.request_sign_in(site(), db, address, sender))
     except RefusedError as error:
         return sign_in_form(error), refusal_status(error)
     return _link_sent(typed)
@@ -79,7 +79,7 @@ def sign_in_by_code() -> Page:
     form, sender = CodeForm.read(), request.remote_addr or ""
     try:
         address = clean_address(form.address.data)
-        entry = write(act, addresses=True)
+        entry = write(act)
         if entry is None:
             raise RefusedError(_("That code is wrong, too old or already used."))
     except RefusedError as error:
@@ -131,7 +131,7 @@ def change_address(token: str) -> Page:
     def act(db: Session) -> Cookie:
         return cookie_for(speak_for(links.confirm_new_address(site(), db, token)))
 
-    set_cookie(write(act, addresses=True))
+    set_cookie(write(act))
     flash(_("Your address has been changed."))
     return see_other("settings.show")
 

@@ -144,7 +144,7 @@ def sign_in(token: str) -> Page:
         sender = request.remote_addr or ""
         request_sign_in(site(), access.match.session, access.player.address, sender)
 
-    edit_seat(Purpose.SEAT, token, ask, addresses=True)
+    edit_seat(Purpose.SEAT, token, ask)
     return message_page(_("Look in your mail"), _("A link to sign in is on its way to you."))
 
 

@@ -21,7 +21,6 @@ from pbem.matches.access import seat_token
 from pbem.players.profiles import all_zones
 from pbem.store.club import Club
 from pbem.store.errors import RefusedError, TooOftenError
-from pbem.store.locks import lock_player
 from pbem.store.site import Site
 from pbem.store.tables import Player, Seat
 
@@ -55,10 +54,10 @@ def current_club() -> Club:
 
 
 def player_of_cookie(db: Session) -> Player | None:
-    """Return whoever is signed in. A writing session locks them first."""
+    """Return whoever is signed in."""
     if "player" not in session:
         return None
-    player = lock_player(db, session["player"][0])
+    player = db.get(Player, session["player"][0])
     return player if player and is_cookie_for(player, session["player"]) else None
 
 

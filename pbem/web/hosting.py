@@ -91,7 +91,7 @@ def create() -> Page:
         terms = Terms(
             posted.game.key, clock, weekends=posted.weekends.data, variant=posted.game.variant
         )
-        match_id = write_as_player(act, addresses=True)
+        match_id = write_as_player(act)
     except RefusedError as error:
         return form(error), refusal_status(error)
     return see_other("hosting.lobby", match_id=match_id)
@@ -137,7 +137,7 @@ def arrange(match_id: str) -> Page:
         is_by_name = posted.known.data and not posted.friend.data.strip()
         is_typed = posted.act.data == "replace" and not is_by_name
         friend = read_contact(posted.friend.data) if is_typed else None
-        flash(write_as_player(act, addresses=True))
+        flash(write_as_player(act))
     except RefusedError as error:
         return lobby(match_id, error), refusal_status(error)
     return see_other("hosting.lobby", match_id=match_id)

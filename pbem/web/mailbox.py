@@ -64,7 +64,7 @@ def try_a_match(key: str) -> Page:
         return cookie_for(player)
 
     try:
-        set_cookie(write(start, addresses=True))
+        set_cookie(write(start))
     except RefusedError as error:
         return inbox(key, error), refusal_status(error)
     send_due(site())

@@ -16,7 +16,6 @@ from pbem.players.profiles import is_deleted, one_line
 from pbem.store.club import KEYS, club_text
 from pbem.store.errors import RefusedError
 from pbem.store.health import Job, last_work
-from pbem.store.locks import lock_player
 from pbem.store.losses import backups_in
 from pbem.store.site import site_value
 from pbem.store.tables import League, Match, Player
@@ -77,7 +76,7 @@ def show(error: RefusedError | None = None) -> str:
 
 @blueprint.post("")
 def change() -> Page:
-    flash(write_as_player(_change, addresses=True))
+    flash(write_as_player(_change))
     return see_other("operator.show")
 
 
@@ -116,7 +115,7 @@ def _change(db: Session, operator: Player) -> str:
 
 
 def _changeable_player(db: Session, player_id: int) -> Player:
-    player = lock_player(db, player_id) or abort(404)
+    player = db.get(Player, player_id) or abort(404)
     if site().settings.is_operator(player.address) or is_deleted(player):
         raise RefusedError(_("That account cannot be changed here."))
     return player

@@ -83,7 +83,7 @@ def confirm_deletion() -> Page:
 
 @blueprint.post("/delete")
 def delete() -> Page:
-    write_as_player(lambda db, player: delete_account(site(), db, player), addresses=True)
+    write_as_player(lambda db, player: delete_account(site(), db, player))
     set_cookie(None)
     flash(_("Your account has been deleted."))
     return see_other("home.show")

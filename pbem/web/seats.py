@@ -163,11 +163,11 @@ def resign(token: str) -> Page:
 @blueprint.post("/s/<token>/rematch")
 def rematch(token: str) -> Page:
     def act(db: Session) -> None:
-        invitations.lock_with_rematch(db, claim_of(db, Purpose.SEAT, token).numbers[0])
+        claim_of(db, Purpose.SEAT, token)
         access = open_seat(site(), db, Purpose.SEAT, token)
         invitations.offer_rematch(site(), access.match, access.seat)
 
-    write(act, addresses=True)
+    write(act)
     with read_seat(Purpose.SEAT, token) as access:
         state, promise = rematch_state(access), turn_promise(access.player)
         # A link opens one seat only, so the new one is reached by mail or by signing in.

@@ -94,7 +94,6 @@ def _apply(part: str) -> str:
         address = clean_address(AddressForm.read().address.data)
         write_as_player(
             lambda db, player: links.request_new_address(site(), db, player, address),
-            addresses=True,
         )
         return _("We sent a link to %(address)s. Open it to finish the change.", address=address)
     if part == "links":

@@ -19,7 +19,6 @@ from werkzeug.datastructures import FileStorage
 from pbem.language import speak
 from pbem.matches.access import SeatAccess, open_seat
 from pbem.matches.transaction import transaction
-from pbem.store.locks import Lock, lock
 from pbem.store.once import add_receipt, find_receipt
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
@@ -30,11 +29,8 @@ from pbem.web.signed import claim_of
 Result = TypeVar("Result")
 
 
-def write(act: Callable[[Session], Result], *, addresses: bool = False) -> Result:
-    """Run the act, once for each form. Afterwards the bots play and the mail goes out.
-
-    Set `addresses` if it looks up, mails or changes an address, or bans someone.
-    """
+def write(act: Callable[[Session], Result]) -> Result:
+    """Run the act, once for each form. Afterwards the bots play and the mail goes out."""
     key = _receipt_key()
     with transaction(site()) as db:
         if key and (receipt := find_receipt(db, key)):
@@ -43,21 +39,19 @@ def write(act: Callable[[Session], Result], *, addresses: bool = False) -> Resul
             return result
         if "only_a_repeat" in g:
             abort(400)
-        if addresses:
-            lock(db, Lock.ADDRESS_BOOK)
         result = act(db)
         if key:
             add_receipt(db, key, result, site().now())
     return result
 
 
-def write_as_player(act: Callable[[Session, Player], Result], *, addresses: bool = False) -> Result:
+def write_as_player(act: Callable[[Session, Player], Result]) -> Result:
     """Like `write`, for whoever is signed in. Anyone else is sent to sign in."""
 
     def as_player(db: Session) -> Result:
         return act(db, player_of_cookie(db) or abort(see_other("account.sign_in_form")))
 
-    return write(as_player, addresses=addresses)
+    return write(as_player)
 
 
 def write_as_holder(
@@ -67,9 +61,7 @@ def write_as_holder(
     return write(lambda db: act(db, claim_of(db, purpose, token).holder))
 
 
-def edit_seat(
-    purpose: Purpose, token: str, act: Callable[[SeatAccess], Result], *, addresses: bool = False
-) -> Result:
+def edit_seat(purpose: Purpose, token: str, act: Callable[[SeatAccess], Result]) -> Result:
     """Like `write`, for the holder of a link to a seat. Its match is locked too."""
 
     def at_seat(db: Session) -> Result:
@@ -77,7 +69,7 @@ def edit_seat(
         speak_for(access.player)
         return act(access)
 
-    return write(at_seat, addresses=addresses)
+    return write(at_seat)
 
 
 def new_form_id() -> str:

@@ -82,7 +82,7 @@ def create() -> Page:
         if posted.act.data != "create":
             return form(**kept)
         listing.require_settled()
-        league_id, invited = write_as_player(act, addresses=True)
+        league_id, invited = write_as_player(act)
     except RefusedError as error:
         return form(error=error, **kept), refusal_status(error)
     flash(_("Your league is ready.") + " " + invited)

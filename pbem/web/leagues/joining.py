@@ -71,7 +71,7 @@ def sign_up(key: str) -> Page:
             write_as_player(join)
             return _to_own_page(visitor, key)
         address = clean_address(AddressForm.read().address.data)
-        write(ask_to_join, addresses=True)
+        write(ask_to_join)
     except RefusedError as error:
         return sign_up_form(key, error), refusal_status(error)
     return render_template(

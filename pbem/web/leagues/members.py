@@ -19,7 +19,6 @@ from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("members", __name__, url_prefix="/leagues/<league_id>/organise")
 _ONE = "/members/<int(max=2147483647):member_id>"
-_MAILS_AN_ADDRESS = ("invite", "correct", "replace")
 
 
 class EveryoneForm(Form):
@@ -28,7 +27,7 @@ class EveryoneForm(Form):
 
 class MemberForm(Form):
     act = Choice(
-        *_MAILS_AN_ADDRESS,
+        *("invite", "correct", "replace"),
         *("uninvite", "withdraw-offer", "nudge", "sit-out", "play-on"),
         *("remove", "take-back", "into-season"),
     )
@@ -65,7 +64,7 @@ def nudge_all(league_id: str) -> Page:
         return _("Nobody was nudged: they have had a nudge in the last day, or we can’t mail them.")
 
     try:
-        flash(write_as_player(act, addresses=True))
+        flash(write_as_player(act))
     except RefusedError as error:
         return show(league_id, error), refusal_status(error)
     return see_other("members.show", league_id=league_id)
@@ -107,7 +106,7 @@ def manage(league_id: str, member_id: int) -> Page:
 
     try:
         form = MemberForm.read()
-        flash(write_as_player(act, addresses=form.act.data in _MAILS_AN_ADDRESS))
+        flash(write_as_player(act))
     except NotFoundError:
         raise
     except RefusedError as error:

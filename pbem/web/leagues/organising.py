@@ -107,7 +107,7 @@ def change(league_id: str) -> Page:
         form = OrganiserForm.read()
         if form.act.data in ("preview", "invite"):
             return _invite(league_id, form)
-        outcome = write_as_player(act, addresses=form.act.data in ("organiser", "replace"))
+        outcome = write_as_player(act)
     except RefusedError as error:
         return show(league_id, error=error), refusal_status(error)
     sweep_leagues(site(), league_id, briefly=True)
@@ -137,7 +137,7 @@ def _invite(league_id: str, form: OrganiserForm) -> Page:
         if form.act.data == "preview":
             return preview()
         listing.require_settled()
-        flash(write_as_player(act, addresses=True))
+        flash(write_as_player(act))
     except RefusedError as error:
         return preview(error=error), refusal_status(error)
     return see_other("members.show", league_id=league_id)
