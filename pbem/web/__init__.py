@@ -16,58 +16,30 @@ from pbem.players.mailing import gets_mail
 from pbem.players.profiles import shown_name
 from pbem.store.site import Site
 from pbem.store.times import day_ending
-from pbem.web import (
-    account,
-    api,
-    away,
-    between_turns,
-    club_pages,
-    club_settings,
-    errors,
-    guards,
-    health,
-    home,
-    hosting,
-    invitations,
-    languages,
-    leagues,
-    mailbox,
-    open_tables,
-    operator,
-    own_data,
-    public,
-    seats,
-    settings,
-    unsubscribing,
-    visibility,
+from pbem.web import api, errors, guards, languages, visibility
+from pbem.web.account import own_data, settings, sign_in, unsubscribing, vacation
+from pbem.web.actions import new_form_id
+from pbem.web.club import club_settings, health, home, mailbox, operator, texts
+from pbem.web.current import SITE, current_player, seat_url, zone_options
+from pbem.web.leagues import (
+    joining,
+    league_page,
+    members,
+    new_league,
+    organising,
+    profiles,
+    ruling,
+    second_organiser,
 )
-from pbem.web.boards import decoration
-from pbem.web.context import SITE, current_player, seat_url, zone_options
-from pbem.web.writes import new_form_id
+from pbem.web.matches import guests, hosting, open_tables, seat_forms, seats, spectators
+from pbem.web.matches.boards import decoration
 
 _BLUEPRINTS = (
-    languages,
-    guards,
-    errors,
-    visibility,
-    club_pages,
-    home,
-    account,
-    settings,
-    hosting,
-    open_tables,
-    invitations,
-    seats,
-    public,
-    unsubscribing,
-    between_turns,
-    away,
-    own_data,
-    operator,
-    club_settings,
-    health,
-    api,
-    *leagues.BLUEPRINTS,
+    *(languages, guards, errors, visibility, api),
+    *(home, texts, operator, club_settings, health),
+    *(sign_in, settings, own_data, vacation, unsubscribing),
+    *(hosting, guests, open_tables, seats, seat_forms, spectators),
+    *(league_page, profiles, new_league, joining, organising, members, ruling, second_organiser),
 )
 
 

@@ -15,8 +15,8 @@ from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.tables import Player, Via
 from pbem.store.tokens import BadLinkError
-from pbem.web.context import site
-from pbem.web.writes import write
+from pbem.web.actions import write
+from pbem.web.current import site
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 

@@ -12,7 +12,7 @@ from pbem.store.database import PASSING_FAULTS
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.site import RESTORED_TO, site_value
 from pbem.store.tokens import BadLinkError, DeadLinkError
-from pbem.web.context import Page, message_page, refusal_status, site
+from pbem.web.current import Page, message_page, refusal_status, site
 from pbem.web.guards import LARGEST_UPLOAD
 
 blueprint = Blueprint("errors", __name__)

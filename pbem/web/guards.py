@@ -11,8 +11,8 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from pbem.language import _
 from pbem.store.site import Site
-from pbem.web.context import Page, message_page
-from pbem.web.writes import is_repeat
+from pbem.web.actions import is_repeat
+from pbem.web.current import Page, message_page
 
 blueprint = Blueprint("guards", __name__)
 LARGEST_REQUEST = 256 * 2**10

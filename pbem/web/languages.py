@@ -4,7 +4,7 @@ from flask import Blueprint, request, session
 
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, current_language, speak
 from pbem.store.tables import Player
-from pbem.web.context import current_player
+from pbem.web.current import current_player
 
 blueprint = Blueprint("languages", __name__)
 

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, g, redirect, request, session
 from pbem.store.club import Visibility
 from pbem.store.tables import Player
 from pbem.store.tokens import BadLinkError, Purpose
-from pbem.web.context import (
+from pbem.web.current import (
     cookie_for,
     current_club,
     current_player,

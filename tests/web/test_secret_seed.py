@@ -108,7 +108,7 @@ def showing(secret, shown):
 @pytest.mark.parametrize("game", all_games())
 def test_no_page_mail_or_json_of_a_running_match_has_its_seed(make_world, monkeypatch, game):
     # A picture is drawn from the same scene as a page's board, where its words can be searched.
-    for module in ("pbem.mail.letters.match_parts", "pbem.web.public"):
+    for module in ("pbem.mail.letters.match_parts", "pbem.web.matches.spectators"):
         monkeypatch.setattr(f"{module}.to_png", lambda _scene: b"a picture")
     world = make_world(PBEM_OPERATOR=address("Ada"))
     league = League(world, 2, game, clock="1h")

@@ -12,7 +12,8 @@ from pbem.players.inviting import allow_invitations
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import League, Member, Membership, Player
-from pbem.web.context import Page, current_player, refusal_status, see_other, site
+from pbem.web.actions import write, write_as_player
+from pbem.web.current import Page, current_player, refusal_status, see_other, site
 from pbem.web.forms import (
     AddressForm,
     Choice,
@@ -21,10 +22,9 @@ from pbem.web.forms import (
     ProfileForm,
 )
 from pbem.web.guards import signed
-from pbem.web.invitations import refusal_confirmation, refusal_done
 from pbem.web.languages import speak_for
+from pbem.web.matches.guests import refusal_confirmation, refusal_done
 from pbem.web.visibility import remember_reader
-from pbem.web.writes import write, write_as_player
 
 blueprint = Blueprint("joining", __name__)
 blueprint.add_app_template_global(first_play)

@@ -11,11 +11,11 @@ from pbem.players.contacts import read_contact
 from pbem.players.mailing import gets_mail
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tables import Member, Membership, Player
-from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.actions import write_as_player
+from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
 from pbem.web.forms import Choice, Form, Number, Text
 from pbem.web.leagues.organising import asked_text, forecast_of, organised_league
 from pbem.web.leagues.rosters import outcome_text
-from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("members", __name__, url_prefix="/leagues/<league_id>/organise")
 _ONE = "/members/<int(max=2147483647):member_id>"

@@ -25,13 +25,13 @@ from pbem.players.contacts import read_contact
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Division, Player
 from pbem.store.times import parse_day
-from pbem.web.context import Page, query_number, refusal_status, see_other, signed_in_player, site
+from pbem.web.actions import write_as_player
+from pbem.web.current import Page, query_number, refusal_status, see_other, signed_in_player, site
 from pbem.web.forms import Checkbox, Day, Form, Text, TypedNumber
 from pbem.web.guards import takes_a_file
 from pbem.web.leagues.forms import TermsForm
 from pbem.web.leagues.pager import asked_page
 from pbem.web.leagues.rosters import PostedRoster, outcome_text
-from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/organise")
 _MATCHES = 100
@@ -113,7 +113,8 @@ def change(league_id: str) -> Page:
     sweep_leagues(site(), league_id, briefly=True)
     flash(outcome)
     return see_other(
-        "leagues.show" if form.act.data == "stand-down" else "organising.show", league_id=league_id
+        "league_page.show" if form.act.data == "stand-down" else "organising.show",
+        league_id=league_id,
     )
 
 

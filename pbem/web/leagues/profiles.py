@@ -12,7 +12,7 @@ from pbem.leagues import ratings
 from pbem.leagues.careers import Career, titles_of
 from pbem.players.namesakes import names_in_list
 from pbem.store.tables import Entry, Match, Player, Seat
-from pbem.web.context import Page, current_player, query_number, site
+from pbem.web.current import Page, current_player, query_number, site
 from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("profiles", __name__)

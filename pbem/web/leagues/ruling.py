@@ -11,10 +11,10 @@ from pbem.leagues.rulings import RulingContext, find_fixture
 from pbem.matches.context import MatchContext
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tables import Player
-from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.actions import write_as_player
+from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
 from pbem.web.forms import Choice, Form, Text, TypedNumber
 from pbem.web.leagues.organising import organised_league
-from pbem.web.writes import write_as_player
 
 blueprint = Blueprint(
     "ruling", __name__, url_prefix="/leagues/<league_id>/organise/<int(max=2147483647):fixture_id>"

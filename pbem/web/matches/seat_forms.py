@@ -19,7 +19,9 @@ from pbem.players.digests import ask_for_digest
 from pbem.players.signing_in import request_sign_in
 from pbem.store.errors import RefusedError
 from pbem.store.tokens import Purpose
-from pbem.web.context import Page, message_page, site
+from pbem.web.actions import edit_seat, is_repeat
+from pbem.web.actors import read_seat
+from pbem.web.current import Page, message_page, site
 from pbem.web.forms import (
     Form,
     Number,
@@ -28,11 +30,9 @@ from pbem.web.forms import (
     Texts,
 )
 from pbem.web.guards import signed
-from pbem.web.match_page import seat_page
-from pbem.web.signed import read_seat
-from pbem.web.writes import edit_seat, is_repeat
+from pbem.web.matches.pages import seat_page
 
-blueprint = Blueprint("between_turns", __name__, url_prefix="/s/<token>")
+blueprint = Blueprint("seat_forms", __name__, url_prefix="/s/<token>")
 signed(blueprint)
 
 

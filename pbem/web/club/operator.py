@@ -19,10 +19,10 @@ from pbem.store.health import Job, last_work
 from pbem.store.losses import backups_in
 from pbem.store.site import site_value
 from pbem.store.tables import League, Match, Player
-from pbem.web.context import Page, see_other, signed_in_player, site
+from pbem.web.actions import write_as_player
+from pbem.web.club.health import current_problems
+from pbem.web.current import Page, see_other, signed_in_player, site
 from pbem.web.forms import Checkbox, Form, OptionalNumber, Text
-from pbem.web.health import current_problems
-from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("operator", __name__, url_prefix="/operator")
 HIDES_CHECKLIST = "hides_checklist"

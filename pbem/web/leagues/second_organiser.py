@@ -5,13 +5,13 @@ from sqlmodel import Session
 
 from pbem.language import _
 from pbem.leagues import organisers
-from pbem.web.context import Page, message_page, see_other, site
+from pbem.web.actions import write
+from pbem.web.current import Page, message_page, see_other, site
 from pbem.web.forms import Choice, Form
 from pbem.web.guards import signed
 from pbem.web.languages import speak_for
-from pbem.web.writes import write
 
-blueprint = signed(Blueprint("co_organising", __name__, url_prefix="/o/<token>"))
+blueprint = signed(Blueprint("second_organiser", __name__, url_prefix="/o/<token>"))
 
 
 class AnswerForm(Form):
@@ -35,5 +35,5 @@ def answer(token: str) -> Page:
         return asked.accepted
 
     if write(act):
-        return see_other("co_organising.show", token=token)
+        return see_other("second_organiser.show", token=token)
     return message_page(_("Thank you for answering"), _("We have told the organiser."))

@@ -12,7 +12,7 @@ from pbem.store.addresses import without_addresses
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import Problem, problems
 from pbem.store.site import site_value
-from pbem.web.context import SITE, Page, site
+from pbem.web.current import SITE, Page, site
 
 blueprint = Blueprint("health", __name__)
 _NO_DATABASE = "the database cannot be read"

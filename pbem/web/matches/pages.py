@@ -25,10 +25,10 @@ from pbem.matches.timing import Timer, may_give
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus
 from pbem.store.tokens import Purpose
-from pbem.web.boards import board_svg
-from pbem.web.context import current_player, query_number, site
-from pbem.web.onward import rematch_state, remember_seat, way_on
-from pbem.web.screen import Screen
+from pbem.web.current import current_player, query_number, site
+from pbem.web.matches.boards import board_svg
+from pbem.web.matches.draft_screen import Screen
+from pbem.web.matches.other_matches import rematch_state, remember_seat, way_on
 
 _NONE = -1
 _CHAT_MESSAGES_SHOWN = 100
@@ -105,9 +105,9 @@ def spectator_page(match: MatchContext) -> str:
         perspective=perspective,
         board=board_svg(perspective),
         banner=spectator_banner(match),
-        record_url=url_for("public.record", key=match.row.spectator_key),
-        history_url=url_for("public.history", key=match.row.spectator_key),
-        story_url=url_for("public.story", key=match.row.spectator_key),
+        record_url=url_for("spectators.record", key=match.row.spectator_key),
+        history_url=url_for("spectators.history", key=match.row.spectator_key),
+        story_url=url_for("spectators.story", key=match.row.spectator_key),
     )
 
 
@@ -157,7 +157,7 @@ def _between_turns(access: SeatAccess, perspective: Perspective, here: str) -> d
             n: other.id for n, other in match.turns.items() if may_give(match, seat, other)
         },
         "chat_messages": chat_messages(match, access.player, _CHAT_MESSAGES_SHOWN),
-        "away_url": url_for("away.show", token=site().signer.sign(Purpose.AWAY, access.player)),
+        "away_url": url_for("vacation.show", token=site().signer.sign(Purpose.AWAY, access.player)),
     }
 
 

@@ -15,7 +15,7 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, rematch_of
 from pbem.matches.listing import current_seats
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
-from pbem.web.context import current_player, seat_url
+from pbem.web.current import current_player, seat_url
 
 _MOST_REMEMBERED = 40
 

@@ -19,7 +19,8 @@ from pbem.players.profiles import clean_name
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.times import end_of_day, local_day
-from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.actions import write_as_player
+from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
 from pbem.web.forms import (
     Checkbox,
     Day,
@@ -29,9 +30,8 @@ from pbem.web.forms import (
 from pbem.web.guards import takes_a_file
 from pbem.web.leagues.forms import TermsForm
 from pbem.web.leagues.rosters import PostedRoster, outcome_text
-from pbem.web.writes import write_as_player
 
-blueprint = Blueprint("founding", __name__, url_prefix="/leagues/new")
+blueprint = Blueprint("new_league", __name__, url_prefix="/leagues/new")
 _USUAL_CLUB = 8
 _SIGN_UP = timedelta(days=7)
 

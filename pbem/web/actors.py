@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from pbem.matches.access import SeatAccess, open_seat
 from pbem.store.tokens import Claim, Purpose
-from pbem.web.context import site
+from pbem.web.current import site
 from pbem.web.languages import speak_for
 from pbem.web.visibility import remember_reader
 

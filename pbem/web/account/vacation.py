@@ -11,13 +11,13 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.times import local_day
 from pbem.store.tokens import Purpose
-from pbem.web.context import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.actions import write_as_holder
+from pbem.web.actors import claim_of
+from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
 from pbem.web.forms import Day, Form, OptionalNumber, TypedNumber
 from pbem.web.guards import signed
-from pbem.web.signed import claim_of
-from pbem.web.writes import write_as_holder
 
-blueprint = Blueprint("away", __name__, url_prefix="/away")
+blueprint = Blueprint("vacation", __name__, url_prefix="/away")
 
 
 class VacationForm(Form):
@@ -28,7 +28,7 @@ class VacationForm(Form):
 
 @blueprint.get("")
 def own() -> Page:
-    return see_other("away.show", token=site().signer.sign(Purpose.AWAY, signed_in_player()))
+    return see_other("vacation.show", token=site().signer.sign(Purpose.AWAY, signed_in_player()))
 
 
 @blueprint.get("/<token>")
@@ -66,4 +66,4 @@ def change(token: str) -> Page:
     except RefusedError as error:
         return show(token, error), refusal_status(error)
     flash(_("Saved."))
-    return see_other("away.show", token=token)
+    return see_other("vacation.show", token=token)

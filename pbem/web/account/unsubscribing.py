@@ -6,10 +6,10 @@ from sqlmodel import Session
 from pbem.accounts import delivery
 from pbem.language import _
 from pbem.store.tokens import Purpose
-from pbem.web.context import Page, message_page, site
+from pbem.web.actions import write
+from pbem.web.actors import claim_of
+from pbem.web.current import Page, message_page, site
 from pbem.web.guards import signed
-from pbem.web.signed import claim_of
-from pbem.web.writes import write
 
 blueprint = Blueprint("unsubscribing", __name__, url_prefix="/u/<token>")
 

@@ -20,7 +20,8 @@ from pbem.players.profiles import one_line
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
-from pbem.web.context import (
+from pbem.web.actions import write_as_player
+from pbem.web.current import (
     Page,
     refusal_status,
     seat_url,
@@ -29,7 +30,6 @@ from pbem.web.context import (
     site,
 )
 from pbem.web.forms import Checkbox, Choice, Form, GameChoice, Numbers, OptionalNumber, Text
-from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("hosting", __name__)
 _MOST_SEATS = 10
@@ -108,7 +108,7 @@ def lobby(match_id: str, error: RefusedError | None = None) -> str:
             if error:
                 flash(str(error))
             if seat is None:
-                abort(see_other("public.watch", key=match.row.spectator_key))
+                abort(see_other("spectators.watch", key=match.row.spectator_key))
             abort(redirect(seat_url(player, seat), 303))
         return render_template(
             "pages/lobby.html",

@@ -13,15 +13,15 @@ from pbem.players.inviting import allow_invitations
 from pbem.store.errors import RefusedError
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player
 from pbem.store.tokens import Purpose
-from pbem.web.context import Page, message_page, refusal_status, seat_url, site
+from pbem.web.actions import edit_seat, write_as_holder
+from pbem.web.actors import claim_of, read_seat
+from pbem.web.current import Page, message_page, refusal_status, seat_url, site
 from pbem.web.forms import (
     ProfileForm,
 )
 from pbem.web.guards import signed
-from pbem.web.signed import claim_of, read_seat
-from pbem.web.writes import edit_seat, write_as_holder
 
-blueprint = Blueprint("invitations", __name__, url_prefix="/i/<token>")
+blueprint = Blueprint("guests", __name__, url_prefix="/i/<token>")
 signed(blueprint)
 
 

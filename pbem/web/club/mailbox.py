@@ -14,12 +14,12 @@ from pbem.mail.outgoing.outbox import send_due
 from pbem.matches.first_match import site_is_empty, start_first_match
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MailboxMessage
-from pbem.web.context import Cookie, Page, cookie_for, refusal_status, see_other, set_cookie, site
+from pbem.web.actions import write
+from pbem.web.current import Cookie, Page, cookie_for, refusal_status, see_other, set_cookie, site
 from pbem.web.forms import (
     Form,
     Text,
 )
-from pbem.web.writes import write
 
 blueprint = Blueprint("mailbox", __name__, url_prefix="/mailbox/<key>")
 # A mail has inline styles. Like a mail program, we allow those and run nothing.

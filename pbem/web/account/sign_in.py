@@ -10,7 +10,9 @@ from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
-from pbem.web.context import (
+from pbem.web.account.settings import operator_warning, save_profile
+from pbem.web.actions import write, write_as_player
+from pbem.web.current import (
     Cookie,
     Page,
     cookie_for,
@@ -22,10 +24,8 @@ from pbem.web.context import (
 )
 from pbem.web.forms import AddressForm, Text
 from pbem.web.languages import speak_for
-from pbem.web.settings import operator_warning, save_profile
-from pbem.web.writes import write, write_as_player
 
-blueprint = Blueprint("account", __name__)
+blueprint = Blueprint("sign_in", __name__)
 
 
 class CodeForm(AddressForm):

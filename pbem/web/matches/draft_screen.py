@@ -20,8 +20,8 @@ from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, may_move, was_played
 from pbem.matches.plans import may_plan, means_the_same, plan_draft, sealed_move
 from pbem.store.tables import Seat
-from pbem.web.boards import tappable_svg
-from pbem.web.context import query_number
+from pbem.web.current import query_number
+from pbem.web.matches.boards import tappable_svg
 
 _MOST_BUTTONS = 4
 

@@ -14,7 +14,9 @@ from pbem.matches.access import SeatAccess, open_seat, seat_token
 from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.store.tables import Via
 from pbem.store.tokens import UNDONE, DeadLinkError, Purpose, position_nonce
-from pbem.web.context import (
+from pbem.web.actions import edit_seat, write
+from pbem.web.actors import claim_of, read_seat
+from pbem.web.current import (
     Page,
     current_player,
     see_other,
@@ -27,11 +29,9 @@ from pbem.web.forms import (
     Texts,
 )
 from pbem.web.guards import signed
-from pbem.web.history_page import history_page, story_page
-from pbem.web.match_page import record_download, seat_page
-from pbem.web.onward import rematch_state
-from pbem.web.signed import claim_of, read_seat
-from pbem.web.writes import edit_seat, write
+from pbem.web.matches.history_page import history_page, story_page
+from pbem.web.matches.other_matches import rematch_state
+from pbem.web.matches.pages import record_download, seat_page
 
 blueprint = Blueprint("seats", __name__)
 signed(blueprint)

@@ -78,7 +78,7 @@ def signed_in_player() -> Player:
     if player is None:
         if request.method == "GET":
             session["next"] = request.script_root + request.full_path.rstrip("?")
-        abort(see_other("account.sign_in_form"))
+        abort(see_other("sign_in.sign_in_form"))
     return player
 
 

@@ -11,7 +11,9 @@ from pbem.matches.open_tables import hear_of_tables, open_tables, take_seat
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
-from pbem.web.context import (
+from pbem.web.actions import write, write_as_player
+from pbem.web.actors import claim_of
+from pbem.web.current import (
     Page,
     message_page,
     refusal_status,
@@ -22,8 +24,6 @@ from pbem.web.context import (
 )
 from pbem.web.forms import Choice, Form
 from pbem.web.guards import signed
-from pbem.web.signed import claim_of
-from pbem.web.writes import write, write_as_player
 
 blueprint = Blueprint("open_tables", __name__)
 blueprint.add_app_template_global(table_facts)

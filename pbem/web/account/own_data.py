@@ -9,13 +9,13 @@ from pbem.accounts.closure import delete_account
 from pbem.display.json_data import player_data
 from pbem.language import _, listed
 from pbem.leagues.careers import leagues_organised_only_by
-from pbem.web.context import Page, see_other, set_cookie, signed_in_player, site
+from pbem.web.actions import write_as_player
+from pbem.web.current import Page, see_other, set_cookie, signed_in_player, site
 from pbem.web.forms import (
     Form,
     OptionalNumber,
     Text,
 )
-from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("own_data", __name__, url_prefix="/settings")
 

@@ -22,9 +22,9 @@ from pbem.matches.transaction import transaction
 from pbem.store.once import add_receipt, find_receipt
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
-from pbem.web.context import player_of_cookie, see_other, site
+from pbem.web.actors import claim_of
+from pbem.web.current import player_of_cookie, see_other, site
 from pbem.web.languages import speak_for
-from pbem.web.signed import claim_of
 
 Result = TypeVar("Result")
 
@@ -49,7 +49,7 @@ def write_as_player(act: Callable[[Session, Player], Result]) -> Result:
     """Like `write`, for whoever is signed in. Anyone else is sent to sign in."""
 
     def as_player(db: Session) -> Result:
-        return act(db, player_of_cookie(db) or abort(see_other("account.sign_in_form")))
+        return act(db, player_of_cookie(db) or abort(see_other("sign_in.sign_in_form")))
 
     return write(as_player)
 

@@ -12,11 +12,11 @@ from pbem.leagues.membership import member_token
 from pbem.leagues.paging import page_of
 from pbem.leagues.rulebook import ruled_results, rulings_of
 from pbem.store.tables import Division, Entry, FixtureStatus, Player, Season
-from pbem.web.context import Page, current_player, query_number, site
+from pbem.web.current import Page, current_player, query_number, site
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url
 from pbem.web.visibility import require_reader
 
-blueprint = Blueprint("leagues", __name__)
+blueprint = Blueprint("league_page", __name__)
 blueprint.add_app_template_global(asked_page)
 blueprint.add_app_template_global(division_title)
 blueprint.add_app_template_global(ruled_text)

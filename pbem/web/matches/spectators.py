@@ -8,12 +8,12 @@ from pbem.drawing.png import to_png
 from pbem.games import all_games
 from pbem.matches.context import MatchContext
 from pbem.store.tables import Match
-from pbem.web.context import Page, site
-from pbem.web.history_page import history_page, story_page
-from pbem.web.match_page import record_download, spectator_page
+from pbem.web.current import Page, site
+from pbem.web.matches.history_page import history_page, story_page
+from pbem.web.matches.pages import record_download, spectator_page
 from pbem.web.visibility import require_reader
 
-blueprint = Blueprint("public", __name__)
+blueprint = Blueprint("spectators", __name__)
 
 
 @blueprint.get("/rules/<name>")
@@ -46,13 +46,13 @@ def picture(key: str) -> Page:
 @blueprint.get("/watch/<key>/history")
 def history(key: str) -> Page:
     with site().db.reading() as db:
-        return history_page(_spectated_match(db, key), None, url_for("public.watch", key=key))
+        return history_page(_spectated_match(db, key), None, url_for("spectators.watch", key=key))
 
 
 @blueprint.get("/watch/<key>/story")
 def story(key: str) -> Page:
     with site().db.reading() as db:
-        return story_page(_spectated_match(db, key), None, url_for("public.watch", key=key))
+        return story_page(_spectated_match(db, key), None, url_for("spectators.watch", key=key))
 
 
 def _spectated_match(db: Session, key: str) -> MatchContext:

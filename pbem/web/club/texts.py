@@ -4,9 +4,9 @@ from flask import Blueprint, abort, render_template, request
 
 from pbem.display.club_texts import footer_links, from_markdown, text_titles, who_sees
 from pbem.store.club import club_text
-from pbem.web.context import current_club, site
+from pbem.web.current import current_club, site
 
-blueprint = Blueprint("club_pages", __name__)
+blueprint = Blueprint("texts", __name__)
 blueprint.add_app_template_filter(from_markdown, "markdown")
 
 

@@ -14,7 +14,8 @@ from pbem.players.mailing import gets_mail
 from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
-from pbem.web.context import (
+from pbem.web.actions import write_as_player
+from pbem.web.current import (
     Cookie,
     Page,
     cookie_for,
@@ -25,7 +26,6 @@ from pbem.web.context import (
     site,
 )
 from pbem.web.forms import AddressForm, Checkbox, Form, Number, OptionalNumber, ProfileForm, Text
-from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 

@@ -24,7 +24,7 @@ from pbem.matches.open_tables import open_tables
 from pbem.store.club import club_text
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
-from pbem.web.context import Page, current_player, query_number, seat_url, site
+from pbem.web.current import Page, current_player, query_number, seat_url, site
 
 blueprint = Blueprint("home", __name__)
 
@@ -88,9 +88,7 @@ def _listed(player: Player, match: MatchContext, seat: Seat) -> Listed:
 
 def _open_match(player: Player, match: MatchContext, seat: Seat) -> Listed:
     if seat.answer == InvitationAnswer.INVITED:
-        url = url_for(
-            "invitations.show", token=seat_token(site(), player, seat, Purpose.INVITATION)
-        )
+        url = url_for("guests.show", token=seat_token(site(), player, seat, Purpose.INVITATION))
         return Listed(match.game.title, _("You are invited"), url, urgent=True)
     return _waiting(match)
 
@@ -105,5 +103,5 @@ def _arranged(match: MatchContext) -> Listed:
     if match.row.status == MatchStatus.OPEN:
         return _waiting(match)
     waiting = _("Waiting for %(names)s", names=awaited_names(match))
-    url = url_for("public.watch", key=match.row.spectator_key)
+    url = url_for("spectators.watch", key=match.row.spectator_key)
     return Listed(match_title(match, None), waiting if match.running else verdict(match, None), url)

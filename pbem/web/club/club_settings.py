@@ -10,11 +10,11 @@ from pbem.store.errors import RefusedError
 from pbem.store.site import set_site_value
 from pbem.store.tables import Player
 from pbem.upkeep.club_settings import set_club_value
-from pbem.web.context import Page, refusal_status, see_other, signed_in_player
+from pbem.web.actions import write_as_player
+from pbem.web.club.operator import HIDES_CHECKLIST, require_operator, show
+from pbem.web.current import Page, refusal_status, see_other, signed_in_player
 from pbem.web.forms import Choice, Form
 from pbem.web.guards import takes_a_file
-from pbem.web.operator import HIDES_CHECKLIST, require_operator, show
-from pbem.web.writes import write_as_player
 
 blueprint = Blueprint("club_settings", __name__, url_prefix="/operator/site")
 

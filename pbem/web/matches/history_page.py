@@ -6,8 +6,8 @@ from pbem.display.history import frames
 from pbem.display.perspective import match_title
 from pbem.display.story import story_between, story_since
 from pbem.matches.context import MatchContext
-from pbem.web.boards import board_svg
-from pbem.web.context import query_number
+from pbem.web.current import query_number
+from pbem.web.matches.boards import board_svg
 
 
 def history_page(match: MatchContext, number: int | None, back: str) -> str:

@@ -1,0 +1,1 @@
+"""The pages of the site as a whole, and its operator's."""

@@ -1,0 +1,1 @@
+"""The pages of matches, from the invitation to the result."""
