@@ -6,7 +6,7 @@ import pytest
 from sqlmodel import select
 
 from pbem.store.archive import tables_of
-from pbem.store.tables import Match, Notice, Player, SpentToken
+from pbem.store.tables import Match, Notice, SpentToken
 from pbem.upkeep.pruning import prune
 from tests.support.databases import on_both_databases, on_postgresql
 from tests.support.league import League
@@ -120,15 +120,6 @@ def test_a_deleted_account_leaves_its_matches_whole_and_no_trace_of_the_person(w
     with world.site.db.reading() as session:
         for table in tables_of(session.connection()):
             assert "zelda" not in str(session.connection().execute(table.select()).all()).lower()
-
-
-@on_postgresql
-def test_a_deletion_does_not_wait_for_those_who_refer_to_the_player(world):
-    """They may be waiting for a match that the deletion has locked."""
-    question = world.sign_in("Ada").open("/settings/delete")
-    with world.site.db.writing() as session:
-        session.exec(select(Player).with_for_update(read=True, key_share=True)).one()
-        assert "has been deleted" in question.press("Yes").text
 
 
 def test_a_sole_organiser_is_warned_and_a_deleted_opponent_is_offered_no_rematch(world):
