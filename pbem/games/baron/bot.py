@@ -20,8 +20,9 @@ from pbem.games.baron.view import View, foresee
 
 # These weights are all measured in honour.
 _KNIGHT_AT_HOME = 2.5
+"""What a knight is worth that is not yet placed."""
 _KNIGHT_AT_HOME_LATE = 0.4
-_HOPE_A_GAP = 0.6
+_WORTH_PER_GAP = 0.6
 """What an empty cell beside a knight is likely to bring."""
 _LEFT_FOR_OTHERS = 0.7
 """The share of a bonus that a move leaves open which the next player is likely to take."""
@@ -38,43 +39,47 @@ def _worth(view: View, move: Move) -> float:
         slot = int(move.args[0]) - 1
         return 0.3 * TERRAINS[view.display[slot]].value - PRICES[slot]
     board, happened = foresee(view, move)
-    worth = sum(_share(view, seat) * gain for seat, gain in honour_changes(happened).items())
+    worth = sum(_weight(view, seat) * gain for seat, gain in honour_changes(happened).items())
     worth += sum(
-        _share(view, board.keeps[k].seat) * _prospect(view, board, k) for k in board.knights()
+        _weight(view, board.keeps[k].seat) * _prospect(view, board, k) for k in board.knights()
     )
     if move.verb == "lay":
         terrain, cell = move.args
         kept_for_later = 0.15 * TERRAINS[terrain].value
         worth += board.bonus(cell) - _bonus_opened(view.board, cell)
-        return worth - kept_for_later - _SPRAWL * way_out(cell)
+        return worth - kept_for_later - _SPRAWL * distance_from_start(cell)
     if move.verb == "knight":
         at_home = _KNIGHT_AT_HOME if view.pile_size > 8 else _KNIGHT_AT_HOME_LATE
         return worth - at_home if move.args[0] in board.keeps else worth - 1
     return worth
 
 
-def _share(view: View, seat: Seat) -> float:
+def _weight(view: View, seat: Seat) -> float:
+    """Return how much the seat's honour counts for the mover. Rivals count against."""
     return 1 if seat == view.mover else -1 / (len(view.honour) - 1)
 
 
 def _prospect(view: View, board: Board, knight: Cell) -> float:
+    """Return the honour that the knight is likely to earn."""
     gaps = 6 - len(board.touching(knight))
     chance = 1 - gaps / 12 if view.display else 0.5
     if board.contested(knight, board.barons()):
         chance /= 3
     meadows = sum(board.tiles[tile] == MEADOW for tile in board.touching(knight))
     return (
-        chance * (earnings(board, knight) + _HOPE_A_GAP * gaps * bool(view.display)) - meadows / 10
+        chance * (earnings(board, knight) + _WORTH_PER_GAP * gaps * bool(view.display))
+        - meadows / 10
     )
 
 
 def _bonus_opened(board: Board, cell: Cell) -> float:
+    """Return the bonus that a tile on the cell is likely to hand to the next player."""
     gaps = (gap for gap in neighbours(cell) if gap not in board.tiles)
     best = max((BONUSES.get(len(board.touching(gap)) + 1, 0) for gap in gaps), default=0)
     return _LEFT_FOR_OTHERS * best
 
 
-def way_out(cell: Cell) -> float:
+def distance_from_start(cell: Cell) -> float:
     """Return how far the cell is from the start.
 
     Width counts most, because a picture can grow downward but not sideways.

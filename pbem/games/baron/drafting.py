@@ -19,7 +19,7 @@ def choices(move: Move) -> tuple[str, ...]:
 
 
 def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
-    """Around the very first tile all places are alike, so a tap on a tile lays it."""
+    """Let one tap lay a tile beside the very first, where all places are alike."""
     if sketch.view.phase is not Phase.LAY or len(sketch.view.board.tiles) > 1:
         return []
     one_for_each_tile = {move.args[0]: move for move in sketch.legal}
@@ -35,7 +35,7 @@ def ends_turn(move: Move) -> bool:
 
 def draft(before: Sketch[View], move: Move) -> Sketch[View]:
     seen = before.view
-    state, _events = rules.play(_rehearsal(seen), seen.mover, move)
+    state, _events = rules.play(_placeholder_state(seen), seen.mover, move)
     cell = move.args[-1:] if move.verb in ("lay", "knight") else ()
     after = replace(view(state, seen.mover), changed=seen.changed.union(cell))
     return Sketch(after, rules.legal(state, seen.mover))
@@ -45,15 +45,16 @@ def next_turn(seen: View, sealed: Move | None) -> Sketch[View] | None:
     if seen.seat is None or not seen.hand:
         return None
     own = replace(seen, mover=seen.seat, phase=Phase.TAKE if seen.display else Phase.LAY, resting=0)
-    return Sketch(own, rules.legal(_rehearsal(own), seen.seat))
+    return Sketch(own, rules.legal(_placeholder_state(own), seen.seat))
 
 
 def meaning(view: View, move: Move, earlier: Sequence[Move]) -> str:
+    """Return the tile that a planned `take` would get. Other moves always mean the same."""
     slot = int(move.args[0]) if move.verb == "take" else 0
     return view.display[slot - 1] if 1 <= slot <= len(view.display) else ""
 
 
-def _rehearsal(seen: View) -> State:
+def _placeholder_state(seen: View) -> State:
     """Return a state that has only what the view shows, with all else face down."""
     return State(
         phase=seen.phase,

@@ -66,7 +66,7 @@ class Fought(Event):
 
 @dataclass(frozen=True)
 class Withdrew(Event):
-    """A knight's return without a fight, as its player's other knight just lost to its rival."""
+    """A knight went back without a fight, as its player has just lost to the same baron."""
 
     seat: Seat
     cell: Cell
@@ -74,6 +74,8 @@ class Withdrew(Event):
 
 @dataclass(frozen=True)
 class Fell(Event):
+    """A baron lost a fight, and with it the barony."""
+
     seat: Seat
     cell: Cell
     honour: int

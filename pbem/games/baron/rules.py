@@ -129,19 +129,20 @@ def legal(state: State, seat: Seat) -> list[Move]:
         candidates = [move("take", slot) for slot in range(1, len(PRICES) + 1)]
     else:
         candidates = [*(move("knight", cell) for cell in board.free_meadows()), move("done")]
-    return [candidate for candidate in candidates if not _fault_in(state, candidate)]
+    return [candidate for candidate in candidates if not _why_illegal(state, candidate)]
 
 
-def _fault_in(state: State, move: Move) -> str | None:
+def _why_illegal(state: State, move: Move) -> str | None:
+    """Return what is wrong with the mover's move, or None if it is legal."""
     match state.phase, move.verb:
         case Phase.TAKE, "take":
-            return _in_take(state, int(move.args[0]))
+            return _why_not_take(state, int(move.args[0]))
         case Phase.TAKE, _verb:
             return _("First take a tile.")
         case Phase.LAY, "lay" | "discard" if move.args[0] not in state.hands[state.mover]:
             return _("You have no %(tile)s in your hand.", tile=names.terrain(move.args[0]))
         case Phase.LAY, "lay":
-            return _in_lay(state, *move.args)
+            return _why_not_lay(state, *move.args)
         case Phase.LAY, "discard":
             hand, board = state.hands[state.mover], state.board
             fits = any(board.fits(tile, cell) for cell in board.frontier() for tile in hand)
@@ -149,13 +150,13 @@ def _fault_in(state: State, move: Move) -> str | None:
         case Phase.LAY, _verb:
             return _("Now lay a tile from your hand.")
         case _phase, "knight":
-            return _in_knight(state, move.args[0])
+            return _why_not_knight(state, move.args[0])
         case _phase, "done":
             return None
     return _("Now place a knight, or end your turn.")
 
 
-def _in_take(state: State, slot: int) -> str | None:
+def _why_not_take(state: State, slot: int) -> str | None:
     if not 1 <= slot <= len(state.display):
         return _("There is no tile in that place.")
     if state.honour[state.mover] - PRICES[slot - 1] < LOWEST_HONOUR:
@@ -163,7 +164,7 @@ def _in_take(state: State, slot: int) -> str | None:
     return None
 
 
-def _in_lay(state: State, terrain: str, cell: Cell) -> str | None:
+def _why_not_lay(state: State, terrain: str, cell: Cell) -> str | None:
     if cell not in COORDINATES:
         return _("The table runs from A1 to Y25.")
     if cell in state.board.tiles:
@@ -177,7 +178,7 @@ def _in_lay(state: State, terrain: str, cell: Cell) -> str | None:
     return None
 
 
-def _in_knight(state: State, cell: Cell) -> str | None:
+def _why_not_knight(state: State, cell: Cell) -> str | None:
     if state.board.tiles.get(cell) != MEADOW:
         return _("There is no meadow at %(cell)s.", cell=cell)
     if cell in state.board.keeps:
@@ -195,8 +196,8 @@ def _in_knight(state: State, cell: Cell) -> str | None:
 def play(state: State, seat: Seat, chosen: Move) -> _Result:
     if seat not in waiting(state):
         raise IllegalMoveError(_("It is not your turn."))
-    if fault := _fault_in(state, chosen):
-        raise IllegalMoveError(fault)
+    if reason := _why_illegal(state, chosen):
+        raise IllegalMoveError(reason)
     match chosen.verb, chosen.args:
         case "take", (slot,):
             return _take(state, int(slot) - 1)
@@ -213,7 +214,7 @@ def play(state: State, seat: Seat, chosen: Move) -> _Result:
 def _take(state: State, slot: int) -> _Result:
     seat, tile = state.mover, state.display[slot]
     state = replace(
-        _honoured(state, {seat: -PRICES[slot]}),
+        _with_honour(state, {seat: -PRICES[slot]}),
         phase=Phase.LAY,
         hands={**state.hands, seat: tuple(sorted((*state.hands[seat], tile)))},
         display=state.display[:slot] + state.display[slot + 1 :] + state.pile[:1],
@@ -232,8 +233,8 @@ def _without_tile(state: State, terrain: str) -> State:
 def _lay(state: State, terrain: str, cell: Cell) -> _Result:
     seat, bonus, supply = state.mover, state.board.bonus(cell), state.supply(state.mover)
     board, laid = state.board.with_tile(cell, terrain), events.Laid(seat, terrain, cell, bonus)
-    state, happened = _settle(_honoured(state, {seat: bonus}), board, cell, laid)
-    if seat in state.jailed or len(_free(state)) <= 1:
+    state, happened = _settle(_with_honour(state, {seat: bonus}), board, cell, laid)
+    if seat in state.jailed or len(_seats_in_play(state)) <= 1:
         return _end_turn(state, happened)
     return replace(state, resting=state.supply(seat) - supply), happened
 
@@ -244,8 +245,8 @@ def _settle(state: State, board: Board, cell: Cell, cause: Event) -> _Result:
     Return the new state and the events.
     """
     after, happened = found(board, board.surrounded_knights(), state.jailed)
-    state = _honoured(state, honour_changes(happened))
-    jailed = [seat for seat in _free(state) if state.honour[seat] < LOWEST_HONOUR]
+    state = _with_honour(state, honour_changes(happened))
+    jailed = [seat for seat in _seats_in_play(state) if state.honour[seat] < LOWEST_HONOUR]
     changed = [at for at, keep in board.keeps.items() if after.keeps.get(at) != keep]
     *earlier, (mover, cells) = state.changes
     state = replace(
@@ -259,7 +260,8 @@ def _settle(state: State, board: Board, cell: Cell, cause: Event) -> _Result:
 
 
 def _end_turn(state: State, happened: list[Event]) -> _Result:
-    free = _free(state)
+    """Pass the turn to the next seat that has a tile, or else end the game."""
+    free = _seats_in_play(state)
     if len(free) <= 1:
         return replace(state, phase=Phase.OVER), happened
     for seat in sorted(free, key=lambda seat: seat <= state.mover):
@@ -268,16 +270,17 @@ def _end_turn(state: State, happened: list[Event]) -> _Result:
             changes = (*state.changes[-len(state.honour) :], (seat, ()))
             return replace(state, phase=phase, mover=seat, resting=0, changes=changes), happened
     board, last_fights = found(state.board, state.board.knights(), state.jailed, small=True)
-    state = replace(_honoured(state, honour_changes(last_fights)), phase=Phase.OVER, board=board)
+    state = replace(_with_honour(state, honour_changes(last_fights)), phase=Phase.OVER, board=board)
     heading = [events.SmallBaroniesBegan()] if last_fights else []
     return state, [*happened, *heading, *last_fights]
 
 
-def _free(state: State) -> list[Seat]:
+def _seats_in_play(state: State) -> list[Seat]:
     return [seat for seat in state.honour if seat not in state.jailed]
 
 
-def _honoured(state: State, changes: Mapping[Seat, int]) -> State:
+def _with_honour(state: State, changes: Mapping[Seat, int]) -> State:
+    """Return the state with these changes added to the seats' honour."""
     return replace(
         state, honour={s: honour + changes.get(s, 0) for s, honour in state.honour.items()}
     )
@@ -294,7 +297,7 @@ def found(
     Return the new board and the events. Give the knights in the order in which they were placed.
     """
     contested = {knight: board.contested(knight, knights) for knight in knights}
-    first = {k: _side(board, k, [*_rivals(board, k), *contested[k]], small) for k in knights}
+    first = {k: _side(board, k, [*_rival_barons(board, k), *contested[k]], small) for k in knights}
     duels = [
         events.Fought(first[knight], tuple(first[other] for other in others), against_barons=False)
         for knight, others in contested.items()
@@ -306,12 +309,12 @@ def found(
     too_strong: set[tuple[Seat, Cell]] = set()
     for knight in sorted(knights, key=lambda knight: -first[knight].strength):
         if knight not in beaten:
-            board, more = _try_alone(board, knight, too_strong, jailed, small)
+            board, more = _fight_and_found(board, knight, too_strong, jailed, small)
             happened += more
     return board, happened
 
 
-def _try_alone(
+def _fight_and_found(
     board: Board,
     knight: Cell,
     too_strong: set[tuple[Seat, Cell]],
@@ -323,7 +326,7 @@ def _try_alone(
     Return the new board and the events. `too_strong` collects, for each player, the barons that one
     of their knights has lost to.
     """
-    seat, rivals = board.keeps[knight].seat, _rivals(board, knight)
+    seat, rivals = board.keeps[knight].seat, _rival_barons(board, knight)
     if any((seat, rival) in too_strong for rival in rivals):
         return board.without_keeps(knight), [events.Withdrew(seat, knight)]
     happened: list[Event] = []
@@ -344,7 +347,7 @@ def _try_alone(
     return board.without_keeps(*rivals).with_keep(knight, Keep(seat, baron=True)), happened
 
 
-def _rivals(board: Board, knight: Cell) -> list[Cell]:
+def _rival_barons(board: Board, knight: Cell) -> list[Cell]:
     return board.contested(knight, board.barons())
 
 
@@ -356,6 +359,7 @@ def _side(board: Board, keep: Cell, others: Sequence[Cell], halved: bool = False
 
 
 def earnings(board: Board, knight: Cell) -> int:
+    """Return the worth of the knight's land, without what its player's barons already have."""
     seat = board.keeps[knight].seat
     own_barons = [baron for baron in board.barons() if board.keeps[baron].seat == seat]
     return sum(_side(board, knight, own_barons).values)

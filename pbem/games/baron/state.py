@@ -14,6 +14,8 @@ from pbem.gamekit.moves import Seat
 
 @dataclass(frozen=True)
 class Terrain:
+    """A kind of tile: its value, how many there are, and how it is drawn."""
+
     value: int
     tiles: int
     fill: str
@@ -25,11 +27,13 @@ _DATA = tomllib.loads((Path(__file__).parent / "pieces.toml").read_text(encoding
 
 TERRAINS = {name: Terrain(**row) for name, row in _DATA["terrains"].items()}
 KEEPS: dict[int, int] = {int(players): keeps for players, keeps in _DATA["keeps"].items()}
+"""How many keeps each player has, by the number of players."""
 FACE_DOWN = ""
 """Stands for a tile that a draft would turn up."""
 MEADOW = "meadow"
 PLUS_ONE = tuple(name for name, terrain in TERRAINS.items() if terrain.value == 1)
 PRICES = (0, 1, 3)
+"""The honour that each tile on offer costs, from the first to the last."""
 BONUSES = {4: 1, 5: 3, 6: 9}
 """The honour for laying a tile, by the number of tiles that it touches."""
 LOWEST_HONOUR = -4
@@ -37,6 +41,7 @@ LOWEST_HONOUR = -4
 
 
 def tile_set(players: int, short: bool = False) -> Counter[str]:
+    """Return how many tiles of each terrain a match is played with."""
     if short:
         added = _DATA["added_to_short_with_four"] if players == 4 else ()
         return Counter[str](_DATA["short"]) + Counter(added)
@@ -68,12 +73,16 @@ def in_order(cells: Iterable[Cell]) -> list[Cell]:
 
 @dataclass(frozen=True)
 class Keep:
+    """A player's piece on the board: a knight, or a baron once it has founded a barony."""
+
     seat: Seat
     baron: bool = False
 
 
 @dataclass(frozen=True)
 class Board:
+    """The tiles and keeps on the table, which everyone can see."""
+
     tiles: Mapping[Cell, str]
     keeps: Mapping[Cell, Keep]
     """The knights and barons, in the order in which they were placed."""
@@ -88,9 +97,11 @@ class Board:
         return replace(self, keeps={c: keep for c, keep in self.keeps.items() if c not in cells})
 
     def touching(self, cell: Cell) -> list[Cell]:
+        """Return the neighbouring cells that have a tile."""
         return [other for other in neighbours(cell) if other in self.tiles]
 
     def land(self, cell: Cell) -> frozenset[Cell]:
+        """Return the cell and the tiles around it."""
         return frozenset((cell, *self.touching(cell)))
 
     def values(self, cells: Iterable[Cell]) -> list[int]:
@@ -100,9 +111,11 @@ class Board:
         return sum(self.values(self.land(cell)))
 
     def bonus(self, cell: Cell) -> int:
+        """Return the honour for laying a tile on the cell."""
         return BONUSES.get(len(self.touching(cell)), 0)
 
     def frontier(self) -> list[Cell]:
+        """Return the empty cells that touch a tile."""
         return in_order({n for cell in self.tiles for n in neighbours(cell)} - self.tiles.keys())
 
     def fits(self, terrain: str, cell: Cell) -> bool:
@@ -142,11 +155,14 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True)
 class State:
+    """A whole position, secrets included."""
+
     phase: Phase
     board: Board
     honour: Mapping[Seat, int]
     hands: Mapping[Seat, tuple[str, ...]]
     display: tuple[str, ...] = ()
+    """The tiles on offer, face up. The pile refills them."""
     pile: tuple[str, ...] = ()
     mover: Seat = 1
     resting: int = 0
@@ -158,6 +174,7 @@ class State:
     """Whether the game is played with the short variant's tiles."""
 
     def supply(self, seat: Seat) -> int:
+        """Return how many of the seat's keeps are not on the board."""
         placed = sum(keep.seat == seat for keep in self.board.keeps.values())
         return KEEPS[len(self.honour)] - placed
 

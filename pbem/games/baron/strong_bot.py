@@ -7,7 +7,7 @@ from math import exp, sqrt
 
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import Move, Seat
-from pbem.games.baron.bot import way_out
+from pbem.games.baron.bot import distance_from_start
 from pbem.games.baron.state import (
     BONUSES,
     LOWEST_HONOUR,
@@ -27,7 +27,7 @@ from pbem.games.baron.view import View
 # Imagining the hidden tiles
 
 
-_HAND = 2
+_HAND_SIZE = 2
 
 
 def imagine(view: View, seat: Seat, dice: Dice) -> State:
@@ -60,12 +60,12 @@ def _hand_size(view: View, seat: Seat, other: Seat) -> int:
         return 0
     laying = other == view.mover and view.phase is Phase.LAY
     if view.display:
-        return _HAND + laying
+        return _HAND_SIZE + laying
 
     def has_laid(one: Seat) -> bool:
         return one < view.mover or (one == view.mover and view.phase is Phase.KNIGHT)
 
-    return max(laying, min(_HAND + laying, len(view.hand) + has_laid(seat) - has_laid(other)))
+    return max(laying, min(_HAND_SIZE + laying, len(view.hand) + has_laid(seat) - has_laid(other)))
 
 
 # Judging a position
@@ -75,17 +75,18 @@ _VALUES = {name: terrain.value for name, terrain in TERRAINS.items()}
 _IN_HAND = {name: 0.3 * abs(value) + 0.1 * value for name, value in _VALUES.items()}
 """What a tile is worth in the hand. A negative one can spoil a rival's land."""
 _KEEP_AT_HOME = 4.0
+"""What a keep is worth that is not on the board. All weights are in honour."""
 _TURNS_TO_USE_A_KEEP = 14
-_HOPE_A_GAP = 0.5
+_WORTH_PER_GAP = 0.5
 """What an empty cell beside a knight is likely to bring."""
-_DELAY_A_GAP = 0.06
-"""What each such cell takes from the chance of a full barony. A small one earns half."""
+_RISK_PER_GAP = 0.06
+"""How much each such cell lowers the chance of a full barony. A small barony earns half."""
 _NEXT_BONUS = 0.6
 """How much of the best open bonus counts for the player who is about to move."""
 
 
 def evaluate(state: State) -> list[float] | None:
-    """Judge a position between two turns. The last turns are played out instead."""
+    """Return each seat's likely honour, or None within a turn and in the last turns."""
     if state.phase is not Phase.TAKE:
         return None
     outlook = _Outlook(state.board, len(state.pile) + len(state.display), len(state.honour))
@@ -96,7 +97,7 @@ def evaluate(state: State) -> list[float] | None:
     for knight in state.board.knights():
         seat = state.board.keeps[knight].seat
         worths[seat] += outlook.prospect(seat, knight)
-    worths[state.mover] += _NEXT_BONUS * BONUSES.get(max(_touches(state.board).values()), 0)
+    worths[state.mover] += _NEXT_BONUS * BONUSES.get(max(_touch_counts(state.board).values()), 0)
     worths[state.mover] += _IN_HAND[state.display[0]]
     return [state.honour[s] if s in state.jailed else worth for s, worth in worths.items()]
 
@@ -130,14 +131,15 @@ class _Outlook:
                     else:
                         rivals.add(baron)
                 earned += value
-        in_full = max(0, 1 - gaps * (_DELAY_A_GAP + 0.5 / self.turns))
-        hope = _HOPE_A_GAP * gaps * in_full
+        in_full = max(0, 1 - gaps * (_RISK_PER_GAP + 0.5 / self.turns))
+        hope = _WORTH_PER_GAP * gaps * in_full
         worth = (earned + hope) * (1 + in_full) / 2
         return self._after_fight(land, rivals, gaps, worth) if rivals else worth
 
     def _after_fight(
         self, land: Mapping[Cell, int], rivals: set[Cell], gaps: int, worth: float
     ) -> float:
+        """Return what a knight with this land is worth, given that it must fight these barons."""
         strength, defence, spoils = sum(land.values()), -99, 0.0
         for rival in sorted(rivals):
             around = neighbours(rival)
@@ -146,13 +148,13 @@ class _Outlook:
             strength -= shared
             defence = max(defence, whole - shared)
             spoils += shared - self.keep_at_home  # A beaten baron can be placed again.
-        margin = strength + _HOPE_A_GAP * gaps - defence - 0.5
+        margin = strength + _WORTH_PER_GAP * gaps - defence - 0.5
         chance = 1 / (1 + exp(-margin / sqrt(gaps))) if gaps else margin > 0
         sent_home = self.keep_at_home * (0.85 - 0.05 * gaps)  # It has lost time.
         return chance * (worth + spoils) + (1 - chance) * sent_home
 
 
-def _touches(board: Board) -> dict[Cell, int]:
+def _touch_counts(board: Board) -> dict[Cell, int]:
     """Return how many tiles each cell of the frontier touches."""
     counts: dict[Cell, int] = {}
     tiles = board.tiles
@@ -167,10 +169,11 @@ def _touches(board: Board) -> dict[Cell, int]:
 
 
 HORIZON = 4
-"""From any move of a turn, this reaches into the next player's, which is then played to its end."""
-_WIDTH = {Phase.TAKE: 2, Phase.LAY: 8, Phase.KNIGHT: 3}
+"""Enough entries to reach the next player's turn, which a simulation then plays to its end."""
+_MOST_CANDIDATES = {Phase.TAKE: 2, Phase.LAY: 8, Phase.KNIGHT: 3}
 _EFFORT = {Phase.TAKE: 6, Phase.LAY: 28, Phase.KNIGHT: 6}
 _LEFT_FOR_OTHERS = 0.7
+"""How much of a bonus that a move leaves open counts against it."""
 _SPRAWL = 0.03
 """The penalty for distance from the first tile, since a compact board is drawn larger."""
 
@@ -181,6 +184,7 @@ def effort(view: View) -> int:
 
 
 def candidates(view: View, legal: Sequence[Move], dice: Dice) -> list[Move]:
+    """Return the moves that are worth a search, the best first by a quick guess."""
     if view.phase is Phase.TAKE:
         return _takes(view, legal)
     outlook = _Outlook(view.board, view.pile_size + len(view.display), len(view.honour))
@@ -191,11 +195,11 @@ def candidates(view: View, legal: Sequence[Move], dice: Dice) -> list[Move]:
     else:
         worths = [-_IN_HAND[move.args[0]] for move in legal]
     ranked = sorted(zip(legal, worths, strict=True), key=lambda pair: -pair[1])
-    return [move for move, _worth in ranked[: _WIDTH[view.phase]]]
+    return [move for move, _worth in ranked[: _MOST_CANDIDATES[view.phase]]]
 
 
 def _takes(view: View, legal: Sequence[Move]) -> list[Move]:
-    """Return the free tile, and the second if it is another kind and leaves a safe honour."""
+    """Return the free tile, and also the second if it is better and safe to pay for."""
     safe = view.honour[view.mover] - PRICES[1] > LOWEST_HONOUR + 1
     differs = len(legal) > 1 and _IN_HAND[view.display[1]] > _IN_HAND[view.display[0]]
     return list(legal[: 2 if safe and differs else 1])
@@ -210,7 +214,7 @@ def _knight_worth(
 
 
 def _lay_worths(view: View, outlook: _Outlook, lays: Sequence[Move]) -> list[float]:
-    board, counts = view.board, _touches(view.board)
+    board, counts = view.board, _touch_counts(view.board)
     fullest = sorted(counts, key=lambda cell: -counts[cell])[:2]
     places = {cell: _place_worth(counts, fullest, cell) for cell in counts}
     knights = {cell: outlook.prospect(board.keeps[cell].seat, cell) for cell in board.knights()}
@@ -239,4 +243,4 @@ def _place_worth(counts: dict[Cell, int], fullest: Sequence[Cell], cell: Cell) -
     left = [counts[other] for other in fullest if other != cell]
     left += [counts[other] + 1 for other in neighbours(cell) if other in counts]
     opened = _LEFT_FOR_OTHERS * BONUSES.get(max(left, default=0), 0)
-    return BONUSES.get(counts[cell], 0) - opened - _SPRAWL * way_out(cell)
+    return BONUSES.get(counts[cell], 0) - opened - _SPRAWL * distance_from_start(cell)

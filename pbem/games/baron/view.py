@@ -58,6 +58,7 @@ def _changed(state: State, seat: Seat | None) -> frozenset[Cell]:
 
 
 def foresee(view: View, move: Move) -> tuple[Board, list[Event]]:
+    """Return the board and the events after a move. They are public, so a view is enough."""
     board = view.board
     if move.verb == "lay":
         board = board.with_tile(move.args[1], move.args[0])
@@ -67,6 +68,7 @@ def foresee(view: View, move: Move) -> tuple[Board, list[Event]]:
 
 
 def redraw(_game: AnyGame, log: list[Any], seat: Seat | None, dice: Dice) -> list[Any]:
+    """Return the log with all that the seat has not seen drawn anew, to check for leaks."""
     setup, moves = log[0], log[1:]
     turned_up = sum(entry["move"].startswith("take") for entry in moves)
     unseen = setup["pile"][turned_up:]
@@ -75,7 +77,7 @@ def redraw(_game: AnyGame, log: list[Any], seat: Seat | None, dice: Dice) -> lis
     unshown = [
         number - 1
         for number, hand in enumerate(setup["hands"], 1)
-        if number != seat and not any(_shows(entry, number, hand) for entry in moves)
+        if number != seat and not any(_shows_hand(entry, number, hand) for entry in moves)
     ]
     hands = setup["hands"]
     for first, second in zip(unshown[::2], unshown[1::2], strict=False):
@@ -83,6 +85,7 @@ def redraw(_game: AnyGame, log: list[Any], seat: Seat | None, dice: Dice) -> lis
     return log
 
 
-def _shows(entry: dict[str, Any], number: Seat, hand: list[str]) -> bool:
+def _shows_hand(entry: dict[str, Any], seat: Seat, hand: list[str]) -> bool:
+    """Return whether the entry gives away which tile that seat was dealt."""
     words = set(entry["move"].split())
-    return entry["seat"] == number and bool({"discard", *hand} & words - {MEADOW})
+    return entry["seat"] == seat and bool({"discard", *hand} & words - {MEADOW})

@@ -32,7 +32,7 @@ def describe(view: View, voice: Voice) -> list[str]:
         lines.append(_("On offer: %(tiles)s.", tiles=tiles))
     if view.hand:
         lines.append(_("Your hand: %(cards)s.", cards=listed(map(names.valued, view.hand))))
-    lines += [_player(view, seat, voice) for seat in view.honour]
+    lines += [_describe_player(view, seat, voice) for seat in view.honour]
     for terrain in TERRAINS:
         if cells := in_order(cell for cell, tile in view.board.tiles.items() if tile == terrain):
             lines.append(f"{capitalised(names.valued(terrain))}: {', '.join(cells)}.")
@@ -40,6 +40,7 @@ def describe(view: View, voice: Voice) -> list[str]:
 
 
 def stage(view: View) -> str:
+    """Return how far the match has come, as a heading."""
     if view.phase is Phase.OVER:
         return _("The game is over")
     left = view.pile_size + len(view.display)
@@ -54,13 +55,15 @@ def knights_left(view: View, seat: Seat) -> str:
     return ngettext("%(num)d knight left", "%(num)d knights left", view.supply[seat])
 
 
-def _player(view: View, seat: Seat, voice: Voice) -> str:
+def _describe_player(view: View, seat: Seat, voice: Voice) -> str:
     honour = _("%(honour)s honour", honour=names.number(view.honour[seat]))
-    keeps = [_keep(view, cell) for cell, keep in view.board.keeps.items() if keep.seat == seat]
+    keeps = [
+        _describe_keep(view, cell) for cell, keep in view.board.keeps.items() if keep.seat == seat
+    ]
     return " ".join([f"{voice.who(seat)}: {honour}, {knights_left(view, seat)}.", *keeps])
 
 
-def _keep(view: View, cell: Cell) -> str:
+def _describe_keep(view: View, cell: Cell) -> str:
     board = view.board
     facts = {
         "cell": cell,
@@ -109,7 +112,7 @@ def preview(view: View, move: Move, voice: Voice) -> str:
     bonus = board.bonus(cell) if move.verb == "lay" else 0
     sentences = [_("Earns %(honour)d.", honour=bonus)] if bonus else []
     introduced: set[str] = set()
-    sentences += [_outcome(event, voice, introduced) for event in happened]
+    sentences += [_preview_event(event, voice, introduced) for event in happened]
     changes = honour_changes(happened)
     changes[view.mover] += bonus
     sentences += [
@@ -132,7 +135,7 @@ def preview(view: View, move: Move, voice: Voice) -> str:
     return " ".join(sentences) or _("Earns nothing now.")
 
 
-def _outcome(event: Event, voice: Voice, introduced: set[str]) -> str:
+def _preview_event(event: Event, voice: Voice, introduced: set[str]) -> str:
     """Return a sentence that foretells the event.
 
     `introduced` collects the knights that a sentence has already named.
@@ -144,14 +147,14 @@ def _outcome(event: Event, voice: Voice, introduced: set[str]) -> str:
         )
     assert isinstance(event, events.Fought | events.Founded | events.Withdrew)
     knight = event.knight if isinstance(event, events.Fought) else event
-    words = {"cell": knight.cell, "fate": _fate(event, voice)}
+    words = {"cell": knight.cell, "fate": _preview_fate(event, voice)}
     if knight.cell in introduced:
         return _("The knight at %(cell)s then %(fate)s.", **words)
     introduced.add(knight.cell)
     return voice.owns(knight.seat, "Completes %(whose)s knight at %(cell)s, who %(fate)s.", **words)
 
 
-def _fate(event: events.Fought | events.Founded | events.Withdrew, voice: Voice) -> str:
+def _preview_fate(event: events.Fought | events.Founded | events.Withdrew, voice: Voice) -> str:
     if isinstance(event, events.Founded):
         return _("founds a barony for %(honour)s honour", honour=names.number(event.honour))
     if isinstance(event, events.Withdrew):
@@ -174,12 +177,12 @@ def _fate(event: events.Fought | events.Founded | events.Withdrew, voice: Voice)
 def narrate(event: Event, voice: Voice) -> list[Passage]:
     if isinstance(event, events.SmallBaroniesBegan):
         return [Passage(_("The last knights found small baronies"), heading=True)]
-    text = _move(event, voice) or _consequence(event, voice)
+    text = _narrate_move(event, voice) or _narrate_consequence(event, voice)
     is_big_news = isinstance(event, events.Founded | events.Fell | events.Jailed)
     return [Passage(text, headline=text if is_big_news else "")]
 
 
-def _move(event: Event, voice: Voice) -> str | None:
+def _narrate_move(event: Event, voice: Voice) -> str | None:
     match event:
         case events.Took(seat, terrain, 0):
             return voice.did(seat, "%(who)s took the %(tile)s.", tile=names.terrain(terrain))
@@ -202,12 +205,14 @@ def _move(event: Event, voice: Voice) -> str | None:
     return None
 
 
-def _consequence(event: Event, voice: Voice) -> str:
+def _narrate_consequence(event: Event, voice: Voice) -> str:
     match event:
         case events.Fought(knight, opponents, against_barons):
             sides = {
-                "knight": capitalised(_side(knight, False, voice)),
-                "opponents": listed(_side(side, against_barons, voice) for side in opponents),
+                "knight": capitalised(_narrate_side(knight, False, voice)),
+                "opponents": listed(
+                    _narrate_side(side, against_barons, voice) for side in opponents
+                ),
             }
             if event.won:
                 return _("%(knight)s beat %(opponents)s.", **sides)
@@ -240,14 +245,14 @@ def _consequence(event: Event, voice: Voice) -> str:
     raise TypeError(f"no words for {event!r}")
 
 
-def _side(side: events.Side, baron: bool, voice: Voice) -> str:
-    words = {"cell": side.cell, "sum": _sum(side)}
+def _narrate_side(side: events.Side, baron: bool, voice: Voice) -> str:
+    words = {"cell": side.cell, "sum": _strength_as_sum(side)}
     if baron:
         return voice.owns(side.seat, "%(whose)s baron at %(cell)s (%(sum)s)", **words)
     return voice.owns(side.seat, "%(whose)s knight at %(cell)s (%(sum)s)", **words)
 
 
-def _sum(side: events.Side) -> str:
+def _strength_as_sum(side: events.Side) -> str:
     """Return a side's strength as a sum, such as `3 + 2 + 1 = 6`."""
     text = names.number(sum(side.values))
     if len(side.values) > 1:

@@ -23,7 +23,9 @@ def _worth(state: State, move: Move) -> float:
             return _attack_worth(state, source, target)
         case "place", (count, name):
             units = state.territories[name].units
-            gain = _post_worth(state, name, units + int(count)) - _post_worth(state, name, units)
+            gain = _garrison_worth(state, name, units + int(count)) - _garrison_worth(
+                state, name, units
+            )
             return gain / int(count)
     return 0
 
@@ -39,7 +41,7 @@ def _attack_worth(state: State, source: str, target: str) -> float:
     return chance * won + (1 - chance) * lost + _danger(state, source, units)
 
 
-def _post_worth(state: State, name: str, units: int) -> float:
+def _garrison_worth(state: State, name: str, units: int) -> float:
     """Return what this many units in the territory threaten, less what threatens them."""
     threats = (
         odds_of(units, state.territories[target].units) ** 2 * _prize(state, target)
@@ -59,6 +61,7 @@ def _prize(state: State, target: str) -> float:
 
 
 def _danger(state: State, name: str, units: int, without: str | None = None) -> float:
+    """Return the likely loss from an attack on this many units, ignoring one from `without`."""
     if (state.round, state.mover) == (ROUNDS, 2):
         return 0
     enemies = (
@@ -73,4 +76,5 @@ def _danger(state: State, name: str, units: int, without: str | None = None) -> 
 
 @cache
 def odds_of(attackers: int, defenders: int) -> float:
+    """Return `chance_to_win` as a float, which is quicker to reckon with."""
     return float(chance_to_win(attackers, defenders))

@@ -16,6 +16,7 @@ _STOP = move("stop")
 
 
 def choices(move: Move) -> tuple[str, ...]:
+    """Return the move's parts in tapping order."""
     match move.verb, move.args:
         case "attack", (source, target):
             return f"from {source}", f"to {target}"
@@ -25,7 +26,7 @@ def choices(move: Move) -> tuple[str, ...]:
 
 
 def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
-    """A tap on a neighbour attacks it at the best odds. One on your own puts new units there."""
+    """Let a tap attack a neighbour at the best odds, or put new units in an own territory."""
     if _STOP not in sketch.legal:
         return [
             Shortcut((most,), words.explain(sketch.view, most, voice), f"in {most.args[1]}")
@@ -35,13 +36,13 @@ def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
     for attack in (one for one in sketch.legal if one != _STOP):  # The likeliest comes first.
         label, spot = words.explain(sketch.view, attack, voice), f"to {attack.args[1]}"
         by_target.setdefault(spot, Shortcut((attack,), label, spot))
-    endings = [
-        Shortcut((_STOP, most), _ending(most), f"in {most.args[1]}")
+    stop_and_place = [
+        Shortcut((_STOP, most), _stop_and_place_label(most), f"in {most.args[1]}")
         for most in _largest_placings(draft(sketch, _STOP))
     ]
     best_attack = [replace(best, spot="") for best in list(by_target.values())[:1]]
     stop = Shortcut((_STOP,), words.explain(sketch.view, _STOP, voice))
-    return [*by_target.values(), *endings, *best_attack, stop]
+    return [*by_target.values(), *stop_and_place, *best_attack, stop]
 
 
 def _largest_placings(sketch: Sketch[View]) -> list[Move]:
@@ -50,7 +51,7 @@ def _largest_placings(sketch: Sketch[View]) -> list[Move]:
     return sorted(largest.values(), key=lambda one: -int(one.args[0]))
 
 
-def _ending(placing: Move) -> str:
+def _stop_and_place_label(placing: Move) -> str:
     units, name = names.units(int(placing.args[0])), territory_name(placing.args[1])
     return _("Stop, and place %(units)s in %(name)s", units=units, name=name)
 
@@ -72,7 +73,10 @@ def next_turn(view: View, sealed: Move | None) -> Sketch[View] | None:
 
 
 def meaning(view: View, move: Move, earlier: Sequence[Move]) -> str | None:
-    """An attack is meant for these defenders, and not to attack is meant for this map."""
+    """Return what must be unchanged for a planned move to be played.
+
+    That is the defenders for an attack, and the player's territories for a turn without one.
+    """
     if move.verb == "attack":
         return str(view.position.territories[move.args[1]].units)
     if move.verb == "stop" and view.seat and not earlier:

@@ -77,7 +77,8 @@ def legal(state: State, seat: Seat) -> list[Move]:
     return sorted([*odds, move("stop")], key=lambda one: -odds.get(one, 0.5))
 
 
-def _fault_in(state: State, chosen: Move) -> str | None:
+def _why_illegal(state: State, chosen: Move) -> str | None:
+    """Return what is wrong with the mover's move, or None if it is legal."""
     if state.phase is Phase.PLACE and chosen.verb != "place":
         return _("Now place your new units.")
     if state.phase is Phase.ATTACK and chosen.verb == "place":
@@ -89,11 +90,11 @@ def _fault_in(state: State, chosen: Move) -> str | None:
     if named and state.territories[named[0]].owner != state.mover:
         return _("%(name)s is not yours.", name=territory_name(named[0]))
     if chosen.verb == "place":
-        return _fault_in_placing(state, int(chosen.args[0]), named[0])
-    return _fault_in_attack(state, *named) if named else None
+        return _why_not_place(state, int(chosen.args[0]), named[0])
+    return _why_not_attack(state, *named) if named else None
 
 
-def _fault_in_attack(state: State, source: str, target: str) -> str | None:
+def _why_not_attack(state: State, source: str, target: str) -> str | None:
     places = {"source": territory_name(source), "target": territory_name(target)}
     if state.territories[source].units < 2:
         return _("%(source)s needs at least 2 units to attack.", **places)
@@ -104,7 +105,7 @@ def _fault_in_attack(state: State, source: str, target: str) -> str | None:
     return None
 
 
-def _fault_in_placing(state: State, units: int, name: str) -> str | None:
+def _why_not_place(state: State, units: int, name: str) -> str | None:
     if not 1 <= units <= state.to_place:
         return _("You can place from 1 to %(most)d more.", most=state.to_place)
     if units > (room := state.territories[name].room):
@@ -118,20 +119,20 @@ def _fault_in_placing(state: State, units: int, name: str) -> str | None:
 def play(state: State, seat: Seat, chosen: Move) -> _Result:
     if seat not in waiting(state):
         raise IllegalMoveError(_("It is not your turn."))
-    if fault := _fault_in(state, chosen):
-        raise IllegalMoveError(fault)
+    if reason := _why_illegal(state, chosen):
+        raise IllegalMoveError(reason)
     match chosen.verb, chosen.args:
         case "attack", (source, target):
             return replace(state, phase=Phase.DICE, attack=(source, target)), []
         case "place", (count, name):
             state = state.with_units(name, state.territories[name].units + int(count))
-            return _placing(
+            return _place_or_end_turn(
                 state, state.to_place - int(count), [events.Placed(seat, name, int(count))]
             )
-    return _placing(state, reinforcements(len(state.held(seat))), [])
+    return _place_or_end_turn(state, reinforcements(len(state.held(seat))), [])
 
 
-def _placing(state: State, to_place: int, happened: list[Event]) -> _Result:
+def _place_or_end_turn(state: State, to_place: int, happened: list[Event]) -> _Result:
     """Let the mover place the units, or end the turn if none can be placed.
 
     Return the new state and the events.
@@ -146,10 +147,8 @@ def _placing(state: State, to_place: int, happened: list[Event]) -> _Result:
         return replace(state, mover=2), happened
     if state.round == ROUNDS:
         return replace(state, phase=Phase.OVER), happened
-    return replace(state, mover=1, round=state.round + 1), [
-        *happened,
-        events.RoundBegan(state.round + 1),
-    ]
+    state = replace(state, mover=1, round=state.round + 1)
+    return state, [*happened, events.RoundBegan(state.round)]
 
 
 # Chance: the first map, and the dice
@@ -157,7 +156,7 @@ def _placing(state: State, to_place: int, happened: list[Event]) -> _Result:
 
 def roll(state: State, dice: Dice) -> Chance:
     if state.attack is None:
-        return {"chance": "setup", "territories": _share_out(dice)}
+        return {"chance": "setup", "territories": _starting_territories(dice)}
     attack, defence = (
         [1 + dice.below(_SIDES) for _unit in range(state.territories[name].units)]
         for name in state.attack
@@ -178,6 +177,7 @@ def resolve(state: State, chance: Chance) -> tuple[State, list[Event]]:
 
 
 def fight(state: State, attack: tuple[int, ...], defence: tuple[int, ...]) -> _Result:
+    """Settle the attack that is due with these dice."""
     assert state.attack is not None
     seat, (source, target) = state.mover, state.attack
     battle = events.Attacked(seat, source, target, attack, defence, state.territories[target].owner)
@@ -190,7 +190,7 @@ def fight(state: State, attack: tuple[int, ...], defence: tuple[int, ...]) -> _R
     return state, [battle]
 
 
-def _share_out(dice: Dice) -> dict[str, dict[str, Any]]:
+def _starting_territories(dice: Dice) -> dict[str, dict[str, Any]]:
     seats = [seat for seat, count in world.STARTING_TERRITORIES.items() for _n in range(count)]
     owners = dict(zip(dice.shuffled(world.LANDS), seats, strict=False))
     return {
@@ -248,6 +248,7 @@ def _read_territory(name: str, row: Any) -> Territory:
 
 @cache
 def chance_to_win(attackers: int, defenders: int) -> Fraction:
+    """Return the exact chance that the attackers' dice add up to more than the defenders'."""
     attack, defence = _sums(attackers), _sums(defenders)
     wins = sum(
         ways * other_ways
@@ -261,8 +262,10 @@ def chance_to_win(attackers: int, defenders: int) -> Fraction:
 @cache
 def _sums(dice: int) -> Counter[int]:
     """Return the number of ways to roll each sum with this many dice."""
-    sums = Counter({0: 1} if not dice else {})
-    for total, ways in _sums(dice - 1).items() if dice else ():
+    if not dice:
+        return Counter({0: 1})
+    sums: Counter[int] = Counter()
+    for total, ways in _sums(dice - 1).items():
         for face in range(1, _SIDES + 1):
             sums[total + face] += ways
     return sums

@@ -35,7 +35,7 @@ def scene(view: View, voice: Voice) -> Scene:
         if name in state.taken + state.taken_before:
             x, y = world.LANDS[name].label
             shapes.append(_star(x + 15, y - 7))
-    return Scene(world.WIDTH, world.HEIGHT, (*shapes, *_key(view, voice)), _spots(), large=True)
+    return Scene(world.WIDTH, world.HEIGHT, (*shapes, *_legend(view, voice)), _spots(), large=True)
 
 
 @cache
@@ -91,6 +91,7 @@ def _sea_routes() -> tuple[Shape, ...]:
 
 
 def _signposts() -> list[Shape]:
+    """Return a label for each sea route that leaves its half of the picture."""
     shapes: list[Shape] = []
     for crossing in world.CROSSINGS:
         x, y = crossing.path[-1]
@@ -102,7 +103,7 @@ def _signposts() -> list[Shape]:
     return shapes
 
 
-def _key(view: View, voice: Voice) -> list[Shape]:
+def _legend(view: View, voice: Voice) -> list[Shape]:
     """Return the map's legend, which lies in the empty Pacific."""
     state, top = view.position, world.DIVIDE - 112
     shapes: list[Shape] = [

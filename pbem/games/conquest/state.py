@@ -32,6 +32,8 @@ class Territory:
 
 @dataclass(frozen=True)
 class State:
+    """A whole position. The dice to come are not in it."""
+
     phase: Phase
     territories: Mapping[str, Territory]
     round: int = 1
@@ -45,9 +47,11 @@ class State:
     """The territories conquered in the turn before."""
 
     def held(self, seat: Seat) -> list[str]:
+        """Return the names of the seat's territories."""
         return [name for name, territory in self.territories.items() if territory.owner == seat]
 
     def targets(self, name: str) -> list[str]:
+        """Return the territory's neighbours that have another owner."""
         own = self.territories[name]
         return [other for other in own.neighbours if self.territories[other].owner != own.owner]
 
@@ -66,4 +70,5 @@ def opponent(seat: Seat) -> Seat:
 
 
 def reinforcements(territories: int) -> int:
+    """Return how many new units a player with that many territories gets."""
     return (territories + 1) // 2

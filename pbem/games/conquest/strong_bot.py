@@ -1,4 +1,4 @@
-"""What the strong bot's search needs: the worth of a position, and the moves to try."""
+"""What the strong bot's search needs: imagined states, their worth, and the moves to try."""
 
 from collections.abc import Sequence
 from math import tanh
@@ -8,6 +8,12 @@ from pbem.gamekit.moves import Move, Seat, move
 from pbem.games.conquest.bot import odds_of
 from pbem.games.conquest.state import NEUTRAL, ROUNDS, Phase, State, opponent, reinforcements
 from pbem.games.conquest.view import View
+
+
+def imagine(view: View, seat: Seat, dice: Dice) -> State:
+    """Return the true position, as nothing is hidden."""
+    return view.position
+
 
 # The map as lists, which are quick to change
 
@@ -19,9 +25,11 @@ _UNIT = 0.35
 _INCOME = 0.2
 """What a territory is counted to bring in each turn, in units."""
 _GARRISON = 0.75
-"""What the unit is worth that can never leave its territory. This and the next are in units."""
+"""What the one unit is worth that can never leave its territory, in units."""
 _FACING_NEUTRALS = 0.6
+"""How useful an army is that borders on neutral land, but not on the opponent's."""
 _BEHIND_THE_FRONT = 0.45
+"""How useful an army is that borders on neither."""
 _MASS = 0.07
 """How much each unit adds to the worth of the others in its army."""
 _THREAT = 0.6
@@ -31,10 +39,12 @@ _LATER_THREAT = 0.25
 _ONWARD = 0.78
 """How much each further conquest of one army counts."""
 _HOPELESS = 0.35
+"""The odds below which a raid does not attack."""
 _LIKELY = 0.6
+"""The odds above which a raid looks for a further conquest."""
 
 
-class _Front:
+class _Map:
     """The territories by number, as they stand when the player `seat` has ended a turn."""
 
     def __init__(self, state: State) -> None:
@@ -50,7 +60,7 @@ class _Front:
         self._unit = _UNIT * min(1, self.turns_left / 5)
         self._land = 1 + _INCOME * self._unit * max(0, self.turns_left - 1) / 2
 
-    def posts(self) -> list[int]:
+    def borders(self) -> list[int]:
         """Return the seat's territories that have a neighbour to attack."""
         return [
             land
@@ -58,22 +68,22 @@ class _Front:
             if owner == self.seat and any(self.owners[n] != owner for n in self.neighbours[land])
         ]
 
-    def uses(self) -> list[float]:
+    def usefulness(self) -> list[float]:
         """Return how useful an army is in each territory. It can only move by attacking."""
-        uses = []
+        usefulness = []
         for owner, neighbours in zip(self.owners, self.neighbours, strict=True):
             around = {self.owners[other] for other in neighbours}
             far = _FACING_NEUTRALS if NEUTRAL in around else _BEHIND_THE_FRONT
-            uses.append(1 if opponent(owner) in around else far)
-        return uses
+            usefulness.append(1 if opponent(owner) in around else far)
+        return usefulness
 
-    def lead(self, uses: list[float]) -> float:
+    def lead(self, usefulness: list[float]) -> float:
         """Return how far the seat is ahead, in territories."""
         worths = [0.0, 0.0, 0.0]
         armies = []
         for land, (owner, units) in enumerate(zip(self.owners, self.units, strict=True)):
             if owner != NEUTRAL:
-                army = uses[land] * (units - 1) * (1 + _MASS * units)
+                army = usefulness[land] * (units - 1) * (1 + _MASS * units)
                 worths[owner] += self._land + self._unit * (_GARRISON + army)
                 if units > 1:
                     armies.append((-units, land, owner))
@@ -81,11 +91,13 @@ class _Front:
         for _size, land, owner in sorted(armies):  # The largest army has the first choice.
             waits = owner == self.seat
             if self.turns_left > waits:
-                gain, claimed[owner] = self.raid(owner, self.units[land], (*claimed[owner], land))
+                gain, claimed[owner] = self.best_raid(
+                    owner, self.units[land], (*claimed[owner], land)
+                )
                 worths[owner] += gain * (_LATER_THREAT if waits else _THREAT)
         return worths[self.seat] - worths[opponent(self.seat)]
 
-    def raid(self, seat: Seat, army: int, path: _Path) -> tuple[float, _Path]:
+    def best_raid(self, seat: Seat, army: int, path: _Path) -> tuple[float, _Path]:
         """Return what an army at the end of the path can gain, and the path with its conquests."""
         best, best_path = 0.0, path
         for land in self.neighbours[path[-1]]:
@@ -99,7 +111,7 @@ class _Front:
                 prize += self._land + self._unit * self.units[land]
             further, taken = 0.0, (*path, land)
             if moved > 1 and odds > _LIKELY:
-                further, taken = self.raid(seat, moved, taken)
+                further, taken = self.best_raid(seat, moved, taken)
             gain = odds * (prize + _ONWARD * further) - (1 - odds) * self._unit * (army - 1)
             if gain > best:
                 best, best_path = gain, taken
@@ -109,74 +121,77 @@ class _Front:
 # Judging a position
 
 
-_DECISIVE = 10.0
+_DECISIVE_LEAD = 10.0
 """A lead beyond this adds little, so that the bot gambles when behind, and not when ahead."""
-_POSTS_KEPT = 4
-_MARCH = 2
+_BORDERS_KEPT = 4
+_ATTACKS_AHEAD = 2
 """How many attacks of one army are looked at."""
 
 
 def evaluate(state: State) -> list[float]:
-    """Dice that are due count by their exact odds, which a few simulations would only blur."""
-    front = _Front(state)
+    """Return each seat's share of the likely lead, once the mover's turn is played to its end.
+
+    Dice that are due count by their exact odds, which a few simulations would only blur.
+    """
+    board = _Map(state)
     if state.phase is Phase.DICE and state.attack:
-        source, target = (front.numbers[name] for name in state.attack)
-        lead = _attacking(front, source, target, _MARCH)
+        source, target = (board.numbers[name] for name in state.attack)
+        lead = _lead_after_attack(board, source, target, _ATTACKS_AHEAD)
     else:
-        lead = _placing(front, state.to_place)
-    return [lead / 2, -lead / 2] if front.seat == 1 else [-lead / 2, lead / 2]
+        lead = _lead_after_placing(board, state.to_place)
+    return [lead / 2, -lead / 2] if board.seat == 1 else [-lead / 2, lead / 2]
 
 
-def _attacking(front: _Front, source: int, target: int, attacks: int) -> float:
+def _lead_after_attack(board: _Map, source: int, target: int, attacks: int) -> float:
     """Return the lead to expect from the attack, if the army then stops or marches on."""
-    units, owners = front.units, front.owners
+    units, owners = board.units, board.owners
     army, defenders, owner = units[source], units[target], owners[target]
     units[source] = 1
-    lost = _stopping(front)
-    units[target], owners[target] = min(army - 1, front.capacities[target]), front.seat
-    won = _stopping(front)
+    lost = _lead_after_stopping(board)
+    units[target], owners[target] = min(army - 1, board.capacities[target]), board.seat
+    won = _lead_after_stopping(board)
     if attacks > 1 and units[target] > 1:
-        _gain, (_here, *onward) = front.raid(front.seat, units[target], (target,))
+        _gain, (_here, *onward) = board.best_raid(board.seat, units[target], (target,))
         if onward:
-            won = max(won, _attacking(front, target, onward[0], attacks - 1))
+            won = max(won, _lead_after_attack(board, target, onward[0], attacks - 1))
     units[source], units[target], owners[target] = army, defenders, owner
     odds = odds_of(army, defenders)
     return odds * won + (1 - odds) * lost
 
 
-def _stopping(front: _Front) -> float:
-    if opponent(front.seat) not in front.owners:
-        return _DECISIVE
-    return _placing(front, reinforcements(front.owners.count(front.seat)))
+def _lead_after_stopping(board: _Map) -> float:
+    if opponent(board.seat) not in board.owners:
+        return _DECISIVE_LEAD
+    return _lead_after_placing(board, reinforcements(board.owners.count(board.seat)))
 
 
-def _placing(front: _Front, left: int) -> float:
+def _lead_after_placing(board: _Map, left: int) -> float:
     """Return the lead after placing the units, each time where they gain the most for each."""
-    units, uses = front.units, front.uses()
-    before, lead = units[:], front.lead(uses)
-    posts = front.posts() if front.turns_left else []
-    while left and (options := _placings(front, uses, lead, posts, left)):
+    units, usefulness = board.units, board.usefulness()
+    before, lead = units[:], board.lead(usefulness)
+    borders = board.borders() if board.turns_left else []
+    while left and (options := _ranked_placings(board, usefulness, lead, borders, left)):
         gain, land, count = options[0]
         units[land] += count
         lead, left = lead + gain * count, left - count
-        # Weighing every post again would cost much, and seldom change the order.
-        posts = list(dict.fromkeys(post for _gain, post, _count in options))[:_POSTS_KEPT]
+        # Weighing every border again would cost much, and seldom change the order.
+        borders = list(dict.fromkeys(border for _gain, border, _count in options))[:_BORDERS_KEPT]
     units[:] = before
-    scale = _DECISIVE * (0.2 + 0.8 * min(1, front.turns_left / 8))
-    return _DECISIVE * tanh(lead / scale)
+    scale = _DECISIVE_LEAD * (0.2 + 0.8 * min(1, board.turns_left / 8))
+    return _DECISIVE_LEAD * tanh(lead / scale)
 
 
-def _placings(
-    front: _Front, uses: list[float], lead: float, posts: list[int], left: int
+def _ranked_placings(
+    board: _Map, usefulness: list[float], lead: float, borders: list[int], left: int
 ) -> list[tuple[float, int, int]]:
     """Return the gain for each unit, the territory and the count of some placings, best first."""
     options = []
-    for land in posts:
-        room = min(left, front.capacities[land] - front.units[land])
+    for land in borders:
+        room = min(left, board.capacities[land] - board.units[land])
         for count in {room, (room + 1) // 2} - {0}:
-            front.units[land] += count
-            options.append(((front.lead(uses) - lead) / count, land, count))
-            front.units[land] -= count
+            board.units[land] += count
+            options.append(((board.lead(usefulness) - lead) / count, land, count))
+            board.units[land] -= count
     return sorted(options, reverse=True)
 
 
@@ -189,12 +204,15 @@ _LONG_SHOT = 0.2
 
 
 def effort(view: View) -> int:
-    """The evaluation knows the exact odds, so one simulation for each candidate is enough."""
+    """Ask for one simulation of each candidate, as `evaluate` knows the exact odds."""
     return 1
 
 
 def candidates(view: View, legal: Sequence[Move], dice: Dice) -> list[Move]:
-    """Leave out long shots until the last round. Behind the front, any placing will do."""
+    """Return the best placings, or else stopping and the likeliest attacks.
+
+    Long shots are tried only in the last round. If no border has room, any placing will do.
+    """
     state = view.position
     if state.phase is Phase.PLACE:
         return _placing_moves(state) or list(legal[-1:])
@@ -208,7 +226,9 @@ def candidates(view: View, legal: Sequence[Move], dice: Dice) -> list[Move]:
 
 
 def _placing_moves(state: State) -> list[Move]:
-    front, names = _Front(state), list(state.territories)
-    uses = front.uses()
-    best = _placings(front, uses, front.lead(uses), front.posts(), state.to_place)
+    board, names = _Map(state), list(state.territories)
+    usefulness = board.usefulness()
+    best = _ranked_placings(
+        board, usefulness, board.lead(usefulness), board.borders(), state.to_place
+    )
     return [move("place", count, names[land]) for _gain, land, count in best[:_MOST_PLACINGS]]

@@ -25,18 +25,19 @@ def describe(view: View, voice: Voice) -> list[str]:
     for owner in (1, 2, NEUTRAL):
         if held := sorted(state.held(owner), key=territory_name):
             who = voice.who(owner) if owner else _("Neutral")
-            lands = ", ".join(_territory(state, name) for name in held)
+            lands = ", ".join(_describe_territory(state, name) for name in held)
             lines.append(f"{who}, {names.territories(len(held))}: {lands}.")
     return lines
 
 
 def stage(state: State) -> str:
+    """Return how far the match has come, as a heading."""
     if state.phase is Phase.OVER:
         return _("The game is over")
     return _("Round %(round)d of %(rounds)d", round=state.round, rounds=ROUNDS)
 
 
-def _territory(state: State, name: str) -> str:
+def _describe_territory(state: State, name: str) -> str:
     territory = state.territories[name]
     return f"{territory_name(name)} {territory.units}/{territory.capacity}"
 
@@ -51,7 +52,7 @@ def explain(view: View, move: Move, voice: Voice) -> str:
                 "Attack %(target)s from %(source)s: %(odds)s to win",
                 target=territory_name(target),
                 source=territory_name(source),
-                odds=_odds(view.position, source, target),
+                odds=_odds_text(view.position, source, target),
             )
         case "place", _args:
             return outline(move, voice)
@@ -75,7 +76,9 @@ def explain_choice(view: View, choice: str, voice: Voice) -> str:
     if kind == "in":
         territory = state.territories[name]
         return f"{territory_name(name)} ({territory.units}/{territory.capacity})"
-    odds = ", ".join(f"{territory_name(t)} {_odds(state, name, t)}" for t in state.targets(name))
+    odds = ", ".join(
+        f"{territory_name(t)} {_odds_text(state, name, t)}" for t in state.targets(name)
+    )
     return _("Attack from %(source)s (%(odds)s)", source=territory_name(name), odds=odds)
 
 
@@ -95,7 +98,7 @@ def preview(view: View, move: Move, voice: Voice) -> str:
     return text
 
 
-def _odds(state: State, source: str, target: str) -> str:
+def _odds_text(state: State, source: str, target: str) -> str:
     return names.percent(
         chance_to_win(state.territories[source].units, state.territories[target].units)
     )
@@ -107,7 +110,7 @@ def _odds(state: State, source: str, target: str) -> str:
 def narrate(event: Event, voice: Voice) -> list[Passage]:
     if isinstance(event, events.RoundBegan):
         return [Passage(_("Round %(round)d", round=event.round), heading=True)]
-    return [Passage(_deed(event, voice), headline=_headline(event, voice))]
+    return [Passage(_narrate_move(event, voice), headline=_headline(event, voice))]
 
 
 def _headline(event: Event, voice: Voice) -> str:
@@ -119,14 +122,16 @@ def _headline(event: Event, voice: Voice) -> str:
     return _("You lost %(name)s.", name=name) if event.won else _("You held %(name)s.", name=name)
 
 
-def _deed(event: Event, voice: Voice) -> str:
+def _narrate_move(event: Event, voice: Voice) -> str:
     match event:
         case events.Attacked(seat, source, target, attack, defence):
             battle = {
                 "source": territory_name(source),
                 "target": territory_name(target),
                 "dice": _(
-                    "%(attack)s against %(defence)s", attack=_sum(attack), defence=_sum(defence)
+                    "%(attack)s against %(defence)s",
+                    attack=_dice_as_sum(attack),
+                    defence=_dice_as_sum(defence),
                 ),
             }
             if event.won:
@@ -148,7 +153,7 @@ def _deed(event: Event, voice: Voice) -> str:
     raise TypeError(f"no words for {event!r}")
 
 
-def _sum(dice: tuple[int, ...]) -> str:
+def _dice_as_sum(dice: tuple[int, ...]) -> str:
     return f"{'+'.join(map(str, dice))} = {sum(dice)}" if len(dice) > 1 else str(dice[0])
 
 

@@ -10,12 +10,15 @@ from pbem.games.conquest.state import NEUTRAL
 
 Path2D = tuple[Point, ...]
 STARTING_TERRITORIES = {1: 6, 2: 7}
+"""How many territories each seat begins with."""
 LARGE_CAPACITY = 7
 NEUTRAL_UNITS = 6
 
 
 @dataclass(frozen=True)
 class Land:
+    """A territory as the map gives it. `label` is where its counter is drawn."""
+
     capacity: int
     neighbours: tuple[str, ...]
     label: Point

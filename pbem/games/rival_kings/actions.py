@@ -16,6 +16,7 @@ from pbem.games.rival_kings.state import (
 
 Args = tuple[str, ...]
 SHOPS = {"recruit": SUBJECT_STACKS, "build": BUILDING_STACKS}
+"""The stacks that each of these actions buys from."""
 
 ABBOT_MARKERS = 2
 
@@ -38,10 +39,10 @@ def options(state: State, seat: Seat, action: str) -> list[Args]:
 
 def perform(state: State, seat: Seat, action: str, args: Args) -> tuple[State, list[Event]]:
     if action == "glove":
-        return state.giving(seat, markers=-1), [events.ReturnedMarkers(seat, 1)]
+        return state.with_gain(seat, markers=-1), [events.ReturnedMarkers(seat, 1)]
     if action == "fist":
         receiver = int(args[0])
-        handed = state.giving(seat, markers=-1).giving(receiver, markers=1)
+        handed = state.with_gain(seat, markers=-1).with_gain(receiver, markers=1)
         return handed, [events.GaveMarker(seat, receiver)]
     if action == "coins":
         return _take_pile(state, seat, args[0])
@@ -57,7 +58,7 @@ def _take_pile(state: State, seat: Seat, stack: str) -> tuple[State, list[Event]
             piles[refilled] = PILE_COINS
             bank -= PILE_COINS
         happened.append(events.Refilled())
-    return replace(state.giving(seat, coins=coins), piles=piles, bank=bank), happened
+    return replace(state.with_gain(seat, coins=coins), piles=piles, bank=bank), happened
 
 
 def _buy(state: State, seat: Seat, stack: str) -> tuple[State, list[Event]]:
@@ -76,6 +77,7 @@ def _buy(state: State, seat: Seat, stack: str) -> tuple[State, list[Event]]:
 
 
 def subject_options(state: State, seat: Seat) -> list[Args]:
+    """Return the arguments for every way in which the seat can use its newest subject."""
     court = state.courts[seat]
     if action := lent_action(court):
         return options(state, seat, action)
@@ -89,9 +91,9 @@ def subject_options(state: State, seat: Seat) -> list[Args]:
         case "trader":
             return [
                 (given, str(other), taken)
-                for given in _spares(court)
+                for given in _spare_buildings(court)
                 for other in state.others(seat)
-                for taken in _spares(state.courts[other])
+                for taken in _spare_buildings(state.courts[other])
                 if given != taken
             ]
     return [()] if wage(court) and state.bank else []
@@ -104,14 +106,14 @@ def use_subject(state: State, seat: Seat, args: Args) -> tuple[State, list[Event
     match court.servant:
         case "abbot":
             count = min(ABBOT_MARKERS, court.markers)
-            return state.giving(seat, markers=-count), [events.ReturnedMarkers(seat, count)]
+            return state.with_gain(seat, markers=-count), [events.ReturnedMarkers(seat, count)]
         case "hermit":
             top, *rest = state.stacks[args[0]]
             stacks = {**state.stacks, args[0]: (*rest, top)}
             return replace(state, stacks=stacks), [events.Buried(seat, top)]
         case "pickpocket":
             victim = int(args[0])
-            robbed = state.giving(seat, coins=1).giving(victim, coins=-1)
+            robbed = state.with_gain(seat, coins=1).with_gain(victim, coins=-1)
             return robbed, [events.PickedPocket(seat, victim)]
         case "trader":
             given, other, taken = args[0], int(args[1]), args[2]
@@ -119,11 +121,12 @@ def use_subject(state: State, seat: Seat, args: Args) -> tuple[State, list[Event
             state = state.with_court(other, state.courts[other].swapping(taken, given))
             return state, [events.Swapped(seat, given, other, taken)]
     coins = min(wage(court), state.bank)
-    paid = replace(state.giving(seat, coins=coins), bank=state.bank - coins)
+    paid = replace(state.with_gain(seat, coins=coins), bank=state.bank - coins)
     return paid, [events.Earned(seat, coins)]
 
 
 def lent_action(court: Court) -> str | None:
+    """Return the action that the newest subject gives its court, if it gives one."""
     return KIND_OF[court.servant].action if court.servant else None
 
 
@@ -139,5 +142,5 @@ def wage(court: Court) -> int:
     return 0
 
 
-def _spares(court: Court) -> list[str]:
-    return [building for building in dict.fromkeys(court.buildings) if court.spare(building)]
+def _spare_buildings(court: Court) -> list[str]:
+    return [building for building in dict.fromkeys(court.buildings) if court.has_spare(building)]

@@ -15,17 +15,17 @@ _USUAL_PILE = 3
 _COIN = 0.45
 _CARD_PROMISE = 0.9
 """A card's worth beyond what it scores now, since it may yet find its partner."""
-_COVERING = 0.3
+_STEALING = 0.3
 _ATTACKING = 0.6
 _BEING_ATTACKED = 0.8
-_WHIM = 0.6
+_NOISE = 0.6
 """The most that chance adds to a character's worth, so that the choice cannot be foreseen."""
 
 
 def choose(view: View, legal: Sequence[Move], dice: Dice) -> Move:
     if view.phase is Phase.SEAL:
         return max(
-            legal, key=lambda m: _rank_worth(view, m.args[0]) + _WHIM * dice.below(100) / 100
+            legal, key=lambda m: _rank_worth(view, m.args[0]) + _NOISE * dice.below(100) / 100
         )
     return max(dice.shuffled(legal), key=lambda move: _move_worth(view, move))
 
@@ -45,32 +45,39 @@ def _move_worth(view: View, move: Move) -> float:
         role = replace(role, taken=(*role.taken, move.verb))
     deed = deed_of(view, move)
     court = court_after(view, view.court, deed, _USUAL_PILE) if deed else view.court
-    bought = deed.args[0] if deed and deed.kind in SHOPS else None
-    worth = _best_turn(view, court, role.open_actions, role.clashing, bought)
+    bought_from = deed.args[0] if deed and deed.kind in SHOPS else None
+    worth = _best_turn(view, court, role.open_actions, role.clashing, bought_from)
     if move.verb == "steal":
-        worth += _COVERING
+        worth += _STEALING
     if move.verb == "use":
         worth += 0.01  # It costs no action, so it goes before one that is just as good.
     return worth + (_harm(view, deed) if deed else 0)
 
 
 def _best_turn(
-    view: View, court: Court, actions: Sequence[str], one: bool = False, gone: str | None = None
+    view: View,
+    court: Court,
+    actions: Sequence[str],
+    only_one: bool = False,
+    bought_from: str | None = None,
 ) -> float:
     """Return the best worth that the court can reach with these actions.
 
-    With `one`, only one may be taken. The stack `gone` has lost its top card.
+    With `only_one`, just one may be taken. The stack `bought_from` has lost its top card.
     """
     best = _worth(view, court)
     for position, action in enumerate(actions):
-        rest = () if one else actions[position + 1 :]
-        for deed in _deeds(view, court, action, gone):
+        rest = () if only_one else actions[position + 1 :]
+        for deed in _deeds(view, court, action, bought_from):
             after = court_after(view, court, deed, _USUAL_PILE)
-            best = max(best, _best_turn(view, after, rest, one, gone) + _harm(view, deed))
+            best = max(
+                best, _best_turn(view, after, rest, only_one, bought_from) + _harm(view, deed)
+            )
     return best
 
 
-def _deeds(view: View, court: Court, action: str, gone: str | None) -> list[Deed]:
+def _deeds(view: View, court: Court, action: str, bought_from: str | None) -> list[Deed]:
+    """Return the ways in which the court could take the action."""
     if action == "coins":
         return [Deed(action, ())] if any(s.has_coins for s in view.stacks.values()) else []
     if action not in SHOPS:
@@ -79,7 +86,9 @@ def _deeds(view: View, court: Court, action: str, gone: str | None) -> list[Deed
     return [
         Deed(action, (stack,))
         for stack in SHOPS[action]
-        if stack != gone and (top := view.stacks[stack].top) and court.price(top) <= court.coins
+        if stack != bought_from
+        and (top := view.stacks[stack].top)
+        and court.price(top) <= court.coins
     ]
 
 

@@ -26,18 +26,15 @@ from pbem.language import _
 
 _USE = move("use")
 _PLENTY = 99
+"""Stands in for coins that are not counted yet, so that a plan may buy any card."""
 
 
 def choices(move: Move) -> tuple[str, ...]:
     """Return the move's parts in tapping order. Only the trader's many swaps have two parts."""
-    if _is_swap(move):
+    if move.verb == "use" and len(move.args) == 3:
         given, other, taken = move.args
         return f"give {given}", f"take {other} {taken}"
     return (str(move),)
-
-
-def _is_swap(move: Move) -> bool:
-    return move.verb == "use" and len(move.args) == 3
 
 
 def ends_turn(drafted: Move) -> bool:
@@ -48,17 +45,17 @@ def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
     seen = DraftView.of(before.view)
     if drafted.verb == "play":
         if seen.is_plan:
-            return _acting(seen, Role(drafted.args[0]))
+            return _sketch_of_turn(seen, Role(drafted.args[0]))
         return Sketch(before.view)
     if drafted.verb == "done":
         done = replace(seen.roles[seen.me], done=True)
         return Sketch(replace(seen, roles={**seen.roles, seen.me: done}, actor=None))
-    after = _after(seen, drafted)
+    after = _view_after(seen, drafted)
     if after.coins_unknown and not seen.is_plan:
         return Sketch(after, button=_("Take the coins and count them"))
     if seen.phase is Phase.THEFT:
         return Sketch(replace(after, victim=None))
-    legal = rules.legal(_rehearsal(after), after.me)
+    legal = rules.legal(_placeholder_state(after), after.me)
     known = [one for one in legal if not _needs_hidden_card(after, deed_of(after, one))]
     if seen.is_plan:
         return Sketch(after, known)
@@ -72,8 +69,8 @@ def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
     return Sketch(after, legal)
 
 
-def _after(seen: DraftView, drafted: Move) -> DraftView:
-    state, _events = rules.play(_rehearsal(seen), seen.me, drafted)
+def _view_after(seen: DraftView, drafted: Move) -> DraftView:
+    state, _events = rules.play(_placeholder_state(seen), seen.me, drafted)
     deed = deed_of(seen, drafted)
     turned_up = _stack_whose_card_goes(deed)
     is_wage = drafted == _USE and wage(seen.court) > 1
@@ -87,14 +84,17 @@ def _after(seen: DraftView, drafted: Move) -> DraftView:
         seen,
         stacks=stacks,
         last_round=rules.is_last_round(state),
-        courts=state.giving(seen.me, coins=-_PLENTY * seen.coins_unknown).courts,
+        courts=state.with_gain(seen.me, coins=-_stand_in_coins(seen)).courts,
         roles={seat: state.roles[seat] for seat in seen.roles},
         coins_unknown=seen.coins_unknown or is_wage or bool(deed and deed.kind == "coins"),
     )
 
 
-def _rehearsal(seen: DraftView) -> State:
-    """Return a state that has only what the view shows, and allows all that may be allowed."""
+def _placeholder_state(seen: DraftView) -> State:
+    """Return a state that has only what the view shows.
+
+    Whatever is hidden gets the value that allows the most moves.
+    """
     state = replace(
         start(len(seen.courts), 1),
         phase=seen.phase,
@@ -107,7 +107,11 @@ def _rehearsal(seen: DraftView) -> State:
         actor=seen.me,
         round=seen.round,
     )
-    return state.giving(seen.me, coins=_PLENTY * seen.coins_unknown)
+    return state.with_gain(seen.me, coins=_stand_in_coins(seen))
+
+
+def _stand_in_coins(seen: DraftView) -> int:
+    return _PLENTY if seen.coins_unknown else 0
 
 
 def _stack_whose_card_goes(deed: Deed | None) -> str | None:
@@ -132,7 +136,7 @@ def next_turn(view: View, sealed: Move | None) -> Sketch[View] | None:
     if role is None or (role.done and view.passes_played):
         return None
     if not role.done:
-        return _acting(seen, role)
+        return _sketch_of_turn(seen, role)
     choosing = replace(
         seen, phase=Phase.SEAL, passes_played=1, roles={}, dummy_card=None, actor=None
     )
@@ -140,17 +144,17 @@ def next_turn(view: View, sealed: Move | None) -> Sketch[View] | None:
     return Sketch(choosing, [move("play", rank) for rank in ranks])
 
 
-def _acting(seen: DraftView, role: Role) -> Sketch[View]:
+def _sketch_of_turn(seen: DraftView, role: Role) -> Sketch[View]:
     own = replace(
         seen, phase=Phase.ACT, actor=seen.me, roles={**seen.roles, seen.me: role}, hand=()
     )
-    return Sketch(own, rules.legal(_rehearsal(own), own.me))
+    return Sketch(own, rules.legal(_placeholder_state(own), own.me))
 
 
 def move_kind(planned: Move) -> str:
-    return {"play": Phase.SEAL, "steal": Phase.THEFT, "pass": Phase.THEFT}.get(
-        planned.verb, Phase.ACT
-    )
+    if planned.verb == "play":
+        return Phase.SEAL
+    return Phase.THEFT if planned.verb in ("steal", "pass") else Phase.ACT
 
 
 def deal(state: State) -> int:
@@ -158,16 +162,21 @@ def deal(state: State) -> int:
 
 
 def meaning(view: View, planned: Move, earlier: Sequence[Move]) -> str:
-    """A clash leaves only one action, so it changes what any action means."""
+    """Return what must be unchanged for a planned move to be played.
+
+    That is its card, and whether a clash leaves the player only this one action.
+    """
     role = view.roles.get(view.me)
     in_clash = role and role.clashing and not role.done and planned.verb in role.uncovered
     return _card_meant(view, planned, earlier) + (" in a clash" if in_clash else "")
 
 
 def _card_meant(view: View, planned: Move, earlier: Sequence[Move]) -> str:
+    """Return the card that the move would take, after the subject's name if it is a `use`."""
+
     def top(of: Move) -> str:
         stack = view.stacks.get(of.args[-1]) if of.args else None
-        return stack.top or "" if stack else ""
+        return stack.top if stack and stack.top else ""
 
     if planned.verb != "use":
         return "" if "coins" in (planned.verb, *planned.args) else top(planned)

@@ -53,7 +53,7 @@ _FORMS = (
 
 _DECKS = ((SUBJECT_STACKS, list(SUBJECTS) * COPIES), (BUILDING_STACKS, list(BUILDINGS) * COPIES))
 
-COINS_A_POINT = 3
+COINS_PER_POINT = 3
 MARKER_POINTS = -2
 
 
@@ -158,10 +158,10 @@ def legal(state: State, seat: Seat) -> list[Move]:
     if state.phase is Phase.SEAL:
         ranks = dict.fromkeys(character(card).rank for card in state.hands[seat])
         return [move("play", rank) for rank in ranks]
-    return _thefts(state, seat) if state.phase is Phase.THEFT else _turn_moves(state, seat)
+    return _theft_moves(state, seat) if state.phase is Phase.THEFT else _turn_moves(state, seat)
 
 
-def _thefts(state: State, seat: Seat) -> list[Move]:
+def _theft_moves(state: State, seat: Seat) -> list[Move]:
     uncovered = state.roles[state.thefts[0][1]].uncovered
     carried_out = [
         move("steal", action, *args)
@@ -185,17 +185,18 @@ def _turn_moves(state: State, seat: Seat) -> list[Move]:
     return [*moves, move("done")]
 
 
-def _why_not(state: State, seat: Seat, refused: Move) -> str:
+def _why_illegal(state: State, seat: Seat, refused: Move) -> str:
+    """Return why a move is not legal, using only what its player can see."""
     if state.phase is Phase.SEAL:
         if refused.verb == "play":
             return _("That character is not in your hand.")
         return _("First choose a character to play.")
     if state.phase is Phase.THEFT:
-        return _in_theft(state, seat, refused)
+        return _why_not_steal(state, seat, refused)
     if refused.verb in ("play", "steal", "pass"):
         return _("Now is the time for your own actions.")
     if refused.verb == "use":
-        return _in_use(state, seat)
+        return _why_not_use(state, seat)
     role = state.roles[seat]
     if refused.verb not in character(role.card).actions:
         return _("Your character does not have that action.")
@@ -205,18 +206,18 @@ def _why_not(state: State, seat: Seat, refused: Move) -> str:
         return _("After a clash you have only one action.")
     if refused.verb not in role.open_actions:
         return _("Actions go in order, and you are already past that one.")
-    return _in_action(state, seat, refused.verb, refused.args)
+    return _why_not_act(state, seat, refused.verb, refused.args)
 
 
-def _in_theft(state: State, seat: Seat, refused: Move) -> str:
+def _why_not_steal(state: State, seat: Seat, refused: Move) -> str:
     if refused.verb != "steal" or not refused.args:
         return _("First steal an action, or pass.")
     if refused.args[0] not in state.roles[state.thefts[0][1]].uncovered:
         return _("That action is not there to steal.")
-    return _in_action(state, seat, refused.args[0], refused.args[1:])
+    return _why_not_act(state, seat, refused.args[0], refused.args[1:])
 
 
-def _in_use(state: State, seat: Seat) -> str:
+def _why_not_use(state: State, seat: Seat) -> str:
     servant = state.courts[seat].servant
     if servant is None:
         return _("You have no subject yet.")
@@ -225,7 +226,7 @@ def _in_use(state: State, seat: Seat) -> str:
     return _("Your %(subject)s cannot do that now.", subject=names.card(servant))
 
 
-def _in_action(state: State, seat: Seat, action: str, args: Args) -> str:
+def _why_not_act(state: State, seat: Seat, action: str, args: Args) -> str:
     court = state.courts[seat]
     if action in ("glove", "fist"):
         if court.markers:
@@ -248,7 +249,7 @@ def play(state: State, seat: Seat, chosen: Move) -> tuple[State, list[Event]]:
     if seat not in waiting(state):
         raise IllegalMoveError(_("It is not your turn."))
     if chosen not in legal(state, seat):
-        raise IllegalMoveError(_why_not(state, seat, chosen))
+        raise IllegalMoveError(_why_illegal(state, seat, chosen))
     match chosen.verb:
         case "play":
             return _seal(state, seat, chosen.args[0])
@@ -285,6 +286,7 @@ def _steal(state: State, seat: Seat, theft: Move) -> tuple[State, list[Event]]:
 
 
 def _next_theft(state: State, happened: list[Event]) -> tuple[State, list[Event]]:
+    """Go on to the next theft that no guard prevents, or else to the first actor."""
     for skipped, (attacker, victim) in enumerate(state.thefts):
         if state.courts[victim].servant != "guard":
             thefts = state.thefts[skipped:]
@@ -300,6 +302,7 @@ def _finish_turn(state: State, seat: Seat) -> tuple[State, list[Event]]:
 
 
 def _next_actor(state: State) -> State:
+    """Give the turn to the next seat that has not acted, or else end the pass."""
     for seat in acting_order(state.roles, state.courts):
         if not state.roles[seat].done:
             return replace(state, phase=Phase.ACT, actor=seat)
@@ -313,6 +316,7 @@ def _next_actor(state: State) -> State:
 
 
 def _reveal(state: State) -> tuple[State, list[Event]]:
+    """Turn the sealed cards over, and hand out the markers for clashes, attacks and the dummy."""
     ranks = Counter(character(card).rank for card in state.chosen.values())
     roles = {
         seat: Role(card, clashing=ranks[character(card).rank] > 1)
@@ -328,7 +332,7 @@ def _reveal(state: State) -> tuple[State, list[Event]]:
         thefts=attacks(roles),
     )
     happened: list[Event] = []
-    for conflict in (_clashes, _attack_markers, _dummy):
+    for conflict in (_mark_clashes, _mark_attacks, _mark_dummy_conflicts):
         state, more = conflict(state)
         happened += more
     order = acting_order(roles, state.courts)
@@ -344,6 +348,7 @@ def acting_order(roles: Mapping[Seat, Role], courts: Mapping[Seat, Court]) -> tu
 
 
 def attacks(roles: Mapping[Seat, Role]) -> tuple[tuple[Seat, Seat], ...]:
+    """Return the attacker and the victim of each attack, in the order of the thefts."""
     seats = sorted(roles, key=lambda seat: (roles[seat].rank, SEAL not in roles[seat].card))
     return tuple(
         (attacker, victim)
@@ -354,42 +359,42 @@ def attacks(roles: Mapping[Seat, Role]) -> tuple[tuple[Seat, Seat], ...]:
     )
 
 
-def _clashes(state: State) -> tuple[State, list[Event]]:
+def _mark_clashes(state: State) -> tuple[State, list[Event]]:
     happened: list[Event] = []
     for rank in CHARACTERS:
-        seats = _playing(state, rank)
+        seats = _seats_with_rank(state, rank)
         if len(seats) > 1:
             happened.append(events.Clashed(seats))
             for seat in seats:
                 if state.courts[seat].servant == "judge":
                     happened.append(events.Spared(seat, "judge"))
                 else:
-                    state = state.giving(seat, markers=1)
+                    state = state.with_gain(seat, markers=1)
     return state, happened
 
 
-def _attack_markers(state: State) -> tuple[State, list[Event]]:
+def _mark_attacks(state: State) -> tuple[State, list[Event]]:
     for _attacker, victim in state.thefts:
-        state = state.giving(victim, markers=1)
+        state = state.with_gain(victim, markers=1)
     return state, [events.Attacked(*attack) for attack in state.thefts]
 
 
-def _dummy(state: State) -> tuple[State, list[Event]]:
+def _mark_dummy_conflicts(state: State) -> tuple[State, list[Event]]:
     if state.dummy_card is None:
         return state, []
     dummy = character(state.dummy_card)
-    equals = _playing(state, dummy.rank)
+    equals = _seats_with_rank(state, dummy.rank)
     happened: list[Event] = []
-    for seat in equals or _playing(state, dummy.target):
+    for seat in equals or _seats_with_rank(state, dummy.target):
         if equals and state.courts[seat].servant == "judge":
             happened.append(events.Spared(seat, "judge"))
         else:
-            state = state.giving(seat, markers=1)
+            state = state.with_gain(seat, markers=1)
             happened.append(events.MetDummy(seat, same_rank=bool(equals)))
     return state, happened
 
 
-def _playing(state: State, rank: str | None) -> tuple[Seat, ...]:
+def _seats_with_rank(state: State, rank: str | None) -> tuple[Seat, ...]:
     return tuple(seat for seat, role in state.roles.items() if role.rank == rank)
 
 
@@ -398,6 +403,8 @@ def _playing(state: State, rank: str | None) -> tuple[Seat, ...]:
 
 @dataclass(frozen=True)
 class Tally:
+    """A court's points, by where they come from."""
+
     cards: int
     coins: int
     markers: int
@@ -412,7 +419,7 @@ def scores(state: State) -> tuple[int, ...]:
 
 
 def tally(court: Court) -> Tally:
-    return Tally(_card_points(court), court.coins // COINS_A_POINT, court.markers * MARKER_POINTS)
+    return Tally(_card_points(court), court.coins // COINS_PER_POINT, court.markers * MARKER_POINTS)
 
 
 def _card_points(court: Court) -> int:

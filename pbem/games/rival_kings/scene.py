@@ -30,7 +30,7 @@ _INNER = _WIDTH - 2 * _MARGIN
 _SUITS = {"red": "#b23a2e", "blue": "#2c5f9e", "green": "#2f7543", "yellow": "#9a6a00"}
 _TINTS = {"red": "#f9e2dc", "blue": "#dfeafa", "green": "#dff0df", "yellow": "#fbefc4"}
 _CHIP_HEIGHT = 22
-_ACTION_LINE = 15
+_ACTION_LINE_HEIGHT = 15
 # Each colour has its own outline, so that nobody has to tell them apart by hue.
 _BADGES = {
     "red": "fill 1,1 23,1 23,17 12,25 1,17",
@@ -42,14 +42,16 @@ _BADGES = {
 
 def scene(view: View, voice: Voice) -> Scene:
     table = _Table(view, voice)
-    table.lay_stacks()
-    table.lay_roles()
-    table.lay_courts()
-    table.lay_hand()
+    table.draw_stacks()
+    table.draw_roles()
+    table.draw_courts()
+    table.draw_hand()
     return Scene(_WIDTH, table.y + _MARGIN - _GAP, tuple(table.shapes), tuple(table.spots))
 
 
 class _Table:
+    """The shapes and spots so far. Each part is drawn at `y`, and moves that down."""
+
     def __init__(self, view: View, voice: Voice) -> None:
         self.view = view
         self.voice = voice
@@ -57,11 +59,11 @@ class _Table:
         self.spots: list[Spot] = []
         self.y: float = 26
         if view.seat:
-            # A phone shows the stacks without the players, and the reader needs to know this.
+            # The reader's coins again, as a phone shows the stacks without the players.
             purse = f"{voice.who(view.seat)}: {points_and_coins(view, view.seat)[1]}"
             self.shapes.append(Label(_WIDTH - _MARGIN, 22, purse, 13, anchor="end", bold=True))
 
-    def lay_stacks(self) -> None:
+    def draw_stacks(self) -> None:
         for heading, stacks, height, action in (
             (_("Subjects to recruit"), SUBJECT_STACKS, 94, "recruit"),
             (_("Buildings to build"), BUILDING_STACKS, 64, "build"),
@@ -76,7 +78,7 @@ class _Table:
                     self.spots.append(Spot(f"{prefix}{action} {name}", card))
                     self.spots.append(Spot(f"{prefix}coins {name}", pile, (for_a_thumb,)))
 
-    def lay_roles(self) -> None:
+    def draw_roles(self) -> None:
         view = self.view
         cards = [(self.voice.pictured(s), role, s == view.actor) for s, role in view.roles.items()]
         if view.dummy_card:
@@ -91,11 +93,11 @@ class _Table:
             self.shapes.append(Label(frame.x + 2, frame.y - 5, caption, 13, bold=True))
             self.shapes += _character_card(role, frame, acting)
 
-    def lay_courts(self) -> None:
+    def draw_courts(self) -> None:
         self._heading(_("Players"))
         for seat, court in self.view.courts.items():
             top = self.y
-            content = self._standing(seat, court, top + 20)
+            content = self._name_and_score(seat, court, top + 20)
             self.y += 29
             content += self._chips(seat, court.subjects, court.servant)
             content += self._chips(seat, court.buildings, None)
@@ -103,7 +105,7 @@ class _Table:
             self.shapes += [Box(_MARGIN, top, _INNER, self.y - top + 1, CARD, edge, 1, 8), *content]
             self.y += _GAP
 
-    def lay_hand(self) -> None:
+    def draw_hand(self) -> None:
         hand = self.view.hand
         # The last card of a hand is never played.
         if len(hand) < 2:
@@ -114,7 +116,7 @@ class _Table:
             self.shapes += _character_card(Role(card), frame)
             self.spots.append(Spot(f"play {character(card).rank}", frame))
 
-    def _standing(self, seat: Seat, court: Court, baseline: float) -> list[Shape]:
+    def _name_and_score(self, seat: Seat, court: Court, baseline: float) -> list[Shape]:
         name = shortened(self.voice.pictured(seat), 104, 15, bold=True)
         points, coins = points_and_coins(self.view, seat)
         return [
@@ -154,6 +156,7 @@ class _Table:
         self.y += 19
 
     def _row(self, count: int, height: float) -> list[Box]:
+        """Return that many frames side by side, and move down past them."""
         width = (_INNER - _GAP * (count - 1)) / count
         top, self.y = self.y, self.y + height + _GAP
         return [
@@ -174,7 +177,7 @@ def _stack_card(name: str, stack: Stack, frame: Box) -> list[Shape]:
         Box(x, y, width, height, EDGE, MUTED, 1, 8),
         Label(x + width / 2, y + height / 2, "?", 28, MUTED, "middle", bold=True),
     ]
-    shapes = _offer(stack.top, frame) if stack.top else back if stack.size else gap
+    shapes = _face_up_card(stack.top, frame) if stack.top else back if stack.size else gap
     shapes += [
         Label(x + 8, foot, size, 12, INK, bold=True),
         Label(x + width - 8, foot, pile, 12, INK if stack.has_coins else MUTED, "end"),
@@ -185,7 +188,7 @@ def _stack_card(name: str, stack: Stack, frame: Box) -> list[Shape]:
     return shapes
 
 
-def _offer(card: str, frame: Box) -> list[Shape]:
+def _face_up_card(card: str, frame: Box) -> list[Shape]:
     x, y, width = frame.x, frame.y, frame.width
     kind = KIND_OF[card]
     title = shortened(capitalised(names.card(card)), width - 76, 16, bold=True)
@@ -220,7 +223,7 @@ def _character_card(role: Role, frame: Box, acting: bool = False) -> list[Shape]
     if SEAL in role.card:
         shapes += [Circle(x + width - 8, y + 38, 4.5, RED), Circle(x + width - 8, y + 38, 2, CARD)]
     for row, action in enumerate(figure.actions):
-        text, baseline = names.action(action), y + 54 + row * _ACTION_LINE
+        text, baseline = names.action(action), y + 54 + row * _ACTION_LINE_HEIGHT
         size = fitting_size(text, width - 10, 12.5)
         is_open = action in role.open_actions and not role.done
         shapes.append(Label(x + 7, baseline, text, size, INK if is_open else MUTED))
@@ -232,10 +235,11 @@ def _character_card(role: Role, frame: Box, acting: bool = False) -> list[Shape]
 
 
 def _character_height(cards: list[str]) -> float:
-    return 49 + _ACTION_LINE * max(len(character(card).actions) for card in cards)
+    return 49 + _ACTION_LINE_HEIGHT * max(len(character(card).actions) for card in cards)
 
 
 def _chip(card: str, x: float, y: float, at_work: bool = False) -> list[Shape]:
+    """Return a bought card, drawn small."""
     colour = KIND_OF[card].colour
     outline = INK if at_work else None
     return [

@@ -12,6 +12,8 @@ from pbem.gamekit.moves import Seat
 
 @dataclass(frozen=True)
 class Character:
+    """A character card: its actions in their order, and the rank that it attacks."""
+
     rank: str
     actions: tuple[str, ...]
     target: str | None
@@ -39,9 +41,11 @@ KINDS = tuple(Kind(**row) for row in _DATA["kinds"])
 SUBJECTS = {kind.subject: kind for kind in KINDS}
 BUILDINGS = {kind.building: kind for kind in KINDS}
 KIND_OF = SUBJECTS | BUILDINGS
+"""The kind of each subject and each building."""
 SYMBOLS: dict[str, str] = _DATA["symbols"]
 
 SEAL = "*"
+"""Marks the one of a rank's two cards that bears a seal. It goes first if all else is equal."""
 CHARACTER_CARDS = tuple(rank + seal for rank in CHARACTERS for seal in ("", SEAL))
 SUBJECT_STACKS = ("S1", "S2")
 BUILDING_STACKS = ("B1", "B2")
@@ -54,6 +58,7 @@ ALL_COINS = 48
 _STARTING_COINS = 5
 PILE_COINS = 2
 PASSES = 2
+"""How often in a round everyone plays a character."""
 LAST_ROUND = 20
 
 
@@ -88,7 +93,7 @@ class Court:
         bargainer = "herald" if card in SUBJECTS else "mason"
         return KIND_OF[card].cost - (self.servant == bargainer)
 
-    def spare(self, building: str) -> bool:
+    def has_spare(self, building: str) -> bool:
         """Return whether the court has a copy of the building that is in no perfect set."""
         return self.buildings.count(building) > self.subjects.count(KIND_OF[building].subject)
 
@@ -114,6 +119,7 @@ class Role:
     card: str
     clashing: bool = False
     covered: tuple[str, ...] = ()
+    """The actions that were stolen from it."""
     taken: tuple[str, ...] = ()
     used_subject: bool = False
     done: bool = False
@@ -128,6 +134,7 @@ class Role:
 
     @property
     def open_actions(self) -> tuple[str, ...]:
+        """The actions that it may still take. They go in order, and a clash allows only one."""
         if not self.taken:
             return self.uncovered
         if self.clashing:
@@ -137,16 +144,20 @@ class Role:
 
 @dataclass(frozen=True)
 class State:
+    """A whole position, secrets included."""
+
     phase: Phase
     courts: Mapping[Seat, Court]
     stacks: Mapping[str, tuple[str, ...]]
     piles: Mapping[str, int]
+    """The coins under each stack."""
     bank: int
     hands: Mapping[Seat, tuple[str, ...]]
     chosen: Mapping[Seat, str]
     """Cards that are sealed, and not yet revealed."""
     roles: Mapping[Seat, Role]
     dummy: tuple[str, ...] = ()
+    """In a game for two, the cards of a third hand, of which each pass turns one up."""
     dummy_card: str | None = None
     thefts: tuple[tuple[Seat, Seat], ...] = ()
     """Attacker and victim, for each theft still to come."""
@@ -160,7 +171,8 @@ class State:
     def with_role(self, seat: Seat, **changes: Any) -> "State":
         return replace(self, roles={**self.roles, seat: replace(self.roles[seat], **changes)})
 
-    def giving(self, seat: Seat, coins: int = 0, markers: int = 0) -> "State":
+    def with_gain(self, seat: Seat, coins: int = 0, markers: int = 0) -> "State":
+        """Return the state with these added to the seat's court. They may be negative."""
         return self.with_court(seat, self.courts[seat].gaining(coins, markers))
 
     def others(self, seat: Seat) -> list[Seat]:

@@ -8,7 +8,7 @@ from itertools import islice
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import Move, Seat
 from pbem.games.rival_kings.actions import SHOPS
-from pbem.games.rival_kings.rules import COINS_A_POINT, MARKER_POINTS, attacks, tally
+from pbem.games.rival_kings.rules import COINS_PER_POINT, MARKER_POINTS, attacks, tally
 from pbem.games.rival_kings.state import (
     ALL_COINS,
     BUILDING_STACKS,
@@ -37,18 +37,21 @@ _MOST_PAID = 6
 
 
 def imagine(view: View, seat: Seat, dice: Dice) -> State:
-    """A view does not show who has sealed already, so nobody has in the imagined state."""
+    """Return a state that the view could come from.
+
+    A view does not show who has sealed a card already, so in this state nobody has.
+    """
     shown = [*view.hand, *(role.card for role in view.roles.values()), view.dummy_card]
     unseen = iter(dice.shuffled(card for card in CHARACTER_CARDS if card not in shown))
     hands = {
         other: view.hand if other == seat else tuple(sorted(islice(unseen, len(view.hand))))
         for other in view.courts
     }
-    piles = _piles(view, dice)
+    piles = _imagined_piles(view, dice)
     return State(
         phase=view.phase,
         courts=view.courts,
-        stacks=_stacks(view, dice),
+        stacks=_imagined_stacks(view, dice),
         piles=piles,
         bank=_loose_coins(view) - sum(piles.values()),
         hands=hands,
@@ -56,14 +59,14 @@ def imagine(view: View, seat: Seat, dice: Dice) -> State:
         roles=dict(sorted(view.roles.items())),
         dummy=tuple(islice(unseen, HAND_SIZE)) if len(view.courts) == 2 else (),
         dummy_card=view.dummy_card,
-        thefts=_thefts(view),
+        thefts=_remaining_thefts(view),
         actor=view.actor or 0,
         round=view.round,
         passes_played=view.passes_played,
     )
 
 
-def _stacks(view: View, dice: Dice) -> dict[str, tuple[str, ...]]:
+def _imagined_stacks(view: View, dice: Dice) -> dict[str, tuple[str, ...]]:
     seen = Counter(card for c in view.courts.values() for card in (*c.subjects, *c.buildings))
     seen.update(stack.top for stack in view.stacks.values() if stack.top)
 
@@ -78,7 +81,7 @@ def _stacks(view: View, dice: Dice) -> dict[str, tuple[str, ...]]:
     return deal(SUBJECT_STACKS, SUBJECTS) | deal(BUILDING_STACKS, BUILDINGS)
 
 
-def _piles(view: View, dice: Dice) -> dict[str, int]:
+def _imagined_piles(view: View, dice: Dice) -> dict[str, int]:
     """Guess the piles. The more cards a stack has sold, the more may lie under it."""
     piles = {name: int(stack.has_coins) for name, stack in view.stacks.items()}
     filled = [name for name, coins in piles.items() if coins]
@@ -95,10 +98,11 @@ def _piles(view: View, dice: Dice) -> dict[str, int]:
 
 
 def _loose_coins(view: View) -> int:
+    """Return how many coins are in the bank and the piles together."""
     return ALL_COINS - sum(court.coins for court in view.courts.values())
 
 
-def _thefts(view: View) -> tuple[tuple[Seat, Seat], ...]:
+def _remaining_thefts(view: View) -> tuple[tuple[Seat, Seat], ...]:
     if view.phase is not Phase.THEFT:
         return ()
     thefts = attacks(view.roles)
@@ -106,6 +110,9 @@ def _thefts(view: View) -> tuple[tuple[Seat, Seat], ...]:
 
 
 # Judging a position
+#
+# The weights are points over a whole game. They are rounded from a least-squares fit to 2,000 games
+# in which both seats played the first of `candidates`.
 
 
 _Cards = tuple[str, ...]
@@ -116,7 +123,9 @@ _MARKER_DROPPED = 0.5
 _FIRST_MARKER_DROPPED = 2.4
 """A glove or a fist is wasted on a court without markers, so the first one costs less."""
 _SINGLE_BY_COST = 0.5
+"""What a card without a partner may add, for each coin of its cost."""
 _PAIRED = 0.6
+"""What a card may add whose partner has only its colour."""
 _SERVANTS = {
     "jester": 4.3,
     "abbot": 2.2,
@@ -135,10 +144,11 @@ _SERVANTS = {
     "farmer": -0.3,
     "hermit": -0.7,
 }
+"""What each subject adds while it is the newest."""
 
 
 def evaluate(state: State) -> list[float] | None:
-    """Judge a position between two passes. The last round is played out instead."""
+    """Return each seat's likely score, or None within a pass and in the last round."""
     if not all(state.stacks.values()):
         return None
     if state.phase is not Phase.DEAL and (state.phase is not Phase.SEAL or state.chosen):
@@ -159,17 +169,18 @@ def _time_left(stack_sizes: Iterable[int], passes_in_round: int) -> float:
 
 
 def _worth(coins: int, markers: int, subjects: _Cards, buildings: _Cards, left: float) -> float:
-    points, promise = _cards(subjects, buildings)
+    """Return a court's likely final score, with the share `left` of the game to come."""
+    points, promise = _card_worths(subjects, buildings)
     points += MARKER_POINTS * markers
     if not left:
-        return points + coins // COINS_A_POINT + coins / 100
+        return points + coins // COINS_PER_POINT + coins / 100
     promise += _SPENDING * (min(coins, 4) + min(coins, 8))
     promise += _MARKER_DROPPED * markers + _FIRST_MARKER_DROPPED * bool(markers)
-    return points + coins / COINS_A_POINT + left * promise
+    return points + coins / COINS_PER_POINT + left * promise
 
 
 @lru_cache(maxsize=4096)
-def _cards(subjects: _Cards, buildings: _Cards) -> tuple[int, float]:
+def _card_worths(subjects: _Cards, buildings: _Cards) -> tuple[int, float]:
     """Return what the cards score now, and what they may add in a whole game."""
     promise = _SERVANTS[subjects[-1]] if subjects else 0
     people, houses = (Counter(KIND_OF[card] for card in cards) for cards in (subjects, buildings))
@@ -191,9 +202,9 @@ def _cards(subjects: _Cards, buildings: _Cards) -> tuple[int, float]:
 _Holdings = tuple[int, int, _Cards, _Cards]
 """A court's coins, markers, subjects and buildings. A tuple is quicker to make than a court."""
 
-_WIDTH = 4
+_MOST_CANDIDATES = 4
 _USUAL_PILE = 4
-_WHIM = 1.5
+_NOISE = 1.5
 """The most that chance adds to a character's worth, since nobody's choice can be foreseen."""
 _HARM = {"fist": 1.6, "pickpocket": 0.5}
 
@@ -203,15 +214,20 @@ def effort(view: View) -> int:
 
 
 def candidates(view: View, legal: Sequence[Move], dice: Dice) -> list[Move]:
-    plan = _Plan(view)
+    """Return the moves that are worth a search, the best first by a quick plan of the turn."""
+    planner = _TurnPlanner(view)
     if view.phase is Phase.SEAL:
-        return sorted(legal, key=lambda m: -plan.rank_worth(*m.args) - _WHIM * dice.below(99) / 99)
-    worths = {move: plan.move_worth(move) for move in legal}
-    ranked = sorted(legal, key=lambda move: -worths[move])[:_WIDTH]
+        return sorted(
+            legal, key=lambda m: -planner.rank_worth(*m.args) - _NOISE * dice.below(99) / 99
+        )
+    worths = {move: planner.move_worth(move) for move in legal}
+    ranked = sorted(legal, key=lambda move: -worths[move])[:_MOST_CANDIDATES]
     return [move for move in ranked if worths[move] > worths[ranked[0]] - 2]
 
 
-class _Plan:
+class _TurnPlanner:
+    """Rates a move by the best that the rest of the reader's turn could make of it."""
+
     def __init__(self, view: View) -> None:
         self._view = view
         sizes = (stack.size for stack in view.stacks.values())

@@ -65,6 +65,8 @@ class View:
 
 @dataclass(frozen=True)
 class DraftView(View):
+    """A view after drafted moves."""
+
     is_plan: bool = False
     coins_unknown: bool = False
     """Whether the reader would have taken coins that they cannot count yet."""
@@ -88,7 +90,7 @@ def view(state: State, seat: Seat | None) -> View:
         },
         courts=state.courts,
         hand=state.hands.get(seat, ()) if seat else (),
-        roles={s: state.roles[s] for s in _order(state)},
+        roles={s: state.roles[s] for s in _shown_order(state)},
         dummy_card=state.dummy_card,
         actor=actor,
         victim=state.thefts[0][1] if state.thefts else None,
@@ -96,7 +98,7 @@ def view(state: State, seat: Seat | None) -> View:
     )
 
 
-def _order(state: State) -> list[Seat]:
+def _shown_order(state: State) -> list[Seat]:
     """Return the seats in order of acting.
 
     Markers move during a clash, but whoever has begun to act stays ahead.
@@ -111,6 +113,7 @@ def _order(state: State) -> list[Seat]:
 
 
 def knows_coins(seen: View, seat: Seat) -> bool:
+    """Return whether the view shows how many coins the seat has. A draft's may not."""
     return not (isinstance(seen, DraftView) and seen.coins_unknown and seat == seen.seat)
 
 
@@ -119,6 +122,8 @@ def knows_coins(seen: View, seat: Seat) -> bool:
 
 @dataclass(frozen=True)
 class Deed:
+    """What a move really does, whether by a character's action, a theft or a subject."""
+
     kind: str
     """An action, or a subject with an ability of its own."""
     args: Args
@@ -159,6 +164,7 @@ def court_after(view: View, court: Court, deed: Deed, pile: int = 0) -> Court:
 
 
 def redraw(game: AnyGame, log: list[Any], seat: Seat | None, dice: Dice) -> list[Any]:
+    """Return the log with all that the seat has not seen drawn anew, to check for leaks."""
     players = len(log[1]["hands"])
     course = list(play_through(game, game.start(players, 1), log))
     _redraw_stacks(log[0]["stacks"], [state for state, _events in course], dice)
@@ -177,6 +183,7 @@ def redraw(game: AnyGame, log: list[Any], seat: Seat | None, dice: Dice) -> list
 
 
 def _redraw_stacks(stacks: dict[str, list[str]], states: list[State], dice: Dice) -> None:
+    """Shuffle, in place, the cards of each stack that have never been on top."""
     for name in STACKS:
         seen = len(dict.fromkeys(state.stacks[name] for state in states))
         unseen = stacks[name][seen:]
@@ -187,6 +194,7 @@ def _redraw_stacks(stacks: dict[str, list[str]], states: list[State], dice: Dice
 def _redraw_deal(
     deal: dict[str, Any], reveals: list[Revealed], seat: Seat | None, dice: Dice
 ) -> None:
+    """Shuffle, in place, the characters of one deal that the seat has not seen."""
     shown = {card for reveal in reveals for _seat, card in reveal.cards}
     known = shown | {reveal.dummy_card for reveal in reveals}
     known |= set(deal["hands"][seat - 1]) if seat else set()

@@ -20,7 +20,7 @@ from pbem.games.rival_kings.state import (
 from pbem.games.rival_kings.view import Deed, Stack, View, court_after, deed_of, knows_coins
 from pbem.language import _, alternatives, capitalised, listed, pgettext
 
-_DEAREST = max(kind.cost for kind in KIND_OF.values())
+_HIGHEST_COST = max(kind.cost for kind in KIND_OF.values())
 
 
 # The position
@@ -52,9 +52,9 @@ def prompt(view: View, voice: Voice) -> str:
 
 def describe(view: View, voice: Voice) -> list[str]:
     lines = [f"{stage(view)}."]
-    lines += [_stack(name, stack) for name, stack in view.stacks.items()]
-    lines += [_court(view, seat, voice) for seat in view.courts]
-    lines += [_role(seat, role, voice) for seat, role in view.roles.items()]
+    lines += [_describe_stack(name, stack) for name, stack in view.stacks.items()]
+    lines += [_describe_court(view, seat, voice) for seat in view.courts]
+    lines += [_describe_role(seat, role, voice) for seat, role in view.roles.items()]
     if view.dummy_card:
         lines.append(_("The dummy showed the %(card)s.", card=names.ranked(view.dummy_card)))
     if view.hand:
@@ -63,6 +63,7 @@ def describe(view: View, voice: Voice) -> list[str]:
 
 
 def stage(view: View) -> str:
+    """Return how far the match has come, as a heading."""
     if view.phase is Phase.OVER:
         return _("The game is over")
     if view.round == 0:
@@ -78,7 +79,7 @@ def points_and_coins(view: View, seat: Seat) -> tuple[str, str]:
     return names.points(tally(view.courts[seat]).total), names.coins(view.courts[seat].coins)
 
 
-def _stack(name: str, stack: Stack) -> str:
+def _describe_stack(name: str, stack: Stack) -> str:
     pile = _("Coins lie under it.") if stack.has_coins else _("No coins lie under it.")
     if stack.top is None and stack.size:
         return _("The next card of %(stack)s is face down. %(pile)s", stack=name, pile=pile)
@@ -97,23 +98,23 @@ def _stack(name: str, stack: Stack) -> str:
     return f"{offer}{ability} {pile}"
 
 
-def _court(view: View, seat: Seat, voice: Voice) -> str:
+def _describe_court(view: View, seat: Seat, voice: Voice) -> str:
     court = view.courts[seat]
     amounts = (*points_and_coins(view, seat), names.markers(court.markers))
     sentences = [f"{voice.who(seat)}: {', '.join(amounts)}."]
     if court.servant:
-        sentences.append(_("Subjects: %(cards)s.", cards=_cards(court.subjects)))
+        sentences.append(_("Subjects: %(cards)s.", cards=_describe_cards(court.subjects)))
         sentences.append(_("The %(card)s is at work.", card=names.card(court.servant)))
     if court.buildings:
-        sentences.append(_("Buildings: %(cards)s.", cards=_cards(court.buildings)))
+        sentences.append(_("Buildings: %(cards)s.", cards=_describe_cards(court.buildings)))
     return " ".join(sentences)
 
 
-def _cards(cards: tuple[str, ...]) -> str:
+def _describe_cards(cards: tuple[str, ...]) -> str:
     return ", ".join(f"{names.card(c)} ({names.colour(c)} {KIND_OF[c].cost})" for c in cards)
 
 
-def _role(seat: Seat, role: Role, voice: Voice) -> str:
+def _describe_role(seat: Seat, role: Role, voice: Voice) -> str:
     played = voice.did(seat, "%(who)s played the %(card)s.", card=names.ranked(role.card))
     if not role.covered:
         return played
@@ -162,12 +163,12 @@ def explain_choice(view: View, choice: str, voice: Voice) -> str:
 
 def preview(view: View, move: Move, voice: Voice) -> str:
     if move.verb == "play":
-        return _threats(move.args[0])
+        return _preview_attacks(move.args[0])
     deed = deed_of(view, move)
-    sentences = _effects(view, deed) if deed else []
+    sentences = _preview_effects(view, deed) if deed else []
     if move.verb == "steal" and view.victim:
         sentences.append(_("%(name)s loses this action for now.", name=voice.name(view.victim)))
-    if given_up := _given_up(view, move):
+    if given_up := _skipped_actions(view, move):
         sentences.append(_("You give up: %(actions)s.", actions=names.actions(given_up)))
     return " ".join(sentences)
 
@@ -217,7 +218,7 @@ def _deed_label(view: View, deed: Deed, voice: Voice) -> str:
     return _("earn %(coins)s", coins=names.coins(wage(court)))
 
 
-def _threats(rank: str) -> str:
+def _preview_attacks(rank: str) -> str:
     sentences = []
     if target := CHARACTERS[rank].target:
         sentences.append(_("Attacks the %(card)s.", card=names.ranked(target)))
@@ -226,7 +227,7 @@ def _threats(rank: str) -> str:
     return " ".join(sentences)
 
 
-def _effects(view: View, deed: Deed) -> list[str]:
+def _preview_effects(view: View, deed: Deed) -> list[str]:
     if deed.kind == "coins":
         return []
     before, after = tally(view.court), tally(court_after(view, view.court, deed))
@@ -248,7 +249,7 @@ def _score_change(before: int, after: int) -> str:
     return pgettext("falling", "Your score goes from %(before)d to %(after)d.", **change)
 
 
-def _given_up(view: View, move: Move) -> tuple[str, ...]:
+def _skipped_actions(view: View, move: Move) -> tuple[str, ...]:
     role = view.roles[view.me]
     if move.verb not in role.open_actions or role.clashing:
         return ()
@@ -273,12 +274,12 @@ def narrate(event: Event, voice: Voice) -> list[Passage]:
                 if seat != voice.reader
             )
             return [Passage(_("The cards were revealed:"), cards=tuple(spread), headline=headline)]
-    text = _conflict_told(event, voice) or _action_told(event, voice)
+    text = _narrate_conflict(event, voice) or _narrate_action(event, voice)
     hits_reader = isinstance(event, events.Stole) and event.victim == voice.reader
     return [Passage(text, headline=text if hits_reader else "")]
 
 
-def _conflict_told(event: Event, voice: Voice) -> str | None:
+def _narrate_conflict(event: Event, voice: Voice) -> str | None:
     match event:
         case events.Dealt(hand):
             return _("You were dealt the %(cards)s.", cards=listed(map(names.ranked, hand)))
@@ -312,7 +313,7 @@ def _conflict_told(event: Event, voice: Voice) -> str | None:
     return None
 
 
-def _action_told(event: Event, voice: Voice) -> str:
+def _narrate_action(event: Event, voice: Voice) -> str:
     match event:
         case events.Used(seat, subject):
             return voice.did(seat, "%(who)s used the %(card)s.", card=names.card(subject))
@@ -362,7 +363,8 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
     stacks = {name: key.lower() for key, top in tops.items() for name in (top, names.card(top))}
     under = dict.fromkeys(pgettext("reply", "under").split("|"), "")
     prices = {
-        pgettext("reply", "for %(price)s", price=names.coins(n)): "" for n in range(_DEAREST + 1)
+        pgettext("reply", "for %(price)s", price=names.coins(n)): ""
+        for n in range(_HIGHEST_COST + 1)
     }
     buy, hire = "|" + pgettext("reply", "buy"), "|" + pgettext("reply", "hire")
     actions = {
