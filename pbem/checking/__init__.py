@@ -33,11 +33,9 @@ class Result:
     def __str__(self) -> str:
         if self.fault:
             return f"FAILED  {self.check}\n{self.fault}"
-        return (
-            f"skipped {self.check}: {self.why_skipped}"
-            if self.why_skipped
-            else f"ok      {self.check}"
-        )
+        if self.why_skipped:
+            return f"skipped {self.check}: {self.why_skipped}"
+        return f"ok      {self.check}"
 
 
 def check_game(game: AnyGame) -> Iterator[Result]:
@@ -48,7 +46,8 @@ def check_game(game: AnyGame) -> Iterator[Result]:
         for players in one.player_counts
     ]
     for name, check in CHECKS.items():
-        yield (result := _run(name, check, trials))
+        result = _run(name, check, trials)
+        yield result
         if result.fault and check is rules.matches_end_and_replay:
             return  # The others need its matches.
 

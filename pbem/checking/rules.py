@@ -17,7 +17,7 @@ from pbem.gamekit.log import apply_entry
 from pbem.gamekit.moves import IllegalMoveError, Move, RuleError, Seat, UnreadableMoveError
 from pbem.gamekit.playouts import Playout
 
-# A move stands in a link.
+# A move is put into links as it is.
 _FITS_A_LINK = re.compile(r"[\w-]+( [\w-]+)*", re.ASCII)
 _NONSENSE: tuple[Any, ...] = (None, "x", [[]], [{}], {"x": {}})
 
@@ -63,7 +63,9 @@ def only_legal_moves_play(trial: Trial) -> None:
         for seat in game.waiting(state)
         for move in game.legal(state, seat)
     }
-    kinds = [sorted(moves, key=str) for moves in (ever_legal, _near(game, ever_legal))]
+    kinds = [
+        sorted(moves, key=str) for moves in (ever_legal, _with_other_numbers(game, ever_legal))
+    ]
     for _match, step, state in trial.positions(50):
         usual, odd = (Dice("tried", step).shuffled(moves) for moves in kinds)
         tried, before = [*usual[:40], *odd[:10]], deepcopy(state)
@@ -89,7 +91,7 @@ def only_legal_moves_play(trial: Trial) -> None:
         expect(state == before, "trying a move changed the state that it was tried on")
 
 
-def _near(game: AnyGame, moves: set[Move]) -> set[Move]:
+def _with_other_numbers(game: AnyGame, moves: set[Move]) -> set[Move]:
     """Return moves that can be read, and differ from one of these only in a number."""
     near = set()
     for text in {re.sub(r"\d+", number, str(one), count=1) for one in moves for number in "09"}:
@@ -115,10 +117,11 @@ def nonsense_is_refused(trial: Trial) -> None:
     for text in ("", "hello there", "x" * 5000, "\x00", "done done done done done"):
         with _refused(UnreadableMoveError, f"“{text[:20]}” is read as a move"):
             game.parse(text)
-    firsts = {
-        e["chance"]: step for step, e in reversed(list(enumerate(match.log))) if "chance" in e
-    }
-    for step in firsts.values():
+    first_of_each_kind: dict[str, int] = {}
+    for step, entry in enumerate(match.log):
+        if "chance" in entry:
+            first_of_each_kind.setdefault(entry["chance"], step)
+    for step in first_of_each_kind.values():
         state, entry = trial.look_at(match, step), match.log[step]
         for name in entry:
             for nonsense in _NONSENSE:
@@ -127,23 +130,23 @@ def nonsense_is_refused(trial: Trial) -> None:
 
 
 def drafts_agree(trial: Trial) -> None:
+    """Check that a draft shows what playing its moves would show."""
     game = trial.game
     for _match, step, state in trial.positions(80):
-        seat, voice = min(game.waiting(state)), trial.voice(min(game.waiting(state)))
+        seat = min(game.waiting(state))
+        voice = trial.voice(seat)
         empty = Draft(game, Sketch(game.view(state, seat), game.legal(state, seat)))
         for one in game.shortcuts(empty.now, voice):
             expect(not empty.with_moves(one.moves)[1], f"the shortcut “{one.label}” is not legal")
-        for draft in (
-            () if game.sealed(state) else random_drafts(game, state, seat, Dice("draft", step))
-        ):
+        if game.sealed(state):
+            continue
+        for draft in random_drafts(game, state, seat, Dice("draft", step)):
             for move in (draft.moves[-1], *draft.forced):
                 state = game.play(state, seat, move)[0]
             if not draft.now.legal:
                 continue
-            after, real = (
-                f"after drafting {', '.join(map(str, draft.moves))}",
-                game.view(state, seat),
-            )
+            after = f"after drafting {', '.join(map(str, draft.moves))}"
+            real = game.view(state, seat)
             expect(
                 list(draft.now.legal) == list(game.legal(state, seat)),
                 f"{after}, other moves are offered than are legal",
@@ -164,7 +167,9 @@ def bots_play_legal_moves(trial: Trial) -> None:
     for number, (_match, step, state) in enumerate(trial.positions(20)):
         seat = min(game.waiting(state))
         view, legal = game.view(state, seat), game.legal(state, seat)
-        for level in (Level.EASY, Level.NORMAL) if number else Level:
+        # The strong bot is slow, so it gets only the first position.
+        levels = list(Level) if number == 0 else [Level.EASY, Level.NORMAL]
+        for level in levels:
             move = bot_move(game, level, view, seat, legal, Dice("bot", step))
             expect(move in legal, f"the {level} bot plays “{move}”, which is not legal")
             if level is not Level.STRONG:
@@ -183,6 +188,7 @@ def random_drafts(game: AnyGame, state: Any, seat: Seat, dice: Dice) -> Iterator
 
 @contextmanager
 def _refused(kind: type[RuleError], otherwise: str) -> Iterator[None]:
+    """Expect the block to raise that error, with a reason."""
     try:
         yield
     except kind as error:

@@ -32,7 +32,7 @@ def dealt_secrets_stay_secret(trial: Trial) -> None:
             raise NotCheckedError("the game has chance but no `redraw`, so leaks can go unnoticed")
         return
 
-    def course(log: list[Any], reader: Seat | None) -> list[object]:
+    def all_seen(log: list[Any], reader: Seat | None) -> list[object]:
         start = game.start(trial.players, game.edition)
         steps = [(start, []), *play_through(game, start, log)]
         told = [
@@ -46,7 +46,7 @@ def dealt_secrets_stay_secret(trial: Trial) -> None:
             log = match.log[:step]
             other = game.redraw(game, deepcopy(log), reader, Dice("redraw", step)) if log else log
             expect(
-                course(other, reader) == course(log, reader),
+                all_seen(other, reader) == all_seen(log, reader),
                 f"{_who(reader)} sees something that `redraw` says is hidden",
             )
 

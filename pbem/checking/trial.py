@@ -1,9 +1,10 @@
-"""Seeded matches of one game, and the place in them at which a check is looking."""
+"""What the checks work on: seeded matches of one game."""
 
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ _MOST_SHOWN = 400
 
 
 class BrokenRuleError(Exception):
-    pass
+    """The game has failed a check."""
 
 
 class NotCheckedError(Exception):
@@ -34,13 +35,15 @@ def expect(condition: object, otherwise: str) -> None:
 
 @dataclass
 class Trial:
+    """Matches for one number of players, and the step that is being checked, for the report."""
+
     game: AnyGame
     players: int
     _at: tuple[Playout, int | None] | None = field(default=None, init=False)
 
     @cached_property
     def matches(self) -> list[Playout]:
-        """Of random moves. A short game gets more of them."""
+        """Matches of random moves: two, or more if they are short."""
         played: list[Playout] = []
         while len(played) < 2 or (
             len(played) < _MOST_MATCHES and sum(len(one.log) for one in played) < _ENOUGH_ENTRIES
@@ -51,15 +54,15 @@ class Trial:
         return played
 
     def look_at(self, match: Playout, step: int | None = None) -> Any:
-        """Note the place for any fault, and return the state there."""
+        """Note the step that a failure will be reported at, and return the state there."""
         self._at = match, step
         return None if step is None else match.states[step]
 
-    def positions(self, count: int | None = None) -> Iterator[tuple[Playout, int, Any]]:
-        """Yield about that many of the steps with a seat to move, or all, with the state."""
+    def positions(self, count: int) -> Iterator[tuple[Playout, int, Any]]:
+        """Yield the match, step and state of about `count` positions with a seat to move."""
         for match in self.matches:
             steps = [step for step, state in enumerate(match.states) if self.game.waiting(state)]
-            share = count and -(-count // len(self.matches))
+            share = ceil(count / len(self.matches))
             for step in sorted(Dice(match.seed, "sample").shuffled(steps)[:share]):
                 yield match, step, self.look_at(match, step)
 
@@ -71,6 +74,7 @@ class Trial:
         return Voice(seat, tuple(_NAMES[n % len(_NAMES)] for n in range(self.players)))
 
     def describe(self, error: BaseException) -> str:
+        """Return the report of a failure, with the seed and the moves that lead to it."""
         why = str(error)
         if not isinstance(error, BrokenRuleError):
             where = traceback.extract_tb(error.__traceback__)[-1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pbem.drawing.scene import Area, Box, Circle, Scene, Spot
 
 THUMB = 40
-"""The least length of a target on a phone."""
+"""The least length of a target that a thumb can hit, in pixels."""
 _WINDOW_HEIGHT = 300
 _MARGIN = 14
 _MOST_ZOOM = 2
@@ -15,6 +15,8 @@ _Bounds = tuple[float, float, float, float]
 
 @dataclass(frozen=True)
 class Focus:
+    """The part of a scene that a page scrolls to, and how much it enlarges the scene."""
+
     window: Box
     zoom: float = 1
 
@@ -42,6 +44,7 @@ def focus_on(scene: Scene, spots: Sequence[Spot]) -> Focus:
 
 
 def _zoom_for(spot: Spot) -> float:
+    """Return the zoom at which a thumb can hit the spot."""
     areas = (spot.area, *reversed(spot.reach))
     if any(_length(area) >= THUMB for area in areas):
         return 1

@@ -49,7 +49,7 @@ def to_svg(
         anchor = _area(focus.window, f'fill="none" {takes_focus}')
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg"{width}'
-        f' viewBox="0 0 {_n(scene.width)} {_n(scene.height)}"'
+        f' viewBox="0 0 {_number(scene.width)} {_number(scene.height)}"'
         f' role="{"group" if targets or focus else "img"}" aria-label="{escape(title)}"'
         f' font-family="{_FONT}" stroke-linejoin="round" stroke-linecap="round">'
         f'<g aria-hidden="true">{art}{marks}</g>{anchor}{targets}</svg>'
@@ -59,7 +59,7 @@ def to_svg(
 def _target(spot: Spot, link: Link) -> str:
     outline = "".join(_area(area, 'fill="transparent"') for area in spot.reach)
     outline += _area(spot.area, 'class="target" fill="transparent"')
-    kind = ' class="next"' * link.goes_on
+    kind = ' class="next"' if link.goes_on else ""
     return (
         f'<a href="{escape(link.address)}"{kind}><title>{escape(link.label)}</title>{outline}</a>'
     )
@@ -67,10 +67,10 @@ def _target(spot: Spot, link: Link) -> str:
 
 @lru_cache(maxsize=4096)
 def _shape(shape: Shape) -> str:
-    """It is cached, as most of a board is the same from page to page."""
+    """Return the shape's element. It is cached, as most of a board stays from page to page."""
     if isinstance(shape, Label):
         return _label(shape)
-    stroke = f' stroke="{shape.stroke}" stroke-width="{_n(shape.stroke_width)}"'
+    stroke = f' stroke="{shape.stroke}" stroke-width="{_number(shape.stroke_width)}"'
     if isinstance(shape, Line):
         return f'<polyline points="{_points(shape.points)}" fill="none"{stroke}/>'
     return _area(shape, f'fill="{shape.fill or "none"}"{stroke if shape.stroke else ""}')
@@ -79,23 +79,29 @@ def _shape(shape: Shape) -> str:
 def _area(area: Area, paint: str) -> str:
     match area:
         case Box(x, y, width, height):
-            size = f'width="{_n(width)}" height="{_n(height)}" rx="{_n(area.radius)}"'
-            return f'<rect x="{_n(x)}" y="{_n(y)}" {size} {paint}/>'
+            size = (
+                f'width="{_number(width)}" height="{_number(height)}" rx="{_number(area.radius)}"'
+            )
+            return f'<rect x="{_number(x)}" y="{_number(y)}" {size} {paint}/>'
         case Circle(x, y, radius):
-            return f'<circle cx="{_n(x)}" cy="{_n(y)}" r="{_n(radius)}" {paint}/>'
+            return f'<circle cx="{_number(x)}" cy="{_number(y)}" r="{_number(radius)}" {paint}/>'
         case Polygon(points):
             return f'<polygon points="{_points(points)}" {paint}/>'
 
 
 def _label(label: Label) -> str:
-    style = f'font-size="{_n(label.size)}" fill="{label.fill}"'
+    style = f'font-size="{_number(label.size)}" fill="{label.fill}"'
     if label.anchor != "start":
         style += f' text-anchor="{label.anchor}"'
     if label.bold:
         style += ' font-weight="600"'
     if label.halo:
-        style += f' stroke="{label.halo}" stroke-width="{_n(label.size / 4)}" paint-order="stroke"'
-    return f'<text x="{_n(label.x)}" y="{_n(label.y)}" {style}>{escape(label.text)}</text>'
+        style += (
+            f' stroke="{label.halo}" stroke-width="{_number(label.size / 4)}" paint-order="stroke"'
+        )
+    return (
+        f'<text x="{_number(label.x)}" y="{_number(label.y)}" {style}>{escape(label.text)}</text>'
+    )
 
 
 def _points(points: tuple[Point, ...]) -> str:
@@ -110,5 +116,5 @@ def _pairs(*numbers: float) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _n(number: float) -> str:
+def _number(number: float) -> str:
     return f"{round(number, 1):g}"

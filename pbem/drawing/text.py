@@ -42,6 +42,7 @@ def fitting_size(text: str, width: float, size: float, bold: bool = False) -> fl
 
 
 def wrapped(text: str, width: float, size: float) -> list[str]:
+    """Return the text as lines that fit into `width`."""
     lines: list[str] = []
     for word in text.split():
         if lines and text_width(f"{lines[-1]} {word}", size) <= width:

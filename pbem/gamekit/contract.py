@@ -25,7 +25,7 @@ DERIVED: Any = object()
 
 @dataclass(frozen=True)
 class Sketch(Generic[View]):
-    """How things would stand for a player after the moves that they have drafted."""
+    """A player's view after the moves that they have drafted, and the moves that could follow."""
 
     view: View
     """Whatever those moves would turn up is still face down in it."""
@@ -85,13 +85,15 @@ class _Core(Generic[State, View]):
 
 @dataclass(frozen=True, kw_only=True)
 class _Rules(Generic[State, View]):
+    """For rules that need more than the core."""
+
     parse: Callable[[str], Move] = DERIVED
     play: Callable[[State, Seat, Move], tuple[State, list[Event]]] = DERIVED
     """Like `after`, but it checks the move itself, and says what happened."""
     sealed: Callable[[State], bool] = lambda state: False
-    """Whether the awaited seats answer in secret."""
+    """Whether the awaited seats move at the same time, each in secret."""
     ends_round: Callable[[State, State], bool] = DERIVED
-    """Whether the entry between these two states leaves everyone with as many turns."""
+    """Whether the entry between these two states ends a round, so that turns are equal."""
     edition: int = 1
     """The newest edition of the rules. A match keeps the edition that it began with."""
     variants: Mapping[str, Variant] = field(default_factory=dict)
@@ -111,6 +113,8 @@ class _Chance(Generic[State, View]):
 
 @dataclass(frozen=True, kw_only=True)
 class _Words(Generic[State, View]):
+    """For better words and pictures than the defaults give."""
+
     gist: str = ""
     """One sentence on how a turn goes, marked with `N_`."""
     tip: str = ""
@@ -133,6 +137,7 @@ class _Words(Generic[State, View]):
     folder: str = DERIVED
     """The game's package."""
     shelf_order: int = 100
+    """Its place in the list of games. The lowest comes first."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,21 +166,27 @@ class _Planning(Generic[State, View]):
     """For moves that are left for the next turn."""
 
     next_turn: Callable[[View, Move | None], Sketch[View] | None] = lambda view, sealed: None
-    """The reader's next turn as far as they can foresee it, for drafting a plan on the board."""
+    """The first sketch of the reader's next turn, given any move that they have sealed."""
     move_kind: Callable[[Move], str] = lambda move: ""
     """The kind of a move. A planned move waits for a step whose moves are of its kind."""
     deal: Callable[[State], int] = lambda state: 0
     """The number of the current deal. When it changes, plans lapse."""
     meaning: Callable[[View, Move, Sequence[Move]], str | None] = lambda view, move, earlier: ""
-    """What a move stands for after the earlier moves, even if illegal. None if nobody can tell."""
+    """What a move stands for after the earlier moves, such as the card that it would buy.
+
+    A planned move is played only if this has not changed. The move may be illegal, and None
+    means that it is too early to tell.
+    """
     outline: Callable[[Move, Voice], str] = lambda move, voice: ""
-    """Any move in words that fit every position, for a plan that cannot be drafted."""
+    """A move in words that need no position, for a plan that cannot be drafted."""
     plan_choices: Callable[[View, Move | None], list[list[Move]]] = lambda view, sealed: []
     """Without `next_turn`, what a page offers to plan: at most one move of each list, in order."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Bots(Generic[State, View]):
+    """For bots that do better than random moves."""
+
     bot: Callable[[View, Sequence[Move], Dice], Move] = lambda view, legal, dice: dice.choice(legal)
     """The normal bot. It should answer in milliseconds."""
     imagine: Callable[[View, Seat, Dice], State] | None = None
@@ -200,10 +211,12 @@ class Game(
     _Planning[State, View],
     _Bots[State, View],
 ):
+    """A game. Its fields are those of the classes above, and only `_Core` has required ones."""
+
     variant: str | None = None
     """Set by `in_variant`."""
     derived: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
-    """The defaults that were worked out, so that a changed copy works them out anew."""
+    """The fields that got a default from `defaults`. A copy by `replace` works them out anew."""
 
     def __post_init__(self) -> None:
         stale = [
@@ -221,6 +234,7 @@ class Game(
         return range(min(self.waits), max(self.waits) + 1)
 
     def in_variant(self, name: str | None) -> "Game[State, View]":
+        """Return the game with that variant's changes, or as it is for None."""
         return self._in_variants[name] if name else self
 
     @cached_property

@@ -1,4 +1,7 @@
-"""What a game gets for each field that it leaves out. There is none for `view`, or secrets leak."""
+"""The defaults for the fields that a game leaves out.
+
+`view` has none, since a default would give a game's secrets away.
+"""
 
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -27,12 +30,14 @@ if TYPE_CHECKING:
     from pbem.gamekit.contract import AnyGame
 
 _WIDTH = 372
-_LINE = 22
+_LINE_HEIGHT = 22
 _MOST_STEPS = 2000
 
 
 @dataclass(frozen=True)
 class Moved(Event):
+    """The event of any move in a game that gives `after` in place of `play`."""
+
     seat: Seat
     move: Move
 
@@ -90,14 +95,15 @@ def _vocabulary(game: "AnyGame") -> Callable[[Any, Voice], Vocabulary]:
 
 
 def _scene(game: "AnyGame", view: Any, voice: Voice) -> Scene:
+    """Return a picture of the game's description."""
     told = game.describe(view, voice)
     lines = [line for text in told for line in wrapped(drawable(text), _WIDTH - 32, 16)]
-    labels = (Label(16, 28 + row * _LINE, line, 16) for row, line in enumerate(lines))
-    return Scene(_WIDTH, 24 + len(lines) * _LINE, tuple(labels), background=CARD)
+    labels = (Label(16, 28 + row * _LINE_HEIGHT, line, 16) for row, line in enumerate(lines))
+    return Scene(_WIDTH, 24 + len(lines) * _LINE_HEIGHT, tuple(labels), background=CARD)
 
 
 def _folder(game: "AnyGame") -> str:
-    """Return the package that holds both its view and its rules."""
+    """Return the package that holds both the game's `view` and its `start`."""
     names = (getattr(part, "__module__", None) or "" for part in (game.view, game.start))
     packages = [getattr(sys.modules.get(name), "__package__", None) or name for name in names]
     shared = commonpath([package.replace(".", "/") for package in packages]).replace("/", ".")

@@ -31,7 +31,7 @@ class Dice:
                 return number % bound
 
     def apart(self) -> "Dice":
-        """Return dice that follow from these, but do not hold their seed."""
+        """Return new dice that follow from these, but from which the seed cannot be read."""
         return Dice(hmac.digest(self._key, self._label.encode(), "sha256").hex())
 
     def choice(self, items: Sequence[T]) -> T:

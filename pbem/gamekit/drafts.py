@@ -17,13 +17,15 @@ class DraftedMove:
 
 @dataclass(frozen=True)
 class Draft:
+    """The moves drafted so far, and the sketch that they lead to."""
+
     game: AnyGame
     now: Sketch[Any]
     drafted: tuple[DraftedMove, ...] = ()
     is_plan: bool = False
-    """A plan is played later, when a move that is the only one now may no longer be."""
+    """Whether it is for a later turn. No move is then forced, as there may be others by then."""
     forced: tuple[Move, ...] = ()
-    """The moves that follow the last by themselves, as there is no other."""
+    """The only legal moves after the last drafted one, which are played without asking."""
 
     @property
     def moves(self) -> tuple[Move, ...]:

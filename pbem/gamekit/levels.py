@@ -19,11 +19,13 @@ class Level(StrEnum):
 def bot_move(
     game: AnyGame, level: Level, view: Any, seat: Seat, legal: Sequence[Move], dice: Dice
 ) -> Move:
-    dice = dice if level is Level.NORMAL else dice.apart()  # The manual gives the normal one's.
+    """Return the move of a bot at that level."""
+    if level is not Level.NORMAL:  # The normal bot's dice are documented, so they stay as they are.
+        dice = dice.apart()
     if level is Level.STRONG and game.imagine and len(legal) > 1:
         return best_move(game, view, seat, legal, dice)
     if level is Level.EASY and dice.below(2):
-        # It overlooks most moves. Of two or more it still takes the better, so never the worst.
+        # It overlooks most moves, but sees at least two, so it never has to play the worst.
         noticed = dice.shuffled(legal)[: max(2, len(legal) // 4)]
         legal = [move for move in legal if move in noticed]
     return game.bot(view, legal, dice)

@@ -16,7 +16,7 @@ LONGEST_MOVE = 200
 
 
 class RuleError(Exception):
-    """A breach of the rules. Its message tells the player why."""
+    """A move or a chance entry breaks the rules. The message tells the player why."""
 
 
 class UnreadableMoveError(RuleError):
@@ -44,6 +44,7 @@ Parser = Callable[[str], Move]
 
 
 def move(verb: str, *args: object) -> Move:
+    """Return a move with its arguments as text: `move("drop", 3)` is "drop 3"."""
     return Move(verb, tuple(map(str, args)))
 
 

@@ -14,10 +14,12 @@ from pbem.language import DEFAULT_LANGUAGE, current_language, pgettext
 
 @dataclass(frozen=True)
 class Verb:
+    """How a reply may say one kind of move."""
+
     sayings: str
     """The ways to say it, split by `|`. The first is the one that a mail shows."""
     names: Mapping[str, str]
-    """What each name stands for after this verb."""
+    """The notation for each name that may follow it. A name that maps to "" is ignored."""
 
     @property
     def shown(self) -> str:
@@ -26,10 +28,12 @@ class Verb:
 
 Vocabulary = Mapping[str, Verb]
 """A game's verbs, keyed by their word in the notation."""
+
 _FROM = "\0"
+"""Stands for the word "from" in any language."""
 _WORD = re.compile(r"[^\W_]+")
 _UMLAUT_E = re.compile(r"(?<=[aou])e")
-_VALUE = re.compile(r"\([-+−]?\d\)")
+_BRACKETED_VALUE = re.compile(r"\([-+−]?\d\)")
 
 
 def folded(text: str) -> list[str]:
@@ -41,7 +45,7 @@ def folded(text: str) -> list[str]:
 
 
 def telling_words(text: str) -> str:
-    """Return the folded words without those that a move can do without."""
+    """Return the folded words, without fillers such as "the"."""
     fillers = _word_set(pgettext("reply", "the at in on to my your"))
     sources = _word_set(pgettext("reply", "from"))
     return " ".join(_FROM if w in sources else w for w in folded(text) if w not in fillers)
@@ -54,7 +58,7 @@ def understand(text: str, vocabulary: Vocabulary, parse: Parser) -> Move | None:
     # Translators: the words that a move can do without, and the word for "from".
     fillers = _word_set(pgettext("reply", "the at in on to my your"))
     # The second try is without a value that was copied from a button: "the forest (+2)".
-    for wording in dict.fromkeys((text, _VALUE.sub("", text))):
+    for wording in dict.fromkeys((text, _BRACKETED_VALUE.sub("", text))):
         words = telling_words(wording).split()
         for canonical, verb in vocabulary.items():
             for saying in _sayings(canonical, verb.sayings, fillers):
@@ -116,7 +120,7 @@ def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | N
     """Return the move's arguments in notation, or None if the words do not fit this saying."""
     if (saying and saying[0] not in words) or (rest := _without_verb(saying, words)) is None:
         return None
-    leads = words[: len(saying)] == saying
+    verb_is_first = words[: len(saying)] == saying
     # Translators: the endings that a name can take.
     names, longest = _meanings(tuple(verb.names.items()), pgettext("reply", "s"))
     arguments: list[str] = []
@@ -124,13 +128,14 @@ def _arguments(words: list[str], saying: list[str], verb: Verb) -> list[str] | N
         sizes = range(min(longest, len(rest)), 0, -1)
         size = next((n for n in sizes if tuple(rest[:n]) in names), 0)
         # With the verb last, as in "Herzogin spielen", an unknown word means that it is no move.
-        if not (size or leads or rest[0] == _FROM or rest[0][-1].isdigit()):
+        if not (size or verb_is_first or rest[0] == _FROM or rest[0][-1].isdigit()):
             return None
         meaning = names[tuple(rest[:size])] if size else rest[0]
         # "play the Duchess (B)" names one card twice.
         if meaning and (meaning.isdigit() or arguments[-1:] != [meaning]):
             arguments.append(meaning)
         rest = rest[size or 1 :]
+    # The source comes first in the notation: "attack Brazil from Peru" is "attack peru brazil".
     if _FROM in arguments[:-1]:
         arguments.insert(0, arguments.pop(arguments.index(_FROM) + 1))
     return [argument for argument in arguments if argument != _FROM]

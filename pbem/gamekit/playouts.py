@@ -17,12 +17,14 @@ Chooser = Callable[[Any, Seat, Sequence[Move], Dice], Move]
 
 @dataclass
 class Playout:
+    """One seeded match, with its log and all its states."""
+
     game: AnyGame
     players: int
     seed: str
     log: list[Any] = field(default_factory=list)
     states: list[Any] = field(default_factory=list)
-    """Before each entry, and after the last."""
+    """The state before each entry, and the one after the last."""
 
     def play(self, choosers: Mapping[Seat, Chooser] | None = None) -> "Playout":
         """Play to the end. A seat without a chooser moves at random."""
@@ -51,7 +53,7 @@ def bot_at(game: AnyGame, level: Level) -> Chooser:
 
 
 def duel(game: AnyGame, first: Chooser, second: Chooser, games: int, seed: str) -> dict[str, int]:
-    """Return how the first player did. They change seats after each game, and keep its deal."""
+    """Return the first player's wins, draws and losses. Each deal is played from both seats."""
     tally = {"won": 0, "drawn": 0, "lost": 0}
     for number in range(games):
         own, other = (2, 1) if number % 2 else (1, 2)

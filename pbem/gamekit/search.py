@@ -20,8 +20,8 @@ _LONGEST_SIMULATION = 300
 _EXPLORATION = 0.6
 _VISITS_TO_WIDEN = 100
 """How many visits a node needs to try a second candidate. Each further one needs ever more."""
-_PATIENCE = 0.995
-"""What is left of a win or a loss for each entry that it lies ahead."""
+_DISCOUNT = 0.995
+"""A win or a loss is multiplied by this for each entry until then, so sooner counts more."""
 
 
 def best_move(game: AnyGame, view: Any, seat: Seat, legal: Sequence[Move], dice: Dice) -> Move:
@@ -33,9 +33,9 @@ def best_move(game: AnyGame, view: Any, seat: Seat, legal: Sequence[Move], dice:
     while len(moves) > 1 and left > 0:
         halvings = (len(moves) - 1).bit_length()
         for _deal in range(max(1, left // (halvings * len(moves)))):
-            state, luck = game.imagine(view, seat, quick), dice.below(_SPAN)
+            state, shared_seed = game.imagine(view, seat, quick), dice.below(_SPAN)
             for move in moves:
-                totals[move] += search.simulate(state, seat, move, _QuickDice(luck))
+                totals[move] += search.simulate(state, seat, move, _QuickDice(shared_seed))
             left -= len(moves)
         moves = sorted(moves, key=lambda move: -totals[move])[: (len(moves) + 1) // 2]
     return moves[0]
@@ -54,7 +54,7 @@ class _QuickDice(Dice):
 
 
 @dataclass(slots=True)
-class _Record:
+class _MoveStats:
     """How a move has done at a node."""
 
     offered: int = 0
@@ -68,7 +68,9 @@ class _Node:
     """All the states that the same visible moves lead to."""
 
     visits: int = 0
-    records: dict[tuple[Seat, Move], _Record] = field(default_factory=lambda: defaultdict(_Record))
+    stats_by_move: dict[tuple[Seat, Move], _MoveStats] = field(
+        default_factory=lambda: defaultdict(_MoveStats)
+    )
     children: dict[object, "_Node"] = field(default_factory=lambda: defaultdict(_Node))
 
 
@@ -79,21 +81,21 @@ class _Search:
         self._lowest, self._highest = inf, -inf
 
     def simulate(self, state: Any, seat: Seat, move: Move, dice: Dice) -> float:
-        """Play on from the seat's move, and teach the tree. Return what came of it for the seat."""
+        """Play on from the seat's move and update the tree. Return the outcome for the seat."""
         game, searcher = self._game, seat
         node: _Node | None = self._root
         self._root.visits += 1
-        unseen: list[tuple[Seat, Move]] = []
-        chosen: list[tuple[Seat, _Record]] = []
+        unrevealed: list[tuple[Seat, Move]] = []
+        chosen: list[tuple[Seat, _MoveStats]] = []
         for entries in range(1, _LONGEST_SIMULATION + 1):
             if seat:
                 sealed = game.sealed(state) and len(game.waiting(state)) > 1
                 state = self._after(state, seat, move)
-                unseen.append((seat, move))
+                unrevealed.append((seat, move))
                 # Until the last seat has sealed, all choose at one node, so none can react.
                 if node and not sealed:
-                    node = node.children[tuple(unseen)] if node.visits > 1 else None
-                    unseen.clear()
+                    node = node.children[tuple(unrevealed)] if node.visits > 1 else None
+                    unrevealed.clear()
                     if node:
                         node.visits += 1
             else:
@@ -103,12 +105,12 @@ class _Search:
             if seat := min(game.waiting(state), default=0):
                 move = self._choose(node, state, seat, dice)
                 if node:
-                    chosen.append((seat, node.records[seat, move]))
+                    chosen.append((seat, node.stats_by_move[seat, move]))
         assert worths
         self._lowest, self._highest = min(self._lowest, *worths), max(self._highest, *worths)
-        for chooser, record in chosen:
-            record.tried += 1
-            record.total += worths[chooser - 1]
+        for chooser, stats in chosen:
+            stats.tried += 1
+            stats.total += worths[chooser - 1]
         return worths[searcher - 1]
 
     def _after(self, state: Any, seat: Seat, move: Move) -> Any:
@@ -122,12 +124,13 @@ class _Search:
             leads = _leads(game.scores(state))
             if game.evaluate:
                 return leads
-            return [((lead > 0) - (lead < 0)) * _PATIENCE**entries for lead in leads]
+            return [((lead > 0) - (lead < 0)) * _DISCOUNT**entries for lead in leads]
         if game.evaluate and entries >= game.horizon and (expected := game.evaluate(state)):
             return _leads(expected)
         return None
 
     def _choose(self, node: _Node | None, state: Any, seat: Seat, dice: Dice) -> Move:
+        """Return the seat's move in a simulation: by the node's statistics, if it has a node."""
         game = self._game
         moves = game.legal(state, seat)
         if game.candidates and len(moves) > 1:
@@ -135,17 +138,17 @@ class _Search:
             moves = game.candidates(game.view(state, seat), moves, dice)[:width]
         if not node:
             return dice.choice(moves)
-        records = {move: node.records[seat, move] for move in moves}
-        for record in records.values():
-            record.offered += 1
-        if untried := [move for move, record in records.items() if not record.tried]:
+        stats_by_move = {move: node.stats_by_move[seat, move] for move in moves}
+        for stats in stats_by_move.values():
+            stats.offered += 1
+        if untried := [move for move, stats in stats_by_move.items() if not stats.tried]:
             return dice.choice(untried)
-        return max(moves, key=lambda move: self._promise(records[move]))
+        return max(moves, key=lambda move: self._upper_bound(stats_by_move[move]))
 
-    def _promise(self, record: _Record) -> float:
+    def _upper_bound(self, stats: _MoveStats) -> float:
         """Return the upper confidence bound of a move's worth."""
-        doubt = sqrt(log(record.offered) / record.tried)
-        return record.total / record.tried + _EXPLORATION * (self._highest - self._lowest) * doubt
+        doubt = sqrt(log(stats.offered) / stats.tried)
+        return stats.total / stats.tried + _EXPLORATION * (self._highest - self._lowest) * doubt
 
 
 def _leads(scores: Sequence[float]) -> list[float]:

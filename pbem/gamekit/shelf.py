@@ -70,7 +70,7 @@ class Shelf(dict[str, AnyGame]):
                     raise ValueError("a game is for 2 players or more")
             if not isinstance(game.shelf_order, int):
                 raise TypeError("`shelf_order` must be a whole number")
-            fingerprint(game.folder)  # Now, as its files may be upgraded while we run.
+            fingerprint(game.folder)  # Cache it now, as an upgrade may change the files.
             if source := source_of(game.folder):
                 add_catalogues(source / "translations")
         except (Exception, SystemExit) as error:
@@ -91,7 +91,7 @@ def source_of(folder: str) -> Path | None:
 def fingerprint(folder: str) -> bytes:
     """Return a hash of every file of the game and of the kit, and of the Python that runs them."""
     digest = hashlib.sha256(sys.version.encode())
-    # Another's game may keep rules anywhere in its package.
+    # A game outside pbem may keep its rules anywhere in its top-level package.
     whole = folder if folder.startswith("pbem.") else folder.partition(".")[0]
     for source in filter(None, map(source_of, dict.fromkeys((folder, whole, _KIT)))):
         for file in sorted(source.rglob("*")) or [source]:

@@ -13,7 +13,7 @@ _BOT = "BOT "
 
 @dataclass(frozen=True)
 class Card:
-    """One of several things that are shown side by side."""
+    """A card in the history, shown beside others: whose it is, its letter, and its name."""
 
     caption: str
     mark: str
@@ -22,18 +22,18 @@ class Card:
 
 @dataclass(frozen=True)
 class Passage:
-    """A piece of a match's story."""
+    """A line or a heading in a match's history."""
 
     text: str
     heading: bool = False
     cards: tuple[Card, ...] = ()
     headline: str = ""
-    """A few words for the inbox, if this is news that the reader most wants: "You lost Peru."."""
+    """A few words for a mail's preview, such as "You lost Peru.", if this is big news."""
 
 
 @dataclass(frozen=True)
 class Example:
-    """A picture on a rules page, and what the rules make of it."""
+    """A picture on a rules page, and the lines of history that go with it."""
 
     scene: Scene
     told: list[str]
@@ -58,9 +58,11 @@ class Voice:
         return pgettext("subject", "you") if seat == self.reader else self.name(seat)
 
     def whom(self, seat: Seat) -> str:
+        """Return the name or "you", as a direct object."""
         return pgettext("object", "you") if seat == self.reader else self.name(seat)
 
     def to_whom(self, seat: Seat) -> str:
+        """Return the name or "you", as an indirect object."""
         return pgettext("recipient", "you") if seat == self.reader else self.name(seat)
 
     def whose(self, seat: Seat) -> str:
