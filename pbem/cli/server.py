@@ -1,23 +1,27 @@
-"""The production server, which finishes the requests in hand when it is told to stop."""
+"""The production server: waitress, its limits, and finishing the requests in hand at the end."""
 
 import gc
+import signal
 import socket
 import sys
 import threading
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask
-from waitress import wasyncore
-from waitress.server import create_server
+import waitress
 
-from pbem.cli import connections
 from pbem.store.errors import RefusedError
 
-_THREADS = 8
-# Waitress reads a whole body before we see it. Under this size, our own page explains a refusal.
-_LARGEST_BODY = 32 * 2**20
-_SECONDS_TO_FINISH = 20
+MOST_CONNECTIONS = 2000
+LARGEST_HEADERS = 8 * 2**10
+"""Waitress takes a quadratic time to refuse some broken headers, so this is no more than needed."""
+LARGEST_BODY = 7 * 2**20
+"""Waitress reads a whole body before we see it. Below this, our own page explains a refusal."""
+_FILES_FOR_EACH_CONNECTION = 2.5  # Its socket, a large body, and a share for all else.
+_SECONDS_TO_FINISH = 10
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -30,46 +34,86 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def run(
-    app: Flask,
-    listener: socket.socket,
-    stop: threading.Event,
-    prefix: str = "",
-    proxy: str | None = None,
-) -> None:
-    channels: dict[int, Any] = {}
-    limit = connections.connection_limit()
-    # Without these, waitress drops every forwarded header.
-    headers = {"x-forwarded-for", "x-forwarded-proto"}
-    trust: dict[str, Any] = (
-        {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
-    )
-    server: Any = create_server(
-        app,
-        channels,
-        sockets=[listener],
-        threads=_THREADS,
-        ident="pbem",
-        url_prefix=prefix,
-        max_request_body_size=_LARGEST_BODY,
-        max_request_header_size=connections.LARGEST_HEADERS,
-        connection_limit=limit,
-        **trust,
-    )
-    server.channel_class = connections.Channel
+@contextmanager
+def serving(
+    app: WSGIApplication, listener: socket.socket, prefix: str = "", proxy: str | None = None
+) -> Iterator[None]:
+    """Serve in the background during the block, and then finish the requests in hand."""
+    connections = _make_room_for_connections()
+    settings: dict[str, Any] = {
+        "sockets": [listener],
+        "threads": 8,
+        "ident": "pbem",
+        "url_prefix": prefix,
+        "max_request_header_size": LARGEST_HEADERS,
+        "max_request_body_size": LARGEST_BODY,
+        "inbuf_overflow": 128 * 2**10,  # The rest of a body waits on disk.
+        "asyncore_use_poll": True,  # `select` fails beyond 1,024 files.
+        "connection_limit": connections,
+        # At the limit, a visitor waits until silent connections have been closed.
+        "channel_timeout": 10 if connections > 1000 else 1,
+        "cleanup_interval": 1,
+    }
+    if proxy:
+        settings["trusted_proxy"] = proxy
+        settings["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
     gc.freeze()  # What is loaded by now stays, so collections need not look at it.
     # A request releases the GIL at every query, and must get it back soon while a picture is drawn.
     sys.setswitchinterval(0.0002)
-    while not stop.is_set():
-        wasyncore.loop(0.2, use_poll=True, map=channels, count=1)
-        if len(channels) >= limit:
-            connections.make_room(server.active_channels.values())
-    server.accepting = False
-    give_up_at = time.monotonic() + _SECONDS_TO_FINISH
-    while time.monotonic() < give_up_at:
-        wasyncore.loop(0.05, use_poll=True, map=channels, count=1)
-        if not any(
-            c.request or c.requests or c.total_outbufs_len for c in server.active_channels.values()
-        ):
-            break
-    server.task_dispatcher.shutdown()
+    door = _Door(app)
+    # Waitress has no call that stops it, so its thread ends with the process.
+    threading.Thread(target=_serve, args=[door, settings], daemon=True).start()
+    try:
+        yield
+    finally:
+        door.close()
+
+
+def _serve(app: WSGIApplication, settings: dict[str, Any]) -> None:
+    try:
+        waitress.serve(app, **settings)
+    finally:
+        signal.raise_signal(signal.SIGTERM)  # It has failed, and the process must not linger.
+
+
+def _make_room_for_connections() -> int:
+    """Raise the soft limit on open files, and return how many connections fit under it."""
+    if sys.platform == "win32":
+        return 500  # It has only `select`, for 512 sockets.
+    import resource
+
+    wanted = int(MOST_CONNECTIONS * _FILES_FOR_EACH_CONNECTION)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, files), hard))
+    return int(files / _FILES_FOR_EACH_CONNECTION)
+
+
+class _Door:
+    """A WSGI wrapper that knows which requests are running, and can turn new ones away."""
+
+    def __init__(self, app: WSGIApplication) -> None:
+        self._app = app
+        self._is_open = True
+        self._busy_threads: set[int] = set()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        self._busy_threads.add(threading.get_ident())
+        try:
+            if self._is_open:
+                return self._app(environ, start_response)
+            start_response("503 Service Unavailable", [("Retry-After", "10")])
+            return []
+        finally:
+            self._busy_threads.remove(threading.get_ident())
+
+    def close(self) -> None:
+        self._wait_for_a_lull()  # Those that wait for a thread are in hand too.
+        self._is_open = False
+        self._wait_for_a_lull()
+
+    def _wait_for_a_lull(self) -> None:
+        give_up_at = time.monotonic() + _SECONDS_TO_FINISH
+        while self._busy_threads and time.monotonic() < give_up_at:
+            time.sleep(0.05)
+        time.sleep(0.2)  # For the last answers to leave.

@@ -38,10 +38,15 @@ def serve_site(
     site: Site, listener: socket.socket, base_url: str, lines: list[str], with_worker: bool = True
 ) -> None:
     app, stop = create_app(site), _stop_signal()
-    with _working(site) if with_worker else nullcontext():
+    prefix, proxy = urlsplit(base_url).path, site.settings.trusted_proxy
+    with (
+        _working(site) if with_worker else nullcontext(),
+        server.serving(app, listener, prefix, proxy),
+    ):
         for line in lines:
             click.echo(line, err=True)
-        server.run(app, listener, stop, urlsplit(base_url).path, site.settings.trusted_proxy)
+        while not stop.is_set():
+            time.sleep(0.2)
 
 
 @click.command()

@@ -4,14 +4,13 @@ import gzip
 import logging
 import multiprocessing
 import resource
+import socket
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from waitress.adjustments import Adjustments
-
-from pbem.cli.connections import LARGEST_HEADERS, RequestParser
+from pbem.cli import server
 from pbem.leagues.roster import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, read_roster
 from pbem.leagues.sheets import LARGEST_FILE, MOST_CELLS, MOST_LINES, MOST_ROWS
 from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
@@ -50,6 +49,7 @@ class Case:
     make: Callable[[int], object]
     """The input of a size, in the limit's unit."""
     read: Callable[[object], object]
+    starts_threads: bool = False
 
 
 def at_their_limits(only=""):
@@ -73,8 +73,11 @@ def at_their_limits(only=""):
 def _warm_up(world, case):
     """Load what is loaded only once, and leave no connection for a child to share."""
     logging.disable()
-    with suppress(RefusedError):
-        case.read(case.make(1))
+    if case.starts_threads:  # Only a child may, as this process has yet to fork.
+        world.browser().open("/")
+    else:
+        with suppress(RefusedError):
+            case.read(case.make(1))
     logging.disable(logging.NOTSET)
     world.site.db.close()
 
@@ -173,28 +176,37 @@ def _forms(world):
 
 
 def _requests(world):
-    browser = world.browser()
+    def read(request):
+        listener = server.listen("127.0.0.1", 0)
+        with (
+            server.serving(world.app, listener),
+            socket.create_connection(listener.getsockname()) as connection,
+        ):
+            with suppress(ConnectionError):  # It may be refused before it has all been sent.
+                connection.sendall(f"{request}\r\n\r\n".encode())
+            return connection.recv(100)[9:12].decode() or "closed"
 
-    def served(name, text):
-        def read(head):
-            parser = RequestParser(Adjustments(max_request_header_size=LARGEST_HEADERS))
-            parser.received(f"{head}\r\n\r\n".encode())
-            if parser.error:
-                return parser.error.code
-            headers = {key.replace("_", "-"): value for key, value in parser.headers.items()}
-            client = world.app.test_client(use_cookies=False)
-            return client.get(browser.base_url + parser.request_uri, headers=headers).status_code
+    def head(name, make):
+        return Case(f"request: {name}", server.LARGEST_HEADERS, make, read, starts_threads=True)
 
-        return Case(f"request: {name}", LARGEST_HEADERS, text, read)
+    def chunks(name, make):
+        def request(n):
+            return f"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n{make(n)}"
+
+        return Case(f"request: {name}", server.LARGEST_BODY, request, read, starts_threads=True)
 
     get = "GET / HTTP/1.1\r\n"
     return [
-        served("a broken first line", lambda n: f"GET a://{'1' * n} x"),
-        served("a broken header", lambda n: f"{get}A:{' ' * n}\x01"),
-        served("languages", lambda n: f"{get}Accept-Language: {_fill('a;q=0.1,', n)}"),
-        served("cookies", lambda n: get + "Cookie: " + _fill('pbem="a;', n)),
-        served("a query", lambda n: f"GET /?{_fill('lang=a&', n)} HTTP/1.1"),
-        served("a link", lambda n: f"GET /s/{_fill('1-', n)} HTTP/1.1"),
+        head("a broken first line", lambda n: f"GET a://{'1' * n} x"),
+        head("a broken header", lambda n: f"{get}A:{' ' * n}\x01"),
+        head("languages", lambda n: f"{get}Accept-Language: {_fill('a;q=0.1,', n)}"),
+        head("cookies", lambda n: get + "Cookie: " + _fill('pbem="a;', n)),
+        head("a query", lambda n: f"GET /?{_fill('lang=a&', n)} HTTP/1.1"),
+        head("a link", lambda n: f"GET /s/{_fill('1-', n)} HTTP/1.1"),
+        chunks("a long line between chunks", lambda n: "x" * n),
+        chunks("a long trailer", lambda n: "0\r\n" + "a" * n),
+        chunks("a chunk's broken extensions", lambda n: f"1{_fill(';a', n)}\x01"),
+        chunks("tiny chunks", lambda n: _fill("1\r\na\r\n", n) + "0"),
     ]
 
 

@@ -2,11 +2,15 @@
 
 import json
 import os
+import resource
 import signal
+import socket
 import subprocess
 import sys
 import zipfile
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime
+from http.client import HTTPConnection
 from unittest.mock import patch
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, Request, build_opener, urlopen
@@ -15,11 +19,13 @@ import pytest
 from bs4 import BeautifulSoup
 from sqlmodel import select
 
+from pbem.cli.server import LARGEST_BODY
 from pbem.cli.serving import announcement
 from pbem.store.tables import RateLimitHit
 from tests.support.commands import ROOT, eventually, pbem, process
 from tests.support.mail import free_port
-from tests.support.world import SENDER
+from tests.support.servers import Server
+from tests.support.world import BASE_URL, SENDER
 
 
 def fetch(url, method="GET"):
@@ -119,10 +125,77 @@ def test_a_site_under_a_path_keeps_its_links_and_its_cookie_there(make_world):
     assert {url[:12] for url in urls if url.startswith("/")} == {"/club/games/"}
 
 
-def test_the_first_releases_cookie_for_the_whole_host_is_dropped(make_world):
-    app = make_world(PBEM_BASE_URL="http://localhost/club").app
-    own = app.session_interface.get_signing_serializer(app).dumps({"csrf": "x"})
-    for wider, is_dropped in ((own, True), ("another-sites", False)):
-        headers = {"Cookie": f"pbem={own}; pbem={wider}"}
-        answer = app.test_client(use_cookies=False).get("/livez", headers=headers)
-        assert any("Path=/;" in f"{c};" for c in answer.headers.getlist("Set-Cookie")) == is_dropped
+def serve_with_open_files(soft, hard):
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, ({soft}, {hard}))"
+    return "-c", f"{limit}; from pbem.cli import main; main()", "serve"
+
+
+@pytest.fixture
+def open_idle_connections():
+    limits = soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+    with ExitStack() as stack:
+        yield lambda port, count: [
+            stack.enter_context(socket.create_connection(("127.0.0.1", port), 60))
+            for _ in range(count)
+        ]
+    resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
+def test_a_thousand_idle_connections_hold_nobody_up(world, open_idle_connections):
+    program = serve_with_open_files(soft=1024, hard=4096)
+    with Server(world.environment, "--no-worker", program=program) as server:
+        oldest, *_others = open_idle_connections(server.ready().port, 1000)
+        assert server.ask("GET", "/")[0] == 200
+        # The visitor did not have to wait until one of them was closed.
+        oldest.sendall(b"GET /livez HTTP/1.1\r\n\r\n")
+        assert oldest.recv(100).startswith(b"HTTP/1.1 200")
+
+
+def test_idle_connections_give_way_where_open_files_are_few(world, open_idle_connections):
+    program = serve_with_open_files(soft=256, hard=256)
+    with Server(world.environment, "--no-worker", program=program) as server:
+        oldest, *_others = open_idle_connections(server.ready().port, 150)
+        assert server.ask("GET", "/")[0] == 200
+        assert oldest.recv(1) == b""
+
+
+def test_a_request_that_is_too_large_or_broken_is_refused(world):
+    def status(request):
+        with socket.create_connection(("127.0.0.1", server.port), 60) as connection:
+            connection.sendall(request.encode())
+            return int(connection.recv(100).split()[1])
+
+    chunked = "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+    with Server(world.environment, "--no-worker") as server:
+        server.ready()
+        assert status(f"GET /livez?{'a' * 8000} HTTP/1.1\r\n\r\n") == 200
+        assert status(f"GET /livez?{'a' * 8200} HTTP/1.1\r\n\r\n") == 431
+        assert status(f"POST / HTTP/1.1\r\nContent-Length: {7 * 2**20}\r\n\r\n") == 413
+        assert status(chunked + "1" * LARGEST_BODY) == 413
+        assert status("GET a://111 x\r\n\r\n") == 400
+        assert status("GET / HTTP/1.1\r\nA:   \x01\r\n\r\n") == 400
+
+
+def test_sigterm_finishes_the_requests_that_run_and_those_that_wait_for_a_thread(world):
+    match = world.start("Ada", "Ben")
+    say = match.seat_url("Ada").removeprefix(BASE_URL) + "/say"
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    with Server(world.environment, "--no-worker") as server, ExitStack() as stack:
+
+        def post(number):
+            connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
+            connection.request("POST", say, f"text=Hello+{number}", form)
+            return stack.enter_context(closing(connection))
+
+        server.ready()
+        with world.site.db.writing():  # Every post has to wait for this.
+            posts = [post(0)]
+            assert server.ask("GET", "/livez")[0] == 200
+            posts += map(post, range(1, 12))
+            server.child.send_signal(signal.SIGTERM)
+            with pytest.raises(subprocess.TimeoutExpired):
+                server.child.wait(1.5)
+        assert [connection.getresponse().status for connection in posts] == [303] * 12
+        assert server.child.wait(60) == 0
+    assert len(world.dump()["chat_message"]) == 12

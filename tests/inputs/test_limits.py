@@ -1,18 +1,14 @@
 """Beyond a limit comes a refusal, and up to it the work is bounded. The benchmark has the times."""
 
 import gzip
-import socket
 import unicodedata
 import zipfile
-from contextlib import ExitStack
 from io import BytesIO
 from unittest.mock import Mock, patch
 
 import pytest
-from waitress.adjustments import Adjustments
 
 from pbem.accents import normalised
-from pbem.cli.connections import MOST_CONNECTIONS, RequestParser
 from pbem.display import typed_moves
 from pbem.gamekit.moves import UnreadableMoveError
 from pbem.gamekit.phrasing import Verb, understand
@@ -27,7 +23,6 @@ from pbem.store.errors import RefusedError
 from pbem.web import between_turns
 from tests.support.large_inputs import many_parts, nested_parts, raw_mail, raw_workbook, text_cell
 from tests.support.samples import conquest_turn
-from tests.support.servers import Server
 
 TO = "play@example.org"
 ADA = f"<row>{text_cell('ada@example.org')}</row>"
@@ -168,29 +163,3 @@ def test_a_file_that_is_no_backup_is_refused(tmp_path):
     (path := tmp_path / "other.gz").write_bytes(gzip.compress(b"[" * 10**6))
     with pytest.raises(RefusedError, match="not a whole backup"):
         read_archive(path)
-
-
-@pytest.mark.parametrize("head", [b"GET a://111 x", b"GET / HTTP/1.1\r\nA:   \x01"])
-def test_a_broken_request_never_reaches_the_patterns_of_waitress(head):
-    parser = RequestParser(Adjustments())
-    with patch("waitress.parser.HTTPRequestParser.parse_header") as parse_header:
-        parser.received(head + b"\r\n\r\n")
-    assert parser.error.code == 400
-    parse_header.assert_not_called()
-
-
-def test_idle_connections_give_way_and_endless_lines_are_refused(world):
-    with Server(world.environment, "--no-worker") as server, ExitStack() as stack:
-
-        def connect():
-            return stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
-
-        server.ready()
-        oldest, *_others = (connect() for _ in range(MOST_CONNECTIONS + 20))
-        assert server.ask("GET", "/livez")[0] == 200
-        assert oldest.recv(1) == b""
-        assert server.ask("GET", "/livez", token="a" * 2**15)[0] == 431
-        chunked = connect()
-        chunked.sendall(b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n")
-        with pytest.raises(ConnectionError):
-            chunked.sendall(b"1" * 2**24)
