@@ -1,10 +1,15 @@
 """The APScheduler jobs. They only tick: what is due stands in the database."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable
-from datetime import datetime, timedelta
-from functools import partial
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.accounts.forgetting import forget_strangers
 from pbem.leagues.sweep import sweep_leagues
@@ -21,55 +26,99 @@ from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import Job, note_work
 from pbem.store.mail_faults import end_back_off
 from pbem.store.site import Site
-from pbem.ticking import Ticker
 from pbem.upkeep.backups import back_up_daily
 from pbem.upkeep.future_times import may_have_jumped, mend_future_times
 from pbem.upkeep.pruning import prune
 
 log = logging.getLogger(__name__)
-_HOUR = timedelta(hours=1)
+_LONG_AGO = datetime(1970, 1, 2, tzinfo=UTC)
+# A slow mail server or bot must delay no timeout, and a long sweep is no outage.
+_THREADS = {"default": 3, "mail": 1, "bots": 1, "heart": 2}
+
+
+@dataclass
+class _Routine:
+    job: Callable[[Site], None]
+    every: timedelta
+    executor: str = "default"
+    due: float = -math.inf
+    """By `time.monotonic`."""
 
 
 class Worker:
+    """Call `tick` several times a second between `start` and `stop`.
+
+    APScheduler's intervals go by the system's clock: a step back would stall them, and after a
+    jump ahead it would list every run that it has missed. So `tick` says when a job is due.
+    """
+
     def __init__(self, site: Site) -> None:
         self._site = site
         self._inbox = Inbox(site, site.settings.imap) if site.settings.imap else None
-        self._send_pending = threading.Event()
-        self._think_pending = threading.Event()
         self._noted_at: datetime | None = None
         self._adding = threading.Lock()
         self._stopping = threading.Event()
-        # A slow mail server or bot must delay no timeout, and a long sweep is no outage.
-        self._ticker = Ticker({"default": 5, "mail": 1, "bots": 1, "heart": 2})
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC,
+            executors={name: ThreadPoolExecutor(count) for name, count in _THREADS.items()},
+            job_defaults={"misfire_grace_time": None},
+        )
+        tick = site.settings.tick
+        self._routines = [
+            _Routine(heartbeat, tick, "heart"),
+            _Routine(renew_leases, lease(site) / 3, "heart"),
+            _Routine(sweep_all, tick),
+            _Routine(self._read_mailbox, tick),
+            _Routine(self._send, tick, "mail"),
+            _Routine(self._think, tick, "bots"),
+            _Routine(_upkeep, timedelta(hours=1)),
+        ]
 
     def start(self) -> None:
-        site, tick = self._site, self._site.settings.tick
-        site.wake_sender = self._wake_sender
-        start_afresh(site)
-        self._repeat(heartbeat, tick, "heart")
-        self._repeat(renew_leases, lease(site) / 3, "heart")
-        self._repeat(sweep_all, tick)
-        self._repeat(lambda _site: self._wake_sender(), tick)
-        self._repeat(_upkeep, _HOUR)
-        if inbox := self._inbox:
-            self._repeat(lambda _site: inbox.poll(self._stopping.is_set), tick)
-        self._ticker.run_now(partial(self._run, _upkeep), "default")
-        self._ticker.start()
-        self._wake_sender()
+        self._site.wake_sender = self._wake_sender
+        start_afresh(self._site)
+        self._scheduler.start()
+
+    def tick(self) -> None:
+        now = time.monotonic()
+        for routine in self._routines:
+            if routine.due <= now:
+                routine.due = now + routine.every.total_seconds()
+                self._run_soon(routine.job, routine.executor)
 
     def stop(self) -> None:
         """Finish the mail and the sweep that are in hand."""
         # The scheduler holds its lock while it waits for jobs, so none may be adding another.
         with self._adding:
             self._stopping.set()
-        self._ticker.stop()
+        self._scheduler.remove_all_jobs()
+        self._scheduler.shutdown()
         if self._inbox:
             self._inbox.close()
 
-    def _repeat(
-        self, job: Callable[[Site], None], every: timedelta, executor: str = "default"
-    ) -> None:
-        self._ticker.repeat(partial(self._run, job), every, executor)
+    def _wake_sender(self) -> None:
+        self._run_soon(self._send, "mail")
+        self._run_soon(self._think, "bots")
+
+    def _run_soon(self, job: Callable[[Site], None], executor: str) -> None:
+        """Run a job, but never beside itself.
+
+        Where there is one thread, a second run may wait for the first. So mail that is queued
+        during a send need not wait for the next tick.
+        """
+        with self._adding:
+            if not self._stopping.is_set():
+                self._scheduler.add_job(
+                    self._run,
+                    "date",
+                    run_date=_LONG_AGO,
+                    args=[job],
+                    id=job.__name__,
+                    name=job.__name__,
+                    replace_existing=True,
+                    executor=executor,
+                    max_instances=2 if _THREADS[executor] == 1 else 1,
+                )
 
     def _run(self, job: Callable[[Site], None]) -> None:
         try:
@@ -77,22 +126,14 @@ class Worker:
         except PASSING_FAULTS as error:
             log.error("the database failed, and will be tried again: %s", error.orig)
 
-    def _wake_sender(self) -> None:
-        # A call during a send queues one more, so no notice has to wait for the next tick.
-        with self._adding:
-            if not self._send_pending.is_set() and not self._stopping.is_set():
-                self._send_pending.set()
-                self._ticker.run_now(partial(self._run, self._send), "mail")
-            if not self._think_pending.is_set() and not self._stopping.is_set():
-                self._think_pending.set()
-                self._ticker.run_now(partial(self._run, self._think), "bots")
+    def _read_mailbox(self, _site: Site) -> None:
+        if self._inbox:
+            self._inbox.poll(self._stopping.is_set)
 
     def _think(self, site: Site) -> None:
-        self._think_pending.clear()
         think(site, self._stopping.is_set)
 
     def _send(self, site: Site) -> None:
-        self._send_pending.clear()
         send_due(site, self._stopping.is_set)
         # Every move wakes the sender, and a commit for each would cost more than the waking.
         if not self._noted_at or abs(site.now() - self._noted_at) >= site.settings.tick / 2:

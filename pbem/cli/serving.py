@@ -40,13 +40,12 @@ def serve_site(
     app, stop = create_app(site), _stop_signal()
     prefix, proxy = urlsplit(base_url).path, site.settings.trusted_proxy
     with (
-        _working(site) if with_worker else nullcontext(),
+        _working(site) if with_worker else nullcontext() as running,
         server.serving(app, listener, prefix, proxy),
     ):
         for line in lines:
             click.echo(line, err=True)
-        while not stop.is_set():
-            time.sleep(0.2)
+        _tick_until(stop, running)
 
 
 @click.command()
@@ -55,10 +54,9 @@ def worker() -> None:
     start_logging()
     site = sound(command_site())
     stop = _stop_signal()
-    with _working(site):
+    with _working(site) as running:
         click.echo("The worker is running. Stop it with Ctrl+C.", err=True)
-        while not stop.is_set():
-            time.sleep(0.2)
+        _tick_until(stop, running)
 
 
 def announcement(site: Site, base_url: str) -> list[str]:
@@ -97,11 +95,18 @@ def _stop_signal() -> threading.Event:
     return stop
 
 
+def _tick_until(stop: threading.Event, running: Worker | None) -> None:
+    while not stop.is_set():
+        if running:
+            running.tick()
+        time.sleep(0.1)  # Not `stop.wait`, which can deadlock with the signal's `stop.set`.
+
+
 @contextmanager
-def _working(site: Site) -> Iterator[None]:
+def _working(site: Site) -> Iterator[Worker]:
     running = Worker(site)
     running.start()
     try:
-        yield
+        yield running
     finally:
         running.stop()
