@@ -1,0 +1,126 @@
+"""Today's code shows and does with a lived-in site what the release that made it did."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from werkzeug.datastructures import MultiDict
+
+from pbem.mail.incoming.receiving import receive
+from tests.released.lived_in import RELEASED, as_sent, restored_world, upgraded_world
+from tests.support.commands import pbem
+from tests.support.databases import on_both_databases
+from tests.support.league import League
+from tests.support.world import Match
+
+pytestmark = on_both_databases
+
+
+@pytest.fixture
+def restored(make_world, database_url, tmp_path):
+    return restored_world(make_world, database_url, tmp_path / "data")
+
+
+@pytest.fixture
+def upgraded(make_world, database_url, tmp_path):
+    return upgraded_world(make_world, database_url, tmp_path / "data")
+
+
+@pytest.fixture
+def cookies_are_fresh(monkeypatch):
+    """They were signed by the real clock, and last a year."""
+    signed_at = RELEASED["cookie"]["signed_at"]
+    monkeypatch.setattr("itsdangerous.TimestampSigner.get_timestamp", lambda _self: signed_at)
+
+
+def browser_with(world, cookie):
+    browser = world.browser()
+    if cookie:
+        browser.client.set_cookie("pbem", cookie, domain="play.example.org")
+    return browser
+
+
+def outline(page):
+    return {"status": page.status, "heading": page.heading, "error": page.error}
+
+
+def wording(mail):
+    """A mail however its lines are wrapped."""
+    return mail["to"], mail["kind"], mail["subject"], " ".join(mail["text"].split())
+
+
+def unsigned(mail):
+    """A mail's wording without its links, as those to new rows differ in each run."""
+    return wording(mail | {"text": re.sub(r"http://\S+", "", mail["text"])})
+
+
+def test_its_matches_leagues_and_ratings_are_restored_whole(restored, monkeypatch):
+    for match_id, summary in RELEASED["summaries"].items():
+        assert Match(restored, match_id).summary == summary
+    for match_id, record in RELEASED["records"].items():
+        assert Match(restored, match_id).record == record
+    reader = restored.signed_in("Ada")
+    for league_id, shown in RELEASED["leagues"].items():
+        league = League.stored(restored, league_id)
+        assert league.summary == shown["summary"]
+        assert reader.open(f"{league.url}/standings.csv").response.text == shown["standings"]
+        assert league.ratings == RELEASED["ratings"][shown["game"]]
+    for shown in RELEASED["pages"]:
+        text = reader.open(shown["url"]).text
+        assert [words for words in shown["words"] if words not in text] == []
+    for name, value in restored.environment.items():
+        monkeypatch.setenv(name, value)
+    assert pbem("check").status == 0
+
+
+def test_its_sealed_move_and_its_plans_are_played(restored):
+    for played in RELEASED["played_on"]:
+        for post in played["posts"]:
+            assert not restored.browser().post(post["url"], post["data"]).error
+        log = Match(restored, played["match"]).record["log"]
+        assert log[played["from"] :] == played["log"]
+
+
+def test_its_links_keys_and_cookie_work(restored, cookies_are_fresh):
+    for link in RELEASED["links"]:
+        page = restored.open(link["url"])
+        assert outline(page) == link["opened"], link["what"]
+        if link["press"] is not None:
+            pressed = page.press(link["press"], **link["typed"])
+            assert outline(pressed) == link["pressed"], link["what"]
+    for key, status in (("api_key", 200), ("revoked_api_key", 401)):
+        bearer = {"Authorization": f"Bearer {RELEASED[key]}"}
+        assert restored.browser().client.get("/api/v1/turns", headers=bearer).status_code == status
+    left_open = RELEASED["cookie"]
+    browser = browser_with(restored, left_open["value"])
+    assert browser.post(left_open["url"], MultiDict(left_open["data"])).value("name") == "Adele"
+
+
+def test_a_form_that_it_has_acted_on_does_not_act_again(upgraded, cookies_are_fresh):
+    before = upgraded.dump()
+    for form in RELEASED["forms"]:
+        page = browser_with(upgraded, form["cookie"]).post(form["url"], MultiDict(form["data"]))
+        assert outline(page) == form["repeated"], form["what"]
+    assert upgraded.dump() == before
+
+
+def test_its_queued_mail_is_sent_and_replies_to_its_mail_are_acted_on(upgraded):
+    sent = upgraded.send()
+    upgraded.now += timedelta(hours=12)
+    sent += upgraded.send()
+    queued = RELEASED["queued"]
+    assert [(m.recipient, m.kind) for m in sent] == [(m["to"], m["kind"]) for m in queued]
+    for mail, expected in zip(sent, queued, strict=True):
+        if not expected["leaks_a_link"]:
+            assert wording(as_sent(mail)) == wording(expected)
+
+    for reply in RELEASED["replies"]:
+        receive(upgraded.site, reply["raw"].encode())
+        sent, what = upgraded.send(), reply["what"]
+        assert sorted([mail.recipient, mail.kind] for mail in sent) == reply["mailed"], what
+        answers = [unsigned(as_sent(mail)) for mail in sent if "In-Reply-To" in mail.message]
+        assert answers == list(map(unsigned, reply["answers"])), what
+        for match_id, summary in reply["changed"].items():
+            assert Match(upgraded, match_id).summary == summary, what
+    for name, trouble in RELEASED["mail_trouble"].items():
+        assert upgraded.player(name).mail_trouble == trouble
