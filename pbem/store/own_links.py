@@ -20,9 +20,9 @@ def without_own_links(text: str, base_url: str | None = None) -> str:
     """
     for pattern in (_WORD, _BROKEN_WORD):
         text = pattern.sub(lambda word: "…" if _holds_a_secret(word[0]) else word[0], text)
-    return (
-        _WORD.sub(lambda word: "…" if base_url in word[0] else word[0], text) if base_url else text
-    )
+    if base_url:
+        text = _WORD.sub(lambda word: "…" if base_url in word[0] else word[0], text)
+    return text
 
 
 def _holds_a_secret(text: str) -> bool:

@@ -8,6 +8,7 @@ from alembic import op
 revision = "0013"
 down_revision = "0012"
 
+_TEXTS = {"chat_message": "text", "ruling": "reason", "ruled_result": "reason"}
 _WITH_A_SECRET = re.compile(
     r"(?<!\S)\S*?(?:1(?:-\d{1,10}){2,7}(?:\.[\w.-]{1,200})?-[a-z2-7]{16}"
     r"|(?:watch|join|mailbox)/[a-z0-9]{20})\S*"
@@ -15,11 +16,7 @@ _WITH_A_SECRET = re.compile(
 
 
 def upgrade() -> None:
-    for table, column in (
-        ("chat_message", "text"),
-        ("ruling", "reason"),
-        ("ruled_result", "reason"),
-    ):
+    for table, column in _TEXTS.items():
         rows = sa.table(table, sa.column("id"), sa.column(column))
         for row_id, text in op.get_bind().execute(rows.select()).all():
             if (clean := _WITH_A_SECRET.sub("…", text)) != text:
