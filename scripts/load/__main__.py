@@ -5,7 +5,7 @@ import click
 
 from scripts.load import report
 from scripts.load.outcome import next_rate
-from scripts.load.population import describe, populate
+from scripts.load.population import add_league, describe, populate
 from scripts.load.positions import record_positions
 from scripts.load.site import LOG, empty_site, running
 from scripts.load.traffic import OutOfMatchesError, offer
@@ -21,6 +21,7 @@ _COUNT = click.IntRange(1)
 @click.option("--rate", default=4.0, type=click.FloatRange(0.5), help="The first turns a second.")
 @click.option("--steps", default=5, type=_COUNT, help="How many rates to try.")
 @click.option("--seconds", default=40, type=click.IntRange(5), help="How long each is offered.")
+@click.option("--season", default=60, type=click.IntRange(0), help="Its players, at each rate.")
 @click.option("--servers", default=1, type=_COUNT, help="Processes of `pbem serve --no-worker`.")
 @click.option("--workers", default=1, type=_COUNT, help="Processes of `pbem worker`.")
 def main(
@@ -29,6 +30,7 @@ def main(
     rate: float,
     steps: int,
     seconds: int,
+    season: int,
     servers: int,
     workers: int,
 ) -> None:
@@ -42,13 +44,17 @@ def main(
         positions = record_positions(world, connection)
         say(f"Played {len(positions)} turns to copy")
         unused = populate(connection, positions, players, matches_each, rng)
+        leagues = [
+            add_league(world.site, players, season, rng) if season else None
+            for _step in range(steps)
+        ]
         say(f"Stored {describe(connection)}")
         with running(world, connection, servers, workers) as site:
             click.echo(report.HEADING)
             try:
                 offer(site, unused, rng=rng, **_WARM_UP)
-                for _step in range(steps):
-                    outcomes.append(offer(site, unused, rate, seconds, rng))
+                for league_id in leagues:
+                    outcomes.append(offer(site, unused, rate, seconds, rng, league_id))
                     click.echo(report.line(outcomes[-1]))
                     rate = next_rate(outcomes)
             except OutOfMatchesError:

@@ -60,7 +60,7 @@ def take_turn(world: World, port: int, visit: Visit) -> None:
                 ask(200, "GET", following.partition("#")[0])
             if visit.goes_home:
                 cookies = world.app.session_interface.get_signing_serializer(world.app)
-                cookie = cookies.dumps({"player": (match.player_id, 0)})
+                cookie = cookies.dumps({"player": (match.player_id, 0, "")})
                 ask(200, "GET", "/", headers={"Cookie": f"pbem={cookie}"})
     except (OSError, HTTPException, WrongAnswerError) as error:
         visit.error = str(error) or type(error).__name__

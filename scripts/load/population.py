@@ -8,6 +8,10 @@ from random import Random
 
 from psycopg import Connection
 
+from pbem.leagues.administration import NewLeague, create_by_command
+from pbem.leagues.terms import SeasonTerms
+from pbem.players.contacts import Contact
+from pbem.store.site import Site
 from pbem.store.tables import Row
 from scripts.load.positions import KEPT_ROWS, Position
 
@@ -61,6 +65,12 @@ def populate(
         own = matches[game :: len(by_game)]
         matches[game :: len(by_game)] = rng.sample(own, len(own))
     return matches
+
+
+def add_league(site: Site, players: int, size: int, rng: Random) -> str:
+    """Make a league of some of the stored players, whose first season is still to start."""
+    roster = [Contact(f"p{number}@example.org") for number in rng.sample(range(players), size)]
+    return create_by_command(site, NewLeague("Load", SeasonTerms("rival-kings"), roster), None)
 
 
 def describe(connection: Connection) -> str:

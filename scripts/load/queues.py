@@ -26,6 +26,10 @@ def time_out_at(connection: Connection, seat_id: int, at: datetime) -> None:
     )
 
 
+def start_season_at(connection: Connection, league_id: str, at: datetime) -> None:
+    connection.execute("UPDATE league SET starts_at = %s WHERE id = %s", [at, league_id])
+
+
 def release_held_mail(connection: Connection, seat_ids: list[int]) -> None:
     """Make the mail due that waits ten minutes for a player who has just moved.
 
@@ -41,11 +45,17 @@ def release_held_mail(connection: Connection, seat_ids: list[int]) -> None:
 
 
 def lags(connection: Connection) -> dict[str, float]:
-    """Return for how many seconds the oldest mail, and the oldest deadline, have been due."""
+    """Return for how many seconds the oldest mail, and the oldest deadline, have been due.
+
+    A season that is still to start, or to start its matches, counts as a deadline.
+    """
     mail, deadline = connection.execute("""
         SELECT
             extract(epoch FROM now() - (SELECT min(due_at) FROM notice WHERE NOT urgent)),
-            extract(epoch FROM now() - least(min(deadline), min(remind_at), min(bot_due)))
+            extract(epoch FROM now() - least(
+                min(deadline), min(remind_at), min(bot_due),
+                (SELECT min(starts_at) FROM league), (SELECT min(due_at) FROM division)
+            ))
         FROM turn
     """).fetchone()
     return {"mails": max(0, float(mail or 0)), "deadlines": max(0, float(deadline or 0))}
@@ -64,6 +74,7 @@ def faults(connection: Connection) -> list[str]:
     """Return what has gone wrong out of the players' sight, and so spared the worker some work."""
     counts = {
         "matches were set aside": "match WHERE set_aside_until IS NOT NULL",
+        "leagues were set aside": "league WHERE set_aside_until IS NOT NULL",
         "mails failed": "notice WHERE error IS NOT NULL",
         "outages stopped the clocks": "site_pause",
     }

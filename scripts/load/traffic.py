@@ -26,11 +26,17 @@ class OutOfMatchesError(Exception):
 
 
 def offer(
-    site: RunningSite, unused: list[StoredMatch], rate: float, seconds: float, rng: Random
+    site: RunningSite,
+    unused: list[StoredMatch],
+    rate: float,
+    seconds: float,
+    rng: Random,
+    league_id: str | None = None,
 ) -> Outcome:
     """Let players come at random moments, whether or not the site keeps up, and then let it drain.
 
     Each turn, reminder and timeout takes a match from `unused`, which no process has seen yet.
+    The league's season starts with the first turns.
     """
 
     def moments(share: float) -> list[tuple[StoredMatch, float]]:
@@ -46,6 +52,8 @@ def offer(
     for due, make_due in ((reminders, queues.remind_at), (timeouts, queues.time_out_at)):
         for match, at in due:
             make_due(connection, match.seat_id, began_at + timedelta(seconds=at))
+    if league_id:
+        queues.start_season_at(connection, league_id, began_at)
     visits = [Visit(match, began + at, rng.random() < HOME_PAGES) for match, at in turns]
     watch = _Watch(connection, visits)
     with ThreadPoolExecutor(_BROWSERS) as browsers:
