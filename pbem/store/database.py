@@ -79,6 +79,9 @@ class Database:
                 session.connection().exec_driver_sql("BEGIN")
                 self._require_in_place()
             yield session
+            # A rollback would make psycopg forget its prepared statements.
+            session.expunge_all()
+            session.commit()
 
     @contextmanager
     def writing(self, match_id: str | None = None, seat_id: int | None = None) -> Iterator[Session]:
@@ -261,6 +264,7 @@ def _postgresql(url: str) -> Engine:
         hide_parameters=True,
         pool_pre_ping=True,
         max_overflow=20,
+        pool_use_lifo=True,
         connect_args=arguments,
     )
     event.listen(engine, "connect", _prepare_postgresql, insert=True)
