@@ -115,7 +115,7 @@ class Inbox:
         facts = client.fetch([uid], ["RFC822.SIZE", "FLAGS", "INTERNALDATE"]).get(uid)
         if facts is None or facts.get(b"RFC822.SIZE", 0) > LARGEST_MAIL:
             return
-        # Fingerprints stop a mail from acting twice, but the first release kept them for 90 days.
+        # What is old and read has been dealt with, whether or not we have its fingerprint.
         if is_first_look and SEEN in facts.get(b"FLAGS", ()):
             arrived_at = facts.get(b"INTERNALDATE")
             if arrived_at and arrived_at.astimezone() < self._site.now() - _OLD:
