@@ -39,10 +39,7 @@ class Plan:
 
     @classmethod
     def of(cls, seat: Seat) -> "Plan":
-        plan = cls(**seat.plan) if seat.plan else cls()
-        if seat.plan and "labels" not in seat.plan:  # The first release knew fewer meanings.
-            return replace(plan, meanings=[meaning or None for meaning in plan.meanings])
-        return plan
+        return cls(**seat.plan) if seat.plan else cls()
 
     @property
     def waiting(self) -> list[str]:

@@ -28,8 +28,11 @@ def restored_world(make_world, database_url, data):
     return _opened(make_world)
 
 
-def upgraded_world(make_world, database_url, data):
-    """The site after today's code has started on the release's own database."""
+def upgraded_world(make_world, database_url, data, before=lambda connection: None):
+    """The site after today's code has started on the release's own database.
+
+    `before` may change that database first.
+    """
     heading, items = read_archive(BACKUP)
     settings = load_settings({"PBEM_DATA": str(data), "PBEM_DATABASE_URL": database_url})
     with closing(Database(settings.database_url)) as db, db.writing() as session:
@@ -38,6 +41,7 @@ def upgraded_world(make_world, database_url, data):
         tables.drop_all(connection)
         upgrade(connection, heading.revision)
         load_rows(connection, items)
+        before(connection)
     return _opened(make_world, PBEM_SECRET=heading.secret)
 
 

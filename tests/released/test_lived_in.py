@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 import pytest
+import sqlalchemy as sa
 from werkzeug.datastructures import MultiDict
 
 from pbem.mail.incoming.receiving import receive
@@ -14,6 +15,7 @@ from tests.support.league import League
 from tests.support.world import Match
 
 pytestmark = on_both_databases
+LEAGUES = RELEASED["named_leagues"]
 
 
 @pytest.fixture
@@ -42,6 +44,10 @@ def browser_with(world, cookie):
 
 def outline(page):
     return {"status": page.status, "heading": page.heading, "error": page.error}
+
+
+def token_in(link):
+    return link.rpartition("/")[2]
 
 
 def wording(mail):
@@ -73,12 +79,56 @@ def test_its_matches_leagues_and_ratings_are_restored_whole(restored, monkeypatc
     assert pbem("check").status == 0
 
 
-def test_its_sealed_move_and_its_plans_are_played(restored):
+def check_that_waiting_moves_are_played(world):
     for played in RELEASED["played_on"]:
         for post in played["posts"]:
-            assert not restored.browser().post(post["url"], post["data"]).error
-        log = Match(restored, played["match"]).record["log"]
+            assert not world.browser().post(post["url"], post["data"]).error
+        log = Match(world, played["match"]).record["log"]
         assert log[played["from"] :] == played["log"]
+
+
+def test_its_sealed_move_and_its_plans_are_played(restored):
+    check_that_waiting_moves_are_played(restored)
+
+
+def as_the_first_release_wrote(connection):
+    """A site that began with the first release still had such rows under this one."""
+    for name, column, key in (
+        ("seat", "plan", "labels"),
+        ("member", "offer", "was_listed"),
+        ("ruling", "details", "own_places"),
+    ):
+        rows = sa.table(name, sa.column("id"), sa.column(column, sa.JSON))
+        having = [row for row in connection.execute(rows.select()) if key in (row[1] or {})]
+        assert having
+        for row_id, stored in having:
+            del stored[key]
+            if name == "seat" and stored["moves"][0].startswith("attack"):
+                stored["meanings"] = [""]  # Conquest gave its moves no meanings yet.
+            connection.execute(rows.update().where(rows.c.id == row_id).values({column: stored}))
+
+
+def test_plans_requests_and_rulings_from_the_first_release_work(make_world, database_url, tmp_path):
+    world = upgraded_world(make_world, database_url, tmp_path / "data", as_the_first_release_wrote)
+    check_that_waiting_moves_are_played(world)
+    club, changes = (League.stored(world, LEAGUES[name]) for name in ("club", "changes"))
+    assert "undid the result that was set" in world.signed_in("Ada").open(club.url).text
+    assert changes.own_page("Sub5").press("Not this time").status == 200
+    assert "Sub5 said no" in [mail.subject.removeprefix("Changes: ") for mail in world.send()]
+
+
+def test_the_links_that_it_let_players_show_each_other_are_gone(upgraded):
+    talk, message = RELEASED["leaks"]["talk"], RELEASED["leaks"]["message"]
+    page = upgraded.open(talk["readers_page"])
+    assert "Nia: Look at this: …" in page.text
+    assert token_in(talk["link"]) not in page.markup
+    for leak, kind, words in (
+        (talk, "talk", "Look at this: …"),
+        (message, "message", "not before May. Is this the link? * …"),
+    ):
+        mail = upgraded.mail(leak["reader"], kind)
+        assert words in mail.words
+        assert token_in(leak["link"]) not in mail.html + "".join(mail.text.split())
 
 
 def test_its_links_keys_and_cookie_work(restored, cookies_are_fresh):
