@@ -19,7 +19,7 @@ from pbem.store.times import day_ending
 from pbem.web import api, errors, guards, languages, visibility
 from pbem.web.account import own_data, settings, sign_in, unsubscribing, vacation
 from pbem.web.actions import new_form_id
-from pbem.web.club import club_settings, health, home, mailbox, operator, texts
+from pbem.web.club import health, home, mailbox, operator, texts
 from pbem.web.current import SITE, current_player, seat_url, zone_options
 from pbem.web.leagues import (
     joining,
@@ -32,11 +32,11 @@ from pbem.web.leagues import (
     second_organiser,
 )
 from pbem.web.matches import guests, hosting, open_tables, seat_forms, seats, spectators
-from pbem.web.matches.boards import decoration
+from pbem.web.matches.pages import decoration
 
 _BLUEPRINTS = (
     *(languages, guards, errors, visibility, api),
-    *(home, texts, operator, club_settings, health),
+    *(home, texts, operator, health),
     *(sign_in, settings, own_data, vacation, unsubscribing),
     *(hosting, guests, open_tables, seats, seat_forms, spectators),
     *(league_page, profiles, new_league, joining, organising, members, ruling, second_organiser),

@@ -304,7 +304,7 @@ POSTS = {
     "open_tables.choose_mail": {"": _signed_in("/tables", "Mail me new")},
     "open_tables.sit_down": {"": _sit_down},
     "open_tables.sit_down_by_link": {"": _sit_down_by_link},
-    "club_settings.change": {"": _operator("Save", asks_first=False, value="Tuesday Club")},
+    "operator.change_site": {"": _operator("Save", asks_first=False, value="Tuesday Club")},
     "guests.accept": {"": _invitation("Yes")},
     "guests.decline": {"": _invitation("Not this time")},
     "guests.refuse": {"": _invitation("Stop all", "Never get", asks_first=True)},

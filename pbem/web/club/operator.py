@@ -2,6 +2,7 @@
 
 from flask import Blueprint, abort, flash, render_template, request
 from sqlmodel import Session, col, or_, select
+from wtforms import StringField
 
 from pbem.accounts.closure import ban, delete_account, lift_ban
 from pbem.display.checklist import checklist
@@ -17,12 +18,14 @@ from pbem.store.club import KEYS, club_text
 from pbem.store.errors import RefusedError
 from pbem.store.health import Job, last_work
 from pbem.store.losses import backups_in
-from pbem.store.site import site_value
+from pbem.store.site import set_site_value, site_value
 from pbem.store.tables import League, Match, Player
+from pbem.upkeep.club_settings import set_club_value
 from pbem.web.actions import write_as_player
 from pbem.web.club.health import current_problems
-from pbem.web.current import Page, see_other, signed_in_player, site
-from pbem.web.forms import Checkbox, Form, OptionalNumber, Text
+from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.forms import Checkbox, Choice, Form, OptionalNumber, Text
+from pbem.web.guards import takes_a_file
 
 blueprint = Blueprint("operator", __name__, url_prefix="/operator")
 HIDES_CHECKLIST = "hides_checklist"
@@ -119,3 +122,30 @@ def _changeable_player(db: Session, player_id: int) -> Player:
     if site().settings.is_operator(player.address) or is_deleted(player):
         raise RefusedError(_("That account cannot be changed here."))
     return player
+
+
+class ClubForm(Form):
+    key = Choice(*KEYS, HIDES_CHECKLIST)
+    value = StringField(default="")  # It has a limit of its own.
+
+
+@blueprint.post("/site")
+@takes_a_file  # A privacy statement can be as long as one.
+def change_site() -> Page:
+    def act(db: Session, operator: Player) -> None:
+        require_operator(operator)
+        form = ClubForm.read()
+        if not isinstance(form.value.data, str):
+            abort(400)
+        if form.key.data == HIDES_CHECKLIST:
+            set_site_value(db, HIDES_CHECKLIST, "yes")
+        else:
+            set_club_value(db, form.key.data, form.value.data)
+
+    require_operator(signed_in_player())
+    try:
+        write_as_player(act)
+    except RefusedError as error:
+        return show(error), refusal_status(error)
+    flash(_("Saved."))
+    return see_other("operator.show")

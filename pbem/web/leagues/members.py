@@ -14,8 +14,8 @@ from pbem.store.tables import Member, Membership, Player
 from pbem.web.actions import write_as_player
 from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
 from pbem.web.forms import Choice, Form, Number, Text
+from pbem.web.leagues.forms import outcome_text
 from pbem.web.leagues.organising import asked_text, forecast_of, organised_league
-from pbem.web.leagues.rosters import outcome_text
 
 blueprint = Blueprint("members", __name__, url_prefix="/leagues/<league_id>/organise")
 _ONE = "/members/<int(max=2147483647):member_id>"

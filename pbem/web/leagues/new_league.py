@@ -28,8 +28,7 @@ from pbem.web.forms import (
     Text,
 )
 from pbem.web.guards import takes_a_file
-from pbem.web.leagues.forms import TermsForm
-from pbem.web.leagues.rosters import PostedRoster, outcome_text
+from pbem.web.leagues.forms import PostedRoster, TermsForm, outcome_text
 
 blueprint = Blueprint("new_league", __name__, url_prefix="/leagues/new")
 _USUAL_CLUB = 8

@@ -29,9 +29,8 @@ from pbem.web.actions import write_as_player
 from pbem.web.current import Page, query_number, refusal_status, see_other, signed_in_player, site
 from pbem.web.forms import Checkbox, Day, Form, Text, TypedNumber
 from pbem.web.guards import takes_a_file
-from pbem.web.leagues.forms import TermsForm
+from pbem.web.leagues.forms import PostedRoster, TermsForm, outcome_text
 from pbem.web.leagues.pager import asked_page
-from pbem.web.leagues.rosters import PostedRoster, outcome_text
 
 blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/organise")
 _MATCHES = 100

@@ -1,6 +1,6 @@
 """The one screen on which a turn or a plan is drafted. The draft lives in its address."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,9 @@ from flask import request
 from markupsafe import Markup
 
 from pbem.display.taps import Tap, Taps
-from pbem.drawing.svg import Link
+from pbem.drawing.focus import focus_on
+from pbem.drawing.scene import Scene
+from pbem.drawing.svg import Link, to_svg
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.drafts import Draft
 from pbem.gamekit.moves import Move, RuleError
@@ -21,7 +23,6 @@ from pbem.matches.moving import MOST_MOVES, may_move, was_played
 from pbem.matches.plans import may_plan, means_the_same, plan_draft, sealed_move
 from pbem.store.tables import Seat
 from pbem.web.current import query_number
-from pbem.web.matches.boards import tappable_svg
 
 _MOST_BUTTONS = 4
 
@@ -102,7 +103,7 @@ class Screen:
             choice: Link(self.url(tap), tap.label, goes_on=not tap.pick)
             for choice, tap in taps.on_board.items()
         }
-        return tappable_svg(taps.perspective.scene, links, taps.marked, taps.in_view)
+        return _tappable_svg(taps.perspective.scene, links, taps.marked, taps.in_view)
 
     @property
     def buttons(self) -> list[Tap]:
@@ -125,6 +126,15 @@ class Screen:
         query = [("plan", "1")] * self.draft.is_plan + [("step", str(self.step))] * bool(moves)
         query += [("draft", str(move)) for move in moves] + [("pick", pick)] * bool(pick)
         return f"{self.seat_url}?{urlencode(query)}".removesuffix("?")
+
+
+def _tappable_svg(
+    scene: Scene, links: Mapping[str, Link], picked: Sequence[str], in_view: Sequence[str]
+) -> Markup:
+    """Return the board of a turn. It opens on the spots of `in_view`, and above all the first."""
+    spots = {spot.choice: spot for spot in scene.spots}
+    focus = focus_on(scene, [spots[choice] for choice in in_view if choice in spots])
+    return Markup(to_svg(scene, _("The table"), links, picked, focus))
 
 
 def _why_outdated(match: MatchContext, seat: Seat, moves: list[Move], is_plan: bool) -> str:

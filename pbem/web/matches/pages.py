@@ -1,18 +1,22 @@
-"""The page of a match, for a seat or for a spectator."""
+"""The pages that show a match, to a seat or to a spectator: as it stands, and its past."""
 
 import json
 from urllib.parse import urlencode
 
-from flask import Response, render_template, request, url_for
+from flask import Response, abort, render_template, request, url_for
+from markupsafe import Markup
 
 from pbem.display.banners import seat_banner, spectator_banner
+from pbem.display.history import frames
 from pbem.display.league_results import absence_warning, result_remarks, successor_key
 from pbem.display.offers import Menu
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.planning import plan_offers, plan_report
 from pbem.display.scoreboard import scoreboard
-from pbem.display.story import story_since
+from pbem.display.story import story_between, story_since
 from pbem.display.times import clock_statement
+from pbem.drawing.scene import Scene
+from pbem.drawing.svg import to_svg
 from pbem.gamekit.dice import seed_hash
 from pbem.language import _
 from pbem.matches import reports
@@ -26,7 +30,6 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus
 from pbem.store.tokens import Purpose
 from pbem.web.current import current_player, query_number, site
-from pbem.web.matches.boards import board_svg
 from pbem.web.matches.draft_screen import Screen
 from pbem.web.matches.other_matches import rematch_state, remember_seat, way_on
 
@@ -164,3 +167,40 @@ def _between_turns(access: SeatAccess, perspective: Perspective, here: str) -> d
 def _step_in_query(name: str) -> int | None:
     step = query_number(name, _NONE)
     return None if step == _NONE else step
+
+
+def history_page(match: MatchContext, number: int | None, back: str) -> str:
+    boards = (match.row.started_at and frames(match, number)) or abort(404)
+    shown = min(max(query_number("board", len(boards)), 1), len(boards))
+    frame = boards[shown - 1]
+    earlier = boards[shown - 2].step if shown > 1 else 0
+    return render_template(
+        "pages/history.html",
+        title=match_title(match, number),
+        shown=shown,
+        count=len(boards),
+        perspective=frame.perspective,
+        board=board_svg(frame.perspective),
+        told=story_between(match, number, earlier, frame.step),
+        back=back,
+    )
+
+
+def story_page(match: MatchContext, number: int | None, back: str) -> str:
+    if match.row.started_at is None:
+        abort(404)
+    return render_template(
+        "pages/story.html",
+        title=match_title(match, number),
+        told=story_since(match, number, 0),
+        back=back,
+    )
+
+
+def board_svg(perspective: Perspective) -> Markup:
+    return Markup(to_svg(perspective.scene, _("The table")))
+
+
+def decoration(scene: Scene) -> Markup:
+    """Return a scene as SVG that screen readers skip, for use beside words that say the same."""
+    return Markup(f'<span aria-hidden="true">{to_svg(scene, "")}</span>')

@@ -29,9 +29,8 @@ from pbem.web.forms import (
     Texts,
 )
 from pbem.web.guards import signed
-from pbem.web.matches.history_page import history_page, story_page
 from pbem.web.matches.other_matches import rematch_state
-from pbem.web.matches.pages import record_download, seat_page
+from pbem.web.matches.pages import history_page, record_download, seat_page, story_page
 
 blueprint = Blueprint("seats", __name__)
 signed(blueprint)

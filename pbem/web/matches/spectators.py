@@ -1,27 +1,17 @@
-"""What anyone may open: the rules, and a spectator's pages."""
+"""A match's pages for spectators."""
 
-from flask import Blueprint, Response, abort, render_template, url_for
+from flask import Blueprint, Response, abort, url_for
 from sqlmodel import Session, select
 
 from pbem.display.perspective import Perspective
 from pbem.drawing.png import to_png
-from pbem.games import all_games
 from pbem.matches.context import MatchContext
 from pbem.store.tables import Match
 from pbem.web.current import Page, site
-from pbem.web.matches.history_page import history_page, story_page
-from pbem.web.matches.pages import record_download, spectator_page
+from pbem.web.matches.pages import history_page, record_download, spectator_page, story_page
 from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("spectators", __name__)
-
-
-@blueprint.get("/rules/<name>")
-def rules(name: str) -> Page:
-    game = all_games().get(name) or abort(404)
-    return render_template(
-        [f"{game.key}/rules.html", "pages/rules.html"], game=game, **game.rules_facts()
-    )
 
 
 @blueprint.get("/watch/<key>")
