@@ -1,7 +1,6 @@
 """Choosing how to be mailed, stopping a player's mail, and starting it again."""
 
 from datetime import datetime
-from typing import Any
 
 from sqlmodel import Session, and_, col, or_, select
 
@@ -12,6 +11,7 @@ from pbem.matches.clock_rule import knows_of, note_untold, queue_turn_mail, uniq
 from pbem.matches.listing import all_current_seats
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, MONTH, Limit
 from pbem.store.notices import notices_to_change, notify, requeue, settle
@@ -21,22 +21,12 @@ from pbem.store.tables import (
     InvitationAnswer,
     MailTrouble,
     Notice,
-    NoticeKind,
     NoticeStatus,
     Player,
 )
 
 _RESTARTS = Limit("mail-again", {DAY: 20})
 _FAILURES_FORGIVEN = Limit("mail-failure", {MONTH: 2})
-_WRITTEN_ANEW = (
-    NoticeKind.TURN,
-    NoticeKind.REMINDER,
-    NoticeKind.DEADLINE,
-    NoticeKind.DIGEST,
-    NoticeKind.INVITATION,
-    NoticeKind.LEAGUE_INVITATION,
-)
-"""The kinds whose place `mail_again` takes."""
 
 
 def choose_delivery(session: Session, player: Player, how: str, hour: int, now: datetime) -> None:
@@ -53,12 +43,12 @@ def choose_delivery(session: Session, player: Player, how: str, hour: int, now: 
 
 
 def unsubscribe(session: Session, player: Player, stream: str, now: datetime) -> None:
-    """Stop the `invitations`, the weekly `standings`, the open `tables`, or else all mail."""
-    if stream == "invitations":
+    """Stop one stream of mail, which is a value of `mails.Stream`."""
+    if stream == mails.Stream.INVITATIONS:
         allow_invitations(player, False)
-    elif stream == "tables":
+    elif stream == mails.Stream.TABLES:
         player.tables_told_at = None
-    elif stream == "standings":
+    elif stream == mails.Stream.STANDINGS:
         for member in membership.memberships_of(session, player.id):
             membership.set_weekly_table(member, False)
     else:
@@ -108,7 +98,7 @@ def resume_mail(
             if (turn := match.pending_turn(seat)) and not knows_of(turn):
                 note_untold(match, turn, wrongly_since)
     for notice in notices_to_change(session, and_(Notice.player_id == player.id, lost)):
-        if notice.kind in _WRITTEN_ANEW:
+        if mails.KINDS[notice.kind].is_queued_afresh:
             settle(notice, NoticeStatus.DROPPED, now)
         else:
             requeue(notice, now)
@@ -126,24 +116,23 @@ def mail_again(session: Session, player: Player, now: datetime) -> None:
         if turn := match.pending_turn(seat):
             queue_turn_mail(match, turn, occasion)
         elif seat.answer == InvitationAnswer.INVITED:
-            match.notify(seat, NoticeKind.INVITATION, occasion)
+            match.notify(seat, mails.Invitation(), occasion)
     for league_id in unanswered_leagues(session, player.id):
-        details = _last_invitation(session, player, league_id)
-        notify(
-            session, now, NoticeKind.LEAGUE_INVITATION, player.id, (league_id, occasion), **details
-        )
+        mail = _last_invitation(session, player, league_id)
+        notify(session, now, mail, [player.id], (league_id, occasion))
     if player.delivery == Delivery.DIGEST:
-        notify(session, now, NoticeKind.DIGEST, player.id, occasion)
+        notify(session, now, mails.Digest(), [player.id], occasion)
 
 
-def _last_invitation(session: Session, player: Player, league_id: str) -> dict[str, Any]:
-    """Return the details of the player's last invitation to a league, which say who sent it."""
+def _last_invitation(session: Session, player: Player, league_id: str) -> mails.LeagueInvitation:
+    """Return the player's last invitation to a league, which says who sent it."""
     own = select(Notice).where(
-        Notice.player_id == player.id, Notice.kind == NoticeKind.LEAGUE_INVITATION
+        Notice.player_id == player.id, Notice.kind == mails.LeagueInvitation.kind
     )
     newest_first = session.exec(own.order_by(col(Notice.id).desc()))
-    found = (n.details for n in newest_first if n.details["league"] == league_id)
-    return next(found, {"league": league_id, "by": None})
+    sent = (mails.LeagueInvitation.model_validate(notice.details) for notice in newest_first)
+    found = (mail for mail in sent if mail.league == league_id)
+    return next(found, mails.LeagueInvitation(league=league_id))
 
 
 def _restart(session: Session, player: Player, now: datetime) -> None:

@@ -8,11 +8,12 @@ from pbem.accounts.delivery import mail_again
 from pbem.language import _
 from pbem.players.profiles import find_player
 from pbem.players.signing_in import read_one_time_token, spend_link_mail
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import NEVER_IN, Member, Notice, NoticeKind, Player
+from pbem.store.tables import NEVER_IN, Member, Notice, Player
 from pbem.store.tables.base import new_nonce
 from pbem.store.tokens import DeadLinkError, Purpose
 
@@ -30,7 +31,7 @@ def request_new_address(site: Site, session: Session, player: Player, address: s
     if address == player.address:
         raise RefusedError(_("That is already your address."))
     spend_link_mail(session, address, f"player-{player.id}", site.now())
-    notify(session, site.now(), NoticeKind.NEW_ADDRESS, player.id, site.random_id(12), to=address)
+    notify(session, site.now(), mails.NewAddress(to=address), [player.id], site.random_id(12))
 
 
 def proposed_address(
@@ -40,7 +41,7 @@ def proposed_address(
     notice = session.get(Notice, notice_id)
     if notice is None:
         raise DeadLinkError(_("This link has expired. Please ask for a new one."))
-    return player, notice.details["to"]
+    return player, mails.NewAddress.model_validate(notice.details).to
 
 
 def confirm_new_address(site: Site, session: Session, token: str) -> Player:

@@ -34,10 +34,11 @@ from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import introduce, player_for
 from pbem.players.signing_in import one_time_token
-from pbem.store.notices import notices_to_change, notify, settle
+from pbem.store import mails
+from pbem.store.notices import notices_to_change, queued_notice, settle
 from pbem.store.settings import load_settings
 from pbem.store.site import Site, open_site
-from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStatus, Via
+from pbem.store.tables import Match, MatchStatus, Notice, NoticeStatus, Via
 from pbem.store.times import system_time
 from pbem.store.tokens import Purpose
 
@@ -143,6 +144,5 @@ def _mail_only_the_waiting_turns(site: Site) -> None:
 def _sign_in_token(site: Site, address: str) -> str:
     with site.db.writing() as session:
         visitor = player_for(session, address)
-        notify(session, site.now(), NoticeKind.SIGN_IN, visitor.id)
-        notice = session.exec(select(Notice).where(Notice.kind == NoticeKind.SIGN_IN)).one()
+        notice = queued_notice(session, site.now(), mails.SignIn(), visitor.id, None)
         return one_time_token(site, Purpose.SIGN_IN, visitor, notice)

@@ -10,16 +10,17 @@ from pbem.language import _
 from pbem.leagues import invitations, membership
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.formats import format_of
-from pbem.leagues.news import News, tell
+from pbem.leagues.news import tell
 from pbem.leagues.seasons import require_cuttable
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.players.profiles import clean_name, player_for
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.own_links import without_own_links
 from pbem.store.site import Site
-from pbem.store.tables import League, Membership, NoticeKind, Organiser, Player
+from pbem.store.tables import League, Membership, Organiser, Player
 from pbem.store.times import end_of_day, local_day, parse_day
 
 LONGEST_ANNOUNCEMENT = 5000
@@ -116,7 +117,7 @@ def close(league: LeagueContext, by: Player) -> None:
     league.row.closed, league.row.starts_at = True, None
     league.review_soon()
     waiting = league.members(Membership.ACTIVE, Membership.INVITED, Membership.DROPPED)
-    tell(league, News.CLOSED, players=(member.player_id for member in waiting), by=by.id)
+    tell(league, mails.Closed(league=league.id, by=by.id), [one.player_id for one in waiting])
 
 
 def renew_signup_link(league: LeagueContext) -> None:
@@ -128,6 +129,6 @@ def announce(league: LeagueContext, by: Player, text: str) -> None:
         raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_ANNOUNCEMENT))
     too_many = _("You have mailed the members very often today. Please try again tomorrow.")
     _ANNOUNCEMENTS.spend(league.session, league.id, league.now, too_many)
-    occasion, text = league.site.random_id(12), without_own_links(text.strip())
-    for member in league.members(Membership.ACTIVE):
-        league.notify(member.player_id, NoticeKind.ANNOUNCEMENT, occasion, text=text, by=by.id)
+    mail = mails.Announcement(league=league.id, by=by.id, text=without_own_links(text.strip()))
+    readers = [member.player_id for member in league.members(Membership.ACTIVE)]
+    league.notify(mail, readers, league.site.random_id(12))

@@ -18,6 +18,7 @@ from pbem.leagues.terms import SeasonTerms
 from pbem.matches.transaction import transaction
 from pbem.players.namesakes import names_in_league
 from pbem.players.time_off import back_at
+from pbem.store import mails
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.notices import notify
 from pbem.store.site import Site
@@ -29,7 +30,6 @@ from pbem.store.tables import (
     League,
     Member,
     Membership,
-    NoticeKind,
     Organiser,
     Player,
     Season,
@@ -292,9 +292,14 @@ class LeagueContext:
             else None
         )
 
-    def notify(self, player_id: int, kind: NoticeKind, occasion: object, **details: Any) -> None:
-        details["league"] = self.row.id
-        notify(self.session, self.now, kind, player_id, (self.row.id, occasion), **details)
+    def notify(
+        self,
+        mail: mails.LeagueMail,
+        player_ids: Iterable[int],
+        occasion: object,
+        due_at: datetime | None = None,
+    ) -> None:
+        notify(self.session, self.now, mail, player_ids, (self.row.id, occasion), due_at=due_at)
 
 
 @contextmanager

@@ -8,10 +8,11 @@ from datetime import datetime
 
 from pbem.leagues import results
 from pbem.leagues.context import DivisionContext
-from pbem.leagues.news import News, still_playing, tell
+from pbem.leagues.news import still_playing, tell
 from pbem.matches.league_actions import restore
 from pbem.matches.resignation import leave
-from pbem.store.tables import Entry, Fixture, IncidentKind, Membership, NoticeKind
+from pbem.store import mails
+from pbem.store.tables import Entry, Fixture, IncidentKind, Membership
 
 FORFEITS_TO_DROP = 2
 _NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
@@ -29,10 +30,10 @@ def review(division: DivisionContext, reason: str = "") -> None:
             _drop(division, entry)
         elif entry.out and not is_out:
             reinstate(division, entry, reason)
-            _tell_division(division, entry, News.BACK_IN_THE_SEASON)
+            _tell_division(division, entry, mails.BackInTheSeason)
         elif is_out and entry.struck != _has_played_little(division, entry):
             entry.struck = not entry.struck
-            _tell_division(division, entry, News.RECOUNTED)
+            _tell_division(division, entry, mails.Recounted)
 
 
 def standing_forfeits(division: DivisionContext) -> dict[int, list[str]]:
@@ -107,8 +108,8 @@ def _drop(division: DivisionContext, entry: Entry) -> None:
         return  # Whoever made them leave tells of it, and knows why.
     if (member := league.member(entry.player_id)) and member.state == Membership.ACTIVE:
         member.state = Membership.DROPPED
-    league.notify(entry.player_id, NoticeKind.OUT, league.site.random_id(12))
-    _tell_division(division, entry, News.OUT)
+    league.notify(mails.Out(league=league.id), [entry.player_id], league.site.random_id(12))
+    _tell_division(division, entry, mails.Forfeited)
 
 
 def reinstate(division: DivisionContext, entry: Entry, reason: str) -> None:
@@ -126,8 +127,9 @@ def reinstate(division: DivisionContext, entry: Entry, reason: str) -> None:
         results.reschedule(division, fixture, reason)
 
 
-def _tell_division(division: DivisionContext, entry: Entry, news: News) -> None:
-    tell(division.league, news, entry.player_id, still_playing(division), entry=entry.id)
+def _tell_division(division: DivisionContext, entry: Entry, kind: type[mails.EntryNews]) -> None:
+    news = kind(league=division.league.id, about=entry.player_id, entry=entry.id)
+    tell(division.league, news, still_playing(division))
 
 
 def _has_played_little(division: DivisionContext, entry: Entry) -> bool:

@@ -14,13 +14,13 @@ from pbem.matches.context import MatchContext
 from pbem.matches.resignation import record_incident
 from pbem.matches.starting import begin_as_seated, create_match
 from pbem.matches.timing import retime
+from pbem.store import mails
 from pbem.store.tables import (
     ClockChangeCause,
     Fixture,
     FixtureStatus,
     IncidentKind,
     Match,
-    NoticeKind,
     RulingKind,
 )
 
@@ -88,10 +88,8 @@ def _tell_of_progress(division: DivisionContext) -> None:
     for entry_id, news in division.format.news(division.field()).items():
         entry = division.entries[entry_id]
         if entry.told not in (None, news) and not (entry.out or division.row.finished):
-            details = {"season": division.season.number, "news": news}
-            league.notify(
-                entry.player_id, NoticeKind.PROGRESS, league.site.random_id(12), **details
-            )
+            mail = mails.Progress(league=league.id, season=division.season.number, news=news)
+            league.notify(mail, [entry.player_id], league.site.random_id(12))
         entry.told = news
 
 

@@ -8,16 +8,17 @@ from sqlmodel import Session, select
 from pbem.language import _
 from pbem.leagues import draw, membership
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.news import News, tell
+from pbem.leagues.news import tell
 from pbem.leagues.roster_values import division_key, in_rank_order
 from pbem.players.contacts import Contact, enrol, player_for_contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.mailing import gets_mail
 from pbem.players.profiles import player_for
 from pbem.players.signing_in import spend_link_mail
+from pbem.store import mails
 from pbem.store.errors import RefusedError, TooOftenError
 from pbem.store.limits import DAY, MONTH, Limit
-from pbem.store.tables import NEVER_IN, Entry, Member, Membership, NoticeKind, Player
+from pbem.store.tables import NEVER_IN, Entry, Member, Membership, Player
 
 _INVITED_BY_ONE = Limit("league-invitation-from", {DAY: 1000, MONTH: 3000})
 
@@ -89,7 +90,7 @@ def ask_to_join(league: LeagueContext, address: str, sender: str) -> None:
     spend_link_mail(league.session, address, sender, league.now)
     player = player_for(league.session, address, league.row.zone)
     membership.member_for(league, player).invited_at = league.now
-    league.notify(player.id, NoticeKind.LEAGUE_INVITATION, league.site.random_id(12), by=None)
+    league.notify(mails.LeagueInvitation(league=league.id), [player.id], league.site.random_id(12))
 
 
 def may_correct(league: LeagueContext, member: Member) -> bool:
@@ -133,8 +134,9 @@ def uninvite(league: LeagueContext, by: Player, member: Member) -> None:
     if member.state not in NEVER_IN:
         raise RefusedError(_("They have already said yes. You can remove them instead."))
     if member.state == Membership.INVITED:
-        news = News.PLACE_GONE if member.offer else News.UNINVITED
-        tell(league, news, member.player_id, [member.player_id], by=by.id, organisers=False)
+        kind = mails.PlaceGone if member.offer else mails.Uninvited
+        news = kind(league=league.id, about=member.player_id, by=by.id)
+        tell(league, news, [member.player_id], organisers=False)
     league.session.delete(member)
 
 
@@ -169,8 +171,10 @@ def _mail(league: LeagueContext, by: Player, member: Member) -> bool:
     called = member.typed_address or membership.known_as(member, player, player.name)
     spend_invitation(league.session, player, called, league.now)
     member.invited_at = league.now
-    details = {"by": by.id, "is_for_a_place": member.offer is not None}
-    league.notify(player.id, NoticeKind.LEAGUE_INVITATION, league.site.random_id(12), **details)
+    mail = mails.LeagueInvitation(
+        league=league.id, by=by.id, is_for_a_place=member.offer is not None
+    )
+    league.notify(mail, [player.id], league.site.random_id(12))
     return gets_mail(player)
 
 

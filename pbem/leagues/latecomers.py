@@ -2,7 +2,8 @@
 
 from pbem.leagues import dropouts
 from pbem.leagues.context import DivisionContext
-from pbem.store.tables import Entry, Membership, NoticeKind, Player
+from pbem.store import mails
+from pbem.store.tables import Entry, Membership, Player
 
 
 def admit(division: DivisionContext) -> None:
@@ -21,7 +22,5 @@ def admit(division: DivisionContext) -> None:
             division.players[entry.id] = session.get_one(Player, member.player_id)
         dropouts.start_afresh(division, entry)
         entry.joined_at, entry.told = [*entry.joined_at, league.now.isoformat()], None
-        number = division.season.number
-        league.notify(
-            entry.player_id, NoticeKind.PROGRESS, league.site.random_id(12), season=number
-        )
+        mail = mails.Progress(league=league.id, season=division.season.number)
+        league.notify(mail, [entry.player_id], league.site.random_id(12))

@@ -5,14 +5,15 @@ from contextlib import suppress
 from pbem.language import _
 from pbem.leagues import dropouts, fixtures, invitations, membership, progress, substitutes
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.news import News, tell
+from pbem.leagues.news import tell
 from pbem.leagues.rulebook import clean_reason, publish
 from pbem.leagues.seasons import follow_ruling
 from pbem.players.contacts import Contact
 from pbem.players.mailing import gets_mail
+from pbem.store import mails
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.limits import DAY, Limit
-from pbem.store.tables import Entry, Member, Membership, NoticeKind, Player, RulingKind
+from pbem.store.tables import Entry, Member, Membership, Player, RulingKind
 
 _NUDGES = Limit("nudge", {DAY: 1})
 _CAN_BE_TAKEN_BACK = (Membership.DROPPED, Membership.REMOVED)
@@ -47,8 +48,8 @@ def set_sitting_out(league: LeagueContext, by: Player, member: Member, sits_out:
         raise RefusedError(_("They are not in the league."))
     if member.sits_out != sits_out:
         member.sits_out = sits_out
-        news = News.SITS_OUT if sits_out else News.PLAYS_ON
-        tell(league, news, member.player_id, [member.player_id], by=by.id)
+        kind = mails.SitsOut if sits_out else mails.PlaysOn
+        tell(league, kind(league=league.id, about=member.player_id, by=by.id), [member.player_id])
 
 
 def take_back(league: LeagueContext, by: Player, member: Member) -> None:
@@ -57,7 +58,8 @@ def take_back(league: LeagueContext, by: Player, member: Member) -> None:
     _require_no_choice_of_theirs(league, member, _CAN_BE_TAKEN_BACK)
     member.state = Membership.ACTIVE
     membership.admit_now(league)
-    tell(league, News.TAKEN_BACK, member.player_id, [member.player_id], by=by.id)
+    news = mails.TakenBack(league=league.id, about=member.player_id, by=by.id)
+    tell(league, news, [member.player_id])
 
 
 def resumable_entry(league: LeagueContext, member: Member) -> Entry | None:
@@ -111,7 +113,7 @@ def _nudge(league: LeagueContext, by: Player, player: Player) -> None:
         raise RefusedError(_("We can’t mail them. Please reach them in some other way."))
     enough = _("They have already been nudged in the last day.")
     _NUDGES.spend(league.session, f"{league.id}-{player.id}", league.now, enough)
-    league.notify(player.id, NoticeKind.NUDGE, league.site.random_id(12), by=by.id)
+    league.notify(mails.Nudge(league=league.id, by=by.id), [player.id], league.site.random_id(12))
 
 
 def _require_no_choice_of_theirs(

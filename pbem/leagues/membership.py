@@ -7,9 +7,10 @@ from sqlmodel import Session, col, func, select
 from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.news import News, note_answer, still_playing, tell
+from pbem.leagues.news import note_answer, still_playing, tell
 from pbem.players.contacts import Contact
 from pbem.players.profiles import guessed_name, is_deleted
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import NEVER_IN, Division, Member, Membership, Player
@@ -78,7 +79,8 @@ def decline_place(league: LeagueContext, member: Member) -> None:
     if member.state == Membership.INVITED and was_asked_only_for(offer):
         member.state = Membership.DECLINED
     if league.running_season:
-        tell(league, News.SUBSTITUTE_NO, member.player_id, other=offer["from"])
+        news = mails.SubstituteNo(league=league.id, about=member.player_id, other=offer["from"])
+        tell(league, news)
 
 
 def was_asked_only_for(offer: dict[str, Any]) -> bool:
@@ -98,8 +100,9 @@ def take_out(
             division, entry_id = league.division(entry.division_id), entry.id
             fixtures.advance(division)
             readers += still_playing(division)
-    news = News.REMOVED if state == Membership.REMOVED else News.LEFT
-    tell(league, news, member.player_id, readers, by=by, entry=entry_id, reason=reason)
+    kind = mails.Removed if state == Membership.REMOVED else mails.Left
+    news = kind(league=league.id, about=member.player_id, by=by, entry=entry_id, reason=reason)
+    tell(league, news, readers)
 
 
 def set_sitting_out(league: LeagueContext, member: Member, sits_out: bool) -> None:

@@ -1,61 +1,28 @@
 """Telling everyone who is affected by a change of membership."""
 
 from collections.abc import Iterable
-from enum import StrEnum, auto
-from typing import Any
 
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.players.profiles import find_player
-from pbem.store.tables import Member, NoticeKind, Player
+from pbem.store import mails
+from pbem.store.tables import Member, Player
 from pbem.store.times import end_of_day, local_day
-
-
-class News(StrEnum):
-    """`letters.league_news` has the words for each."""
-
-    ANSWERS = auto()
-    """A day's yeses and noes, together."""
-    LEFT = auto()
-    OUT = auto()
-    REMOVED = auto()
-    BACK_IN_THE_SEASON = auto()
-    RECOUNTED = auto()
-    """The results of someone who is out are now struck, or count again."""
-    REOPENED = auto()
-    TAKEN_BACK = auto()
-    SITS_OUT = auto()
-    PLAYS_ON = auto()
-    UNINVITED = auto()
-    PLACE_GONE = auto()
-    SUBSTITUTE_YES = auto()
-    SUBSTITUTE_NO = auto()
-    CLOSED = auto()
-    TOO_FEW = auto()
-    ORGANISER_ASKED = auto()
-    ORGANISER_YES = auto()
-    ORGANISER_NO = auto()
-    ORGANISER_UNASKED = auto()
-    ORGANISER_REMOVED = auto()
-    HANDED_OVER = auto()
-    NO_ORGANISER = auto()
 
 
 def tell(
     league: LeagueContext,
-    news: News,
-    about: int | None = None,
+    news: mails.LeagueNews,
     players: Iterable[int] = (),
     *,
-    by: int | None = None,
     organisers: bool = True,
-    **details: Any,
 ) -> None:
-    """Mail the news about a player to `players` and the organisers, but not to whoever acted."""
-    leaders = organiser_ids(league)
+    """Mail the news to `players` and the organisers, but not to whoever acted."""
+    leaders = set(organiser_ids(league))
+    readers = {*players, *(leaders if organisers else ())} - {news.by or 0}
     occasion = league.site.random_id(12)
-    for reader in sorted({*players, *(leaders if organisers else ())} - {by or 0}):
-        kind = NoticeKind.ORGANISER if reader in leaders else NoticeKind.LEAGUE_NEWS
-        league.notify(reader, kind, occasion, news=news, about=about, by=by, **details)
+    for_organisers = news.model_copy(update={"to_organiser": True})
+    league.notify(for_organisers, sorted(readers & leaders), occasion)
+    league.notify(news, sorted(readers - leaders), occasion)
 
 
 def still_playing(division: DivisionContext) -> list[int]:
@@ -68,9 +35,9 @@ def note_answer(league: LeagueContext, member: Member) -> None:
         return  # It was no answer of theirs.
     member.answered_at = league.now
     day = local_day(league.now, league.row.zone)
-    when = {"day": day.isoformat(), "due_at": end_of_day(day, league.row.zone)}
-    for reader in set(organiser_ids(league)) - {member.player_id}:
-        league.notify(reader, NoticeKind.ORGANISER, day, news=News.ANSWERS, **when)
+    news = mails.Answers(league=league.id, day=day, to_organiser=True)
+    readers = set(organiser_ids(league)) - {member.player_id}
+    league.notify(news, readers, day, due_at=end_of_day(day, league.row.zone))
 
 
 def organiser_ids(league: LeagueContext) -> list[int]:

@@ -4,10 +4,11 @@ from sqlmodel import Session, col, select
 
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.news import News, tell
+from pbem.leagues.news import tell
 from pbem.players.contacts import Contact, player_for_contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.mailing import gets_mail
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import Membership, Organiser, Player
@@ -42,14 +43,15 @@ def ask(league: LeagueContext, by: Player, contact: Contact) -> bool:
     asked = Organiser(league_id=league.id, player_id=player.id, accepted=False, leads=False)
     asked.typed_address = contact.address
     league.session.merge(asked)
-    tell(league, News.ORGANISER_ASKED, player.id, [player.id], by=by.id)
+    tell(league, mails.OrganiserAsked(league=league.id, about=player.id, by=by.id), [player.id])
     return gets_mail(player)
 
 
 def answer(league: LeagueContext, asked: Organiser, player: Player, accepts: bool) -> None:
     if asked.accepted:
         return
-    tell(league, News.ORGANISER_YES if accepts else News.ORGANISER_NO, player.id)
+    kind = mails.OrganiserYes if accepts else mails.OrganiserNo
+    tell(league, kind(league=league.id, about=player.id))
     if accepts:
         asked.accepted = player.member = True
     else:
@@ -63,9 +65,9 @@ def remove(league: LeagueContext, by: Player) -> None:
         raise RefusedError(_("This league has no second organiser."))
     if not may_remove(league, by, other):
         raise RefusedError(_("Only the first organiser can remove the other."))
-    news = News.ORGANISER_REMOVED if other.accepted else News.ORGANISER_UNASKED
+    kind = mails.OrganiserRemoved if other.accepted else mails.OrganiserUnasked
     league.session.delete(other)
-    tell(league, news, other.player_id, [other.player_id], by=by.id)
+    tell(league, kind(league=league.id, about=other.player_id, by=by.id), [other.player_id])
 
 
 def hand_over(league: LeagueContext, by: Player) -> None:
@@ -76,7 +78,8 @@ def hand_over(league: LeagueContext, by: Player) -> None:
     own = league.session.get_one(Organiser, (league.id, by.id))
     league.session.delete(own)
     members = [member.player_id for member in league.members(Membership.ACTIVE)]
-    tell(league, News.HANDED_OVER, other.player_id, members if own.leads else (), by=by.id)
+    news = mails.HandedOver(league=league.id, about=other.player_id, by=by.id)
+    tell(league, news, members if own.leads else ())
     other.leads = True
 
 
@@ -93,7 +96,7 @@ def give_up_all(site: Site, session: Session, player: Player) -> None:
             session.delete(own)
             if league.running_season or league.has_next_season:
                 members = [member.player_id for member in league.members(Membership.ACTIVE)]
-                tell(league, News.NO_ORGANISER, players=members)
+                tell(league, mails.NoOrganiser(league=league.id), members)
 
 
 def organiser_token(site: Site, player: Player, league_id: str) -> str:

@@ -9,9 +9,10 @@ from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.paging import Paged, page_of_rows
 from pbem.players.profiles import one_line
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.own_links import without_own_links
-from pbem.store.tables import Fixture, NoticeKind, RuledResult, Ruling, RulingKind
+from pbem.store.tables import Fixture, RuledResult, Ruling, RulingKind
 
 LONGEST_REASON = 500
 
@@ -43,8 +44,7 @@ def publish(
     )
     league.session.add(ruling)
     league.session.flush()
-    for player_id in told:
-        league.notify(player_id, NoticeKind.RULING, ruling.id, ruling=ruling.id)
+    league.notify(mails.Ruling(league=league.id, ruling=ruling.id), told, ruling.id)
 
 
 def rulings_of(league: LeagueContext, page: int, size: int) -> Paged[Ruling]:

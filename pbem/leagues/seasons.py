@@ -10,19 +10,19 @@ from pbem.language import _
 from pbem.leagues import draw, dropouts, fixtures, results, substitutes
 from pbem.leagues.context import WEEK, DivisionContext, LeagueContext
 from pbem.leagues.formats.contract import Field, Format
-from pbem.leagues.news import News, tell
+from pbem.leagues.news import tell
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
 from pbem.matches.clock_rule import may_fall
 from pbem.matches.league_actions import decide_on_last_day
 from pbem.matches.outages import bears_on, clocks_are_stopped
 from pbem.players.pauses import PauseSchedule
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.tables import (
     Division,
     Entry,
     FixtureStatus,
     Membership,
-    NoticeKind,
     Season,
     SitePause,
 )
@@ -96,7 +96,7 @@ def advance_season(league: LeagueContext, season: Season) -> None:
         _credit_site_pauses(league, season, season.ends_at)
     if season.ends_at and not season.warned and season.ends_at - WEEK <= league.now:
         season.warned = True
-        _notify_players(league, season, NoticeKind.LAST_WEEK, season.ends_at)
+        _notify_players(league, season, mails.LastWeek, season.ends_at)
     unfinished = select(Division.id).where(Division.season_id == season.id, ~col(Division.finished))
     next_unfinished = league.session.exec(unfinished.limit(1)).first()
     if next_unfinished is None:
@@ -109,7 +109,7 @@ def advance_season(league: LeagueContext, season: Season) -> None:
     else:
         if season.standings_at <= league.now:
             season.standings_at = league.now + WEEK
-            _notify_players(league, season, NoticeKind.STANDINGS, league.now)
+            _notify_players(league, season, mails.Standings, league.now)
         _set_due_at(season)
 
 
@@ -170,8 +170,7 @@ def _schedule(
     fixtures.schedule(
         division, division.format.next_fixtures(Field(terms, entries, [], league.now))
     )
-    for player in players:
-        league.notify(player, NoticeKind.SEASON, season.number, season=season.number)
+    league.notify(mails.Season(league=league.id, season=season.number), players, season.number)
 
 
 def _set_due_at(season: Season) -> None:
@@ -219,7 +218,9 @@ def _update_ended_season(division: DivisionContext) -> None:
         gone = {m.player_id for m in league.members(Membership.WITHDRAWN, Membership.REMOVED)}
         for entry in (division.entries[number] for one in waiting for number in one.entries):
             entry.left = entry.left or entry.player_id in gone  # They may have left in the break.
-        tell(league, News.REOPENED, players=(m.player_id for m in league.coming_members()))
+        tell(
+            league, mails.Reopened(league=league.id), [m.player_id for m in league.coming_members()]
+        )
         return
     for fixture in waiting:
         fixture.status = FixtureStatus.VOID
@@ -233,14 +234,13 @@ def _needs_more(division: DivisionContext) -> bool:
 def _send_final_tables(league: LeagueContext, season: Season, only: int | None = None) -> None:
     entered = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
     readers = league.session.exec(entered.where(Division.id == only) if only else entered).all()
-    occasion = league.site.random_id(12)
-    for player_id in readers:
-        league.notify(player_id, NoticeKind.FINAL_TABLE, occasion, season=season.number)
+    mail = mails.FinalTable(league=league.id, season=season.number)
+    league.notify(mail, readers, league.site.random_id(12))
 
 
 def _notify_players(
-    league: LeagueContext, season: Season, kind: NoticeKind, occasion: object
+    league: LeagueContext, season: Season, kind: type[mails.SeasonMail], occasion: object
 ) -> None:
     playing = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
-    for player_id in league.session.exec(playing.where(~col(Entry.out))).all():
-        league.notify(player_id, kind, occasion, season=season.number)
+    readers = league.session.exec(playing.where(~col(Entry.out))).all()
+    league.notify(kind(league=league.id, season=season.number), readers, occasion)

@@ -6,11 +6,12 @@ from pbem.language import _
 from pbem.leagues import dropouts, fixtures, invitations, results
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.membership import was_asked_only_for
-from pbem.leagues.news import News, tell
+from pbem.leagues.news import tell
 from pbem.leagues.rulebook import clean_reason, publish
 from pbem.matches.league_actions import hand_over
 from pbem.players.contacts import Contact
 from pbem.players.profiles import find_player
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.limits import inbox_of
 from pbem.store.tables import Division, Entry, FixtureStatus, Member, Membership, Player, RulingKind
@@ -46,7 +47,8 @@ def withdraw_offer(league: LeagueContext, member: Member) -> None:
     offer, member.offer = member.offer, None
     if offer is None:
         raise RefusedError(_("They have not been asked to be a substitute."))
-    tell(league, News.PLACE_GONE, member.player_id, [member.player_id], organisers=False)
+    news = mails.PlaceGone(league=league.id, about=member.player_id)
+    tell(league, news, [member.player_id], organisers=False)
     if member.state == Membership.INVITED and was_asked_only_for(offer):
         league.session.delete(member)
 
@@ -90,7 +92,7 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     details = {"player": offer["from"], "substitute": player.id, "was_out": entry.out}
     dropouts.reinstate(division, entry, offer["reason"])
     publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **details)
-    tell(league, News.SUBSTITUTE_YES, player.id, other=offer["from"])
+    tell(league, mails.SubstituteYes(league=league.id, about=player.id, other=offer["from"]))
     withdraw_offers(league, entry)
     fixtures.advance(division)
 

@@ -9,12 +9,13 @@ from sqlmodel import col, or_, select
 
 from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.leagues.fixtures import advance
-from pbem.leagues.news import News, organiser_ids
+from pbem.leagues.news import organiser_ids
 from pbem.leagues.seasons import TooFewPlayersError, advance_season, start_season
 from pbem.players.operator import alert_operator
+from pbem.store import mails
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.site import Site
-from pbem.store.tables import Division, Fixture, League, Match, NoticeKind, Season
+from pbem.store.tables import Division, Fixture, League, Match, Season
 
 log = logging.getLogger(__name__)
 SET_ASIDE_FOR = timedelta(hours=1)
@@ -85,5 +86,5 @@ def _start(league: LeagueContext, _league_id: str) -> None:
             start_season(league)
         except TooFewPlayersError:
             row.starts_at = league.now + WEEK
-            for reader in organiser_ids(league):
-                league.notify(reader, NoticeKind.ORGANISER, len(league.seasons), news=News.TOO_FEW)
+            news = mails.TooFew(league=league.id, to_organiser=True)
+            league.notify(news, organiser_ids(league), len(league.seasons))

@@ -3,8 +3,8 @@
 from enum import StrEnum, auto
 from typing import Any
 
-from pbem.leagues.news import News
-from pbem.store.tables import Notice, NoticeKind
+from pbem.store import mails
+from pbem.store.tables import Notice
 
 Offer = dict[str, Any]
 """`what` is an `Ask` or a `Wish`, and the rest are its particulars. An answer keeps it in JSON."""
@@ -25,11 +25,14 @@ def offer_in(notice: Notice | None) -> Offer:
     """Return what the notice's mail asks, or an empty dict."""
     if notice is None:
         return {}
-    if notice.kind == NoticeKind.INVITATION:
-        return {"what": Ask.MATCH, "seat": notice.seat_id}
-    if notice.kind == NoticeKind.LEAGUE_INVITATION:
-        asked = {key: notice.details.get(key) for key in ("league", "is_for_a_place")}
-        return {"what": Ask.LEAGUE, "at": notice.created_at.isoformat(), **asked}
-    if notice.details.get("news") == News.ORGANISER_ASKED:
-        return {"what": Ask.ORGANISE, "league": notice.details["league"]}
-    return notice.details.get("offer") or {}
+    match mails.contents_of(notice):
+        case mails.Invitation():
+            return {"what": Ask.MATCH, "seat": notice.seat_id}
+        case mails.LeagueInvitation(league=league, is_for_a_place=for_a_place):
+            at = notice.created_at.isoformat()
+            return {"what": Ask.LEAGUE, "at": at, "league": league, "is_for_a_place": for_a_place}
+        case mails.OrganiserAsked(league=league):
+            return {"what": Ask.ORGANISE, "league": league}
+        case mails.Answer(offer=offer):
+            return offer
+    return {}

@@ -7,10 +7,11 @@ from pbem.language import _
 from pbem.matches.clock_rule import unique_occasion
 from pbem.matches.context import MatchContext
 from pbem.players.profiles import one_line
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.own_links import without_own_links
-from pbem.store.tables import ChatMessage, MatchStatus, NoticeKind, Player, Seat
+from pbem.store.tables import ChatMessage, MatchStatus, Player, Seat
 
 LONGEST_MESSAGE = 500
 _MESSAGES = Limit("remark", {DAY: 50})
@@ -36,7 +37,7 @@ def say(match: MatchContext, seat: Seat, typed: str) -> None:
     )
     if match.row.status == MatchStatus.OVER:
         for other in (other for other in match.seats if other is not seat):
-            match.notify(other, NoticeKind.TALK, unique_occasion())
+            match.notify(other, mails.Talk(), unique_occasion())
 
 
 def chat_messages(

@@ -16,10 +16,11 @@ from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import hold_clock, start_clock
 from pbem.players.mailing import gets_mail
+from pbem.store import mails
 from pbem.store.health import Job, last_work
 from pbem.store.notices import drop_turn_mails
 from pbem.store.site import Site
-from pbem.store.tables import Delivery, Notice, NoticeKind, Turn
+from pbem.store.tables import Delivery, Notice, Turn
 
 GRACE = timedelta(minutes=10)
 """A player who has just moved on the site is looking at it, and needs no mail for this long."""
@@ -52,7 +53,7 @@ def queue_turn_mail(
             return
         # The digest usually comes first. On a short clock, the others need not wait a day for it.
         due_at += timedelta(seconds=turn.allowance) * (1 - REMINDER_SHARE)
-    match.notify(seat, NoticeKind.TURN, occasion or row.step, turn, due_at=due_at)
+    match.notify(seat, mails.Turn(), occasion or row.step, turn, due_at=due_at)
 
 
 def note_told(match: MatchContext, turn: Turn, notice_id: int) -> None:
@@ -74,7 +75,7 @@ def note_bounced(match: MatchContext, turn: Turn, notice: Notice, sent_at: datet
     """Like `note_untold`, for the mail that told of the turn and is now in the queue again."""
     if turn.begun:
         return
-    if notice.kind == NoticeKind.TURN:
+    if notice.kind == mails.Turn.kind:
         turn.told_by = None
         hold_clock(turn, sent_at)
     else:
@@ -97,7 +98,7 @@ def unanswered_reply_at(match: MatchContext, turn: Turn) -> datetime | None:
     unsent = select(func.min(Notice.created_at)).where(
         Notice.player_id == player.id,
         Notice.seat_id == turn.seat_id,
-        Notice.kind == NoticeKind.ANSWER,
+        Notice.kind == mails.Answer.kind,
         col(Notice.due_at).is_not(None),
         Notice.created_at >= turn.opened_at,
         col(Notice.created_at) < turn.deadline,

@@ -20,6 +20,7 @@ from pbem.matches.clock import ClockTerms
 from pbem.matches.snapshots import step_of, thaw
 from pbem.players.namesakes import names_in_league
 from pbem.players.profiles import shown_name
+from pbem.store import mails
 from pbem.store.errors import NotFoundError
 from pbem.store.notices import notify
 from pbem.store.site import Site
@@ -29,7 +30,6 @@ from pbem.store.tables import (
     LogEntry,
     Match,
     MatchStatus,
-    NoticeKind,
     Player,
     RuledResult,
     RulingKind,
@@ -177,15 +177,22 @@ class MatchContext:
     def notify(
         self,
         seat: Seat,
-        kind: NoticeKind,
+        mail: mails.Contents,
         occasion: object = None,
         turn: Turn | None = None,
-        **details: Any,
+        due_at: datetime | None = None,
     ) -> None:
-        """Queues a notice for the seat's player. A bot needs none."""
-        if seat.player_id:
-            details.update(seat_id=seat.id, turn_id=turn.id if turn else None)
-            notify(self.session, self.now, kind, seat.player_id, occasion, **details)
+        """Queue a mail for the seat's player. A bot needs none."""
+        notify(
+            self.session,
+            self.now,
+            mail,
+            [seat.player_id] if seat.player_id else [],
+            occasion,
+            seat_id=seat.id,
+            turn_id=turn.id if turn else None,
+            due_at=due_at,
+        )
 
     @property
     def has_absent_host(self) -> bool:
@@ -200,8 +207,9 @@ class MatchContext:
     def tell_host(self) -> None:
         """Tell the host that the match has begun, ended or lapsed, whichever is so now."""
         assert self.row.host_id is not None
-        news = {"match": self.id, "status": self.row.status}
-        notify(self.session, self.now, NoticeKind.HOSTED, self.row.host_id, news, **news)
+        mail = mails.Hosted(match=self.id, status=MatchStatus(self.row.status))
+        occasion = {"match": self.id, "status": self.row.status}
+        notify(self.session, self.now, mail, [self.row.host_id], occasion)
 
     def site_pauses(self, since: datetime) -> list[SitePause]:
         """Those of the whole site that bear on a clock started then."""

@@ -18,18 +18,17 @@ from pbem.matches.resignation import leave, record_incident
 from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
 from pbem.players.operator import alert_operator
+from pbem.store import mails
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.site import Site
 from pbem.store.tables import (
     ClockChangeCause,
     IncidentKind,
     Match,
-    NoticeKind,
     Seat,
     Turn,
     TurnOutcome,
 )
-from pbem.store.times import iso
 
 log = logging.getLogger(__name__)
 SET_ASIDE_FOR = timedelta(hours=1)
@@ -112,7 +111,7 @@ def _miss(match: MatchContext, turn: Turn) -> None:
     seat.misses_in_a_row += 1
     seat.seen_step = match.step
     spare = match.row.misses_allowed - seat.misses_in_a_row
-    match.notify(seat, NoticeKind.TIMEOUT, turn=turn, step=match.step, spare=spare)
+    match.notify(seat, mails.Timeout(step=match.step, spare=spare), turn=turn)
     if spare < 0:
         leave(match, seat, IncidentKind.FORFEITED)
     else:
@@ -126,10 +125,5 @@ def _remind(site: Site, match_id: str) -> None:
         for turn in match.turns.values():
             if turn.remind_at and turn.remind_at <= match.now:
                 turn.remind_at = None
-                match.notify(
-                    match.seat_of(turn),
-                    NoticeKind.REMINDER,
-                    turn.deadline,
-                    turn,
-                    deadline=iso(turn.told_deadline),
-                )
+                mail = mails.Reminder(deadline=turn.told_deadline)
+                match.notify(match.seat_of(turn), mail, turn.deadline, turn)

@@ -11,7 +11,8 @@ from pbem.matches.plans import next_planned, stop_left_over_plan
 from pbem.matches.snapshots import freeze
 from pbem.matches.timing import stop_clock
 from pbem.matches.turns import end_turns, open_turn
-from pbem.store.tables import LogEntry, MatchStatus, NoticeKind, Seat, Turn, TurnOutcome, Via
+from pbem.store import mails
+from pbem.store.tables import LogEntry, MatchStatus, Seat, Turn, TurnOutcome, Via
 
 
 def append(match: MatchContext, entry: Entry, via: str) -> None:
@@ -48,7 +49,7 @@ def advance(match: MatchContext) -> list[tuple[int, Move]]:
     for number, step in reveal_steps.items():
         hears_anyway = number == row.watcher or number in match.awaited
         if is_playing(match.seat(number)) and match.running and not hears_anyway:
-            match.notify(match.seat(number), NoticeKind.REVEAL, step, step=step)
+            match.notify(match.seat(number), mails.Reveal(step=step), step)
     return forced
 
 
@@ -115,7 +116,7 @@ def finish(
     match.request_league_sync()
     for seat, place in zip(match.seats, set_places or final_places(match), strict=True):
         seat.place = place
-        match.notify(seat, NoticeKind.RESULT)
+        match.notify(seat, mails.Result())
     match.tell_absent_host()
 
 

@@ -14,11 +14,12 @@ from pbem.matches.starting import begin, create_match
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.profiles import guessed_name, player_for
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import InvitationAnswer, Match, MatchStatus, NoticeKind, Player, Seat
+from pbem.store.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 
 TABLES_OPEN_FOR = timedelta(days=7)
 _MOST_OPEN_TABLES = 10
@@ -118,7 +119,7 @@ def decline(match: MatchContext, seat: Seat) -> None:
     seat.answer = InvitationAnswer.DECLINED
     if host_id := match.row.host_id:
         notify(
-            match.session, match.now, NoticeKind.DECLINED, host_id, seat.generation, seat_id=seat.id
+            match.session, match.now, mails.Declined(), [host_id], seat.generation, seat_id=seat.id
         )
 
 
@@ -182,7 +183,7 @@ def cancel(match: MatchContext, has_lapsed: bool = False) -> None:
     match.row.lapses_at = None
     for seat in match.seats:
         if seat.player_id != match.row.host_id and seat.answer != InvitationAnswer.DECLINED:
-            match.notify(seat, NoticeKind.CANCELLED, has_lapsed=has_lapsed)
+            match.notify(seat, mails.Cancelled(has_lapsed=has_lapsed))
 
 
 def begin_if_full(match: MatchContext) -> None:
@@ -235,7 +236,7 @@ def _invite(match: MatchContext, seat: Seat) -> None:
     too_many = _("You have sent as many invitations as one day allows. Please try again tomorrow.")
     _FROM_ONE_HOST.spend(session, match.row.host_id, now, too_many)
     seat.answer = InvitationAnswer.INVITED
-    match.notify(seat, NoticeKind.INVITATION, (seat.generation, seat.reminded))
+    match.notify(seat, mails.Invitation(), (seat.generation, seat.reminded))
 
 
 def _free(match: MatchContext, seat: Seat) -> None:
@@ -246,7 +247,7 @@ def _free(match: MatchContext, seat: Seat) -> None:
 
 def _clear(match: MatchContext, seat: Seat) -> None:
     if seat.answer == InvitationAnswer.INVITED:
-        match.notify(seat, NoticeKind.CANCELLED, seat.generation, given_away=True)
+        match.notify(seat, mails.Cancelled(given_away=True), seat.generation)
     seat.player_id = seat.typed_name = seat.typed_address = None
     seat.reminded = seat.was_free = False
     seat.generation += 1

@@ -7,11 +7,12 @@ from sqlmodel import Session, col, exists, select
 from pbem.language import _
 from pbem.matches.context import MatchContext, edit_match, is_playable
 from pbem.matches.invitations import TABLES_OPEN_FOR, begin_if_full, cancel, free_seats
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import InvitationAnswer, Match, MatchStatus, NoticeKind, Player, Seat
+from pbem.store.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 
 MOST_LISTED = 50
 _HAS_ROOM = exists().where(
@@ -71,4 +72,4 @@ def tell_of_new_tables(site: Site) -> None:
         with site.db.writing() as session:
             for player in session.exec(select(Player).where(*is_due).limit(200)).all():
                 player.tables_told_at = now
-                notify(session, now, NoticeKind.TABLES, player.id, now.date())
+                notify(session, now, mails.Tables(), [player.id], now.date())

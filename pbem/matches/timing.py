@@ -11,8 +11,9 @@ from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.context import MatchContext, is_playing, needs_player
 from pbem.players.pauses import FOREVER, PauseSchedule, Span
 from pbem.players.time_off import vacations
+from pbem.store import mails
 from pbem.store.errors import RefusedError
-from pbem.store.tables import ClockChange, ClockChangeCause, NoticeKind, Seat, Turn
+from pbem.store.tables import ClockChange, ClockChangeCause, Seat, Turn
 
 GIFT = timedelta(days=1)
 _WORTH_A_MAIL = timedelta(hours=1)
@@ -192,4 +193,4 @@ def _move_deadline(
     if announced:
         turn.told_deadline = deadline
         match.session.flush()
-        match.notify(match.seat_of(turn), NoticeKind.DEADLINE, change.id, turn, change=change.id)
+        match.notify(match.seat_of(turn), mails.Deadline(change=change.id), change.id, turn)

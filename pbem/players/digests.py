@@ -6,10 +6,11 @@ from zoneinfo import ZoneInfo
 from sqlmodel import Session, col, select
 
 from pbem.language import _
+from pbem.store import mails
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site
-from pbem.store.tables import Delivery, NoticeKind, Player
+from pbem.store.tables import Delivery, Player
 from pbem.store.times import local_day
 
 _ASKED_FOR = Limit("digest-asked-for", {DAY: 10})
@@ -32,7 +33,7 @@ def queue_digests(site: Site) -> None:
                 return
         with site.db.writing() as session:
             for player in session.exec(due).all():
-                notify(session, now, NoticeKind.DIGEST, player.id, local_day(now, player.zone))
+                notify(session, now, mails.Digest(), [player.id], local_day(now, player.zone))
                 plan_digest(player, now)
 
 
@@ -40,4 +41,4 @@ def ask_for_digest(session: Session, player: Player, now: datetime, occasion: st
     """Mail the waiting turns now, however the player usually gets them."""
     too_often = _("You have done this very often today. Please try again tomorrow.")
     _ASKED_FOR.spend(session, player.id, now, too_often)
-    notify(session, now, NoticeKind.DIGEST, player.id, occasion, asked_for=True)
+    notify(session, now, mails.Digest(asked_for=True), [player.id], occasion)

@@ -9,11 +9,12 @@ from sqlmodel import Session, col, select
 from pbem.language import _
 from pbem.players.profiles import find_player, player_for
 from pbem.players.refusals import find_refusal
+from pbem.store import mails
 from pbem.store.limits import DAY, HOUR, Limit, inbox_of
-from pbem.store.notices import new_notice, notify, settle
+from pbem.store.notices import notify, queued_notice, settle
 from pbem.store.once import spend_once
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeKind, NoticeStatus, Player, SpentToken
+from pbem.store.tables import Notice, NoticeStatus, Player, SpentToken
 from pbem.store.tokens import DeadLinkError, Purpose
 
 LINK_LIFE = timedelta(minutes=30)
@@ -32,7 +33,7 @@ def request_sign_in(site: Site, session: Session, address: str, sender: str) -> 
     is_known = find_player(session, address) or find_refusal(session, address)
     if site.settings.open_signup or is_operator or is_known:
         player = player_for(session, address)
-        notify(session, now, NoticeKind.SIGN_IN, player.id, site.random_id(12))
+        notify(session, now, mails.SignIn(), [player.id], site.random_id(12))
 
 
 def spend_link_mail(session: Session, address: str, sender: object, now: datetime) -> None:
@@ -50,10 +51,8 @@ def one_time_token(site: Site, purpose: Purpose, holder: Player, notice: Notice)
 
 def unmailed_token(site: Site, session: Session, player: Player) -> str:
     """Return a token to sign in with. Its notice only gives it a number, and is never sent."""
-    notice = new_notice(site.now(), NoticeKind.SIGN_IN, player.id, site.random_id(12))
+    notice = queued_notice(session, site.now(), mails.SignIn(), player.id, site.random_id(12))
     settle(notice, NoticeStatus.DROPPED, site.now())
-    session.add(notice)
-    session.flush()
     return one_time_token(site, Purpose.SIGN_IN, player, notice)
 
 
@@ -113,7 +112,7 @@ def sign_in_by_code(
         return None
     fresh = select(Notice).where(
         Notice.player_id == player.id,
-        Notice.kind == NoticeKind.SIGN_IN,
+        Notice.kind == mails.SignIn.kind,
         Notice.link_generation == player.link_generation,
         col(Notice.settled_at) >= now - LINK_LIFE,
     )

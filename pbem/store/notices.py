@@ -1,20 +1,21 @@
 """Queueing notices, in the same transaction as whatever they tell of."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import ColumnElement
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, col, delete, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
-from pbem.store.tables import Notice, NoticeKind, NoticeStatus
+from pbem.store import mails
+from pbem.store.tables import Notice, NoticeStatus
+from pbem.store.tables.base import new_nonce
 
 T = TypeVar("T")
 KEPT_FOR = timedelta(days=30)
-ASKED_FOR = (NoticeKind.SIGN_IN, NoticeKind.NEW_ADDRESS, NoticeKind.TROUBLE)
-"""Someone is waiting for these, so they go first, and even where other mail has been stopped."""
 # Every move runs this, so it is built once.
 _INSERTS = {
     dialect.dialect.name: dialect.insert(Notice).on_conflict_do_nothing(index_elements=["key"])
@@ -25,41 +26,54 @@ _INSERTS = {
 def notify(
     session: Session,
     now: datetime,
-    kind: NoticeKind,
-    player_id: int,
+    mail: mails.Contents,
+    player_ids: Iterable[int],
     occasion: object = None,
-    **more: Any,
-) -> None:
-    """Queue a notice. There is only ever one of a kind for a player, seat, turn and occasion."""
-    notice = new_notice(now, kind, player_id, occasion, **more)
-    session.flush()  # It may refer to new rows.
-    connection = session.connection()
-    connection.execute(_INSERTS[connection.dialect.name], notice.model_dump(exclude={"id"}))
-
-
-def new_notice(
-    now: datetime,
-    kind: NoticeKind,
-    player_id: int,
-    occasion: object,
     *,
     seat_id: int | None = None,
     turn_id: int | None = None,
     due_at: datetime | None = None,
-    **details: Any,
+) -> None:
+    """Queue a mail to each of the players, in one statement.
+
+    There is only ever one of a kind for a player, seat, turn and occasion.
+    """
+    shared = {
+        "kind": mail.kind,
+        "details": mail.model_dump(mode="json"),
+        "urgent": mail.is_urgent,
+        "seat_id": seat_id,
+        "turn_id": turn_id,
+        "created_at": now,
+        "due_at": due_at or now,
+    }
+    rows = [
+        {
+            "key": _key(mail, player_id, seat_id, turn_id, occasion),
+            "player_id": player_id,
+            "nonce": new_nonce(),
+            "message_key": new_message_key(),
+            **shared,
+        }
+        for player_id in player_ids
+    ]
+    if rows:
+        session.flush()  # They may refer to new rows.
+        connection = session.connection()
+        connection.execute(_INSERTS[connection.dialect.name], rows)
+
+
+def queued_notice(
+    session: Session, now: datetime, mail: mails.Contents, player_id: int, occasion: object
 ) -> Notice:
-    return Notice(
-        key=":".join(str(part) for part in (kind, player_id, seat_id, turn_id, occasion)),
-        kind=kind,
-        player_id=player_id,
-        seat_id=seat_id,
-        turn_id=turn_id,
-        details=details,
-        urgent=kind in ASKED_FOR,
-        message_key=new_message_key(),
-        created_at=now,
-        due_at=due_at or now,
-    )
+    """Queue a mail to one player, and return its row."""
+    notify(session, now, mail, [player_id], occasion)
+    key = _key(mail, player_id, None, None, occasion)
+    return session.exec(select(Notice).where(Notice.key == key)).one()
+
+
+def _key(mail: mails.Contents, *parts: object) -> str:
+    return ":".join(map(str, (mail.kind, *parts)))
 
 
 def new_message_key() -> str:
@@ -91,7 +105,7 @@ def requeue(notice: Notice, due_at: datetime) -> None:
 
 def drop_turn_mails(session: Session, turn_id: int, now: datetime) -> None:
     """Drop the mails that ask for a turn and have not left yet."""
-    unsent = Notice.kind == NoticeKind.TURN, Notice.status == NoticeStatus.QUEUED
+    unsent = Notice.kind == mails.Turn.kind, Notice.status == NoticeStatus.QUEUED
     for notice in notices_to_change(session, Notice.turn_id == turn_id, *unsent):
         settle(notice, NoticeStatus.DROPPED, now)
 

@@ -18,6 +18,7 @@ from pbem.matches.invitations import TABLES_OPEN_FOR
 from pbem.matches.outages import SET_BACK
 from pbem.players.digests import plan_digest
 from pbem.players.profiles import locked_player
+from pbem.store import mails
 from pbem.store.health import Job, last_work, note_work
 from pbem.store.site import Site, set_site_value, site_value
 from pbem.store.tables import (
@@ -25,7 +26,6 @@ from pbem.store.tables import (
     Entry,
     League,
     Notice,
-    NoticeKind,
     Player,
     Row,
     Season,
@@ -93,7 +93,7 @@ def may_have_jumped(site: Site) -> bool:
 
 def _free_the_days_ahead(site: Site) -> None:
     """What happens once a day must happen again when the day of the jump really comes."""
-    daily = (NoticeKind.DIGEST, NoticeKind.TABLES, NoticeKind.ORGANISER)
+    daily = [name for name, kind in mails.KINDS.items() if kind.is_daily]
     early = update(Notice).where(col(Notice.kind).in_(daily), col(Notice.created_at) > site.now())
     with site.db.writing() as session:
         session.exec(early.values(key=Notice.key + ":" + Notice.message_key))

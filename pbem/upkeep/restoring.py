@@ -3,6 +3,7 @@
 import os
 from contextlib import closing
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import Connection, MetaData, and_, select
@@ -12,14 +13,14 @@ from sqlmodel import Session, col
 from pbem.accounts.delivery import mail_again
 from pbem.matches import outages
 from pbem.matches.clock_rule import unique_occasion
-from pbem.store import archive, losses, schema
+from pbem.store import archive, losses, mails, schema
 from pbem.store.database import Database, is_in_use
 from pbem.store.errors import RefusedError
 from pbem.store.health import Job
 from pbem.store.notices import new_message_key, notices_to_change, notify, settle
 from pbem.store.settings import Settings
 from pbem.store.site import RESTORED_TO, Clock, Site, open_site, set_site_value, site_value
-from pbem.store.tables import Match, MatchStatus, Notice, NoticeKind, NoticeStatus, Player, Seat
+from pbem.store.tables import Match, MatchStatus, Notice, NoticeStatus, Player, Seat
 from pbem.store.tables.base import new_nonce
 from pbem.store.times import system_time
 
@@ -72,20 +73,14 @@ def _tell_players(site: Site, went_back_to: str) -> None:
     with site.db.writing() as session:
         player_ids = session.scalars(playing.distinct()).all()
         # The fresh turn mails name the deadlines.
-        queued = and_(col(Notice.kind) == NoticeKind.DEADLINE, col(Notice.due_at).is_not(None))
+        queued = and_(col(Notice.kind) == mails.Deadline.kind, col(Notice.due_at).is_not(None))
         for notice in notices_to_change(session, queued):
             settle(notice, NoticeStatus.DROPPED, site.now())
     for player_id in filter(None, player_ids):
         with site.db.writing() as session:
             player, now = session.get_one(Player, player_id), site.now()
-            notify(
-                session,
-                now,
-                NoticeKind.RESTORED,
-                player_id,
-                unique_occasion(),
-                to_time=went_back_to,
-            )
+            mail = mails.Restored(to_time=datetime.fromisoformat(went_back_to))
+            notify(session, now, mail, [player_id], unique_occasion())
             mail_again(session, player, now)
 
 

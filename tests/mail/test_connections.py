@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from pbem.mail.outgoing import connections
+from pbem.store import mails
 from pbem.store.notices import notify
-from pbem.store.tables import NoticeKind
 from tests.support.databases import on_both_databases
 from tests.support.mail import SmtpServer
 from tests.support.world import address
@@ -64,7 +64,8 @@ def queue_mail(world, name, count=1):
     player_id = world.player(name).id
     with world.site.db.writing() as session:
         for number in range(count):
-            notify(session, world.now, NoticeKind.ANSWER, player_id, number, thread=f"<{number}@x>")
+            answer = mails.Answer(thread=f"<{number}@x>", is_short=True)
+            notify(session, world.now, answer, [player_id], number)
 
 
 @pytest.mark.parametrize(("setting", "most"), [("", 4), ("2", 2)])

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from pbem.matches import deadlines
 from pbem.matches.context import edit_match
 from pbem.matches.timing import add_time, start_clock
-from pbem.store.tables import ClockChangeCause, Notice, NoticeKind, Turn
+from pbem.store.tables import ClockChangeCause, Notice, Turn
 from tests.support.world import START, address
 
 HOUR = timedelta(hours=1)
@@ -54,7 +54,7 @@ def test_each_deadline_of_a_turn_gets_one_reminder(world):
     world.extend_clocks(2 * HOUR)
     sweep_at(world, 4)
     sweep_at(world, 6)
-    assert [(n.turn_id, n.details["deadline"]) for n in notices(world, NoticeKind.REMINDER)] == [
+    assert [(n.turn_id, n.details["deadline"]) for n in notices(world, "reminder")] == [
         (turn.id, "2027-01-04T14:00:00Z"),
         (turn.id, "2027-01-04T16:00:00Z"),
     ]
@@ -70,7 +70,7 @@ def test_the_bot_plays_the_misses_that_are_allowed_and_the_next_one_forfeits(wor
         assert context.session.get(Turn, turn_id).outcome == "missed"
         assert (context.seat(number).seen_step, context.row.set_aside_until) == (step, None)
         start_clock(context, context.turns[number])
-    (told,) = notices(world, NoticeKind.TIMEOUT)
+    (told,) = notices(world, "timeout")
     assert (told.turn_id, told.details) == (turn_id, {"step": step, "spare": 0})
     sweep_at(world, 10)
     assert incidents(match) == [(number, "missed"), (number, "forfeited")]
@@ -102,7 +102,7 @@ def test_a_match_that_fails_waits_an_hour_but_a_failing_database_stops_the_sweep
     sweep_at(world, 6)
     sweep_at(world, 6.99)
     assert caplog.messages == [f"match {m.id} is set aside for an hour" for m in (quick, slow)]
-    assert [notice.details for notice in notices(world, NoticeKind.TROUBLE)] == [
+    assert [notice.details for notice in notices(world, "trouble")] == [
         {"topic": "match", "subject": match.id, "why": "KeyError"} for match in (quick, slow)
     ]
     monkeypatch.undo()

@@ -7,7 +7,7 @@ from sqlmodel import select
 from pbem.games import all_games
 from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.store.notices import settle
-from pbem.store.tables import Notice, NoticeKind, NoticeStatus
+from pbem.store.tables import Notice, NoticeStatus
 from tests.support.chromium import serving
 from tests.support.league import CAST, League
 from tests.support.world import World, address
@@ -212,7 +212,7 @@ def _only_mail(world, name, kind):
     """A league's many other mails would take long to draw."""
     with world.site.db.writing() as session:
         for notice in session.exec(select(Notice).where(Notice.status == NoticeStatus.QUEUED)):
-            if notice.kind == NoticeKind.RESULT or notice.turn_id:
+            if notice.kind == "result" or notice.turn_id:
                 settle(notice, NoticeStatus.DROPPED, world.now)
     return world.mail(name, kind)
 

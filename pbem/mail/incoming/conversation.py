@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
 
 from babel.dates import format_date
 from sqlmodel import Session
@@ -20,14 +19,14 @@ from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import offer_rematch
 from pbem.matches.resignation import resign
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.notices import KEPT_FOR, notify
 from pbem.store.once import spend_once
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeKind, Player
+from pbem.store.tables import Notice, Player
 from pbem.store.times import local_day
 
-_WRITTEN_BY_A_PERSON = (NoticeKind.ANNOUNCEMENT, NoticeKind.MESSAGE)
 _GONE = N_(
     "We couldn’t use your reply, and have passed nothing on. The mail that you answered is too "
     "old, or was undone when this site went back to a backup. Please use your newest mail."
@@ -67,15 +66,16 @@ class Conversation:
             self._pass_on(reply, wish)
 
     @property
-    def _answered(self) -> Notice | None:
-        return self.session.get(Notice, self.origin.notice_id) if self.origin.notice_id else None
+    def _answered(self) -> mails.Contents | None:
+        notice = self.session.get(Notice, self.origin.notice_id) if self.origin.notice_id else None
+        return mails.contents_of(notice) if notice else None
 
     def _is_only_for_us(self, reply: Reply) -> bool:
         """Return whether the wish is no answer to a person's question, such as "Who can come?"."""
         what, clause = reply.wish or (Wish.AWAY, "")
         if reply.offer.get("what") in INVITATIONS:
             return what is Wish.UNSUBSCRIBE
-        is_personal = self._answered and self._answered.kind in _WRITTEN_BY_A_PERSON
+        is_personal = self._answered and self._answered.is_from_a_person
         return not is_personal or tuple(folded(clause)) in in_any_language(what)
 
     def _play(self, reply: Reply, wish: Offer) -> None:
@@ -125,7 +125,7 @@ class Conversation:
     def _carry_out(self, offer: Offer) -> str:
         session, player, now = self.session, self.player, self.site.now()
         if offer["what"] == Wish.UNSUBSCRIBE:
-            unsubscribe(session, player, "all", now)
+            unsubscribe(session, player, mails.Stream.ALL, now)
             return _("You get no more mail from us. You can turn it on again in your settings.")
         if offer["what"] == Wish.AWAY:
             return self._book(offer["days"])
@@ -154,14 +154,13 @@ class Conversation:
 
     def _pass_on(self, reply: Reply, wish: Offer) -> None:
         """Give words that we cannot act on to whoever asked, and say so."""
-        details = self._answered.details if self._answered else {}
-        about = passing_on.subject_of(details, reply.offer)
+        about = passing_on.subject_of(self._answered, reply.offer)
         notes = []
         if is_invitation := reply.offer.get("what") in INVITATIONS:
             notes.append(_("We couldn’t tell whether that was a yes or a no, so it is neither."))
         if about:
             notes.append(passing_on.send(self.site, self.session, self.player, about, reply.lines))
-        elif "steps" in details:
+        elif mails.steps_of(self._answered):
             notes.append(_("Nothing was played. Please put each match’s name before its moves."))
             notes += [replies.unused_text(reply.lines)] if reply.lines else []
         offer = wish if wish.get("what") == Wish.UNSUBSCRIBE or not is_invitation else reply.offer
@@ -172,11 +171,14 @@ class Conversation:
     def _answer(self, notes: list[str], offer: Offer | None = None) -> None:
         """Queue a short answer. A reply to it is taken like one to the mail that was answered."""
         origin, now = self.origin, self.site.now()
-        before = self._answered.details if self._answered else {}
-        details: dict[str, Any] = {k: before[k] for k in ("league", "steps") if k in before}
-        details |= {"league": offer["league"]} if offer and "league" in offer else {}
-        details |= {"notes": notes, "offer": offer and offer | {"key": self.key}}
-        details |= {"thread": self.thread, "since": origin.step, "is_short": True}
+        answer = mails.Answer(
+            is_short=True,
+            thread=self.thread,
+            since=origin.step,
+            notes=notes,
+            offer=offer | {"key": self.key} if offer else {},
+            league=(offer or {}).get("league") or mails.league_of(self._answered),
+            steps=mails.steps_of(self._answered),
+        )
         if replies.may_answer_idly(self.session, self.player.id, now):
-            kind, seat_id = NoticeKind.ANSWER, origin.seat_id
-            notify(self.session, now, kind, self.player.id, self.key, seat_id=seat_id, **details)
+            notify(self.session, now, answer, [self.player.id], self.key, seat_id=origin.seat_id)

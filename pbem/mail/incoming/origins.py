@@ -10,8 +10,9 @@ from itertools import product
 from sqlmodel import Session, col, select
 
 from pbem.mail.incoming.message import everything_in, header
+from pbem.store import mails
 from pbem.store.site import Site
-from pbem.store.tables import Notice, NoticeKind, Player, Seat
+from pbem.store.tables import Notice, Player, Seat
 from pbem.store.tokens import REPLY_TOKEN, BadLinkError, GoneLinkError, Purpose
 
 _RECIPIENTS = (
@@ -112,7 +113,7 @@ def _origin_in(session: Session, notice: Notice | None) -> Origin | None:
 
 def _still_holds(session: Session, notice: Notice) -> bool:
     player = session.get_one(Player, notice.player_id)
-    # The mail that confirms a new address did not go to the player's own.
-    if notice.link_generation != player.link_generation or notice.kind == NoticeKind.NEW_ADDRESS:
+    went_elsewhere = notice.kind == mails.NewAddress.kind
+    if notice.link_generation != player.link_generation or went_elsewhere:
         return False
     return notice.shown_step is None or session.get_one(Seat, notice.seat_id).player_id == player.id

@@ -11,27 +11,28 @@ from pbem.leagues.news import organiser_ids
 from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
+from pbem.store import mails
 from pbem.store.addresses import without_addresses
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.own_links import without_own_links
 from pbem.store.site import Site
-from pbem.store.tables import NoticeKind, Player
+from pbem.store.tables import Player
 
 LONGEST_MESSAGE = 2000
 _MESSAGES = Limit("passed-on", {DAY: 5})
 _ANSWERS_TO_THEM = Limit("passed-back", {DAY: 50})
 
 
-def subject_of(details: dict[str, Any], offer: Offer) -> dict[str, Any]:
-    """Return what a mail with these details was about, if it has someone to pass a reply to."""
-    if "sender" in details:
-        shown = {key: details[key] for key in ("title", "name")}
-        return {"back_to": details["sender"], **shown, **details["role"]}
+def subject_of(mail: mails.Contents | None, offer: Offer) -> dict[str, Any]:
+    """Return what a mail was about, if it has someone to pass a reply to."""
+    if isinstance(mail, mails.Message):
+        return {"back_to": mail.sender, **mail.model_dump(exclude={"sender", "text"})}
     invitation = offer if offer.get("what") in INVITATIONS else None
     if offer.get("what") == Ask.MATCH:
         return {"seat": offer["seat"], "invitation": invitation}
-    return {"league": details["league"], "invitation": invitation} if "league" in details else {}
+    league_id = mails.league_of(mail)
+    return {"league": league_id, "invitation": invitation} if league_id else {}
 
 
 def send(site: Site, session: Session, by: Player, about: dict[str, Any], lines: list[str]) -> str:
@@ -49,11 +50,16 @@ def send(site: Site, session: Session, by: Player, about: dict[str, Any], lines:
         why = _("You have done this very often today. Please try again tomorrow.")
         return _("Your message was not passed on. %(why)s", why=why)
     limit.count(session, by.id, now)
-    details = {"sender": by.id, "name": name, "title": title, "text": text}
-    for reader in readers:
-        role = {"is_asker": not about.get("is_asker"), "known_as": about.get("name")}
-        role["invitation"] = about.get("invitation")
-        notify(session, now, NoticeKind.MESSAGE, reader, site.random_id(12), role=role, **details)
+    mail = mails.Message(
+        sender=by.id,
+        name=name,
+        title=title,
+        text=text,
+        is_asker=not about.get("is_asker"),
+        known_as=about.get("name"),
+        invitation=about.get("invitation"),
+    )
+    notify(session, now, mail, readers, site.random_id(12))
     if "back_to" in about:
         return _("We have passed your message on.")
     if "seat" in about:

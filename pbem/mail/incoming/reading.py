@@ -27,6 +27,7 @@ from pbem.mail.incoming.own_moves import read_moves
 from pbem.mail.incoming.quotes import OwnText
 from pbem.mail.offers import INVITATIONS, Ask, Offer, offer_in
 from pbem.matches.context import MatchContext
+from pbem.store import mails
 from pbem.store.site import Site
 from pbem.store.tables import Notice, Player, Seat
 
@@ -61,7 +62,7 @@ class Reply:
 def read_reply(site: Site, session: Session, origin: Origin, texts: list[OwnText]) -> Reply:
     player = session.get_one(Player, origin.player_id)
     notice = session.get(Notice, origin.notice_id) if origin.notice_id else None
-    steps = dict(notice.details.get("steps", ())) if notice else {}
+    steps = dict(mails.steps_of(mails.contents_of(notice))) if notice else {}
     if origin.seat_id and origin.step is not None:
         steps = {origin.seat_id: origin.step}
     typed = next((text.lines for text in texts if text.lines), [])

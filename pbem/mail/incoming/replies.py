@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from textwrap import shorten
-from typing import Any
 
 from sqlmodel import Session, select
 
@@ -16,9 +15,10 @@ from pbem.matches import chat
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
 from pbem.matches.plans import Plan
+from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, HOUR, Limit
-from pbem.store.tables import Match, MatchStatus, NoticeKind, Seat, Via
+from pbem.store.tables import Match, MatchStatus, Seat, Via
 
 _LONGEST_QUOTE = 300
 # A robot that we cannot tell from a person would otherwise trade mails with us for ever.
@@ -35,12 +35,12 @@ def act_on(
 ) -> None:
     parsed, step, turn = part.parsed, part.step, match.turns.get(seat.number)
     before = match.step, turn and turn.sealed_move is not None
-    details: dict[str, Any] = {"commands": parsed.commands, "thread": thread, "since": step}
     seen_step = max(step, seat.seen_step)
-    details |= _play(match, seat, step, parsed)
+    attempt = _play(match, seat, step, parsed)
     notes = []
     if parsed.plans:
-        notes.append(_plan(match, seat, seen_step, parsed, after_a_fault=bool(details.get("why"))))
+        after_a_fault = bool(attempt and attempt.why)
+        notes.append(_plan(match, seat, seen_step, parsed, after_a_fault))
     if parsed.chat_messages:
         notes.append(say(match, seat, " ".join(parsed.chat_messages)))
     if parsed.was_cut:
@@ -50,14 +50,21 @@ def act_on(
     offer, unused = _next_offer(match, seat, parsed, reply, wish)
     if reply.verdict is False:
         notes.append(_("All right. Nothing has changed."))
-    details["is_understood"] = bool(notes or parsed.commands)
-    details |= {"notes": notes + ([unused_text(unused)] if unused else [])}
-    details |= {"offer": offer and offer | {"key": f"{key}:{seat.id}"}}
+    answer = mails.Answer(
+        thread=thread,
+        since=step,
+        answered_turn=turn.id if turn else None,
+        attempt=attempt,
+        commands=parsed.commands,
+        is_understood=bool(notes or parsed.commands),
+        notes=notes + ([unused_text(unused)] if unused else []),
+        offer=offer and offer | {"key": f"{key}:{seat.id}"},
+    )
     went_on = before != (match.step, turn and turn.sealed_move is not None)
     if went_on and reply.offer.get("what") == Ask.MOVES:
         IDLE_ANSWERS.refund(match.session, seat.player_id)  # The suggestion was not idle after all.
     if went_on or may_answer_idly(match.session, seat.player_id, match.now):
-        match.notify(seat, NoticeKind.ANSWER, key, answered_turn=turn and turn.id, **details)
+        match.notify(seat, answer, key)
 
 
 def unused_text(lines: list[str]) -> str:
@@ -93,16 +100,16 @@ def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> b
     return allowed
 
 
-def _play(match: MatchContext, seat: Seat, step: int, parsed: ParsedReply) -> dict[str, Any]:
+def _play(match: MatchContext, seat: Seat, step: int, parsed: ParsedReply) -> mails.Attempt | None:
     moves, played, why = parsed.moves[:MOST_MOVES], 0, None
     may_be_late = step != match.step and parsed.unused != parsed.friendly and not parsed
     if not (moves or may_be_late) and (parsed.guesses or not parsed.unreadable):
-        return {}
+        return None
     if step != match.step:
         why = _("That was a reply to an earlier mail, and the match has moved on since.")
-        return {"unplayed": list(map(str, moves)), "why": why}
+        return mails.Attempt(unplayed=list(map(str, moves)), why=why)
     if not may_move(match, seat):
-        return {"unplayed": list(map(str, moves)), "why": _("It is not your turn.")}
+        return mails.Attempt(unplayed=list(map(str, moves)), why=_("It is not your turn."))
     try:
         if moves:
             played, why = play_moves(match, seat.number, step, moves, Via.REPLY)
@@ -113,12 +120,12 @@ def _play(match: MatchContext, seat: Seat, step: int, parsed: ParsedReply) -> di
         why = _(
             "We couldn’t read “%(text)s” as a move, and stopped there.", text=parsed.unreadable[:60]
         )
-    return {
-        "played": [str(move) for move in moves[:played]],
-        "unplayed": unplayed[:MOST_MOVES],
-        "why": why,
-        "meant": unplayed[0] if unplayed else parsed.unreadable and parsed.unreadable[:60],
-    }
+    return mails.Attempt(
+        played=[str(move) for move in moves[:played]],
+        unplayed=unplayed[:MOST_MOVES],
+        why=why,
+        meant=unplayed[0] if unplayed else parsed.unreadable and parsed.unreadable[:60],
+    )
 
 
 def _plan(

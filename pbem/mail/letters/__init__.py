@@ -1,1 +1,1 @@
-"""Writing mail: what each kind of notice says, and its headers and layout."""
+"""Writing a mail: a writer gathers, a template gives the words, and two layouts set them."""

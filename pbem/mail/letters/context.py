@@ -11,9 +11,11 @@ from pbem.language import DEFAULT_LANGUAGE
 from pbem.leagues.context import LeagueContext
 from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext
+from pbem.matches.listing import current_seats
+from pbem.store import mails
 from pbem.store.club import Club, Visibility
 from pbem.store.site import Site
-from pbem.store.tables import Notice, Player, Seat, Turn
+from pbem.store.tables import Member, Notice, Player, Seat, Turn
 from pbem.store.tokens import Purpose
 
 
@@ -24,6 +26,10 @@ class LetterContext:
     notice: Notice
     base_url: str
     now: datetime
+
+    @cached_property
+    def mail(self) -> mails.Contents:
+        return mails.contents_of(self.notice)
 
     @cached_property
     def player(self) -> Player:
@@ -42,23 +48,44 @@ class LetterContext:
     def seat(self) -> Seat:
         return self.place[1]
 
+    @property
+    def holds_seat(self) -> bool:
+        """Whether the seat is still the reader's."""
+        return self.seat.player_id == self.player.id
+
     @cached_property
     def turn(self) -> Turn:
         return self.session.get_one(Turn, self.notice.turn_id)
 
     def at(self, match: MatchContext, seat: Seat) -> "LetterContext":
-        """For one of the matches in a digest."""
+        """Return the same context for another seat."""
         context = replace(self)
         context.place = match, seat
         return context
 
+    def waiting_matches(self) -> list["LetterContext"]:
+        """Return a context for each seat at which it is the reader's turn."""
+        seats = current_seats(self.session, self.player.id, self.now)
+        return [self.at(match, seat) for match, seat in seats if match.pending_turn(seat)]
+
     @cached_property
     def league(self) -> LeagueContext:
-        return LeagueContext(self.site, self.session, self.notice.details["league"])
+        league_id = mails.league_of(self.mail)
+        assert league_id is not None
+        return LeagueContext(self.site, self.session, league_id)
+
+    @cached_property
+    def member(self) -> Member | None:
+        return self.league.member(self.player.id)
 
     @cached_property
     def club(self) -> Club:
         return Club.load(self.session)
+
+    @property
+    def is_for_members(self) -> bool:
+        """Whether the site keeps its matches and leagues from strangers."""
+        return self.club.visibility is Visibility.MEMBERS
 
     def url(self, *path: str) -> str:
         return "/".join((self.base_url, *path))
@@ -71,13 +98,16 @@ class LetterContext:
 
     def members_url(self, *path: str, **query: object) -> str:
         """Like `public_url`, for a page that the site may keep from strangers."""
-        if self.club.visibility is Visibility.MEMBERS:
+        if self.is_for_members:
             query["reader"] = self.site.signer.sign(Purpose.READER, self.player)
         return self.public_url(*path, **query)
 
     def seat_url(self, purpose: Purpose = Purpose.SEAT) -> str:
         return self.url(purpose, seat_token(self.site, self.player, self.seat, purpose))
 
-    def unsubscribe_url(self, stream: str) -> str:
+    def away_url(self) -> str:
+        return self.url(Purpose.AWAY, self.site.signer.sign(Purpose.AWAY, self.player))
+
+    def unsubscribe_url(self, stream: mails.Stream = mails.Stream.ALL) -> str:
         token = self.site.signer.sign(Purpose.UNSUBSCRIBE, self.player, text=stream)
         return self.url(Purpose.UNSUBSCRIBE, token)

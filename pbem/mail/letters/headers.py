@@ -8,9 +8,8 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.matches.access import position_token
 from pbem.players.profiles import one_line
-from pbem.store.notices import ASKED_FOR
+from pbem.store import mails
 from pbem.store.settings import Settings
-from pbem.store.tables import NoticeKind
 from pbem.store.tokens import Purpose
 
 
@@ -18,14 +17,14 @@ def add_headers(
     message: EmailMessage, context: LetterContext, letter: Letter, recipient: str
 ) -> None:
     settings, notice, subject = context.site.settings, context.notice, _header_text(letter.subject)
-    sender = settings.mail_from
+    mail, sender = context.mail, settings.mail_from
     if sender.display_name == "pbem":
         sender = Address(_header_text(context.club.name), addr_spec=sender.addr_spec)
     message["From"] = sender
     # Until a player is a member, the name is only what some host typed.
     name = _header_text(context.player.name) if context.player.member and not letter.to else ""
     message["To"] = Address(name, addr_spec=recipient)
-    if settings.reply_to and notice.kind not in ASKED_FOR:
+    if settings.reply_to and mail.takes_replies:
         token = _reply_token(context, letter)
         message["Reply-To"] = Address(sender.display_name, addr_spec=reply_address(settings, token))
         subject += f" [{token}]" if settings.token_in_subject else ""
@@ -34,17 +33,16 @@ def add_headers(
     message["Message-ID"] = f"<{notice.message_key}@{sender.domain}>"
     # Some relays replace the Message-ID, and a bounce must still lead back to this notice.
     message["X-PBEM-Key"] = f"{notice.message_key}@{sender.domain}"
-    if thread := notice.details.get("thread"):
-        message["In-Reply-To"] = message["References"] = thread.replace("=?", "")
-    message["Auto-Submitted"] = (
-        "auto-replied" if notice.kind == NoticeKind.ANSWER else "auto-generated"
-    )
+    is_answer = isinstance(mail, mails.Answer)
+    if isinstance(mail, mails.Answer) and mail.thread:
+        message["In-Reply-To"] = message["References"] = mail.thread.replace("=?", "")
+    message["Auto-Submitted"] = "auto-replied" if is_answer else "auto-generated"
     message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
     message["List-Id"] = f"pbem <pbem.{sender.domain}>"
-    if notice.kind not in ASKED_FOR:
-        message["List-Unsubscribe"] = f"<{context.unsubscribe_url(_stream(notice.kind))}>"
+    if mail.stream:
+        message["List-Unsubscribe"] = f"<{context.unsubscribe_url(mail.stream)}>"
         message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    message["X-PBEM-Kind"] = str(letter.kind or notice.kind)
+    message["X-PBEM-Kind"] = letter.kind or mail.public_kind
     if letter.match_id:
         message["X-PBEM-Match"] = letter.match_id
 
@@ -59,18 +57,12 @@ def reply_address(settings: Settings, token: str) -> str:
 
 
 def _reply_token(context: LetterContext, letter: Letter) -> str:
-    """One for the position outlasts its notice, but cannot tell what the mail has asked."""
-    site, notice = context.site, context.notice
-    if letter.step is None or "is_short" in notice.details or notice.details.get("offer"):
+    """Name the position, which outlasts the notice, unless a reply needs what the notice holds."""
+    site, notice, mail = context.site, context.notice, context.mail
+    needs_notice = isinstance(mail, mails.Answer) and (mail.is_short or mail.offer)
+    if letter.step is None or needs_notice:
         return site.signer.sign(Purpose.ANSWER, context.player, notice.id, nonces=[notice.nonce])
     return position_token(site, context.player, *context.place)
-
-
-def _stream(kind: str) -> str:
-    """Return what unsubscribing from this kind of mail turns off."""
-    if kind in (NoticeKind.INVITATION, NoticeKind.LEAGUE_INVITATION):
-        return "invitations"
-    return str(kind) if kind in (NoticeKind.STANDINGS, NoticeKind.TABLES) else "all"
 
 
 def _header_text(text: str) -> str:

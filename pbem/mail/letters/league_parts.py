@@ -1,77 +1,95 @@
-"""The parts that the mails about a league share."""
+"""What templates know of the league that a mail is about."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 from pbem.display.league_tables import LeagueTable, points_text, title_of
-from pbem.display.league_terms import way_back
+from pbem.display.league_terms import first_play, way_back
 from pbem.display.scoreboard import ScoreboardRow
 from pbem.drawing.png import to_png
-from pbem.language import _
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.membership import member_token
+from pbem.leagues.organisers import organiser_token
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.letter import (
-    Aside,
-    Block,
-    Buttons,
-    Letter,
-    Link,
-    Links,
-    Picture,
-    Results,
-    Text,
-)
-from pbem.store.tables import Membership, NoticeKind
+from pbem.mail.letters.letter import Picture
+from pbem.store import mails
+from pbem.store.tables import Membership
 from pbem.store.tokens import Purpose
 
 
-def league_letter(context: LetterContext, heading: str, blocks: Sequence[Block]) -> Letter:
-    league, member = context.league.row, context.league.member(context.player.id)
-    links = [Link(_("See the league"), _league_url(context))]
-    is_in = member and member.state == Membership.ACTIVE
-    if is_in and context.league.can_be_sat_out:
-        links.append(Link(_("Take a break, or leave"), own_url(context)))
-    elif is_in and (context.league.running_season or context.league.has_next_season):
-        links.append(Link(_("Leave the league"), own_url(context)))
-    return Letter(f"{league.name}: {heading}", league.name, heading, [*blocks, Links(links)])
+@dataclass
+class LeagueParts:
+    """A template's `league`, as the reader sees it. Nothing is loaded until it is used."""
 
+    context: LetterContext
 
-def welcome_back(context: LetterContext) -> list[Block]:
-    """Return the way back for someone who is out, if there is one."""
-    text = way_back(context.league)
-    return [Text(text), Buttons([Link(_("Come back"), own_url(context))])] if text else []
+    @property
+    def title(self) -> str:
+        return self.context.league.row.name
 
+    @property
+    def has_reader(self) -> bool:
+        """Whether the reader is an active member."""
+        member = self.context.member
+        return member is not None and member.state == Membership.ACTIVE
 
-def own_url(context: LetterContext) -> str:
-    member = context.league.member(context.player.id)
-    assert member is not None
-    return context.url(Purpose.MEMBER, member_token(context.site, context.player, member))
+    @property
+    def url(self) -> str:
+        """The league's page at the reader's division, though they may not be signed in."""
+        context = self.context
+        query = {"player": context.player.id}
+        if isinstance(context.mail, mails.FinalTable):
+            query["season"] = context.mail.season
+        return context.members_url("leagues", context.league.id, **query)
 
+    @property
+    def member_url(self) -> str:
+        """The page on which the reader joins, takes a break or leaves."""
+        context = self.context
+        assert context.member is not None
+        token = member_token(context.site, context.player, context.member)
+        return context.url(Purpose.MEMBER, token)
 
-def table_blocks(context: LetterContext, table: LeagueTable) -> list[Block]:
-    division = table.division
-    if isinstance(division, DivisionContext):
-        own = next((row.line.entry.id for row in table.rows if row.player is context.player), None)
-        if drawn := division.format.picture(division.field(with_names=True), own):
-            return [Picture(to_png(drawn[0]), drawn[1], _league_url(context))]
-    rows = [
-        ScoreboardRow(
-            name=row.name,
-            is_reader=row.player.id == context.player.id,
-            score=points_text(row.line.points),
-            place=row.line.place,
-            note=", ".join(row.notes),
-        )
-        for row in table.rows
-    ]
-    title = Text(title_of(division), strong=True)
-    notes = [*filter(None, [table.danger]), *table.ties]
-    return [title, Results(rows, _("Points")), *([Aside(notes)] if notes else [])]
+    @property
+    def organise_url(self) -> str:
+        return self.context.public_url("leagues", self.context.league.id, "organise")
 
+    @property
+    def co_organise_url(self) -> str:
+        """The page on which the reader says whether they will be the second organiser."""
+        context = self.context
+        token = organiser_token(context.site, context.player, context.league.id)
+        return context.url(Purpose.ORGANISER, token)
 
-def _league_url(context: LetterContext) -> str:
-    """Return the league's page at the reader's division, though they may not be signed in."""
-    query = {"player": context.player.id}
-    if context.notice.kind == NoticeKind.FINAL_TABLE:
-        query["season"] = context.notice.details["season"]
-    return context.members_url("leagues", context.league.id, **query)
+    def name(self, player_id: int) -> str:
+        return self.context.league.name(player_id)
+
+    def first_play(self, has_joined: bool = False) -> str:
+        return first_play(self.context.league, has_joined=has_joined)
+
+    def way_back(self) -> str | None:
+        return way_back(self.context.league)
+
+    def picture(self, table: LeagueTable) -> Picture | None:
+        """Return the format's own picture of how things stand, such as a cup's bracket."""
+        division, reader = table.division, self.context.player
+        if not isinstance(division, DivisionContext):
+            return None
+        own = next((row.line.entry.id for row in table.rows if row.player is reader), None)
+        drawn = division.format.picture(division.field(with_names=True), own)
+        return Picture(to_png(drawn[0]), drawn[1], self.url) if drawn else None
+
+    @staticmethod
+    def title_of(table: LeagueTable) -> str:
+        return title_of(table.division)
+
+    def rows(self, table: LeagueTable) -> list[ScoreboardRow]:
+        return [
+            ScoreboardRow(
+                name=row.name,
+                is_reader=row.player.id == self.context.player.id,
+                score=points_text(row.line.points),
+                place=row.line.place,
+                note=", ".join(row.notes),
+            )
+            for row in table.rows
+        ]

@@ -91,11 +91,11 @@ class Letter:
     kicker: str
     heading: str
     blocks: Sequence[Block]
-    small_print: Sequence[Text | Links] = ()
+    small_print: Sequence[Block] = ()
     preview: str = ""
     """What an inbox shows after the subject."""
     to: str | None = None
-    """Another address than the player's own."""
+    """The address, if it is not the player's own."""
     match_id: str | None = None
     greets: Sequence[int] = ()
     """The seats whose game it explains, as a player's first mail of a match does."""
@@ -106,4 +106,4 @@ class Letter:
     asks_for_turns: Sequence[int] = ()
     """The ids of the turns whose clocks run once it has left."""
     kind: str | None = None
-    """Another than its notice's."""
+    """Its `X-PBEM-Kind`, if that is not the usual one."""

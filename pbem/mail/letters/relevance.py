@@ -1,39 +1,24 @@
 """Whether a notice's player still wants it, and which others its mail makes needless."""
 
-from datetime import timedelta
-
 from sqlmodel import col, select
 
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.server_words import Sign, sign_of
-from pbem.store.notices import ASKED_FOR
-from pbem.store.tables import Blame, Delivery, MailTrouble, Notice, NoticeKind
+from pbem.store import mails
+from pbem.store.tables import Blame, MailTrouble, Notice
 
-_LONG_DELAY = timedelta(minutes=30)
 _MAY_BE_OURS = (Sign.NONE, Sign.NO_RELAY, Sign.SOUNDS_LIKE_BAD_ADDRESS)
-_ONE_WILL_DO = (
-    NoticeKind.SIGN_IN,
-    NoticeKind.STANDINGS,
-    NoticeKind.INVITATION,
-    NoticeKind.LEAGUE_INVITATION,
-    NoticeKind.TABLES,
-    NoticeKind.TROUBLE,
-)
 
 
 def is_wanted(context: LetterContext) -> bool:
-    kind, player = context.notice.kind, context.player
+    mail, player = context.mail, context.player
     if player.banned:
         return False
-    if kind in ASKED_FOR:
+    if mail.is_urgent:
         return True
     if player.mail_trouble:
         return player.mail_trouble == MailTrouble.BAD_ADDRESS and tests_a_verdict(context.notice)
-    if context.notice.details.get("asked_for"):
-        return True
-    if player.delivery == Delivery.NONE:
-        return kind == NoticeKind.ANSWER
-    return kind != (NoticeKind.REVEAL if player.delivery == Delivery.DIGEST else NoticeKind.DIGEST)
+    return mail.goes_with(player.delivery)
 
 
 def tests_a_verdict(notice: Notice) -> bool:
@@ -46,8 +31,7 @@ def tests_a_verdict(notice: Notice) -> bool:
 def repeats(context: LetterContext) -> list[int]:
     """Return the ids of the queued notices that would say the same, as after an outage."""
     notice = context.notice
-    was_delayed = context.now - notice.created_at > _LONG_DELAY
-    if not (notice.kind == NoticeKind.DIGEST or (was_delayed and notice.kind in _ONE_WILL_DO)):
+    if context.now - notice.created_at <= context.mail.one_will_do_after:
         return []
     queued = select(Notice).where(
         Notice.player_id == notice.player_id,
@@ -56,4 +40,5 @@ def repeats(context: LetterContext) -> list[int]:
         Notice.id != notice.id,
         col(Notice.due_at).is_not(None),
     )
-    return [other.id for other in context.session.exec(queued) if other.details == notice.details]
+    others = context.session.exec(queued)
+    return [other.id for other in others if mails.contents_of(other) == context.mail]

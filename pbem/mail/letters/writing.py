@@ -1,7 +1,7 @@
 """From a notice to a finished message."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import EmailMessage
@@ -11,24 +11,12 @@ from typing import Any
 
 from pbem.display.club_texts import footer_links
 from pbem.language import _, speaking
-from pbem.mail.letters import (
-    accounts,
-    answers,
-    digest,
-    invitations,
-    league_news,
-    leagues,
-    matches,
-    messages,
-    open_tables,
-    seasons,
-)
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.headers import add_headers
 from pbem.mail.letters.layout import as_html, as_text
 from pbem.mail.letters.letter import Letter, Link, Links, Picture
 from pbem.mail.letters.relevance import is_wanted, repeats
-from pbem.store.tables import NoticeKind
+from pbem.mail.letters.writers import writer
 
 
 class _LongHeaders(EmailPolicy):
@@ -52,39 +40,6 @@ class _CachedHeaders(HeaderRegistry):
 
 
 MAIL_POLICY = _LongHeaders(linesep="\r\n", cte_type="7bit", header_factory=_CachedHeaders())
-_WRITERS: dict[str, Callable[[LetterContext], Letter | None]] = {
-    NoticeKind.TURN: matches.turn,
-    NoticeKind.REVEAL: matches.reveal,
-    NoticeKind.REMINDER: matches.reminder,
-    NoticeKind.DEADLINE: matches.deadline,
-    NoticeKind.TIMEOUT: matches.timeout,
-    NoticeKind.RESULT: matches.result,
-    NoticeKind.ANSWER: answers.answer,
-    NoticeKind.TALK: messages.talk,
-    NoticeKind.MESSAGE: messages.message,
-    NoticeKind.DIGEST: digest.digest,
-    NoticeKind.INVITATION: invitations.invitation,
-    NoticeKind.DECLINED: invitations.declined,
-    NoticeKind.CANCELLED: invitations.cancelled,
-    NoticeKind.HOSTED: open_tables.hosted,
-    NoticeKind.TABLES: open_tables.tables,
-    NoticeKind.LEAGUE_INVITATION: leagues.invitation,
-    NoticeKind.SEASON: seasons.season,
-    NoticeKind.PROGRESS: seasons.progress,
-    NoticeKind.STANDINGS: seasons.standings,
-    NoticeKind.LAST_WEEK: seasons.last_week,
-    NoticeKind.FINAL_TABLE: seasons.final_table,
-    NoticeKind.ANNOUNCEMENT: leagues.announcement,
-    NoticeKind.RULING: leagues.ruling,
-    NoticeKind.OUT: league_news.out,
-    NoticeKind.ORGANISER: league_news.news,
-    NoticeKind.LEAGUE_NEWS: league_news.news,
-    NoticeKind.NUDGE: leagues.nudge,
-    NoticeKind.RESTORED: accounts.restored,
-    NoticeKind.TROUBLE: accounts.trouble,
-    NoticeKind.SIGN_IN: accounts.sign_in,
-    NoticeKind.NEW_ADDRESS: accounts.new_address,
-}
 
 
 @dataclass(frozen=True)
@@ -98,7 +53,7 @@ class Mail:
 
 def write(context: LetterContext) -> Mail | None:
     with speaking(context.player.language):
-        letter = _WRITERS[context.notice.kind](context) if is_wanted(context) else None
+        letter = writer(context.mail, context) if is_wanted(context) else None
         if letter is None:
             return None
         letter = _from_the_club(context, letter)

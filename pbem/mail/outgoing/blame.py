@@ -15,10 +15,11 @@ from pbem.mail.server_words import Sign, are_alike, blames_recipient, may_pass
 from pbem.matches.listing import all_current_seats
 from pbem.matches.timing import start_clock
 from pbem.players.operator import alert_operator
+from pbem.store import mails
 from pbem.store.mail_faults import back_off, doubling_wait
 from pbem.store.notices import notice_to_change, requeue, settle
 from pbem.store.site import Site
-from pbem.store.tables import Blame, MailTrouble, Notice, NoticeKind, NoticeStatus, Player
+from pbem.store.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 
 LONGEST_RETRY = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(hours=24)
@@ -42,7 +43,7 @@ def blame_us(site: Site, claimed: queue.Claim, words: str) -> None:
         notice.first_refused_at = since = notice.first_refused_at or now
         notice.blame, notice.error, notice.bounced_at = Blame.OURS, words, None
         notice.due_at = now + back_off(site, notice.attempts, since)
-    if notice.kind != NoticeKind.TROUBLE:
+    if notice.kind != mails.Trouble.kind:
         alert_operator(site, "stuck", "", words)
 
 

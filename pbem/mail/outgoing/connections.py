@@ -13,7 +13,6 @@ from pbem.mail.outgoing.inquiry import inquire
 from pbem.mail.outgoing.sender import Outcome, Sender
 from pbem.mail.outgoing.smtp import ServerError
 from pbem.mail.server_words import blames_recipient
-from pbem.store.notices import ASKED_FOR
 from pbem.store.site import Site
 
 log = logging.getLogger(__name__)
@@ -41,9 +40,7 @@ class Connections:
     def send(self, claimed: queue.Claim) -> None:
         """Begin to send a notice, and return when there is room for another."""
         # Somebody is waiting for such a mail, and a new connection may hang.
-        while (
-            claimed.notice.kind in ASKED_FOR and self._busy and not self._idle[-1].last_got_through
-        ):
+        while claimed.notice.urgent and self._busy and not self._idle[-1].last_got_through:
             self.wait(None)
         sender = self._idle[-1]
         if mail := sender.write(claimed):

@@ -7,6 +7,7 @@ from sqlmodel import Session, and_, col, func, or_, select
 
 from pbem.accounts.delivery import resume_mail, stop_mail
 from pbem.language import _
+from pbem.store import mails
 from pbem.store.errors import NotFoundError
 from pbem.store.mail_faults import end_back_off
 from pbem.store.notices import make_due, notices_to_change, settle
@@ -28,7 +29,8 @@ class Unreached:
 
     @property
     def address(self) -> str:
-        return str(self.notice.details.get("to", self.player.address))
+        mail = mails.contents_of(self.notice)
+        return mail.to if isinstance(mail, mails.NewAddress) else self.player.address
 
     @property
     def is_our_fault(self) -> bool:

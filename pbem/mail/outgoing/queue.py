@@ -15,6 +15,7 @@ from pbem.mail.outgoing import caps
 from pbem.matches.clock_rule import note_told
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
+from pbem.store import mails
 from pbem.store.notices import (
     drop_turn_mails,
     make_due,
@@ -24,7 +25,7 @@ from pbem.store.notices import (
     skipping_busy,
 )
 from pbem.store.site import Site
-from pbem.store.tables import Match, Notice, NoticeKind, NoticeStatus, Player, Seat, Turn
+from pbem.store.tables import Match, Notice, NoticeStatus, Player, Seat, Turn
 
 # Every move runs this, so it is built once. Naming both urgencies lets it use the index.
 _ANY_DUE = (
@@ -109,7 +110,8 @@ def finish(site: Site, claimed: Claim, mail: Mail) -> None:
                     settle(repeat, NoticeStatus.DROPPED, now)
         notice.shown_step = letter.step
         if letter.steps:
-            notice.details = notice.details | {"steps": letter.steps}
+            digest = mails.contents_of(notice).model_copy(update={"steps": letter.steps})
+            notice.details = digest.model_dump(mode="json")
         settle(notice, NoticeStatus.SENT, now)
 
 
@@ -119,7 +121,7 @@ def drop(site: Site, claimed: Claim) -> None:
     with site.db.writing(seat_id=seat_id) if seat_id else site.db.bookkeeping() as session:
         # One that was withdrawn for a later mail leaves the clock to that one.
         if notice := still_queued(site, session, claimed):
-            waiting = [notice.turn_id] if notice.kind == NoticeKind.TURN else []
+            waiting = [notice.turn_id] if notice.kind == mails.Turn.kind else []
             for match, turn in _open_turns(session, waiting, site.now()):
                 start_clock(match, turn)
             settle(notice, NoticeStatus.DROPPED, site.now())
@@ -174,5 +176,5 @@ def _open_turns(
 
 
 def _spares_turn_mail(notice: Notice, letter: Letter, match: MatchContext) -> bool:
-    is_fresh_answer = notice.kind == NoticeKind.ANSWER and letter.step == match.step
-    return is_fresh_answer or notice.kind == NoticeKind.DIGEST or tests_a_verdict(notice)
+    is_fresh_answer = notice.kind == mails.Answer.kind and letter.step == match.step
+    return is_fresh_answer or notice.kind == mails.Digest.kind or tests_a_verdict(notice)

@@ -16,15 +16,14 @@ from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.matches.bots import play_bots
 from pbem.players.time_off import awake_at
+from pbem.store import mails
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.mail_faults import clear_fault
-from pbem.store.notices import ASKED_FOR
 from pbem.store.site import Site
-from pbem.store.tables import FaultKind, Notice, NoticeKind, Seat
+from pbem.store.tables import FaultKind, Notice, Seat
 
 log = logging.getLogger(__name__)
 _WAIT_FOR_A_GAME = timedelta(minutes=30)
-_TELL_OF_BOTS = (NoticeKind.TIMEOUT, NoticeKind.REVEAL, NoticeKind.ANSWER)
 
 
 class Outcome(Enum):
@@ -103,8 +102,7 @@ class Sender:
 
 
 def _let_bots_finish(site: Site, notice: Notice) -> None:
-    """Some mails tell what the bots did next, and so must not overtake them."""
-    if notice.seat_id and notice.kind in _TELL_OF_BOTS:
+    if notice.seat_id and mails.KINDS[notice.kind].waits_for_bots:
         with site.db.reading() as session:
             match_id = session.get_one(Seat, notice.seat_id).match_id
         play_bots(site, match_id)
@@ -112,7 +110,7 @@ def _let_bots_finish(site: Site, notice: Notice) -> None:
 
 def _end_of_quiet_hours(context: LetterContext) -> datetime | None:
     """Return when the player's quiet hours end, if this mail should wait for that."""
-    if context.notice.kind in (*ASKED_FOR, NoticeKind.ANSWER, NoticeKind.DIGEST):
+    if not context.mail.keeps_quiet_hours:
         return None
     awake = awake_at(context.player, context.now)
     # A deadline from before these hours were set can lie inside them.

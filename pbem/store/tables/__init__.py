@@ -24,7 +24,6 @@ from pbem.store.tables.mail import (
     MailboxMessage,
     MailFault,
     Notice,
-    NoticeKind,
     NoticeStatus,
 )
 from pbem.store.tables.matches import (
@@ -79,7 +78,6 @@ __all__ = [
     "Member",
     "Membership",
     "Notice",
-    "NoticeKind",
     "NoticeStatus",
     "Organiser",
     "Player",

@@ -7,42 +7,6 @@ from sqlmodel import JSON, Field, Index
 from pbem.store.tables.base import NumberedRow, Row, SignedRow
 
 
-class NoticeKind(StrEnum):
-    """Each is a value of `X-PBEM-Kind`."""
-
-    TURN = "turn"
-    REVEAL = "reveal"
-    REMINDER = "reminder"
-    TIMEOUT = "timeout"
-    RESULT = "result"
-    ANSWER = "answer"
-    TALK = "talk"
-    MESSAGE = "message"
-    DIGEST = "digest"
-    DEADLINE = "deadline"
-    INVITATION = "invitation"
-    DECLINED = "declined"
-    CANCELLED = "cancelled"
-    HOSTED = "hosted"
-    TABLES = "tables"
-    SIGN_IN = "sign-in"
-    NEW_ADDRESS = "new-address"
-    LEAGUE_INVITATION = "league-invitation"
-    SEASON = "season"
-    PROGRESS = "progress"
-    STANDINGS = "standings"
-    LAST_WEEK = "last-week"
-    FINAL_TABLE = "final-table"
-    ANNOUNCEMENT = "announcement"
-    RULING = "ruling"
-    OUT = "out"
-    ORGANISER = "organiser"
-    LEAGUE_NEWS = "league-news"
-    NUDGE = "nudge"
-    RESTORED = "restored"
-    TROUBLE = "trouble"
-
-
 class NoticeStatus(StrEnum):
     QUEUED = "queued"
     SENT = "sent"
@@ -70,6 +34,7 @@ class Notice(NumberedRow, SignedRow, table=True):
     seat_id: int | None = Field(foreign_key="seat.id")
     turn_id: int | None = Field(foreign_key="turn.id", index=True)
     details: dict[str, Any] = Field(sa_type=JSON)
+    """The fields of its kind. `pbem.store.mails.contents_of` reads them."""
     urgent: bool = False
     message_key: str = Field(index=True)
     """The unguessable part of the Message-ID, which stays the same if the mail is repeated."""

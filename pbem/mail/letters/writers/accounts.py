@@ -1,0 +1,41 @@
+"""The mails that prove an address, and the one that tells the operator of trouble."""
+
+from dataclasses import replace
+from textwrap import wrap
+
+from pbem.display.problems import describe, missing_game_advice
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import Letter
+from pbem.mail.letters.templates import fill, writer
+from pbem.players.signing_in import LINK_LIFE, one_time_token, sign_in_code
+from pbem.store import mails
+from pbem.store.health import ProblemKind
+from pbem.store.tables import FaultKind, MailFault
+from pbem.store.tokens import Purpose
+
+
+@writer.register
+def sign_in(mail: mails.SignIn, context: LetterContext) -> Letter:
+    code = " ".join(wrap(sign_in_code(context.site, context.notice), 4))
+    return _with_one_time_link(context, Purpose.SIGN_IN, code=code)
+
+
+@writer.register
+def new_address(mail: mails.NewAddress, context: LetterContext) -> Letter:
+    return replace(_with_one_time_link(context, Purpose.NEW_ADDRESS), to=mail.to)
+
+
+def _with_one_time_link(context: LetterContext, purpose: Purpose, **values: object) -> Letter:
+    token = one_time_token(context.site, purpose, context.player, context.notice)
+    letter = fill(context, url=context.url(purpose, token), life=LINK_LIFE, **values)
+    # Gmail folds a mail away under an earlier one with the same subject.
+    return replace(letter, subject=f"{letter.subject} (#{context.notice.message_key[:4].upper()})")
+
+
+@writer.register
+def trouble(mail: mails.Trouble, context: LetterContext) -> Letter | None:
+    if mail.topic in list(FaultKind) and context.session.get(MailFault, mail.topic) is None:
+        return None
+    return fill(
+        context, describe=describe, ProblemKind=ProblemKind, missing_game=missing_game_advice()
+    )

@@ -1,0 +1,44 @@
+"""One mail a day with every waiting board, the most urgent first."""
+
+from dataclasses import replace
+
+from pbem.display.match_names import short_name
+from pbem.display.times import day_text
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.layout import as_html
+from pbem.mail.letters.letter import Letter
+from pbem.mail.letters.match_parts import MatchParts
+from pbem.mail.letters.templates import fill, writer
+from pbem.store import mails
+
+# Gmail clips at about 102 KB. The rest of 80 KB is for the links to the boards that don't fit.
+_ROOM_FOR_BOARDS = 60_000
+_MOST_BOARDS = 15
+_MOST_LINKS = 40
+
+
+@writer.register
+def digest(mail: mails.Digest, context: LetterContext) -> Letter | None:
+    if not (waiting := context.waiting_matches()):
+        return None
+    letter = replace(
+        fill(context, count=len(waiting), day=day_text(context.now, context.player.zone)),
+        asks_for_turns=[one.match.turns[one.seat.number].id for one in waiting],
+        steps=[(one.seat.id, one.match.step) for one in waiting],
+    )
+    for shown, one in enumerate(waiting):
+        longer = _joined(letter, fill(one, "digest-board", short_name=short_name(one.match.id)))
+        if shown and (shown == _MOST_BOARDS or len(as_html(longer).encode()) > _ROOM_FOR_BOARDS):
+            rest = [MatchParts(other) for other in waiting[shown:][:_MOST_LINKS]]
+            return _joined(letter, fill(context, "digest-rest", rest=rest))
+        letter = longer
+    return letter
+
+
+def _joined(letter: Letter, part: Letter) -> Letter:
+    return replace(
+        letter,
+        blocks=[*letter.blocks, *part.blocks],
+        greets=[*letter.greets, *part.greets],
+        preview=letter.preview or part.preview,
+    )

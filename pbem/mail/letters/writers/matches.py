@@ -1,0 +1,98 @@
+"""The mails about a match that has begun."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from pbem.display.league_results import result_remarks
+from pbem.display.scoreboard import scoreboard, verdict
+from pbem.gamekit.voice import Voice
+from pbem.mail.letters.context import LetterContext
+from pbem.mail.letters.letter import Letter
+from pbem.mail.letters.match_parts import MatchParts
+from pbem.mail.letters.templates import fill, writer
+from pbem.matches.context import is_playing, needs_player
+from pbem.matches.moving import may_move
+from pbem.store import mails
+from pbem.store.tables import ClockChange, Delivery, Via
+from pbem.store.times import iso
+
+
+@writer.register
+def turn(mail: mails.Turn, context: LetterContext) -> Letter | None:
+    letter = _asking_for_the_turn(context)
+    # A digest's reader gets this only when the turn has waited long for the digest.
+    is_reminder = context.player.delivery == Delivery.DIGEST and not context.turn.begun
+    return replace(letter, kind=mails.Reminder.kind) if letter and is_reminder else letter
+
+
+@writer.register
+def reminder(mail: mails.Reminder, context: LetterContext) -> Letter | None:
+    left = _time_left(context)
+    if left is None or iso(mail.deadline) != iso(context.turn.told_deadline):
+        return None
+    return _asking_for_the_turn(context, left=max(timedelta(seconds=1), left))
+
+
+def _asking_for_the_turn(context: LetterContext, **values: object) -> Letter | None:
+    if not needs_player(context.turn):
+        return None
+    return replace(fill(context, **values), asks_for_turns=[context.turn.id])
+
+
+@writer.register
+def deadline(mail: mails.Deadline, context: LetterContext) -> Letter | None:
+    change = context.session.get_one(ClockChange, mail.change)
+    if _time_left(context) is None or change.deadline != context.turn.told_deadline:
+        return None
+    giver = context.match.names[change.giver - 1] if change.giver else None
+    return fill(context, cause=change.cause, giver=giver)
+
+
+def _time_left(context: LetterContext) -> timedelta | None:
+    falls_at = context.turn.deadline
+    return falls_at - context.now if falls_at and falls_at > context.now else None
+
+
+@writer.register
+def reveal(mail: mails.Reveal, context: LetterContext) -> Letter | None:
+    match, seat = context.match, context.seat
+    # A later turn of the reader's tells of the reveal itself, and so does the result.
+    is_waiting = match.running and is_playing(seat) and seat.number not in match.awaited
+    return fill(context) if is_waiting and seat.seen_step <= mail.step else None
+
+
+@writer.register
+def timeout(mail: mails.Timeout, context: LetterContext) -> Letter:
+    if mail.spare < 0:
+        return fill(context, "timeout-left")
+    return fill(
+        context,
+        allowance=context.match.clock.next_allowance(timedelta()),
+        secret_choice=_bots_secret_choice(context),
+        may_change_it=not context.turn.ended_at and may_move(context.match, context.seat),
+    )
+
+
+def _bots_secret_choice(context: LetterContext) -> str | None:
+    turn, match, number = context.turn, context.match, context.seat.number
+    if turn.sealed_move is None or turn.sealed_via != Via.TIMEOUT:
+        return None
+    then = match.game.view(match.state_at(turn.first_step), number)
+    return match.game.explain(then, match.game.parse(turn.sealed_move), Voice(number, match.names))
+
+
+@writer.register
+def result(mail: mails.Result, context: LetterContext) -> Letter:
+    match, number = context.match, context.seat.number
+    return fill(
+        context,
+        verdict=verdict(match, number),
+        remarks=result_remarks(match),
+        scoreboard=scoreboard(match, number),
+    )
+
+
+@writer.register
+def talk(mail: mails.Talk, context: LetterContext) -> Letter | None:
+    said = context.holds_seat and MatchParts(context).talk()
+    return fill(context, said=said) if said else None

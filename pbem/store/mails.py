@@ -1,0 +1,515 @@
+"""Every kind of mail. Each is one class, whose fields are its contents.
+
+Its class attributes are its manners, and its words are in `templates/mail/KIND.jinja`. A kind that
+must gather more for its template, or that can become needless while it waits, has a writer in
+`pbem.mail.letters.writers`.
+
+Contents are stored, so removing or renaming a kind or a field takes a migration.
+"""
+
+from datetime import date, datetime, timedelta
+from enum import StrEnum, auto
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from pbem.language import N_
+from pbem.store.tables import Delivery, MatchStatus, Notice
+
+KINDS: dict[str, type["Contents"]] = {}
+"""Each class below enters itself here."""
+
+_ALWAYS, _AFTER_AN_OUTAGE, _NEVER = timedelta.min, timedelta(minutes=30), timedelta.max
+
+
+class Stream(StrEnum):
+    """What a link to unsubscribe turns off."""
+
+    ALL = auto()
+    INVITATIONS = auto()
+    STANDINGS = auto()
+    TABLES = auto()
+
+
+class Contents(BaseModel):
+    """What a notice holds, and the manners of a mail whose kind says nothing else."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    kind: ClassVar[str]
+    """Names the kind in the database, and its template."""
+    label: ClassVar[str] = N_("other mail")
+    """What the operator's page calls it."""
+    is_urgent: ClassVar[bool] = False
+    """Someone is waiting for it, so it goes first, and even where other mail has been stopped."""
+    deliveries: ClassVar[set[Delivery]] = {Delivery.EACH_TURN, Delivery.DIGEST}
+    """It goes to those who have chosen one of these."""
+    stream: ClassVar[Stream | None] = Stream.ALL
+    keeps_quiet_hours: ClassVar[bool] = True
+    takes_replies: ClassVar[bool] = True
+    is_from_a_person: ClassVar[bool] = False
+    """A reply may be meant for that person, even where it reads like a wish to us."""
+    waits_for_bots: ClassVar[bool] = False
+    """It tells what the bots did next, and so must not overtake them."""
+    one_will_do_after: ClassVar[timedelta] = _NEVER
+    """Once it has waited this long, it stands for the player's other mails that say the same."""
+    is_queued_afresh: ClassVar[bool] = False
+    """When a player's mail starts again, a new one takes the place of one that failed."""
+    is_daily: ClassVar[bool] = False
+    """Its occasion is a date, which comes a second time if the clock was wrong."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "kind" in vars(cls) and KINDS.setdefault(cls.kind, cls) is not cls:
+            raise TypeError(f"two kinds of mail are called {cls.kind}")
+
+    @property
+    def public_kind(self) -> str:
+        """The value of `X-PBEM-Kind`."""
+        return self.kind
+
+    def goes_with(self, delivery: str) -> bool:
+        return delivery in self.deliveries
+
+
+def contents_of(notice: Notice) -> Contents:
+    return KINDS[notice.kind].model_validate(notice.details)
+
+
+# The site and its accounts
+
+
+class _Urgent(Contents):
+    is_urgent = True
+    stream = None
+    keeps_quiet_hours = False
+    takes_replies = False
+
+
+class SignIn(_Urgent):
+    kind = "sign-in"
+    label = N_("Sign in")
+    one_will_do_after = _AFTER_AN_OUTAGE
+
+
+class NewAddress(_Urgent):
+    kind = "new-address"
+
+    to: str
+
+
+class Trouble(_Urgent):
+    kind = "trouble"
+    one_will_do_after = _AFTER_AN_OUTAGE
+
+    topic: str
+    subject: str
+    """The id of the match, league or game, if it is about one."""
+    why: str
+
+
+class Restored(Contents):
+    kind = "restored"
+
+    to_time: datetime
+
+
+# Before a match
+
+
+class Invitation(Contents):
+    kind = "invitation"
+    label = N_("An invitation")
+    stream = Stream.INVITATIONS
+    one_will_do_after = _AFTER_AN_OUTAGE
+    is_queued_afresh = True
+
+
+class Declined(Contents):
+    kind = "declined"
+
+
+class Cancelled(Contents):
+    kind = "cancelled"
+
+    has_lapsed: bool = False
+    given_away: bool = False
+    """Only the reader's seat is gone, and the match goes ahead."""
+
+
+class Hosted(Contents):
+    """To a host without a seat, or whose table has lapsed."""
+
+    kind = "hosted"
+
+    match: str
+    status: MatchStatus
+
+
+class Tables(Contents):
+    kind = "tables"
+    stream = Stream.TABLES
+    one_will_do_after = _AFTER_AN_OUTAGE
+    is_daily = True
+
+
+# A match under way
+
+
+class Turn(Contents):
+    kind = "turn"
+    label = N_("It’s your turn")
+    is_queued_afresh = True
+
+
+class Reminder(Contents):
+    kind = "reminder"
+    label = N_("Remind")
+    is_queued_afresh = True
+
+    deadline: datetime | None
+
+
+class Deadline(Contents):
+    kind = "deadline"
+    is_queued_afresh = True
+
+    change: int
+    """The id of a `ClockChange`."""
+
+
+class Reveal(Contents):
+    kind = "reveal"
+    deliveries: ClassVar = {Delivery.EACH_TURN}
+    waits_for_bots = True
+
+    step: int
+
+
+class Timeout(Contents):
+    kind = "timeout"
+    waits_for_bots = True
+
+    step: int
+    spare: int
+    """How many more turns in a row the bot may play. Below 0, the player has left."""
+
+
+class Result(Contents):
+    kind = "result"
+    label = N_("The result")
+
+
+class Talk(Contents):
+    """What was said after the result, when no turn will come to carry it."""
+
+    kind = "talk"
+
+
+class Digest(Contents):
+    kind = "digest"
+    deliveries: ClassVar = {Delivery.DIGEST}
+    keeps_quiet_hours = False
+    one_will_do_after = _ALWAYS
+    is_queued_afresh = True
+    is_daily = True
+
+    asked_for: bool = False
+    steps: list[tuple[int, int]] = []
+    """Once it has left: the id of each seat in it, and the step that a reply answers there."""
+
+    def goes_with(self, delivery: str) -> bool:
+        return self.asked_for or super().goes_with(delivery)
+
+
+# Replies
+
+
+class Attempt(BaseModel):
+    """What came of the moves in a reply."""
+
+    played: list[str] = []
+    unplayed: list[str]
+    why: str | None
+    meant: str | None = None
+    """The first thing that was not played, for which the nearest legal move is suggested."""
+
+
+class Answer(Contents):
+    """The one answer to a reply."""
+
+    kind = "answer"
+    deliveries: ClassVar = set(Delivery)
+    keeps_quiet_hours = False
+    waits_for_bots = True
+
+    thread: str
+    """The reply's Message-ID."""
+    since: int | None = None
+    """The step that the reply answered."""
+    notes: list[str] = []
+    offer: dict[str, Any] = {}
+    """What it asks back. See `pbem.mail.offers`."""
+    attempt: Attempt | None = None
+    commands: list[str] = []
+    is_understood: bool = False
+    """Whether the reply held something that we acted on, apart from moves."""
+    answered_turn: int | None = None
+    is_short: bool = False
+    """It has no board, and a reply to it is taken like one to the mail that was answered."""
+    league: str | None = None
+    steps: list[tuple[int, int]] = []
+    """For that, a short one keeps that mail's league, or that digest's steps."""
+
+
+class Message(Contents):
+    """A reply that is passed on to a host or an organiser, or theirs back."""
+
+    kind = "message"
+    is_from_a_person = True
+
+    sender: int
+    name: str
+    title: str
+    text: str
+    is_asker: bool
+    """Whether its reader is the host or the organiser."""
+    known_as: str | None
+    """The name by which the sender knows its reader."""
+    invitation: dict[str, Any] | None
+    """The offer that the conversation began with."""
+
+
+# Leagues
+
+
+class LeagueMail(Contents):
+    league: str
+
+
+class LeagueInvitation(LeagueMail):
+    kind = "league-invitation"
+    label = N_("An invitation")
+    stream = Stream.INVITATIONS
+    one_will_do_after = _AFTER_AN_OUTAGE
+    is_queued_afresh = True
+
+    by: int | None = None
+    """None for someone who asked to join, and must only confirm it."""
+    is_for_a_place: bool = False
+
+
+class Announcement(LeagueMail):
+    kind = "announcement"
+    is_from_a_person = True
+
+    by: int
+    text: str
+
+
+class Nudge(LeagueMail):
+    kind = "nudge"
+
+    by: int
+
+
+class Ruling(LeagueMail):
+    kind = "ruling"
+    label = N_("A ruling")
+
+    ruling: int
+
+
+class Out(LeagueMail):
+    """To someone who is out for forfeits."""
+
+    kind = "out"
+
+
+class SeasonMail(LeagueMail):
+    season: int
+    """Its number."""
+
+
+class Season(SeasonMail):
+    kind = "season"
+
+
+class Progress(SeasonMail):
+    kind = "progress"
+
+    news: str | None = None
+    """The format's key for the reader's status. If that has changed, a newer mail tells of it."""
+
+
+class Standings(SeasonMail):
+    kind = "standings"
+    stream = Stream.STANDINGS
+    one_will_do_after = _AFTER_AN_OUTAGE
+
+
+class LastWeek(SeasonMail):
+    kind = "last-week"
+
+
+class FinalTable(SeasonMail):
+    kind = "final-table"
+
+
+# News of who is in a league, and of who runs it
+
+
+class LeagueNews(LeagueMail):
+    tells_its_subject: ClassVar[bool] = False
+    """Whether it has words for the player whom it is about."""
+    tells_others: ClassVar[bool] = True
+
+    about: int | None = None
+    by: int | None = None
+    to_organiser: bool = False
+
+    @property
+    def public_kind(self) -> str:
+        return "organiser" if self.to_organiser else "league-news"
+
+
+class _PersonalNews(LeagueNews):
+    tells_its_subject = True
+    tells_others = False
+
+
+class EntryNews(LeagueNews):
+    """Someone has gone out, or come back, which may change their division's table."""
+
+    leaves_it_out: ClassVar[bool] = True
+    """It is sent only while this is still true of the entry."""
+
+    entry: int | None
+    reason: str = ""
+
+
+class SubstituteNews(LeagueNews):
+    other: int
+    """The player whose place it is."""
+
+
+class Answers(LeagueNews):
+    """A day's yeses and noes, together."""
+
+    kind = "news/answers"
+    is_daily = True
+
+    day: date
+
+
+class Left(EntryNews):
+    kind = "news/left"
+
+
+class Forfeited(EntryNews):
+    kind = "news/out"
+
+
+class Removed(EntryNews):
+    kind = "news/removed"
+    tells_its_subject = True
+
+
+class BackInTheSeason(EntryNews):
+    kind = "news/back-in-the-season"
+    tells_its_subject = True
+    leaves_it_out = False
+
+
+class Recounted(EntryNews):
+    """The results of someone who is out are now struck, or count again."""
+
+    kind = "news/recounted"
+
+
+class TakenBack(LeagueNews):
+    kind = "news/taken-back"
+    tells_its_subject = True
+
+
+class SitsOut(LeagueNews):
+    kind = "news/sits-out"
+    tells_its_subject = True
+
+
+class PlaysOn(LeagueNews):
+    kind = "news/plays-on"
+    tells_its_subject = True
+
+
+class Uninvited(_PersonalNews):
+    kind = "news/uninvited"
+
+
+class PlaceGone(_PersonalNews):
+    kind = "news/place-gone"
+
+
+class SubstituteYes(SubstituteNews):
+    kind = "news/substitute-yes"
+
+
+class SubstituteNo(SubstituteNews):
+    kind = "news/substitute-no"
+
+
+class Reopened(LeagueNews):
+    kind = "news/reopened"
+
+
+class Closed(LeagueNews):
+    kind = "news/closed"
+
+
+class TooFew(LeagueNews):
+    kind = "news/too-few"
+
+
+class OrganiserAsked(_PersonalNews):
+    kind = "news/organiser-asked"
+
+
+class OrganiserYes(LeagueNews):
+    kind = "news/organiser-yes"
+
+
+class OrganiserNo(LeagueNews):
+    kind = "news/organiser-no"
+
+
+class OrganiserUnasked(_PersonalNews):
+    kind = "news/organiser-unasked"
+
+
+class OrganiserRemoved(_PersonalNews):
+    kind = "news/organiser-removed"
+
+
+class OrganiserNamed(LeagueNews):
+    """Only a queue from the first release holds this, as that named organisers without asking."""
+
+    kind = "news/organiser-named"
+
+
+class HandedOver(LeagueNews):
+    kind = "news/handed-over"
+    tells_its_subject = True
+
+
+class NoOrganiser(LeagueNews):
+    kind = "news/no-organiser"
+
+
+def league_of(contents: Contents | None) -> str | None:
+    """Return the id of the league that a mail is about."""
+    return contents.league if isinstance(contents, LeagueMail | Answer) else None
+
+
+def steps_of(contents: Contents | None) -> list[tuple[int, int]]:
+    """Return the seats and steps that a reply answers, for a mail about several matches."""
+    return contents.steps if isinstance(contents, Digest | Answer) else []
