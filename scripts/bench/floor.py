@@ -34,4 +34,5 @@ def change(number: int) -> str:
     return "ok"
 
 
-server.run(app, server.listen("127.0.0.1", int(sys.argv[-1])), threading.Event())
+with server.serving(app, server.listen("127.0.0.1", int(sys.argv[-1]))):
+    threading.Event().wait()
