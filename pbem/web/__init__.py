@@ -2,6 +2,7 @@
 
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
+from flask_wtf.csrf import generate_csrf
 
 from pbem.display.games import level_names, variant_lines
 from pbem.display.league_tables import points_text
@@ -20,7 +21,9 @@ from pbem.web import api, errors, guards, languages, visibility
 from pbem.web.account import own_data, settings, sign_in, unsubscribing, vacation
 from pbem.web.actions import new_form_id
 from pbem.web.club import health, home, mailbox, operator, texts
-from pbem.web.current import SITE, current_player, seat_url, zone_options
+from pbem.web.cookies import current_player
+from pbem.web.current import SITE, end_reading
+from pbem.web.forms import zone_options
 from pbem.web.leagues import (
     joining,
     league_page,
@@ -33,6 +36,7 @@ from pbem.web.leagues import (
 )
 from pbem.web.matches import guests, hosting, open_tables, seat_forms, seats, spectators
 from pbem.web.matches.pages import decoration
+from pbem.web.responses import kept_for_page, seat_url
 
 _BLUEPRINTS = (
     *(languages, guards, errors, visibility, api),
@@ -52,11 +56,13 @@ def create_app(site: Site) -> Flask:
     app.extensions[SITE] = site
     app.config.update(guards.config(site))
     app.session_interface = guards.UncachedCookies()
-    guards.csrf.init_app(app)
+    app.teardown_request(end_reading)
+    app.context_processor(kept_for_page)
     app.json = _UnsortedJson(app)
     app.jinja_loader = template_loader()
     prepare(app.jinja_env)
     app.jinja_env.globals.update(
+        csrf_token=generate_csrf,
         new_form_id=new_form_id,
         current_player=current_player,
         level_names=level_names,

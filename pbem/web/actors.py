@@ -1,27 +1,67 @@
-"""Opening what a signed link names."""
+"""Who is asking. A page calls one of these functions, and an action names one.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+Each switches to that person's language. One that finds nobody ends the request: with the sign-in
+page, a 404, or the page for a link that doesn't work.
+"""
 
-from sqlmodel import Session
+from typing import NamedTuple
 
+from flask import abort, request, session
+
+from pbem.leagues.context import LeagueContext
 from pbem.matches.access import SeatAccess, open_seat
+from pbem.store.tables import Player
 from pbem.store.tokens import Claim, Purpose
-from pbem.web.current import site
+from pbem.web.cookies import current_player, remember_reader
+from pbem.web.current import db, site
 from pbem.web.languages import speak_for
-from pbem.web.visibility import remember_reader
+from pbem.web.responses import see_other
 
 
-@contextmanager
-def read_seat(purpose: Purpose, token: str) -> Iterator[SeatAccess]:
-    with site().db.reading() as db:
-        access = open_seat(site(), db, purpose, token)
-        remember_reader(speak_for(access.player))
-        yield access
+class Organising(NamedTuple):
+    league: LeagueContext
+    player: Player
 
 
-def claim_of(db: Session, purpose: Purpose, token: str) -> Claim:
-    """Check a link that opens no seat, switch to its holder's language, and return its claim."""
-    claim = site().signer.read(db, purpose, token)
+def anyone() -> Player | None:
+    """Return whoever is signed in, or None for any other visitor."""
+    player = current_player()
+    return player and speak_for(player)
+
+
+def signed_in_player() -> Player:
+    """Return whoever is signed in. Send anyone else to sign in, and back here afterwards."""
+    player = anyone()
+    if player is None:
+        if request.method == "GET":
+            session["next"] = request.script_root + request.full_path.rstrip("?")
+        abort(see_other("sign_in.sign_in_form"))
+    return player
+
+
+def site_operator() -> Player:
+    player = signed_in_player()
+    return player if site().settings.is_operator(player.address) else abort(404)
+
+
+def organiser(league_id: str) -> Organising:
+    player = signed_in_player()
+    league = LeagueContext(site(), db(), league_id)
+    return Organising(league, player) if league.is_run_by(player) else abort(404)
+
+
+def link_holder(token: str) -> Claim:
+    claim = site().signer.read(db(), link_purpose(), token)
     speak_for(claim.holder)
     return claim
+
+
+def seat_holder(token: str) -> SeatAccess:
+    access = open_seat(site(), db(), link_purpose(), token)
+    remember_reader(speak_for(access.player))
+    return access
+
+
+def link_purpose() -> Purpose:
+    """Return what the request's link must have been made for: the first part of its path."""
+    return Purpose(request.path.split("/")[1])

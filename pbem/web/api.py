@@ -4,19 +4,21 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from flask import Blueprint, Response, abort, current_app, jsonify, request
-from sqlmodel import Session
 
 from pbem.accounts.api_tokens import holder_of
 from pbem.display.json_data import match_data
 from pbem.gamekit.moves import RuleError
-from pbem.matches.context import MatchContext, read_match
+from pbem.matches.context import MatchContext
 from pbem.matches.listing import current_seats
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.tables import Player, Via
 from pbem.store.tokens import BadLinkError
-from pbem.web.actions import write
-from pbem.web.current import site
+from pbem.web.current import (
+    db,
+    site,
+    writing,
+)
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -28,38 +30,34 @@ def description() -> Response:
 
 @blueprint.get("/turns")
 def turns() -> dict[str, Any]:
-    with site().db.reading() as db:
-        caller = _caller(db)
-        waiting = (
-            match
-            for match, seat in current_seats(db, caller.id, site().now())
-            if match.pending_turn(seat)
-        )
-        return {"turns": [match_data(match, caller) for match in waiting]}
+    caller = _caller()
+    waiting = (
+        match
+        for match, seat in current_seats(db(), caller.id, site().now())
+        if match.pending_turn(seat)
+    )
+    return {"turns": [match_data(match, caller) for match in waiting]}
 
 
 @blueprint.get("/matches/<match_id>")
 def show(match_id: str) -> dict[str, Any]:
-    with site().db.reading() as db:
-        caller = _caller(db)
-        return match_data(MatchContext.load(db, match_id, site().now()), caller)
+    caller = _caller()
+    return match_data(MatchContext.load(db(), match_id, site().now()), caller)
 
 
 @blueprint.post("/matches/<match_id>/moves")
 def move(match_id: str) -> dict[str, Any]:
+    """Play a move. It needs no receipt, since a repeat names a step that has passed."""
     body = _body()
-
-    def play(db: Session) -> tuple[Player, dict[str, Any], bool]:
-        caller = _caller(db)
-        match = MatchContext.load(db, match_id, site().now())
+    with writing(match_id):
+        caller, match = _caller(), MatchContext.load(db(), match_id, site().now())
         _play(match, caller, body)
-        return caller, match_data(match, caller), any(t.bot_due for t in match.turns.values())
-
-    caller, answer, bots_were_due = write(play)
+        answer = match_data(match, caller)
+        bots_were_due = any(turn.bot_due for turn in match.turns.values())
     if bots_were_due:
         # The move is committed, so report success even if the database fails now.
-        with suppress(*PASSING_FAULTS), read_match(site(), match_id) as later:
-            answer = match_data(later, caller)
+        with suppress(*PASSING_FAULTS):
+            answer = match_data(MatchContext.load(db(), match_id, site().now()), caller)
     return answer
 
 
@@ -87,10 +85,10 @@ def _body() -> dict[str, Any]:
     return body if isinstance(body, dict) else {}
 
 
-def _caller(db: Session) -> Player:
+def _caller() -> Player:
     scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
     try:
-        return holder_of(site(), db, token.strip() if scheme.lower() == "bearer" else "")
+        return holder_of(site(), db(), token.strip() if scheme.lower() == "bearer" else "")
     except BadLinkError:
         _fail(401, "send `Authorization: Bearer TOKEN`, with a key from your settings")
 

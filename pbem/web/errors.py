@@ -2,7 +2,7 @@
 
 import logging
 
-from flask import Blueprint, g, make_response, request, url_for
+from flask import Blueprint, make_response, request, url_for
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from werkzeug.exceptions import HTTPException, InternalServerError
 
@@ -12,8 +12,17 @@ from pbem.store.database import PASSING_FAULTS
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.site import RESTORED_TO, site_value
 from pbem.store.tokens import BadLinkError, DeadLinkError
-from pbem.web.current import Page, message_page, refusal_status, site
+from pbem.web.current import (
+    db,
+    do_without_database,
+    end_reading,
+)
 from pbem.web.guards import LARGEST_UPLOAD
+from pbem.web.responses import (
+    Page,
+    message_page,
+    refusal_status,
+)
 
 blueprint = Blueprint("errors", __name__)
 log = logging.getLogger(__name__)
@@ -27,6 +36,7 @@ def bad_link(error: BadLinkError) -> Page:
 
 @blueprint.app_errorhandler(RefusedError)
 def refused(error: RefusedError) -> Page:
+    end_reading()  # If the database itself has refused, that session can read no more.
     status = 404 if isinstance(error, NotFoundError) else refusal_status(error)
     return message_page(_("That didn’t work"), str(error), status)
 
@@ -47,9 +57,8 @@ def http_error(error: HTTPException) -> Page:
         advice = _(
             "If you came from a mail, the link may have been cut off. Try it again from there."
         )
-        with site().db.reading() as db:
-            if site_value(db, RESTORED_TO):
-                advice += " " + _("Or it was undone when this site went back to a backup.")
+        if site_value(db(), RESTORED_TO):
+            advice += " " + _("Or it was undone when this site went back to a backup.")
         return message_page(_("There is no such page"), advice, status)
     if status == 413:
         most = (request.max_content_length or 0) // 2**10
@@ -68,7 +77,7 @@ def http_error(error: HTTPException) -> Page:
 @blueprint.app_errorhandler(InterfaceError)
 def unavailable(error: DBAPIError) -> Page:
     log.error("the database failed: %s", error.orig)
-    g.player, g.without_database = None, True
+    do_without_database()
     advice = _("We can’t reach our records just now. Please try again in a minute.")
     response = make_response(message_page(_("Back in a moment"), advice, 503))
     response.headers["Retry-After"] = "30"
@@ -86,6 +95,6 @@ def failed_to_explain(error: InternalServerError) -> Page:
 def fault(error: BaseException) -> Page:
     # Log the route's pattern, since the path itself may hold a token.
     log.error("%s %s failed", request.method, request.url_rule, exc_info=error)
-    g.player, g.without_database = None, True
+    do_without_database()
     advice = _("That is our fault. Please try again in a little while.")
     return message_page(_("Something went wrong"), advice, 500)

@@ -14,18 +14,30 @@ from wtforms import BooleanField, Field, IntegerField, StringField
 from wtforms.validators import AnyOf, InputRequired, NumberRange, Optional
 
 from pbem.language import _
-from pbem.players.profiles import introduce
+from pbem.players.profiles import all_zones, introduce
+from pbem.store.addresses import clean_address
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.times import parse_day
 
 LONGEST_FIELD = 10_000
 _FITS_A_COLUMN = NumberRange(0, 999_999_999)
+_AREAS = (
+    "Africa",
+    "America",
+    "Antarctica",
+    "Asia",
+    "Atlantic",
+    "Australia",
+    "Europe",
+    "Indian",
+    "Pacific",
+)
 
 
 class Form(FlaskForm):  # type: ignore[misc]  # Flask-WTF has no type hints.
     class Meta:
-        csrf = False  # `guards` checks that for every form that relies on the cookie.
+        csrf = False  # `action` checks that for every form that relies on the cookie.
 
     @classmethod
     def read(cls) -> Self:
@@ -140,6 +152,9 @@ class Numbers(Field):
 class AddressForm(Form):
     address = Text()
 
+    def checked_address(self) -> str:
+        return clean_address(self.address.data)
+
 
 class ProfileForm(Form):
     name = Text()
@@ -149,6 +164,12 @@ class ProfileForm(Form):
     def apply_to(self, player: Player) -> None:
         zone = player.zone if self.zone.data is None else self.zone.data
         introduce(player, self.name.data, zone, self.language.data)
+
+
+def zone_options(chosen: str) -> list[str]:
+    """Return the time zones that a profile's form offers."""
+    usual = {zone for zone in all_zones() if zone.partition("/")[0] in _AREAS}
+    return sorted(usual | ({"UTC", chosen} & all_zones()))
 
 
 def _checked(values: list[Any]) -> list[str]:

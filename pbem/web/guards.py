@@ -5,14 +5,12 @@ from datetime import timedelta
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Flask, Response, abort, current_app, g, request
+from flask import Blueprint, Flask, Response, abort, current_app, request
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
-from flask_wtf.csrf import CSRFError, CSRFProtect
+from flask_wtf.csrf import validate_csrf
+from wtforms import ValidationError
 
-from pbem.language import _
 from pbem.store.site import Site
-from pbem.web.actions import is_repeat
-from pbem.web.current import Page, message_page
 
 blueprint = Blueprint("guards", __name__)
 LARGEST_REQUEST = 256 * 2**10
@@ -26,7 +24,6 @@ CONTENT_POLICY = (
     "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'"
 )
-csrf = CSRFProtect()
 _VIEWS_WITH_A_FILE: set[object] = set()
 View = TypeVar("View")
 
@@ -39,13 +36,8 @@ class UncachedCookies(SecureCookieSessionInterface):
             super().save_session(app, session, response)
 
 
-def signed(view: View) -> View:
-    """Mark a view or blueprint whose address is the credential, so that it needs no cookie."""
-    csrf.exempt(view)
-    return view
-
-
 def takes_a_file(view: View) -> View:
+    """Raise the limit on the size of a request, for this view."""
     _VIEWS_WITH_A_FILE.add(view)
     return view
 
@@ -61,33 +53,29 @@ def config(site: Site) -> dict[str, object]:
         "MAX_CONTENT_LENGTH": LARGEST_REQUEST,
         "SEND_FILE_MAX_AGE_DEFAULT": timedelta(hours=1),
         "WTF_CSRF_FIELD_NAME": "csrf",
-        "WTF_CSRF_CHECK_DEFAULT": False,  # `check_request` does it, once it knows the size limit.
         "WTF_CSRF_TIME_LIMIT": None,  # A page that was left open overnight still works.
-        "WTF_CSRF_SSL_STRICT": False,  # It asks for a Referer, which our pages never send.
     }
 
 
 @blueprint.before_app_request
-def check_request() -> Page | None:
+def check_request() -> None:
     if "\0" in request.path:
         abort(404)  # PostgreSQL cannot even look for such a text.
     if request.method != "POST" or request.endpoint is None or request.blueprint == "api":
-        return None
+        return
     if current_app.view_functions[request.endpoint] in _VIEWS_WITH_A_FILE:
         request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
     if _is_slow_to_parse():
         abort(413)
+
+
+def is_from_own_page() -> bool:
+    """Return whether the posted form's CSRF value was made for this browser's cookie."""
     try:
-        csrf.protect(apply_exemptions=True)
-    except CSRFError:
-        # Signing in or out renews the cookie, and a second tap must still land with the first.
-        if not is_repeat():
-            advice = _(
-                "Nothing was changed. Go back, reload the page and try again. Cookies must be on."
-            )
-            return message_page(_("That form has gone stale"), advice, 400)
-        g.only_a_repeat = True
-    return None
+        validate_csrf(request.form.get("csrf"))
+    except ValidationError:
+        return False
+    return True
 
 
 def _may_be_cached(response: Response) -> bool:

@@ -4,37 +4,38 @@ from flask import Blueprint, request, session
 
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, current_language, speak
 from pbem.store.tables import Player
-from pbem.web.current import current_player
+from pbem.web.cookies import current_player
 
 blueprint = Blueprint("languages", __name__)
 
 
 @blueprint.before_app_request
-def choose() -> None:
+def choose_language() -> None:
     if request.endpoint == "static" or request.path.startswith("/api/"):
         return
     if request.args.get("lang") in LANGUAGES:
         session["language"] = request.args["lang"]
     speak(_visitor_language())
-    # A signed link's page switches to its holder's language later, once the token is read.
-    if "token" not in (request.view_args or ()) and (player := current_player()):
-        speak(player.language)
+    # An action switches when it finds its actor, and a link's page when it has read the link.
+    is_known_later = request.method == "POST" or "token" in (request.view_args or ())
+    if not is_known_later and (player := current_player()):
+        speak_for(player)
 
 
 @blueprint.teardown_app_request
-def forget(_error: BaseException | None) -> None:
+def reset_language(_error: BaseException | None) -> None:
     speak(DEFAULT_LANGUAGE)
 
 
 @blueprint.app_context_processor
-def offer() -> dict[str, object]:
+def language_context() -> dict[str, object]:
     return {"languages": LANGUAGES, "language": current_language()}
 
 
 def speak_for(player: Player) -> Player:
     """Switch to the player's language, and return the player.
 
-    The cookie remembers it for the rules and the other public pages that they go on to.
+    The cookie remembers it, for the pages that do not ask who their reader is.
     """
     asked = request.args.get("lang", "")
     # A new player only inherited the host's language, so let them choose another.

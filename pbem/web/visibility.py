@@ -4,17 +4,21 @@ from contextlib import suppress
 from typing import NoReturn
 from urllib.parse import quote, urlencode
 
-from flask import Blueprint, Response, abort, g, redirect, request, session
+from flask import Blueprint, Response, abort, g, redirect, request
 
 from pbem.store.club import Visibility
-from pbem.store.tables import Player
 from pbem.store.tokens import BadLinkError, Purpose
-from pbem.web.current import (
-    cookie_for,
-    current_club,
-    current_player,
-    is_cookie_for,
+from pbem.web.actors import (
     signed_in_player,
+)
+from pbem.web.cookies import (
+    current_player,
+    current_reader,
+    remember_reader,
+)
+from pbem.web.current import (
+    current_club,
+    db,
     site,
 )
 
@@ -27,14 +31,8 @@ def require_reader(is_guessable: bool = False) -> None:
         _let_in(token)
     visibility = current_club().visibility
     is_open = visibility is Visibility.UNLISTED and not is_guessable
-    if not (visibility is Visibility.PUBLIC or is_open or current_player() or _came_by_own_mail()):
+    if not (visibility is Visibility.PUBLIC or is_open or current_player() or current_reader()):
         signed_in_player()
-
-
-def remember_reader(player: Player) -> None:
-    """Let this browser see what members see, as it has opened a link from one's own mail."""
-    if player.member and tuple(session.get("reader", ())) != cookie_for(player):
-        session["reader"] = cookie_for(player)
 
 
 @blueprint.get("/robots.txt")
@@ -54,14 +52,7 @@ def keep_search_engines_out(response: Response) -> Response:
 
 def _let_in(token: str) -> NoReturn:
     """Move the proof from the address to the cookie, so that the address is safe to share."""
-    with site().db.reading() as db, suppress(BadLinkError):
-        remember_reader(site().signer.read(db, Purpose.READER, token).holder)
+    with suppress(BadLinkError):
+        remember_reader(site().signer.read(db(), Purpose.READER, token).holder)
     query = urlencode([pair for pair in request.args.items() if pair[0] != "reader"])
     abort(redirect(f"{request.script_root}{quote(request.path)}?{query}".removesuffix("?")))
-
-
-def _came_by_own_mail() -> bool:
-    cookie = session.get("reader", (0, 0))
-    with site().db.reading() as db:
-        player = db.get(Player, cookie[0])
-        return player is not None and is_cookie_for(player, cookie)

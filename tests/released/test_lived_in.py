@@ -150,7 +150,7 @@ def test_a_form_that_it_has_acted_on_does_not_act_again(upgraded, cookies_are_fr
     before = upgraded.dump()
     for form in RELEASED["forms"]:
         page = browser_with(upgraded, form["cookie"]).post(form["url"], MultiDict(form["data"]))
-        assert outline(page) == form["repeated"], form["what"]
+        assert (page.status, page.heading) == (200, "You have sent that form already"), form["what"]
     assert upgraded.dump() == before
 
 

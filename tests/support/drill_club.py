@@ -17,7 +17,7 @@ from pbem.players.profiles import find_player
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.tables import ApiToken, Fixture, League, Member, Player, Seat
 from pbem.web import create_app
-from pbem.web.current import cookie_for
+from pbem.web.cookies import cookie_for
 from tests.support.world import address
 
 OPERATOR = "Op"

@@ -23,7 +23,7 @@ from pbem.store.settings import load_settings
 from pbem.store.site import open_site
 from pbem.store.tables import Row, Via
 from pbem.upkeep.club_settings import set_club_value
-from pbem.web.current import cookie_for
+from pbem.web.cookies import cookie_for
 from pbem.worker import sweep_all
 from tests.support.browser import Browser
 from tests.support.savings import quick_app

@@ -2,19 +2,34 @@
 
 import json
 
-from flask import Blueprint, Response, abort, flash, render_template, url_for
+from flask import Blueprint, abort, flash, render_template, url_for
 
 from pbem.accounts import api_tokens
 from pbem.accounts.closure import delete_account
 from pbem.display.json_data import player_data
 from pbem.language import _, listed
 from pbem.leagues.careers import leagues_organised_only_by
-from pbem.web.actions import write_as_player
-from pbem.web.current import Page, see_other, set_cookie, signed_in_player, site
+from pbem.store.tables import Player
+from pbem.web.actions import action
+from pbem.web.actors import (
+    signed_in_player,
+)
+from pbem.web.cookies import (
+    sign_browser_out,
+)
+from pbem.web.current import (
+    db,
+    site,
+)
 from pbem.web.forms import (
     Form,
     OptionalNumber,
     Text,
+)
+from pbem.web.responses import (
+    Page,
+    download,
+    see_other,
 )
 
 blueprint = Blueprint("own_data", __name__, url_prefix="/settings")
@@ -28,40 +43,36 @@ class KeyForm(Form):
 @blueprint.get("/keys")
 def keys(new_id: int | None = None) -> str:
     player = signed_in_player()
-    with site().db.reading() as db:
-        own = api_tokens.tokens_of(db, player)
+    own = api_tokens.tokens_of(db(), player)
     new = next((api_tokens.signed_token(site(), player, k) for k in own if k.id == new_id), None)
     return render_template("pages/keys.html", keys=own, new=new)
 
 
+def _show_any_new_key(new_id: int | None) -> Page:
+    return keys(new_id) if new_id else see_other("own_data.keys")
+
+
 @blueprint.post("/keys")
-def change_keys() -> Page:
+@action(signed_in_player, page=keys, then=_show_any_new_key)
+def change_keys(player: Player) -> int | None:
     form = KeyForm.read()
     if form.revoke.raw_data:
-        revoked = form.revoke.data or abort(400)
-        write_as_player(lambda db, player: api_tokens.revoke_token(db, player, revoked))
-        return see_other("own_data.keys")
-    return keys(
-        write_as_player(
-            lambda db, player: api_tokens.add_token(site(), db, player, form.label.data)
-        )
-    )
+        api_tokens.revoke_token(db(), player, form.revoke.data or abort(400))
+        return None
+    return api_tokens.add_token(site(), db(), player, form.label.data)
 
 
 @blueprint.get("/data")
-def download() -> Page:
+def download_data() -> Page:
     player = signed_in_player()
-    with site().db.reading() as db:
-        text = json.dumps(player_data(db, player, site().now()), ensure_ascii=False)
-    headers = {"Content-Disposition": 'attachment; filename="my-pbem-data.json"'}
-    return Response(text, mimetype="application/json", headers=headers)
+    text = json.dumps(player_data(db(), player, site().now()), ensure_ascii=False)
+    return download(text, "my-pbem-data.json", "application/json")
 
 
 @blueprint.get("/delete")
 def confirm_deletion() -> Page:
     player_id = signed_in_player().id
-    with site().db.reading() as db:
-        orphans = listed(league.name for league in leagues_organised_only_by(db, player_id))
+    orphans = listed(league.name for league in leagues_organised_only_by(db(), player_id))
     return render_template(
         "pages/confirm.html",
         warning=orphans
@@ -81,9 +92,13 @@ def confirm_deletion() -> Page:
     )
 
 
-@blueprint.post("/delete")
-def delete() -> Page:
-    write_as_player(lambda db, player: delete_account(site(), db, player))
-    set_cookie(None)
+def _say_goodbye(_outcome: None) -> Page:
+    sign_browser_out()
     flash(_("Your account has been deleted."))
     return see_other("home.show")
+
+
+@blueprint.post("/delete")
+@action(signed_in_player, then=_say_goodbye)
+def delete(player: Player) -> None:
+    delete_account(site(), db(), player)

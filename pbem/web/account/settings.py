@@ -1,9 +1,6 @@
 """A player's settings. The page has a form for each part, and its button names the part."""
 
-from collections.abc import Callable
-
-from flask import Blueprint, flash, render_template
-from sqlmodel import Session
+from flask import Blueprint, flash, render_template, request
 
 from pbem.accounts import absence, delivery, links
 from pbem.language import _, speak
@@ -11,28 +8,27 @@ from pbem.matches.open_tables import hear_of_tables
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
 from pbem.players.mailing import gets_mail
-from pbem.store.addresses import clean_address
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
-from pbem.web.actions import write_as_player
-from pbem.web.current import (
-    Cookie,
-    Page,
-    cookie_for,
-    refusal_status,
-    see_other,
-    set_cookie,
+from pbem.web.actions import action
+from pbem.web.actors import (
     signed_in_player,
+)
+from pbem.web.cookies import (
+    Cookie,
+    cookie_for,
+    sign_browser_in,
+)
+from pbem.web.current import (
+    db,
     site,
 )
 from pbem.web.forms import AddressForm, Checkbox, Form, Number, OptionalNumber, ProfileForm, Text
+from pbem.web.responses import (
+    Page,
+    see_other,
+)
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
-
-
-class PartForm(Form):
-    part = Text()
-    quiet = Checkbox()
 
 
 class MailForm(Form):
@@ -52,7 +48,7 @@ class QuietHoursForm(Form):
 
 
 @blueprint.get("")
-def show(error: RefusedError | None = None) -> str:
+def show() -> str:
     player = signed_in_player()
     is_operator = site().settings.is_operator(player.address)
     return render_template(
@@ -60,17 +56,12 @@ def show(error: RefusedError | None = None) -> str:
         player=player,
         is_operator=is_operator,
         operator_warning=operator_warning(player),
-        error=error,
     )
 
 
 @blueprint.post("")
 def change() -> Page:
-    try:
-        flash(_apply(PartForm.read().part.data))
-    except RefusedError as error:
-        return show(error), refusal_status(error)
-    return see_other("settings.show")
+    return _PARTS.get(request.form.get("part", ""), _change_profile)()
 
 
 def operator_warning(player: Player) -> str:
@@ -82,67 +73,86 @@ def operator_warning(player: Player) -> str:
     return warning if site().settings.is_operator(player.address) else ""
 
 
-def save_profile(_db: Session, player: Player) -> None:
+def save_profile(player: Player) -> None:
     ProfileForm.read().apply_to(player)
     speak(player.language)
     plan_digest(player, site().now())
 
 
-def _apply(part: str) -> str:
-    """Save one part, and return what to tell the player."""
-    if part == "address":
-        address = clean_address(AddressForm.read().address.data)
-        write_as_player(
-            lambda db, player: links.request_new_address(site(), db, player, address),
-        )
-        return _("We sent a link to %(address)s. Open it to finish the change.", address=address)
-    if part == "links":
-        cookie, is_mailed = write_as_player(_void_links)
-        set_cookie(cookie)
-        if not is_mailed:
-            return _("Your old links no longer work.")
-        return _("Your old links no longer work. Any waiting turns are being mailed again.")
-    if part == "try-again":
-        if write_as_player(_try_address_again):
-            return _("We are mailing you again, starting with any waiting turns.")
-        return _("Saved.")
-    write_as_player(_SAVERS.get(part, save_profile))
+@action(signed_in_player, page=show)
+def _change_profile(player: Player) -> str:
+    save_profile(player)
     return _("Saved.")
 
 
-def _void_links(db: Session, player: Player) -> tuple[Cookie, bool]:
-    links.void_links(db, player, site().now())
-    return cookie_for(player), gets_mail(player)
-
-
-def _try_address_again(db: Session, player: Player) -> bool:
-    delivery.try_address_again(db, player, site().now())
-    return gets_mail(player)
-
-
-def _save_mail(db: Session, player: Player) -> None:
+@action(signed_in_player, page=show)
+def _change_mail(player: Player) -> str:
     form = MailForm.read()
     hour = player.digest_hour if form.hour.data is None else form.hour.data
     allow_invitations(player, form.invitations.data)
-    delivery.choose_delivery(db, player, form.delivery.data, hour, site().now())
+    delivery.choose_delivery(db(), player, form.delivery.data, hour, site().now())
+    return _("Saved.")
 
 
-def _save_opponents(_db: Session, player: Player) -> None:
+@action(signed_in_player, page=show)
+def _change_opponents(player: Player) -> str:
     form = OpponentsForm.read()
     player.unlisted = not form.listed.data
     hear_of_tables(player, form.tables.data, site().now())
+    return _("Saved.")
 
 
-def _save_quiet_hours(db: Session, player: Player) -> None:
+@action(signed_in_player, page=show)
+def _change_quiet_hours(player: Player) -> str:
     hours = None
-    if PartForm.read().quiet.data:
+    if "quiet" in request.form:
         form = QuietHoursForm.read()
         hours = form.quiet_from.data, form.quiet_until.data
-    absence.set_quiet_hours(db, player, hours, site().now())
+    absence.set_quiet_hours(db(), player, hours, site().now())
+    return _("Saved.")
 
 
-_SAVERS: dict[str, Callable[[Session, Player], None]] = {
-    "mail": _save_mail,
-    "opponents": _save_opponents,
-    "quiet": _save_quiet_hours,
+@action(signed_in_player, page=show)
+def _try_address_again(player: Player) -> str:
+    delivery.try_address_again(db(), player, site().now())
+    if gets_mail(player):
+        return _("We are mailing you again, starting with any waiting turns.")
+    return _("Saved.")
+
+
+def _say_link_sent(_outcome: None) -> Page:
+    address = AddressForm.read().checked_address()
+    flash(_("We sent a link to %(address)s. Open it to finish the change.", address=address))
+    return see_other("settings.show")
+
+
+@action(signed_in_player, page=show, then=_say_link_sent)
+def _request_new_address(player: Player) -> None:
+    links.request_new_address(site(), db(), player, AddressForm.read().checked_address())
+
+
+def _stay_signed_in(outcome: tuple[Cookie, str]) -> Page:
+    cookie, message = outcome
+    sign_browser_in(cookie)
+    flash(message)
+    return see_other("settings.show")
+
+
+@action(signed_in_player, page=show, then=_stay_signed_in)
+def _void_links(player: Player) -> tuple[Cookie, str]:
+    links.void_links(db(), player, site().now())
+    message = _("Your old links no longer work.")
+    if gets_mail(player):
+        message = _("Your old links no longer work. Any waiting turns are being mailed again.")
+    return cookie_for(player), message
+
+
+_PARTS = {
+    "profile": _change_profile,
+    "mail": _change_mail,
+    "opponents": _change_opponents,
+    "quiet": _change_quiet_hours,
+    "try-again": _try_address_again,
+    "address": _request_new_address,
+    "links": _void_links,
 }

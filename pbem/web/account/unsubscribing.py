@@ -1,23 +1,30 @@
-"""One-click unsubscribe (RFC 8058): a POST without cookies, which must not be redirected."""
+"""Stopping mail by a link. A mail program's one click (RFC 8058) must not be redirected."""
 
 from flask import Blueprint, render_template
-from sqlmodel import Session
 
 from pbem.accounts import delivery
 from pbem.language import _
-from pbem.store.tokens import Purpose
-from pbem.web.actions import write
-from pbem.web.actors import claim_of
-from pbem.web.current import Page, message_page, site
-from pbem.web.guards import signed
+from pbem.players.inviting import allow_invitations
+from pbem.store.tables import Player
+from pbem.store.tokens import Claim
+from pbem.web.actions import action, on_its_own_page
+from pbem.web.actors import (
+    link_holder,
+)
+from pbem.web.current import (
+    db,
+    site,
+)
+from pbem.web.responses import (
+    Page,
+)
 
 blueprint = Blueprint("unsubscribing", __name__, url_prefix="/u/<token>")
 
 
 @blueprint.get("")
 def confirm(token: str) -> Page:
-    with site().db.reading() as db:
-        stream = claim_of(db, Purpose.UNSUBSCRIBE, token).text
+    stream = link_holder(token).text
     heading = _("Stop this mail?")
     return render_template(
         "pages/confirm.html", heading=heading, text=_effect(stream), button=_("Yes, stop")
@@ -25,15 +32,26 @@ def confirm(token: str) -> Page:
 
 
 @blueprint.post("")
-@signed
-def unsubscribe(token: str) -> Page:
-    def act(db: Session) -> str:
-        claim = claim_of(db, Purpose.UNSUBSCRIBE, token)
-        delivery.unsubscribe(db, claim.holder, claim.text, site().now())
-        return claim.text
+@action(link_holder, then=on_its_own_page)
+def unsubscribe(link: Claim) -> tuple[str, str]:
+    delivery.unsubscribe(db(), link.holder, link.text, site().now())
+    return _("Done."), _effect(link.text)
 
-    stream = write(act)
-    return message_page(_("Done."), _effect(stream))
+
+def ask_to_stop_invitations() -> Page:
+    return render_template(
+        "pages/confirm.html",
+        heading=_("No more invitations?"),
+        text=_effect("invitations"),
+        button=_("Stop all invitations"),
+    )
+
+
+def stop_invitations(player: Player) -> tuple[str, str]:
+    """Refuse all invitations from now on. Return the heading and the text that say so."""
+    allow_invitations(player, False)
+    undo = _("If you ever change your mind, sign in and look in your settings.")
+    return _("You will get no more invitations"), undo
 
 
 def _effect(stream: str) -> str:

@@ -1,21 +1,27 @@
 """Booking a vacation, by a link that opens nothing else."""
 
-from flask import Blueprint, flash, render_template
-from sqlmodel import Session
+from flask import Blueprint, render_template
 
 from pbem.accounts import absence
 from pbem.display.perspective import match_title
 from pbem.language import _
 from pbem.players.time_off import vacations
-from pbem.store.errors import RefusedError
-from pbem.store.tables import Player
 from pbem.store.times import local_day
-from pbem.store.tokens import Purpose
-from pbem.web.actions import write_as_holder
-from pbem.web.actors import claim_of
-from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
+from pbem.store.tokens import Claim, Purpose
+from pbem.web.actions import action
+from pbem.web.actors import (
+    link_holder,
+    signed_in_player,
+)
+from pbem.web.current import (
+    db,
+    site,
+)
 from pbem.web.forms import Day, Form, OptionalNumber, TypedNumber
-from pbem.web.guards import signed
+from pbem.web.responses import (
+    Page,
+    see_other,
+)
 
 blueprint = Blueprint("vacation", __name__, url_prefix="/away")
 
@@ -32,38 +38,29 @@ def own() -> Page:
 
 
 @blueprint.get("/<token>")
-def show(token: str, error: RefusedError | None = None) -> str:
-    with site().db.reading() as db:
-        player, now = claim_of(db, Purpose.AWAY, token).holder, site().now()
-        today = local_day(now, player.zone)
-        return render_template(
-            "pages/away.html",
-            player=player,
-            now=now,
-            today=today,
-            left=absence.days_left(db, player, today.year, now),
-            booked=vacations(db, player, now),
-            matches_without_vacation=[
-                (match_title(match, seat.number), match.row.vacation_until)
-                for match, seat in absence.matches_without_vacation(db, player, now)
-            ],
-            error=error,
-        )
+def show(token: str) -> str:
+    player, now = link_holder(token).holder, site().now()
+    today = local_day(now, player.zone)
+    return render_template(
+        "pages/away.html",
+        player=player,
+        now=now,
+        today=today,
+        left=absence.days_left(db(), player, today.year, now),
+        booked=vacations(db(), player, now),
+        matches_without_vacation=[
+            (match_title(match, seat.number), match.row.vacation_until)
+            for match, seat in absence.matches_without_vacation(db(), player, now)
+        ],
+    )
 
 
 @blueprint.post("/<token>")
-@signed
-def change(token: str) -> Page:
-    def act(db: Session, player: Player) -> None:
-        form, now = VacationForm.read(), site().now()
-        if form.end.data is not None:
-            absence.end_early(db, player, form.end.data, now)
-        else:
-            absence.book(db, player, form.first.data, form.days.data or 0, now)
-
-    try:
-        write_as_holder(Purpose.AWAY, token, act)
-    except RefusedError as error:
-        return show(token, error), refusal_status(error)
-    flash(_("Saved."))
-    return see_other("vacation.show", token=token)
+@action(link_holder, page=show)
+def change(link: Claim) -> str:
+    form, now = VacationForm.read(), site().now()
+    if form.end.data is None:
+        absence.book(db(), link.holder, form.first.data, form.days.data or 0, now)
+    else:
+        absence.end_early(db(), link.holder, form.end.data, now)
+    return _("Saved.")

@@ -3,16 +3,23 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from flask import Blueprint, Response, current_app, g
+from flask import Blueprint, Response, current_app
 from flask.blueprints import BlueprintSetupState
-from sqlmodel import Session
 
 from pbem.display.problems import Alert, alerts
 from pbem.store.addresses import without_addresses
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import Problem, problems
 from pbem.store.site import site_value
-from pbem.web.current import SITE, Page, site
+from pbem.web.current import (
+    SITE,
+    db,
+    has_database,
+    site,
+)
+from pbem.web.responses import (
+    Page,
+)
 
 blueprint = Blueprint("health", __name__)
 _NO_DATABASE = "the database cannot be read"
@@ -20,6 +27,8 @@ _NO_DATABASE = "the database cannot be read"
 
 @dataclass
 class Watch:
+    """The site's problems as this process last saw them, and when it began to look."""
+
     since: datetime
     looked_at: datetime | None = None
     problems: list[Problem] = field(default_factory=list)
@@ -35,8 +44,7 @@ def check() -> Page:
     if site().db.has_shown_damage:
         return _verdict(["the database is damaged: run `pbem check`"])
     try:
-        with site().db.reading() as db:
-            found = current_problems(db)
+        found = current_problems()
     except PASSING_FAULTS:
         return _verdict([_NO_DATABASE])
     return _verdict([without_addresses(f"{p.kind}: {p.words}".removesuffix(": ")) for p in found])
@@ -45,16 +53,15 @@ def check() -> Page:
 @blueprint.get("/livez")
 def check_pages() -> Page:
     try:
-        with site().db.reading() as db:
-            site_value(db, "site_id")
+        site_value(db(), "site_id")
     except PASSING_FAULTS:
         return _verdict([_NO_DATABASE])
     return _verdict([])
 
 
-def current_problems(db: Session) -> list[Problem]:
+def current_problems() -> list[Problem]:
     watch = _watch()
-    watch.problems, watch.looked_at = problems(site(), db, watch.since), site().now()
+    watch.problems, watch.looked_at = problems(site(), db(), watch.since), site().now()
     return watch.problems
 
 
@@ -63,9 +70,8 @@ def mail_alerts() -> list[Alert]:
     """Return what heads every page. It is looked up once a tick, and not for each of them."""
     watch = _watch()
     is_fresh = watch.looked_at and abs(site().now() - watch.looked_at) < site().settings.tick
-    if not is_fresh and "without_database" not in g:
-        with site().db.reading() as db:
-            current_problems(db)
+    if not is_fresh and has_database():
+        current_problems()
     return alerts(watch.problems)
 
 

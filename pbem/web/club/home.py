@@ -24,7 +24,18 @@ from pbem.matches.open_tables import open_tables
 from pbem.store.club import club_text
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
-from pbem.web.current import Page, current_player, query_number, seat_url, site
+from pbem.web.cookies import (
+    current_player,
+)
+from pbem.web.current import (
+    db,
+    query_number,
+    site,
+)
+from pbem.web.responses import (
+    Page,
+    seat_url,
+)
 
 blueprint = Blueprint("home", __name__)
 
@@ -41,17 +52,15 @@ class Listed:
 @blueprint.get("/")
 def show() -> Page:
     player = current_player()
-    with site().db.reading() as db:
-        welcome = club_text(db, "welcome")
+    welcome = club_text(db(), "welcome")
     if player is None:
         return render_template("pages/welcome.html", games=all_games().values(), welcome=welcome)
     page, now = query_number("page", 0), site().now()
-    with site().db.reading() as db:
-        current = [_listed(player, *pair) for pair in current_seats(db, player.id, now)]
-        finished = [_listed(player, *pair) for pair in finished_seats(db, player.id, now, page)]
-        leagues, tables = leagues_of(db, player.id), len(open_tables(db, player.id, now))
-        missing = missing_games(db, player.id)
-        arranged = list(map(_arranged, arranged_matches(db, player.id, now)))
+    current = [_listed(player, *pair) for pair in current_seats(db(), player.id, now)]
+    finished = [_listed(player, *pair) for pair in finished_seats(db(), player.id, now, page)]
+    leagues, tables = leagues_of(db(), player.id), len(open_tables(db(), player.id, now))
+    missing = missing_games(db(), player.id)
+    arranged = list(map(_arranged, arranged_matches(db(), player.id, now)))
     older = page + 1 if len(finished) == FINISHED_A_PAGE else None
     return render_template(
         "pages/home.html",

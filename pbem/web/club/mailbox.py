@@ -5,20 +5,33 @@ import re
 
 from flask import Blueprint, Response, abort, render_template, request, url_for
 from markupsafe import Markup, escape
-from sqlmodel import Session
 
 from pbem.games import all_games
 from pbem.language import LANGUAGES, speak
 from pbem.mail.outgoing.mailbox import OpenedMessage, mailbox_key, newest_messages
 from pbem.mail.outgoing.outbox import send_due
 from pbem.matches.first_match import site_is_empty, start_first_match
-from pbem.store.errors import RefusedError
-from pbem.store.tables import MailboxMessage
-from pbem.web.actions import write
-from pbem.web.current import Cookie, Page, cookie_for, refusal_status, see_other, set_cookie, site
+from pbem.store.tables import MailboxMessage, Player
+from pbem.web.actions import action
+from pbem.web.actors import (
+    anyone,
+)
+from pbem.web.cookies import (
+    Cookie,
+    cookie_for,
+    sign_browser_in,
+)
+from pbem.web.current import (
+    db,
+    site,
+)
 from pbem.web.forms import (
     Form,
     Text,
+)
+from pbem.web.responses import (
+    Page,
+    see_other,
 )
 
 blueprint = Blueprint("mailbox", __name__, url_prefix="/mailbox/<key>")
@@ -44,37 +57,33 @@ def check_key() -> None:
 
 
 @blueprint.get("")
-def inbox(key: str, error: RefusedError | None = None) -> str:
-    with site().db.reading() as db:
-        messages, empty = newest_messages(db), site_is_empty(db)
+def inbox(key: str) -> str:
+    messages, empty = newest_messages(db()), site_is_empty(db())
     games = list(all_games().values())
     return render_template(
-        "pages/mailbox.html", key=key, messages=messages, empty=empty, games=games, error=error
+        "pages/mailbox.html", key=key, messages=messages, empty=empty, games=games
     )
 
 
-@blueprint.post("")
-def try_a_match(key: str) -> Page:
-    form = FirstMatchForm.read()
-    if form.language.data in LANGUAGES:
-        speak(form.language.data)
-
-    def start(db: Session) -> Cookie:
-        player = start_first_match(site(), db, form.game.data, form.name.data, form.zone.data)
-        return cookie_for(player)
-
-    try:
-        set_cookie(write(start))
-    except RefusedError as error:
-        return inbox(key, error), refusal_status(error)
+def _to_first_mail(cookie: Cookie, key: str) -> Page:
+    sign_browser_in(cookie)
     send_due(site())
     return see_other("mailbox.newest", key=key)
 
 
+@blueprint.post("")
+@action(anyone, page=inbox, then=_to_first_mail)
+def try_a_match(_visitor: Player | None) -> Cookie:
+    form = FirstMatchForm.read()
+    if form.language.data in LANGUAGES:
+        speak(form.language.data)
+    player = start_first_match(site(), db(), form.game.data, form.name.data, form.zone.data)
+    return cookie_for(player)
+
+
 @blueprint.get("/newest")
 def newest(key: str) -> Page:
-    with site().db.reading() as db:
-        messages = newest_messages(db)
+    messages = newest_messages(db())
     if not messages:
         return render_template("pages/mailbox_waiting.html")
     return see_other("mailbox.message", key=key, message_id=messages[0][0])
@@ -104,8 +113,7 @@ def picture(key: str, message_id: int, content_id: str) -> Page:
 
 
 def _stored(message_id: int) -> MailboxMessage:
-    with site().db.reading() as db:
-        return db.get(MailboxMessage, message_id) or abort(404)
+    return db().get(MailboxMessage, message_id) or abort(404)
 
 
 def _linked(text: str) -> Markup:

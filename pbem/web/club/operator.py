@@ -1,7 +1,7 @@
 """The operator's page."""
 
-from flask import Blueprint, abort, flash, render_template, request
-from sqlmodel import Session, col, or_, select
+from flask import Blueprint, abort, render_template, request
+from sqlmodel import col, or_, select
 from wtforms import StringField
 
 from pbem.accounts.closure import ban, delete_account, lift_ban
@@ -21,14 +21,20 @@ from pbem.store.losses import backups_in
 from pbem.store.site import set_site_value, site_value
 from pbem.store.tables import League, Match, Player
 from pbem.upkeep.club_settings import set_club_value
-from pbem.web.actions import write_as_player
+from pbem.web.actions import action
+from pbem.web.actors import (
+    site_operator,
+)
 from pbem.web.club.health import current_problems
-from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
+from pbem.web.current import (
+    db,
+    site,
+)
 from pbem.web.forms import Checkbox, Choice, Form, OptionalNumber, Text
 from pbem.web.guards import takes_a_file
 
 blueprint = Blueprint("operator", __name__, url_prefix="/operator")
-HIDES_CHECKLIST = "hides_checklist"
+_HIDES_CHECKLIST = "hides_checklist"
 _SHOWN = 50
 
 
@@ -45,107 +51,86 @@ class OperatorForm(Form):
     erase = OptionalNumber()
 
 
+class ClubForm(Form):
+    key = Choice(*KEYS, _HIDES_CHECKLIST)
+    value = StringField(default="")  # It has a limit of its own.
+
+
 @blueprint.get("")
-def show(error: RefusedError | None = None) -> str:
-    require_operator(signed_in_player())
+def show() -> str:
+    site_operator()
     now, wanted = site().now(), one_line(request.args.get("find", ""))[:100]
     fits = (col(text).icontains(wanted, autoescape=True) for text in (Player.name, Player.address))
     players = select(Player).where(or_(*fits)).order_by(col(Player.id).desc()).limit(_SHOWN)
-    with site().db.reading() as db:
-        return render_template(
-            "pages/operator.html",
-            now=now,
-            error=error,
-            game_troubles=game_troubles(db),
-            game_advice=missing_game_advice(),
-            checklist=checklist(site(), db),
-            hides_checklist=site_value(db, HIDES_CHECKLIST),
-            club_texts={key: club_text(db, key) for key in KEYS},
-            problems=current_problems(db),
-            describe=describe,
-            waiting=overview.waiting_players(db, now),
-            unreached=overview.unreached(db),
-            queue=overview.queue_by_kind(db, now),
-            matches=db.exec(
-                select(Match).where(col(Match.set_aside_until) > now).limit(_SHOWN)
-            ).all(),
-            leagues=db.exec(select(League).where(col(League.set_aside_until) > now)).all(),
-            players=[player for player in db.exec(players) if not is_deleted(player)],
-            stopped=outages.operators_pause(db),
-            newest_backup=next(iter(backups_in(site().settings)), None),
-            backed_up_at=last_work(db, Job.BACKUP),
-        )
+    return render_template(
+        "pages/operator.html",
+        now=now,
+        game_troubles=game_troubles(db()),
+        game_advice=missing_game_advice(),
+        checklist=checklist(site(), db()),
+        hides_checklist=site_value(db(), _HIDES_CHECKLIST),
+        club_texts={key: club_text(db(), key) for key in KEYS},
+        problems=current_problems(),
+        describe=describe,
+        waiting=overview.waiting_players(db(), now),
+        unreached=overview.unreached(db()),
+        queue=overview.queue_by_kind(db(), now),
+        matches=db()
+        .exec(select(Match).where(col(Match.set_aside_until) > now).limit(_SHOWN))
+        .all(),
+        leagues=db().exec(select(League).where(col(League.set_aside_until) > now)).all(),
+        players=[player for player in db().exec(players) if not is_deleted(player)],
+        stopped=outages.operators_pause(db()),
+        newest_backup=next(iter(backups_in(site().settings)), None),
+        backed_up_at=last_work(db(), Job.BACKUP),
+    )
 
 
 @blueprint.post("")
-def change() -> Page:
-    flash(write_as_player(_change))
-    return see_other("operator.show")
-
-
-def require_operator(player: Player) -> None:
-    if not site().settings.is_operator(player.address):
-        abort(404)
-
-
-def _change(db: Session, operator: Player) -> str:
-    """Do what the button asks, and return what to tell the operator."""
-    require_operator(operator)
+@action(site_operator, page=show)
+def change(_operator: Player) -> str:
     form, now = OperatorForm.read(), site().now()
     trying = _("We are trying again. Reload this page in a moment to see how it went.")
     if form.clocks.data:
-        (outages.stop_clocks if form.clocks.data == "stop" else outages.restart_clocks)(db, now)
+        (outages.stop_clocks if form.clocks.data == "stop" else outages.restart_clocks)(db(), now)
     elif form.retry.data is not None:
-        overview.retry_player_of(db, form.retry.data, now)
+        overview.retry_player_of(db(), form.retry.data, now)
         return trying
     elif form.retry_all.data:
-        overview.retry_all(db, now)
+        overview.retry_all(db(), now)
         return trying
     elif form.give_up.data is not None:
-        overview.give_up_on_player_of(db, form.give_up.data, now)
+        overview.give_up_on_player_of(db(), form.give_up.data, now)
     elif form.match.data:
-        resume(MatchContext.load(db, one_line(form.match.data), now))
+        resume(MatchContext.load(db(), one_line(form.match.data), now))
     elif form.ban.data is not None:
-        ban(site(), db, _changeable_player(db, form.ban.data))
+        ban(site(), db(), _changeable_player(form.ban.data))
     elif form.unban.data is not None:
-        lift_ban(_changeable_player(db, form.unban.data))
+        lift_ban(_changeable_player(form.unban.data))
     elif form.erase.data is not None:
-        delete_account(site(), db, _changeable_player(db, form.erase.data))
+        delete_account(site(), db(), _changeable_player(form.erase.data))
         return _("The account has been erased.")
     else:
         abort(400)
     return _("Done.")
 
 
-def _changeable_player(db: Session, player_id: int) -> Player:
-    player = db.get(Player, player_id) or abort(404)
+@blueprint.post("/site")
+@takes_a_file  # A privacy statement can be as long as one.
+@action(site_operator, page=show)
+def change_site(_operator: Player) -> str:
+    form = ClubForm.read()
+    if not isinstance(form.value.data, str):
+        abort(400)
+    if form.key.data == _HIDES_CHECKLIST:
+        set_site_value(db(), _HIDES_CHECKLIST, "yes")
+    else:
+        set_club_value(db(), form.key.data, form.value.data)
+    return _("Saved.")
+
+
+def _changeable_player(player_id: int) -> Player:
+    player = db().get(Player, player_id) or abort(404)
     if site().settings.is_operator(player.address) or is_deleted(player):
         raise RefusedError(_("That account cannot be changed here."))
     return player
-
-
-class ClubForm(Form):
-    key = Choice(*KEYS, HIDES_CHECKLIST)
-    value = StringField(default="")  # It has a limit of its own.
-
-
-@blueprint.post("/site")
-@takes_a_file  # A privacy statement can be as long as one.
-def change_site() -> Page:
-    def act(db: Session, operator: Player) -> None:
-        require_operator(operator)
-        form = ClubForm.read()
-        if not isinstance(form.value.data, str):
-            abort(400)
-        if form.key.data == HIDES_CHECKLIST:
-            set_site_value(db, HIDES_CHECKLIST, "yes")
-        else:
-            set_club_value(db, form.key.data, form.value.data)
-
-    require_operator(signed_in_player())
-    try:
-        write_as_player(act)
-    except RefusedError as error:
-        return show(error), refusal_status(error)
-    flash(_("Saved."))
-    return see_other("operator.show")

@@ -5,14 +5,20 @@ from flask import Blueprint, abort, render_template, request
 from pbem.display.club_texts import footer_links, from_markdown, text_titles, who_sees
 from pbem.games import all_games
 from pbem.store.club import club_text
-from pbem.web.current import Page, current_club, site
+from pbem.web.current import (
+    current_club,
+    db,
+)
+from pbem.web.responses import (
+    Page,
+)
 
 blueprint = Blueprint("texts", __name__)
 blueprint.add_app_template_filter(from_markdown, "markdown")
 
 
 @blueprint.app_context_processor
-def offer() -> dict[str, object]:
+def club_context() -> dict[str, object]:
     club = current_club()
     return {
         "club": club,
@@ -31,6 +37,5 @@ def rules(name: str) -> Page:
 
 @blueprint.get("/<any(imprint, privacy, contact):name>")
 def text(name: str) -> str:
-    with site().db.reading() as db:
-        written = club_text(db, name) or abort(404)
+    written = club_text(db(), name) or abort(404)
     return render_template("pages/club_text.html", title=text_titles()[name], text=written)

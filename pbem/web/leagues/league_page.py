@@ -1,19 +1,30 @@
 """A league's own page, and its tables as a spreadsheet."""
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, abort, render_template
 
 from pbem.display.league_results import ruled_text
 from pbem.display.league_tables import LeagueTable, division_title, ruling_text, title_of
 from pbem.games import all_games
 from pbem.leagues import browsing, reports
 from pbem.leagues.challenges import options_of
-from pbem.leagues.context import DivisionContext, LeagueContext, read_league
+from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.membership import member_token
 from pbem.leagues.paging import page_of
 from pbem.leagues.rulebook import ruled_results, rulings_of
 from pbem.store.tables import Division, Entry, FixtureStatus, Player, Season
-from pbem.web.current import Page, current_player, query_number, site
+from pbem.web.cookies import (
+    current_player,
+)
+from pbem.web.current import (
+    db,
+    query_number,
+    site,
+)
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url
+from pbem.web.responses import (
+    Page,
+    download,
+)
 from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("league_page", __name__)
@@ -35,27 +46,27 @@ _RULINGS = 10
 def show(league_id: str) -> Page:
     require_reader()
     visitor = current_player()
-    with read_league(site(), league_id) as league:
-        number = query_number("season", len(league.seasons))
-        season = next((season for season in league.seasons if season.number == number), None)
-        if league.seasons and season is None:
-            abort(404)
-        member = visitor and league.member(visitor.id)
-        ended = [past for past in reversed(league.seasons) if past.ended_at]
-        return render_template(
-            "pages/leagues/league.html",
-            league=league,
-            season=season,
-            game=all_games()[season.terms["game"] if season else league.terms.game],
-            ended_seasons=asked_page(ended, "champions", _CHAMPIONS, showing=season),
-            champions=lambda past: browsing.champions(league, past).values(),
-            rulings=rulings_of(league, query_number("rulings", 1), _RULINGS),
-            ruling_text=lambda ruling: ruling_text(league, ruling),
-            organises=visitor and league.is_run_by(visitor),
-            token=visitor and member and member_token(site(), visitor, member),
-            zone=visitor.zone if visitor else league.row.zone,
-            **(_one_division(league, season, visitor) if season else {}),
-        )
+    league = LeagueContext(site(), db(), league_id)
+    number = query_number("season", len(league.seasons))
+    season = next((season for season in league.seasons if season.number == number), None)
+    if league.seasons and season is None:
+        abort(404)
+    member = visitor and league.member(visitor.id)
+    ended = [past for past in reversed(league.seasons) if past.ended_at]
+    return render_template(
+        "pages/leagues/league.html",
+        league=league,
+        season=season,
+        game=all_games()[season.terms["game"] if season else league.terms.game],
+        ended_seasons=asked_page(ended, "champions", _CHAMPIONS, showing=season),
+        champions=lambda past: browsing.champions(league, past).values(),
+        rulings=rulings_of(league, query_number("rulings", 1), _RULINGS),
+        ruling_text=lambda ruling: ruling_text(league, ruling),
+        organises=visitor and league.is_run_by(visitor),
+        token=visitor and member and member_token(site(), visitor, member),
+        zone=visitor.zone if visitor else league.row.zone,
+        **(_one_division(league, season, visitor) if season else {}),
+    )
 
 
 def _one_division(
@@ -81,7 +92,11 @@ def _one_division(
     boards = asked_page(running, "boards", _BOARDS)
     fixtures = browsing.with_spectator_keys(session, [*matches.items, *boards.items])
     return {
-        **(_own_view(division, own, visitor) if isinstance(division, DivisionContext) else {}),
+        **(
+            _division_as_seen_by(division, own, visitor)
+            if isinstance(division, DivisionContext)
+            else {}
+        ),
         "divisions": divisions,
         "table": table,
         "own_row": own_row,
@@ -97,7 +112,7 @@ def _one_division(
     }
 
 
-def _own_view(
+def _division_as_seen_by(
     division: DivisionContext, own: Entry | None, visitor: Player | None
 ) -> dict[str, object]:
     field, is_visitor = (
@@ -115,6 +130,5 @@ def _own_view(
 @blueprint.get("/leagues/<league_id>/standings.csv")
 def export(league_id: str) -> Page:
     require_reader()
-    with read_league(site(), league_id) as league:
-        download = {"Content-Disposition": f'attachment; filename="league-{league.id}.csv"'}
-        return Response(reports.standings_csv(league), mimetype="text/csv", headers=download)
+    league = LeagueContext(site(), db(), league_id)
+    return download(reports.standings_csv(league), f"league-{league.id}.csv", "text/csv")

@@ -1,21 +1,26 @@
 """The organiser's pages about people: the members, one member, and next season's divisions."""
 
-from flask import Blueprint, Response, abort, flash, render_template
-from sqlmodel import Session
+from flask import Blueprint, abort, render_template
 
 from pbem.language import _, ngettext
 from pbem.leagues import draw, invitations, managing, substitutes
-from pbem.leagues.context import LeagueContext
 from pbem.leagues.member_list import listed_members, roster_csv
 from pbem.players.contacts import read_contact
 from pbem.players.mailing import gets_mail
-from pbem.store.errors import NotFoundError, RefusedError
-from pbem.store.tables import Member, Membership, Player
-from pbem.web.actions import write_as_player
-from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
+from pbem.store.errors import RefusedError
+from pbem.store.tables import Membership, Player
+from pbem.web.actions import action
+from pbem.web.actors import (
+    Organising,
+    organiser,
+)
 from pbem.web.forms import Choice, Form, Number, Text
 from pbem.web.leagues.forms import outcome_text
-from pbem.web.leagues.organising import asked_text, forecast_of, organised_league
+from pbem.web.leagues.organising import asked_text, forecast_of, to_members
+from pbem.web.responses import (
+    Page,
+    download,
+)
 
 blueprint = Blueprint("members", __name__, url_prefix="/leagues/<league_id>/organise")
 _ONE = "/members/<int(max=2147483647):member_id>"
@@ -42,114 +47,50 @@ class MoveForm(Form):
 
 
 @blueprint.get("/members")
-def show(league_id: str, error: RefusedError | None = None) -> str:
-    player = signed_in_player()
-    with site().db.reading() as db:
-        league = organised_league(db, league_id, player)
-        return render_template(
-            "pages/leagues/members.html", league=league, people=listed_members(league), error=error
-        )
+def show(league_id: str) -> str:
+    league = organiser(league_id).league
+    return render_template(
+        "pages/leagues/members.html", league=league, people=listed_members(league)
+    )
 
 
 @blueprint.post("/members")
-def nudge_all(league_id: str) -> Page:
-    def act(db: Session, organiser: Player) -> str:
-        league = organised_league(db, league_id, organiser)
-        if EveryoneForm.read().act.data == "remind":
-            return outcome_text(invitations.remind_all(league, organiser))
-        if nudged := managing.nudge_the_slow(league, organiser):
-            return ngettext(
-                "%(num)d nudge is on its way.", "%(num)d nudges are on their way.", nudged
-            )
-        return _("Nobody was nudged: they have had a nudge in the last day, or we can’t mail them.")
-
-    try:
-        flash(write_as_player(act))
-    except RefusedError as error:
-        return show(league_id, error), refusal_status(error)
-    return see_other("members.show", league_id=league_id)
+@action(organiser, page=show)
+def nudge_all(by: Organising) -> str:
+    if EveryoneForm.read().act.data == "remind":
+        return outcome_text(invitations.remind_all(by.league, by.player))
+    if nudged := managing.nudge_the_slow(by.league, by.player):
+        return ngettext("%(num)d nudge is on its way.", "%(num)d nudges are on their way.", nudged)
+    return _("Nobody was nudged: they have had a nudge in the last day, or we can’t mail them.")
 
 
 @blueprint.get("/members.csv")
-def download(league_id: str) -> Page:
-    player = signed_in_player()
-    with site().db.reading() as db:
-        league = organised_league(db, league_id, player)
-        headers = {"Content-Disposition": f'attachment; filename="members-{league.id}.csv"'}
-        return Response(roster_csv(league), mimetype="text/csv", headers=headers)
+def export(league_id: str) -> Page:
+    league = organiser(league_id).league
+    return download(roster_csv(league), f"members-{league.id}.csv", "text/csv")
 
 
 @blueprint.get(_ONE)
-def one(league_id: str, member_id: int, error: RefusedError | None = None) -> str:
-    player = signed_in_player()
-    with site().db.reading() as db:
-        league = organised_league(db, league_id, player)
-        member = managing.find_member(league, member_id)
-        (person,) = listed_members(league, member.player_id)
-        return render_template(
-            "pages/leagues/one_member.html",
-            league=league,
-            person=person,
-            entry=league.entry(league.running_season, member.player_id),
-            may_replace=managing.resumable_entry(league, member),
-            may_correct=invitations.may_correct(league, member),
-            may_return=managing.entry_to_return_to(league, member),
-            error=error,
-        )
+def one(league_id: str, member_id: int) -> str:
+    league = organiser(league_id).league
+    member = managing.find_member(league, member_id)
+    (person,) = listed_members(league, member.player_id)
+    return render_template(
+        "pages/leagues/one_member.html",
+        league=league,
+        person=person,
+        entry=league.entry(league.running_season, member.player_id),
+        may_replace=managing.resumable_entry(league, member),
+        may_correct=invitations.may_correct(league, member),
+        may_return=managing.entry_to_return_to(league, member),
+    )
 
 
 @blueprint.post(_ONE)
-def manage(league_id: str, member_id: int) -> Page:
-    def act(db: Session, organiser: Player) -> str:
-        league = organised_league(db, league_id, organiser)
-        return _manage(league, organiser, managing.find_member(league, member_id), form)
-
-    try:
-        form = MemberForm.read()
-        flash(write_as_player(act))
-    except NotFoundError:
-        raise
-    except RefusedError as error:
-        return one(league_id, member_id, error), refusal_status(error)
-    return see_other("members.show", league_id=league_id)
-
-
-@blueprint.get("/divisions")
-def divisions(league_id: str, error: RefusedError | None = None) -> str:
-    player = signed_in_player()
-    with site().db.reading() as db:
-        league = organised_league(db, league_id, player)
-        drawn = draw.next_draw(league) if league.has_next_season else []
-        return render_template(
-            "pages/leagues/divisions.html",
-            league=league,
-            drawn=drawn,
-            people={one.player.id: one for one in listed_members(league)},
-            forecast=forecast_of(league, [len(one.players) for one in drawn]),
-            error=error,
-        )
-
-
-@blueprint.post("/divisions")
-def move(league_id: str) -> Page:
-    def act(db: Session, organiser: Player) -> str:
-        league, form = organised_league(db, league_id, organiser), MoveForm.read()
-        member = managing.find_member(league, form.member.data)
-        draw.move_member(league, organiser, member, form.level.data, form.reason.data)
-        return _(
-            "%(name)s has been moved. That is in the public log.",
-            name=league.name(member.player_id),
-        )
-
-    try:
-        flash(write_as_player(act))
-    except RefusedError as error:
-        return divisions(league_id, error), refusal_status(error)
-    return see_other("members.divisions", league_id=league_id)
-
-
-def _manage(league: LeagueContext, by: Player, member: Member, form: MemberForm) -> str:
-    """Do what the button asks, and return what to tell the organiser."""
+@action(organiser, page=one, then=to_members)
+def manage(organising: Organising, member_id: int) -> str:
+    league, by = organising
+    form, member = MemberForm.read(), managing.find_member(league, member_id)
     (person,), reason = listed_members(league, member.player_id), form.reason.data
     name = person.name
     match form.act.data:
@@ -198,3 +139,26 @@ def _manage(league: LeagueContext, by: Player, member: Member, form: MemberForm)
     if gets_mail(league.session.get_one(Player, member.player_id)):
         return done
     return done + " " + _("We can’t mail them. Please reach them in some other way.")
+
+
+@blueprint.get("/divisions")
+def divisions(league_id: str) -> str:
+    league = organiser(league_id).league
+    drawn = draw.next_draw(league) if league.has_next_season else []
+    return render_template(
+        "pages/leagues/divisions.html",
+        league=league,
+        drawn=drawn,
+        people={one.player.id: one for one in listed_members(league)},
+        forecast=forecast_of(league, [len(one.players) for one in drawn]),
+    )
+
+
+@blueprint.post("/divisions")
+@action(organiser, page=divisions)
+def move(by: Organising) -> str:
+    league, form = by.league, MoveForm.read()
+    member = managing.find_member(league, form.member.data)
+    draw.move_member(league, by.player, member, form.level.data, form.reason.data)
+    name = league.name(member.player_id)
+    return _("%(name)s has been moved. That is in the public log.", name=name)

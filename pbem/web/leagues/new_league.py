@@ -1,10 +1,10 @@
 """Starting a league: one form, and its preview."""
 
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import date, timedelta
 from itertools import count, islice
 
 from flask import Blueprint, flash, render_template
-from sqlmodel import Session
 
 from pbem.games import all_games
 from pbem.language import _
@@ -16,19 +16,24 @@ from pbem.leagues.promotion import Arrival
 from pbem.leagues.schedule import division_sizes
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.profiles import clean_name
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.times import end_of_day, local_day
-from pbem.web.actions import write_as_player
-from pbem.web.current import Page, refusal_status, see_other, signed_in_player, site
-from pbem.web.forms import (
-    Checkbox,
-    Day,
-    Form,
-    Text,
+from pbem.web.actions import action
+from pbem.web.actors import (
+    signed_in_player,
 )
+from pbem.web.current import (
+    db,
+    site,
+)
+from pbem.web.forms import Checkbox, Day, Form, Text
 from pbem.web.guards import takes_a_file
 from pbem.web.leagues.forms import PostedRoster, TermsForm, outcome_text
+from pbem.web.responses import (
+    Page,
+    keep_for_page,
+    see_other,
+)
 
 blueprint = Blueprint("new_league", __name__, url_prefix="/leagues/new")
 _USUAL_CLUB = 8
@@ -42,8 +47,18 @@ class NewLeagueForm(Form):
     plays = Checkbox()
 
 
+@dataclass(frozen=True)
+class Proposal:
+    """A league as the form asks for it, checked but not yet made."""
+
+    league: NewLeague
+    listing: PostedRoster
+    founder_plays: bool
+    closes: date
+
+
 @blueprint.get("")
-def form(**shown: object) -> str:
+def form() -> str:
     games = list(all_games().values())
     closes = local_day(site().now() + _SIGN_UP, signed_in_player().zone)
     defaults = SeasonTerms(games[0].key)
@@ -53,39 +68,48 @@ def form(**shown: object) -> str:
         terms=defaults,
         formats=FORMATS.values(),
         closes=closes,
-        **shown,
     )
+
+
+def _read_proposal(founder: Player) -> Proposal | None:
+    """Check the form, and give its page the preview. Return None if that is all it asks for."""
+    listing, now = PostedRoster.read(), site().now()
+    keep_for_page(listing=listing)
+    posted, terms = NewLeagueForm.read(), TermsForm.read().terms()
+    league = NewLeague(clean_name(posted.name.data), terms, listing.roster.people)
+    closes = posted.closes.data or local_day(now + _SIGN_UP, founder.zone)
+    start = max(now, end_of_day(closes, founder.zone))
+    check_days(terms, start, now, founder.zone)
+    sizes = _sizes(listing, terms, founder, posted.plays.data)
+    keep_for_page(
+        preview=True,
+        count=sum(sizes),
+        format=format_of(terms),
+        forecast=Forecast.of(terms, sizes, start),
+        example=Forecast.of(terms, _split(terms, _USUAL_CLUB), start),
+    )
+    if posted.act.data != "create":
+        return None
+    listing.require_settled()
+    return Proposal(league, listing, posted.plays.data, closes)
+
+
+def _to_league(outcome: tuple[str, str]) -> Page:
+    league_id, who_was_invited = outcome
+    flash(_("Your league is ready.") + " " + who_was_invited)
+    return see_other("organising.show", league_id=league_id)
 
 
 @blueprint.post("")
 @takes_a_file
-def create() -> Page:
-    def act(db: Session, player: Player) -> tuple[str, str]:
-        league_id, outcome = create_on_site(site(), db, new_league, player, plays, closes)
-        has_guests = listing.roster.people or listing.roster.bad_rows
-        return league_id, outcome_text(outcome, listing.roster.left_out) if has_guests else ""
-
-    founder, kept = signed_in_player(), dict[str, object]()
-    try:
-        kept["listing"] = listing = PostedRoster.read()
-        posted = NewLeagueForm.read()
-        terms, plays = TermsForm.read().terms(), posted.plays.data
-        new_league = NewLeague(clean_name(posted.name.data), terms, listing.roster.people)
-        closes = posted.closes.data or local_day(site().now() + _SIGN_UP, founder.zone)
-        start = max(site().now(), end_of_day(closes, founder.zone))
-        check_days(terms, start, site().now(), founder.zone)
-        sizes = _sizes(listing, terms, founder, plays)
-        kept |= {"preview": True, "count": sum(sizes), "format": format_of(terms)}
-        kept["forecast"] = Forecast.of(terms, sizes, start)
-        kept["example"] = Forecast.of(terms, _split(terms, _USUAL_CLUB), start)
-        if posted.act.data != "create":
-            return form(**kept)
-        listing.require_settled()
-        league_id, invited = write_as_player(act)
-    except RefusedError as error:
-        return form(error=error, **kept), refusal_status(error)
-    flash(_("Your league is ready.") + " " + invited)
-    return see_other("organising.show", league_id=league_id)
+@action(signed_in_player, page=form, prepare=_read_proposal, then=_to_league)
+def create(founder: Player, proposal: Proposal) -> tuple[str, str]:
+    league_id, invited = create_on_site(
+        site(), db(), proposal.league, founder, proposal.founder_plays, proposal.closes
+    )
+    roster = proposal.listing.roster
+    has_guests = roster.people or roster.bad_rows
+    return league_id, outcome_text(invited, roster.left_out) if has_guests else ""
 
 
 def _sizes(listing: PostedRoster, terms: SeasonTerms, founder: Player, plays: bool) -> list[int]:

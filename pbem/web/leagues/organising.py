@@ -1,7 +1,6 @@
 """The organiser's page."""
 
-from flask import Blueprint, abort, flash, render_template
-from sqlmodel import Session
+from flask import Blueprint, abort, flash, render_template, request
 
 from pbem.games import all_games
 from pbem.language import _
@@ -23,14 +22,26 @@ from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
 from pbem.store.errors import RefusedError
-from pbem.store.tables import Division, Player
+from pbem.store.tables import Division
 from pbem.store.times import parse_day
-from pbem.web.actions import write_as_player
-from pbem.web.current import Page, query_number, refusal_status, see_other, signed_in_player, site
+from pbem.web.actions import action
+from pbem.web.actors import (
+    Organising,
+    organiser,
+)
+from pbem.web.current import (
+    query_number,
+    site,
+)
 from pbem.web.forms import Checkbox, Day, Form, Text, TypedNumber
 from pbem.web.guards import takes_a_file
 from pbem.web.leagues.forms import PostedRoster, TermsForm, outcome_text
 from pbem.web.leagues.pager import asked_page
+from pbem.web.responses import (
+    Page,
+    keep_for_page,
+    see_other,
+)
 
 blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/organise")
 _MATCHES = 100
@@ -51,12 +62,6 @@ class OrganiserForm(Form):
     plays = Checkbox()
 
 
-def organised_league(db: Session, league_id: str, player: Player) -> LeagueContext:
-    """Load a league that the player runs. For anyone else there is no such page."""
-    league = LeagueContext(site(), db, league_id)
-    return league if league.is_run_by(player) else abort(404)
-
-
 def forecast_of(league: LeagueContext, sizes: list[int]) -> Forecast | None:
     booked = progress.booked_vacations(league)
     away = [booked[m.player_id] for m in league.coming_members() if m.player_id in booked]
@@ -64,26 +69,23 @@ def forecast_of(league: LeagueContext, sizes: list[int]) -> Forecast | None:
 
 
 @blueprint.get("")
-def show(league_id: str, **shown: object) -> str:
-    player = signed_in_player()
-    with site().db.reading() as db:
-        league = organised_league(db, league_id, player)
-        season, other = league.running_season, organisers.other_than(league, player)
-        sizes = [] if season else [len(one.players) for one in next_draw(league)]
-        return render_template(
-            "pages/leagues/organise.html",
-            league=league,
-            people=listed_members(league),
-            likely_end=season and progress.likely_end(league, season),
-            count=sum(sizes),
-            forecast=None if season else forecast_of(league, sizes),
-            other=other,
-            may_remove=other and organisers.may_remove(league, player, other),
-            games=list(all_games().values()),
-            signup_url=f"{site().base_url()}/join/{league.row.signup_key}",
-            **(_one_division(league) if league.seasons else {}),
-            **shown,
-        )
+def show(league_id: str) -> str:
+    league, player = organiser(league_id)
+    season, other = league.running_season, organisers.other_than(league, player)
+    sizes = [] if season else [len(one.players) for one in next_draw(league)]
+    return render_template(
+        "pages/leagues/organise.html",
+        league=league,
+        people=listed_members(league),
+        likely_end=season and progress.likely_end(league, season),
+        count=sum(sizes),
+        forecast=None if season else forecast_of(league, sizes),
+        other=other,
+        may_remove=other and organisers.may_remove(league, player, other),
+        games=list(all_games().values()),
+        signup_url=f"{site().base_url()}/join/{league.row.signup_key}",
+        **(_one_division(league) if league.seasons else {}),
+    )
 
 
 def _one_division(league: LeagueContext) -> dict[str, object]:
@@ -98,53 +100,49 @@ def _one_division(league: LeagueContext) -> dict[str, object]:
 @blueprint.post("")
 @takes_a_file
 def change(league_id: str) -> Page:
-    def act(db: Session, organiser: Player) -> str:
-        return _change(organised_league(db, league_id, organiser), organiser, form)
-
-    signed_in_player()  # Nobody else's file is read.
-    try:
-        form = OrganiserForm.read()
-        if form.act.data in ("preview", "invite"):
-            return _invite(league_id, form)
-        outcome = write_as_player(act)
-    except RefusedError as error:
-        return show(league_id, error=error), refusal_status(error)
-    sweep_leagues(site(), league_id, briefly=True)
-    flash(outcome)
-    return see_other(
-        "league_page.show" if form.act.data == "stand-down" else "organising.show",
-        league_id=league_id,
-    )
+    is_roster = request.form.get("act") in ("preview", "invite")
+    return _invite(league_id=league_id) if is_roster else _change(league_id=league_id)
 
 
-def _invite(league_id: str, form: OrganiserForm) -> Page:
-    def act(db: Session, organiser: Player) -> str:
-        league = organised_league(db, league_id, organiser)
-        plays = form.plays.data or not form.asks_whether_to_play.data
-        outcome = invitations.invite_all(league, organiser, listing.roster.people, plays)
-        return outcome_text(outcome, listing.roster.left_out)
+def _preview_roster(league_id: str) -> str:
+    return render_template("pages/leagues/invite.html", league=organiser(league_id).league)
 
-    def preview(**more: object) -> str:
-        with site().db.reading() as db:
-            league = organised_league(db, league_id, signed_in_player())
-            return render_template("pages/leagues/invite.html", league=league, **kept, **more)
 
-    kept: dict[str, object] = {}
-    try:
-        kept["listing"] = listing = PostedRoster.read()
-        if not listing.text.strip():
-            raise RefusedError(_("There is no email address in this list."))
-        if form.act.data == "preview":
-            return preview()
-        listing.require_settled()
-        flash(write_as_player(act))
-    except RefusedError as error:
-        return preview(error=error), refusal_status(error)
+def _read_roster(_by: Organising) -> PostedRoster | None:
+    listing = PostedRoster.read()
+    keep_for_page(listing=listing)
+    if not listing.text.strip():
+        raise RefusedError(_("There is no email address in this list."))
+    if request.form["act"] == "preview":
+        return None
+    listing.require_settled()
+    return listing
+
+
+def to_members(message: str, league_id: str) -> Page:
+    flash(message)
     return see_other("members.show", league_id=league_id)
 
 
-def _change(league: LeagueContext, organiser: Player, form: OrganiserForm) -> str:
-    """Do what the button asks, and return what to tell the organiser."""
+@action(organiser, page=_preview_roster, prepare=_read_roster, then=to_members)
+def _invite(by: Organising, listing: PostedRoster) -> str:
+    form = OrganiserForm.read()
+    plays = form.plays.data or not form.asks_whether_to_play.data
+    outcome = invitations.invite_all(by.league, by.player, listing.roster.people, plays)
+    return outcome_text(outcome, listing.roster.left_out)
+
+
+def _sweep_and_return(message: str, league_id: str) -> Page:
+    """Do what the change has made due, such as a season's first matches, so that it shows."""
+    sweep_leagues(site(), league_id, briefly=True)
+    flash(message)
+    has_left = request.form["act"] == "stand-down"
+    return see_other("league_page.show" if has_left else "organising.show", league_id=league_id)
+
+
+@action(organiser, page=show, then=_sweep_and_return)
+def _change(organising: Organising) -> str:
+    (league, by), form = organising, OrganiserForm.read()
     match form.act.data:
         case "start":
             seasons.start_season(league)
@@ -154,27 +152,27 @@ def _change(league: LeagueContext, organiser: Player, form: OrganiserForm) -> st
         case "terms":
             administration.set_terms(league, TermsForm.read().terms(league.terms))
         case "announce":
-            administration.announce(league, organiser, form.text.data)
+            administration.announce(league, by, form.text.data)
             return _("Your message is on its way.")
         case "organiser":
-            if not organisers.ask(league, organiser, read_contact(form.address.data)):
+            if not organisers.ask(league, by, read_contact(form.address.data)):
                 return _("We can’t mail that address just now, so they have not been asked.")
             return _("They have been asked by mail. They become an organiser when they say yes.")
         case "remove-organiser":
-            organisers.remove(league, organiser)
+            organisers.remove(league, by)
             return _("You are the only organiser now.")
         case "stand-down":
-            organisers.hand_over(league, organiser)
+            organisers.hand_over(league, by)
             return _("You have handed the league over.")
         case "close":
-            administration.close(league, organiser)
+            administration.close(league, by)
             return _("The league is closed, and its members are being told.")
         case "last-day":
             seasons.set_last_day(league, form.ends.data)
         case "replace":
             contact, entry_id = read_contact(form.substitute.data), form.entry.required
             return asked_text(
-                substitutes.offer_place(league, organiser, entry_id, contact, form.reason.data)
+                substitutes.offer_place(league, by, entry_id, contact, form.reason.data)
             )
         case "renew-link":
             administration.renew_signup_link(league)

@@ -1,39 +1,51 @@
 """The page on which someone says whether they will be a league's second organiser."""
 
 from flask import Blueprint, render_template
-from sqlmodel import Session
 
 from pbem.language import _
 from pbem.leagues import organisers
-from pbem.web.actions import write
-from pbem.web.current import Page, message_page, see_other, site
+from pbem.leagues.context import LeagueContext
+from pbem.store.tables import Organiser, Player
+from pbem.web.actions import action
+from pbem.web.current import (
+    db,
+    site,
+)
 from pbem.web.forms import Choice, Form
-from pbem.web.guards import signed
 from pbem.web.languages import speak_for
+from pbem.web.responses import (
+    Page,
+    message_page,
+    see_other,
+)
 
-blueprint = signed(Blueprint("second_organiser", __name__, url_prefix="/o/<token>"))
+blueprint = Blueprint("second_organiser", __name__, url_prefix="/o/<token>")
 
 
 class AnswerForm(Form):
     act = Choice("yes", "no")
 
 
+def _asked_organiser(token: str) -> tuple[LeagueContext, Organiser, Player]:
+    league, asked, player = organisers.open_question(site(), db(), token)
+    return league, asked, speak_for(player)
+
+
 @blueprint.get("")
 def show(token: str) -> str:
-    with site().db.reading() as db:
-        league, asked, player = organisers.open_question(site(), db, token)
-        speak_for(player)
-        return render_template("pages/leagues/co_organise.html", league=league, asked=asked)
+    league, asked, _player = _asked_organiser(token)
+    return render_template("pages/leagues/co_organise.html", league=league, asked=asked)
+
+
+def _thank(has_accepted: bool, token: str) -> Page:
+    if has_accepted:
+        return see_other("second_organiser.show", token=token)
+    return message_page(_("Thank you for answering"), _("We have told the organiser."))
 
 
 @blueprint.post("")
-def answer(token: str) -> Page:
-    def act(db: Session) -> bool:
-        league, asked, player = organisers.open_question(site(), db, token)
-        speak_for(player)
-        organisers.answer(league, asked, player, AnswerForm.read().act.data == "yes")
-        return asked.accepted
-
-    if write(act):
-        return see_other("second_organiser.show", token=token)
-    return message_page(_("Thank you for answering"), _("We have told the organiser."))
+@action(_asked_organiser, then=_thank)
+def answer(question: tuple[LeagueContext, Organiser, Player]) -> bool:
+    league, asked, player = question
+    organisers.answer(league, asked, player, AnswerForm.read().act.data == "yes")
+    return asked.accepted

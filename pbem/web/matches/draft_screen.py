@@ -22,7 +22,9 @@ from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, may_move, was_played
 from pbem.matches.plans import may_plan, means_the_same, plan_draft, sealed_move
 from pbem.store.tables import Seat
-from pbem.web.current import query_number
+from pbem.web.current import (
+    query_number,
+)
 
 _MOST_BUTTONS = 4
 
@@ -49,7 +51,8 @@ class Screen:
             if warning := _why_outdated(match, seat, moves, wants_plan):
                 moves = []
             # Its card may have been sealed since, by confirming it or by an earlier plan.
-            moves = moves[moves[:1] == [sealed_move(match, seat)] :]
+            if moves and moves[0] == sealed_move(match, seat):
+                moves = moves[1:]
         draft, left_over = (draft or _turn_draft(match, seat)).with_moves(moves)
         if left_over or not all_read:
             warning = _("A move was not possible, so it and what followed were dropped.")
@@ -123,8 +126,11 @@ class Screen:
         return self.url_of(tap.moves, tap.pick)
 
     def url_of(self, moves: Sequence[Move], pick: str = "") -> str:
-        query = [("plan", "1")] * self.draft.is_plan + [("step", str(self.step))] * bool(moves)
-        query += [("draft", str(move)) for move in moves] + [("pick", pick)] * bool(pick)
+        query = [("plan", "1")] if self.draft.is_plan else []
+        if moves:
+            query += [("step", str(self.step)), *(("draft", str(move)) for move in moves)]
+        if pick:
+            query.append(("pick", pick))
         return f"{self.seat_url}?{urlencode(query)}".removesuffix("?")
 
 

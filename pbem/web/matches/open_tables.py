@@ -1,29 +1,30 @@
 """The list of open tables, and taking a seat: signed in, or by a link in the mail about them."""
 
-from flask import Blueprint, flash, redirect, render_template, url_for
-from sqlmodel import Session
+from flask import Blueprint, redirect, render_template, url_for
 
 from pbem.display.open_tables import table_facts, table_title
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import free_seats
 from pbem.matches.open_tables import hear_of_tables, open_tables, take_seat
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
-from pbem.store.tokens import Purpose
-from pbem.web.actions import write, write_as_player
-from pbem.web.actors import claim_of
-from pbem.web.current import (
-    Page,
-    message_page,
-    refusal_status,
-    seat_url,
-    see_other,
+from pbem.store.tokens import Claim
+from pbem.web.actions import action
+from pbem.web.actors import (
+    link_holder,
     signed_in_player,
+)
+from pbem.web.current import (
+    db,
     site,
 )
 from pbem.web.forms import Choice, Form
-from pbem.web.guards import signed
+from pbem.web.responses import (
+    Page,
+    message_page,
+    seat_url,
+    see_other,
+)
 
 blueprint = Blueprint("open_tables", __name__)
 blueprint.add_app_template_global(table_facts)
@@ -35,54 +36,47 @@ class MailForm(Form):
 
 
 @blueprint.get("/tables")
-def show(error: RefusedError | None = None) -> str:
+def show() -> str:
     player = signed_in_player()
-    with site().db.reading() as db:
-        tables = open_tables(db, player.id, site().now())
-        return render_template("pages/tables.html", tables=tables, error=error)
+    tables = open_tables(db(), player.id, site().now())
+    return render_template("pages/tables.html", tables=tables)
 
 
 @blueprint.post("/tables")
-def choose_mail() -> Page:
-    wanted = MailForm.read().mail.data == "on"
-    write_as_player(lambda _db, player: hear_of_tables(player, wanted, site().now()))
-    flash(_("Saved."))
-    return see_other("open_tables.show")
+@action(signed_in_player, page=show)
+def choose_mail(player: Player) -> str:
+    hear_of_tables(player, MailForm.read().mail.data == "on", site().now())
+    return _("Saved.")
+
+
+def _to_lobby(_outcome: None, match_id: str) -> Page:
+    return see_other("hosting.lobby", match_id=match_id)
 
 
 @blueprint.post("/tables/<match_id>")
-def sit_down(match_id: str) -> Page:
-    try:
-        write_as_player(lambda db, player: _take(db, match_id, player))
-    except RefusedError as error:
-        return show(error), refusal_status(error)
-    return see_other("hosting.lobby", match_id=match_id)
+@action(signed_in_player, page=show, then=_to_lobby)
+def sit_down(player: Player, match_id: str) -> None:
+    take_seat(MatchContext.load(db(), match_id, site().now()), player)
 
 
 @blueprint.get("/t/<token>")
 def confirm(token: str) -> Page:
-    with site().db.reading() as db:
-        claim = claim_of(db, Purpose.TABLE, token)
-        match = MatchContext.load(db, claim.text, site().now())
-        own = next((seat for seat in match.seats if seat.player_id == claim.holder.id), None)
-        if own:
-            return redirect(seat_url(claim.holder, own), 303)
-        if not (match.row.lapses_at and free_seats(match)):
-            return message_page(table_title(match), _("This table is no longer open."))
-        action = url_for(".sit_down_by_link", token=token)
-        return render_template("pages/tables.html", tables=[match], action=action)
+    claim = link_holder(token)
+    match = MatchContext.load(db(), claim.text, site().now())
+    own = next((seat for seat in match.seats if seat.player_id == claim.holder.id), None)
+    if own:
+        return redirect(seat_url(claim.holder, own), 303)
+    if not (match.row.lapses_at and free_seats(match)):
+        return message_page(table_title(match), _("This table is no longer open."))
+    by_link = url_for(".sit_down_by_link", token=token)
+    return render_template("pages/tables.html", tables=[match], action=by_link)
 
 
-@blueprint.post("/t/<token>")
-@signed
-def sit_down_by_link(token: str) -> Page:
-    def act(db: Session) -> None:
-        claim = claim_of(db, Purpose.TABLE, token)
-        _take(db, claim.text, claim.holder)
-
-    write(act)
+def _to_table(_outcome: None, token: str) -> Page:
     return see_other("open_tables.confirm", token=token)
 
 
-def _take(db: Session, match_id: str, player: Player) -> None:
-    take_seat(MatchContext.load(db, match_id, site().now()), player)
+@blueprint.post("/t/<token>")
+@action(link_holder, then=_to_table)
+def sit_down_by_link(link: Claim) -> None:
+    take_seat(MatchContext.load(db(), link.text, site().now()), link.holder)

@@ -1,4 +1,4 @@
-"""The ways from one seat's page to the player's other matches.
+"""The links from a seat's page to the player's other matches: the next one, and a rematch.
 
 A seat's link opens no other seat. So a page leads only to those that this browser has opened
 before, or to any if the player is signed in.
@@ -15,13 +15,18 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, rematch_of
 from pbem.matches.listing import current_seats
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
-from pbem.web.current import current_player, seat_url
+from pbem.web.cookies import (
+    current_player,
+)
+from pbem.web.responses import (
+    seat_url,
+)
 
 _MOST_REMEMBERED = 40
 
 
 @dataclass(frozen=True)
-class WayOn:
+class NextMatch:
     title: str = ""
     url: str = ""
     knows_all: bool = False
@@ -42,14 +47,14 @@ def remember_seat(access: SeatAccess) -> None:
         session["seats"], session.permanent = [*known, key][-_MOST_REMEMBERED:], True
 
 
-def way_on(access: SeatAccess) -> WayOn:
+def next_match(access: SeatAccess) -> NextMatch:
     """Return the most urgent other turn that this browser may open."""
     player, match = access.player, access.match
     if _is_signed_in(player) or len(session.get("seats", ())) > 1:
         for other, seat in current_seats(match.session, player.id, match.now):
             if other.pending_turn(seat) and _may_open(player, seat):
-                return WayOn(match_title(other, seat.number), seat_url(player, seat))
-    return WayOn(knows_all=_is_signed_in(player))
+                return NextMatch(match_title(other, seat.number), seat_url(player, seat))
+    return NextMatch(knows_all=_is_signed_in(player))
 
 
 def rematch_state(access: SeatAccess) -> RematchState:

@@ -3,7 +3,7 @@
 import json
 from urllib.parse import urlencode
 
-from flask import Response, abort, render_template, request, url_for
+from flask import abort, render_template, request, url_for
 from markupsafe import Markup
 
 from pbem.display.banners import seat_banner, spectator_banner
@@ -18,6 +18,7 @@ from pbem.display.times import clock_statement
 from pbem.drawing.scene import Scene
 from pbem.drawing.svg import to_svg
 from pbem.gamekit.dice import seed_hash
+from pbem.gamekit.moves import Move
 from pbem.language import _
 from pbem.matches import reports
 from pbem.matches.access import SeatAccess, seat_token
@@ -29,9 +30,19 @@ from pbem.matches.timing import Timer, may_give
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus
 from pbem.store.tokens import Purpose
-from pbem.web.current import current_player, query_number, site
+from pbem.web.cookies import (
+    current_player,
+)
+from pbem.web.current import (
+    query_number,
+    site,
+)
 from pbem.web.matches.draft_screen import Screen
-from pbem.web.matches.other_matches import rematch_state, remember_seat, way_on
+from pbem.web.matches.other_matches import next_match, rematch_state, remember_seat
+from pbem.web.responses import (
+    Page,
+    download,
+)
 
 _NONE = -1
 _CHAT_MESSAGES_SHOWN = 100
@@ -41,9 +52,13 @@ def seat_page(
     access: SeatAccess,
     moved: int | None = None,
     outdated: int | None = None,
-    error: str | None = None,
+    linked_move: Move | None = None,
 ) -> str:
-    """`moved` is the step just answered, and `outdated` the one that an old link was for."""
+    """Return a seat's page.
+
+    `moved` is the step just answered, and `outdated` the one that an old link was for. A
+    `linked_move` is shown as a draft, to be confirmed.
+    """
     match, seat = access.match, access.seat
     remember_seat(access)
     if match.row.started_at is None:
@@ -59,7 +74,6 @@ def seat_page(
     outdated = _step_in_query("outdated") if outdated is None else outdated
     token = seat_token(site(), access.player, seat)
     here = url_for("seats.show", token=token)
-    linked_move = access.move if outdated is None and error is None else None
     screen, sealed = Screen.of(match, seat, here, linked_move), sealed_move(match, seat)
     own = {"seat": seat, "reader": access.player, "token": token, "here": here, "screen": screen}
     if screen.is_begun:
@@ -79,7 +93,7 @@ def seat_page(
     return render_template(
         "pages/seat.html" if is_waiting else "pages/turn.html",
         **own,
-        **_shared(match, seat.number, access.player.zone),
+        **_match_values(match, seat.number, access.player.zone),
         perspective=perspective,
         board=board_svg(perspective) if is_waiting else None,
         menu=Menu.of(perspective),
@@ -88,12 +102,11 @@ def seat_page(
         news=story_since(match, seat.number, since),
         just_moved=moved is not None and outdated is None,
         outdated=outdated is not None,
-        error=error,
         already_made=moved is not None and outdated is not None,
         absence=absence_warning(match, seat),
         rematch=rematch_state(access),
-        **_between_turns(access, perspective, here),
-        onward=is_waiting and way_on(access),
+        **_seat_form_values(access, perspective, here),
+        next_match=is_waiting and next_match(access),
         record_url=url_for("seats.record", token=token),
         history_url=url_for("seats.history", token=token),
         story_url=url_for("seats.story", token=token),
@@ -104,7 +117,7 @@ def spectator_page(match: MatchContext) -> str:
     perspective, visitor = Perspective.of(match, None), current_player()
     return render_template(
         "pages/match.html",
-        **_shared(match, None, visitor.zone if visitor else "UTC"),
+        **_match_values(match, None, visitor.zone if visitor else "UTC"),
         perspective=perspective,
         board=board_svg(perspective),
         banner=spectator_banner(match),
@@ -114,20 +127,16 @@ def spectator_page(match: MatchContext) -> str:
     )
 
 
-def record_download(match: MatchContext) -> Response:
+def record_download(match: MatchContext) -> Page:
     if match.row.status != MatchStatus.OVER:
         raise RefusedError(
             _("The record shows every hidden card, so you get it when the match is over.")
         )
-    name = f"{match.row.game}-{match.id}.json"
-    return Response(
-        json.dumps(reports.record(match)) + "\n",
-        mimetype="application/json",
-        headers={"Content-Disposition": f'attachment; filename="{name}"'},
-    )
+    text = json.dumps(reports.record(match)) + "\n"
+    return download(text, f"{match.row.game}-{match.id}.json", "application/json")
 
 
-def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, object]:
+def _match_values(match: MatchContext, number: int | None, zone: str) -> dict[str, object]:
     return {
         "match": match,
         "title": match_title(match, number),
@@ -140,7 +149,7 @@ def _shared(match: MatchContext, number: int | None, zone: str) -> dict[str, obj
     }
 
 
-def _between_turns(access: SeatAccess, perspective: Perspective, here: str) -> dict[str, object]:
+def _seat_form_values(access: SeatAccess, perspective: Perspective, here: str) -> dict[str, object]:
     match, seat, turn = access.match, access.seat, access.match.pending_turn(access.seat)
     plans = may_plan(match, seat)
     draft = plan_draft(match, seat) if plans else None

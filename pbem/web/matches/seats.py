@@ -1,25 +1,22 @@
-"""All that a seat link or a move link can do."""
+"""A seat's page, its past, and moving: by a form, or by a link in a mail."""
 
-from collections.abc import Callable
+from typing import TypedDict
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
-from sqlmodel import Session
+from flask import Blueprint, g, request, url_for
 
-from pbem.display.perspective import Perspective, match_title
-from pbem.display.promises import turn_promise
+from pbem.display.perspective import Perspective
 from pbem.gamekit.moves import Move, RuleError
 from pbem.language import _
-from pbem.matches import invitations, resignation
-from pbem.matches.access import SeatAccess, open_seat, seat_token
+from pbem.matches.access import SeatAccess, seat_token
 from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.store.tables import Via
-from pbem.store.tokens import UNDONE, DeadLinkError, Purpose, position_nonce
-from pbem.web.actions import edit_seat, write
-from pbem.web.actors import claim_of, read_seat
+from pbem.store.tokens import UNDONE, DeadLinkError, position_nonce
+from pbem.web.actions import action
+from pbem.web.actors import (
+    seat_holder,
+)
 from pbem.web.current import (
-    Page,
-    current_player,
-    see_other,
+    db,
     site,
 )
 from pbem.web.forms import (
@@ -28,12 +25,14 @@ from pbem.web.forms import (
     Text,
     Texts,
 )
-from pbem.web.guards import signed
-from pbem.web.matches.other_matches import rematch_state
 from pbem.web.matches.pages import history_page, record_download, seat_page, story_page
+from pbem.web.responses import (
+    Page,
+    keep_for_page,
+    see_other,
+)
 
 blueprint = Blueprint("seats", __name__)
-signed(blueprint)
 
 
 class MoveForm(Form):
@@ -45,150 +44,99 @@ class MovesForm(MoveForm):
     position = Text()
 
 
+class Played(TypedDict):
+    step: int
+    is_outdated: bool
+    problem: str
+    """Why the last of the moves were not played, though the first were."""
+
+
 @blueprint.get("/s/<token>")
 def show(token: str) -> Page:
-    with read_seat(Purpose.SEAT, token) as access:
-        step = min(request.args.get("step", 0, int), access.match.step + 1)
-        if _is_undone(access, max(0, step), request.args.get("position")):
-            raise DeadLinkError(_(UNDONE))
-        return seat_page(access)
+    access = seat_holder(token)
+    step = min(request.args.get("step", 0, int), access.match.step + 1)
+    if _is_undone(access, max(0, step), request.args.get("position")):
+        raise DeadLinkError(_(UNDONE))
+    # Only a refusal shows this page for a POST, and here even a limit's is a 422.
+    return seat_page(access), 422 if request.method == "POST" else 200
 
 
-def _is_undone(access: SeatAccess, step: int, position: str | None) -> bool:
-    """After a restore, the same step may be another position."""
-    match = access.match
-    return bool(position) and position != position_nonce(match.session, match.id, step)
+def _show_what_followed(played: Played, token: str) -> Page:
+    if played["problem"]:
+        keep_for_page(error=played["problem"])
+        return seat_page(seat_holder(token), moved=played["step"]), 422
+    # A receipt holds no link, so a repeat has to open the seat to get its own.
+    access = g.get("mover") or seat_holder(token)
+    query = {"outdated" if played["is_outdated"] else "moved": played["step"]}
+    return see_other("seats.show", token=seat_token(site(), access.player, access.seat), **query)
 
 
 @blueprint.post("/s/<token>")
-def move_by_form(token: str) -> Page:
-    def chosen(access: SeatAccess) -> tuple[int, list[Move]]:
-        form = MovesForm.read()
-        moves = [access.match.game.parse(text) for text in form.move.data if text.strip()]
-        if _is_undone(access, form.step.data, form.position.data):
-            raise RuleError(_("The match has moved on, so that move was not made."))
-        return form.step.data, moves
-
-    return _move(Purpose.SEAT, token, Via.FORM, chosen)
+@action(seat_holder, page=show, then=_show_what_followed, one_match=True)
+def move_by_form(access: SeatAccess) -> Played:
+    form = MovesForm.read()
+    moves = [access.match.game.parse(text) for text in form.move.data if text.strip()]
+    if _is_undone(access, form.step.data, form.position.data):
+        raise RuleError(_("The match has moved on, so that move was not made."))
+    return _play(access, form.step.data, moves, Via.FORM)
 
 
 @blueprint.get("/m/<token>")
 def confirm_move(token: str) -> Page:
-    with read_seat(Purpose.MOVE, token) as access:
-        match, number = access.match, access.seat.number
-        assert access.step is not None
-        assert access.move is not None
-        if access.step != match.step or access.move not in Perspective.of(match, number).legal:
-            made = was_played(match, number, access.step, [access.move])
-            return seat_page(access, moved=access.step if made else None, outdated=access.step)
-        return seat_page(access)
+    access = seat_holder(token)
+    match, number, (step, move) = access.match, access.seat.number, _linked_move(access)
+    if step == match.step and move in Perspective.of(match, number).legal:
+        return seat_page(access, linked_move=move)
+    is_made = was_played(match, number, step, [move])
+    return seat_page(access, moved=step if is_made else None, outdated=step)
 
 
 @blueprint.post("/m/<token>")
-def move_by_link(token: str) -> Page:
-    def signed(access: SeatAccess) -> tuple[int, list[Move]]:
-        assert access.step is not None
-        assert access.move is not None
-        if any(text != str(access.move) for text in MoveForm.read().move.data):
-            raise RuleError(_("This link is for a different move."))
-        return access.step, [access.move]
-
-    return _move(Purpose.MOVE, token, Via.LINK, signed)
-
-
-def _move(
-    purpose: Purpose, token: str, via: Via, read: Callable[[SeatAccess], tuple[int, list[Move]]]
-) -> Page:
-    try:
-        query, problem = edit_seat(purpose, token, lambda access: _play(access, *read(access), via))
-    except RuleError as error:
-        query, problem = {}, str(error)
-    if purpose is Purpose.SEAT and problem is None:
-        return see_other("seats.show", token=token, **query)
-    with read_seat(purpose, token) as access:
-        if problem:
-            return seat_page(access, moved=query.get("moved"), error=problem), 422
-        return see_other(
-            "seats.show", token=seat_token(site(), access.player, access.seat), **query
-        )
-
-
-def _play(
-    access: SeatAccess, step: int, moves: list[Move], via: Via
-) -> tuple[dict[str, int], str | None]:
-    """Play the moves. Return the query for the page that follows, and why some were not played."""
-    match, number = access.match, access.seat.number
-    if was_played(match, number, step, moves):
-        return {"moved": step}, None
-    try:
-        played, why_not = play_moves(match, number, step, moves, via)
-    except OutdatedError:
-        return {"outdated": step}, None
-    problem = why_not and _(
-        "“%(move)s” and what followed was not played. %(why)s", move=moves[played], why=why_not
-    )
-    return {"moved": step}, problem
-
-
-@blueprint.get("/s/<token>/resign")
-def confirm_resignation(token: str) -> Page:
-    with read_seat(Purpose.SEAT, token) as access:
-        if not access.match.running or access.seat.leave_order:
-            return see_other("seats.show", token=token)
-        return render_template(
-            "pages/confirm.html",
-            heading=_(
-                "Resign from %(match)s?", match=match_title(access.match, access.seat.number)
-            ),
-            text=_(
-                "You will be placed last, and you can’t take it back. "
-                "If others play on, a bot takes your seat."
-            ),
-            button=_("Yes, resign"),
-            back=url_for("seats.show", token=token),
-        )
-
-
-@blueprint.post("/s/<token>/resign")
-def resign(token: str) -> Page:
-    def act(access: SeatAccess) -> None:
-        if not access.seat.leave_order:
-            resignation.resign(access.match, access.seat)
-
-    edit_seat(Purpose.SEAT, token, act)
-    return see_other("seats.show", token=token)
-
-
-@blueprint.post("/s/<token>/rematch")
-def rematch(token: str) -> Page:
-    def act(db: Session) -> None:
-        claim_of(db, Purpose.SEAT, token)
-        access = open_seat(site(), db, Purpose.SEAT, token)
-        invitations.offer_rematch(site(), access.match, access.seat)
-
-    write(act)
-    with read_seat(Purpose.SEAT, token) as access:
-        state, promise = rematch_state(access), turn_promise(access.player)
-        # A link opens one seat only, so the new one is reached by mail or by signing in.
-        if (player := current_player()) and player.id == access.player.id and state.url:
-            return redirect(state.url, 303)
-    flash(f"{state.text} {promise}")
-    return see_other("seats.show", token=token)
+@action(seat_holder, page=show, then=_show_what_followed, one_match=True)
+def move_by_link(access: SeatAccess) -> Played:
+    step, move = _linked_move(access)
+    if any(text != str(move) for text in MoveForm.read().move.data):
+        raise RuleError(_("This link is for a different move."))
+    return _play(access, step, [move], Via.LINK)
 
 
 @blueprint.get("/s/<token>/record")
 def record(token: str) -> Page:
-    with read_seat(Purpose.SEAT, token) as access:
-        return record_download(access.match)
+    return record_download(seat_holder(token).match)
 
 
 @blueprint.get("/s/<token>/history")
 def history(token: str) -> Page:
-    with read_seat(Purpose.SEAT, token) as access:
-        return history_page(access.match, access.seat.number, url_for("seats.show", token=token))
+    access = seat_holder(token)
+    return history_page(access.match, access.seat.number, url_for("seats.show", token=token))
 
 
 @blueprint.get("/s/<token>/story")
 def story(token: str) -> Page:
-    with read_seat(Purpose.SEAT, token) as access:
-        return story_page(access.match, access.seat.number, url_for("seats.show", token=token))
+    access = seat_holder(token)
+    return story_page(access.match, access.seat.number, url_for("seats.show", token=token))
+
+
+def _play(access: SeatAccess, step: int, moves: list[Move], via: Via) -> Played:
+    match, number, g.mover = access.match, access.seat.number, access
+    if was_played(match, number, step, moves):
+        return Played(step=step, is_outdated=False, problem="")
+    try:
+        count, why_not = play_moves(match, number, step, moves, via)
+    except OutdatedError:
+        return Played(step=step, is_outdated=True, problem="")
+    problem = why_not and _(
+        "“%(move)s” and what followed was not played. %(why)s", move=moves[count], why=why_not
+    )
+    return Played(step=step, is_outdated=False, problem=problem or "")
+
+
+def _linked_move(access: SeatAccess) -> tuple[int, Move]:
+    assert access.step is not None
+    assert access.move is not None
+    return access.step, access.move
+
+
+def _is_undone(access: SeatAccess, step: int, position: str | None) -> bool:
+    """Return whether a restore has put another position at that step since the page was shown."""
+    return bool(position) and position != position_nonce(db(), access.match.id, step)

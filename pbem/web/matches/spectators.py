@@ -1,14 +1,21 @@
 """A match's pages for spectators."""
 
 from flask import Blueprint, Response, abort, url_for
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from pbem.display.perspective import Perspective
 from pbem.drawing.png import to_png
 from pbem.matches.context import MatchContext
 from pbem.store.tables import Match
-from pbem.web.current import Page, site
+from pbem.web.current import (
+    db,
+    end_reading,
+    site,
+)
 from pbem.web.matches.pages import history_page, record_download, spectator_page, story_page
+from pbem.web.responses import (
+    Page,
+)
 from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("spectators", __name__)
@@ -16,38 +23,34 @@ blueprint = Blueprint("spectators", __name__)
 
 @blueprint.get("/watch/<key>")
 def watch(key: str) -> Page:
-    with site().db.reading() as db:
-        return spectator_page(_spectated_match(db, key))
+    return spectator_page(_spectated_match(key))
 
 
 @blueprint.get("/watch/<key>/record")
 def record(key: str) -> Page:
-    with site().db.reading() as db:
-        return record_download(_spectated_match(db, key))
+    return record_download(_spectated_match(key))
 
 
 @blueprint.get("/watch/<key>/board.png")
 def picture(key: str) -> Page:
-    with site().db.reading() as db:
-        scene = Perspective.of(_spectated_match(db, key), None).scene
+    scene = Perspective.of(_spectated_match(key), None).scene
+    end_reading()  # A picture may have to wait for others.
     return Response(to_png(scene), mimetype="image/png")
 
 
 @blueprint.get("/watch/<key>/history")
 def history(key: str) -> Page:
-    with site().db.reading() as db:
-        return history_page(_spectated_match(db, key), None, url_for("spectators.watch", key=key))
+    return history_page(_spectated_match(key), None, url_for("spectators.watch", key=key))
 
 
 @blueprint.get("/watch/<key>/story")
 def story(key: str) -> Page:
-    with site().db.reading() as db:
-        return story_page(_spectated_match(db, key), None, url_for("spectators.watch", key=key))
+    return story_page(_spectated_match(key), None, url_for("spectators.watch", key=key))
 
 
-def _spectated_match(db: Session, key: str) -> MatchContext:
+def _spectated_match(key: str) -> MatchContext:
     require_reader()
-    row = db.exec(select(Match).where(Match.spectator_key == key)).first()
+    row = db().exec(select(Match).where(Match.spectator_key == key)).first()
     if row is None or row.started_at is None:
         abort(404)
-    return MatchContext(db, row, site().now())
+    return MatchContext(db(), row, site().now())

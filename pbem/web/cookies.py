@@ -1,0 +1,55 @@
+"""Whom a browser's cookie names: the player who is signed in, and a member who may read."""
+
+from flask import g, session
+
+from pbem.store.tables import Player
+from pbem.web.current import db, has_database
+
+Cookie = tuple[int, int, str]
+
+
+def cookie_for(player: Player) -> Cookie:
+    """Return what a cookie says of a player. So voiding links also signs out other devices."""
+    return player.id, player.link_generation, player.nonce
+
+
+def current_player() -> Player | None:
+    """Return whoever is signed in."""
+    return _player_named("player")
+
+
+def current_reader() -> Player | None:
+    """Return the member who last opened a link from their own mail in this browser."""
+    return _player_named("reader")
+
+
+def remember_reader(player: Player) -> None:
+    """Let this browser see what members see, as it has opened a link from one's own mail."""
+    if player.member and tuple(session.get("reader", ())) != cookie_for(player):
+        session["reader"] = cookie_for(player)
+
+
+def sign_browser_in(cookie: Cookie) -> None:
+    if "keeps_sign_in" not in g:
+        session["player"], session.permanent = cookie, True
+        session.pop("csrf", None)
+
+
+def sign_browser_out() -> None:
+    if "keeps_sign_in" not in g:
+        session.clear()
+
+
+def keep_sign_in_as_it_is() -> None:
+    """Let nothing in the rest of this request sign the browser in or out."""
+    g.keeps_sign_in = True
+
+
+def _player_named(key: str) -> Player | None:
+    if key not in session or not has_database():
+        return None
+    player = db().get(Player, session[key][0])
+    db().info[key] = player  # A session forgets a row that nothing refers to, and loads it anew.
+    if player and not player.banned and tuple(session[key]) == cookie_for(player):
+        return player
+    return None
