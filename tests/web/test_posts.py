@@ -1,6 +1,7 @@
 """What holds for every POST: only the right person can make it, and it acts once."""
 
 import io
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Barrier
@@ -56,6 +57,7 @@ def test_only_the_right_person_can_post_and_it_acts_once(make_world, endpoint, r
     third = browser.post(url, data)
     assert world.dump() == after
     assert (first.status, first.error) == (200, None)
+    assert not re.search("@|/|-[a-z2-7]{16}", str([row.result for row in after["form_receipt"]]))
     assert landing(first) == landing(second) == landing(third)
 
 
