@@ -54,6 +54,7 @@ def test_a_bad_value_gets_one_line(key, value, why):
     assert (refused.status > 0, refused.err.count("\n"), why in refused.err) == (True, 1, True)
 
 
+@on_both_databases
 def test_the_operators_page_ticks_off_what_is_in_place(make_world):
     world = make_world(PBEM_OPERATOR=address("Op"))
     page = world.sign_in("Op").open("/operator")

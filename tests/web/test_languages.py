@@ -8,6 +8,7 @@ from pbem.display.typed_moves import parse_reply
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.language import speaking
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.playing import NAMES, play_out
 from tests.support.world import address
@@ -22,6 +23,7 @@ def test_a_visitor_gets_the_browsers_language_and_can_choose_another(world):
     assert "Ritter" in browser.open("/rules/baron").text
 
 
+@on_both_databases
 def test_an_invitee_gets_the_hosts_language_and_one_match_mixes_both(world):
     form = world.sign_in("Ada", language="de").open("/matches/new")
     form.press("Invite", game="rival-kings", friends=address("Ben"))

@@ -90,6 +90,7 @@ def test_the_organiser_mails_all_sees_who_is_unreachable_changes_the_game_and_cl
     assert (league.summary["season"], league.summary["status"]) == (2, "over")
 
 
+@on_both_databases
 def test_a_roster_sets_uneven_divisions_and_sets_up_only_those_who_are_new(world):
     world.signed_in("Ada")
     leagues = ["Oberliga"] * 3 + ["Landesliga"] * 4 + ["Kreisliga"] * 8

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.commands import pbem
+from tests.support.databases import on_both_databases
 from tests.support.world import address
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
@@ -33,6 +34,7 @@ def test_a_throttle_comes_first_and_a_retry_sends_all_at_once(world):
 
 
 @pytest.mark.parametrize("reply", ["550 5.1.1 Unknown", "450 4.2.0 Greylisted", "554 5.7.1 No"])
+@on_both_databases
 def test_a_refused_address_is_shown_and_a_retry_sends_each_waiting_turn(world, reply):
     world.smtp.refusals[address("Ada")] = reply
     for _match in range(3):

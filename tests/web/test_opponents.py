@@ -103,6 +103,7 @@ def test_new_tables_are_mailed_once_a_day_at_most_and_lapse_after_a_week(world):
     assert "no longer open" in world.open(mail.links("t")[0]).text
 
 
+@on_both_databases
 def test_a_table_with_a_silent_guest_hides_their_name_and_lapses_too(world):
     form_of(world, "Ada").press("Invite", friends=address("Secret"), free=1)
     assert "Ada and 1 more, not yet known" in world.mail("Secret").words
