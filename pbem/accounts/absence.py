@@ -74,11 +74,13 @@ def book(session: Session, player: Player, first: date | None, days: int, now: d
 
 
 def end_early(session: Session, player: Player, vacation_id: int, now: datetime) -> None:
-    for vacation in vacations(session, player, now):
-        if vacation.id == vacation_id and vacation.starts_at < now:
-            vacation.ends_at = now
-        elif vacation.id == vacation_id:
-            session.delete(vacation)
+    vacation = next((one for one in vacations(session, player, now) if one.id == vacation_id), None)
+    if vacation is None:
+        raise RefusedError(_("That vacation is already over, or was cancelled."))
+    if vacation.starts_at < now:
+        vacation.ends_at = now
+    else:
+        session.delete(vacation)
     _retime(session, player, now)
 
 

@@ -71,9 +71,10 @@ def note_failure(session: Session, player: Player, now: datetime) -> None:
 
 
 def try_address_again(session: Session, player: Player, now: datetime) -> None:
-    if player.mail_trouble:
-        player.mail_trouble = None
-        _restart(session, player, now)
+    if not player.mail_trouble:
+        raise RefusedError(_("Your mail is no longer stopped, so nothing was changed."))
+    player.mail_trouble = None
+    _restart(session, player, now)
 
 
 def resume_mail(

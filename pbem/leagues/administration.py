@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from pbem.language import _
 from pbem.leagues import invitations, membership
@@ -14,13 +14,14 @@ from pbem.leagues.news import tell
 from pbem.leagues.seasons import require_cuttable
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
+from pbem.players.mailing import gets_mail
 from pbem.players.profiles import clean_name, player_for
 from pbem.store import mails
 from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.own_links import without_own_links
 from pbem.store.site import Site
-from pbem.store.tables import League, Membership, Organiser, Player
+from pbem.store.tables import League, Member, Membership, Organiser, Player
 from pbem.store.times import end_of_day, local_day, parse_day
 
 LONGEST_ANNOUNCEMENT = 5000
@@ -130,5 +131,9 @@ def announce(league: LeagueContext, by: Player, text: str) -> None:
     too_many = _("You have mailed the members very often today. Please try again tomorrow.")
     _ANNOUNCEMENTS.spend(league.session, league.id, league.now, too_many)
     mail = mails.Announcement(league=league.id, by=by.id, text=without_own_links(text.strip()))
-    readers = [member.player_id for member in league.members(Membership.ACTIVE)]
-    league.notify(mail, readers, league.site.random_id(12))
+    members = select(Player).join(Member).where(Member.league_id == league.id)
+    active = members.where(Member.state == Membership.ACTIVE).order_by(col(Member.id))
+    readers = league.session.exec(active).all()
+    if not any(map(gets_mail, readers)):
+        raise RefusedError(_("The league has no member whom we can mail, so nothing was sent."))
+    league.notify(mail, [reader.id for reader in readers], league.site.random_id(12))

@@ -5,7 +5,7 @@ from sqlmodel import col, select
 
 from pbem.language import _
 from pbem.matches.clock_rule import unique_occasion
-from pbem.matches.context import MatchContext
+from pbem.matches.context import MatchContext, is_playing
 from pbem.players.profiles import one_line
 from pbem.store import mails
 from pbem.store.errors import RefusedError
@@ -25,7 +25,8 @@ _LATEST = (
 )
 
 
-def say(match: MatchContext, seat: Seat, typed: str) -> None:
+def say(match: MatchContext, seat: Seat, typed: str) -> str:
+    """Add a message, and return a sentence that tells its writer how the others get it."""
     assert seat.player_id is not None
     text = without_own_links(one_line(typed))
     if not 1 <= len(text) <= LONGEST_MESSAGE:
@@ -35,9 +36,14 @@ def say(match: MatchContext, seat: Seat, typed: str) -> None:
     match.session.add(
         ChatMessage(match_id=match.id, player_id=seat.player_id, text=text, at=match.now)
     )
-    if match.row.status == MatchStatus.OVER:
-        for other in (other for other in match.seats if other is not seat):
-            match.notify(other, mails.Talk(), unique_occasion())
+    others = [other for other in match.seats if other.player_id and other is not seat]
+    if match.running and any(map(is_playing, others)):
+        return _("The others will get your message with their next turn.")
+    if match.row.status != MatchStatus.OVER or not others:
+        return _("Your message is in the table talk, but nobody else has a turn to come.")
+    for other in others:
+        match.notify(other, mails.Talk(), unique_occasion())
+    return _("We have passed your message on.")
 
 
 def chat_messages(

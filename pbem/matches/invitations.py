@@ -156,6 +156,8 @@ def replace(match: MatchContext, seat: Seat, guest: Contact | Player | None) -> 
 def fill_with_bots(match: MatchContext) -> None:
     """Seat a bot wherever a seat is free."""
     _require_open(match)
+    if not free_seats(match):
+        raise RefusedError(_("No seat is free any more."))
     for seat in free_seats(match):
         replace(match, seat, None)
 

@@ -12,7 +12,7 @@ from pbem.matches.plans import StopReason, forget_plan_report, stop_plan, store_
 from pbem.matches.timing import start_clock
 from pbem.store.errors import RefusedError
 from pbem.store.notices import drop_turn_mails
-from pbem.store.tables import Seat, Turn, TurnOutcome, Via
+from pbem.store.tables import LogEntry, Seat, Turn, TurnOutcome, Via
 
 MOST_MOVES = 100
 _BY_BOT = (Via.BOT, Via.TIMEOUT)
@@ -75,13 +75,27 @@ def may_move(match: MatchContext, seat: Seat) -> bool:
 
 
 def was_played(match: MatchContext, number: int, step: int, moves: Sequence[Move]) -> bool:
-    """Return whether the seat's player has already answered that step with the first move."""
+    """Return whether the seat's player has already answered that step with all these moves."""
     if not moves or step >= match.step:
         return False
     # The sealed moves of one step stand together, so the seat's own is among the next few.
     entries = match.log(step, step + len(match.seats))
     own = next((entry for entry in entries if entry.body.get("seat") == number), None)
-    return own is not None and own.via not in _BY_BOT and own.body["move"] == str(moves[0])
+    if own is None or own.via in _BY_BOT or own.body["move"] != str(moves[0]):
+        return False
+    return not moves[1:] or _were_played_next(match.log(own.step + 1), number, moves[1:])
+
+
+def _were_played_next(entries: Sequence[LogEntry], number: int, moves: Sequence[Move]) -> bool:
+    """Return whether the seat made these moves in a row, but for chance and forced moves."""
+    wanted = [str(move) for move in moves]
+    for entry in entries:
+        is_own = entry.body.get("seat") == number and entry.via not in _BY_BOT
+        if wanted and is_own and entry.body["move"] == wanted[0]:
+            del wanted[0]
+        elif entry.via not in (Via.CHANCE, Via.FORCED):
+            break
+    return not wanted
 
 
 def _check_count(moves: Sequence[Move]) -> None:

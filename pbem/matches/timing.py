@@ -138,12 +138,15 @@ def may_give(match: MatchContext, giver: Seat, turn: Turn) -> bool:
     )
 
 
-def give_a_day(match: MatchContext, giver: Seat, turn_id: int) -> None:
+def give_a_day(match: MatchContext, giver: Seat, turn_id: int) -> bool:
+    """Return whether the day was given. Each who still plays can give one for each turn."""
     turn = next((turn for turn in match.turns.values() if turn.id == turn_id), None)
     if turn is None or not needs_player(turn):
         raise RefusedError(_("That turn is already over, so no time was given."))
-    if may_give(match, giver, turn):
-        add_time(match, turn, GIFT, ClockChangeCause.GIFT, giver.number)
+    if not may_give(match, giver, turn):
+        return False
+    add_time(match, turn, GIFT, ClockChangeCause.GIFT, giver.number)
+    return True
 
 
 def _is_counting(turn: Turn) -> bool:

@@ -42,6 +42,27 @@ def test_a_whole_turn_of_baron_is_one_draft_that_changes_nothing(world, baron):
     assert [entry["move"] for entry in match.record["log"][step:]][:2] == drafted(laid)
 
 
+def test_a_second_draft_that_only_begins_like_the_first_is_not_called_done(world, baron):
+    match, page = baron
+    picked = tap(tap(page, "Take the"), "Lay the")
+    spots = [a["href"] for a in picked.soup.select("svg a") if " at " in a.title.get_text()]
+    first, twin, second = (world.open(url) for url in (spots[0], spots[0], spots[1]))
+    assert drafted(first)[0] == drafted(second)[0]
+    assert drafted(first)[1] != drafted(second)[1]
+
+    def confirm(draft):
+        return draft.press("Confirm and end")
+
+    assert confirm(first).heading.startswith("Done")
+    log = match.record["log"]
+    assert confirm(twin).heading.startswith("Done")
+    late = confirm(second)
+    assert (late.heading.startswith("Waiting"), "it was not made now" in late.text) == (True, True)
+    assert match.record["log"] == log
+    assert "You have already made that move" in world.open(first.url).text
+    assert "your draft was dropped" in world.open(second.url).text
+
+
 def test_what_is_stale_illegal_or_unreadable_is_dropped_with_a_message(world, baron):
     match, page = baron
     stale = world.open(f"{page.url}?step={match.step - 1}&draft=take+1")

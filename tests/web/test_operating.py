@@ -75,7 +75,8 @@ def test_the_operator_retries_failed_mail_and_hears_of_a_match_set_aside(world, 
         session.get(Match, match.id).clock = "broken"
     world.skip(days=3)
     assert match.id in world.mail("Op", "trouble").subject
-    assert "Try it now" not in operator.open("/operator").press("Try it now").text
+    retried = operator.open("/operator").press("Try it now").text
+    assert ("Try it now" in retried, "We are trying again" in retried) == (False, True)
 
 
 def test_a_ban(world):

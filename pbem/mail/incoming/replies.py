@@ -152,9 +152,6 @@ def _plan(
 def say(match: MatchContext, seat: Seat, text: str) -> str:
     """Pass the words on to the table, and return what to tell their writer."""
     try:
-        chat.say(match, seat, text)
+        return chat.say(match, seat, text)
     except RefusedError as error:
         return _("Your message was not passed on. %(why)s", why=error)
-    if not match.running:
-        return _("We have passed your message on.")
-    return _("The others will get your message with their next turn.")

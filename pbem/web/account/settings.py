@@ -8,6 +8,7 @@ from pbem.matches.open_tables import hear_of_tables
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
 from pbem.players.mailing import gets_mail
+from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.web.actions import action
 from pbem.web.actors import (
@@ -104,12 +105,15 @@ def _change_opponents(player: Player) -> str:
 
 @action(signed_in_player, page=show)
 def _change_quiet_hours(player: Player) -> str:
-    hours = None
     if "quiet" in request.form:
         form = QuietHoursForm.read()
         hours = form.quiet_from.data, form.quiet_until.data
-    absence.set_quiet_hours(db(), player, hours, site().now())
-    return _("Saved.")
+        absence.set_quiet_hours(db(), player, hours, site().now())
+        return _("Saved.")
+    if player.quiet_from is None:
+        raise RefusedError(_("To keep these hours, please also tick “Keep quiet hours every day”."))
+    absence.set_quiet_hours(db(), player, None, site().now())
+    return _("You no longer have quiet hours.")
 
 
 @action(signed_in_player, page=show)

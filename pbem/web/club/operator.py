@@ -103,6 +103,7 @@ def change(_operator: Player) -> str:
         overview.give_up_on_player_of(db(), form.give_up.data, now)
     elif form.match.data:
         resume(MatchContext.load(db(), one_line(form.match.data), now))
+        return trying
     elif form.ban.data is not None:
         ban(site(), db(), _changeable_player(form.ban.data))
     elif form.unban.data is not None:

@@ -144,6 +144,8 @@ def arrange(host: Player, match_id: str) -> str:
         invitations.replace(match, seat, None)
         return _("A bot has taken the seat.")
     invitations.replace(match, seat, _new_guest(host, posted))
+    if seat.player_id == host.id:
+        return _("You have taken the seat.")
     return _("The invitation is on its way.") if _is_mailed(match, seat) else no_mail
 
 

@@ -86,8 +86,7 @@ def plan(access: SeatAccess, moves: list[Move]) -> str:
 @blueprint.post("/say")
 @action(seat_holder, page=show, one_match=True)
 def say(access: SeatAccess) -> str:
-    chat.say(access.match, access.seat, ChatForm.read().text.data)
-    return _("The others will get your message with their next turn.")
+    return chat.say(access.match, access.seat, ChatForm.read().text.data)
 
 
 @blueprint.post("/notes")
@@ -112,8 +111,10 @@ def mail_waiting_turns(access: SeatAccess) -> str:
 def mute(access: SeatAccess) -> str:
     form = MuteForm.read()
     muted, number = form.mute.data is not None, form.mute.data or form.unmute.data
-    seats = (seat for seat in access.match.seats if seat.number == number)
-    other = next(map(access.match.player, seats), None) or abort(400)
+    seat = next((seat for seat in access.match.seats if seat.number == number), None)
+    other = access.match.player(seat) if seat else None
+    if other is None or other is access.player:
+        abort(400)
     chat.set_muted(access.player, other, muted)
     return _("Saved.")
 
@@ -121,7 +122,10 @@ def mute(access: SeatAccess) -> str:
 @blueprint.post("/gift")
 @action(seat_holder, page=show, one_match=True)
 def give_a_day(access: SeatAccess) -> str:
-    timing.give_a_day(access.match, access.seat, GiftForm.read().turn.data)
+    if not timing.give_a_day(access.match, access.seat, GiftForm.read().turn.data):
+        raise RefusedError(
+            _("No time was given. You can give one day for each turn, as long as you are playing.")
+        )
     return _("You have given a day.")
 
 
