@@ -20,7 +20,7 @@ from pbem.mail.incoming.message import header, own_texts, text_of
 from pbem.store.addresses import clean_address
 from pbem.store.archive import read_archive
 from pbem.store.errors import RefusedError
-from pbem.web import between_turns
+from pbem.web.matches import seat_forms as between_turns
 from tests.support.large_inputs import many_parts, nested_parts, raw_mail, raw_workbook, text_cell
 from tests.support.samples import conquest_turn
 

@@ -5,10 +5,12 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Barrier
+from unittest.mock import Mock
 
 import pytest
 
 from pbem.accounts.api_tokens import make_token
+from pbem.gamekit.moves import UnreadableMoveError
 from pbem.players.contacts import Contact, enrol
 from tests.support.databases import on_both_databases
 from tests.support.labels import labelled
@@ -201,3 +203,13 @@ def test_a_form_takes_no_json(world):
     url = world.start("Ada", "Ben").seat_url("Ada")
     for body in ({"text": "Hello"}, {"text": 5}, [1]):
         assert world.app.test_client().post(f"{url}/say", json=body).status_code == 422
+
+
+def test_a_repeated_plan_gets_its_first_answer_though_it_can_no_longer_be_read(world, monkeypatch):
+    match = world.start("Ada", "Ben", game="conquest")
+    url, form = f"{match.seat_url('Ben')}/plan", {"step": match.step, "plan": "stop"}
+    assert "Your plan is saved" in world.browser().post(url, form | {"form_id": "one"}).text
+    unreadable = Mock(side_effect=UnreadableMoveError("The card has gone."))
+    monkeypatch.setattr("pbem.web.matches.seat_forms.parse_moves", unreadable)
+    assert "Your plan is saved" in world.browser().post(url, form | {"form_id": "one"}).text
+    assert world.browser().post(url, form | {"form_id": "two"}).error == "The card has gone."
