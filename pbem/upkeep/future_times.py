@@ -9,7 +9,6 @@ import re
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Column, DateTime
 from sqlmodel import Session, col, select, update
 
 from pbem.accounts.forgetting import FORGOTTEN_AFTER
@@ -17,66 +16,77 @@ from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.matches.invitations import TABLES_OPEN_FOR
 from pbem.matches.outages import SET_BACK
 from pbem.players.digests import plan_digest
-from pbem.players.profiles import locked_player
 from pbem.store import mails
 from pbem.store.health import Job, last_work, note_work
 from pbem.store.site import Site, set_site_value, site_value
 from pbem.store.tables import (
+    ApiToken,
+    ChatMessage,
+    ClockChange,
     Division,
     Entry,
+    Fixture,
+    Incident,
     League,
+    LogEntry,
+    MailboxMessage,
+    MailFault,
+    Match,
+    Member,
     Notice,
     Player,
-    Row,
+    RateLimitHit,
+    Rating,
+    Ruling,
     Season,
     SitePause,
     Turn,
 )
 from pbem.upkeep.backups import daily_backup_path, daily_backups
 
-_AT_MOST_AHEAD = {
-    "match.lapses_at": TABLES_OPEN_FOR,
-    "player.forget_at": FORGOTTEN_AFTER,
-    "season.standings_at": WEEK,
-}
-_HOLDING_UP = {
-    *("rate_limit_hit.at", "mail_fault.since", "mail_fault.retry_at", "player.tables_told_at"),
-    *("turn.bot_due", "turn.waits_for_mail_since", "match.watched_at", "match.set_aside_until"),
-    *("match.league_sync_due_at", "league.set_aside_until", "division.due_at"),
-}
-_CHOSEN = {"vacation.starts_at", "vacation.ends_at", "player.away_until"}
-_HARMLESS = {"form_receipt.expires_at", "spent_token.expires_at", "clock_change.deadline"}
-_WORKED_OUT_ANEW = {
-    *("turn.deadline", "turn.remind_at", "turn.told_deadline", "notice.due_at"),
-    *("player.digest_at", "league.starts_at", "season.ends_at", "match.vacation_until"),
+# Only the columns in these three lists are brought back. A test asks where each new one belongs.
+HOLDING_UP = (
+    *(RateLimitHit.at, MailFault.since, MailFault.retry_at, Player.tables_told_at),
+    *(Turn.bot_due, Turn.waits_for_mail_since),
+    *(Match.watched_at, Match.set_aside_until, Match.league_sync_due_at),
+    *(League.set_aside_until, Division.due_at),
+)
+"""Something waits for these, so any step back makes them due."""
+HISTORY = (
+    *(Match.created_at, Match.started_at, Match.ended_at, LogEntry.at, Incident.at, ChatMessage.at),
+    *(Turn.opened_at, Turn.started_at, Turn.stopped_at, Turn.ended_at, ClockChange.at),
+    *(League.created_at, Member.invited_at, Member.answered_at, Fixture.decided_at),
+    *(Season.started_at, Season.credited_until, Season.ended_at, Ruling.at, Rating.at),
+    *(Notice.created_at, Notice.first_refused_at, Notice.bounced_at, Notice.settled_at),
+    *(SitePause.starts_at, SitePause.ends_at, MailboxMessage.at, ApiToken.created_at),
+)
+"""These say when something happened, and so never lie ahead."""
+AT_MOST_AHEAD = {
+    Match.lapses_at: TABLES_OPEN_FOR,
+    Player.forget_at: FORGOTTEN_AFTER,
+    Season.standings_at: WEEK,
+    Season.due_at: timedelta(),
 }
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+\+00:00")
 
 
 def mend_future_times(site: Site) -> None:
-    """Do so if the clock has been set back. Cut short, it can begin again."""
+    """Mend the times if the clock has been set back. Cut short, it can begin again."""
     now = site.now()
     with site.db.reading() as session:
         if not (noted := site_value(session, SET_BACK)):
             return
-        leagues = session.exec(select(League.id)).all()
         readers = session.exec(select(Player.id).where(col(Player.digest_at) > now)).all()
         jobs = [job for job in Job if (last_work(session, job) or now) > now]
     wrong_now, unused_until = map(datetime.fromisoformat, noted.split())
-    paused = unused_until - now
-    undoes_a_jump = paused > wrong_now - unused_until
-    for league_id in leagues if undoes_a_jump else ():
-        with edit_league(site, league_id) as league:
-            _mend_league(league, wrong_now, paused)
-    if undoes_a_jump:
-        _free_the_days_ahead(site)
+    paused, used = unused_until - now, wrong_now - unused_until
+    if paused > used:  # Clocks stood for most of the time that is undone, so it was a jump.
+        _undo_jump(site, wrong_now, paused)
+    for column in HOLDING_UP:
+        _bring_back(site, column, now)
     for player_id in readers:
         with site.db.writing() as session:
-            plan_digest(locked_player(session, player_id), now)
-    for column in (c for c in _bounded_columns() if undoes_a_jump or str(c) in _HOLDING_UP):
-        latest = now + _AT_MOST_AHEAD.get(str(column), timedelta())
-        with site.db.writing() as session:
-            session.exec(update(column.table).where(column > latest).values({column: latest}))
+            plan_digest(session.get_one(Player, player_id), now)
     for job in jobs:
         note_work(site, job)
     with site.db.writing() as session:
@@ -91,7 +101,25 @@ def may_have_jumped(site: Site) -> bool:
         return any(p.ends_at and p.ends_at - p.starts_at > WEEK for p in session.exec(recent))
 
 
-def _free_the_days_ahead(site: Site) -> None:
+def _undo_jump(site: Site, wrong_now: datetime, paused: timedelta) -> None:
+    with site.db.reading() as session:
+        league_ids = session.exec(select(League.id)).all()
+    for league_id in league_ids:
+        with edit_league(site, league_id) as league:
+            _mend_league(league, wrong_now, paused)
+    _allow_daily_work_again(site)
+    for column in HISTORY:
+        _bring_back(site, column, site.now())
+    for column, most in AT_MOST_AHEAD.items():
+        _bring_back(site, column, site.now() + most)
+
+
+def _bring_back(site: Site, column: Any, latest: datetime) -> None:
+    with site.db.writing() as session:
+        session.exec(update(column.class_).where(column > latest).values({column: latest}))
+
+
+def _allow_daily_work_again(site: Site) -> None:
     """What happens once a day must happen again when the day of the jump really comes."""
     daily = [name for name, kind in mails.KINDS.items() if kind.is_daily]
     early = update(Notice).where(col(Notice.kind).in_(daily), col(Notice.created_at) > site.now())
@@ -102,23 +130,12 @@ def _free_the_days_ahead(site: Site) -> None:
             path.replace(path.with_name(f"wrong-clock-{path.name}"))
 
 
-def _bounded_columns() -> list[Column[Any]]:
-    """A column that is listed nowhere above never lies ahead."""
-    return [
-        column
-        for table in Row.metadata.tables.values()
-        for column in table.c
-        if isinstance(getattr(column.type, "impl", column.type), DateTime)
-        and str(column) not in _CHOSEN | _HARMLESS | _WORKED_OUT_ANEW
-    ]
-
-
 def _mend_league(league: LeagueContext, wrong_now: datetime, paused: timedelta) -> None:
     now, row = league.now, league.row
     longest_wait = max(WEEK, timedelta(days=league.terms.break_days))
-    if row.starts_at and max(wrong_now, now + longest_wait) < row.starts_at:
-        was_reckoned = row.starts_at <= wrong_now + longest_wait
-        row.starts_at = now + longest_wait if was_reckoned else row.starts_at
+    # A start that is no further than this from the wrong time was reckoned from it, not chosen.
+    if row.starts_at and wrong_now < row.starts_at <= wrong_now + longest_wait:
+        row.starts_at = min(row.starts_at, now + longest_wait)
     if (season := league.running_season) is None:
         return
     if season.ends_at and season.started_at > now:

@@ -1,11 +1,34 @@
 import re
 from datetime import datetime, timedelta
 
+from sqlalchemy import DateTime
+
 from pbem.store.archive import rows_in
-from pbem.store.tables import Delivery
+from pbem.store.tables import Delivery, Row
 from pbem.upkeep.backups import back_up_daily, daily_backups
+from pbem.upkeep.future_times import AT_MOST_AHEAD, HISTORY, HOLDING_UP
 from tests.support.databases import on_both_databases
 from tests.support.league import League
+
+CHOSEN_BY_PEOPLE = ("vacation.starts_at", "vacation.ends_at", "player.away_until")
+NEVER_WAITED_FOR = ("form_receipt.expires_at", "spent_token.expires_at", "clock_change.deadline")
+WORKED_OUT_ANEW = (
+    *("turn.deadline", "turn.remind_at", "turn.told_deadline", "notice.due_at"),
+    *("player.digest_at", "league.starts_at", "season.ends_at", "match.vacation_until"),
+)
+
+
+def test_each_date_column_is_either_brought_back_or_left_alone_for_a_reason():
+    dates = [
+        str(column)
+        for table in Row.metadata.tables.values()
+        for column in table.c
+        if isinstance(getattr(column.type, "impl", column.type), DateTime)
+    ]
+    mended = [str(column.expression) for column in (*HOLDING_UP, *HISTORY, *AT_MOST_AHEAD)]
+    assert sorted(dates) == sorted(
+        (*mended, *CHOSEN_BY_PEOPLE, *NEVER_WAITED_FOR, *WORKED_OUT_ANEW)
+    ), "What if a wrong clock wrote it? List it in future_times.py, or above if it may stay."
 
 
 def latest_times(world):
