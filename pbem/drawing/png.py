@@ -15,8 +15,6 @@ _SAMPLE_EVERY = 3
 _COMPRESSION = 4
 # Drawing holds the GIL anyway, and the allocator keeps memory back for each thread that has drawn.
 _painter = ThreadPoolExecutor(1, "painter")
-# Small blocks save memory: the allocator reuses them for the next picture, but not large ones.
-Image.core.set_block_size(2**20)  # type: ignore[attr-defined]
 
 
 def to_png(scene: Scene) -> bytes:
