@@ -1,94 +1,158 @@
-"""The cells of an XLSX file. Only what holds cells is read, and only so much of it.
+"""The cells of an XLSX file, read by openpyxl within limits.
 
-`openpyxl.load_workbook` also builds every style, link and rule, and makes up each row and cell
-that the file skips. So this calls the steps that it needs one by one.
+Openpyxl has no limits of its own. It also builds every style, name, link and filter, some of which
+are slow and some of which it rejects. So it is given a copy that holds nothing but the cells.
 """
 
 import io
+import itertools
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree
 
+import openpyxl
 from defusedxml.ElementTree import iterparse as safe_iterparse
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.worksheet._reader import ROW_TAG, WorkSheetParser
-from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from pbem.language import _
 from pbem.store.errors import RefusedError
 
 MOST_ELEMENTS = 250_000
 LARGEST_UNPACKED = 16 * 2**20
+MOST_ROWS_VISITED = 2 * 2**20
+"""Two whole sheets. Openpyxl makes up every row that a file skips."""
 _MOST_FILES = 2000
-_STRING, _RUN, _TEXT = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_KEPT = {
+    "Types": {"Default", "Override"},
+    "Relationships": {"Relationship"},
+    "workbook": {"sheets", "sheet"},
+    "sst": {"si", "r", "t"},
+    "worksheet": {"sheetData", "row", "c", "v", "is", "r", "t"},
+}
+"""The files that are copied, by their root element, and the elements that each of them keeps."""
+_KEPT_ATTRIBUTES = {
+    *("ContentType", "Extension", "PartName", "Id", "Target", "Type"),
+    *("name", "sheetId", "state", f"{{{_SCHEMAS}/officeDocument/2006/relationships}}id", "r", "t"),
+}
 _INDEX_WEIGHT = 20
-"""How many cells' worth an element costs in the lists of sheets, files and names."""
+"""How many cells' worth an element costs in the lists of sheets and files."""
+_BROKEN_OFF = f'<worksheet xmlns="{_SCHEMAS}/spreadsheetml/2006/main"><dimension ref="A1"/>'
+"""Stands for a file that is too large. Openpyxl lists such a sheet, and fails only on its rows."""
 
 
 def visible_sheets(content: bytes, most_columns: int) -> Iterator[Iterator[tuple[int, list[str]]]]:
     """Yield each visible sheet's rows, with their numbers. A damaged file can raise anything."""
-    if content.count(b"PK\x01\x02") > _MOST_FILES:
-        raise _too_large()
-    reader: Any = ExcelReader(io.BytesIO(content), read_only=True, keep_links=False)
-    reader.archive = archive = _MeteredArchive(io.BytesIO(content))
-    reader.read_manifest()
-    table = reader.package.find(SHARED_STRINGS)
-    strings = _strings(archive.unpack(table.PartName[1:])) if table else []
-    reader.read_workbook()
-    files = set(reader.valid_files)
-    for sheet, link in reader.parser.find_sheets():
-        if sheet.state == "visible" and link.target in files and "chartsheet" not in link.Type:
-            yield _rows(archive.unpack(link.target), strings, most_columns)
+    copy = _MeteredFile(_cells_only(content))
+    with _refusing_what_breaks_off():
+        workbook = openpyxl.load_workbook(copy, read_only=True, data_only=True)
+    visited = itertools.count(1)
+    for sheet in workbook.worksheets:
+        if sheet.sheet_state == "visible":
+            yield _texts(sheet.iter_rows(max_col=most_columns, values_only=True), visited)
 
 
-def _strings(xml: bytes) -> list[str]:
-    """Return the texts that cells refer to by number. A formatted one comes in runs."""
-    return [
-        "".join(run.findtext(_TEXT, "") for run in (item, *item.findall(_RUN))).replace(
-            "_x005F_", "_"
-        )
-        for item in _root(xml).findall(_STRING)
-    ]
+def _texts(
+    rows: Iterator[tuple[Any, ...]], visited: Iterator[int]
+) -> Iterator[tuple[int, list[str]]]:
+    with _refusing_what_breaks_off():
+        for number, row in enumerate(rows, 1):
+            if next(visited) > MOST_ROWS_VISITED:
+                raise _too_large()
+            if row.count(None) < len(row):
+                last = max(column for column, value in enumerate(row) if value is not None)
+                yield number, ["" if value is None else str(value) for value in row[: last + 1]]
 
 
-def _rows(xml: bytes, strings: Any, most_columns: int) -> Iterator[tuple[int, list[str]]]:
-    parser = WorkSheetParser(io.BytesIO(), strings, data_only=True)
-    for row in _root(xml).iter(ROW_TAG):
-        number, cells = parser.parse_row(row)
-        texts = {
-            cell["column"]: str(cell["value"])
-            for cell in cells
-            if cell["value"] is not None and cell["column"] <= most_columns
-        }
-        yield number, [texts.get(column + 1, "") for column in range(max(texts, default=0))]
+@dataclass
+class _Meter:
+    """Counts how much XML has been read."""
+
+    size: float = 0
+    elements: float = 0
+
+    def add(self, xml: bytes, weight: float) -> None:
+        self.size += weight * len(xml)
+        self.elements += weight * (xml.count(b"<") - xml.count(b"</"))
+
+    @property
+    def is_over(self) -> bool:
+        return self.size > LARGEST_UNPACKED or self.elements > MOST_ELEMENTS
 
 
-def _root(xml: bytes) -> Any:
-    # Entities can be declared only before the root, so the slow, safe parser need go no further.
-    next(safe_iterparse(io.BytesIO(xml[:8000]), ("start",), forbid_dtd=True))
-    return ElementTree.fromstring(xml)
+class _MeteredFile(io.BytesIO):
+    """Bounds what openpyxl reads, since a workbook can list one sheet any number of times."""
 
+    def __init__(self, content: bytes) -> None:
+        super().__init__(content)
+        self._meter = _Meter()
 
-class _MeteredArchive(zipfile.ZipFile):
-    """Counts what is unpacked, each time that it is, and refuses before a parser sees too much."""
-
-    unpacked = elements = 0
-
-    def read(self, name: Any, pwd: bytes | None = None) -> bytes:
-        return self.unpack(name, _INDEX_WEIGHT)
-
-    def unpack(self, name: str, weight: int = 1) -> bytes:
-        # The other methods unpack without a bound, and no spreadsheet uses them.
-        if self.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise zipfile.BadZipFile(name)
-        with self.open(name) as file:
-            content = file.read(LARGEST_UNPACKED + 1)
-        self.unpacked += weight * len(content)
-        self.elements += weight * (content.count(b"<") - content.count(b"</"))
-        if self.unpacked > LARGEST_UNPACKED or self.elements > MOST_ELEMENTS:
+    def read(self, size: int | None = -1) -> bytes:
+        content = super().read(size)
+        self._meter.add(content, weight=0.5)  # It reads a sheet twice.
+        if self._meter.is_over:
             raise _too_large()
         return content
+
+
+def _cells_only(content: bytes) -> bytes:
+    """Return an uncompressed copy, in which the largest files break off if there is too much."""
+    if content.count(b"PK\x01\x02") > _MOST_FILES:
+        raise _too_large()
+    copy, meter = io.BytesIO(), _Meter()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(copy, "w") as target:
+        for file in sorted(source.infolist(), key=lambda file: file.file_size):
+            root = _root_name(_unpack(source, file, 8000)) if _may_matter(file.filename) else None
+            if root not in _KEPT:
+                continue
+            xml = b"" if meter.is_over else _unpack(source, file, LARGEST_UNPACKED + 1)
+            meter.add(xml, weight=1 if root in ("sst", "worksheet") else _INDEX_WEIGHT)
+            target.writestr(file.filename, _BROKEN_OFF if meter.is_over else _pruned(xml, root))
+    return copy.getvalue()
+
+
+def _may_matter(path: str) -> bool:
+    lists_hyperlinks = "worksheets/_rels/" in path
+    return path.lower().endswith((".xml", ".rels")) and not lists_hyperlinks
+
+
+def _unpack(archive: zipfile.ZipFile, file: zipfile.ZipInfo, most: int) -> bytes:
+    # The other methods unpack without a bound, and no spreadsheet uses them.
+    if file.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile(file.filename)
+    with archive.open(file) as opened:
+        return opened.read(most)
+
+
+def _root_name(start: bytes) -> str | None:
+    """Return None for what is no XML. Raise if it declares entities, as only its start can."""
+    try:
+        _event, root = next(safe_iterparse(io.BytesIO(start), ("start",), forbid_dtd=True))
+    except SyntaxError:
+        return None
+    return _name(root)
+
+
+def _pruned(xml: bytes, root_name: str) -> str:
+    root = ElementTree.fromstring(xml)
+    for element in list(root.iter()):
+        element[:] = [child for child in element if _name(child) in _KEPT[root_name]]
+        element.attrib = {key: value for key, value in element.items() if key in _KEPT_ATTRIBUTES}
+    return ElementTree.tostring(root, "unicode")
+
+
+def _name(element: ElementTree.Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+@contextmanager
+def _refusing_what_breaks_off() -> Iterator[None]:
+    try:
+        yield
+    except SyntaxError:  # All the other XML in the copy is well-formed, as we wrote it.
+        raise _too_large() from None
 
 
 def _too_large() -> RefusedError:
