@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pbem.cli import server
 from pbem.leagues.roster import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, read_roster
 from pbem.leagues.sheets import LARGEST_FILE, MOST_CELLS, MOST_LINES, MOST_ROWS
-from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
+from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS, MOST_ROWS_VISITED
 from pbem.mail.incoming import mime
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import LARGEST_MAIL, LONGEST_TEXT
@@ -232,6 +232,7 @@ def _mails(world):
     def bounce(name, limit, make):
         return mail(name, limit, lambda n: raw_mail(to, "550", headers=_DAEMON + make(n)))
 
+    deepest, report, kind = mime.MOST_CONTAINERS, "message/delivery-status", "Content-Type: ä\n"
     parameters = 'Content-Type: text/plain; a="' + ";" * 900 + "\n\nä\n"
     return [
         text(
@@ -255,7 +256,16 @@ def _mails(world):
             lambda n: raw_mail(to, "hello", 'text/plain; a="' + _fill(";", n)),
         ),
         mail("parts, with parameters", mime.MOST_PARTS, lambda n: many_parts(to, n, parameters)),
-        mail("lines, nested", mime.MOST_LINES, lambda n: nested_parts(to, mime.DEEPEST, "a\n" * n)),
+        mail("lines, nested", mime.MOST_LINES, lambda n: nested_parts(to, deepest, "a\n" * n)),
+        mail("empty parts", mime.MOST_DIVIDERS, lambda n: raw_mail(to, "\n" * n, report)),
+        mail(
+            "a header on each line", mime.MOST_LINES, lambda n: raw_mail(to, "", headers=kind * n)
+        ),
+        mail(
+            "one header",
+            LARGEST_MAIL,
+            lambda n: raw_mail(to, "", headers=f"A: {_fill('ä', n // 2)}\n"),
+        ),
         bounce("headers", mime.MOST_HEADERS, lambda n: "".join(f"A{k}: b\n" for k in range(n))),
         bounce(
             "long headers",
@@ -294,6 +304,7 @@ def _rosters():
         return raw_workbook("".join(row(text_cell(f"p{n}@example.org")) for n in range(count)))
 
     far_row = _ADA + "<row r='{}'><c><v>1</v></c></row>"
+    attribute = "a{:07}=''".format
     long_domain = "ä" * 40 + "." + "ö" * 40 + ".example.org"
     return [
         csv("people", MOST_ROWS, people),
@@ -310,7 +321,7 @@ def _rosters():
         csv("rows of addresses", MOST_ROWS * 2, lambda n: ("a@b.de " * 100 + "\n") * (n // 100)),
         xlsx("people", MOST_ROWS, lambda n: sheet(n, 2)),
         xlsx("cells", MOST_ELEMENTS, lambda n: sheet(n // 53, 25)),
-        xlsx("a far row", 10**9, lambda n: raw_workbook(far_row.format(n + 1))),
+        xlsx("a far row", MOST_ROWS_VISITED, lambda n: raw_workbook(far_row.format(n + 1))),
         xlsx("a far column", MOST_ROWS, far_columns),
         xlsx("empty strings", MOST_ELEMENTS, lambda n: raw_workbook(_ADA, "<si/>" * n)),
         xlsx(
@@ -319,6 +330,17 @@ def _rosters():
             lambda n: raw_workbook(_ADA + f"<row><c t='inlineStr'><is>{'<r/>' * n}</is></c></row>"),
         ),
         xlsx("sheets", MOST_ELEMENTS // 20, lambda n: raw_workbook("", sheets=n // 2 + 1)),
+        xlsx("one sheet, many times", 100, lambda n: raw_workbook("<row/>" * 2500, sheets=n)),
+        xlsx(
+            "blank rows",
+            MOST_ELEMENTS,
+            lambda n: raw_workbook(_ADA + "<row><c t='str'><v> </v></c></row>" * (n // 3)),
+        ),
+        xlsx(
+            "attributes",
+            LARGEST_UNPACKED,
+            lambda n: raw_workbook(f"{_ADA}<row {' '.join(map(attribute, range(n // 12)))}/>"),
+        ),
         xlsx("empty rows", MOST_ELEMENTS, lambda n: raw_workbook(_ADA + "<row/>" * n)),
         xlsx("one long tag", LARGEST_UNPACKED, lambda n: raw_workbook(_ADA, f"<a b='{'c' * n}'/>")),
     ]

@@ -4,23 +4,21 @@ import gzip
 import unicodedata
 import zipfile
 from io import BytesIO
-from unittest.mock import Mock, patch
 
 import pytest
+from openpyxl import Workbook
 
 from pbem.accents import normalised
-from pbem.display import typed_moves
 from pbem.gamekit.moves import UnreadableMoveError
 from pbem.gamekit.phrasing import Verb, understand
 from pbem.leagues.roster import read_roster
-from pbem.leagues.workbooks import MOST_ELEMENTS
+from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
 from pbem.mail.incoming import mime
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import header, own_texts, text_of
 from pbem.store.addresses import clean_address
 from pbem.store.archive import read_archive
 from pbem.store.errors import RefusedError
-from pbem.web.matches import seat_forms as between_turns
 from tests.support.large_inputs import many_parts, nested_parts, raw_mail, raw_workbook, text_cell
 from tests.support.samples import conquest_turn
 
@@ -31,21 +29,30 @@ CHATTER = "Well, we saw the lake, then the old town, and it rained all day.\n"
 
 @pytest.mark.parametrize("accents", ["\u0315\u0300", "\uff9e\u0300", "\u0f73\u0f73"])
 def test_a_run_of_accents_is_normalised_in_short_pieces(accents):
-    with patch("unicodedata.normalize", wraps=unicodedata.normalize) as normalize:
-        assert normalised("NFKC", f"Zoe\u0308 x{accents * 1000}").startswith("Zoë x")
-    assert max(len(call.args[1]) for call in normalize.call_args_list) <= 30
+    text = f"Zoe\u0308 x{accents * 1000}"
+    in_pieces, whole = normalised("NFKC", text), unicodedata.normalize("NFKC", text)
+    assert in_pieces.startswith("Zoë x")
+    # The whole run is sorted into its two kinds of accent, but each piece still has both.
+    assert (len(set(whole[100:131])), len(set(in_pieces[100:200]))) == (1, 2)
+    assert unicodedata.normalize("NFKC", in_pieces) == whole
 
 
-def test_nested_brackets_are_tried_twice():
-    parse = Mock(side_effect=UnreadableMoveError)
-    assert understand(f"take {'(' * 60}{'1)' * 60}", {"take": Verb("take", {})}, parse) is None
-    assert parse.call_count == 4  # With and without the value, and with and without an "a".
+def test_only_the_innermost_of_nested_brackets_is_passed_over():
+    def parse(text):
+        if text != "take":
+            raise UnreadableMoveError(text)
+        return text
+
+    vocabulary = {"take": Verb("take", {})}
+    assert understand("take (1)", vocabulary, parse) == "take"
+    assert understand("take ((1)1)", vocabulary, parse) is None
+    assert understand(f"take {'(' * 60}{'1)' * 60}", vocabulary, parse) is None
 
 
-def test_a_long_address_never_reaches_the_library():
-    with patch("email_validator.validate_email") as validate, pytest.raises(RefusedError):
-        clean_address("a" * 400 + "@example.org")
-    validate.assert_not_called()
+def test_a_long_address_is_refused_though_the_library_would_take_it():
+    assert clean_address(f"{'a' * 382} <ada@example.org>") == "ada@example.org"
+    with pytest.raises(RefusedError, match="is not an email address"):
+        clean_address(f"{'a' * 383} <ada@example.org>")
 
 
 def test_forms_refuse_what_is_too_long(world):
@@ -66,27 +73,27 @@ def test_forms_refuse_what_is_too_long(world):
 
 def test_a_plan_is_read_before_the_write_begins(world):
     match = world.start("Ada", "Ben", game="conquest")
-    url, calls = match.seat_url("Ben") + "/plan", Mock()
-    calls.read.side_effect, calls.write.side_effect = (
-        typed_moves.parse_moves,
-        between_turns.edit_seat,
-    )
-    form = {"step": match.step, "plan": "stop", "form_id": "one"}
-    with patch.multiple(between_turns, parse_moves=calls.read, edit_seat=calls.write):
-        assert "Your plan is saved" in world.browser().post(url, form).text
-        assert [call[0] for call in calls.mock_calls] == ["read", "write"]
-        calls.read.side_effect = UnreadableMoveError("The card has gone.")
-        assert "Your plan is saved" in world.browser().post(url, form).text
-        assert world.browser().post(url, form | {"form_id": "two"}).error == "The card has gone."
+    url, form = match.seat_url("Ben") + "/plan", {"step": match.step, "plan": "dance"}
+    with world.site.db.writing():  # A post that wrote would wait for this, and give up.
+        page = world.browser().post(url, form | {"form_id": "one"})
+    assert "dance" in page.error
+
+
+def test_a_repeated_plan_gets_its_first_answer_though_its_words_now_mean_nothing(world):
+    match = world.start("Ada", "Ben", game="conquest")
+    url, form = match.seat_url("Ben") + "/plan", {"step": match.step, "plan": "aufhören"}
+    world.change_player("Ben", language="de")
+    assert "gespeichert" in world.browser().post(url, form | {"form_id": "one"}).text
+    world.change_player("Ben", language="en")
+    assert "gespeichert" in world.browser().post(url, form | {"form_id": "one"}).text
+    assert "aufhören" in world.browser().post(url, form | {"form_id": "two"}).error
 
 
 def test_a_long_letter_is_read_to_its_limit_and_the_answer_says_so(world):
     _match, mail = conquest_turn(world)
-    with patch.object(typed_moves, "understand", wraps=understand) as tried:
-        (answer,) = world.reply(mail, CHATTER * 1900 + "stop")
+    (answer,) = world.reply(mail, CHATTER * 1900 + "stop")
     assert "we read only its start" in answer.words
     assert "Played" not in answer.words
-    assert tried.call_count < 3000
     (answer,) = world.reply(mail, CHATTER * 300 + "stop")
     assert "Played: “stop”" in answer.words
     assert "we read only its start" not in answer.words
@@ -97,7 +104,10 @@ def test_a_long_letter_is_read_to_its_limit_and_the_answer_says_so(world):
     [
         (lambda n: many_parts(TO, n), 500, "500 parts"),
         (lambda n: raw_mail(TO, "a: b\n\n" * n, "message/delivery-status"), 500, "500 parts"),
-        (lambda n: nested_parts(TO, n), 15, "15 levels"),
+        (lambda n: nested_parts(TO, n), 30, "30 parts that hold"),
+        (lambda n: nested_parts(TO, n).replace(b"\n", b"\r"), 30, "30 parts that hold"),
+        (lambda n: raw_mail(TO, "\n" * (n - 1)), 20_000, "lines that are empty"),
+        (lambda n: raw_mail(TO, "--\r\n" * (n - 1)), 20_000, "begin with --"),
         (lambda n: raw_mail(TO, "a\r" * (n - 3)), 200_000, "lines"),
         (lambda n: raw_mail(TO, "", headers="A: b\n" * (n - 2)), 5000, "headers"),
         (lambda n: raw_mail(TO, "", headers=f"A: {'b' * 5000}\n" * n), 99, "characters"),
@@ -110,8 +120,9 @@ def test_a_mail_is_read_up_to_each_limit(make, most, why):
         mime.parse(make(most + 1))
 
 
-def test_endless_parameters_and_false_character_sets_are_passed_over():
-    message = mime.parse(raw_mail(TO, "stop", "text/plain; charset=punycode" + "; a=b" * 50_000))
+@pytest.mark.parametrize("more", ["; a=b", ";\n a=b", ";\r\n\ta=b", ";\r a=b"])
+def test_endless_parameters_and_false_character_sets_are_passed_over(more):
+    message = mime.parse(raw_mail(TO, "stop", "text/plain; charset=punycode" + more * 50_000))
     assert len(message.get_params()) < 200
     assert list(map(text_of, own_texts(message, "plain"))) == ["stop"]
 
@@ -122,11 +133,54 @@ def test_html_is_read_up_to_an_unfinished_tag():
     assert html_lines("stop<br>&#" + "1" * 5000)[0] == "stop"
 
 
+def addresses(content):
+    return [contact.address for contact in read_roster(content)]
+
+
 def test_far_cells_rules_and_formatting_in_a_workbook_do_no_harm():
-    far = f"<row r='{10**12}'><c t='s'><v>0</v></c>{text_cell('x', 'XFD1')}</row>"
+    far = f"<row r='1048576'><c t='s'><v>0</v></c>{text_cell('x', 'XFD1048576')}</row>"
     in_runs = "<si><r><t>ben@</t></r><r><t>example.org</t></r><rPh><t>x</t></rPh></si>"
-    content = raw_workbook(ADA + far, in_runs, "<conditionalFormatting sqref='no range'/>")
-    assert [c.address for c in read_roster(content)] == ["ada@example.org", "ben@example.org"]
+    rules = "<autoFilter ref='no range'/><conditionalFormatting sqref='no range'/>"
+    assert addresses(raw_workbook(ADA + far, in_runs, rules)) == [
+        "ada@example.org",
+        "ben@example.org",
+    ]
+
+
+def saved_workbook(*sheets, instead):
+    """A workbook as openpyxl saves it, with some of its files replaced or added."""
+    book, saved, changed = Workbook(), BytesIO(), BytesIO()
+    book.remove(book.active)
+    for state, text in sheets:
+        sheet = book.create_sheet()
+        sheet["A1"], sheet.sheet_state = text, state
+    book.save(saved)
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(changed, "w") as target:
+        for name, content in ({n: source.read(n) for n in source.namelist()} | instead).items():
+            target.writestr(name, content, zipfile.ZIP_DEFLATED)
+    return changed.getvalue()
+
+
+def test_only_the_sheets_that_are_read_must_be_small():
+    def with_large(number):
+        large = f"<worksheet>{'<row/>' * MOST_ELEMENTS}</worksheet>"
+        sheets = ("hidden", "cy@example.org"), ("visible", "ada@example.org"), ("visible", "b@c.de")
+        return saved_workbook(*sheets, instead={f"xl/worksheets/sheet{number}.xml": large})
+
+    assert addresses(with_large(1)) == addresses(with_large(3)) == ["ada@example.org"]
+    with pytest.raises(RefusedError, match="holds too much"):
+        read_roster(with_large(2))
+
+
+def test_styles_pictures_and_hyperlinks_in_a_workbook_are_not_read():
+    extras = {
+        "xl/styles.xml": f"<styleSheet>{'<fonts>' * MOST_ELEMENTS}",
+        "xl/media/image2.svg": "<!DOCTYPE svg><svg/>",
+        "xl/media/image1.png": bytes(2 * LARGEST_UNPACKED),
+        "xl/worksheets/_rels/sheet1.xml.rels": f"<Relationships>{'<Relationship/>' * 20_000}",
+    }
+    content = saved_workbook(("visible", "ada@example.org"), instead=extras)
+    assert addresses(content) == ["ada@example.org"]
 
 
 @pytest.mark.parametrize(
@@ -134,7 +188,8 @@ def test_far_cells_rules_and_formatting_in_a_workbook_do_no_harm():
     [
         (lambda: raw_workbook(ADA, "<si/>" * MOST_ELEMENTS), "holds too much"),
         (lambda: raw_workbook(ADA, " " * 2**24), "holds too much"),
-        (lambda: raw_workbook("<a/>" * 5000, sheets=100), "holds too much"),
+        (lambda: raw_workbook("<row/>" * 5000, sheets=100), "holds too much"),
+        (lambda: raw_workbook(ADA + f"<row r='{10**12}'/>"), "holds too much"),
         (
             lambda: raw_workbook(
                 ("<row>" + "<c t='s'><v>0</v></c>" * 200 + "</row>") * 30,
