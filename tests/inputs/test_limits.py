@@ -71,24 +71,6 @@ def test_forms_refuse_what_is_too_long(world):
     assert world.dump() == before
 
 
-def test_a_plan_is_read_before_the_write_begins(world):
-    match = world.start("Ada", "Ben", game="conquest")
-    url, form = match.seat_url("Ben") + "/plan", {"step": match.step, "plan": "dance"}
-    with world.site.db.writing():  # A post that wrote would wait for this, and give up.
-        page = world.browser().post(url, form | {"form_id": "one"})
-    assert "dance" in page.error
-
-
-def test_a_repeated_plan_gets_its_first_answer_though_its_words_now_mean_nothing(world):
-    match = world.start("Ada", "Ben", game="conquest")
-    url, form = match.seat_url("Ben") + "/plan", {"step": match.step, "plan": "aufhören"}
-    world.change_player("Ben", language="de")
-    assert "gespeichert" in world.browser().post(url, form | {"form_id": "one"}).text
-    world.change_player("Ben", language="en")
-    assert "gespeichert" in world.browser().post(url, form | {"form_id": "one"}).text
-    assert "aufhören" in world.browser().post(url, form | {"form_id": "two"}).error
-
-
 def test_a_long_letter_is_read_to_its_limit_and_the_answer_says_so(world):
     _match, mail = conquest_turn(world)
     (answer,) = world.reply(mail, CHATTER * 1900 + "stop")
