@@ -1,4 +1,4 @@
-"""The site: thin blueprints over the layers beneath."""
+"""The site. The folders hold the views, and the files beside them what all views use."""
 
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
@@ -35,7 +35,7 @@ from pbem.web.leagues import (
     second_organiser,
 )
 from pbem.web.matches import guests, hosting, open_tables, seat_forms, seats, spectators
-from pbem.web.matches.pages import decoration
+from pbem.web.matches.pages import decorative_svg
 from pbem.web.responses import kept_for_page, seat_url
 
 _BLUEPRINTS = (
@@ -54,7 +54,7 @@ class _UnsortedJson(DefaultJSONProvider):
 def create_app(site: Site) -> Flask:
     app = Flask(__name__, template_folder=None)
     app.extensions[SITE] = site
-    app.config.update(guards.config(site))
+    app.config.update(guards.flask_config(site))
     app.session_interface = guards.UncachedCookies()
     app.teardown_request(end_reading)
     app.context_processor(kept_for_page)
@@ -78,7 +78,7 @@ def create_app(site: Site) -> Flask:
         span=span_text,
         clock=clock_text,
         counts=counts_text,
-        svg=decoration,
+        svg=decorative_svg,
         day=day_text,
         points=points_text,
         day_ending=day_ending,

@@ -14,11 +14,7 @@ from pbem.matches.moving import OutdatedError, play_moves
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.tables import Player, Via
 from pbem.store.tokens import BadLinkError
-from pbem.web.current import (
-    db,
-    site,
-    writing,
-)
+from pbem.web.current import db, site, writing
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 

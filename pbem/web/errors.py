@@ -12,17 +12,9 @@ from pbem.store.database import PASSING_FAULTS
 from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.site import RESTORED_TO, site_value
 from pbem.store.tokens import BadLinkError, DeadLinkError
-from pbem.web.current import (
-    db,
-    do_without_database,
-    end_reading,
-)
+from pbem.web.current import db, do_without_database, end_reading
 from pbem.web.guards import LARGEST_UPLOAD
-from pbem.web.responses import (
-    Page,
-    message_page,
-    refusal_status,
-)
+from pbem.web.responses import Page, message_page, refusal_status
 
 blueprint = Blueprint("errors", __name__)
 log = logging.getLogger(__name__)

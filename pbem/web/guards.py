@@ -42,7 +42,7 @@ def takes_a_file(view: View) -> View:
     return view
 
 
-def config(site: Site) -> dict[str, object]:
+def flask_config(site: Site) -> dict[str, object]:
     return {
         "SECRET_KEY": site.signer.derive("session"),
         "SESSION_COOKIE_NAME": "pbem",

@@ -11,26 +11,11 @@ from pbem.language import _, listed
 from pbem.leagues.careers import leagues_organised_only_by
 from pbem.store.tables import Player
 from pbem.web.actions import action
-from pbem.web.actors import (
-    signed_in_player,
-)
-from pbem.web.cookies import (
-    sign_browser_out,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
-from pbem.web.forms import (
-    Form,
-    OptionalNumber,
-    Text,
-)
-from pbem.web.responses import (
-    Page,
-    download,
-    see_other,
-)
+from pbem.web.actors import signed_in_player
+from pbem.web.cookies import sign_browser_out
+from pbem.web.current import db, site
+from pbem.web.forms import Form, OptionalNumber, Text
+from pbem.web.responses import Page, download, see_other
 
 blueprint = Blueprint("own_data", __name__, url_prefix="/settings")
 

@@ -11,23 +11,11 @@ from pbem.players.mailing import gets_mail
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.web.actions import action
-from pbem.web.actors import (
-    signed_in_player,
-)
-from pbem.web.cookies import (
-    Cookie,
-    cookie_for,
-    sign_browser_in,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.actors import signed_in_player
+from pbem.web.cookies import Cookie, cookie_for, sign_browser_in
+from pbem.web.current import db, site
 from pbem.web.forms import AddressForm, Checkbox, Form, Number, OptionalNumber, ProfileForm, Text
-from pbem.web.responses import (
-    Page,
-    see_other,
-)
+from pbem.web.responses import Page, see_other
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 

@@ -12,26 +12,12 @@ from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
 from pbem.web.account.settings import operator_warning, save_profile
 from pbem.web.actions import action
-from pbem.web.actors import (
-    anyone,
-    signed_in_player,
-)
-from pbem.web.cookies import (
-    Cookie,
-    cookie_for,
-    sign_browser_in,
-    sign_browser_out,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.actors import anyone, signed_in_player
+from pbem.web.cookies import Cookie, cookie_for, sign_browser_in, sign_browser_out
+from pbem.web.current import db, site
 from pbem.web.forms import AddressForm, Text
 from pbem.web.languages import speak_for
-from pbem.web.responses import (
-    Page,
-    see_other,
-)
+from pbem.web.responses import Page, see_other
 
 blueprint = Blueprint("sign_in", __name__)
 

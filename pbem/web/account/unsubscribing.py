@@ -8,16 +8,9 @@ from pbem.players.inviting import allow_invitations
 from pbem.store.tables import Player
 from pbem.store.tokens import Claim
 from pbem.web.actions import action, on_its_own_page
-from pbem.web.actors import (
-    link_holder,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
-from pbem.web.responses import (
-    Page,
-)
+from pbem.web.actors import link_holder
+from pbem.web.current import db, site
+from pbem.web.responses import Page
 
 blueprint = Blueprint("unsubscribing", __name__, url_prefix="/u/<token>")
 

@@ -9,19 +9,10 @@ from pbem.players.time_off import vacations
 from pbem.store.times import local_day
 from pbem.store.tokens import Claim, Purpose
 from pbem.web.actions import action
-from pbem.web.actors import (
-    link_holder,
-    signed_in_player,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.actors import link_holder, signed_in_player
+from pbem.web.current import db, site
 from pbem.web.forms import Day, Form, OptionalNumber, TypedNumber
-from pbem.web.responses import (
-    Page,
-    see_other,
-)
+from pbem.web.responses import Page, see_other
 
 blueprint = Blueprint("vacation", __name__, url_prefix="/away")
 

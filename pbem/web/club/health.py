@@ -11,15 +11,8 @@ from pbem.store.addresses import without_addresses
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import Problem, problems
 from pbem.store.site import site_value
-from pbem.web.current import (
-    SITE,
-    db,
-    has_database,
-    site,
-)
-from pbem.web.responses import (
-    Page,
-)
+from pbem.web.current import SITE, db, has_database, site
+from pbem.web.responses import Page
 
 blueprint = Blueprint("health", __name__)
 _NO_DATABASE = "the database cannot be read"

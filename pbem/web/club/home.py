@@ -24,24 +24,17 @@ from pbem.matches.open_tables import open_tables
 from pbem.store.club import club_text
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
-from pbem.web.cookies import (
-    current_player,
-)
-from pbem.web.current import (
-    db,
-    query_number,
-    site,
-)
-from pbem.web.responses import (
-    Page,
-    seat_url,
-)
+from pbem.web.cookies import current_player
+from pbem.web.current import db, query_number, site
+from pbem.web.responses import Page, seat_url
 
 blueprint = Blueprint("home", __name__)
 
 
 @dataclass(frozen=True)
-class Listed:
+class MatchLine:
+    """A match as the home page lists it."""
+
     title: str
     status: str
     url: str
@@ -56,11 +49,11 @@ def show() -> Page:
     if player is None:
         return render_template("pages/welcome.html", games=all_games().values(), welcome=welcome)
     page, now = query_number("page", 0), site().now()
-    current = [_listed(player, *pair) for pair in current_seats(db(), player.id, now)]
-    finished = [_listed(player, *pair) for pair in finished_seats(db(), player.id, now, page)]
+    current = [_seat_line(player, *pair) for pair in current_seats(db(), player.id, now)]
+    finished = [_seat_line(player, *pair) for pair in finished_seats(db(), player.id, now, page)]
     leagues, tables = leagues_of(db(), player.id), len(open_tables(db(), player.id, now))
     missing = missing_games(db(), player.id)
-    arranged = list(map(_arranged, arranged_matches(db(), player.id, now)))
+    arranged = list(map(_arranged_line, arranged_matches(db(), player.id, now)))
     older = page + 1 if len(finished) == FINISHED_A_PAGE else None
     return render_template(
         "pages/home.html",
@@ -75,42 +68,44 @@ def show() -> Page:
     )
 
 
-def _listed(player: Player, match: MatchContext, seat: Seat) -> Listed:
+def _seat_line(player: Player, match: MatchContext, seat: Seat) -> MatchLine:
     if match.row.status == MatchStatus.OPEN:
-        return _open_match(player, match, seat)
+        return _open_match_line(player, match, seat)
     title, url = match_title(match, seat.number), seat_url(player, seat)
     if turn := match.pending_turn(seat):
         if turn.deadline is None:
-            return Listed(title, _("It’s your turn"), url, urgent=True)
+            return MatchLine(title, _("It’s your turn"), url, urgent=True)
         deadline = moment_text(turn.deadline, player.zone)
-        return Listed(
+        return MatchLine(
             title, _("Your turn, until %(deadline)s", deadline=deadline), url, urgent=True
         )
     if not match.running:
-        return Listed(
+        return MatchLine(
             title, verdict(match, seat.number), url, remark=" ".join(result_remarks(match))
         )
     if not is_playing(seat):
-        return Listed(title, _("You have left this match"), url)
-    return Listed(title, _("Waiting for %(names)s", names=awaited_names(match)), url)
+        return MatchLine(title, _("You have left this match"), url)
+    return MatchLine(title, _("Waiting for %(names)s", names=awaited_names(match)), url)
 
 
-def _open_match(player: Player, match: MatchContext, seat: Seat) -> Listed:
+def _open_match_line(player: Player, match: MatchContext, seat: Seat) -> MatchLine:
     if seat.answer == InvitationAnswer.INVITED:
         url = url_for("guests.show", token=seat_token(site(), player, seat, Purpose.INVITATION))
-        return Listed(match.game.title, _("You are invited"), url, urgent=True)
-    return _waiting(match)
+        return MatchLine(match.game.title, _("You are invited"), url, urgent=True)
+    return _lobby_line(match)
 
 
-def _waiting(match: MatchContext) -> Listed:
+def _lobby_line(match: MatchContext) -> MatchLine:
     has_room = match.row.lapses_at is not None
     status = _("Waiting for more players") if has_room else _("Waiting for everyone to accept")
-    return Listed(match.game.title, status, url_for("hosting.lobby", match_id=match.id))
+    return MatchLine(match.game.title, status, url_for("hosting.lobby", match_id=match.id))
 
 
-def _arranged(match: MatchContext) -> Listed:
+def _arranged_line(match: MatchContext) -> MatchLine:
     if match.row.status == MatchStatus.OPEN:
-        return _waiting(match)
+        return _lobby_line(match)
     waiting = _("Waiting for %(names)s", names=awaited_names(match))
     url = url_for("spectators.watch", key=match.row.spectator_key)
-    return Listed(match_title(match, None), waiting if match.running else verdict(match, None), url)
+    return MatchLine(
+        match_title(match, None), waiting if match.running else verdict(match, None), url
+    )

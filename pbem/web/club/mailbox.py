@@ -13,26 +13,11 @@ from pbem.mail.outgoing.outbox import send_due
 from pbem.matches.first_match import site_is_empty, start_first_match
 from pbem.store.tables import MailboxMessage, Player
 from pbem.web.actions import action
-from pbem.web.actors import (
-    anyone,
-)
-from pbem.web.cookies import (
-    Cookie,
-    cookie_for,
-    sign_browser_in,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
-from pbem.web.forms import (
-    Form,
-    Text,
-)
-from pbem.web.responses import (
-    Page,
-    see_other,
-)
+from pbem.web.actors import anyone
+from pbem.web.cookies import Cookie, cookie_for, sign_browser_in
+from pbem.web.current import db, site
+from pbem.web.forms import Form, Text
+from pbem.web.responses import Page, see_other
 
 blueprint = Blueprint("mailbox", __name__, url_prefix="/mailbox/<key>")
 # A mail has inline styles. Like a mail program, we allow those and run nothing.

@@ -22,14 +22,9 @@ from pbem.store.site import set_site_value, site_value
 from pbem.store.tables import League, Match, Player
 from pbem.upkeep.club_settings import set_club_value
 from pbem.web.actions import action
-from pbem.web.actors import (
-    site_operator,
-)
+from pbem.web.actors import site_operator
 from pbem.web.club.health import current_problems
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.current import db, site
 from pbem.web.forms import Checkbox, Choice, Form, OptionalNumber, Text
 from pbem.web.guards import takes_a_file
 

@@ -12,13 +12,7 @@ from pbem.leagues.invitations import Outcome
 from pbem.leagues.roster import BadRow, Roster, RosterError, examine_roster
 from pbem.leagues.sheets import LARGEST_FILE, file_text
 from pbem.leagues.terms import SeasonTerms
-from pbem.web.forms import (
-    Checkbox,
-    Form,
-    GameChoice,
-    Text,
-    TypedNumber,
-)
+from pbem.web.forms import Checkbox, Form, GameChoice, Text, TypedNumber
 
 MOST_BAD_ROWS = 500
 _MEND = "mend-"

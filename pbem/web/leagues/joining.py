@@ -11,23 +11,12 @@ from pbem.leagues.context import LeagueContext
 from pbem.store.tables import League, Member, Membership, Player
 from pbem.web.account.unsubscribing import ask_to_stop_invitations, stop_invitations
 from pbem.web.actions import action, on_its_own_page
-from pbem.web.actors import (
-    anyone,
-    signed_in_player,
-)
-from pbem.web.cookies import (
-    remember_reader,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.actors import anyone, signed_in_player
+from pbem.web.cookies import remember_reader
+from pbem.web.current import db, site
 from pbem.web.forms import AddressForm, Choice, Form, OptionalNumber, ProfileForm
 from pbem.web.languages import speak_for
-from pbem.web.responses import (
-    Page,
-    see_other,
-)
+from pbem.web.responses import Page, see_other
 
 blueprint = Blueprint("joining", __name__)
 blueprint.add_app_template_global(first_play)
@@ -158,8 +147,8 @@ def _standing_and_challenges(league: LeagueContext, player: Player) -> dict[str,
     if season is None or entry is None or entry.out or league.format.is_tiered:
         return {}
     (division,) = league.divisions(season)
-    lot = league.format.progress(division.field(with_names=True), entry.id)
-    return {"lot": lot, "options": challenges.options_of(division, entry)}
+    standing = league.format.progress(division.field(with_names=True), entry.id)
+    return {"standing": standing, "options": challenges.options_of(division, entry)}
 
 
 def _league(key: str) -> LeagueContext:

@@ -12,19 +12,10 @@ from pbem.leagues.membership import member_token
 from pbem.leagues.paging import page_of
 from pbem.leagues.rulebook import ruled_results, rulings_of
 from pbem.store.tables import Division, Entry, FixtureStatus, Player, Season
-from pbem.web.cookies import (
-    current_player,
-)
-from pbem.web.current import (
-    db,
-    query_number,
-    site,
-)
+from pbem.web.cookies import current_player
+from pbem.web.current import db, query_number, site
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url
-from pbem.web.responses import (
-    Page,
-    download,
-)
+from pbem.web.responses import Page, download
 from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("league_page", __name__)

@@ -10,17 +10,11 @@ from pbem.players.mailing import gets_mail
 from pbem.store.errors import RefusedError
 from pbem.store.tables import Membership, Player
 from pbem.web.actions import action
-from pbem.web.actors import (
-    Organising,
-    organiser,
-)
+from pbem.web.actors import Organising, organiser
 from pbem.web.forms import Choice, Form, Number, Text
 from pbem.web.leagues.forms import outcome_text
 from pbem.web.leagues.organising import asked_text, forecast_of, to_members
-from pbem.web.responses import (
-    Page,
-    download,
-)
+from pbem.web.responses import Page, download
 
 blueprint = Blueprint("members", __name__, url_prefix="/leagues/<league_id>/organise")
 _ONE = "/members/<int(max=2147483647):member_id>"
@@ -32,9 +26,17 @@ class EveryoneForm(Form):
 
 class MemberForm(Form):
     act = Choice(
-        *("invite", "correct", "replace"),
-        *("uninvite", "withdraw-offer", "nudge", "sit-out", "play-on"),
-        *("remove", "take-back", "into-season"),
+        "invite",
+        "correct",
+        "replace",
+        "uninvite",
+        "withdraw-offer",
+        "nudge",
+        "sit-out",
+        "play-on",
+        "remove",
+        "take-back",
+        "into-season",
     )
     address = Text()
     reason = Text()

@@ -19,21 +19,12 @@ from pbem.players.profiles import clean_name
 from pbem.store.tables import Player
 from pbem.store.times import end_of_day, local_day
 from pbem.web.actions import action
-from pbem.web.actors import (
-    signed_in_player,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.actors import signed_in_player
+from pbem.web.current import db, site
 from pbem.web.forms import Checkbox, Day, Form, Text
 from pbem.web.guards import takes_a_file
 from pbem.web.leagues.forms import PostedRoster, TermsForm, outcome_text
-from pbem.web.responses import (
-    Page,
-    keep_for_page,
-    see_other,
-)
+from pbem.web.responses import Page, keep_for_page, see_other
 
 blueprint = Blueprint("new_league", __name__, url_prefix="/leagues/new")
 _USUAL_CLUB = 8

@@ -25,23 +25,13 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import Division
 from pbem.store.times import parse_day
 from pbem.web.actions import action
-from pbem.web.actors import (
-    Organising,
-    organiser,
-)
-from pbem.web.current import (
-    query_number,
-    site,
-)
+from pbem.web.actors import Organising, organiser
+from pbem.web.current import query_number, site
 from pbem.web.forms import Checkbox, Day, Form, Text, TypedNumber
 from pbem.web.guards import takes_a_file
 from pbem.web.leagues.forms import PostedRoster, TermsForm, outcome_text
 from pbem.web.leagues.pager import asked_page
-from pbem.web.responses import (
-    Page,
-    keep_for_page,
-    see_other,
-)
+from pbem.web.responses import Page, keep_for_page, see_other
 
 blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/organise")
 _MATCHES = 100
@@ -99,9 +89,9 @@ def _one_division(league: LeagueContext) -> dict[str, object]:
 
 @blueprint.post("")
 @takes_a_file
-def change(league_id: str) -> Page:
+def change(**_route: str) -> Page:
     is_roster = request.form.get("act") in ("preview", "invite")
-    return _invite(league_id=league_id) if is_roster else _change(league_id=league_id)
+    return _invite() if is_roster else _change()
 
 
 def _preview_roster(league_id: str) -> str:

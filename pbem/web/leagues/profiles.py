@@ -12,17 +12,9 @@ from pbem.leagues import ratings
 from pbem.leagues.careers import Career, titles_of
 from pbem.players.namesakes import names_in_list
 from pbem.store.tables import Entry, Match, Player, Seat
-from pbem.web.cookies import (
-    current_player,
-)
-from pbem.web.current import (
-    db,
-    query_number,
-    site,
-)
-from pbem.web.responses import (
-    Page,
-)
+from pbem.web.cookies import current_player
+from pbem.web.current import db, query_number, site
+from pbem.web.responses import Page
 from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("profiles", __name__)

@@ -9,13 +9,8 @@ from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.rulings import RulingContext, find_fixture
 from pbem.matches.context import MatchContext
 from pbem.web.actions import action
-from pbem.web.actors import (
-    Organising,
-    organiser,
-)
-from pbem.web.current import (
-    db,
-)
+from pbem.web.actors import Organising, organiser
+from pbem.web.current import db
 from pbem.web.forms import Choice, Form, Text, TypedNumber
 
 blueprint = Blueprint(

@@ -7,17 +7,10 @@ from pbem.leagues import organisers
 from pbem.leagues.context import LeagueContext
 from pbem.store.tables import Organiser, Player
 from pbem.web.actions import action
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.current import db, site
 from pbem.web.forms import Choice, Form
 from pbem.web.languages import speak_for
-from pbem.web.responses import (
-    Page,
-    message_page,
-    see_other,
-)
+from pbem.web.responses import Page, message_page, see_other
 
 blueprint = Blueprint("second_organiser", __name__, url_prefix="/o/<token>")
 

@@ -22,9 +22,7 @@ from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, may_move, was_played
 from pbem.matches.plans import may_plan, means_the_same, plan_draft, sealed_move
 from pbem.store.tables import Seat
-from pbem.web.current import (
-    query_number,
-)
+from pbem.web.current import query_number
 
 _MOST_BUTTONS = 4
 

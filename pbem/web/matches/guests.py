@@ -13,18 +13,10 @@ from pbem.store.tables import InvitationAnswer, MatchStatus, Player
 from pbem.store.tokens import Claim
 from pbem.web.account.unsubscribing import ask_to_stop_invitations, stop_invitations
 from pbem.web.actions import action, on_its_own_page
-from pbem.web.actors import (
-    link_holder,
-    seat_holder,
-)
-from pbem.web.current import (
-    db,
-)
+from pbem.web.actors import link_holder, seat_holder
+from pbem.web.current import db
 from pbem.web.forms import ProfileForm
-from pbem.web.responses import (
-    Page,
-    seat_url,
-)
+from pbem.web.responses import Page, seat_url
 
 blueprint = Blueprint("guests", __name__, url_prefix="/i/<token>")
 

@@ -20,19 +20,10 @@ from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
 from pbem.web.actions import action
-from pbem.web.actors import (
-    signed_in_player,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.actors import signed_in_player
+from pbem.web.current import db, site
 from pbem.web.forms import Checkbox, Choice, Form, GameChoice, Numbers, OptionalNumber, Text
-from pbem.web.responses import (
-    Page,
-    seat_url,
-    see_other,
-)
+from pbem.web.responses import Page, seat_url, see_other
 
 blueprint = Blueprint("hosting", __name__)
 _MOST_SEATS = 10

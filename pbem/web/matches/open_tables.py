@@ -10,21 +10,10 @@ from pbem.matches.open_tables import hear_of_tables, open_tables, take_seat
 from pbem.store.tables import Player
 from pbem.store.tokens import Claim
 from pbem.web.actions import action
-from pbem.web.actors import (
-    link_holder,
-    signed_in_player,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.actors import link_holder, signed_in_player
+from pbem.web.current import db, site
 from pbem.web.forms import Choice, Form
-from pbem.web.responses import (
-    Page,
-    message_page,
-    seat_url,
-    see_other,
-)
+from pbem.web.responses import Page, message_page, seat_url, see_other
 
 blueprint = Blueprint("open_tables", __name__)
 blueprint.add_app_template_global(table_facts)

@@ -15,12 +15,8 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, rematch_of
 from pbem.matches.listing import current_seats
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
-from pbem.web.cookies import (
-    current_player,
-)
-from pbem.web.responses import (
-    seat_url,
-)
+from pbem.web.cookies import current_player
+from pbem.web.responses import seat_url
 
 _MOST_REMEMBERED = 40
 

@@ -30,21 +30,12 @@ from pbem.matches.timing import Timer, may_give
 from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus
 from pbem.store.tokens import Purpose
-from pbem.web.cookies import (
-    current_player,
-)
-from pbem.web.current import (
-    query_number,
-    site,
-)
+from pbem.web.cookies import current_player
+from pbem.web.current import query_number, site
 from pbem.web.matches.draft_screen import Screen
 from pbem.web.matches.other_matches import next_match, rematch_state, remember_seat
-from pbem.web.responses import (
-    Page,
-    download,
-)
+from pbem.web.responses import Page, download
 
-_NONE = -1
 _CHAT_MESSAGES_SHOWN = 100
 
 
@@ -174,8 +165,8 @@ def _seat_form_values(access: SeatAccess, perspective: Perspective, here: str) -
 
 
 def _step_in_query(name: str) -> int | None:
-    step = query_number(name, _NONE)
-    return None if step == _NONE else step
+    step = query_number(name, -1)
+    return step if step >= 0 else None
 
 
 def history_page(match: MatchContext, number: int | None, back: str) -> str:
@@ -210,6 +201,6 @@ def board_svg(perspective: Perspective) -> Markup:
     return Markup(to_svg(perspective.scene, _("The table")))
 
 
-def decoration(scene: Scene) -> Markup:
+def decorative_svg(scene: Scene) -> Markup:
     """Return a scene as SVG that screen readers skip, for use beside words that say the same."""
     return Markup(f'<span aria-hidden="true">{to_svg(scene, "")}</span>')

@@ -16,23 +16,13 @@ from pbem.players.digests import ask_for_digest
 from pbem.players.signing_in import request_sign_in
 from pbem.store.errors import RefusedError
 from pbem.web.actions import action, on_its_own_page
-from pbem.web.actors import (
-    seat_holder,
-)
-from pbem.web.cookies import (
-    current_player,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
+from pbem.web.actors import seat_holder
+from pbem.web.cookies import current_player
+from pbem.web.current import db, site
 from pbem.web.forms import Form, Number, OptionalNumber, Text, Texts
 from pbem.web.matches.other_matches import rematch_state
 from pbem.web.matches.seats import show
-from pbem.web.responses import (
-    Page,
-    see_other,
-)
+from pbem.web.responses import Page, see_other
 
 blueprint = Blueprint("seat_forms", __name__, url_prefix="/s/<token>")
 

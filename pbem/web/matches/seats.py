@@ -12,25 +12,11 @@ from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.store.tables import Via
 from pbem.store.tokens import UNDONE, DeadLinkError, position_nonce
 from pbem.web.actions import action
-from pbem.web.actors import (
-    seat_holder,
-)
-from pbem.web.current import (
-    db,
-    site,
-)
-from pbem.web.forms import (
-    Form,
-    Number,
-    Text,
-    Texts,
-)
+from pbem.web.actors import seat_holder
+from pbem.web.current import db, site
+from pbem.web.forms import Form, Number, Text, Texts
 from pbem.web.matches.pages import history_page, record_download, seat_page, story_page
-from pbem.web.responses import (
-    Page,
-    keep_for_page,
-    see_other,
-)
+from pbem.web.responses import Page, keep_for_page, see_other
 
 blueprint = Blueprint("seats", __name__)
 

@@ -7,15 +7,9 @@ from pbem.display.perspective import Perspective
 from pbem.drawing.png import to_png
 from pbem.matches.context import MatchContext
 from pbem.store.tables import Match
-from pbem.web.current import (
-    db,
-    end_reading,
-    site,
-)
+from pbem.web.current import db, end_reading, site
 from pbem.web.matches.pages import history_page, record_download, spectator_page, story_page
-from pbem.web.responses import (
-    Page,
-)
+from pbem.web.responses import Page
 from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("spectators", __name__)
