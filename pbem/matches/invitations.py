@@ -87,10 +87,6 @@ def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
     return match.id
 
 
-def lock_with_rematch(session: Session, seat_id: int) -> None:
-    """Do nothing: the site's lock covers both."""
-
-
 def has_opponents_left(match: MatchContext, seat: Seat) -> bool:
     others = (match.player(other) for other in match.seats if other.id != seat.id)
     return any(player is None or not player.banned for player in others)

@@ -9,12 +9,11 @@ import pytest
 
 from pbem.accounts.api_tokens import holder_of, make_token
 from pbem.accounts.links import void_links
-from pbem.players.profiles import locked_player
 from pbem.store import archive
 from pbem.store.errors import RefusedError
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
-from pbem.store.tables import Delivery
+from pbem.store.tables import Delivery, Player
 from pbem.store.tokens import DeadLinkError
 from pbem.upkeep.backups import back_up, back_up_daily
 from pbem.upkeep.restoring import restore
@@ -35,7 +34,7 @@ def cookie_of(browser):
 def api_key(world, name):
     player_id = world.player(name).id
     with world.site.db.writing() as session:
-        return make_token(world.site, session, locked_player(session, player_id), "")
+        return make_token(world.site, session, session.get_one(Player, player_id), "")
 
 
 @pytest.mark.parametrize("how", ["restored", "copied"])
@@ -118,7 +117,7 @@ def test_links_that_are_voided_twice_over_a_restore_stay_void(world, make_world,
     def void(world):
         player_id = world.player("Ada").id
         with world.site.db.writing() as session:
-            void_links(session, locked_player(session, player_id), world.now)
+            void_links(session, session.get_one(Player, player_id), world.now)
 
     match = world.start("Ada", "Ben")
     shutil.copytree(tmp_path / "data", tmp_path / "new")
