@@ -73,7 +73,7 @@ def test_its_settings_for_going_live_are_accepted(tmp_path):
 
 
 def test_every_link_in_the_manual_leads_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
         for path, anchor in LINK.findall(page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
