@@ -93,6 +93,7 @@ def test_it_goes_on_when_both_are_gone_and_takes_nobody_once_it_has_begun(world)
     assert cup.summary["champions"] == ["Ben"]
 
 
+@on_both_databases
 def test_a_result_can_be_ruled_on_until_the_match_that_it_feeds_has_a_move(world):
     cup = cup_of(world, 3, "rival-kings")
     (first,) = cup.matches()

@@ -4,6 +4,7 @@ import pytest
 
 from pbem.leagues import progress
 from pbem.leagues.roster import examine_roster
+from tests.support.databases import on_both_databases
 from tests.support.league import League, league_mail
 from tests.support.world import address
 
@@ -213,6 +214,7 @@ def test_the_members_download_as_a_roster_that_reads_back_in(make_world, languag
     assert address("Eve").encode() not in content
 
 
+@on_both_databases
 def test_an_organiser_sees_neither_a_members_old_address_nor_their_new_one(world, league):
     assert address("Ada") in league.organise("/members").text
     world.signed_in("Ada").open("/settings").press("confirm it", address=address("New"))

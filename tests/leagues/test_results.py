@@ -3,6 +3,7 @@
 import pytest
 
 from pbem.matches.attendance import Attendance
+from tests.support.databases import on_both_databases
 from tests.support.league import League, forfeit, league_mail, miss_a_turn
 from tests.support.world import address
 
@@ -59,6 +60,7 @@ def test_a_match_that_is_played_anew_has_no_winner_and_links_to_its_successor(wo
     assert (match.summary["ruling"]["successor"], match.seat("Ada")["place"]) == (again.id, None)
 
 
+@on_both_databases
 def test_a_substitute_gets_the_points_but_not_the_credit(world):
     league, match = won_by_ada(world)
     page = league.member_page("Ada")
@@ -72,6 +74,7 @@ def test_a_substitute_gets_the_points_but_not_the_credit(world):
 
 
 @pytest.mark.parametrize("at_once", [2, 5])
+@on_both_databases
 def test_undoing_the_result_that_put_someone_back_in_puts_everything_back(world, at_once):
     league, lost = out_for_two_forfeits(world, at_once=at_once)
     world.skip(hours=1)
@@ -99,6 +102,7 @@ def test_a_seat_that_was_given_back_is_kept_when_other_matches_end(world):
     assert league.own_page("Ada").heading == "You are in the league"
 
 
+@on_both_databases
 def test_everyone_hears_when_a_player_is_out_and_wins_are_struck(world):
     league, _lost = out_for_two_forfeits(world)
     told = {m.recipient: m.words for m in league_mail(world) if "Ada is out" in m.subject}
@@ -141,6 +145,7 @@ def test_an_absent_player_is_warned_and_then_placed_below_those_who_played(world
     assert "Ada left too many turns to the bot" in world.mail("Ben", "result").words
 
 
+@on_both_databases
 def test_two_rulings_can_be_undone_in_the_order_in_which_they_were_made(world):
     league, lost = out_for_two_forfeits(world)
     world.skip(hours=1)
@@ -156,6 +161,7 @@ def test_two_rulings_can_be_undone_in_the_order_in_which_they_were_made(world):
     assert standing(league) == before
 
 
+@on_both_databases
 def test_a_forfeit_outlasts_the_match_that_an_undoing_replaces(world):
     league, lost = out_for_two_forfeits(world, 4, seats_per_match=3)
     winner = next(seat["name"] for seat in lost[0].summary["seats"] if not seat["left"])

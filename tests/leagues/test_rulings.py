@@ -4,6 +4,7 @@ import pytest
 from sqlmodel import select
 
 from pbem.store.tables import Turn
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import address
 
@@ -31,6 +32,7 @@ def test_a_clock_is_extended_for_a_reason_that_is_logged_and_told(world, organis
         assert "<b>In hospital</b>" in text
 
 
+@on_both_databases
 def test_a_forfeited_seat_is_given_back_while_its_match_runs(world, organiser):
     league = League(world, 3, "rival-kings", seats_per_match=3, at_once=1, misses=0)
     (match,) = league.matches()

@@ -5,6 +5,7 @@ import pytest
 from pbem.games import all_games
 from pbem.leagues.sweep import sweep_leagues
 from pbem.matches.records import verify
+from tests.support.databases import on_both_databases
 from tests.support.league import CAST, League, forfeit, league_mail
 from tests.support.world import address
 
@@ -138,6 +139,7 @@ def test_the_last_day_goes_by_the_last_full_round(world):
     assert verify(match.record)
 
 
+@on_both_databases
 def test_the_weekly_mail_can_be_turned_off_and_a_season_sat_out(world):
     league = League(world, 3, clock="30d")
     league.own_page("Ben").press("turn it off").press("sit it out")
@@ -167,6 +169,7 @@ def test_with_too_few_players_the_organiser_is_told_once(world):
     assert [m.recipient for m in league_mail(world) if "Too few" in m.subject] == [address("Org")]
 
 
+@on_both_databases
 def test_a_large_season_starts_bit_by_bit_and_the_sweep_finishes_it(world, monkeypatch):
     monkeypatch.setattr("pbem.leagues.fixtures.MOST_STARTS", 2)
     monkeypatch.setattr("tests.support.world.World.sweep", lambda _world: None)

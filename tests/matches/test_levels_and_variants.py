@@ -7,6 +7,7 @@ from pbem.matches.deadlines import think
 from pbem.matches.records import replay
 from pbem.worker import start_afresh
 from tests.support.commands import pbem
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.packages import NIM
 from tests.support.world import Match, address
@@ -24,6 +25,7 @@ def forbid_searching(patch):
     patch.setattr(levels, "best_move", lambda *_arguments: pytest.fail("a bot has searched"))
 
 
+@on_both_databases
 def test_a_strong_bot_thinks_only_in_its_own_job(make_world, packages, monkeypatch):
     packages.install("nim_game", RICHER_NIM)
     world = make_world()

@@ -84,6 +84,7 @@ def test_a_league_can_forbid_vacation_and_its_last_week_does(world, terms, pause
     assert match.deadline("Ada") == START + 3 * DAY + paused
 
 
+@on_both_databases
 def test_a_day_is_given_once_is_announced_and_gets_its_own_reminder(world):
     match = world.start("Ada", "Ben", clock="1d")
     world.send()
@@ -137,6 +138,7 @@ def test_a_short_restart_is_credited_without_a_mail(world):
     assert (match.deadline("Ada"), world.send()) == (START + 3 * DAY + timedelta(seconds=51), [])
 
 
+@on_both_databases
 def test_an_outage_across_a_seasons_last_day_decides_no_match(world):
     league = League(world, 2, days=8, clock="30d")
     world.skip(days=2)
@@ -197,6 +199,7 @@ def test_a_system_clock_that_is_set_back_refills_nothing(world):
     assert match.deadline("Ada") == world.now + DAY
 
 
+@on_both_databases
 def test_even_a_few_minutes_of_vacation_cost_a_day(world):
     page = world.sign_in("Ada").open("/away").press("Book", days=1)
     world.skip(minutes=5)
