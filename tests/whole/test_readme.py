@@ -21,7 +21,8 @@ LINK = re.compile(r'(?:\]\(|src=")(?!http)([\w./-]*)#?([\w-]*)')
 @contextmanager
 def making(target):
     """Yields the lines that it prints, and ends it as Ctrl+C would."""
-    command = ["make", "--silent", target, "ARGS=--port 0"]
+    # However old it is, make must not rebuild the environment that these tests are running in.
+    command = ["make", "--silent", "--assume-old=.venv/ready", target, "ARGS=--port 0"]
     with subprocess.Popen(
         command, cwd=ROOT, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as child:
