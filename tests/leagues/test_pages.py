@@ -140,7 +140,7 @@ def test_the_organiser_rules_a_division_at_a_time(world):
 
 
 def test_rulings_champions_and_a_players_results_come_in_pages(world, monkeypatch):
-    for size in ("web.leagues.public._RULINGS", "web.leagues.public._CHAMPIONS"):
+    for size in ("web.leagues.league_page._RULINGS", "web.leagues.league_page._CHAMPIONS"):
         monkeypatch.setattr(f"pbem.{size}", 1)
     monkeypatch.setattr("pbem.leagues.careers.RESULTS_A_PAGE", 1)
     organiser, league = world.signed_in("Org"), League(world, 2)
