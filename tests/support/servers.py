@@ -40,7 +40,8 @@ class Server(Process):
         super().__init__(environment, *program, "--port", self.port, *flags, **options)
 
     def ready(self):
-        eventually(lambda: self.ask("GET", "/healthz")[0])
+        eventually(lambda: self.ask("GET", "/healthz")[0] or self.child.poll() is not None)
+        assert self.child.returncode is None, "the server has ended"
         return self
 
     def ask(self, method, path, body=None, token=""):
