@@ -96,11 +96,13 @@ def cluster():
 
 
 @pytest.fixture
-def database_url(request, tmp_path):
-    """Empty for SQLite, which then takes its usual place."""
+def database_url(request, tmp_path, monkeypatch):
+    """Empty for SQLite, which then takes its usual place. Commands find the same database."""
     default = "postgresql" if request.config.getoption("postgresql") else "sqlite"
     if getattr(request, "param", default) == "postgresql":
-        return request.getfixturevalue("cluster").emptied_database()
+        url = request.getfixturevalue("cluster").emptied_database()
+        monkeypatch.setenv("PBEM_DATABASE_URL", url)
+        return url
     put_migrated_sqlite(tmp_path / "data")
     return ""
 
