@@ -2,7 +2,10 @@
 
 from email.headerregistry import Address
 from email.message import EmailMessage
+from email.policy import SMTP, EmailPolicy
 from email.utils import format_datetime
+from functools import cache, lru_cache
+from typing import Any
 
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
@@ -11,6 +14,27 @@ from pbem.players.profiles import one_line
 from pbem.store import mails
 from pbem.store.settings import Settings
 from pbem.store.tokens import Purpose
+
+# `email` is slow with headers, and most of ours are the same in every mail.
+_max_count = cache(SMTP.header_max_count)
+_parsed = lru_cache(maxsize=256)(SMTP.header_store_parse)
+_on_one_line = lru_cache(maxsize=256)(SMTP.clone(cte_type="7bit", max_line_length=998).fold_binary)
+
+
+class _Policy(EmailPolicy):
+    def header_max_count(self, name: str) -> int | None:
+        return _max_count(name)
+
+    def header_store_parse(self, name: str, value: Any) -> tuple[str, Any]:
+        is_text = isinstance(value, str)
+        return _parsed(name, value) if is_text else super().header_store_parse(name, value)
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        """Folding at 78 mangles long addresses and ids. Encoded words must still be that short."""
+        return _on_one_line(name, value) if value.isascii() else super().fold_binary(name, value)
+
+
+MAIL_POLICY = _Policy(linesep="\r\n", cte_type="7bit")
 
 
 def add_headers(

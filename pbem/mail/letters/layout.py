@@ -11,16 +11,20 @@ from pbem.mail.letters.letter import Letter
 from pbem.mail.marks import PREVIEW
 
 
-def as_text(letter: Letter, first_line: str = "") -> str:
-    return _templates().get_template("mail/letter.txt").render(letter=letter, first_line=first_line)
+def as_text(letter: Letter, takes_replies: bool = False) -> str:
+    return (
+        _templates()
+        .get_template("mail/letter.txt")
+        .render(letter=letter, takes_replies=takes_replies)
+    )
 
 
 def as_html(
-    letter: Letter, first_line: str = "", content_ids: Mapping[bytes, str] | None = None
+    letter: Letter, takes_replies: bool = False, content_ids: Mapping[bytes, str] | None = None
 ) -> str:
     template = _templates().get_template("mail/letter.html")
     return template.render(
-        letter=letter, first_line=first_line, cids=content_ids or defaultdict(str)
+        letter=letter, takes_replies=takes_replies, cids=content_ids or defaultdict(str)
     )
 
 

@@ -143,6 +143,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=template_loader(),
         undefined=StrictUndefined,
+        auto_reload=False,
         finalize=lambda value: "" if value is None else value,
     )
     prepare(environment)
