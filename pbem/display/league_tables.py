@@ -140,7 +140,7 @@ def ruling_text(league: LeagueContext, ruling: Ruling) -> str:
             return _("%(organiser)s set a result: %(result)s.", result=result, **words)
         case RulingKind.UNDO:
             undone = _("%(organiser)s undid the result that was set for %(table)s.", **words)
-            if own := details.get("own_places"):
+            if own := details["own_places"]:
                 return (
                     undone
                     + " "

@@ -84,7 +84,7 @@ def decline_place(league: LeagueContext, member: Member) -> None:
 
 
 def was_asked_only_for(offer: dict[str, Any]) -> bool:
-    return not offer.get("was_listed")
+    return not offer["was_listed"]
 
 
 def take_out(
