@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 from bs4 import BeautifulSoup
+from jinja2 import Environment, nodes
 
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, filled, speaking
 from scripts.messages import wording
@@ -52,7 +53,7 @@ def test_a_translation_asks_only_for_forms_that_it_can_get(language):
 
 
 def test_wording_is_found_in_code_templates_and_rules_pages():
-    assert {"It’s your turn", "%(who)s resigned.", "My matches", "The dummy"} <= messages()
+    assert {"%(who)s resigned.", "My matches", "The dummy", "The cards are revealed"} <= messages()
 
 
 def test_no_wording_hides_in_an_f_string_where_babel_does_not_look():
@@ -69,6 +70,35 @@ def test_no_template_has_unmarked_words():
         markup = re.sub(r"(?s)\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}", "", path.read_text())
         words = re.findall(r"[A-Za-z]{2,}", BeautifulSoup(markup, "html.parser").get_text(" "))
         assert set(words) <= {"pbem"}, path
+
+
+def unmarked_texts(node):
+    """The strings in a Jinja template that gettext does not get."""
+    if isinstance(node, nodes.Call) and getattr(node.node, "name", "") in ("_", "ngettext"):
+        children = node.kwargs
+    else:
+        children = node.iter_child_nodes()
+    if isinstance(node, nodes.TemplateData):
+        yield node.data
+    elif isinstance(node, nodes.Const) and re.search(r"^[A-Z]|\w \w", str(node.value)):
+        yield node.value  # A key or a path has neither a capital nor a space.
+    for child in children:
+        yield from unmarked_texts(child)
+
+
+def test_no_mail_has_unmarked_words():
+    found = {
+        (path.name, text)
+        for path in ROOT.glob("templates/mail/**/*.jinja")
+        for text in unmarked_texts(Environment().parse(path.read_text()))
+        if isinstance(text, str) and re.search(r"[A-Za-z]", text)
+    }
+    assert found == set()
+
+
+def test_the_words_of_mails_stand_in_their_templates():
+    places = {path for message in in_the_code() for path, _line in message.locations}
+    assert [path for path in places if path.startswith("pbem/mail/letters/")] == []
 
 
 def test_players_read_no_jargon_and_no_assumed_gender():

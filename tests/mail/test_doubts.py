@@ -6,6 +6,7 @@ from pbem.display.match_names import short_name
 from pbem.mail.incoming.receiving import receive
 from pbem.store.tables import Delivery
 from tests.support.conversations import answer_to, card, invited, sealed
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import address
 
@@ -138,6 +139,7 @@ def test_what_accepts_an_invitation(world):
     assert read(world, receipt, "Ok thanks").reply.verdict is None
 
 
+@on_both_databases
 def test_a_yes_after_a_substitutes_no_joins_no_league(world):
     League(world, 2).member_page("Ben").press("Ask the sub", address=address("Sub"), reason="Ill")
     world.reply(mail := world.mail("Sub", "league-invitation"), "no thanks")

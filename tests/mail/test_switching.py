@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import START, address
 
@@ -15,6 +16,7 @@ def kinds(mails):
 
 
 @pytest.mark.parametrize(("how", "sent"), [("digest", ["digest"]), ("each_turn", ["turn"] * 2)])
+@on_both_databases
 def test_whoever_turns_mail_back_on_gets_all_that_waits(world, how, sent):
     world.choose_mail("Ada", "none")
     match, _other = world.start("Ada", "bot"), world.start("Ada", "bot")
