@@ -12,7 +12,7 @@ from pbem.display.everyday_words import Wish, beside, in_any_language, verdict
 from pbem.display.typed_days import days_away
 from pbem.gamekit.phrasing import folded
 from pbem.language import N_, _, locale, pgettext
-from pbem.mail.incoming import invitations, passing_on, replies
+from pbem.mail.incoming import invitation_answers, passing_on, replies
 from pbem.mail.incoming.origins import Origin
 from pbem.mail.incoming.reading import Reply
 from pbem.mail.offers import INVITATIONS, Ask, Offer
@@ -115,7 +115,7 @@ class Conversation:
         try:
             with session.begin_nested():
                 if offer["what"] in INVITATIONS:
-                    return invitations.settle(site, session, self.player, offer, accepts)
+                    return invitation_answers.settle(site, session, self.player, offer, accepts)
                 if not spend_once(session, f"offer:{offer['key']}", site.now() + 2 * KEPT_FOR):
                     return _("You have answered that already, so this changes nothing.")
                 return self._carry_out(offer) if accepts else _("All right. Nothing has changed.")
