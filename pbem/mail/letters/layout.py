@@ -8,7 +8,9 @@ from jinja2 import Environment, StrictUndefined, select_autoescape
 
 from pbem.display.templating import prepare, template_loader
 from pbem.mail.letters.letter import Letter
-from pbem.mail.marks import PREVIEW
+
+PREVIEW = "▸"
+"""It begins each mail's preview, so that a reply which quotes that without marks is cut there."""
 
 
 def as_text(letter: Letter, takes_replies: bool = False) -> str:
