@@ -22,7 +22,7 @@ def is_wanted(context: LetterContext) -> bool:
 
 
 def tests_a_verdict(notice: Notice) -> bool:
-    """Return whether its player was blamed for its refusal, with no status to go by."""
+    """Return whether its player was blamed for it on a guess, which its leaving would disprove."""
     is_blamed = notice.blame in (Blame.THEIRS, Blame.PRESUMED) and not notice.bounced_at
     words = notice.error or ""
     return is_blamed and words.startswith("5") and sign_of(words) in _MAY_BE_OURS

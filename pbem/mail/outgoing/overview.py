@@ -1,5 +1,6 @@
 """The mail that has not arrived, by player, and what the operator can do about it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -37,6 +38,14 @@ class Unreached:
         return self.notice.blame == Blame.OURS
 
 
+@dataclass(frozen=True)
+class WaitingMail:
+    kind: str
+    label: str
+    count: int
+    oldest: datetime
+
+
 def unreached(session: Session) -> list[Unreached]:
     """Return the players with a mail of their own that is refused or has failed, newest first."""
     newest, first = func.max(Notice.id), func.min(Notice.first_refused_at)
@@ -68,6 +77,20 @@ def queue_by_kind(session: Session, now: datetime) -> list[tuple[str, int, datet
     kinds = select(Notice.kind, func.count(), func.min(Notice.created_at))
     waiting = kinds.where(_IS_QUEUED, or_(col(Notice.due_at) <= now, Notice.attempts > 0))
     return list(session.exec(waiting.group_by(col(Notice.kind))))
+
+
+def waiting_mail(session: Session, now: datetime) -> list[WaitingMail]:
+    """Return each kind of mail that is due or has been tried."""
+    is_late = or_(col(Notice.due_at) <= now, Notice.attempts > 0)
+    late = select(Notice.kind, Notice.details, Notice.created_at).where(_IS_QUEUED, is_late)
+    times = defaultdict(list)
+    for kind, details, created_at in session.exec(late):
+        mail = mails.KINDS[kind].model_validate(details)
+        times[mail.public_kind, mail.label].append(created_at)
+    return [
+        WaitingMail(kind, _(label), len(queued_at), min(queued_at))
+        for (kind, label), queued_at in sorted(times.items())
+    ]
 
 
 def retry_all(session: Session, now: datetime) -> None:
