@@ -10,7 +10,7 @@ from datetime import timedelta
 import click
 from sqlmodel import col, select
 
-from pbem.cli import server
+from pbem.cli.listener import listen
 from pbem.cli.logs import start_logging
 from pbem.cli.matches import language_option
 from pbem.cli.serving import own_address, serve_site
@@ -54,7 +54,7 @@ def demo(host: str, port: int, language: str) -> None:
     start_logging()
     with speaking(language):
         visitor = _cast()[0]
-    listener = server.listen(host, port)
+    listener = listen(host, port)
     base_url = own_address(host, listener.getsockname()[1])
     with tempfile.TemporaryDirectory(prefix="pbem-demo-") as data:
         # No setting of the real site's reaches it, so it can mail nobody.

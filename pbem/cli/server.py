@@ -13,25 +13,13 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import waitress
 
-from pbem.store.errors import RefusedError
+from pbem.cli.listener import LARGEST_HEADERS
 
 MOST_CONNECTIONS = 2000
-LARGEST_HEADERS = 8 * 2**10
-"""Waitress takes a quadratic time to refuse some broken headers, so this is no more than needed."""
-LARGEST_BODY = 7 * 2**20
+LARGEST_BODY = 32 * 2**20
 """Waitress reads a whole body before we see it. Below this, our own page explains a refusal."""
 _FILES_FOR_EACH_CONNECTION = 2.5  # Its socket, a large body, and a share for all else.
 _SECONDS_TO_FINISH = 10
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=1024)
-    except OSError as error:
-        raise RefusedError(
-            f"cannot listen on {host}:{port} ({error.strerror}): choose another --host or --port"
-        ) from None
 
 
 @contextmanager

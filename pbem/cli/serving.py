@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import click
 
 from pbem.cli import server
+from pbem.cli.listener import listen
 from pbem.cli.logs import start_logging
 from pbem.cli.sites import command_site, sound
 from pbem.mail.outgoing.mailbox import mailbox_key
@@ -28,7 +29,7 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     """Serve the site, and run the worker."""
     start_logging()
     site = sound(command_site())
-    listener = server.listen(host, port)
+    listener = listen(host, port)
     base_url = site.settings.base_url or own_address(host, listener.getsockname()[1])
     site.remember_base_url(base_url)
     serve_site(site, listener, base_url, announcement(site, base_url), with_worker=not no_worker)

@@ -8,6 +8,7 @@ import threading
 from flask import Flask
 
 from pbem.cli import server
+from pbem.cli.listener import listen
 
 ROWS = 5000
 app, writers = Flask(__name__), threading.Lock()
@@ -34,5 +35,5 @@ def change(number: int) -> str:
     return "ok"
 
 
-with server.serving(app, server.listen("127.0.0.1", int(sys.argv[-1]))):
+with server.serving(app, listen("127.0.0.1", int(sys.argv[-1]))):
     threading.Event().wait()

@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from pbem.cli import server
+from pbem.cli.listener import LARGEST_HEADERS, listen
 from pbem.leagues.roster import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, read_roster
 from pbem.leagues.sheets import LARGEST_FILE, MOST_CELLS, MOST_LINES, MOST_ROWS
 from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS, MOST_ROWS_VISITED
@@ -177,7 +178,7 @@ def _forms(world):
 
 def _requests(world):
     def read(request):
-        listener = server.listen("127.0.0.1", 0)
+        listener = listen("127.0.0.1", 0)
         with (
             server.serving(world.app, listener),
             socket.create_connection(listener.getsockname()) as connection,
@@ -187,22 +188,23 @@ def _requests(world):
             return connection.recv(100)[9:12].decode() or "closed"
 
     def head(name, make):
-        return Case(f"request: {name}", server.LARGEST_HEADERS, make, read, starts_threads=True)
+        return Case(f"request: {name}", LARGEST_HEADERS, make, read, starts_threads=True)
 
     def chunks(name, make):
         def request(n):
-            return f"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n{make(n)}"
+            return f"POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n{make(n)}"
 
         return Case(f"request: {name}", server.LARGEST_BODY, request, read, starts_threads=True)
 
-    get = "GET / HTTP/1.1\r\n"
+    get = "GET / HTTP/1.1\r\nHost: a\r\n"
     return [
         head("a broken first line", lambda n: f"GET a://{'1' * n} x"),
         head("a broken header", lambda n: f"{get}A:{' ' * n}\x01"),
+        head("blanks in headers", lambda n: get + _fill(f"A:{' ' * 990}b\r\n", n).strip()),
         head("languages", lambda n: f"{get}Accept-Language: {_fill('a;q=0.1,', n)}"),
         head("cookies", lambda n: get + "Cookie: " + _fill('pbem="a;', n)),
-        head("a query", lambda n: f"GET /?{_fill('lang=a&', n)} HTTP/1.1"),
-        head("a link", lambda n: f"GET /s/{_fill('1-', n)} HTTP/1.1"),
+        head("a query", lambda n: f"GET /?{_fill('lang=a&', n)} HTTP/1.0"),
+        head("a link", lambda n: f"GET /s/{_fill('1-', n)} HTTP/1.0"),
         chunks("a long line between chunks", lambda n: "x" * n),
         chunks("a long trailer", lambda n: "0\r\n" + "a" * n),
         chunks("a chunk's broken extensions", lambda n: f"1{_fill(';a', n)}\x01"),

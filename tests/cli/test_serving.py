@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import zipfile
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from http.client import HTTPConnection
 from unittest.mock import patch
@@ -148,7 +148,7 @@ def test_a_thousand_idle_connections_hold_nobody_up(world, open_idle_connections
         oldest, *_others = open_idle_connections(server.ready().port, 1000)
         assert server.ask("GET", "/")[0] == 200
         # The visitor did not have to wait until one of them was closed.
-        oldest.sendall(b"GET /livez HTTP/1.1\r\n\r\n")
+        oldest.sendall(b"GET /livez HTTP/1.1\r\nHost: a\r\n\r\n")
         assert oldest.recv(100).startswith(b"HTTP/1.1 200")
 
 
@@ -163,18 +163,36 @@ def test_idle_connections_give_way_where_open_files_are_few(world, open_idle_con
 def test_a_request_that_is_too_large_or_broken_is_refused(world):
     def status(request):
         with socket.create_connection(("127.0.0.1", server.port), 60) as connection:
-            connection.sendall(request.encode())
+            with suppress(ConnectionError):  # It may be refused before it has all been sent.
+                connection.sendall(request.encode())
             return int(connection.recv(100).split()[1])
 
-    chunked = "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+    get, post = "GET /livez HTTP/1.1\r\nHost: a\r\n", "POST /s/a HTTP/1.1\r\nHost: a\r\n"
+    chunked = f"{post}Transfer-Encoding: chunked\r\n\r\n"
     with Server(world.environment, "--no-worker") as server:
         server.ready()
-        assert status(f"GET /livez?{'a' * 8000} HTTP/1.1\r\n\r\n") == 200
-        assert status(f"GET /livez?{'a' * 8200} HTTP/1.1\r\n\r\n") == 431
-        assert status(f"POST / HTTP/1.1\r\nContent-Length: {7 * 2**20}\r\n\r\n") == 413
-        assert status(chunked + "1" * LARGEST_BODY) == 413
+        assert status(f"{get}Cookie: {'a' * 32_000}\r\n\r\n") == 200
+        assert status(f"{get}Cookie: {'a' * 33_000}\r\n\r\n") == 431
+        assert status(f"{post}Content-Length: {LARGEST_BODY}\r\n\r\n") == 413
+        assert status(chunked + "1\r\na\r\n" * 20_000 + "0\r\n\r\n") == 404
+        assert status(chunked + "1\r\na\r\n" * 20_001 + "0\r\n\r\n") == 413
+        assert status(chunked + "1" * 100_000) == 431
+        assert status(chunked.replace("1.1", "1.0") + "0\r\n\r\n") == 400
         assert status("GET a://111 x\r\n\r\n") == 400
-        assert status("GET / HTTP/1.1\r\nA:   \x01\r\n\r\n") == 400
+        assert status(f"{get}A:   \x01\r\n\r\n") == 400
+        assert status(f"{get}A:{' ' * 1000}b\r\n\r\n") == 400
+
+
+def test_each_request_on_a_connection_is_checked(world):
+    with Server(world.environment, "--no-worker") as server:
+        connection = HTTPConnection("127.0.0.1", server.ready().port, timeout=60)
+        statuses = []
+        for blanks in (1, 1, 1000):
+            connection.request("GET", "/livez", body=" " * 2000, headers={"A": f"a{' ' * blanks}b"})
+            with connection.getresponse() as answer:
+                answer.read()
+                statuses.append(answer.status)
+    assert statuses == [200, 200, 400]
 
 
 def test_sigterm_finishes_the_requests_that_run_and_those_that_wait_for_a_thread(world):
