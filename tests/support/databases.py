@@ -11,6 +11,8 @@ from pbem.store.schema import upgrade
 # A test runs on SQLite. These are for those where the database is the point.
 on_both_databases = pytest.mark.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
 on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+# Even `pytest --postgresql` leaves on SQLite a test that copies, moves or damages its file.
+needs_sqlite_file = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
 def migrate(url):

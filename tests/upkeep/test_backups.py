@@ -15,7 +15,7 @@ from pbem.store.tables import Match
 from pbem.upkeep.backups import back_up, back_up_daily, daily_backups
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
-from tests.support.databases import on_both_databases
+from tests.support.databases import needs_sqlite_file, on_both_databases
 from tests.support.league import League
 from tests.support.world import START, address
 from tests.support.world import Match as Played
@@ -121,6 +121,7 @@ def test_a_week_of_daily_backups_is_kept_and_a_failure_is_mailed(make_world):
     assert [mail.subject for mail in world.send()] == ["pbem: The daily backup failed"]
 
 
+@needs_sqlite_file
 def test_a_backup_is_made_before_a_migration(make_world, monkeypatch, tmp_path):
     make_world().start("Ada", "bot")
     old, migrations = schema.newest_revision(), shutil.copytree(schema._MIGRATIONS, tmp_path / "m")

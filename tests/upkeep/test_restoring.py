@@ -18,7 +18,7 @@ from pbem.store.tokens import DeadLinkError
 from pbem.upkeep.backups import back_up, back_up_daily
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
-from tests.support.databases import on_both_databases
+from tests.support.databases import needs_sqlite_file, on_both_databases
 from tests.support.league import League
 from tests.support.packages import NIM
 from tests.support.world import BASE_URL, Match, address
@@ -38,6 +38,7 @@ def api_key(world, name):
 
 
 @pytest.mark.parametrize("how", ["restored", "copied"])
+@needs_sqlite_file
 def test_nothing_that_was_undone_opens_what_took_its_numbers(world, make_world, tmp_path, how):
     def go_on(world, guest, which):
         """Both times, each row gets the same number."""
@@ -89,6 +90,7 @@ def test_nothing_that_was_undone_opens_what_took_its_numbers(world, make_world, 
     assert stranger.open("/settings").url.endswith("/settings")
 
 
+@needs_sqlite_file
 def test_a_page_that_was_left_open_plays_in_no_other_position(world, make_world, tmp_path):
     match = world.start("Ada", "Ben", game="baron")
     (mover,) = match.awaited
@@ -100,12 +102,14 @@ def test_a_page_that_was_left_open_plays_in_no_other_position(world, make_world,
     assert (page.play(page.moves[0]).status, match.step) == (422, step)
 
 
+@needs_sqlite_file
 def test_a_server_whose_file_is_moved_away_stops_taking_moves(world, tmp_path):
     page = world.start("Ada", "Ben").page("Ada")
     (tmp_path / "data" / "pbem.sqlite3").rename(tmp_path / "moved")
     assert (page.play(page.moves[0]).status, world.health()[0]) == (503, 503)
 
 
+@needs_sqlite_file
 def test_an_empty_site_overwrites_no_backup(world, make_world, tmp_path):
     world.start("Ada", "bot")
     back_up(world.site, tmp_path / "site.pbem")
@@ -113,6 +117,7 @@ def test_an_empty_site_overwrites_no_backup(world, make_world, tmp_path):
         back_up(make_world(PBEM_DATA=str(tmp_path / "new")).site, tmp_path / "site.pbem")
 
 
+@needs_sqlite_file
 def test_links_that_are_voided_twice_over_a_restore_stay_void(world, make_world, tmp_path):
     def void(world):
         player_id = world.player("Ada").id
@@ -154,6 +159,7 @@ def _restored(world, make_world, tmp_path):
     return later
 
 
+@needs_sqlite_file
 def test_a_mailed_draft_opens_no_other_position(world, make_world, tmp_path):
     def end_turn(match):
         (mover,) = match.awaited
@@ -177,6 +183,7 @@ def test_a_mailed_draft_opens_no_other_position(world, make_world, tmp_path):
     assert (again.step, UNDONE in later.open(link).text) == (match.step, True)
 
 
+@needs_sqlite_file
 def test_a_mail_that_left_after_the_backup_takes_no_reply(make_world, packages, tmp_path):
     packages.install("nim_game", NIM)
     world = make_world()
@@ -196,6 +203,7 @@ def test_a_mail_that_left_after_the_backup_takes_no_reply(make_world, packages, 
     assert again.step == 2
 
 
+@needs_sqlite_file
 def test_damage_under_a_running_server_gives_503_and_fails_its_health(world):
     url, file = world.start("Ada", "Ben").seat_url("Ada"), world.site.settings.data / "pbem.sqlite3"
     world.site.db.close()

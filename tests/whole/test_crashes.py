@@ -14,6 +14,7 @@ from pbem.accounts.api_tokens import make_token
 from pbem.players.contacts import Contact, enrol
 from tests.support.bad_day import BadDay
 from tests.support.commands import ROOT
+from tests.support.databases import needs_sqlite_file
 from tests.support.drill import Drill
 from tests.support.postgresql import running_cluster
 from tests.support.servers import Server
@@ -45,6 +46,7 @@ def served(world):
         yield match, server.ready(), token
 
 
+@needs_sqlite_file
 def test_a_full_disk_gives_a_503_and_no_half_made_move_and_service_returns(served):
     match, server, token = served
     step = match.step
