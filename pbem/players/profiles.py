@@ -32,10 +32,6 @@ def is_deleted(player: Player) -> bool:
     return player.address == blank_address(player)
 
 
-def locked_player(session: Session, player_id: int) -> Player:
-    return session.get_one(Player, player_id)
-
-
 def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
     """Find or add the player with this clean address.
 
