@@ -99,3 +99,15 @@ def test_a_mail_to_many_goes_once_to_each_and_under_its_own_id(world):
     assert [one.recipient for one in sent] == [address(name) for name in ("Ada", "Ben", "Cy")]
     assert len({one.message["Message-ID"] for one in sent}) == 3
     assert len({notice.nonce for notice in notices(world)}) == 3
+
+
+def test_the_operator_sees_the_queue_by_the_kinds_in_the_headers(make_world):
+    world = make_world(PBEM_OPERATOR=address("Op"))
+    operator, _ada = world.signed_in("Op"), world.signed_in("Ada")
+    queue(world, mails.SignIn(), "Ada")
+    queue(world, mails.Closed(league="any", to_organiser=True), "Op")
+    for news in (mails.Closed(league="any"), mails.Reopened(league="any")):
+        queue(world, news, "Ada")
+    text = operator.open("/operator").text
+    for line in ("2 × other mail league-news", "1 × other mail organiser", "1 × Sign in sign-in"):
+        assert line in text

@@ -72,13 +72,6 @@ def waiting_players(session: Session, now: datetime) -> list[Player]:
     return list(session.exec(waiting.limit(MOST_SHOWN)))
 
 
-def queue_by_kind(session: Session, now: datetime) -> list[tuple[str, int, datetime]]:
-    """Return each kind of mail that is due or has been tried, with its count and its oldest."""
-    kinds = select(Notice.kind, func.count(), func.min(Notice.created_at))
-    waiting = kinds.where(_IS_QUEUED, or_(col(Notice.due_at) <= now, Notice.attempts > 0))
-    return list(session.exec(waiting.group_by(col(Notice.kind))))
-
-
 def waiting_mail(session: Session, now: datetime) -> list[WaitingMail]:
     """Return each kind of mail that is due or has been tried."""
     is_late = or_(col(Notice.due_at) <= now, Notice.attempts > 0)

@@ -69,7 +69,7 @@ def show() -> str:
         describe=describe,
         waiting=overview.waiting_players(db(), now),
         unreached=overview.unreached(db()),
-        queue=overview.queue_by_kind(db(), now),
+        queue=overview.waiting_mail(db(), now),
         matches=db()
         .exec(select(Match).where(col(Match.set_aside_until) > now).limit(_SHOWN))
         .all(),
