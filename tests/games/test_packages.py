@@ -10,6 +10,7 @@ from pbem.games import all_games
 from pbem.matches import snapshots
 from pbem.worker import start_afresh
 from tests.support.commands import ROOT, pbem
+from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.packages import NIM
 from tests.support.world import address
@@ -54,6 +55,7 @@ def test_its_matches_wait_while_a_game_is_missing(make_world, packages, trouble)
     assert match.move(mover).status == 200
 
 
+@on_both_databases
 def test_a_missing_games_mail_leaves_as_soon_as_it_is_back(make_world, packages):
     packages.install("nim_game", NIM)
     world = make_world()
