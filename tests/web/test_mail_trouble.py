@@ -70,6 +70,7 @@ def test_an_operator_is_warned_before_changing_their_address(world):
     assert "you lose it" in browser.open(world.mail("New").links("address")[0]).text
 
 
+@on_both_databases
 def test_a_link_by_command_signs_in_once_and_mails_nothing(world, monkeypatch):
     monkeypatch.setattr("pbem.cli.players.command_site", lambda: world.site)
     first, second = (pbem("player", "link", address("Op")).out.strip() for _time in range(2))
