@@ -2,9 +2,9 @@
 
 from sqlmodel import Session, col, select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import LONGEST_NAME, one_line
-from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import ApiToken, Player
 from pbem.store.tokens import DeadLinkError, Purpose

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Session, and_, col, or_, select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import membership
 from pbem.leagues.invitations import unanswered_leagues
@@ -12,7 +13,6 @@ from pbem.matches.listing import all_current_seats
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, MONTH, Limit
 from pbem.store.notices import notices_to_change, notify, requeue, settle
 from pbem.store.tables import (

@@ -5,11 +5,11 @@ from datetime import datetime
 from sqlmodel import Session, col, update
 
 from pbem.accounts.delivery import mail_again
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import find_player
 from pbem.players.signing_in import read_one_time_token, spend_link_mail
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site

@@ -9,7 +9,7 @@ from sqlmodel import Session
 
 from pbem.cli.sites import command_site
 from pbem.matches import outages
-from pbem.store.times import parse_duration
+from pbem.times import parse_duration
 
 
 @click.group()

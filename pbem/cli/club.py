@@ -5,8 +5,8 @@ import sys
 import click
 
 from pbem.cli.sites import command_site
+from pbem.errors import RefusedError
 from pbem.store.club import KEYS
-from pbem.store.errors import RefusedError
 from pbem.store.text_files import decoded
 from pbem.upkeep.club_settings import LONGEST_TEXT, set_club_value
 

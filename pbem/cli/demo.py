@@ -39,8 +39,8 @@ from pbem.store.notices import notices_to_change, queued_notice, settle
 from pbem.store.settings import load_settings
 from pbem.store.site import Site, open_site
 from pbem.store.tables import Match, MatchStatus, Notice, NoticeStatus, Via
-from pbem.store.times import system_time
 from pbem.store.tokens import Purpose
+from pbem.times import system_time
 
 _DAYS = 24
 

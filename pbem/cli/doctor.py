@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 import click
 
 from pbem.cli.sites import command_site
+from pbem.errors import RefusedError
 from pbem.mail.doctor import connections as checks
 from pbem.mail.doctor.dns_records import Verdict, check_domain
 from pbem.players.profiles import one_line
-from pbem.store.errors import RefusedError
-from pbem.store.times import parse_duration
+from pbem.times import parse_duration
 
 
 @click.command()

@@ -4,11 +4,11 @@ import json
 
 import click
 
+from pbem.errors import RefusedError
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.levels import Level
 from pbem.gamekit.playouts import bot_at, duel
 from pbem.games import all_games
-from pbem.store.errors import RefusedError
 
 
 def bot_level(text: str) -> Level:

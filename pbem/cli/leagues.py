@@ -13,6 +13,7 @@ from pbem.cli.matches import (
     weekends_option,
 )
 from pbem.cli.sites import command_site
+from pbem.errors import RefusedError
 from pbem.language import speaking
 from pbem.leagues import reports
 from pbem.leagues.administration import NewLeague, create_by_command
@@ -26,7 +27,6 @@ from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.store.addresses import clean_address
-from pbem.store.errors import RefusedError
 
 _skip_option = click.option(
     "--skip-bad-rows", is_flag=True, help="Go on without the rows that have no usable address."

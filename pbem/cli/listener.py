@@ -12,7 +12,7 @@ from typing import Any
 
 import h11
 
-from pbem.store.errors import RefusedError
+from pbem.errors import RefusedError
 
 LARGEST_HEADERS = 32 * 2**10
 MOST_CHUNKS = 20_000

@@ -8,10 +8,10 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from pbem.cli.logs import start_logging
 from pbem.cli.sites import command_site
+from pbem.errors import RefusedError
 from pbem.mail.incoming import receiving
 from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.players.profiles import one_line
-from pbem.store.errors import RefusedError
 
 _TRY_AGAIN = 75
 

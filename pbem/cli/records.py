@@ -8,9 +8,9 @@ from typing import BinaryIO
 
 import click
 
+from pbem.errors import RefusedError
 from pbem.matches import records
 from pbem.matches.records import RecordError
-from pbem.store.errors import RefusedError
 from pbem.store.text_files import decoded
 
 LARGEST_FILE = 100 * 2**20

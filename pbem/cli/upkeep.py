@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from pbem.cli.sites import existing_site, sound
+from pbem.errors import RefusedError
 from pbem.matches.checking import check_all
 from pbem.store import site as sites
 from pbem.store.database import Database
-from pbem.store.errors import RefusedError
 from pbem.store.settings import load_settings
 from pbem.upkeep import backups, restoring
 

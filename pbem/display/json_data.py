@@ -26,7 +26,7 @@ from pbem.store.tables import (
     Seat,
     Vacation,
 )
-from pbem.store.times import iso
+from pbem.times import iso
 
 _AS_THEY_ARE = {str, int, bool, float, type(None)}
 

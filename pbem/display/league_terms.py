@@ -8,7 +8,7 @@ from pbem.leagues.progress import next_start
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.time_off import VACATION_DAYS
 from pbem.store.tables import Season
-from pbem.store.times import end_of_day, parse_day
+from pbem.times import end_of_day, parse_day
 
 
 def terms_lines(league: LeagueContext, season: Season | None = None) -> list[str]:

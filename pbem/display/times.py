@@ -11,7 +11,7 @@ from pbem.matches.clock import ClockTerms
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import Timer
 from pbem.store.tables import InvitationAnswer
-from pbem.store.times import day_ending
+from pbem.times import day_ending
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 

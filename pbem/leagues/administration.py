@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from sqlmodel import Session, col, select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import invitations, membership
 from pbem.leagues.context import LeagueContext
@@ -17,12 +18,11 @@ from pbem.players.contacts import Contact
 from pbem.players.mailing import gets_mail
 from pbem.players.profiles import clean_name, player_for
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.own_links import without_own_links
 from pbem.store.site import Site
 from pbem.store.tables import League, Member, Membership, Organiser, Player
-from pbem.store.times import end_of_day, local_day, parse_day
+from pbem.times import end_of_day, local_day, parse_day
 
 LONGEST_ANNOUNCEMENT = 5000
 _LEAGUES = Limit("league-from", {DAY: 10})

@@ -1,9 +1,9 @@
 """Players who start a match themselves, where the format lets them."""
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Entry, Member
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select, update
 
+from pbem.errors import NotFoundError, RefusedError
 from pbem.language import _
 from pbem.leagues.formats import format_of
 from pbem.leagues.formats.contract import Field, Format
@@ -19,7 +20,6 @@ from pbem.matches.transaction import transaction
 from pbem.players.namesakes import names_in_league
 from pbem.players.time_off import back_at
 from pbem.store import mails
-from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import (

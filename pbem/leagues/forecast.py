@@ -7,7 +7,7 @@ from datetime import UTC, datetime, time, timedelta
 from pbem.leagues.formats import format_of
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.pauses import PauseSchedule, Span
-from pbem.store.times import parse_day
+from pbem.times import parse_day
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlmodel import Session, select
 
+from pbem.errors import RefusedError, TooOftenError
 from pbem.language import _
 from pbem.leagues import draw, membership
 from pbem.leagues.context import LeagueContext
@@ -16,7 +17,6 @@ from pbem.players.mailing import gets_mail
 from pbem.players.profiles import player_for
 from pbem.players.signing_in import spend_link_mail
 from pbem.store import mails
-from pbem.store.errors import RefusedError, TooOftenError
 from pbem.store.limits import DAY, MONTH, Limit
 from pbem.store.tables import NEVER_IN, Entry, Member, Membership, Player
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from pbem.errors import NotFoundError, RefusedError
 from pbem.language import _
 from pbem.leagues import dropouts, fixtures, invitations, membership, progress, substitutes
 from pbem.leagues.context import LeagueContext
@@ -11,7 +12,6 @@ from pbem.leagues.seasons import follow_ruling
 from pbem.players.contacts import Contact
 from pbem.players.mailing import gets_mail
 from pbem.store import mails
-from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.tables import Entry, Member, Membership, Player, RulingKind
 

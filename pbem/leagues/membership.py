@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import LeagueContext
@@ -11,7 +12,6 @@ from pbem.leagues.news import note_answer, still_playing, tell
 from pbem.players.contacts import Contact
 from pbem.players.profiles import guessed_name, is_deleted
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import NEVER_IN, Division, Member, Membership, Player
 from pbem.store.tokens import DeadLinkError, Purpose

@@ -6,7 +6,7 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.players.profiles import find_player
 from pbem.store import mails
 from pbem.store.tables import Member, Player
-from pbem.store.times import end_of_day, local_day
+from pbem.times import end_of_day, local_day
 
 
 def tell(

@@ -2,6 +2,7 @@
 
 from sqlmodel import Session, col, select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.news import tell
@@ -9,7 +10,6 @@ from pbem.players.contacts import Contact, player_for_contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.mailing import gets_mail
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import Membership, Organiser, Player
 from pbem.store.tokens import DeadLinkError, Purpose

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from pbem.errors import RefusedError
 from pbem.language import _, listed
 from pbem.leagues.roster_layout import Layout, cell_of, layout_of, people_rows
 from pbem.leagues.roster_values import division_key, in_rank_order, language_of, zone_of
@@ -13,7 +14,6 @@ from pbem.leagues.sheets import MOST_ROWS, Rows, read_rows, too_many_rows
 from pbem.leagues.spreadsheets import without_marks
 from pbem.players.contacts import Contact, read_contact, read_contacts, usable_name
 from pbem.players.profiles import LONGEST_NAME, guessed_name
-from pbem.store.errors import RefusedError
 
 MOST_ADDRESS_TEXT = 70 * MOST_ROWS
 MOST_FOREIGN_TEXT = 50_000

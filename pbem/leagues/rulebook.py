@@ -5,12 +5,12 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.paging import Paged, page_of_rows
 from pbem.players.profiles import one_line
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.own_links import without_own_links
 from pbem.store.tables import Fixture, RuledResult, Ruling, RulingKind
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.moves import places as ranked
 from pbem.language import _
 from pbem.leagues import dropouts, fixtures, results, undoing
@@ -14,7 +15,6 @@ from pbem.leagues.rulebook import clean_reason, note_result, publish
 from pbem.leagues.seasons import follow_ruling
 from pbem.matches import league_actions, timing
 from pbem.matches.context import MatchContext
-from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.tables import (
     ClockChangeCause,
     Entry,

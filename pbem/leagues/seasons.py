@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 
 from sqlmodel import col, select
 
+from pbem.errors import RefusedError
 from pbem.gamekit.dice import Dice
 from pbem.language import _
 from pbem.leagues import draw, dropouts, fixtures, results, substitutes
@@ -17,7 +18,6 @@ from pbem.matches.league_actions import decide_on_last_day
 from pbem.matches.outages import bears_on, clocks_are_stopped
 from pbem.players.pauses import PauseSchedule
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.tables import (
     Division,
     Entry,
@@ -26,7 +26,7 @@ from pbem.store.tables import (
     Season,
     SitePause,
 )
-from pbem.store.times import end_of_day, local_day, parse_day
+from pbem.times import end_of_day, local_day, parse_day
 
 
 class TooFewPlayersError(RefusedError):

@@ -7,9 +7,9 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import one_line
-from pbem.store.errors import RefusedError
 from pbem.store.text_files import decoded
 
 LARGEST_FILE = 5 * 2**20

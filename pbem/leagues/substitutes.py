@@ -2,6 +2,7 @@
 
 from sqlmodel import select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import dropouts, fixtures, invitations, results
 from pbem.leagues.context import DivisionContext, LeagueContext
@@ -12,7 +13,6 @@ from pbem.matches.league_actions import hand_over
 from pbem.players.contacts import Contact
 from pbem.players.profiles import find_player
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.limits import inbox_of
 from pbem.store.tables import Division, Entry, FixtureStatus, Member, Membership, Player, RulingKind
 

@@ -3,13 +3,13 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from pbem.errors import RefusedError
 from pbem.gamekit.contract import AnyGame
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
 from pbem.matches.starting import check_terms
-from pbem.store.errors import RefusedError
-from pbem.store.times import parse_day
+from pbem.times import parse_day
 
 LARGEST_DIVISION = 100
 SHORTEST_SEASON_DAYS = 8

@@ -16,8 +16,8 @@ from xml.etree import ElementTree
 import openpyxl
 from defusedxml.ElementTree import iterparse as safe_iterparse
 
+from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.store.errors import RefusedError
 
 MOST_ELEMENTS = 250_000
 LARGEST_UNPACKED = 16 * 2**20

@@ -3,12 +3,12 @@
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.clock_rule import unique_occasion
 from pbem.matches.context import MatchContext, is_playing
 from pbem.players.profiles import one_line
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.own_links import without_own_links
 from pbem.store.tables import ChatMessage, MatchStatus, Player, Seat

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
+from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.store.errors import RefusedError
-from pbem.store.times import duration_text, parse_duration
+from pbem.times import duration_text, parse_duration
 
 DEFAULT_CLOCK = "3d+1d/7d"
 DEFAULT_MISSES = 5

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, or_, select
 
 from pbem.drawing.text import drawable
+from pbem.errors import NotFoundError
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.levels import Level
 from pbem.gamekit.log import apply_entry
@@ -21,7 +22,6 @@ from pbem.matches.snapshots import step_of, thaw
 from pbem.players.namesakes import names_in_league
 from pbem.players.profiles import shown_name
 from pbem.store import mails
-from pbem.store.errors import NotFoundError
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import (

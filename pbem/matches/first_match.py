@@ -2,13 +2,13 @@
 
 from sqlmodel import Session, select
 
+from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.starting import begin, create_match
 from pbem.players.profiles import introduce, player_for
-from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import Match, Player
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, func, select
 
+from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
 from pbem.language import _, listed, ngettext
 from pbem.matches.clock import Terms
@@ -15,7 +16,6 @@ from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.profiles import guessed_name, player_for
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site

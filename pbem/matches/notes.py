@@ -1,8 +1,8 @@
 """A player's private notes on a match."""
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import one_line
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Seat
 
 LONGEST_NOTES = 2000

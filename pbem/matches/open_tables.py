@@ -4,11 +4,11 @@ from datetime import datetime
 
 from sqlmodel import Session, col, exists, select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.context import MatchContext, edit_match, is_playable
 from pbem.matches.invitations import TABLES_OPEN_FOR, begin_if_full, cancel, free_seats
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY
 from pbem.store.notices import notify
 from pbem.store.site import Site

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, and_, col, or_, select, update
 
+from pbem.errors import RefusedError
 from pbem.matches.context import edit_match
 from pbem.matches.timing import retime
 from pbem.players.pauses import FOREVER, PauseSchedule
-from pbem.store.errors import RefusedError
 from pbem.store.health import Job, last_work
 from pbem.store.notices import make_due
 from pbem.store.site import Site, set_site_value, site_value

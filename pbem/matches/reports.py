@@ -7,7 +7,7 @@ from pbem.matches.attendance import absent_seats
 from pbem.matches.context import MatchContext
 from pbem.matches.records import FORMAT, Record, Result
 from pbem.store.tables import InvitationAnswer, MatchStatus, RuledResult, Seat
-from pbem.store.times import iso
+from pbem.times import iso
 
 
 def summary(match: MatchContext, with_addresses: bool = False) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """Resigning and forfeiting."""
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.flow import finish
 from pbem.matches.turns import hand_to_bot
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Incident, IncidentKind, Seat, TurnOutcome
 
 

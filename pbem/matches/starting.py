@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session
 
+from pbem.errors import RefusedError
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.levels import Level
 from pbem.games import all_games
@@ -13,7 +14,6 @@ from pbem.matches.context import MatchContext
 from pbem.matches.flow import advance
 from pbem.matches.transaction import transaction
 from pbem.players.contacts import Contact, enrol
-from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import Match, MatchStatus, Player, Seat
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from sqlmodel import col, select
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.context import MatchContext, is_playing, needs_player
 from pbem.players.pauses import FOREVER, PauseSchedule, Span
 from pbem.players.time_off import vacations
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.tables import ClockChange, ClockChangeCause, Seat, Turn
 
 GIFT = timedelta(days=1)

@@ -6,8 +6,8 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, or_, select
 from sqlmodel.sql.expression import SelectOfScalar
 
+from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Match, Member, Membership, Organiser, Player, Seat
 
 MOST_SHOWN = 100

@@ -7,6 +7,7 @@ from email.header import decode_header, make_header
 
 from sqlmodel import Session
 
+from pbem.errors import RefusedError
 from pbem.language import _, current_language, speaking
 from pbem.players.profiles import (
     LONGEST_NAME,
@@ -15,7 +16,6 @@ from pbem.players.profiles import (
     player_for,
 )
 from pbem.store.addresses import clean_address
-from pbem.store.errors import RefusedError
 from pbem.store.own_links import without_own_links
 from pbem.store.tables import Player
 

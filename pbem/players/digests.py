@@ -11,7 +11,7 @@ from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
 from pbem.store.site import Site
 from pbem.store.tables import Delivery, Player
-from pbem.store.times import local_day
+from pbem.times import local_day
 
 _ASKED_FOR = Limit("digest-asked-for", {DAY: 10})
 

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, MONTH, Limit, inbox_of
 from pbem.store.tables import Player
 

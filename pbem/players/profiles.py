@@ -7,9 +7,9 @@ from zoneinfo import available_timezones
 from sqlmodel import Session, select
 
 from pbem.accents import normalised
+from pbem.errors import RefusedError
 from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.players.refusals import find_refusal
-from pbem.store.errors import RefusedError
 from pbem.store.own_links import without_own_links
 from pbem.store.tables import Player
 

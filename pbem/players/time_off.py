@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from pbem.players.pauses import PauseSchedule
 from pbem.store.tables import Player, Vacation
-from pbem.store.times import local_day
+from pbem.times import local_day
 
 MOST_QUIET_HOURS = 10
 VACATION_DAYS = 21

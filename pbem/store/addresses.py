@@ -4,8 +4,8 @@ import re
 
 import email_validator
 
+from pbem.errors import RefusedError
 from pbem.language import DEFAULT_LANGUAGE, _, current_language
-from pbem.store.errors import RefusedError
 
 # These are reserved for trying things out, which is what the built-in mailbox is for.
 for _domain in ("test", "localhost"):

@@ -23,7 +23,7 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, DateTime, LargeBinary, MetaData, Table, func, select
 
-from pbem.store.errors import RefusedError
+from pbem.errors import RefusedError
 from pbem.store.schema import revision_of
 
 FORMAT = 1

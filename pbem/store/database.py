@@ -20,8 +20,8 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from sqlmodel import Session, create_engine
 
+from pbem.errors import RefusedError, SettingError
 from pbem.language import _
-from pbem.store.errors import RefusedError, SettingError
 from pbem.store.tables import Row
 
 _BUSY_SECONDS = 30

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, delete, func, select
 
-from pbem.store.errors import TooOftenError
+from pbem.errors import TooOftenError
 from pbem.store.tables import RateLimitHit
 
 HOUR = timedelta(hours=1)

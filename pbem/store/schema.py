@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, inspect, text
 
-from pbem.store.errors import SettingError
+from pbem.errors import SettingError
 
 if TYPE_CHECKING:
     from alembic.config import Config

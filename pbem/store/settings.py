@@ -17,12 +17,12 @@ from typing import TypeVar
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
+from pbem.errors import RefusedError, SettingError
 from pbem.store import setting_parsers
 from pbem.store.addresses import clean_address
-from pbem.store.errors import RefusedError, SettingError
 from pbem.store.setting_parsers import MailServer
 from pbem.store.text_files import decoded
-from pbem.store.times import parse_duration
+from pbem.times import parse_duration
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -15,8 +15,8 @@ from enum import StrEnum
 
 from sqlmodel import Session, select
 
+from pbem.errors import RefusedError
 from pbem.language import N_, _
-from pbem.store.errors import RefusedError
 from pbem.store.tables import ApiToken, LogEntry, Member, Notice, Player, Seat
 
 _VERSION = 1

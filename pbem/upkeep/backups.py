@@ -7,10 +7,10 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlmodel import Session, col
 
+from pbem.errors import RefusedError
 from pbem.players.operator import alert_operator
 from pbem.store import archive, losses
 from pbem.store.database import PASSING_FAULTS, sqlite_file
-from pbem.store.errors import RefusedError
 from pbem.store.health import Job, note_work
 from pbem.store.settings import Settings
 from pbem.store.site import Site, site_value

@@ -22,9 +22,9 @@ from typing import Any, Concatenate, TypeVar
 from flask import current_app, flash, make_response, request
 from werkzeug.datastructures import FileStorage
 
+from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.moves import RuleError
 from pbem.language import _, speak
-from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.once import add_receipt, find_receipt
 from pbem.store.tables import FormReceipt
 from pbem.store.tokens import BadLinkError

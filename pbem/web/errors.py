@@ -6,10 +6,10 @@ from flask import Blueprint, make_response, request, url_for
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from werkzeug.exceptions import HTTPException, InternalServerError
 
+from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.shelf import MissingGameError
 from pbem.language import _
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.errors import NotFoundError, RefusedError
 from pbem.store.site import RESTORED_TO, site_value
 from pbem.store.tokens import BadLinkError, DeadLinkError
 from pbem.web.current import db, do_without_database, end_reading

@@ -13,12 +13,12 @@ from werkzeug.datastructures import CombinedMultiDict
 from wtforms import BooleanField, Field, IntegerField, StringField
 from wtforms.validators import AnyOf, InputRequired, NumberRange, Optional
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import all_zones, introduce
 from pbem.store.addresses import clean_address
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
-from pbem.store.times import parse_day
+from pbem.times import parse_day
 
 LONGEST_FIELD = 10_000
 _FITS_A_COLUMN = NumberRange(0, 999_999_999)

@@ -3,8 +3,8 @@
 from flask import g, make_response, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from pbem.errors import TooOftenError
 from pbem.matches.access import seat_token
-from pbem.store.errors import TooOftenError
 from pbem.store.tables import Player, Seat
 from pbem.web.current import site
 

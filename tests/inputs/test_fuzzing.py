@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from pbem.accents import normalised
 from pbem.display.perspective import Perspective
 from pbem.display.typed_moves import WRAP, parse_moves, parse_reply
+from pbem.errors import RefusedError
 from pbem.gamekit.moves import RuleError
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
@@ -32,7 +33,6 @@ from pbem.players.contacts import read_contacts
 from pbem.players.profiles import LONGEST_NAME, one_line
 from pbem.store.addresses import clean_address
 from pbem.store.archive import read_archive
-from pbem.store.errors import RefusedError
 from tests.support.large_inputs import raw_workbook, text_cell
 from tests.support.playing import NAMES, play_out
 from tests.support.samples import FOLDER

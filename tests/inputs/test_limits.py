@@ -9,6 +9,7 @@ import pytest
 from openpyxl import Workbook
 
 from pbem.accents import normalised
+from pbem.errors import RefusedError
 from pbem.gamekit.moves import UnreadableMoveError
 from pbem.gamekit.phrasing import Verb, understand
 from pbem.leagues.roster import read_roster
@@ -18,7 +19,6 @@ from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import header, own_texts, text_of
 from pbem.store.addresses import clean_address
 from pbem.store.archive import read_archive
-from pbem.store.errors import RefusedError
 from tests.support.large_inputs import many_parts, nested_parts, raw_mail, raw_workbook, text_cell
 from tests.support.samples import conquest_turn
 

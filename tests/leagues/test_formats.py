@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import pytest
 
+from pbem.errors import RefusedError
 from pbem.leagues import administration, challenges, managing, membership, rulings
 from pbem.leagues.context import edit_league
 from pbem.leagues.formats import FORMATS
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Membership
 from tests.support.commands import pbem
 from tests.support.league import CAST, League

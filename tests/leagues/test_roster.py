@@ -3,8 +3,8 @@ import io
 import pytest
 from openpyxl import Workbook
 
+from pbem.errors import RefusedError
 from pbem.leagues.roster import examine_roster, read_roster
-from pbem.store.errors import RefusedError
 from pbem.store.text_files import decoded
 
 PEOPLE = [("Zoë Müller", "zoe@example.org"), ("Jörg Weiß", "joerg@example.org")]

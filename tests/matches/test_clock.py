@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from pbem.errors import RefusedError
 from pbem.matches.clock import ClockTerms
-from pbem.store.errors import RefusedError
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from pbem.errors import RefusedError
 from pbem.matches.clock import ClockTerms
-from pbem.store.errors import RefusedError
 
 ADVICE = (
     "is not a clock. Write 3d for each turn, or 3d+1d/7d for a bank, its increment and its cap."

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlmodel import col, select
 
+from pbem.errors import RefusedError
 from pbem.matches.context import needs_player
 from pbem.matches.timing import (
     Timer,
@@ -17,7 +18,6 @@ from pbem.matches.timing import (
     stop_clock,
 )
 from pbem.players.pauses import PauseSchedule
-from pbem.store.errors import RefusedError
 from pbem.store.tables import ClockChange, Notice, SitePause, Turn, Vacation
 from pbem.store.tables import ClockChangeCause as Cause
 from tests.support.world import START

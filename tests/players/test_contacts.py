@@ -1,7 +1,7 @@
 import pytest
 
+from pbem.errors import RefusedError
 from pbem.players.contacts import Contact, read_contacts
-from pbem.store.errors import RefusedError
 
 ADA, BEN = "ada@example.org", "ben@example.org"
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.store.errors import SettingError
+from pbem.errors import SettingError
 from pbem.store.settings import load_settings
 
 

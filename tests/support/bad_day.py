@@ -14,8 +14,8 @@ from pbem.players.contacts import Contact
 from pbem.store.health import Job, last_work
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
-from pbem.store.times import system_time
 from pbem.store.tokens import DeadLinkError, Purpose
+from pbem.times import system_time
 from pbem.upkeep.backups import back_up
 from pbem.upkeep.restoring import restore
 from tests.support.commands import eventually

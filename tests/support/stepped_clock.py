@@ -7,7 +7,7 @@ from pathlib import Path
 import apscheduler.executors.base
 import apscheduler.schedulers.base
 
-import pbem.store.times
+import pbem.times
 from pbem.cli import main
 
 
@@ -19,6 +19,6 @@ class Stepped(datetime):
 
 
 if __name__ == "__main__":
-    for module in (pbem.store.times, apscheduler.schedulers.base, apscheduler.executors.base):
+    for module in (pbem.times, apscheduler.schedulers.base, apscheduler.executors.base):
         module.datetime = Stepped
     main()

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from sqlalchemy import text
 
+from pbem.errors import RefusedError
 from pbem.matches.checking import check_all
 from pbem.store import schema
-from pbem.store.errors import RefusedError
 from pbem.store.settings import load_settings
 from pbem.store.site import open_site
 from pbem.store.tables import Match

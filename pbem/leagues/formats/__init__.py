@@ -1,12 +1,12 @@
 """The ways to run a competition. A new one is a module here, a line below, and a template."""
 
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.formats.contract import Format
 from pbem.leagues.formats.cup import Cup
 from pbem.leagues.formats.divisions import Divisions
 from pbem.leagues.formats.ladder import Ladder
 from pbem.leagues.terms import SeasonTerms
-from pbem.store.errors import RefusedError
 
 FORMATS: dict[str, Format] = {one.key: one for one in (Divisions(), Cup(), Ladder())}
 

@@ -10,6 +10,7 @@ from pbem.accounts import absence
 from pbem.accounts.delivery import unsubscribe
 from pbem.display.everyday_words import Wish, beside, in_any_language, verdict
 from pbem.display.typed_days import days_away
+from pbem.errors import RefusedError
 from pbem.gamekit.phrasing import folded
 from pbem.language import N_, _, locale, pgettext
 from pbem.mail.incoming import invitation_answers, passing_on, replies
@@ -20,12 +21,11 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import offer_rematch
 from pbem.matches.resignation import resign
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.notices import KEPT_FOR, notify
 from pbem.store.once import spend_once
 from pbem.store.site import Site
 from pbem.store.tables import Notice, Player
-from pbem.store.times import local_day
+from pbem.times import local_day
 
 _GONE = N_(
     "We couldn’t use your reply, and have passed nothing on. The mail that you answered is too "

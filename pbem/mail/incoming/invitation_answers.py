@@ -6,13 +6,13 @@ from sqlmodel import Session
 
 from pbem.display.league_terms import first_play
 from pbem.display.promises import turn_promise
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import membership, organisers, substitutes
 from pbem.leagues.context import LeagueContext
 from pbem.mail.offers import Ask, Offer
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext
-from pbem.store.errors import RefusedError
 from pbem.store.site import Site
 from pbem.store.tables import InvitationAnswer, Membership, Organiser, Player
 

@@ -4,8 +4,8 @@ import re
 from email import message_from_bytes
 from email.message import Message
 
+from pbem.errors import RefusedError
 from pbem.mail.incoming.message import LARGEST_MAIL
-from pbem.store.errors import RefusedError
 
 MOST_LINES = 200_000  # The largest mail has 146,000 lines of base64.
 MOST_DIVIDERS = 20_000

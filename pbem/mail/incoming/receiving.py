@@ -11,6 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 
 from pbem.display.typed_moves import ParsedReply
+from pbem.errors import RefusedError
 from pbem.gamekit.shelf import MissingGameError
 from pbem.language import speaking
 from pbem.mail.incoming import bounces
@@ -25,7 +26,6 @@ from pbem.mail.incoming.reports import Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.mail.probe import probe_key
 from pbem.matches.transaction import transaction
-from pbem.store.errors import RefusedError
 from pbem.store.once import spend_once
 from pbem.store.site import Site
 from pbem.store.tables import Player

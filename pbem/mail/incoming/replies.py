@@ -7,6 +7,7 @@ from sqlmodel import Session, select
 
 from pbem.display.everyday_words import beside
 from pbem.display.typed_moves import ParsedReply
+from pbem.errors import RefusedError
 from pbem.gamekit.moves import RuleError
 from pbem.language import _
 from pbem.mail.incoming.reading import ForSeat, Reply
@@ -16,7 +17,6 @@ from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
 from pbem.matches.plans import Plan
 from pbem.store import mails
-from pbem.store.errors import RefusedError
 from pbem.store.limits import DAY, HOUR, Limit
 from pbem.store.tables import Match, MatchStatus, Seat, Via
 

@@ -3,12 +3,12 @@
 from flask import Blueprint, flash, render_template, request
 
 from pbem.accounts import absence, delivery, links
+from pbem.errors import RefusedError
 from pbem.language import _, speak
 from pbem.matches.open_tables import hear_of_tables
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
 from pbem.players.mailing import gets_mail
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.web.actions import action
 from pbem.web.actors import signed_in_player

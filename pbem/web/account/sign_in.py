@@ -5,9 +5,9 @@ from typing import TypedDict
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 
 from pbem.accounts import links
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players import signing_in
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
 from pbem.web.account.settings import operator_warning, save_profile

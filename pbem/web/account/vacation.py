@@ -6,8 +6,8 @@ from pbem.accounts import absence
 from pbem.display.perspective import match_title
 from pbem.language import _
 from pbem.players.time_off import vacations
-from pbem.store.times import local_day
 from pbem.store.tokens import Claim, Purpose
+from pbem.times import local_day
 from pbem.web.actions import action
 from pbem.web.actors import link_holder, signed_in_player
 from pbem.web.current import db, site

@@ -7,6 +7,7 @@ from wtforms import StringField
 from pbem.accounts.closure import ban, delete_account, lift_ban
 from pbem.display.checklist import checklist
 from pbem.display.problems import describe, missing_game_advice
+from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.mail.outgoing import overview
 from pbem.matches import outages
@@ -15,7 +16,6 @@ from pbem.matches.deadlines import resume
 from pbem.matches.missing_games import game_troubles
 from pbem.players.profiles import is_deleted, one_line
 from pbem.store.club import KEYS, club_text
-from pbem.store.errors import RefusedError
 from pbem.store.health import Job, last_work
 from pbem.store.losses import backups_in
 from pbem.store.site import set_site_value, site_value

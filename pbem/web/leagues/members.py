@@ -2,12 +2,12 @@
 
 from flask import Blueprint, abort, render_template
 
+from pbem.errors import RefusedError
 from pbem.language import _, ngettext
 from pbem.leagues import draw, invitations, managing, substitutes
 from pbem.leagues.member_list import listed_members, roster_csv
 from pbem.players.contacts import read_contact
 from pbem.players.mailing import gets_mail
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Membership, Player
 from pbem.web.actions import action
 from pbem.web.actors import Organising, organiser

@@ -17,7 +17,7 @@ from pbem.leagues.schedule import division_sizes
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.profiles import clean_name
 from pbem.store.tables import Player
-from pbem.store.times import end_of_day, local_day
+from pbem.times import end_of_day, local_day
 from pbem.web.actions import action
 from pbem.web.actors import signed_in_player
 from pbem.web.current import db, site

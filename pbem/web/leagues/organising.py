@@ -2,6 +2,7 @@
 
 from flask import Blueprint, abort, flash, render_template, request
 
+from pbem.errors import RefusedError
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import (
@@ -21,9 +22,8 @@ from pbem.leagues.paging import page_of
 from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
-from pbem.store.errors import RefusedError
 from pbem.store.tables import Division
-from pbem.store.times import parse_day
+from pbem.times import parse_day
 from pbem.web.actions import action
 from pbem.web.actors import Organising, organiser
 from pbem.web.current import query_number, site

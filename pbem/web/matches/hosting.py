@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from flask import Blueprint, abort, redirect, render_template, request
 
+from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
 from pbem.games import all_games
 from pbem.language import _
@@ -16,7 +17,6 @@ from pbem.players.contacts import Contact, read_contact, read_contacts
 from pbem.players.mailing import gets_mail
 from pbem.players.namesakes import names_in_list
 from pbem.players.profiles import one_line
-from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
 from pbem.web.actions import action

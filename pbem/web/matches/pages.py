@@ -17,6 +17,7 @@ from pbem.display.story import story_between, story_since
 from pbem.display.times import clock_statement
 from pbem.drawing.scene import Scene
 from pbem.drawing.svg import to_svg
+from pbem.errors import RefusedError
 from pbem.gamekit.dice import seed_hash
 from pbem.gamekit.moves import Move
 from pbem.language import _
@@ -27,7 +28,6 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.matches.plans import Plan, may_plan, plan_draft, sealed_move
 from pbem.matches.timing import Timer, may_give
-from pbem.store.errors import RefusedError
 from pbem.store.tables import MatchStatus
 from pbem.store.tokens import Purpose
 from pbem.web.cookies import current_player

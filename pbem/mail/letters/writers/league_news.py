@@ -11,7 +11,7 @@ from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.templates import fill, writer
 from pbem.store import mails
 from pbem.store.tables import Division, Entry, Membership, Organiser, Player
-from pbem.store.times import end_of_day
+from pbem.times import end_of_day
 
 _MOST_NAMES = 200
 

@@ -14,7 +14,7 @@ from pbem.matches.context import is_playing, needs_player
 from pbem.matches.moving import may_move
 from pbem.store import mails
 from pbem.store.tables import ClockChange, Delivery, Via
-from pbem.store.times import iso
+from pbem.times import iso
 
 
 @writer.register

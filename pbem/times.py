@@ -4,8 +4,8 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo, reset_tzpath
 
+from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.store.errors import RefusedError
 
 # The system's zones may be years old. With no path to search, those of `tzdata` are used.
 reset_tzpath(())
