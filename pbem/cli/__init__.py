@@ -51,7 +51,7 @@ def _explain(error: Exception) -> NoReturn:
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:
-    from pbem.players.profiles import one_line
+    from pbem.text.plain import one_line
 
     click.echo(f"pbem: {one_line(message)}", err=True)
     sys.exit(status)

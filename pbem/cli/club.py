@@ -7,7 +7,7 @@ import click
 from pbem.cli.sites import command_site
 from pbem.errors import RefusedError
 from pbem.store.club import KEYS
-from pbem.store.text_files import decoded
+from pbem.text.plain import decoded
 from pbem.upkeep.club_settings import LONGEST_TEXT, set_club_value
 
 _MOST_BYTES = 4 * LONGEST_TEXT + 4

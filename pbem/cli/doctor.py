@@ -10,7 +10,7 @@ from pbem.cli.sites import command_site
 from pbem.errors import RefusedError
 from pbem.mail.doctor import connections as checks
 from pbem.mail.doctor.dns_records import Verdict, check_domain
-from pbem.players.profiles import one_line
+from pbem.text.plain import one_line
 from pbem.times import parse_duration
 
 

@@ -26,7 +26,7 @@ from pbem.leagues.sheets import LARGEST_FILE
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact
-from pbem.store.addresses import clean_address
+from pbem.text.addresses import clean_address
 
 _skip_option = click.option(
     "--skip-bad-rows", is_flag=True, help="Go on without the rows that have no usable address."

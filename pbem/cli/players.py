@@ -11,9 +11,9 @@ from pbem.errors import RefusedError
 from pbem.matches.transaction import transaction
 from pbem.players.profiles import find_player, player_for
 from pbem.players.signing_in import unmailed_token
-from pbem.store.addresses import clean_address
 from pbem.store.tables import Player
 from pbem.store.tokens import Purpose
+from pbem.text.addresses import clean_address
 
 
 @click.group()

@@ -11,7 +11,7 @@ from pbem.cli.sites import command_site
 from pbem.errors import RefusedError
 from pbem.mail.incoming import receiving
 from pbem.mail.incoming.message import LARGEST_MAIL
-from pbem.players.profiles import one_line
+from pbem.text.plain import one_line
 
 _TRY_AGAIN = 75
 

@@ -11,7 +11,7 @@ import click
 from pbem.errors import RefusedError
 from pbem.matches import records
 from pbem.matches.records import RecordError
-from pbem.store.text_files import decoded
+from pbem.text.plain import decoded
 
 LARGEST_FILE = 100 * 2**20
 MOST_UNREADABLE = 100

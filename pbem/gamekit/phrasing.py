@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pbem.accents import normalised
 from pbem.gamekit.moves import LONGEST_MOVE, Move, Parser, UnreadableMoveError
 from pbem.language import DEFAULT_LANGUAGE, current_language, pgettext
+from pbem.text.plain import normalised
 
 
 @dataclass(frozen=True)

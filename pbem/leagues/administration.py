@@ -19,9 +19,9 @@ from pbem.players.mailing import gets_mail
 from pbem.players.profiles import clean_name, player_for
 from pbem.store import mails
 from pbem.store.limits import DAY, Limit
-from pbem.store.own_links import without_own_links
 from pbem.store.site import Site
 from pbem.store.tables import League, Member, Membership, Organiser, Player
+from pbem.text.own_links import without_own_links
 from pbem.times import end_of_day, local_day, parse_day
 
 LONGEST_ANNOUNCEMENT = 5000

@@ -10,12 +10,12 @@ from pbem.leagues import progress
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.draw import next_draw
 from pbem.leagues.membership import known_as
-from pbem.leagues.spreadsheets import as_text, csv_file
 from pbem.leagues.substitutes import offered_entry
 from pbem.players.mailing import gets_mail
 from pbem.players.namesakes import names_in_league
 from pbem.players.time_off import back_at
 from pbem.store.tables import Division, Entry, Member, Membership, Player
+from pbem.text.spreadsheets import as_text, csv_file
 
 
 @dataclass(frozen=True)

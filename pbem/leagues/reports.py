@@ -10,9 +10,9 @@ from pbem.leagues.browsing import champions
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.formats.contract import Field
 from pbem.leagues.rulebook import ruled_results
-from pbem.leagues.spreadsheets import as_text, csv_file
 from pbem.leagues.standings import TieBreak
 from pbem.matches.reports import ruling_data
+from pbem.text.spreadsheets import as_text, csv_file
 
 
 def summary(league: LeagueContext) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from functools import cache
 
 from babel import Locale
 
-from pbem.accents import normalised
 from pbem.language import LANGUAGES
 from pbem.players.profiles import all_zones
+from pbem.text.plain import normalised
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _GRADES = {"premier": 0, "elite": 0, "top": 0, "gold": 1, "silver": 2, "silber": 2, "bronze": 3}

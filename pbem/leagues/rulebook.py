@@ -9,10 +9,10 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.paging import Paged, page_of_rows
-from pbem.players.profiles import one_line
 from pbem.store import mails
-from pbem.store.own_links import without_own_links
 from pbem.store.tables import Fixture, RuledResult, Ruling, RulingKind
+from pbem.text.own_links import without_own_links
+from pbem.text.plain import one_line
 
 LONGEST_REASON = 500
 

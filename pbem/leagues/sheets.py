@@ -9,8 +9,7 @@ from typing import Any
 
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.players.profiles import one_line
-from pbem.store.text_files import decoded
+from pbem.text.plain import decoded, one_line
 
 LARGEST_FILE = 5 * 2**20
 MOST_ROWS = 10_000

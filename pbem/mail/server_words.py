@@ -7,7 +7,7 @@ nothing, comparing recipients decides.
 import re
 from enum import Enum, auto
 
-from pbem.store.addresses import without_addresses
+from pbem.text.addresses import without_addresses
 
 
 class Sign(Enum):

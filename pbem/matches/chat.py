@@ -7,11 +7,11 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.clock_rule import unique_occasion
 from pbem.matches.context import MatchContext, is_playing
-from pbem.players.profiles import one_line
 from pbem.store import mails
 from pbem.store.limits import DAY, Limit
-from pbem.store.own_links import without_own_links
 from pbem.store.tables import ChatMessage, MatchStatus, Player, Seat
+from pbem.text.own_links import without_own_links
+from pbem.text.plain import one_line
 
 LONGEST_MESSAGE = 500
 _MESSAGES = Limit("remark", {DAY: 50})

@@ -2,8 +2,8 @@
 
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.players.profiles import one_line
 from pbem.store.tables import Seat
+from pbem.text.plain import one_line
 
 LONGEST_NOTES = 2000
 

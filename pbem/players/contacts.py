@@ -9,15 +9,11 @@ from sqlmodel import Session
 
 from pbem.errors import RefusedError
 from pbem.language import _, current_language, speaking
-from pbem.players.profiles import (
-    LONGEST_NAME,
-    looks_like_address,
-    one_line,
-    player_for,
-)
-from pbem.store.addresses import clean_address
-from pbem.store.own_links import without_own_links
+from pbem.players.profiles import LONGEST_NAME, looks_like_address, player_for
 from pbem.store.tables import Player
+from pbem.text.addresses import clean_address
+from pbem.text.own_links import without_own_links
+from pbem.text.plain import one_line
 
 LONGEST_PASTE = 5000
 _MOST_ENCODED_WORDS = 10

@@ -6,17 +6,15 @@ from zoneinfo import available_timezones
 
 from sqlmodel import Session, select
 
-from pbem.accents import normalised
 from pbem.errors import RefusedError
 from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.players.refusals import find_refusal
-from pbem.store.own_links import without_own_links
 from pbem.store.tables import Player
+from pbem.text.own_links import without_own_links
+from pbem.text.plain import one_line
 
 LONGEST_NAME = 60
 NEUTRAL_NAME = N_("Former player")
-# Control characters, and those that turn the direction of the text around them.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 
 
 def find_player(session: Session, address: str) -> Player | None:
@@ -59,10 +57,6 @@ def introduce(player: Player, name: str, zone: str, language: str | None = None)
 
 def shown_name(player: Player) -> str:
     return _(NEUTRAL_NAME) if player.banned and player.name == NEUTRAL_NAME else player.name
-
-
-def one_line(text: str) -> str:
-    return " ".join(_UNPRINTABLE.sub(" ", normalised("NFC", text)).split())
 
 
 def clean_name(text: str) -> str:

@@ -8,7 +8,7 @@ from email.utils import parseaddr
 from ipaddress import ip_address
 from urllib.parse import unquote, urlsplit
 
-from pbem.store.addresses import clean_address
+from pbem.text.addresses import clean_address
 
 _SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 _IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}

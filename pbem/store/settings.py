@@ -19,9 +19,9 @@ from platformdirs import user_data_path
 
 from pbem.errors import RefusedError, SettingError
 from pbem.store import setting_parsers
-from pbem.store.addresses import clean_address
 from pbem.store.setting_parsers import MailServer
-from pbem.store.text_files import decoded
+from pbem.text.addresses import clean_address
+from pbem.text.plain import decoded
 from pbem.times import parse_duration
 
 log = logging.getLogger(__name__)

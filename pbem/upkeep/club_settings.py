@@ -4,9 +4,10 @@ from sqlmodel import Session
 
 from pbem.errors import RefusedError
 from pbem.language import _, alternatives
-from pbem.players.profiles import LONGEST_NAME, one_line
+from pbem.players.profiles import LONGEST_NAME
 from pbem.store.club import Visibility, stored_name
 from pbem.store.site import set_site_value
+from pbem.text.plain import one_line
 
 LONGEST_TEXT = 100_000
 

@@ -16,8 +16,8 @@ from wtforms.validators import AnyOf, InputRequired, NumberRange, Optional
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import all_zones, introduce
-from pbem.store.addresses import clean_address
 from pbem.store.tables import Player
+from pbem.text.addresses import clean_address
 from pbem.times import parse_day
 
 LONGEST_FIELD = 10_000

@@ -5,7 +5,7 @@ from openpyxl import Workbook
 
 from pbem.errors import RefusedError
 from pbem.leagues.roster import examine_roster, read_roster
-from pbem.store.text_files import decoded
+from pbem.text.plain import decoded
 
 PEOPLE = [("Zoë Müller", "zoe@example.org"), ("Jörg Weiß", "joerg@example.org")]
 LAYOUTS = {

@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from pbem.mail.incoming.receiving import receive
-from pbem.store.own_links import without_own_links
+from pbem.text.own_links import without_own_links
 from tests.support.conversations import answer_to, invited
 from tests.support.league import League
 from tests.support.world import BASE_URL, address

@@ -8,7 +8,7 @@ from email.header import decode_header
 from email.message import Message
 from itertools import islice
 
-from pbem.store.text_files import decoded
+from pbem.text.plain import decoded
 
 LARGEST_MAIL = 10 * 2**20
 LONGEST_HEADER = 5000

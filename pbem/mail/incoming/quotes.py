@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from email.message import Message
 from itertools import pairwise, takewhile
 
-from pbem.accents import normalised
 from pbem.display.typed_moves import WRAP
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import LONGEST_TEXT, own_texts, text_of
 from pbem.mail.letters.layout import PREVIEW
+from pbem.text.plain import normalised
 
 LONGEST_REPLY = 20_000
 """How many characters of the player's own are read."""

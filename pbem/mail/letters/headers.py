@@ -10,10 +10,10 @@ from typing import Any
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.matches.access import position_token
-from pbem.players.profiles import one_line
 from pbem.store import mails
 from pbem.store.settings import Settings
 from pbem.store.tokens import Purpose
+from pbem.text.plain import one_line
 
 # `email` is slow with headers, and most of ours are the same in every mail.
 _max_count = cache(SMTP.header_max_count)

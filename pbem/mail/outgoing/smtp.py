@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 
 from pbem.mail.letters.writing import Mail
 from pbem.mail.server_words import Sign, sign_of
-from pbem.store.own_links import without_own_links
 from pbem.store.setting_parsers import MailServer
 from pbem.store.site import Site
+from pbem.text.own_links import without_own_links
 
 TIMEOUT_SECONDS = 30
 _END_OF_DATA_SECONDS = 600  # RFC 5321, 4.5.3.2.6. Giving up sooner would deliver the mail twice.

@@ -7,10 +7,10 @@ from flask import Blueprint, Response, current_app
 from flask.blueprints import BlueprintSetupState
 
 from pbem.display.problems import Alert, alerts
-from pbem.store.addresses import without_addresses
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import Problem, problems
 from pbem.store.site import site_value
+from pbem.text.addresses import without_addresses
 from pbem.web.current import SITE, db, has_database, site
 from pbem.web.responses import Page
 

@@ -14,12 +14,13 @@ from pbem.matches import outages
 from pbem.matches.context import MatchContext
 from pbem.matches.deadlines import resume
 from pbem.matches.missing_games import game_troubles
-from pbem.players.profiles import is_deleted, one_line
+from pbem.players.profiles import is_deleted
 from pbem.store.club import KEYS, club_text
 from pbem.store.health import Job, last_work
 from pbem.store.losses import backups_in
 from pbem.store.site import set_site_value, site_value
 from pbem.store.tables import League, Match, Player
+from pbem.text.plain import one_line
 from pbem.upkeep.club_settings import set_club_value
 from pbem.web.actions import action
 from pbem.web.actors import site_operator

@@ -16,9 +16,9 @@ from pbem.players.acquaintances import MOST_SHOWN, acquaintances, chosen_acquain
 from pbem.players.contacts import Contact, read_contact, read_contacts
 from pbem.players.mailing import gets_mail
 from pbem.players.namesakes import names_in_list
-from pbem.players.profiles import one_line
 from pbem.store.tables import MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
+from pbem.text.plain import one_line
 from pbem.web.actions import action
 from pbem.web.actors import signed_in_player
 from pbem.web.current import db, site
