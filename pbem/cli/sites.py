@@ -1,8 +1,8 @@
 import click
 
+from pbem.settings import load_settings
 from pbem.store import losses
 from pbem.store.database import sqlite_file
-from pbem.store.settings import load_settings
 from pbem.store.site import Site, open_site
 
 

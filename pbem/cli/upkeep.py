@@ -8,9 +8,9 @@ import click
 from pbem.cli.sites import existing_site, sound
 from pbem.errors import RefusedError
 from pbem.matches.checking import check_all
+from pbem.settings import load_settings
 from pbem.store import site as sites
 from pbem.store.database import Database
-from pbem.store.settings import load_settings
 from pbem.upkeep import backups, restoring
 
 

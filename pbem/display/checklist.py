@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 from sqlmodel import Session, col, func, select
 
 from pbem.language import _
+from pbem.settings import is_loopback
 from pbem.store.club import Club
 from pbem.store.health import Job, last_work
-from pbem.store.settings import is_loopback
 from pbem.store.site import Site
 from pbem.store.tables import MailboxMessage, Notice, NoticeStatus, SpentToken
 from pbem.upkeep.backups import daily_backups

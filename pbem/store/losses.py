@@ -6,10 +6,10 @@ from pathlib import Path
 from sqlalchemy import inspect
 
 from pbem.errors import RefusedError, SettingError
+from pbem.settings import Settings
 from pbem.store.archive import rows_in
 from pbem.store.database import Database, sqlite_file
 from pbem.store.schema import newest_revision, revision_of
-from pbem.store.settings import Settings
 from pbem.store.tables import Row
 from pbem.times import system_time
 

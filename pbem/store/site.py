@@ -12,11 +12,11 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, select
 
 from pbem.errors import SettingError
+from pbem.settings import Settings
 from pbem.store import losses
 from pbem.store.archive import write_archive
 from pbem.store.database import PASSING_FAULTS, DamagedError, Database, insert_into
 from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
-from pbem.store.settings import Settings
 from pbem.store.tables import SiteValue
 from pbem.store.tokens import Signer
 from pbem.times import system_time

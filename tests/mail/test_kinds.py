@@ -6,9 +6,9 @@ import pytest
 from sqlmodel import select
 
 from pbem.mail.letters import templates
+from pbem.settings import TEMPLATES
 from pbem.store import mails
 from pbem.store.notices import notify
-from pbem.store.settings import TEMPLATES
 from pbem.store.tables import Notice
 from tests.support.databases import on_both_databases
 from tests.support.world import address

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.store.settings import load_settings
+from pbem.settings import load_settings
 from pbem.upkeep.restoring import restore
 from tests.support.databases import on_both_databases
 from tests.support.league import League, league_mail

@@ -11,8 +11,8 @@ from sqlmodel import select
 
 from pbem.leagues.context import edit_league
 from pbem.leagues.news import note_answer
+from pbem.settings import load_settings
 from pbem.store import mails
-from pbem.store.settings import load_settings
 from pbem.store.tables import Membership, Notice
 from pbem.upkeep.restoring import restore
 from tests.released.lived_in import upgraded_world

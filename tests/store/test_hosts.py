@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from pbem.matches.checking import check_all
-from pbem.store.settings import load_settings
+from pbem.settings import load_settings
 from pbem.upkeep.backups import back_up
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem

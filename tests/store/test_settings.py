@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from pbem.errors import SettingError
-from pbem.store.settings import load_settings
+from pbem.settings import load_settings
 
 
 @pytest.fixture

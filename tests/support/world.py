@@ -19,7 +19,7 @@ from pbem.matches.outages import extend_clocks, record_heartbeat
 from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import find_player
-from pbem.store.settings import load_settings
+from pbem.settings import load_settings
 from pbem.store.site import open_site
 from pbem.store.tables import Row, Via
 from pbem.upkeep.club_settings import set_club_value

@@ -10,8 +10,8 @@ import pytest
 from pbem.accounts.api_tokens import holder_of, make_token
 from pbem.accounts.links import void_links
 from pbem.errors import RefusedError
+from pbem.settings import load_settings
 from pbem.store import archive
-from pbem.store.settings import load_settings
 from pbem.store.site import open_site
 from pbem.store.tables import Delivery, Player
 from pbem.store.tokens import DeadLinkError

@@ -11,7 +11,7 @@ from urllib.request import HTTPCookieProcessor, build_opener
 from bs4 import BeautifulSoup
 
 from pbem.games import all_games
-from pbem.store.settings import load_settings
+from pbem.settings import load_settings
 from tests.support.commands import ROOT, eventually
 
 README = (ROOT / "README.md").read_text()

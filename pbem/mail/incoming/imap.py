@@ -15,10 +15,10 @@ from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.mail.incoming.progress import HOPEFUL_TRIES, Progress
 from pbem.mail.incoming.receiving import receive
 from pbem.players.operator import alert_operator
+from pbem.settings import MailServer
 from pbem.store.database import PASSING_FAULTS
 from pbem.store.health import Job, long_ago, note_work
 from pbem.store.mail_faults import clear_fault, is_backing_off, note_fault
-from pbem.store.setting_parsers import MailServer
 from pbem.store.site import Site
 from pbem.store.tables import FaultKind
 

@@ -10,8 +10,8 @@ from typing import Any
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.matches.access import position_token
+from pbem.settings import Settings
 from pbem.store import mails
-from pbem.store.settings import Settings
 from pbem.store.tokens import Purpose
 from pbem.text.plain import one_line
 

@@ -10,20 +10,23 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from email.headerregistry import Address
+from email.utils import parseaddr
 from ipaddress import ip_address
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import unquote, urlsplit
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
 from pbem.errors import RefusedError, SettingError
-from pbem.store import setting_parsers
-from pbem.store.setting_parsers import MailServer
 from pbem.text.addresses import clean_address
 from pbem.text.plain import decoded
 from pbem.times import parse_duration
 
+_SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+_IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
+_MOST_CONNECTIONS = 16
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -32,6 +35,101 @@ _CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = (_CHECKOUT or _PACKAGE) / "templates"
 _LONGEST_REPLY_NAME = 20
 _UNQUOTED_PASSWORD = re.compile(r"""(?m)^(?:export )?(PBEM_\w+_PASSWORD) *= *([^'"\s].*?)\s*$""")
+
+
+@dataclass(frozen=True)
+class MailServer:
+    scheme: str
+    host: str
+    port: int
+    user: str | None
+    password: str = field(repr=False)
+    folder: str = ""
+
+    def quote(self, words: object) -> str:
+        """Return what this server said on one line, without the password, should it echo that."""
+        text = words.decode(errors="replace") if isinstance(words, bytes) else str(words)
+        text = text.replace(self.password, "…") if len(self.password) > 3 else text
+        return " ".join(text.replace("\0", " ").split())[:500]
+
+
+def smtp_server(url: str) -> MailServer:
+    return _mail_server(url, _SMTP_PORTS)
+
+
+def imap_server(url: str) -> MailServer:
+    return _mail_server(url, _IMAP_PORTS)
+
+
+def proxy(text: str) -> str:
+    return text if text == "*" else str(ip_address(text))
+
+
+def host_name(text: str) -> str:
+    name = text.encode("idna").decode()
+    if not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?", name):
+        raise ValueError(f"“{text}” is not a host name. Write it like mail.example.org")
+    return name
+
+
+def _mail_server(url: str, ports: Mapping[str, int]) -> MailServer:
+    forms = " or ".join(f"{scheme}://" for scheme in ports)
+    advice = f"write {forms}, then [user:password@]host:port"
+    # The login is cut out first, since a password may hold / ? # or [.
+    scheme, _slashes, rest = url.partition("://")
+    login, _at, place = rest.rpartition("@")
+    user, _colon, password = login.partition(":")
+    try:
+        parts = urlsplit(f"{scheme}://{place}")
+        port = parts.port
+    except ValueError:
+        # Python's own message could quote a piece of the password.
+        raise ValueError(advice) from None
+    if parts.scheme not in ports or not parts.hostname:
+        raise ValueError(advice)
+    return MailServer(
+        parts.scheme,
+        parts.hostname,
+        port or ports[parts.scheme],
+        unquote(user) or None,
+        unquote(password),
+        unquote(parts.path.strip("/")),
+    )
+
+
+def sender(text: str) -> Address:
+    name, address = parseaddr(text)
+    if not address.lower().endswith("@localhost"):
+        address = clean_address(address or text)
+    return Address(name or "pbem", addr_spec=address)
+
+
+def base_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or " " in url:
+        raise ValueError(f"“{url}” is not a site's address. Write it like https://play.example.org")
+    return url.rstrip("/")
+
+
+def one_of(first: str, second: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in (first, second):
+            raise ValueError(f"“{text}” is neither {first} nor {second}")
+        return text.lower()
+
+    return parse
+
+
+def count(text: str) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise ValueError(f"“{text}” is not a whole number above 0")
+    return int(text)
+
+
+def connections(text: str) -> int:
+    if count(text) > _MOST_CONNECTIONS:
+        raise ValueError(f"“{text}” is too many: choose 1 to {_MOST_CONNECTIONS}")
+    return int(text)
 
 
 @dataclass(frozen=True)
@@ -92,42 +190,40 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         return replace(server, password=password) if server and password else server
 
     secret = (read_secret("PBEM_SECRET") or "").strip()
-    smtp = read_server("PBEM_SMTP", setting_parsers.smtp_server)
-    mail_from = read("PBEM_MAIL_FROM", setting_parsers.sender)
+    smtp = read_server("PBEM_SMTP", smtp_server)
+    mail_from = read("PBEM_MAIL_FROM", sender)
     if smtp and not mail_from:
         raise SettingError("PBEM_MAIL_FROM is needed with SMTP: set it to the sender's address")
     reply_to = read("PBEM_REPLY_TO", clean_address)
-    in_subject = read("PBEM_REPLY_TOKEN", setting_parsers.one_of("address", "subject")) == "subject"
+    in_subject = read("PBEM_REPLY_TOKEN", one_of("address", "subject")) == "subject"
     if reply_to and not in_subject and not re.match(f"[^+@]{{1,{_LONGEST_REPLY_NAME}}}@", reply_to):
         raise SettingError(
             f"PBEM_REPLY_TO: before its @ it can have {_LONGEST_REPLY_NAME} characters and no +. "
             "Choose another, or set PBEM_REPLY_TOKEN=subject"
         )
     caps = {
-        timedelta(hours=1): read("PBEM_MAILS_AN_HOUR", setting_parsers.count),
-        timedelta(days=1): read("PBEM_MAILS_A_DAY", setting_parsers.count),
+        timedelta(hours=1): read("PBEM_MAILS_AN_HOUR", count),
+        timedelta(days=1): read("PBEM_MAILS_A_DAY", count),
     }
-    signup = read("PBEM_SIGNUP", setting_parsers.one_of("open", "invitation")) or (
-        "invitation" if smtp else "open"
-    )
+    signup = read("PBEM_SIGNUP", one_of("open", "invitation")) or ("invitation" if smtp else "open")
     settings = Settings(
         data=data,
         database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
         secret=secret or _kept_secret(data / "secret"),
         secret_is_kept=not secret,
-        base_url=read("PBEM_BASE_URL", setting_parsers.base_url),
+        base_url=read("PBEM_BASE_URL", base_url),
         smtp=smtp,
-        smtp_helo=read("PBEM_SMTP_HELO", setting_parsers.host_name),
-        smtp_connections=read("PBEM_SMTP_CONNECTIONS", setting_parsers.connections) or 4,
+        smtp_helo=read("PBEM_SMTP_HELO", host_name),
+        smtp_connections=read("PBEM_SMTP_CONNECTIONS", connections) or 4,
         mail_from=mail_from or Address("pbem", "pbem", "localhost"),
         reply_to=reply_to,
         token_in_subject=in_subject,
-        imap=read_server("PBEM_IMAP", setting_parsers.imap_server),
+        imap=read_server("PBEM_IMAP", imap_server),
         mail_caps={window: most for window, most in caps.items() if most},
         operator=read("PBEM_OPERATOR", clean_address),
         open_signup=signup == "open",
         tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
-        trusted_proxy=read("PBEM_TRUSTED_PROXY", setting_parsers.proxy),
+        trusted_proxy=read("PBEM_TRUSTED_PROXY", proxy),
     )
     for name in sorted(unused):
         log.warning(
