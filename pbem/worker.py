@@ -13,6 +13,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.accounts.forgetting import forget_strangers
 from pbem.leagues.sweep import sweep_leagues
+from pbem.mail.faults import end_back_off
 from pbem.mail.incoming.bounces import end_alarm_if_quiet
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
@@ -22,10 +23,9 @@ from pbem.matches.missing_games import follow_games
 from pbem.matches.open_tables import close_lapsed_tables, tell_of_new_tables
 from pbem.matches.outages import heartbeat
 from pbem.players.digests import queue_digests
+from pbem.site import Site, note_work
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.health import Job, note_work
-from pbem.store.mail_faults import end_back_off
-from pbem.store.site import Site
+from pbem.store.site_values import Job
 from pbem.upkeep.backups import back_up_daily
 from pbem.upkeep.future_times import may_have_jumped, mend_future_times
 from pbem.upkeep.pruning import prune

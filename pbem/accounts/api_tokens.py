@@ -5,7 +5,7 @@ from sqlmodel import Session, col, select
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import LONGEST_NAME
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import ApiToken, Player
 from pbem.store.tokens import DeadLinkError, Purpose
 from pbem.text.plain import one_line

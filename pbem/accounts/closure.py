@@ -10,8 +10,8 @@ from pbem.matches.listing import all_current_seats
 from pbem.matches.resignation import resign
 from pbem.players.profiles import NEUTRAL_NAME, blank_address
 from pbem.players.refusals import keep_refusal
+from pbem.site import Site
 from pbem.store.limits import inbox_of
-from pbem.store.site import Site
 from pbem.store.tables import (
     ApiToken,
     ChatMessage,

@@ -6,8 +6,8 @@ from sqlmodel import Session, and_, col, exists, or_, select
 
 from pbem.accounts.closure import delete_account
 from pbem.leagues.membership import memberships_of
+from pbem.site import Site
 from pbem.store.notices import KEPT_FOR
-from pbem.store.site import Site
 from pbem.store.tables import Delivery, MailTrouble, Notice, Organiser, Player
 
 FORGOTTEN_AFTER = timedelta(days=180)

@@ -9,10 +9,10 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import find_player
 from pbem.players.signing_in import read_one_time_token, spend_link_mail
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
-from pbem.store.site import Site
 from pbem.store.tables import NEVER_IN, Member, Notice, Player
 from pbem.store.tables.base import new_nonce
 from pbem.store.tokens import DeadLinkError, Purpose

@@ -18,7 +18,7 @@ from pbem.matches.starting import begin_as_seated, create_match
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import LONGEST_NAME
 from pbem.settings import load_settings
-from pbem.store.site import Site, open_site
+from pbem.site import Site, open_site
 from pbem.store.tables import Notice, Via
 from pbem.web import create_app
 

@@ -5,10 +5,9 @@ import sys
 import click
 
 from pbem.cli.sites import command_site
+from pbem.club import KEYS, LONGEST_TEXT, set_club_value
 from pbem.errors import RefusedError
-from pbem.store.club import KEYS
 from pbem.text.plain import decoded
-from pbem.upkeep.club_settings import LONGEST_TEXT, set_club_value
 
 _MOST_BYTES = 4 * LONGEST_TEXT + 4
 

@@ -35,9 +35,9 @@ from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import introduce, player_for
 from pbem.players.signing_in import one_time_token
 from pbem.settings import load_settings
+from pbem.site import Site, open_site
 from pbem.store import mails
 from pbem.store.notices import notices_to_change, queued_notice, settle
-from pbem.store.site import Site, open_site
 from pbem.store.tables import Match, MatchStatus, Notice, NoticeStatus, Via
 from pbem.store.tokens import Purpose
 from pbem.times import system_time

@@ -16,7 +16,7 @@ from pbem.cli.logs import start_logging
 from pbem.cli.sites import command_site, sound
 from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.settings import is_loopback
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.web import create_app
 from pbem.worker import Worker
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
+from pbem import site as sites
 from pbem.cli.sites import existing_site, sound
 from pbem.errors import RefusedError
 from pbem.matches.checking import check_all
 from pbem.settings import load_settings
-from pbem.store import site as sites
 from pbem.store.database import Database
 from pbem.upkeep import backups, restoring
 

@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 
 from sqlmodel import Session, col, func, select
 
+from pbem.club import Club
 from pbem.language import _
 from pbem.settings import is_loopback
-from pbem.store.club import Club
-from pbem.store.health import Job, last_work
-from pbem.store.site import Site
+from pbem.site import Site
+from pbem.store.site_values import Job, last_work
 from pbem.store.tables import MailboxMessage, Notice, NoticeStatus, SpentToken
 from pbem.upkeep.backups import daily_backups
 

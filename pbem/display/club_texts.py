@@ -7,8 +7,8 @@ from urllib.parse import quote
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from pbem.club import LONGEST_LINK, Club, Visibility
 from pbem.language import _
-from pbem.store.club import LONGEST_LINK, Club, Visibility
 
 _WEB_ADDRESS = re.compile(r"https?://\S+")
 _MAIL_ADDRESS = re.compile(r"(?:mailto:)?([\w.+'-]+@[\w.-]+)")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from pbem.language import _
-from pbem.store.health import Problem, ProblemKind
 from pbem.text.addresses import without_addresses
+from pbem.upkeep.health import Problem, ProblemKind
 
 
 @dataclass(frozen=True)

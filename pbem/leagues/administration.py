@@ -17,9 +17,9 @@ from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.players.mailing import gets_mail
 from pbem.players.profiles import clean_name, player_for
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.limits import DAY, Limit
-from pbem.store.site import Site
 from pbem.store.tables import League, Member, Membership, Organiser, Player
 from pbem.text.own_links import without_own_links
 from pbem.times import end_of_day, local_day, parse_day

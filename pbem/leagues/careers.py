@@ -10,7 +10,7 @@ from pbem.leagues.browsing import champions
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.paging import Paged, page_of_rows
 from pbem.matches.context import MatchContext, is_playable
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import (
     Division,
     Entry,

@@ -19,9 +19,9 @@ from pbem.leagues.terms import SeasonTerms
 from pbem.matches.transaction import transaction
 from pbem.players.namesakes import names_in_league
 from pbem.players.time_off import back_at
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.notices import notify
-from pbem.store.site import Site
 from pbem.store.tables import (
     Division,
     Entry,

@@ -11,8 +11,8 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.news import note_answer, still_playing, tell
 from pbem.players.contacts import Contact
 from pbem.players.profiles import guessed_name, is_deleted
+from pbem.site import Site
 from pbem.store import mails
-from pbem.store.site import Site
 from pbem.store.tables import NEVER_IN, Division, Member, Membership, Player
 from pbem.store.tokens import DeadLinkError, Purpose
 

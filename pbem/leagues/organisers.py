@@ -9,8 +9,8 @@ from pbem.leagues.news import tell
 from pbem.players.contacts import Contact, player_for_contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.mailing import gets_mail
+from pbem.site import Site
 from pbem.store import mails
-from pbem.store.site import Site
 from pbem.store.tables import Membership, Organiser, Player
 from pbem.store.tokens import DeadLinkError, Purpose
 

@@ -12,9 +12,9 @@ from pbem.leagues.fixtures import advance
 from pbem.leagues.news import organiser_ids
 from pbem.leagues.seasons import TooFewPlayersError, advance_season, start_season
 from pbem.players.operator import alert_operator
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.site import Site
 from pbem.store.tables import Division, Fixture, League, Match, Season
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from sqlmodel import Session
 from pbem.gamekit.moves import Move
 from pbem.language import _
 from pbem.matches.context import MatchContext
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import Player, Seat
 from pbem.store.tokens import DeadLinkError, Purpose
 

@@ -10,7 +10,7 @@ from pbem.gamekit.moves import RuleError
 from pbem.gamekit.shelf import MissingGameError
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.flow import final_places
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import IncidentKind, Match, MatchStatus
 
 _BATCH = 1000

@@ -16,10 +16,10 @@ from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import hold_clock, start_clock
 from pbem.players.mailing import gets_mail
+from pbem.site import Site
 from pbem.store import mails
-from pbem.store.health import Job, last_work
 from pbem.store.notices import drop_turn_mails
-from pbem.store.site import Site
+from pbem.store.site_values import Job, last_work
 from pbem.store.tables import Delivery, Notice, Turn
 
 GRACE = timedelta(minutes=10)

@@ -21,9 +21,9 @@ from pbem.matches.clock import ClockTerms
 from pbem.matches.snapshots import step_of, thaw
 from pbem.players.namesakes import names_in_league
 from pbem.players.profiles import shown_name
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.notices import notify
-from pbem.store.site import Site
 from pbem.store.tables import (
     Incident,
     IncidentKind,

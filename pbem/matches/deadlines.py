@@ -18,9 +18,9 @@ from pbem.matches.resignation import leave, record_incident
 from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
 from pbem.players.operator import alert_operator
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.site import Site
 from pbem.store.tables import (
     ClockChangeCause,
     IncidentKind,

@@ -9,7 +9,7 @@ from pbem.language import _
 from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.starting import begin, create_match
 from pbem.players.profiles import introduce, player_for
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import Match, Player
 
 _SEATS = 3

@@ -15,10 +15,10 @@ from pbem.matches.starting import begin, create_match
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.profiles import guessed_name, player_for
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
-from pbem.store.site import Site
 from pbem.store.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 
 TABLES_OPEN_FOR = timedelta(days=7)

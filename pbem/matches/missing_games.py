@@ -5,7 +5,7 @@ from sqlmodel import Session, col, select, update
 from pbem.games import all_games
 from pbem.matches.context import is_playable
 from pbem.players.operator import alert_operator
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import Match, MatchStatus, Notice, SitePause
 
 _WAITING = select(SitePause).where(

@@ -9,9 +9,9 @@ from pbem.errors import RefusedError
 from pbem.matches.context import edit_match
 from pbem.matches.timing import retime
 from pbem.players.pauses import FOREVER, PauseSchedule
-from pbem.store.health import Job, last_work
+from pbem.site import Site
 from pbem.store.notices import make_due
-from pbem.store.site import Site, set_site_value, site_value
+from pbem.store.site_values import Job, last_work, set_site_value, site_value
 from pbem.store.tables import (
     ClockChangeCause,
     FaultKind,

@@ -14,7 +14,7 @@ from pbem.matches.context import MatchContext
 from pbem.matches.flow import advance
 from pbem.matches.transaction import transaction
 from pbem.players.contacts import Contact, enrol
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import Match, MatchStatus, Player, Seat
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sqlmodel import Session
 
 from pbem.matches.bots import play_due_bots
-from pbem.store.site import Site
+from pbem.site import Site
 
 
 @contextmanager

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 from sqlmodel import Session, col, select
 
 from pbem.language import _
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
-from pbem.store.site import Site
 from pbem.store.tables import Delivery, Player
 from pbem.times import local_day
 

@@ -1,9 +1,9 @@
 """Telling the operator of trouble."""
 
 from pbem.players.profiles import player_for
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.notices import notify
-from pbem.store.site import Site
 
 
 def alert_operator(site: Site, topic: str, subject: str, why: str) -> None:

@@ -4,7 +4,7 @@ import hmac
 
 from sqlmodel import Session
 
-from pbem.store.site import site_value
+from pbem.store.site_values import site_value
 from pbem.store.tables import RefusedAddress
 
 

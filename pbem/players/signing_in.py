@@ -9,11 +9,11 @@ from sqlmodel import Session, col, select
 from pbem.language import _
 from pbem.players.profiles import find_player, player_for
 from pbem.players.refusals import find_refusal
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.limits import DAY, HOUR, Limit, inbox_of
 from pbem.store.notices import notify, queued_notice, settle
 from pbem.store.once import spend_once
-from pbem.store.site import Site
 from pbem.store.tables import Notice, NoticeStatus, Player, SpentToken
 from pbem.store.tokens import DeadLinkError, Purpose
 

@@ -10,10 +10,10 @@ from sqlmodel import Session, col
 from pbem.errors import RefusedError
 from pbem.players.operator import alert_operator
 from pbem.settings import Settings
+from pbem.site import Site, note_work
 from pbem.store import archive, losses
 from pbem.store.database import PASSING_FAULTS, sqlite_file
-from pbem.store.health import Job, note_work
-from pbem.store.site import Site, site_value
+from pbem.store.site_values import Job, site_value
 from pbem.store.tables import Player
 
 log = logging.getLogger(__name__)

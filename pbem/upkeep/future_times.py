@@ -16,9 +16,9 @@ from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.matches.invitations import TABLES_OPEN_FOR
 from pbem.matches.outages import SET_BACK
 from pbem.players.digests import plan_digest
+from pbem.site import Site, note_work
 from pbem.store import mails
-from pbem.store.health import Job, last_work, note_work
-from pbem.store.site import Site, set_site_value, site_value
+from pbem.store.site_values import Job, last_work, set_site_value, site_value
 from pbem.store.tables import (
     ApiToken,
     ChatMessage,

@@ -15,11 +15,11 @@ from pbem.errors import RefusedError
 from pbem.matches import outages
 from pbem.matches.clock_rule import unique_occasion
 from pbem.settings import Settings
+from pbem.site import Clock, Site, open_site
 from pbem.store import archive, losses, mails, schema
 from pbem.store.database import Database, is_in_use
-from pbem.store.health import Job
 from pbem.store.notices import new_message_key, notices_to_change, notify, settle
-from pbem.store.site import RESTORED_TO, Clock, Site, open_site, set_site_value, site_value
+from pbem.store.site_values import RESTORED_TO, Job, set_site_value, site_value
 from pbem.store.tables import Match, MatchStatus, Notice, NoticeStatus, Player, Seat
 from pbem.store.tables.base import new_nonce
 from pbem.times import system_time

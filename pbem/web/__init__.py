@@ -15,7 +15,7 @@ from pbem.matches.clock import USUAL_CLOCKS
 from pbem.matches.starting import counts_text
 from pbem.players.mailing import gets_mail
 from pbem.players.profiles import shown_name
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.times import day_ending
 from pbem.web import api, errors, guards, languages, visibility
 from pbem.web.account import own_data, settings, sign_in, unsubscribing, vacation

@@ -6,10 +6,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from flask import current_app, g, request
 from sqlmodel import Session
 
+from pbem.club import Club
 from pbem.matches.transaction import transaction
-from pbem.store.club import Club
+from pbem.site import Site
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.site import Site
 
 SITE = "pbem"
 

@@ -10,7 +10,7 @@ from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.shelf import MissingGameError
 from pbem.language import _
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.site import RESTORED_TO, site_value
+from pbem.store.site_values import RESTORED_TO, site_value
 from pbem.store.tokens import BadLinkError, DeadLinkError
 from pbem.web.current import db, do_without_database, end_reading
 from pbem.web.guards import LARGEST_UPLOAD

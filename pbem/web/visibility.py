@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 
 from flask import Blueprint, Response, abort, g, redirect, request
 
-from pbem.store.club import Visibility
+from pbem.club import Visibility
 from pbem.store.tokens import BadLinkError, Purpose
 from pbem.web.actors import signed_in_player
 from pbem.web.cookies import current_player, current_reader, remember_reader

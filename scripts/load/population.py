@@ -11,7 +11,7 @@ from psycopg import Connection
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import Row
 from scripts.load.positions import KEPT_ROWS, Position
 

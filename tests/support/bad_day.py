@@ -12,8 +12,8 @@ from pbem.matches.clock import ClockTerms, Terms
 from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact
 from pbem.settings import load_settings
-from pbem.store.health import Job, last_work
-from pbem.store.site import open_site
+from pbem.site import open_site
+from pbem.store.site_values import Job, last_work
 from pbem.store.tokens import DeadLinkError, Purpose
 from pbem.times import system_time
 from pbem.upkeep.backups import back_up

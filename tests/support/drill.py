@@ -18,7 +18,7 @@ from pbem.matches.context import read_match
 from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact, enrol
 from pbem.settings import load_settings
-from pbem.store.site import open_site
+from pbem.site import open_site
 from tests.support.commands import eventually
 from tests.support.drill_club import OPERATOR, Club
 from tests.support.servers import Process, Server

@@ -4,6 +4,7 @@ import random
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
+from pbem.club import set_club_value
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.levels import Level
 from pbem.language import DEFAULT_LANGUAGE, speaking
@@ -20,9 +21,8 @@ from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import find_player
 from pbem.settings import load_settings
-from pbem.store.site import open_site
+from pbem.site import open_site
 from pbem.store.tables import Row, Via
-from pbem.upkeep.club_settings import set_club_value
 from pbem.web.cookies import cookie_for
 from pbem.worker import sweep_all
 from tests.support.browser import Browser

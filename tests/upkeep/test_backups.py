@@ -9,8 +9,8 @@ from sqlalchemy import text
 from pbem.errors import RefusedError
 from pbem.matches.checking import check_all
 from pbem.settings import load_settings
+from pbem.site import open_site
 from pbem.store import schema
-from pbem.store.site import open_site
 from pbem.store.tables import Match
 from pbem.upkeep.backups import back_up, back_up_daily, daily_backups
 from pbem.upkeep.restoring import restore

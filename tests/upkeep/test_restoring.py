@@ -11,8 +11,8 @@ from pbem.accounts.api_tokens import holder_of, make_token
 from pbem.accounts.links import void_links
 from pbem.errors import RefusedError
 from pbem.settings import load_settings
+from pbem.site import open_site
 from pbem.store import archive
-from pbem.store.site import open_site
 from pbem.store.tables import Delivery, Player
 from pbem.store.tokens import DeadLinkError
 from pbem.upkeep.backups import back_up, back_up_daily

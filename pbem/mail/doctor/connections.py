@@ -14,7 +14,7 @@ from pbem.mail.letters.headers import reply_address
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.mail.probe import probe_mail
 from pbem.settings import is_loopback
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import SpentToken
 
 OK, WARNING, FAILED = Verdict

@@ -5,6 +5,7 @@ from datetime import timedelta
 from sqlmodel import Session, col, or_, select
 
 from pbem.accounts.delivery import note_failure, stop_mail
+from pbem.mail.faults import clear_fault, doubling_wait, note_fault
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.reports import Report
 from pbem.mail.outgoing.blame import undo_verdicts
@@ -12,10 +13,8 @@ from pbem.mail.outgoing.comparison import points_to_us
 from pbem.matches.clock_rule import note_bounced
 from pbem.matches.listing import all_current_seats
 from pbem.players.operator import alert_operator
-from pbem.store.health import long_ago
-from pbem.store.mail_faults import clear_fault, doubling_wait, note_fault
+from pbem.site import Site
 from pbem.store.notices import notice_to_change, requeue, settle
-from pbem.store.site import Site
 from pbem.store.tables import (
     Blame,
     FaultKind,
@@ -25,6 +24,7 @@ from pbem.store.tables import (
     NoticeStatus,
     Player,
 )
+from pbem.upkeep.health import long_ago
 
 _UNCLEAR_WAIT = timedelta(hours=1)
 _LONGEST_WAIT = timedelta(hours=6)  # Each try that bounces harms a sender's reputation.

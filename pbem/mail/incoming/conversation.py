@@ -20,10 +20,10 @@ from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import offer_rematch
 from pbem.matches.resignation import resign
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.notices import KEPT_FOR, notify
 from pbem.store.once import spend_once
-from pbem.store.site import Site
 from pbem.store.tables import Notice, Player
 from pbem.times import local_day
 

@@ -10,17 +10,18 @@ from datetime import timedelta
 from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
+from pbem.mail.faults import clear_fault, is_backing_off, note_fault
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.mail.incoming.progress import HOPEFUL_TRIES, Progress
 from pbem.mail.incoming.receiving import receive
 from pbem.players.operator import alert_operator
 from pbem.settings import MailServer
+from pbem.site import Site, note_work
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.health import Job, long_ago, note_work
-from pbem.store.mail_faults import clear_fault, is_backing_off, note_fault
-from pbem.store.site import Site
+from pbem.store.site_values import Job
 from pbem.store.tables import FaultKind
+from pbem.upkeep.health import long_ago
 
 log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30

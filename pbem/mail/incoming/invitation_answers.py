@@ -13,7 +13,7 @@ from pbem.leagues.context import LeagueContext
 from pbem.mail.offers import Ask, Offer
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import InvitationAnswer, Membership, Organiser, Player
 
 

@@ -10,8 +10,8 @@ from itertools import product
 from sqlmodel import Session, col, select
 
 from pbem.mail.incoming.message import everything_in, header
+from pbem.site import Site
 from pbem.store import mails
-from pbem.store.site import Site
 from pbem.store.tables import Notice, Player, Seat
 from pbem.store.tokens import REPLY_TOKEN, BadLinkError, GoneLinkError, Purpose
 

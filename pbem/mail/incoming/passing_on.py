@@ -11,10 +11,10 @@ from pbem.leagues.news import organiser_ids
 from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.limits import DAY, Limit
 from pbem.store.notices import notify
-from pbem.store.site import Site
 from pbem.store.tables import Player
 from pbem.text.addresses import without_addresses
 from pbem.text.own_links import without_own_links

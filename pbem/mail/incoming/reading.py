@@ -27,8 +27,8 @@ from pbem.mail.incoming.own_moves import read_moves
 from pbem.mail.incoming.quotes import OwnText
 from pbem.mail.offers import INVITATIONS, Ask, Offer, offer_in
 from pbem.matches.context import MatchContext
+from pbem.site import Site
 from pbem.store import mails
-from pbem.store.site import Site
 from pbem.store.tables import Notice, Player, Seat
 
 _MOST_NAMES = 12

@@ -26,8 +26,8 @@ from pbem.mail.incoming.reports import Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.mail.probe import probe_key
 from pbem.matches.transaction import transaction
+from pbem.site import Site
 from pbem.store.once import spend_once
-from pbem.store.site import Site
 from pbem.store.tables import Player
 from pbem.store.tokens import is_current
 

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, or_, select, update
 
 from pbem.accounts.delivery import note_failure, resume_mail, stop_mail
+from pbem.mail.faults import back_off, doubling_wait
 from pbem.mail.letters.writing import Mail
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.comparison import COMPARED_FOR
@@ -15,10 +16,9 @@ from pbem.mail.server_words import Sign, are_alike, blames_recipient, may_pass
 from pbem.matches.listing import all_current_seats
 from pbem.matches.timing import start_clock
 from pbem.players.operator import alert_operator
+from pbem.site import Site
 from pbem.store import mails
-from pbem.store.mail_faults import back_off, doubling_wait
 from pbem.store.notices import notice_to_change, requeue, settle
-from pbem.store.site import Site
 from pbem.store.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 
 LONGEST_RETRY = timedelta(hours=1)

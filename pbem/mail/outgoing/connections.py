@@ -13,7 +13,7 @@ from pbem.mail.outgoing.inquiry import inquire
 from pbem.mail.outgoing.sender import Outcome, Sender
 from pbem.mail.outgoing.smtp import ServerError
 from pbem.mail.server_words import blames_recipient
-from pbem.store.site import Site
+from pbem.site import Site
 
 log = logging.getLogger(__name__)
 SLOW_SECONDS = 0.1

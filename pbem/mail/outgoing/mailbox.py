@@ -6,7 +6,7 @@ from email import message_from_bytes, policy
 from sqlmodel import Session, col, delete, select
 
 from pbem.mail.letters.writing import Mail
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import MailboxMessage
 
 KEPT_MESSAGES = 500

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable
 from contextlib import closing
 
+from pbem.mail.faults import is_backing_off, note_fault
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.connections import Connections
 from pbem.mail.outgoing.smtp import ServerError
-from pbem.store.mail_faults import is_backing_off, note_fault
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import FaultKind
 
 log = logging.getLogger(__name__)

@@ -9,8 +9,8 @@ from sqlmodel import Session, and_, col, func, or_, select
 from pbem.accounts.delivery import resume_mail, stop_mail
 from pbem.errors import NotFoundError
 from pbem.language import _
+from pbem.mail.faults import end_back_off
 from pbem.store import mails
-from pbem.store.mail_faults import end_back_off
 from pbem.store.notices import make_due, notices_to_change, settle
 from pbem.store.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 

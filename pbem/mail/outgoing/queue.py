@@ -15,6 +15,7 @@ from pbem.mail.outgoing import caps
 from pbem.matches.clock_rule import note_told
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.notices import (
     drop_turn_mails,
@@ -24,7 +25,6 @@ from pbem.store.notices import (
     settle,
     skipping_busy,
 )
-from pbem.store.site import Site
 from pbem.store.tables import Match, Notice, NoticeStatus, Player, Seat, Turn
 
 # Every move runs this, so it is built once. Naming both urgencies lets it use the index.

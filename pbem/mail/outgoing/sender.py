@@ -7,6 +7,7 @@ from pathlib import Path
 from traceback import extract_tb
 
 from pbem.gamekit.shelf import MissingGameError
+from pbem.mail.faults import clear_fault
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.relevance import tests_a_verdict
 from pbem.mail.letters.writing import Mail, write
@@ -16,10 +17,9 @@ from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.matches.bots import play_bots
 from pbem.players.time_off import awake_at
+from pbem.site import Site
 from pbem.store import mails
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.mail_faults import clear_fault
-from pbem.store.site import Site
 from pbem.store.tables import FaultKind, Notice, Seat
 
 log = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from pbem.mail.letters.writing import Mail
 from pbem.mail.server_words import Sign, sign_of
 from pbem.settings import MailServer
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.text.own_links import without_own_links
 
 TIMEOUT_SECONDS = 30

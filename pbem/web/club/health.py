@@ -8,9 +8,9 @@ from flask.blueprints import BlueprintSetupState
 
 from pbem.display.problems import Alert, alerts
 from pbem.store.database import PASSING_FAULTS
-from pbem.store.health import Problem, problems
-from pbem.store.site import site_value
+from pbem.store.site_values import site_value
 from pbem.text.addresses import without_addresses
+from pbem.upkeep.health import Problem, problems
 from pbem.web.current import SITE, db, has_database, site
 from pbem.web.responses import Page
 

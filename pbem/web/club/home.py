@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from flask import Blueprint, render_template, url_for
 
+from pbem.club import club_text
 from pbem.display.league_results import result_remarks
 from pbem.display.perspective import awaited_names, match_title
 from pbem.display.scoreboard import verdict
@@ -21,7 +22,6 @@ from pbem.matches.listing import (
     missing_games,
 )
 from pbem.matches.open_tables import open_tables
-from pbem.store.club import club_text
 from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.store.tokens import Purpose
 from pbem.web.cookies import current_player

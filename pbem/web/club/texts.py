@@ -2,9 +2,9 @@
 
 from flask import Blueprint, abort, render_template, request
 
+from pbem.club import club_text
 from pbem.display.club_texts import footer_links, from_markdown, text_titles, who_sees
 from pbem.games import all_games
-from pbem.store.club import club_text
 from pbem.web.current import current_club, db
 from pbem.web.responses import Page
 

@@ -9,9 +9,9 @@ from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.templates import fill, writer
 from pbem.players.signing_in import LINK_LIFE, one_time_token, sign_in_code
 from pbem.store import mails
-from pbem.store.health import ProblemKind
 from pbem.store.tables import FaultKind, MailFault
 from pbem.store.tokens import Purpose
+from pbem.upkeep.health import ProblemKind
 
 
 @writer.register

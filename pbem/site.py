@@ -9,20 +9,18 @@ from datetime import datetime
 
 from sqlalchemy import TableClause, column, table
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from pbem.errors import SettingError
 from pbem.settings import Settings
 from pbem.store import losses
 from pbem.store.archive import write_archive
-from pbem.store.database import PASSING_FAULTS, DamagedError, Database, insert_into
+from pbem.store.database import PASSING_FAULTS, DamagedError, Database
 from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
-from pbem.store.tables import SiteValue
+from pbem.store.site_values import Job, set_site_value, site_value
 from pbem.store.tokens import Signer
 from pbem.times import system_time
 
-RESTORED_TO = "restored_to"
-"""The name of the value that a restore leaves."""
 Clock = Callable[[], datetime]
 Entropy = Callable[[int], bytes]
 # Without the letters and digits that are easily mistaken for each other.
@@ -156,10 +154,6 @@ def _secret_check(secret: str, site_id: str) -> str:
     return signer_for(secret, site_id).derive("secret check")
 
 
-def set_site_value(session: Session, name: str, value: str) -> None:
-    insert = insert_into(session, SiteValue).values(name=name, value=value)
-    session.exec(insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
-
-
-def site_value(session: Session, name: str) -> str | None:
-    return session.exec(select(SiteValue.value).where(SiteValue.name == name)).first()
+def note_work(site: Site, job: Job, at: datetime | None = None) -> None:
+    with site.db.bookkeeping() as session:
+        set_site_value(session, f"{job}_at", (at or site.now()).isoformat())

@@ -5,8 +5,12 @@ from enum import StrEnum, auto
 
 from sqlmodel import Session, col, func, select
 
-from pbem.store.site import site_value
+from pbem.errors import RefusedError
+from pbem.language import _, alternatives
+from pbem.players.profiles import LONGEST_NAME
+from pbem.store.site_values import set_site_value, site_value
 from pbem.store.tables import SiteValue
+from pbem.text.plain import one_line
 
 KEYS = ("name", "contact", "welcome", "imprint", "privacy", "visibility")
 LONGEST_LINK = 400
@@ -15,6 +19,7 @@ _PREFIX = "club_"
 _BEGINNINGS = select(SiteValue.name, func.substr(SiteValue.value, 1, LONGEST_LINK + 1)).where(
     col(SiteValue.name).in_([_PREFIX + key for key in KEYS])
 )
+LONGEST_TEXT = 100_000
 
 
 class Visibility(StrEnum):
@@ -55,3 +60,18 @@ def stored_name(key: str) -> str:
 
 def club_text(session: Session, key: str) -> str:
     return site_value(session, stored_name(key)) or ""
+
+
+def set_club_value(session: Session, key: str, typed: str) -> None:
+    """Save one of `club.KEYS`. An empty value removes it."""
+    most = LONGEST_NAME if key in ("name", "visibility") else LONGEST_TEXT
+    text = typed.replace("\r\n", "\n").strip()
+    if len(text) > most:
+        raise RefusedError(_("That is more than %(most)d characters.", most=most))
+    if "\0" in text or text.startswith(("%PDF", "{\\rtf", "PK\x03\x04")):
+        raise RefusedError(_("That is not plain text. Please paste the text itself."))
+    if key == "name":
+        text = one_line(text)
+    if key == "visibility" and (text := text.lower()) not in ("", *Visibility):
+        raise RefusedError(_("The visibility must be %(known)s.", known=alternatives(Visibility)))
+    set_site_value(session, stored_name(key), text.encode(errors="replace").decode())

@@ -3,21 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum, auto
+from enum import StrEnum
 
 from sqlmodel import Session, col, func, or_, select
 
-from pbem.store.site import Site, set_site_value, site_value
+from pbem.site import Site
+from pbem.store.site_values import Job, last_work
 from pbem.store.tables import Blame, FaultKind, MailFault, Notice
 
 _TICKS_TO_A_STALL = 10
-
-
-class Job(StrEnum):
-    SWEEP = auto()
-    OUTBOX = auto()
-    MAILBOX = auto()
-    BACKUP = auto()
 
 
 class ProblemKind(StrEnum):
@@ -42,15 +36,6 @@ class Problem:
     since: datetime
     words: str = ""
     """What the server said. It may hold an address."""
-
-
-def note_work(site: Site, job: Job, at: datetime | None = None) -> None:
-    with site.db.bookkeeping() as session:
-        set_site_value(session, f"{job}_at", (at or site.now()).isoformat())
-
-
-def last_work(session: Session, job: Job) -> datetime | None:
-    return datetime.fromisoformat(noted) if (noted := site_value(session, f"{job}_at")) else None
 
 
 def problems(site: Site, session: Session, watching_since: datetime) -> list[Problem]:

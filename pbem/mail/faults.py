@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, select
 
-from pbem.store.site import Site
+from pbem.site import Site
 from pbem.store.tables import FaultKind, MailFault
 
 _FIRST_WAIT = timedelta(seconds=30)

@@ -1,0 +1,32 @@
+"""Single values that the site keeps, such as when each job last did its work."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+
+from sqlmodel import Session, select
+
+from pbem.store.database import insert_into
+from pbem.store.tables import SiteValue
+
+RESTORED_TO = "restored_to"
+"""The name of the value that a restore leaves."""
+
+
+def set_site_value(session: Session, name: str, value: str) -> None:
+    insert = insert_into(session, SiteValue).values(name=name, value=value)
+    session.exec(insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
+
+
+def site_value(session: Session, name: str) -> str | None:
+    return session.exec(select(SiteValue.value).where(SiteValue.name == name)).first()
+
+
+class Job(StrEnum):
+    SWEEP = auto()
+    OUTBOX = auto()
+    MAILBOX = auto()
+    BACKUP = auto()
+
+
+def last_work(session: Session, job: Job) -> datetime | None:
+    return datetime.fromisoformat(noted) if (noted := site_value(session, f"{job}_at")) else None
