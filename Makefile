@@ -50,7 +50,7 @@ mutate: $(READY)  ## Plant small faults, and count those that the tests catch. S
 
 migration: $(READY)  ## make migration NAME="What it adds"
 	$(BIN)/python -m scripts.draft_migration "$(NAME)"
-	$(BIN)/ruff format pbem/store/migrations
+	$(BIN)/ruff format pbem/db/migrations
 
 messages: $(READY)  ## Bring pbem/translations up to date with the wording
 	$(BIN)/python -m scripts.messages

@@ -5,11 +5,11 @@ from enum import StrEnum, auto
 
 from sqlmodel import Session, col, func, select
 
+from pbem.db.site_values import set_site_value, site_value
+from pbem.db.tables import SiteValue
 from pbem.errors import RefusedError
 from pbem.language import _, alternatives
 from pbem.players.profiles import LONGEST_NAME
-from pbem.store.site_values import set_site_value, site_value
-from pbem.store.tables import SiteValue
 from pbem.text.plain import one_line
 
 KEYS = ("name", "contact", "welcome", "imprint", "privacy", "visibility")

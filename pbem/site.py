@@ -11,14 +11,14 @@ from sqlalchemy import TableClause, column, table
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
+from pbem.db import losses
+from pbem.db.archive import write_archive
+from pbem.db.engine import PASSING_FAULTS, DamagedError, Database
+from pbem.db.schema import newest_revision, require_known, revision_of, upgrade
+from pbem.db.site_values import Job, set_site_value, site_value
+from pbem.db.tokens import Signer
 from pbem.errors import SettingError
 from pbem.settings import Settings
-from pbem.store import losses
-from pbem.store.archive import write_archive
-from pbem.store.database import PASSING_FAULTS, DamagedError, Database
-from pbem.store.schema import newest_revision, require_known, revision_of, upgrade
-from pbem.store.site_values import Job, set_site_value, site_value
-from pbem.store.tokens import Signer
 from pbem.times import system_time
 
 Clock = Callable[[], datetime]

@@ -12,6 +12,8 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.accounts.forgetting import forget_strangers
+from pbem.db.engine import PASSING_FAULTS
+from pbem.db.site_values import Job
 from pbem.leagues.sweep import sweep_leagues
 from pbem.mail.faults import end_back_off
 from pbem.mail.incoming.bounces import end_alarm_if_quiet
@@ -24,8 +26,6 @@ from pbem.matches.open_tables import close_lapsed_tables, tell_of_new_tables
 from pbem.matches.outages import heartbeat
 from pbem.players.digests import queue_digests
 from pbem.site import Site, note_work
-from pbem.store.database import PASSING_FAULTS
-from pbem.store.site_values import Job
 from pbem.upkeep.backups import back_up_daily
 from pbem.upkeep.future_times import may_have_jumped, mend_future_times
 from pbem.upkeep.pruning import prune

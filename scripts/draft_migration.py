@@ -6,8 +6,8 @@ import tempfile
 from alembic import command
 from alembic.script import ScriptDirectory
 
-from pbem.store.database import Database
-from pbem.store.schema import alembic_config, upgrade
+from pbem.db.engine import Database
+from pbem.db.schema import alembic_config, upgrade
 
 
 def main(message: str) -> None:

@@ -4,12 +4,12 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
+from pbem.db.tables import Via
 from pbem.gamekit.dice import Dice
 from pbem.games.rival_kings import GAME
 from pbem.matches.context import edit_match
 from pbem.matches.moving import leave_plan, play_moves
 from pbem.matches.plans import Plan
-from pbem.store.tables import Via
 from tests.support.mail import SmtpServer
 from tests.support.playing import NAMES
 from tests.support.world import World

@@ -18,7 +18,7 @@ import pytest
 
 MUTANTS = Path("build/mutants")
 TESTS = {
-    "pbem.store.tokens": ["store/test_tokens.py"],
+    "pbem.db.tokens": ["store/test_tokens.py"],
     "pbem.matches.access": ["matches/test_access.py"],
     "pbem.matches.clock": ["matches/test_clock.py", "matches/test_clock_refusals.py"],
     "pbem.matches.timing": ["matches/test_timer.py"],

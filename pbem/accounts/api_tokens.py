@@ -2,12 +2,12 @@
 
 from sqlmodel import Session, col, select
 
+from pbem.db.tables import ApiToken, Player
+from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import LONGEST_NAME
 from pbem.site import Site
-from pbem.store.tables import ApiToken, Player
-from pbem.store.tokens import DeadLinkError, Purpose
 from pbem.text.plain import one_line
 
 MOST_TOKENS = 100

@@ -2,17 +2,8 @@
 
 from sqlmodel import Session, col, delete, select, update
 
-from pbem.leagues import membership, organisers
-from pbem.leagues.context import LeagueContext
-from pbem.matches import invitations
-from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.listing import all_current_seats
-from pbem.matches.resignation import resign
-from pbem.players.profiles import NEUTRAL_NAME, blank_address
-from pbem.players.refusals import keep_refusal
-from pbem.site import Site
-from pbem.store.limits import inbox_of
-from pbem.store.tables import (
+from pbem.db.limits import inbox_of
+from pbem.db.tables import (
     ApiToken,
     ChatMessage,
     Delivery,
@@ -26,6 +17,15 @@ from pbem.store.tables import (
     Seat,
     Vacation,
 )
+from pbem.leagues import membership, organisers
+from pbem.leagues.context import LeagueContext
+from pbem.matches import invitations
+from pbem.matches.context import MatchContext, is_playing
+from pbem.matches.listing import all_current_seats
+from pbem.matches.resignation import resign
+from pbem.players.profiles import NEUTRAL_NAME, blank_address
+from pbem.players.refusals import keep_refusal
+from pbem.site import Site
 
 
 def ban(site: Site, session: Session, player: Player) -> None:

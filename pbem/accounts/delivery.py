@@ -4,18 +4,10 @@ from datetime import datetime
 
 from sqlmodel import Session, and_, col, or_, select
 
-from pbem.errors import RefusedError
-from pbem.language import _
-from pbem.leagues import membership
-from pbem.leagues.invitations import unanswered_leagues
-from pbem.matches.clock_rule import knows_of, note_untold, queue_turn_mail, unique_occasion
-from pbem.matches.listing import all_current_seats
-from pbem.players.digests import plan_digest
-from pbem.players.inviting import allow_invitations
-from pbem.store import mails
-from pbem.store.limits import DAY, MONTH, Limit
-from pbem.store.notices import notices_to_change, notify, requeue, settle
-from pbem.store.tables import (
+from pbem.db import mails
+from pbem.db.limits import DAY, MONTH, Limit
+from pbem.db.notices import notices_to_change, notify, requeue, settle
+from pbem.db.tables import (
     Blame,
     Delivery,
     InvitationAnswer,
@@ -24,6 +16,14 @@ from pbem.store.tables import (
     NoticeStatus,
     Player,
 )
+from pbem.errors import RefusedError
+from pbem.language import _
+from pbem.leagues import membership
+from pbem.leagues.invitations import unanswered_leagues
+from pbem.matches.clock_rule import knows_of, note_untold, queue_turn_mail, unique_occasion
+from pbem.matches.listing import all_current_seats
+from pbem.players.digests import plan_digest
+from pbem.players.inviting import allow_invitations
 
 _RESTARTS = Limit("mail-again", {DAY: 20})
 _FAILURES_FORGIVEN = Limit("mail-failure", {MONTH: 2})

@@ -5,10 +5,10 @@ from datetime import timedelta
 from sqlmodel import Session, and_, col, exists, or_, select
 
 from pbem.accounts.closure import delete_account
+from pbem.db.notices import KEPT_FOR
+from pbem.db.tables import Delivery, MailTrouble, Notice, Organiser, Player
 from pbem.leagues.membership import memberships_of
 from pbem.site import Site
-from pbem.store.notices import KEPT_FOR
-from pbem.store.tables import Delivery, MailTrouble, Notice, Organiser, Player
 
 FORGOTTEN_AFTER = timedelta(days=180)
 """From our last mail to them."""

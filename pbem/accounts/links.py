@@ -5,17 +5,17 @@ from datetime import datetime
 from sqlmodel import Session, col, update
 
 from pbem.accounts.delivery import mail_again
+from pbem.db import mails
+from pbem.db.limits import DAY, Limit
+from pbem.db.notices import notify
+from pbem.db.tables import NEVER_IN, Member, Notice, Player
+from pbem.db.tables.base import new_nonce
+from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import find_player
 from pbem.players.signing_in import read_one_time_token, spend_link_mail
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.limits import DAY, Limit
-from pbem.store.notices import notify
-from pbem.store.tables import NEVER_IN, Member, Notice, Player
-from pbem.store.tables.base import new_nonce
-from pbem.store.tokens import DeadLinkError, Purpose
 
 _VOIDINGS = Limit("void", {DAY: 20})
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from sqlmodel import select
 
 from pbem.checking.trial import Trial, expect
+from pbem.db.tables import Notice, Via
 from pbem.drawing.png import to_png
 from pbem.gamekit.playouts import Playout
 from pbem.mail.letters.context import LetterContext
@@ -19,7 +20,6 @@ from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import LONGEST_NAME
 from pbem.settings import load_settings
 from pbem.site import Site, open_site
-from pbem.store.tables import Notice, Via
 from pbem.web import create_app
 
 MOST_HTML = 80_000

@@ -37,9 +37,9 @@ def _explain(error: Exception) -> NoReturn:
         ProgrammingError,
     )  # These are too slow to load for `--help`.
 
+    from pbem.db.engine import DamagedError
     from pbem.errors import RefusedError
     from pbem.gamekit.shelf import MissingGameError
-    from pbem.store.database import DamagedError
 
     if isinstance(error, DamagedError):
         _fail(f"the database is damaged ({error.orig}): `pbem check` says what to do")

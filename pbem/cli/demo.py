@@ -14,6 +14,10 @@ from pbem.cli.listener import listen
 from pbem.cli.logs import start_logging
 from pbem.cli.matches import language_option
 from pbem.cli.serving import own_address, serve_site
+from pbem.db import mails
+from pbem.db.notices import notices_to_change, queued_notice, settle
+from pbem.db.tables import Match, MatchStatus, Notice, NoticeStatus, Via
+from pbem.db.tokens import Purpose
 from pbem.gamekit.dice import Dice
 from pbem.games import all_games
 from pbem.language import _, speaking
@@ -36,10 +40,6 @@ from pbem.players.profiles import introduce, player_for
 from pbem.players.signing_in import one_time_token
 from pbem.settings import load_settings
 from pbem.site import Site, open_site
-from pbem.store import mails
-from pbem.store.notices import notices_to_change, queued_notice, settle
-from pbem.store.tables import Match, MatchStatus, Notice, NoticeStatus, Via
-from pbem.store.tokens import Purpose
 from pbem.times import system_time
 
 _DAYS = 24

@@ -7,12 +7,12 @@ from pbem.accounts.api_tokens import make_token
 from pbem.accounts.closure import delete_account
 from pbem.accounts.links import change_address
 from pbem.cli.sites import command_site
+from pbem.db.tables import Player
+from pbem.db.tokens import Purpose
 from pbem.errors import RefusedError
 from pbem.matches.transaction import transaction
 from pbem.players.profiles import find_player, player_for
 from pbem.players.signing_in import unmailed_token
-from pbem.store.tables import Player
-from pbem.store.tokens import Purpose
 from pbem.text.addresses import clean_address
 
 

@@ -1,9 +1,9 @@
 import click
 
+from pbem.db import losses
+from pbem.db.engine import sqlite_file
 from pbem.settings import load_settings
 from pbem.site import Site, open_site
-from pbem.store import losses
-from pbem.store.database import sqlite_file
 
 
 def existing_site() -> Site:

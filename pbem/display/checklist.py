@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 from sqlmodel import Session, col, func, select
 
 from pbem.club import Club
+from pbem.db.site_values import Job, last_work
+from pbem.db.tables import MailboxMessage, Notice, NoticeStatus, SpentToken
 from pbem.language import _
 from pbem.settings import is_loopback
 from pbem.site import Site
-from pbem.store.site_values import Job, last_work
-from pbem.store.tables import MailboxMessage, Notice, NoticeStatus, SpentToken
 from pbem.upkeep.backups import daily_backups
 
 

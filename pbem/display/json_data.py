@@ -8,14 +8,7 @@ from typing import Any
 from sqlmodel import Session, select
 
 from pbem.accounts.api_tokens import tokens_of
-from pbem.display.story import story_since
-from pbem.games import all_games
-from pbem.matches import reports
-from pbem.matches.context import MatchContext
-from pbem.matches.invitations import guest_name
-from pbem.matches.moving import may_move
-from pbem.matches.plans import Plan
-from pbem.store.tables import (
+from pbem.db.tables import (
     ChatMessage,
     League,
     Match,
@@ -26,6 +19,13 @@ from pbem.store.tables import (
     Seat,
     Vacation,
 )
+from pbem.display.story import story_since
+from pbem.games import all_games
+from pbem.matches import reports
+from pbem.matches.context import MatchContext
+from pbem.matches.invitations import guest_name
+from pbem.matches.moving import may_move
+from pbem.matches.plans import Plan
 from pbem.times import iso
 
 _AS_THEY_ARE = {str, int, bool, float, type(None)}

@@ -2,11 +2,11 @@
 
 from sqlmodel import col, select
 
+from pbem.db.tables import Entry, Fixture, IncidentKind, Match, RuledResult, RulingKind, Seat
 from pbem.display.league_terms import absence_rule
 from pbem.language import _, listed
 from pbem.matches.attendance import absent_seats, attendance
 from pbem.matches.context import MatchContext
-from pbem.store.tables import Entry, Fixture, IncidentKind, Match, RuledResult, RulingKind, Seat
 
 
 def result_remarks(match: MatchContext) -> list[str]:

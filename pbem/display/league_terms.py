@@ -1,5 +1,6 @@
 """What someone should know before they join a league."""
 
+from pbem.db.tables import Season
 from pbem.display.games import variant_lines
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.language import _, ngettext
@@ -7,7 +8,6 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.progress import next_start
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.time_off import VACATION_DAYS
-from pbem.store.tables import Season
 from pbem.times import end_of_day, parse_day
 
 

@@ -1,11 +1,11 @@
 """An open table in words, for the list of them and for the mail."""
 
+from pbem.db.tables import InvitationAnswer, Player
 from pbem.display.games import variant_lines
 from pbem.display.times import clock_text, likely_length
 from pbem.language import _, listed, ngettext
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import free_seats
-from pbem.store.tables import InvitationAnswer, Player
 
 
 def table_title(match: MatchContext) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pbem.db.tables import League
 from pbem.display.match_names import short_name
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
@@ -14,7 +15,6 @@ from pbem.gamekit.voice import Voice
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import may_move
-from pbem.store.tables import League
 
 
 @dataclass(frozen=True)

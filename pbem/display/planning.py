@@ -1,11 +1,11 @@
 """A player's plan in words, and what a page offers to add to it."""
 
+from pbem.db.tables import Seat
 from pbem.display.offers import Offer
 from pbem.display.perspective import Perspective
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.matches.plans import Plan, StopReason, sealed_move
-from pbem.store.tables import Seat
 
 
 def plan_report(seat: Seat, perspective: Perspective) -> list[str]:

@@ -1,8 +1,8 @@
 """What a page may promise about mail, which depends on what its reader gets."""
 
+from pbem.db.tables import Delivery, Player
 from pbem.language import _
 from pbem.players.mailing import gets_mail
-from pbem.store.tables import Delivery, Player
 
 
 def turn_promise(player: Player) -> str:

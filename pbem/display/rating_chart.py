@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from pbem.db.tables import Rating
 from pbem.drawing.palette import CARD, EDGE, GREEN, MUTED
 from pbem.drawing.scene import Circle, Label, Line, Scene, Shape
 from pbem.leagues.ratings import UNRATED, shown
-from pbem.store.tables import Rating
 
 _WIDTH = 372
 _HEIGHT = 150

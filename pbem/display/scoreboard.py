@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from pbem.db.tables import Seat
 from pbem.display.games import level_names
 from pbem.display.league_results import took_over
 from pbem.display.times import day_text
@@ -10,7 +11,6 @@ from pbem.gamekit.levels import Level
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
 from pbem.players.time_off import back_at
-from pbem.store.tables import Seat
 
 
 @dataclass(frozen=True)

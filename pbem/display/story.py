@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from pbem.db.tables import Incident, IncidentKind
 from pbem.gamekit.log import play_through
 from pbem.gamekit.voice import Passage, Voice
 from pbem.language import _
 from pbem.matches.context import MatchContext
-from pbem.store.tables import Incident, IncidentKind
 
 
 def story_since(match: MatchContext, number: int | None, step: int) -> list[Passage]:

@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 from babel.dates import format_date, format_datetime
 from babel.units import format_unit
 
+from pbem.db.tables import InvitationAnswer
 from pbem.language import _, locale, ngettext
 from pbem.matches.clock import ClockTerms
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import Timer
-from pbem.store.tables import InvitationAnswer
 from pbem.times import day_ending
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}

@@ -6,6 +6,9 @@ from datetime import date, datetime
 
 from sqlmodel import Session, col, select
 
+from pbem.db import mails
+from pbem.db.limits import DAY, Limit
+from pbem.db.tables import League, Member, Membership, Organiser, Player
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import invitations, membership
@@ -18,9 +21,6 @@ from pbem.players.contacts import Contact
 from pbem.players.mailing import gets_mail
 from pbem.players.profiles import clean_name, player_for
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.limits import DAY, Limit
-from pbem.store.tables import League, Member, Membership, Organiser, Player
 from pbem.text.own_links import without_own_links
 from pbem.times import end_of_day, local_day, parse_day
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, func, select
 
+from pbem.db.tables import Division, Entry, Fixture, Match, Season
 from pbem.leagues.context import LeagueContext
-from pbem.store.tables import Division, Entry, Fixture, Match, Season
 
 
 class Slot(NamedTuple):

@@ -5,13 +5,8 @@ from datetime import datetime
 
 from sqlmodel import Session, col, func, or_, select
 
-from pbem.games import all_games
-from pbem.leagues.browsing import champions
-from pbem.leagues.context import LeagueContext
-from pbem.leagues.paging import Paged, page_of_rows
-from pbem.matches.context import MatchContext, is_playable
-from pbem.site import Site
-from pbem.store.tables import (
+from pbem.db.paging import Paged, page_of_rows
+from pbem.db.tables import (
     Division,
     Entry,
     Fixture,
@@ -27,6 +22,11 @@ from pbem.store.tables import (
     Turn,
     TurnOutcome,
 )
+from pbem.games import all_games
+from pbem.leagues.browsing import champions
+from pbem.leagues.context import LeagueContext
+from pbem.matches.context import MatchContext, is_playable
+from pbem.site import Site
 
 RESULTS_A_PAGE = 30
 _ORGANISED = select(Organiser.league_id).where(col(Organiser.accepted))

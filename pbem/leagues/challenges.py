@@ -1,10 +1,10 @@
 """Players who start a match themselves, where the format lets them."""
 
+from pbem.db.tables import Entry, Member
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.store.tables import Entry, Member
 
 
 def options_of(division: DivisionContext, entry: Entry) -> dict[int, list[str]]:

@@ -10,19 +10,9 @@ from typing import Any
 
 from sqlmodel import Session, col, select, update
 
-from pbem.errors import NotFoundError, RefusedError
-from pbem.language import _
-from pbem.leagues.formats import format_of
-from pbem.leagues.formats.contract import Field, Format
-from pbem.leagues.standings import Line, Result, standings
-from pbem.leagues.terms import SeasonTerms
-from pbem.matches.transaction import transaction
-from pbem.players.namesakes import names_in_league
-from pbem.players.time_off import back_at
-from pbem.site import Site
-from pbem.store import mails
-from pbem.store.notices import notify
-from pbem.store.tables import (
+from pbem.db import mails
+from pbem.db.notices import notify
+from pbem.db.tables import (
     Division,
     Entry,
     Fixture,
@@ -34,6 +24,16 @@ from pbem.store.tables import (
     Player,
     Season,
 )
+from pbem.errors import NotFoundError, RefusedError
+from pbem.language import _
+from pbem.leagues.formats import format_of
+from pbem.leagues.formats.contract import Field, Format
+from pbem.leagues.standings import Line, Result, standings
+from pbem.leagues.terms import SeasonTerms
+from pbem.matches.transaction import transaction
+from pbem.players.namesakes import names_in_league
+from pbem.players.time_off import back_at
+from pbem.site import Site
 
 WEEK = timedelta(days=7)
 

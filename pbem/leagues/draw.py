@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, func, select
 
+from pbem.db.tables import Division, Entry, Member, Membership, Player, RulingKind
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import ratings
@@ -12,7 +13,6 @@ from pbem.leagues.promotion import Arrival, Marks, Sizing, Zone, next_divisions,
 from pbem.leagues.rulebook import clean_reason, publish
 from pbem.leagues.standings import Line
 from pbem.leagues.terms import LARGEST_DIVISION
-from pbem.store.tables import Division, Entry, Member, Membership, Player, RulingKind
 
 
 @dataclass

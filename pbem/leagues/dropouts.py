@@ -6,13 +6,13 @@ only changes a fact, and undoing it changes that back.
 
 from datetime import datetime
 
+from pbem.db import mails
+from pbem.db.tables import Entry, Fixture, IncidentKind, Membership
 from pbem.leagues import results
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.news import still_playing, tell
 from pbem.matches.league_actions import restore
 from pbem.matches.resignation import leave
-from pbem.store import mails
-from pbem.store.tables import Entry, Fixture, IncidentKind, Membership
 
 FORFEITS_TO_DROP = 2
 _NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)

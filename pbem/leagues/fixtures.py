@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from sqlmodel import col, insert, select
 
+from pbem.db import mails
+from pbem.db.tables import ClockChangeCause, Fixture, FixtureStatus, IncidentKind, Match, RulingKind
 from pbem.gamekit.moves import places
 from pbem.leagues import dropouts, latecomers, results
 from pbem.leagues.context import DivisionContext, LeagueContext
@@ -14,15 +16,6 @@ from pbem.matches.context import MatchContext
 from pbem.matches.resignation import record_incident
 from pbem.matches.starting import begin_as_seated, create_match
 from pbem.matches.timing import retime
-from pbem.store import mails
-from pbem.store.tables import (
-    ClockChangeCause,
-    Fixture,
-    FixtureStatus,
-    IncidentKind,
-    Match,
-    RulingKind,
-)
 
 MOST_STARTS = 40
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from sqlmodel import Session, select
 
+from pbem.db import mails
+from pbem.db.limits import DAY, MONTH, Limit
+from pbem.db.tables import NEVER_IN, Entry, Member, Membership, Player
 from pbem.errors import RefusedError, TooOftenError
 from pbem.language import _
 from pbem.leagues import draw, membership
@@ -16,9 +19,6 @@ from pbem.players.inviting import spend_invitation
 from pbem.players.mailing import gets_mail
 from pbem.players.profiles import player_for
 from pbem.players.signing_in import spend_link_mail
-from pbem.store import mails
-from pbem.store.limits import DAY, MONTH, Limit
-from pbem.store.tables import NEVER_IN, Entry, Member, Membership, Player
 
 _INVITED_BY_ONE = Limit("league-invitation-from", {DAY: 1000, MONTH: 3000})
 

@@ -1,9 +1,9 @@
 """Letting members into a running season, where its format takes them."""
 
+from pbem.db import mails
+from pbem.db.tables import Entry, Membership, Player
 from pbem.leagues import dropouts
 from pbem.leagues.context import DivisionContext
-from pbem.store import mails
-from pbem.store.tables import Entry, Membership, Player
 
 
 def admit(division: DivisionContext) -> None:

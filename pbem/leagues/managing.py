@@ -2,6 +2,9 @@
 
 from contextlib import suppress
 
+from pbem.db import mails
+from pbem.db.limits import DAY, Limit
+from pbem.db.tables import Entry, Member, Membership, Player, RulingKind
 from pbem.errors import NotFoundError, RefusedError
 from pbem.language import _
 from pbem.leagues import dropouts, fixtures, invitations, membership, progress, substitutes
@@ -11,9 +14,6 @@ from pbem.leagues.rulebook import clean_reason, publish
 from pbem.leagues.seasons import follow_ruling
 from pbem.players.contacts import Contact
 from pbem.players.mailing import gets_mail
-from pbem.store import mails
-from pbem.store.limits import DAY, Limit
-from pbem.store.tables import Entry, Member, Membership, Player, RulingKind
 
 _NUDGES = Limit("nudge", {DAY: 1})
 _CAN_BE_TAKEN_BACK = (Membership.DROPPED, Membership.REMOVED)

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlmodel import col, select
 
+from pbem.db.tables import Division, Entry, Member, Membership, Player
 from pbem.language import _
 from pbem.leagues import progress
 from pbem.leagues.context import LeagueContext
@@ -14,7 +15,6 @@ from pbem.leagues.substitutes import offered_entry
 from pbem.players.mailing import gets_mail
 from pbem.players.namesakes import names_in_league
 from pbem.players.time_off import back_at
-from pbem.store.tables import Division, Entry, Member, Membership, Player
 from pbem.text.spreadsheets import as_text, csv_file
 
 

@@ -4,6 +4,9 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select
 
+from pbem.db import mails
+from pbem.db.tables import NEVER_IN, Division, Member, Membership, Player
+from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import fixtures
@@ -12,9 +15,6 @@ from pbem.leagues.news import note_answer, still_playing, tell
 from pbem.players.contacts import Contact
 from pbem.players.profiles import guessed_name, is_deleted
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.tables import NEVER_IN, Division, Member, Membership, Player
-from pbem.store.tokens import DeadLinkError, Purpose
 
 
 def member_for(league: LeagueContext, player: Player, typed: Contact | None = None) -> Member:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from pbem.db import mails
+from pbem.db.tables import Member, Player
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.players.profiles import find_player
-from pbem.store import mails
-from pbem.store.tables import Member, Player
 from pbem.times import end_of_day, local_day
 
 

@@ -2,6 +2,9 @@
 
 from sqlmodel import Session, col, select
 
+from pbem.db import mails
+from pbem.db.tables import Membership, Organiser, Player
+from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
@@ -10,9 +13,6 @@ from pbem.players.contacts import Contact, player_for_contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.mailing import gets_mail
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.tables import Membership, Organiser, Player
-from pbem.store.tokens import DeadLinkError, Purpose
 
 
 def other_than(league: LeagueContext, organiser: Player) -> Organiser | None:

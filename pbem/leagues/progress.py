@@ -6,12 +6,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, func, select
 
-from pbem.leagues.context import LeagueContext
-from pbem.leagues.forecast import after, match_length, waves
-from pbem.leagues.terms import SeasonTerms
-from pbem.players.pauses import Span
-from pbem.players.time_off import back_at
-from pbem.store.tables import (
+from pbem.db.tables import (
     Division,
     Entry,
     Fixture,
@@ -25,6 +20,11 @@ from pbem.store.tables import (
     Turn,
     Vacation,
 )
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.forecast import after, match_length, waves
+from pbem.leagues.terms import SeasonTerms
+from pbem.players.pauses import Span
+from pbem.players.time_off import back_at
 
 _FEWEST_WAITS_FOR_PACE = 5
 _SLOW = timedelta(days=2)

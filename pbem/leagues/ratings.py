@@ -8,7 +8,7 @@ from typing import NamedTuple
 from openskill.models import PlackettLuce
 from sqlmodel import Session, col, func, or_, select
 
-from pbem.store.tables import Fixture, Match, Player, Rating, Seat
+from pbem.db.tables import Fixture, Match, Player, Rating, Seat
 
 _MODEL = PlackettLuce()
 UNRATED = 1000

@@ -4,12 +4,7 @@ from collections.abc import Iterator
 
 from sqlmodel import col, select
 
-from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.ratings import rate
-from pbem.leagues.rulebook import note_result
-from pbem.matches.context import MatchContext
-from pbem.matches.league_actions import decide_by_ruling
-from pbem.store.tables import (
+from pbem.db.tables import (
     Entry,
     Fixture,
     FixtureStatus,
@@ -21,6 +16,11 @@ from pbem.store.tables import (
     Turn,
     Via,
 )
+from pbem.leagues.context import DivisionContext, LeagueContext
+from pbem.leagues.ratings import rate
+from pbem.leagues.rulebook import note_result
+from pbem.matches.context import MatchContext
+from pbem.matches.league_actions import decide_by_ruling
 
 _NOBODYS_MOVES = (Via.CHANCE, Via.FORCED, Via.BOT)
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
+from pbem.db import mails
+from pbem.db.paging import Paged, page_of_rows
+from pbem.db.tables import Fixture, RuledResult, Ruling, RulingKind
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.paging import Paged, page_of_rows
-from pbem.store import mails
-from pbem.store.tables import Fixture, RuledResult, Ruling, RulingKind
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
 

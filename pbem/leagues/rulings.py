@@ -5,17 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from pbem.errors import NotFoundError, RefusedError
-from pbem.gamekit.moves import places as ranked
-from pbem.language import _
-from pbem.leagues import dropouts, fixtures, results, undoing
-from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.ratings import rate
-from pbem.leagues.rulebook import clean_reason, note_result, publish
-from pbem.leagues.seasons import follow_ruling
-from pbem.matches import league_actions, timing
-from pbem.matches.context import MatchContext
-from pbem.store.tables import (
+from pbem.db.tables import (
     ClockChangeCause,
     Entry,
     Fixture,
@@ -26,6 +16,16 @@ from pbem.store.tables import (
     RulingKind,
     Seat,
 )
+from pbem.errors import NotFoundError, RefusedError
+from pbem.gamekit.moves import places as ranked
+from pbem.language import _
+from pbem.leagues import dropouts, fixtures, results, undoing
+from pbem.leagues.context import DivisionContext, LeagueContext
+from pbem.leagues.ratings import rate
+from pbem.leagues.rulebook import clean_reason, note_result, publish
+from pbem.leagues.seasons import follow_ruling
+from pbem.matches import league_actions, timing
+from pbem.matches.context import MatchContext
 
 LONGEST_EXTENSION_DAYS = 60
 

@@ -5,6 +5,8 @@ from datetime import date, datetime, timedelta
 
 from sqlmodel import col, select
 
+from pbem.db import mails
+from pbem.db.tables import Division, Entry, FixtureStatus, Membership, Season, SitePause
 from pbem.errors import RefusedError
 from pbem.gamekit.dice import Dice
 from pbem.language import _
@@ -17,15 +19,6 @@ from pbem.matches.clock_rule import may_fall
 from pbem.matches.league_actions import decide_on_last_day
 from pbem.matches.outages import bears_on, clocks_are_stopped
 from pbem.players.pauses import PauseSchedule
-from pbem.store import mails
-from pbem.store.tables import (
-    Division,
-    Entry,
-    FixtureStatus,
-    Membership,
-    Season,
-    SitePause,
-)
 from pbem.times import end_of_day, local_day, parse_day
 
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
-from pbem.store.tables import Entry, Fixture
+from pbem.db.tables import Entry, Fixture
 
 
 class TieBreak(IntEnum):

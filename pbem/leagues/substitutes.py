@@ -2,6 +2,9 @@
 
 from sqlmodel import select
 
+from pbem.db import mails
+from pbem.db.limits import inbox_of
+from pbem.db.tables import Division, Entry, FixtureStatus, Member, Membership, Player, RulingKind
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import dropouts, fixtures, invitations, results
@@ -12,9 +15,6 @@ from pbem.leagues.rulebook import clean_reason, publish
 from pbem.matches.league_actions import hand_over
 from pbem.players.contacts import Contact
 from pbem.players.profiles import find_player
-from pbem.store import mails
-from pbem.store.limits import inbox_of
-from pbem.store.tables import Division, Entry, FixtureStatus, Member, Membership, Player, RulingKind
 
 
 def offer_place(

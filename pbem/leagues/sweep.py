@@ -7,15 +7,15 @@ from typing import Any
 
 from sqlmodel import col, or_, select
 
+from pbem.db import mails
+from pbem.db.engine import PASSING_FAULTS
+from pbem.db.tables import Division, Fixture, League, Match, Season
 from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.leagues.fixtures import advance
 from pbem.leagues.news import organiser_ids
 from pbem.leagues.seasons import TooFewPlayersError, advance_season, start_season
 from pbem.players.operator import alert_operator
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.database import PASSING_FAULTS
-from pbem.store.tables import Division, Fixture, League, Match, Season
 
 log = logging.getLogger(__name__)
 SET_ASIDE_FOR = timedelta(hours=1)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from pbem.db.tables import Entry, Fixture, Membership, RulingKind
 from pbem.leagues import dropouts, results
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.ratings import rate_in_its_time
 from pbem.leagues.rulebook import note_result, ruled_results
-from pbem.store.tables import Entry, Fixture, Membership, RulingKind
 
 _OUTCOME = {"status", "match_id", "gone", "places", "set_places", "misses", "played_by"}
 

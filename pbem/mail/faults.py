@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, select
 
+from pbem.db.tables import FaultKind, MailFault
 from pbem.site import Site
-from pbem.store.tables import FaultKind, MailFault
 
 _FIRST_WAIT = timedelta(seconds=30)
 _USUAL_WAIT = timedelta(minutes=1)

@@ -3,8 +3,8 @@
 from enum import StrEnum, auto
 from typing import Any
 
-from pbem.store import mails
-from pbem.store.tables import Notice
+from pbem.db import mails
+from pbem.db.tables import Notice
 
 Offer = dict[str, Any]
 """`what` is an `Ask` or a `Wish`, and the rest are its particulars. An answer keeps it in JSON."""

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from sqlmodel import Session
 
+from pbem.db.tables import Player, Seat
+from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.gamekit.moves import Move
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.site import Site
-from pbem.store.tables import Player, Seat
-from pbem.store.tokens import DeadLinkError, Purpose
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlmodel import col, select
 
+from pbem.db.tables import Seat, Turn, TurnOutcome, Via
 from pbem.matches.context import MatchContext
-from pbem.store.tables import Seat, Turn, TurnOutcome, Via
 
 FEWEST_MISSES = 3
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from sqlmodel import Session
 
+from pbem.db.tables import TurnOutcome, Via
 from pbem.gamekit.dice import bot_dice
 from pbem.gamekit.levels import Level, bot_move
 from pbem.matches.context import BOTS_DUE, edit_match, read_match
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.site import Site
-from pbem.store.tables import TurnOutcome, Via
 
 log = logging.getLogger(__name__)
 

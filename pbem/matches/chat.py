@@ -3,13 +3,13 @@
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
+from pbem.db import mails
+from pbem.db.limits import DAY, Limit
+from pbem.db.tables import ChatMessage, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.clock_rule import unique_occasion
 from pbem.matches.context import MatchContext, is_playing
-from pbem.store import mails
-from pbem.store.limits import DAY, Limit
-from pbem.store.tables import ChatMessage, MatchStatus, Player, Seat
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlmodel import col, select
 
+from pbem.db.tables import IncidentKind, Match, MatchStatus
 from pbem.gamekit.dice import chance_dice
 from pbem.gamekit.log import apply_entry
 from pbem.gamekit.moves import RuleError
@@ -11,7 +12,6 @@ from pbem.gamekit.shelf import MissingGameError
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.flow import final_places
 from pbem.site import Site
-from pbem.store.tables import IncidentKind, Match, MatchStatus
 
 _BATCH = 1000
 

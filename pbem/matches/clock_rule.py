@@ -12,15 +12,15 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, func, select
 
+from pbem.db import mails
+from pbem.db.notices import drop_turn_mails
+from pbem.db.site_values import Job, last_work
+from pbem.db.tables import Delivery, Notice, Turn
 from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import hold_clock, start_clock
 from pbem.players.mailing import gets_mail
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.notices import drop_turn_mails
-from pbem.store.site_values import Job, last_work
-from pbem.store.tables import Delivery, Notice, Turn
 
 GRACE = timedelta(minutes=10)
 """A player who has just moved on the site is looking at it, and needs no mail for this long."""

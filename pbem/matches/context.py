@@ -10,21 +10,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, or_, select
 
-from pbem.drawing.text import drawable
-from pbem.errors import NotFoundError
-from pbem.gamekit.contract import AnyGame
-from pbem.gamekit.levels import Level
-from pbem.gamekit.log import apply_entry
-from pbem.games import all_games
-from pbem.language import N_, _
-from pbem.matches.clock import ClockTerms
-from pbem.matches.snapshots import step_of, thaw
-from pbem.players.namesakes import names_in_league
-from pbem.players.profiles import shown_name
-from pbem.site import Site
-from pbem.store import mails
-from pbem.store.notices import notify
-from pbem.store.tables import (
+from pbem.db import mails
+from pbem.db.notices import notify
+from pbem.db.tables import (
     Incident,
     IncidentKind,
     LogEntry,
@@ -37,7 +25,19 @@ from pbem.store.tables import (
     SitePause,
     Turn,
 )
-from pbem.store.tokens import position_nonce
+from pbem.db.tokens import position_nonce
+from pbem.drawing.text import drawable
+from pbem.errors import NotFoundError
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.levels import Level
+from pbem.gamekit.log import apply_entry
+from pbem.games import all_games
+from pbem.language import N_, _
+from pbem.matches.clock import ClockTerms
+from pbem.matches.snapshots import step_of, thaw
+from pbem.players.namesakes import names_in_league
+from pbem.players.profiles import shown_name
+from pbem.site import Site
 
 BOTS_DUE = "bots due"
 """The key in `session.info` for the ids of the matches in which a bot is to move."""

@@ -10,6 +10,9 @@ from typing import Any
 
 from sqlmodel import col, or_, select
 
+from pbem.db import mails
+from pbem.db.engine import PASSING_FAULTS
+from pbem.db.tables import ClockChangeCause, IncidentKind, Match, Seat, Turn, TurnOutcome
 from pbem.gamekit.levels import Level
 from pbem.matches import clock_rule, outages
 from pbem.matches.bots import play_bots, play_strong_bots
@@ -19,16 +22,6 @@ from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
 from pbem.players.operator import alert_operator
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.database import PASSING_FAULTS
-from pbem.store.tables import (
-    ClockChangeCause,
-    IncidentKind,
-    Match,
-    Seat,
-    Turn,
-    TurnOutcome,
-)
 
 log = logging.getLogger(__name__)
 SET_ASIDE_FOR = timedelta(hours=1)

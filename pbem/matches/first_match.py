@@ -2,6 +2,7 @@
 
 from sqlmodel import Session, select
 
+from pbem.db.tables import Match, Player
 from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
 from pbem.games import all_games
@@ -10,7 +11,6 @@ from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.starting import begin, create_match
 from pbem.players.profiles import introduce, player_for
 from pbem.site import Site
-from pbem.store.tables import Match, Player
 
 _SEATS = 3
 _NOBODYS_ADDRESS = "you@pbem.invalid"

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from pbem.db import mails
+from pbem.db.tables import LogEntry, MatchStatus, Seat, Turn, TurnOutcome, Via
 from pbem.gamekit.dice import chance_dice
 from pbem.gamekit.log import Entry, apply_entry, move_entry
 from pbem.gamekit.moves import Move, places
@@ -11,8 +13,6 @@ from pbem.matches.plans import next_planned, stop_left_over_plan
 from pbem.matches.snapshots import freeze
 from pbem.matches.timing import stop_clock
 from pbem.matches.turns import end_turns, open_turn
-from pbem.store import mails
-from pbem.store.tables import LogEntry, MatchStatus, Seat, Turn, TurnOutcome, Via
 
 
 def append(match: MatchContext, entry: Entry, via: str) -> None:

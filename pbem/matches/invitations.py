@@ -6,6 +6,10 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, func, select
 
+from pbem.db import mails
+from pbem.db.limits import DAY, Limit
+from pbem.db.notices import notify
+from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
 from pbem.language import _, listed, ngettext
@@ -16,10 +20,6 @@ from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.profiles import guessed_name, player_for
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.limits import DAY, Limit
-from pbem.store.notices import notify
-from pbem.store.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 
 TABLES_OPEN_FOR = timedelta(days=7)
 _MOST_OPEN_TABLES = 10

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from pbem.db.tables import IncidentKind, Player, Seat, TurnOutcome
 from pbem.gamekit.log import play_through
 from pbem.matches.context import MatchContext
 from pbem.matches.flow import finish
 from pbem.matches.resignation import record_incident
 from pbem.matches.turns import take_back
-from pbem.store.tables import IncidentKind, Player, Seat, TurnOutcome
 
 
 def restore(match: MatchContext, seat: Seat) -> None:

@@ -5,10 +5,10 @@ from datetime import datetime
 from sqlmodel import Session, col, exists, select
 from sqlmodel.sql.expression import Select
 
+from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Seat
 from pbem.matches.context import MatchContext, is_playable, is_playing
 from pbem.matches.timing import deadline_of
 from pbem.players.pauses import FOREVER
-from pbem.store.tables import InvitationAnswer, Match, MatchStatus, Seat
 
 FINISHED_A_PAGE = 20
 

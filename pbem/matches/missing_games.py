@@ -2,11 +2,11 @@
 
 from sqlmodel import Session, col, select, update
 
+from pbem.db.tables import Match, MatchStatus, Notice, SitePause
 from pbem.games import all_games
 from pbem.matches.context import is_playable
 from pbem.players.operator import alert_operator
 from pbem.site import Site
-from pbem.store.tables import Match, MatchStatus, Notice, SitePause
 
 _WAITING = select(SitePause).where(
     col(SitePause.ends_at).is_(None), col(SitePause.game).is_not(None)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from pbem.db.notices import drop_turn_mails
+from pbem.db.tables import LogEntry, Seat, Turn, TurnOutcome, Via
 from pbem.errors import RefusedError
 from pbem.gamekit.log import move_entry
 from pbem.gamekit.moves import IllegalMoveError, Move
@@ -11,8 +13,6 @@ from pbem.matches.clock_rule import queue_turn_mail
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.plans import StopReason, forget_plan_report, stop_plan, store_plan
 from pbem.matches.timing import start_clock
-from pbem.store.notices import drop_turn_mails
-from pbem.store.tables import LogEntry, Seat, Turn, TurnOutcome, Via
 
 MOST_MOVES = 100
 _BY_BOT = (Via.BOT, Via.TIMEOUT)

@@ -1,8 +1,8 @@
 """A player's private notes on a match."""
 
+from pbem.db.tables import Seat
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.store.tables import Seat
 from pbem.text.plain import one_line
 
 LONGEST_NOTES = 2000

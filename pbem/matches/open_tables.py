@@ -4,15 +4,15 @@ from datetime import datetime
 
 from sqlmodel import Session, col, exists, select
 
+from pbem.db import mails
+from pbem.db.limits import DAY
+from pbem.db.notices import notify
+from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.context import MatchContext, edit_match, is_playable
 from pbem.matches.invitations import TABLES_OPEN_FOR, begin_if_full, cancel, free_seats
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.limits import DAY
-from pbem.store.notices import notify
-from pbem.store.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 
 MOST_LISTED = 50
 _HAS_ROOM = exists().where(

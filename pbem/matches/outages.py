@@ -5,14 +5,9 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, and_, col, or_, select, update
 
-from pbem.errors import RefusedError
-from pbem.matches.context import edit_match
-from pbem.matches.timing import retime
-from pbem.players.pauses import FOREVER, PauseSchedule
-from pbem.site import Site
-from pbem.store.notices import make_due
-from pbem.store.site_values import Job, last_work, set_site_value, site_value
-from pbem.store.tables import (
+from pbem.db.notices import make_due
+from pbem.db.site_values import Job, last_work, set_site_value, site_value
+from pbem.db.tables import (
     ClockChangeCause,
     FaultKind,
     MailFault,
@@ -21,6 +16,11 @@ from pbem.store.tables import (
     SiteValue,
     Turn,
 )
+from pbem.errors import RefusedError
+from pbem.matches.context import edit_match
+from pbem.matches.timing import retime
+from pbem.players.pauses import FOREVER, PauseSchedule
+from pbem.site import Site
 
 SET_BACK = "set_back"
 """Until upkeep has mended the other times: the wrong one, and that less the time that was used."""

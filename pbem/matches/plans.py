@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any
 
+from pbem.db.tables import Seat, Via
 from pbem.gamekit.drafts import Draft
 from pbem.gamekit.moves import Move
 from pbem.gamekit.voice import Voice
 from pbem.matches.context import MatchContext, is_playing
-from pbem.store.tables import Seat, Via
 
 
 class StopReason(StrEnum):

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from pbem.db.tables import InvitationAnswer, MatchStatus, RuledResult, Seat
 from pbem.gamekit.dice import seed_hash
 from pbem.matches.attendance import absent_seats
 from pbem.matches.context import MatchContext
 from pbem.matches.records import FORMAT, Record, Result
-from pbem.store.tables import InvitationAnswer, MatchStatus, RuledResult, Seat
 from pbem.times import iso
 
 

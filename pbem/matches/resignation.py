@@ -1,11 +1,11 @@
 """Resigning and forfeiting."""
 
+from pbem.db.tables import Incident, IncidentKind, Seat, TurnOutcome
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.flow import finish
 from pbem.matches.turns import hand_to_bot
-from pbem.store.tables import Incident, IncidentKind, Seat, TurnOutcome
 
 
 def resign(match: MatchContext, seat: Seat) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session
 
+from pbem.db.tables import Match, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.levels import Level
@@ -15,7 +16,6 @@ from pbem.matches.flow import advance
 from pbem.matches.transaction import transaction
 from pbem.players.contacts import Contact, enrol
 from pbem.site import Site
-from pbem.store.tables import Match, MatchStatus, Player, Seat
 
 
 def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | Level | None]) -> str:

@@ -6,14 +6,14 @@ from typing import Any
 
 from sqlmodel import col, select
 
+from pbem.db import mails
+from pbem.db.tables import ClockChange, ClockChangeCause, Seat, Turn
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.context import MatchContext, is_playing, needs_player
 from pbem.players.pauses import FOREVER, PauseSchedule, Span
 from pbem.players.time_off import vacations
-from pbem.store import mails
-from pbem.store.tables import ClockChange, ClockChangeCause, Seat, Turn
 
 GIFT = timedelta(days=1)
 _WORTH_A_MAIL = timedelta(hours=1)

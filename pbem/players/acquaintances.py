@@ -6,9 +6,9 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, or_, select
 from sqlmodel.sql.expression import SelectOfScalar
 
+from pbem.db.tables import Match, Member, Membership, Organiser, Player, Seat
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.store.tables import Match, Member, Membership, Organiser, Player, Seat
 
 MOST_SHOWN = 100
 

@@ -7,10 +7,10 @@ from email.header import decode_header, make_header
 
 from sqlmodel import Session
 
+from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.language import _, current_language, speaking
 from pbem.players.profiles import LONGEST_NAME, looks_like_address, player_for
-from pbem.store.tables import Player
 from pbem.text.addresses import clean_address
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line

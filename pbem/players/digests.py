@@ -5,12 +5,12 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import Session, col, select
 
+from pbem.db import mails
+from pbem.db.limits import DAY, Limit
+from pbem.db.notices import notify
+from pbem.db.tables import Delivery, Player
 from pbem.language import _
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.limits import DAY, Limit
-from pbem.store.notices import notify
-from pbem.store.tables import Delivery, Player
 from pbem.times import local_day
 
 _ASKED_FOR = Limit("digest-asked-for", {DAY: 10})

@@ -4,10 +4,10 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from pbem.db.limits import DAY, MONTH, Limit, inbox_of
+from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.store.limits import DAY, MONTH, Limit, inbox_of
-from pbem.store.tables import Player
 
 _TO_A_MEMBER = Limit("invitation-to", {DAY: 40})
 _TO_A_STRANGER = Limit("invitation-to", {DAY: 5, MONTH: 15})

@@ -1,6 +1,6 @@
 """Whether we mail a player."""
 
-from pbem.store.tables import Delivery, Player
+from pbem.db.tables import Delivery, Player
 
 
 def gets_mail(player: Player) -> bool:

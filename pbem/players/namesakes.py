@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, func, or_, select
 
+from pbem.db.tables import NEVER_IN, Member, Player
 from pbem.players.profiles import shown_name
-from pbem.store.tables import NEVER_IN, Member, Player
 
 # Every page and mail of a league's match runs this, so it is built once.
 _CALLED = (

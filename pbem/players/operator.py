@@ -1,9 +1,9 @@
 """Telling the operator of trouble."""
 
+from pbem.db import mails
+from pbem.db.notices import notify
 from pbem.players.profiles import player_for
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.notices import notify
 
 
 def alert_operator(site: Site, topic: str, subject: str, why: str) -> None:

@@ -6,10 +6,10 @@ from zoneinfo import available_timezones
 
 from sqlmodel import Session, select
 
+from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.players.refusals import find_refusal
-from pbem.store.tables import Player
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
 

@@ -4,8 +4,8 @@ import hmac
 
 from sqlmodel import Session
 
-from pbem.store.site_values import site_value
-from pbem.store.tables import RefusedAddress
+from pbem.db.site_values import site_value
+from pbem.db.tables import RefusedAddress
 
 
 def keep_refusal(session: Session, address: str) -> None:

@@ -6,16 +6,16 @@ from datetime import UTC, datetime, timedelta
 
 from sqlmodel import Session, col, select
 
+from pbem.db import mails
+from pbem.db.limits import DAY, HOUR, Limit, inbox_of
+from pbem.db.notices import notify, queued_notice, settle
+from pbem.db.once import spend_once
+from pbem.db.tables import Notice, NoticeStatus, Player, SpentToken
+from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.language import _
 from pbem.players.profiles import find_player, player_for
 from pbem.players.refusals import find_refusal
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.limits import DAY, HOUR, Limit, inbox_of
-from pbem.store.notices import notify, queued_notice, settle
-from pbem.store.once import spend_once
-from pbem.store.tables import Notice, NoticeStatus, Player, SpentToken
-from pbem.store.tokens import DeadLinkError, Purpose
 
 LINK_LIFE = timedelta(minutes=30)
 _TO_ONE_INBOX = Limit("sign-in-to", {HOUR: 5, DAY: 15})

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
+from pbem.db.tables import Player, Vacation
 from pbem.players.pauses import PauseSchedule
-from pbem.store.tables import Player, Vacation
 from pbem.times import local_day
 
 MOST_QUIET_HOURS = 10

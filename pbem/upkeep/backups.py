@@ -7,14 +7,14 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlmodel import Session, col
 
+from pbem.db import archive, losses
+from pbem.db.engine import PASSING_FAULTS, sqlite_file
+from pbem.db.site_values import Job, site_value
+from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.players.operator import alert_operator
 from pbem.settings import Settings
 from pbem.site import Site, note_work
-from pbem.store import archive, losses
-from pbem.store.database import PASSING_FAULTS, sqlite_file
-from pbem.store.site_values import Job, site_value
-from pbem.store.tables import Player
 
 log = logging.getLogger(__name__)
 DAILY_BACKUPS_KEPT = 7

@@ -12,14 +12,9 @@ from typing import Any
 from sqlmodel import Session, col, select, update
 
 from pbem.accounts.forgetting import FORGOTTEN_AFTER
-from pbem.leagues.context import WEEK, LeagueContext, edit_league
-from pbem.matches.invitations import TABLES_OPEN_FOR
-from pbem.matches.outages import SET_BACK
-from pbem.players.digests import plan_digest
-from pbem.site import Site, note_work
-from pbem.store import mails
-from pbem.store.site_values import Job, last_work, set_site_value, site_value
-from pbem.store.tables import (
+from pbem.db import mails
+from pbem.db.site_values import Job, last_work, set_site_value, site_value
+from pbem.db.tables import (
     ApiToken,
     ChatMessage,
     ClockChange,
@@ -42,6 +37,11 @@ from pbem.store.tables import (
     SitePause,
     Turn,
 )
+from pbem.leagues.context import WEEK, LeagueContext, edit_league
+from pbem.matches.invitations import TABLES_OPEN_FOR
+from pbem.matches.outages import SET_BACK
+from pbem.players.digests import plan_digest
+from pbem.site import Site, note_work
 from pbem.upkeep.backups import daily_backup_path, daily_backups
 
 # Only the columns in these three lists are brought back. A test asks where each new one belongs.

@@ -7,9 +7,9 @@ from enum import StrEnum
 
 from sqlmodel import Session, col, func, or_, select
 
+from pbem.db.site_values import Job, last_work
+from pbem.db.tables import Blame, FaultKind, MailFault, Notice
 from pbem.site import Site
-from pbem.store.site_values import Job, last_work
-from pbem.store.tables import Blame, FaultKind, MailFault, Notice
 
 _TICKS_TO_A_STALL = 10
 

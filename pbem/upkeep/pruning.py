@@ -1,9 +1,9 @@
 """Deleting expired rows, so that the database grows only with play."""
 
+from pbem.db.limits import forget_old_hits
+from pbem.db.notices import prune_notices
+from pbem.db.once import forget_expired
 from pbem.site import Site
-from pbem.store.limits import forget_old_hits
-from pbem.store.notices import prune_notices
-from pbem.store.once import forget_expired
 
 
 def prune(site: Site) -> None:

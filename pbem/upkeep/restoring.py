@@ -11,17 +11,17 @@ from sqlalchemy.exc import DataError, IntegrityError
 from sqlmodel import Session, col
 
 from pbem.accounts.delivery import mail_again
+from pbem.db import archive, losses, mails, schema
+from pbem.db.engine import Database, is_in_use
+from pbem.db.notices import new_message_key, notices_to_change, notify, settle
+from pbem.db.site_values import RESTORED_TO, Job, set_site_value, site_value
+from pbem.db.tables import Match, MatchStatus, Notice, NoticeStatus, Player, Seat
+from pbem.db.tables.base import new_nonce
 from pbem.errors import RefusedError
 from pbem.matches import outages
 from pbem.matches.clock_rule import unique_occasion
 from pbem.settings import Settings
 from pbem.site import Clock, Site, open_site
-from pbem.store import archive, losses, mails, schema
-from pbem.store.database import Database, is_in_use
-from pbem.store.notices import new_message_key, notices_to_change, notify, settle
-from pbem.store.site_values import RESTORED_TO, Job, set_site_value, site_value
-from pbem.store.tables import Match, MatchStatus, Notice, NoticeStatus, Player, Seat
-from pbem.store.tables.base import new_nonce
 from pbem.times import system_time
 
 

@@ -22,12 +22,12 @@ from typing import Any, Concatenate, TypeVar
 from flask import current_app, flash, make_response, request
 from werkzeug.datastructures import FileStorage
 
+from pbem.db.once import add_receipt, find_receipt
+from pbem.db.tables import FormReceipt
+from pbem.db.tokens import BadLinkError
 from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.moves import RuleError
 from pbem.language import _, speak
-from pbem.store.once import add_receipt, find_receipt
-from pbem.store.tables import FormReceipt
-from pbem.store.tokens import BadLinkError
 from pbem.web.actors import link_purpose
 from pbem.web.cookies import keep_sign_in_as_it_is
 from pbem.web.current import db, site, writing

@@ -6,14 +6,14 @@ from typing import Any, NoReturn
 from flask import Blueprint, Response, abort, current_app, jsonify, request
 
 from pbem.accounts.api_tokens import holder_of
+from pbem.db.engine import PASSING_FAULTS
+from pbem.db.tables import Player, Via
+from pbem.db.tokens import BadLinkError
 from pbem.display.json_data import match_data
 from pbem.gamekit.moves import RuleError
 from pbem.matches.context import MatchContext
 from pbem.matches.listing import current_seats
 from pbem.matches.moving import OutdatedError, play_moves
-from pbem.store.database import PASSING_FAULTS
-from pbem.store.tables import Player, Via
-from pbem.store.tokens import BadLinkError
 from pbem.web.current import db, site, writing
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")

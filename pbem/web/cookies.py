@@ -2,7 +2,7 @@
 
 from flask import g, session
 
-from pbem.store.tables import Player
+from pbem.db.tables import Player
 from pbem.web.current import db, has_database
 
 Cookie = tuple[int, int, str]

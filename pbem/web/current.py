@@ -7,9 +7,9 @@ from flask import current_app, g, request
 from sqlmodel import Session
 
 from pbem.club import Club
+from pbem.db.engine import PASSING_FAULTS
 from pbem.matches.transaction import transaction
 from pbem.site import Site
-from pbem.store.database import PASSING_FAULTS
 
 SITE = "pbem"
 

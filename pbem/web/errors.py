@@ -6,12 +6,12 @@ from flask import Blueprint, make_response, request, url_for
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from werkzeug.exceptions import HTTPException, InternalServerError
 
+from pbem.db.engine import PASSING_FAULTS
+from pbem.db.site_values import RESTORED_TO, site_value
+from pbem.db.tokens import BadLinkError, DeadLinkError
 from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.shelf import MissingGameError
 from pbem.language import _
-from pbem.store.database import PASSING_FAULTS
-from pbem.store.site_values import RESTORED_TO, site_value
-from pbem.store.tokens import BadLinkError, DeadLinkError
 from pbem.web.current import db, do_without_database, end_reading
 from pbem.web.guards import LARGEST_UPLOAD
 from pbem.web.responses import Page, message_page, refusal_status

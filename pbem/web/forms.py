@@ -13,10 +13,10 @@ from werkzeug.datastructures import CombinedMultiDict
 from wtforms import BooleanField, Field, IntegerField, StringField
 from wtforms.validators import AnyOf, InputRequired, NumberRange, Optional
 
+from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players.profiles import all_zones, introduce
-from pbem.store.tables import Player
 from pbem.text.addresses import clean_address
 from pbem.times import parse_day
 

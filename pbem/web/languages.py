@@ -2,8 +2,8 @@
 
 from flask import Blueprint, request, session
 
+from pbem.db.tables import Player
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, current_language, speak
-from pbem.store.tables import Player
 from pbem.web.cookies import current_player
 
 blueprint = Blueprint("languages", __name__)

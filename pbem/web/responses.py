@@ -3,9 +3,9 @@
 from flask import g, make_response, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from pbem.db.tables import Player, Seat
 from pbem.errors import TooOftenError
 from pbem.matches.access import seat_token
-from pbem.store.tables import Player, Seat
 from pbem.web.current import site
 
 Page = str | tuple[str, int] | Response

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 from flask import Blueprint, Response, abort, g, redirect, request
 
 from pbem.club import Visibility
-from pbem.store.tokens import BadLinkError, Purpose
+from pbem.db.tokens import BadLinkError, Purpose
 from pbem.web.actors import signed_in_player
 from pbem.web.cookies import current_player, current_reader, remember_reader
 from pbem.web.current import current_club, db, site

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from pbem.cli import server
 from pbem.cli.listener import LARGEST_HEADERS, listen
+from pbem.db.archive import read_archive
 from pbem.errors import RefusedError
 from pbem.leagues.roster import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, read_roster
 from pbem.leagues.sheets import LARGEST_FILE, MOST_CELLS, MOST_LINES, MOST_ROWS
@@ -22,7 +23,6 @@ from pbem.mail.incoming.message import LARGEST_MAIL, LONGEST_TEXT
 from pbem.mail.incoming.quotes import LONGEST_REPLY
 from pbem.mail.incoming.receiving import receive
 from pbem.players.contacts import LONGEST_PASTE
-from pbem.store.archive import read_archive
 from pbem.web.forms import LONGEST_FIELD
 from pbem.web.guards import (
     LARGEST_REQUEST,

@@ -9,10 +9,10 @@ from statistics import median
 
 from sqlmodel import select
 
+from pbem.db.tables import Notice, Seat
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.writing import write
 from pbem.mail.outgoing.smtp import SmtpTransport
-from pbem.store.tables import Notice, Seat
 from scripts.bench.tools import (
     copies,
     cpu_seconds,

@@ -5,13 +5,13 @@ from statistics import median
 
 from sqlmodel import update
 
+from pbem.db.tables import Fixture, FixtureStatus
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact
-from pbem.store.tables import Fixture, FixtureStatus
 from scripts.bench.tools import (
     Cost,
     copies,

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from urllib.parse import urlencode
 
-from pbem.store.tables import Player
-from pbem.store.tokens import Purpose
+from pbem.db.tables import Player
+from pbem.db.tokens import Purpose
 from scripts.load.population import StoredMatch
 from tests.support.world import World
 

@@ -8,11 +8,11 @@ from random import Random
 
 from psycopg import Connection
 
+from pbem.db.tables import Row
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.site import Site
-from pbem.store.tables import Row
 from scripts.load.positions import KEPT_ROWS, Position
 
 _FIRST_ID = 100_000

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from psycopg import Connection
 
+from pbem.db.tables import Via
 from pbem.games import all_games
 from pbem.matches.context import edit_match
 from pbem.matches.moving import play_moves
 from pbem.matches.timing import start_clock
-from pbem.store.tables import Via
 from tests.support.world import Match, World
 
 NAMES = ("Ada", "Ben", "Cy")

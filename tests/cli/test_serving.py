@@ -21,7 +21,7 @@ from sqlmodel import select
 
 from pbem.cli.server import LARGEST_BODY
 from pbem.cli.serving import announcement
-from pbem.store.tables import RateLimitHit
+from pbem.db.tables import RateLimitHit
 from tests.support.commands import ROOT, eventually, pbem, process
 from tests.support.mail import free_port
 from tests.support.servers import Server

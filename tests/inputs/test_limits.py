@@ -8,6 +8,7 @@ from io import BytesIO
 import pytest
 from openpyxl import Workbook
 
+from pbem.db.archive import read_archive
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import UnreadableMoveError
 from pbem.gamekit.phrasing import Verb, understand
@@ -16,7 +17,6 @@ from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
 from pbem.mail.incoming import mime
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import header, own_texts, text_of
-from pbem.store.archive import read_archive
 from pbem.text.addresses import clean_address
 from pbem.text.plain import normalised
 from tests.support.large_inputs import many_parts, nested_parts, raw_mail, raw_workbook, text_cell

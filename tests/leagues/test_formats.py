@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import pytest
 
+from pbem.db.tables import Membership
 from pbem.errors import RefusedError
 from pbem.leagues import administration, challenges, managing, membership, rulings
 from pbem.leagues.context import edit_league
 from pbem.leagues.formats import FORMATS
-from pbem.store.tables import Membership
 from tests.support.commands import pbem
 from tests.support.league import CAST, League
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from sqlmodel import select
 
-from pbem.store.tables import Turn
+from pbem.db.tables import Turn
 from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import address

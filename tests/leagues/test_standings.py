@@ -1,5 +1,5 @@
+from pbem.db.tables import Entry, Fixture
 from pbem.leagues.standings import TieBreak, standings, ties
-from pbem.store.tables import Entry, Fixture
 
 
 def table(*results, players=4, misses=None, struck=()):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from pbem.db.tables import Entry, Fixture
 from pbem.leagues.standings import TieBreak, standings, ties
-from pbem.store.tables import Entry, Fixture
 
 ENTRIES = [Entry(id=1, lot=1), Entry(id=2, lot=2), Entry(id=3, lot=3, struck=True)]
 

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
+from pbem.db import mails
+from pbem.db.notices import notify
 from pbem.mail.outgoing import connections
-from pbem.store import mails
-from pbem.store.notices import notify
 from tests.support.databases import on_both_databases
 from tests.support.mail import SmtpServer
 from tests.support.world import address

@@ -2,9 +2,9 @@
 
 import pytest
 
+from pbem.db.tables import Delivery
 from pbem.display.match_names import short_name
 from pbem.mail.incoming.receiving import receive
-from pbem.store.tables import Delivery
 from tests.support.conversations import answer_to, card, invited, sealed
 from tests.support.databases import on_both_databases
 from tests.support.league import League

@@ -5,11 +5,11 @@ import shutil
 import pytest
 from sqlmodel import select
 
+from pbem.db import mails
+from pbem.db.notices import notify
+from pbem.db.tables import Notice
 from pbem.mail.letters import templates
 from pbem.settings import TEMPLATES
-from pbem.store import mails
-from pbem.store.notices import notify
-from pbem.store.tables import Notice
 from tests.support.databases import on_both_databases
 from tests.support.world import address
 

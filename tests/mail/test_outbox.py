@@ -6,8 +6,8 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 from sqlmodel import select
 
+from pbem.db.tables import LogEntry, Notice
 from pbem.mail.outgoing import outbox
-from pbem.store.tables import LogEntry, Notice
 from tests.support.databases import on_both_databases
 from tests.support.mail import running_smtp_server
 from tests.support.world import SENDER, START, address

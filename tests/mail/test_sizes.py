@@ -2,13 +2,13 @@
 
 import pytest
 
+from pbem.db.tables import Via
 from pbem.drawing.png import to_png
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.matches import flow
 from pbem.matches.context import edit_match
 from pbem.matches.turns import end_turns
-from pbem.store.tables import Via
 from tests.support.playing import NAMES, play_out
 
 LONG_NAMES = [f"{name}{'w' * 57}" for name in NAMES]

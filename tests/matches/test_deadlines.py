@@ -3,8 +3,8 @@ from datetime import timedelta
 
 from sqlmodel import select
 
+from pbem.db.tables import LogEntry, Match
 from pbem.matches.deadlines import sweep
-from pbem.store.tables import LogEntry, Match
 from tests.support.databases import on_both_databases
 from tests.support.world import START, address
 

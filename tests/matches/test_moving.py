@@ -1,9 +1,9 @@
 import pytest
 
+from pbem.db.tables import Via
 from pbem.gamekit.moves import IllegalMoveError
 from pbem.matches.context import edit_match
 from pbem.matches.moving import OutdatedError, play_moves
-from pbem.store.tables import Via
 
 
 def play(match, name, step, *moves):

@@ -6,10 +6,10 @@ import pytest
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
+from pbem.db.tables import ClockChangeCause, Notice, Turn
 from pbem.matches import deadlines
 from pbem.matches.context import edit_match
 from pbem.matches.timing import add_time, start_clock
-from pbem.store.tables import ClockChangeCause, Notice, Turn
 from tests.support.world import START, address
 
 HOUR = timedelta(hours=1)

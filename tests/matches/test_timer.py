@@ -5,6 +5,8 @@ from datetime import timedelta
 import pytest
 from sqlmodel import col, select
 
+from pbem.db.tables import ClockChange, Notice, SitePause, Turn, Vacation
+from pbem.db.tables import ClockChangeCause as Cause
 from pbem.errors import RefusedError
 from pbem.matches.context import needs_player
 from pbem.matches.timing import (
@@ -18,8 +20,6 @@ from pbem.matches.timing import (
     stop_clock,
 )
 from pbem.players.pauses import PauseSchedule
-from pbem.store.tables import ClockChange, Notice, SitePause, Turn, Vacation
-from pbem.store.tables import ClockChangeCause as Cause
 from tests.support.world import START
 
 HOUR, SECOND = timedelta(hours=1), timedelta(seconds=1)

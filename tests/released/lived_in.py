@@ -10,10 +10,10 @@ from pathlib import Path
 
 from sqlalchemy import MetaData
 
+from pbem.db.archive import load_rows, read_archive
+from pbem.db.engine import Database
+from pbem.db.schema import upgrade
 from pbem.settings import load_settings
-from pbem.store.archive import load_rows, read_archive
-from pbem.store.database import Database
-from pbem.store.schema import upgrade
 from pbem.upkeep.restoring import restore
 
 BACKUP = Path(__file__).with_suffix(".pbem")

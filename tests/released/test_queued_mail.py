@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from sqlmodel import select
 
+from pbem.db import mails
+from pbem.db.tables import Membership, Notice
 from pbem.leagues.context import edit_league
 from pbem.leagues.news import note_answer
 from pbem.settings import load_settings
-from pbem.store import mails
-from pbem.store.tables import Membership, Notice
 from pbem.upkeep.restoring import restore
 from tests.released.lived_in import upgraded_world
 from tests.support.databases import on_both_databases

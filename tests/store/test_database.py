@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from pbem.store.database import Database
-from pbem.store.tables import Row, SiteValue
+from pbem.db.engine import Database
+from pbem.db.tables import Row, SiteValue
 from tests.support.databases import on_both_databases
 
 

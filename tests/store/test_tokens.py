@@ -4,8 +4,8 @@ from unittest.mock import patch
 
 import pytest
 
-from pbem.store.tables import Player
-from pbem.store.tokens import REPLY_TOKEN, BadLinkError, Claim, DeadLinkError, Purpose, Signer
+from pbem.db.tables import Player
+from pbem.db.tokens import REPLY_TOKEN, BadLinkError, Claim, DeadLinkError, Purpose, Signer
 
 SIGNER = Signer(b"a key")
 ADA = Player(id=7, link_generation=2, nonce="")
@@ -15,7 +15,7 @@ SWITCHED_OFF = r"^This link has been switched off\. Use the one in your newest m
 
 def read(purpose, token, players=(ADA,)):
     rows = {(Player, player.id): player for player in players}
-    with patch("pbem.store.tokens._nonces", return_value=[]):
+    with patch("pbem.db.tokens._nonces", return_value=[]):
         return SIGNER.read(SimpleNamespace(info={}, get=lambda *key: rows.get(key)), purpose, token)
 
 

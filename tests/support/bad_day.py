@@ -6,6 +6,8 @@ from contextlib import closing, contextmanager
 from datetime import timedelta
 from itertools import cycle
 
+from pbem.db.site_values import Job, last_work
+from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.matches.access import open_seat
 from pbem.matches.checking import check_all
 from pbem.matches.clock import ClockTerms, Terms
@@ -13,8 +15,6 @@ from pbem.matches.starting import start_at_once
 from pbem.players.contacts import Contact
 from pbem.settings import load_settings
 from pbem.site import open_site
-from pbem.store.site_values import Job, last_work
-from pbem.store.tokens import DeadLinkError, Purpose
 from pbem.times import system_time
 from pbem.upkeep.backups import back_up
 from pbem.upkeep.restoring import restore

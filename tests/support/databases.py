@@ -5,8 +5,8 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from pbem.store.database import Database
-from pbem.store.schema import upgrade
+from pbem.db.engine import Database
+from pbem.db.schema import upgrade
 
 # A test runs on SQLite. These are for those where the database is the point.
 on_both_databases = pytest.mark.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)

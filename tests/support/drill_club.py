@@ -8,14 +8,14 @@ from contextlib import suppress
 
 from sqlmodel import select
 
+from pbem.db.engine import PASSING_FAULTS
+from pbem.db.tables import ApiToken, Fixture, League, Member, Player, Seat
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import find_player
-from pbem.store.database import PASSING_FAULTS
-from pbem.store.tables import ApiToken, Fixture, League, Member, Player, Seat
 from pbem.web import create_app
 from pbem.web.cookies import cookie_for
 from tests.support.world import address

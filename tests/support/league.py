@@ -2,6 +2,7 @@
 
 from sqlmodel import select
 
+from pbem.db.tables import Notice, NoticeStatus
 from pbem.language import speaking
 from pbem.leagues import reports
 from pbem.leagues.administration import NewLeague, create_by_command
@@ -14,7 +15,6 @@ from pbem.matches.context import edit_match
 from pbem.matches.resignation import resign
 from pbem.players.contacts import Contact
 from pbem.players.profiles import find_player
-from pbem.store.tables import Notice, NoticeStatus
 from tests.support.world import Match, address
 
 CAST = [

@@ -8,8 +8,8 @@ from sqlalchemy import event
 from sqlmodel import Session, select
 
 import pbem
-from pbem.store import tables
-from pbem.store.database import ABOUT, About
+from pbem.db import tables
+from pbem.db.engine import ABOUT, About
 
 SOURCE = str(Path(pbem.__file__).parent)
 NEED_NO_LOCK = (

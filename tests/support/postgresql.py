@@ -15,7 +15,7 @@ import trustme
 from sqlalchemy import make_url
 from sqlmodel import SQLModel
 
-from pbem.store.schema import newest_revision
+from pbem.db.schema import newest_revision
 from tests.support.databases import migrate
 from tests.support.mail import free_port
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from pbem.db.tokens import Purpose
 from pbem.mail.outgoing.mailbox import mailbox_key
-from pbem.store.tokens import Purpose
 from tests.support.browser import Page
 from tests.support.league import League
 from tests.support.world import address

@@ -39,7 +39,7 @@ def engines_reused():
         lent.append((idle, engine))
         return engine
 
-    with patch("pbem.store.database.create_engine", lend):
+    with patch("pbem.db.engine.create_engine", lend):
         yield
     for idle, engine in reversed(lent):
         engine.dispose()

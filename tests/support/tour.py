@@ -4,10 +4,10 @@ from contextlib import closing
 
 from sqlmodel import select
 
+from pbem.db.notices import settle
+from pbem.db.tables import Notice, NoticeStatus
 from pbem.games import all_games
 from pbem.mail.outgoing.mailbox import mailbox_key
-from pbem.store.notices import settle
-from pbem.store.tables import Notice, NoticeStatus
 from tests.support.chromium import serving
 from tests.support.league import CAST, League
 from tests.support.world import World, address

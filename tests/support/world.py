@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from pbem.club import set_club_value
+from pbem.db.tables import Row, Via
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.levels import Level
 from pbem.language import DEFAULT_LANGUAGE, speaking
@@ -22,7 +23,6 @@ from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import find_player
 from pbem.settings import load_settings
 from pbem.site import open_site
-from pbem.store.tables import Row, Via
 from pbem.web.cookies import cookie_for
 from pbem.worker import sweep_all
 from tests.support.browser import Browser

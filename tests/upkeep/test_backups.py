@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from sqlalchemy import text
 
+from pbem.db import schema
+from pbem.db.tables import Match
 from pbem.errors import RefusedError
 from pbem.matches.checking import check_all
 from pbem.settings import load_settings
 from pbem.site import open_site
-from pbem.store import schema
-from pbem.store.tables import Match
 from pbem.upkeep.backups import back_up, back_up_daily, daily_backups
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem

@@ -3,8 +3,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import DateTime
 
-from pbem.store.archive import rows_in
-from pbem.store.tables import Delivery, Row
+from pbem.db.archive import rows_in
+from pbem.db.tables import Delivery, Row
 from pbem.upkeep.backups import back_up_daily, daily_backups
 from pbem.upkeep.future_times import AT_MOST_AHEAD, HISTORY, HOLDING_UP
 from tests.support.databases import on_both_databases

@@ -9,12 +9,12 @@ import pytest
 
 from pbem.accounts.api_tokens import holder_of, make_token
 from pbem.accounts.links import void_links
+from pbem.db import archive
+from pbem.db.tables import Delivery, Player
+from pbem.db.tokens import DeadLinkError
 from pbem.errors import RefusedError
 from pbem.settings import load_settings
 from pbem.site import open_site
-from pbem.store import archive
-from pbem.store.tables import Delivery, Player
-from pbem.store.tokens import DeadLinkError
 from pbem.upkeep.backups import back_up, back_up_daily
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem

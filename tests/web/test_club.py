@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.accounts.forgetting import forget_strangers
-from pbem.store.tables import MailboxMessage
+from pbem.db.tables import MailboxMessage
 from pbem.upkeep.pruning import prune
 from tests.support.commands import pbem
 from tests.support.databases import on_both_databases

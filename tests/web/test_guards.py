@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from pbem.cli.logs import RedactingFormatter
-from pbem.store.tables import LogEntry
+from pbem.db.tables import LogEntry
 from tests.support.world import BASE_URL, address
 
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from sqlmodel import select
 
-from pbem.store.archive import tables_of
-from pbem.store.tables import Match, Notice, SpentToken
+from pbem.db.archive import tables_of
+from pbem.db.tables import Match, Notice, SpentToken
 from pbem.upkeep.pruning import prune
 from tests.support.databases import on_both_databases, on_postgresql
 from tests.support.league import League

@@ -4,10 +4,10 @@ import pytest
 
 from pbem.accounts.api_tokens import make_token
 from pbem.accounts.delivery import choose_delivery
+from pbem.db.tables import Delivery
 from pbem.gamekit.dice import seed_hash
 from pbem.games import all_games
 from pbem.players.contacts import Contact, enrol
-from pbem.store.tables import Delivery
 from tests.support.commands import pbem
 from tests.support.league import League
 from tests.support.world import address

@@ -8,7 +8,7 @@ from sqlalchemy import event
 from sqlmodel import Session
 
 from pbem.accounts.api_tokens import make_token
-from pbem.store.database import ABOUT, About
+from pbem.db.engine import ABOUT, About
 from tests.support.league import League
 from tests.support.posts import POSTS
 from tests.support.world import address

@@ -7,10 +7,10 @@ from sqlmodel import select
 
 from pbem.accounts.api_tokens import make_token
 from pbem.accounts.links import request_new_address
+from pbem.db.tables import Member, Notice
+from pbem.db.tokens import Purpose, _nonces
 from pbem.mail.incoming.receiving import receive
 from pbem.players.contacts import Contact, enrol
-from pbem.store.tables import Member, Notice
-from pbem.store.tokens import Purpose, _nonces
 from tests.support.league import League
 from tests.support.world import START, address
 

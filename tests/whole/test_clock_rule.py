@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from sqlmodel import select
 
-from pbem.store.tables import Turn
+from pbem.db.tables import Turn
 from tests.support.databases import on_postgresql, put_migrated_sqlite
 from tests.support.polling import Polling
 from tests.support.world import World, address

@@ -3,6 +3,7 @@
 import pytest
 from sqlmodel import select
 
+from pbem.db.tables import Notice
 from pbem.display.perspective import Perspective
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.dice import Dice
@@ -10,7 +11,6 @@ from pbem.gamekit.drafts import Draft
 from pbem.games import all_games
 from pbem.language import speaking
 from pbem.mail.offers import offer_in
-from pbem.store.tables import Notice
 from tests.support.league import League
 from tests.support.world import address
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pbem.db.tables import Fixture, FixtureStatus
 from pbem.language import _
 from pbem.leagues.formats.contract import Field, Pairing
-from pbem.store.tables import Fixture, FixtureStatus
 
 
 class Round(NamedTuple):

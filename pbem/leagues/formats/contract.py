@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, ClassVar, NamedTuple
 
+from pbem.db.tables import Entry, Fixture, FixtureStatus
 from pbem.drawing.scene import Scene
 from pbem.leagues.standings import Line
 from pbem.leagues.terms import SeasonTerms
-from pbem.store.tables import Entry, Fixture, FixtureStatus
 
 OPEN = (FixtureStatus.WAITING, FixtureStatus.RUNNING)
 

@@ -8,11 +8,11 @@ from collections import Counter
 from datetime import datetime, timedelta
 from typing import Any
 
+from pbem.db.tables import Entry
 from pbem.language import N_, _, listed
 from pbem.leagues.formats.contract import Field, Format, Pairing
 from pbem.leagues.standings import Line, standings
 from pbem.leagues.terms import SeasonTerms
-from pbem.store.tables import Entry
 
 REACH = 3
 MOST_MADE = 1

@@ -8,6 +8,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
+from pbem.db.tables import SpentToken
 from pbem.mail.doctor.dns_records import Finding, Verdict
 from pbem.mail.incoming.imap import Inbox, MailboxError
 from pbem.mail.letters.headers import reply_address
@@ -15,7 +16,6 @@ from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.mail.probe import probe_mail
 from pbem.settings import is_loopback
 from pbem.site import Site
-from pbem.store.tables import SpentToken
 
 OK, WARNING, FAILED = Verdict
 

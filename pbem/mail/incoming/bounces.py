@@ -5,6 +5,8 @@ from datetime import timedelta
 from sqlmodel import Session, col, or_, select
 
 from pbem.accounts.delivery import note_failure, stop_mail
+from pbem.db.notices import notice_to_change, requeue, settle
+from pbem.db.tables import Blame, FaultKind, MailFault, MailTrouble, Notice, NoticeStatus, Player
 from pbem.mail.faults import clear_fault, doubling_wait, note_fault
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.reports import Report
@@ -14,16 +16,6 @@ from pbem.matches.clock_rule import note_bounced
 from pbem.matches.listing import all_current_seats
 from pbem.players.operator import alert_operator
 from pbem.site import Site
-from pbem.store.notices import notice_to_change, requeue, settle
-from pbem.store.tables import (
-    Blame,
-    FaultKind,
-    MailFault,
-    MailTrouble,
-    Notice,
-    NoticeStatus,
-    Player,
-)
 from pbem.upkeep.health import long_ago
 
 _UNCLEAR_WAIT = timedelta(hours=1)

@@ -8,6 +8,10 @@ from sqlmodel import Session
 
 from pbem.accounts import absence
 from pbem.accounts.delivery import unsubscribe
+from pbem.db import mails
+from pbem.db.notices import KEPT_FOR, notify
+from pbem.db.once import spend_once
+from pbem.db.tables import Notice, Player
 from pbem.display.everyday_words import Wish, beside, in_any_language, verdict
 from pbem.display.typed_days import days_away
 from pbem.errors import RefusedError
@@ -21,10 +25,6 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import offer_rematch
 from pbem.matches.resignation import resign
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.notices import KEPT_FOR, notify
-from pbem.store.once import spend_once
-from pbem.store.tables import Notice, Player
 from pbem.times import local_day
 
 _GONE = N_(

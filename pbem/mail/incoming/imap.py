@@ -10,6 +10,9 @@ from datetime import timedelta
 from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
+from pbem.db.engine import PASSING_FAULTS
+from pbem.db.site_values import Job
+from pbem.db.tables import FaultKind
 from pbem.mail.faults import clear_fault, is_backing_off, note_fault
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import LARGEST_MAIL
@@ -18,9 +21,6 @@ from pbem.mail.incoming.receiving import receive
 from pbem.players.operator import alert_operator
 from pbem.settings import MailServer
 from pbem.site import Site, note_work
-from pbem.store.database import PASSING_FAULTS
-from pbem.store.site_values import Job
-from pbem.store.tables import FaultKind
 from pbem.upkeep.health import long_ago
 
 log = logging.getLogger(__name__)

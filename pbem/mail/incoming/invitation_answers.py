@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from pbem.db.tables import InvitationAnswer, Membership, Organiser, Player
 from pbem.display.league_terms import first_play
 from pbem.display.promises import turn_promise
 from pbem.errors import RefusedError
@@ -14,7 +15,6 @@ from pbem.mail.offers import Ask, Offer
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext
 from pbem.site import Site
-from pbem.store.tables import InvitationAnswer, Membership, Organiser, Player
 
 
 def settle(site: Site, session: Session, player: Player, offer: Offer, accepts: bool) -> str:

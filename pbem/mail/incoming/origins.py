@@ -9,11 +9,11 @@ from itertools import product
 
 from sqlmodel import Session, col, select
 
+from pbem.db import mails
+from pbem.db.tables import Notice, Player, Seat
+from pbem.db.tokens import REPLY_TOKEN, BadLinkError, GoneLinkError, Purpose
 from pbem.mail.incoming.message import everything_in, header
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.tables import Notice, Player, Seat
-from pbem.store.tokens import REPLY_TOKEN, BadLinkError, GoneLinkError, Purpose
 
 _RECIPIENTS = (
     "To",

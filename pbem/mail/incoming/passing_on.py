@@ -4,6 +4,10 @@ from typing import Any
 
 from sqlmodel import Session
 
+from pbem.db import mails
+from pbem.db.limits import DAY, Limit
+from pbem.db.notices import notify
+from pbem.db.tables import Player
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.membership import known_as
@@ -12,10 +16,6 @@ from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.limits import DAY, Limit
-from pbem.store.notices import notify
-from pbem.store.tables import Player
 from pbem.text.addresses import without_addresses
 from pbem.text.own_links import without_own_links
 

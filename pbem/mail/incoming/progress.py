@@ -4,9 +4,9 @@ import json
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 
+from pbem.db.site_values import set_site_value, site_value
 from pbem.mail.faults import doubling_wait
 from pbem.site import Site
-from pbem.store.site_values import set_site_value, site_value
 
 _LONGEST_WAIT = timedelta(hours=1)
 _MOST_TRIES = 30

@@ -6,6 +6,8 @@ from functools import partial
 
 from sqlmodel import Session
 
+from pbem.db import mails
+from pbem.db.tables import Notice, Player, Seat
 from pbem.display.everyday_words import (
     Wish,
     casts_doubt,
@@ -28,8 +30,6 @@ from pbem.mail.incoming.quotes import OwnText
 from pbem.mail.offers import INVITATIONS, Ask, Offer, offer_in
 from pbem.matches.context import MatchContext
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.tables import Notice, Player, Seat
 
 _MOST_NAMES = 12
 _WEIGHTY = (Ask.TALK, Wish.RESIGN, Wish.UNSUBSCRIBE)

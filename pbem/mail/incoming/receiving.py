@@ -10,6 +10,9 @@ from email.message import Message
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 
+from pbem.db.once import spend_once
+from pbem.db.tables import Player
+from pbem.db.tokens import is_current
 from pbem.display.typed_moves import ParsedReply
 from pbem.errors import RefusedError
 from pbem.gamekit.shelf import MissingGameError
@@ -27,9 +30,6 @@ from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.mail.probe import probe_key
 from pbem.matches.transaction import transaction
 from pbem.site import Site
-from pbem.store.once import spend_once
-from pbem.store.tables import Player
-from pbem.store.tokens import is_current
 
 log = logging.getLogger(__name__)
 # A mailbox can show its old mail as new after any number of years.

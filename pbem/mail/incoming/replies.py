@@ -5,6 +5,9 @@ from textwrap import shorten
 
 from sqlmodel import Session, select
 
+from pbem.db import mails
+from pbem.db.limits import DAY, HOUR, Limit
+from pbem.db.tables import Match, MatchStatus, Seat, Via
 from pbem.display.everyday_words import beside
 from pbem.display.typed_moves import ParsedReply
 from pbem.errors import RefusedError
@@ -16,9 +19,6 @@ from pbem.matches import chat
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
 from pbem.matches.plans import Plan
-from pbem.store import mails
-from pbem.store.limits import DAY, HOUR, Limit
-from pbem.store.tables import Match, MatchStatus, Seat, Via
 
 _LONGEST_QUOTE = 300
 # A robot that we cannot tell from a person would otherwise trade mails with us for ever.

@@ -8,15 +8,15 @@ from urllib.parse import urlencode
 from sqlmodel import Session
 
 from pbem.club import Club, Visibility
+from pbem.db import mails
+from pbem.db.tables import Member, Notice, Player, Seat, Turn
+from pbem.db.tokens import Purpose
 from pbem.language import DEFAULT_LANGUAGE
 from pbem.leagues.context import LeagueContext
 from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext
 from pbem.matches.listing import current_seats
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.tables import Member, Notice, Player, Seat, Turn
-from pbem.store.tokens import Purpose
 
 
 @dataclass

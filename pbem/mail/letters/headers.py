@@ -7,12 +7,12 @@ from email.utils import format_datetime
 from functools import cache, lru_cache
 from typing import Any
 
+from pbem.db import mails
+from pbem.db.tokens import Purpose
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.matches.access import position_token
 from pbem.settings import Settings
-from pbem.store import mails
-from pbem.store.tokens import Purpose
 from pbem.text.plain import one_line
 
 # `email` is slow with headers, and most of ours are the same in every mail.

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from pbem.db import mails
+from pbem.db.tables import Membership
+from pbem.db.tokens import Purpose
 from pbem.display.league_tables import LeagueTable, points_text, title_of
 from pbem.display.league_terms import first_play, way_back
 from pbem.display.scoreboard import ScoreboardRow
@@ -11,9 +14,6 @@ from pbem.leagues.membership import member_token
 from pbem.leagues.organisers import organiser_token
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Picture
-from pbem.store import mails
-from pbem.store.tables import Membership
-from pbem.store.tokens import Purpose
 
 
 @dataclass

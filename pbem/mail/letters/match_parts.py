@@ -8,6 +8,8 @@ from urllib.parse import urlencode
 
 from sqlmodel import col, select
 
+from pbem.db.tables import ClockChange, Turn
+from pbem.db.tokens import Purpose
 from pbem.display.games import variant_lines
 from pbem.display.league_results import absence_warning
 from pbem.display.offers import Menu
@@ -25,8 +27,6 @@ from pbem.mail.letters.letter import Chat, Link, Picture
 from pbem.matches.access import position_token
 from pbem.matches.chat import chat_messages
 from pbem.matches.timing import deadline_of
-from pbem.store.tables import ClockChange, Turn
-from pbem.store.tokens import Purpose
 
 _MOST_PASSAGES = 80
 _MOST_CHAT_MESSAGES = 12

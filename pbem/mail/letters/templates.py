@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from jinja2 import Environment, StrictUndefined, Undefined
 
+from pbem.db.mails import Contents
 from pbem.display.scoreboard import ScoreboardRow
 from pbem.display.story import headlines
 from pbem.display.templating import prepare, template_loader
@@ -33,7 +34,6 @@ from pbem.mail.letters.letter import (
     Title,
 )
 from pbem.mail.letters.match_parts import MatchParts
-from pbem.store.mails import Contents
 
 T = TypeVar("T")
 

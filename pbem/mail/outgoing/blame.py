@@ -7,6 +7,9 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, or_, select, update
 
 from pbem.accounts.delivery import note_failure, resume_mail, stop_mail
+from pbem.db import mails
+from pbem.db.notices import notice_to_change, requeue, settle
+from pbem.db.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 from pbem.mail.faults import back_off, doubling_wait
 from pbem.mail.letters.writing import Mail
 from pbem.mail.outgoing import queue
@@ -17,9 +20,6 @@ from pbem.matches.listing import all_current_seats
 from pbem.matches.timing import start_clock
 from pbem.players.operator import alert_operator
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.notices import notice_to_change, requeue, settle
-from pbem.store.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 
 LONGEST_RETRY = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(hours=24)

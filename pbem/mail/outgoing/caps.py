@@ -2,9 +2,9 @@
 
 from sqlmodel import Session
 
+from pbem.db.limits import Limit
+from pbem.db.site_values import set_site_value
 from pbem.site import Site
-from pbem.store.limits import Limit
-from pbem.store.site_values import set_site_value
 
 
 def take_one(site: Site, session: Session, urgent: bool) -> bool:

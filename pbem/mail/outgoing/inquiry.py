@@ -4,6 +4,7 @@ It is the recipient's only on evidence: a status that says so, or another mail g
 between two refusals of theirs while few others are refused alike. Else it is ours.
 """
 
+from pbem.db.tables import Blame, FaultKind
 from pbem.mail.faults import clear_fault
 from pbem.mail.outgoing import blame, queue
 from pbem.mail.outgoing.blame import Refused, others_blamed_alike
@@ -13,7 +14,6 @@ from pbem.mail.outgoing.smtp import RefusalError, ServerError
 from pbem.mail.probe import probe_mail
 from pbem.mail.server_words import Sign, are_alike, blames_recipient
 from pbem.site import Site
-from pbem.store.tables import Blame, FaultKind
 
 _MOST_SUSPECTS = 3
 

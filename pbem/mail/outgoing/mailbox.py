@@ -5,9 +5,9 @@ from email import message_from_bytes, policy
 
 from sqlmodel import Session, col, delete, select
 
+from pbem.db.tables import MailboxMessage
 from pbem.mail.letters.writing import Mail
 from pbem.site import Site
-from pbem.store.tables import MailboxMessage
 
 KEPT_MESSAGES = 500
 

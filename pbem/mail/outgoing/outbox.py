@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable
 from contextlib import closing
 
+from pbem.db.tables import FaultKind
 from pbem.mail.faults import is_backing_off, note_fault
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.connections import Connections
 from pbem.mail.outgoing.smtp import ServerError
 from pbem.site import Site
-from pbem.store.tables import FaultKind
 
 log = logging.getLogger(__name__)
 _LOOK_AGAIN_SECONDS = 0.5

@@ -7,12 +7,12 @@ from datetime import datetime
 from sqlmodel import Session, and_, col, func, or_, select
 
 from pbem.accounts.delivery import resume_mail, stop_mail
+from pbem.db import mails
+from pbem.db.notices import make_due, notices_to_change, settle
+from pbem.db.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 from pbem.errors import NotFoundError
 from pbem.language import _
 from pbem.mail.faults import end_back_off
-from pbem.store import mails
-from pbem.store.notices import make_due, notices_to_change, settle
-from pbem.store.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 
 MOST_SHOWN = 50
 _IS_QUEUED = col(Notice.due_at).is_not(None)

@@ -8,6 +8,16 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
+from pbem.db import mails
+from pbem.db.notices import (
+    drop_turn_mails,
+    make_due,
+    notice_to_change,
+    notices_to_change,
+    settle,
+    skipping_busy,
+)
+from pbem.db.tables import Match, Notice, NoticeStatus, Player, Seat, Turn
 from pbem.mail.letters.letter import Chat, Letter
 from pbem.mail.letters.relevance import tests_a_verdict
 from pbem.mail.letters.writing import Mail
@@ -16,16 +26,6 @@ from pbem.matches.clock_rule import note_told
 from pbem.matches.context import MatchContext
 from pbem.matches.timing import start_clock
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.notices import (
-    drop_turn_mails,
-    make_due,
-    notice_to_change,
-    notices_to_change,
-    settle,
-    skipping_busy,
-)
-from pbem.store.tables import Match, Notice, NoticeStatus, Player, Seat, Turn
 
 # Every move runs this, so it is built once. Naming both urgencies lets it use the index.
 _ANY_DUE = (

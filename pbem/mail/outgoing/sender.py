@@ -6,6 +6,9 @@ from enum import Enum, auto
 from pathlib import Path
 from traceback import extract_tb
 
+from pbem.db import mails
+from pbem.db.engine import PASSING_FAULTS
+from pbem.db.tables import FaultKind, Notice, Seat
 from pbem.gamekit.shelf import MissingGameError
 from pbem.mail.faults import clear_fault
 from pbem.mail.letters.context import LetterContext
@@ -18,9 +21,6 @@ from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.matches.bots import play_bots
 from pbem.players.time_off import awake_at
 from pbem.site import Site
-from pbem.store import mails
-from pbem.store.database import PASSING_FAULTS
-from pbem.store.tables import FaultKind, Notice, Seat
 
 log = logging.getLogger(__name__)
 _WAIT_FOR_A_GAME = timedelta(minutes=30)

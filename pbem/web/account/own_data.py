@@ -6,10 +6,10 @@ from flask import Blueprint, abort, flash, render_template, url_for
 
 from pbem.accounts import api_tokens
 from pbem.accounts.closure import delete_account
+from pbem.db.tables import Player
 from pbem.display.json_data import player_data
 from pbem.language import _, listed
 from pbem.leagues.careers import leagues_organised_only_by
-from pbem.store.tables import Player
 from pbem.web.actions import action
 from pbem.web.actors import signed_in_player
 from pbem.web.cookies import sign_browser_out

@@ -3,13 +3,13 @@
 from flask import Blueprint, flash, render_template, request
 
 from pbem.accounts import absence, delivery, links
+from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.language import _, speak
 from pbem.matches.open_tables import hear_of_tables
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
 from pbem.players.mailing import gets_mail
-from pbem.store.tables import Player
 from pbem.web.actions import action
 from pbem.web.actors import signed_in_player
 from pbem.web.cookies import Cookie, cookie_for, sign_browser_in

@@ -5,11 +5,11 @@ from typing import TypedDict
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 
 from pbem.accounts import links
+from pbem.db.tables import Player
+from pbem.db.tokens import Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.players import signing_in
-from pbem.store.tables import Player
-from pbem.store.tokens import Purpose
 from pbem.web.account.settings import operator_warning, save_profile
 from pbem.web.actions import action
 from pbem.web.actors import anyone, signed_in_player

@@ -3,10 +3,10 @@
 from flask import Blueprint, render_template
 
 from pbem.accounts import delivery
+from pbem.db.tables import Player
+from pbem.db.tokens import Claim
 from pbem.language import _
 from pbem.players.inviting import allow_invitations
-from pbem.store.tables import Player
-from pbem.store.tokens import Claim
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import link_holder
 from pbem.web.current import db, site

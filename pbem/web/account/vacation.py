@@ -3,10 +3,10 @@
 from flask import Blueprint, render_template
 
 from pbem.accounts import absence
+from pbem.db.tokens import Claim, Purpose
 from pbem.display.perspective import match_title
 from pbem.language import _
 from pbem.players.time_off import vacations
-from pbem.store.tokens import Claim, Purpose
 from pbem.times import local_day
 from pbem.web.actions import action
 from pbem.web.actors import link_holder, signed_in_player

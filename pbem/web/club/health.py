@@ -6,9 +6,9 @@ from datetime import datetime
 from flask import Blueprint, Response, current_app
 from flask.blueprints import BlueprintSetupState
 
+from pbem.db.engine import PASSING_FAULTS
+from pbem.db.site_values import site_value
 from pbem.display.problems import Alert, alerts
-from pbem.store.database import PASSING_FAULTS
-from pbem.store.site_values import site_value
 from pbem.text.addresses import without_addresses
 from pbem.upkeep.health import Problem, problems
 from pbem.web.current import SITE, db, has_database, site

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from flask import Blueprint, render_template, url_for
 
 from pbem.club import club_text
+from pbem.db.tables import InvitationAnswer, MatchStatus, Player, Seat
+from pbem.db.tokens import Purpose
 from pbem.display.league_results import result_remarks
 from pbem.display.perspective import awaited_names, match_title
 from pbem.display.scoreboard import verdict
@@ -22,8 +24,6 @@ from pbem.matches.listing import (
     missing_games,
 )
 from pbem.matches.open_tables import open_tables
-from pbem.store.tables import InvitationAnswer, MatchStatus, Player, Seat
-from pbem.store.tokens import Purpose
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site
 from pbem.web.responses import Page, seat_url

@@ -6,12 +6,12 @@ import re
 from flask import Blueprint, Response, abort, render_template, request, url_for
 from markupsafe import Markup, escape
 
+from pbem.db.tables import MailboxMessage, Player
 from pbem.games import all_games
 from pbem.language import LANGUAGES, speak
 from pbem.mail.outgoing.mailbox import OpenedMessage, mailbox_key, newest_messages
 from pbem.mail.outgoing.outbox import send_due
 from pbem.matches.first_match import site_is_empty, start_first_match
-from pbem.store.tables import MailboxMessage, Player
 from pbem.web.actions import action
 from pbem.web.actors import anyone
 from pbem.web.cookies import Cookie, cookie_for, sign_browser_in

@@ -6,6 +6,9 @@ from wtforms import StringField
 
 from pbem.accounts.closure import ban, delete_account, lift_ban
 from pbem.club import KEYS, club_text, set_club_value
+from pbem.db.losses import backups_in
+from pbem.db.site_values import Job, last_work, set_site_value, site_value
+from pbem.db.tables import League, Match, Player
 from pbem.display.checklist import checklist
 from pbem.display.problems import describe, missing_game_advice
 from pbem.errors import RefusedError
@@ -16,9 +19,6 @@ from pbem.matches.context import MatchContext
 from pbem.matches.deadlines import resume
 from pbem.matches.missing_games import game_troubles
 from pbem.players.profiles import is_deleted
-from pbem.store.losses import backups_in
-from pbem.store.site_values import Job, last_work, set_site_value, site_value
-from pbem.store.tables import League, Match, Player
 from pbem.text.plain import one_line
 from pbem.web.actions import action
 from pbem.web.actors import site_operator

@@ -3,12 +3,12 @@
 from flask import Blueprint, abort, render_template, request
 from sqlmodel import select
 
+from pbem.db.tables import League, Member, Membership, Player
 from pbem.display.league_terms import first_play, place_text, terms_lines, way_back
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import challenges, invitations, membership, substitutes
 from pbem.leagues.context import LeagueContext
-from pbem.store.tables import League, Member, Membership, Player
 from pbem.web.account.unsubscribing import ask_to_stop_invitations, stop_invitations
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import anyone, signed_in_player

@@ -2,6 +2,8 @@
 
 from flask import Blueprint, abort, render_template
 
+from pbem.db.paging import page_of
+from pbem.db.tables import Division, Entry, FixtureStatus, Player, Season
 from pbem.display.league_results import ruled_text
 from pbem.display.league_tables import LeagueTable, division_title, ruling_text, title_of
 from pbem.games import all_games
@@ -9,9 +11,7 @@ from pbem.leagues import browsing, reports
 from pbem.leagues.challenges import options_of
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.membership import member_token
-from pbem.leagues.paging import page_of
 from pbem.leagues.rulebook import ruled_results, rulings_of
-from pbem.store.tables import Division, Entry, FixtureStatus, Player, Season
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url

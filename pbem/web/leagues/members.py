@@ -2,13 +2,13 @@
 
 from flask import Blueprint, abort, render_template
 
+from pbem.db.tables import Membership, Player
 from pbem.errors import RefusedError
 from pbem.language import _, ngettext
 from pbem.leagues import draw, invitations, managing, substitutes
 from pbem.leagues.member_list import listed_members, roster_csv
 from pbem.players.contacts import read_contact
 from pbem.players.mailing import gets_mail
-from pbem.store.tables import Membership, Player
 from pbem.web.actions import action
 from pbem.web.actors import Organising, organiser
 from pbem.web.forms import Choice, Form, Number, Text

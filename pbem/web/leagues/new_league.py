@@ -6,6 +6,7 @@ from itertools import count, islice
 
 from flask import Blueprint, flash, render_template
 
+from pbem.db.tables import Player
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.administration import NewLeague, check_days, create_on_site
@@ -16,7 +17,6 @@ from pbem.leagues.promotion import Arrival
 from pbem.leagues.schedule import division_sizes
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.profiles import clean_name
-from pbem.store.tables import Player
 from pbem.times import end_of_day, local_day
 from pbem.web.actions import action
 from pbem.web.actors import signed_in_player

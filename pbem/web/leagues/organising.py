@@ -2,6 +2,8 @@
 
 from flask import Blueprint, abort, flash, render_template, request
 
+from pbem.db.paging import page_of
+from pbem.db.tables import Division
 from pbem.errors import RefusedError
 from pbem.games import all_games
 from pbem.language import _
@@ -18,11 +20,9 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.draw import next_draw
 from pbem.leagues.forecast import Forecast
 from pbem.leagues.member_list import listed_members
-from pbem.leagues.paging import page_of
 from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
-from pbem.store.tables import Division
 from pbem.times import parse_day
 from pbem.web.actions import action
 from pbem.web.actors import Organising, organiser

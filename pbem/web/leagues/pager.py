@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flask import request, url_for
 
-from pbem.leagues.paging import Item, Paged, page_of
+from pbem.db.paging import Item, Paged, page_of
 from pbem.web.current import query_number
 
 _WIDEST_FIRST = ("player", "season", "division")

@@ -5,13 +5,13 @@ import hmac
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from sqlmodel import col, select
 
+from pbem.db.tables import Entry, Match, Player, Seat
 from pbem.display.league_results import result_remarks
 from pbem.display.rating_chart import rating_chart
 from pbem.games import all_games
 from pbem.leagues import ratings
 from pbem.leagues.careers import Career, titles_of
 from pbem.players.namesakes import names_in_list
-from pbem.store.tables import Entry, Match, Player, Seat
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site
 from pbem.web.responses import Page

@@ -2,10 +2,10 @@
 
 from flask import Blueprint, render_template
 
+from pbem.db.tables import Organiser, Player
 from pbem.language import _
 from pbem.leagues import organisers
 from pbem.leagues.context import LeagueContext
-from pbem.store.tables import Organiser, Player
 from pbem.web.actions import action
 from pbem.web.current import db, site
 from pbem.web.forms import Choice, Form

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from flask import request
 from markupsafe import Markup
 
+from pbem.db.tables import Seat
 from pbem.display.taps import Tap, Taps
 from pbem.drawing.focus import focus_on
 from pbem.drawing.scene import Scene
@@ -21,7 +22,6 @@ from pbem.language import _, ngettext
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, may_move, was_played
 from pbem.matches.plans import may_plan, means_the_same, plan_draft, sealed_move
-from pbem.store.tables import Seat
 from pbem.web.current import query_number
 
 _MOST_BUTTONS = 4

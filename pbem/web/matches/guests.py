@@ -4,13 +4,13 @@ from contextlib import suppress
 
 from flask import Blueprint, redirect, render_template
 
+from pbem.db.tables import InvitationAnswer, MatchStatus, Player
+from pbem.db.tokens import Claim
 from pbem.display.times import likely_length
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches import invitations
 from pbem.matches.access import SeatAccess
-from pbem.store.tables import InvitationAnswer, MatchStatus, Player
-from pbem.store.tokens import Claim
 from pbem.web.account.unsubscribing import ask_to_stop_invitations, stop_invitations
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import link_holder, seat_holder

@@ -4,6 +4,8 @@ from contextlib import suppress
 
 from flask import Blueprint, abort, redirect, render_template, request
 
+from pbem.db.tables import MatchStatus, Player, Seat
+from pbem.db.tokens import Purpose
 from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
 from pbem.games import all_games
@@ -16,8 +18,6 @@ from pbem.players.acquaintances import MOST_SHOWN, acquaintances, chosen_acquain
 from pbem.players.contacts import Contact, read_contact, read_contacts
 from pbem.players.mailing import gets_mail
 from pbem.players.namesakes import names_in_list
-from pbem.store.tables import MatchStatus, Player, Seat
-from pbem.store.tokens import Purpose
 from pbem.text.plain import one_line
 from pbem.web.actions import action
 from pbem.web.actors import signed_in_player

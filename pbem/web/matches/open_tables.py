@@ -2,13 +2,13 @@
 
 from flask import Blueprint, redirect, render_template, url_for
 
+from pbem.db.tables import Player
+from pbem.db.tokens import Claim
 from pbem.display.open_tables import table_facts, table_title
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import free_seats
 from pbem.matches.open_tables import hear_of_tables, open_tables, take_seat
-from pbem.store.tables import Player
-from pbem.store.tokens import Claim
 from pbem.web.actions import action
 from pbem.web.actors import link_holder, signed_in_player
 from pbem.web.current import db, site

@@ -6,6 +6,8 @@ from urllib.parse import urlencode
 from flask import abort, render_template, request, url_for
 from markupsafe import Markup
 
+from pbem.db.tables import MatchStatus
+from pbem.db.tokens import Purpose
 from pbem.display.banners import seat_banner, spectator_banner
 from pbem.display.history import frames
 from pbem.display.league_results import absence_warning, result_remarks, successor_key
@@ -28,8 +30,6 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.matches.plans import Plan, may_plan, plan_draft, sealed_move
 from pbem.matches.timing import Timer, may_give
-from pbem.store.tables import MatchStatus
-from pbem.store.tokens import Purpose
 from pbem.web.cookies import current_player
 from pbem.web.current import query_number, site
 from pbem.web.matches.draft_screen import Screen

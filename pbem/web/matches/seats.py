@@ -4,13 +4,13 @@ from typing import TypedDict
 
 from flask import Blueprint, g, request, url_for
 
+from pbem.db.tables import Via
+from pbem.db.tokens import UNDONE, DeadLinkError, position_nonce
 from pbem.display.perspective import Perspective
 from pbem.gamekit.moves import Move, RuleError
 from pbem.language import _
 from pbem.matches.access import SeatAccess, seat_token
 from pbem.matches.moving import OutdatedError, play_moves, was_played
-from pbem.store.tables import Via
-from pbem.store.tokens import UNDONE, DeadLinkError, position_nonce
 from pbem.web.actions import action
 from pbem.web.actors import seat_holder
 from pbem.web.current import db, site

@@ -3,10 +3,10 @@
 from flask import Blueprint, Response, abort, url_for
 from sqlmodel import select
 
+from pbem.db.tables import Match
 from pbem.display.perspective import Perspective
 from pbem.drawing.png import to_png
 from pbem.matches.context import MatchContext
-from pbem.store.tables import Match
 from pbem.web.current import db, end_reading, site
 from pbem.web.matches.pages import history_page, record_download, spectator_page, story_page
 from pbem.web.responses import Page

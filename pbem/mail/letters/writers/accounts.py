@@ -3,14 +3,14 @@
 from dataclasses import replace
 from textwrap import wrap
 
+from pbem.db import mails
+from pbem.db.tables import FaultKind, MailFault
+from pbem.db.tokens import Purpose
 from pbem.display.problems import describe, missing_game_advice
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.templates import fill, writer
 from pbem.players.signing_in import LINK_LIFE, one_time_token, sign_in_code
-from pbem.store import mails
-from pbem.store.tables import FaultKind, MailFault
-from pbem.store.tokens import Purpose
 from pbem.upkeep.health import ProblemKind
 
 

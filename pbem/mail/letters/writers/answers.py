@@ -7,6 +7,9 @@ from typing import Any
 
 from babel.dates import format_date
 
+from pbem.db import mails
+from pbem.db.tables import Organiser
+from pbem.db.tokens import Purpose
 from pbem.display.everyday_words import Wish
 from pbem.display.perspective import Perspective
 from pbem.display.scoreboard import verdict
@@ -20,9 +23,6 @@ from pbem.mail.letters.match_parts import MatchParts, picture
 from pbem.mail.letters.templates import fill, writer
 from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
-from pbem.store import mails
-from pbem.store.tables import Organiser
-from pbem.store.tokens import Purpose
 
 
 @writer.register

@@ -2,6 +2,9 @@
 
 from sqlmodel import select
 
+from pbem.db import mails
+from pbem.db.tables import InvitationAnswer, MatchStatus, Notice, NoticeStatus, Player
+from pbem.db.tokens import Purpose
 from pbem.display.club_texts import who_sees
 from pbem.display.games import variant_lines
 from pbem.display.open_tables import table_facts, table_title
@@ -15,9 +18,6 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, other_players_text
 from pbem.matches.open_tables import open_tables
 from pbem.players.profiles import is_deleted
-from pbem.store import mails
-from pbem.store.tables import InvitationAnswer, MatchStatus, Notice, NoticeStatus, Player
-from pbem.store.tokens import Purpose
 
 _MOST_TABLES = 12
 

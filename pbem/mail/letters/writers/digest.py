@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pbem.db import mails
 from pbem.display.match_names import short_name
 from pbem.display.times import day_text
 from pbem.mail.letters.context import LetterContext
@@ -9,7 +10,6 @@ from pbem.mail.letters.layout import as_html
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.match_parts import MatchParts
 from pbem.mail.letters.templates import fill, writer
-from pbem.store import mails
 
 # Gmail clips at about 102 KB. The rest of 80 KB is for the links to the boards that don't fit.
 _ROOM_FOR_BOARDS = 60_000

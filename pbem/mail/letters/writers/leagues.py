@@ -1,5 +1,7 @@
 """The mails that an organiser's acts send, and the one to someone who is out."""
 
+from pbem.db import mails
+from pbem.db.tables import Match, Membership, Ruling, RulingKind
 from pbem.display.club_texts import who_sees
 from pbem.display.league_tables import ruling_text
 from pbem.display.league_terms import first_play, place_text, terms_lines
@@ -9,8 +11,6 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter, Link
 from pbem.mail.letters.match_parts import MatchParts
 from pbem.mail.letters.templates import fill, writer
-from pbem.store import mails
-from pbem.store.tables import Match, Membership, Ruling, RulingKind
 
 _MOST_BUTTONS = 40
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from pbem.db import mails
+from pbem.db.tables import ClockChange, Delivery, Via
 from pbem.display.league_results import result_remarks
 from pbem.display.scoreboard import scoreboard, verdict
 from pbem.gamekit.voice import Voice
@@ -12,8 +14,6 @@ from pbem.mail.letters.match_parts import MatchParts
 from pbem.mail.letters.templates import fill, writer
 from pbem.matches.context import is_playing, needs_player
 from pbem.matches.moving import may_move
-from pbem.store import mails
-from pbem.store.tables import ClockChange, Delivery, Via
 from pbem.times import iso
 
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
+from pbem.db import mails
+from pbem.db.tables import Division, Entry
 from pbem.display.league_tables import LeagueTable, division_title
 from pbem.display.league_terms import terms_lines
 from pbem.display.promises import turn_promise
@@ -13,8 +15,6 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.templates import fill, writer
 from pbem.players.profiles import shown_name
-from pbem.store import mails
-from pbem.store.tables import Division, Entry
 
 
 @writer.register

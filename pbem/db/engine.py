@@ -20,9 +20,9 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from sqlmodel import Session, create_engine
 
+from pbem.db.tables import Row
 from pbem.errors import RefusedError, SettingError
 from pbem.language import _
-from pbem.store.tables import Row
 
 _BUSY_SECONDS = 30
 _OLDEST_SQLITE = (3, 34)

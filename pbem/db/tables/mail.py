@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlmodel import JSON, Field, Index
 
-from pbem.store.tables.base import NumberedRow, Row, SignedRow
+from pbem.db.tables.base import NumberedRow, Row, SignedRow
 
 
 class NoticeStatus(StrEnum):
@@ -34,7 +34,7 @@ class Notice(NumberedRow, SignedRow, table=True):
     seat_id: int | None = Field(foreign_key="seat.id")
     turn_id: int | None = Field(foreign_key="turn.id", index=True)
     details: dict[str, Any] = Field(sa_type=JSON)
-    """The fields of its kind. `pbem.store.mails.contents_of` reads them."""
+    """The fields of its kind. `pbem.db.mails.contents_of` reads them."""
     urgent: bool = False
     message_key: str = Field(index=True)
     """The unguessable part of the Message-ID, which stays the same if the mail is repeated."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from alembic import context
 
-from pbem.store.tables import Row
+from pbem.db.tables import Row
 
 _PLAIN_TYPES = {"AutoString": "sa.String()", "UTCDateTime": "sa.DateTime(timezone=True)"}
 

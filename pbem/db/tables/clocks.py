@@ -3,7 +3,7 @@ from enum import StrEnum, auto
 
 from sqlmodel import Field
 
-from pbem.store.tables.base import NumberedRow
+from pbem.db.tables.base import NumberedRow
 
 
 class ClockChangeCause(StrEnum):

@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlmodel import Session, col, delete
 
+from pbem.db.engine import insert_into
+from pbem.db.tables import FormReceipt, SpentToken
 from pbem.language import current_language
-from pbem.store.database import insert_into
-from pbem.store.tables import FormReceipt, SpentToken
 
 RECEIPTS_KEPT_FOR = timedelta(days=7)
 

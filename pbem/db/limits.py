@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, delete, func, select
 
+from pbem.db.tables import RateLimitHit
 from pbem.errors import TooOftenError
-from pbem.store.tables import RateLimitHit
 
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)

@@ -23,8 +23,8 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, DateTime, LargeBinary, MetaData, Table, func, select
 
+from pbem.db.schema import revision_of
 from pbem.errors import RefusedError
-from pbem.store.schema import revision_of
 
 FORMAT = 1
 _BATCH = 500

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from sqlalchemy import inspect
 
+from pbem.db.archive import rows_in
+from pbem.db.engine import Database, sqlite_file
+from pbem.db.schema import newest_revision, revision_of
+from pbem.db.tables import Row
 from pbem.errors import RefusedError, SettingError
 from pbem.settings import Settings
-from pbem.store.archive import rows_in
-from pbem.store.database import Database, sqlite_file
-from pbem.store.schema import newest_revision, revision_of
-from pbem.store.tables import Row
 from pbem.times import system_time
 
 _MARK = "has-run"

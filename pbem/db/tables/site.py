@@ -4,8 +4,8 @@ from typing import Any
 
 from sqlmodel import JSON, Field, Index, text
 
+from pbem.db.tables.base import NumberedRow, Row, SignedRow
 from pbem.language import DEFAULT_LANGUAGE
-from pbem.store.tables.base import NumberedRow, Row, SignedRow
 
 
 class Delivery(StrEnum):

@@ -5,8 +5,8 @@ from enum import StrEnum, auto
 
 from sqlmodel import Session, select
 
-from pbem.store.database import insert_into
-from pbem.store.tables import SiteValue
+from pbem.db.engine import insert_into
+from pbem.db.tables import SiteValue
 
 RESTORED_TO = "restored_to"
 """The name of the value that a restore leaves."""

@@ -13,8 +13,8 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
+from pbem.db.tables import Delivery, MatchStatus, Notice
 from pbem.language import N_
-from pbem.store.tables import Delivery, MatchStatus, Notice
 
 KINDS: dict[str, type["Contents"]] = {}
 """Each class below enters itself here."""

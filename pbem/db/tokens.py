@@ -15,9 +15,9 @@ from enum import StrEnum
 
 from sqlmodel import Session, select
 
+from pbem.db.tables import ApiToken, LogEntry, Member, Notice, Player, Seat
 from pbem.errors import RefusedError
 from pbem.language import N_, _
-from pbem.store.tables import ApiToken, LogEntry, Member, Notice, Player, Seat
 
 _VERSION = 1
 _SIGNATURE_BYTES = 15

@@ -1,8 +1,8 @@
 """The tables. Alembic owns the schema: after a change here, `make migration` drafts its script."""
 
-from pbem.store.tables.base import Row
-from pbem.store.tables.clocks import ClockChange, ClockChangeCause, SitePause, Vacation
-from pbem.store.tables.leagues import (
+from pbem.db.tables.base import Row
+from pbem.db.tables.clocks import ClockChange, ClockChangeCause, SitePause, Vacation
+from pbem.db.tables.leagues import (
     NEVER_IN,
     Division,
     Entry,
@@ -18,15 +18,8 @@ from pbem.store.tables.leagues import (
     RulingKind,
     Season,
 )
-from pbem.store.tables.mail import (
-    Blame,
-    FaultKind,
-    MailboxMessage,
-    MailFault,
-    Notice,
-    NoticeStatus,
-)
-from pbem.store.tables.matches import (
+from pbem.db.tables.mail import Blame, FaultKind, MailboxMessage, MailFault, Notice, NoticeStatus
+from pbem.db.tables.matches import (
     ChatMessage,
     Incident,
     IncidentKind,
@@ -39,7 +32,7 @@ from pbem.store.tables.matches import (
     TurnOutcome,
     Via,
 )
-from pbem.store.tables.site import (
+from pbem.db.tables.site import (
     ApiToken,
     Delivery,
     FormReceipt,

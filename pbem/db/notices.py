@@ -10,9 +10,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, col, delete, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
-from pbem.store import mails
-from pbem.store.tables import Notice, NoticeStatus
-from pbem.store.tables.base import new_nonce
+from pbem.db import mails
+from pbem.db.tables import Notice, NoticeStatus
+from pbem.db.tables.base import new_nonce
 
 T = TypeVar("T")
 KEPT_FOR = timedelta(days=30)

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlmodel import JSON, Field, Index, UniqueConstraint
 
-from pbem.store.tables.base import NumberedRow, Row, SignedRow
+from pbem.db.tables.base import NumberedRow, Row, SignedRow
 
 
 class MatchStatus(StrEnum):

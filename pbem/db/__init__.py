@@ -1,0 +1,1 @@
+"""The database: its transactions, tables and migrations, and what is kept in it for all layers."""

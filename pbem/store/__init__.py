@@ -1,1 +1,0 @@
-"""Settings, the database, signed tokens and the queue of notices."""
