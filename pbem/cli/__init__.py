@@ -39,7 +39,7 @@ def _explain(error: Exception) -> NoReturn:
 
     from pbem.db.engine import DamagedError
     from pbem.errors import RefusedError
-    from pbem.gamekit.shelf import MissingGameError
+    from pbem.gamekit.registry import MissingGameError
 
     if isinstance(error, DamagedError):
         _fail(f"the database is damaged ({error.orig}): `pbem check` says what to do")

@@ -11,7 +11,7 @@ from jinja2 import (
 from jinja2.nodes import EvalContext
 from markupsafe import Markup
 
-from pbem.gamekit.shelf import source_of
+from pbem.gamekit.registry import source_of
 from pbem.games import all_games
 from pbem.language import catalogue, filled, locale
 from pbem.settings import TEMPLATES

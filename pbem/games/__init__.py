@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from pbem.gamekit.shelf import Shelf
+from pbem.gamekit.registry import Registry
 
 
 @cache
-def all_games() -> Shelf:
-    return Shelf.load(__name__, __path__)
+def all_games() -> Registry:
+    return Registry.load(__name__, __path__)

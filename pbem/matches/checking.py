@@ -8,7 +8,7 @@ from pbem.db.tables import IncidentKind, Match, MatchStatus
 from pbem.gamekit.dice import chance_dice
 from pbem.gamekit.log import apply_entry
 from pbem.gamekit.moves import RuleError
-from pbem.gamekit.shelf import MissingGameError
+from pbem.gamekit.registry import MissingGameError
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.flow import final_places
 from pbem.site import Site

@@ -7,7 +7,7 @@ from enum import Enum, EnumType
 from typing import Any
 
 from pbem.gamekit.contract import AnyGame
-from pbem.gamekit.shelf import fingerprint
+from pbem.gamekit.registry import fingerprint
 
 _FINGERPRINT_BYTES = 8
 _STEP_BYTES = 4

@@ -10,7 +10,7 @@ from pbem.db.engine import PASSING_FAULTS
 from pbem.db.site_values import RESTORED_TO, site_value
 from pbem.db.tokens import BadLinkError, DeadLinkError
 from pbem.errors import NotFoundError, RefusedError
-from pbem.gamekit.shelf import MissingGameError
+from pbem.gamekit.registry import MissingGameError
 from pbem.language import _
 from pbem.web.current import db, do_without_database, end_reading
 from pbem.web.guards import LARGEST_UPLOAD

@@ -123,7 +123,7 @@ def test_a_snapshot_is_not_used_once_the_game_or_the_kit_has_changed(packages, m
     assert not is_used()
     packages.install("nim_game", NIM)
     assert is_used()
-    monkeypatch.setattr("pbem.gamekit.shelf._KIT", "pbem.drawing")
+    monkeypatch.setattr("pbem.gamekit.registry._KIT", "pbem.drawing")
     packages.forget()
     assert not is_used()
 

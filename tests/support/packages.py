@@ -5,7 +5,7 @@ import sys
 from importlib import invalidate_caches
 from pathlib import Path
 
-from pbem.gamekit.shelf import fingerprint
+from pbem.gamekit.registry import fingerprint
 from pbem.games import all_games
 
 NIM = (Path(__file__).parent / "nim.py").read_text()

@@ -15,7 +15,7 @@ from pbem.db.tables import Player
 from pbem.db.tokens import is_current
 from pbem.display.typed_moves import ParsedReply
 from pbem.errors import RefusedError
-from pbem.gamekit.shelf import MissingGameError
+from pbem.gamekit.registry import MissingGameError
 from pbem.language import speaking
 from pbem.mail.incoming import bounces
 from pbem.mail.incoming.conversation import Conversation

@@ -9,7 +9,7 @@ from traceback import extract_tb
 from pbem.db import mails
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import FaultKind, Notice, Seat
-from pbem.gamekit.shelf import MissingGameError
+from pbem.gamekit.registry import MissingGameError
 from pbem.mail.faults import clear_fault
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.relevance import tests_a_verdict

@@ -28,7 +28,7 @@ class MissingGameError(KeyError):
         )
 
 
-class Shelf(dict[str, AnyGame]):
+class Registry(dict[str, AnyGame]):
     """The games by key, in their order."""
 
     def __init__(self) -> None:
@@ -44,7 +44,7 @@ class Shelf(dict[str, AnyGame]):
         return self[key].in_variant(variant)
 
     @classmethod
-    def load(cls, package: str, path: Iterable[str]) -> "Shelf":
+    def load(cls, package: str, path: Iterable[str]) -> "Registry":
         """Load the folders of `package`, and then the entry points in the group of that name."""
         shelf, points = cls(), sorted(entry_points(group=package), key=lambda point: point.name)
         for folder in (module.name for module in iter_modules(list(path)) if module.ispkg):
