@@ -14,8 +14,8 @@ from pbem.gamekit.moves import Move
 from pbem.gamekit.playouts import Playout
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
-from pbem.mail.incoming.own_moves import read_moves
 from pbem.mail.incoming.quotes import readings
+from pbem.replies.own_moves import read_moves
 
 PHRASINGS = Path(__file__).parent.parent / "tests" / "mail" / "phrasings"
 

@@ -2,11 +2,11 @@
 
 from pbem.checking.trial import Trial, expect
 from pbem.display.perspective import Perspective
-from pbem.display.typed_moves import parse_reply
 from pbem.drawing.scene import Label
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.log import play_through
 from pbem.language import LANGUAGES, speaking
+from pbem.replies.typed_moves import parse_reply
 
 
 def everything_has_words(trial: Trial) -> None:

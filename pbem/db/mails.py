@@ -249,7 +249,7 @@ class Answer(Contents):
     """The step that the reply answered."""
     notes: list[str] = []
     offer: dict[str, Any] = {}
-    """What it asks back. See `pbem.mail.offers`."""
+    """What it asks back. See `pbem.replies.questions`."""
     attempt: Attempt | None = None
     commands: list[str] = []
     is_understood: bool = False

@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 
 from pbem.db.archive import read_archive
 from pbem.display.perspective import Perspective
-from pbem.display.typed_moves import WRAP, parse_moves, parse_reply
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import RuleError
 from pbem.gamekit.voice import Voice
@@ -31,6 +30,7 @@ from pbem.matches.clock import ClockTerms
 from pbem.matches.records import RecordError, replay
 from pbem.players.contacts import read_contacts
 from pbem.players.profiles import LONGEST_NAME
+from pbem.replies.typed_moves import WRAP, parse_moves, parse_reply
 from pbem.text.addresses import clean_address
 from pbem.text.plain import normalised, one_line
 from tests.support.large_inputs import raw_workbook, text_cell

@@ -6,11 +6,11 @@ from datetime import date
 import pytest
 
 from pbem.db.tables import Delivery
-from pbem.display.everyday_words import verdict, without_courtesies
 from pbem.display.match_names import short_name
-from pbem.display.typed_days import days_away
 from pbem.language import speaking
 from pbem.mail.incoming.receiving import receive
+from pbem.replies.everyday_words import verdict, without_courtesies
+from pbem.replies.typed_days import days_away
 from tests.support.commands import pbem
 from tests.support.conversations import answer_to, card, invited, sealed
 from tests.support.databases import on_both_databases

@@ -23,7 +23,7 @@ def test_only_our_mail_is_marked_and_only_after_its_commit(make_world, dovecot, 
         dovecot.deliver(raw)
     with closing(Inbox(world.site, world.site.settings.imap)) as inbox:
         with monkeypatch.context() as broken:
-            broken.setattr("pbem.mail.incoming.replies.act_on", fail)
+            broken.setattr("pbem.replies.playing.act_on", fail)
             with pytest.raises(OperationalError):
                 inbox.poll()
         assert (dovecot.unread, match.step) == ([1, 2, 3, 4], before)

@@ -4,10 +4,10 @@ from itertools import pairwise
 import pytest
 
 from pbem.display.perspective import Perspective
-from pbem.display.typed_moves import parse_reply
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.language import speaking
+from pbem.replies.typed_moves import parse_reply
 from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.playing import NAMES, play_out

@@ -5,12 +5,12 @@ from contextlib import closing
 import pytest
 
 from pbem.display.perspective import Perspective
-from pbem.display.typed_moves import parse_reply
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.log import apply_entry, move_entry
 from pbem.games import all_games
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.incoming.receiving import receive
+from pbem.replies.typed_moves import parse_reply
 
 
 def good_moves(match):

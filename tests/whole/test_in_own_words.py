@@ -10,7 +10,7 @@ from pbem.gamekit.dice import Dice
 from pbem.gamekit.drafts import Draft
 from pbem.games import all_games
 from pbem.language import speaking
-from pbem.mail.offers import offer_in
+from pbem.replies.questions import offer_in
 from tests.support.league import League
 from tests.support.world import address
 

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
 from email.message import Message
 from email.utils import parseaddr
 from itertools import product
@@ -13,6 +12,7 @@ from pbem.db import mails
 from pbem.db.tables import Notice, Player, Seat
 from pbem.db.tokens import REPLY_TOKEN, BadLinkError, GoneLinkError, Purpose
 from pbem.mail.incoming.message import everything_in, header
+from pbem.replies.written import Origin
 from pbem.site import Site
 
 _RECIPIENTS = (
@@ -26,18 +26,6 @@ _RECIPIENTS = (
 )
 _MESSAGE_KEY = re.compile(r"\b([0-9a-f]{32})@")
 _MOST_TRIED = 20
-
-
-@dataclass(frozen=True)
-class Origin:
-    player_id: int
-    seat_id: int | None = None
-    step: int | None = None
-    link_generation: int = field(kw_only=True, repr=False)
-    """Not in the repr, which is part of the stored fingerprints of mail."""
-    notice_id: int | None = field(default=None, kw_only=True, repr=False)
-    is_gone: bool = field(default=False, kw_only=True, repr=False)
-    """Whether the mail has been pruned, or undone by a restore. Then nothing may act on it."""
 
 
 def quoted_keys(message: Message) -> list[str]:

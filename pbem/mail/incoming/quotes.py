@@ -4,14 +4,14 @@ Reply libraries cut at "… wrote:", and so lose what is typed below it.
 """
 
 import re
-from dataclasses import dataclass
 from email.message import Message
 from itertools import pairwise, takewhile
 
-from pbem.display.typed_moves import WRAP
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import LONGEST_TEXT, own_texts, text_of
 from pbem.mail.letters.layout import PREVIEW
+from pbem.replies.typed_moves import WRAP
+from pbem.replies.written import OwnText
 from pbem.text.plain import normalised
 
 LONGEST_REPLY = 20_000
@@ -47,14 +47,6 @@ _ATTRIBUTION = re.compile(
 )
 _ATTRIBUTION_BEGINS = re.compile(r"(On|Am|Le|El|Il|Op) .{0,30}?\d")
 _PASTED = re.compile(r"» ?(\w.*)")
-
-
-@dataclass(frozen=True)
-class OwnText:
-    lines: list[str]
-    was_cut: bool
-    pasted: list[str]
-    """The labels of our buttons among them, which may be quoted or meant."""
 
 
 def readings(message: Message) -> list[OwnText]:

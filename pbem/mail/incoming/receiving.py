@@ -13,22 +13,23 @@ from sqlmodel import Session
 from pbem.db.once import spend_once
 from pbem.db.tables import Player
 from pbem.db.tokens import is_current
-from pbem.display.typed_moves import ParsedReply
 from pbem.errors import RefusedError
 from pbem.gamekit.registry import MissingGameError
 from pbem.language import speaking
 from pbem.mail.incoming import bounces
-from pbem.mail.incoming.conversation import Conversation
 from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import header, own_texts, text_of
 from pbem.mail.incoming.mime import parse
-from pbem.mail.incoming.origins import Origin, bounced_notice, origin_of, quoted_keys
+from pbem.mail.incoming.origins import bounced_notice, origin_of, quoted_keys
 from pbem.mail.incoming.quotes import readings
-from pbem.mail.incoming.reading import Reply, read_reply
 from pbem.mail.incoming.reports import Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.mail.probe import probe_key
 from pbem.matches.transaction import transaction
+from pbem.replies.conversation import Conversation
+from pbem.replies.reading import Reply, read_reply
+from pbem.replies.typed_moves import ParsedReply
+from pbem.replies.written import Origin
 from pbem.site import Site
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,6 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.promises import turn_promise
-from pbem.display.typed_moves import parse_moves
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import Move
 from pbem.language import _
@@ -15,6 +14,7 @@ from pbem.matches.notes import keep_notes
 from pbem.matches.plans import Plan, played_by_plan
 from pbem.players.digests import ask_for_digest
 from pbem.players.signing_in import request_sign_in
+from pbem.replies.typed_moves import parse_moves
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import seat_holder
 from pbem.web.cookies import current_player

@@ -10,7 +10,6 @@ from babel.dates import format_date
 from pbem.db import mails
 from pbem.db.tables import Organiser
 from pbem.db.tokens import Purpose
-from pbem.display.everyday_words import Wish
 from pbem.display.perspective import Perspective
 from pbem.display.scoreboard import verdict
 from pbem.gamekit.contract import Sketch
@@ -21,8 +20,9 @@ from pbem.mail.letters.league_parts import LeagueParts
 from pbem.mail.letters.letter import Letter, Link
 from pbem.mail.letters.match_parts import MatchParts, picture
 from pbem.mail.letters.templates import fill, writer
-from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
+from pbem.replies.everyday_words import Wish
+from pbem.replies.questions import INVITATIONS, Ask, Offer
 
 
 @writer.register

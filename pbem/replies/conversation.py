@@ -12,18 +12,18 @@ from pbem.db import mails
 from pbem.db.notices import KEPT_FOR, notify
 from pbem.db.once import spend_once
 from pbem.db.tables import Notice, Player
-from pbem.display.everyday_words import Wish, beside, in_any_language, verdict
-from pbem.display.typed_days import days_away
 from pbem.errors import RefusedError
 from pbem.gamekit.phrasing import folded
 from pbem.language import N_, _, locale, pgettext
-from pbem.mail.incoming import invitation_answers, passing_on, replies
-from pbem.mail.incoming.origins import Origin
-from pbem.mail.incoming.reading import Reply
-from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import offer_rematch
 from pbem.matches.resignation import resign
+from pbem.replies import invitation_answers, passing_on, playing
+from pbem.replies.everyday_words import Wish, beside, in_any_language, verdict
+from pbem.replies.questions import INVITATIONS, Ask, Offer
+from pbem.replies.reading import Reply
+from pbem.replies.typed_days import days_away
+from pbem.replies.written import Origin
 from pbem.site import Site
 from pbem.times import local_day
 
@@ -57,7 +57,7 @@ class Conversation:
         elif reply.verdict is not None and not reply.parts:
             self._answer([self._settle(reply.offer, reply.verdict)])
         elif wish and reply.parts and not has_moves:
-            self._answer([replies.unused_text(rest)] if rest else [], wish)
+            self._answer([playing.unused_text(rest)] if rest else [], wish)
         elif reply.parts:
             self._play(reply, wish)
         elif wish and not rest and self._is_only_for_us(reply):
@@ -85,7 +85,7 @@ class Conversation:
             match, seat = MatchContext.at_seat(self.session, part.seat_id, self.site.now())
             if seat.player_id == self.player.id:
                 own = wish if part is asked else {}
-                replies.act_on(match, seat, part, reply, own, self.key, self.thread)
+                playing.act_on(match, seat, part, reply, own, self.key, self.thread)
 
     def _wish(self, reply: Reply) -> Offer:
         """Return the offer that meets the reply's wish, if it has one that can be met."""
@@ -105,7 +105,7 @@ class Conversation:
         if len(reply.parts) != 1 or not (what or asks_to_resign):
             return {}
         seat_id = reply.parts[0].seat_id
-        is_running = replies.is_running(self.session, seat_id)
+        is_running = playing.is_running(self.session, seat_id)
         what = what or Wish.RESIGN
         return {"what": what, "seat": seat_id} if is_running == (what is Wish.RESIGN) else {}
 
@@ -133,7 +133,7 @@ class Conversation:
         if seat.player_id != player.id:
             raise RefusedError(_("This seat has been given to someone else."))
         if offer["what"] == Ask.TALK:
-            return replies.say(match, seat, offer["text"])
+            return playing.say(match, seat, offer["text"])
         if offer["what"] == Wish.REMATCH:
             offer_rematch(self.site, match, seat)
             return _("You are in for a rematch. You get a mail when it is your turn.")
@@ -162,7 +162,7 @@ class Conversation:
             notes.append(passing_on.send(self.site, self.session, self.player, about, reply.lines))
         elif mails.steps_of(self._answered):
             notes.append(_("Nothing was played. Please put each match’s name before its moves."))
-            notes += [replies.unused_text(reply.lines)] if reply.lines else []
+            notes += [playing.unused_text(reply.lines)] if reply.lines else []
         offer = wish if wish.get("what") == Wish.UNSUBSCRIBE or not is_invitation else reply.offer
         if about.get("invitation") and not about.get("is_asker") and verdict(reply.lines, ()):
             offer = about["invitation"]  # Their yes may be to that, or to the host's own question.
@@ -180,5 +180,5 @@ class Conversation:
             league=(offer or {}).get("league") or mails.league_of(self._answered),
             steps=mails.steps_of(self._answered),
         )
-        if replies.may_answer_idly(self.session, self.player.id, now):
+        if playing.may_answer_idly(self.session, self.player.id, now):
             notify(self.session, now, answer, [self.player.id], self.key, seat_id=origin.seat_id)

@@ -8,17 +8,17 @@ from sqlmodel import Session, select
 from pbem.db import mails
 from pbem.db.limits import DAY, HOUR, Limit
 from pbem.db.tables import Match, MatchStatus, Seat, Via
-from pbem.display.everyday_words import beside
-from pbem.display.typed_moves import ParsedReply
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import RuleError
 from pbem.language import _
-from pbem.mail.incoming.reading import ForSeat, Reply
-from pbem.mail.offers import Ask, Offer
 from pbem.matches import chat
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
 from pbem.matches.plans import Plan
+from pbem.replies.everyday_words import beside
+from pbem.replies.questions import Ask, Offer
+from pbem.replies.reading import ForSeat, Reply
+from pbem.replies.typed_moves import ParsedReply
 
 _LONGEST_QUOTE = 300
 # A robot that we cannot tell from a person would otherwise trade mails with us for ever.

@@ -11,9 +11,9 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import membership, organisers, substitutes
 from pbem.leagues.context import LeagueContext
-from pbem.mail.offers import Ask, Offer
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext
+from pbem.replies.questions import Ask, Offer
 from pbem.site import Site
 
 

@@ -12,9 +12,9 @@ from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.membership import known_as
 from pbem.leagues.news import organiser_ids
-from pbem.mail.offers import INVITATIONS, Ask, Offer
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
+from pbem.replies.questions import INVITATIONS, Ask, Offer
 from pbem.site import Site
 from pbem.text.addresses import without_addresses
 from pbem.text.own_links import without_own_links

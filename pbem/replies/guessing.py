@@ -11,12 +11,12 @@ from difflib import get_close_matches
 from itertools import groupby
 from string import ascii_lowercase
 
-from pbem.display.everyday_words import Words, find, number_in, phrases
 from pbem.display.perspective import Perspective
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.drafts import Draft
 from pbem.gamekit.moves import Move
 from pbem.gamekit.phrasing import folded, known_words, telling_words
+from pbem.replies.everyday_words import Words, find, number_in, phrases
 
 MOST_GUESSES = 8
 _MOST_WORDS = 60

@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from babel.dates import get_day_names, get_month_names
 
-from pbem.display.everyday_words import Words, find, number_in
 from pbem.gamekit.phrasing import folded
 from pbem.language import LANGUAGES, current_language, locale, pgettext, speaking
+from pbem.replies.everyday_words import Words, find, number_in
 
 _DAY = timedelta(days=1)
 _NO_DAY = re.compile(r"(?i)(?<=\d)(st|nd|rd|th)\b|\b\d\d?(:\d\d| ?(uhr|[ap]m|o.clock)\b)")

@@ -8,7 +8,13 @@ from sqlmodel import Session
 
 from pbem.db import mails
 from pbem.db.tables import Notice, Player, Seat
-from pbem.display.everyday_words import (
+from pbem.display.match_names import short_name
+from pbem.display.perspective import Perspective
+from pbem.gamekit.moves import Move
+from pbem.language import speaking
+from pbem.leagues.context import LeagueContext
+from pbem.matches.context import MatchContext
+from pbem.replies.everyday_words import (
     Wish,
     casts_doubt,
     chosen_number,
@@ -18,17 +24,10 @@ from pbem.display.everyday_words import (
     wish_in,
     without_courtesies,
 )
-from pbem.display.match_names import short_name
-from pbem.display.perspective import Perspective
-from pbem.display.typed_moves import WRAP, ParsedReply
-from pbem.gamekit.moves import Move
-from pbem.language import speaking
-from pbem.leagues.context import LeagueContext
-from pbem.mail.incoming.origins import Origin
-from pbem.mail.incoming.own_moves import read_moves
-from pbem.mail.incoming.quotes import OwnText
-from pbem.mail.offers import INVITATIONS, Ask, Offer, offer_in
-from pbem.matches.context import MatchContext
+from pbem.replies.own_moves import read_moves
+from pbem.replies.questions import INVITATIONS, Ask, Offer, offer_in
+from pbem.replies.typed_moves import WRAP, ParsedReply
+from pbem.replies.written import Origin, OwnText
 from pbem.site import Site
 
 _MOST_NAMES = 12

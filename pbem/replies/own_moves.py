@@ -4,7 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 
-from pbem.display.everyday_words import (
+from pbem.display.perspective import Perspective
+from pbem.gamekit.contract import Sketch
+from pbem.gamekit.drafts import Draft
+from pbem.gamekit.moves import Move
+from pbem.language import LANGUAGES, speaking
+from pbem.replies.everyday_words import (
     Wish,
     beside,
     casts_doubt,
@@ -13,15 +18,9 @@ from pbem.display.everyday_words import (
     wish_in,
     without_courtesies,
 )
-from pbem.display.guessing import guess_moves
-from pbem.display.near_moves import NearMoves
-from pbem.display.perspective import Perspective
-from pbem.display.typed_moves import WRAP, ParsedReply, parse_reply
-from pbem.gamekit.contract import Sketch
-from pbem.gamekit.drafts import Draft
-from pbem.gamekit.moves import Move
-from pbem.language import LANGUAGES, speaking
-from pbem.mail.incoming.quotes import OwnText
+from pbem.replies.guessing import guess_moves
+from pbem.replies.typed_moves import WRAP, NearMoves, ParsedReply, parse_reply
+from pbem.replies.written import OwnText
 
 _MOST_UNUSED = 12
 _CONTACT = re.compile(r"@|://|www\.|\d[\d ()/-]{6}")

@@ -1,0 +1,1 @@
+"""What a person's reply means, and acting on it. `mail.incoming` finds its words."""
