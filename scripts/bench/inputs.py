@@ -17,11 +17,11 @@ from pbem.errors import RefusedError
 from pbem.leagues.roster import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, read_roster
 from pbem.leagues.sheets import LARGEST_FILE, MOST_CELLS, MOST_LINES, MOST_ROWS
 from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS, MOST_ROWS_VISITED
-from pbem.mail.incoming import mime
-from pbem.mail.incoming.kinds import Kind
+from pbem.mail.incoming import message
 from pbem.mail.incoming.message import LARGEST_MAIL, LONGEST_TEXT
 from pbem.mail.incoming.quotes import LONGEST_REPLY
 from pbem.mail.incoming.receiving import receive
+from pbem.mail.incoming.reports import Kind
 from pbem.players.contacts import LONGEST_PASTE
 from pbem.web.forms import LONGEST_FIELD
 from pbem.web.guards import (
@@ -234,7 +234,7 @@ def _mails(world):
     def bounce(name, limit, make):
         return mail(name, limit, lambda n: raw_mail(to, "550", headers=_DAEMON + make(n)))
 
-    deepest, report, kind = mime.MOST_CONTAINERS, "message/delivery-status", "Content-Type: ä\n"
+    deepest, report, kind = message.MOST_CONTAINERS, "message/delivery-status", "Content-Type: ä\n"
     parameters = 'Content-Type: text/plain; a="' + ";" * 900 + "\n\nä\n"
     return [
         text(
@@ -257,26 +257,28 @@ def _mails(world):
             LARGEST_MAIL,
             lambda n: raw_mail(to, "hello", 'text/plain; a="' + _fill(";", n)),
         ),
-        mail("parts, with parameters", mime.MOST_PARTS, lambda n: many_parts(to, n, parameters)),
-        mail("lines, nested", mime.MOST_LINES, lambda n: nested_parts(to, deepest, "a\n" * n)),
-        mail("empty parts", mime.MOST_DIVIDERS, lambda n: raw_mail(to, "\n" * n, report)),
+        mail("parts, with parameters", message.MOST_PARTS, lambda n: many_parts(to, n, parameters)),
+        mail("lines, nested", message.MOST_LINES, lambda n: nested_parts(to, deepest, "a\n" * n)),
+        mail("empty parts", message.MOST_DIVIDERS, lambda n: raw_mail(to, "\n" * n, report)),
         mail(
-            "a header on each line", mime.MOST_LINES, lambda n: raw_mail(to, "", headers=kind * n)
+            "a header on each line",
+            message.MOST_LINES,
+            lambda n: raw_mail(to, "", headers=kind * n),
         ),
         mail(
             "one header",
             LARGEST_MAIL,
             lambda n: raw_mail(to, "", headers=f"A: {_fill('ä', n // 2)}\n"),
         ),
-        bounce("headers", mime.MOST_HEADERS, lambda n: "".join(f"A{k}: b\n" for k in range(n))),
+        bounce("headers", message.MOST_HEADERS, lambda n: "".join(f"A{k}: b\n" for k in range(n))),
         bounce(
             "long headers",
-            mime.MOST_HEADER_TEXT,
+            message.MOST_HEADER_TEXT,
             lambda n: _fill(f"From: {'owner-' * 800}\n", n),
         ),
         bounce(
             "encoded words",
-            mime.MOST_ENCODED_WORDS,
+            message.MOST_ENCODED_WORDS,
             lambda n: "".join(f"A{k % 100}: =?x{k}?q?=E4?=\n" for k in range(n)),
         ),
     ]

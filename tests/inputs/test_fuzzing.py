@@ -20,8 +20,7 @@ from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.language import LANGUAGES, speaking
 from pbem.leagues.roster import read_roster
-from pbem.mail.incoming.message import everything_in
-from pbem.mail.incoming.mime import parse
+from pbem.mail.incoming.message import everything_in, parse
 from pbem.mail.incoming.quotes import readings
 from pbem.mail.incoming.reports import read_report
 from pbem.mail.incoming.robots import is_robot

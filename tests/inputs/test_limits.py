@@ -14,7 +14,7 @@ from pbem.gamekit.moves import UnreadableMoveError
 from pbem.gamekit.phrasing import Verb, understand
 from pbem.leagues.roster import read_roster
 from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
-from pbem.mail.incoming import mime
+from pbem.mail.incoming import message as mime
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import header, own_texts, text_of
 from pbem.text.addresses import clean_address

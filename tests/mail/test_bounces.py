@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.receiving import receive
+from pbem.mail.incoming.reports import Kind
 from tests.support.databases import on_both_databases
 from tests.support.world import START, address
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.receiving import receive
+from pbem.mail.incoming.reports import Kind
 from tests.support.commands import pbem
 from tests.support.samples import EXPECTED, conquest_turn, sample
 

@@ -8,8 +8,7 @@ from pbem.accounts.delivery import note_failure, stop_mail
 from pbem.db.notices import notice_to_change, requeue, settle
 from pbem.db.tables import Blame, FaultKind, MailFault, MailTrouble, Notice, NoticeStatus, Player
 from pbem.mail.faults import clear_fault, doubling_wait, note_fault
-from pbem.mail.incoming.kinds import Kind
-from pbem.mail.incoming.reports import Report
+from pbem.mail.incoming.reports import Kind, Report
 from pbem.mail.outgoing.blame import undo_verdicts
 from pbem.mail.outgoing.comparison import points_to_us
 from pbem.matches.clock_rule import note_bounced

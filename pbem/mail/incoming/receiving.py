@@ -17,12 +17,10 @@ from pbem.errors import RefusedError
 from pbem.gamekit.registry import MissingGameError
 from pbem.language import speaking
 from pbem.mail.incoming import bounces
-from pbem.mail.incoming.kinds import Kind
-from pbem.mail.incoming.message import header, own_texts, text_of
-from pbem.mail.incoming.mime import parse
+from pbem.mail.incoming.message import header, own_texts, parse, text_of
 from pbem.mail.incoming.origins import bounced_notice, origin_of, quoted_keys
 from pbem.mail.incoming.quotes import readings
-from pbem.mail.incoming.reports import Report, read_report
+from pbem.mail.incoming.reports import Kind, Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.mail.probe import probe_key
 from pbem.matches.transaction import transaction

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 from email.message import Message
+from enum import Enum, auto
 from itertools import islice
 
-from pbem.mail.incoming.kinds import Kind
 from pbem.mail.incoming.message import MOST_TEXTS, header, header_names, own_texts, text_of
 from pbem.mail.incoming.robots import has_robot_headers, plain_subject
 from pbem.mail.server_words import Sign, any_of, sign_of
@@ -33,6 +33,27 @@ _SENDER_LINE = re.compile(r"(?im)^(from|sender|von):.*")
 _SMTP_REPLY = re.compile(r"(?<![\w.:\[-])[45]\d\d[ -].*")
 _FIELD = re.compile(r"(?im)^([\w-]+): *(.*(?:\n[ \t].*)*)")
 _LONGEST_WORDS = 300
+
+
+class Kind(Enum):
+    REPLY = auto()
+    AUTOMATIC = auto()
+    BAD_ADDRESS = auto()
+    OUR_FAULT = auto()
+    FAILURE = auto()
+    """A bounce that does not say whose fault it is."""
+    PASSING_FAILURE = auto()
+    """A delay, or a full mailbox."""
+    COMPLAINT = auto()
+    UNKNOWN = auto()
+
+    @property
+    def public_name(self) -> str:
+        if self in (Kind.OUR_FAULT, Kind.FAILURE, Kind.PASSING_FAILURE):
+            return "soft-bounce"
+        return "hard-bounce" if self is Kind.BAD_ADDRESS else self.name.lower()
+
+
 _KINDS = {
     Sign.BAD_ADDRESS: Kind.BAD_ADDRESS,
     Sign.SOUNDS_LIKE_BAD_ADDRESS: Kind.BAD_ADDRESS,
