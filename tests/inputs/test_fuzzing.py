@@ -24,7 +24,7 @@ from pbem.mail.incoming.message import everything_in, parse
 from pbem.mail.incoming.quotes import readings
 from pbem.mail.incoming.reports import read_report
 from pbem.mail.incoming.robots import is_robot
-from pbem.mail.server_words import are_alike, sign_of
+from pbem.mail.refusals.server_words import are_alike, sign_of
 from pbem.matches.clock import ClockTerms
 from pbem.matches.records import RecordError, replay
 from pbem.players.contacts import read_contacts

@@ -10,10 +10,10 @@ from urllib.request import urlopen
 
 from pbem.db.tables import SpentToken
 from pbem.mail.doctor.dns_records import Finding, Verdict
+from pbem.mail.doctor.probe import probe_mail
 from pbem.mail.incoming.imap import Inbox, MailboxError
 from pbem.mail.letters.headers import reply_address
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
-from pbem.mail.probe import probe_mail
 from pbem.settings import is_loopback
 from pbem.site import Site
 

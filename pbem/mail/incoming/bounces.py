@@ -9,8 +9,8 @@ from pbem.db.notices import notice_to_change, requeue, settle
 from pbem.db.tables import Blame, FaultKind, MailFault, MailTrouble, Notice, NoticeStatus, Player
 from pbem.mail.faults import clear_fault, doubling_wait, note_fault
 from pbem.mail.incoming.reports import Kind, Report
-from pbem.mail.outgoing.blame import undo_verdicts
-from pbem.mail.outgoing.comparison import points_to_us
+from pbem.mail.refusals.blame import undo_verdicts
+from pbem.mail.refusals.comparison import points_to_us
 from pbem.matches.clock_rule import note_bounced
 from pbem.matches.listing import all_current_seats
 from pbem.players.operator import alert_operator

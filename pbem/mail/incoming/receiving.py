@@ -16,13 +16,13 @@ from pbem.db.tokens import is_current
 from pbem.errors import RefusedError
 from pbem.gamekit.registry import MissingGameError
 from pbem.language import speaking
+from pbem.mail.doctor.probe import probe_key
 from pbem.mail.incoming import bounces
 from pbem.mail.incoming.message import header, own_texts, parse, text_of
 from pbem.mail.incoming.origins import bounced_notice, origin_of, quoted_keys
 from pbem.mail.incoming.quotes import readings
 from pbem.mail.incoming.reports import Kind, Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
-from pbem.mail.probe import probe_key
 from pbem.matches.transaction import transaction
 from pbem.replies.conversation import Conversation
 from pbem.replies.reading import Reply, read_reply

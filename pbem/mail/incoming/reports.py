@@ -8,7 +8,7 @@ from itertools import islice
 
 from pbem.mail.incoming.message import MOST_TEXTS, header, header_names, own_texts, text_of
 from pbem.mail.incoming.robots import has_robot_headers, plain_subject
-from pbem.mail.server_words import Sign, any_of, sign_of
+from pbem.mail.refusals.server_words import Sign, any_of, sign_of
 from pbem.text.addresses import addresses_in
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line

@@ -5,7 +5,7 @@ from sqlmodel import col, select
 from pbem.db import mails
 from pbem.db.tables import Blame, MailTrouble, Notice
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.server_words import Sign, sign_of
+from pbem.mail.refusals.server_words import Sign, sign_of
 
 _MAY_BE_OURS = (Sign.NONE, Sign.NO_RELAY, Sign.SOUNDS_LIKE_BAD_ADDRESS)
 

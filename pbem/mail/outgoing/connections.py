@@ -8,11 +8,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from datetime import timedelta
 
 from pbem.mail.outgoing import queue
-from pbem.mail.outgoing.blame import Refused
-from pbem.mail.outgoing.inquiry import inquire
 from pbem.mail.outgoing.sender import Outcome, Sender
 from pbem.mail.outgoing.smtp import ServerError
-from pbem.mail.server_words import blames_recipient
+from pbem.mail.refusals.blame import Refused
+from pbem.mail.refusals.inquiry import inquire
+from pbem.mail.refusals.server_words import blames_recipient
 from pbem.site import Site
 
 log = logging.getLogger(__name__)

@@ -15,9 +15,9 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.relevance import tests_a_verdict
 from pbem.mail.letters.writing import Mail, write
 from pbem.mail.outgoing import queue
-from pbem.mail.outgoing.blame import Refused, blame_us, clear_recipient, confirm_presumed
 from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
+from pbem.mail.refusals.blame import Refused, blame_us, clear_recipient, confirm_presumed
 from pbem.matches.bots import play_bots
 from pbem.players.time_off import awake_at
 from pbem.site import Site

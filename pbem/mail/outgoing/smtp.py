@@ -10,7 +10,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from pbem.mail.letters.writing import Mail
-from pbem.mail.server_words import Sign, sign_of
+from pbem.mail.refusals.server_words import Sign, sign_of
 from pbem.settings import MailServer
 from pbem.site import Site
 from pbem.text.own_links import without_own_links

@@ -13,7 +13,7 @@ from pbem.display.checklist import checklist
 from pbem.display.problems import describe, missing_game_advice
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.mail.outgoing import overview
+from pbem.mail.outgoing import undelivered
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
 from pbem.matches.deadlines import resume
@@ -66,9 +66,9 @@ def show() -> str:
         club_texts={key: club_text(db(), key) for key in KEYS},
         problems=current_problems(),
         describe=describe,
-        waiting=overview.waiting_players(db(), now),
-        unreached=overview.unreached(db()),
-        queue=overview.waiting_mail(db(), now),
+        waiting=undelivered.waiting_players(db(), now),
+        unreached=undelivered.unreached(db()),
+        queue=undelivered.waiting_mail(db(), now),
         matches=db()
         .exec(select(Match).where(col(Match.set_aside_until) > now).limit(_SHOWN))
         .all(),
@@ -88,13 +88,13 @@ def change(_operator: Player) -> str:
     if form.clocks.data:
         (outages.stop_clocks if form.clocks.data == "stop" else outages.restart_clocks)(db(), now)
     elif form.retry.data is not None:
-        overview.retry_player_of(db(), form.retry.data, now)
+        undelivered.retry_player_of(db(), form.retry.data, now)
         return trying
     elif form.retry_all.data:
-        overview.retry_all(db(), now)
+        undelivered.retry_all(db(), now)
         return trying
     elif form.give_up.data is not None:
-        overview.give_up_on_player_of(db(), form.give_up.data, now)
+        undelivered.give_up_on_player_of(db(), form.give_up.data, now)
     elif form.match.data:
         resume(MatchContext.load(db(), one_line(form.match.data), now))
         return trying

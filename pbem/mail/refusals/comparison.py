@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, and_, col, func, or_, select
 
 from pbem.db.tables import Notice, NoticeStatus
-from pbem.mail.server_words import Sign, are_alike
+from pbem.mail.refusals.server_words import Sign, are_alike
 
 COMPARED_FOR = timedelta(days=2)
 _FEWEST_ALIKE = {Sign.NO_RELAY: 1, Sign.NONE: 2, Sign.SOUNDS_LIKE_BAD_ADDRESS: 3}

@@ -5,14 +5,15 @@ between two refusals of theirs while few others are refused alike. Else it is ou
 """
 
 from pbem.db.tables import Blame, FaultKind
+from pbem.mail.doctor.probe import probe_mail
 from pbem.mail.faults import clear_fault
-from pbem.mail.outgoing import blame, queue
-from pbem.mail.outgoing.blame import Refused, others_blamed_alike
-from pbem.mail.outgoing.comparison import points_to_us
+from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.sender import Outcome, Sender
 from pbem.mail.outgoing.smtp import RefusalError, ServerError
-from pbem.mail.probe import probe_mail
-from pbem.mail.server_words import Sign, are_alike, blames_recipient
+from pbem.mail.refusals import blame
+from pbem.mail.refusals.blame import Refused, others_blamed_alike
+from pbem.mail.refusals.comparison import points_to_us
+from pbem.mail.refusals.server_words import Sign, are_alike, blames_recipient
 from pbem.site import Site
 
 _MOST_SUSPECTS = 3

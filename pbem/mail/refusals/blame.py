@@ -13,9 +13,9 @@ from pbem.db.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 from pbem.mail.faults import back_off, doubling_wait
 from pbem.mail.letters.writing import Mail
 from pbem.mail.outgoing import queue
-from pbem.mail.outgoing.comparison import COMPARED_FOR
 from pbem.mail.outgoing.smtp import RefusalError
-from pbem.mail.server_words import Sign, are_alike, blames_recipient, may_pass
+from pbem.mail.refusals.comparison import COMPARED_FOR
+from pbem.mail.refusals.server_words import Sign, are_alike, blames_recipient, may_pass
 from pbem.matches.listing import all_current_seats
 from pbem.matches.timing import start_clock
 from pbem.players.operator import alert_operator

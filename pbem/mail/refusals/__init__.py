@@ -1,0 +1,1 @@
+"""Finding out whose fault a refused mail is, and acting on that."""
