@@ -20,10 +20,10 @@ from pbem.mail.incoming.bounces import end_alarm_if_quiet
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
 from pbem.mail.outgoing.queue import lease, renew_leases
-from pbem.matches.deadlines import sweep, think
 from pbem.matches.missing_games import follow_games
 from pbem.matches.open_tables import close_lapsed_tables, tell_of_new_tables
 from pbem.matches.outages import heartbeat
+from pbem.matches.sweep import sweep, think
 from pbem.players.digests import queue_digests
 from pbem.site import Site, note_work
 from pbem.upkeep.backups import back_up_daily

@@ -9,9 +9,9 @@ from pbem.db.notices import make_due
 from pbem.db.tables import ClockChangeCause, Notice, Player, Seat, Vacation
 from pbem.errors import RefusedError
 from pbem.language import _, ngettext
+from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import all_current_seats, current_seats
-from pbem.matches.timing import retime
 from pbem.players.time_off import MOST_QUIET_HOURS, VACATION_DAYS, days_by_year, vacations
 from pbem.times import end_of_day, local_day
 

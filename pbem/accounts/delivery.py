@@ -20,8 +20,8 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import membership
 from pbem.leagues.invitations import unanswered_leagues
-from pbem.matches.clock_rule import knows_of, note_untold, queue_turn_mail, unique_occasion
 from pbem.matches.listing import all_current_seats
+from pbem.matches.turn_mail import knows_of, note_untold, queue_turn_mail, unique_occasion
 from pbem.players.digests import plan_digest
 from pbem.players.inviting import allow_invitations
 

@@ -13,9 +13,9 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.layout import as_html
 from pbem.mail.letters.writing import write
 from pbem.matches import flow
-from pbem.matches.access import seat_token
-from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
+from pbem.matches.seat_links import seat_token
 from pbem.matches.starting import begin_as_seated, create_match
+from pbem.matches.terms import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import LONGEST_NAME
 from pbem.settings import load_settings

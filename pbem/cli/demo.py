@@ -30,11 +30,11 @@ from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
 from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.matches.bots import play_due_bots
-from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
-from pbem.matches.clock_rule import queue_turn_mail
 from pbem.matches.context import edit_match
 from pbem.matches.moving import play_moves
 from pbem.matches.starting import start_at_once
+from pbem.matches.terms import DEFAULT_CLOCK, ClockTerms, Terms
+from pbem.matches.turn_mail import queue_turn_mail
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import introduce, player_for
 from pbem.players.signing_in import one_time_token

@@ -7,10 +7,10 @@ import click
 from pbem.cli.games import bot_level
 from pbem.cli.sites import command_site
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, speaking
-from pbem.matches import reports
-from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
+from pbem.matches import exports
 from pbem.matches.context import read_match
 from pbem.matches.starting import start_at_once
+from pbem.matches.terms import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
 from pbem.players.contacts import read_contact
 
 clock_option = click.option(
@@ -78,7 +78,7 @@ def new(
 def show(match_id: str) -> None:
     """Print a match as JSON."""
     with read_match(command_site(), match_id) as match:
-        click.echo(json.dumps(reports.summary(match, with_addresses=True)))
+        click.echo(json.dumps(exports.summary(match, with_addresses=True)))
 
 
 @match_commands.command()
@@ -86,7 +86,7 @@ def show(match_id: str) -> None:
 def export(match_id: str) -> None:
     """Print a match's record so far, hidden cards included."""
     with read_match(command_site(), match_id) as match:
-        click.echo(json.dumps(reports.record(match)))
+        click.echo(json.dumps(exports.record(match)))
 
 
 def _is_bot(text: str) -> bool:

@@ -9,9 +9,9 @@ from pbem import site as sites
 from pbem.cli.sites import existing_site, sound
 from pbem.db.engine import Database
 from pbem.errors import RefusedError
-from pbem.matches.checking import check_all
 from pbem.settings import load_settings
 from pbem.upkeep import backups, restoring
+from pbem.upkeep.consistency import check_all
 
 
 @click.command()

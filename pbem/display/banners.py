@@ -7,8 +7,8 @@ from pbem.display.promises import turn_promise
 from pbem.display.scoreboard import verdict
 from pbem.display.times import moment_text
 from pbem.language import _
-from pbem.matches.access import SeatAccess
 from pbem.matches.context import MatchContext
+from pbem.matches.seat_links import SeatAccess
 
 
 @dataclass(frozen=True)

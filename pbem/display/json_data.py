@@ -21,7 +21,7 @@ from pbem.db.tables import (
 )
 from pbem.display.story import story_since
 from pbem.games import all_games
-from pbem.matches import reports
+from pbem.matches import exports
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.matches.moving import may_move
@@ -47,7 +47,7 @@ def plain(value: Any) -> Any:
 
 def match_data(match: MatchContext, player: Player) -> dict[str, Any]:
     """Return the match's public data, plus the view and legal moves if the player has a seat."""
-    shown, game = reports.summary(match), match.game
+    shown, game = exports.summary(match), match.game
     if match.row.started_at is None:
         for row, seat in zip(shown["seats"], match.seats, strict=True):
             row["name"] = guest_name(match, seat)
@@ -87,9 +87,9 @@ def player_data(session: Session, player: Player, now: datetime) -> dict[str, An
 
 def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:
     if match.row.game not in all_games():
-        return {**reports.summary(match), "notes": seat.notes}
+        return {**exports.summary(match), "notes": seat.notes}
     shown = {**match_data(match, player), "notes": seat.notes}
     if match.row.status == MatchStatus.OVER:
-        return {**shown, "record": reports.record(match)}
+        return {**shown, "record": exports.record(match)}
     history = [passage.text for passage in story_since(match, seat.number, 0)]
     return {**shown, "history": history, "plan": Plan.of(seat).waiting}

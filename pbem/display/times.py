@@ -8,9 +8,9 @@ from babel.units import format_unit
 
 from pbem.db.tables import InvitationAnswer
 from pbem.language import _, locale, ngettext
-from pbem.matches.clock import ClockTerms
+from pbem.matches.clocks import Timer
 from pbem.matches.context import MatchContext
-from pbem.matches.timing import Timer
+from pbem.matches.terms import ClockTerms
 from pbem.times import day_ending
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}

@@ -12,10 +12,10 @@ from pbem.leagues import dropouts, latecomers, results
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.formats.contract import Pairing
 from pbem.leagues.rulebook import ruled_results
+from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext
 from pbem.matches.resignation import record_incident
 from pbem.matches.starting import begin_as_seated, create_match
-from pbem.matches.timing import retime
 
 MOST_STARTS = 40
 

@@ -11,7 +11,7 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.formats.contract import Field
 from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.standings import TieBreak
-from pbem.matches.reports import ruling_data
+from pbem.matches.exports import ruling_data
 from pbem.text.spreadsheets import as_text, csv_file
 
 

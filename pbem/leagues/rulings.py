@@ -24,7 +24,7 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.leagues.rulebook import clean_reason, note_result, publish
 from pbem.leagues.seasons import follow_ruling
-from pbem.matches import league_actions, timing
+from pbem.matches import clocks, league_actions
 from pbem.matches.context import MatchContext
 
 LONGEST_EXTENSION_DAYS = 60
@@ -100,7 +100,7 @@ def extend_clock(context: RulingContext, number: int, days: int) -> None:
         raise RefusedError(_("Please give 1 to %(most)d days.", most=LONGEST_EXTENSION_DAYS))
     if turn is None:
         raise RefusedError(_("The match is not waiting for that player."))
-    timing.add_time(match, turn, timedelta(days=days), ClockChangeCause.RULING)
+    clocks.add_time(match, turn, timedelta(days=days), ClockChangeCause.RULING)
     context.publish(RulingKind.EXTEND, player=seat.player_id, days=days)
 
 

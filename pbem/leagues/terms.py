@@ -7,8 +7,8 @@ from pbem.errors import RefusedError
 from pbem.gamekit.contract import AnyGame
 from pbem.games import all_games
 from pbem.language import _
-from pbem.matches.clock import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
 from pbem.matches.starting import check_terms
+from pbem.matches.terms import DEFAULT_CLOCK, DEFAULT_MISSES, ClockTerms, Terms
 from pbem.times import parse_day
 
 LARGEST_DIVISION = 100

@@ -8,8 +8,8 @@ from pbem.db.limits import DAY, Limit
 from pbem.db.tables import ChatMessage, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.matches.clock_rule import unique_occasion
 from pbem.matches.context import MatchContext, is_playing
+from pbem.matches.turn_mail import unique_occasion
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
 

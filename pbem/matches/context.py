@@ -33,8 +33,8 @@ from pbem.gamekit.levels import Level
 from pbem.gamekit.log import apply_entry
 from pbem.games import all_games
 from pbem.language import N_, _
-from pbem.matches.clock import ClockTerms
 from pbem.matches.snapshots import step_of, thaw
+from pbem.matches.terms import ClockTerms
 from pbem.players.namesakes import names_in_league
 from pbem.players.profiles import shown_name
 from pbem.site import Site

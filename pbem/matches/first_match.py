@@ -7,8 +7,8 @@ from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
 from pbem.games import all_games
 from pbem.language import _
-from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.starting import begin, create_match
+from pbem.matches.terms import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.players.profiles import introduce, player_for
 from pbem.site import Site
 

@@ -8,10 +8,10 @@ from pbem.gamekit.dice import chance_dice
 from pbem.gamekit.log import Entry, apply_entry, move_entry
 from pbem.gamekit.moves import Move, places
 from pbem.matches.attendance import absent_seats
+from pbem.matches.clocks import stop_clock
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.plans import next_planned, stop_left_over_plan
 from pbem.matches.snapshots import freeze
-from pbem.matches.timing import stop_clock
 from pbem.matches.turns import end_turns, open_turn
 
 

@@ -13,9 +13,9 @@ from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
 from pbem.language import _, listed, ngettext
-from pbem.matches.clock import Terms
 from pbem.matches.context import MatchContext
 from pbem.matches.starting import begin, create_match
+from pbem.matches.terms import Terms
 from pbem.players.contacts import Contact
 from pbem.players.inviting import spend_invitation
 from pbem.players.profiles import guessed_name, player_for

@@ -6,8 +6,8 @@ from sqlmodel import Session, col, exists, select
 from sqlmodel.sql.expression import Select
 
 from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Seat
+from pbem.matches.clocks import deadline_of
 from pbem.matches.context import MatchContext, is_playable, is_playing
-from pbem.matches.timing import deadline_of
 from pbem.players.pauses import FOREVER
 
 FINISHED_A_PAGE = 20

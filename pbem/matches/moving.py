@@ -9,10 +9,10 @@ from pbem.gamekit.log import move_entry
 from pbem.gamekit.moves import IllegalMoveError, Move
 from pbem.language import _
 from pbem.matches import flow
-from pbem.matches.clock_rule import queue_turn_mail
+from pbem.matches.clocks import start_clock
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.plans import StopReason, forget_plan_report, stop_plan, store_plan
-from pbem.matches.timing import start_clock
+from pbem.matches.turn_mail import queue_turn_mail
 
 MOST_MOVES = 100
 _BY_BOT = (Via.BOT, Via.TIMEOUT)

@@ -17,8 +17,8 @@ from pbem.db.tables import (
     Turn,
 )
 from pbem.errors import RefusedError
+from pbem.matches.clocks import retime
 from pbem.matches.context import edit_match
-from pbem.matches.timing import retime
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.site import Site
 

@@ -10,9 +10,9 @@ from pbem.gamekit.dice import Dice
 from pbem.gamekit.levels import Level
 from pbem.games import all_games
 from pbem.language import _
-from pbem.matches.clock import MOST_MISSES, Terms
 from pbem.matches.context import MatchContext
 from pbem.matches.flow import advance
+from pbem.matches.terms import MOST_MISSES, Terms
 from pbem.matches.transaction import transaction
 from pbem.players.contacts import Contact, enrol
 from pbem.site import Site

@@ -1,9 +1,9 @@
 """Opening and ending turns."""
 
 from pbem.db.tables import Seat, Turn, TurnOutcome
-from pbem.matches.clock_rule import queue_turn_mail
+from pbem.matches.clocks import stop_clock
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.timing import stop_clock
+from pbem.matches.turn_mail import queue_turn_mail
 
 
 def open_turn(match: MatchContext, seat: Seat) -> None:

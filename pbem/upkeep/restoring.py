@@ -19,7 +19,7 @@ from pbem.db.tables import Match, MatchStatus, Notice, NoticeStatus, Player, Sea
 from pbem.db.tables.base import new_nonce
 from pbem.errors import RefusedError
 from pbem.matches import outages
-from pbem.matches.clock_rule import unique_occasion
+from pbem.matches.turn_mail import unique_occasion
 from pbem.settings import Settings
 from pbem.site import Clock, Site, open_site
 from pbem.times import system_time

@@ -11,8 +11,8 @@ from pbem.display.story import headlines
 from pbem.display.templating import prepare, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.language import listed
-from pbem.matches.clock import USUAL_CLOCKS
 from pbem.matches.starting import counts_text
+from pbem.matches.terms import USUAL_CLOCKS
 from pbem.players.mailing import gets_mail
 from pbem.players.profiles import shown_name
 from pbem.site import Site

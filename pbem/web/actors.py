@@ -11,7 +11,7 @@ from flask import abort, request, session
 from pbem.db.tables import Player
 from pbem.db.tokens import Claim, Purpose
 from pbem.leagues.context import LeagueContext
-from pbem.matches.access import SeatAccess, open_seat
+from pbem.matches.seat_links import SeatAccess, open_seat
 from pbem.web.cookies import current_player, remember_reader
 from pbem.web.current import db, site
 from pbem.web.languages import speak_for

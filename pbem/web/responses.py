@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from pbem.db.tables import Player, Seat
 from pbem.errors import TooOftenError
-from pbem.matches.access import seat_token
+from pbem.matches.seat_links import seat_token
 from pbem.web.current import site
 
 Page = str | tuple[str, int] | Response

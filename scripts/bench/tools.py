@@ -19,8 +19,8 @@ from pbem.db.notices import drop_turn_mails
 from pbem.db.tables import ApiToken, LogEntry, Match, Notice, Player, Seat, Turn
 from pbem.db.tokens import Purpose
 from pbem.games import all_games
+from pbem.matches.clocks import start_clock
 from pbem.matches.context import edit_match
-from pbem.matches.timing import start_clock
 from tests.support.mail import SmtpServer
 from tests.support.world import World
 

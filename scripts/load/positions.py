@@ -9,9 +9,9 @@ from psycopg import Connection
 
 from pbem.db.tables import Via
 from pbem.games import all_games
+from pbem.matches.clocks import start_clock
 from pbem.matches.context import edit_match
 from pbem.matches.moving import play_moves
-from pbem.matches.timing import start_clock
 from tests.support.world import Match, World
 
 NAMES = ("Ada", "Ben", "Cy")

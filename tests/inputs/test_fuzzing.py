@@ -25,8 +25,8 @@ from pbem.mail.incoming.quotes import readings
 from pbem.mail.incoming.reports import read_report
 from pbem.mail.incoming.robots import is_robot
 from pbem.mail.refusals.server_words import are_alike, sign_of
-from pbem.matches.clock import ClockTerms
 from pbem.matches.records import RecordError, replay
+from pbem.matches.terms import ClockTerms
 from pbem.players.contacts import read_contacts
 from pbem.players.profiles import LONGEST_NAME
 from pbem.replies.typed_moves import WRAP, parse_moves, parse_reply

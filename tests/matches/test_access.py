@@ -1,7 +1,7 @@
 import pytest
 
 from pbem.db.tokens import DeadLinkError, Purpose
-from pbem.matches.access import open_seat, position_token, seat_token
+from pbem.matches.seat_links import open_seat, position_token, seat_token
 from tests.support.world import START
 
 

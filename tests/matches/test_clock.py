@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from pbem.errors import RefusedError
-from pbem.matches.clock import ClockTerms
+from pbem.matches.terms import ClockTerms
 
 
 @pytest.mark.parametrize(

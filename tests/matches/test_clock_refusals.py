@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from pbem.errors import RefusedError
-from pbem.matches.clock import ClockTerms
+from pbem.matches.terms import ClockTerms
 
 ADVICE = (
     "is not a clock. Write 3d for each turn, or 3d+1d/7d for a bank, its increment and its cap."

@@ -4,7 +4,7 @@ from datetime import timedelta
 from sqlmodel import select
 
 from pbem.db.tables import LogEntry, Match
-from pbem.matches.deadlines import sweep
+from pbem.matches.sweep import sweep
 from tests.support.databases import on_both_databases
 from tests.support.world import START, address
 
@@ -127,7 +127,7 @@ def test_a_broken_match_is_set_aside_and_the_sweep_goes_on(world, caplog):
 def test_a_sender_that_overtakes_the_bot_still_tells_what_it_played(world, monkeypatch):
     world.start("Ada", "bot")
     world.send()
-    monkeypatch.setattr("pbem.matches.deadlines.play_bots", lambda *_arguments: None)
+    monkeypatch.setattr("pbem.matches.sweep.play_bots", lambda *_arguments: None)
     timeout, turn = world.wait(days=3)
     assert "The cards were revealed" in timeout.words
     assert turn.kind == "turn"

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from pbem.gamekit import levels
-from pbem.matches.deadlines import think
 from pbem.matches.records import replay
+from pbem.matches.sweep import think
 from pbem.worker import start_afresh
 from tests.support.commands import pbem
 from tests.support.databases import on_both_databases

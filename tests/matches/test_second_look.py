@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.matches import deadlines
+from pbem.matches import sweep as deadlines
+from pbem.matches.clocks import give_a_day, start_clock
 from pbem.matches.context import edit_match
-from pbem.matches.timing import give_a_day, start_clock
 from tests.support.world import START
 
 DAY = timedelta(days=1)

@@ -7,9 +7,9 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
 from pbem.db.tables import ClockChangeCause, Notice, Turn
-from pbem.matches import deadlines
+from pbem.matches import sweep
+from pbem.matches.clocks import add_time, start_clock
 from pbem.matches.context import edit_match
-from pbem.matches.timing import add_time, start_clock
 from tests.support.world import START, address
 
 HOUR = timedelta(hours=1)
@@ -25,7 +25,7 @@ def start(world, *names, clock="5h", **terms):
 
 def sweep_at(world, hours):
     world.now = START + hours * HOUR
-    deadlines.sweep(world.site)
+    sweep.sweep(world.site)
 
 
 def notices(world, kind):
@@ -95,7 +95,7 @@ def test_a_match_that_fails_waits_an_hour_but_a_failing_database_stops_the_sweep
     def fail(_match, _cause):
         raise faults.pop() if faults else KeyError
 
-    monkeypatch.setattr(deadlines, "retime", fail)
+    monkeypatch.setattr(sweep, "retime", fail)
     with pytest.raises(OperationalError):
         sweep_at(world, 6)
     assert caplog.messages == []

@@ -8,8 +8,7 @@ from sqlmodel import col, select
 from pbem.db.tables import ClockChange, Notice, SitePause, Turn, Vacation
 from pbem.db.tables import ClockChangeCause as Cause
 from pbem.errors import RefusedError
-from pbem.matches.context import needs_player
-from pbem.matches.timing import (
+from pbem.matches.clocks import (
     Timer,
     add_time,
     deadline_of,
@@ -19,6 +18,7 @@ from pbem.matches.timing import (
     start_clock,
     stop_clock,
 )
+from pbem.matches.context import needs_player
 from pbem.players.pauses import PauseSchedule
 from tests.support.world import START
 

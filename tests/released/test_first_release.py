@@ -14,8 +14,8 @@ from pbem.db.archive import load_rows, read_archive
 from pbem.db.engine import Database
 from pbem.db.schema import revision_of, upgrade
 from pbem.mail.incoming.receiving import receive
-from pbem.matches.checking import check_all
 from pbem.settings import load_settings
+from pbem.upkeep.consistency import check_all
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
 from tests.support.databases import on_both_databases

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.matches.checking import check_all
 from pbem.settings import load_settings
 from pbem.upkeep.backups import back_up
+from pbem.upkeep.consistency import check_all
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
 from tests.support.databases import on_postgresql

@@ -8,15 +8,15 @@ from itertools import cycle
 
 from pbem.db.site_values import Job, last_work
 from pbem.db.tokens import DeadLinkError, Purpose
-from pbem.matches.access import open_seat
-from pbem.matches.checking import check_all
-from pbem.matches.clock import ClockTerms, Terms
+from pbem.matches.seat_links import open_seat
 from pbem.matches.starting import start_at_once
+from pbem.matches.terms import ClockTerms, Terms
 from pbem.players.contacts import Contact
 from pbem.settings import load_settings
 from pbem.site import open_site
 from pbem.times import system_time
 from pbem.upkeep.backups import back_up
+from pbem.upkeep.consistency import check_all
 from pbem.upkeep.restoring import restore
 from tests.support.commands import eventually
 from tests.support.league import CAST

@@ -12,13 +12,13 @@ from itertools import cycle, islice
 from pbem.accounts.api_tokens import make_token
 from pbem.gamekit.log import apply_entry
 from pbem.games import all_games
-from pbem.matches.checking import check_all
-from pbem.matches.clock import ClockTerms, Terms
 from pbem.matches.context import read_match
 from pbem.matches.starting import start_at_once
+from pbem.matches.terms import ClockTerms, Terms
 from pbem.players.contacts import Contact, enrol
 from pbem.settings import load_settings
 from pbem.site import open_site
+from pbem.upkeep.consistency import check_all
 from tests.support.commands import eventually
 from tests.support.drill_club import OPERATOR, Club
 from tests.support.servers import Process, Server

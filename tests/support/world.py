@@ -11,14 +11,14 @@ from pbem.gamekit.levels import Level
 from pbem.language import DEFAULT_LANGUAGE, speaking
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.outgoing.outbox import send_due
-from pbem.matches import reports
-from pbem.matches.access import seat_token
+from pbem.matches import exports
 from pbem.matches.bots import play_due_bots
-from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import MatchContext, edit_match, read_match
 from pbem.matches.moving import play_moves
 from pbem.matches.outages import extend_clocks, record_heartbeat
+from pbem.matches.seat_links import seat_token
 from pbem.matches.starting import start_at_once
+from pbem.matches.terms import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import find_player
 from pbem.settings import load_settings
@@ -186,12 +186,12 @@ class Match:
     @property
     def summary(self):
         with self.read() as context:
-            return reports.summary(context, with_addresses=True)
+            return exports.summary(context, with_addresses=True)
 
     @property
     def record(self):
         with self.read() as context:
-            return reports.record(context)
+            return exports.record(context)
 
     @property
     def step(self):

@@ -9,10 +9,10 @@ from sqlalchemy import text
 from pbem.db import schema
 from pbem.db.tables import Match
 from pbem.errors import RefusedError
-from pbem.matches.checking import check_all
 from pbem.settings import load_settings
 from pbem.site import open_site
 from pbem.upkeep.backups import back_up, back_up_daily, daily_backups
+from pbem.upkeep.consistency import check_all
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
 from tests.support.databases import needs_sqlite_file, on_both_databases

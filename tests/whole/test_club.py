@@ -5,7 +5,7 @@ import random
 import pytest
 
 from pbem.display.league_tables import LeagueTable
-from pbem.matches.checking import check_all
+from pbem.upkeep.consistency import check_all
 from tests.support.databases import on_postgresql
 from tests.support.league import League
 from tests.support.promotion import check_moves

@@ -11,8 +11,8 @@ from pbem.mail.faults import clear_fault, doubling_wait, note_fault
 from pbem.mail.incoming.reports import Kind, Report
 from pbem.mail.refusals.blame import undo_verdicts
 from pbem.mail.refusals.comparison import points_to_us
-from pbem.matches.clock_rule import note_bounced
 from pbem.matches.listing import all_current_seats
+from pbem.matches.turn_mail import note_bounced
 from pbem.players.operator import alert_operator
 from pbem.site import Site
 from pbem.upkeep.health import long_ago

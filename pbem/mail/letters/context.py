@@ -13,9 +13,9 @@ from pbem.db.tables import Member, Notice, Player, Seat, Turn
 from pbem.db.tokens import Purpose
 from pbem.language import DEFAULT_LANGUAGE
 from pbem.leagues.context import LeagueContext
-from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext
 from pbem.matches.listing import current_seats
+from pbem.matches.seat_links import seat_token
 from pbem.site import Site
 
 

@@ -11,7 +11,7 @@ from pbem.db import mails
 from pbem.db.tokens import Purpose
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
-from pbem.matches.access import position_token
+from pbem.matches.seat_links import position_token
 from pbem.settings import Settings
 from pbem.text.plain import one_line
 

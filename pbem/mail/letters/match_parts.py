@@ -24,9 +24,9 @@ from pbem.gamekit.voice import Passage
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Chat, Link, Picture
-from pbem.matches.access import position_token
 from pbem.matches.chat import chat_messages
-from pbem.matches.timing import deadline_of
+from pbem.matches.clocks import deadline_of
+from pbem.matches.seat_links import position_token
 
 _MOST_PASSAGES = 80
 _MOST_CHAT_MESSAGES = 12

@@ -22,9 +22,9 @@ from pbem.mail.letters.letter import Chat, Letter
 from pbem.mail.letters.relevance import tests_a_verdict
 from pbem.mail.letters.writing import Mail
 from pbem.mail.outgoing import caps
-from pbem.matches.clock_rule import note_told
+from pbem.matches.clocks import start_clock
 from pbem.matches.context import MatchContext
-from pbem.matches.timing import start_clock
+from pbem.matches.turn_mail import note_told
 from pbem.site import Site
 
 # Every move runs this, so it is built once. Naming both urgencies lets it use the index.

@@ -16,8 +16,8 @@ from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.smtp import RefusalError
 from pbem.mail.refusals.comparison import COMPARED_FOR
 from pbem.mail.refusals.server_words import Sign, are_alike, blames_recipient, may_pass
+from pbem.matches.clocks import start_clock
 from pbem.matches.listing import all_current_seats
-from pbem.matches.timing import start_clock
 from pbem.players.operator import alert_operator
 from pbem.site import Site
 

@@ -14,7 +14,6 @@ from pbem.display.times import moment_text
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.careers import leagues_of
-from pbem.matches.access import seat_token
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import (
     FINISHED_A_PAGE,
@@ -24,6 +23,7 @@ from pbem.matches.listing import (
     missing_games,
 )
 from pbem.matches.open_tables import open_tables
+from pbem.matches.seat_links import seat_token
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site
 from pbem.web.responses import Page, seat_url

@@ -16,8 +16,8 @@ from pbem.language import _
 from pbem.mail.outgoing import undelivered
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
-from pbem.matches.deadlines import resume
 from pbem.matches.missing_games import game_troubles
+from pbem.matches.sweep import resume
 from pbem.players.profiles import is_deleted
 from pbem.text.plain import one_line
 from pbem.web.actions import action

@@ -10,7 +10,7 @@ from pbem.display.times import likely_length
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches import invitations
-from pbem.matches.access import SeatAccess
+from pbem.matches.seat_links import SeatAccess
 from pbem.web.account.unsubscribing import ask_to_stop_invitations, stop_invitations
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import link_holder, seat_holder

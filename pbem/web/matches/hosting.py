@@ -11,9 +11,9 @@ from pbem.gamekit.levels import Level
 from pbem.games import all_games
 from pbem.language import _
 from pbem.matches import invitations
-from pbem.matches.access import seat_token
-from pbem.matches.clock import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.matches.context import MatchContext
+from pbem.matches.seat_links import seat_token
+from pbem.matches.terms import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.players.acquaintances import MOST_SHOWN, acquaintances, chosen_acquaintances
 from pbem.players.contacts import Contact, read_contact, read_contacts
 from pbem.players.mailing import gets_mail

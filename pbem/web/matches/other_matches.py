@@ -11,10 +11,10 @@ from flask import session, url_for
 from pbem.db.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.display.perspective import match_title
 from pbem.language import _, listed
-from pbem.matches.access import SeatAccess
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, rematch_of
 from pbem.matches.listing import current_seats
+from pbem.matches.seat_links import SeatAccess
 from pbem.web.cookies import current_player
 from pbem.web.responses import seat_url
 

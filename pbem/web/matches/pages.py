@@ -23,13 +23,13 @@ from pbem.errors import RefusedError
 from pbem.gamekit.dice import seed_hash
 from pbem.gamekit.moves import Move
 from pbem.language import _
-from pbem.matches import reports
-from pbem.matches.access import SeatAccess, seat_token
+from pbem.matches import exports
 from pbem.matches.chat import chat_messages
+from pbem.matches.clocks import Timer, may_give
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.matches.plans import Plan, may_plan, plan_draft, sealed_move
-from pbem.matches.timing import Timer, may_give
+from pbem.matches.seat_links import SeatAccess, seat_token
 from pbem.web.cookies import current_player
 from pbem.web.current import query_number, site
 from pbem.web.matches.draft_screen import Screen
@@ -123,7 +123,7 @@ def record_download(match: MatchContext) -> Page:
         raise RefusedError(
             _("The record shows every hidden card, so you get it when the match is over.")
         )
-    text = json.dumps(reports.record(match)) + "\n"
+    text = json.dumps(exports.record(match)) + "\n"
     return download(text, f"{match.row.game}-{match.id}.json", "application/json")
 
 

@@ -7,11 +7,11 @@ from pbem.display.promises import turn_promise
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import Move
 from pbem.language import _
-from pbem.matches import chat, invitations, resignation, timing
-from pbem.matches.access import SeatAccess
+from pbem.matches import chat, clocks, invitations, resignation
 from pbem.matches.moving import leave_plan
 from pbem.matches.notes import keep_notes
 from pbem.matches.plans import Plan, played_by_plan
+from pbem.matches.seat_links import SeatAccess
 from pbem.players.digests import ask_for_digest
 from pbem.players.signing_in import request_sign_in
 from pbem.replies.typed_moves import parse_moves
@@ -112,7 +112,7 @@ def mute(access: SeatAccess) -> str:
 @blueprint.post("/gift")
 @action(seat_holder, page=show, one_match=True)
 def give_a_day(access: SeatAccess) -> str:
-    if not timing.give_a_day(access.match, access.seat, GiftForm.read().turn.data):
+    if not clocks.give_a_day(access.match, access.seat, GiftForm.read().turn.data):
         raise RefusedError(
             _("No time was given. You can give one day for each turn, as long as you are playing.")
         )

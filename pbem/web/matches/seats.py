@@ -9,8 +9,8 @@ from pbem.db.tokens import UNDONE, DeadLinkError, position_nonce
 from pbem.display.perspective import Perspective
 from pbem.gamekit.moves import Move, RuleError
 from pbem.language import _
-from pbem.matches.access import SeatAccess, seat_token
 from pbem.matches.moving import OutdatedError, play_moves, was_played
+from pbem.matches.seat_links import SeatAccess, seat_token
 from pbem.web.actions import action
 from pbem.web.actors import seat_holder
 from pbem.web.current import db, site

@@ -1,4 +1,4 @@
-"""Clocks as values."""
+"""The terms of a match: its game, its clock and how many turns may be missed."""
 
 import re
 from dataclasses import dataclass

@@ -16,9 +16,9 @@ from pbem.db import mails
 from pbem.db.notices import drop_turn_mails
 from pbem.db.site_values import Job, last_work
 from pbem.db.tables import Delivery, Notice, Turn
-from pbem.matches.clock import REMINDER_SHARE
+from pbem.matches.clocks import hold_clock, start_clock
 from pbem.matches.context import MatchContext
-from pbem.matches.timing import hold_clock, start_clock
+from pbem.matches.terms import REMINDER_SHARE
 from pbem.players.mailing import gets_mail
 from pbem.site import Site
 

@@ -14,11 +14,11 @@ from pbem.db import mails
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import ClockChangeCause, IncidentKind, Match, Seat, Turn, TurnOutcome
 from pbem.gamekit.levels import Level
-from pbem.matches import clock_rule, outages
+from pbem.matches import outages, turn_mail
 from pbem.matches.bots import play_bots, play_strong_bots
+from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext, edit_match, is_playable
 from pbem.matches.resignation import leave, record_incident
-from pbem.matches.timing import retime
 from pbem.matches.turns import hand_to_bot
 from pbem.players.operator import alert_operator
 from pbem.site import Site
@@ -85,14 +85,14 @@ def _time_out(site: Site, match_id: str) -> None:
         late = [
             turn
             for turn in match.turns.values()
-            if turn.deadline and clock_rule.may_fall(site, match.session, turn.deadline)
+            if turn.deadline and turn_mail.may_fall(site, match.session, turn.deadline)
         ]
         for turn in sorted(late, key=lambda turn: (turn.deadline, turn.id)):
             # An earlier forfeit may have ended the match.
             if not match.running:
                 break
-            if replied_at := clock_rule.unanswered_reply_at(match, turn):
-                clock_rule.note_untold(match, turn, replied_at)
+            if replied_at := turn_mail.unanswered_reply_at(match, turn):
+                turn_mail.note_untold(match, turn, replied_at)
             else:
                 _miss(match, turn)
     play_bots(site, match_id)

@@ -10,8 +10,8 @@ from pbem.db import mails
 from pbem.db.tables import ClockChange, ClockChangeCause, Seat, Turn
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.matches.clock import REMINDER_SHARE
 from pbem.matches.context import MatchContext, is_playing, needs_player
+from pbem.matches.terms import REMINDER_SHARE
 from pbem.players.pauses import FOREVER, PauseSchedule, Span
 from pbem.players.time_off import vacations
 
