@@ -20,9 +20,8 @@ from pbem.mail.incoming.bounces import end_alarm_if_quiet
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
 from pbem.mail.outgoing.queue import lease, renew_leases
-from pbem.matches.missing_games import follow_games
 from pbem.matches.open_tables import close_lapsed_tables, tell_of_new_tables
-from pbem.matches.outages import heartbeat
+from pbem.matches.outages import follow_games, heartbeat
 from pbem.matches.sweep import sweep, think
 from pbem.players.digests import queue_digests
 from pbem.site import Site, note_work

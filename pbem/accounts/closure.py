@@ -21,8 +21,8 @@ from pbem.leagues import membership, organisers
 from pbem.leagues.context import LeagueContext
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext, is_playing
+from pbem.matches.incidents import resign
 from pbem.matches.listing import all_current_seats
-from pbem.matches.resignation import resign
 from pbem.players.profiles import NEUTRAL_NAME, blank_address
 from pbem.players.refusals import keep_refusal
 from pbem.site import Site

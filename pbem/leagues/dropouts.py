@@ -11,8 +11,7 @@ from pbem.db.tables import Entry, Fixture, IncidentKind, Membership
 from pbem.leagues import results
 from pbem.leagues.context import DivisionContext
 from pbem.leagues.news import still_playing, tell
-from pbem.matches.league_actions import restore
-from pbem.matches.resignation import leave
+from pbem.matches.incidents import leave, restore
 
 FORFEITS_TO_DROP = 2
 _NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)

@@ -14,7 +14,7 @@ from pbem.leagues.formats.contract import Pairing
 from pbem.leagues.rulebook import ruled_results
 from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext
-from pbem.matches.resignation import record_incident
+from pbem.matches.incidents import record_incident
 from pbem.matches.starting import begin_as_seated, create_match
 
 MOST_STARTS = 40

@@ -20,7 +20,7 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.leagues.rulebook import note_result
 from pbem.matches.context import MatchContext
-from pbem.matches.league_actions import decide_by_ruling
+from pbem.matches.incidents import decide_by_ruling
 
 _NOBODYS_MOVES = (Via.CHANCE, Via.FORCED, Via.BOT)
 

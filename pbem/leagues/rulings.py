@@ -24,7 +24,7 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
 from pbem.leagues.rulebook import clean_reason, note_result, publish
 from pbem.leagues.seasons import follow_ruling
-from pbem.matches import clocks, league_actions
+from pbem.matches import clocks, incidents
 from pbem.matches.context import MatchContext
 
 LONGEST_EXTENSION_DAYS = 60
@@ -112,7 +112,7 @@ def restore_seat(context: RulingContext, number: int) -> None:
     if context.has_left(entry):
         raise RefusedError(_("That player is not in the league. Take them back first."))
     seat.player_id = entry.player_id
-    league_actions.restore(match, seat)
+    incidents.restore(match, seat)
     results.sync_match(context.division, context.fixture, match)
     dropouts.readmit(context.division, entry)
     context.publish(RulingKind.RESTORE, player=entry.player_id)
@@ -129,7 +129,7 @@ def set_result(context: RulingContext, given: Sequence[int]) -> None:
     fixture.set_places = places
     if fixture.status == FixtureStatus.RUNNING:
         match = results.load_match(context.league, fixture)
-        league_actions.decide_by_ruling(match, places)
+        incidents.decide_by_ruling(match, places)
         results.sync_match(division, fixture, match)
     else:
         fixture.status = FixtureStatus.DONE

@@ -15,7 +15,7 @@ from pbem.leagues.context import WEEK, DivisionContext, LeagueContext
 from pbem.leagues.formats.contract import Field, Format
 from pbem.leagues.news import tell
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
-from pbem.matches.league_actions import decide_on_last_day
+from pbem.matches.incidents import decide_on_last_day
 from pbem.matches.outages import bears_on, clocks_are_stopped
 from pbem.matches.turn_mail import may_fall
 from pbem.players.pauses import PauseSchedule

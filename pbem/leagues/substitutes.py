@@ -12,7 +12,7 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.membership import was_asked_only_for
 from pbem.leagues.news import tell
 from pbem.leagues.rulebook import clean_reason, publish
-from pbem.matches.league_actions import hand_over
+from pbem.matches.incidents import hand_over
 from pbem.players.contacts import Contact
 from pbem.players.profiles import find_player
 

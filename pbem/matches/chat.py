@@ -1,4 +1,4 @@
-"""A match's chat. Only its players see it, and it causes mail only once the match is over."""
+"""What players write at a table: talk for the others, and notes for themselves."""
 
 from sqlalchemy import bindparam
 from sqlmodel import col, select
@@ -23,6 +23,7 @@ _LATEST = (
     .order_by(col(ChatMessage.id).desc())
     .limit(bindparam("most"))
 )
+LONGEST_NOTES = 2000
 
 
 def say(match: MatchContext, seat: Seat, typed: str) -> str:
@@ -58,3 +59,10 @@ def set_muted(reader: Player, other: Player, muted: bool) -> None:
     """Mute or unmute another player in all the reader's matches. The other is not told."""
     rest = [player_id for player_id in reader.muted if player_id != other.id]
     reader.muted = [*rest, other.id] if muted and other.id != reader.id else rest
+
+
+def keep_notes(seat: Seat, typed: str) -> None:
+    text = "\n".join(filter(None, map(one_line, typed.splitlines())))
+    if len(text) > LONGEST_NOTES:
+        raise RefusedError(_("Please keep your notes to %(most)d characters.", most=LONGEST_NOTES))
+    seat.notes = text or None

@@ -1,4 +1,4 @@
-"""When all clocks stand: in an outage, while replies cannot be read, or on the operator's word."""
+"""When clocks stand: in an outage, while replies or a game are lost, or on the operator's word."""
 
 from datetime import datetime, timedelta
 
@@ -11,14 +11,18 @@ from pbem.db.tables import (
     ClockChangeCause,
     FaultKind,
     MailFault,
+    Match,
+    MatchStatus,
     Notice,
     SitePause,
     SiteValue,
     Turn,
 )
 from pbem.errors import RefusedError
+from pbem.games import all_games
 from pbem.matches.clocks import retime
-from pbem.matches.context import edit_match
+from pbem.matches.context import edit_match, is_playable
+from pbem.players.operator import alert_operator
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.site import Site
 
@@ -27,6 +31,9 @@ SET_BACK = "set_back"
 _HEARTBEAT = "heartbeat"
 _TICKS_OF_GRACE = 5
 _OPEN_PAUSES = select(SitePause).where(col(SitePause.ends_at).is_(None))
+_WAITING = select(SitePause).where(
+    col(SitePause.ends_at).is_(None), col(SitePause.game).is_not(None)
+)
 
 
 def heartbeat(site: Site) -> None:
@@ -158,3 +165,31 @@ def _undo_future_times(session: Session, now: datetime, last: datetime) -> None:
     make_due(session, col(Notice.due_at) > now, now)
     set_site_value(session, SET_BACK, f"{last.isoformat()} {(last - really_used).isoformat()}")
     session.add(SitePause(starts_at=now, ends_at=now))
+
+
+def follow_games(site: Site) -> None:
+    """Stop the clocks of games that are gone, and restart those that are back."""
+    running = select(Match.game).where(Match.status == MatchStatus.RUNNING, ~is_playable())
+    with site.db.writing() as session:
+        missing = set(session.exec(running.distinct()))
+        for pause in session.exec(_WAITING).all():
+            if pause.game in missing:
+                missing.remove(pause.game)
+            else:
+                pause.ends_at, pause.applied = site.now(), False
+                # Its mail is among this. What is held for quiet hours is just held again.
+                held = update(Notice).where(col(Notice.held), col(Notice.due_at) > site.now())
+                session.exec(held.values(due_at=site.now()))
+        session.add_all(SitePause(starts_at=site.now(), ends_at=None, game=key) for key in missing)
+        troubles = game_troubles(session)
+    for key, why in troubles.items():
+        alert_operator(site, "game", key, why)
+
+
+def game_troubles(session: Session) -> dict[str, str]:
+    """Return what is wrong, by the game's key."""
+    waiting = filter(None, (pause.game for pause in session.exec(_WAITING)))
+    return {
+        key: "a variant that is in use is gone" if key in all_games() else "not installed"
+        for key in waiting
+    } | all_games().faults

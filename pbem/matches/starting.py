@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from pbem.db.tables import Match, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
@@ -12,10 +12,14 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.matches.flow import advance
-from pbem.matches.terms import MOST_MISSES, Terms
+from pbem.matches.terms import DEFAULT_CLOCK, MOST_MISSES, ClockTerms, Terms
 from pbem.matches.transaction import transaction
 from pbem.players.contacts import Contact, enrol
+from pbem.players.profiles import introduce, player_for
 from pbem.site import Site
+
+_SEATS = 3
+_NOBODYS_ADDRESS = "you@pbem.invalid"
 
 
 def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | Level | None]) -> str:
@@ -113,3 +117,19 @@ def counts_text(counts: range) -> str:
     if len(counts) == 1:
         return str(counts[0])
     return _("%(fewest)d to %(most)d", fewest=counts[0], most=counts[-1])
+
+
+def site_is_empty(session: Session) -> bool:
+    return session.exec(select(Match.id).limit(1)).first() is None
+
+
+def start_first_match(site: Site, session: Session, game: str, name: str, zone: str) -> Player:
+    seats = min(_SEATS, all_games()[game].player_counts[-1]) if game in all_games() else _SEATS
+    player = player_for(session, site.settings.operator or _NOBODYS_ADDRESS)
+    if not site_is_empty(session):
+        raise RefusedError(_("The first match has already begun. Its mail is below."))
+    introduce(player, name, zone)
+    player.member = True
+    terms = Terms(game, ClockTerms.parse(DEFAULT_CLOCK))
+    begin(create_match(site, session, terms, [player, *[Level.EASY] * (seats - 1)], player))
+    return player

@@ -18,8 +18,8 @@ from pbem.matches import outages, turn_mail
 from pbem.matches.bots import play_bots, play_strong_bots
 from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext, edit_match, is_playable
-from pbem.matches.resignation import leave, record_incident
-from pbem.matches.turns import hand_to_bot
+from pbem.matches.flow import hand_to_bot
+from pbem.matches.incidents import leave, record_incident
 from pbem.players.operator import alert_operator
 from pbem.site import Site
 

@@ -16,8 +16,8 @@ from pbem.errors import RefusedError
 from pbem.gamekit.phrasing import folded
 from pbem.language import N_, _, locale, pgettext
 from pbem.matches.context import MatchContext
+from pbem.matches.incidents import resign
 from pbem.matches.invitations import offer_rematch
-from pbem.matches.resignation import resign
 from pbem.replies import invitation_answers, passing_on, playing
 from pbem.replies.everyday_words import Wish, beside, in_any_language, verdict
 from pbem.replies.questions import INVITATIONS, Ask, Offer

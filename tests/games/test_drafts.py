@@ -12,7 +12,7 @@ from pbem.gamekit.dice import Dice
 from pbem.games import all_games
 from pbem.matches import flow
 from pbem.matches.context import edit_match
-from pbem.matches.turns import end_turns
+from pbem.matches.flow import end_turns
 from tests.support.playing import play_out
 
 pytestmark = pytest.mark.parametrize("key", all_games())

@@ -8,7 +8,7 @@ from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.matches import flow
 from pbem.matches.context import edit_match
-from pbem.matches.turns import end_turns
+from pbem.matches.flow import end_turns
 from tests.support.playing import NAMES, play_out
 
 LONG_NAMES = [f"{name}{'w' * 57}" for name in NAMES]

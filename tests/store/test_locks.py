@@ -7,7 +7,7 @@ import pytest
 
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
-from pbem.matches.resignation import resign
+from pbem.matches.incidents import resign
 from pbem.players.profiles import player_for
 from tests.support.commands import ROOT, eventually
 from tests.support.databases import on_postgresql

@@ -12,7 +12,7 @@ from pbem.leagues.ratings import leaderboard, shown
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
 from pbem.matches.context import edit_match
-from pbem.matches.resignation import resign
+from pbem.matches.incidents import resign
 from pbem.players.contacts import Contact
 from pbem.players.profiles import find_player
 from tests.support.world import Match, address

@@ -11,7 +11,7 @@ from pbem.games import all_games
 from pbem.language import LANGUAGES, speak
 from pbem.mail.outgoing.mailbox import OpenedMessage, mailbox_key, newest_messages
 from pbem.mail.outgoing.outbox import send_due
-from pbem.matches.first_match import site_is_empty, start_first_match
+from pbem.matches.starting import site_is_empty, start_first_match
 from pbem.web.actions import action
 from pbem.web.actors import anyone
 from pbem.web.cookies import Cookie, cookie_for, sign_browser_in

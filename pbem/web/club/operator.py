@@ -16,7 +16,7 @@ from pbem.language import _
 from pbem.mail.outgoing import undelivered
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
-from pbem.matches.missing_games import game_troubles
+from pbem.matches.outages import game_troubles
 from pbem.matches.sweep import resume
 from pbem.players.profiles import is_deleted
 from pbem.text.plain import one_line

@@ -7,9 +7,9 @@ from pbem.display.promises import turn_promise
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import Move
 from pbem.language import _
-from pbem.matches import chat, clocks, invitations, resignation
+from pbem.matches import chat, clocks, incidents, invitations
+from pbem.matches.chat import keep_notes
 from pbem.matches.moving import leave_plan
-from pbem.matches.notes import keep_notes
 from pbem.matches.plans import Plan, played_by_plan
 from pbem.matches.seat_links import SeatAccess
 from pbem.players.digests import ask_for_digest
@@ -147,7 +147,7 @@ def confirm_resignation(token: str) -> Page:
 @action(seat_holder, page=show, one_match=True)
 def resign(access: SeatAccess) -> None:
     if not access.seat.leave_order:
-        resignation.resign(access.match, access.seat)
+        incidents.resign(access.match, access.seat)
 
 
 def _to_rematch(_outcome: None, token: str) -> Page:
