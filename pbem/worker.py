@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from pbem.accounts.forgetting import forget_strangers
+from pbem.accounts.closing import forget_strangers
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.site_values import Job
 from pbem.leagues.sweep import sweep_leagues

@@ -23,7 +23,7 @@ from pbem.leagues.invitations import unanswered_leagues
 from pbem.matches.listing import all_current_seats
 from pbem.matches.turn_mail import knows_of, note_untold, queue_turn_mail, unique_occasion
 from pbem.players.digests import plan_digest
-from pbem.players.inviting import allow_invitations
+from pbem.players.invitation_limits import allow_invitations
 
 _RESTARTS = Limit("mail-again", {DAY: 20})
 _FAILURES_FORGIVEN = Limit("mail-failure", {MONTH: 2})

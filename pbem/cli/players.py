@@ -4,7 +4,7 @@ import click
 from sqlmodel import Session
 
 from pbem.accounts.api_tokens import make_token
-from pbem.accounts.closure import delete_account
+from pbem.accounts.closing import delete_account
 from pbem.accounts.links import change_address
 from pbem.cli.sites import command_site
 from pbem.db.tables import Player

@@ -2,7 +2,7 @@
 
 from pbem.db.tables import Delivery, Player
 from pbem.language import _
-from pbem.players.mailing import gets_mail
+from pbem.players.profiles import gets_mail
 
 
 def turn_promise(player: Player) -> str:

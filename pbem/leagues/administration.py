@@ -18,8 +18,7 @@ from pbem.leagues.news import tell
 from pbem.leagues.seasons import require_cuttable
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
-from pbem.players.mailing import gets_mail
-from pbem.players.profiles import clean_name, player_for
+from pbem.players.profiles import clean_name, gets_mail, player_for
 from pbem.site import Site
 from pbem.text.own_links import without_own_links
 from pbem.times import end_of_day, local_day, parse_day

@@ -15,9 +15,8 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.news import tell
 from pbem.leagues.roster_values import division_key, in_rank_order
 from pbem.players.contacts import Contact, enrol, player_for_contact
-from pbem.players.inviting import spend_invitation
-from pbem.players.mailing import gets_mail
-from pbem.players.profiles import player_for
+from pbem.players.invitation_limits import spend_invitation
+from pbem.players.profiles import gets_mail, player_for
 from pbem.players.signing_in import spend_link_mail
 
 _INVITED_BY_ONE = Limit("league-invitation-from", {DAY: 1000, MONTH: 3000})

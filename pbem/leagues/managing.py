@@ -13,7 +13,7 @@ from pbem.leagues.news import tell
 from pbem.leagues.rulebook import clean_reason, publish
 from pbem.leagues.seasons import follow_ruling
 from pbem.players.contacts import Contact
-from pbem.players.mailing import gets_mail
+from pbem.players.profiles import gets_mail
 
 _NUDGES = Limit("nudge", {DAY: 1})
 _CAN_BE_TAKEN_BACK = (Membership.DROPPED, Membership.REMOVED)

@@ -12,8 +12,8 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.draw import next_draw
 from pbem.leagues.membership import known_as
 from pbem.leagues.substitutes import offered_entry
-from pbem.players.mailing import gets_mail
 from pbem.players.namesakes import names_in_league
+from pbem.players.profiles import gets_mail
 from pbem.players.time_off import back_at
 from pbem.text.spreadsheets import as_text, csv_file
 

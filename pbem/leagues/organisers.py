@@ -10,8 +10,8 @@ from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.news import tell
 from pbem.players.contacts import Contact, player_for_contact
-from pbem.players.inviting import spend_invitation
-from pbem.players.mailing import gets_mail
+from pbem.players.invitation_limits import spend_invitation
+from pbem.players.profiles import gets_mail
 from pbem.site import Site
 
 

@@ -14,7 +14,7 @@ from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.leagues.fixtures import advance
 from pbem.leagues.news import organiser_ids
 from pbem.leagues.seasons import TooFewPlayersError, advance_season, start_season
-from pbem.players.operator import alert_operator
+from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
 
 log = logging.getLogger(__name__)

@@ -17,7 +17,7 @@ from pbem.matches.context import MatchContext
 from pbem.matches.starting import begin, create_match
 from pbem.matches.terms import Terms
 from pbem.players.contacts import Contact
-from pbem.players.inviting import spend_invitation
+from pbem.players.invitation_limits import spend_invitation
 from pbem.players.profiles import guessed_name, player_for
 from pbem.site import Site
 

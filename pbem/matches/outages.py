@@ -22,7 +22,7 @@ from pbem.errors import RefusedError
 from pbem.games import all_games
 from pbem.matches.clocks import retime
 from pbem.matches.context import edit_match, is_playable
-from pbem.players.operator import alert_operator
+from pbem.players.operator_alerts import alert_operator
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.site import Site
 

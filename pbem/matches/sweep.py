@@ -20,7 +20,7 @@ from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext, edit_match, is_playable
 from pbem.matches.flow import hand_to_bot
 from pbem.matches.incidents import leave, record_incident
-from pbem.players.operator import alert_operator
+from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
 
 log = logging.getLogger(__name__)

@@ -19,7 +19,7 @@ from pbem.db.tables import Delivery, Notice, Turn
 from pbem.matches.clocks import hold_clock, start_clock
 from pbem.matches.context import MatchContext
 from pbem.matches.terms import REMINDER_SHARE
-from pbem.players.mailing import gets_mail
+from pbem.players.profiles import gets_mail
 from pbem.site import Site
 
 GRACE = timedelta(minutes=10)

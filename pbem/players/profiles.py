@@ -6,10 +6,10 @@ from zoneinfo import available_timezones
 
 from sqlmodel import Session, select
 
-from pbem.db.tables import Player
+from pbem.db.tables import Delivery, Player
 from pbem.errors import RefusedError
 from pbem.language import LANGUAGES, N_, _, current_language
-from pbem.players.refusals import find_refusal
+from pbem.players.invitation_limits import find_refusal
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
 
@@ -91,3 +91,7 @@ def clean_zone(text: str) -> str:
             _("“%(zone)s” is not a time zone. Pick one from the list.", zone=text[:60])
         )
     return text.strip()
+
+
+def gets_mail(player: Player) -> bool:
+    return player.delivery != Delivery.NONE and not player.mail_trouble and not player.banned

@@ -13,8 +13,8 @@ from pbem.db.once import spend_once
 from pbem.db.tables import Notice, NoticeStatus, Player, SpentToken
 from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.language import _
+from pbem.players.invitation_limits import find_refusal
 from pbem.players.profiles import find_player, player_for
-from pbem.players.refusals import find_refusal
 from pbem.site import Site
 
 LINK_LIFE = timedelta(minutes=30)

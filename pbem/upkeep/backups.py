@@ -12,7 +12,7 @@ from pbem.db.engine import PASSING_FAULTS, sqlite_file
 from pbem.db.site_values import Job, site_value
 from pbem.db.tables import Player
 from pbem.errors import RefusedError
-from pbem.players.operator import alert_operator
+from pbem.players.operator_alerts import alert_operator
 from pbem.settings import Settings
 from pbem.site import Site, note_work
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select, update
 
-from pbem.accounts.forgetting import FORGOTTEN_AFTER
+from pbem.accounts.closing import FORGOTTEN_AFTER
 from pbem.db import mails
 from pbem.db.site_values import Job, last_work, set_site_value, site_value
 from pbem.db.tables import (

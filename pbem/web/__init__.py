@@ -13,8 +13,7 @@ from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.language import listed
 from pbem.matches.starting import counts_text
 from pbem.matches.terms import USUAL_CLOCKS
-from pbem.players.mailing import gets_mail
-from pbem.players.profiles import shown_name
+from pbem.players.profiles import gets_mail, shown_name
 from pbem.site import Site
 from pbem.times import day_ending
 from pbem.web import api, errors, guards, languages, visibility

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.accounts.forgetting import forget_strangers
+from pbem.accounts.closing import forget_strangers
 from pbem.db.tables import MailboxMessage
 from pbem.upkeep.pruning import prune
 from tests.support.commands import pbem

@@ -13,7 +13,7 @@ from pbem.mail.refusals.blame import undo_verdicts
 from pbem.mail.refusals.comparison import points_to_us
 from pbem.matches.listing import all_current_seats
 from pbem.matches.turn_mail import note_bounced
-from pbem.players.operator import alert_operator
+from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
 from pbem.upkeep.health import long_ago
 

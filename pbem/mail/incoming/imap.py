@@ -19,7 +19,7 @@ from pbem.mail.faults import clear_fault, doubling_wait, is_backing_off, note_fa
 from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.incoming.reports import Kind
-from pbem.players.operator import alert_operator
+from pbem.players.operator_alerts import alert_operator
 from pbem.settings import MailServer
 from pbem.site import Site, note_work
 from pbem.upkeep.health import long_ago

@@ -18,7 +18,7 @@ from pbem.mail.refusals.comparison import COMPARED_FOR
 from pbem.mail.refusals.server_words import Sign, are_alike, blames_recipient, may_pass
 from pbem.matches.clocks import start_clock
 from pbem.matches.listing import all_current_seats
-from pbem.players.operator import alert_operator
+from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
 
 LONGEST_RETRY = timedelta(hours=1)

@@ -5,7 +5,7 @@ import json
 from flask import Blueprint, abort, flash, render_template, url_for
 
 from pbem.accounts import api_tokens
-from pbem.accounts.closure import delete_account
+from pbem.accounts.closing import delete_account
 from pbem.db.tables import Player
 from pbem.display.json_data import player_data
 from pbem.language import _, listed

@@ -8,8 +8,8 @@ from pbem.errors import RefusedError
 from pbem.language import _, speak
 from pbem.matches.open_tables import hear_of_tables
 from pbem.players.digests import plan_digest
-from pbem.players.inviting import allow_invitations
-from pbem.players.mailing import gets_mail
+from pbem.players.invitation_limits import allow_invitations
+from pbem.players.profiles import gets_mail
 from pbem.web.actions import action
 from pbem.web.actors import signed_in_player
 from pbem.web.cookies import Cookie, cookie_for, sign_browser_in

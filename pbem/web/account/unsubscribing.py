@@ -6,7 +6,7 @@ from pbem.accounts import delivery
 from pbem.db.tables import Player
 from pbem.db.tokens import Claim
 from pbem.language import _
-from pbem.players.inviting import allow_invitations
+from pbem.players.invitation_limits import allow_invitations
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import link_holder
 from pbem.web.current import db, site

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, render_template, request
 from sqlmodel import col, or_, select
 from wtforms import StringField
 
-from pbem.accounts.closure import ban, delete_account, lift_ban
+from pbem.accounts.closing import ban, delete_account, lift_ban
 from pbem.club import KEYS, club_text, set_club_value
 from pbem.db.losses import backups_in
 from pbem.db.site_values import Job, last_work, set_site_value, site_value

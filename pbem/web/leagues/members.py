@@ -8,7 +8,7 @@ from pbem.language import _, ngettext
 from pbem.leagues import draw, invitations, managing, substitutes
 from pbem.leagues.member_list import listed_members, roster_csv
 from pbem.players.contacts import read_contact
-from pbem.players.mailing import gets_mail
+from pbem.players.profiles import gets_mail
 from pbem.web.actions import action
 from pbem.web.actors import Organising, organiser
 from pbem.web.forms import Choice, Form, Number, Text

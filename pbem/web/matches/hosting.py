@@ -16,8 +16,8 @@ from pbem.matches.seat_links import seat_token
 from pbem.matches.terms import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.players.acquaintances import MOST_SHOWN, acquaintances, chosen_acquaintances
 from pbem.players.contacts import Contact, read_contact, read_contacts
-from pbem.players.mailing import gets_mail
 from pbem.players.namesakes import names_in_list
+from pbem.players.profiles import gets_mail
 from pbem.text.plain import one_line
 from pbem.web.actions import action
 from pbem.web.actors import signed_in_player

@@ -1,17 +1,22 @@
-"""A ban, and deleting an account. Both take the player out of everything that is under way."""
+"""Banning, deleting an account, and forgetting those who never accepted anything."""
 
-from sqlmodel import Session, col, delete, select, update
+from datetime import timedelta
+
+from sqlmodel import Session, and_, col, delete, exists, or_, select, update
 
 from pbem.db.limits import inbox_of
+from pbem.db.notices import KEPT_FOR
 from pbem.db.tables import (
     ApiToken,
     ChatMessage,
     Delivery,
     MailboxMessage,
+    MailTrouble,
     Match,
     MatchStatus,
     Member,
     Notice,
+    Organiser,
     Player,
     RateLimitHit,
     Seat,
@@ -19,13 +24,20 @@ from pbem.db.tables import (
 )
 from pbem.leagues import membership, organisers
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.membership import memberships_of
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.incidents import resign
 from pbem.matches.listing import all_current_seats
+from pbem.players.invitation_limits import keep_refusal
 from pbem.players.profiles import NEUTRAL_NAME, blank_address
-from pbem.players.refusals import keep_refusal
 from pbem.site import Site
+
+FORGOTTEN_AFTER = timedelta(days=180)
+"""From our last mail to them."""
+_ORGANISES = exists().where(col(Organiser.player_id) == Player.id, col(Organiser.accepted))
+_WAS_MAILED_LATELY = exists().where(col(Notice.player_id) == Player.id)
+_IS_SILENT = and_(~col(Player.member), ~col(Player.banned), ~_ORGANISES, ~_WAS_MAILED_LATELY)
 
 
 def ban(site: Site, session: Session, player: Player) -> None:
@@ -74,3 +86,37 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
     address = blank_address(player)
     blank = Player(address=address, address_key=address, name=NEUTRAL_NAME, delivery=Delivery.NONE)
     player.sqlmodel_update(blank.model_dump(exclude={"id", "banned", "link_generation"}))
+
+
+def forget_strangers(site: Site) -> None:
+    while _set_dates(site):
+        pass
+    due = col(Player.forget_at) <= site.now(), _IS_SILENT
+    with site.db.reading() as session:
+        player_ids = session.exec(select(Player.id).where(*due)).all()
+    for player_id in player_ids:
+        with site.db.writing() as session:
+            if player := session.exec(select(Player).where(Player.id == player_id, *due)).first():
+                _forget(site, session, player)
+
+
+def _set_dates(site: Site) -> bool:
+    """Give some who have fallen silent their date, and take it from those who no longer are."""
+    dated = col(Player.forget_at).is_not(None)
+    changed = select(Player.id).where(or_(and_(_IS_SILENT, ~dated), and_(~_IS_SILENT, dated)))
+    with site.db.reading() as session:  # The search is too slow to keep the site waiting.
+        found = col(Player.id).in_(session.exec(changed.limit(500)).all())
+    with site.db.writing() as session:
+        still = col(Player.id).in_(changed.where(found))
+        players = session.exec(select(Player).where(still)).all()
+        for player in players:
+            player.forget_at = None if player.forget_at else site.now() + FORGOTTEN_AFTER - KEPT_FOR
+    return bool(players)
+
+
+def _forget(site: Site, session: Session, player: Player) -> None:
+    if player.delivery == Delivery.NONE or player.mail_trouble == MailTrouble.COMPLAINT:
+        player.refuses_invitations = True
+    for member in memberships_of(session, player.id):
+        session.delete(member)
+    delete_account(site, session, player)

@@ -1,11 +1,13 @@
-"""Limits on invitations to matches and leagues, so that nobody can flood a stranger."""
+"""Who may be invited, and how often, so that nobody can flood a stranger."""
 
+import hmac
 from datetime import datetime
 
 from sqlmodel import Session
 
 from pbem.db.limits import DAY, MONTH, Limit, inbox_of
-from pbem.db.tables import Player
+from pbem.db.site_values import site_value
+from pbem.db.tables import Player, RefusedAddress
 from pbem.errors import RefusedError
 from pbem.language import _
 
@@ -26,3 +28,16 @@ def spend_invitation(session: Session, guest: Player, who: str, now: datetime) -
 
 def allow_invitations(player: Player, allowed: bool) -> None:
     player.refuses_invitations = not allowed
+
+
+def keep_refusal(session: Session, address: str) -> None:
+    session.merge(RefusedAddress(key=_key(session, address)))
+
+
+def find_refusal(session: Session, address: str) -> RefusedAddress | None:
+    return session.get(RefusedAddress, _key(session, address))
+
+
+def _key(session: Session, address: str) -> str:
+    salt = site_value(session, "site_id") or ""
+    return hmac.digest(salt.encode(), address.lower().encode(), "sha256").hex()
