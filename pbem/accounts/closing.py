@@ -22,9 +22,10 @@ from pbem.db.tables import (
     Seat,
     Vacation,
 )
-from pbem.leagues import membership, organisers
+from pbem.leagues import organisers
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.membership import memberships_of
+from pbem.leagues.members import joining
+from pbem.leagues.members.joining import memberships_of
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.incidents import resign
@@ -47,8 +48,8 @@ def ban(site: Site, session: Session, player: Player) -> None:
     hosted = select(Match).where(Match.host_id == player.id, Match.status == MatchStatus.OPEN)
     for row in session.exec(hosted.order_by(col(Match.id))).all():
         invitations.cancel(MatchContext(session, row, site.now()))
-    for member in membership.memberships_of(session, player.id):
-        membership.withdraw(LeagueContext(site, session, member.league_id), member)
+    for member in joining.memberships_of(session, player.id):
+        joining.withdraw(LeagueContext(site, session, member.league_id), member)
     organisers.give_up_all(site, session, player)
     for match, seat in all_current_seats(session, player.id, site.now()):
         if match.row.status == MatchStatus.OPEN:

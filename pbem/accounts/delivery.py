@@ -18,8 +18,8 @@ from pbem.db.tables import (
 )
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.leagues import membership
-from pbem.leagues.invitations import unanswered_leagues
+from pbem.leagues.members import joining
+from pbem.leagues.members.inviting import unanswered_leagues
 from pbem.matches.listing import all_current_seats
 from pbem.matches.turn_mail import knows_of, note_untold, queue_turn_mail, unique_occasion
 from pbem.players.digests import plan_digest
@@ -49,8 +49,8 @@ def unsubscribe(session: Session, player: Player, stream: str, now: datetime) ->
     elif stream == mails.Stream.TABLES:
         player.tables_told_at = None
     elif stream == mails.Stream.STANDINGS:
-        for member in membership.memberships_of(session, player.id):
-            membership.set_weekly_table(member, False)
+        for member in joining.memberships_of(session, player.id):
+            joining.set_weekly_table(member, False)
     else:
         choose_delivery(session, player, Delivery.NONE, player.digest_hour, now)
 

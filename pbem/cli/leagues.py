@@ -19,10 +19,10 @@ from pbem.leagues import reports
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league, read_league
 from pbem.leagues.formats import FORMATS
-from pbem.leagues.member_list import roster_csv
-from pbem.leagues.roster import examine_roster
+from pbem.leagues.members.listing import roster_csv
+from pbem.leagues.rosters.people import examine_roster
+from pbem.leagues.rosters.sheets import LARGEST_FILE
 from pbem.leagues.seasons import start_season
-from pbem.leagues.sheets import LARGEST_FILE
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact

@@ -11,10 +11,10 @@ from pbem.db.limits import DAY, Limit
 from pbem.db.tables import League, Member, Membership, Organiser, Player
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.leagues import invitations, membership
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.formats import format_of
-from pbem.leagues.news import tell
+from pbem.leagues.members import inviting, joining
+from pbem.leagues.members.news import tell
 from pbem.leagues.seasons import require_cuttable
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
@@ -42,22 +42,22 @@ def create_by_command(site: Site, new_league: NewLeague, organiser: str | None) 
         if organiser:
             player = player_for(session, organiser)
             session.add(Organiser(league_id=league.id, player_id=player.id))
-        invitations.enrol_all(league, new_league.roster)
+        inviting.enrol_all(league, new_league.roster)
     return league.id
 
 
 def create_on_site(
     site: Site, session: Session, new_league: NewLeague, founder: Player, plays: bool, closes: date
-) -> tuple[str, invitations.Outcome]:
+) -> tuple[str, inviting.Outcome]:
     """Make a league and invite its roster. It starts when sign-up closes."""
     too_many = _("You have started many leagues today. Please try again tomorrow.")
     _LEAGUES.spend(session, founder.id, site.now(), too_many)
     league = _create(site, session, new_league, founder.zone)
     session.add(Organiser(league_id=league.id, player_id=founder.id))
     set_start(league, closes)
-    outcome = invitations.invite_all(league, founder, new_league.roster, plays)
+    outcome = inviting.invite_all(league, founder, new_league.roster, plays)
     if plays:
-        membership.join(league, founder)
+        joining.join(league, founder)
     return league.id, outcome
 
 

@@ -10,7 +10,7 @@ from pbem.db import mails
 from pbem.db.tables import Entry, Fixture, IncidentKind, Membership
 from pbem.leagues import results
 from pbem.leagues.context import DivisionContext
-from pbem.leagues.news import still_playing, tell
+from pbem.leagues.members.news import still_playing, tell
 from pbem.matches.incidents import leave, restore
 
 FORFEITS_TO_DROP = 2

@@ -8,7 +8,7 @@ from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.news import tell
+from pbem.leagues.members.news import tell
 from pbem.players.contacts import Contact, player_for_contact
 from pbem.players.invitation_limits import spend_invitation
 from pbem.players.profiles import gets_mail

@@ -10,10 +10,11 @@ from pbem.db.tables import Division, Entry, FixtureStatus, Membership, Season, S
 from pbem.errors import RefusedError
 from pbem.gamekit.dice import Dice
 from pbem.language import _
-from pbem.leagues import draw, dropouts, fixtures, results, substitutes
+from pbem.leagues import draw, dropouts, fixtures, results
 from pbem.leagues.context import WEEK, DivisionContext, LeagueContext
 from pbem.leagues.formats.contract import Field, Format
-from pbem.leagues.news import tell
+from pbem.leagues.members import substitutes
+from pbem.leagues.members.news import tell
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
 from pbem.matches.incidents import decide_on_last_day
 from pbem.matches.outages import bears_on, clocks_are_stopped

@@ -12,7 +12,7 @@ from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import Division, Fixture, League, Match, Season
 from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.leagues.fixtures import advance
-from pbem.leagues.news import organiser_ids
+from pbem.leagues.members.news import organiser_ids
 from pbem.leagues.seasons import TooFewPlayersError, advance_season, start_season
 from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site

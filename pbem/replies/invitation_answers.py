@@ -9,8 +9,9 @@ from pbem.display.league_terms import first_play
 from pbem.display.promises import turn_promise
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.leagues import membership, organisers, substitutes
+from pbem.leagues import organisers
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.members import joining, substitutes
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext
 from pbem.replies.questions import Ask, Offer
@@ -66,14 +67,14 @@ def _league(league: LeagueContext, player: Player, offer: Offer, accepts: bool) 
         return _("You are in!") + " " + turn_promise(player)
     if accepts:
         if member.state != Membership.ACTIVE:
-            membership.join(league, player)
+            joining.join(league, player)
         if league.entry(league.running_season, player.id):
             return _("You are in the league") + "."
         return _("You are in!") + " " + first_play(league, has_joined=True)
     if is_for_a_place:
-        membership.decline_place(league, member)
+        joining.decline_place(league, member)
     elif member.state == Membership.INVITED:
-        membership.withdraw(league, member)
+        joining.withdraw(league, member)
     elif member.state == Membership.ACTIVE:
         return _("You are in the league already. To leave it, please use the link in its mails.")
     return _("Another time, then") + "."

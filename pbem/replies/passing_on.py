@@ -10,8 +10,8 @@ from pbem.db.notices import notify
 from pbem.db.tables import Player
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.membership import known_as
-from pbem.leagues.news import organiser_ids
+from pbem.leagues.members.joining import known_as
+from pbem.leagues.members.news import organiser_ids
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.replies.questions import INVITATIONS, Ask, Offer

@@ -14,9 +14,9 @@ from pbem.cli import server
 from pbem.cli.listener import LARGEST_HEADERS, listen
 from pbem.db.archive import read_archive
 from pbem.errors import RefusedError
-from pbem.leagues.roster import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, read_roster
-from pbem.leagues.sheets import LARGEST_FILE, MOST_CELLS, MOST_LINES, MOST_ROWS
-from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS, MOST_ROWS_VISITED
+from pbem.leagues.rosters.people import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, read_roster
+from pbem.leagues.rosters.sheets import LARGEST_FILE, MOST_CELLS, MOST_LINES, MOST_ROWS
+from pbem.leagues.rosters.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS, MOST_ROWS_VISITED
 from pbem.mail.incoming import message
 from pbem.mail.incoming.message import LARGEST_MAIL, LONGEST_TEXT
 from pbem.mail.incoming.quotes import LONGEST_REPLY

@@ -19,7 +19,7 @@ from pbem.gamekit.moves import RuleError
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.language import LANGUAGES, speaking
-from pbem.leagues.roster import read_roster
+from pbem.leagues.rosters.people import read_roster
 from pbem.mail.incoming.message import everything_in, parse
 from pbem.mail.incoming.quotes import readings
 from pbem.mail.incoming.reports import read_report

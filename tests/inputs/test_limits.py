@@ -12,8 +12,8 @@ from pbem.db.archive import read_archive
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import UnreadableMoveError
 from pbem.gamekit.phrasing import Verb, understand
-from pbem.leagues.roster import read_roster
-from pbem.leagues.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
+from pbem.leagues.rosters.people import read_roster
+from pbem.leagues.rosters.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
 from pbem.mail.incoming import message as mime
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import header, own_texts, text_of

@@ -7,9 +7,10 @@ import pytest
 
 from pbem.db.tables import Membership
 from pbem.errors import RefusedError
-from pbem.leagues import administration, challenges, managing, membership, rulings
+from pbem.leagues import administration, challenges, rulings
 from pbem.leagues.context import edit_league
 from pbem.leagues.formats import FORMATS
+from pbem.leagues.members import joining, organiser_actions
 from tests.support.commands import pbem
 from tests.support.league import CAST, League
 
@@ -35,11 +36,11 @@ def leave_or_return(world, league, chance):
     with suppress(RefusedError), edit_league(world.site, league.id) as context:
         member, by = chance.choice(context.members()), context.organisers()[0]
         if member.state == Membership.REMOVED:
-            managing.take_back_into_season(context, by, member, "Sorry")
+            organiser_actions.take_back_into_season(context, by, member, "Sorry")
         elif chance.random() < 0.5:
-            managing.remove(context, by, member, "Rude")
+            organiser_actions.remove(context, by, member, "Rude")
         else:
-            membership.withdraw(context, member)
+            joining.withdraw(context, member)
 
 
 @pytest.mark.parametrize("key", FORMATS)

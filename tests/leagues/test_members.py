@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.leagues import progress
-from pbem.leagues.roster import examine_roster
+from pbem.leagues.rosters.people import examine_roster
 from tests.support.databases import on_both_databases
 from tests.support.league import League, league_mail
 from tests.support.world import address

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from pbem.errors import RefusedError
-from pbem.leagues.roster import examine_roster, read_roster
+from pbem.leagues.rosters.people import examine_roster, read_roster
 from pbem.text.plain import decoded
 
 PEOPLE = [("Zoë Müller", "zoe@example.org"), ("Jörg Weiß", "joerg@example.org")]

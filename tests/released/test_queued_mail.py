@@ -12,7 +12,7 @@ from sqlmodel import select
 from pbem.db import mails
 from pbem.db.tables import Membership, Notice
 from pbem.leagues.context import edit_league
-from pbem.leagues.news import note_answer
+from pbem.leagues.members.news import note_answer
 from pbem.settings import load_settings
 from pbem.upkeep.restoring import restore
 from tests.released.lived_in import upgraded_world

@@ -7,7 +7,7 @@ from pbem.language import speaking
 from pbem.leagues import reports
 from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league, read_league
-from pbem.leagues.membership import member_token
+from pbem.leagues.members.joining import member_token
 from pbem.leagues.ratings import leaderboard, shown
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms

@@ -10,7 +10,7 @@ from pbem.display.league_terms import first_play, way_back
 from pbem.display.scoreboard import ScoreboardRow
 from pbem.drawing.png import to_png
 from pbem.leagues.context import DivisionContext
-from pbem.leagues.membership import member_token
+from pbem.leagues.members.joining import member_token
 from pbem.leagues.organisers import organiser_token
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Picture

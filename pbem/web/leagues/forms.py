@@ -8,9 +8,9 @@ from flask_wtf.file import FileField
 from wtforms import StringField
 
 from pbem.language import _, listed, ngettext
-from pbem.leagues.invitations import Outcome
-from pbem.leagues.roster import BadRow, Roster, RosterError, examine_roster
-from pbem.leagues.sheets import LARGEST_FILE, file_text
+from pbem.leagues.members.inviting import Outcome
+from pbem.leagues.rosters.people import BadRow, Roster, RosterError, examine_roster
+from pbem.leagues.rosters.sheets import LARGEST_FILE, file_text
 from pbem.leagues.terms import SeasonTerms
 from pbem.web.forms import Checkbox, Form, GameChoice, Text, TypedNumber
 

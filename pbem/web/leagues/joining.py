@@ -7,8 +7,9 @@ from pbem.db.tables import League, Member, Membership, Player
 from pbem.display.league_terms import first_play, place_text, terms_lines, way_back
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues import challenges, invitations, membership, substitutes
+from pbem.leagues import challenges
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.members import inviting, joining, substitutes
 from pbem.web.account.unsubscribing import ask_to_stop_invitations, stop_invitations
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import anyone, signed_in_player
@@ -53,7 +54,7 @@ def _after_signing_up(has_joined: bool, key: str) -> Page:
     if has_joined:
         player = signed_in_player()
         member = _league(key).member(player.id) or abort(404)
-        return see_other("joining.show", token=membership.member_token(site(), player, member))
+        return see_other("joining.show", token=joining.member_token(site(), player, member))
     address = AddressForm.read().checked_address()
     return render_template(
         "pages/link_sent.html", address=address, settings=site().settings, sure=True
@@ -65,15 +66,15 @@ def _after_signing_up(has_joined: bool, key: str) -> Page:
 def sign_up(visitor: Player | None, key: str) -> bool:
     """Join at once, or else mail an invitation, which proves the address."""
     if visitor:
-        membership.join(_league(key), visitor)
+        joining.join(_league(key), visitor)
     else:
         address = AddressForm.read().checked_address()
-        invitations.ask_to_join(_league(key), address, request.remote_addr or "")
+        inviting.ask_to_join(_league(key), address, request.remote_addr or "")
     return visitor is not None
 
 
 def _linked_member(token: str) -> tuple[LeagueContext, Member, Player]:
-    league, member, player = membership.open_membership(site(), db(), token)
+    league, member, player = joining.open_membership(site(), db(), token)
     remember_reader(player)
     return league, member, speak_for(player)
 
@@ -88,7 +89,7 @@ def show(token: str) -> str:
         league=league,
         member=member,
         player=player,
-        name=player.name if player.member else membership.known_as(member, player, player.name),
+        name=player.name if player.member else joining.known_as(member, player, player.name),
         season=season,
         game=all_games()[season.terms["game"] if season else league.terms.game],
         entry=league.entry(league.running_season, player.id),
@@ -107,22 +108,22 @@ def choose(link: tuple[LeagueContext, Member, Player]) -> str:
             if not player.introduced and (profile := ProfileForm.read()).name.raw_data:
                 profile.apply_to(player)
             if act == "join":
-                membership.join(league, player)
+                joining.join(league, player)
             else:
                 substitutes.take_place(league, member, player)
         case "no-substitute":
-            membership.decline_place(league, member)
+            joining.decline_place(league, member)
         case "challenge":
             challenges.challenge(league, member, form.target.data or 0)
             return _("Your challenge stands.")
         case "pair-me" | "leave-it-to-me" as act:
             challenges.set_pairing(league, member, act == "pair-me")
         case "leave":
-            membership.withdraw(league, member)
+            joining.withdraw(league, member)
         case "sit-out" | "play-on" as act:
-            membership.set_sitting_out(league, member, act == "sit-out")
+            joining.set_sitting_out(league, member, act == "sit-out")
         case act:
-            membership.set_weekly_table(member, act == "weekly-on")
+            joining.set_weekly_table(member, act == "weekly-on")
     return _("Saved.")
 
 
@@ -137,7 +138,7 @@ def confirm_refusal(token: str) -> Page:
 def refuse(link: tuple[LeagueContext, Member, Player]) -> tuple[str, str]:
     league, member, player = link
     if member.state == Membership.INVITED:
-        membership.withdraw(league, member)
+        joining.withdraw(league, member)
     return stop_invitations(player)
 
 

@@ -10,7 +10,7 @@ from pbem.games import all_games
 from pbem.leagues import browsing, reports
 from pbem.leagues.challenges import options_of
 from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.membership import member_token
+from pbem.leagues.members.joining import member_token
 from pbem.leagues.rulebook import ruled_results, rulings_of
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site

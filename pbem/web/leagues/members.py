@@ -5,8 +5,9 @@ from flask import Blueprint, abort, render_template
 from pbem.db.tables import Membership, Player
 from pbem.errors import RefusedError
 from pbem.language import _, ngettext
-from pbem.leagues import draw, invitations, managing, substitutes
-from pbem.leagues.member_list import listed_members, roster_csv
+from pbem.leagues import draw
+from pbem.leagues.members import inviting, organiser_actions, substitutes
+from pbem.leagues.members.listing import listed_members, roster_csv
 from pbem.players.contacts import read_contact
 from pbem.players.profiles import gets_mail
 from pbem.web.actions import action
@@ -60,8 +61,8 @@ def show(league_id: str) -> str:
 @action(organiser, page=show)
 def nudge_all(by: Organising) -> str:
     if EveryoneForm.read().act.data == "remind":
-        return outcome_text(invitations.remind_all(by.league, by.player))
-    if nudged := managing.nudge_the_slow(by.league, by.player):
+        return outcome_text(inviting.remind_all(by.league, by.player))
+    if nudged := organiser_actions.nudge_the_slow(by.league, by.player):
         return ngettext("%(num)d nudge is on its way.", "%(num)d nudges are on their way.", nudged)
     return _("Nobody was nudged: they have had a nudge in the last day, or we can’t mail them.")
 
@@ -75,16 +76,16 @@ def export(league_id: str) -> Page:
 @blueprint.get(_ONE)
 def one(league_id: str, member_id: int) -> str:
     league = organiser(league_id).league
-    member = managing.find_member(league, member_id)
+    member = organiser_actions.find_member(league, member_id)
     (person,) = listed_members(league, member.player_id)
     return render_template(
         "pages/leagues/one_member.html",
         league=league,
         person=person,
         entry=league.entry(league.running_season, member.player_id),
-        may_replace=managing.resumable_entry(league, member),
-        may_correct=invitations.may_correct(league, member),
-        may_return=managing.entry_to_return_to(league, member),
+        may_replace=organiser_actions.resumable_entry(league, member),
+        may_correct=inviting.may_correct(league, member),
+        may_return=organiser_actions.entry_to_return_to(league, member),
     )
 
 
@@ -92,17 +93,19 @@ def one(league_id: str, member_id: int) -> str:
 @action(organiser, page=one, then=to_members)
 def manage(organising: Organising, member_id: int) -> str:
     league, by = organising
-    form, member = MemberForm.read(), managing.find_member(league, member_id)
+    form, member = MemberForm.read(), organiser_actions.find_member(league, member_id)
     (person,), reason = listed_members(league, member.player_id), form.reason.data
     name = person.name
     match form.act.data:
         case "invite":
             if member.state == Membership.ACTIVE and not person.stands_in_for:
                 raise RefusedError(_("They are in the league already."))
-            invitations.invite(league, by, member)
+            inviting.invite(league, by, member)
             done = _("%(name)s has been invited again.", name=name)
         case "correct":
-            member = managing.correct_address(league, by, member, read_contact(form.address.data))
+            member = organiser_actions.correct_address(
+                league, by, member, read_contact(form.address.data)
+            )
             done = _("The invitation for %(name)s now goes to the new address.", name=name)
         case "replace":
             entry = league.entry(league.running_season, member.player_id)
@@ -111,30 +114,30 @@ def manage(organising: Organising, member_id: int) -> str:
                 substitutes.offer_place(league, by, entry.id if entry else 0, contact, reason)
             )
         case "uninvite":
-            invitations.uninvite(league, by, member)
+            inviting.uninvite(league, by, member)
             return _("%(name)s is off the list.", name=name)
         case "withdraw-offer":
             substitutes.withdraw_offer(league, member)
             done = _("%(name)s is no longer asked to be a substitute.", name=name)
         case "nudge":
-            managing.nudge(league, by, person.player)
+            organiser_actions.nudge(league, by, person.player)
             done = _("%(name)s has been nudged.", name=name)
         case "sit-out":
-            managing.set_sitting_out(league, by, member, True)
+            organiser_actions.set_sitting_out(league, by, member, True)
             done = _("%(name)s sits out the next season.", name=name)
         case "play-on":
-            managing.set_sitting_out(league, by, member, False)
+            organiser_actions.set_sitting_out(league, by, member, False)
             done = _("%(name)s plays in the next season.", name=name)
         case "remove":
-            managing.remove(league, by, member, reason)
+            organiser_actions.remove(league, by, member, reason)
             done = _("%(name)s has been removed.", name=name)
         case "take-back":
-            managing.take_back(league, by, member)
+            organiser_actions.take_back(league, by, member)
             done = _("%(name)s plays in the next season.", name=name)
             if league.is_open_to_latecomers:
                 done = _("%(name)s is back in the running season.", name=name)
         case "into-season":
-            managing.take_back_into_season(league, by, member, reason)
+            organiser_actions.take_back_into_season(league, by, member, reason)
             done = _("%(name)s is back in the running season.", name=name)
         case _other:
             abort(400)
@@ -160,7 +163,7 @@ def divisions(league_id: str) -> str:
 @action(organiser, page=divisions)
 def move(by: Organising) -> str:
     league, form = by.league, MoveForm.read()
-    member = managing.find_member(league, form.member.data)
+    member = organiser_actions.find_member(league, form.member.data)
     draw.move_member(league, by.player, member, form.level.data, form.reason.data)
     name = league.name(member.player_id)
     return _("%(name)s has been moved. That is in the public log.", name=name)

@@ -7,19 +7,12 @@ from pbem.db.tables import Division
 from pbem.errors import RefusedError
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues import (
-    administration,
-    browsing,
-    invitations,
-    organisers,
-    progress,
-    seasons,
-    substitutes,
-)
+from pbem.leagues import administration, browsing, organisers, progress, seasons
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.draw import next_draw
 from pbem.leagues.forecast import Forecast
-from pbem.leagues.member_list import listed_members
+from pbem.leagues.members import inviting, substitutes
+from pbem.leagues.members.listing import listed_members
 from pbem.leagues.rulebook import ruled_results
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
@@ -118,7 +111,7 @@ def to_members(message: str, league_id: str) -> Page:
 def _invite(by: Organising, listing: PostedRoster) -> str:
     form = OrganiserForm.read()
     plays = form.plays.data or not form.asks_whether_to_play.data
-    outcome = invitations.invite_all(by.league, by.player, listing.roster.people, plays)
+    outcome = inviting.invite_all(by.league, by.player, listing.roster.people, plays)
     return outcome_text(outcome, listing.roster.left_out)
 
 

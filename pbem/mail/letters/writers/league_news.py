@@ -6,8 +6,8 @@ from datetime import timedelta
 from pbem.db import mails
 from pbem.db.tables import Division, Entry, Membership, Organiser, Player
 from pbem.display.league_tables import LeagueTable
-from pbem.leagues.membership import known_as
-from pbem.leagues.news import organiser_ids
+from pbem.leagues.members.joining import known_as
+from pbem.leagues.members.news import organiser_ids
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.templates import fill, writer

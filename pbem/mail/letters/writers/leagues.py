@@ -6,7 +6,7 @@ from pbem.display.club_texts import who_sees
 from pbem.display.league_tables import ruling_text
 from pbem.display.league_terms import first_play, place_text, terms_lines
 from pbem.games import all_games
-from pbem.leagues.substitutes import offered_entry
+from pbem.leagues.members.substitutes import offered_entry
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter, Link
 from pbem.mail.letters.match_parts import MatchParts

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from statistics import median_high
 
-from pbem.leagues.sheets import ROOM_FOR_TITLES, Rows
+from pbem.leagues.rosters.sheets import ROOM_FOR_TITLES, Rows
 
 _NO_LETTERS = re.compile(r"[\W\d_]+")
 # Each is matched against a heading's letters, in lower case.

@@ -10,10 +10,11 @@ from pbem.db.limits import DAY, MONTH, Limit
 from pbem.db.tables import NEVER_IN, Entry, Member, Membership, Player
 from pbem.errors import RefusedError, TooOftenError
 from pbem.language import _
-from pbem.leagues import draw, membership
+from pbem.leagues import draw
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.news import tell
-from pbem.leagues.roster_values import division_key, in_rank_order
+from pbem.leagues.members import joining
+from pbem.leagues.members.news import tell
+from pbem.leagues.rosters.values import division_key, in_rank_order
 from pbem.players.contacts import Contact, enrol, player_for_contact
 from pbem.players.invitation_limits import spend_invitation
 from pbem.players.profiles import gets_mail, player_for
@@ -34,7 +35,7 @@ class Outcome:
 
 
 def enrol_all(league: LeagueContext, roster: Sequence[Contact]) -> None:
-    members = [membership.member_for(league, enrol(league.session, one), one) for one in roster]
+    members = [joining.member_for(league, enrol(league.session, one), one) for one in roster]
     for member in members:
         member.state = Membership.ACTIVE
     _set_divisions(league, members, roster)
@@ -66,7 +67,7 @@ def remind_all(league: LeagueContext, by: Player) -> Outcome:
     _spend(league, by, len(silent))
     for member in silent:
         player = league.session.get_one(Player, member.player_id)
-        _invite_listed(league, by, member, membership.known_as(member, player, ""), outcome)
+        _invite_listed(league, by, member, joining.known_as(member, player, ""), outcome)
     return outcome
 
 
@@ -80,7 +81,7 @@ def invite(league: LeagueContext, by: Player, member: Member) -> bool:
 
 def listed(league: LeagueContext, contact: Contact) -> Member:
     player = player_for_contact(league.session, contact, league.row.zone)
-    return membership.member_for(league, player, contact)
+    return joining.member_for(league, player, contact)
 
 
 def ask_to_join(league: LeagueContext, address: str, sender: str) -> None:
@@ -88,7 +89,7 @@ def ask_to_join(league: LeagueContext, address: str, sender: str) -> None:
     league.require_room()
     spend_link_mail(league.session, address, sender, league.now)
     player = player_for(league.session, address, league.row.zone)
-    membership.member_for(league, player).invited_at = league.now
+    joining.member_for(league, player).invited_at = league.now
     league.notify(mails.LeagueInvitation(league=league.id), [player.id], league.site.random_id(12))
 
 
@@ -119,9 +120,7 @@ def replace_address(league: LeagueContext, member: Member, typed: Contact) -> Me
     player = player_for_contact(league.session, contact, league.row.zone)
     if league.member(player.id):
         raise RefusedError(_("That address is already on the list."))
-    new = membership.member_for(
-        league, player, replace(typed, name=typed.name or member.typed_name)
-    )
+    new = joining.member_for(league, player, replace(typed, name=typed.name or member.typed_name))
     new.next_level, new.offer = member.next_level, member.offer
     league.session.delete(member)
     league.session.flush()
@@ -167,7 +166,7 @@ def _invite_listed(
 
 def _mail(league: LeagueContext, by: Player, member: Member) -> bool:
     player = league.session.get_one(Player, member.player_id)
-    called = member.typed_address or membership.known_as(member, player, player.name)
+    called = member.typed_address or joining.known_as(member, player, player.name)
     spend_invitation(league.session, player, called, league.now)
     member.invited_at = league.now
     mail = mails.LeagueInvitation(

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from pbem.errors import RefusedError
 from pbem.language import _, listed
-from pbem.leagues.roster_layout import Layout, cell_of, layout_of, people_rows
-from pbem.leagues.roster_values import division_key, in_rank_order, language_of, zone_of
-from pbem.leagues.sheets import MOST_ROWS, Rows, read_rows, too_many_rows
+from pbem.leagues.rosters.layout import Layout, cell_of, layout_of, people_rows
+from pbem.leagues.rosters.sheets import MOST_ROWS, Rows, read_rows, too_many_rows
+from pbem.leagues.rosters.values import division_key, in_rank_order, language_of, zone_of
 from pbem.players.contacts import Contact, read_contact, read_contacts, usable_name
 from pbem.players.profiles import LONGEST_NAME, guessed_name
 from pbem.text.spreadsheets import without_marks

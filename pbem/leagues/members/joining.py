@@ -11,7 +11,7 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.news import note_answer, still_playing, tell
+from pbem.leagues.members.news import note_answer, still_playing, tell
 from pbem.players.contacts import Contact
 from pbem.players.profiles import guessed_name, is_deleted
 from pbem.site import Site

@@ -7,9 +7,10 @@ from pbem.db.limits import DAY, Limit
 from pbem.db.tables import Entry, Member, Membership, Player, RulingKind
 from pbem.errors import NotFoundError, RefusedError
 from pbem.language import _
-from pbem.leagues import dropouts, fixtures, invitations, membership, progress, substitutes
+from pbem.leagues import dropouts, fixtures, progress
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.news import tell
+from pbem.leagues.members import inviting, joining, substitutes
+from pbem.leagues.members.news import tell
 from pbem.leagues.rulebook import clean_reason, publish
 from pbem.leagues.seasons import follow_ruling
 from pbem.players.contacts import Contact
@@ -30,8 +31,8 @@ def correct_address(league: LeagueContext, by: Player, member: Member, typed: Co
     """Send the member's invitation to another address, and return the membership of that."""
     if substitutes.offered_entry(league, member):
         substitutes.require_outsider(league, typed.address, by)
-    corrected = invitations.replace_address(league, member, typed)
-    invitations.invite(league, by, corrected)
+    corrected = inviting.replace_address(league, member, typed)
+    inviting.invite(league, by, corrected)
     return corrected
 
 
@@ -39,7 +40,7 @@ def remove(league: LeagueContext, by: Player, member: Member, reason: str) -> No
     if member.state not in (Membership.ACTIVE, Membership.DROPPED):
         raise RefusedError(_("They are not in the league."))
     member.offer = None
-    membership.take_out(league, member, Membership.REMOVED, by.id, clean_reason(reason))
+    joining.take_out(league, member, Membership.REMOVED, by.id, clean_reason(reason))
 
 
 def set_sitting_out(league: LeagueContext, by: Player, member: Member, sits_out: bool) -> None:
@@ -57,7 +58,7 @@ def take_back(league: LeagueContext, by: Player, member: Member) -> None:
     league.require_room()
     _require_no_choice_of_theirs(league, member, _CAN_BE_TAKEN_BACK)
     member.state = Membership.ACTIVE
-    membership.admit_now(league)
+    joining.admit_now(league)
     news = mails.TakenBack(league=league.id, about=member.player_id, by=by.id)
     tell(league, news, [member.player_id])
 

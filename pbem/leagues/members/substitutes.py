@@ -7,10 +7,11 @@ from pbem.db.limits import inbox_of
 from pbem.db.tables import Division, Entry, FixtureStatus, Member, Membership, Player, RulingKind
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.leagues import dropouts, fixtures, invitations, results
+from pbem.leagues import dropouts, fixtures, results
 from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.membership import was_asked_only_for
-from pbem.leagues.news import tell
+from pbem.leagues.members import inviting
+from pbem.leagues.members.joining import was_asked_only_for
+from pbem.leagues.members.news import tell
 from pbem.leagues.rulebook import clean_reason, publish
 from pbem.matches.incidents import hand_over
 from pbem.players.contacts import Contact
@@ -31,7 +32,7 @@ def offer_place(
     if before and offered_entry(league, before) not in (None, entry):
         raise RefusedError(_("They have been asked to take another place. Withdraw that first."))
     was_listed = before is not None and not (before.offer and was_asked_only_for(before.offer))
-    member = invitations.listed(league, contact)
+    member = inviting.listed(league, contact)
     member.offer = {
         "entry": entry.id,
         "from": entry.player_id,
@@ -39,7 +40,7 @@ def offer_place(
         "reason": clean_reason(reason),
         "was_listed": was_listed,
     }
-    return invitations.invite(league, by, member)
+    return inviting.invite(league, by, member)
 
 
 def withdraw_offer(league: LeagueContext, member: Member) -> None:
