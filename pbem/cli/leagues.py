@@ -15,10 +15,10 @@ from pbem.cli.matches import (
 from pbem.cli.sites import command_site
 from pbem.errors import RefusedError
 from pbem.language import speaking
-from pbem.leagues import reports
-from pbem.leagues.administration import NewLeague, create_by_command
+from pbem.leagues import exports
 from pbem.leagues.context import edit_league, read_league
 from pbem.leagues.formats import FORMATS
+from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.members.listing import roster_csv
 from pbem.leagues.rosters.people import examine_roster
 from pbem.leagues.rosters.sheets import LARGEST_FILE
@@ -115,7 +115,7 @@ def start(league_id: str) -> None:
 def show(league_id: str) -> None:
     """Print the latest season as JSON."""
     with read_league(command_site(), league_id) as league:
-        click.echo(json.dumps(reports.summary(league)))
+        click.echo(json.dumps(exports.summary(league)))
 
 
 @league_commands.command()

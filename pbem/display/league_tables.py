@@ -7,7 +7,7 @@ from babel.numbers import format_decimal
 from pbem.db.tables import Player, Ruling, RulingKind
 from pbem.language import _, listed, locale, ngettext
 from pbem.leagues.context import LeagueContext, Ranked
-from pbem.leagues.draw import zones_of
+from pbem.leagues.next_season import zones_of
 from pbem.leagues.promotion import Zone
 from pbem.leagues.standings import Line, Tie, TieBreak, ties
 

@@ -6,12 +6,22 @@ from collections.abc import Sequence
 from sqlmodel import col, insert, select
 
 from pbem.db import mails
-from pbem.db.tables import ClockChangeCause, Fixture, FixtureStatus, IncidentKind, Match, RulingKind
+from pbem.db.tables import (
+    ClockChangeCause,
+    Entry,
+    Fixture,
+    FixtureStatus,
+    IncidentKind,
+    Match,
+    Membership,
+    Player,
+    RulingKind,
+)
 from pbem.gamekit.moves import places
-from pbem.leagues import dropouts, latecomers, results
+from pbem.leagues import dropouts, results
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.formats.contract import Pairing
-from pbem.leagues.rulebook import ruled_results
+from pbem.leagues.ruling_log import ruled_results
 from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext
 from pbem.matches.incidents import record_incident
@@ -62,7 +72,7 @@ def add_fixtures(division: DivisionContext, pairings: Sequence[Pairing]) -> None
 def _play_on(division: DivisionContext) -> bool:
     """Return whether more matches are ready than one transaction should start."""
     if division.format.takes_latecomers:
-        latecomers.admit(division)
+        admit(division)
     started: list[Fixture] = []
     # A walkover is a result at once, and may settle who meets next.
     while not (has_more := _start_ready_fixtures(division, started)):
@@ -151,3 +161,23 @@ def _start(
             record_incident(match, seat, IncidentKind.WITHDRAWN)
             fixture.gone = {**fixture.gone, str(entry): IncidentKind.WITHDRAWN}
     begin_as_seated(match)
+
+
+def admit(division: DivisionContext) -> None:
+    """Enter every member who is not in the season. Whoever was out starts afresh."""
+    league, session = division.league, division.league.session
+    entries = {entry.player_id: entry for entry in division.entries.values()}
+    for member in () if league.row.closed else league.members(Membership.ACTIVE):
+        entry = entries.get(member.player_id)
+        if entry and not entry.out:
+            continue
+        if entry is None:
+            entry = Entry(division_id=division.row.id, player_id=member.player_id, lot=0)
+            session.add(entry)
+            session.flush()
+            division.entries[entry.id] = entry
+            division.players[entry.id] = session.get_one(Player, member.player_id)
+        dropouts.start_afresh(division, entry)
+        entry.joined_at, entry.told = [*entry.joined_at, league.now.isoformat()], None
+        mail = mails.Progress(league=league.id, season=division.season.number)
+        league.notify(mail, [entry.player_id], league.site.random_id(12))

@@ -18,7 +18,7 @@ from pbem.db.tables import (
 )
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
-from pbem.leagues.rulebook import note_result
+from pbem.leagues.ruling_log import note_result
 from pbem.matches.context import MatchContext
 from pbem.matches.incidents import decide_by_ruling
 

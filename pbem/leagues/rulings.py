@@ -19,15 +19,16 @@ from pbem.db.tables import (
 from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.moves import places as ranked
 from pbem.language import _
-from pbem.leagues import dropouts, fixtures, results, undoing
+from pbem.leagues import dropouts, fixtures, results
 from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.ratings import rate
-from pbem.leagues.rulebook import clean_reason, note_result, publish
+from pbem.leagues.ratings import rate, rate_in_its_time
+from pbem.leagues.ruling_log import clean_reason, note_result, publish, ruled_results
 from pbem.leagues.seasons import follow_ruling
 from pbem.matches import clocks, incidents
 from pbem.matches.context import MatchContext
 
 LONGEST_EXTENSION_DAYS = 60
+_OUTCOME = {"status", "match_id", "gone", "places", "set_places", "misses", "played_by"}
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def set_result(context: RulingContext, given: Sequence[int]) -> None:
     context.require_unsettled()
     if len(given) != seats or not all(1 <= place <= seats for place in given):
         raise RefusedError(_("Please give each player a place from 1 to %(last)d.", last=seats))
-    places, before = list(ranked([-place for place in given])), undoing.remember(division, fixture)
+    places, before = list(ranked([-place for place in given])), remember(division, fixture)
     fixture.set_places = places
     if fixture.status == FixtureStatus.RUNNING:
         match = results.load_match(context.league, fixture)
@@ -138,7 +139,7 @@ def set_result(context: RulingContext, given: Sequence[int]) -> None:
     ruled = note_result(context.league.session, fixture, RulingKind.SET_RESULT, context.reason)
     ruled.before = before
     context.publish(RulingKind.SET_RESULT, places=places)
-    undoing.put_back(division, before, context.reason)
+    put_back(division, before, context.reason)
     follow_ruling(division, context.reason)
 
 
@@ -148,7 +149,7 @@ def undo_result(context: RulingContext) -> None:
     if not fixture.set_places:
         raise RefusedError(_("No result has been set for this match."))
     context.require_unsettled()
-    before = undoing.remember(division, fixture)
+    before = remember(division, fixture)
     fixture.set_places = None
     context.publish(RulingKind.UNDO, own_places=fixture.places)
     if fixture.places:
@@ -157,7 +158,7 @@ def undo_result(context: RulingContext) -> None:
     else:
         dropouts.carry_forfeits(division, fixture)
         results.reschedule(division, fixture, context.reason)
-    undoing.put_back(division, before, context.reason)
+    put_back(division, before, context.reason)
     follow_ruling(division, context.reason)
 
 
@@ -179,3 +180,60 @@ def play_anew(context: RulingContext) -> None:
     for entry in excused:
         dropouts.readmit(division, entry)
     follow_ruling(division, context.reason)
+
+
+def remember(division: DivisionContext, fixture: Fixture) -> dict[str, Any]:
+    """Return how things stood for the fixture's players who were out before its result was set."""
+    # Any of the results that keep someone in may be the last to be undone, so each inherits.
+    ruled = ruled_results(division.league.session, (f for f in division.fixtures if f.set_places))
+    before = {
+        entry: was
+        for earlier in ruled.values()
+        for entry, was in (earlier.before or {}).items()
+        if int(entry) in fixture.entries
+    }
+    for entry in (division.entries[number] for number in fixture.entries):
+        member = division.league.member(entry.player_id)
+        if entry.out and not entry.left and member:
+            walkovers = (f for f in dropouts.walkovers_of(division, entry) if f is not fixture)
+            before[str(entry.id)] = {
+                "player": entry.player_id,
+                "comes_back": member.state == Membership.ACTIVE,
+                "walkovers": {str(f.id): f.model_dump(include=_OUTCOME) for f in walkovers},
+            }
+    return before
+
+
+def put_back(division: DivisionContext, before: dict[str, Any], reason: str) -> None:
+    """Give the walkovers their old results, for each player who is now about to be out again."""
+    forfeits = dropouts.standing_forfeits(division)
+    for entry in (division.entries[int(number)] for number in before):
+        was = before[str(entry.id)]
+        goes_out = not entry.out and len(forfeits[entry.id]) >= dropouts.FORFEITS_TO_DROP
+        if goes_out and entry.player_id == was["player"]:
+            _put_back(division, entry, was, reason)
+
+
+def _put_back(division: DivisionContext, entry: Entry, was: dict[str, Any], reason: str) -> None:
+    league = division.league
+    for fixture in division.fixtures_of(entry):
+        outcome = was["walkovers"].get(str(fixture.id))
+        if outcome is None or fixture.set_places or not _suits(division, outcome, entry):
+            continue
+        if results.is_settled(division, fixture):
+            continue
+        results.call_off(division, fixture, reason)
+        fixture.sqlmodel_update(outcome | {"decided_at": league.now})
+        note_result(league.session, fixture, RulingKind.UNDO, reason)
+        rate_in_its_time(league.session, division.terms.game, fixture)
+    dropouts.review(division, reason)
+    member = league.member(entry.player_id)
+    if member and member.state == Membership.DROPPED and was["comes_back"]:
+        member.state = Membership.ACTIVE
+
+
+def _suits(division: DivisionContext, outcome: dict[str, Any], entry: Entry) -> bool:
+    """Return whether the others who were out in that walkover still are."""
+    return all(
+        division.entries[int(other)].out for other in outcome["gone"].keys() - {str(entry.id)}
+    )

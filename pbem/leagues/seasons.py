@@ -10,7 +10,7 @@ from pbem.db.tables import Division, Entry, FixtureStatus, Membership, Season, S
 from pbem.errors import RefusedError
 from pbem.gamekit.dice import Dice
 from pbem.language import _
-from pbem.leagues import draw, dropouts, fixtures, results
+from pbem.leagues import dropouts, fixtures, next_season, results
 from pbem.leagues.context import WEEK, DivisionContext, LeagueContext
 from pbem.leagues.formats.contract import Field, Format
 from pbem.leagues.members import substitutes
@@ -36,7 +36,7 @@ def start_season(league: LeagueContext) -> None:
     if league.running_season:
         raise RefusedError(_("A season is running. The next can start when it has ended."))
     league.require_room()
-    terms, drawn = league.terms, draw.next_draw(league)
+    terms, drawn = league.terms, next_season.next_draw(league)
     if not drawn:
         counts = {"least": terms.seats_per_match, "count": len(league.coming_members())}
         raise TooFewPlayersError(
@@ -146,7 +146,7 @@ def _fix_season_end(league: LeagueContext) -> datetime | None:
 
 
 def _schedule(
-    league: LeagueContext, season: Season, level: int, drawn: draw.DrawnDivision, dice: Dice
+    league: LeagueContext, season: Season, level: int, drawn: next_season.DrawnDivision, dice: Dice
 ) -> None:
     session, terms, players = league.session, league.terms, drawn.players
     row = Division(season_id=season.id, level=level, name=drawn.name, due_at=league.now)
@@ -185,7 +185,7 @@ def _cut_short(league: LeagueContext, division: DivisionContext) -> None:
 
 def _end(league: LeagueContext, season: Season) -> None:
     for division in league.results(season):
-        division.row.at_risk = draw.marks_of(division).at_risk
+        division.row.at_risk = next_season.marks_of(division).at_risk
     substitutes.withdraw_offers(league)
     season.ended_at, season.due_at = league.now, None
     league.row.closed = not league.has_next_season

@@ -6,8 +6,8 @@ from statistics import median
 from sqlmodel import update
 
 from pbem.db.tables import Fixture, FixtureStatus
-from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league
+from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
 from pbem.leagues.terms import SeasonTerms

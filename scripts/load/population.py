@@ -9,7 +9,7 @@ from random import Random
 from psycopg import Connection
 
 from pbem.db.tables import Row
-from pbem.leagues.administration import NewLeague, create_by_command
+from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.site import Site

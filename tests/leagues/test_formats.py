@@ -7,7 +7,7 @@ import pytest
 
 from pbem.db.tables import Membership
 from pbem.errors import RefusedError
-from pbem.leagues import administration, challenges, rulings
+from pbem.leagues import challenges, founding, rulings
 from pbem.leagues.context import edit_league
 from pbem.leagues.formats import FORMATS
 from pbem.leagues.members import joining, organiser_actions
@@ -58,7 +58,7 @@ def test_it_never_sticks(world, key):
                 chance.choice([rule_at_random, leave_or_return])(world, league, chance)
             elif day == 4:
                 with suppress(RefusedError), edit_league(world.site, league.id) as context:
-                    administration.close(context, context.organisers()[0])
+                    founding.close(context, context.organisers()[0])
             elif league.summary["status"] == "over":
                 break
             for match in league.matches():

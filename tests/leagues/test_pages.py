@@ -7,9 +7,9 @@ from sqlalchemy import event
 from sqlmodel import Session, select
 
 from pbem.db.tables import Fixture, Player, Rating
-from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league
-from pbem.leagues.draw import next_draw
+from pbem.leagues.founding import NewLeague, create_by_command
+from pbem.leagues.next_season import next_draw
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact

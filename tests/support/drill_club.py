@@ -10,8 +10,8 @@ from sqlmodel import select
 
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import ApiToken, Fixture, League, Member, Player, Seat
-from pbem.leagues.administration import NewLeague, create_by_command
 from pbem.leagues.context import edit_league
+from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.contacts import Contact, enrol

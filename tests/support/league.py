@@ -4,9 +4,9 @@ from sqlmodel import select
 
 from pbem.db.tables import Notice, NoticeStatus
 from pbem.language import speaking
-from pbem.leagues import reports
-from pbem.leagues.administration import NewLeague, create_by_command
+from pbem.leagues import exports
 from pbem.leagues.context import edit_league, read_league
+from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.members.joining import member_token
 from pbem.leagues.ratings import leaderboard, shown
 from pbem.leagues.seasons import start_season
@@ -76,7 +76,7 @@ class League:
     @property
     def summary(self):
         with self.read() as context:
-            return reports.summary(context)
+            return exports.summary(context)
 
     @property
     def points(self):

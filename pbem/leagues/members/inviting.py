@@ -10,7 +10,7 @@ from pbem.db.limits import DAY, MONTH, Limit
 from pbem.db.tables import NEVER_IN, Entry, Member, Membership, Player
 from pbem.errors import RefusedError, TooOftenError
 from pbem.language import _
-from pbem.leagues import draw
+from pbem.leagues import next_season
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.members import joining
 from pbem.leagues.members.news import tell
@@ -206,4 +206,6 @@ def _set_divisions(
             member.next_level = levels[division_key(contact.division)]
     league.row.division_names = names
     for level in levels.values():
-        draw.check_size(sum((member.next_level or len(names)) == level for member in everyone))
+        next_season.check_size(
+            sum((member.next_level or len(names)) == level for member in everyone)
+        )

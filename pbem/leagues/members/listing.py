@@ -9,9 +9,9 @@ from pbem.db.tables import Division, Entry, Member, Membership, Player
 from pbem.language import _
 from pbem.leagues import progress
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.draw import next_draw
 from pbem.leagues.members.joining import known_as
 from pbem.leagues.members.substitutes import offered_entry
+from pbem.leagues.next_season import next_draw
 from pbem.players.namesakes import names_in_league
 from pbem.players.profiles import gets_mail
 from pbem.players.time_off import back_at

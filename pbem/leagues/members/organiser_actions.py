@@ -11,7 +11,7 @@ from pbem.leagues import dropouts, fixtures, progress
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.members import inviting, joining, substitutes
 from pbem.leagues.members.news import tell
-from pbem.leagues.rulebook import clean_reason, publish
+from pbem.leagues.ruling_log import clean_reason, publish
 from pbem.leagues.seasons import follow_ruling
 from pbem.players.contacts import Contact
 from pbem.players.profiles import gets_mail

@@ -12,7 +12,7 @@ from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.members import inviting
 from pbem.leagues.members.joining import was_asked_only_for
 from pbem.leagues.members.news import tell
-from pbem.leagues.rulebook import clean_reason, publish
+from pbem.leagues.ruling_log import clean_reason, publish
 from pbem.matches.incidents import hand_over
 from pbem.players.contacts import Contact
 from pbem.players.profiles import find_player

@@ -7,11 +7,11 @@ from pbem.db.tables import Division, Entry, FixtureStatus, Player, Season
 from pbem.display.league_results import ruled_text
 from pbem.display.league_tables import LeagueTable, division_title, ruling_text, title_of
 from pbem.games import all_games
-from pbem.leagues import browsing, reports
+from pbem.leagues import browsing, exports
 from pbem.leagues.challenges import options_of
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.members.joining import member_token
-from pbem.leagues.rulebook import ruled_results, rulings_of
+from pbem.leagues.ruling_log import ruled_results, rulings_of
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url
@@ -122,4 +122,4 @@ def _division_as_seen_by(
 def export(league_id: str) -> Page:
     require_reader()
     league = LeagueContext(site(), db(), league_id)
-    return download(reports.standings_csv(league), f"league-{league.id}.csv", "text/csv")
+    return download(exports.standings_csv(league), f"league-{league.id}.csv", "text/csv")

@@ -5,7 +5,7 @@ from flask import Blueprint, abort, render_template
 from pbem.db.tables import Membership, Player
 from pbem.errors import RefusedError
 from pbem.language import _, ngettext
-from pbem.leagues import draw
+from pbem.leagues import next_season
 from pbem.leagues.members import inviting, organiser_actions, substitutes
 from pbem.leagues.members.listing import listed_members, roster_csv
 from pbem.players.contacts import read_contact
@@ -149,7 +149,7 @@ def manage(organising: Organising, member_id: int) -> str:
 @blueprint.get("/divisions")
 def divisions(league_id: str) -> str:
     league = organiser(league_id).league
-    drawn = draw.next_draw(league) if league.has_next_season else []
+    drawn = next_season.next_draw(league) if league.has_next_season else []
     return render_template(
         "pages/leagues/divisions.html",
         league=league,
@@ -164,6 +164,6 @@ def divisions(league_id: str) -> str:
 def move(by: Organising) -> str:
     league, form = by.league, MoveForm.read()
     member = organiser_actions.find_member(league, form.member.data)
-    draw.move_member(league, by.player, member, form.level.data, form.reason.data)
+    next_season.move_member(league, by.player, member, form.level.data, form.reason.data)
     name = league.name(member.player_id)
     return _("%(name)s has been moved. That is in the public log.", name=name)

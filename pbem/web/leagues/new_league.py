@@ -9,10 +9,10 @@ from flask import Blueprint, flash, render_template
 from pbem.db.tables import Player
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues.administration import NewLeague, check_days, create_on_site
-from pbem.leagues.draw import DrawnDivision, check_size, with_full_tables
-from pbem.leagues.forecast import Forecast
 from pbem.leagues.formats import FORMATS, format_of
+from pbem.leagues.founding import NewLeague, check_days, create_on_site
+from pbem.leagues.next_season import DrawnDivision, check_size, with_full_tables
+from pbem.leagues.progress import Forecast
 from pbem.leagues.promotion import Arrival
 from pbem.leagues.schedule import division_sizes
 from pbem.leagues.terms import SeasonTerms

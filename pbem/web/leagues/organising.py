@@ -7,13 +7,13 @@ from pbem.db.tables import Division
 from pbem.errors import RefusedError
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues import administration, browsing, organisers, progress, seasons
+from pbem.leagues import browsing, founding, organisers, progress, seasons
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.draw import next_draw
-from pbem.leagues.forecast import Forecast
 from pbem.leagues.members import inviting, substitutes
 from pbem.leagues.members.listing import listed_members
-from pbem.leagues.rulebook import ruled_results
+from pbem.leagues.next_season import next_draw
+from pbem.leagues.progress import Forecast
+from pbem.leagues.ruling_log import ruled_results
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
 from pbem.times import parse_day
@@ -131,11 +131,11 @@ def _change(organising: Organising) -> str:
             seasons.start_season(league)
             return _("Season %(number)d has begun", number=len(league.seasons)) + "."
         case "closes":
-            administration.set_start(league, parse_day(form.closes.data))
+            founding.set_start(league, parse_day(form.closes.data))
         case "terms":
-            administration.set_terms(league, TermsForm.read().terms(league.terms))
+            founding.set_terms(league, TermsForm.read().terms(league.terms))
         case "announce":
-            administration.announce(league, by, form.text.data)
+            founding.announce(league, by, form.text.data)
             return _("Your message is on its way.")
         case "organiser":
             if not organisers.ask(league, by, read_contact(form.address.data)):
@@ -148,7 +148,7 @@ def _change(organising: Organising) -> str:
             organisers.hand_over(league, by)
             return _("You have handed the league over.")
         case "close":
-            administration.close(league, by)
+            founding.close(league, by)
             return _("The league is closed, and its members are being told.")
         case "last-day":
             seasons.set_last_day(league, form.ends.data)
@@ -158,7 +158,7 @@ def _change(organising: Organising) -> str:
                 substitutes.offer_place(league, by, entry_id, contact, form.reason.data)
             )
         case "renew-link":
-            administration.renew_signup_link(league)
+            founding.renew_signup_link(league)
         case _other:
             abort(400)
     return _("Saved.")

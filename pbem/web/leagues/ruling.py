@@ -5,7 +5,7 @@ from flask import Blueprint, render_template
 from pbem.language import _
 from pbem.leagues import rulings
 from pbem.leagues.results import is_settled
-from pbem.leagues.rulebook import ruled_results
+from pbem.leagues.ruling_log import ruled_results
 from pbem.leagues.rulings import RulingContext, find_fixture
 from pbem.matches.context import MatchContext
 from pbem.web.actions import action

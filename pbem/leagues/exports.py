@@ -9,7 +9,7 @@ from pbem.language import _, locale
 from pbem.leagues.browsing import champions
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.formats.contract import Field
-from pbem.leagues.rulebook import ruled_results
+from pbem.leagues.ruling_log import ruled_results
 from pbem.leagues.standings import TieBreak
 from pbem.matches.exports import ruling_data
 from pbem.text.spreadsheets import as_text, csv_file

@@ -10,7 +10,7 @@ from pbem.language import _
 from pbem.leagues import ratings
 from pbem.leagues.context import LeagueContext, Ranked
 from pbem.leagues.promotion import Arrival, Marks, Sizing, Zone, next_divisions, zones_in
-from pbem.leagues.rulebook import clean_reason, publish
+from pbem.leagues.ruling_log import clean_reason, publish
 from pbem.leagues.standings import Line
 from pbem.leagues.terms import LARGEST_DIVISION
 

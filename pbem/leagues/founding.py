@@ -1,4 +1,4 @@
-"""Making a league, and what its organisers can change."""
+"""Founding a league, changing its terms, mailing its members, and closing it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
