@@ -1,1 +1,1 @@
-"""A match as one reader may see it, ready for a page or a mail."""
+"""A match, a league or the site as one reader may see it, ready for a page or a mail."""

@@ -1,11 +1,15 @@
-"""A match's past, board by board. Each shows what its viewer could see at that time."""
+"""A match's past, in words and board by board, as its reader could see it at the time."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from pbem.db.tables import Incident, IncidentKind
 from pbem.display.perspective import Perspective
 from pbem.gamekit.log import play_through
-from pbem.gamekit.voice import Voice
+from pbem.gamekit.voice import Passage, Voice
+from pbem.language import _
 from pbem.matches.context import MatchContext
 
 
@@ -35,3 +39,56 @@ def frames(match: MatchContext, number: int | None) -> list[Frame]:
         if not found or perspective.view != found[-1].perspective.view:
             found.append(Frame(step, perspective))
     return found
+
+
+def story_since(match: MatchContext, number: int | None, step: int) -> list[Passage]:
+    """Return all that has happened from this step on, as a seat or a spectator may know it."""
+    passages = story_between(match, number, step, match.step + 1)
+    # A round in which nothing has happened yet needs no heading.
+    is_empty = passages and passages[-1].heading and not passages[-1].cards
+    return passages[:-1] if is_empty else passages
+
+
+def story_between(match: MatchContext, number: int | None, first: int, end: int) -> list[Passage]:
+    game, voice = match.game, Voice(number, match.names)
+    told: dict[int, list[Passage]] = defaultdict(list)
+    for incident in match.incidents():
+        if first <= incident.step < end:
+            told[incident.step].append(Passage(_incident(match, incident, voice)))
+    if first < match.step:
+        start, state = match.known_state(first)
+        log = [entry.body for entry in match.log(start, end)]
+        for step, (_state, events) in enumerate(play_through(game, state, log), start):
+            for event in events:
+                if step >= first and event.visible_to(number):
+                    told[step] += game.narrate(event, voice)
+    return [passage for step in sorted(told) for passage in told[step]]
+
+
+def _incident(match: MatchContext, incident: Incident, voice: Voice) -> str:
+    match incident.kind:
+        case IncidentKind.RESIGNED:
+            return voice.did(incident.seat, "%(who)s resigned.")
+        case IncidentKind.FORFEITED:
+            return voice.did(incident.seat, "%(who)s missed too many turns, and left the match.")
+        case IncidentKind.WITHDRAWN if match.seat(incident.seat).player_id is None:
+            bot = voice.name(incident.seat)
+            return _("%(bot)s sits in for someone who has left the league.", bot=bot)
+        case IncidentKind.WITHDRAWN:
+            return voice.did(incident.seat, "%(who)s left the league, and so this match.")
+        case IncidentKind.RESTORED:
+            return voice.did(incident.seat, "%(who)s got the seat back from the organiser.")
+        case IncidentKind.REPLACED:
+            return voice.did(incident.seat, "%(who)s took over the seat from another player.")
+        case IncidentKind.LAST_DAY:
+            return _("The season ended, so the scores after the last full round decide.")
+        case IncidentKind.RULED:
+            return _("A ruling by the organiser ended the match.")
+    return voice.did(incident.seat, "%(who)s ran out of time, so the bot played that turn.")
+
+
+def headlines(passages: Sequence[Passage], latest_only: bool = False) -> str:
+    """Return the news in a line or two: what its game thinks most important, or else the last."""
+    marked = [] if latest_only else [passage.headline for passage in passages if passage.headline]
+    plain = [p.headline if p.cards else p.text for p in passages if not p.heading or p.cards]
+    return " ".join(marked[-2:] or plain[-1:])

@@ -19,7 +19,7 @@ from pbem.db.tables import (
     Seat,
     Vacation,
 )
-from pbem.display.story import story_since
+from pbem.display.history import story_since
 from pbem.games import all_games
 from pbem.matches import exports
 from pbem.matches.context import MatchContext

@@ -1,7 +1,7 @@
 """What someone should know before they join a league."""
 
 from pbem.db.tables import Season
-from pbem.display.games import variant_lines
+from pbem.display.match_terms import variant_lines
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.language import _, ngettext
 from pbem.leagues.context import LeagueContext

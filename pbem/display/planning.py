@@ -1,7 +1,7 @@
 """A player's plan in words, and what a page offers to add to it."""
 
 from pbem.db.tables import Seat
-from pbem.display.offers import Offer
+from pbem.display.menus import Offer
 from pbem.display.perspective import Perspective
 from pbem.language import _
 from pbem.matches.context import MatchContext

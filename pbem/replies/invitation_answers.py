@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from pbem.db.tables import InvitationAnswer, Membership, Organiser, Player
 from pbem.display.league_terms import first_play
-from pbem.display.promises import turn_promise
+from pbem.display.match_terms import turn_promise
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import organisers

@@ -4,10 +4,9 @@ from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 from flask_wtf.csrf import generate_csrf
 
-from pbem.display.games import level_names, variant_lines
+from pbem.display.history import headlines
 from pbem.display.league_tables import points_text
-from pbem.display.promises import turn_promise
-from pbem.display.story import headlines
+from pbem.display.match_terms import level_names, turn_promise, variant_lines
 from pbem.display.templating import prepare, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.language import listed

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.display.story import story_since
+from pbem.display.history import story_since
 from pbem.games import all_games
 
 

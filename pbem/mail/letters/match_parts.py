@@ -10,12 +10,12 @@ from sqlmodel import col, select
 
 from pbem.db.tables import ClockChange, Turn
 from pbem.db.tokens import Purpose
-from pbem.display.games import variant_lines
-from pbem.display.league_results import absence_warning
-from pbem.display.offers import Menu
+from pbem.display.history import story_since
+from pbem.display.league_tables import absence_warning
+from pbem.display.match_terms import variant_lines
+from pbem.display.menus import Menu
 from pbem.display.perspective import Perspective, awaited_names, match_title
 from pbem.display.planning import plan_report
-from pbem.display.story import story_since
 from pbem.drawing.png import to_png
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.dice import seed_hash

@@ -12,8 +12,8 @@ from typing import TypeVar
 from jinja2 import Environment, StrictUndefined, Undefined
 
 from pbem.db.mails import Contents
+from pbem.display.history import headlines
 from pbem.display.scoreboard import ScoreboardRow
-from pbem.display.story import headlines
 from pbem.display.templating import prepare, template_loader
 from pbem.display.times import moment_text, span_text
 from pbem.gamekit.voice import Passage

@@ -8,7 +8,7 @@ from flask.blueprints import BlueprintSetupState
 
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.site_values import site_value
-from pbem.display.problems import Alert, alerts
+from pbem.display.site_status import Alert, alerts
 from pbem.text.addresses import without_addresses
 from pbem.upkeep.health import Problem, problems
 from pbem.web.current import SITE, db, has_database, site

@@ -7,7 +7,7 @@ from flask import Blueprint, render_template, url_for
 from pbem.club import club_text
 from pbem.db.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.db.tokens import Purpose
-from pbem.display.league_results import result_remarks
+from pbem.display.league_tables import result_remarks
 from pbem.display.perspective import awaited_names, match_title
 from pbem.display.scoreboard import verdict
 from pbem.display.times import moment_text

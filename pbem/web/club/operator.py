@@ -9,8 +9,7 @@ from pbem.club import KEYS, club_text, set_club_value
 from pbem.db.losses import backups_in
 from pbem.db.site_values import Job, last_work, set_site_value, site_value
 from pbem.db.tables import League, Match, Player
-from pbem.display.checklist import checklist
-from pbem.display.problems import describe, missing_game_advice
+from pbem.display.site_status import checklist, describe, missing_game_advice
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.mail.outgoing import undelivered

@@ -4,8 +4,13 @@ from flask import Blueprint, abort, render_template
 
 from pbem.db.paging import page_of
 from pbem.db.tables import Division, Entry, FixtureStatus, Player, Season
-from pbem.display.league_results import ruled_text
-from pbem.display.league_tables import LeagueTable, division_title, ruling_text, title_of
+from pbem.display.league_tables import (
+    LeagueTable,
+    division_title,
+    ruled_text,
+    ruling_text,
+    title_of,
+)
 from pbem.games import all_games
 from pbem.leagues import browsing, exports
 from pbem.leagues.challenges import options_of

@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, render_template, url_for
 
 from pbem.db.tables import Player
 from pbem.db.tokens import Claim
-from pbem.display.open_tables import table_facts, table_title
+from pbem.display.match_terms import table_facts, table_title
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import free_seats

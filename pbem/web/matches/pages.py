@@ -8,14 +8,12 @@ from markupsafe import Markup
 
 from pbem.db.tables import MatchStatus
 from pbem.db.tokens import Purpose
-from pbem.display.banners import seat_banner, spectator_banner
-from pbem.display.history import frames
-from pbem.display.league_results import absence_warning, result_remarks, successor_key
-from pbem.display.offers import Menu
+from pbem.display.history import frames, story_between, story_since
+from pbem.display.league_tables import absence_warning, result_remarks, successor_key
+from pbem.display.menus import Menu
 from pbem.display.perspective import Perspective, match_title
 from pbem.display.planning import plan_offers, plan_report
-from pbem.display.scoreboard import scoreboard
-from pbem.display.story import story_between, story_since
+from pbem.display.scoreboard import scoreboard, seat_banner, spectator_banner
 from pbem.display.times import clock_statement
 from pbem.drawing.scene import Scene
 from pbem.drawing.svg import to_svg

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
+from pbem.display.match_terms import turn_promise
 from pbem.display.perspective import Perspective, match_title
-from pbem.display.promises import turn_promise
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import Move
 from pbem.language import _

@@ -6,7 +6,7 @@ from textwrap import wrap
 from pbem.db import mails
 from pbem.db.tables import FaultKind, MailFault
 from pbem.db.tokens import Purpose
-from pbem.display.problems import describe, missing_game_advice
+from pbem.display.site_status import describe, missing_game_advice
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.templates import fill, writer

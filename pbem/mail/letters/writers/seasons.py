@@ -7,7 +7,7 @@ from pbem.db import mails
 from pbem.db.tables import Division, Entry
 from pbem.display.league_tables import LeagueTable, division_title
 from pbem.display.league_terms import terms_lines
-from pbem.display.promises import turn_promise
+from pbem.display.match_terms import turn_promise
 from pbem.games import all_games
 from pbem.leagues.browsing import champions, schedule_of
 from pbem.leagues.context import DivisionContext, Ranked

@@ -1,11 +1,34 @@
-"""An open table in words, for the list of them and for the mail."""
+"""A match's terms in words: variants, the bots' levels, open tables, and the mail to expect."""
 
-from pbem.db.tables import InvitationAnswer, Player
-from pbem.display.games import variant_lines
+from pbem.db.tables import Delivery, InvitationAnswer, Player
 from pbem.display.times import clock_text, likely_length
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.levels import Level
 from pbem.language import _, listed, ngettext
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import free_seats
+from pbem.players.profiles import gets_mail
+
+
+def variant_lines(game: AnyGame) -> list[str]:
+    """Return a line that says which variant this is, if it is one."""
+    if game.variant is None:
+        return []
+    variant = game.variants[game.variant]
+    return [_("Variant: %(title)s.", title=_(variant.title)) + " " + _(variant.gist)]
+
+
+def level_names() -> dict[str, str]:
+    return {Level.EASY: _("easy"), Level.NORMAL: _("normal"), Level.STRONG: _("strong")}
+
+
+def turn_promise(player: Player) -> str:
+    """Return how the player will learn of their next turn."""
+    if not gets_mail(player):
+        return _("You get no mail from us, so please look in here for your turns.")
+    if player.delivery == Delivery.DIGEST:
+        return _("Your daily mail will tell you when it is your turn.")
+    return _("You will get a mail when it is your turn.")
 
 
 def table_title(match: MatchContext) -> str:
