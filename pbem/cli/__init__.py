@@ -1,12 +1,60 @@
 """The `pbem` command. Results go to standard output, and all else to standard error."""
 
+import gc
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 import click
 
-from pbem.cli.commands import LazyGroup
+COMMANDS = {
+    "adopt-secret": ("upkeep.adopt_secret", "Take up a new secret, which voids all links."),
+    "backup": ("upkeep.backup", "Write the whole site to one file."),
+    "check": ("upkeep.check", "Replay every match, and name each that disagrees."),
+    "clocks": ("clocks.clocks", "Stop, restart or extend every clock on the site."),
+    "demo": ("demo.demo", "Serve a throwaway site, with a league and matches."),
+    "doctor": ("doctor.doctor", "Test the settings, and say how to mend what fails."),
+    "game": ("games.game_commands", "List, check and try the installed games."),
+    "league": ("leagues.league_commands", "Start and inspect leagues."),
+    "match": ("matches.match_commands", "Start and inspect matches."),
+    "player": ("players.player", "Help a player."),
+    "receive": ("receive.receive", "Handle one raw mail from standard input."),
+    "replay": ("records.replay", "Play one record, or one a line, through the rules."),
+    "restore": ("upkeep.restore", "Fill an empty site, on either database, from a backup."),
+    "serve": ("serving.serve", "Serve the site, and run the worker."),
+    "site": ("club.site_commands", "Set the site's name, its texts, and who may see it."),
+    "verify": ("records.verify", "Check a finished match's dice and shuffles."),
+    "worker": ("serving.worker", "Run only the deadlines and the mail."),
+}
+"""For each name, where it is in `pbem.cli`, and its line in the help."""
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name][0].split(".")
+        command: click.Command = getattr(_loaded(f"pbem.cli.{module}"), name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, line) for name, (_place, line) in COMMANDS.items()])
+
+
+def _loaded(module: str) -> ModuleType:
+    if module not in sys.modules:
+        # What an import makes is there to stay, so collecting garbage in it only takes time.
+        gc.disable()
+        import_module(module)
+        gc.freeze()
+        gc.enable()
+    return sys.modules[module]
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
