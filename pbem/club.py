@@ -9,8 +9,7 @@ from pbem.db.site_values import set_site_value, site_value
 from pbem.db.tables import SiteValue
 from pbem.errors import RefusedError
 from pbem.language import _, alternatives
-from pbem.players.profiles import LONGEST_NAME
-from pbem.text.plain import one_line
+from pbem.text.plain import LONGEST_NAME, one_line
 
 KEYS = ("name", "contact", "welcome", "imprint", "privacy", "visibility")
 LONGEST_LINK = 400

@@ -6,9 +6,8 @@ from pbem.db.tables import ApiToken, Player
 from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.players.profiles import LONGEST_NAME
 from pbem.site import Site
-from pbem.text.plain import one_line
+from pbem.text.plain import LONGEST_NAME, one_line
 
 MOST_TOKENS = 100
 

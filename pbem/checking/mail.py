@@ -17,9 +17,9 @@ from pbem.matches.seat_links import seat_token
 from pbem.matches.starting import begin_as_seated, create_match
 from pbem.matches.terms import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.players.contacts import Contact, enrol
-from pbem.players.profiles import LONGEST_NAME
 from pbem.settings import load_settings
 from pbem.site import Site, open_site
+from pbem.text.plain import LONGEST_NAME
 from pbem.web import create_app
 
 MOST_HTML = 80_000

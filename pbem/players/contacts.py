@@ -10,10 +10,10 @@ from sqlmodel import Session
 from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.language import _, current_language, speaking
-from pbem.players.profiles import LONGEST_NAME, looks_like_address, player_for
+from pbem.players.profiles import looks_like_address, player_for
 from pbem.text.addresses import clean_address
 from pbem.text.own_links import without_own_links
-from pbem.text.plain import one_line
+from pbem.text.plain import LONGEST_NAME, one_line
 
 LONGEST_PASTE = 5000
 _MOST_ENCODED_WORDS = 10

@@ -11,9 +11,8 @@ from pbem.errors import RefusedError
 from pbem.language import LANGUAGES, N_, _, current_language
 from pbem.players.invitation_limits import find_refusal
 from pbem.text.own_links import without_own_links
-from pbem.text.plain import one_line
+from pbem.text.plain import LONGEST_NAME, one_line
 
-LONGEST_NAME = 60
 NEUTRAL_NAME = N_("Former player")
 
 

@@ -12,6 +12,7 @@ _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _CODE_PAGES = ["cp1252", "mac-roman", "cp850", "cp1250", "cp1251"]
 # Control characters, and those that turn the direction of the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+LONGEST_NAME = 60
 
 
 def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:

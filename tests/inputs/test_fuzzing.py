@@ -28,10 +28,9 @@ from pbem.mail.refusals.server_words import are_alike, sign_of
 from pbem.matches.records import RecordError, replay
 from pbem.matches.terms import ClockTerms
 from pbem.players.contacts import read_contacts
-from pbem.players.profiles import LONGEST_NAME
 from pbem.replies.typed_moves import WRAP, parse_moves, parse_reply
 from pbem.text.addresses import clean_address
-from pbem.text.plain import normalised, one_line
+from pbem.text.plain import LONGEST_NAME, normalised, one_line
 from tests.support.large_inputs import raw_workbook, text_cell
 from tests.support.playing import NAMES, play_out
 from tests.support.samples import FOLDER

@@ -14,9 +14,8 @@ from pbem.gamekit.moves import UnreadableMoveError
 from pbem.gamekit.phrasing import Verb, understand
 from pbem.leagues.rosters.people import read_roster
 from pbem.leagues.rosters.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
-from pbem.mail.incoming import message as mime
 from pbem.mail.incoming.html_text import html_lines
-from pbem.mail.incoming.message import header, own_texts, text_of
+from pbem.mail.incoming.message import header, own_texts, parse, text_of
 from pbem.text.addresses import clean_address
 from pbem.text.plain import normalised
 from tests.support.large_inputs import many_parts, nested_parts, raw_mail, raw_workbook, text_cell
@@ -97,14 +96,14 @@ def test_a_long_letter_is_read_to_its_limit_and_the_answer_says_so(world):
     ],
 )
 def test_a_mail_is_read_up_to_each_limit(make, most, why):
-    assert header(mime.parse(make(most)), "To") == TO
+    assert header(parse(make(most)), "To") == TO
     with pytest.raises(RefusedError, match=why):
-        mime.parse(make(most + 1))
+        parse(make(most + 1))
 
 
 @pytest.mark.parametrize("more", ["; a=b", ";\n a=b", ";\r\n\ta=b", ";\r a=b"])
 def test_endless_parameters_and_false_character_sets_are_passed_over(more):
-    message = mime.parse(raw_mail(TO, "stop", "text/plain; charset=punycode" + more * 50_000))
+    message = parse(raw_mail(TO, "stop", "text/plain; charset=punycode" + more * 50_000))
     assert len(message.get_params()) < 200
     assert list(map(text_of, own_texts(message, "plain"))) == ["stop"]
 

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.matches import sweep as deadlines
 from pbem.matches.clocks import give_a_day, start_clock
 from pbem.matches.context import edit_match
+from pbem.matches.sweep import sweep
 from tests.support.world import START
 
 DAY = timedelta(days=1)
@@ -42,8 +42,8 @@ def sweep_with(world, monkeypatch):
                 pending.pop()()
             return edit_match(site, match_id)
 
-        monkeypatch.setattr(deadlines, "edit_match", edit_later)
-        deadlines.sweep(world.site)
+        monkeypatch.setattr("pbem.matches.sweep.edit_match", edit_later)
+        sweep(world.site)
         assert not pending
 
     return sweep
@@ -54,7 +54,7 @@ def misses(match):
 
 
 def test_another_sweep_in_between_leaves_one_miss(world, match, sweep_with):
-    sweep_with(lambda: deadlines.sweep(world.site))
+    sweep_with(lambda: sweep(world.site))
     assert misses(match) == (1, 0)
 
 
@@ -76,5 +76,5 @@ def test_time_that_the_operator_adds_in_between_counts_at_once(world, match, swe
 def test_an_outage_in_between_is_credited_before_anyone_times_out(world, match, sweep_with):
     sweep_with(lambda: world.outage(days=2))
     assert misses(match) == (0, 0)
-    deadlines.sweep(world.site)
+    sweep(world.site)
     assert (misses(match), match.deadline("Ben")) == ((1, 0), START + 4 * DAY)

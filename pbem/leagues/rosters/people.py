@@ -12,7 +12,8 @@ from pbem.leagues.rosters.layout import Layout, cell_of, layout_of, people_rows
 from pbem.leagues.rosters.sheets import MOST_ROWS, Rows, read_rows, too_many_rows
 from pbem.leagues.rosters.values import division_key, in_rank_order, language_of, zone_of
 from pbem.players.contacts import Contact, read_contact, read_contacts, usable_name
-from pbem.players.profiles import LONGEST_NAME, guessed_name
+from pbem.players.profiles import guessed_name
+from pbem.text.plain import LONGEST_NAME
 from pbem.text.spreadsheets import without_marks
 
 MOST_ADDRESS_TEXT = 70 * MOST_ROWS
