@@ -29,7 +29,7 @@ _IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
 _MOST_CONNECTIONS = 16
 log = logging.getLogger(__name__)
 T = TypeVar("T")
-_PACKAGE = Path(__file__).resolve().parent.parent
+_PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates inside the package, and a checkout beside it.
 _CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = (_CHECKOUT or _PACKAGE) / "templates"

@@ -34,7 +34,7 @@ def give(world, match, giver, taker):
 def sweep_with(world, monkeypatch):
     """Sweeps, and lets something happen just before the sweep first locks a match."""
 
-    def sweep(meanwhile):
+    def sweep_around(meanwhile):
         pending = [meanwhile]
 
         def edit_later(site, match_id):
@@ -46,7 +46,7 @@ def sweep_with(world, monkeypatch):
         sweep(world.site)
         assert not pending
 
-    return sweep
+    return sweep_around
 
 
 def misses(match):

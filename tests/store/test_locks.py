@@ -83,6 +83,6 @@ def test_no_other_module_takes_a_lock_and_one_opens_the_views_transactions():
     def having(pattern, files):
         return {path.name for path in ROOT.glob(files) if re.search(pattern, path.read_text())}
 
-    assert having("pg_advisory", "pbem/**/*.py") == {"database.py"}
+    assert having("pg_advisory", "pbem/**/*.py") == {"engine.py"}
     assert having("for_update", "pbem/**/*.py") == {"notices.py"}
     assert len(having(r"\.writing\(|transaction\(|edit_(match|league)", "pbem/web/**/*.py")) == 1

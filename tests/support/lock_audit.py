@@ -80,5 +80,5 @@ def _place():
     return " > ".join(
         f"{Path(frame.filename).name}:{frame.lineno}"
         for frame in traceback.extract_stack()
-        if frame.filename.startswith(SOURCE) and not frame.filename.endswith("database.py")
+        if frame.filename.startswith(SOURCE) and not frame.filename.endswith("engine.py")
     )
