@@ -17,7 +17,7 @@ from pbem.games import all_games
 from pbem.mail.incoming.quotes import readings
 from pbem.replies.own_moves import read_moves
 
-PHRASINGS = Path(__file__).parent.parent / "tests" / "mail" / "phrasings"
+PHRASINGS = Path(__file__).parent.parent / "tests" / "replies" / "phrasings"
 
 
 @cache

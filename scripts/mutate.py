@@ -18,11 +18,11 @@ import pytest
 
 MUTANTS = Path("build/mutants")
 TESTS = {
-    "pbem.db.tokens": ["store/test_tokens.py"],
-    "pbem.matches.seat_links": ["matches/test_access.py"],
-    "pbem.matches.terms": ["matches/test_clock.py", "matches/test_clock_refusals.py"],
-    "pbem.matches.clocks": ["matches/test_timer.py"],
-    "pbem.matches.sweep": ["matches/test_sweep.py", "matches/test_second_look.py"],
+    "pbem.db.tokens": ["db/test_tokens.py"],
+    "pbem.matches.seat_links": ["matches/test_seat_links.py"],
+    "pbem.matches.terms": ["matches/test_terms.py", "matches/test_terms_refusals.py"],
+    "pbem.matches.clocks": ["matches/test_clocks.py"],
+    "pbem.matches.sweep": ["matches/test_sweep.py", "matches/test_sweep_looks_again.py"],
     "pbem.players.pauses": ["players/test_pause_edges.py", "players/test_pauses.py"],
     "pbem.leagues.standings": ["leagues/test_standings.py", "leagues/test_table_lines.py"],
 }
