@@ -20,9 +20,9 @@ from pbem.mail.incoming.bounces import end_alarm_if_quiet
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
 from pbem.mail.outgoing.queue import lease, renew_leases
-from pbem.matches.open_tables import close_lapsed_tables, tell_of_new_tables
-from pbem.matches.outages import follow_games, heartbeat
-from pbem.matches.sweep import sweep, think
+from pbem.matches.open_tables import close_lapsed_tables, queue_new_table_mails
+from pbem.matches.outages import heartbeat, pause_missing_games
+from pbem.matches.sweep import sweep, sweep_strong_bots
 from pbem.players.digests import queue_digests
 from pbem.site import Site, note_work
 from pbem.upkeep.backups import back_up_daily
@@ -130,7 +130,7 @@ class Worker:
             self._inbox.poll(self._stopping.is_set)
 
     def _think(self, site: Site) -> None:
-        think(site, self._stopping.is_set)
+        sweep_strong_bots(site, self._stopping.is_set)
 
     def _send(self, site: Site) -> None:
         send_due(site, self._stopping.is_set)
@@ -143,7 +143,7 @@ class Worker:
 def start_afresh(site: Site) -> None:
     """Credit the time since the last heartbeat, and try the mail servers without further wait."""
     heartbeat(site)
-    follow_games(site)
+    pause_missing_games(site)
     # A restart is how the operator brings in a new password.
     with site.db.writing() as session:
         end_back_off(session, site.now())
@@ -154,7 +154,7 @@ def sweep_all(site: Site) -> None:
     mend_future_times(site)
     sweep_leagues(site)
     close_lapsed_tables(site)
-    tell_of_new_tables(site)
+    queue_new_table_mails(site)
     queue_digests(site)
     end_alarm_if_quiet(site)
     note_work(site, Job.SWEEP)

@@ -11,7 +11,7 @@ from pbem.errors import RefusedError
 from pbem.language import _, ngettext
 from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.listing import all_current_seats, current_seats
+from pbem.matches.listing import seats_by_urgency, unfinished_seats
 from pbem.players.time_off import MOST_QUIET_HOURS, VACATION_DAYS, days_by_year, vacations
 from pbem.times import end_of_day, local_day
 
@@ -88,10 +88,10 @@ def matches_without_vacation(
     session: Session, player: Player, now: datetime
 ) -> list[tuple[MatchContext, Seat]]:
     """Return the player's matches in which a vacation stops no clock, now or from some day on."""
-    seats = current_seats(session, player.id, now)
+    seats = seats_by_urgency(session, player.id, now)
     return [(match, seat) for match, seat in seats if is_playing(seat) and match.row.vacation_until]
 
 
 def _retime(session: Session, player: Player, now: datetime) -> None:
-    for match, _seat in all_current_seats(session, player.id, now):
+    for match, _seat in unfinished_seats(session, player.id, now):
         retime(match, ClockChangeCause.VACATION)

@@ -29,7 +29,7 @@ from pbem.leagues.members.joining import memberships_of
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.incidents import resign
-from pbem.matches.listing import all_current_seats
+from pbem.matches.listing import unfinished_seats
 from pbem.players.invitation_limits import keep_refusal
 from pbem.players.profiles import NEUTRAL_NAME, blank_address
 from pbem.site import Site
@@ -51,7 +51,7 @@ def ban(site: Site, session: Session, player: Player) -> None:
     for member in joining.memberships_of(session, player.id):
         joining.withdraw(LeagueContext(site, session, member.league_id), member)
     organisers.give_up_all(site, session, player)
-    for match, seat in all_current_seats(session, player.id, site.now()):
+    for match, seat in unfinished_seats(session, player.id, site.now()):
         if match.row.status == MatchStatus.OPEN:
             invitations.decline(match, seat)
         elif match.running and is_playing(seat):

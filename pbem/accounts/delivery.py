@@ -20,8 +20,13 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.members import joining
 from pbem.leagues.members.inviting import unanswered_leagues
-from pbem.matches.listing import all_current_seats
-from pbem.matches.turn_mail import knows_of, note_untold, queue_turn_mail, unique_occasion
+from pbem.matches.listing import unfinished_seats
+from pbem.matches.turn_mail import (
+    pause_clock_and_resend,
+    player_knows_of,
+    queue_turn_mail,
+    unique_occasion,
+)
 from pbem.players.digests import plan_digest
 from pbem.players.invitation_limits import allow_invitations
 
@@ -88,7 +93,7 @@ def resume_mail(
     if player.mail_trouble == MailTrouble.COMPLAINT:
         return
     player.mail_trouble = None
-    seats = all_current_seats(session, player.id, now)
+    seats = unfinished_seats(session, player.id, now)
     lost = and_(col(Notice.blame).is_not(None), col(Notice.status) != NoticeStatus.SENT)
     lost = or_(lost, col(Notice.status) == NoticeStatus.FAILED)
     if wrongly_since:
@@ -96,8 +101,8 @@ def resume_mail(
         dropped = col(Notice.status) == NoticeStatus.DROPPED
         lost = or_(lost, and_(dropped, col(Notice.settled_at) >= wrongly_since))
         for match, seat in seats:
-            if (turn := match.pending_turn(seat)) and not knows_of(turn):
-                note_untold(match, turn, wrongly_since)
+            if (turn := match.pending_turn(seat)) and not player_knows_of(turn):
+                pause_clock_and_resend(match, turn, wrongly_since)
     for notice in notices_to_change(session, and_(Notice.player_id == player.id, lost)):
         if mails.KINDS[notice.kind].is_queued_afresh:
             settle(notice, NoticeStatus.DROPPED, now)
@@ -113,7 +118,7 @@ def resume_mail(
 def mail_again(session: Session, player: Player, now: datetime) -> None:
     """Mail the turns and invitations that are waiting for the player."""
     occasion = unique_occasion()
-    for match, seat in all_current_seats(session, player.id, now):
+    for match, seat in unfinished_seats(session, player.id, now):
         if turn := match.pending_turn(seat):
             queue_turn_mail(match, turn, occasion)
         elif seat.answer == InvitationAnswer.INVITED:
@@ -144,6 +149,6 @@ def _restart(session: Session, player: Player, now: datetime) -> None:
 
 def _replan_turn_mails(session: Session, player: Player, now: datetime) -> None:
     """Make each waiting turn follow the way in which the player now gets mail, or none."""
-    for match, seat in all_current_seats(session, player.id, now):
+    for match, seat in unfinished_seats(session, player.id, now):
         if turn := match.pending_turn(seat):
             queue_turn_mail(match, turn, unique_occasion())

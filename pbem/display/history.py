@@ -56,7 +56,7 @@ def story_between(match: MatchContext, number: int | None, first: int, end: int)
         if first <= incident.step < end:
             told[incident.step].append(Passage(_incident(match, incident, voice)))
     if first < match.step:
-        start, state = match.known_state(first)
+        start, state = match.latest_snapshot(first)
         log = [entry.body for entry in match.log(start, end)]
         for step, (_state, events) in enumerate(play_through(game, state, log), start):
             for event in events:

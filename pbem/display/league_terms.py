@@ -36,7 +36,7 @@ def absence_rule() -> str:
     )
 
 
-def first_play(league: LeagueContext, has_joined: bool = False) -> str:
+def first_match_text(league: LeagueContext, has_joined: bool = False) -> str:
     """Return when someone who is not in a running season will have their first match."""
     start, zone = next_start(league), league.row.zone
     if league.is_open_to_latecomers:
@@ -57,7 +57,7 @@ def first_play(league: LeagueContext, has_joined: bool = False) -> str:
     )
 
 
-def way_back(league: LeagueContext) -> str:
+def rejoining_text(league: LeagueContext) -> str:
     """Return when someone who is out can play again, or nothing if they cannot."""
     if league.is_open_to_latecomers:
         return _("You are welcome back at any time.")
@@ -66,8 +66,8 @@ def way_back(league: LeagueContext) -> str:
     return _("You are welcome back until it starts.") if league.has_next_season else ""
 
 
-def place_text(name: str) -> str:
-    """Like `first_play`, for a substitute."""
+def taking_over_text(name: str) -> str:
+    """Like `first_match_text`, for a substitute."""
     return _(
         "You would take over from %(name)s in the running season, with the points so far. "
         "You play as soon as you say yes.",

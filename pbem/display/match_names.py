@@ -1,6 +1,10 @@
-"""A short name for each match, which people can say in any language."""
+"""What to call a match, and those whom it waits for."""
 
 import zlib
+
+from pbem.db.tables import League
+from pbem.language import _, listed
+from pbem.matches.context import MatchContext
 
 _STAR_NAMES = """
 Adhara Albireo Alcor Algol Alioth Alkes Almach Alnair Altair Aludra Ankaa Antares Arneb Atlas
@@ -16,3 +20,16 @@ def short_name(match_id: str) -> str:
     """Return one of 5,760 names, such as `Vega 42`."""
     number, star = divmod(zlib.crc32(match_id.encode()), len(_STARS))
     return f"{_STARS[star]} {10 + number % 90}"
+
+
+def match_title(match: MatchContext, number: int | None) -> str:
+    """Return the match's title for one reader, such as `Baron with Ben (Vega 42, Friday Club)`."""
+    others = (name for seat, name in enumerate(match.names, 1) if seat != number)
+    title = _("%(game)s with %(players)s", game=match.game.title, players=listed(others))
+    league_id = match.row.league_id
+    league = f", {match.session.get_one(League, league_id).name}" if league_id else ""
+    return f"{title} ({short_name(match.id)}{league})"
+
+
+def awaited_names(match: MatchContext) -> str:
+    return listed(match.names[number - 1] for number in match.awaited)

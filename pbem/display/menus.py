@@ -9,13 +9,13 @@ MOST_BUTTONS = 20
 
 
 @dataclass(frozen=True)
-class Offer:
+class MoveButton:
     move: Move
     label: str
     preview: str
 
     @classmethod
-    def of(cls, perspective: Perspective, move: Move) -> "Offer":
+    def of(cls, perspective: Perspective, move: Move) -> "MoveButton":
         return cls(move, perspective.explain(move), perspective.preview(move))
 
 
@@ -30,10 +30,10 @@ class Branch:
 
 @dataclass(frozen=True)
 class Menu:
-    """The legal moves as offers. If there are too many, they are grouped by their first choice."""
+    """The legal moves as buttons. If there are too many, they are grouped by their first choice."""
 
     branches: list[Branch]
-    offers: list[Offer]
+    buttons: list[MoveButton]
     to_share: int
     """How many pieces the player shares out among the branches, in one form."""
 
@@ -42,15 +42,15 @@ class Menu:
         game, legal = perspective.game, perspective.legal
         to_share = game.to_share(perspective.view) if legal else 0
         by_first_choice: dict[str, list[Move]] = {}
-        offers = []
+        buttons = []
         for move in legal:
             first, *rest = game.choices(move)
             if rest and (to_share or len(legal) > MOST_BUTTONS):
                 by_first_choice.setdefault(first, []).append(move)
             else:
-                offers.append(Offer.of(perspective, move))
+                buttons.append(MoveButton.of(perspective, move))
         branches = [
             Branch(choice, game.explain_choice(perspective.view, choice, perspective.voice), moves)
             for choice, moves in by_first_choice.items()
         ]
-        return cls(branches, offers, to_share)
+        return cls(branches, buttons, to_share)

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pbem.db.tables import League
-from pbem.display.match_names import short_name
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.moves import Move
 from pbem.gamekit.phrasing import Vocabulary, spoken, telling_words
 from pbem.gamekit.voice import Voice
-from pbem.language import _, listed
+from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import may_move
 
@@ -69,16 +67,3 @@ class Perspective:
 
     def preview(self, move: Move) -> str:
         return self.game.preview(self.view, move, self.voice)
-
-
-def match_title(match: MatchContext, number: int | None) -> str:
-    """Return the match's title for one reader, such as `Baron with Ben (Vega 42, Friday Club)`."""
-    others = (name for seat, name in enumerate(match.names, 1) if seat != number)
-    title = _("%(game)s with %(players)s", game=match.game.title, players=listed(others))
-    league_id = match.row.league_id
-    league = f", {match.session.get_one(League, league_id).name}" if league_id else ""
-    return f"{title} ({short_name(match.id)}{league})"
-
-
-def awaited_names(match: MatchContext) -> str:
-    return listed(match.names[number - 1] for number in match.awaited)

@@ -1,7 +1,7 @@
 """A player's plan in words, and what a page offers to add to it."""
 
 from pbem.db.tables import Seat
-from pbem.display.menus import Offer
+from pbem.display.menus import MoveButton
 from pbem.display.perspective import Perspective
 from pbem.language import _
 from pbem.matches.context import MatchContext
@@ -42,7 +42,9 @@ def _outline(move: str, perspective: Perspective) -> str:
     return game.outline(game.parse(move), perspective.voice) or perspective.recited([move])
 
 
-def plan_offers(match: MatchContext, seat: Seat, perspective: Perspective) -> list[list[Offer]]:
+def plan_buttons(
+    match: MatchContext, seat: Seat, perspective: Perspective
+) -> list[list[MoveButton]]:
     """Return the moves that a game without `next_turn` offers to add to the plan."""
     game = match.game
     planned = Plan.of(seat).waiting
@@ -55,4 +57,6 @@ def plan_offers(match: MatchContext, seat: Seat, perspective: Perspective) -> li
             if len(choices) == 1 and last in choices[0]
             else []
         )
-    return [[Offer(move, perspective.explain(move), "") for move in moves] for moves in choices]
+    return [
+        [MoveButton(move, perspective.explain(move), "") for move in moves] for moves in choices
+    ]

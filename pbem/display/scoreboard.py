@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pbem.db.tables import Seat
-from pbem.display.league_tables import took_over
+from pbem.display.league_results import substituted_seats
+from pbem.display.match_names import awaited_names
 from pbem.display.match_terms import level_names, turn_promise
-from pbem.display.perspective import Perspective, awaited_names
+from pbem.display.perspective import Perspective
 from pbem.display.times import day_text, moment_text
 from pbem.gamekit.levels import Level
 from pbem.language import _, listed
@@ -59,7 +60,9 @@ def verdict(match: MatchContext, reader: int | None) -> str:
 def _note(match: MatchContext, seat: Seat) -> str:
     if seat.leave_order:
         return _("left the match")
-    notes = [_("substitute")] if not match.running and seat.number in took_over(match) else []
+    notes = (
+        [_("substitute")] if not match.running and seat.number in substituted_seats(match) else []
+    )
     if match.level(seat) is not Level.NORMAL:
         notes.append(level_names()[match.level(seat)])
     if seat.number in match.turns:

@@ -24,7 +24,7 @@ def template_loader() -> BaseLoader:
     return ChoiceLoader([FileSystemLoader(TEMPLATES), PrefixLoader(games)])
 
 
-def prepare(environment: Environment) -> None:
+def configure_templates(environment: Environment) -> None:
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.add_extension("jinja2.ext.i18n")
     environment.policies["ext.i18n.trimmed"] = True

@@ -25,7 +25,7 @@ from pbem.db.tables import (
 from pbem.games import all_games
 from pbem.leagues.browsing import champions
 from pbem.leagues.context import LeagueContext
-from pbem.matches.context import MatchContext, is_playable
+from pbem.matches.context import MatchContext, game_is_installed
 from pbem.site import Site
 
 RESULTS_A_PAGE = 30
@@ -68,7 +68,7 @@ class Career:
             select(Match, Seat, League).select_from(Match).join(Seat).join(Fixture).join(League)
         )
         played = played.where(
-            Seat.player_id == player_id, Fixture.status == FixtureStatus.DONE, is_playable()
+            Seat.player_id == player_id, Fixture.status == FixtureStatus.DONE, game_is_installed()
         )
         played = played.order_by(col(Match.ended_at).desc(), col(Match.id))
         rows = page_of_rows(session, played, page, RESULTS_A_PAGE)

@@ -17,8 +17,8 @@ from pbem.leagues.members import substitutes
 from pbem.leagues.members.news import tell
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
 from pbem.matches.incidents import decide_on_last_day
-from pbem.matches.outages import bears_on, clocks_are_stopped
-from pbem.matches.turn_mail import may_fall
+from pbem.matches.outages import clocks_are_stopped, pause_applies_to
+from pbem.matches.turn_mail import can_time_out
 from pbem.players.pauses import PauseSchedule
 from pbem.times import end_of_day, local_day, parse_day
 
@@ -95,7 +95,7 @@ def advance_season(league: LeagueContext, season: Season) -> None:
     next_unfinished = league.session.exec(unfinished.limit(1)).first()
     if next_unfinished is None:
         _end(league, season)
-    elif season.ends_at and may_fall(league.site, league.session, season.ends_at):
+    elif season.ends_at and can_time_out(league.site, league.session, season.ends_at):
         # The season stays due, so that the next transaction takes the next division.
         _cut_short(league, league.division(next_unfinished))
     elif season.ends_at and season.ends_at <= league.now:
@@ -113,7 +113,7 @@ def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime
     site_pauses = select(SitePause).where(
         col(SitePause.ends_at) > since,
         SitePause.starts_at < ends_at,
-        bears_on(season.terms["game"]),
+        pause_applies_to(season.terms["game"]),
     )
     # Pauses can overlap, as when the server is restarted while its mailbox fails.
     spans = tuple((p.starts_at, p.ends_at or since) for p in league.session.exec(site_pauses))

@@ -129,7 +129,7 @@ def add_time(
     _move_deadline(match, turn, Timer.of(match, turn), cause, giver)
 
 
-def may_give(match: MatchContext, giver: Seat, turn: Turn) -> bool:
+def may_give_a_day(match: MatchContext, giver: Seat, turn: Turn) -> bool:
     given = select(ClockChange.id).where(ClockChange.turn_id == turn.id)
     is_opponent = is_playing(giver) and giver.id != turn.seat_id and needs_player(turn)
     return (
@@ -143,7 +143,7 @@ def give_a_day(match: MatchContext, giver: Seat, turn_id: int) -> bool:
     turn = next((turn for turn in match.turns.values() if turn.id == turn_id), None)
     if turn is None or not needs_player(turn):
         raise RefusedError(_("That turn is already over, so no time was given."))
-    if not may_give(match, giver, turn):
+    if not may_give_a_day(match, giver, turn):
         return False
     add_time(match, turn, GIFT, ClockChangeCause.GIFT, giver.number)
     return True

@@ -219,12 +219,12 @@ class MatchContext:
         return self.state if step >= self.row.step else self.replayed(step)
 
     def replayed(self, step: int) -> Any:
-        first, state = self.known_state(step)
+        first, state = self.latest_snapshot(step)
         for entry in self.log(first, step):
             state, _events = apply_entry(self.game, state, entry.body)
         return state
 
-    def known_state(self, step: int) -> tuple[int, Any]:
+    def latest_snapshot(self, step: int) -> tuple[int, Any]:
         """Return the latest state up to this step that needs no replaying, with its own step."""
         kept = {step_of(seat.snapshot): seat.snapshot for seat in self.seats if seat.snapshot}
         for at in sorted(kept, reverse=True):
@@ -284,7 +284,7 @@ class MatchContext:
         )
 
 
-def is_playable() -> ColumnElement[bool]:
+def game_is_installed() -> ColumnElement[bool]:
     """Return the condition on a match that its game is installed, with its variant."""
     variants = [f"{key}:{name}" for key, game in all_games().items() for name in game.variants]
     has_variant = (col(Match.game) + ":" + col(Match.variant)).in_(variants)

@@ -10,7 +10,7 @@ from pbem.gamekit.moves import Move, places
 from pbem.matches.attendance import absent_seats
 from pbem.matches.clocks import stop_clock
 from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.plans import next_planned, stop_left_over_plan
+from pbem.matches.plans import stop_left_over_plan, take_planned_move
 from pbem.matches.snapshots import freeze
 from pbem.matches.turn_mail import queue_turn_mail
 
@@ -73,7 +73,7 @@ def _all_have_sealed(match: MatchContext, waiting: list[int]) -> bool:
         if seat.number not in match.turns:
             open_turn(match, seat)
             stop_left_over_plan(match, seat)
-        if planned := next_planned(match, seat):
+        if planned := take_planned_move(match, seat):
             seal(match, match.turns[seat.number], planned, Via.PLAN)
     return not match.awaited
 
@@ -97,7 +97,7 @@ def _play_planned_or_forced(
     Return whether a move was played.
     """
     end_turns(match, but=seat.number)
-    planned, legal = next_planned(match, seat), match.game.legal(match.state, seat.number)
+    planned, legal = take_planned_move(match, seat), match.game.legal(match.state, seat.number)
     if (planned or len(legal) > 1) and seat.number not in match.turns:
         open_turn(match, seat)
     if planned:

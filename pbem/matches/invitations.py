@@ -52,12 +52,12 @@ def host_match(site: Site, session: Session, host: Player, terms: Terms, guests:
         if seat.player_id != host.id and (guest := typed.get(seat.player_id or 0)):
             seat.typed_name, seat.typed_address = guest.name, guest.address
     for seat in match.seats[len(people) :][: guests.free_seats]:
-        offer_seat(match, seat)
+        make_seat_free(match, seat)
     _invite_guests(match)
     return match.id
 
 
-def offer_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
+def ask_for_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
     """Invite the same players under the same terms, and return the rematch's id.
 
     A match has only one rematch, and whoever else asks for it accepts it.
@@ -158,7 +158,7 @@ def fill_with_bots(match: MatchContext) -> None:
         replace(match, seat, None)
 
 
-def offer_seat(match: MatchContext, seat: Seat) -> None:
+def make_seat_free(match: MatchContext, seat: Seat) -> None:
     """Let any member take a seat that no person has accepted."""
     if seat.player_id:
         _require_unfilled(match, seat)

@@ -7,20 +7,20 @@ from sqlmodel.sql.expression import Select
 
 from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Seat
 from pbem.matches.clocks import deadline_of
-from pbem.matches.context import MatchContext, is_playable, is_playing
+from pbem.matches.context import MatchContext, game_is_installed, is_playing
 from pbem.players.pauses import FOREVER
 
 FINISHED_A_PAGE = 20
 
 
-def current_seats(
+def seats_by_urgency(
     session: Session, player_id: int, now: datetime
 ) -> list[tuple[MatchContext, Seat]]:
     """Return the player's open and running matches, each with their seat, most urgent first.
 
     Turns come first, by deadline, then invitations to answer, and then the rest.
     """
-    mine = session.exec(_current(player_id).where(is_playable()))
+    mine = session.exec(_current(player_id).where(game_is_installed()))
     seats = [(MatchContext(session, row, now), seat) for row, seat in mine]
     return sorted(seats, key=lambda pair: _urgency(*pair))
 
@@ -28,14 +28,14 @@ def current_seats(
 def missing_games(session: Session, player_id: int) -> list[str]:
     """Return the keys of the games for whose return the player's matches are waiting."""
     return sorted(
-        {row.game for row, _seat in session.exec(_current(player_id).where(~is_playable()))}
+        {row.game for row, _seat in session.exec(_current(player_id).where(~game_is_installed()))}
     )
 
 
-def all_current_seats(
+def unfinished_seats(
     session: Session, player_id: int, now: datetime
 ) -> list[tuple[MatchContext, Seat]]:
-    """Like `current_seats`, but in the order of the matches' ids, and with missing games too."""
+    """Like `seats_by_urgency`, but in the order of the matches' ids, and with missing games too."""
     rows = session.exec(_current(player_id).order_by(col(Match.id)))
     return [(MatchContext(session, row, now), seat) for row, seat in rows]
 
@@ -53,7 +53,7 @@ def arranged_matches(session: Session, host_id: int, now: datetime) -> list[Matc
     """Return the newest matches that the player has arranged for others."""
     sits = exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == host_id)
     own = select(Match).where(
-        Match.host_id == host_id, Match.status != MatchStatus.CANCELLED, is_playable(), ~sits
+        Match.host_id == host_id, Match.status != MatchStatus.CANCELLED, game_is_installed(), ~sits
     )
     newest = own.order_by(col(Match.ended_at).is_not(None), col(Match.created_at).desc())
     return [MatchContext(session, row, now) for row in session.exec(newest.limit(100)).all()]
@@ -66,7 +66,7 @@ def finished_seats(
     mine = (
         select(Match, Seat)
         .join(Seat)
-        .where(Seat.player_id == player_id, Match.status == MatchStatus.OVER, is_playable())
+        .where(Seat.player_id == player_id, Match.status == MatchStatus.OVER, game_is_installed())
         .order_by(col(Match.ended_at).desc(), col(Match.id))
         .offset(page * FINISHED_A_PAGE)
         .limit(FINISHED_A_PAGE)

@@ -10,7 +10,7 @@ from pbem.db.notices import notify
 from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.matches.context import MatchContext, edit_match, is_playable
+from pbem.matches.context import MatchContext, edit_match, game_is_installed
 from pbem.matches.invitations import TABLES_OPEN_FOR, begin_if_full, cancel, free_seats
 from pbem.site import Site
 
@@ -24,7 +24,11 @@ def open_tables(session: Session, player_id: int, now: datetime) -> list[MatchCo
     """Return the newest tables at which the player could take a seat."""
     sits = exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == player_id)
     others = select(Match).where(
-        col(Match.lapses_at) > now, Match.host_id != player_id, _HAS_ROOM, is_playable(), ~sits
+        col(Match.lapses_at) > now,
+        Match.host_id != player_id,
+        _HAS_ROOM,
+        game_is_installed(),
+        ~sits,
     )
     newest = others.order_by(col(Match.lapses_at).desc(), col(Match.id)).limit(MOST_LISTED)
     return [MatchContext(session, row, now) for row in session.exec(newest).all()]
@@ -44,7 +48,7 @@ def take_seat(match: MatchContext, player: Player) -> None:
         begin_if_full(match)
 
 
-def hear_of_tables(player: Player, wanted: bool, now: datetime) -> None:
+def set_new_table_mails(player: Player, wanted: bool, now: datetime) -> None:
     player.tables_told_at = (player.tables_told_at or now - DAY) if wanted else None
 
 
@@ -58,7 +62,7 @@ def close_lapsed_tables(site: Site) -> None:
                 match.tell_host()
 
 
-def tell_of_new_tables(site: Site) -> None:
+def queue_new_table_mails(site: Site) -> None:
     """Queue a mail for each who has asked, if there is a new table and a day has passed."""
     now = site.now()
     with site.db.reading() as session:

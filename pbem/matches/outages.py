@@ -21,7 +21,7 @@ from pbem.db.tables import (
 from pbem.errors import RefusedError
 from pbem.games import all_games
 from pbem.matches.clocks import retime
-from pbem.matches.context import edit_match, is_playable
+from pbem.matches.context import edit_match, game_is_installed
 from pbem.players.operator_alerts import alert_operator
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.site import Site
@@ -65,10 +65,10 @@ def heartbeat_is_fresh(site: Site, session: Session) -> bool:
 
 
 def clocks_are_stopped(session: Session, game: str) -> bool:
-    return session.exec(_OPEN_PAUSES.where(bears_on(game))).first() is not None
+    return session.exec(_OPEN_PAUSES.where(pause_applies_to(game))).first() is not None
 
 
-def bears_on(game: str) -> ColumnElement[bool]:
+def pause_applies_to(game: str) -> ColumnElement[bool]:
     return or_(col(SitePause.game).is_(None), col(SitePause.game) == game)
 
 
@@ -78,7 +78,7 @@ def operators_pause(session: Session) -> SitePause | None:
     ).first()
 
 
-def follow_mailbox(site: Site) -> None:
+def pause_while_mailbox_fails(site: Site) -> None:
     """Stop all clocks once the mailbox has failed for some ticks, and restart them afterwards."""
     own = _OPEN_PAUSES.where(col(SitePause.for_mailbox))
     with site.db.reading() as session:
@@ -167,9 +167,9 @@ def _undo_future_times(session: Session, now: datetime, last: datetime) -> None:
     session.add(SitePause(starts_at=now, ends_at=now))
 
 
-def follow_games(site: Site) -> None:
+def pause_missing_games(site: Site) -> None:
     """Stop the clocks of games that are gone, and restart those that are back."""
-    running = select(Match.game).where(Match.status == MatchStatus.RUNNING, ~is_playable())
+    running = select(Match.game).where(Match.status == MatchStatus.RUNNING, ~game_is_installed())
     with site.db.writing() as session:
         missing = set(session.exec(running.distinct()))
         for pause in session.exec(_WAITING).all():

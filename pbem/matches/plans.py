@@ -62,7 +62,9 @@ def plan_draft(match: MatchContext, seat: Seat, view: Any = None) -> Draft | Non
     return Draft(match.game, sketch, is_plan=True) if sketch and sketch.legal else None
 
 
-def means_the_same(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> bool:
+def moves_mean_the_same(
+    match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int
+) -> bool:
     """Return whether moves that were drafted at an earlier step still mean what they did."""
     game, then = match.game, match.state_at(seen_step)
     before, now = (_meanings(match, game.view(s, seat.number), moves) for s in (then, match.state))
@@ -86,7 +88,7 @@ def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step
     seat.plan = asdict(plan) if moves else None
 
 
-def next_planned(match: MatchContext, seat: Seat) -> Move | None:
+def take_planned_move(match: MatchContext, seat: Seat) -> Move | None:
     """Remove and return the move that is due from the awaited seat's plan, or return None.
 
     Stop the plan if it has lapsed, or if the move has changed its meaning or is illegal.

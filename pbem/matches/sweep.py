@@ -17,7 +17,7 @@ from pbem.gamekit.levels import Level
 from pbem.matches import outages, turn_mail
 from pbem.matches.bots import play_bots, play_strong_bots
 from pbem.matches.clocks import retime
-from pbem.matches.context import MatchContext, edit_match, is_playable
+from pbem.matches.context import MatchContext, edit_match, game_is_installed
 from pbem.matches.flow import hand_to_bot
 from pbem.matches.incidents import leave, record_incident
 from pbem.players.operator_alerts import alert_operator
@@ -29,14 +29,14 @@ SET_ASIDE_FOR = timedelta(hours=1)
 
 def sweep(site: Site) -> None:
     outages.heartbeat(site)
-    outages.follow_mailbox(site)
+    outages.pause_while_mailbox_fails(site)
     outages.apply_site_pauses(site)
     _for_each_due(site, Turn.deadline, _time_out)
     _for_each_due(site, Turn.remind_at, _remind)
     _for_each_due(site, Turn.bot_due, play_bots)
 
 
-def think(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
+def sweep_strong_bots(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
     """Play the strong bots' turns, a move in each match at a time, until none is due."""
     strong = select(Seat.id).where(Seat.id == Turn.seat_id, col(Seat.player_id).is_(None))
     is_strong = strong.where(Seat.bot_level == Level.STRONG).exists()
@@ -49,7 +49,7 @@ def think(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
         pass
 
 
-def resume(match: MatchContext) -> None:
+def clear_set_aside(match: MatchContext) -> None:
     """Let the next sweep try a match that was set aside."""
     match.row.set_aside_until = None
 
@@ -62,7 +62,7 @@ def _for_each_due(
     in_use = or_(col(Match.set_aside_until).is_(None), col(Match.set_aside_until) <= now)
     with site.db.reading() as session:
         due = select(Turn.match_id).join(Match).where(column <= now, in_use).order_by(column)
-        match_ids = dict.fromkeys(session.exec(due.where(is_playable(), *narrowed)))
+        match_ids = dict.fromkeys(session.exec(due.where(game_is_installed(), *narrowed)))
     for match_id in match_ids:
         try:
             job(site, match_id)
@@ -85,14 +85,14 @@ def _time_out(site: Site, match_id: str) -> None:
         late = [
             turn
             for turn in match.turns.values()
-            if turn.deadline and turn_mail.may_fall(site, match.session, turn.deadline)
+            if turn.deadline and turn_mail.can_time_out(site, match.session, turn.deadline)
         ]
         for turn in sorted(late, key=lambda turn: (turn.deadline, turn.id)):
             # An earlier forfeit may have ended the match.
             if not match.running:
                 break
             if replied_at := turn_mail.unanswered_reply_at(match, turn):
-                turn_mail.note_untold(match, turn, replied_at)
+                turn_mail.pause_clock_and_resend(match, turn, replied_at)
             else:
                 _miss(match, turn)
     play_bots(site, match_id)

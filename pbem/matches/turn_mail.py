@@ -26,7 +26,7 @@ GRACE = timedelta(minutes=10)
 """A player who has just moved on the site is looking at it, and needs no mail for this long."""
 
 
-def knows_of(turn: Turn) -> bool:
+def player_knows_of(turn: Turn) -> bool:
     return turn.told_by is not None or turn.begun
 
 
@@ -43,26 +43,26 @@ def queue_turn_mail(
     if player is None or not gets_mail(player):
         start_clock(match, turn)
         return
-    if not knows_of(turn):
+    if not player_knows_of(turn):
         hold_clock(turn, match.now)
     due_at = not_before or match.now
     if row.watcher == seat.number and row.watched_at:
         due_at = max(due_at, row.watched_at + GRACE)
     if player.delivery == Delivery.DIGEST:
-        if knows_of(turn) and not turn.waits_for_mail_since:
+        if player_knows_of(turn) and not turn.waits_for_mail_since:
             return
         # The digest usually comes first. On a short clock, the others need not wait a day for it.
         due_at += timedelta(seconds=turn.allowance) * (1 - REMINDER_SHARE)
     match.notify(seat, mails.Turn(), occasion or row.step, turn, due_at=due_at)
 
 
-def note_told(match: MatchContext, turn: Turn, notice_id: int) -> None:
+def record_player_told(match: MatchContext, turn: Turn, notice_id: int) -> None:
     """Record that a mail about the turn has left, and let its clock run."""
     turn.told_by = turn.told_by or notice_id
     start_clock(match, turn)
 
 
-def note_untold(
+def pause_clock_and_resend(
     match: MatchContext, turn: Turn, since: datetime, not_before: datetime | None = None
 ) -> None:
     """Give back the time since a mail that was lost on our side, and mail the turn again."""
@@ -71,15 +71,17 @@ def note_untold(
     queue_turn_mail(match, turn, unique_occasion(), not_before)
 
 
-def note_bounced(match: MatchContext, turn: Turn, notice: Notice, sent_at: datetime) -> None:
-    """Like `note_untold`, for the mail that told of the turn and is now in the queue again."""
+def pause_clock_after_bounce(
+    match: MatchContext, turn: Turn, notice: Notice, sent_at: datetime
+) -> None:
+    """Give back the time since a mail that told of the turn, and is now in the queue again."""
     if turn.begun:
         return
     if notice.kind == mails.Turn.kind:
         turn.told_by = None
         hold_clock(turn, sent_at)
     else:
-        note_untold(match, turn, sent_at, not_before=notice.due_at)
+        pause_clock_and_resend(match, turn, sent_at, not_before=notice.due_at)
 
 
 def unique_occasion() -> str:
@@ -106,7 +108,7 @@ def unanswered_reply_at(match: MatchContext, turn: Turn) -> datetime | None:
     return match.session.exec(unsent).one()
 
 
-def may_fall(site: Site, session: Session, deadline: datetime) -> bool:
+def can_time_out(site: Site, session: Session, deadline: datetime) -> bool:
     """Return whether a deadline has passed, and every reply from before it has been read."""
     if deadline > site.now():
         return False

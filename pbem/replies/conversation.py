@@ -17,7 +17,7 @@ from pbem.gamekit.phrasing import folded
 from pbem.language import N_, _, locale, pgettext
 from pbem.matches.context import MatchContext
 from pbem.matches.incidents import resign
-from pbem.matches.invitations import offer_rematch
+from pbem.matches.invitations import ask_for_rematch
 from pbem.replies import invitation_answers, passing_on, playing
 from pbem.replies.everyday_words import Wish, beside, in_any_language, verdict
 from pbem.replies.questions import INVITATIONS, Ask, Offer
@@ -135,7 +135,7 @@ class Conversation:
         if offer["what"] == Ask.TALK:
             return playing.say(match, seat, offer["text"])
         if offer["what"] == Wish.REMATCH:
-            offer_rematch(self.site, match, seat)
+            ask_for_rematch(self.site, match, seat)
             return _("You are in for a rematch. You get a mail when it is your turn.")
         resign(match, seat)
         return _("You have resigned.")

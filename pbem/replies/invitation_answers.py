@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlmodel import Session
 
 from pbem.db.tables import InvitationAnswer, Membership, Organiser, Player
-from pbem.display.league_terms import first_play
+from pbem.display.league_terms import first_match_text
 from pbem.display.match_terms import turn_promise
 from pbem.errors import RefusedError
 from pbem.language import _
@@ -70,7 +70,7 @@ def _league(league: LeagueContext, player: Player, offer: Offer, accepts: bool) 
             joining.join(league, player)
         if league.entry(league.running_season, player.id):
             return _("You are in the league") + "."
-        return _("You are in!") + " " + first_play(league, has_joined=True)
+        return _("You are in!") + " " + first_match_text(league, has_joined=True)
     if is_for_a_place:
         joining.decline_place(league, member)
     elif member.state == Membership.INVITED:

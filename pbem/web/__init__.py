@@ -7,7 +7,7 @@ from flask_wtf.csrf import generate_csrf
 from pbem.display.history import headlines
 from pbem.display.league_tables import points_text
 from pbem.display.match_terms import level_names, turn_promise, variant_lines
-from pbem.display.templating import prepare, template_loader
+from pbem.display.templating import configure_templates, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.language import listed
 from pbem.matches.starting import counts_text
@@ -58,7 +58,7 @@ def create_app(site: Site) -> Flask:
     app.context_processor(kept_for_page)
     app.json = _UnsortedJson(app)
     app.jinja_loader = template_loader()
-    prepare(app.jinja_env)
+    configure_templates(app.jinja_env)
     app.jinja_env.globals.update(
         csrf_token=generate_csrf,
         new_form_id=new_form_id,

@@ -12,7 +12,7 @@ from pbem.db.tokens import BadLinkError
 from pbem.display.json_data import match_data
 from pbem.gamekit.moves import RuleError
 from pbem.matches.context import MatchContext
-from pbem.matches.listing import current_seats
+from pbem.matches.listing import seats_by_urgency
 from pbem.matches.moving import OutdatedError, play_moves
 from pbem.web.current import db, site, writing
 
@@ -29,7 +29,7 @@ def turns() -> dict[str, Any]:
     caller = _caller()
     waiting = (
         match
-        for match, seat in current_seats(db(), caller.id, site().now())
+        for match, seat in seats_by_urgency(db(), caller.id, site().now())
         if match.pending_turn(seat)
     )
     return {"turns": [match_data(match, caller) for match in waiting]}

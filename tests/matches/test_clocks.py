@@ -13,7 +13,7 @@ from pbem.matches.clocks import (
     add_time,
     deadline_of,
     give_a_day,
-    may_give,
+    may_give_a_day,
     retime,
     start_clock,
     stop_clock,
@@ -132,11 +132,11 @@ def test_each_opponent_gives_one_day_a_turn(match):
     ]
     assert (times(turn), announced(match, turn)) == ((at(58), at(58), at(56)), [at(58)])
 
-    assert may_give(match, third, match.turns[2])
+    assert may_give_a_day(match, third, match.turns[2])
     third.leave_order = 1
-    assert not may_give(match, third, match.turns[2])
+    assert not may_give_a_day(match, third, match.turns[2])
     stop_clock(match, match.turns[2])
-    assert not may_give(match, first, match.turns[2])
+    assert not may_give_a_day(match, first, match.turns[2])
     for turn_id in (match.turns[2].id, 999):
         with pytest.raises(RefusedError) as refusal:
             give_a_day(match, first, turn_id)

@@ -4,7 +4,7 @@ import pytest
 
 from pbem.gamekit import levels
 from pbem.matches.records import replay
-from pbem.matches.sweep import think
+from pbem.matches.sweep import sweep_strong_bots
 from pbem.worker import start_afresh
 from tests.support.commands import pbem
 from tests.support.databases import on_both_databases
@@ -37,8 +37,8 @@ def test_a_strong_bot_thinks_only_in_its_own_job(make_world, packages, monkeypat
         world.wait(hours=1)
         assert "Ada" not in match.awaited
         with pytest.raises(pytest.fail.Exception, match="has searched"):
-            think(world.site)
-    think(world.site)
+            sweep_strong_bots(world.site)
+    sweep_strong_bots(world.site)
     assert match.awaited == ["Ada"]
 
     forbid_searching(monkeypatch)

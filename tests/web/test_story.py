@@ -12,14 +12,14 @@ def test_news_is_the_same_with_and_without_the_seats_snapshots(world, key):
     for _move in range(25):
         match.move_well()
     with match.read() as context:
-        assert context.known_state(context.seat(1).seen_step)[0] > 0
+        assert context.latest_snapshot(context.seat(1).seen_step)[0] > 0
 
         def told():
             return [story_since(context, 1, step) for step in range(context.step + 2)]
 
         quickly = told()
         context.seat(1).snapshot, context.seat(2).snapshot = None, b"damaged"
-        assert (context.known_state(context.step)[0], told()) == (0, quickly)
+        assert (context.latest_snapshot(context.step)[0], told()) == (0, quickly)
         assert len(quickly[0]) > len(quickly[context.step // 2]) > len(quickly[-1]) == 0
 
 

@@ -11,8 +11,8 @@ from pbem.mail.faults import clear_fault, doubling_wait, note_fault
 from pbem.mail.incoming.reports import Kind, Report
 from pbem.mail.refusals.blame import undo_verdicts
 from pbem.mail.refusals.comparison import points_to_us
-from pbem.matches.listing import all_current_seats
-from pbem.matches.turn_mail import note_bounced
+from pbem.matches.listing import unfinished_seats
+from pbem.matches.turn_mail import pause_clock_after_bounce
 from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
 from pbem.upkeep.health import long_ago
@@ -32,7 +32,7 @@ def record_bounce(
         return False
     is_ours = points_to_us(session, now, report.words, report.sign, {player.id: now})
     is_bad_address = report.kind is Kind.BAD_ADDRESS and not is_ours
-    seats = all_current_seats(session, player.id, now)
+    seats = unfinished_seats(session, player.id, now)
     if notice := notice_to_change(session, notice_id):
         sent_at = notice.settled_at or now
         notice.blame = Blame.OURS if is_ours else Blame.THEIRS
@@ -49,7 +49,7 @@ def record_bounce(
         else:
             requeue(notice, now + wait)
             for match, turn in told:
-                note_bounced(match, turn, notice, sent_at)
+                pause_clock_after_bounce(match, turn, notice, sent_at)
     if is_bad_address:
         stop_mail(session, player, MailTrouble.BAD_ADDRESS, now)
     elif not is_ours:

@@ -14,7 +14,7 @@ from pbem.db.tokens import Purpose
 from pbem.language import DEFAULT_LANGUAGE
 from pbem.leagues.context import LeagueContext
 from pbem.matches.context import MatchContext
-from pbem.matches.listing import current_seats
+from pbem.matches.listing import seats_by_urgency
 from pbem.matches.seat_links import seat_token
 from pbem.site import Site
 
@@ -65,7 +65,7 @@ class LetterContext:
 
     def waiting_matches(self) -> list["LetterContext"]:
         """Return a context for each seat at which it is the reader's turn."""
-        seats = current_seats(self.session, self.player.id, self.now)
+        seats = seats_by_urgency(self.session, self.player.id, self.now)
         return [self.at(match, seat) for match, seat in seats if match.pending_turn(seat)]
 
     @cached_property

@@ -6,7 +6,7 @@ from functools import cache
 
 from jinja2 import Environment, StrictUndefined, select_autoescape
 
-from pbem.display.templating import prepare, template_loader
+from pbem.display.templating import configure_templates, template_loader
 from pbem.mail.letters.letter import Letter
 
 PREVIEW = "▸"
@@ -35,6 +35,6 @@ def _templates() -> Environment:
     environment = Environment(
         loader=template_loader(), autoescape=select_autoescape(), undefined=StrictUndefined
     )
-    prepare(environment)
+    configure_templates(environment)
     environment.globals["preview_mark"] = PREVIEW
     return environment

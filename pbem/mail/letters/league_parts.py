@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pbem.db import mails
 from pbem.db.tables import Membership
 from pbem.db.tokens import Purpose
-from pbem.display.league_tables import LeagueTable, points_text, title_of
-from pbem.display.league_terms import first_play, way_back
+from pbem.display.league_tables import LeagueTable, points_text, ranking_title
+from pbem.display.league_terms import first_match_text, rejoining_text
 from pbem.display.scoreboard import ScoreboardRow
 from pbem.drawing.png import to_png
 from pbem.leagues.context import DivisionContext
@@ -63,11 +63,11 @@ class LeagueParts:
     def name(self, player_id: int) -> str:
         return self.context.league.name(player_id)
 
-    def first_play(self, has_joined: bool = False) -> str:
-        return first_play(self.context.league, has_joined=has_joined)
+    def first_match_text(self, has_joined: bool = False) -> str:
+        return first_match_text(self.context.league, has_joined=has_joined)
 
-    def way_back(self) -> str | None:
-        return way_back(self.context.league)
+    def rejoining_text(self) -> str | None:
+        return rejoining_text(self.context.league)
 
     def picture(self, table: LeagueTable) -> Picture | None:
         """Return the format's own picture of how things stand, such as a cup's bracket."""
@@ -79,8 +79,8 @@ class LeagueParts:
         return Picture(to_png(drawn[0]), drawn[1], self.url) if drawn else None
 
     @staticmethod
-    def title_of(table: LeagueTable) -> str:
-        return title_of(table.division)
+    def ranking_title(table: LeagueTable) -> str:
+        return ranking_title(table.division)
 
     def rows(self, table: LeagueTable) -> list[ScoreboardRow]:
         return [

@@ -11,10 +11,11 @@ from sqlmodel import col, select
 from pbem.db.tables import ClockChange, Turn
 from pbem.db.tokens import Purpose
 from pbem.display.history import story_since
-from pbem.display.league_tables import absence_warning
+from pbem.display.league_results import absence_warning
+from pbem.display.match_names import awaited_names, match_title
 from pbem.display.match_terms import variant_lines
 from pbem.display.menus import Menu
-from pbem.display.perspective import Perspective, awaited_names, match_title
+from pbem.display.perspective import Perspective
 from pbem.display.planning import plan_report
 from pbem.drawing.png import to_png
 from pbem.gamekit.contract import Sketch
@@ -149,7 +150,7 @@ class MatchParts:
             Link(f"{branch.label}…", f"{self.url}?{urlencode({'pick': branch.choice})}")
             for branch in menu.branches
         ]
-        moves = [Link(o.label, self.draft_url((o.move,)), o.preview) for o in menu.offers]
+        moves = [Link(o.label, self.draft_url((o.move,)), o.preview) for o in menu.buttons]
         return [*branches, *moves]
 
     def _shortcut_links(self) -> list[Link]:

@@ -14,7 +14,7 @@ from jinja2 import Environment, StrictUndefined, Undefined
 from pbem.db.mails import Contents
 from pbem.display.history import headlines
 from pbem.display.scoreboard import ScoreboardRow
-from pbem.display.templating import prepare, template_loader
+from pbem.display.templating import configure_templates, template_loader
 from pbem.display.times import moment_text, span_text
 from pbem.gamekit.voice import Passage
 from pbem.language import _, listed, ngettext
@@ -146,7 +146,7 @@ def _environment() -> Environment:
         auto_reload=False,
         finalize=lambda value: "" if value is None else value,
     )
-    prepare(environment)
+    configure_templates(environment)
     environment.globals.update(_=_, ngettext=ngettext, Link=Link)
     environment.tests["worded"] = lambda line: bool(line.strip())
     environment.filters.update(

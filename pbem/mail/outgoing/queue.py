@@ -24,7 +24,7 @@ from pbem.mail.letters.writing import Mail
 from pbem.mail.outgoing import caps
 from pbem.matches.clocks import start_clock
 from pbem.matches.context import MatchContext
-from pbem.matches.turn_mail import note_told
+from pbem.matches.turn_mail import record_player_told
 from pbem.site import Site
 
 # Every move runs this, so it is built once. Naming both urgencies lets it use the index.
@@ -97,7 +97,7 @@ def finish(site: Site, claimed: Claim, mail: Mail) -> None:
             return  # Its bounce was quicker than we were.
         for match, turn in _open_turns(session, letter.asks_for_turns, now):
             if match.seat_of(turn).player_id == notice.player_id:
-                note_told(match, turn, notice.id)
+                record_player_told(match, turn, notice.id)
                 if _spares_turn_mail(claimed.notice, letter, match):
                     drop_turn_mails(session, turn.id, now)
         for seat_id in letter.greets:

@@ -17,7 +17,7 @@ from pbem.mail.outgoing.smtp import RefusalError
 from pbem.mail.refusals.comparison import COMPARED_FOR
 from pbem.mail.refusals.server_words import Sign, are_alike, blames_recipient, may_pass
 from pbem.matches.clocks import start_clock
-from pbem.matches.listing import all_current_seats
+from pbem.matches.listing import unfinished_seats
 from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
 
@@ -55,7 +55,7 @@ def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
     now, error = site.now(), refused.error
     with site.db.writing() as session:
         player = session.get_one(Player, refused.notice.player_id)
-        seats = all_current_seats(session, player.id, now)
+        seats = unfinished_seats(session, player.id, now)
         notice = queue.still_queued(site, session, refused.claim)
         if notice is None:
             return

@@ -6,7 +6,7 @@ from pbem.accounts import absence, delivery, links
 from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.language import _, speak
-from pbem.matches.open_tables import hear_of_tables
+from pbem.matches.open_tables import set_new_table_mails
 from pbem.players.digests import plan_digest
 from pbem.players.invitation_limits import allow_invitations
 from pbem.players.profiles import gets_mail
@@ -87,7 +87,7 @@ def _change_mail(player: Player) -> str:
 def _change_opponents(player: Player) -> str:
     form = OpponentsForm.read()
     player.unlisted = not form.listed.data
-    hear_of_tables(player, form.tables.data, site().now())
+    set_new_table_mails(player, form.tables.data, site().now())
     return _("Saved.")
 
 

@@ -4,7 +4,7 @@ from flask import Blueprint, render_template
 
 from pbem.accounts import absence
 from pbem.db.tokens import Claim, Purpose
-from pbem.display.perspective import match_title
+from pbem.display.match_names import match_title
 from pbem.language import _
 from pbem.players.time_off import vacations
 from pbem.times import local_day

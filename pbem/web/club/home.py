@@ -7,8 +7,8 @@ from flask import Blueprint, render_template, url_for
 from pbem.club import club_text
 from pbem.db.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.db.tokens import Purpose
-from pbem.display.league_tables import result_remarks
-from pbem.display.perspective import awaited_names, match_title
+from pbem.display.league_results import result_remarks
+from pbem.display.match_names import awaited_names, match_title
 from pbem.display.scoreboard import verdict
 from pbem.display.times import moment_text
 from pbem.games import all_games
@@ -18,9 +18,9 @@ from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import (
     FINISHED_A_PAGE,
     arranged_matches,
-    current_seats,
     finished_seats,
     missing_games,
+    seats_by_urgency,
 )
 from pbem.matches.open_tables import open_tables
 from pbem.matches.seat_links import seat_token
@@ -49,7 +49,7 @@ def show() -> Page:
     if player is None:
         return render_template("pages/welcome.html", games=all_games().values(), welcome=welcome)
     page, now = query_number("page", 0), site().now()
-    current = [_seat_line(player, *pair) for pair in current_seats(db(), player.id, now)]
+    current = [_seat_line(player, *pair) for pair in seats_by_urgency(db(), player.id, now)]
     finished = [_seat_line(player, *pair) for pair in finished_seats(db(), player.id, now, page)]
     leagues, tables = leagues_of(db(), player.id), len(open_tables(db(), player.id, now))
     missing = missing_games(db(), player.id)

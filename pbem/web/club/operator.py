@@ -16,7 +16,7 @@ from pbem.mail.outgoing import undelivered
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
 from pbem.matches.outages import game_troubles
-from pbem.matches.sweep import resume
+from pbem.matches.sweep import clear_set_aside
 from pbem.players.profiles import is_deleted
 from pbem.text.plain import one_line
 from pbem.web.actions import action
@@ -95,7 +95,7 @@ def change(_operator: Player) -> str:
     elif form.give_up.data is not None:
         undelivered.give_up_on_player_of(db(), form.give_up.data, now)
     elif form.match.data:
-        resume(MatchContext.load(db(), one_line(form.match.data), now))
+        clear_set_aside(MatchContext.load(db(), one_line(form.match.data), now))
         return trying
     elif form.ban.data is not None:
         ban(site(), db(), _changeable_player(form.ban.data))

@@ -4,7 +4,12 @@ from flask import Blueprint, abort, render_template, request
 from sqlmodel import select
 
 from pbem.db.tables import League, Member, Membership, Player
-from pbem.display.league_terms import first_play, place_text, terms_lines, way_back
+from pbem.display.league_terms import (
+    first_match_text,
+    rejoining_text,
+    taking_over_text,
+    terms_lines,
+)
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues import challenges
@@ -20,9 +25,9 @@ from pbem.web.languages import speak_for
 from pbem.web.responses import Page, see_other
 
 blueprint = Blueprint("joining", __name__)
-blueprint.add_app_template_global(first_play)
-blueprint.add_app_template_global(place_text)
-blueprint.add_app_template_global(way_back)
+blueprint.add_app_template_global(first_match_text)
+blueprint.add_app_template_global(taking_over_text)
+blueprint.add_app_template_global(rejoining_text)
 blueprint.add_app_template_global(terms_lines)
 
 

@@ -4,13 +4,8 @@ from flask import Blueprint, abort, render_template
 
 from pbem.db.paging import page_of
 from pbem.db.tables import Division, Entry, FixtureStatus, Player, Season
-from pbem.display.league_tables import (
-    LeagueTable,
-    division_title,
-    ruled_text,
-    ruling_text,
-    title_of,
-)
+from pbem.display.league_results import ruled_result_text, ruling_text
+from pbem.display.league_tables import LeagueTable, division_title, ranking_title
 from pbem.games import all_games
 from pbem.leagues import browsing, exports
 from pbem.leagues.challenges import options_of
@@ -26,8 +21,8 @@ from pbem.web.visibility import require_reader
 blueprint = Blueprint("league_page", __name__)
 blueprint.add_app_template_global(asked_page)
 blueprint.add_app_template_global(division_title)
-blueprint.add_app_template_global(ruled_text)
-blueprint.add_app_template_global(title_of)
+blueprint.add_app_template_global(ruled_result_text)
+blueprint.add_app_template_global(ranking_title)
 blueprint.add_app_template_global(kept_fields)
 blueprint.add_app_template_global(page_url)
 # How much one page shows.

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from sqlmodel import col, select
 
 from pbem.db.tables import Entry, Match, Player, Seat
-from pbem.display.league_tables import result_remarks
+from pbem.display.league_results import result_remarks
 from pbem.display.rating_chart import rating_chart
 from pbem.games import all_games
 from pbem.leagues import ratings

@@ -21,7 +21,7 @@ from pbem.gamekit.voice import Voice
 from pbem.language import _, ngettext
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, may_move, was_played
-from pbem.matches.plans import may_plan, means_the_same, plan_draft, sealed_move
+from pbem.matches.plans import may_plan, moves_mean_the_same, plan_draft, sealed_move
 from pbem.web.current import query_number
 
 _MOST_BUTTONS = 4
@@ -144,7 +144,7 @@ def _tappable_svg(
 def _why_outdated(match: MatchContext, seat: Seat, moves: list[Move], is_plan: bool) -> str:
     step = query_number("step", match.step if is_plan else -1)
     if step == match.step or (
-        is_plan and 0 < step < match.step and means_the_same(match, seat, moves, step)
+        is_plan and 0 < step < match.step and moves_mean_the_same(match, seat, moves, step)
     ):
         return ""
     if step > 0 and not is_plan and was_played(match, seat.number, step, moves):

@@ -129,7 +129,7 @@ def arrange(host: Player, match_id: str) -> str:
         invitations.remind(match, seat)
         return _("The reminder is on its way.") if _is_mailed(match, seat) else no_mail
     if posted.act.data == "offer":
-        invitations.offer_seat(match, seat)
+        invitations.make_seat_free(match, seat)
         return _("Any member can now take that seat.")
     if posted.act.data == "bot":
         invitations.replace(match, seat, None)

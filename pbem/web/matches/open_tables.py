@@ -8,7 +8,7 @@ from pbem.display.match_terms import table_facts, table_title
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import free_seats
-from pbem.matches.open_tables import hear_of_tables, open_tables, take_seat
+from pbem.matches.open_tables import open_tables, set_new_table_mails, take_seat
 from pbem.web.actions import action
 from pbem.web.actors import link_holder, signed_in_player
 from pbem.web.current import db, site
@@ -34,7 +34,7 @@ def show() -> str:
 @blueprint.post("/tables")
 @action(signed_in_player, page=show)
 def choose_mail(player: Player) -> str:
-    hear_of_tables(player, MailForm.read().mail.data == "on", site().now())
+    set_new_table_mails(player, MailForm.read().mail.data == "on", site().now())
     return _("Saved.")
 
 

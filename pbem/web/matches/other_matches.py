@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from flask import session, url_for
 
 from pbem.db.tables import InvitationAnswer, MatchStatus, Player, Seat
-from pbem.display.perspective import match_title
+from pbem.display.match_names import match_title
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, rematch_of
-from pbem.matches.listing import current_seats
+from pbem.matches.listing import seats_by_urgency
 from pbem.matches.seat_links import SeatAccess
 from pbem.web.cookies import current_player
 from pbem.web.responses import seat_url
@@ -47,7 +47,7 @@ def next_match(access: SeatAccess) -> NextMatch:
     """Return the most urgent other turn that this browser may open."""
     player, match = access.player, access.match
     if _is_signed_in(player) or len(session.get("seats", ())) > 1:
-        for other, seat in current_seats(match.session, player.id, match.now):
+        for other, seat in seats_by_urgency(match.session, player.id, match.now):
             if other.pending_turn(seat) and _may_open(player, seat):
                 return NextMatch(match_title(other, seat.number), seat_url(player, seat))
     return NextMatch(knows_all=_is_signed_in(player))

@@ -9,10 +9,11 @@ from markupsafe import Markup
 from pbem.db.tables import MatchStatus
 from pbem.db.tokens import Purpose
 from pbem.display.history import frames, story_between, story_since
-from pbem.display.league_tables import absence_warning, result_remarks, successor_key
+from pbem.display.league_results import absence_warning, result_remarks, successor_key
+from pbem.display.match_names import match_title
 from pbem.display.menus import Menu
-from pbem.display.perspective import Perspective, match_title
-from pbem.display.planning import plan_offers, plan_report
+from pbem.display.perspective import Perspective
+from pbem.display.planning import plan_buttons, plan_report
 from pbem.display.scoreboard import scoreboard, seat_banner, spectator_banner
 from pbem.display.times import clock_statement
 from pbem.drawing.scene import Scene
@@ -23,7 +24,7 @@ from pbem.gamekit.moves import Move
 from pbem.language import _
 from pbem.matches import exports
 from pbem.matches.chat import chat_messages
-from pbem.matches.clocks import Timer, may_give
+from pbem.matches.clocks import Timer, may_give_a_day
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.matches.plans import Plan, may_plan, plan_draft, sealed_move
@@ -151,11 +152,11 @@ def _seat_form_values(access: SeatAccess, perspective: Perspective, here: str) -
         "plan_url": draft and f"{here}?{urlencode(query, doseq=True)}",
         "planned": planned,
         "plan_report": plan_report(seat, perspective) if match.running else [],
-        "plan_offers": plan_offers(match, seat, perspective) if plans else [],
+        "plan_buttons": plan_buttons(match, seat, perspective) if plans else [],
         "timer": timer,
         "statement": timer and clock_statement(timer, match.now),
         "giftable": {
-            n: other.id for n, other in match.turns.items() if may_give(match, seat, other)
+            n: other.id for n, other in match.turns.items() if may_give_a_day(match, seat, other)
         },
         "chat_messages": chat_messages(match, access.player, _CHAT_MESSAGES_SHOWN),
         "away_url": url_for("vacation.show", token=site().signer.sign(Purpose.AWAY, access.player)),

@@ -2,8 +2,9 @@
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 
+from pbem.display.match_names import match_title
 from pbem.display.match_terms import turn_promise
-from pbem.display.perspective import Perspective, match_title
+from pbem.display.perspective import Perspective
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import Move
 from pbem.language import _
@@ -163,7 +164,7 @@ def _to_rematch(_outcome: None, token: str) -> Page:
 @blueprint.post("/rematch")
 @action(seat_holder, then=_to_rematch)
 def rematch(access: SeatAccess) -> None:
-    invitations.offer_rematch(site(), access.match, access.seat)
+    invitations.ask_for_rematch(site(), access.match, access.seat)
 
 
 def _has_moved_since(access: SeatAccess, step: int, card: str) -> bool:

@@ -6,8 +6,8 @@ from pbem.db import mails
 from pbem.db.tables import InvitationAnswer, MatchStatus, Notice, NoticeStatus, Player
 from pbem.db.tokens import Purpose
 from pbem.display.club_texts import who_sees
+from pbem.display.match_names import match_title
 from pbem.display.match_terms import table_facts, table_title, variant_lines
-from pbem.display.perspective import match_title
 from pbem.display.scoreboard import scoreboard, verdict
 from pbem.display.times import clock_text, likely_length
 from pbem.mail.letters.context import LetterContext

@@ -3,8 +3,8 @@
 from pbem.db import mails
 from pbem.db.tables import Match, Membership, Ruling, RulingKind
 from pbem.display.club_texts import who_sees
-from pbem.display.league_tables import ruling_text
-from pbem.display.league_terms import first_play, place_text, terms_lines
+from pbem.display.league_results import ruling_text
+from pbem.display.league_terms import first_match_text, taking_over_text, terms_lines
 from pbem.games import all_games
 from pbem.leagues.members.substitutes import offered_entry
 from pbem.mail.letters.context import LetterContext
@@ -28,7 +28,9 @@ def invitation(mail: mails.LeagueInvitation, context: LetterContext) -> Letter |
     return fill(
         context,
         game=all_games()[season.terms["game"] if season else league.terms.game],
-        when=place_text(league.name(offered.player_id)) if offered else first_play(league),
+        when=taking_over_text(league.name(offered.player_id))
+        if offered
+        else first_match_text(league),
         terms=[*terms_lines(league, season), who_sees(context.club, in_league=True)],
     )
 

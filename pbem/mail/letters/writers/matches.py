@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from pbem.db import mails
 from pbem.db.tables import ClockChange, Delivery, Via
-from pbem.display.league_tables import result_remarks
+from pbem.display.league_results import result_remarks
 from pbem.display.scoreboard import scoreboard, verdict
 from pbem.gamekit.voice import Voice
 from pbem.mail.letters.context import LetterContext
