@@ -34,7 +34,7 @@ class Site:
     signer: Signer
     now: Clock
     entropy: Entropy
-    wake_sender: Callable[[], None] = lambda: None
+    wake_worker: Callable[[], None] = lambda: None
     """The hook to call after committing a notice, so that this process's worker sends it now."""
     leases: set[int] = field(default_factory=set)
     """The ids of the notices that this process is sending now."""
@@ -64,22 +64,24 @@ def open_site(
     """Open the database, bring its schema up to date, and return the site."""
     db = Database(settings.database_url)
     try:
-        has_run = losses.has_run(settings)  # Before the database, which another may be making.
+        is_folder_used = losses.is_folder_used(
+            settings
+        )  # Before the database, which another may be making.
         with db.reading() as session:
             revision = revision_of(session.connection())
             require_known(revision, "the database")
             # Before any migration, whose backup would otherwise carry the wrong secret.
             site_id = _checked_site_id(session, settings.secret, revision)
-        if site_id is None and (has_run or not may_be_new):
-            raise losses.lost(settings)
+        if site_id is None and (is_folder_used or not may_be_new):
+            raise losses.missing_database_error(settings)
         if site_id is None or revision != newest_revision():
             site_id = _set_up(db, settings, now(), entropy)
-        if not has_run:
-            losses.note_run(settings)
+        if not is_folder_used:
+            losses.mark_folder_as_used(settings)
     except DBAPIError as error:
         with closing(db):
             if isinstance(error, DamagedError) or not isinstance(error, PASSING_FAULTS):
-                losses.require_sound(settings, db)
+                losses.require_undamaged(settings, db)
         raise SettingError(
             f"cannot open the database ({error.orig}): check PBEM_DATA and PBEM_DATABASE_URL"
         ) from None
@@ -154,6 +156,6 @@ def _secret_check(secret: str, site_id: str) -> str:
     return signer_for(secret, site_id).derive("secret check")
 
 
-def note_work(site: Site, job: Job, at: datetime | None = None) -> None:
+def record_run(site: Site, job: Job, at: datetime | None = None) -> None:
     with site.db.bookkeeping() as session:
         set_site_value(session, f"{job}_at", (at or site.now()).isoformat())

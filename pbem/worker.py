@@ -24,7 +24,7 @@ from pbem.matches.open_tables import close_lapsed_tables, queue_new_table_mails
 from pbem.matches.outages import heartbeat, pause_missing_games
 from pbem.matches.sweep import sweep, sweep_strong_bots
 from pbem.players.digests import queue_digests
-from pbem.site import Site, note_work
+from pbem.site import Site, record_run
 from pbem.upkeep.backups import back_up_daily
 from pbem.upkeep.future_times import may_have_jumped, mend_future_times
 from pbem.upkeep.pruning import prune
@@ -74,8 +74,8 @@ class Worker:
         ]
 
     def start(self) -> None:
-        self._site.wake_sender = self._wake_sender
-        start_afresh(self._site)
+        self._site.wake_worker = self._wake
+        recover_after_restart(self._site)
         self._scheduler.start()
 
     def tick(self) -> None:
@@ -95,7 +95,7 @@ class Worker:
         if self._inbox:
             self._inbox.close()
 
-    def _wake_sender(self) -> None:
+    def _wake(self) -> None:
         self._run_soon(self._send, "mail")
         self._run_soon(self._think, "bots")
 
@@ -136,11 +136,11 @@ class Worker:
         send_due(site, self._stopping.is_set)
         # Every move wakes the sender, and a commit for each would cost more than the waking.
         if not self._noted_at or abs(site.now() - self._noted_at) >= site.settings.tick / 2:
-            note_work(site, Job.OUTBOX)
+            record_run(site, Job.OUTBOX)
             self._noted_at = site.now()
 
 
-def start_afresh(site: Site) -> None:
+def recover_after_restart(site: Site) -> None:
     """Credit the time since the last heartbeat, and try the mail servers without further wait."""
     heartbeat(site)
     pause_missing_games(site)
@@ -157,8 +157,8 @@ def sweep_all(site: Site) -> None:
     queue_new_table_mails(site)
     queue_digests(site)
     end_alarm_if_quiet(site)
-    note_work(site, Job.SWEEP)
-    site.wake_sender()
+    record_run(site, Job.SWEEP)
+    site.wake_worker()
 
 
 def _upkeep(site: Site) -> None:

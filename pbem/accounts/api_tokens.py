@@ -49,7 +49,7 @@ def revoke_token(session: Session, player: Player, token_id: int) -> None:
             row.link_generation = None
 
 
-def holder_of(site: Site, session: Session, token: str) -> Player:
+def player_of_token(site: Site, session: Session, token: str) -> Player:
     claim = site.signer.read(session, Purpose.API, token)
     row = session.get(ApiToken, claim.numbers[0])
     if row is None or (row.player_id, row.link_generation) != (

@@ -67,7 +67,7 @@ def stop_mail(session: Session, player: Player, why: MailTrouble, now: datetime)
     _replan_turn_mails(session, player, now)
 
 
-def note_failure(session: Session, player: Player, now: datetime) -> None:
+def count_failed_mail(session: Session, player: Player, now: datetime) -> None:
     """Count a mail that failed for some other cause than a bad address or a full mailbox."""
     who = f"{player.id}-{player.link_generation}"
     if not _FAILURES_FORGIVEN.allows(session, who, now):
@@ -112,10 +112,10 @@ def resume_mail(
         notice.blame = Blame.OURS if wrongly_since and notice.error else None
         if notice.blame is None:
             notice.error = notice.first_refused_at = None
-    mail_again(session, player, now)
+    resend_waiting_mail(session, player, now)
 
 
-def mail_again(session: Session, player: Player, now: datetime) -> None:
+def resend_waiting_mail(session: Session, player: Player, now: datetime) -> None:
     """Mail the turns and invitations that are waiting for the player."""
     occasion = unique_occasion()
     for match, seat in unfinished_seats(session, player.id, now):
@@ -144,7 +144,7 @@ def _last_invitation(session: Session, player: Player, league_id: str) -> mails.
 def _restart(session: Session, player: Player, now: datetime) -> None:
     too_often = _("You have done this very often today. Please try again tomorrow.")
     _RESTARTS.spend(session, player.id, now, too_often)
-    mail_again(session, player, now)
+    resend_waiting_mail(session, player, now)
 
 
 def _replan_turn_mails(session: Session, player: Player, now: datetime) -> None:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, update
 
-from pbem.accounts.delivery import mail_again
+from pbem.accounts.delivery import resend_waiting_mail
 from pbem.db import mails
 from pbem.db.limits import DAY, Limit
 from pbem.db.notices import notify
@@ -75,4 +75,4 @@ def _renew_links(session: Session, player: Player, now: datetime) -> None:
     """Raise the generation, and mail what is waiting again, with links that work."""
     player.link_generation += 1
     player.nonce = new_nonce()
-    mail_again(session, player, now)
+    resend_waiting_mail(session, player, now)

@@ -7,7 +7,7 @@ from functools import partial
 import click
 from sqlmodel import Session
 
-from pbem.cli.sites import command_site
+from pbem.cli.startup import command_site
 from pbem.matches import outages
 from pbem.times import parse_duration
 

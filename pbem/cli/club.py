@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from pbem.cli.sites import command_site
+from pbem.cli.startup import command_site
 from pbem.club import KEYS, LONGEST_TEXT, set_club_value
 from pbem.errors import RefusedError
 from pbem.text.plain import decoded

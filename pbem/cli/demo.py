@@ -11,9 +11,9 @@ import click
 from sqlmodel import col, select
 
 from pbem.cli.listener import listen
-from pbem.cli.logs import start_logging
 from pbem.cli.matches import language_option
 from pbem.cli.serving import own_address, serve_site
+from pbem.cli.startup import start_logging
 from pbem.db import mails
 from pbem.db.notices import notices_to_change, queued_notice, settle
 from pbem.db.tables import Match, MatchStatus, Notice, NoticeStatus, Via

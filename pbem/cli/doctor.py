@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from pbem.cli.sites import command_site
+from pbem.cli.startup import command_site
 from pbem.errors import RefusedError
 from pbem.mail.doctor import connections as checks
 from pbem.mail.doctor.dns_records import Verdict, check_domain

@@ -12,7 +12,7 @@ from pbem.cli.matches import (
     variant_option,
     weekends_option,
 )
-from pbem.cli.sites import command_site
+from pbem.cli.startup import command_site
 from pbem.errors import RefusedError
 from pbem.language import speaking
 from pbem.leagues import exports

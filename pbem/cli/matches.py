@@ -5,7 +5,7 @@ import json
 import click
 
 from pbem.cli.games import bot_level
-from pbem.cli.sites import command_site
+from pbem.cli.startup import command_site
 from pbem.language import DEFAULT_LANGUAGE, LANGUAGES, speaking
 from pbem.matches import exports
 from pbem.matches.context import read_match

@@ -6,7 +6,7 @@ from sqlmodel import Session
 from pbem.accounts.api_tokens import make_token
 from pbem.accounts.closing import delete_account
 from pbem.accounts.links import change_address
-from pbem.cli.sites import command_site
+from pbem.cli.startup import command_site
 from pbem.db.tables import Player
 from pbem.db.tokens import Purpose
 from pbem.errors import RefusedError

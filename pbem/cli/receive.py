@@ -6,8 +6,7 @@ import sys
 import click
 from sqlalchemy.exc import SQLAlchemyError
 
-from pbem.cli.logs import start_logging
-from pbem.cli.sites import command_site
+from pbem.cli.startup import command_site, start_logging
 from pbem.errors import RefusedError
 from pbem.mail.incoming import receiving
 from pbem.mail.incoming.message import LARGEST_MAIL

@@ -12,8 +12,7 @@ import click
 
 from pbem.cli import server
 from pbem.cli.listener import listen
-from pbem.cli.logs import start_logging
-from pbem.cli.sites import command_site, sound
+from pbem.cli.startup import command_site, start_logging, undamaged
 from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.settings import is_loopback
 from pbem.site import Site
@@ -28,7 +27,7 @@ from pbem.worker import Worker
 def serve(host: str, port: int, no_worker: bool) -> None:
     """Serve the site, and run the worker."""
     start_logging()
-    site = sound(command_site())
+    site = undamaged(command_site())
     listener = listen(host, port)
     base_url = site.settings.base_url or own_address(host, listener.getsockname()[1])
     site.remember_base_url(base_url)
@@ -53,7 +52,7 @@ def serve_site(
 def worker() -> None:
     """Run only the deadlines and the mail."""
     start_logging()
-    site = sound(command_site())
+    site = undamaged(command_site())
     stop = _stop_signal()
     with _working(site) as running:
         click.echo("The worker is running. Stop it with Ctrl+C.", err=True)

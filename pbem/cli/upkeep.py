@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from pbem import site as sites
-from pbem.cli.sites import existing_site, sound
+from pbem.cli.startup import existing_site, undamaged
 from pbem.db.engine import Database
 from pbem.errors import RefusedError
 from pbem.settings import load_settings
@@ -37,7 +37,7 @@ def restore(file: Path) -> None:
 def check() -> int:
     """Replay every match, and name each that disagrees with what is stored."""
     count = faults = 0
-    for match_id, fault in check_all(sound(existing_site())):
+    for match_id, fault in check_all(undamaged(existing_site())):
         count += 1
         if fault:
             faults += 1

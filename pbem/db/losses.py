@@ -16,12 +16,12 @@ from pbem.times import system_time
 _MARK = "has-run"
 
 
-def has_run(settings: Settings) -> bool:
+def is_folder_used(settings: Settings) -> bool:
     """Return whether the data folder shows that a site has run in it."""
     return (settings.data / _MARK).exists() or any(settings.backups.glob("*.pbem"))
 
 
-def note_run(settings: Settings) -> None:
+def mark_folder_as_used(settings: Settings) -> None:
     with suppress(OSError):  # A folder that cannot be written only goes without this guard.
         (settings.data / _MARK).touch()
 
@@ -33,9 +33,9 @@ def backups_in(settings: Settings) -> list[Path]:
     return sorted(made, key=lambda path: (made[path] > now + 1, -made[path]))
 
 
-def lost(settings: Settings) -> SettingError:
+def missing_database_error(settings: Settings) -> SettingError:
     where = sqlite_file(settings.database_url) or "PBEM_DATABASE_URL"
-    if not has_run(settings):
+    if not is_folder_used(settings):
         return SettingError(f"there is no site at {where}: check PBEM_DATA and PBEM_DATABASE_URL")
     return SettingError(
         f"a site has run in {settings.data}, but the database at {where} is missing or empty: "
@@ -43,7 +43,7 @@ def lost(settings: Settings) -> SettingError:
     )
 
 
-def require_sound(settings: Settings, db: Database, cure: str = "") -> None:
+def require_undamaged(settings: Settings, db: Database, cure: str = "") -> None:
     if damage := db.damage() or _missing_table(db):
         file = sqlite_file(settings.database_url)
         away = f"move {file}* to another folder" if file else "point PBEM_DATABASE_URL at a new one"

@@ -51,7 +51,7 @@ class Contents(BaseModel):
     """A reply may be meant for that person, even where it reads like a wish to us."""
     waits_for_bots: ClassVar[bool] = False
     """It tells what the bots did next, and so must not overtake them."""
-    one_will_do_after: ClassVar[timedelta] = _NEVER
+    covers_duplicates_after: ClassVar[timedelta] = _NEVER
     """Once it has waited this long, it stands for the player's other mails that say the same."""
     is_queued_afresh: ClassVar[bool] = False
     """When a player's mail starts again, a new one takes the place of one that failed."""
@@ -89,7 +89,7 @@ class _Urgent(Contents):
 class SignIn(_Urgent):
     kind = "sign-in"
     label = N_("Sign in")
-    one_will_do_after = _AFTER_AN_OUTAGE
+    covers_duplicates_after = _AFTER_AN_OUTAGE
 
 
 class NewAddress(_Urgent):
@@ -100,7 +100,7 @@ class NewAddress(_Urgent):
 
 class Trouble(_Urgent):
     kind = "trouble"
-    one_will_do_after = _AFTER_AN_OUTAGE
+    covers_duplicates_after = _AFTER_AN_OUTAGE
 
     topic: str
     subject: str
@@ -121,7 +121,7 @@ class Invitation(Contents):
     kind = "invitation"
     label = N_("An invitation")
     stream = Stream.INVITATIONS
-    one_will_do_after = _AFTER_AN_OUTAGE
+    covers_duplicates_after = _AFTER_AN_OUTAGE
     is_queued_afresh = True
 
 
@@ -149,7 +149,7 @@ class Hosted(Contents):
 class Tables(Contents):
     kind = "tables"
     stream = Stream.TABLES
-    one_will_do_after = _AFTER_AN_OUTAGE
+    covers_duplicates_after = _AFTER_AN_OUTAGE
     is_daily = True
 
 
@@ -210,7 +210,7 @@ class Digest(Contents):
     kind = "digest"
     deliveries: ClassVar = {Delivery.DIGEST}
     keeps_quiet_hours = False
-    one_will_do_after = _ALWAYS
+    covers_duplicates_after = _ALWAYS
     is_queued_afresh = True
     is_daily = True
 
@@ -291,7 +291,7 @@ class LeagueInvitation(LeagueMail):
     kind = "league-invitation"
     label = N_("An invitation")
     stream = Stream.INVITATIONS
-    one_will_do_after = _AFTER_AN_OUTAGE
+    covers_duplicates_after = _AFTER_AN_OUTAGE
     is_queued_afresh = True
 
     by: int | None = None
@@ -345,7 +345,7 @@ class Progress(SeasonMail):
 class Standings(SeasonMail):
     kind = "standings"
     stream = Stream.STANDINGS
-    one_will_do_after = _AFTER_AN_OUTAGE
+    covers_duplicates_after = _AFTER_AN_OUTAGE
 
 
 class LastWeek(SeasonMail):
@@ -381,7 +381,7 @@ class _PersonalNews(LeagueNews):
 class EntryNews(LeagueNews):
     """Someone has gone out, or come back, which may change their division's table."""
 
-    leaves_it_out: ClassVar[bool] = True
+    expects_out: ClassVar[bool] = True
     """It is sent only while this is still true of the entry."""
 
     entry: int | None
@@ -418,7 +418,7 @@ class Removed(EntryNews):
 class BackInTheSeason(EntryNews):
     kind = "news/back-in-the-season"
     tells_its_subject = True
-    leaves_it_out = False
+    expects_out = False
 
 
 class Recounted(EntryNews):

@@ -90,7 +90,7 @@ def notice_to_change(session: Session, notice_id: int | None) -> Notice | None:
     return next(iter(notices_to_change(session, Notice.id == notice_id)), None)
 
 
-def skipping_busy(query: SelectOfScalar[T]) -> SelectOfScalar[T]:
+def skipping_locked(query: SelectOfScalar[T]) -> SelectOfScalar[T]:
     """Like `notices_to_change`, for a query that leaves out those that others are changing."""
     return query.with_for_update(key_share=True, skip_locked=True)
 
@@ -113,11 +113,11 @@ def drop_turn_mails(session: Session, turn_id: int, now: datetime) -> None:
 def make_due(session: Session, which: ColumnElement[bool], at: datetime) -> None:
     """Set when these queued notices are due, but for those that someone else holds just now."""
     queued = select(Notice.id).where(which, col(Notice.due_at).is_not(None))
-    free = col(Notice.id).in_(skipping_busy(queued))
+    free = col(Notice.id).in_(skipping_locked(queued))
     session.exec(update(Notice).where(free).values(due_at=at))
 
 
 def prune_notices(session: Session, now: datetime) -> int:
     """Delete a batch of notices too old for a reply or bounce to refer to. Return how many."""
     old = select(Notice.id).where(col(Notice.settled_at) < now - KEPT_FOR).limit(2000)
-    return session.exec(delete(Notice).where(col(Notice.id).in_(skipping_busy(old)))).rowcount
+    return session.exec(delete(Notice).where(col(Notice.id).in_(skipping_locked(old)))).rowcount

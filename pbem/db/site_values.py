@@ -28,5 +28,5 @@ class Job(StrEnum):
     BACKUP = auto()
 
 
-def last_work(session: Session, job: Job) -> datetime | None:
+def last_run(session: Session, job: Job) -> datetime | None:
     return datetime.fromisoformat(noted) if (noted := site_value(session, f"{job}_at")) else None

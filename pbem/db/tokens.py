@@ -101,7 +101,7 @@ class Claim:
     text: str
 
 
-def is_current(player: Player, link_generation: int | None) -> bool:
+def is_valid_generation(player: Player, link_generation: int | None) -> bool:
     """Return whether a link, key or cookie of that generation still stands for the player."""
     return player.link_generation == link_generation and not player.banned
 
@@ -135,7 +135,7 @@ class Signer:
         holder = session.get(Player, holder_id)
         if holder is None or generation > holder.link_generation:
             raise DeadLinkError(_(UNDONE))
-        if not is_current(holder, generation):
+        if not is_valid_generation(holder, generation):
             raise DeadLinkError(
                 _("This link has been switched off. Use the one in your newest mail, or sign in.")
             )

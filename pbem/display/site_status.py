@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from sqlmodel import Session, col, func, select
 
 from pbem.club import Club
-from pbem.db.site_values import Job, last_work
+from pbem.db.site_values import Job, last_run
 from pbem.db.tables import MailboxMessage, Notice, NoticeStatus, SpentToken
 from pbem.language import _
 from pbem.settings import is_loopback
@@ -101,7 +101,7 @@ def checklist(site: Site, session: Session) -> list[Item]:
         sent = sent.where(Notice.created_at > kept_until)
     has_sent = session.exec(sent.where(Notice.status == NoticeStatus.SENT).limit(1)).first()
     piped = select(SpentToken.key).where(col(SpentToken.key).startswith("mail:")).limit(1)
-    has_read = last_work(session, Job.MAILBOX) or session.exec(piped).first()
+    has_read = last_run(session, Job.MAILBOX) or session.exec(piped).first()
     return [
         Item(
             _("The site’s address"),

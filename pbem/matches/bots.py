@@ -35,7 +35,7 @@ def play_strong_bots(site: Site, match_id: str) -> None:
     """Play a strong bot's move, and what follows. It takes long, so only a job of its own does."""
     if _play_one_move(site, match_id, (Level.STRONG,)):
         play_bots(site, match_id)
-        site.wake_sender()
+        site.wake_worker()
 
 
 def _play_one_move(site: Site, match_id: str, levels: tuple[Level, ...]) -> bool:

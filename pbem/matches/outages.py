@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, and_, col, or_, select, update
 
 from pbem.db.notices import make_due
-from pbem.db.site_values import Job, last_work, set_site_value, site_value
+from pbem.db.site_values import Job, last_run, set_site_value, site_value
 from pbem.db.tables import (
     ClockChangeCause,
     FaultKind,
@@ -96,7 +96,7 @@ def _mailbox_lost_at(site: Site, session: Session) -> datetime | None:
     fault = session.get(MailFault, FaultKind.MAILBOX) if site.settings.imap else None
     if fault is None or site.now() - fault.since <= _TICKS_OF_GRACE * site.settings.tick:
         return None
-    return min(fault.since, last_work(session, Job.MAILBOX) or fault.since)
+    return min(fault.since, last_run(session, Job.MAILBOX) or fault.since)
 
 
 def stop_clocks(session: Session, now: datetime) -> None:

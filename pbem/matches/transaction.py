@@ -17,4 +17,4 @@ def transaction(
     with site.db.writing(match_id, seat_id) as session:
         yield session
     play_due_bots(site, session)
-    site.wake_sender()
+    site.wake_worker()

@@ -14,7 +14,7 @@ from sqlmodel import Session, col, func, select
 
 from pbem.db import mails
 from pbem.db.notices import drop_turn_mails
-from pbem.db.site_values import Job, last_work
+from pbem.db.site_values import Job, last_run
 from pbem.db.tables import Delivery, Notice, Turn
 from pbem.matches.clocks import hold_clock, start_clock
 from pbem.matches.context import MatchContext
@@ -114,5 +114,5 @@ def can_time_out(site: Site, session: Session, deadline: datetime) -> bool:
         return False
     if site.settings.imap is None:
         return True
-    read_until = last_work(session, Job.MAILBOX)
+    read_until = last_run(session, Job.MAILBOX)
     return read_until is not None and deadline <= read_until

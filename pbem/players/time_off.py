@@ -17,7 +17,7 @@ _HOUR = timedelta(hours=1)
 _DAY = timedelta(days=1)
 
 
-def awake_at(player: Player, now: datetime) -> datetime:
+def after_quiet_hours(player: Player, now: datetime) -> datetime:
     """Return `now`, or the end of the player's quiet hours if it falls in them."""
     return (
         PauseSchedule(player.zone, player.quiet_from, player.quiet_until).after(now, timedelta())

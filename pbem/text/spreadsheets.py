@@ -31,7 +31,7 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _is_value(cell) else cell
 
 
-def without_marks(cell: str) -> str:
+def without_text_marks(cell: str) -> str:
     """Undo `as_text`."""
     if cell.startswith("'") and _is_value(cell[1:]):
         cell = cell[1:]

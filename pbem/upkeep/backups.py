@@ -14,7 +14,7 @@ from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.players.operator_alerts import alert_operator
 from pbem.settings import Settings
-from pbem.site import Site, note_work
+from pbem.site import Site, record_run
 
 log = logging.getLogger(__name__)
 DAILY_BACKUPS_KEPT = 7
@@ -27,16 +27,16 @@ def back_up(site: Site, path: Path) -> None:
         own += (Path(f"{file}{ending}") for ending in ("", "-wal", "-shm", "-journal"))
     if path.resolve() in map(Path.resolve, own):
         raise RefusedError(f"{path} is part of the site itself: name another file")
-    losses.require_sound(settings, site.db)
+    losses.require_undamaged(settings, site.db)
     with site.db.reading() as session:
         if site_value(session, "site_id") is None:
-            raise losses.lost(settings)
+            raise losses.missing_database_error(settings)
         if not _has_players(session) and _holds_players(path):
             raise RefusedError(f"this site is empty, and {path} is not: name another file")
         archive.write_archive(session.connection(), settings.secret, site.now(), path)
     # A database that can only be read is one more reason to have a backup.
     with suppress(*PASSING_FAULTS):
-        note_work(site, Job.BACKUP)
+        record_run(site, Job.BACKUP)
 
 
 def daily_backups(settings: Settings) -> list[Path]:

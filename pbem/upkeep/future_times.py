@@ -13,7 +13,7 @@ from sqlmodel import Session, col, select, update
 
 from pbem.accounts.closing import FORGOTTEN_AFTER
 from pbem.db import mails
-from pbem.db.site_values import Job, last_work, set_site_value, site_value
+from pbem.db.site_values import Job, last_run, set_site_value, site_value
 from pbem.db.tables import (
     ApiToken,
     ChatMessage,
@@ -41,7 +41,7 @@ from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.matches.invitations import TABLES_OPEN_FOR
 from pbem.matches.outages import SET_BACK
 from pbem.players.digests import plan_digest
-from pbem.site import Site, note_work
+from pbem.site import Site, record_run
 from pbem.upkeep.backups import daily_backup_path, daily_backups
 
 # Only the columns in these three lists are brought back. A test asks where each new one belongs.
@@ -77,7 +77,7 @@ def mend_future_times(site: Site) -> None:
         if not (noted := site_value(session, SET_BACK)):
             return
         readers = session.exec(select(Player.id).where(col(Player.digest_at) > now)).all()
-        jobs = [job for job in Job if (last_work(session, job) or now) > now]
+        jobs = [job for job in Job if (last_run(session, job) or now) > now]
     wrong_now, unused_until = map(datetime.fromisoformat, noted.split())
     paused, used = unused_until - now, wrong_now - unused_until
     if paused > used:  # Clocks stood for most of the time that is undone, so it was a jump.
@@ -88,7 +88,7 @@ def mend_future_times(site: Site) -> None:
         with site.db.writing() as session:
             plan_digest(session.get_one(Player, player_id), now)
     for job in jobs:
-        note_work(site, job)
+        record_run(site, job)
     with site.db.writing() as session:
         _mend_mail_delays(session, now)
         set_site_value(session, SET_BACK, "")

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from sqlmodel import Session, col, func, or_, select
 
-from pbem.db.site_values import Job, last_work
+from pbem.db.site_values import Job, last_run
 from pbem.db.tables import Blame, FaultKind, MailFault, Notice
 from pbem.site import Site
 
@@ -44,14 +44,14 @@ def problems(site: Site, session: Session, watching_since: datetime) -> list[Pro
     return [problem for check in checks for problem in check(site, session, watching_since)]
 
 
-def long_ago(site: Site) -> datetime:
+def stalled_before(site: Site) -> datetime:
     """Return the time before which something that has not moved has stalled."""
     return site.now() - _TICKS_TO_A_STALL * site.settings.tick
 
 
 def _sweep_problems(site: Site, session: Session, watching_since: datetime) -> Iterator[Problem]:
-    last = last_work(session, Job.SWEEP) or watching_since
-    if max(last, watching_since) < long_ago(site):
+    last = last_run(session, Job.SWEEP) or watching_since
+    if max(last, watching_since) < stalled_before(site):
         yield Problem(ProblemKind.NO_SWEEP, last)
 
 
@@ -68,27 +68,27 @@ def _sending_problems(site: Site, session: Session, watching_since: datetime) ->
         yield Problem(ProblemKind.STUCK, since, stuck.error or "")
     if bouncing := session.get(MailFault, FaultKind.BOUNCING):
         yield Problem(ProblemKind.BOUNCING, bouncing.since, bouncing.words)
-    if (oldest := _oldest_due(session)) and oldest < long_ago(site):
+    if (oldest := _oldest_due(session)) and oldest < stalled_before(site):
         # A long backlog is no stall while it moves, and nor is mail that waits for a cap.
         moved = session.exec(select(func.max(Notice.settled_at))).one()
-        last = max(filter(None, (oldest, moved, last_work(session, Job.OUTBOX))))
-        if max(last, watching_since) < long_ago(site):
+        last = max(filter(None, (oldest, moved, last_run(session, Job.OUTBOX))))
+        if max(last, watching_since) < stalled_before(site):
             yield Problem(ProblemKind.NO_SENDER, last)
 
 
 def _mailbox_problems(site: Site, session: Session, watching_since: datetime) -> Iterator[Problem]:
     if site.settings.imap is None:
         return
-    last = last_work(session, Job.MAILBOX) or watching_since
+    last = last_run(session, Job.MAILBOX) or watching_since
     if fault := _lasting_fault(site, session, FaultKind.MAILBOX):
         yield Problem(ProblemKind.MAILBOX, fault.since, fault.words)
-    elif max(last, watching_since) < long_ago(site):
+    elif max(last, watching_since) < stalled_before(site):
         yield Problem(ProblemKind.NO_READER, last)
 
 
 def _lasting_fault(site: Site, session: Session, kind: FaultKind) -> MailFault | None:
     fault = session.get(MailFault, kind)
-    return fault if fault and (fault.is_refusal or fault.since < long_ago(site)) else None
+    return fault if fault and (fault.is_refusal or fault.since < stalled_before(site)) else None
 
 
 def _oldest_due(session: Session) -> datetime | None:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, MetaData, and_, select
 from sqlalchemy.exc import DataError, IntegrityError
 from sqlmodel import Session, col
 
-from pbem.accounts.delivery import mail_again
+from pbem.accounts.delivery import resend_waiting_mail
 from pbem.db import archive, losses, mails, schema
 from pbem.db.engine import Database, is_in_use
 from pbem.db.notices import new_message_key, notices_to_change, notify, settle
@@ -33,7 +33,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         raise RefusedError("PBEM_SECRET is not this backup's secret: unset it, and restore again")
     in_use = is_in_use(settings.database_url)
     with closing(Database(settings.database_url)) as db:
-        losses.require_sound(settings, db, "restore again")
+        losses.require_undamaged(settings, db, "restore again")
     with closing(Database(settings.database_url)) as db, db.writing() as session:
         _clear_empty_site(session.connection(), in_use)
         schema.upgrade(session.connection(), heading.revision)
@@ -81,7 +81,7 @@ def _tell_players(site: Site, went_back_to: str) -> None:
             player, now = session.get_one(Player, player_id), site.now()
             mail = mails.Restored(to_time=datetime.fromisoformat(went_back_to))
             notify(session, now, mail, [player_id], unique_occasion())
-            mail_again(session, player, now)
+            resend_waiting_mail(session, player, now)
 
 
 def _clear_empty_site(connection: Connection, in_use: bool) -> None:

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from flask import Blueprint, Response, abort, current_app, jsonify, request
 
-from pbem.accounts.api_tokens import holder_of
+from pbem.accounts.api_tokens import player_of_token
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import Player, Via
 from pbem.db.tokens import BadLinkError
@@ -84,7 +84,7 @@ def _body() -> dict[str, Any]:
 def _caller() -> Player:
     scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
     try:
-        return holder_of(site(), db(), token.strip() if scheme.lower() == "bearer" else "")
+        return player_of_token(site(), db(), token.strip() if scheme.lower() == "bearer" else "")
     except BadLinkError:
         _fail(401, "send `Authorization: Bearer TOKEN`, with a key from your settings")
 

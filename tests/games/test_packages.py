@@ -8,7 +8,7 @@ import pytest
 
 from pbem.games import all_games
 from pbem.matches import snapshots
-from pbem.worker import start_afresh
+from pbem.worker import recover_after_restart
 from tests.support.commands import ROOT, pbem
 from tests.support.databases import on_both_databases
 from tests.support.league import League
@@ -36,7 +36,7 @@ def test_its_matches_wait_while_a_game_is_missing(make_world, packages, trouble)
     url, deadline = match.seat_url(mover), match.deadline(mover)
 
     TROUBLES[trouble](packages)
-    start_afresh(world.site)
+    recover_after_restart(world.site)
     assert [mail.recipient for mail in world.wait(days=30) if "nim" in mail.subject] == [
         address("Op")
     ]
@@ -49,7 +49,7 @@ def test_its_matches_wait_while_a_game_is_missing(make_world, packages, trouble)
     if trouble == "claimed twice":
         packages.remove("other_nim")
     packages.install("nim_game", NIM)
-    start_afresh(world.site)
+    recover_after_restart(world.site)
     world.skip()
     assert (match.deadline(mover) - deadline, match.step) == (timedelta(days=30), 0)
     assert match.move(mover).status == 200
@@ -61,10 +61,10 @@ def test_a_missing_games_mail_leaves_as_soon_as_it_is_back(make_world, packages)
     world = make_world()
     world.start("Ada", "Ben", game="nim")
     packages.remove("nim_game")
-    start_afresh(world.site)
+    recover_after_restart(world.site)
     assert world.send() == []
     packages.install("nim_game", NIM)
-    start_afresh(world.site)
+    recover_after_restart(world.site)
     assert world.send()
 
 

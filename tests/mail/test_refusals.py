@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 from aiosmtpd.smtp import AuthResult
 
-from pbem.worker import start_afresh
+from pbem.worker import recover_after_restart
 from tests.support.databases import on_both_databases
 from tests.support.mail import SmtpServer, running_smtp_server
 from tests.support.world import START, address
@@ -223,7 +223,7 @@ def test_a_wrong_password_is_tried_seldom_and_at_once_after_a_restart(make_world
             world.now += timedelta(seconds=10)
         assert [(at - START).seconds for at in logins] == [0, 30, 90]
         assert "535" in world.health()[1]
-        start_afresh(world.site)
+        recover_after_restart(world.site)
         world.send()
         assert len(logins) == 4
 

@@ -5,7 +5,7 @@ import pytest
 from pbem.gamekit import levels
 from pbem.matches.records import replay
 from pbem.matches.sweep import sweep_strong_bots
-from pbem.worker import start_afresh
+from pbem.worker import recover_after_restart
 from tests.support.commands import pbem
 from tests.support.databases import on_both_databases
 from tests.support.league import League
@@ -69,7 +69,7 @@ def test_a_variant_that_is_dropped_stops_only_its_game(make_world, packages):
     league = League(world, 2, "nim", variant="quick")
     world.send()
     packages.install("nim_game", NIM)
-    start_afresh(world.site)
+    recover_after_restart(world.site)
     assert "a variant that is in use is gone" in world.mail("Op", "trouble").words
     assert (world.signed_in("Ada").open("/").status, world.open(league.url).status) == (200, 503)
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from datetime import timedelta
 from itertools import cycle
 
-from pbem.db.site_values import Job, last_work
+from pbem.db.site_values import Job, last_run
 from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.matches.seat_links import open_seat
 from pbem.matches.starting import start_at_once
@@ -77,7 +77,7 @@ class BadDay:
     def _step_clock(self):
         def swept_at():
             with self.site.db.reading() as session:
-                return last_work(session, Job.SWEEP)
+                return last_run(session, Job.SWEEP)
 
         self.offset = next(self.steps)
         self._set_clock()

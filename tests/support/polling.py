@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from pbem.mail.incoming.imap import Inbox
-from pbem.worker import start_afresh
+from pbem.worker import recover_after_restart
 from tests.support.mail import free_port
 
 
@@ -38,4 +38,4 @@ class Polling:
 
     def restart(self, **downtime):
         self.world.outage(**downtime)
-        start_afresh(self.world.site)
+        recover_after_restart(self.world.site)

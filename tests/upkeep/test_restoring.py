@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from pbem.accounts.api_tokens import holder_of, make_token
+from pbem.accounts.api_tokens import make_token, player_of_token
 from pbem.accounts.links import void_links
 from pbem.db import archive
 from pbem.db.tables import Delivery, Player
@@ -82,7 +82,7 @@ def test_nothing_that_was_undone_opens_what_took_its_numbers(world, make_world, 
     assert [later.open(profile).status for profile in profiles] == [404, 200]
     assert key != new_key
     with later.site.db.reading() as session, pytest.raises(DeadLinkError):
-        holder_of(later.site, session, key)
+        player_of_token(later.site, session, key)
     stranger = later.browser()
     stranger.client.set_cookie("pbem", cookie_of(browser), domain=HOST)
     assert stranger.open("/settings").url.endswith("/sign-in")

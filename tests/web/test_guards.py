@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from pbem.cli.logs import RedactingFormatter
+from pbem.cli.startup import RedactingFormatter
 from pbem.db.tables import LogEntry
 from tests.support.world import BASE_URL, address
 

@@ -14,7 +14,7 @@ from pbem.leagues.rosters.values import division_key, in_rank_order, language_of
 from pbem.players.contacts import Contact, read_contact, read_contacts, usable_name
 from pbem.players.profiles import guessed_name
 from pbem.text.plain import LONGEST_NAME
-from pbem.text.spreadsheets import without_marks
+from pbem.text.spreadsheets import without_text_marks
 
 MOST_ADDRESS_TEXT = 70 * MOST_ROWS
 MOST_FOREIGN_TEXT = 50_000
@@ -142,7 +142,7 @@ class _Reader:
 
     def _division(self, text: str) -> str | None:
         """Return the division in the spelling that it first had."""
-        name = re.sub(r"(?<=^\d)[.,]0$", "", without_marks(text))[:LONGEST_NAME].strip()
+        name = re.sub(r"(?<=^\d)[.,]0$", "", without_text_marks(text))[:LONGEST_NAME].strip()
         if not any(map(str.isalnum, name)):
             return None
         if len(self._divisions) > _MOST_DIVISIONS:
@@ -205,7 +205,7 @@ def _contacts(row: list[str], layout: Layout) -> list[Contact]:
 
 
 def _name(row: list[str], layout: Layout) -> str | None:
-    parts = [without_marks(cell_of(row, column)) for column in layout.names]
+    parts = [without_text_marks(cell_of(row, column)) for column in layout.names]
     # A "Name" column may already hold the whole name, so don't repeat a part.
     whole = max(parts, key=len, default="")
     return usable_name(

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, or_, select
 
-from pbem.accounts.delivery import note_failure, stop_mail
+from pbem.accounts.delivery import count_failed_mail, stop_mail
 from pbem.db.notices import notice_to_change, requeue, settle
 from pbem.db.tables import Blame, FaultKind, MailFault, MailTrouble, Notice, NoticeStatus, Player
 from pbem.mail.faults import clear_fault, doubling_wait, note_fault
@@ -15,7 +15,7 @@ from pbem.matches.listing import unfinished_seats
 from pbem.matches.turn_mail import pause_clock_after_bounce
 from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
-from pbem.upkeep.health import long_ago
+from pbem.upkeep.health import stalled_before
 
 _UNCLEAR_WAIT = timedelta(hours=1)
 _LONGEST_WAIT = timedelta(hours=6)  # Each try that bounces harms a sender's reputation.
@@ -53,7 +53,7 @@ def record_bounce(
     if is_bad_address:
         stop_mail(session, player, MailTrouble.BAD_ADDRESS, now)
     elif not is_ours:
-        note_failure(session, player, now)
+        count_failed_mail(session, player, now)
     return is_ours
 
 
@@ -69,7 +69,7 @@ def end_alarm_if_quiet(site: Site) -> None:
     in_doubt = select(Notice.id).where(
         Notice.blame == Blame.OURS,
         col(Notice.bounced_at).is_not(None),
-        or_(col(Notice.due_at).is_not(None), col(Notice.settled_at) > long_ago(site)),
+        or_(col(Notice.due_at).is_not(None), col(Notice.settled_at) > stalled_before(site)),
     )
     with site.db.reading() as session:
         fault = session.get(MailFault, FaultKind.BOUNCING)

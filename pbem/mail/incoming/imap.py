@@ -21,8 +21,8 @@ from pbem.mail.incoming.receiving import receive
 from pbem.mail.incoming.reports import Kind
 from pbem.players.operator_alerts import alert_operator
 from pbem.settings import MailServer
-from pbem.site import Site, note_work
-from pbem.upkeep.health import long_ago
+from pbem.site import Site, record_run
+from pbem.upkeep.health import stalled_before
 
 _LONGEST_WAIT = timedelta(hours=1)
 _MOST_TRIES = 30
@@ -108,7 +108,7 @@ class Inbox:
                 return
             log.error("replies cannot be collected: %s", error)
             fault = note_fault(site, FaultKind.MAILBOX, str(error), error.is_refusal)
-            if fault.is_refusal or fault.since < long_ago(site):
+            if fault.is_refusal or fault.since < stalled_before(site):
                 alert_operator(site, FaultKind.MAILBOX, "", str(error))
 
     def collect(self, stopping: Callable[[], bool] = lambda: False) -> None:
@@ -124,7 +124,7 @@ class Inbox:
                 except IMAPClientError as error:
                     log.warning("the junk folder cannot be read: %s", self._server.quote(error))
         if is_complete and not stopping():
-            note_work(self._site, Job.MAILBOX, began_at)
+            record_run(self._site, Job.MAILBOX, began_at)
         clear_fault(self._site, FaultKind.MAILBOX)
 
     def check(self) -> None:

@@ -12,7 +12,7 @@ from sqlmodel import Session
 
 from pbem.db.once import spend_once
 from pbem.db.tables import Player
-from pbem.db.tokens import is_current
+from pbem.db.tokens import is_valid_generation
 from pbem.errors import RefusedError
 from pbem.gamekit.registry import MissingGameError
 from pbem.language import speaking
@@ -104,7 +104,7 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
     parts = reading.reply.parts
     with transaction(site, seat_id=parts[0].seat_id if len(parts) == 1 else None) as session:
         player = session.get_one(Player, origin.player_id)
-        if not is_current(player, origin.link_generation) or not _is_new(session, key):
+        if not is_valid_generation(player, origin.link_generation) or not _is_new(session, key):
             return
         if report:
             notice_id = bounced_notice(session, quoted, origin)

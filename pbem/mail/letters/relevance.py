@@ -31,7 +31,7 @@ def tests_a_verdict(notice: Notice) -> bool:
 def repeats(context: LetterContext) -> list[int]:
     """Return the ids of the queued notices that would say the same, as after an outage."""
     notice = context.notice
-    if context.now - notice.created_at <= context.mail.one_will_do_after:
+    if context.now - notice.created_at <= context.mail.covers_duplicates_after:
         return []
     queued = select(Notice).where(
         Notice.player_id == notice.player_id,

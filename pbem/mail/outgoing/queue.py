@@ -15,7 +15,7 @@ from pbem.db.notices import (
     notice_to_change,
     notices_to_change,
     settle,
-    skipping_busy,
+    skipping_locked,
 )
 from pbem.db.tables import Match, Notice, NoticeStatus, Player, Seat, Turn
 from pbem.mail.letters.letter import Chat, Letter
@@ -73,7 +73,7 @@ def claim(site: Site, but_for: Collection[int] = (), least_tried: bool = False) 
     due = due.order_by(col(Notice.due_at), col(Notice.id)).limit(1)
     with site.db.bookkeeping() as session:
         for urgent in (True, False):
-            notice = session.exec(skipping_busy(due.where(Notice.urgent == urgent))).first()
+            notice = session.exec(skipping_locked(due.where(Notice.urgent == urgent))).first()
             if notice and caps.take_one(site, session, urgent):
                 claimed = Claim(notice, notice.due_at or now)
                 notice.link_generation = session.get_one(Player, notice.player_id).link_generation

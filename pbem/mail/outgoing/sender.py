@@ -19,7 +19,7 @@ from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.mail.refusals.blame import Refused, blame_us, clear_recipient, confirm_presumed
 from pbem.matches.bots import play_bots
-from pbem.players.time_off import awake_at
+from pbem.players.time_off import after_quiet_hours
 from pbem.site import Site
 
 log = logging.getLogger(__name__)
@@ -112,7 +112,7 @@ def _end_of_quiet_hours(context: LetterContext) -> datetime | None:
     """Return when the player's quiet hours end, if this mail should wait for that."""
     if not context.mail.keeps_quiet_hours:
         return None
-    awake = awake_at(context.player, context.now)
+    awake = after_quiet_hours(context.player, context.now)
     # A deadline from before these hours were set can lie inside them.
     deadline = context.turn.deadline if context.notice.turn_id else None
     return awake if awake > context.now and not (deadline and deadline <= awake) else None

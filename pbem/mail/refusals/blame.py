@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, or_, select, update
 
-from pbem.accounts.delivery import note_failure, resume_mail, stop_mail
+from pbem.accounts.delivery import count_failed_mail, resume_mail, stop_mail
 from pbem.db import mails
 from pbem.db.notices import notice_to_change, requeue, settle
 from pbem.db.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
@@ -142,4 +142,4 @@ def _mark_address(session: Session, player: Player, error: RefusalError, site: S
     if _is_bad_address(error):
         stop_mail(session, player, MailTrouble.BAD_ADDRESS, site.now())
     elif error.sign is not Sign.BUSY_MAILBOX:
-        note_failure(session, player, site.now())
+        count_failed_mail(session, player, site.now())

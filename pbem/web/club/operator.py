@@ -7,7 +7,7 @@ from wtforms import StringField
 from pbem.accounts.closing import ban, delete_account, lift_ban
 from pbem.club import KEYS, club_text, set_club_value
 from pbem.db.losses import backups_in
-from pbem.db.site_values import Job, last_work, set_site_value, site_value
+from pbem.db.site_values import Job, last_run, set_site_value, site_value
 from pbem.db.tables import League, Match, Player
 from pbem.display.site_status import checklist, describe, missing_game_advice
 from pbem.errors import RefusedError
@@ -75,7 +75,7 @@ def show() -> str:
         players=[player for player in db().exec(players) if not is_deleted(player)],
         stopped=outages.operators_pause(db()),
         newest_backup=next(iter(backups_in(site().settings)), None),
-        backed_up_at=last_work(db(), Job.BACKUP),
+        backed_up_at=last_run(db(), Job.BACKUP),
     )
 
 

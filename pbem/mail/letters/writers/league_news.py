@@ -34,7 +34,7 @@ def news(mail: mails.LeagueNews, context: LetterContext, **values: object) -> Le
 @writer.register
 def entry_news(mail: mails.EntryNews, context: LetterContext) -> Letter | None:
     entry = context.session.get(Entry, mail.entry) if mail.entry else None
-    if entry and entry.out != mail.leaves_it_out:
+    if entry and entry.out != mail.expects_out:
         return None
     shows_table = mail.about != context.player.id
     table = _table_of(context, entry) if entry and shows_table else None
