@@ -44,11 +44,14 @@ class Site:
     def random_id(self, length: int) -> str:
         return "".join(_ID_ALPHABET[byte % len(_ID_ALPHABET)] for byte in self.entropy(length))
 
-    def base_url(self) -> str | None:
-        if self.settings.base_url:
-            return self.settings.base_url
+    def base_url(self, session: Session) -> str | None:
+        """Return PBEM_BASE_URL, or else the address at which the site was last served."""
+        return self.settings.base_url or site_value(session, "base_url")
+
+    def read_base_url(self) -> str | None:
+        """Like `base_url`, for a caller that has no session open."""
         with self.db.reading() as session:
-            return site_value(session, "base_url")
+            return self.base_url(session)
 
     def remember_base_url(self, url: str) -> None:
         with self.db.writing() as session:

@@ -107,7 +107,7 @@ def start(league_id: str) -> None:
     with edit_league(site, league_id) as league:
         start_season(league)
     sweep_leagues(site, league_id)
-    click.echo(f"Its page is {site.base_url() or ''}/leagues/{league_id}", err=True)
+    click.echo(f"Its page is {site.read_base_url() or ''}/leagues/{league_id}", err=True)
 
 
 @league_commands.command()

@@ -69,7 +69,7 @@ def new(
     site = command_site()
     with speaking(language):
         click.echo(start_at_once(site, terms, contacts))
-    if site.base_url() is None:
+    if site.read_base_url() is None:
         click.echo("The mail waits until `pbem serve` has run, or PBEM_BASE_URL is set.", err=True)
 
 

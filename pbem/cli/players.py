@@ -48,8 +48,7 @@ def token(address: str) -> None:
 def link(address: str) -> None:
     """Print a link that signs that player in, once and within 30 minutes. Nothing is mailed."""
     site = command_site()
-    base_url = site.base_url()
-    if base_url is None:
+    if (base_url := site.read_base_url()) is None:
         raise RefusedError("the site has no address yet: set PBEM_BASE_URL, or run `pbem serve`")
     with site.db.writing() as session:
         if site.settings.is_operator(clean_address(address)):

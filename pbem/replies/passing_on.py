@@ -37,7 +37,7 @@ def subject_of(mail: mails.Contents | None, offer: Offer) -> dict[str, Any]:
 
 def send(site: Site, session: Session, by: Player, about: dict[str, Any], lines: list[str]) -> str:
     """Queue the words for whoever should read them, and return what to tell their writer."""
-    now, text = site.now(), without_own_links("\n".join(lines), site.base_url())
+    now, text = site.now(), without_own_links("\n".join(lines), site.base_url(session))
     text = without_addresses(text[: 2 * LONGEST_MESSAGE])
     readers, name, title = _parties(site, session, by, about)
     limit = _ANSWERS_TO_THEM if about.get("is_asker") else _MESSAGES

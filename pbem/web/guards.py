@@ -43,12 +43,13 @@ def takes_a_file(view: View) -> View:
 
 
 def flask_config(site: Site) -> dict[str, object]:
+    base_url = site.read_base_url() or ""
     return {
         "SECRET_KEY": site.signer.derive("session"),
         "SESSION_COOKIE_NAME": "pbem",
-        "SESSION_COOKIE_PATH": urlsplit(site.base_url() or "").path or "/",
+        "SESSION_COOKIE_PATH": urlsplit(base_url).path or "/",
         "SESSION_COOKIE_SAMESITE": "Lax",
-        "SESSION_COOKIE_SECURE": (site.base_url() or "").startswith("https:"),
+        "SESSION_COOKIE_SECURE": base_url.startswith("https:"),
         "PERMANENT_SESSION_LIFETIME": timedelta(days=365),
         "MAX_CONTENT_LENGTH": LARGEST_REQUEST,
         "SEND_FILE_MAX_AGE_DEFAULT": timedelta(hours=1),

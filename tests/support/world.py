@@ -78,7 +78,7 @@ class World:
             extend_clocks(session, self.now, more)
 
     def browser(self, language=None):
-        return Browser(self.app, self.site.base_url() or BASE_URL, language or self.language)
+        return Browser(self.app, self.site.read_base_url() or BASE_URL, language or self.language)
 
     def open(self, url):
         """Opens a link as a mail program does: in a browser that has no cookies."""

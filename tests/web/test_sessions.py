@@ -11,7 +11,7 @@ from pbem.accounts.api_tokens import make_token
 from pbem.db.engine import ABOUT, About
 from tests.support.league import League
 from tests.support.posts import POSTS
-from tests.support.world import address
+from tests.support.world import BASE_URL, address
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
 SITE, MATCH, READING = "site", "match", "reading"
@@ -55,8 +55,10 @@ def kinds(requests):
     return [list(map(kind_of, sessions)) for sessions in requests]
 
 
-def test_a_page_reads_all_that_it_shows_in_one_session(make_world):
-    world = make_world(PBEM_OPERATOR=address("Org"))
+@pytest.mark.parametrize("setting", [BASE_URL, ""])
+def test_a_page_reads_all_that_it_shows_in_one_session(make_world, setting):
+    world = make_world(PBEM_OPERATOR=address("Org"), PBEM_BASE_URL=setting)
+    world.site.remember_base_url(BASE_URL)
     league, browser = League(world, 2), world.signed_in("Org")
     (match,) = league.matches()
     urls = ["/", "/settings", "/operator", "/tables", "/nowhere", match.seat_url("Ada")]

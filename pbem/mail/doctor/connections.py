@@ -27,7 +27,7 @@ def check_connections(site: Site) -> Iterator[Finding]:
 
 
 def _base_url(site: Site) -> tuple[Verdict, str]:
-    url, smtp = site.base_url(), site.settings.smtp
+    url, smtp = site.read_base_url(), site.settings.smtp
     if url is None:
         return FAILED, "there is none, so mail waits: set PBEM_BASE_URL, or run `pbem serve`"
     is_local = is_loopback(urlsplit(url).hostname or "")

@@ -17,7 +17,7 @@ _LOOK_AGAIN_SECONDS = 0.5
 
 def send_due(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
     """Send until nothing is due, or the server fails. After that, leave it alone for a while."""
-    base_url = queue.is_any_due(site) and site.base_url()
+    base_url = queue.is_any_due(site) and site.read_base_url()
     if not base_url or is_backing_off(site, FaultKind.SENDING, FaultKind.BOUNCING):
         return
     try:

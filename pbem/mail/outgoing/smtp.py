@@ -135,7 +135,7 @@ class SmtpTransport:
 def helo_name(site: Site) -> str:
     """Return the name to greet with. Some servers refuse an IP address there."""
     domain = site.settings.mail_from.domain
-    host = urlsplit(site.base_url() or "").hostname or domain
+    host = urlsplit(site.read_base_url() or "").hostname or domain
     with suppress(ValueError):
         host = domain if ip_address(host) else host
     return site.settings.smtp_helo or host.encode("idna").decode()

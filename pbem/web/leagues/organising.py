@@ -66,7 +66,7 @@ def show(league_id: str) -> str:
         other=other,
         may_remove=other and organisers.may_remove(league, player, other),
         games=list(all_games().values()),
-        signup_url=f"{site().base_url()}/join/{league.row.signup_key}",
+        signup_url=f"{site().base_url(league.session)}/join/{league.row.signup_key}",
         **(_one_division(league) if league.seasons else {}),
     )
 
