@@ -62,12 +62,7 @@ def book(session: Session, player: Player, first: date | None, days: int, now: d
                     year=year,
                 )
             )
-    _BOOKINGS.spend(
-        session,
-        player.id,
-        now,
-        _("You have done this very often today. Please try again tomorrow."),
-    )
+    _BOOKINGS.spend(session, player.id, now)
     session.add(vacation)
     player.away_until = max(player.away_until or ends_at, ends_at)
     _retime(session, player, now)

@@ -142,8 +142,7 @@ def _last_invitation(session: Session, player: Player, league_id: str) -> mails.
 
 
 def _restart(session: Session, player: Player, now: datetime) -> None:
-    too_often = _("You have done this very often today. Please try again tomorrow.")
-    _RESTARTS.spend(session, player.id, now, too_often)
+    _RESTARTS.spend(session, player.id, now)
     resend_waiting_mail(session, player, now)
 
 

@@ -21,8 +21,7 @@ _VOIDINGS = Limit("void", {DAY: 20})
 
 
 def void_links(session: Session, player: Player, now: datetime) -> None:
-    too_often = _("You have done this very often today. Please try again tomorrow.")
-    _VOIDINGS.spend(session, player.id, now, too_often)
+    _VOIDINGS.spend(session, player.id, now)
     _renew_links(session, player, now)
 
 

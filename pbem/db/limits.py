@@ -7,10 +7,12 @@ from sqlmodel import Session, col, delete, func, select
 
 from pbem.db.tables import RateLimitHit
 from pbem.errors import TooOftenError
+from pbem.language import N_, _
 
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
 MONTH = timedelta(days=30)
+TOO_OFTEN = N_("You have done this very often today. Please try again tomorrow.")
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,16 @@ class Limit:
     most: dict[timedelta, int]
 
     def spend(
-        self, session: Session, who: object, now: datetime, refusal: str, uses: int = 1
+        self,
+        session: Session,
+        who: object,
+        now: datetime,
+        refusal: str | None = None,
+        uses: int = 1,
     ) -> None:
         """Count the uses, or raise `TooOftenError` with `refusal` if they exceed the limit."""
         if not self.allows(session, who, now, uses):
-            raise TooOftenError(refusal)
+            raise TooOftenError(refusal or _(TOO_OFTEN))
         self.count(session, who, now, uses)
 
     def allows(self, session: Session, who: object, now: datetime, uses: int = 1) -> bool:

@@ -32,8 +32,7 @@ def say(match: MatchContext, seat: Seat, typed: str) -> str:
     text = without_own_links(one_line(typed))
     if not 1 <= len(text) <= LONGEST_MESSAGE:
         raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_MESSAGE))
-    too_often = _("You have done this very often today. Please try again tomorrow.")
-    _MESSAGES.spend(match.session, seat.id, match.now, too_often)
+    _MESSAGES.spend(match.session, seat.id, match.now)
     match.session.add(
         ChatMessage(match_id=match.id, player_id=seat.player_id, text=text, at=match.now)
     )

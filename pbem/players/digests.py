@@ -9,7 +9,6 @@ from pbem.db import mails
 from pbem.db.limits import DAY, Limit
 from pbem.db.notices import notify
 from pbem.db.tables import Delivery, Player
-from pbem.language import _
 from pbem.site import Site
 from pbem.times import local_day
 
@@ -39,6 +38,5 @@ def queue_digests(site: Site) -> None:
 
 def ask_for_digest(session: Session, player: Player, now: datetime, occasion: str) -> None:
     """Mail the waiting turns now, however the player usually gets them."""
-    too_often = _("You have done this very often today. Please try again tomorrow.")
-    _ASKED_FOR.spend(session, player.id, now, too_often)
+    _ASKED_FOR.spend(session, player.id, now)
     notify(session, now, mails.Digest(asked_for=True), [player.id], occasion)

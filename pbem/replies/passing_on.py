@@ -5,7 +5,7 @@ from typing import Any
 from sqlmodel import Session
 
 from pbem.db import mails
-from pbem.db.limits import DAY, Limit
+from pbem.db.limits import DAY, TOO_OFTEN, Limit
 from pbem.db.notices import notify
 from pbem.db.tables import Player
 from pbem.language import _
@@ -47,7 +47,7 @@ def send(site: Site, session: Session, by: Player, about: dict[str, Any], lines:
         why = _("Please write 1 to %(most)d characters.", most=LONGEST_MESSAGE)
         return _("Your message was not passed on. %(why)s", why=why)
     if not limit.allows(session, by.id, now):
-        why = _("You have done this very often today. Please try again tomorrow.")
+        why = _(TOO_OFTEN)
         return _("Your message was not passed on. %(why)s", why=why)
     limit.count(session, by.id, now)
     mail = mails.Message(
