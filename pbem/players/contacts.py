@@ -1,16 +1,17 @@
 """Addresses as people paste them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from email.errors import HeaderParseError
 from email.header import decode_header, make_header
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.language import _, current_language, speaking
-from pbem.players.profiles import looks_like_address, player_for
+from pbem.players.profiles import add_players, looks_like_address, new_player
 from pbem.text.addresses import clean_address
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import LONGEST_NAME, one_line
@@ -61,19 +62,41 @@ def read_contact(text: str) -> Contact:
 
 
 def player_for_contact(session: Session, contact: Contact, zone: str = "UTC") -> Player:
-    with speaking(contact.language or current_language()):
-        return player_for(session, contact.address, contact.zone or zone)
+    return players_for_contacts(session, [contact], zone)[0]
+
+
+def players_for_contacts(
+    session: Session, contacts: Sequence[Contact], zone: str = "UTC"
+) -> list[Player]:
+    """Find or add each contact's player, in a few statements, since the whole site waits."""
+    keys = [contact.address.lower() for contact in contacts]
+    stored = session.exec(select(Player).where(col(Player.address_key).in_(keys)))
+    players, new = {player.address_key: player for player in stored}, []
+    for key, contact in zip(keys, contacts, strict=True):
+        if key not in players:
+            with speaking(contact.language or current_language()):
+                players[key] = new_player(contact.address, contact.zone or zone)
+            new.append(players[key])
+    add_players(session, new)
+    return [players[key] for key in keys]
 
 
 def enrol(session: Session, contact: Contact) -> Player:
-    """Make the contact a member without asking them, as the operator may."""
-    player = player_for_contact(session, contact)
-    if player.banned:
-        raise RefusedError(f"{contact.address} is banned: lift that on the operator's page first")
-    if contact.name and not player.introduced:
-        player.name = contact.name
-    player.member = True
-    return player
+    return enrol_contacts(session, [contact])[0]
+
+
+def enrol_contacts(session: Session, contacts: Sequence[Contact]) -> list[Player]:
+    """Make the contacts members of the site without asking them, as the operator may."""
+    players = players_for_contacts(session, contacts)
+    for player, contact in zip(players, contacts, strict=True):
+        if player.banned:
+            raise RefusedError(
+                f"{contact.address} is banned: lift that on the operator's page first"
+            )
+        if contact.name and not player.introduced:
+            player.name = contact.name
+        player.member = True
+    return players
 
 
 def usable_name(text: str) -> str | None:

@@ -1,9 +1,10 @@
 """Who may be invited, and how often, so that nobody can flood a stranger."""
 
 import hmac
+from collections.abc import Sequence
 from datetime import datetime
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from pbem.db.limits import DAY, MONTH, Limit, inbox_of
 from pbem.db.site_values import site_value
@@ -31,13 +32,18 @@ def allow_invitations(player: Player, allowed: bool) -> None:
 
 
 def keep_refusal(session: Session, address: str) -> None:
-    session.merge(RefusedAddress(key=_key(session, address)))
+    """Remember that this address wants no invitations, without keeping the address."""
+    (key,) = _keys(session, [address])
+    session.merge(RefusedAddress(key=key))
 
 
-def find_refusal(session: Session, address: str) -> RefusedAddress | None:
-    return session.get(RefusedAddress, _key(session, address))
+def find_refusals(session: Session, addresses: Sequence[str]) -> dict[str, RefusedAddress]:
+    """Return the refusals that were kept for any of these addresses, by address."""
+    address_of = dict(zip(_keys(session, addresses), addresses, strict=True))
+    kept = select(RefusedAddress).where(col(RefusedAddress.key).in_(address_of))
+    return {address_of[refusal.key]: refusal for refusal in session.exec(kept)}
 
 
-def _key(session: Session, address: str) -> str:
-    salt = site_value(session, "site_id") or ""
-    return hmac.digest(salt.encode(), address.lower().encode(), "sha256").hex()
+def _keys(session: Session, addresses: Sequence[str]) -> list[str]:
+    salt = (site_value(session, "site_id") or "").encode()
+    return [hmac.digest(salt, address.lower().encode(), "sha256").hex() for address in addresses]

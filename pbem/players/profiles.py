@@ -1,6 +1,7 @@
 """Finding and describing players."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -9,7 +10,7 @@ from sqlmodel import Session, select
 from pbem.db.tables import Delivery, Player
 from pbem.errors import RefusedError
 from pbem.language import LANGUAGES, N_, _, current_language
-from pbem.players.invitation_limits import find_refusal
+from pbem.players.invitation_limits import find_refusals
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import LONGEST_NAME, one_line
 
@@ -30,22 +31,28 @@ def is_deleted(player: Player) -> bool:
 
 
 def player_for(session: Session, address: str, zone: str = "UTC") -> Player:
-    """Find or add the player with this clean address.
+    """Find or add the player with this clean address."""
+    return find_player(session, address) or add_players(session, [new_player(address, zone)])[0]
 
-    A new one gets the zone and the current language.
-    """
-    player = find_player(session, address)
-    if player is None:
-        player = Player(
-            address=address, address_key=address.lower(), name=guessed_name(address), zone=zone
-        )
-        player.language = current_language()
-        if refusal := find_refusal(session, address):
+
+def new_player(address: str, zone: str) -> Player:
+    """Return a player with the current language, who is not stored yet."""
+    name, language = guessed_name(address), current_language()
+    return Player(
+        address=address, address_key=address.lower(), name=name, zone=zone, language=language
+    )
+
+
+def add_players(session: Session, players: Sequence[Player]) -> Sequence[Player]:
+    """Store new players. Whoever refused invitations before they were erased still does."""
+    refusals = find_refusals(session, [player.address for player in players])
+    for player in players:
+        if refusal := refusals.get(player.address):
             player.refuses_invitations = True
             session.delete(refusal)
-        session.add(player)
-        session.flush()
-    return player
+    session.add_all(players)
+    session.flush()
+    return players
 
 
 def introduce(player: Player, name: str, zone: str, language: str | None = None) -> None:

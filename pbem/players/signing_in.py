@@ -13,7 +13,7 @@ from pbem.db.once import spend_once
 from pbem.db.tables import Notice, NoticeStatus, Player, SpentToken
 from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.language import _
-from pbem.players.invitation_limits import find_refusal
+from pbem.players.invitation_limits import find_refusals
 from pbem.players.profiles import find_player, player_for
 from pbem.site import Site
 
@@ -30,7 +30,7 @@ def request_sign_in(site: Site, session: Session, address: str, sender: str) -> 
     spend_link_mail(session, address, sender, now)
     is_operator = site.settings.is_operator(address)
     # Whoever refused invitations was told that they can sign in to change their mind.
-    is_known = find_player(session, address) or find_refusal(session, address)
+    is_known = find_player(session, address) or find_refusals(session, [address])
     if site.settings.open_signup or is_operator or is_known:
         player = player_for(session, address)
         notify(session, now, mails.SignIn(), [player.id], site.random_id(12))

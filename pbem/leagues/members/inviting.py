@@ -15,7 +15,7 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.members import joining
 from pbem.leagues.members.news import tell
 from pbem.leagues.rosters.values import division_key, in_rank_order
-from pbem.players.contacts import Contact, enrol, player_for_contact
+from pbem.players.contacts import Contact, enrol_contacts, player_for_contact, players_for_contacts
 from pbem.players.invitation_limits import spend_invitation
 from pbem.players.profiles import gets_mail, player_for
 from pbem.players.signing_in import spend_link_mail
@@ -35,7 +35,7 @@ class Outcome:
 
 
 def enrol_all(league: LeagueContext, roster: Sequence[Contact]) -> None:
-    members = [joining.member_for(league, enrol(league.session, one), one) for one in roster]
+    members = joining.members_for(league, enrol_contacts(league.session, roster), roster)
     for member in members:
         member.state = Membership.ACTIVE
     _set_divisions(league, members, roster)
@@ -48,7 +48,8 @@ def invite_all(
     league.require_room()
     roster = [one for one in roster if plays or one.address.lower() != by.address_key]
     _spend(league, by, len(roster))
-    members = [listed(league, contact) for contact in roster]
+    players = players_for_contacts(league.session, roster, league.row.zone)
+    members = joining.members_for(league, players, roster)
     _set_divisions(league, members, roster)
     outcome = Outcome()
     for member, contact in zip(members, roster, strict=True):

@@ -1,5 +1,6 @@
 """What members do themselves: joining a league, sitting out, leaving, and coming back."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlmodel import Session, col, func, select
@@ -19,15 +20,27 @@ from pbem.site import Site
 
 def member_for(league: LeagueContext, player: Player, typed: Contact | None = None) -> Member:
     """Return the player's membership. If they have none, add them to the list as invited."""
-    member = league.member(player.id)
-    if member is None:
-        if (most := league.format.most_players) and _size(league) >= most:
-            raise RefusedError(_("This has room for %(most)d players, and no more.", most=most))
-        member = Member(league_id=league.id, player_id=player.id, state=Membership.INVITED)
-        if typed:
-            member.typed_name, member.typed_address = typed.name, typed.address
-        league.session.add(member)
-    return member
+    return members_for(league, [player], [typed])[0]
+
+
+def members_for(
+    league: LeagueContext, players: Sequence[Player], typed: Sequence[Contact | None]
+) -> list[Member]:
+    """Like `member_for`, for a whole roster in a few statements."""
+    wanted = Member.league_id == league.id, col(Member.player_id).in_([p.id for p in players])
+    members = {m.player_id: m for m in league.session.exec(select(Member).where(*wanted))}
+    new = []
+    for player, contact in zip(players, typed, strict=True):
+        if player.id not in members:
+            member = Member(league_id=league.id, player_id=player.id, state=Membership.INVITED)
+            if contact:
+                member.typed_name, member.typed_address = contact.name, contact.address
+            members[player.id] = member
+            new.append(member)
+    if new and (most := league.format.most_players) and _size(league) + len(new) > most:
+        raise RefusedError(_("This has room for %(most)d players, and no more.", most=most))
+    league.session.add_all(new)
+    return [members[player.id] for player in players]
 
 
 def join(league: LeagueContext, player: Player) -> Member:
