@@ -54,7 +54,14 @@ def _engine_that_follows_its_url(url, options):
         arguments[:], named = dialect.create_connect_args(engine.url)
         keywords.update(named)
 
+    if url.drivername == "sqlite":
+        event.listen(engine, "checkout", _do_not_wait_for_the_disk)
     return engine
+
+
+def _do_not_wait_for_the_disk(connection, _record, _proxy):
+    """That guards only against a loss of power."""
+    connection.execute("PRAGMA synchronous=OFF")
 
 
 class _UncompiledRoutes(Map):
