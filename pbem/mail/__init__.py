@@ -1,1 +1,1 @@
-"""Writing, sending and receiving mail."""
+"""Mail: writing it, sending it, and reading what comes back."""

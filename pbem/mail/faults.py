@@ -15,27 +15,28 @@ _LONGEST_WAIT = timedelta(minutes=15)
 def doubling_wait(site: Site, tries: int, longest: timedelta) -> timedelta:
     """Return the wait after so many failed tries. The first is three ticks, or 30 seconds."""
     first = min(_FIRST_WAIT, 3 * site.settings.tick)
-    return min(longest, first * (1 << min(max(tries - 1, 0), 16)))
+    doublings = min(max(tries - 1, 0), 16)  # Many more would overflow a timedelta.
+    return min(longest, first * (1 << doublings))
 
 
 def back_off(site: Site, tries: int, since: datetime) -> timedelta:
     """Return the wait during a fault of ours: at most a minute at first, and longer as it ages."""
-    by_age = (site.now() - since) / 15
-    return doubling_wait(site, tries, min(max(_USUAL_WAIT, by_age), _LONGEST_WAIT))
+    age = site.now() - since
+    longest = min(max(_USUAL_WAIT, age / 15), _LONGEST_WAIT)
+    return doubling_wait(site, tries, longest)
 
 
 def note_fault(site: Site, kind: FaultKind, words: str, is_refusal: bool) -> MailFault:
     """Record a failed try. Those that fail during one wait count as one."""
     now = site.now()
     with site.db.writing() as session:
-        first = MailFault(
+        fault = session.get(MailFault, kind) or MailFault(
             kind=kind, since=now, words=words, is_refusal=is_refusal, tries=0, retry_at=now
         )
-        fault = session.get(MailFault, kind) or first
         fault.words, fault.is_refusal = words, is_refusal
         if not _is_waiting(fault, now):
             fault.tries += 1
-            # What bounces has long waits of its own, and the bounces may be one domain's alone.
+            # Bounces may come from one domain alone, so they hold up other mail only briefly.
             since = now if kind is FaultKind.BOUNCING else fault.since
             fault.retry_at = now + back_off(site, fault.tries, since)
         session.add(fault)
@@ -43,6 +44,7 @@ def note_fault(site: Site, kind: FaultKind, words: str, is_refusal: bool) -> Mai
 
 
 def clear_fault(site: Site, kind: FaultKind) -> None:
+    # There is seldom one, so look before taking the lock.
     with site.db.reading() as session:
         if session.get(MailFault, kind) is None:
             return

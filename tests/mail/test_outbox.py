@@ -87,7 +87,7 @@ def test_a_crash_after_sending_repeats_the_mail_with_the_same_message_id(world, 
 
     world.start("Ada", "bot")
     with monkeypatch.context() as patch:
-        patch.setattr(outbox.queue, "finish", crash)
+        patch.setattr(outbox.queue, "mark_sent", crash)
         with pytest.raises(SystemExit):
             world.send()
     assert world.wait(seconds=59) == []

@@ -13,6 +13,8 @@ KEPT_MESSAGES = 500
 
 
 class MailboxTransport:
+    """Stands in for `SmtpTransport`, and keeps the newest mails in the database."""
+
     def __init__(self, site: Site) -> None:
         self._site = site
 
@@ -27,7 +29,7 @@ class MailboxTransport:
             session.exec(delete(MailboxMessage).where(too_old))
 
     def try_recipient(self, recipient: str | None) -> None:
-        """It takes mail for anyone."""
+        """Do nothing, as the mailbox takes mail for anyone."""
 
     def close(self) -> None:
         pass
@@ -35,6 +37,8 @@ class MailboxTransport:
 
 @dataclass(frozen=True)
 class OpenedMessage:
+    """A mail's parts, for the mailbox's page."""
+
     text: str
     html: str
     pictures: dict[str, bytes]
@@ -49,6 +53,7 @@ class OpenedMessage:
 
 
 def mailbox_key(site: Site) -> str:
+    """Return the secret in the address of the mailbox's page."""
     return site.signer.derive("mailbox")
 
 

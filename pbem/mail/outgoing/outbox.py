@@ -16,22 +16,29 @@ _LOOK_AGAIN_SECONDS = 0.5
 
 
 def send_due(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
-    """Send until nothing is due, or the server fails. After that, leave it alone for a while."""
-    base_url = queue.is_any_due(site) and site.read_base_url()
+    """Send until nothing is due. If the server fails, leave it alone for a while."""
+    if not queue.is_any_due(site):
+        return
+    base_url = site.read_base_url()
     if not base_url or is_backing_off(site, FaultKind.SENDING, FaultKind.BOUNCING):
         return
     try:
         with closing(Connections(site, base_url)) as connections:
-            while True:
-                # One mail at a time to each player keeps theirs in order.
-                if claimed := not stopping() and queue.claim(site, connections.recipients):
-                    connections.send(claimed)
-                elif connections.recipients:
-                    connections.wait(_LOOK_AGAIN_SECONDS)
-                else:
-                    break
+            _empty_queue(site, connections, stopping)
     except ServerError as error:
         log.error("mail stays queued, as the mail server cannot be used: %s", error)
         note_fault(site, FaultKind.SENDING, str(error), error.is_refusal)
     finally:
-        site.leases.clear()  # After a fault of the database, they must run out.
+        site.leases.clear()  # A fault of the database can leave some, which must not be renewed.
+
+
+def _empty_queue(site: Site, connections: Connections, stopping: Callable[[], bool]) -> None:
+    while True:
+        # One mail at a time to each player keeps theirs in order.
+        claimed = None if stopping() else queue.claim(site, but_for=connections.recipients)
+        if claimed:
+            connections.send(claimed)
+        elif connections.recipients:
+            connections.wait(_LOOK_AGAIN_SECONDS)
+        else:
+            return

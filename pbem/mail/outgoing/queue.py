@@ -1,4 +1,8 @@
-"""A notice's way through the queue: claimed with a lease, and then finished or put back."""
+"""A notice's way through the queue.
+
+A sender claims it, within the provider's caps on mails an hour and a day. Every claim ends in one
+of three ways: the notice is marked as sent, is dropped, or is put back.
+"""
 
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -9,6 +13,7 @@ from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from pbem.db import mails
+from pbem.db.limits import Limit
 from pbem.db.notices import (
     drop_turn_mails,
     make_due,
@@ -17,11 +22,11 @@ from pbem.db.notices import (
     settle,
     skipping_locked,
 )
+from pbem.db.site_values import set_site_value
 from pbem.db.tables import Match, Notice, NoticeStatus, Player, Seat, Turn
 from pbem.mail.letters.letter import Chat, Letter
 from pbem.mail.letters.relevance import tests_a_verdict
 from pbem.mail.letters.writing import Mail
-from pbem.mail.outgoing import caps
 from pbem.matches.clocks import start_clock
 from pbem.matches.context import MatchContext
 from pbem.matches.turn_mail import record_player_told
@@ -39,19 +44,12 @@ _ANY_DUE = (
 @dataclass(frozen=True)
 class Claim:
     notice: Notice
+    """A copy from the moment of the claim. Its row may change while the mail is on its way."""
     was_due_at: datetime
     """Its place in the queue, which it gets back if the server fails."""
 
 
-def lease(site: Site) -> timedelta:
-    """Return how long a claim lasts, which is how long a crash delays a mail."""
-    return min(max(6 * site.settings.tick, timedelta(seconds=6)), timedelta(minutes=5))
-
-
-def renew_leases(site: Site) -> None:
-    if held := list(site.leases):
-        with site.db.bookkeeping() as session:
-            make_due(session, col(Notice.id).in_(held), site.now() + lease(site))
+# Claiming
 
 
 def is_any_due(site: Site) -> bool:
@@ -59,8 +57,8 @@ def is_any_due(site: Site) -> bool:
         return session.exec(_ANY_DUE, params={"now": site.now()}).first() is not None
 
 
-def claim(site: Site, but_for: Collection[int] = (), least_tried: bool = False) -> Claim | None:
-    """Take the next notice that is due, if the caps allow another mail.
+def claim(site: Site, but_for: Collection[int], least_tried: bool = False) -> Claim | None:
+    """Take the next notice that is due, urgent ones first, if the caps allow another mail.
 
     Leave out those to the players whose ids are in `but_for`.
     """
@@ -74,94 +72,92 @@ def claim(site: Site, but_for: Collection[int] = (), least_tried: bool = False) 
     with site.db.bookkeeping() as session:
         for urgent in (True, False):
             notice = session.exec(skipping_locked(due.where(Notice.urgent == urgent))).first()
-            if notice and caps.take_one(site, session, urgent):
-                claimed = Claim(notice, notice.due_at or now)
-                notice.link_generation = session.get_one(Player, notice.player_id).link_generation
-                notice.due_at = now + lease(site)
-                notice.attempts += 1
+            if notice and _count_against_caps(site, session, urgent):
                 break
         else:
             return None
-    site.leases.add(claimed.notice.id)
+        claimed = Claim(notice, was_due_at=notice.due_at or now)
+        notice.link_generation = session.get_one(Player, notice.player_id).link_generation
+        notice.due_at = now + lease(site)
+        notice.attempts += 1
+    site.leases.add(notice.id)
     return claimed
 
 
-def finish(site: Site, claimed: Claim, mail: Mail) -> None:
-    """Mark a notice as sent, and let the clocks run that were waiting for it."""
+def lease(site: Site) -> timedelta:
+    """Return how long a claim lasts, which is how long a crash delays a mail."""
+    return min(max(6 * site.settings.tick, timedelta(seconds=6)), timedelta(minutes=5))
+
+
+def renew_leases(site: Site) -> None:
+    """Extend this process's claims, so that a slow mail is not sent by another process too."""
+    if held := list(site.leases):
+        with site.db.bookkeeping() as session:
+            make_due(session, col(Notice.id).in_(held), site.now() + lease(site))
+
+
+# When the mail has left
+
+
+def mark_sent(site: Site, claimed: Claim, mail: Mail) -> None:
+    """Settle a notice as sent, and record what its player now knows."""
     site.leases.discard(claimed.notice.id)
-    letter, now = mail.letter, site.now()
+    now = site.now()
     with _transaction_for(site, mail) as session:
         # Its player may have deleted their account meanwhile, and the notice with it.
         notice = notice_to_change(session, claimed.notice.id) or claimed.notice
         if notice.bounced_at != claimed.notice.bounced_at:
             return  # Its bounce was quicker than we were.
-        for match, turn in _open_turns(session, letter.asks_for_turns, now):
-            if match.seat_of(turn).player_id == notice.player_id:
-                record_player_told(match, turn, notice.id)
-                if _spares_turn_mail(claimed.notice, letter, match):
-                    drop_turn_mails(session, turn.id, now)
-        for seat_id in letter.greets:
-            session.get_one(Seat, seat_id).greeted = True
-        for talk in (block for block in letter.blocks if isinstance(block, Chat)):
-            session.get_one(Seat, talk.seat_id).heard = talk.last
-        if mail.replaces:
-            for repeat in notices_to_change(session, col(Notice.id).in_(mail.replaces)):
-                if repeat.status == NoticeStatus.QUEUED:
-                    settle(repeat, NoticeStatus.DROPPED, now)
-        notice.shown_step = letter.step
-        if letter.steps:
-            digest = mails.contents_of(notice).model_copy(update={"steps": letter.steps})
-            notice.details = digest.model_dump(mode="json")
+        _mark_turns_told(session, claimed.notice, mail.letter, now)
+        _record_what_was_shown(session, notice, mail.letter)
+        _drop_repeats(session, mail.replaces, now)
         settle(notice, NoticeStatus.SENT, now)
 
 
-def drop(site: Site, claimed: Claim) -> None:
-    """Settle a notice that no longer needs sending. No clock goes on waiting for it."""
-    seat_id = claimed.notice.seat_id
-    with site.db.writing(seat_id=seat_id) if seat_id else site.db.bookkeeping() as session:
-        # One that was withdrawn for a later mail leaves the clock to that one.
-        if notice := still_queued(site, session, claimed):
-            waiting = [notice.turn_id] if notice.kind == mails.Turn.kind else []
-            for match, turn in _open_turns(session, waiting, site.now()):
-                start_clock(match, turn)
-            settle(notice, NoticeStatus.DROPPED, site.now())
-
-
-def hold(site: Site, claimed: Claim, until: datetime) -> None:
-    """Put a notice back until the end of its player's quiet hours."""
-    with putting_back(site, claimed) as notice:
-        notice.due_at, notice.held, notice.attempts = until, True, notice.attempts - 1
-
-
-def release(site: Site, claimed: Claim, error: str) -> None:
-    """Give a notice back its place in the queue, as the server has failed."""
-    with putting_back(site, claimed) as notice:
-        notice.due_at = claimed.was_due_at
-        notice.first_refused_at = notice.first_refused_at or site.now()
-        notice.error = notice.error if notice.blame else error
-
-
-@contextmanager
-def putting_back(site: Site, claimed: Claim) -> Iterator[Notice]:
-    """Yield the row of a mail that did not leave. If it was withdrawn, changes go nowhere."""
-    with site.db.bookkeeping() as session:
-        yield still_queued(site, session, claimed) or claimed.notice
-
-
-def still_queued(site: Site, session: Session, claimed: Claim) -> Notice | None:
-    """End the claim on an unsent mail. Return its row, unless it was withdrawn."""
-    site.leases.discard(claimed.notice.id)
-    notice = notice_to_change(session, claimed.notice.id)
-    caps.give_back(site, session)
-    return notice if notice and notice.status == NoticeStatus.QUEUED else None
-
-
 def _transaction_for(site: Site, mail: Mail) -> AbstractContextManager[Session]:
-    """Return the least that covers all that a mail's leaving changes."""
-    if mail.letter.match_id:
-        return site.db.writing(mail.letter.match_id)
-    is_digest = bool(mail.letter.steps or mail.letter.asks_for_turns)
-    return site.db.writing() if is_digest or mail.replaces else site.db.bookkeeping()
+    """Return the transaction with the smallest lock that covers what `mark_sent` changes."""
+    letter = mail.letter
+    if letter.match_id:
+        return site.db.writing(letter.match_id)
+    is_digest = letter.steps or letter.asks_for_turns
+    if is_digest or mail.replaces:
+        return site.db.writing()
+    return site.db.bookkeeping()
+
+
+def _mark_turns_told(session: Session, notice: Notice, letter: Letter, now: datetime) -> None:
+    """Start the clocks of the turns that the letter asks its reader to play."""
+    for match, turn in _open_turns(session, letter.asks_for_turns, now):
+        if match.seat_of(turn).player_id == notice.player_id:
+            record_player_told(match, turn, notice.id)
+            if _replaces_turn_mail(notice, letter, match):
+                drop_turn_mails(session, turn.id, now)
+
+
+def _replaces_turn_mail(notice: Notice, letter: Letter, match: MatchContext) -> bool:
+    """Return whether the letter says all that a queued "It's your turn" would."""
+    is_fresh_answer = notice.kind == mails.Answer.kind and letter.step == match.step
+    return is_fresh_answer or notice.kind == mails.Digest.kind or tests_a_verdict(notice)
+
+
+def _record_what_was_shown(session: Session, notice: Notice, letter: Letter) -> None:
+    """Keep the next mail from repeating a greeting or chat, and tie a reply to these positions."""
+    for seat_id in letter.greets:
+        session.get_one(Seat, seat_id).greeted = True
+    for block in letter.blocks:
+        if isinstance(block, Chat):
+            session.get_one(Seat, block.seat_id).heard = block.last
+    notice.shown_step = letter.step
+    if letter.steps:
+        digest = mails.contents_of(notice).model_copy(update={"steps": letter.steps})
+        notice.details = digest.model_dump(mode="json")
+
+
+def _drop_repeats(session: Session, notice_ids: Collection[int], now: datetime) -> None:
+    if notice_ids:
+        for repeat in notices_to_change(session, col(Notice.id).in_(notice_ids)):
+            if repeat.status == NoticeStatus.QUEUED:
+                settle(repeat, NoticeStatus.DROPPED, now)
 
 
 def _open_turns(
@@ -175,6 +171,75 @@ def _open_turns(
     return [(MatchContext(session, row, now), turn) for row, turn in rows]
 
 
-def _spares_turn_mail(notice: Notice, letter: Letter, match: MatchContext) -> bool:
-    is_fresh_answer = notice.kind == mails.Answer.kind and letter.step == match.step
-    return is_fresh_answer or notice.kind == mails.Digest.kind or tests_a_verdict(notice)
+# When it has not
+
+
+def drop(site: Site, claimed: Claim) -> None:
+    """Settle a notice that no longer needs sending. No clock goes on waiting for it."""
+    seat_id, now = claimed.notice.seat_id, site.now()
+    transaction = site.db.writing(seat_id=seat_id) if seat_id else site.db.bookkeeping()
+    with transaction as session:
+        notice = end_claim(site, session, claimed)
+        if notice is None:
+            return  # It was withdrawn for a later mail, which will start the clock.
+        if notice.kind == mails.Turn.kind:
+            for match, turn in _open_turns(session, [notice.turn_id], now):
+                start_clock(match, turn)
+        settle(notice, NoticeStatus.DROPPED, now)
+
+
+def postpone(site: Site, claimed: Claim, until: datetime) -> None:
+    """Put a notice back for later. That does not count as an attempt."""
+    with putting_back(site, claimed) as notice:
+        notice.due_at = until
+        notice.held = True
+        notice.attempts -= 1
+
+
+def release(site: Site, claimed: Claim, error: str) -> None:
+    """Give a notice back its place in the queue, as the server has failed."""
+    with putting_back(site, claimed) as notice:
+        notice.due_at = claimed.was_due_at
+        notice.first_refused_at = notice.first_refused_at or site.now()
+        if not notice.blame:  # Else keep the words for which someone was blamed.
+            notice.error = error
+
+
+@contextmanager
+def putting_back(site: Site, claimed: Claim) -> Iterator[Notice]:
+    """End a claim, and yield the notice to change. If it was withdrawn, no change is stored."""
+    with site.db.bookkeeping() as session:
+        yield end_claim(site, session, claimed) or claimed.notice
+
+
+def end_claim(site: Site, session: Session, claimed: Claim) -> Notice | None:
+    """End the claim on a mail that did not leave. Return its row, unless it was withdrawn."""
+    site.leases.discard(claimed.notice.id)
+    notice = notice_to_change(session, claimed.notice.id)
+    if site.settings.mail_caps:
+        _caps(site).refund(session, "")
+    return notice if notice and notice.status == NoticeStatus.QUEUED else None
+
+
+# The provider's caps
+
+
+def _count_against_caps(site: Site, session: Session, urgent: bool) -> bool:
+    """Count one mail if the caps allow it. Return whether they do."""
+    if not site.settings.mail_caps:
+        return True
+    # Senders who write the same row take turns, so no two can both take the last mail.
+    set_site_value(session, "caps_counted", "")
+    caps = _caps(site, with_reserve=urgent)
+    if not caps.allows(session, "", site.now()):
+        return False
+    caps.count(session, "", site.now())
+    return True
+
+
+def _caps(site: Site, with_reserve: bool = True) -> Limit:
+    """Return the caps. A twentieth of each is reserved for urgent mail, such as a sign-in link."""
+    caps = site.settings.mail_caps
+    if not with_reserve:
+        caps = {span: most - most // 20 for span, most in caps.items()}
+    return Limit("sent", caps)

@@ -1,8 +1,7 @@
-"""Writing and sending one claimed notice."""
+"""Writing the mail for one claimed notice, and delivering it."""
 
 import logging
 from datetime import datetime, timedelta
-from enum import Enum, auto
 from pathlib import Path
 from traceback import extract_tb
 
@@ -26,63 +25,55 @@ log = logging.getLogger(__name__)
 _WAIT_FOR_A_GAME = timedelta(minutes=30)
 
 
-class Outcome(Enum):
-    SENT = auto()
-    NOT_TRIED = auto()
-
-
 class Sender:
     """One connection to the mail server, or to the built-in mailbox."""
 
     def __init__(self, site: Site, base_url: str) -> None:
-        self.site = site
         smtp = site.settings.smtp
+        self.site = site
         self.transport = SmtpTransport(site, smtp) if smtp else MailboxTransport(site)
+        self.is_working = False
+        """Whether its last mail got through."""
         self._base_url = base_url
-        self.last_got_through = False
-
-    def send(self, claimed: queue.Claim) -> Outcome | Refused:
-        """Write and send a notice. A refused one stays claimed, for the caller to judge."""
-        mail = self.write(claimed)
-        return self.deliver(claimed, mail) if mail else Outcome.NOT_TRIED
 
     def write(self, claimed: queue.Claim) -> Mail | None:
-        """Return the mail, or else hold, drop or set aside its notice."""
+        """Return the mail. If there is none to send now, end the claim and return None."""
         try:
             return self._write(claimed)
         except PASSING_FAULTS:
             raise  # The database is in trouble, and not this mail.
         except MissingGameError:
-            queue.hold(self.site, claimed, self.site.now() + _WAIT_FOR_A_GAME)
-            return None
+            queue.postpone(self.site, claimed, self.site.now() + _WAIT_FOR_A_GAME)
         except Exception as error:
             log.exception("mail %d could not be written, and is set aside", claimed.notice.id)
-            where = Path(extract_tb(error.__traceback__)[-1].filename).parts[-2:]
-            blame_us(
-                self.site, claimed, f"not written: {type(error).__name__} in {'/'.join(where)}"
-            )
-            return None
+            blame_us(self.site, claimed, f"not written: {_kind_and_place(error)}")
+        return None
 
-    def deliver(self, claimed: queue.Claim, mail: Mail) -> Outcome | Refused:
-        """Send a mail that is written. If the server fails, put it back and raise that."""
+    def deliver(self, claimed: queue.Claim, mail: Mail) -> Refused | None:
+        """Send a mail, and mark it as sent.
+
+        If the server refuses it, return that. It stays claimed, for the caller to judge.
+        If the server fails, put it back and raise `ServerError`.
+        """
         try:
             self.transport.send(mail)
         except ServerError as error:
-            self.last_got_through = False
+            self.is_working = False
             queue.release(self.site, claimed, str(error))
             raise
         except RefusalError as error:
             log.warning("the mail server refused mail %d: %s", claimed.notice.id, error)
-            self.last_got_through = False
+            self.is_working = False
             return Refused(claimed, mail, error)
-        if tests_a_verdict(claimed.notice) and not mail.letter.to:
+        went_to_own_address = not mail.letter.to
+        if went_to_own_address and tests_a_verdict(claimed.notice):
             clear_recipient(self.site, claimed)
-        queue.finish(self.site, claimed, mail)
-        if not self.last_got_through:
-            self.last_got_through = True
+        queue.mark_sent(self.site, claimed, mail)
+        if not self.is_working:
+            self.is_working = True
             clear_fault(self.site, FaultKind.SENDING)
             confirm_presumed(self.site)
-        return Outcome.SENT
+        return None
 
     def close(self) -> None:
         self.transport.close()
@@ -92,16 +83,17 @@ class Sender:
         _let_bots_finish(site, notice)
         with site.db.reading() as session:
             context = LetterContext(site, session, notice, self._base_url, site.now())
-            awake = _end_of_quiet_hours(context)
-            mail = None if awake else write(context)
-        if awake:
-            queue.hold(site, claimed, awake)
+            quiet_until = _end_of_quiet_hours(context)
+            mail = None if quiet_until else write(context)
+        if quiet_until:
+            queue.postpone(site, claimed, quiet_until)
         elif mail is None:
             queue.drop(site, claimed)
         return mail
 
 
 def _let_bots_finish(site: Site, notice: Notice) -> None:
+    """Play the bots' moves first, if this kind of mail should show them."""
     if notice.seat_id and mails.KINDS[notice.kind].waits_for_bots:
         with site.db.reading() as session:
             match_id = session.get_one(Seat, notice.seat_id).match_id
@@ -113,6 +105,14 @@ def _end_of_quiet_hours(context: LetterContext) -> datetime | None:
     if not context.mail.keeps_quiet_hours:
         return None
     awake = after_quiet_hours(context.player, context.now)
+    if awake <= context.now:
+        return None
     # A deadline from before these hours were set can lie inside them.
     deadline = context.turn.deadline if context.notice.turn_id else None
-    return awake if awake > context.now and not (deadline and deadline <= awake) else None
+    return None if deadline and deadline <= awake else awake
+
+
+def _kind_and_place(error: Exception) -> str:
+    """Describe an error for the operator without its message, which could tell a secret."""
+    file = Path(extract_tb(error.__traceback__)[-1].filename)
+    return f"{type(error).__name__} in {'/'.join(file.parts[-2:])}"

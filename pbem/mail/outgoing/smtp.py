@@ -17,6 +17,7 @@ from pbem.text.own_links import without_own_links
 
 TIMEOUT_SECONDS = 30
 _END_OF_DATA_SECONDS = 600  # RFC 5321, 4.5.3.2.6. Giving up sooner would deliver the mail twice.
+_GO_ON = 334
 _CLOSING = 421
 
 
@@ -26,6 +27,7 @@ class ServerError(Exception):
     def __init__(self, words: str, is_refusal: bool = True) -> None:
         super().__init__(words)
         self.is_refusal = is_refusal
+        """Whether it said no. One that is silent may only be restarting."""
 
 
 class RefusalError(Exception):
@@ -35,6 +37,7 @@ class RefusalError(Exception):
         super().__init__(words)
         self.words = words
         self.at_recipient = at_recipient
+        """Whether it refused the address, before it had seen the mail."""
         self.sign = sign_of(words)
 
     @property
@@ -48,18 +51,18 @@ class SmtpTransport:
     def __init__(self, site: Site, server: MailServer) -> None:
         self._server = server
         self._sender = site.settings.mail_from.addr_spec
-        self._helo = helo_name(site)
+        self._helo = _helo_name(site)
         self._connection: smtplib.SMTP | None = None
         self._has_delivered = False
 
     def send(self, mail: Mail) -> None:
         if mail.recipient.endswith(".invalid"):
             raise RefusalError("550 5.1.1 this address exists only in the built-in mailbox", True)
-        self._offer(mail.recipient, mail.raw)
+        self._attempt(mail.recipient, mail.raw)
 
     def try_recipient(self, recipient: str | None) -> None:
         """Begin a mail and withdraw it. Without a recipient, only the sender is tried."""
-        self._offer(recipient, None)
+        self._attempt(recipient, None)
 
     def close(self) -> None:
         if self._connection:
@@ -68,36 +71,40 @@ class SmtpTransport:
             self._connection.close()
         self._connection, self._has_delivered = None, False
 
-    def _offer(self, recipient: str | None, raw: bytes | None) -> None:
+    def _attempt(self, recipient: str | None, raw: bytes | None) -> None:
+        """Try a mail. If it fails on a used connection, try once more on a new one."""
         was_used = self._has_delivered
         try:
             with self._as_server_errors():
                 self._converse(self._connection or self._connect(), recipient, raw)
         except (ServerError, RefusalError) as error:
-            if not was_used or (isinstance(error, RefusalError) and error.sign is Sign.BAD_ADDRESS):
+            is_bad_address = isinstance(error, RefusalError) and error.sign is Sign.BAD_ADDRESS
+            if is_bad_address or not was_used:
                 raise
             # Servers take only so many mails in one connection, and say so in many ways.
             self.close()
-            self._offer(recipient, raw)
+            self._attempt(recipient, raw)
 
     def _converse(self, connection: smtplib.SMTP, recipient: str | None, raw: bytes | None) -> None:
         _require_success(*connection.mail(self._sender))
         if recipient:
-            self._check(connection.rcpt(recipient), at_recipient=True)
+            self._require_accepted(connection, connection.rcpt(recipient), at_recipient=True)
         if raw is None:
             connection.rset()
             return
-        self._check(_send_data(connection, raw), at_recipient=False)
+        self._require_accepted(connection, _send_data(connection, raw), at_recipient=False)
         self._has_delivered = True
 
-    def _check(self, reply: tuple[int, bytes], at_recipient: bool) -> None:
+    def _require_accepted(
+        self, connection: smtplib.SMTP, reply: tuple[int, bytes], at_recipient: bool
+    ) -> None:
+        """Raise `RefusalError` if the reply refuses this one mail, and make ready for the next."""
         code, text = reply
         if code == _CLOSING or code < 400:
             _require_success(code, text)
             return
         try:
-            assert self._connection
-            self._connection.rset()
+            connection.rset()
         except OSError:  # Some servers hang up on a refusal.
             self.close()
         # A spam filter may quote one of the mail's links, and the operator reads its words.
@@ -117,11 +124,11 @@ class SmtpTransport:
 
     def _connect(self) -> smtplib.SMTP:
         server = self._server
-        # Without a context, smtplib checks no certificate.
-        kind: Callable[..., smtplib.SMTP] = smtplib.SMTP
+        connect: Callable[..., smtplib.SMTP] = smtplib.SMTP
         if server.scheme == "smtps":
-            kind = partial(smtplib.SMTP_SSL, context=ssl.create_default_context())
-        self._connection = connection = kind(
+            # Without a context, smtplib checks no certificate.
+            connect = partial(smtplib.SMTP_SSL, context=ssl.create_default_context())
+        self._connection = connection = connect(
             server.host, server.port, self._helo, timeout=TIMEOUT_SECONDS
         )
         if server.scheme == "smtp+starttls":
@@ -132,13 +139,20 @@ class SmtpTransport:
         return connection
 
 
-def helo_name(site: Site) -> str:
+def _helo_name(site: Site) -> str:
     """Return the name to greet with. Some servers refuse an IP address there."""
     domain = site.settings.mail_from.domain
     host = urlsplit(site.read_base_url() or "").hostname or domain
-    with suppress(ValueError):
-        host = domain if ip_address(host) else host
-    return site.settings.smtp_helo or host.encode("idna").decode()
+    name = domain if _is_ip_address(host) else host
+    return site.settings.smtp_helo or name.encode("idna").decode()
+
+
+def _is_ip_address(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
 
 
 def _log_in(connection: smtplib.SMTP, user: str, password: str) -> None:
@@ -153,7 +167,8 @@ def _log_in(connection: smtplib.SMTP, user: str, password: str) -> None:
     elif "LOGIN" in methods:
         reply = connection.docmd("AUTH LOGIN")
         for answer in (user, password):
-            reply = connection.docmd(encoded(answer)) if reply[0] == 334 else reply
+            if reply[0] == _GO_ON:
+                reply = connection.docmd(encoded(answer))
     else:
         reply = connection.login(user, password)
     _require_success(*reply)

@@ -14,15 +14,16 @@ from pbem.errors import NotFoundError
 from pbem.language import _
 from pbem.mail.faults import end_back_off
 
-MOST_SHOWN = 50
+_MOST_SHOWN = 50
 _IS_QUEUED = col(Notice.due_at).is_not(None)
-_HAS_A_FAULT = or_(
-    Notice.status == NoticeStatus.FAILED, and_(_IS_QUEUED, col(Notice.blame).is_not(None))
-)
+_AWAITS_RETRY = and_(_IS_QUEUED, col(Notice.blame).is_not(None))
+_HAS_A_FAULT = or_(Notice.status == NoticeStatus.FAILED, _AWAITS_RETRY)
 
 
 @dataclass(frozen=True)
 class Unreached:
+    """A player whom our mail does not reach."""
+
     player: Player
     notice: Notice
     """The newest of theirs that was refused, or came back."""
@@ -40,6 +41,8 @@ class Unreached:
 
 @dataclass(frozen=True)
 class WaitingMail:
+    """The mails of one kind that are late."""
+
     kind: str
     label: str
     count: int
@@ -47,7 +50,7 @@ class WaitingMail:
 
 
 def unreached(session: Session) -> list[Unreached]:
-    """Return the players with a mail of their own that is refused or has failed, newest first."""
+    """Return the players to whom a mail is being refused or has failed, newest first."""
     newest, first = func.max(Notice.id), func.min(Notice.first_refused_at)
     by_player = (
         select(newest, first)
@@ -56,7 +59,7 @@ def unreached(session: Session) -> list[Unreached]:
         .where(_HAS_A_FAULT, Notice.link_generation == Player.link_generation)
         .group_by(col(Notice.player_id))
     )
-    rows = session.exec(by_player.order_by(newest.desc()).limit(MOST_SHOWN)).all()
+    rows = session.exec(by_player.order_by(newest.desc()).limit(_MOST_SHOWN)).all()
     notices = ((session.get_one(Notice, notice_id), since) for notice_id, since in rows)
     return [
         Unreached(session.get_one(Player, notice.player_id), notice, since or notice.created_at)
@@ -69,7 +72,7 @@ def waiting_players(session: Session, now: datetime) -> list[Player]:
     is_late = or_(col(Notice.due_at) <= now, and_(_IS_QUEUED, Notice.blame == Blame.OURS))
     late = select(Notice.player_id).where(is_late)
     waiting = select(Player).where(col(Player.id).in_(late), col(Player.mail_trouble).is_(None))
-    return list(session.exec(waiting.limit(MOST_SHOWN)))
+    return list(session.exec(waiting.limit(_MOST_SHOWN)))
 
 
 def waiting_mail(session: Session, now: datetime) -> list[WaitingMail]:
@@ -104,15 +107,14 @@ def retry_player_of(session: Session, notice_id: int, now: datetime) -> None:
 def give_up_on_player_of(session: Session, notice_id: int, now: datetime) -> None:
     """Stop mailing this notice's player, so that their matches wait no longer."""
     player = _player_of(session, notice_id)
-    own = and_(Notice.player_id == player.id, _IS_QUEUED, col(Notice.blame).is_not(None))
-    for notice in notices_to_change(session, own):
+    for notice in notices_to_change(session, Notice.player_id == player.id, _AWAITS_RETRY):
         notice.blame = Blame.THEIRS
         settle(notice, NoticeStatus.FAILED, now)
     stop_mail(session, player, MailTrouble.FAILURES, now)
 
 
 def _player_of(session: Session, notice_id: int) -> Player:
-    player_id = session.exec(select(Notice.player_id).where(Notice.id == notice_id)).first()
-    if player_id is None:
+    player = session.exec(select(Player).join(Notice).where(Notice.id == notice_id)).first()
+    if player is None:
         raise NotFoundError(_("That mail is no longer here."))
-    return session.get_one(Player, player_id)
+    return player

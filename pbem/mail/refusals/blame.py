@@ -56,7 +56,7 @@ def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
     with site.db.writing() as session:
         player = session.get_one(Player, refused.notice.player_id)
         seats = unfinished_seats(session, player.id, now)
-        notice = queue.still_queued(site, session, refused.claim)
+        notice = queue.end_claim(site, session, refused.claim)
         if notice is None:
             return
         if notice.blame in (None, Blame.OURS) or notice.first_refused_at is None:

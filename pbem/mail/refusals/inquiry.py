@@ -8,7 +8,7 @@ from pbem.db.tables import Blame, FaultKind
 from pbem.mail.doctor.probe import probe_mail
 from pbem.mail.faults import clear_fault
 from pbem.mail.outgoing import queue
-from pbem.mail.outgoing.sender import Outcome, Sender
+from pbem.mail.outgoing.sender import Sender
 from pbem.mail.outgoing.smtp import RefusalError, ServerError
 from pbem.mail.refusals import blame
 from pbem.mail.refusals.blame import Refused, others_blamed_alike
@@ -62,13 +62,14 @@ def _other_mail_gets_through(sender: Sender, suspects: list[Refused]) -> bool:
         claimed = queue.claim(site, [s.notice.player_id for s in suspects], least_tried=True)
         if claimed is None:
             break
-        outcome = sender.send(claimed)
-        if outcome is Outcome.SENT:
+        mail = sender.write(claimed)
+        if mail is None:
+            continue
+        refused = sender.deliver(claimed, mail)
+        if refused is None:
             return True
-        if isinstance(outcome, Refused) and (
-            _is_like_any(outcome, suspects) or not _judge_at_once(site, outcome)
-        ):
-            suspects.append(outcome)
+        if _is_like_any(refused, suspects) or not _judge_at_once(site, refused):
+            suspects.append(refused)
     return False
 
 
@@ -102,9 +103,9 @@ def _own_address_clears_us(sender: Sender, refused: Refused) -> bool:
 
 
 def _try_again(sender: Sender, suspect: Refused, verdict: Blame) -> None:
-    """A throttle may have lifted just after the first refusal, so only a second one counts."""
+    """Act on the verdict only if the mail is refused again, as a throttle may have lifted."""
     again = sender.deliver(suspect.claim, suspect.mail)
-    if not isinstance(again, Refused):
+    if again is None:
         return
     if verdict is Blame.OURS or not _is_like_any(again, [suspect]):
         blame.blame_us(sender.site, again.claim, again.error.words)
