@@ -14,7 +14,7 @@ from pbem.gamekit.moves import Move
 from pbem.gamekit.playouts import Playout
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
-from pbem.mail.incoming.quotes import readings
+from pbem.mail.incoming.quotes import typed_texts
 from pbem.replies.own_moves import read_moves
 
 PHRASINGS = Path(__file__).parent.parent / "tests" / "replies" / "phrasings"
@@ -32,7 +32,7 @@ def outcome(case: dict[str, Any]) -> tuple[str, list[list[str]]]:
     view, legal = game.view(state, seat), tuple(game.legal(state, seat))
     message.set_content(case["text"])
     parsed = read_moves(
-        readings(message),
+        typed_texts(message),
         lambda: Perspective(game, Voice(seat, ("Ada", "Ben")), view, legal),
         case["language"],
     )

@@ -50,7 +50,7 @@ def ban(site: Site, session: Session, player: Player) -> None:
         invitations.cancel(MatchContext(session, row, site.now()))
     for member in joining.memberships_of(session, player.id):
         joining.withdraw(LeagueContext(site, session, member.league_id), member)
-    organisers.give_up_all(site, session, player)
+    organisers.stop_organising_all(site, session, player)
     for match, seat in unfinished_seats(session, player.id, site.now()):
         if match.row.status == MatchStatus.OPEN:
             invitations.decline(match, seat)

@@ -53,7 +53,7 @@ def advance(division: DivisionContext) -> None:
     _tell_of_progress(division)
 
 
-def schedule(division: DivisionContext, pairings: Sequence[Pairing]) -> None:
+def insert_fixtures(division: DivisionContext, pairings: Sequence[Pairing]) -> None:
     """Add fixtures. The division's own list of them is not renewed."""
     # A large division has thousands, and making an object of each would hold up the whole site.
     blank = Fixture(division_id=division.row.id, entries=[]).model_dump(exclude={"id"})
@@ -63,7 +63,7 @@ def schedule(division: DivisionContext, pairings: Sequence[Pairing]) -> None:
 
 
 def add_fixtures(division: DivisionContext, pairings: Sequence[Pairing]) -> None:
-    schedule(division, pairings)
+    insert_fixtures(division, pairings)
     last = max((fixture.id for fixture in division.fixtures), default=0)
     new = select(Fixture).where(Fixture.division_id == division.row.id, Fixture.id > last)
     division.fixtures += division.league.session.exec(new.order_by(col(Fixture.id)))

@@ -15,7 +15,7 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.formats import format_of
 from pbem.leagues.members import inviting, joining
 from pbem.leagues.members.news import tell
-from pbem.leagues.seasons import require_cuttable
+from pbem.leagues.seasons import require_last_day_allowed
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.players.profiles import clean_name, gets_mail, player_for
@@ -100,7 +100,7 @@ def set_start(league: LeagueContext, closes: date) -> None:
 
 def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: str) -> None:
     if terms.last_day or terms.days:
-        require_cuttable(format_of(terms))
+        require_last_day_allowed(format_of(terms))
     first_day = local_day(max(start or now, now), zone)
     if terms.last_day and (parse_day(terms.last_day) - first_day).days < SHORTEST_SEASON_DAYS:
         raise RefusedError(

@@ -60,7 +60,7 @@ def next_draw(league: LeagueContext) -> list[DrawnDivision]:
         drawn = [DrawnDivision(name, {}) for name in names]
         for member in coming:
             drawn[(member.next_level or len(names)) - 1].players[member.player_id] = Arrival.NEW
-        return with_full_tables(drawn, sizing.seats)
+        return merge_small_divisions(drawn, sizing.seats)
     best = ratings.leaderboard(league.session, league.terms.game)
     rated = {player.id: ratings.shown(rating) for player, rating in best}
     seeded = sorted((m.player_id for m in coming), key=lambda p: -rated.get(p, ratings.UNRATED))
@@ -76,7 +76,7 @@ def next_draw(league: LeagueContext) -> list[DrawnDivision]:
     for member in coming:
         if member.next_level:
             _place(drawn, member.player_id, member.next_level)
-    drawn = with_full_tables(drawn, sizing.seats)
+    drawn = merge_small_divisions(drawn, sizing.seats)
     for division, name in zip(drawn, names, strict=False):
         division.name = name
     return drawn
@@ -109,7 +109,7 @@ def check_size(players: int) -> None:
         )
 
 
-def with_full_tables(drawn: list[DrawnDivision], seats: int) -> list[DrawnDivision]:
+def merge_small_divisions(drawn: list[DrawnDivision], seats: int) -> list[DrawnDivision]:
     """Join each division that cannot fill a table to the one below, or the lowest to that above."""
     kept: list[DrawnDivision] = []
     left_over: dict[int, Arrival] = {}

@@ -83,7 +83,7 @@ def hand_over(league: LeagueContext, by: Player) -> None:
     other.leads = True
 
 
-def give_up_all(site: Site, session: Session, player: Player) -> None:
+def stop_organising_all(site: Site, session: Session, player: Player) -> None:
     """Take a player off every league that they organise or were asked to."""
     for own in session.exec(select(Organiser).where(col(Organiser.player_id) == player.id)).all():
         league = LeagueContext(site, session, own.league_id)

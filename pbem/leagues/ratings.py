@@ -58,7 +58,7 @@ def rate(session: Session, game: str, fixture: Fixture) -> None:
         _add(session, game, session.get_one(Fixture, fixture_id))
 
 
-def rate_in_its_time(session: Session, game: str, fixture: Fixture) -> None:
+def rerate_from_match_end(session: Session, game: str, fixture: Fixture) -> None:
     """Like `rate`, for a fixture that has got an earlier match back. It goes before later ones."""
     ended_at = select(Match.ended_at).where(Match.id == fixture.match_id).scalar_subquery()
     since = or_(col(Rating.at) > ended_at, col(Rating.fixture_id) == fixture.id)

@@ -18,7 +18,7 @@ from pbem.db.tables import (
 )
 from pbem.leagues.context import DivisionContext, LeagueContext
 from pbem.leagues.ratings import rate
-from pbem.leagues.ruling_log import note_result
+from pbem.leagues.ruling_log import record_ruled_result
 from pbem.matches.context import MatchContext
 from pbem.matches.incidents import decide_by_ruling
 
@@ -52,7 +52,7 @@ def sync_match(division: DivisionContext, fixture: Fixture, match: MatchContext)
 def reschedule(division: DivisionContext, fixture: Fixture, reason: str) -> None:
     """Strike the fixture's result, so that a new match starts for it."""
     session = division.league.session
-    note_result(session, fixture, RulingKind.REPLAY, reason)
+    record_ruled_result(session, fixture, RulingKind.REPLAY, reason)
     fixture.status, fixture.gone, fixture.played_by = FixtureStatus.WAITING, {}, {}
     fixture.decided_at = None
     fixture.match_id = fixture.places = fixture.set_places = fixture.misses = None
@@ -66,7 +66,7 @@ def call_off(division: DivisionContext, fixture: Fixture, reason: str = "") -> N
         match = load_match(division.league, fixture)
         decide_by_ruling(match, [1] * len(fixture.entries))
         match.row.league_sync_due_at = None
-    note_result(session, fixture, RulingKind.VOID, reason)
+    record_ruled_result(session, fixture, RulingKind.VOID, reason)
     fixture.status, fixture.places, fixture.set_places = FixtureStatus.VOID, None, None
     rate(session, division.terms.game, fixture)
 

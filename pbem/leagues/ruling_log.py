@@ -53,7 +53,9 @@ def rulings_of(league: LeagueContext, page: int, size: int) -> Paged[Ruling]:
     return page_of_rows(league.session, own, page, size)
 
 
-def note_result(session: Session, fixture: Fixture, kind: RulingKind, reason: str) -> RuledResult:
+def record_ruled_result(
+    session: Session, fixture: Fixture, kind: RulingKind, reason: str
+) -> RuledResult:
     """Record what a ruling does to the fixture's present match, for every page that shows it."""
     ruled = RuledResult(
         fixture_id=fixture.id,

@@ -21,9 +21,9 @@ from pbem.gamekit.moves import places as ranked
 from pbem.language import _
 from pbem.leagues import dropouts, fixtures, results
 from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.ratings import rate, rate_in_its_time
-from pbem.leagues.ruling_log import clean_reason, note_result, publish, ruled_results
-from pbem.leagues.seasons import follow_ruling
+from pbem.leagues.ratings import rate, rerate_from_match_end
+from pbem.leagues.ruling_log import clean_reason, publish, record_ruled_result, ruled_results
+from pbem.leagues.seasons import update_after_ruling
 from pbem.matches import clocks, incidents
 from pbem.matches.context import MatchContext
 
@@ -117,7 +117,7 @@ def restore_seat(context: RulingContext, number: int) -> None:
     results.sync_match(context.division, context.fixture, match)
     dropouts.readmit(context.division, entry)
     context.publish(RulingKind.RESTORE, player=entry.player_id)
-    follow_ruling(context.division, context.reason)
+    update_after_ruling(context.division, context.reason)
 
 
 def set_result(context: RulingContext, given: Sequence[int]) -> None:
@@ -136,11 +136,13 @@ def set_result(context: RulingContext, given: Sequence[int]) -> None:
         fixture.status = FixtureStatus.DONE
         fixture.decided_at = fixture.decided_at or context.league.now
         rate(context.league.session, division.terms.game, fixture)
-    ruled = note_result(context.league.session, fixture, RulingKind.SET_RESULT, context.reason)
+    ruled = record_ruled_result(
+        context.league.session, fixture, RulingKind.SET_RESULT, context.reason
+    )
     ruled.before = before
     context.publish(RulingKind.SET_RESULT, places=places)
     put_back(division, before, context.reason)
-    follow_ruling(division, context.reason)
+    update_after_ruling(division, context.reason)
 
 
 def undo_result(context: RulingContext) -> None:
@@ -153,13 +155,13 @@ def undo_result(context: RulingContext) -> None:
     fixture.set_places = None
     context.publish(RulingKind.UNDO, own_places=fixture.places)
     if fixture.places:
-        note_result(context.league.session, fixture, RulingKind.UNDO, context.reason)
+        record_ruled_result(context.league.session, fixture, RulingKind.UNDO, context.reason)
         rate(context.league.session, division.terms.game, fixture)
     else:
         dropouts.carry_forfeits(division, fixture)
         results.reschedule(division, fixture, context.reason)
     put_back(division, before, context.reason)
-    follow_ruling(division, context.reason)
+    update_after_ruling(division, context.reason)
 
 
 def play_anew(context: RulingContext) -> None:
@@ -179,7 +181,7 @@ def play_anew(context: RulingContext) -> None:
     results.reschedule(division, fixture, context.reason)
     for entry in excused:
         dropouts.readmit(division, entry)
-    follow_ruling(division, context.reason)
+    update_after_ruling(division, context.reason)
 
 
 def remember(division: DivisionContext, fixture: Fixture) -> dict[str, Any]:
@@ -224,8 +226,8 @@ def _put_back(division: DivisionContext, entry: Entry, was: dict[str, Any], reas
             continue
         results.call_off(division, fixture, reason)
         fixture.sqlmodel_update(outcome | {"decided_at": league.now})
-        note_result(league.session, fixture, RulingKind.UNDO, reason)
-        rate_in_its_time(league.session, division.terms.game, fixture)
+        record_ruled_result(league.session, fixture, RulingKind.UNDO, reason)
+        rerate_from_match_end(league.session, division.terms.game, fixture)
     dropouts.review(division, reason)
     member = league.member(entry.player_id)
     if member and member.state == Membership.DROPPED and was["comes_back"]:

@@ -68,7 +68,7 @@ def set_last_day(league: LeagueContext, day: date | None) -> None:
     if (season := league.running_season) is None:
         raise RefusedError(_("No season is running."))
     if day:
-        require_cuttable(league.format)
+        require_last_day_allowed(league.format)
     ends_at = end_of_day(day, league.row.zone) if day else None
     if ends_at and ends_at < league.now + WEEK:
         raise RefusedError(_("The last day must be at least a week away, for a fair warning."))
@@ -76,7 +76,7 @@ def set_last_day(league: LeagueContext, day: date | None) -> None:
         _move_end(league, season, ends_at)
 
 
-def require_cuttable(format_: Format) -> None:
+def require_last_day_allowed(format_: Format) -> None:
     if not format_.can_be_cut_short:
         raise RefusedError(_("This kind is played to its end, so it has no last day."))
 
@@ -161,7 +161,7 @@ def _schedule(
     session.flush()
     people = {entry.id: entry for entry in entries}
     division = DivisionContext(league, season, row, people, {}, [])
-    fixtures.schedule(
+    fixtures.insert_fixtures(
         division, division.format.next_fixtures(Field(terms, entries, [], league.now))
     )
     league.notify(mails.Season(league=league.id, season=season.number), players, season.number)
@@ -194,7 +194,7 @@ def _end(league: LeagueContext, season: Season) -> None:
     _send_final_tables(league, season)
 
 
-def follow_ruling(division: DivisionContext, reason: str) -> None:
+def update_after_ruling(division: DivisionContext, reason: str) -> None:
     """Bring the division up to date after a ruling, also if its season has ended."""
     dropouts.review(division, reason)
     if division.season.ended_at:

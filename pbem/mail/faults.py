@@ -19,14 +19,14 @@ def doubling_wait(site: Site, tries: int, longest: timedelta) -> timedelta:
     return min(longest, first * (1 << doublings))
 
 
-def back_off(site: Site, tries: int, since: datetime) -> timedelta:
+def back_off_wait(site: Site, tries: int, since: datetime) -> timedelta:
     """Return the wait during a fault of ours: at most a minute at first, and longer as it ages."""
     age = site.now() - since
     longest = min(max(_USUAL_WAIT, age / 15), _LONGEST_WAIT)
     return doubling_wait(site, tries, longest)
 
 
-def note_fault(site: Site, kind: FaultKind, words: str, is_refusal: bool) -> MailFault:
+def record_fault(site: Site, kind: FaultKind, words: str, is_refusal: bool) -> MailFault:
     """Record a failed try. Those that fail during one wait count as one."""
     now = site.now()
     with site.db.writing() as session:
@@ -38,7 +38,7 @@ def note_fault(site: Site, kind: FaultKind, words: str, is_refusal: bool) -> Mai
             fault.tries += 1
             # Bounces may come from one domain alone, so they hold up other mail only briefly.
             since = now if kind is FaultKind.BOUNCING else fault.since
-            fault.retry_at = now + back_off(site, fault.tries, since)
+            fault.retry_at = now + back_off_wait(site, fault.tries, since)
         session.add(fault)
     return fault
 

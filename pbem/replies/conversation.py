@@ -19,11 +19,10 @@ from pbem.matches.context import MatchContext
 from pbem.matches.incidents import resign
 from pbem.matches.invitations import ask_for_rematch
 from pbem.replies import invitation_answers, passing_on, playing
-from pbem.replies.everyday_words import Wish, beside, in_any_language, verdict
-from pbem.replies.questions import INVITATIONS, Ask, Offer
-from pbem.replies.reading import Reply
+from pbem.replies.everyday_words import Wish, in_any_language, without_clause, yes_or_no
+from pbem.replies.questions import INVITATIONS, Ask, Question
+from pbem.replies.reading import Origin, Reply
 from pbem.replies.typed_days import days_away
-from pbem.replies.written import Origin
 from pbem.site import Site
 from pbem.times import local_day
 
@@ -49,13 +48,13 @@ class Conversation:
     def act_on(self, reply: Reply) -> None:
         wish = self._wish(reply)
         has_moves = any(p.parsed.moves or p.parsed.plans or p.parsed.guesses for p in reply.parts)
-        rest = beside(reply.lines, reply.wish[1]) if reply.wish else []
+        rest = without_clause(reply.lines, reply.wish[1]) if reply.wish else []
         if self.origin.is_gone:
             self._answer([_(_GONE)], wish)
         elif reply.lacks_game:
             self._answer([_(_NO_GAME)])
-        elif reply.verdict is not None and not reply.parts:
-            self._answer([self._settle(reply.offer, reply.verdict)])
+        elif reply.yes_or_no is not None and not reply.parts:
+            self._answer([self._settle(reply.question, reply.yes_or_no)])
         elif wish and reply.parts and not has_moves:
             self._answer([playing.unused_text(rest)] if rest else [], wish)
         elif reply.parts:
@@ -73,12 +72,12 @@ class Conversation:
     def _is_only_for_us(self, reply: Reply) -> bool:
         """Return whether the wish is no answer to a person's question, such as "Who can come?"."""
         what, clause = reply.wish or (Wish.AWAY, "")
-        if reply.offer.get("what") in INVITATIONS:
+        if reply.question.get("what") in INVITATIONS:
             return what is Wish.UNSUBSCRIBE
         is_personal = self._answered and self._answered.is_from_a_person
         return not is_personal or tuple(folded(clause)) in in_any_language(what)
 
-    def _play(self, reply: Reply, wish: Offer) -> None:
+    def _play(self, reply: Reply, wish: Question) -> None:
         clause = reply.wish[1] if reply.wish else ""
         asked = max(reply.parts, key=lambda part: clause in " ".join(part.parsed.unused))
         for part in reply.parts:
@@ -87,15 +86,15 @@ class Conversation:
                 own = wish if part is asked else {}
                 playing.act_on(match, seat, part, reply, own, self.key, self.thread)
 
-    def _wish(self, reply: Reply) -> Offer:
-        """Return the offer that meets the reply's wish, if it has one that can be met."""
+    def _wish(self, reply: Reply) -> Question:
+        """Return the question that meets the reply's wish, if it has one that can be met."""
         asks_to_resign = any("resign" in part.parsed.commands for part in reply.parts)
         what, clause = reply.wish or (None, "")
         text, today = " ".join(reply.lines), local_day(self.site.now(), self.player.zone)
         holding = next((line for line in reply.lines if clause in line), "")
         found = (days_away(one[max(0, one.find(clause)) :], today) for one in (holding, text))
         days = next(filter(None, found), None)
-        if what is None and reply.offer.get("what") == Wish.AWAY:  # We have asked for the days.
+        if what is None and reply.question.get("what") == Wish.AWAY:  # We have asked for the days.
             days = days or days_away(pgettext("reply", "until") + " " + text[:20], today)
             what = Wish.AWAY if days and not any(p.parsed.moves for p in reply.parts) else None
         if what is Wish.AWAY:
@@ -109,32 +108,34 @@ class Conversation:
         what = what or Wish.RESIGN
         return {"what": what, "seat": seat_id} if is_running == (what is Wish.RESIGN) else {}
 
-    def _settle(self, offer: Offer, accepts: bool) -> str:
+    def _settle(self, question: Question, accepts: bool) -> str:
         """Take a yes or a no to what we asked, and return what came of it."""
         site, session = self.site, self.session
         try:
             with session.begin_nested():
-                if offer["what"] in INVITATIONS:
-                    return invitation_answers.settle(site, session, self.player, offer, accepts)
-                if not spend_once(session, f"offer:{offer['key']}", site.now() + 2 * KEPT_FOR):
+                if question["what"] in INVITATIONS:
+                    return invitation_answers.settle(site, session, self.player, question, accepts)
+                if not spend_once(session, f"offer:{question['key']}", site.now() + 2 * KEPT_FOR):
                     return _("You have answered that already, so this changes nothing.")
-                return self._carry_out(offer) if accepts else _("All right. Nothing has changed.")
+                return (
+                    self._carry_out(question) if accepts else _("All right. Nothing has changed.")
+                )
         except RefusedError as error:
             return str(error)
 
-    def _carry_out(self, offer: Offer) -> str:
+    def _carry_out(self, question: Question) -> str:
         session, player, now = self.session, self.player, self.site.now()
-        if offer["what"] == Wish.UNSUBSCRIBE:
+        if question["what"] == Wish.UNSUBSCRIBE:
             unsubscribe(session, player, mails.Stream.ALL, now)
             return _("You get no more mail from us. You can turn it on again in your settings.")
-        if offer["what"] == Wish.AWAY:
-            return self._book(offer["days"])
-        match, seat = MatchContext.at_seat(session, offer["seat"], now)
+        if question["what"] == Wish.AWAY:
+            return self._book(question["days"])
+        match, seat = MatchContext.at_seat(session, question["seat"], now)
         if seat.player_id != player.id:
             raise RefusedError(_("This seat has been given to someone else."))
-        if offer["what"] == Ask.TALK:
-            return playing.say(match, seat, offer["text"])
-        if offer["what"] == Wish.REMATCH:
+        if question["what"] == Ask.TALK:
+            return playing.say(match, seat, question["text"])
+        if question["what"] == Wish.REMATCH:
             ask_for_rematch(self.site, match, seat)
             return _("You are in for a rematch. You get a mail when it is your turn.")
         resign(match, seat)
@@ -152,23 +153,27 @@ class Conversation:
         day = format_date(last, "full", locale())
         return _("Your vacation is booked, and its last day is %(day)s. Enjoy it!", day=day)
 
-    def _pass_on(self, reply: Reply, wish: Offer) -> None:
+    def _pass_on(self, reply: Reply, wish: Question) -> None:
         """Give words that we cannot act on to whoever asked, and say so."""
-        about = passing_on.subject_of(self._answered, reply.offer)
+        about = passing_on.subject_of(self._answered, reply.question)
         notes = []
-        if is_invitation := reply.offer.get("what") in INVITATIONS:
+        if is_invitation := reply.question.get("what") in INVITATIONS:
             notes.append(_("We couldn’t tell whether that was a yes or a no, so it is neither."))
         if about:
             notes.append(passing_on.send(self.site, self.session, self.player, about, reply.lines))
         elif mails.steps_of(self._answered):
             notes.append(_("Nothing was played. Please put each match’s name before its moves."))
             notes += [playing.unused_text(reply.lines)] if reply.lines else []
-        offer = wish if wish.get("what") == Wish.UNSUBSCRIBE or not is_invitation else reply.offer
-        if about.get("invitation") and not about.get("is_asker") and verdict(reply.lines, ()):
-            offer = about["invitation"]  # Their yes may be to that, or to the host's own question.
-        self._answer(notes, offer)
+        question = (
+            wish if wish.get("what") == Wish.UNSUBSCRIBE or not is_invitation else reply.question
+        )
+        if about.get("invitation") and not about.get("is_asker") and yes_or_no(reply.lines, ()):
+            question = about[
+                "invitation"
+            ]  # Their yes may be to that, or to the host's own question.
+        self._answer(notes, question)
 
-    def _answer(self, notes: list[str], offer: Offer | None = None) -> None:
+    def _answer(self, notes: list[str], question: Question | None = None) -> None:
         """Queue a short answer. A reply to it is taken like one to the mail that was answered."""
         origin, now = self.origin, self.site.now()
         answer = mails.Answer(
@@ -176,9 +181,9 @@ class Conversation:
             thread=self.thread,
             since=origin.step,
             notes=notes,
-            offer=offer | {"key": self.key} if offer else {},
-            league=(offer or {}).get("league") or mails.league_of(self._answered),
+            offer=question | {"key": self.key} if question else {},
+            league=(question or {}).get("league") or mails.league_of(self._answered),
             steps=mails.steps_of(self._answered),
         )
-        if playing.may_answer_idly(self.session, self.player.id, now):
+        if playing.spend_idle_answer(self.session, self.player.id, now):
             notify(self.session, now, answer, [self.player.id], self.key, seat_id=origin.seat_id)

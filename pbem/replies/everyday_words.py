@@ -156,7 +156,7 @@ def without_courtesies(lines: Sequence[str], names: Iterable[str]) -> list[str]:
     return kept
 
 
-def verdict(lines: Sequence[str], names: Iterable[str], is_weighty: bool = False) -> bool | None:
+def yes_or_no(lines: Sequence[str], names: Iterable[str], is_weighty: bool = False) -> bool | None:
     """Return True for a plain yes, False for a plain no, and None for anything more.
 
     A yes with a "sorry" may be a polite no. In a weighty matter an "ok" is no yes either, as it may
@@ -184,7 +184,7 @@ def casts_doubt(line: str) -> bool:
     return len(words) <= _LONGEST_DOUBT and (
         (condition is not None and condition.start == 0)
         or find(words, in_any_language("doubt", "retraction")) is not None
-        or verdict([line], ()) is False
+        or yes_or_no([line], ()) is False
     )
 
 
@@ -196,7 +196,7 @@ def clauses(line: str) -> list[str]:
     return [one.strip() for one in _CLAUSE_ENDS.split(line) if folded(one)]
 
 
-def beside(lines: Sequence[str], clause: str) -> list[str]:
+def without_clause(lines: Sequence[str], clause: str) -> list[str]:
     """Return what the lines say other than that clause."""
     rest = (line.replace(clause, "").strip(" ,;") if clause else line for line in lines)
     return [line for line in rest if folded(line)]

@@ -14,17 +14,17 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.members import joining, substitutes
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext
-from pbem.replies.questions import Ask, Offer
+from pbem.replies.questions import Ask, Question
 from pbem.site import Site
 
 
-def settle(site: Site, session: Session, player: Player, offer: Offer, accepts: bool) -> str:
+def settle(site: Site, session: Session, player: Player, question: Question, accepts: bool) -> str:
     """Act on the answer, and return what to tell the player."""
-    if offer["what"] == Ask.MATCH:
-        return _match(site, session, player, offer["seat"], accepts)
-    league = LeagueContext(site, session, offer["league"])
-    if offer["what"] == Ask.LEAGUE:
-        return _league(league, player, offer, accepts)
+    if question["what"] == Ask.MATCH:
+        return _match(site, session, player, question["seat"], accepts)
+    league = LeagueContext(site, session, question["league"])
+    if question["what"] == Ask.LEAGUE:
+        return _league(league, player, question, accepts)
     if (asked := session.get(Organiser, (league.id, player.id))) is None:
         raise _withdrawn()
     if asked.accepted and not accepts:
@@ -51,14 +51,14 @@ def _match(site: Site, session: Session, player: Player, seat_id: int, accepts: 
     return _("You are in!") + " " + turn_promise(player)
 
 
-def _league(league: LeagueContext, player: Player, offer: Offer, accepts: bool) -> str:
+def _league(league: LeagueContext, player: Player, question: Question, accepts: bool) -> str:
     if (member := league.member(player.id)) is None:
         raise _withdrawn()
-    asked_at = datetime.fromisoformat(offer["at"])
+    asked_at = datetime.fromisoformat(question["at"])
     # An earlier mail invited them to the league, and did not ask for this.
     is_for_a_place = member.offer and asked_at >= (member.invited_at or asked_at)
     has_seat = league.entry(league.running_season, player.id) is not None
-    if accepts and offer.get("is_for_a_place") and not (member.offer or has_seat):
+    if accepts and question.get("is_for_a_place") and not (member.offer or has_seat):
         raise _withdrawn()
     if accepts:
         _name(player, member.typed_name)

@@ -11,16 +11,15 @@ from pbem.gamekit.moves import Move
 from pbem.language import LANGUAGES, speaking
 from pbem.replies.everyday_words import (
     Wish,
-    beside,
     casts_doubt,
     clauses,
     has_any,
     wish_in,
+    without_clause,
     without_courtesies,
 )
 from pbem.replies.guessing import guess_moves
-from pbem.replies.typed_moves import WRAP, NearMoves, ParsedReply, parse_reply
-from pbem.replies.written import OwnText
+from pbem.replies.typed_moves import WRAP, NearMoves, OwnText, ParsedReply, parse_reply
 
 _MOST_UNUSED = 12
 _CONTACT = re.compile(r"@|://|www\.|\d[\d ()/-]{6}")
@@ -64,7 +63,7 @@ def _read_the_rest(
     unused = [line for line in said[:_MOST_UNUSED] if any(line in u for u in parsed.unused)]
     ends = (u for u in parsed.unused if any(line.endswith(f" {u}") for line in said[:_MOST_UNUSED]))
     unused += [end for end in islice(ends, _MOST_UNUSED) if end not in unused]
-    tells = NearMoves(seen).tells_of_the_game
+    tells = NearMoves(seen).mentions_the_game
     is_in_doubt = (
         wish is Wish.UNSUBSCRIBE
         or any(has_any(line, "retraction") for line in unused)
@@ -80,14 +79,14 @@ def _read_the_rest(
         draft = Draft(seen.game, Sketch(seen.view, seen.legal)).with_moves(parsed.moves)[0]
         parsed.moves, parsed.guesses = [], [draft.moves] if draft.moves and not wish else []
     elif may_guess and not can_begin and (parsed.unreadable or not is_asking):
-        parsed.guesses = guess_moves([*text.pasted, *beside(said, wished)], seen)
+        parsed.guesses = guess_moves([*text.pasted, *without_clause(said, wished)], seen)
     if parsed.guesses and not is_in_doubt:
         unread = [line for line in said if parsed.unreadable and parsed.unreadable in line]
         unused = _beside_guesses([*unread[:1], *unused], parsed.guesses, seen)
     parsed.unused = unused
     parsed.friendly = [
         line
-        for line in beside(unused, wished)
+        for line in without_clause(unused, wished)
         if not (tells(line) or _CONTACT.search(line) or is_in_doubt)
     ]
 
@@ -108,7 +107,7 @@ def _beside_guesses(
     """Return the clauses that have no part in the guesses."""
     parts = [clause for line in lines for clause in clauses(line)][:_MOST_UNUSED]
     enough = (n for n in range(1, min(len(parts), 4)) if guess_moves(parts[:n], seen) == guesses)
-    needed, tells = next(enough, len(parts)), NearMoves(seen).tells_of_the_game
+    needed, tells = next(enough, len(parts)), NearMoves(seen).mentions_the_game
     return [
         one
         for n, one in enumerate(parts)

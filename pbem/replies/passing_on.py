@@ -14,7 +14,7 @@ from pbem.leagues.members.joining import known_as
 from pbem.leagues.members.news import organiser_ids
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
-from pbem.replies.questions import INVITATIONS, Ask, Offer
+from pbem.replies.questions import INVITATIONS, Ask, Question
 from pbem.site import Site
 from pbem.text.addresses import without_addresses
 from pbem.text.own_links import without_own_links
@@ -24,13 +24,13 @@ _MESSAGES = Limit("passed-on", {DAY: 5})
 _ANSWERS_TO_THEM = Limit("passed-back", {DAY: 50})
 
 
-def subject_of(mail: mails.Contents | None, offer: Offer) -> dict[str, Any]:
+def subject_of(mail: mails.Contents | None, question: Question) -> dict[str, Any]:
     """Return what a mail was about, if it has someone to pass a reply to."""
     if isinstance(mail, mails.Message):
         return {"back_to": mail.sender, **mail.model_dump(exclude={"sender", "text"})}
-    invitation = offer if offer.get("what") in INVITATIONS else None
-    if offer.get("what") == Ask.MATCH:
-        return {"seat": offer["seat"], "invitation": invitation}
+    invitation = question if question.get("what") in INVITATIONS else None
+    if question.get("what") == Ask.MATCH:
+        return {"seat": question["seat"], "invitation": invitation}
     league_id = mails.league_of(mail)
     return {"league": league_id, "invitation": invitation} if league_id else {}
 

@@ -15,8 +15,8 @@ from pbem.matches import chat
 from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, OutdatedError, leave_plan, may_move, play_moves
 from pbem.matches.plans import Plan
-from pbem.replies.everyday_words import beside
-from pbem.replies.questions import Ask, Offer
+from pbem.replies.everyday_words import without_clause
+from pbem.replies.questions import Ask, Question
 from pbem.replies.reading import ForSeat, Reply
 from pbem.replies.typed_moves import ParsedReply
 
@@ -31,7 +31,13 @@ def is_running(session: Session, seat_id: int) -> bool:
 
 
 def act_on(
-    match: MatchContext, seat: Seat, part: ForSeat, reply: Reply, wish: Offer, key: str, thread: str
+    match: MatchContext,
+    seat: Seat,
+    part: ForSeat,
+    reply: Reply,
+    wish: Question,
+    key: str,
+    thread: str,
 ) -> None:
     parsed, step, turn = part.parsed, part.step, match.turns.get(seat.number)
     before = match.step, turn and turn.sealed_move is not None
@@ -47,8 +53,8 @@ def act_on(
         notes.append(
             _("Your mail was very long, so we read only its start. Please put moves at the top.")
         )
-    offer, unused = _next_offer(match, seat, parsed, reply, wish)
-    if reply.verdict is False:
+    question, unused = _next_question(match, seat, parsed, reply, wish)
+    if reply.yes_or_no is False:
         notes.append(_("All right. Nothing has changed."))
     answer = mails.Answer(
         thread=thread,
@@ -58,12 +64,12 @@ def act_on(
         commands=parsed.commands,
         is_understood=bool(notes or parsed.commands),
         notes=notes + ([unused_text(unused)] if unused else []),
-        offer=offer and offer | {"key": f"{key}:{seat.id}"},
+        offer=question and question | {"key": f"{key}:{seat.id}"},
     )
     went_on = before != (match.step, turn and turn.sealed_move is not None)
-    if went_on and reply.offer.get("what") == Ask.MOVES:
+    if went_on and reply.question.get("what") == Ask.MOVES:
         IDLE_ANSWERS.refund(match.session, seat.player_id)  # The suggestion was not idle after all.
-    if went_on or may_answer_idly(match.session, seat.player_id, match.now):
+    if went_on or spend_idle_answer(match.session, seat.player_id, match.now):
         match.notify(seat, answer, key)
 
 
@@ -72,20 +78,20 @@ def unused_text(lines: list[str]) -> str:
     return _("We did nothing with this: “%(text)s”", text=text)
 
 
-def _next_offer(
-    match: MatchContext, seat: Seat, parsed: ParsedReply, reply: Reply, wish: Offer
-) -> tuple[Offer, list[str]]:
+def _next_question(
+    match: MatchContext, seat: Seat, parsed: ParsedReply, reply: Reply, wish: Question
+) -> tuple[Question, list[str]]:
     """Return the one thing that the answer asks, and the lines that it leaves unused."""
     unused = [*reply.unplaced, *parsed.unused]
     if parsed.guesses:
         options = [list(map(str, moves)) for moves in parsed.guesses]
         later = {"talk": parsed.friendly, "wish": wish}
         return {"what": Ask.MOVES, "options": options, **later}, unused
-    if reply.offer.get("what") == Ask.MOVES and not (parsed or reply.verdict is False):
-        return reply.offer, unused  # Nothing has settled it, so it is asked again.
-    if wish := wish or reply.offer.get("wish", {}):
-        return wish, beside(unused, reply.wish[1] if reply.wish else "")
-    text = " ".join([*reply.offer.get("talk", ()), *parsed.friendly])
+    if reply.question.get("what") == Ask.MOVES and not (parsed or reply.yes_or_no is False):
+        return reply.question, unused  # Nothing has settled it, so it is asked again.
+    if wish := wish or reply.question.get("wish", {}):
+        return wish, without_clause(unused, reply.wish[1] if reply.wish else "")
+    text = " ".join([*reply.question.get("talk", ()), *parsed.friendly])
     has_company = any(other.player_id for other in match.seats if other is not seat)
     if has_company and 0 < len(text) <= chat.LONGEST_MESSAGE and not parsed.unreadable:
         return {"what": Ask.TALK, "seat": seat.id, "text": text}, [
@@ -94,7 +100,7 @@ def _next_offer(
     return {}, unused
 
 
-def may_answer_idly(session: Session, player_id: int | None, now: datetime) -> bool:
+def spend_idle_answer(session: Session, player_id: int | None, now: datetime) -> bool:
     allowed = IDLE_ANSWERS.allows(session, player_id, now)
     IDLE_ANSWERS.count(session, player_id, now, uses=allowed)
     return allowed

@@ -6,7 +6,7 @@ from typing import Any
 from pbem.db import mails
 from pbem.db.tables import Notice
 
-Offer = dict[str, Any]
+Question = dict[str, Any]
 """`what` is an `Ask` or a `Wish`, and the rest are its particulars. An answer keeps it in JSON."""
 
 
@@ -21,7 +21,7 @@ class Ask(StrEnum):
 INVITATIONS = (Ask.MATCH, Ask.LEAGUE, Ask.ORGANISE)
 
 
-def offer_in(notice: Notice | None) -> Offer:
+def question_in(notice: Notice | None) -> Question:
     """Return what the notice's mail asks, or an empty dict."""
     if notice is None:
         return {}
@@ -33,6 +33,6 @@ def offer_in(notice: Notice | None) -> Offer:
             return {"what": Ask.LEAGUE, "at": at, "league": league, "is_for_a_place": for_a_place}
         case mails.OrganiserAsked(league=league):
             return {"what": Ask.ORGANISE, "league": league}
-        case mails.Answer(offer=offer):
-            return offer
+        case mails.Answer(offer=question):
+            return question
     return {}

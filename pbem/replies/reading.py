@@ -20,18 +20,29 @@ from pbem.replies.everyday_words import (
     chosen_number,
     clauses,
     has_any,
-    verdict,
     wish_in,
     without_courtesies,
+    yes_or_no,
 )
 from pbem.replies.own_moves import read_moves
-from pbem.replies.questions import INVITATIONS, Ask, Offer, offer_in
-from pbem.replies.typed_moves import WRAP, ParsedReply
-from pbem.replies.written import Origin, OwnText
+from pbem.replies.questions import INVITATIONS, Ask, Question, question_in
+from pbem.replies.typed_moves import WRAP, OwnText, ParsedReply
 from pbem.site import Site
 
 _MOST_NAMES = 12
 _WEIGHTY = (Ask.TALK, Wish.RESIGN, Wish.UNSUBSCRIBE)
+
+
+@dataclass(frozen=True)
+class Origin:
+    player_id: int
+    seat_id: int | None = None
+    step: int | None = None
+    link_generation: int = field(kw_only=True, repr=False)
+    """Not in the repr, which is part of the stored fingerprints of mail."""
+    notice_id: int | None = field(default=None, kw_only=True, repr=False)
+    is_gone: bool = field(default=False, kw_only=True, repr=False)
+    """Whether the mail has been pruned, or undone by a restore. Then nothing may act on it."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +58,8 @@ class ForSeat:
 class Reply:
     lines: list[str] = field(default_factory=list)
     """The player's own, without greeting and farewell."""
-    offer: Offer = field(default_factory=dict)
-    verdict: bool | None = None
+    question: Question = field(default_factory=dict)
+    yes_or_no: bool | None = None
     """Their plain yes or no to that."""
     wish: tuple[Wish, str] | None = None
     parts: list[ForSeat] = field(default_factory=list)
@@ -65,22 +76,22 @@ def read_reply(site: Site, session: Session, origin: Origin, texts: list[OwnText
     if origin.seat_id and origin.step is not None:
         steps = {origin.seat_id: origin.step}
     typed = next((text.lines for text in texts if text.lines), [])
-    offer = offer_in(notice)
+    question = question_in(notice)
     names = [
         player.name,
         player.address.partition("@")[0],
-        *_names_in(site, session, player, offer),
+        *_names_in(site, session, player, question),
     ]
     lines = [line.replace(WRAP, "") for line in without_courtesies(typed, names)]
     with speaking(player.language):
-        said = verdict(lines, names, _is_weighty(offer)) if offer else None
-        options = offer.get("options", ())
+        said = yes_or_no(lines, names, _is_weighty(question)) if question else None
+        options = question.get("options", ())
         chosen = _chosen(options, lines, names)
         opening = clauses(lines[0])[:1] if lines else []
         chosen_first = _chosen(options, opening, names)
         has_number = options and chosen_number(lines)
-    reply = Reply(lines, offer, said, wish_in(lines))
-    if said is not None and offer["what"] != Ask.MOVES:
+    reply = Reply(lines, question, said, wish_in(lines))
+    if said is not None and question["what"] != Ask.MOVES:
         return reply
     seats = [session.get_one(Seat, seat_id) for seat_id in steps]
     parts = []
@@ -109,26 +120,26 @@ def read_reply(site: Site, session: Session, origin: Origin, texts: list[OwnText
     return replace(reply, parts=parts, unplaced=without_courtesies(unplaced, names))
 
 
-def _is_weighty(offer: Offer) -> bool:
+def _is_weighty(question: Question) -> bool:
     """An invitation that an answer repeats may get an "ok" for the rest of that answer."""
-    return offer["what"] in _WEIGHTY or (offer["what"] in INVITATIONS and "key" in offer)
+    return question["what"] in _WEIGHTY or (question["what"] in INVITATIONS and "key" in question)
 
 
-def _names_in(site: Site, session: Session, player: Player, offer: Offer) -> list[str]:
+def _names_in(site: Site, session: Session, player: Player, question: Question) -> list[str]:
     """Return the names by which an invitation's host and guest may address each other."""
-    if offer.get("what") == Ask.MATCH:
-        match, seat = MatchContext.at_seat(session, offer["seat"], site.now())
+    if question.get("what") == Ask.MATCH:
+        match, seat = MatchContext.at_seat(session, question["seat"], site.now())
         return [*match.names, seat.typed_name or ""]
-    if offer.get("what") not in INVITATIONS:
+    if question.get("what") not in INVITATIONS:
         return []
-    league = LeagueContext(site, session, offer["league"])
+    league = LeagueContext(site, session, question["league"])
     member = league.member(player.id)
     return [*(one.name for one in league.organisers()), (member and member.typed_name) or ""]
 
 
 def _chosen(options: list[list[str]], lines: list[str], names: list[str]) -> list[str]:
     """Return the suggested moves that these lines choose, if they do nothing else."""
-    number = 1 if len(options) == 1 and verdict(lines, names) else chosen_number(lines)
+    number = 1 if len(options) == 1 and yes_or_no(lines, names) else chosen_number(lines)
     return options[number - 1] if number and number <= len(options) else []
 
 

@@ -19,6 +19,14 @@ _SEPARATOR = re.compile(r"[,;]|[.!](?=\s)|\b(?:and )?then\b|\b(?:und )?dann\b", 
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 
 
+@dataclass(frozen=True)
+class OwnText:
+    lines: list[str]
+    was_cut: bool
+    pasted: list[str]
+    """The labels of our buttons among them, which may be quoted or meant."""
+
+
 class NearMoves:
     """The words of one seat's moves, in the reader's language."""
 
@@ -48,7 +56,7 @@ class NearMoves:
             return words[0] in names and not words[0].isdigit()
         return all(map(self._is_name, words)) and not all(map(str.isdigit, words))
 
-    def tells_of_the_game(self, text: str) -> bool:
+    def mentions_the_game(self, text: str) -> bool:
         """Return whether the text names a card, a tile or a place, or has a move's verb."""
         words = (word for word in folded(text)[:60] if len(word) > 2 or not word.isalpha())
         return any(self._is_name(word) or word in self._verbs for word in words)

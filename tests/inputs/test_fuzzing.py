@@ -21,7 +21,7 @@ from pbem.games import all_games
 from pbem.language import LANGUAGES, speaking
 from pbem.leagues.rosters.people import read_roster
 from pbem.mail.incoming.message import everything_in, parse
-from pbem.mail.incoming.quotes import readings
+from pbem.mail.incoming.quotes import typed_texts
 from pbem.mail.incoming.reports import read_report
 from pbem.mail.incoming.robots import is_robot
 from pbem.mail.refusals.server_words import are_alike, sign_of
@@ -137,7 +137,7 @@ def test_mail(sample, changes):
     everything_in(message)
     if report := read_report(message):
         assert report.words == one_line(report.words)
-    for text in readings(message):
+    for text in typed_texts(message):
         assert not any(line.startswith(">") or "\n" in line for line in text.lines)
 
 

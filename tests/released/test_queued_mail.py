@@ -12,7 +12,7 @@ from sqlmodel import select
 from pbem.db import mails
 from pbem.db.tables import Membership, Notice
 from pbem.leagues.context import edit_league
-from pbem.leagues.members.news import note_answer
+from pbem.leagues.members.news import report_answer
 from pbem.settings import load_settings
 from pbem.upkeep.restoring import restore
 from tests.released.lived_in import upgraded_world
@@ -60,5 +60,5 @@ def test_answers_after_the_upgrade_join_the_days_one_mail(make_world, database_u
     before = all_contents(world)
     news = next(m for m in before if isinstance(m, mails.Answers) and m.day == world.now.date())
     with edit_league(world.site, news.league) as league:
-        note_answer(league, league.members(Membership.ACTIVE)[0])
+        report_answer(league, league.members(Membership.ACTIVE)[0])
     assert all_contents(world) == before

@@ -9,7 +9,7 @@ from pbem.db.tables import Delivery
 from pbem.display.match_names import short_name
 from pbem.language import speaking
 from pbem.mail.incoming.receiving import receive
-from pbem.replies.everyday_words import verdict, without_courtesies
+from pbem.replies.everyday_words import without_courtesies, yes_or_no
 from pbem.replies.typed_days import days_away
 from tests.support.commands import pbem
 from tests.support.conversations import answer_to, card, invited, sealed
@@ -71,7 +71,7 @@ def test_a_number_picks_one_of_several_and_the_command_reports_only_one(world, m
     ],
 )
 def test_only_a_plain_yes_or_no_counts(text, meant):
-    assert verdict(without_courtesies(text.splitlines(), ["Ada"]), ["Ada"]) is meant
+    assert yes_or_no(without_courtesies(text.splitlines(), ["Ada"]), ["Ada"]) is meant
 
 
 def test_an_unclear_answer_goes_to_the_host_and_a_robot_accepts_nothing(world):

@@ -134,9 +134,9 @@ def test_what_accepts_an_invitation(world):
         "Yes\nCheers\nBen\nFrom May onwards": None,
         "Ja gerne\nLG Ben\nAb Mai!": None,
     }.items():
-        assert read(world, mail, text).reply.verdict is meant, text
+        assert read(world, mail, text).reply.yes_or_no is meant, text
     receipt = answer_to(world, mail, "yes, but not before May")
-    assert read(world, receipt, "Ok thanks").reply.verdict is None
+    assert read(world, receipt, "Ok thanks").reply.yes_or_no is None
 
 
 @on_both_databases

@@ -10,7 +10,7 @@ from pbem.gamekit.dice import Dice
 from pbem.gamekit.drafts import Draft
 from pbem.games import all_games
 from pbem.language import speaking
-from pbem.replies.questions import offer_in
+from pbem.replies.questions import question_in
 from tests.support.league import League
 from tests.support.world import address
 
@@ -70,4 +70,4 @@ def test_joining_playing_and_going_away(make_world, language):
 def suggested(world):
     with world.site.db.reading() as session:
         newest = select(Notice).where(Notice.kind == "answer").order_by(Notice.id.desc())
-        return offer_in(session.exec(newest).first())["options"]
+        return question_in(session.exec(newest).first())["options"]

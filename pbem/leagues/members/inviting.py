@@ -80,7 +80,7 @@ def invite(league: LeagueContext, by: Player, member: Member) -> bool:
     return _mail(league, by, member)
 
 
-def listed(league: LeagueContext, contact: Contact) -> Member:
+def add_to_list(league: LeagueContext, contact: Contact) -> Member:
     player = player_for_contact(league.session, contact, league.row.zone)
     return joining.member_for(league, player, contact)
 

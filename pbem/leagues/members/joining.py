@@ -12,7 +12,7 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.members.news import note_answer, still_playing, tell
+from pbem.leagues.members.news import report_answer, still_playing, tell
 from pbem.players.contacts import Contact
 from pbem.players.profiles import guessed_name, is_deleted
 from pbem.site import Site
@@ -52,7 +52,7 @@ def join(league: LeagueContext, player: Player) -> Member:
             _("You were removed from this league. Only its organiser can undo that.")
         )
     if member.state != Membership.ACTIVE:
-        note_answer(league, member)
+        report_answer(league, member)
     member.state, player.member = Membership.ACTIVE, True
     league.session.flush()
     admit_now(league)
@@ -79,7 +79,7 @@ def withdraw(league: LeagueContext, member: Member) -> None:
         decline_place(league, member)
     if member.state == Membership.INVITED:
         member.state = Membership.DECLINED
-        note_answer(league, member)
+        report_answer(league, member)
     elif member.state in (Membership.ACTIVE, Membership.DROPPED):
         take_out(league, member, Membership.WITHDRAWN, member.player_id)
 
@@ -122,7 +122,7 @@ def set_sitting_out(league: LeagueContext, member: Member, sits_out: bool) -> No
     if member.state != Membership.ACTIVE:
         raise RefusedError(_("You are not in the league"))
     if member.sits_out != sits_out:
-        note_answer(league, member)
+        report_answer(league, member)
     member.sits_out = sits_out
 
 

@@ -29,7 +29,7 @@ def still_playing(division: DivisionContext) -> list[int]:
     return [entry.player_id for entry in division.entries.values() if not entry.out]
 
 
-def note_answer(league: LeagueContext, member: Member) -> None:
+def report_answer(league: LeagueContext, member: Member) -> None:
     """Add the member's yes or no to the one mail that the organisers get at the end of the day."""
     if league.session.get_one(Player, member.player_id).banned:
         return  # It was no answer of theirs.

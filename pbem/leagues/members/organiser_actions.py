@@ -12,7 +12,7 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.members import inviting, joining, substitutes
 from pbem.leagues.members.news import tell
 from pbem.leagues.ruling_log import clean_reason, publish
-from pbem.leagues.seasons import follow_ruling
+from pbem.leagues.seasons import update_after_ruling
 from pbem.players.contacts import Contact
 from pbem.players.profiles import gets_mail
 
@@ -89,7 +89,7 @@ def take_back_into_season(league: LeagueContext, by: Player, member: Member, rea
     dropouts.readmit(division, entry)
     substitutes.withdraw_offers(league, entry)
     publish(league, by.id, RulingKind.TAKE_BACK, reason, [], player=member.player_id)
-    follow_ruling(division, reason)
+    update_after_ruling(division, reason)
 
 
 def nudge(league: LeagueContext, by: Player, player: Player) -> None:

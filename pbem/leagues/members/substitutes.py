@@ -32,7 +32,7 @@ def offer_place(
     if before and offered_entry(league, before) not in (None, entry):
         raise RefusedError(_("They have been asked to take another place. Withdraw that first."))
     was_listed = before is not None and not (before.offer and was_asked_only_for(before.offer))
-    member = inviting.listed(league, contact)
+    member = inviting.add_to_list(league, contact)
     member.offer = {
         "entry": entry.id,
         "from": entry.player_id,

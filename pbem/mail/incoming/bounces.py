@@ -7,7 +7,7 @@ from sqlmodel import Session, col, or_, select
 from pbem.accounts.delivery import count_failed_mail, stop_mail
 from pbem.db.notices import notice_to_change, requeue, settle
 from pbem.db.tables import Blame, FaultKind, MailFault, MailTrouble, Notice, NoticeStatus, Player
-from pbem.mail.faults import clear_fault, doubling_wait, note_fault
+from pbem.mail.faults import clear_fault, doubling_wait, record_fault
 from pbem.mail.incoming.reports import Kind, Report
 from pbem.mail.refusals.blame import undo_verdicts
 from pbem.mail.refusals.comparison import points_to_us
@@ -57,14 +57,14 @@ def record_bounce(
     return is_ours
 
 
-def raise_alarm(site: Site, words: str) -> None:
+def raise_bounce_alarm(site: Site, words: str) -> None:
     """Back off, say that our mail comes back, and clear those who were blamed for the same."""
-    note_fault(site, FaultKind.BOUNCING, words, is_refusal=True)
+    record_fault(site, FaultKind.BOUNCING, words, is_refusal=True)
     undo_verdicts(site, words)
     alert_operator(site, FaultKind.BOUNCING, "", words)
 
 
-def end_alarm_if_quiet(site: Site) -> None:
+def end_bounce_alarm_if_quiet(site: Site) -> None:
     """End the fault once all that came back has left again, and has stayed away for a while."""
     in_doubt = select(Notice.id).where(
         Notice.blame == Blame.OURS,

@@ -15,7 +15,7 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginEr
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.site_values import Job, set_site_value, site_value
 from pbem.db.tables import FaultKind
-from pbem.mail.faults import clear_fault, doubling_wait, is_backing_off, note_fault
+from pbem.mail.faults import clear_fault, doubling_wait, is_backing_off, record_fault
 from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.incoming.reports import Kind
@@ -107,7 +107,7 @@ class Inbox:
                 self.poll(stopping)
                 return
             log.error("replies cannot be collected: %s", error)
-            fault = note_fault(site, FaultKind.MAILBOX, str(error), error.is_refusal)
+            fault = record_fault(site, FaultKind.MAILBOX, str(error), error.is_refusal)
             if fault.is_refusal or fault.since < stalled_before(site):
                 alert_operator(site, FaultKind.MAILBOX, "", str(error))
 

@@ -12,7 +12,7 @@ from pbem.db import mails
 from pbem.db.tables import Notice, Player, Seat
 from pbem.db.tokens import REPLY_TOKEN, BadLinkError, GoneLinkError, Purpose
 from pbem.mail.incoming.message import everything_in, header
-from pbem.replies.written import Origin
+from pbem.replies.reading import Origin
 from pbem.site import Site
 
 _RECIPIENTS = (

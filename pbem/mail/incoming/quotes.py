@@ -10,8 +10,7 @@ from itertools import pairwise, takewhile
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import LONGEST_TEXT, own_texts, text_of
 from pbem.mail.letters.layout import PREVIEW
-from pbem.replies.typed_moves import WRAP
-from pbem.replies.written import OwnText
+from pbem.replies.typed_moves import WRAP, OwnText
 from pbem.text.plain import normalised
 
 LONGEST_REPLY = 20_000
@@ -49,7 +48,7 @@ _ATTRIBUTION_BEGINS = re.compile(r"(On|Am|Le|El|Il|Op) .{0,30}?\d")
 _PASTED = re.compile(r"» ?(\w.*)")
 
 
-def readings(message: Message) -> list[OwnText]:
+def typed_texts(message: Message) -> list[OwnText]:
     """Return the player's lines from the plain text, and then from the HTML."""
     plain: list[str] = []
     room = LONGEST_TEXT

@@ -20,14 +20,13 @@ from pbem.mail.doctor.probe import probe_key
 from pbem.mail.incoming import bounces
 from pbem.mail.incoming.message import header, own_texts, parse, text_of
 from pbem.mail.incoming.origins import bounced_notice, origin_of, quoted_keys
-from pbem.mail.incoming.quotes import readings
+from pbem.mail.incoming.quotes import typed_texts
 from pbem.mail.incoming.reports import Kind, Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.matches.transaction import transaction
 from pbem.replies.conversation import Conversation
-from pbem.replies.reading import Reply, read_reply
+from pbem.replies.reading import Origin, Reply, read_reply
 from pbem.replies.typed_moves import ParsedReply
-from pbem.replies.written import Origin
 from pbem.site import Site
 
 log = logging.getLogger(__name__)
@@ -88,7 +87,7 @@ def _read(site: Site, message: Message, lacks_game: bool) -> Reading:
             return Reading(Kind.UNKNOWN)
         if kind is not Kind.REPLY:
             return Reading(kind, origin, report=report)
-        texts = readings(message)
+        texts = typed_texts(message)
         if calls_itself_a_robot(" ".join(line for text in texts for line in text.lines)):
             return Reading(Kind.AUTOMATIC, origin)
         if lacks_game:  # An answer about a seat would have to wait for the game too.
@@ -113,7 +112,7 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
             with speaking(player.language):
                 Conversation(site, session, player, origin, key, thread).act_on(reading.reply)
     if report and was_our_fault:
-        bounces.raise_alarm(site, report.words)
+        bounces.raise_bounce_alarm(site, report.words)
 
 
 def _is_new(session: Session, key: str) -> bool:

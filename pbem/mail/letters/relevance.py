@@ -17,11 +17,11 @@ def is_wanted(context: LetterContext) -> bool:
     if mail.is_urgent:
         return True
     if player.mail_trouble:
-        return player.mail_trouble == MailTrouble.BAD_ADDRESS and tests_a_verdict(context.notice)
+        return player.mail_trouble == MailTrouble.BAD_ADDRESS and may_disprove_blame(context.notice)
     return mail.goes_with(player.delivery)
 
 
-def tests_a_verdict(notice: Notice) -> bool:
+def may_disprove_blame(notice: Notice) -> bool:
     """Return whether its player was blamed for it on a guess, which its leaving would disprove."""
     is_blamed = notice.blame in (Blame.THEIRS, Blame.PRESUMED) and not notice.bounced_at
     words = notice.error or ""

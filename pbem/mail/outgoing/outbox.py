@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from pbem.db.tables import FaultKind
-from pbem.mail.faults import is_backing_off, note_fault
+from pbem.mail.faults import is_backing_off, record_fault
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.connections import Connections
 from pbem.mail.outgoing.smtp import ServerError
@@ -27,7 +27,7 @@ def send_due(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
             _empty_queue(site, connections, stopping)
     except ServerError as error:
         log.error("mail stays queued, as the mail server cannot be used: %s", error)
-        note_fault(site, FaultKind.SENDING, str(error), error.is_refusal)
+        record_fault(site, FaultKind.SENDING, str(error), error.is_refusal)
     finally:
         site.leases.clear()  # A fault of the database can leave some, which must not be renewed.
 

@@ -25,7 +25,7 @@ from pbem.db.notices import (
 from pbem.db.site_values import set_site_value
 from pbem.db.tables import Match, Notice, NoticeStatus, Player, Seat, Turn
 from pbem.mail.letters.letter import Chat, Letter
-from pbem.mail.letters.relevance import tests_a_verdict
+from pbem.mail.letters.relevance import may_disprove_blame
 from pbem.mail.letters.writing import Mail
 from pbem.matches.clocks import start_clock
 from pbem.matches.context import MatchContext
@@ -137,7 +137,7 @@ def _mark_turns_told(session: Session, notice: Notice, letter: Letter, now: date
 def _replaces_turn_mail(notice: Notice, letter: Letter, match: MatchContext) -> bool:
     """Return whether the letter says all that a queued "It's your turn" would."""
     is_fresh_answer = notice.kind == mails.Answer.kind and letter.step == match.step
-    return is_fresh_answer or notice.kind == mails.Digest.kind or tests_a_verdict(notice)
+    return is_fresh_answer or notice.kind == mails.Digest.kind or may_disprove_blame(notice)
 
 
 def _record_what_was_shown(session: Session, notice: Notice, letter: Letter) -> None:

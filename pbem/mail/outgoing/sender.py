@@ -11,12 +11,12 @@ from pbem.db.tables import FaultKind, Notice, Seat
 from pbem.gamekit.registry import MissingGameError
 from pbem.mail.faults import clear_fault
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.relevance import tests_a_verdict
+from pbem.mail.letters.relevance import may_disprove_blame
 from pbem.mail.letters.writing import Mail, write
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
-from pbem.mail.refusals.blame import Refused, blame_us, clear_recipient, confirm_presumed
+from pbem.mail.refusals.blame import Refused, acquit_recipient, blame_us, confirm_presumed_blame
 from pbem.matches.bots import play_bots
 from pbem.players.time_off import after_quiet_hours
 from pbem.site import Site
@@ -66,13 +66,13 @@ class Sender:
             self.is_working = False
             return Refused(claimed, mail, error)
         went_to_own_address = not mail.letter.to
-        if went_to_own_address and tests_a_verdict(claimed.notice):
-            clear_recipient(self.site, claimed)
+        if went_to_own_address and may_disprove_blame(claimed.notice):
+            acquit_recipient(self.site, claimed)
         queue.mark_sent(self.site, claimed, mail)
         if not self.is_working:
             self.is_working = True
             clear_fault(self.site, FaultKind.SENDING)
-            confirm_presumed(self.site)
+            confirm_presumed_blame(self.site)
         return None
 
     def close(self) -> None:

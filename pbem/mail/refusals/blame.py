@@ -10,12 +10,12 @@ from pbem.accounts.delivery import count_failed_mail, resume_mail, stop_mail
 from pbem.db import mails
 from pbem.db.notices import notice_to_change, requeue, settle
 from pbem.db.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
-from pbem.mail.faults import back_off, doubling_wait
+from pbem.mail.faults import back_off_wait, doubling_wait
 from pbem.mail.letters.writing import Mail
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.smtp import RefusalError
 from pbem.mail.refusals.comparison import COMPARED_FOR
-from pbem.mail.refusals.server_words import Sign, are_alike, blames_recipient, may_pass
+from pbem.mail.refusals.server_words import Sign, are_alike, blames_recipient, sounds_temporary
 from pbem.matches.clocks import start_clock
 from pbem.matches.listing import unfinished_seats
 from pbem.players.operator_alerts import alert_operator
@@ -42,7 +42,7 @@ def blame_us(site: Site, claimed: queue.Claim, words: str) -> None:
     with queue.putting_back(site, claimed) as notice:
         notice.first_refused_at = since = notice.first_refused_at or now
         notice.blame, notice.error, notice.bounced_at = Blame.OURS, words, None
-        notice.due_at = now + back_off(site, notice.attempts, since)
+        notice.due_at = now + back_off_wait(site, notice.attempts, since)
     if notice.kind != mails.Trouble.kind:
         alert_operator(site, "stuck", "", words)
 
@@ -81,7 +81,7 @@ def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
                 requeue(notice, retry_at)  # Stopping the player's mail has withdrawn it.
 
 
-def clear_recipient(site: Site, claimed: queue.Claim) -> None:
+def acquit_recipient(site: Site, claimed: queue.Claim) -> None:
     """Undo a verdict that had no status to go by, now that its mail has left after all."""
     with site.db.writing() as session:
         player = session.get_one(Player, claimed.notice.player_id)
@@ -99,7 +99,7 @@ def others_blamed_alike(site: Site, refused: Refused, blame: Blame) -> bool:
         return any(are_alike(words or "", refused.error.words) for words in session.exec(others))
 
 
-def confirm_presumed(site: Site) -> None:
+def confirm_presumed_blame(site: Site) -> None:
     """Note that a mail has got through, which bears out the verdicts before it."""
     presumed = col(Notice.blame) == Blame.PRESUMED
     with site.db.reading() as session:
@@ -134,7 +134,7 @@ def _is_recent(site: Site) -> ColumnElement[bool]:
 def _is_bad_address(error: RefusalError) -> bool:
     if not error.is_permanent or error.sign is Sign.BUSY_MAILBOX:
         return False
-    is_plain_no = error.at_recipient and not may_pass(error.words)
+    is_plain_no = error.at_recipient and not sounds_temporary(error.words)
     return error.sign is Sign.BAD_ADDRESS or (is_plain_no and not error.words.startswith("552"))
 
 

@@ -71,7 +71,7 @@ def sign_of(words: str) -> Sign:
         return Sign.OUR_FAULT
     if _NO_RELAY.search(text):
         return Sign.NO_RELAY
-    if _NO_SUCH_ADDRESS.search(text) and not may_pass(text):
+    if _NO_SUCH_ADDRESS.search(text) and not sounds_temporary(text):
         return Sign.SOUNDS_LIKE_BAD_ADDRESS
     return Sign.NONE
 
@@ -83,7 +83,7 @@ def blames_recipient(words: str) -> bool:
     return bool(is_theirs) and sign_of(words) is not Sign.OUR_FAULT
 
 
-def may_pass(words: str) -> bool:
+def sounds_temporary(words: str) -> bool:
     """Return whether the words speak of a policy, or of a later try, whatever their code."""
     return bool(_MAY_PASS.search(_HOST.sub("", without_addresses(words))))
 

@@ -11,7 +11,7 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.formats import FORMATS, format_of
 from pbem.leagues.founding import NewLeague, check_days, create_on_site
-from pbem.leagues.next_season import DrawnDivision, check_size, with_full_tables
+from pbem.leagues.next_season import DrawnDivision, check_size, merge_small_divisions
 from pbem.leagues.progress import Forecast
 from pbem.leagues.promotion import Arrival
 from pbem.leagues.schedule import division_sizes
@@ -116,7 +116,7 @@ def _sizes(listing: PostedRoster, terms: SeasonTerms, founder: Player, plays: bo
     check_size(max(sizes))
     numbers = count()
     drawn = [DrawnDivision("", dict.fromkeys(islice(numbers, size), Arrival.NEW)) for size in sizes]
-    return [len(one.players) for one in with_full_tables(drawn, terms.seats_per_match)]
+    return [len(one.players) for one in merge_small_divisions(drawn, terms.seats_per_match)]
 
 
 def _split(terms: SeasonTerms, players: int) -> list[int]:

@@ -22,7 +22,7 @@ from pbem.mail.letters.match_parts import MatchParts, picture
 from pbem.mail.letters.templates import fill, writer
 from pbem.matches.context import MatchContext
 from pbem.replies.everyday_words import Wish
-from pbem.replies.questions import INVITATIONS, Ask, Offer
+from pbem.replies.questions import INVITATIONS, Ask, Question
 
 
 @writer.register
@@ -86,17 +86,17 @@ def _drafts(parts: MatchParts, options: list[list[str]]) -> dict[str, Any]:
     return {"readings": links, "board": picture(drafted, links[0].url)}
 
 
-def _question(context: LetterContext, offer: Offer) -> Offer:
-    """Return the offer, with what its words and its buttons need."""
-    question, what = dict(offer), offer.get("what")
-    if "seat" in offer:
-        context = context.at(*MatchContext.at_seat(context.session, offer["seat"], context.now))
+def _question(context: LetterContext, asked: Question) -> Question:
+    """Return the question, with what its words and its buttons need."""
+    question, what = dict(asked), asked.get("what")
+    if "seat" in asked:
+        context = context.at(*MatchContext.at_seat(context.session, asked["seat"], context.now))
         question["match"] = MatchParts(context)
-    if what == Wish.AWAY and offer["days"]:
-        days = map(date.fromisoformat, offer["days"])
+    if what == Wish.AWAY and asked["days"]:
+        days = map(date.fromisoformat, asked["days"])
         question["days"] = [format_date(day, "full", locale()) for day in days]
     if what in INVITATIONS:
-        question["url"] = _invitation_url(context, offer["what"])
+        question["url"] = _invitation_url(context, asked["what"])
     return question
 
 
