@@ -1,4 +1,7 @@
-"""The operator's settings: from the environment, else from `settings.env` in the data folder."""
+"""The operator's settings: from the environment, else from `settings.env` in the data folder.
+
+To add one, give `Settings` a field, read it in `load_settings`, and list it in `docs/hosting.md`.
+"""
 
 import io
 import logging
@@ -24,17 +27,91 @@ from pbem.text.addresses import clean_address
 from pbem.text.plain import decoded
 from pbem.times import parse_duration
 
-_SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
-_IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
-_MOST_CONNECTIONS = 16
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates inside the package, and a checkout beside it.
 _CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = (_CHECKOUT or _PACKAGE) / "templates"
+
+_SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+_IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
+_MOST_CONNECTIONS = 16
 _LONGEST_REPLY_NAME = 20
 _UNQUOTED_PASSWORD = re.compile(r"""(?m)^(?:export )?(PBEM_\w+_PASSWORD) *= *([^'"\s].*?)\s*$""")
+
+
+@dataclass(frozen=True)
+class Settings:
+    data: Path
+    database_url: str = field(repr=False)
+    secret: str = field(repr=False)
+    secret_is_kept: bool
+    """Whether the secret comes from the data folder, and not from PBEM_SECRET."""
+    base_url: str | None
+    trusted_proxy: str | None
+    smtp: "MailServer | None"
+    """None sends all mail to the built-in mailbox."""
+    smtp_helo: str | None
+    smtp_connections: int
+    mail_from: Address
+    mail_caps: dict[timedelta, int]
+    """The most mails to send in each window of time."""
+    reply_to: str | None
+    token_in_subject: bool
+    imap: "MailServer | None"
+    operator: str | None
+    open_signup: bool
+    tick: timedelta
+    """How often the worker looks for what is due."""
+
+    @property
+    def backups(self) -> Path:
+        return self.data / "backups"
+
+    def is_operator(self, address: str) -> bool:
+        return address.lower() == (self.operator or "").lower()
+
+
+def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
+    """Read and check every setting. A wrong one raises a `SettingError` that names it."""
+    data = _data_folder(environment)
+    given = _GivenValues(environment, data / "settings.env")
+    read = given.read
+    secret = (given.read_secret("PBEM_SECRET") or "").strip()
+    smtp = given.read_server("PBEM_SMTP", _SMTP_PORTS)
+    mail_from = read("PBEM_MAIL_FROM", _sender)
+    if smtp and not mail_from:
+        raise SettingError("PBEM_MAIL_FROM is needed with SMTP: set it to the sender's address")
+    usual_signup = "invitation" if smtp else "open"
+    caps = {
+        timedelta(hours=1): read("PBEM_MAILS_AN_HOUR", _count),
+        timedelta(days=1): read("PBEM_MAILS_A_DAY", _count),
+    }
+    settings = Settings(
+        data=data,
+        database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
+        secret=secret or _kept_secret(data / "secret"),
+        secret_is_kept=not secret,
+        base_url=read("PBEM_BASE_URL", _site_address),
+        trusted_proxy=read("PBEM_TRUSTED_PROXY", _proxy),
+        smtp=smtp,
+        smtp_helo=read("PBEM_SMTP_HELO", _host_name),
+        smtp_connections=read("PBEM_SMTP_CONNECTIONS", _connections) or 4,
+        mail_from=mail_from or Address("pbem", "pbem", "localhost"),
+        mail_caps={window: most for window, most in caps.items() if most},
+        reply_to=read("PBEM_REPLY_TO", clean_address),
+        token_in_subject=read("PBEM_REPLY_TOKEN", _one_of("address", "subject")) == "subject",
+        imap=given.read_server("PBEM_IMAP", _IMAP_PORTS),
+        operator=read("PBEM_OPERATOR", clean_address),
+        open_signup=(read("PBEM_SIGNUP", _one_of("open", "invitation")) or usual_signup) == "open",
+        tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
+    )
+    if settings.reply_to and not settings.token_in_subject:
+        _require_room_for_token(settings.reply_to)
+    given.warn_of_unused()
+    return settings
 
 
 @dataclass(frozen=True)
@@ -47,29 +124,62 @@ class MailServer:
     folder: str = ""
 
     def quote(self, words: object) -> str:
-        """Return what this server said on one line, without the password, should it echo that."""
+        """Return the server's words on one line, with our password taken out."""
         text = words.decode(errors="replace") if isinstance(words, bytes) else str(words)
         text = text.replace(self.password, "…") if len(self.password) > 3 else text
         return " ".join(text.replace("\0", " ").split())[:500]
 
 
-def smtp_server(url: str) -> MailServer:
-    return _mail_server(url, _SMTP_PORTS)
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
 
 
-def imap_server(url: str) -> MailServer:
-    return _mail_server(url, _IMAP_PORTS)
+class _GivenValues:
+    """The text of the settings. The environment wins over the file, and empty means unset."""
 
+    def __init__(self, environment: Mapping[str, str], file: Path) -> None:
+        in_file = _from_file(file)
+        self._values = {**in_file, **{name: text for name, text in environment.items() if text}}
+        self._unused = set(in_file)
 
-def proxy(text: str) -> str:
-    return text if text == "*" else str(ip_address(text))
+    def read(self, name: str, parse: Callable[[str], T]) -> T | None:
+        """Return the parsed value, or None if it is unset. `parse` may raise a `ValueError`."""
+        self._unused.discard(name)
+        text = (self._values.get(name) or "").strip()
+        try:
+            return parse(text) if text else None
+        except (RefusedError, ValueError) as error:
+            raise SettingError(f"{name}: {error}") from None
 
+    def read_secret(self, name: str) -> str | None:
+        """Return a value as typed, or the line in the file that `NAME_FILE` names."""
+        self._unused -= {name, f"{name}_FILE"}
+        if self._values.get(name) and self._values.get(f"{name}_FILE"):
+            raise SettingError(f"{name} and {name}_FILE are both set: unset one")
+        return self._values.get(name) or self.read(f"{name}_FILE", _line_in_file)
 
-def host_name(text: str) -> str:
-    name = text.encode("idna").decode()
-    if not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?", name):
-        raise ValueError(f"“{text}” is not a host name. Write it like mail.example.org")
-    return name
+    def read_server(self, name: str, ports: Mapping[str, int]) -> MailServer | None:
+        """Return the server at `NAME_URL`, with `NAME_PASSWORD` if that is set."""
+        server = self.read(f"{name}_URL", lambda url: _mail_server(url, ports))
+        password = self.read_secret(f"{name}_PASSWORD")
+        if not (server and password):
+            return server
+        if not server.user:
+            raise SettingError(
+                f"{name}_PASSWORD needs a user: put user@ before the host in {name}_URL"
+            )
+        return replace(server, password=password)
+
+    def warn_of_unused(self) -> None:
+        for name in sorted(self._unused):
+            log.warning(
+                "pbem does not use %s in settings.env: check its spelling, "
+                "or set it in the environment",
+                name,
+            )
 
 
 def _mail_server(url: str, ports: Mapping[str, int]) -> MailServer:
@@ -97,21 +207,32 @@ def _mail_server(url: str, ports: Mapping[str, int]) -> MailServer:
     )
 
 
-def sender(text: str) -> Address:
+def _sender(text: str) -> Address:
     name, address = parseaddr(text)
     if not address.lower().endswith("@localhost"):
         address = clean_address(address or text)
     return Address(name or "pbem", addr_spec=address)
 
 
-def base_url(url: str) -> str:
+def _site_address(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or " " in url:
         raise ValueError(f"“{url}” is not a site's address. Write it like https://play.example.org")
     return url.rstrip("/")
 
 
-def one_of(first: str, second: str) -> Callable[[str], str]:
+def _proxy(text: str) -> str:
+    return text if text == "*" else str(ip_address(text))
+
+
+def _host_name(text: str) -> str:
+    name = text.encode("idna").decode()
+    if not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?", name):
+        raise ValueError(f"“{text}” is not a host name. Write it like mail.example.org")
+    return name
+
+
+def _one_of(first: str, second: str) -> Callable[[str], str]:
     def parse(text: str) -> str:
         if text.lower() not in (first, second):
             raise ValueError(f"“{text}” is neither {first} nor {second}")
@@ -120,125 +241,25 @@ def one_of(first: str, second: str) -> Callable[[str], str]:
     return parse
 
 
-def count(text: str) -> int:
+def _count(text: str) -> int:
     if not re.fullmatch("[1-9][0-9]{0,8}", text):
         raise ValueError(f"“{text}” is not a whole number above 0")
     return int(text)
 
 
-def connections(text: str) -> int:
-    if count(text) > _MOST_CONNECTIONS:
+def _connections(text: str) -> int:
+    if _count(text) > _MOST_CONNECTIONS:
         raise ValueError(f"“{text}” is too many: choose 1 to {_MOST_CONNECTIONS}")
     return int(text)
 
 
-@dataclass(frozen=True)
-class Settings:
-    data: Path
-    database_url: str = field(repr=False)
-    secret: str = field(repr=False)
-    base_url: str | None
-    smtp: MailServer | None
-    smtp_helo: str | None
-    smtp_connections: int
-    mail_from: Address
-    reply_to: str | None
-    token_in_subject: bool
-    imap: MailServer | None
-    mail_caps: dict[timedelta, int]
-    operator: str | None
-    open_signup: bool
-    tick: timedelta
-    secret_is_kept: bool
-    """Whether it comes from the data folder, and not from PBEM_SECRET."""
-    trusted_proxy: str | None
-
-    @property
-    def backups(self) -> Path:
-        return self.data / "backups"
-
-    def is_operator(self, address: str) -> bool:
-        return address.lower() == (self.operator or "").lower()
-
-
-def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
-    data = _data_folder(environment)
-    in_file = _from_file(data / "settings.env")
-    values, unused = {**in_file, **{k: v for k, v in environment.items() if v}}, set(in_file)
-
-    def read(name: str, parse: Callable[[str], T]) -> T | None:
-        unused.discard(name)
-        text = (values.get(name) or "").strip()
-        try:
-            return parse(text) if text else None
-        except (RefusedError, ValueError) as error:
-            raise SettingError(f"{name}: {error}") from None
-
-    def read_secret(name: str) -> str | None:
-        """Return a value as typed, or the line in the file that `NAME_FILE` names."""
-        unused.difference_update((name, f"{name}_FILE"))
-        if values.get(name) and values.get(f"{name}_FILE"):
-            raise SettingError(f"{name} and {name}_FILE are both set: unset one")
-        return values.get(name) or read(f"{name}_FILE", _line_in_file)
-
-    def read_server(name: str, parse: Callable[[str], MailServer]) -> MailServer | None:
-        server, password = read(f"{name}_URL", parse), read_secret(f"{name}_PASSWORD")
-        if server and password and not server.user:
-            raise SettingError(
-                f"{name}_PASSWORD needs a user: put user@ before the host in {name}_URL"
-            )
-        return replace(server, password=password) if server and password else server
-
-    secret = (read_secret("PBEM_SECRET") or "").strip()
-    smtp = read_server("PBEM_SMTP", smtp_server)
-    mail_from = read("PBEM_MAIL_FROM", sender)
-    if smtp and not mail_from:
-        raise SettingError("PBEM_MAIL_FROM is needed with SMTP: set it to the sender's address")
-    reply_to = read("PBEM_REPLY_TO", clean_address)
-    in_subject = read("PBEM_REPLY_TOKEN", one_of("address", "subject")) == "subject"
-    if reply_to and not in_subject and not re.match(f"[^+@]{{1,{_LONGEST_REPLY_NAME}}}@", reply_to):
+def _require_room_for_token(reply_to: str) -> None:
+    name = reply_to.partition("@")[0]
+    if "+" in name or len(name) > _LONGEST_REPLY_NAME:
         raise SettingError(
             f"PBEM_REPLY_TO: before its @ it can have {_LONGEST_REPLY_NAME} characters and no +. "
             "Choose another, or set PBEM_REPLY_TOKEN=subject"
         )
-    caps = {
-        timedelta(hours=1): read("PBEM_MAILS_AN_HOUR", count),
-        timedelta(days=1): read("PBEM_MAILS_A_DAY", count),
-    }
-    signup = read("PBEM_SIGNUP", one_of("open", "invitation")) or ("invitation" if smtp else "open")
-    settings = Settings(
-        data=data,
-        database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
-        secret=secret or _kept_secret(data / "secret"),
-        secret_is_kept=not secret,
-        base_url=read("PBEM_BASE_URL", base_url),
-        smtp=smtp,
-        smtp_helo=read("PBEM_SMTP_HELO", host_name),
-        smtp_connections=read("PBEM_SMTP_CONNECTIONS", connections) or 4,
-        mail_from=mail_from or Address("pbem", "pbem", "localhost"),
-        reply_to=reply_to,
-        token_in_subject=in_subject,
-        imap=read_server("PBEM_IMAP", imap_server),
-        mail_caps={window: most for window, most in caps.items() if most},
-        operator=read("PBEM_OPERATOR", clean_address),
-        open_signup=signup == "open",
-        tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
-        trusted_proxy=read("PBEM_TRUSTED_PROXY", proxy),
-    )
-    for name in sorted(unused):
-        log.warning(
-            "pbem does not use %s in settings.env: check its spelling, "
-            "or set it in the environment",
-            name,
-        )
-    return settings
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
 
 
 def _data_folder(environment: Mapping[str, str]) -> Path:
@@ -275,6 +296,7 @@ def _line_in_file(path: str) -> str:
 
 
 def _kept_secret(path: Path) -> str:
+    """Return the secret in this file, which is made on first use."""
     if not path.exists():
         # Linking fails if the file exists, so processes that start together agree on one secret.
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
