@@ -13,12 +13,12 @@ from pbem.text.plain import LONGEST_NAME, one_line
 
 KEYS = ("name", "contact", "welcome", "imprint", "privacy", "visibility")
 LONGEST_LINK = 400
+LONGEST_TEXT = 100_000
 _PREFIX = "club_"
-# Every page and mail runs this, and needs no long text.
+# Every page and mail runs this query, so it loads only the beginning of each text.
 _BEGINNINGS = select(SiteValue.name, func.substr(SiteValue.value, 1, LONGEST_LINK + 1)).where(
     col(SiteValue.name).in_([_PREFIX + key for key in KEYS])
 )
-LONGEST_TEXT = 100_000
 
 
 class Visibility(StrEnum):
@@ -53,12 +53,8 @@ class Club:
         return self.own_name or "pbem"
 
 
-def stored_name(key: str) -> str:
-    return _PREFIX + key
-
-
 def club_text(session: Session, key: str) -> str:
-    return site_value(session, stored_name(key)) or ""
+    return site_value(session, _PREFIX + key) or ""
 
 
 def set_club_value(session: Session, key: str, typed: str) -> None:
@@ -71,6 +67,9 @@ def set_club_value(session: Session, key: str, typed: str) -> None:
         raise RefusedError(_("That is not plain text. Please paste the text itself."))
     if key == "name":
         text = one_line(text)
-    if key == "visibility" and (text := text.lower()) not in ("", *Visibility):
-        raise RefusedError(_("The visibility must be %(known)s.", known=alternatives(Visibility)))
-    set_site_value(session, stored_name(key), text.encode(errors="replace").decode())
+    if key == "visibility":
+        text = text.lower()
+        if text not in ("", *Visibility):
+            known = alternatives(Visibility)
+            raise RefusedError(_("The visibility must be %(known)s.", known=known))
+    set_site_value(session, _PREFIX + key, text.encode(errors="replace").decode())

@@ -1,4 +1,4 @@
-"""Gettext, in the language of whoever is reading."""
+"""Translating into the language of whoever is reading, with its articles and cases."""
 
 import io
 import re
@@ -29,8 +29,27 @@ _OTHER_CATALOGUES: dict[str, dict[Path, Translations]] = {}
 _language: ContextVar[str] = ContextVar("language", default=DEFAULT_LANGUAGE)
 
 
+def _(message: str, **values: object) -> str:
+    """Translate a message, and put in the values for its `%(name)s` placeholders."""
+    return message and filled(catalogue().gettext(message), values)
+
+
+def ngettext(singular: str, plural: str, num: int, **values: object) -> str:
+    return filled(catalogue().ngettext(singular, plural, num), {"num": num, **values})
+
+
+def pgettext(context: str, message: str, **values: object) -> str:
+    return filled(str(catalogue().pgettext(context, message)), values)
+
+
+def N_(message: str) -> str:
+    """Mark a message to be translated later, when its reader is known. Return it unchanged."""
+    return message
+
+
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
+    """Translate into this language during the block."""
     previous = _language.set(language)
     try:
         yield
@@ -53,6 +72,59 @@ def locale() -> str:
     return "en_GB" if language == "en" else language
 
 
+def listed(items: Iterable[str]) -> str:
+    """Return the items as `a, b and c`, in the reader's language."""
+    return format_list(list(items), locale=locale())
+
+
+def alternatives(items: Iterable[str]) -> str:
+    """Return the items as `a, b or c`, in the reader's language."""
+    return format_list(list(items), style="or", locale=locale())
+
+
+def percent_text(share: float) -> str:
+    """Return a share with all its digits, as `62.5%` or `62,5 %`."""
+    return format_percent(share, locale=locale(), decimal_quantization=False)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def catalogue() -> NullTranslations:
+    return _catalogue(_language.get())
+
+
+def add_catalogues(folder: Path) -> None:
+    """Add a game's own `de.po` and the like. Our catalogue is asked first."""
+    for language in LANGUAGES.keys() - {DEFAULT_LANGUAGE}:
+        if (path := folder / f"{language}.po").is_file():
+            _OTHER_CATALOGUES.setdefault(language, {})[folder] = _compiled(path)
+            _catalogue.cache_clear()
+
+
+def filled(translation: str, values: Mapping[str, object]) -> str:
+    """Return a translation with its values put in.
+
+    `%(card__acc)s` is the value `card` in the form `acc`, as the language's TOML file gives it.
+    `%(card__Acc)s` is the same for the start of a sentence.
+    """
+    if _language.get() == DEFAULT_LANGUAGE or not values:
+        return translation % values
+    grammar, values = _grammar(_language.get()), dict(values)
+    for found in _PLACEHOLDER.finditer(translation):
+        key = found[1]
+        name, _mark, form = key.partition("__")
+        words = bare = str(values[name])
+        if form:
+            words = grammar.inflected(bare, form.lower())
+            # A name from a record's own map keeps its spelling.
+            values[key] = capitalised(words) if form[0].isupper() and words != bare else words
+        if grammar.unnamed["name"] in bare:
+            values[key] = grammar.with_deleted_name(bare, translation[: found.start()], key)
+    return translation % values
+
+
 @cache
 def _catalogue(language: str) -> NullTranslations:
     """Return a language's catalogue, compiled on first use so that there is no build step."""
@@ -69,18 +141,6 @@ def _compiled(path: Path) -> Translations:
     with path.open("rb") as source:
         write_mo(compiled, read_po(source, abort_invalid=True))
     return Translations(io.BytesIO(compiled.getvalue()))
-
-
-def add_catalogues(folder: Path) -> None:
-    """Take a game's own translations from `de.po` and the like, for what ours lack."""
-    for language in LANGUAGES.keys() - {DEFAULT_LANGUAGE}:
-        if (path := folder / f"{language}.po").is_file():
-            _OTHER_CATALOGUES.setdefault(language, {})[folder] = _compiled(path)
-            _catalogue.cache_clear()
-
-
-def catalogue() -> NullTranslations:
-    return _catalogue(_language.get())
 
 
 @dataclass(frozen=True)
@@ -111,9 +171,10 @@ class _Grammar:
             return _NAME.sub(lambda name: self.forms.get(name[0], {}).get(form, name[0]), text)
         return self.plain[form].format(**dict.fromkeys(_CASES, text))
 
-    def with_unnamed(self, text: str, before: str, key: str) -> str:
-        """Return names with a deleted account's in the case that the words before them ask for."""
-        *_others, last = ["", *before.split()]
+    def with_deleted_name(self, text: str, before: str, key: str) -> str:
+        """Put a deleted account's name into the case that the words `before` it ask for."""
+        words = before.split()
+        last = words[-1] if words else ""
         is_dative = last.lower() in self.unnamed["dative_after"] or key.endswith(("whom", "__wem"))
         text = text.replace(self.unnamed["name"], self.unnamed["dative" if is_dative else "usual"])
         return capitalised(text) if not last or last[-1] in ".!?" else text
@@ -122,61 +183,3 @@ class _Grammar:
 @cache
 def _grammar(language: str) -> _Grammar:
     return _Grammar.read(CATALOGUES / f"{language}.toml")
-
-
-def filled(translation: str, values: Mapping[str, object]) -> str:
-    """Return a translation with its values put in.
-
-    `%(card__acc)s` is the value `card` in the form `acc`, as the language's TOML file gives it.
-    `%(card__Acc)s` is the same for the start of a sentence.
-    """
-    if _language.get() == DEFAULT_LANGUAGE or not values:
-        return translation % values
-    grammar, values = _grammar(_language.get()), dict(values)
-    for found in _PLACEHOLDER.finditer(translation):
-        key = found[1]
-        name, _mark, form = key.partition("__")
-        words = bare = str(values[name])
-        if form:
-            words = grammar.inflected(bare, form.lower())
-            # A name from a record's own map keeps its spelling.
-            values[key] = capitalised(words) if form[0].isupper() and words != bare else words
-        if grammar.unnamed["name"] in bare:
-            values[key] = grammar.with_unnamed(bare, translation[: found.start()], key)
-    return translation % values
-
-
-def _(message: str, **values: object) -> str:
-    return message and filled(catalogue().gettext(message), values)
-
-
-def ngettext(singular: str, plural: str, num: int, **values: object) -> str:
-    return filled(catalogue().ngettext(singular, plural, num), {"num": num, **values})
-
-
-def pgettext(context: str, message: str, **values: object) -> str:
-    return filled(str(catalogue().pgettext(context, message)), values)
-
-
-def N_(message: str) -> str:
-    """Mark a message to be translated later, when its reader is known. Return it unchanged."""
-    return message
-
-
-def listed(items: Iterable[str]) -> str:
-    """Return the items as `a, b and c`, in the reader's language."""
-    return format_list(list(items), locale=locale())
-
-
-def alternatives(items: Iterable[str]) -> str:
-    """Return the items as `a, b or c`, in the reader's language."""
-    return format_list(list(items), style="or", locale=locale())
-
-
-def percent_text(share: float) -> str:
-    """Return a share with all its digits, as `62.5%` or `62,5 %`."""
-    return format_percent(share, locale=locale(), decimal_quantization=False)
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -1,4 +1,4 @@
-"""One running site: all that the layers above need from the world outside."""
+"""One running site, with its settings, database, clock and chance, and how it is opened."""
 
 import hmac
 import secrets
@@ -35,11 +35,11 @@ class Site:
     now: Clock
     entropy: Entropy
     wake_worker: Callable[[], None] = lambda: None
-    """The hook to call after committing a notice, so that this process's worker sends it now."""
+    """Call it after a commit, so that this process's worker sends mail and plays bots at once."""
     leases: set[int] = field(default_factory=set)
     """The ids of the notices that this process is sending now."""
     one_connection_until: datetime | None = None
-    """Set when the mail server has objected to several."""
+    """Set when the mail server has objected to several connections at once."""
 
     def random_id(self, length: int) -> str:
         return "".join(_ID_ALPHABET[byte % len(_ID_ALPHABET)] for byte in self.entropy(length))
@@ -67,19 +67,18 @@ def open_site(
     """Open the database, bring its schema up to date, and return the site."""
     db = Database(settings.database_url)
     try:
-        is_folder_used = losses.is_folder_used(
-            settings
-        )  # Before the database, which another may be making.
+        # Ask this before the database, which another process may be making just now.
+        has_run_before = losses.is_folder_used(settings)
         with db.reading() as session:
             revision = revision_of(session.connection())
             require_known(revision, "the database")
             # Before any migration, whose backup would otherwise carry the wrong secret.
             site_id = _checked_site_id(session, settings.secret, revision)
-        if site_id is None and (is_folder_used or not may_be_new):
+        if site_id is None and (has_run_before or not may_be_new):
             raise losses.missing_database_error(settings)
         if site_id is None or revision != newest_revision():
             site_id = _set_up(db, settings, now(), entropy)
-        if not is_folder_used:
+        if not has_run_before:
             losses.mark_folder_as_used(settings)
     except DBAPIError as error:
         with closing(db):
@@ -91,21 +90,27 @@ def open_site(
     except SettingError:
         db.close()
         raise
-    return Site(settings, db, signer_for(settings.secret, site_id), now, entropy)
-
-
-def signer_for(secret: str, site_id: str) -> Signer:
-    # Tokens name rows by number, so the site's id in the key voids them in any other database.
-    return Signer(hmac.digest(secret.encode(), site_id.encode(), "sha256"))
+    return Site(settings, db, _signer_for(settings.secret, site_id), now, entropy)
 
 
 def adopt_secret(session: Session, secret: str) -> None:
     """Make this the secret that the database expects. It needs no migration first."""
     revision = revision_of(session.connection())
-    if site_id := _identity(session, revision).get("site_id"):
+    if site_id := _id_and_secret_check(session, revision).get("site_id"):
         values = _values_table(revision)
         change = values.update().values(value=_secret_check(secret, site_id))
         session.connection().execute(change.where(values.c.name == "secret_check"))
+
+
+def record_run(site: Site, job: Job, at: datetime | None = None) -> None:
+    """Save when a job last ran, for `last_run`."""
+    with site.db.bookkeeping() as session:
+        set_site_value(session, f"{job}_at", (at or site.now()).isoformat())
+
+
+def _signer_for(secret: str, site_id: str) -> Signer:
+    # Tokens name rows by number, so the site's id in the key voids them in any other database.
+    return Signer(hmac.digest(secret.encode(), site_id.encode(), "sha256"))
 
 
 def _set_up(db: Database, settings: Settings, now: datetime, entropy: Entropy) -> str:
@@ -124,16 +129,17 @@ def _set_up(db: Database, settings: Settings, now: datetime, entropy: Entropy) -
                 write_archive(session.connection(), settings.secret, now, copy)
             upgrade(session.connection())
         if site_id is None:
-            set_site_value(session, "site_id", site_id := entropy(16).hex())
+            site_id = entropy(16).hex()
+            set_site_value(session, "site_id", site_id)
             set_site_value(session, "secret_check", _secret_check(settings.secret, site_id))
     return site_id
 
 
 def _checked_site_id(session: Session, secret: str, revision: str | None) -> str | None:
     """Return the site's id, or None for a new site. Refuse a secret that is not the site's."""
-    identity = _identity(session, revision)
-    site_id = identity.get("site_id")
-    if site_id and identity.get("secret_check") != _secret_check(secret, site_id):
+    stored = _id_and_secret_check(session, revision)
+    site_id = stored.get("site_id")
+    if site_id and stored.get("secret_check") != _secret_check(secret, site_id):
         raise SettingError(
             "this is not the secret that the database was made with, so no mailed link would "
             'work: set PBEM_SECRET to the right one. Every backup holds it, as "secret" in the '
@@ -142,7 +148,7 @@ def _checked_site_id(session: Session, secret: str, revision: str | None) -> str
     return site_id
 
 
-def _identity(session: Session, revision: str | None) -> dict[str, str]:
+def _id_and_secret_check(session: Session, revision: str | None) -> dict[str, str]:
     if revision is None:
         return {}
     values = _values_table(revision)
@@ -151,14 +157,10 @@ def _identity(session: Session, revision: str | None) -> dict[str, str]:
 
 
 def _values_table(revision: str | None) -> TableClause:
+    """Return the table of site values as it is at that revision."""
     name = "site_fact" if revision == "0001" else "site_value"
     return table(name, column("name"), column("value"))
 
 
 def _secret_check(secret: str, site_id: str) -> str:
-    return signer_for(secret, site_id).derive("secret check")
-
-
-def record_run(site: Site, job: Job, at: datetime | None = None) -> None:
-    with site.db.bookkeeping() as session:
-        set_site_value(session, f"{job}_at", (at or site.now()).isoformat())
+    return _signer_for(secret, site_id).derive("secret check")

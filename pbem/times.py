@@ -1,4 +1,4 @@
-"""Durations as text, and the one place that reads the system clock."""
+"""Days and durations, their text, and the one place that reads the system clock."""
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
@@ -12,7 +12,7 @@ reset_tzpath(())
 ZoneInfo.clear_cache()
 
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
-LONGEST_DURATION = timedelta(days=365)
+_LONGEST_DURATION = timedelta(days=365)
 
 
 def system_time() -> datetime:
@@ -45,7 +45,7 @@ def parse_day(text: str) -> date:
 def parse_duration(text: str) -> timedelta:
     found = re.fullmatch(r"([0-9]{1,9}) ?([dhms])", text.strip().lower())
     seconds = int(found[1]) * _SECONDS[found[2]] if found else 0
-    if not 1 <= seconds <= LONGEST_DURATION.total_seconds():
+    if not 1 <= seconds <= _LONGEST_DURATION.total_seconds():
         raise RefusedError(
             _(
                 "“%(text)s” is not a duration from 1s to 365d. Write 90s, 30m, 36h or 3d.",
@@ -56,6 +56,7 @@ def parse_duration(text: str) -> timedelta:
 
 
 def duration_text(duration: timedelta) -> str:
+    """Return the duration as `parse_duration` reads it, in the largest unit that divides it."""
     seconds = int(duration.total_seconds())
     return next(f"{seconds // size}{unit}" for unit, size in _SECONDS.items() if not seconds % size)
 

@@ -31,7 +31,7 @@ from pbem.upkeep.pruning import prune
 
 log = logging.getLogger(__name__)
 _LONG_AGO = datetime(1970, 1, 2, tzinfo=UTC)
-# A slow mail server or bot must delay no timeout, and a long sweep is no outage.
+# Apart, so that slow mail or bots delay no timeout, and a long sweep delays no heartbeat.
 _THREADS = {"default": 3, "mail": 1, "bots": 1, "heart": 2}
 
 
@@ -54,7 +54,7 @@ class Worker:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._inbox = Inbox(site, site.settings.imap) if site.settings.imap else None
-        self._noted_at: datetime | None = None
+        self._send_recorded_at = _LONG_AGO
         self._adding = threading.Lock()
         self._stopping = threading.Event()
         self._scheduler = BackgroundScheduler(
@@ -86,7 +86,7 @@ class Worker:
                 self._run_soon(routine.job, routine.executor)
 
     def stop(self) -> None:
-        """Finish the mail and the sweep that are in hand."""
+        """Wait for the running jobs, and start no more."""
         # The scheduler holds its lock while it waits for jobs, so none may be adding another.
         with self._adding:
             self._stopping.set()
@@ -100,7 +100,7 @@ class Worker:
         self._run_soon(self._think, "bots")
 
     def _run_soon(self, job: Callable[[Site], None], executor: str) -> None:
-        """Run a job, but never beside itself.
+        """Run a job, but never twice at once.
 
         Where there is one thread, a second run may wait for the first. So mail that is queued
         during a send need not wait for the next tick.
@@ -134,10 +134,10 @@ class Worker:
 
     def _send(self, site: Site) -> None:
         send_due(site, self._stopping.is_set)
-        # Every move wakes the sender, and a commit for each would cost more than the waking.
-        if not self._noted_at or abs(site.now() - self._noted_at) >= site.settings.tick / 2:
+        # Every move wakes the sender, so don't spend a commit on recording each run.
+        if abs(site.now() - self._send_recorded_at) >= site.settings.tick / 2:
             record_run(site, Job.OUTBOX)
-            self._noted_at = site.now()
+            self._send_recorded_at = site.now()
 
 
 def recover_after_restart(site: Site) -> None:

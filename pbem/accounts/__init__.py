@@ -1,1 +1,1 @@
-"""A person's acts that reach into their matches and leagues."""
+"""Changes to a player's account, which may reach into their matches, leagues and mail."""

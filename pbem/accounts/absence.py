@@ -48,7 +48,8 @@ def book(session: Session, player: Player, first: date | None, days: int, now: d
         raise RefusedError(_("Please give 1 to %(most)d days.", most=VACATION_DAYS))
     starts_at, ends_at = now, now + days * DAY
     if first and first > today:
-        starts_at, ends_at = (end_of_day(first + (n - 1) * DAY, player.zone) for n in (0, days))
+        eve = first - DAY
+        starts_at, ends_at = end_of_day(eve, player.zone), end_of_day(eve + days * DAY, player.zone)
     if any(other.starts_at < ends_at for other in vacations(session, player, starts_at)):
         raise RefusedError(_("You have already booked some of those days."))
     vacation = Vacation(player_id=player.id, starts_at=starts_at, ends_at=ends_at)
@@ -65,7 +66,7 @@ def book(session: Session, player: Player, first: date | None, days: int, now: d
     _BOOKINGS.spend(session, player.id, now)
     session.add(vacation)
     player.away_until = max(player.away_until or ends_at, ends_at)
-    _retime(session, player, now)
+    _retime_matches(session, player, now)
 
 
 def end_early(session: Session, player: Player, vacation_id: int, now: datetime) -> None:
@@ -76,7 +77,7 @@ def end_early(session: Session, player: Player, vacation_id: int, now: datetime)
         vacation.ends_at = now
     else:
         session.delete(vacation)
-    _retime(session, player, now)
+    _retime_matches(session, player, now)
 
 
 def matches_without_vacation(
@@ -87,6 +88,6 @@ def matches_without_vacation(
     return [(match, seat) for match, seat in seats if is_playing(seat) and match.row.vacation_until]
 
 
-def _retime(session: Session, player: Player, now: datetime) -> None:
+def _retime_matches(session: Session, player: Player, now: datetime) -> None:
     for match, _seat in unfinished_seats(session, player.id, now):
         retime(match, ClockChangeCause.VACATION)

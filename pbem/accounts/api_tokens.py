@@ -9,7 +9,7 @@ from pbem.language import _
 from pbem.site import Site
 from pbem.text.plain import LONGEST_NAME, one_line
 
-MOST_TOKENS = 100
+_MOST_TOKENS = 100
 
 
 def tokens_of(session: Session, player: Player) -> list[ApiToken]:
@@ -18,19 +18,16 @@ def tokens_of(session: Session, player: Player) -> list[ApiToken]:
 
 
 def make_token(site: Site, session: Session, player: Player, label: str) -> str:
+    """Add a token, and return it as a program sends it."""
     row = session.get_one(ApiToken, add_token(site, session, player, label))
     return signed_token(site, player, row)
 
 
-def signed_token(site: Site, player: Player, row: ApiToken) -> str:
-    """Return the token as a program sends it. Only its number is stored."""
-    return site.signer.sign(Purpose.API, player, row.id, nonces=[row.nonce])
-
-
 def add_token(site: Site, session: Session, player: Player, label: str) -> int:
-    if len(tokens_of(session, player)) >= MOST_TOKENS:
+    """Add a token's row, and return its id."""
+    if len(tokens_of(session, player)) >= _MOST_TOKENS:
         raise RefusedError(
-            _("You can have %(most)d keys. Please revoke one first.", most=MOST_TOKENS)
+            _("You can have %(most)d keys. Please revoke one first.", most=_MOST_TOKENS)
         )
     row = ApiToken(
         player_id=player.id,
@@ -43,6 +40,11 @@ def add_token(site: Site, session: Session, player: Player, label: str) -> int:
     return row.id
 
 
+def signed_token(site: Site, player: Player, row: ApiToken) -> str:
+    """Return the token as a program sends it. Only its number is stored."""
+    return site.signer.sign(Purpose.API, player, row.id, nonces=[row.nonce])
+
+
 def revoke_token(session: Session, player: Player, token_id: int) -> None:
     for row in tokens_of(session, player):
         if row.id == token_id:
@@ -51,10 +53,7 @@ def revoke_token(session: Session, player: Player, token_id: int) -> None:
 
 def player_of_token(site: Site, session: Session, token: str) -> Player:
     claim = site.signer.read(session, Purpose.API, token)
-    row = session.get(ApiToken, claim.numbers[0])
-    if row is None or (row.player_id, row.link_generation) != (
-        claim.holder.id,
-        claim.holder.link_generation,
-    ):
+    holder, row = claim.holder, session.get(ApiToken, claim.numbers[0])
+    if row is None or row.player_id != holder.id or row.link_generation != holder.link_generation:
         raise DeadLinkError("this token has been revoked")
-    return claim.holder
+    return holder

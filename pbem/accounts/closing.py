@@ -25,7 +25,6 @@ from pbem.db.tables import (
 from pbem.leagues import organisers
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.members import joining
-from pbem.leagues.members.joining import memberships_of
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.incidents import resign
@@ -35,13 +34,14 @@ from pbem.players.profiles import NEUTRAL_NAME, blank_address
 from pbem.site import Site
 
 FORGOTTEN_AFTER = timedelta(days=180)
-"""From our last mail to them."""
+"""How long after our last mail someone who never accepted anything is erased."""
 _ORGANISES = exists().where(col(Organiser.player_id) == Player.id, col(Organiser.accepted))
 _WAS_MAILED_LATELY = exists().where(col(Notice.player_id) == Player.id)
-_IS_SILENT = and_(~col(Player.member), ~col(Player.banned), ~_ORGANISES, ~_WAS_MAILED_LATELY)
+_IS_IDLE_STRANGER = and_(~col(Player.member), ~col(Player.banned), ~_ORGANISES, ~_WAS_MAILED_LATELY)
 
 
 def ban(site: Site, session: Session, player: Player) -> None:
+    """Void the player's links, and take them out of all their matches and leagues."""
     player.banned = True
     player.link_generation += 1
     player.tables_told_at = None
@@ -73,8 +73,8 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
     session.flush()
     for model in (Notice, ChatMessage, Vacation):
         session.exec(delete(model).where(col(model.player_id) == player.id))
-    for typed in (Seat, Member):
-        own = update(typed).where(col(typed.player_id) == player.id)
+    for table in (Seat, Member):
+        own = update(table).where(col(table.player_id) == player.id)
         session.exec(own.values(typed_name=None, typed_address=None))
     session.exec(update(Seat).where(col(Seat.player_id) == player.id).values(notes=None))
     session.exec(update(ApiToken).where(col(ApiToken.player_id) == player.id).values(label=""))
@@ -90,9 +90,10 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
 
 
 def forget_strangers(site: Site) -> None:
-    while _set_dates(site):
+    """Erase those who never accepted anything, and have had no mail for `FORGOTTEN_AFTER`."""
+    while _update_forget_dates(site):
         pass
-    due = col(Player.forget_at) <= site.now(), _IS_SILENT
+    due = col(Player.forget_at) <= site.now(), _IS_IDLE_STRANGER
     with site.db.reading() as session:
         player_ids = session.exec(select(Player.id).where(*due)).all()
     for player_id in player_ids:
@@ -101,16 +102,22 @@ def forget_strangers(site: Site) -> None:
                 _forget(site, session, player)
 
 
-def _set_dates(site: Site) -> bool:
-    """Give some who have fallen silent their date, and take it from those who no longer are."""
+def _update_forget_dates(site: Site) -> bool:
+    """Set `forget_at` for a batch of idle strangers, and clear it for those who no longer are.
+
+    Return whether anything changed.
+    """
     dated = col(Player.forget_at).is_not(None)
-    changed = select(Player.id).where(or_(and_(_IS_SILENT, ~dated), and_(~_IS_SILENT, dated)))
+    changed = select(Player.id).where(
+        or_(and_(_IS_IDLE_STRANGER, ~dated), and_(~_IS_IDLE_STRANGER, dated))
+    )
     with site.db.reading() as session:  # The search is too slow to keep the site waiting.
         found = col(Player.id).in_(session.exec(changed.limit(500)).all())
     with site.db.writing() as session:
         still = col(Player.id).in_(changed.where(found))
         players = session.exec(select(Player).where(still)).all()
         for player in players:
+            # Their last notice has just been pruned, so it was sent `KEPT_FOR` ago.
             player.forget_at = None if player.forget_at else site.now() + FORGOTTEN_AFTER - KEPT_FOR
     return bool(players)
 
@@ -118,6 +125,6 @@ def _set_dates(site: Site) -> bool:
 def _forget(site: Site, session: Session, player: Player) -> None:
     if player.delivery == Delivery.NONE or player.mail_trouble == MailTrouble.COMPLAINT:
         player.refuses_invitations = True
-    for member in memberships_of(session, player.id):
+    for member in joining.memberships_of(session, player.id):
         session.delete(member)
     delete_account(site, session, player)

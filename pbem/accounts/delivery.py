@@ -42,7 +42,7 @@ def choose_delivery(session: Session, player: Player, how: str, hour: int, now: 
     if how == before:
         return
     if how == Delivery.EACH_TURN or before == Delivery.NONE:
-        _restart(session, player, now)
+        _resend_within_limit(session, player, now)
     else:
         _replan_turn_mails(session, player, now)
 
@@ -79,7 +79,7 @@ def try_address_again(session: Session, player: Player, now: datetime) -> None:
     if not player.mail_trouble:
         raise RefusedError(_("Your mail is no longer stopped, so nothing was changed."))
     player.mail_trouble = None
-    _restart(session, player, now)
+    _resend_within_limit(session, player, now)
 
 
 def resume_mail(
@@ -141,13 +141,13 @@ def _last_invitation(session: Session, player: Player, league_id: str) -> mails.
     return next(found, mails.LeagueInvitation(league=league_id))
 
 
-def _restart(session: Session, player: Player, now: datetime) -> None:
+def _resend_within_limit(session: Session, player: Player, now: datetime) -> None:
     _RESTARTS.spend(session, player.id, now)
     resend_waiting_mail(session, player, now)
 
 
 def _replan_turn_mails(session: Session, player: Player, now: datetime) -> None:
-    """Make each waiting turn follow the way in which the player now gets mail, or none."""
+    """Queue each waiting turn's mail anew, for the way in which the player now gets mail."""
     for match, seat in unfinished_seats(session, player.id, now):
         if turn := match.pending_turn(seat):
             queue_turn_mail(match, turn, unique_occasion())

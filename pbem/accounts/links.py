@@ -36,6 +36,7 @@ def request_new_address(site: Site, session: Session, player: Player, address: s
 def proposed_address(
     site: Site, session: Session, token: str, spend: bool = False
 ) -> tuple[Player, str]:
+    """Return the holder of a confirmation link, and the address that it confirms."""
     player, notice_id = read_one_time_token(site, session, Purpose.NEW_ADDRESS, token, spend)
     notice = session.get(Notice, notice_id)
     if notice is None:
@@ -61,7 +62,7 @@ def change_address(session: Session, player: Player, address: str, now: datetime
 
 
 def _take_address_from(session: Session, holder: Player) -> None:
-    """Someone who was only ever invited has no account, so the address is free to use."""
+    """Free the address of someone who was only ever invited. Refuse that of a member."""
     if holder.member:
         raise RefusedError(
             _("Another account here has this address. Sign in with it, or choose a different one.")

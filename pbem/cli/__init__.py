@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-COMMANDS = {
+_COMMANDS = {
     "adopt-secret": ("upkeep.adopt_secret", "Take up a new secret, which voids all links."),
     "backup": ("upkeep.backup", "Write the whole site to one file."),
     "check": ("upkeep.check", "Replay every match, and name each that disagrees."),
@@ -31,25 +31,27 @@ COMMANDS = {
 """For each name, where it is in `pbem.cli`, and its line in the help."""
 
 
-class LazyGroup(click.Group):
+class _LazyGroup(click.Group):
+    """Imports only the command that is run, so that each starts quickly."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in _COMMANDS:
             return None
-        module, name = COMMANDS[cmd_name][0].split(".")
+        module, name = _COMMANDS[cmd_name][0].split(".")
         command: click.Command = getattr(_loaded(f"pbem.cli.{module}"), name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, line) for name, (_place, line) in COMMANDS.items()])
+            formatter.write_dl([(name, line) for name, (_place, line) in _COMMANDS.items()])
 
 
 def _loaded(module: str) -> ModuleType:
     if module not in sys.modules:
-        # What an import makes is there to stay, so collecting garbage in it only takes time.
+        # An import makes little garbage, so collecting during it only takes time.
         gc.disable()
         import_module(module)
         gc.freeze()
@@ -57,7 +59,7 @@ def _loaded(module: str) -> ModuleType:
     return sys.modules[module]
 
 
-@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pbem")
 def pbem() -> None:
     """A play-by-email server for board games."""
@@ -80,10 +82,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 def _explain(error: Exception) -> NoReturn:
     """Fail with one line if the operator can mend the error. Raise any other again."""
-    from sqlalchemy.exc import (
-        OperationalError,
-        ProgrammingError,
-    )  # These are too slow to load for `--help`.
+    # These are too slow to load for `--help`.
+    from sqlalchemy.exc import OperationalError, ProgrammingError
 
     from pbem.db.engine import DamagedError
     from pbem.errors import RefusedError

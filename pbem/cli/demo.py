@@ -12,7 +12,7 @@ from sqlmodel import col, select
 
 from pbem.cli.listener import listen
 from pbem.cli.matches import language_option
-from pbem.cli.serving import own_address, serve_site
+from pbem.cli.serving import host_option, own_address, port_option, serve_site
 from pbem.cli.startup import start_logging
 from pbem.db import mails
 from pbem.db.notices import notices_to_change, queued_notice, settle
@@ -46,8 +46,8 @@ _DAYS = 24
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@host_option
+@port_option
 @language_option
 def demo(host: str, port: int, language: str) -> None:
     """Serve a throwaway site, with a league, a cup, a ladder, and turns waiting."""
@@ -97,7 +97,7 @@ def _play_some_weeks(site: Site) -> None:
         introduce(enrol(session, visitor), visitor.name or "", "UTC")
     while days_ago:
         sweep_leagues(site)
-        for match_id in _running(site):
+        for match_id in _running_match_ids(site):
             _play_turns(site, match_id, 2)
         days_ago -= 1
     sweep_leagues(site)
@@ -111,7 +111,7 @@ def _play_some_weeks(site: Site) -> None:
     site.entropy = secrets.token_bytes
 
 
-def _running(site: Site) -> list[str]:
+def _running_match_ids(site: Site) -> list[str]:
     with site.db.reading() as session:
         ids = select(Match.id).where(Match.status == MatchStatus.RUNNING)
         return list(session.exec(ids.order_by(col(Match.created_at))))
@@ -131,11 +131,11 @@ def _play_turns(site: Site, match_id: str, count: int) -> None:
 
 
 def _mail_only_the_waiting_turns(site: Site) -> None:
-    """The mail of all those weeks would bury them."""
+    """Drop the mail of the weeks that were played, and queue one for each waiting turn."""
     with site.db.writing() as session:
         for notice in notices_to_change(session, col(Notice.due_at).is_not(None)):
             settle(notice, NoticeStatus.DROPPED, site.now())
-    for match_id in _running(site):
+    for match_id in _running_match_ids(site):
         with edit_match(site, match_id) as match:
             for number in match.awaited:
                 queue_turn_mail(match, match.turns[number], "demo")

@@ -1,7 +1,8 @@
 """`pbem doctor`"""
 
+from collections.abc import Iterator
+from datetime import timedelta
 from ipaddress import ip_address
-from itertools import chain
 from urllib.parse import urlsplit
 
 import click
@@ -9,7 +10,8 @@ import click
 from pbem.cli.startup import command_site
 from pbem.errors import RefusedError
 from pbem.mail.doctor import connections as checks
-from pbem.mail.doctor.dns_records import Verdict, check_domain
+from pbem.mail.doctor.dns_records import Finding, Verdict, check_domain
+from pbem.site import Site
 from pbem.text.plain import one_line
 from pbem.times import parse_duration
 
@@ -23,16 +25,21 @@ def doctor(send: bool, wait: str, selectors: tuple[str, ...], nameserver: str | 
     """Test the settings, and say how to mend what fails."""
     patience, resolver = parse_duration(wait), _resolver(nameserver) if nameserver else None
     site, failed = command_site(), False
-    settings = site.settings
-    findings = chain(
-        checks.check_connections(site),
-        check_domain(settings.mail_from.domain, selectors, resolver) if settings.smtp else (),
-        (checks.round_trip(site, patience.total_seconds()) for _once in range(send)),
-    )
-    for finding in findings:
+    for finding in _findings(site, selectors, resolver, patience if send else None):
         click.echo(f"{finding.verdict:8}{finding.topic}: {one_line(finding.text)}")
         failed |= finding.verdict is Verdict.FAILED
     return int(failed)
+
+
+def _findings(
+    site: Site, selectors: tuple[str, ...], resolver: tuple[str, int] | None, wait: timedelta | None
+) -> Iterator[Finding]:
+    """Yield each finding as soon as it is known. A test mail is sent only with a time to `wait`."""
+    yield from checks.check_connections(site)
+    if site.settings.smtp:
+        yield from check_domain(site.settings.mail_from.domain, selectors, resolver)
+    if wait:
+        yield checks.round_trip(site, wait.total_seconds())
 
 
 def _resolver(text: str) -> tuple[str, int]:

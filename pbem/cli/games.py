@@ -11,14 +11,6 @@ from pbem.gamekit.playouts import bot_at, duel
 from pbem.games import all_games
 
 
-def bot_level(text: str) -> Level:
-    """Read `bot`, `bot:easy` or `easy`."""
-    name = text.strip().lower().removeprefix("bot").removeprefix(":") or Level.NORMAL
-    if name not in list(Level):
-        raise RefusedError(f"“{text}” is no level of bot: choose from {', '.join(Level)}")
-    return Level(name)
-
-
 @click.group("game")
 def game_commands() -> None:
     """List, check and try the installed games."""
@@ -63,6 +55,14 @@ def duel_bots(
         raise RefusedError(f"a duel is for 2 players, and {game.title} is not")
     first, second = (bot_at(game, bot_level(level)) for level in levels)
     click.echo(json.dumps(duel(game, first, second, games, seed)))
+
+
+def bot_level(text: str) -> Level:
+    """Read `bot`, `bot:easy` or `easy`."""
+    name = text.strip().lower().removeprefix("bot").removeprefix(":") or Level.NORMAL
+    if name not in list(Level):
+        raise RefusedError(f"“{text}” is no level of bot: choose from {', '.join(Level)}")
+    return Level(name)
 
 
 def _game(key: str) -> AnyGame:

@@ -33,17 +33,6 @@ _skip_option = click.option(
 )
 
 
-def _people_in(file: BinaryIO, skip_bad_rows: bool) -> list[Contact]:
-    """Return a roster's people, and say on standard error what else it holds."""
-    found = examine_roster(file.read(LARGEST_FILE + 1))
-    faults = [f"{row} ({row.who})" if row.who else str(row) for row in found.bad_rows]
-    if faults and not skip_bad_rows:
-        raise RefusedError(f"{' '.join(faults)} Mend that, or give --skip-bad-rows")
-    for line in (*found.remarks, *(f"Left out: {fault}" for fault in faults)):
-        click.echo(line, err=True)
-    return found.people
-
-
 @click.group("league")
 def league_commands() -> None:
     """Start and inspect leagues."""
@@ -124,3 +113,14 @@ def members(league_id: str) -> None:
     """Print the members as a roster, with everyone's address."""
     with read_league(command_site(), league_id) as league:
         click.echo(roster_csv(league, all_addresses=True), nl=False)
+
+
+def _people_in(file: BinaryIO, skip_bad_rows: bool) -> list[Contact]:
+    """Return a roster's people, and say on standard error what else it holds."""
+    found = examine_roster(file.read(LARGEST_FILE + 1))
+    faults = [f"{row} ({row.who})" if row.who else str(row) for row in found.bad_rows]
+    if faults and not skip_bad_rows:
+        raise RefusedError(f"{' '.join(faults)} Mend that, or give --skip-bad-rows")
+    for line in (*found.remarks, *(f"Left out: {fault}" for fault in faults)):
+        click.echo(line, err=True)
+    return found.people

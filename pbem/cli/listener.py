@@ -15,7 +15,7 @@ import h11
 from pbem.errors import RefusedError
 
 LARGEST_HEADERS = 32 * 2**10
-MOST_CHUNKS = 20_000
+_MOST_CHUNKS = 20_000
 _MANY_BLANKS = re.compile(rb"(?<!\s)\s{1000}")  # Well-formed, but just as slow.
 
 
@@ -68,7 +68,7 @@ class _Connection(socket.socket):
                     _check_head(request, unread.removesuffix(self._unread()))
                 case h11.Data(chunk_end=True):
                     self._chunks += 1
-                    if self._chunks > MOST_CHUNKS:
+                    if self._chunks > _MOST_CHUNKS:
                         raise h11.RemoteProtocolError("too many chunks", 413)
                 case h11.EndOfMessage():
                     self._begin_request(self._unread().lstrip())

@@ -14,7 +14,7 @@ from pbem.matches.records import RecordError
 from pbem.text.plain import decoded
 
 LARGEST_FILE = 100 * 2**20
-MOST_UNREADABLE = 100
+_MOST_UNREADABLE = 100
 _BLANK = re.compile(r"[\s\ufeff]*")
 _NEXT_RECORD = re.compile(r"\n(?=\{)")
 
@@ -26,7 +26,7 @@ def replay(file: BinaryIO) -> int:
     faults = 0
     for number, record in enumerate(_read(file), 1):
         try:
-            result = records.replay(_readable(record))
+            result = records.replay(_raise_if_unreadable(record))
         except RecordError as error:
             click.echo(json.dumps({"error": str(error), "entry": error.entry}))
             faults += 1
@@ -44,13 +44,13 @@ def verify(file: BinaryIO) -> None:
     """Check that a finished match's dice and shuffles came from its promised seed."""
     for number, record in enumerate(_read(file), 1):
         try:
-            count = records.verify(_readable(record))
+            count = records.verify(_raise_if_unreadable(record))
         except RecordError as error:
             raise RefusedError(f"record {number} fails: {error}") from None
         click.echo(f"The seed fits its hash, and gives all {count} chance entries.")
 
 
-def _readable(record: object) -> object:
+def _raise_if_unreadable(record: object) -> object:
     if isinstance(record, RecordError):
         raise record
     return record
@@ -72,10 +72,10 @@ def _read(file: BinaryIO) -> Iterator[object]:
         try:
             value, position = json.JSONDecoder().raw_decode(text, position)
         except (ValueError, RecursionError) as error:
-            # Each such error counts the lines from the start of the file.
-            if (unreadable := unreadable + 1) > MOST_UNREADABLE:
+            # Each error is slow, as it counts the lines from the start of the file.
+            if (unreadable := unreadable + 1) > _MOST_UNREADABLE:
                 raise RefusedError(
-                    f"over {MOST_UNREADABLE} lines are not JSON: is this a file of records?"
+                    f"over {_MOST_UNREADABLE} lines are not JSON: is this a file of records?"
                 ) from None
             value = RecordError(f"this is not JSON: {error}")
             following = _NEXT_RECORD.search(text, position)

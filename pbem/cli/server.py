@@ -15,7 +15,7 @@ import waitress
 
 from pbem.cli.listener import LARGEST_HEADERS
 
-MOST_CONNECTIONS = 2000
+_MOST_CONNECTIONS = 2000
 LARGEST_BODY = 32 * 2**20
 """Waitress reads a whole body before we see it. Below this, our own page explains a refusal."""
 _FILES_FOR_EACH_CONNECTION = 2.5  # Its socket, a large body, and a share for all else.
@@ -48,13 +48,13 @@ def serving(
     gc.freeze()  # What is loaded by now stays, so collections need not look at it.
     # A request releases the GIL at every query, and must get it back soon while a picture is drawn.
     sys.setswitchinterval(0.0002)
-    door = _Door(app)
+    closable = _ClosableApp(app)
     # Waitress has no call that stops it, so its thread ends with the process.
-    threading.Thread(target=_serve, args=[door, settings], daemon=True).start()
+    threading.Thread(target=_serve, args=[closable, settings], daemon=True).start()
     try:
         yield
     finally:
-        door.close()
+        closable.close()
 
 
 def _serve(app: WSGIApplication, settings: dict[str, Any]) -> None:
@@ -70,14 +70,14 @@ def _make_room_for_connections() -> int:
         return 500  # It has only `select`, for 512 sockets.
     import resource
 
-    wanted = int(MOST_CONNECTIONS * _FILES_FOR_EACH_CONNECTION)
+    wanted = int(_MOST_CONNECTIONS * _FILES_FOR_EACH_CONNECTION)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     files = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, files), hard))
     return int(files / _FILES_FOR_EACH_CONNECTION)
 
 
-class _Door:
+class _ClosableApp:
     """A WSGI wrapper that knows which requests are running, and can turn new ones away."""
 
     def __init__(self, app: WSGIApplication) -> None:
@@ -96,11 +96,11 @@ class _Door:
             self._busy_threads.remove(threading.get_ident())
 
     def close(self) -> None:
-        self._wait_for_a_lull()  # Those that wait for a thread are in hand too.
+        self._wait_until_idle()  # First serve the requests that still wait for a thread.
         self._is_open = False
-        self._wait_for_a_lull()
+        self._wait_until_idle()
 
-    def _wait_for_a_lull(self) -> None:
+    def _wait_until_idle(self) -> None:
         give_up_at = time.monotonic() + _SECONDS_TO_FINISH
         while self._busy_threads and time.monotonic() < give_up_at:
             time.sleep(0.05)

@@ -19,10 +19,13 @@ from pbem.site import Site
 from pbem.web import create_app
 from pbem.worker import Worker
 
+host_option = click.option("--host", default="127.0.0.1", show_default=True)
+port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@host_option
+@port_option
 @click.option("--no-worker", is_flag=True, help="Leave deadlines and mail to `pbem worker`.")
 def serve(host: str, port: int, no_worker: bool) -> None:
     """Serve the site, and run the worker."""
@@ -32,6 +35,17 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     base_url = site.settings.base_url or own_address(host, listener.getsockname()[1])
     site.remember_base_url(base_url)
     serve_site(site, listener, base_url, announcement(site, base_url), with_worker=not no_worker)
+
+
+@click.command()
+def worker() -> None:
+    """Run only the deadlines and the mail."""
+    start_logging()
+    site = undamaged(command_site())
+    stop = _stop_signal()
+    with _working(site) as running:
+        click.echo("The worker is running. Stop it with Ctrl+C.", err=True)
+        _tick_until(stop, running)
 
 
 def serve_site(
@@ -45,17 +59,6 @@ def serve_site(
     ):
         for line in lines:
             click.echo(line, err=True)
-        _tick_until(stop, running)
-
-
-@click.command()
-def worker() -> None:
-    """Run only the deadlines and the mail."""
-    start_logging()
-    site = undamaged(command_site())
-    stop = _stop_signal()
-    with _working(site) as running:
-        click.echo("The worker is running. Stop it with Ctrl+C.", err=True)
         _tick_until(stop, running)
 
 

@@ -13,6 +13,11 @@ from pbem.site import Site, open_site
 _SECRET = re.compile(r"(/(?:m|s|i|l|u|in|join|away|address|mailbox|watch)/)[^\s/'\"]+")
 
 
+def command_site() -> Site:
+    """Open the site that the settings name, or make it. It is closed when the command ends."""
+    return _closed_at_the_end(open_site(load_settings()))
+
+
 def existing_site() -> Site:
     """Return the site, but refuse to make one.
 
@@ -24,25 +29,10 @@ def existing_site() -> Site:
     return _closed_at_the_end(open_site(settings, may_be_new=False))
 
 
-def command_site() -> Site:
-    """Open and return the site that the settings name. It is closed when the command ends."""
-    return _closed_at_the_end(open_site(load_settings()))
-
-
 def undamaged(site: Site) -> Site:
     """Return the site, unless its database is damaged."""
     losses.require_undamaged(site.settings, site.db)
     return site
-
-
-def _closed_at_the_end(site: Site) -> Site:
-    click.get_current_context().call_on_close(site.db.close)
-    return site
-
-
-class RedactingFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return _SECRET.sub(r"\1…", super().format(record))
 
 
 def start_logging() -> None:
@@ -52,3 +42,13 @@ def start_logging() -> None:
     # These two warn whenever a request or a tick has to wait its turn, which is no fault.
     for name in ("waitress.queue", "apscheduler.scheduler"):
         logging.getLogger(name).setLevel(logging.ERROR)
+
+
+class RedactingFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _SECRET.sub(r"\1…", super().format(record))
+
+
+def _closed_at_the_end(site: Site) -> Site:
+    click.get_current_context().call_on_close(site.db.close)
+    return site

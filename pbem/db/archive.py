@@ -13,7 +13,7 @@ import re
 import tempfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -39,13 +39,6 @@ class Heading:
     at: str
 
 
-def tables_of(connection: Connection) -> list[Table]:
-    """Return the database's tables, each after those that it refers to."""
-    found = MetaData()
-    found.reflect(connection)
-    return [table for table in found.sorted_tables if table.name != "alembic_version"]
-
-
 def write_archive(connection: Connection, secret: str, now: datetime, path: Path) -> None:
     """Write a backup file. It appears once it has been read back. Only its owner can read it."""
     heading: dict[str, Any] = {
@@ -61,10 +54,10 @@ def write_archive(connection: Connection, secret: str, now: datetime, path: Path
             with gzip.open(file, "wt", compresslevel=3, encoding="utf-8") as lines:
                 for item in chain([heading], _contents(connection), [{"end": True}]):
                     written += len(item.get("rows", ()))
-                    lines.write(json.dumps(item, default=_as_text, separators=(",", ":")) + "\n")
+                    lines.write(json.dumps(item, default=_to_json, separators=(",", ":")) + "\n")
             file.flush()
             os.fsync(file.fileno())
-        _read_back(Path(draft), written, path)
+        _require_readable(Path(draft), written, path)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -94,26 +87,34 @@ def load_rows(connection: Connection, items: Iterator[Any]) -> None:
     tables = {table.name: table for table in tables_of(connection)}
     for item in items:
         table = tables[item["table"]]
-        readers = {name: _reader(table.c[name]) for name in item["columns"]}
+        columns = [table.c[name] for name in item["columns"]]
         rows = [
             {
-                name: None if v is None else readers[name](v)
-                for name, v in zip(readers, row, strict=True)
+                column.name: _from_json(column, cell)
+                for column, cell in zip(columns, row, strict=True)
             }
             for row in item["rows"]
         ]
         connection.execute(table.insert(), rows)
     if connection.dialect.name == "postgresql":
-        for table in (
-            table
-            for table in tables.values()
-            if "id" in table.c and table.c.id.autoincrement is True
-        ):
-            sequence = func.pg_get_serial_sequence(f'"{table.name}"', "id")
-            connection.execute(select(func.setval(sequence, func.max(table.c.id))))
+        for table in tables.values():
+            _advance_id_sequence(connection, table)
 
 
-def _read_back(draft: Path, written: int, path: Path) -> None:
+def tables_of(connection: Connection) -> list[Table]:
+    """Return the database's tables, each after those that it refers to."""
+    found = MetaData()
+    found.reflect(connection)
+    return [table for table in found.sorted_tables if table.name != "alembic_version"]
+
+
+def _advance_id_sequence(connection: Connection, table: Table) -> None:
+    if "id" in table.c and table.c.id.autoincrement is True:
+        sequence = func.pg_get_serial_sequence(f'"{table.name}"', "id")
+        connection.execute(select(func.setval(sequence, func.max(table.c.id))))
+
+
+def _require_readable(draft: Path, written: int, path: Path) -> None:
     with suppress(RefusedError):
         if rows_in(draft).total() == written:
             return
@@ -150,13 +151,15 @@ def _damaged(path: Path) -> RefusedError:
     return RefusedError(f"{path} is not a whole backup: give a file that `pbem backup` wrote")
 
 
-def _as_text(value: datetime | bytes) -> str:
+def _to_json(value: datetime | bytes) -> str:
     if isinstance(value, datetime):
         return value.replace(tzinfo=value.tzinfo or UTC).astimezone(UTC).isoformat()
     return base64.b64encode(value).decode()
 
 
-def _reader(column: Column[Any]) -> Callable[[Any], Any]:
+def _from_json(column: Column[Any], cell: Any) -> Any:
+    if cell is None:
+        return None
     if isinstance(column.type, DateTime):
-        return datetime.fromisoformat
-    return base64.b64decode if isinstance(column.type, LargeBinary) else lambda value: value
+        return datetime.fromisoformat(cell)
+    return base64.b64decode(cell) if isinstance(column.type, LargeBinary) else cell

@@ -33,7 +33,7 @@ _IS_POOLED = "is_pooled"
 PASSING_FAULTS = (OperationalError, InterfaceError)
 """The errors of a full, lost or busy database. Nothing was changed, and a retry may work."""
 ABOUT = "about"
-"""The key in a writing session's `info` for what it is about."""
+"""The key under which a writing session's `info` holds its `About`."""
 
 # A process that freezes must not make the others wait for ever.
 _LIMIT_WAITS = f"SELECT set_config('lock_timeout', '{_BUSY_SECONDS}s', true)"
@@ -60,16 +60,16 @@ class Database:
     def __init__(self, url: str) -> None:
         self._file, self._inode = sqlite_file(url), 0
         self.is_sqlite = self._file is not None
-        self._queue: Callable[[], AbstractContextManager[None]] = nullcontext
+        self._write_lock: Callable[[], AbstractContextManager[None]] = nullcontext
         if self.is_sqlite:
-            self.engine = self._writer = _sqlite(url)
-            self._queue = _Queue().turn
+            self.engine = self._writer = _sqlite_engine(url)
+            self._write_lock = _FairLock().held
         else:
-            self._writer = _postgresql(url)
+            self._writer = _postgresql_engine(url)
             self.engine = self._writer.execution_options(isolation_level="REPEATABLE READ")
         self.has_shown_damage = False
         """Whether a query has met damage in SQLite's file, which does not mend itself."""
-        event.listen(self._writer, "handle_error", self._name_the_cause)
+        event.listen(self._writer, "handle_error", self._translate_error)
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -77,7 +77,7 @@ class Database:
         with Session(self.engine, autoflush=False) as session:
             if self.is_sqlite:
                 session.connection().exec_driver_sql("BEGIN")
-                self._require_in_place()
+                self._require_same_file()
             yield session
             # A rollback would make psycopg forget its prepared statements.
             session.expunge_all()
@@ -103,11 +103,11 @@ class Database:
 
     @contextmanager
     def _transaction(self, begin_on_postgresql: str) -> Iterator[Session]:
-        with self._queue(), Session(self._writer, expire_on_commit=False) as session:
+        with self._write_lock(), Session(self._writer, expire_on_commit=False) as session:
             # SQLite locks before reading, or two writers could both act on the same old row.
             begin = "BEGIN IMMEDIATE" if self.is_sqlite else begin_on_postgresql
             session.connection().exec_driver_sql(begin)
-            self._require_in_place()
+            self._require_same_file()
             yield session
             session.commit()
 
@@ -125,8 +125,8 @@ class Database:
             return str(error.orig)
         return None if verdict == "ok" else verdict
 
-    def _name_the_cause(self, context: ExceptionContext) -> Exception | None:
-        """Raise these as faults of the database, lest a match or a mail gets the blame."""
+    def _translate_error(self, context: ExceptionContext) -> Exception | None:
+        """Return an error to raise in place of the driver's, so that no match or mail is blamed."""
         cause = context.original_exception
         code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", None) or ""
         if code.startswith(_DAMAGED):
@@ -141,8 +141,8 @@ class Database:
             return OperationalError(None, None, cause)
         return None
 
-    def _require_in_place(self) -> None:
-        """SQLite would go on using a file that was moved or deleted, and all that would be lost."""
+    def _require_same_file(self) -> None:
+        """Fail if SQLite's file was moved or deleted, as all further writes would be lost."""
         if self._file:
             inode = self._file.stat().st_ino if self._file.exists() else -1
             self._inode = self._inode or inode
@@ -180,7 +180,7 @@ def insert_into(session: Session, model: type[Row]) -> sqlite.Insert | postgresq
     return insert
 
 
-class _Queue:
+class _FairLock:
     """A first-come, first-served lock. SQLite's own wait polls, and a plain lock is not fair."""
 
     def __init__(self) -> None:
@@ -188,7 +188,7 @@ class _Queue:
         self._waiting: deque[threading.Lock] = deque()
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def held(self) -> Iterator[None]:
         own = threading.Lock()
         with self._guard:
             if self._waiting:
@@ -205,7 +205,7 @@ class _Queue:
                     self._waiting[0].release()
 
 
-def _sqlite(url: str) -> Engine:
+def _sqlite_engine(url: str) -> Engine:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise SettingError(
             f"this Python has SQLite {sqlite3.sqlite_version}, and pbem needs 3.34 or newer: "
@@ -238,7 +238,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _postgresql(url: str) -> Engine:
+def _postgresql_engine(url: str) -> Engine:
     try:
         parsed = make_url(url)
     except (ArgumentError, ValueError):

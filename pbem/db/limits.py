@@ -36,19 +36,23 @@ class Limit:
         self.count(session, who, now, uses)
 
     def allows(self, session: Session, who: object, now: datetime, uses: int = 1) -> bool:
-        own = select(func.count()).where(RateLimitHit.key == f"{self.name}:{who}")
+        own = select(func.count()).where(RateLimitHit.key == self._key(who))
         return all(
             session.exec(own.where(RateLimitHit.at > now - window)).one() + uses <= most
             for window, most in self.most.items()
         )
 
     def count(self, session: Session, who: object, now: datetime, uses: int = 1) -> None:
-        session.add_all(RateLimitHit(key=f"{self.name}:{who}", at=now) for _use in range(uses))
+        session.add_all(RateLimitHit(key=self._key(who), at=now) for _use in range(uses))
 
     def refund(self, session: Session, who: object) -> None:
-        own = select(RateLimitHit.id).where(RateLimitHit.key == f"{self.name}:{who}")
+        """Take back the newest use."""
+        own = select(RateLimitHit.id).where(RateLimitHit.key == self._key(who))
         newest = own.order_by(col(RateLimitHit.at).desc()).limit(1)
         session.exec(delete(RateLimitHit).where(col(RateLimitHit.id).in_(newest)))
+
+    def _key(self, who: object) -> str:
+        return f"{self.name}:{who}"
 
 
 def inbox_of(address: str) -> str:

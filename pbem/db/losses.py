@@ -13,21 +13,21 @@ from pbem.errors import RefusedError, SettingError
 from pbem.settings import Settings
 from pbem.times import system_time
 
-_MARK = "has-run"
+_MARKER_FILE = "has-run"
 
 
 def is_folder_used(settings: Settings) -> bool:
     """Return whether the data folder shows that a site has run in it."""
-    return (settings.data / _MARK).exists() or any(settings.backups.glob("*.pbem"))
+    return (settings.data / _MARKER_FILE).exists() or any(settings.backups.glob("*.pbem"))
 
 
 def mark_folder_as_used(settings: Settings) -> None:
     with suppress(OSError):  # A folder that cannot be written only goes without this guard.
-        (settings.data / _MARK).touch()
+        (settings.data / _MARKER_FILE).touch()
 
 
 def backups_in(settings: Settings) -> list[Path]:
-    """Return the folder's backups, the newest first. Any from a wrong clock's future come last."""
+    """Return the folder's backups, the newest first. Any that are dated in the future come last."""
     now = system_time().timestamp()
     made = {path: path.stat().st_mtime for path in settings.backups.glob("*.pbem") if path.exists()}
     return sorted(made, key=lambda path: (made[path] > now + 1, -made[path]))
@@ -39,16 +39,17 @@ def missing_database_error(settings: Settings) -> SettingError:
         return SettingError(f"there is no site at {where}: check PBEM_DATA and PBEM_DATABASE_URL")
     return SettingError(
         f"a site has run in {settings.data}, but the database at {where} is missing or empty: "
-        f"{_way_back(settings)}. To begin anew instead, point PBEM_DATA at a new folder"
+        f"{_restore_advice(settings)}. To begin anew instead, point PBEM_DATA at a new folder"
     )
 
 
 def require_undamaged(settings: Settings, db: Database, cure: str = "") -> None:
+    """Refuse a damaged database. `cure` replaces the usual advice on what to restore."""
     if damage := db.damage() or _missing_table(db):
         file = sqlite_file(settings.database_url)
         away = f"move {file}* to another folder" if file else "point PBEM_DATABASE_URL at a new one"
         raise SettingError(
-            f"the database is damaged ({damage}): {away}, and {cure or _way_back(settings)}"
+            f"the database is damaged ({damage}): {away}, and {cure or _restore_advice(settings)}"
         )
 
 
@@ -60,7 +61,7 @@ def _missing_table(db: Database) -> str | None:
     return next((f"no table {name}" for name in Row.metadata.tables if name not in found), None)
 
 
-def _way_back(settings: Settings) -> str:
+def _restore_advice(settings: Settings) -> str:
     for path in backups_in(settings):
         with suppress(RefusedError, OSError):
             rows_in(path)

@@ -1,7 +1,7 @@
 """Every kind of mail. Each is one class, whose fields are its contents.
 
-Its class attributes are its manners, and its words are in `templates/mail/KIND.jinja`. A kind that
-must gather more for its template, or that can become needless while it waits, has a writer in
+Its class attributes say how it is sent, and its words are in `templates/mail/KIND.jinja`. A kind
+that must gather more for its template, or that can become needless while it waits, has a writer in
 `pbem.mail.letters.writers`.
 
 Contents are stored, so removing or renaming a kind or a field takes a migration.
@@ -32,7 +32,7 @@ class Stream(StrEnum):
 
 
 class Contents(BaseModel):
-    """What a notice holds, and the manners of a mail whose kind says nothing else."""
+    """What a notice holds. The class attributes are the defaults for every kind."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -48,15 +48,15 @@ class Contents(BaseModel):
     keeps_quiet_hours: ClassVar[bool] = True
     takes_replies: ClassVar[bool] = True
     is_from_a_person: ClassVar[bool] = False
-    """A reply may be meant for that person, even where it reads like a wish to us."""
+    """A reply may be meant for that person, even where it reads like a command."""
     waits_for_bots: ClassVar[bool] = False
     """It tells what the bots did next, and so must not overtake them."""
     covers_duplicates_after: ClassVar[timedelta] = _NEVER
-    """Once it has waited this long, it stands for the player's other mails that say the same."""
+    """Once it has waited this long, only one of the player's mails that say the same is sent."""
     is_queued_afresh: ClassVar[bool] = False
     """When a player's mail starts again, a new one takes the place of one that failed."""
     is_daily: ClassVar[bool] = False
-    """Its occasion is a date, which comes a second time if the clock was wrong."""
+    """It is sent once for each date, so its key is reset if the system's clock was ahead."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -259,7 +259,7 @@ class Answer(Contents):
     """It has no board, and a reply to it is taken like one to the mail that was answered."""
     league: str | None = None
     steps: list[tuple[int, int]] = []
-    """For that, a short one keeps that mail's league, or that digest's steps."""
+    """A short answer copies `league` and `steps` from the mail that was answered."""
 
 
 class Message(Contents):
@@ -382,7 +382,7 @@ class EntryNews(LeagueNews):
     """Someone has gone out, or come back, which may change their division's table."""
 
     expects_out: ClassVar[bool] = True
-    """It is sent only while this is still true of the entry."""
+    """The mail is dropped if `Entry.out` no longer has this value."""
 
     entry: int | None
     reason: str = ""

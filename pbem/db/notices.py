@@ -1,4 +1,4 @@
-"""Queueing notices, in the same transaction as whatever they tell of."""
+"""Queueing notices, in the same transaction as whatever they tell of, and changing the queue."""
 
 import secrets
 from collections.abc import Iterable
@@ -72,16 +72,12 @@ def queued_notice(
     return session.exec(select(Notice).where(Notice.key == key)).one()
 
 
-def _key(mail: mails.Contents, *parts: object) -> str:
-    return ":".join(map(str, (mail.kind, *parts)))
-
-
 def new_message_key() -> str:
     return secrets.token_hex(16)
 
 
 def notices_to_change(session: Session, *which: ColumnElement[bool] | bool) -> list[Notice]:
-    """Load notices, and keep senders off them until the commit. A sender's claim takes no lock."""
+    """Load notices and lock their rows, since senders work without the site's lock."""
     query = select(Notice).where(*which).order_by(col(Notice.id)).with_for_update(key_share=True)
     return list(session.exec(query.execution_options(populate_existing=True)))
 
@@ -91,11 +87,12 @@ def notice_to_change(session: Session, notice_id: int | None) -> Notice | None:
 
 
 def skipping_locked(query: SelectOfScalar[T]) -> SelectOfScalar[T]:
-    """Like `notices_to_change`, for a query that leaves out those that others are changing."""
+    """Make a query lock its notices, and leave out those that someone else has locked."""
     return query.with_for_update(key_share=True, skip_locked=True)
 
 
 def settle(notice: Notice, status: NoticeStatus, now: datetime) -> None:
+    """Take a notice out of the queue."""
     notice.status, notice.due_at, notice.settled_at = status, None, now
 
 
@@ -111,7 +108,7 @@ def drop_turn_mails(session: Session, turn_id: int, now: datetime) -> None:
 
 
 def make_due(session: Session, which: ColumnElement[bool], at: datetime) -> None:
-    """Set when these queued notices are due, but for those that someone else holds just now."""
+    """Set when these queued notices are due. Those that someone else has locked are skipped."""
     queued = select(Notice.id).where(which, col(Notice.due_at).is_not(None))
     free = col(Notice.id).in_(skipping_locked(queued))
     session.exec(update(Notice).where(free).values(due_at=at))
@@ -121,3 +118,7 @@ def prune_notices(session: Session, now: datetime) -> int:
     """Delete a batch of notices too old for a reply or bounce to refer to. Return how many."""
     old = select(Notice.id).where(col(Notice.settled_at) < now - KEPT_FOR).limit(2000)
     return session.exec(delete(Notice).where(col(Notice.id).in_(skipping_locked(old)))).rowcount
+
+
+def _key(mail: mails.Contents, *parts: object) -> str:
+    return ":".join(map(str, (mail.kind, *parts)))

@@ -9,7 +9,7 @@ from pbem.db.engine import insert_into
 from pbem.db.tables import FormReceipt, SpentToken
 from pbem.language import current_language
 
-RECEIPTS_KEPT_FOR = timedelta(days=7)
+_RECEIPTS_KEPT_FOR = timedelta(days=7)
 
 
 def spend_once(session: Session, key: str, expires_at: datetime) -> bool:
@@ -24,7 +24,7 @@ def find_receipt(session: Session, key: str) -> FormReceipt | None:
 
 
 def add_receipt(session: Session, key: str, result: Any, now: datetime) -> None:
-    expires_at = now + RECEIPTS_KEPT_FOR
+    expires_at = now + _RECEIPTS_KEPT_FOR
     session.add(
         FormReceipt(key=key, result=result, language=current_language(), expires_at=expires_at)
     )

@@ -1,5 +1,6 @@
 """A long list, one page at a time."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -28,7 +29,7 @@ class Paged(Generic[Item]):
 
 def page_of(items: Sequence[Item], number: int, size: int) -> Paged[Item]:
     """Return that page of the items, or the nearest that there is."""
-    number, last = _nearest(number, len(items), size)
+    number, last = _nearest_and_last(number, len(items), size)
     return Paged(items[(number - 1) * size : number * size], number, last)
 
 
@@ -37,11 +38,11 @@ def page_of_rows(
 ) -> Paged[Any]:
     """Like `page_of`, for an ordered query. Only that page is loaded."""
     count = session.exec(select(func.count()).select_from(query.order_by(None).subquery())).one()
-    number, last = _nearest(number, count, size)
+    number, last = _nearest_and_last(number, count, size)
     rows = session.exec(query.offset((number - 1) * size).limit(size)).all() if count else []
     return Paged(rows, number, last)
 
 
-def _nearest(number: int, count: int, size: int) -> tuple[int, int]:
-    last = max(1, -(-count // size))
+def _nearest_and_last(number: int, count: int, size: int) -> tuple[int, int]:
+    last = max(1, math.ceil(count / size))
     return min(max(number, 1), last), last

@@ -9,16 +9,7 @@ from pbem.db.engine import insert_into
 from pbem.db.tables import SiteValue
 
 RESTORED_TO = "restored_to"
-"""The name of the value that a restore leaves."""
-
-
-def set_site_value(session: Session, name: str, value: str) -> None:
-    insert = insert_into(session, SiteValue).values(name=name, value=value)
-    session.exec(insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
-
-
-def site_value(session: Session, name: str) -> str | None:
-    return session.exec(select(SiteValue.value).where(SiteValue.name == name)).first()
+"""Names the time of the backup that was last restored."""
 
 
 class Job(StrEnum):
@@ -28,5 +19,15 @@ class Job(StrEnum):
     BACKUP = auto()
 
 
+def site_value(session: Session, name: str) -> str | None:
+    return session.exec(select(SiteValue.value).where(SiteValue.name == name)).first()
+
+
+def set_site_value(session: Session, name: str, value: str) -> None:
+    insert = insert_into(session, SiteValue).values(name=name, value=value)
+    session.exec(insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
+
+
 def last_run(session: Session, job: Job) -> datetime | None:
-    return datetime.fromisoformat(noted) if (noted := site_value(session, f"{job}_at")) else None
+    at = site_value(session, f"{job}_at")
+    return datetime.fromisoformat(at) if at else None

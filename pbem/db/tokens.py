@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from sqlmodel import Session, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from pbem.db.tables import ApiToken, LogEntry, Member, Notice, Player, Seat
 from pbem.errors import RefusedError
@@ -22,6 +23,7 @@ from pbem.language import N_, _
 _VERSION = 1
 _SIGNATURE_BYTES = 15
 _SEAL_LETTERS = 8
+_NONCE_OF_NO_ROW = "?"
 # With the mailbox's own name, a reply token must fit the 64 characters before an address's @.
 _REPLY_SIGNATURE_LETTERS = 16
 REPLY_TOKEN = re.compile(r"(?<![0-9])1(?:-[0-9]{1,10}){3,5}-[a-z2-7]{16}")
@@ -45,14 +47,14 @@ class Purpose(StrEnum):
     UNSUBSCRIBE = "u"
     AWAY = "away"
     READER = "reader"
-    """It stands in the query of a page that only members may see, and opens nothing else."""
+    """Shows a members-only page to a mail's reader, and opens nothing else."""
     API = "api"
     REPLY = "reply"
     ANSWER = "answer"
     """For a reply to one particular mail, and not to a position."""
 
 
-_NAMED: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
+_TABLE_OF_FIRST_NUMBER: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
     **dict.fromkeys((Purpose.MOVE, Purpose.SEAT, Purpose.INVITATION, Purpose.REPLY), Seat),
     Purpose.MEMBER: Member,
     Purpose.SIGN_IN: Notice,
@@ -60,12 +62,16 @@ _NAMED: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
     Purpose.ANSWER: Notice,
     Purpose.API: ApiToken,
 }
-"""The table of a token's first number. A seat's third, if it has one, is a step."""
+"""A token's first number is a row's id. If a seat's token has a third, that is a step."""
+
+
 UNDONE = N_(
     "This site has gone back to a backup, which undid what this link was for. "
     "Use the one in your newest mail, or sign in."
 )
-_GONE = {
+
+
+_GONE_MESSAGES = {
     Purpose.MEMBER: N_(
         "The organiser has withdrawn this invitation, or it was undone when the site went back "
         "to a backup."
@@ -101,11 +107,6 @@ class Claim:
     text: str
 
 
-def is_valid_generation(player: Player, link_generation: int | None) -> bool:
-    """Return whether a link, key or cookie of that generation still stands for the player."""
-    return player.link_generation == link_generation and not player.banned
-
-
 class Signer:
     def __init__(self, key: bytes) -> None:
         self._key = key
@@ -124,7 +125,7 @@ class Signer:
         return f"{body}-{self._signature(purpose, body, [holder.nonce, *nonces])}"
 
     def numbers(self, purpose: Purpose, token: str) -> tuple[int, ...]:
-        """Return the numbers in a token of ours. Only `read` can tell whether it still holds."""
+        """Return a token's numbers, without the database. Only `read` tells if it still works."""
         return tuple(map(int, self._parts(purpose, token)["numbers"].split("-")[3:]))
 
     def read(self, session: Session, purpose: Purpose, token: str) -> Claim:
@@ -141,8 +142,13 @@ class Signer:
             )
         nonces = [holder.nonce, *_nonces(session, purpose, numbers)]
         if not hmac.compare_digest(signature, self._signature(purpose, body, nonces)):
-            raise GoneLinkError(_(_GONE.get(purpose, UNDONE)), holder)
+            raise GoneLinkError(_(_GONE_MESSAGES.get(purpose, UNDONE)), holder)
         return Claim(holder, tuple(numbers), " ".join((found["words"] or "").split(".")[1:]))
+
+    def derive(self, label: str) -> str:
+        """Return a secret derived from the key, different for each label."""
+        digest = hmac.digest(self._key, label.encode(), "sha256")
+        return b32encode(digest[:_SIGNATURE_BYTES]).decode().lower()
 
     def _parts(self, purpose: Purpose, token: str) -> re.Match[str]:
         found = _TOKEN.fullmatch(token)
@@ -153,7 +159,11 @@ class Signer:
         return found
 
     def _signature(self, purpose: Purpose, body: str, nonces: Sequence[str] = ()) -> str:
-        """With nonces, it ends in a seal, by which we know it as ours after its rows have gone."""
+        """Return the signature of a token's body, and of any nonces.
+
+        With nonces it ends in a seal, which can be checked without them. That tells a link whose
+        rows have gone from a forged one.
+        """
         letters = _REPLY_SIGNATURE_LETTERS if purpose in (Purpose.REPLY, Purpose.ANSWER) else None
         if not any(nonces):
             return self.derive(f"{purpose}/{body}")[:letters]
@@ -168,27 +178,32 @@ class Signer:
         own = (sealed, self._signature(purpose, body))
         return any(hmac.compare_digest(signature, one) for one in own)
 
-    def derive(self, label: str) -> str:
-        """Return a secret derived from the key, different for each label."""
-        digest = hmac.digest(self._key, label.encode(), "sha256")
-        return b32encode(digest[:_SIGNATURE_BYTES]).decode().lower()
+
+def is_valid_generation(player: Player, link_generation: int | None) -> bool:
+    """Return whether a link, key or cookie of that generation still stands for the player."""
+    return player.link_generation == link_generation and not player.banned
 
 
 def position_nonce(session: Session, match_id: str, step: int) -> str:
     """Return the nonce of the log's entry that led to that step."""
     last = select(LogEntry.nonce).where(LogEntry.match_id == match_id, LogEntry.step == step - 1)
-    return _or_missing(session.exec(last).first()) if step else ""
+    return _first_nonce(session, last) if step else ""
 
 
 def _nonces(session: Session, purpose: Purpose, numbers: Sequence[int]) -> list[str]:
-    if (table := _NAMED.get(purpose)) is None:
+    """Return the present nonces of the rows that a token's numbers name."""
+    if (table := _TABLE_OF_FIRST_NUMBER.get(purpose)) is None:
         return []
     if table is not Seat or len(numbers) < 3:
-        named = select(table.nonce).where(table.id == numbers[0])
-        return [_or_missing(session.exec(named).first())]
-    seat = session.exec(select(Seat.nonce, Seat.match_id).where(Seat.id == numbers[0])).first()
-    return [seat[0], position_nonce(session, seat[1], numbers[2])] if seat else [_or_missing(None)]
+        return [_first_nonce(session, select(table.nonce).where(table.id == numbers[0]))]
+    seat_id, _generation, step = numbers[:3]
+    seat = session.exec(select(Seat.nonce, Seat.match_id).where(Seat.id == seat_id)).first()
+    if seat is None:
+        return [_NONCE_OF_NO_ROW]
+    nonce, match_id = seat
+    return [nonce, position_nonce(session, match_id, step)]
 
 
-def _or_missing(nonce: str | None) -> str:
-    return "?" if nonce is None else nonce
+def _first_nonce(session: Session, query: SelectOfScalar[str]) -> str:
+    nonce = session.exec(query).first()
+    return _NONCE_OF_NO_ROW if nonce is None else nonce

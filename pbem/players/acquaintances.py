@@ -14,21 +14,21 @@ MOST_SHOWN = 100
 
 
 def acquaintances(session: Session, player_id: int, wanted: str = "") -> list[Player]:
-    """Return those with `wanted` in their names, and one too many if there are more."""
-    found = _listed_for(player_id).where(col(Player.name).icontains(wanted, autoescape=True))
+    """Return those with `wanted` in their names. More than `MOST_SHOWN` means the list is cut."""
+    found = _acquaintances_of(player_id).where(col(Player.name).icontains(wanted, autoescape=True))
     by_name = found.order_by(func.lower(Player.name), col(Player.id))
     return list(session.exec(by_name.limit(MOST_SHOWN + 1)))
 
 
 def chosen_acquaintances(session: Session, player_id: int, ids: Collection[int]) -> list[Player]:
-    chosen = _listed_for(player_id).where(col(Player.id).in_(ids)).order_by(col(Player.id))
+    chosen = _acquaintances_of(player_id).where(col(Player.id).in_(ids)).order_by(col(Player.id))
     found = list(session.exec(chosen)) if ids else []
     if len(found) < len(set(ids)):
         raise RefusedError(_("Someone you chose can no longer be invited by name."))
     return found
 
 
-def _listed_for(player_id: int) -> SelectOfScalar[Player]:
+def _acquaintances_of(player_id: int) -> SelectOfScalar[Player]:
     own = aliased(Seat)
     played = select(Match.id).join(own).where(own.player_id == player_id)
     played = played.where(col(Match.started_at).is_not(None))

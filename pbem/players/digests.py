@@ -16,11 +16,14 @@ _ASKED_FOR = Limit("digest-asked-for", {DAY: 10})
 
 
 def plan_digest(player: Player, now: datetime) -> None:
+    """Set when the player's next digest is due, or clear it if they get none."""
+    if player.delivery != Delivery.DIGEST:
+        player.digest_at = None
+        return
     today, zone = local_day(now, player.zone), ZoneInfo(player.zone)
     days = (today + timedelta(days=later) for later in range(3))
     times = (datetime.combine(day, time(player.digest_hour), zone).astimezone(UTC) for day in days)
-    wanted = player.delivery == Delivery.DIGEST
-    player.digest_at = next(moment for moment in times if moment > now) if wanted else None
+    player.digest_at = next(moment for moment in times if moment > now)
 
 
 def queue_digests(site: Site) -> None:

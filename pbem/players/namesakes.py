@@ -10,7 +10,7 @@ from pbem.db.tables import NEVER_IN, Member, Player
 from pbem.players.profiles import shown_name
 
 # Every page and mail of a league's match runs this, so it is built once.
-_CALLED = (
+_MEMBERS_WITH_NAMES = (
     select(Player.id, Player.name)
     .join(Member)
     .where(Member.league_id == bindparam("league"), col(Member.state).not_in(NEVER_IN))
@@ -30,7 +30,7 @@ def names_in_league(
     """Return the players' names by id. Namesakes are numbered in the order of the league's list."""
     names = [player.name for player in players]
     values = {"league": league_id, "names": names, "lowered": [name.lower() for name in names]}
-    return _numbered(players, session.exec(_CALLED, params=values))
+    return _numbered(players, session.exec(_MEMBERS_WITH_NAMES, params=values))
 
 
 def names_in_list(players: Collection[Player]) -> dict[int, str]:
@@ -39,9 +39,11 @@ def names_in_list(players: Collection[Player]) -> dict[int, str]:
 
 
 def _numbered(players: Collection[Player], in_order: Iterable[tuple[int, str]]) -> dict[int, str]:
-    called = defaultdict(list)
+    ids_by_name = defaultdict(list)
     for player_id, name in in_order:
-        called[name.lower()].append(player_id)
-    shared = (namesakes for namesakes in called.values() if len(namesakes) > 1)
-    numbers = {one: f" ({n})" for namesakes in shared for n, one in enumerate(namesakes, 1)}
+        ids_by_name[name.lower()].append(player_id)
+    numbers: dict[int, str] = {}
+    for ids in ids_by_name.values():
+        if len(ids) > 1:
+            numbers |= {player_id: f" ({number})" for number, player_id in enumerate(ids, 1)}
     return {player.id: shown_name(player) + numbers.get(player.id, "") for player in players}

@@ -37,6 +37,7 @@ def request_sign_in(site: Site, session: Session, address: str, sender: str) -> 
 
 
 def spend_link_mail(session: Session, address: str, sender: object, now: datetime) -> None:
+    """Count a mail with a one-time link against the sender's limit and the address's."""
     too_many = _("You have asked for too many mails. Please try again later.")
     _FROM_ONE_SENDER.spend(session, sender, now, too_many)
     enough = _("That address has had several links from us. Use the newest, or try again later.")
@@ -71,7 +72,7 @@ def read_one_time_token(
     claim = site.signer.read(session, purpose, token)
     notice_id, expires_at = claim.numbers[0], datetime.fromtimestamp(claim.numbers[1], UTC)
     key = _spent_key(purpose, notice_id, claim.holder)
-    # One that lasts longer was made while the system's clock was ahead.
+    # A token that expires over a day from now was made while the system's clock was ahead.
     if not site.now() <= expires_at <= site.now() + DAY:
         raise DeadLinkError(_("This link has expired. Please ask for a new one."))
     own_key = f"{key}:{site.signer.derive(browser)}"
@@ -94,7 +95,7 @@ def sign_in(site: Site, session: Session, token: str, browser: str) -> Player:
 
 
 def sign_in_code(site: Site, notice: Notice) -> str:
-    """Return a notice's eight digits."""
+    """Return the eight digits that a sign-in mail shows beside its link."""
     digest = hashlib.sha256(site.signer.derive(f"code {notice.message_key}").encode()).digest()
     return f"{int.from_bytes(digest) % 10**8:08}"
 
@@ -102,7 +103,10 @@ def sign_in_code(site: Site, notice: Notice) -> str:
 def sign_in_by_code(
     site: Site, session: Session, address: str, typed: str, sender: str
 ) -> Player | None:
-    """Spend the code and its link. A wrong one gives None, so that the guess stays counted."""
+    """Spend the code and its link, and return the player.
+
+    A wrong code returns None, since raising would roll back the count of guesses.
+    """
     now, inbox = site.now(), inbox_of(address)
     too_many = _("That was too many tries. Please use the link in the mail, or try again later.")
     _GUESSES_OF_ONE_SENDER.spend(session, sender, now, too_many)

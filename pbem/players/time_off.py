@@ -19,10 +19,8 @@ _DAY = timedelta(days=1)
 
 def after_quiet_hours(player: Player, now: datetime) -> datetime:
     """Return `now`, or the end of the player's quiet hours if it falls in them."""
-    return (
-        PauseSchedule(player.zone, player.quiet_from, player.quiet_until).after(now, timedelta())
-        or now
-    )
+    quiet_hours = PauseSchedule(player.zone, player.quiet_from, player.quiet_until)
+    return quiet_hours.after(now, timedelta()) or now
 
 
 def vacations(session: Session, player: Player, since: datetime) -> list[Vacation]:
@@ -37,7 +35,8 @@ def back_at(session: Session, player: Player, now: datetime) -> datetime | None:
     """Return when the player is back from vacation, or None if they are not away."""
     back = now
     for vacation in vacations(session, player, now):
-        back = vacation.ends_at if vacation.starts_at <= back else back
+        if vacation.starts_at <= back:
+            back = vacation.ends_at
     return back if back > now else None
 
 

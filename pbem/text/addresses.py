@@ -11,7 +11,7 @@ from pbem.language import DEFAULT_LANGUAGE, _, current_language
 for _domain in ("test", "localhost"):
     email_validator.SPECIAL_USE_DOMAIN_NAMES.remove(_domain)
 
-LONGEST_ADDRESS = 400  # The standard's 254, and room for a name before it.
+_LONGEST_ADDRESS = 400  # The standard's 254, and room for a name before it.
 _ADDRESS = re.compile(r"[\w.+=%'&#$!*/?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,9}")
 
 
@@ -20,7 +20,7 @@ def clean_address(text: str) -> str:
 
     It makes no DNS query, which could take many seconds.
     """
-    if len(text.strip()) > LONGEST_ADDRESS:
+    if len(text.strip()) > _LONGEST_ADDRESS:
         raise RefusedError(_("“%(text)s” is not an email address.", text=text.strip()[:80] + "…"))
     try:
         checked = email_validator.validate_email(

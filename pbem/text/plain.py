@@ -5,6 +5,7 @@ import re
 import unicodedata
 from typing import Literal
 
+LONGEST_NAME = 60
 # Thirty accents or symbols in a row. The two half-width marks count as letters until normalised.
 _LONG_RUN = re.compile(r"((?:[^\w\x00-\x7f]|[\uff9e\uff9f]){30})")
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -12,7 +13,22 @@ _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _CODE_PAGES = ["cp1252", "mac-roman", "cp850", "cp1250", "cp1251"]
 # Control characters, and those that turn the direction of the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
-LONGEST_NAME = 60
+
+
+def one_line(text: str) -> str:
+    """Return the text with single spaces, and without line breaks or control characters."""
+    return " ".join(_UNPRINTABLE.sub(" ", normalised("NFC", text)).split())
+
+
+def decoded(content: bytes) -> str:
+    """Return the text, whatever its usual encoding, with plain line feeds."""
+    import chardet  # Only here, as most commands read no such file.
+
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_UNICODE + _CODE_PAGES
+    )
+    # A binary file has no encoding. It is decoded anyway, and the caller refuses the result.
+    return io.TextIOWrapper(io.BytesIO(content), found["encoding"] or "utf-8", "replace").read()
 
 
 def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
@@ -23,18 +39,3 @@ def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
     if text.isascii():
         return text
     return "".join(unicodedata.normalize(form, piece) for piece in _LONG_RUN.split(text))
-
-
-def decoded(content: bytes) -> str:
-    """Return the text, whatever its usual encoding, with plain line feeds."""
-    import chardet  # Only here, as most commands read no such file.
-
-    found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=_UNICODE + _CODE_PAGES
-    )
-    # What is no text at all has no encoding, and its readers refuse it by what it holds.
-    return io.TextIOWrapper(io.BytesIO(content), found["encoding"] or "utf-8", "replace").read()
-
-
-def one_line(text: str) -> str:
-    return " ".join(_UNPRINTABLE.sub(" ", normalised("NFC", text)).split())

@@ -17,7 +17,7 @@ _FORMULA = r"(?=[\s\"]*[-=+@])"
 def csv_file(rows: Iterable[Sequence[object]]) -> bytes:
     """Return the rows with a byte order mark, so that Excel reads UTF-8."""
     text = io.StringIO()
-    csv.writer(text, delimiter=_separators()[0]).writerows(rows)
+    csv.writer(text, delimiter=_separator()).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -26,22 +26,22 @@ def as_text(cell: str) -> str:
 
     That includes what follows the other separator, in case the spreadsheet splits the cell there.
     """
-    other = _separators()[1]
+    other = "," if _separator() == ";" else ";"
     cell = re.sub(other + _FORMULA, f"{other}'", cell)
-    return f"'{cell}" if _is_value(cell) else cell
+    return f"'{cell}" if _would_be_evaluated(cell) else cell
 
 
 def without_text_marks(cell: str) -> str:
     """Undo `as_text`."""
-    if cell.startswith("'") and _is_value(cell[1:]):
+    if cell.startswith("'") and _would_be_evaluated(cell[1:]):
         cell = cell[1:]
     return re.sub(f"([,;])'{_FORMULA}", r"\1", cell)
 
 
-def _is_value(cell: str) -> bool:
+def _would_be_evaluated(cell: str) -> bool:
     return bool(cell) and (not cell[0].isalpha() or bool(re.fullmatch(_LIKE_A_VALUE, cell)))
 
 
-def _separators() -> str:
-    """Return ours, and then the other. With a decimal comma, Excel splits at semicolons."""
-    return ";," if get_decimal_symbol(locale()) == "," else ",;"
+def _separator() -> str:
+    """Return the reader's separator. With a decimal comma, Excel splits at semicolons."""
+    return ";" if get_decimal_symbol(locale()) == "," else ","

@@ -1,1 +1,1 @@
-"""Looking after the whole site: backups, and deleting expired rows."""
+"""Keeping the whole site sound: backups, checks of its health and its data, and pruning."""

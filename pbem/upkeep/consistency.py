@@ -25,25 +25,29 @@ def check_all(site: Site) -> Iterator[tuple[str, str | None]]:
             match_ids = session.exec(later.limit(_BATCH)).all()
         if not match_ids:
             return
-        for last in match_ids:
-            with read_match(site, last) as match:
-                try:
-                    yield last, next(_faults(match), None) if match.row.started_at else None
-                except MissingGameError as error:
-                    yield last, str(error)
-                except (RuleError, KeyError, ValueError) as error:
-                    yield last, f"its log does not replay: {error}"
+        for match_id in match_ids:
+            with read_match(site, match_id) as match:
+                yield match_id, _first_fault(match)
+        last = match_ids[-1]
+
+
+def _first_fault(match: MatchContext) -> str | None:
+    try:
+        return next(_faults(match), None) if match.row.started_at else None
+    except MissingGameError as error:
+        return str(error)
+    except (RuleError, KeyError, ValueError) as error:
+        return f"its log does not replay: {error}"
 
 
 def _faults(match: MatchContext) -> Iterator[str]:
-    game = match.game
-    row = match.row
-    log = match.log()
+    game, row, log = match.game, match.row, match.log()
     if [entry.step for entry in log] != list(range(row.step)):
         yield f"it is at step {row.step}, but its log has other entries"
     state, rolls = match.first_state(), 0
     for entry in log:
-        before, (state, _events) = state, apply_entry(game, state, entry.body)
+        before = state
+        state, _events = apply_entry(game, before, entry.body)
         if "chance" in entry.body:
             if entry.body != game.roll(before, chance_dice(row.seed, rolls)):
                 yield f"entry {entry.step} is not what its seed gives"
@@ -53,9 +57,8 @@ def _faults(match: MatchContext) -> Iterator[str]:
     if state != match.state:
         yield "its snapshot is not the state that its log gives"
     stops = {incident.kind for incident in match.incidents() if not incident.seat}
-    if IncidentKind.LAST_DAY not in stops and tuple(s.score for s in match.seats) != game.scores(
-        state
-    ):
+    scores = tuple(seat.score for seat in match.seats)
+    if IncidentKind.LAST_DAY not in stops and scores != game.scores(state):
         yield "its scores are not those that its log gives"
     if sorted(match.turns) != (sorted(game.waiting(state)) if match.running else []):
         yield "its open turns are not those of the seats that it waits for"

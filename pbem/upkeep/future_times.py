@@ -44,7 +44,7 @@ from pbem.players.digests import plan_digest
 from pbem.site import Site, record_run
 from pbem.upkeep.backups import daily_backup_path, daily_backups
 
-# Only the columns in these three lists are brought back. A test asks where each new one belongs.
+# Only the columns in these three lists are mended. A test asks where each new one belongs.
 HOLDING_UP = (
     *(RateLimitHit.at, MailFault.since, MailFault.retry_at, Player.tables_told_at),
     *(Turn.bot_due, Turn.waits_for_mail_since),
@@ -71,20 +71,20 @@ _MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+\+00:00")
 
 
 def mend_future_times(site: Site) -> None:
-    """Mend the times if the clock has been set back. Cut short, it can begin again."""
+    """Mend the times if the clock has been set back. It is safe to run again after a crash."""
     now = site.now()
     with site.db.reading() as session:
         if not (noted := site_value(session, SET_BACK)):
             return
-        readers = session.exec(select(Player.id).where(col(Player.digest_at) > now)).all()
+        digest_readers = session.exec(select(Player.id).where(col(Player.digest_at) > now)).all()
         jobs = [job for job in Job if (last_run(session, job) or now) > now]
     wrong_now, unused_until = map(datetime.fromisoformat, noted.split())
     paused, used = unused_until - now, wrong_now - unused_until
     if paused > used:  # Clocks stood for most of the time that is undone, so it was a jump.
         _undo_jump(site, wrong_now, paused)
     for column in HOLDING_UP:
-        _bring_back(site, column, now)
-    for player_id in readers:
+        _cap_column(site, column, now)
+    for player_id in digest_readers:
         with site.db.writing() as session:
             plan_digest(session.get_one(Player, player_id), now)
     for job in jobs:
@@ -95,7 +95,7 @@ def mend_future_times(site: Site) -> None:
 
 
 def may_have_jumped(site: Site) -> bool:
-    """Return whether a gap of over a week has ended in the last week. Then delete nothing yet."""
+    """Return whether the clock may be wrongly ahead: a pause of over a week has just ended."""
     recent = select(SitePause).where(col(SitePause.ends_at) > site.now() - WEEK)
     with site.db.reading() as session:
         return any(p.ends_at and p.ends_at - p.starts_at > WEEK for p in session.exec(recent))
@@ -107,20 +107,20 @@ def _undo_jump(site: Site, wrong_now: datetime, paused: timedelta) -> None:
     for league_id in league_ids:
         with edit_league(site, league_id) as league:
             _mend_league(league, wrong_now, paused)
-    _allow_daily_work_again(site)
+    _reset_daily_mails_and_backups(site)
     for column in HISTORY:
-        _bring_back(site, column, site.now())
+        _cap_column(site, column, site.now())
     for column, most in AT_MOST_AHEAD.items():
-        _bring_back(site, column, site.now() + most)
+        _cap_column(site, column, site.now() + most)
 
 
-def _bring_back(site: Site, column: Any, latest: datetime) -> None:
+def _cap_column(site: Site, column: Any, latest: datetime) -> None:
     with site.db.writing() as session:
         session.exec(update(column.class_).where(column > latest).values({column: latest}))
 
 
-def _allow_daily_work_again(site: Site) -> None:
-    """What happens once a day must happen again when the day of the jump really comes."""
+def _reset_daily_mails_and_backups(site: Site) -> None:
+    """Let daily mails and backups happen again when the days of the jump really come."""
     daily = [name for name, kind in mails.KINDS.items() if kind.is_daily]
     early = update(Notice).where(col(Notice.kind).in_(daily), col(Notice.created_at) > site.now())
     with site.db.writing() as session:
@@ -133,7 +133,7 @@ def _allow_daily_work_again(site: Site) -> None:
 def _mend_league(league: LeagueContext, wrong_now: datetime, paused: timedelta) -> None:
     now, row = league.now, league.row
     longest_wait = max(WEEK, timedelta(days=league.terms.break_days))
-    # A start that is no further than this from the wrong time was reckoned from it, not chosen.
+    # A start this soon after the wrong time was computed from it. A later one was chosen.
     if row.starts_at and wrong_now < row.starts_at <= wrong_now + longest_wait:
         row.starts_at = min(row.starts_at, now + longest_wait)
     if (season := league.running_season) is None:
@@ -148,22 +148,25 @@ def _mend_league(league: LeagueContext, wrong_now: datetime, paused: timedelta) 
     league.review_soon()
     entered = select(Entry).join(Division).join(Season).where(Season.id == season.id)
     for entry in league.session.exec(entered):
-        entry.joined_at, entry.notes = _up_to(now, entry.joined_at), _up_to(now, entry.notes)
+        entry.joined_at, entry.notes = (
+            _capped_json(now, entry.joined_at),
+            _capped_json(now, entry.notes),
+        )
 
 
 def _mend_mail_delays(session: Session, now: datetime) -> None:
     delayed = select(Turn.id, Turn.mail_delays).where(col(Turn.ended_at).is_(None))
     for turn_id, delays in session.exec(delayed).all():
-        if (mended := _up_to(now, delays)) != delays:
+        if (mended := _capped_json(now, delays)) != delays:
             session.exec(update(Turn).where(col(Turn.id) == turn_id).values(mail_delays=mended))
 
 
-def _up_to(now: datetime, value: Any) -> Any:
+def _capped_json(now: datetime, value: Any) -> Any:
     """Return a JSON value in which no time lies ahead."""
     if isinstance(value, dict):
-        return {key: _up_to(now, one) for key, one in value.items()}
+        return {key: _capped_json(now, one) for key, one in value.items()}
     if isinstance(value, list):
-        return [_up_to(now, one) for one in value]
+        return [_capped_json(now, one) for one in value]
     if isinstance(value, str) and _MOMENT.fullmatch(value):
         return min(now, datetime.fromisoformat(value)).isoformat()
     return value

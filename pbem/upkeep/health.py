@@ -39,13 +39,13 @@ class Problem:
 
 
 def problems(site: Site, session: Session, watching_since: datetime) -> list[Problem]:
-    """Return all that is wrong. A server that has just started gives the worker time to do so."""
+    """Return all that is wrong. Nothing counts as stalled until a while after `watching_since`."""
     checks = (_sweep_problems, _sending_problems, _mailbox_problems)
     return [problem for check in checks for problem in check(site, session, watching_since)]
 
 
 def stalled_before(site: Site) -> datetime:
-    """Return the time before which something that has not moved has stalled."""
+    """Return the time such that a job that last ran before it has stalled."""
     return site.now() - _TICKS_TO_A_STALL * site.settings.tick
 
 
@@ -87,6 +87,7 @@ def _mailbox_problems(site: Site, session: Session, watching_since: datetime) ->
 
 
 def _lasting_fault(site: Site, session: Session, kind: FaultKind) -> MailFault | None:
+    """Return the fault of this kind, unless it may be only a server's restart."""
     fault = session.get(MailFault, kind)
     return fault if fault and (fault.is_refusal or fault.since < stalled_before(site)) else None
 

@@ -35,7 +35,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
     with closing(Database(settings.database_url)) as db:
         losses.require_undamaged(settings, db, "restore again")
     with closing(Database(settings.database_url)) as db, db.writing() as session:
-        _clear_empty_site(session.connection(), in_use)
+        _drop_tables_if_unused(session.connection(), in_use)
         schema.upgrade(session.connection(), heading.revision)
         try:
             archive.load_rows(session.connection(), items)
@@ -49,8 +49,8 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         set_site_value(session, f"{Job.BACKUP}_at", heading.at)
         if heading.secret != settings.secret:
             # Keep the old secret, since another database may still need it.
-            _keep_secret(settings.data / f"secret-until-{now():%Y%m%d-%H%M%S}", settings.secret)
-        _keep_secret(settings.data / "secret", heading.secret)
+            _write_secret(settings.data / f"secret-until-{now():%Y%m%d-%H%M%S}", settings.secret)
+        _write_secret(settings.data / "secret", heading.secret)
     site = open_site(replace(settings, secret=heading.secret), now)
     with closing(site.db):
         outages.heartbeat(site)
@@ -59,7 +59,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
 
 
 def _renew_queued_mail(session: Session) -> None:
-    """It may have left after the backup, telling of other things. A reply to that must not act."""
+    """Give queued mails new keys. They may have left after the backup, and replies must not act."""
     for notice in notices_to_change(session, col(Notice.due_at).is_not(None)):
         notice.nonce, notice.message_key = new_nonce(), new_message_key()
 
@@ -84,7 +84,7 @@ def _tell_players(site: Site, went_back_to: str) -> None:
             resend_waiting_mail(session, player, now)
 
 
-def _clear_empty_site(connection: Connection, in_use: bool) -> None:
+def _drop_tables_if_unused(connection: Connection, in_use: bool) -> None:
     found = MetaData()
     found.reflect(connection)
     is_ours = found.tables.keys() & {"site_fact", "site_value"} or not found.tables
@@ -99,7 +99,7 @@ def _clear_empty_site(connection: Connection, in_use: bool) -> None:
     found.drop_all(connection)
 
 
-def _keep_secret(path: Path, secret: str) -> None:
+def _write_secret(path: Path, secret: str) -> None:
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
         file.write(secret)
         file.flush()

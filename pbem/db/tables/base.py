@@ -1,3 +1,5 @@
+"""What the tables have in common."""
+
 import secrets
 
 from sqlmodel import Field, SQLModel
@@ -26,7 +28,7 @@ class SignedRow(Row):
     """A row that tokens name. A restore uses its number again, so they sign its nonce too."""
 
     nonce: str = Field(default_factory=new_nonce)
-    """Empty in rows from before there were any, whose tokens so stay as they were."""
+    """Empty in rows that are older than nonces, so that their tokens keep working."""
 
 
 class NumberedRow(Row):

@@ -1,3 +1,5 @@
+"""The tables of what stops a clock or adds time to it."""
+
 from datetime import datetime
 from enum import StrEnum, auto
 

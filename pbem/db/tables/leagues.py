@@ -1,3 +1,5 @@
+"""The tables of leagues: their members, seasons, rulings and ratings."""
+
 from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any

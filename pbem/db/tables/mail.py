@@ -1,3 +1,5 @@
+"""The tables of mail: the outbox, its faults, and the built-in mailbox."""
+
 from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any
@@ -44,7 +46,7 @@ class Notice(NumberedRow, SignedRow, table=True):
     """Set only while it is queued. A sender's lease pushes it ahead."""
     link_generation: int | None = None
     shown_step: int | None = None
-    """With these two, the Message-ID can stand for a reply token."""
+    """This and `link_generation` let the Message-ID serve as a reply token."""
     held: bool = False
     """Whether it has waited for the end of quiet hours."""
     attempts: int = 0

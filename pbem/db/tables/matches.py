@@ -1,3 +1,5 @@
+"""The tables of matches: their seats, logs, turns and table talk."""
+
 from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any
@@ -66,7 +68,7 @@ class Seat(NumberedRow, SignedRow, table=True):
     player_id: int | None = Field(foreign_key="player.id", index=True)
     """None for a bot, and while it is free."""
     bot_level: str = "normal"
-    """Of a seat that is a bot's own. One that stands in for a person is always normal."""
+    """For a bot's own seat. A bot that stands in for a person always plays at normal."""
     was_free: bool = False
     """Whether its player took it at an open table. If they give it up, it is free again."""
     generation: int = 0
@@ -82,7 +84,7 @@ class Seat(NumberedRow, SignedRow, table=True):
     """Seconds for the next turn."""
     turns: int = 0
     first_own_turn: int = 1
-    """The turn from which its present player answers for it, if they came or came back later."""
+    """Its present player's first turn. Above 1 for a substitute, or someone who came back."""
     misses: int = 0
     misses_in_a_row: int = 0
     seen_step: int = 0
@@ -97,7 +99,7 @@ class Seat(NumberedRow, SignedRow, table=True):
     notes: str | None = None
     """What its player has written down for themselves."""
     heard: int = 0
-    """The last remark that a mail has carried to this seat."""
+    """The id of the last `ChatMessage` that was mailed to this seat."""
 
 
 class Via(StrEnum):
@@ -153,7 +155,7 @@ class TurnOutcome(StrEnum):
 
 
 class Turn(NumberedRow, table=True):
-    """What a seat does at one sitting, and its clock."""
+    """The moves that a seat makes in a row, and their clock."""
 
     __table_args__ = (UniqueConstraint("seat_id", "number"), Index(None, "match_id", "ended_at"))
 

@@ -1,3 +1,5 @@
+"""The tables of players, and of what the site keeps for itself."""
+
 from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any
