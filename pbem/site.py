@@ -50,6 +50,8 @@ class Site:
 
     def read_base_url(self) -> str | None:
         """Like `base_url`, for a caller that has no session open."""
+        if self.settings.base_url:
+            return self.settings.base_url
         with self.db.reading() as session:
             return self.base_url(session)
 
