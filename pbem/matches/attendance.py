@@ -1,4 +1,4 @@
-"""The rule that places a league's player last who has left much of a match to the bot."""
+"""The rule that places a league's player last if they have left much of a match to the bot."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from sqlmodel import col, select
 from pbem.db.tables import Seat, Turn, TurnOutcome, Via
 from pbem.matches.context import MatchContext
 
-FEWEST_MISSES = 3
+_FEWEST_MISSES = 3
 
 
 class Attendance(NamedTuple):
@@ -16,7 +16,7 @@ class Attendance(NamedTuple):
 
     @property
     def is_absent(self) -> bool:
-        return self.missed >= FEWEST_MISSES and 3 * self.missed > self.turns
+        return self.missed >= _FEWEST_MISSES and 3 * self.missed > self.turns
 
     @property
     def needs_warning(self) -> bool:
@@ -29,8 +29,8 @@ def attendance(match: MatchContext, seat: Seat) -> Attendance:
     if not (match.row.places_absent_last and seat.misses and seat.leave_order is None):
         return Attendance()
     own = select(Turn).where(Turn.seat_id == seat.id, Turn.number >= seat.first_own_turn)
-    had = col(Turn.outcome).in_([TurnOutcome.PLAYED, TurnOutcome.MISSED])
-    turns = match.session.exec(own.where(had)).all()
+    is_counted = col(Turn.outcome).in_([TurnOutcome.PLAYED, TurnOutcome.MISSED])
+    turns = match.session.exec(own.where(is_counted)).all()
     # Whoever came in time to change the bot's secret choice has played that turn after all.
     missed = sum(
         turn.outcome == TurnOutcome.MISSED and turn.sealed_via in (None, Via.TIMEOUT)

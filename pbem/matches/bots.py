@@ -1,4 +1,7 @@
-"""Playing the turns that are due to a bot."""
+"""Playing the turns that are due to a bot.
+
+A bot reads in one transaction, thinks in none, and moves in another, like any other player.
+"""
 
 import logging
 from contextlib import suppress
@@ -32,7 +35,7 @@ def play_bots(site: Site, match_id: str) -> None:
 
 
 def play_strong_bots(site: Site, match_id: str) -> None:
-    """Play a strong bot's move, and what follows. It takes long, so only a job of its own does."""
+    """Play a strong bot's move, and the quick bots' after it. This is too slow for a request."""
     if _play_one_move(site, match_id, (Level.STRONG,)):
         play_bots(site, match_id)
         site.wake_worker()
@@ -51,6 +54,7 @@ def _play_one_move(site: Site, match_id: str, levels: tuple[Level, ...]) -> bool
         dice = bot_dice(match.row.seed, number, step)
     # Outside any transaction, so that nobody waits while the bot thinks.
     move = bot_move(game, level, game.view(state, number), number, game.legal(state, number), dice)
+    # If the match has moved on meanwhile, the next look at it finds what is due now.
     with suppress(OutdatedError), edit_match(site, match_id) as match:
         play_moves(match, number, step, [move], via)
     return True

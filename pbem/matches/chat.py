@@ -14,6 +14,7 @@ from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
 
 LONGEST_MESSAGE = 500
+_LONGEST_NOTES = 2000
 _MESSAGES = Limit("remark", {DAY: 50})
 _LATEST = (
     select(ChatMessage, Player)
@@ -23,7 +24,6 @@ _LATEST = (
     .order_by(col(ChatMessage.id).desc())
     .limit(bindparam("most"))
 )
-LONGEST_NOTES = 2000
 
 
 def say(match: MatchContext, seat: Seat, typed: str) -> str:
@@ -62,6 +62,6 @@ def set_muted(reader: Player, other: Player, muted: bool) -> None:
 
 def keep_notes(seat: Seat, typed: str) -> None:
     text = "\n".join(filter(None, map(one_line, typed.splitlines())))
-    if len(text) > LONGEST_NOTES:
-        raise RefusedError(_("Please keep your notes to %(most)d characters.", most=LONGEST_NOTES))
+    if len(text) > _LONGEST_NOTES:
+        raise RefusedError(_("Please keep your notes to %(most)d characters.", most=_LONGEST_NOTES))
     seat.notes = text or None

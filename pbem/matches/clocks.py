@@ -1,10 +1,14 @@
-"""A turn's clock. It is always worked out anew from its start, so no pause can refill it."""
+"""A turn's clock: starting, holding and stopping it, and moving its deadline.
+
+It is always worked out anew from its start, so no pause can refill it. The deadline in the turn's
+row is a copy for the sweep to search by, which `retime` renews.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import select
 
 from pbem.db import mails
 from pbem.db.tables import ClockChange, ClockChangeCause, Seat, Turn
@@ -15,47 +19,49 @@ from pbem.matches.terms import REMINDER_SHARE
 from pbem.players.pauses import FOREVER, PauseSchedule, Span
 from pbem.players.time_off import vacations
 
-GIFT = timedelta(days=1)
 _WORTH_A_MAIL = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
 class Timer:
+    """The arithmetic of one turn's clock."""
+
     start: datetime
     given: timedelta
     extra: timedelta
+    """What an opponent, an organiser or the operator has added."""
     own_pauses: PauseSchedule
+    """The player's quiet hours, weekends and vacations."""
     pauses: PauseSchedule
-    """With those of the whole site, and the waits for our mail."""
+    """Those, with the pauses of the whole site and the waits for our mail."""
 
     @classmethod
     def of(cls, match: MatchContext, turn: Turn) -> "Timer":
         """Return the turn's timer. A clock that waits for our mail is taken as running from now."""
-        start, player, row = (
-            turn.started_at or match.now,
-            match.player(match.seat_of(turn)),
-            match.row,
-        )
-        until = row.vacation_until or FOREVER
-        away = vacations(match.session, player, start) if player else []
-        spans = tuple((v.starts_at, min(v.ends_at, until)) for v in away if v.starts_at < until)
-        own = PauseSchedule(
-            **(turn.quiet_hours or _quiet_hours(match, turn)), weekends=row.weekends, spans=spans
-        )
+        start = turn.started_at or match.now
+        own = _own_pauses(match, turn, start)
         site_pauses = match.site_pauses(min(start, turn.opened_at))
-        stands = tuple((pause.starts_at, pause.ends_at or FOREVER) for pause in site_pauses)
-        stands += _mail_delays(turn, match.now)
-        extra = turn.extra + sum(pause.extra for pause in site_pauses)
-        given = timedelta(seconds=turn.allowance)
-        return cls(start, given, timedelta(seconds=extra), own, replace(own, spans=spans + stands))
+        outages = tuple((pause.starts_at, pause.ends_at or FOREVER) for pause in site_pauses)
+        return cls(
+            start,
+            given=timedelta(seconds=turn.allowance),
+            extra=timedelta(seconds=turn.extra + sum(pause.extra for pause in site_pauses)),
+            own_pauses=own,
+            pauses=replace(own, spans=own.spans + outages + _mail_delays(turn, match.now)),
+        )
 
     def when_left(self, left: timedelta) -> datetime | None:
+        """Return when that much time will be left, or None while all clocks are stopped."""
         return self.pauses.after(self.start, self.given + self.extra - left)
 
     @property
     def deadline(self) -> datetime | None:
         """None while all clocks are stopped."""
         return self.when_left(timedelta())
+
+    @property
+    def remind_at(self) -> datetime | None:
+        return self.when_left(self.given * REMINDER_SHARE)
 
     def used(self, now: datetime) -> timedelta:
         return self.pauses.running(self.start, now)
@@ -64,9 +70,11 @@ class Timer:
         return self.given + self.extra - self.used(now)
 
     def paused(self, until: datetime) -> timedelta:
+        """Return how long the player's own pauses stop the clock, up to that time."""
         return max(timedelta(), until - self.start) - self.own_pauses.running(self.start, until)
 
     def credited(self, now: datetime) -> timedelta:
+        """Return the time that was added, or was not counted because the fault was ours."""
         return self.extra + self.own_pauses.running(self.start, now) - self.used(now)
 
 
@@ -88,7 +96,7 @@ def start_clock(match: MatchContext, turn: Turn) -> None:
         timer = Timer.of(match, turn)
         turn.started_at, turn.quiet_hours = match.now, _quiet_hours(match, turn)
         turn.deadline = turn.told_deadline = timer.deadline
-        turn.remind_at = timer.when_left(timer.given * REMINDER_SHARE)
+        turn.remind_at = timer.remind_at
 
 
 def hold_clock(turn: Turn, since: datetime) -> None:
@@ -99,7 +107,7 @@ def hold_clock(turn: Turn, since: datetime) -> None:
 
 
 def stop_clock(match: MatchContext, turn: Turn) -> None:
-    """Bank what is left, with the turn's one increment. Stopping again changes nothing."""
+    """Stop the clock, and bank what is left plus the increment. Stopping again does nothing."""
     if turn.stopped_at is None:
         _end_mail_delay(turn, match.now)
         left = allowance = timedelta(seconds=turn.allowance)
@@ -110,7 +118,7 @@ def stop_clock(match: MatchContext, turn: Turn) -> None:
 
 
 def retime(match: MatchContext, cause: ClockChangeCause) -> None:
-    """Make the stored deadlines follow whatever has changed."""
+    """Work out the running clocks again, and store each deadline that has changed."""
     for turn in match.turns.values():
         if _is_counting(turn) and needs_player(turn):
             timer = Timer.of(match, turn)
@@ -130,70 +138,94 @@ def add_time(
 
 
 def may_give_a_day(match: MatchContext, giver: Seat, turn: Turn) -> bool:
-    given = select(ClockChange.id).where(ClockChange.turn_id == turn.id)
-    is_opponent = is_playing(giver) and giver.id != turn.seat_id and needs_player(turn)
-    return (
-        is_opponent
-        and not match.session.exec(given.where(col(ClockChange.giver) == giver.number)).first()
+    """Return whether the seat can add a day to the turn. Each opponent can do so once."""
+    if not is_playing(giver) or giver.id == turn.seat_id or not needs_player(turn):
+        return False
+    gift = select(ClockChange.id).where(
+        ClockChange.turn_id == turn.id, ClockChange.giver == giver.number
     )
+    return match.session.exec(gift).first() is None
 
 
 def give_a_day(match: MatchContext, giver: Seat, turn_id: int) -> bool:
-    """Return whether the day was given. Each who still plays can give one for each turn."""
+    """Add a day to an opponent's turn. Return False if this seat may not."""
     turn = next((turn for turn in match.turns.values() if turn.id == turn_id), None)
     if turn is None or not needs_player(turn):
         raise RefusedError(_("That turn is already over, so no time was given."))
     if not may_give_a_day(match, giver, turn):
         return False
-    add_time(match, turn, GIFT, ClockChangeCause.GIFT, giver.number)
+    add_time(match, turn, timedelta(days=1), ClockChangeCause.GIFT, giver.number)
     return True
+
+
+def _move_deadline(
+    match: MatchContext, turn: Turn, timer: Timer, cause: ClockChangeCause, giver: int | None = None
+) -> None:
+    """Record the change. If the clock runs, store its new times, and tell the player."""
+    now, deadline = match.now, timer.deadline
+    change = ClockChange(turn_id=turn.id, cause=cause, giver=giver, at=now, deadline=deadline)
+    match.session.add(change)
+    if not _is_counting(turn):
+        return
+    is_news = _is_worth_a_mail(match, turn, timer, cause)
+    reminder = timer.remind_at
+    if reminder and reminder <= now:
+        # The usual time has passed, so the new deadline's own reminder comes halfway to it.
+        reminder = timer.when_left(timer.left(now) / 2) if is_news else turn.remind_at
+    turn.deadline, turn.remind_at = deadline, reminder
+    if is_news:
+        turn.told_deadline = deadline
+        match.session.flush()  # The mail names the change by its id.
+        match.notify(match.seat_of(turn), mails.Deadline(change=change.id), change.id, turn)
+
+
+def _is_worth_a_mail(
+    match: MatchContext, turn: Turn, timer: Timer, cause: ClockChangeCause
+) -> bool:
+    """Return whether the deadline differs enough from the one that the player was told."""
+    deadline = timer.deadline
+    if deadline is None:
+        return False
+    if turn.told_deadline is None:
+        return True
+    # Restarting a server moves every deadline by a minute, which is not worth a mail to everyone.
+    is_outage = cause == ClockChangeCause.SITE and not any(
+        pause.extra for pause in match.site_pauses(turn.opened_at)
+    )
+    least = min(_WORTH_A_MAIL, timer.given / 10) if is_outage else timedelta()
+    return abs(deadline - turn.told_deadline) > least
 
 
 def _is_counting(turn: Turn) -> bool:
     return turn.started_at is not None and turn.waits_for_mail_since is None
 
 
+def _own_pauses(match: MatchContext, turn: Turn, start: datetime) -> PauseSchedule:
+    player = match.player(match.seat_of(turn))
+    until = match.row.vacation_until or FOREVER
+    away = vacations(match.session, player, start) if player else []
+    spans = tuple((v.starts_at, min(v.ends_at, until)) for v in away if v.starts_at < until)
+    quiet_hours = turn.quiet_hours or _quiet_hours(match, turn)
+    return PauseSchedule(**quiet_hours, weekends=match.row.weekends, spans=spans)
+
+
+def _quiet_hours(match: MatchContext, turn: Turn) -> dict[str, Any]:
+    player = match.player(match.seat_of(turn))
+    if player is None:
+        return {}
+    return {"zone": player.zone, "quiet_from": player.quiet_from, "quiet_until": player.quiet_until}
+
+
 def _mail_delays(turn: Turn, now: datetime) -> tuple[Span, ...]:
-    parse, since = datetime.fromisoformat, turn.waits_for_mail_since
-    over = tuple((parse(start), parse(end)) for start, end in turn.mail_delays or ())
-    return (*over, (since, now)) if since else over
+    """Return the times in which the clock waited for our mail, with a wait that still lasts."""
+    parse = datetime.fromisoformat
+    delays = [(parse(start), parse(end)) for start, end in turn.mail_delays or ()]
+    if turn.waits_for_mail_since:
+        delays.append((turn.waits_for_mail_since, now))
+    return tuple(delays)
 
 
 def _end_mail_delay(turn: Turn, now: datetime) -> None:
     if since := turn.waits_for_mail_since:
         turn.mail_delays = [*(turn.mail_delays or ()), [since.isoformat(), now.isoformat()]]
         turn.waits_for_mail_since = None
-
-
-def _quiet_hours(match: MatchContext, turn: Turn) -> dict[str, Any]:
-    player = match.player(match.seat_of(turn))
-    return (
-        {name: getattr(player, name) for name in ("zone", "quiet_from", "quiet_until")}
-        if player
-        else {}
-    )
-
-
-def _move_deadline(
-    match: MatchContext, turn: Turn, timer: Timer, cause: ClockChangeCause, giver: int | None = None
-) -> None:
-    now, deadline, told = match.now, timer.deadline, turn.told_deadline
-    change = ClockChange(turn_id=turn.id, cause=cause, giver=giver, at=now, deadline=deadline)
-    match.session.add(change)
-    if not _is_counting(turn):
-        return
-    # Restarting a server moves every deadline by a minute, which is not worth a mail to everyone.
-    is_outage = cause == ClockChangeCause.SITE and not any(
-        pause.extra for pause in match.site_pauses(turn.opened_at)
-    )
-    least = min(_WORTH_A_MAIL, timer.given / 10) if is_outage else timedelta()
-    announced = deadline is not None and (told is None or abs(deadline - told) > least)
-    reminder = timer.when_left(timer.given * REMINDER_SHARE)
-    if reminder and reminder <= now:
-        # The usual time has passed, so the new deadline's own reminder comes halfway to it.
-        reminder = timer.when_left(timer.left(now) / 2) if announced else turn.remind_at
-    turn.deadline, turn.remind_at = deadline, reminder
-    if announced:
-        turn.told_deadline = deadline
-        match.session.flush()
-        match.notify(match.seat_of(turn), mails.Deadline(change=change.id), change.id, turn)

@@ -1,4 +1,4 @@
-"""A match with everyone at it, as one transaction sees it."""
+"""A match with everyone at it, as one transaction sees it, and the ways to load one."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ from pbem.db.tables import (
 )
 from pbem.db.tokens import position_nonce
 from pbem.drawing.text import drawable
-from pbem.errors import NotFoundError
+from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.levels import Level
 from pbem.gamekit.log import apply_entry
@@ -77,6 +77,7 @@ class MatchContext:
         self.row = row
         self.now = now
         self._players: list[Player | None] = []
+        self._position_nonces: dict[int, str] = {}
 
     @classmethod
     def load(cls, session: Session, match_id: str, now: datetime) -> "MatchContext":
@@ -100,31 +101,61 @@ class MatchContext:
     def id(self) -> str:
         return self.row.id
 
-    def position_nonce(self) -> str:
-        if self.step not in self._position_nonces:
-            self._position_nonces[self.step] = position_nonce(self.session, self.id, self.step)
-        return self._position_nonces[self.step]
+    @property
+    def game(self) -> AnyGame:
+        return all_games().in_variant(self.row.game, self.row.variant)
 
     @cached_property
-    def _position_nonces(self) -> dict[int, str]:
-        return {}
+    def clock(self) -> ClockTerms:
+        return ClockTerms.parse(self.row.clock)
+
+    @property
+    def running(self) -> bool:
+        return self.row.status == MatchStatus.RUNNING
+
+    # The log and the state
 
     @property
     def step(self) -> int:
         """The length of the log."""
         return self.row.step
 
-    @property
-    def game(self) -> AnyGame:
-        return all_games().in_variant(self.row.game, self.row.variant)
-
-    @property
-    def running(self) -> bool:
-        return self.row.status == MatchStatus.RUNNING
+    def log(self, first: int = 0, end: int | None = None) -> list[LogEntry]:
+        """Return the entries from step `first`, and before step `end`."""
+        bounds = {"first": first, "last": _NO_END if end is None else end - 1}
+        return list(self.session.exec(_LOG, params={"match": self.row.id, **bounds}))
 
     @cached_property
-    def clock(self) -> ClockTerms:
-        return ClockTerms.parse(self.row.clock)
+    def state(self) -> Any:
+        return thaw(self.game, self.row.snapshot, self.row.step) or self._replay(self.row.step)
+
+    def first_state(self) -> Any:
+        return self.game.start(len(self.seats), self.row.edition)
+
+    def state_at(self, step: int) -> Any:
+        return self.state if step >= self.row.step else self._replay(step)
+
+    def latest_snapshot(self, step: int) -> tuple[int, Any]:
+        """Return the latest state up to this step that needs no replaying, with its own step."""
+        kept = {step_of(seat.snapshot): seat.snapshot for seat in self.seats if seat.snapshot}
+        for at in sorted(kept, reverse=True):
+            if at <= step and (state := thaw(self.game, kept[at], at)):
+                return at, state
+        return 0, self.first_state()
+
+    def _replay(self, step: int) -> Any:
+        first, state = self.latest_snapshot(step)
+        for entry in self.log(first, step):
+            state, _events = apply_entry(self.game, state, entry.body)
+        return state
+
+    def position_nonce(self) -> str:
+        """Return the nonce that ties a link to the log as it now stands."""
+        if self.step not in self._position_nonces:
+            self._position_nonces[self.step] = position_nonce(self.session, self.id, self.step)
+        return self._position_nonces[self.step]
+
+    # Who is at the table
 
     @cached_property
     def seats(self) -> list[Seat]:
@@ -139,12 +170,44 @@ class MatchContext:
     def seat_of(self, turn: Turn) -> Seat:
         return next(seat for seat in self.seats if seat.id == turn.seat_id)
 
+    def seat_of_player(self, player_id: int) -> Seat | None:
+        return next((seat for seat in self.seats if seat.player_id == player_id), None)
+
     def player(self, seat: Seat) -> Player | None:
         return self.session.get(Player, seat.player_id) if seat.player_id else None
 
     def level(self, seat: Seat) -> Level:
-        """Return the level of the bot that plays for the seat. Missing a turn must not pay."""
+        """Return the level of the seat's bot. A stand-in is normal, so that missing never pays."""
         return Level.NORMAL if seat.player_id else Level(seat.bot_level)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """A name for each seat.
+
+        Its number is added if the name is shared, or if a picture cannot draw it.
+        """
+        bots, players = map(_, _BOT_NAMES), list(filter(None, map(self.player, self.seats)))
+        if self.row.league_id:
+            called = names_in_league(self.session, self.row.league_id, players)
+        else:
+            called = {player.id: shown_name(player) for player in players}
+        names = [
+            called[seat.player_id] if seat.player_id else _("Bot %(name)s", name=next(bots))
+            for seat in self.seats
+        ]
+        shared = Counter(name.casefold() for name in (*names, _("You")))
+        return tuple(
+            f"{name} ({number})" if shared[name.casefold()] > 1 or not drawable(name) else name
+            for number, name in enumerate(names, 1)
+        )
+
+    @property
+    def has_absent_host(self) -> bool:
+        """Whether someone has arranged it for others, without sitting in it."""
+        host_id = self.row.host_id
+        return host_id is not None and self.seat_of_player(host_id) is None
+
+    # Turns
 
     @cached_property
     def turns(self) -> dict[int, Turn]:
@@ -154,6 +217,7 @@ class MatchContext:
 
     @property
     def awaited(self) -> list[int]:
+        """The numbers of the seats that have yet to move."""
         return sorted(number for number, turn in self.turns.items() if turn.sealed_move is None)
 
     def pending_turn(self, seat: Seat) -> Turn | None:
@@ -161,18 +225,38 @@ class MatchContext:
         turn = self.turns.get(seat.number)
         return turn if turn and needs_player(turn) else None
 
-    def request_bot(self, turn: Turn) -> None:
-        """Have the bot play this turn after the commit."""
-        turn.bot_due = self.now
-        self.session.info.setdefault(BOTS_DUE, set()).add(self.id)
+    def site_pauses(self, since: datetime) -> list[SitePause]:
+        """Return the site's pauses that affect a clock that was started then."""
+        return list(self.session.exec(_SITE_PAUSES, params={"since": since, "game": self.row.game}))
 
-    def log(self, first: int = 0, end: int | None = None) -> list[LogEntry]:
-        """Return the entries from step `first`, and before step `end`."""
-        bounds = {"first": first, "last": _NO_END if end is None else end - 1}
-        return list(self.session.exec(_LOG, params={"match": self.row.id, **bounds}))
+    # Incidents and the result
 
     def incidents(self) -> list[Incident]:
         return list(self.session.exec(_INCIDENTS, params={"match": self.row.id}))
+
+    def departures(self) -> dict[int, Incident]:
+        """Return how each seat that has left did so, by its number."""
+        return {
+            incident.seat: incident
+            for incident in self.incidents()
+            if incident.kind in _WAYS_OUT and self.seat(incident.seat).leave_order
+        }
+
+    @cached_property
+    def ruling(self) -> RuledResult | None:
+        """The organiser's last word on the result, if there is one."""
+        if self.row.league_id is None or self.running:
+            return None
+        own = select(RuledResult).where(RuledResult.match_id == self.row.id)
+        return self.session.exec(own.order_by(col(RuledResult.id).desc()).limit(1)).first()
+
+    def place(self, seat: Seat) -> int | None:
+        """Return the seat's place that counts. A match that a ruling has struck has none."""
+        if self.ruling is None or self.ruling.kind == RulingKind.UNDO:
+            return seat.place
+        return self.ruling.places[seat.number - 1] if self.ruling.places else None
+
+    # What others must do after the commit
 
     def notify(
         self,
@@ -194,16 +278,6 @@ class MatchContext:
             due_at=due_at,
         )
 
-    @property
-    def has_absent_host(self) -> bool:
-        """Whether someone has arranged it for others, without sitting in it."""
-        host_id = self.row.host_id
-        return host_id is not None and all(seat.player_id != host_id for seat in self.seats)
-
-    def tell_absent_host(self) -> None:
-        if self.has_absent_host:
-            self.tell_host()
-
     def tell_host(self) -> None:
         """Tell the host that the match has begun, ended or lapsed, whichever is so now."""
         assert self.row.host_id is not None
@@ -211,93 +285,19 @@ class MatchContext:
         occasion = {"match": self.id, "status": self.row.status}
         notify(self.session, self.now, mail, [self.row.host_id], occasion)
 
-    def site_pauses(self, since: datetime) -> list[SitePause]:
-        """Those of the whole site that bear on a clock started then."""
-        return list(self.session.exec(_SITE_PAUSES, params={"since": since, "game": self.row.game}))
+    def tell_absent_host(self) -> None:
+        if self.has_absent_host:
+            self.tell_host()
 
-    def state_at(self, step: int) -> Any:
-        return self.state if step >= self.row.step else self.replayed(step)
-
-    def replayed(self, step: int) -> Any:
-        first, state = self.latest_snapshot(step)
-        for entry in self.log(first, step):
-            state, _events = apply_entry(self.game, state, entry.body)
-        return state
-
-    def latest_snapshot(self, step: int) -> tuple[int, Any]:
-        """Return the latest state up to this step that needs no replaying, with its own step."""
-        kept = {step_of(seat.snapshot): seat.snapshot for seat in self.seats if seat.snapshot}
-        for at in sorted(kept, reverse=True):
-            if at <= step and (state := thaw(self.game, kept[at], at)):
-                return at, state
-        return 0, self.first_state()
+    def request_bot(self, turn: Turn) -> None:
+        """Have the bot play this turn after the commit."""
+        turn.bot_due = self.now
+        self.session.info.setdefault(BOTS_DUE, set()).add(self.id)
 
     def request_league_sync(self) -> None:
+        """Ask the league's sweep to look at this match, since a match never calls its league."""
         if self.row.league_id:
             self.row.league_sync_due_at = self.now
-
-    def departures(self) -> dict[int, Incident]:
-        """How each seat that has left did so."""
-        return {
-            incident.seat: incident
-            for incident in self.incidents()
-            if incident.kind in _WAYS_OUT and self.seat(incident.seat).leave_order
-        }
-
-    @cached_property
-    def ruling(self) -> RuledResult | None:
-        """The organiser's last word on the result, if there is one."""
-        if self.row.league_id is None or self.running:
-            return None
-        own = select(RuledResult).where(RuledResult.match_id == self.row.id)
-        return self.session.exec(own.order_by(col(RuledResult.id).desc()).limit(1)).first()
-
-    def place(self, seat: Seat) -> int | None:
-        """Return the seat's place that counts. A match that a ruling has struck has none."""
-        if self.ruling is None or self.ruling.kind == RulingKind.UNDO:
-            return seat.place
-        return self.ruling.places[seat.number - 1] if self.ruling.places else None
-
-    def first_state(self) -> Any:
-        return self.game.start(len(self.seats), self.row.edition)
-
-    @cached_property
-    def state(self) -> Any:
-        return thaw(self.game, self.row.snapshot, self.row.step) or self.replayed(self.row.step)
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        """One for each seat. The number is added where a reader, or a picture, could not tell."""
-        bots, players = map(_, _BOT_NAMES), list(filter(None, map(self.player, self.seats)))
-        if self.row.league_id:
-            called = names_in_league(self.session, self.row.league_id, players)
-        else:
-            called = {player.id: shown_name(player) for player in players}
-        names = [
-            called[seat.player_id] if seat.player_id else _("Bot %(name)s", name=next(bots))
-            for seat in self.seats
-        ]
-        shared = Counter(name.casefold() for name in (*names, _("You")))
-        return tuple(
-            f"{name} ({number})" if shared[name.casefold()] > 1 or not drawable(name) else name
-            for number, name in enumerate(names, 1)
-        )
-
-
-def game_is_installed() -> ColumnElement[bool]:
-    """Return the condition on a match that its game is installed, with its variant."""
-    variants = [f"{key}:{name}" for key, game in all_games().items() for name in game.variants]
-    has_variant = (col(Match.game) + ":" + col(Match.variant)).in_(variants)
-    return col(Match.game).in_(all_games()) & (col(Match.variant).is_(None) | has_variant)
-
-
-def needs_player(turn: Turn) -> bool:
-    return turn.ended_at is None and turn.stopped_at is None and turn.bot_due is None
-
-
-def is_playing(seat: Seat) -> bool:
-    """Whether a person, and not the bot, makes this seat's moves."""
-    return seat.player_id is not None and seat.leave_order is None
 
 
 @contextmanager
@@ -311,3 +311,25 @@ def edit_match(site: Site, match_id: str) -> Iterator[MatchContext]:
     """Yield the match in a transaction that is about it alone."""
     with site.db.writing(match_id) as session:
         yield MatchContext.load(session, match_id, site.now())
+
+
+def is_playing(seat: Seat) -> bool:
+    """Return whether a person, and not the bot, makes this seat's moves."""
+    return seat.player_id is not None and seat.leave_order is None
+
+
+def require_playing(match: MatchContext, seat: Seat) -> None:
+    if not match.running or not is_playing(seat):
+        raise RefusedError(_("You are no longer playing this match."))
+
+
+def needs_player(turn: Turn) -> bool:
+    """Return whether the turn waits for a person: it is not ended, sealed or left to the bot."""
+    return turn.ended_at is None and turn.stopped_at is None and turn.bot_due is None
+
+
+def game_is_installed() -> ColumnElement[bool]:
+    """Return the condition on a match that its game is installed, with its variant."""
+    variants = [f"{key}:{name}" for key, game in all_games().items() for name in game.variants]
+    has_variant = (col(Match.game) + ":" + col(Match.variant)).in_(variants)
+    return col(Match.game).in_(all_games()) & (col(Match.variant).is_(None) | has_variant)

@@ -20,43 +20,7 @@ def summary(match: MatchContext, with_addresses: bool = False) -> dict[str, Any]
         "step": row.step,
         "seed_hash": seed_hash(row.seed),
         "seats": [_seat_summary(match, seat, with_addresses) for seat in match.seats],
-        **_beyond_the_rules(match),
-    }
-
-
-def ruling_data(ruled: RuledResult) -> dict[str, Any]:
-    return {
-        "kind": ruled.kind,
-        "reason": ruled.reason,
-        "places": ruled.places,
-        "successor": ruled.successor_id,
-    }
-
-
-def _beyond_the_rules(match: MatchContext) -> dict[str, Any]:
-    """Return why the places that count are not those by the scores, where a league is the cause."""
-    absent = [] if match.running else absent_seats(match)
-    return {
-        **({"absent": absent} if absent else {}),
-        **({"ruling": ruling_data(match.ruling)} if match.ruling else {}),
-    }
-
-
-def _seat_summary(match: MatchContext, seat: Seat, with_address: bool) -> dict[str, Any]:
-    turn, player = match.turns.get(seat.number), match.player(seat)
-    address = {"address": player.address if player else None} if with_address else {}
-    return {
-        "seat": seat.number,
-        "name": match.names[seat.number - 1]
-        if seat.answer != InvitationAnswer.FREE
-        else "Free seat",
-        **address,
-        "waiting": seat.number in match.awaited,
-        "deadline": iso(turn.deadline if turn else None),
-        "misses": seat.misses,
-        "left": seat.leave_order is not None,
-        "score": seat.score,
-        "place": match.place(seat),
+        **_league_overrides(match),
     }
 
 
@@ -81,8 +45,43 @@ def record(match: MatchContext) -> Record:
             for incident in match.departures().values()
         ],
         **({"stopped": stops[0]} if stops else {}),
-        **_beyond_the_rules(match),
+        **_league_overrides(match),
         "scores": result.scores,
         "places": result.places,
         "log": [entry.body for entry in match.log()],
+    }
+
+
+def ruling_data(ruled: RuledResult) -> dict[str, Any]:
+    return {
+        "kind": ruled.kind,
+        "reason": ruled.reason,
+        "places": ruled.places,
+        "successor": ruled.successor_id,
+    }
+
+
+def _seat_summary(match: MatchContext, seat: Seat, with_address: bool) -> dict[str, Any]:
+    turn, player = match.turns.get(seat.number), match.player(seat)
+    is_free = seat.answer == InvitationAnswer.FREE
+    address = {"address": player.address if player else None} if with_address else {}
+    return {
+        "seat": seat.number,
+        "name": "Free seat" if is_free else match.names[seat.number - 1],
+        **address,
+        "waiting": seat.number in match.awaited,
+        "deadline": iso(turn.deadline if turn else None),
+        "misses": seat.misses,
+        "left": seat.leave_order is not None,
+        "score": seat.score,
+        "place": match.place(seat),
+    }
+
+
+def _league_overrides(match: MatchContext) -> dict[str, Any]:
+    """Return the absences and the ruling by which the places may differ from the scores."""
+    absent = [] if match.running else absent_seats(match)
+    return {
+        **({"absent": absent} if absent else {}),
+        **({"ruling": ruling_data(match.ruling)} if match.ruling else {}),
     }

@@ -1,4 +1,7 @@
-"""The log, and all that follows by itself: chance, forced and planned moves, new turns, the end."""
+"""The log, and all that follows a move by itself.
+
+That is chance, forced and planned moves, revealing sealed ones, new turns, and the match's end.
+"""
 
 from collections.abc import Sequence
 
@@ -16,13 +19,15 @@ from pbem.matches.turn_mail import queue_turn_mail
 
 
 def append(match: MatchContext, entry: Entry, via: str) -> None:
+    """Apply a move or a chance outcome to the state, and add it to the log."""
     row = match.row
     match.state, _events = apply_entry(match.game, match.state, entry)
     match.session.add(
         LogEntry(match_id=row.id, step=row.step, body=dict(entry), at=match.now, via=via)
     )
     row.step += 1
-    row.chance_entries += via == Via.CHANCE
+    if via == Via.CHANCE:
+        row.chance_entries += 1
 
 
 def advance(match: MatchContext) -> list[tuple[int, Move]]:
@@ -36,20 +41,22 @@ def advance(match: MatchContext) -> list[tuple[int, Move]]:
             dice = chance_dice(row.seed, row.chance_entries)
             append(match, game.roll(match.state, dice), Via.CHANCE)
         elif game.sealed(match.state):
-            if not _all_have_sealed(match, waiting):
+            _open_sealed_turns(match, waiting)
+            if match.awaited:
                 break
             reveal_steps |= _reveal(match)
-        elif not _play_planned_or_forced(match, match.seat(waiting[0]), forced):
-            break
-    row.snapshot = freeze(game, match.state, row.step)
-    for seat, score in zip(match.seats, game.scores(match.state), strict=True):
-        seat.score = score
+        else:
+            automatic = _pass_turn_to(match, match.seat(waiting[0]))
+            if automatic is None:
+                break
+            move, via = automatic
+            append(match, move_entry(waiting[0], move), via)
+            if via == Via.FORCED:
+                forced.append((waiting[0], move))
+    _store_position(match)
     if game.over(match.state):
         finish(match, TurnOutcome.PLAYED)
-    for number, step in reveal_steps.items():
-        hears_anyway = number == row.watcher or number in match.awaited
-        if is_playing(match.seat(number)) and match.running and not hears_anyway:
-            match.notify(match.seat(number), mails.Reveal(step=step), step)
+    _queue_reveal_mails(match, reveal_steps)
     return forced
 
 
@@ -61,56 +68,39 @@ def seal(match: MatchContext, turn: Turn, move: Move, via: Via) -> None:
     stop_clock(match, turn)
 
 
-def _all_have_sealed(match: MatchContext, waiting: list[int]) -> bool:
-    """Open the sealed step's turns and seal any planned moves.
-
-    Return whether all are in. A sole legal move is not played automatically here, since sealing at
-    once would give the hand away.
-    """
-    if any(turn.first_step != match.step for turn in match.turns.values()):
-        end_turns(match)
-    for seat in map(match.seat, waiting):
-        if seat.number not in match.turns:
-            open_turn(match, seat)
-            stop_left_over_plan(match, seat)
-        if planned := take_planned_move(match, seat):
-            seal(match, match.turns[seat.number], planned, Via.PLAN)
-    return not match.awaited
+def hand_to_bot(match: MatchContext, turn: Turn, outcome: TurnOutcome) -> None:
+    """Stop the turn's clock and leave the rest to the bot. A move that is sealed stands."""
+    stop_clock(match, turn)
+    turn.outcome = outcome
+    if not turn.sealed_move:
+        match.request_bot(turn)
 
 
-def _reveal(match: MatchContext) -> dict[int, int]:
-    """Append the sealed moves together. Return the step for each seat that may want a mail."""
-    step, turns = match.step, sorted(match.turns.items())
-    for number, turn in turns:
-        assert turn.sealed_move is not None
-        assert turn.sealed_via is not None
-        append(match, move_entry(number, match.game.parse(turn.sealed_move)), turn.sealed_via)
-    end_turns(match)
-    return {number: step for number, turn in turns if turn.sealed_via != Via.PLAN}
+def hand_to_player(match: MatchContext, turn: Turn) -> None:
+    """Give an open turn to a person who has only now come to the seat, with a fresh clock."""
+    turn.allowance = match.seat_of(turn).bank
+    turn.outcome = turn.bot_due = turn.sealed_move = turn.sealed_via = None
+    turn.started_at = turn.stopped_at = turn.deadline = turn.remind_at = None
+    turn.quiet_hours = turn.told_by = turn.waits_for_mail_since = turn.mail_delays = None
+    turn.begun = False
+    queue_turn_mail(match, turn, f"seated-{len(match.incidents())}")
 
 
-def _play_planned_or_forced(
-    match: MatchContext, seat: Seat, forced: list[tuple[int, Move]]
-) -> bool:
-    """Play the seat's planned move or its only legal one, or else open its turn.
-
-    Return whether a move was played.
-    """
-    end_turns(match, but=seat.number)
-    planned, legal = take_planned_move(match, seat), match.game.legal(match.state, seat.number)
-    if (planned or len(legal) > 1) and seat.number not in match.turns:
-        open_turn(match, seat)
-    if planned:
-        append(match, move_entry(seat.number, planned), Via.PLAN)
-    elif len(legal) == 1:
-        append(match, move_entry(seat.number, legal[0]), Via.FORCED)
-        forced.append((seat.number, legal[0]))
-    return bool(planned) or len(legal) == 1
+def end_turns(
+    match: MatchContext, outcome: TurnOutcome = TurnOutcome.PLAYED, but: int | None = None
+) -> None:
+    """End every open turn, but for that of one seat."""
+    for number in [number for number in match.turns if number != but]:
+        turn = match.turns.pop(number)
+        stop_clock(match, turn)
+        turn.ended_at, turn.bot_due = match.now, None
+        turn.outcome = turn.outcome or outcome
 
 
 def finish(
     match: MatchContext, outcome: TurnOutcome, set_places: Sequence[int] | None = None
 ) -> None:
+    """End the match, place its seats, and queue the result. `set_places` overrides the scores."""
     end_turns(match, outcome)
     match.row.status, match.row.ended_at = MatchStatus.OVER, match.now
     match.request_league_sync()
@@ -127,15 +117,29 @@ def final_places(match: MatchContext) -> tuple[int, ...]:
     Whoever stayed but was absent comes between the two.
     """
     absent = absent_seats(match)
-    return places(
-        [
-            (seat.leave_order is None, seat.number not in absent, seat.leave_order or seat.score)
-            for seat in match.seats
-        ]
-    )
+
+    def merit(seat: Seat) -> tuple[bool, bool, int]:
+        return seat.leave_order is None, seat.number not in absent, seat.leave_order or seat.score
+
+    return places([merit(seat) for seat in match.seats])
 
 
-def open_turn(match: MatchContext, seat: Seat) -> None:
+def _pass_turn_to(match: MatchContext, seat: Seat) -> tuple[Move, Via] | None:
+    """End the others' turns and open this seat's. A forced move alone opens none.
+
+    Return its planned move or its only legal one, or None if it has to choose.
+    """
+    end_turns(match, but=seat.number)
+    planned, legal = take_planned_move(match, seat), match.game.legal(match.state, seat.number)
+    if (planned or len(legal) > 1) and seat.number not in match.turns:
+        _open_turn(match, seat)
+    if planned:
+        return planned, Via.PLAN
+    return (legal[0], Via.FORCED) if len(legal) == 1 else None
+
+
+def _open_turn(match: MatchContext, seat: Seat) -> None:
+    """Open the seat's next turn, and call on its player or the bot."""
     seat.turns += 1
     turn = Turn(
         match_id=match.id,
@@ -154,28 +158,43 @@ def open_turn(match: MatchContext, seat: Seat) -> None:
         match.request_bot(turn)
 
 
-def hand_to_bot(match: MatchContext, turn: Turn, outcome: TurnOutcome) -> None:
-    stop_clock(match, turn)
-    turn.outcome = outcome
-    if not turn.sealed_move:
-        match.request_bot(turn)
+def _open_sealed_turns(match: MatchContext, waiting: list[int]) -> None:
+    """Open a turn for each seat that must choose in secret, and seal any planned moves.
+
+    A sole legal move is not played for its seat here, since sealing at once would give the hand
+    away.
+    """
+    if any(turn.first_step != match.step for turn in match.turns.values()):
+        end_turns(match)
+    for seat in map(match.seat, waiting):
+        if seat.number not in match.turns:
+            _open_turn(match, seat)
+            stop_left_over_plan(match, seat)
+        if planned := take_planned_move(match, seat):
+            seal(match, match.turns[seat.number], planned, Via.PLAN)
 
 
-def take_back(match: MatchContext, turn: Turn) -> None:
-    """Give an open turn to a person who has only now come to the seat, with a fresh clock."""
-    turn.allowance = match.seat_of(turn).bank
-    turn.outcome = turn.bot_due = turn.sealed_move = turn.sealed_via = None
-    turn.started_at = turn.stopped_at = turn.deadline = turn.remind_at = None
-    turn.quiet_hours = turn.told_by = turn.waits_for_mail_since = turn.mail_delays = None
-    turn.begun = False
-    queue_turn_mail(match, turn, f"seated-{len(match.incidents())}")
+def _reveal(match: MatchContext) -> dict[int, int]:
+    """Append the sealed moves together. Return that step for each seat that chose unplanned."""
+    step, turns = match.step, sorted(match.turns.items())
+    for number, turn in turns:
+        assert turn.sealed_move is not None
+        assert turn.sealed_via is not None
+        append(match, move_entry(number, match.game.parse(turn.sealed_move)), turn.sealed_via)
+    end_turns(match)
+    return {number: step for number, turn in turns if turn.sealed_via != Via.PLAN}
 
 
-def end_turns(
-    match: MatchContext, outcome: TurnOutcome = TurnOutcome.PLAYED, but: int | None = None
-) -> None:
-    """End every open turn, but for that of one seat."""
-    for number in [number for number in match.turns if number != but]:
-        turn = match.turns.pop(number)
-        stop_clock(match, turn)
-        turn.ended_at, turn.bot_due, turn.outcome = match.now, None, turn.outcome or outcome
+def _store_position(match: MatchContext) -> None:
+    """Store the snapshot and the scores, so that no reader has to replay the log."""
+    match.row.snapshot = freeze(match.game, match.state, match.step)
+    for seat, score in zip(match.seats, match.game.scores(match.state), strict=True):
+        seat.score = score
+
+
+def _queue_reveal_mails(match: MatchContext, reveal_steps: dict[int, int]) -> None:
+    """Tell what was revealed to those who see it neither on a page nor in a turn's mail."""
+    for number, step in reveal_steps.items():
+        hears_anyway = number == match.row.watcher or number in match.awaited
+        if is_playing(match.seat(number)) and match.running and not hears_anyway:
+            match.notify(match.seat(number), mails.Reveal(step=step), step)

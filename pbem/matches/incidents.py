@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pbem.db.tables import Incident, IncidentKind, Player, Seat, TurnOutcome
-from pbem.errors import RefusedError
 from pbem.gamekit.log import play_through
-from pbem.language import _
-from pbem.matches.context import MatchContext, is_playing
-from pbem.matches.flow import finish, hand_to_bot, take_back
+from pbem.matches.context import MatchContext, is_playing, require_playing
+from pbem.matches.flow import finish, hand_to_bot, hand_to_player
 
 
 def resign(match: MatchContext, seat: Seat) -> None:
-    if not match.running or not is_playing(seat):
-        raise RefusedError(_("You are no longer playing this match."))
+    require_playing(match, seat)
     leave(match, seat, IncidentKind.RESIGNED)
 
 
@@ -30,34 +27,18 @@ def leave(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
         finish(match, TurnOutcome.CUT_SHORT)
 
 
-def record_incident(match: MatchContext, seat: Seat | None, kind: IncidentKind) -> None:
-    row, number = match.row, seat.number if seat else 0
-    # Whoever moved last did not cause this, and so is not watching what follows.
-    row.watcher = None
-    match.session.add(
-        Incident(match_id=row.id, step=row.step, seat=number, kind=kind, at=match.now)
-    )
-
-
 def restore(match: MatchContext, seat: Seat) -> None:
+    """Give the seat back to the player who had left it."""
     _seat_again(match, seat, IncidentKind.RESTORED)
 
 
 def hand_over(match: MatchContext, seat: Seat, player: Player) -> None:
+    """Give the seat to a substitute. The links of its last player stop working."""
     seat.player_id = player.id
     seat.greeted = False
     seat.plan = seat.notes = None
     seat.generation += 1
     _seat_again(match, seat, IncidentKind.REPLACED)
-
-
-def _seat_again(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
-    seat.leave_order, seat.misses_in_a_row = None, 0
-    seat.first_own_turn = seat.turns + (seat.number not in match.turns)
-    seat.bank = match.clock.initial.total_seconds()
-    record_incident(match, seat, how)
-    if turn := match.turns.get(seat.number):
-        take_back(match, turn)
 
 
 def decide_on_last_day(match: MatchContext) -> None:
@@ -76,3 +57,22 @@ def decide_on_last_day(match: MatchContext) -> None:
 def decide_by_ruling(match: MatchContext, places: Sequence[int]) -> None:
     record_incident(match, None, IncidentKind.RULED)
     finish(match, TurnOutcome.CUT_SHORT, places)
+
+
+def record_incident(match: MatchContext, seat: Seat | None, kind: IncidentKind) -> None:
+    """Record what has happened to the seat or, with None, to the whole table."""
+    row, number = match.row, seat.number if seat else 0
+    # Whoever moved last did not cause this, and so is not watching what follows.
+    row.watcher = None
+    match.session.add(
+        Incident(match_id=row.id, step=row.step, seat=number, kind=kind, at=match.now)
+    )
+
+
+def _seat_again(match: MatchContext, seat: Seat, how: IncidentKind) -> None:
+    seat.leave_order, seat.misses_in_a_row = None, 0
+    seat.first_own_turn = seat.turns if seat.number in match.turns else seat.turns + 1
+    seat.bank = match.clock.initial.total_seconds()
+    record_incident(match, seat, how)
+    if turn := match.turns.get(seat.number):
+        hand_to_player(match, turn)

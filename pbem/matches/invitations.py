@@ -1,4 +1,4 @@
-"""An open match: inviting, answering, and the host's ways to fill its seats."""
+"""A match before it begins: inviting, answering, rematches, and the ways to fill its seats."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,9 +40,11 @@ class Guests:
 
 
 def host_match(site: Site, session: Session, host: Player, terms: Terms, guests: Guests) -> str:
-    """Open a match, invite its guests, offer its free seats, and return its id."""
+    """Open a match, invite its guests, list its free seats, and return its id."""
     typed = {player_for(session, one.address, host.zone).id: one for one in guests.by_address}
-    ids = [*([host.id] if guests.with_host else []), *typed, *(one.id for one in guests.by_name)]
+    ids = [*typed, *(one.id for one in guests.by_name)]
+    if guests.with_host:
+        ids.insert(0, host.id)
     people = [session.get_one(Player, player_id) for player_id in dict.fromkeys(ids)]
     if not (people or guests.free_seats):
         raise _only_bots()
@@ -57,46 +59,6 @@ def host_match(site: Site, session: Session, host: Player, terms: Terms, guests:
     return match.id
 
 
-def ask_for_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
-    """Invite the same players under the same terms, and return the rematch's id.
-
-    A match has only one rematch, and whoever else asks for it accepts it.
-    """
-    if old.row.status != MatchStatus.OVER:
-        raise RefusedError(_("You can ask for a rematch once this match is over."))
-    match = rematch_of(old)
-    if match is None or match.row.status == MatchStatus.CANCELLED:
-        host = old.player(seat)
-        players = [
-            host,
-            *(old.player(other) or old.level(other) for other in old.seats if other.id != seat.id),
-        ]
-        terms = Terms(
-            old.row.game, old.clock, old.row.misses_allowed, old.row.weekends, old.row.variant
-        )
-        match = create_match(site, old.session, terms, players, host)
-        for guest in match.seats[1:]:
-            if (player := match.player(guest)) and (player.refuses_invitations or player.banned):
-                decline(match, guest)
-        _invite_guests(match)
-        old.row.rematch_id = match.id
-    own = next((own for own in match.seats if own.player_id == seat.player_id), None)
-    if own is None:
-        raise RefusedError(_("A rematch has been set up without you."))
-    accept(match, own, old.session.get_one(Player, seat.player_id))
-    return match.id
-
-
-def has_opponents_left(match: MatchContext, seat: Seat) -> bool:
-    others = (match.player(other) for other in match.seats if other.id != seat.id)
-    return any(player is None or not player.banned for player in others)
-
-
-def rematch_of(match: MatchContext) -> MatchContext | None:
-    rematch_id = match.row.rematch_id
-    return MatchContext.load(match.session, rematch_id, match.now) if rematch_id else None
-
-
 def accept(match: MatchContext, seat: Seat, player: Player) -> None:
     if seat.answer != InvitationAnswer.ACCEPTED:
         _require_open(match)
@@ -105,6 +67,7 @@ def accept(match: MatchContext, seat: Seat, player: Player) -> None:
 
 
 def decline(match: MatchContext, seat: Seat) -> None:
+    """Say no. The host's no cancels the match, and a seat taken at an open table is free again."""
     _require_open(match)
     if seat.player_id == match.row.host_id:
         cancel(match)
@@ -130,18 +93,17 @@ def remind(match: MatchContext, seat: Seat) -> None:
 def replace(match: MatchContext, seat: Seat, guest: Contact | Player | None) -> None:
     """Give the seat to another guest or, with None, to a bot."""
     _require_unfilled(match, seat)
-    typed = guest if isinstance(guest, Contact) else None
-    player = (
-        player_for(match.session, guest.address, _host(match).zone)
-        if isinstance(guest, Contact)
-        else guest
-    )
-    if player and any(other.player_id == player.id for other in match.seats):
+    if isinstance(guest, Contact):
+        host = match.session.get_one(Player, match.row.host_id)
+        player: Player | None = player_for(match.session, guest.address, host.zone)
+    else:
+        player = guest
+    if player and match.seat_of_player(player.id):
         raise RefusedError(_("That address has already been invited to this match."))
     _clear(match, seat)
     seat.answer = InvitationAnswer.ACCEPTED
-    if typed:
-        seat.typed_name, seat.typed_address = typed.name, typed.address
+    if isinstance(guest, Contact):
+        seat.typed_name, seat.typed_address = guest.name, guest.address
     if player:
         seat.player_id = player.id
         if player.id != match.row.host_id:
@@ -171,10 +133,6 @@ def make_seat_free(match: MatchContext, seat: Seat) -> None:
     _free(match, seat)
 
 
-def free_seats(match: MatchContext) -> list[Seat]:
-    return [seat for seat in match.seats if seat.answer == InvitationAnswer.FREE]
-
-
 def cancel(match: MatchContext, has_lapsed: bool = False) -> None:
     _require_open(match)
     match.row.status, match.row.ended_at = MatchStatus.CANCELLED, match.now
@@ -191,6 +149,39 @@ def begin_if_full(match: MatchContext) -> None:
         match.row.lapses_at = None
         begin(match)
         match.tell_absent_host()
+
+
+def ask_for_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
+    """Invite the same players under the same terms, and return the rematch's id.
+
+    A match has only one rematch, and whoever else asks for it accepts it.
+    """
+    if old.row.status != MatchStatus.OVER:
+        raise RefusedError(_("You can ask for a rematch once this match is over."))
+    player = old.session.get_one(Player, seat.player_id)
+    match = rematch_of(old)
+    if match is None or match.row.status == MatchStatus.CANCELLED:
+        match = _create_rematch(site, old, player)
+    own = match.seat_of_player(player.id)
+    if own is None:
+        raise RefusedError(_("A rematch has been set up without you."))
+    accept(match, own, player)
+    return match.id
+
+
+def rematch_of(match: MatchContext) -> MatchContext | None:
+    rematch_id = match.row.rematch_id
+    return MatchContext.load(match.session, rematch_id, match.now) if rematch_id else None
+
+
+def has_opponents_left(match: MatchContext, seat: Seat) -> bool:
+    """Return whether a rematch would have anyone to play against."""
+    others = (match.player(other) for other in match.seats if other.id != seat.id)
+    return any(player is None or not player.banned for player in others)
+
+
+def free_seats(match: MatchContext) -> list[Seat]:
+    return [seat for seat in match.seats if seat.answer == InvitationAnswer.FREE]
 
 
 def guest_name(match: MatchContext, seat: Seat) -> str:
@@ -214,6 +205,36 @@ def other_players_text(match: MatchContext, seat: Seat) -> str:
     return _("Also at the table: %(names)s.", names=listed(names))
 
 
+def require_not_cancelled(match: MatchContext) -> None:
+    if match.row.status == MatchStatus.CANCELLED:
+        raise RefusedError(_("This match was called off."))
+
+
+def _require_open(match: MatchContext) -> None:
+    require_not_cancelled(match)
+    if match.row.status != MatchStatus.OPEN:
+        raise RefusedError(_("This match has already begun."))
+
+
+def _require_unfilled(match: MatchContext, seat: Seat) -> None:
+    _require_open(match)
+    if seat.answer == InvitationAnswer.ACCEPTED:
+        raise RefusedError(_("That seat has already been taken."))
+
+
+def _create_rematch(site: Site, old: MatchContext, host: Player) -> MatchContext:
+    row = old.row
+    others = [old.player(s) or old.level(s) for s in old.seats if s.player_id != host.id]
+    terms = Terms(row.game, old.clock, row.misses_allowed, row.weekends, row.variant)
+    match = create_match(site, old.session, terms, [host, *others], host)
+    for seat in match.seats[1:]:
+        if (guest := match.player(seat)) and (guest.refuses_invitations or guest.banned):
+            decline(match, seat)
+    _invite_guests(match)
+    row.rematch_id = match.id
+    return match
+
+
 def _invite_guests(match: MatchContext) -> None:
     too_many = _("You have started a great many matches today. Please try again tomorrow.")
     _MATCHES_OF_ONE_HOST.spend(match.session, match.row.host_id, match.now, too_many)
@@ -225,9 +246,7 @@ def _invite_guests(match: MatchContext) -> None:
 
 
 def _invite(match: MatchContext, seat: Seat) -> None:
-    session = match.session
-    now = match.now
-    guest = match.player(seat)
+    session, now, guest = match.session, match.now, match.player(seat)
     assert guest is not None
     who = seat.typed_address or guest.name
     spend_invitation(session, guest, who, now)
@@ -244,6 +263,7 @@ def _free(match: MatchContext, seat: Seat) -> None:
 
 
 def _clear(match: MatchContext, seat: Seat) -> None:
+    """Empty the seat, void its links, and tell a guest who had not answered yet."""
     if seat.answer == InvitationAnswer.INVITED:
         match.notify(seat, mails.Cancelled(given_away=True), seat.generation)
     seat.player_id = seat.typed_name = seat.typed_address = None
@@ -253,24 +273,3 @@ def _clear(match: MatchContext, seat: Seat) -> None:
 
 def _only_bots() -> RefusedError:
     return RefusedError(_("A match needs at least one person."))
-
-
-def _host(match: MatchContext) -> Player:
-    return match.session.get_one(Player, match.row.host_id)
-
-
-def require_not_cancelled(match: MatchContext) -> None:
-    if match.row.status == MatchStatus.CANCELLED:
-        raise RefusedError(_("This match was called off."))
-
-
-def _require_open(match: MatchContext) -> None:
-    require_not_cancelled(match)
-    if match.row.status != MatchStatus.OPEN:
-        raise RefusedError(_("This match has already begun."))
-
-
-def _require_unfilled(match: MatchContext, seat: Seat) -> None:
-    _require_open(match)
-    if seat.answer == InvitationAnswer.ACCEPTED:
-        raise RefusedError(_("That seat has already been taken."))

@@ -1,7 +1,8 @@
-"""One player's matches."""
+"""Lists of one player's matches."""
 
 from datetime import datetime
 
+from sqlalchemy import Exists
 from sqlmodel import Session, col, exists, select
 from sqlmodel.sql.expression import Select
 
@@ -13,50 +14,24 @@ from pbem.players.pauses import FOREVER
 FINISHED_A_PAGE = 20
 
 
-def seats_by_urgency(
-    session: Session, player_id: int, now: datetime
-) -> list[tuple[MatchContext, Seat]]:
-    """Return the player's open and running matches, each with their seat, most urgent first.
-
-    Turns come first, by deadline, then invitations to answer, and then the rest.
-    """
-    mine = session.exec(_current(player_id).where(game_is_installed()))
-    seats = [(MatchContext(session, row, now), seat) for row, seat in mine]
-    return sorted(seats, key=lambda pair: _urgency(*pair))
-
-
-def missing_games(session: Session, player_id: int) -> list[str]:
-    """Return the keys of the games for whose return the player's matches are waiting."""
-    return sorted(
-        {row.game for row, _seat in session.exec(_current(player_id).where(~game_is_installed()))}
-    )
-
-
 def unfinished_seats(
     session: Session, player_id: int, now: datetime
 ) -> list[tuple[MatchContext, Seat]]:
-    """Like `seats_by_urgency`, but in the order of the matches' ids, and with missing games too."""
-    rows = session.exec(_current(player_id).order_by(col(Match.id)))
+    """Return the player's seat in every open or running match, even if its game is missing."""
+    rows = session.exec(_unfinished(player_id).order_by(col(Match.id)))
     return [(MatchContext(session, row, now), seat) for row, seat in rows]
 
 
-def _current(player_id: int) -> Select[Match, Seat]:
-    return (
-        select(Match, Seat)
-        .join(Seat)
-        .where(Seat.player_id == player_id, Seat.answer != InvitationAnswer.DECLINED)
-        .where(col(Match.status).in_([MatchStatus.OPEN, MatchStatus.RUNNING]))
-    )
+def seats_by_urgency(
+    session: Session, player_id: int, now: datetime
+) -> list[tuple[MatchContext, Seat]]:
+    """Return the player's seats in the unfinished matches that can be played, most urgent first.
 
-
-def arranged_matches(session: Session, host_id: int, now: datetime) -> list[MatchContext]:
-    """Return the newest matches that the player has arranged for others."""
-    sits = exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == host_id)
-    own = select(Match).where(
-        Match.host_id == host_id, Match.status != MatchStatus.CANCELLED, game_is_installed(), ~sits
-    )
-    newest = own.order_by(col(Match.ended_at).is_not(None), col(Match.created_at).desc())
-    return [MatchContext(session, row, now) for row in session.exec(newest.limit(100)).all()]
+    Turns come first, by deadline, then invitations to answer, and then the rest.
+    """
+    mine = session.exec(_unfinished(player_id).where(game_is_installed()))
+    seats = [(MatchContext(session, row, now), seat) for row, seat in mine]
+    return sorted(seats, key=lambda pair: _urgency(*pair))
 
 
 def finished_seats(
@@ -74,9 +49,45 @@ def finished_seats(
     return [(MatchContext(session, row, now), seat) for row, seat in session.exec(mine)]
 
 
+def arranged_matches(session: Session, host_id: int, now: datetime) -> list[MatchContext]:
+    """Return the newest matches that the player has arranged for others."""
+    own = select(Match).where(
+        Match.host_id == host_id,
+        Match.status != MatchStatus.CANCELLED,
+        game_is_installed(),
+        ~has_seat(host_id),
+    )
+    newest = own.order_by(col(Match.ended_at).is_not(None), col(Match.created_at).desc())
+    return [MatchContext(session, row, now) for row in session.exec(newest.limit(100)).all()]
+
+
+def missing_games(session: Session, player_id: int) -> list[str]:
+    """Return the keys of the games for whose return the player's matches are waiting."""
+    return sorted(
+        {
+            row.game
+            for row, _seat in session.exec(_unfinished(player_id).where(~game_is_installed()))
+        }
+    )
+
+
+def has_seat(player_id: int) -> Exists:
+    """Return the condition on a match that the player sits in it."""
+    return exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == player_id)
+
+
+def _unfinished(player_id: int) -> Select[Match, Seat]:
+    return (
+        select(Match, Seat)
+        .join(Seat)
+        .where(Seat.player_id == player_id, Seat.answer != InvitationAnswer.DECLINED)
+        .where(col(Match.status).in_([MatchStatus.OPEN, MatchStatus.RUNNING]))
+    )
+
+
 def _urgency(match: MatchContext, seat: Seat) -> tuple[int, datetime]:
     if turn := match.pending_turn(seat):
         return 0, deadline_of(match, turn) or FOREVER
     if seat.answer == InvitationAnswer.INVITED:
         return 1, match.row.created_at
-    return 2 if is_playing(seat) else 3, match.row.created_at
+    return (2 if is_playing(seat) else 3), match.row.created_at

@@ -12,9 +12,10 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.context import MatchContext, edit_match, game_is_installed
 from pbem.matches.invitations import TABLES_OPEN_FOR, begin_if_full, cancel, free_seats
+from pbem.matches.listing import has_seat
 from pbem.site import Site
 
-MOST_LISTED = 50
+_MOST_LISTED = 50
 _HAS_ROOM = exists().where(
     col(Seat.match_id) == Match.id, col(Seat.answer) == InvitationAnswer.FREE
 )
@@ -22,21 +23,20 @@ _HAS_ROOM = exists().where(
 
 def open_tables(session: Session, player_id: int, now: datetime) -> list[MatchContext]:
     """Return the newest tables at which the player could take a seat."""
-    sits = exists().where(col(Seat.match_id) == Match.id, col(Seat.player_id) == player_id)
     others = select(Match).where(
         col(Match.lapses_at) > now,
         Match.host_id != player_id,
         _HAS_ROOM,
         game_is_installed(),
-        ~sits,
+        ~has_seat(player_id),
     )
-    newest = others.order_by(col(Match.lapses_at).desc(), col(Match.id)).limit(MOST_LISTED)
+    newest = others.order_by(col(Match.lapses_at).desc(), col(Match.id)).limit(_MOST_LISTED)
     return [MatchContext(session, row, now) for row in session.exec(newest).all()]
 
 
 def take_seat(match: MatchContext, player: Player) -> None:
     """Seat the player. Whoever has one at this table keeps it."""
-    own = next((seat for seat in match.seats if seat.player_id == player.id), None)
+    own = match.seat_of_player(player.id)
     if match.row.status == MatchStatus.CANCELLED:
         raise RefusedError(_("This table is no longer open."))
     seat = own or next(iter(free_seats(match)), None)
@@ -46,10 +46,6 @@ def take_seat(match: MatchContext, player: Player) -> None:
         seat.player_id, seat.answer = player.id, InvitationAnswer.ACCEPTED
         seat.was_free, player.member = own is None, True
         begin_if_full(match)
-
-
-def set_new_table_mails(player: Player, wanted: bool, now: datetime) -> None:
-    player.tables_told_at = (player.tables_told_at or now - DAY) if wanted else None
 
 
 def close_lapsed_tables(site: Site) -> None:
@@ -62,14 +58,24 @@ def close_lapsed_tables(site: Site) -> None:
                 match.tell_host()
 
 
+def set_new_table_mails(player: Player, wanted: bool, now: datetime) -> None:
+    """Turn the mail about new tables on or off. Once it is on, the first can come at once."""
+    player.tables_told_at = (player.tables_told_at or now - DAY) if wanted else None
+
+
 def queue_new_table_mails(site: Site) -> None:
-    """Queue a mail for each who has asked, if there is a new table and a day has passed."""
+    """Mail those who asked for it about new tables, at most once a day."""
     now = site.now()
     with site.db.reading() as session:
         newest = select(Match.lapses_at, Match.host_id).where(col(Match.lapses_at) > now, _HAS_ROOM)
-        tables = session.exec(newest.order_by(col(Match.lapses_at).desc()).limit(MOST_LISTED)).all()
-    # The newest table is news to all but its host, who goes by the newest of another's.
-    for lapses_at, host_id in [*tables[:1], *[t for t in tables if t[1] != tables[0][1]][:1]]:
+        tables = session.exec(
+            newest.order_by(col(Match.lapses_at).desc()).limit(_MOST_LISTED)
+        ).all()
+    # The newest table is news to all but its host, for whom the next host's newest counts.
+    newest_by_host: dict[int | None, datetime | None] = {}
+    for lapses_at, host_id in tables:
+        newest_by_host.setdefault(host_id, lapses_at)
+    for host_id, lapses_at in list(newest_by_host.items())[:2]:
         assert lapses_at is not None
         told_at = col(Player.tables_told_at)
         is_due = told_at <= now - DAY, told_at < lapses_at - TABLES_OPEN_FOR, Player.id != host_id

@@ -1,4 +1,8 @@
-"""When clocks stand: in an outage, while replies or a game are lost, or on the operator's word."""
+"""The pauses in which the site's clocks stand.
+
+One begins when no worker runs, when the mailbox cannot be read, when a game is missing, or on the
+operator's word. Each is one row, from which `apply_site_pauses` moves the deadlines.
+"""
 
 from datetime import datetime, timedelta
 
@@ -27,13 +31,14 @@ from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.site import Site
 
 SET_BACK = "set_back"
-"""Until upkeep has mended the other times: the wrong one, and that less the time that was used."""
+"""The site value that tells upkeep that the system's clock was set back.
+
+It holds the last wrong time, and that time less how long the clocks really ran.
+"""
 _HEARTBEAT = "heartbeat"
 _TICKS_OF_GRACE = 5
 _OPEN_PAUSES = select(SitePause).where(col(SitePause.ends_at).is_(None))
-_WAITING = select(SitePause).where(
-    col(SitePause.ends_at).is_(None), col(SitePause.game).is_not(None)
-)
+_GAME_PAUSES = _OPEN_PAUSES.where(col(SitePause.game).is_not(None))
 
 
 def heartbeat(site: Site) -> None:
@@ -47,7 +52,8 @@ def heartbeat(site: Site) -> None:
             session.exec(update(SiteValue).where(unchanged).values(value=_beat(site, now)))
             return
     with site.db.writing() as session:
-        now, (last, grace) = site.now(), _read_beat(site, site_value(session, _HEARTBEAT))
+        now = site.now()
+        last, grace = _read_beat(site, site_value(session, _HEARTBEAT))
         if last and now - last > grace:
             session.add(SitePause(starts_at=last, ends_at=now))
         elif last and last - now > grace:
@@ -64,20 +70,6 @@ def heartbeat_is_fresh(site: Site, session: Session) -> bool:
     return last is not None and site.now() - last <= grace
 
 
-def clocks_are_stopped(session: Session, game: str) -> bool:
-    return session.exec(_OPEN_PAUSES.where(pause_applies_to(game))).first() is not None
-
-
-def pause_applies_to(game: str) -> ColumnElement[bool]:
-    return or_(col(SitePause.game).is_(None), col(SitePause.game) == game)
-
-
-def operators_pause(session: Session) -> SitePause | None:
-    return session.exec(
-        _OPEN_PAUSES.where(~col(SitePause.for_mailbox), col(SitePause.game).is_(None))
-    ).first()
-
-
 def pause_while_mailbox_fails(site: Site) -> None:
     """Stop all clocks once the mailbox has failed for some ticks, and restart them afterwards."""
     own = _OPEN_PAUSES.where(col(SitePause.for_mailbox))
@@ -92,11 +84,32 @@ def pause_while_mailbox_fails(site: Site) -> None:
             pause.ends_at, pause.applied = site.now(), False
 
 
-def _mailbox_lost_at(site: Site, session: Session) -> datetime | None:
-    fault = session.get(MailFault, FaultKind.MAILBOX) if site.settings.imap else None
-    if fault is None or site.now() - fault.since <= _TICKS_OF_GRACE * site.settings.tick:
-        return None
-    return min(fault.since, last_run(session, Job.MAILBOX) or fault.since)
+def pause_missing_games(site: Site) -> None:
+    """Stop the clocks of games that are gone, and restart those that are back."""
+    running = select(Match.game).where(Match.status == MatchStatus.RUNNING, ~game_is_installed())
+    with site.db.writing() as session:
+        missing = set(session.exec(running.distinct()))
+        for pause in session.exec(_GAME_PAUSES).all():
+            if pause.game in missing:
+                missing.remove(pause.game)
+            else:
+                pause.ends_at, pause.applied = site.now(), False
+                # Release the game's held mail. Any that waits for quiet hours is held again.
+                held = update(Notice).where(col(Notice.held), col(Notice.due_at) > site.now())
+                session.exec(held.values(due_at=site.now()))
+        session.add_all(SitePause(starts_at=site.now(), ends_at=None, game=key) for key in missing)
+        troubles = game_troubles(session)
+    for key, why in troubles.items():
+        alert_operator(site, "game", key, why)
+
+
+def game_troubles(session: Session) -> dict[str, str]:
+    """Return what is wrong with each game that cannot be played, by its key."""
+    waiting = filter(None, (pause.game for pause in session.exec(_GAME_PAUSES)))
+    return {
+        key: "a variant that is in use is gone" if key in all_games() else "not installed"
+        for key in waiting
+    } | all_games().faults
 
 
 def stop_clocks(session: Session, now: datetime) -> None:
@@ -116,8 +129,23 @@ def extend_clocks(session: Session, now: datetime, more: timedelta) -> None:
     session.add(SitePause(starts_at=now, ends_at=now, extra=more.total_seconds()))
 
 
+def operators_pause(session: Session) -> SitePause | None:
+    return session.exec(
+        _OPEN_PAUSES.where(~col(SitePause.for_mailbox), col(SitePause.game).is_(None))
+    ).first()
+
+
+def clocks_are_stopped(session: Session, game: str) -> bool:
+    return session.exec(_OPEN_PAUSES.where(pause_applies_to(game))).first() is not None
+
+
+def pause_applies_to(game: str) -> ColumnElement[bool]:
+    """Return the condition on a pause that it stops the clocks of this game."""
+    return or_(col(SitePause.game).is_(None), col(SitePause.game) == game)
+
+
 def apply_site_pauses(site: Site) -> None:
-    """Rewrite the stored deadlines, a match to a transaction. Cut short, it can begin again."""
+    """Move the stored deadlines after a pause has begun or ended. It is safe to interrupt."""
     with site.db.reading() as session:
         pending = session.exec(
             select(SitePause.id, SitePause.ends_at).where(col(SitePause.applied).is_(False))
@@ -134,6 +162,7 @@ def apply_site_pauses(site: Site) -> None:
     with site.db.writing() as session:
         for pause_id, ends_at in pending:
             pause = session.get_one(SitePause, pause_id)
+            # One that has ended meanwhile must be applied again.
             pause.applied = pause.ends_at == ends_at
 
 
@@ -143,13 +172,15 @@ def _beat(site: Site, now: datetime) -> str:
 
 def _read_beat(site: Site, beat: str | None) -> tuple[datetime | None, timedelta]:
     """Return a beat's time, and how long a gap may be. The slowest worker's tick sets that."""
-    moment, _space, seconds = (beat or " 0").partition(" ")
+    if not beat:
+        return None, _TICKS_OF_GRACE * site.settings.tick
+    moment, seconds = beat.split()
     tick = max(site.settings.tick, timedelta(seconds=float(seconds)))
-    return datetime.fromisoformat(moment) if moment else None, _TICKS_OF_GRACE * tick
+    return datetime.fromisoformat(moment), _TICKS_OF_GRACE * tick
 
 
 def _undo_future_times(session: Session, now: datetime, last: datetime) -> None:
-    """The system's clock has been set back. What it wrote meanwhile must not stall anything."""
+    """Move back the times that lie ahead since the system's clock was set back from `last`."""
     stood = tuple(
         (pause.starts_at, pause.ends_at or FOREVER) for pause in session.exec(select(SitePause))
     )
@@ -167,29 +198,8 @@ def _undo_future_times(session: Session, now: datetime, last: datetime) -> None:
     session.add(SitePause(starts_at=now, ends_at=now))
 
 
-def pause_missing_games(site: Site) -> None:
-    """Stop the clocks of games that are gone, and restart those that are back."""
-    running = select(Match.game).where(Match.status == MatchStatus.RUNNING, ~game_is_installed())
-    with site.db.writing() as session:
-        missing = set(session.exec(running.distinct()))
-        for pause in session.exec(_WAITING).all():
-            if pause.game in missing:
-                missing.remove(pause.game)
-            else:
-                pause.ends_at, pause.applied = site.now(), False
-                # Its mail is among this. What is held for quiet hours is just held again.
-                held = update(Notice).where(col(Notice.held), col(Notice.due_at) > site.now())
-                session.exec(held.values(due_at=site.now()))
-        session.add_all(SitePause(starts_at=site.now(), ends_at=None, game=key) for key in missing)
-        troubles = game_troubles(session)
-    for key, why in troubles.items():
-        alert_operator(site, "game", key, why)
-
-
-def game_troubles(session: Session) -> dict[str, str]:
-    """Return what is wrong, by the game's key."""
-    waiting = filter(None, (pause.game for pause in session.exec(_WAITING)))
-    return {
-        key: "a variant that is in use is gone" if key in all_games() else "not installed"
-        for key in waiting
-    } | all_games().faults
+def _mailbox_lost_at(site: Site, session: Session) -> datetime | None:
+    fault = session.get(MailFault, FaultKind.MAILBOX) if site.settings.imap else None
+    if fault is None or site.now() - fault.since <= _TICKS_OF_GRACE * site.settings.tick:
+        return None
+    return min(fault.since, last_run(session, Job.MAILBOX) or fault.since)

@@ -29,6 +29,7 @@ class Plan:
     meanings: list[str | None] = field(default_factory=list)
     """What each of those moves stood for when it was planned, if that could be told."""
     deal: int = 0
+    """The deal in which it was made. It lapses with the next."""
     not_in_turn: int | None = None
     """The id of a turn to skip: the plan was made during it, for the next turn of its kind."""
     played: list[str] = field(default_factory=list)
@@ -50,25 +51,11 @@ def may_plan(match: MatchContext, seat: Seat) -> bool:
     return match.running and is_playing(seat) and not match.pending_turn(seat)
 
 
-def sealed_move(match: MatchContext, seat: Seat) -> Move | None:
-    turn = match.turns.get(seat.number)
-    return match.game.parse(turn.sealed_move) if turn and turn.sealed_move else None
-
-
 def plan_draft(match: MatchContext, seat: Seat, view: Any = None) -> Draft | None:
     """Return an empty draft of the seat's next turn, if its game can foresee that."""
     view = match.game.view(match.state, seat.number) if view is None else view
     sketch = match.game.next_turn(view, sealed_move(match, seat))
     return Draft(match.game, sketch, is_plan=True) if sketch and sketch.legal else None
-
-
-def moves_mean_the_same(
-    match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int
-) -> bool:
-    """Return whether moves that were drafted at an earlier step still mean what they did."""
-    game, then = match.game, match.state_at(seen_step)
-    before, now = (_meanings(match, game.view(s, seat.number), moves) for s in (then, match.state))
-    return before == now and game.deal(then) == game.deal(match.state)
 
 
 def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int) -> None:
@@ -77,12 +64,13 @@ def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step
     seen = match.state_at(seen_step)
     turn = match.turns.get(seat.number)
     view = game.view(seen, seat.number)
-    is_like_now = turn and turn.first_step <= seen_step and moves and _is_due(match, seat, moves[0])
+    # A plan that would fit the turn in which it is made is meant for the next such turn.
+    fits_now = turn and turn.first_step <= seen_step and moves and _is_due(match, seat, moves[0])
     plan = Plan(
         moves=list(map(str, moves)),
         meanings=_meanings(match, view, moves),
         deal=game.deal(seen),
-        not_in_turn=turn.id if turn and is_like_now else None,
+        not_in_turn=turn.id if turn and fits_now else None,
         labels=_labels(match, seat, view, moves),
     )
     seat.plan = asdict(plan) if moves else None
@@ -105,10 +93,7 @@ def take_planned_move(match: MatchContext, seat: Seat) -> Move | None:
         return None
     elif turn and turn.outcome:
         stop_reason = StopReason.PASSED
-    elif plan.meanings[0] not in (
-        None,
-        game.meaning(game.view(match.state, seat.number), move, ()),
-    ):
+    elif _has_changed(match, seat, move, plan.meanings[0]):
         stop_reason = StopReason.CHANGED
     elif move not in game.legal(match.state, seat.number):
         stop_reason = StopReason.ILLEGAL
@@ -134,6 +119,14 @@ def stop_left_over_plan(match: MatchContext, seat: Seat) -> None:
         stop_plan(seat, StopReason.LAPSED if is_new_deal else StopReason.PASSED)
 
 
+def forget_plan_report(seat: Seat) -> None:
+    """Forget how far the plan got, now that the player has seen that. Keep any waiting moves."""
+    if seat.plan:
+        plan = Plan.of(seat)
+        rest = replace(plan, played=[], labels=plan.labels[len(plan.played) :])
+        seat.plan = asdict(rest) if plan.waiting else None
+
+
 def played_by_plan(match: MatchContext, seat: Seat, since: int) -> list[Move]:
     """Return the moves that the seat's plan has made from that step on, a sealed one included."""
     own = (e for e in match.log(since) if e.via == Via.PLAN and e.body["seat"] == seat.number)
@@ -144,12 +137,18 @@ def played_by_plan(match: MatchContext, seat: Seat, since: int) -> list[Move]:
     return list(map(match.game.parse, texts))
 
 
-def forget_plan_report(seat: Seat) -> None:
-    """Forget how far the plan got, now that the player has seen that. Keep any waiting moves."""
-    if seat.plan:
-        plan = Plan.of(seat)
-        rest = replace(plan, played=[], labels=plan.labels[len(plan.played) :])
-        seat.plan = asdict(rest) if plan.waiting else None
+def moves_mean_the_same(
+    match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step: int
+) -> bool:
+    """Return whether moves that were drafted at an earlier step still mean what they did."""
+    game, then = match.game, match.state_at(seen_step)
+    before, now = (_meanings(match, game.view(s, seat.number), moves) for s in (then, match.state))
+    return before == now and game.deal(then) == game.deal(match.state)
+
+
+def sealed_move(match: MatchContext, seat: Seat) -> Move | None:
+    turn = match.turns.get(seat.number)
+    return match.game.parse(turn.sealed_move) if turn and turn.sealed_move else None
 
 
 def _meanings(match: MatchContext, view: Any, moves: Sequence[Move]) -> list[str | None]:
@@ -161,7 +160,14 @@ def _labels(match: MatchContext, seat: Seat, view: Any, moves: Sequence[Move]) -
     return draft.with_moves(moves)[0].labels(Voice(seat.number, match.names)) if draft else []
 
 
+def _has_changed(match: MatchContext, seat: Seat, move: Move, meant: str | None) -> bool:
+    """Return whether the move now stands for something else than when it was planned."""
+    view = match.game.view(match.state, seat.number)
+    return meant is not None and meant != match.game.meaning(view, move, ())
+
+
 def _is_due(match: MatchContext, seat: Seat, move: Move) -> bool:
     """Return whether the move is of the kind that the seat must make now."""
-    kinds = map(match.game.move_kind, match.game.legal(match.state, seat.number)[:1])
-    return match.game.move_kind(move) in kinds
+    game = match.game
+    legal = game.legal(match.state, seat.number)
+    return bool(legal) and game.move_kind(move) == game.move_kind(legal[0])

@@ -21,6 +21,8 @@ class RecordError(Exception):
 
 @dataclass(frozen=True)
 class Result:
+    """The scores by the rules alone, with the places once the game is over."""
+
     scores: list[int]
     places: list[int] | None
 
@@ -78,7 +80,7 @@ def _states(record: object) -> tuple[AnyGame, list[Any]]:
 
 
 def _game_of(record: Record) -> AnyGame:
-    if not _among(record.get("format"), range(1, FORMAT + 1)):
+    if not _is_int_in(record.get("format"), range(1, FORMAT + 1)):
         raise RecordError(f'"format" must be {FORMAT}')
     game = all_games().get(str(record.get("game")))
     if game is None:
@@ -87,14 +89,14 @@ def _game_of(record: Record) -> AnyGame:
         raise RecordError(f'"variant" must be absent, or one of: {", ".join(game.variants)}')
     game = game.in_variant(variant)
     counts = game.player_counts
-    if not _among(record.get("players"), counts):
+    if not _is_int_in(record.get("players"), counts):
         raise RecordError(f'"players" must be from {counts[0]} to {counts[-1]} in {game.key}')
-    if not _among(record.get("edition", 1), range(1, game.edition + 1)):
+    if not _is_int_in(record.get("edition", 1), range(1, game.edition + 1)):
         raise RecordError(f'"edition" must be from 1 to {game.edition} in {game.key}')
     if not isinstance(record.get("log"), list):
         raise RecordError('"log" must be a list of entries')
     return game
 
 
-def _among(value: object, allowed: range) -> bool:
+def _is_int_in(value: object, allowed: range) -> bool:
     return type(value) is int and value in allowed

@@ -14,6 +14,8 @@ from pbem.site import Site
 
 @dataclass(frozen=True)
 class SeatAccess:
+    """What a link opens. One for a position also has its step, and perhaps a move."""
+
     match: MatchContext
     seat: Seat
     player: Player
@@ -28,7 +30,7 @@ def seat_token(site: Site, player: Player, seat: Seat, purpose: Purpose = Purpos
 def position_token(
     site: Site, player: Player, match: MatchContext, seat: Seat, move: Move | None = None
 ) -> str:
-    """Return the token for a move in the match as it stands, or without one for a reply."""
+    """Return a token for the position as it stands: for this move or, without one, for a reply."""
     purpose, text = (Purpose.MOVE, str(move)) if move else (Purpose.REPLY, "")
     numbers, nonces = (seat.id, seat.generation, match.step), [seat.nonce, match.position_nonce()]
     return site.signer.sign(purpose, player, *numbers, text=text, nonces=nonces)

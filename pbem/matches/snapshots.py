@@ -3,7 +3,7 @@
 import io
 import pickle
 from dataclasses import is_dataclass
-from enum import Enum, EnumType
+from enum import EnumType
 from typing import Any
 
 from pbem.gamekit.contract import AnyGame
@@ -14,6 +14,7 @@ _STEP_BYTES = 4
 
 
 def freeze(game: AnyGame, state: Any, step: int) -> bytes | None:
+    """Return the state as a snapshot for this step, or None if it cannot be pickled."""
     try:
         return _label(game, step) + pickle.dumps(state)
     except (pickle.PicklingError, AttributeError, TypeError):
@@ -54,7 +55,7 @@ class _StateUnpickler(pickle.Unpickler):
             return EnumType.__getitem__
         is_own = f"{module}.".startswith(self._packages)
         found = super().find_class(module, name) if is_own else None
-        is_value = isinstance(found, type) and (is_dataclass(found) or issubclass(found, Enum))
-        if not (isinstance(found, type) and is_value and found.__module__ == module):
-            raise pickle.UnpicklingError(f"{module}.{name} is no part of a state")
-        return found
+        is_defined_there = isinstance(found, type) and found.__module__ == module
+        if is_defined_there and (is_dataclass(found) or isinstance(found, EnumType)):
+            return found
+        raise pickle.UnpicklingError(f"{module}.{name} is no part of a state")

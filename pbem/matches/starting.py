@@ -1,4 +1,4 @@
-"""Making a match, and starting it."""
+"""Creating a match and starting it, also for the operator and as a new site's first match."""
 
 from collections.abc import Sequence
 
@@ -18,20 +18,8 @@ from pbem.players.contacts import Contact, enrol
 from pbem.players.profiles import introduce, player_for
 from pbem.site import Site
 
-_SEATS = 3
+_FIRST_MATCH_SEATS = 3
 _NOBODYS_ADDRESS = "you@pbem.invalid"
-
-
-def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | Level | None]) -> str:
-    """Start a match for the operator, without invitations, and return its id.
-
-    A level stands for a bot, and None for a normal one.
-    """
-    with transaction(site) as session:
-        players = [enrol(session, one) if isinstance(one, Contact) else one for one in contacts]
-        match = create_match(site, session, terms, players, host=None)
-        begin(match)
-    return match.id
 
 
 def create_match(
@@ -85,6 +73,37 @@ def begin_as_seated(match: MatchContext) -> None:
     advance(match)
 
 
+def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | Level | None]) -> str:
+    """Start a match for the operator, without invitations, and return its id.
+
+    A level stands for a bot, and None for a normal one.
+    """
+    with transaction(site) as session:
+        players = [enrol(session, one) if isinstance(one, Contact) else one for one in contacts]
+        match = create_match(site, session, terms, players, host=None)
+        begin(match)
+    return match.id
+
+
+def start_first_match(site: Site, session: Session, game: str, name: str, zone: str) -> Player:
+    """Start a match against easy bots on a site that has none yet, and return its player."""
+    seats = _FIRST_MATCH_SEATS
+    if game in all_games():
+        seats = min(seats, all_games()[game].player_counts[-1])
+    player = player_for(session, site.settings.operator or _NOBODYS_ADDRESS)
+    if not site_is_empty(session):
+        raise RefusedError(_("The first match has already begun. Its mail is below."))
+    introduce(player, name, zone)
+    player.member = True
+    terms = Terms(game, ClockTerms.parse(DEFAULT_CLOCK))
+    begin(create_match(site, session, terms, [player, *[Level.EASY] * (seats - 1)], player))
+    return player
+
+
+def site_is_empty(session: Session) -> bool:
+    return session.exec(select(Match.id).limit(1)).first() is None
+
+
 def check_terms(terms: Terms, seats: int) -> None:
     game = all_games().get(terms.game)
     if game is None:
@@ -114,22 +133,7 @@ def check_terms(terms: Terms, seats: int) -> None:
 
 
 def counts_text(counts: range) -> str:
+    """Return a game's player counts, such as `2 to 4`."""
     if len(counts) == 1:
         return str(counts[0])
     return _("%(fewest)d to %(most)d", fewest=counts[0], most=counts[-1])
-
-
-def site_is_empty(session: Session) -> bool:
-    return session.exec(select(Match.id).limit(1)).first() is None
-
-
-def start_first_match(site: Site, session: Session, game: str, name: str, zone: str) -> Player:
-    seats = min(_SEATS, all_games()[game].player_counts[-1]) if game in all_games() else _SEATS
-    player = player_for(session, site.settings.operator or _NOBODYS_ADDRESS)
-    if not site_is_empty(session):
-        raise RefusedError(_("The first match has already begun. Its mail is below."))
-    introduce(player, name, zone)
-    player.member = True
-    terms = Terms(game, ClockTerms.parse(DEFAULT_CLOCK))
-    begin(create_match(site, session, terms, [player, *[Level.EASY] * (seats - 1)], player))
-    return player

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from sqlmodel import col, or_, select
+from sqlmodel import col, exists, or_, select
 
 from pbem.db import mails
 from pbem.db.engine import PASSING_FAULTS
@@ -28,6 +28,7 @@ SET_ASIDE_FOR = timedelta(hours=1)
 
 
 def sweep(site: Site) -> None:
+    """Do all that is due. Outages are credited first, so that nobody times out by one."""
     outages.heartbeat(site)
     outages.pause_while_mailbox_fails(site)
     outages.apply_site_pauses(site)
@@ -38,14 +39,17 @@ def sweep(site: Site) -> None:
 
 def sweep_strong_bots(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
     """Play the strong bots' turns, a move in each match at a time, until none is due."""
-    strong = select(Seat.id).where(Seat.id == Turn.seat_id, col(Seat.player_id).is_(None))
-    is_strong = strong.where(Seat.bot_level == Level.STRONG).exists()
+    is_strong_bot = exists().where(
+        col(Seat.id) == Turn.seat_id,
+        col(Seat.player_id).is_(None),
+        col(Seat.bot_level) == Level.STRONG,
+    )
 
     def play(site: Site, match_id: str) -> None:
         if not stopping():
             play_strong_bots(site, match_id)
 
-    while not stopping() and _for_each_due(site, Turn.bot_due, play, is_strong):
+    while not stopping() and _for_each_due(site, Turn.bot_due, play, is_strong_bot):
         pass
 
 
@@ -55,14 +59,17 @@ def clear_set_aside(match: MatchContext) -> None:
 
 
 def _for_each_due(
-    site: Site, column: Any, job: Callable[[Site, str], None], *narrowed: Any
+    site: Site, due_at: Any, job: Callable[[Site, str], None], *conditions: Any
 ) -> bool:
-    """Run the job on each match that is due. Return whether any was."""
+    """Run the job on each match with a turn whose column `due_at` has passed.
+
+    Return whether there was any. A match whose job fails is set aside, and the others go on.
+    """
     now = site.now()
-    in_use = or_(col(Match.set_aside_until).is_(None), col(Match.set_aside_until) <= now)
+    not_set_aside = or_(col(Match.set_aside_until).is_(None), col(Match.set_aside_until) <= now)
     with site.db.reading() as session:
-        due = select(Turn.match_id).join(Match).where(column <= now, in_use).order_by(column)
-        match_ids = dict.fromkeys(session.exec(due.where(game_is_installed(), *narrowed)))
+        due = select(Turn.match_id).join(Match).where(due_at <= now, not_set_aside).order_by(due_at)
+        match_ids = dict.fromkeys(session.exec(due.where(game_is_installed(), *conditions)))
     for match_id in match_ids:
         try:
             job(site, match_id)
@@ -77,6 +84,7 @@ def _for_each_due(
 
 
 def _time_out(site: Site, match_id: str) -> None:
+    """Treat each turn that is past its deadline as missed, unless our own mail is to blame."""
     with edit_match(site, match_id) as match:
         # The time may have jumped since this sweep began, and that is credited first.
         if not outages.heartbeat_is_fresh(site, match.session):
@@ -94,11 +102,12 @@ def _time_out(site: Site, match_id: str) -> None:
             if replied_at := turn_mail.unanswered_reply_at(match, turn):
                 turn_mail.pause_clock_and_resend(match, turn, replied_at)
             else:
-                _miss(match, turn)
+                _miss_turn(match, turn)
     play_bots(site, match_id)
 
 
-def _miss(match: MatchContext, turn: Turn) -> None:
+def _miss_turn(match: MatchContext, turn: Turn) -> None:
+    """Count the miss. The bot plays this turn or, after too many in a row, the whole seat."""
     seat = match.seat_of(turn)
     seat.misses += 1
     seat.misses_in_a_row += 1

@@ -12,6 +12,7 @@ DEFAULT_CLOCK = "3d+1d/7d"
 DEFAULT_MISSES = 5
 MOST_MISSES = 1000
 REMINDER_SHARE = 1 / 5
+"""A player is reminded when this share of the turn's time is left."""
 
 
 @dataclass(frozen=True)

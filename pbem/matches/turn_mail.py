@@ -1,10 +1,10 @@
 """The rule that ties clocks to mail.
 
-A clock runs only once its player could know of the turn, and a deadline falls only while they
-could have answered. Whatever stops that on our side is time in which the clock stood. Only those
-who get no mail, by their choice or through their own address, are on their own.
+A clock runs only once its player could know of the turn, and a turn is missed only if they
+could have answered. While a fault on our side prevents either, the clock stands. It does not wait
+for those who get no mail, because they chose so or their address is bad.
 
-A clock that waits always has a turn mail in the queue, whose leaving or failing lets it run.
+A clock that waits always has a turn mail in the queue, and runs once that has left or failed.
 """
 
 import secrets
@@ -22,12 +22,8 @@ from pbem.matches.terms import REMINDER_SHARE
 from pbem.players.profiles import gets_mail
 from pbem.site import Site
 
-GRACE = timedelta(minutes=10)
+_GRACE = timedelta(minutes=10)
 """A player who has just moved on the site is looking at it, and needs no mail for this long."""
-
-
-def player_knows_of(turn: Turn) -> bool:
-    return turn.told_by is not None or turn.begun
 
 
 def queue_turn_mail(
@@ -35,7 +31,8 @@ def queue_turn_mail(
 ) -> None:
     """Queue the mail that asks for the turn, in place of any that has not left yet.
 
-    The clock waits for it, unless the player knows of the turn already or gets no mail.
+    The clock waits for it, unless the player knows of the turn already or gets no mail. A mail is
+    queued only once for each `occasion`, which by default is the match's step.
     """
     seat, row = match.seat_of(turn), match.row
     player = match.player(seat)
@@ -47,13 +44,18 @@ def queue_turn_mail(
         hold_clock(turn, match.now)
     due_at = not_before or match.now
     if row.watcher == seat.number and row.watched_at:
-        due_at = max(due_at, row.watched_at + GRACE)
+        due_at = max(due_at, row.watched_at + _GRACE)
     if player.delivery == Delivery.DIGEST:
         if player_knows_of(turn) and not turn.waits_for_mail_since:
             return
         # The digest usually comes first. On a short clock, the others need not wait a day for it.
         due_at += timedelta(seconds=turn.allowance) * (1 - REMINDER_SHARE)
     match.notify(seat, mails.Turn(), occasion or row.step, turn, due_at=due_at)
+
+
+def player_knows_of(turn: Turn) -> bool:
+    """Return whether a mail about the turn has left, or the player has moved in it."""
+    return turn.told_by is not None or turn.begun
 
 
 def record_player_told(match: MatchContext, turn: Turn, notice_id: int) -> None:
@@ -74,7 +76,10 @@ def pause_clock_and_resend(
 def pause_clock_after_bounce(
     match: MatchContext, turn: Turn, notice: Notice, sent_at: datetime
 ) -> None:
-    """Give back the time since a mail that told of the turn, and is now in the queue again."""
+    """Give back the time since the mail that told of the turn, which has bounced.
+
+    Its notice is in the queue again. Unless that is a turn mail, one is queued beside it.
+    """
     if turn.begun:
         return
     if notice.kind == mails.Turn.kind:
@@ -84,9 +89,14 @@ def pause_clock_after_bounce(
         pause_clock_and_resend(match, turn, sent_at, not_before=notice.due_at)
 
 
-def unique_occasion() -> str:
-    """Return an occasion for a mail that is sent again, which no earlier notice can have had."""
-    return f"again-{secrets.token_hex(8)}"
+def can_time_out(site: Site, session: Session, deadline: datetime) -> bool:
+    """Return whether a deadline has passed, and every reply from before it has been read."""
+    if deadline > site.now():
+        return False
+    if site.settings.imap is None:
+        return True
+    read_until = last_run(session, Job.MAILBOX)
+    return read_until is not None and deadline <= read_until
 
 
 def unanswered_reply_at(match: MatchContext, turn: Turn) -> datetime | None:
@@ -108,11 +118,6 @@ def unanswered_reply_at(match: MatchContext, turn: Turn) -> datetime | None:
     return match.session.exec(unsent).one()
 
 
-def can_time_out(site: Site, session: Session, deadline: datetime) -> bool:
-    """Return whether a deadline has passed, and every reply from before it has been read."""
-    if deadline > site.now():
-        return False
-    if site.settings.imap is None:
-        return True
-    read_until = last_run(session, Job.MAILBOX)
-    return read_until is not None and deadline <= read_until
+def unique_occasion() -> str:
+    """Return an occasion for a mail that is sent again, which no earlier notice can have had."""
+    return f"again-{secrets.token_hex(8)}"
