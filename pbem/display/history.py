@@ -15,6 +15,8 @@ from pbem.matches.context import MatchContext
 
 @dataclass(frozen=True)
 class Frame:
+    """One board of a replay."""
+
     step: int
     perspective: Perspective
 
@@ -33,7 +35,8 @@ def frames(match: MatchContext, number: int | None) -> list[Frame]:
         # Sealed moves entered the log together, so nobody ever saw a position between them.
         between_seals = was_sealed and game.sealed(state) and not events
         was_sealed = game.sealed(state)
-        if between_seals or not (game.waiting(state) or 0 < step == len(log)):
+        is_last = step > 0 and step == len(log)
+        if between_seals or not (game.waiting(state) or is_last):
             continue
         perspective = Perspective(game, voice, game.view(state, number))
         if not found or perspective.view != found[-1].perspective.view:
@@ -50,11 +53,12 @@ def story_since(match: MatchContext, number: int | None, step: int) -> list[Pass
 
 
 def story_between(match: MatchContext, number: int | None, first: int, end: int) -> list[Passage]:
+    """Return what happened from step `first`, and before step `end`."""
     game, voice = match.game, Voice(number, match.names)
     told: dict[int, list[Passage]] = defaultdict(list)
     for incident in match.incidents():
         if first <= incident.step < end:
-            told[incident.step].append(Passage(_incident(match, incident, voice)))
+            told[incident.step].append(Passage(_incident_text(match, incident, voice)))
     if first < match.step:
         start, state = match.latest_snapshot(first)
         log = [entry.body for entry in match.log(start, end)]
@@ -65,7 +69,20 @@ def story_between(match: MatchContext, number: int | None, first: int, end: int)
     return [passage for step in sorted(told) for passage in told[step]]
 
 
-def _incident(match: MatchContext, incident: Incident, voice: Voice) -> str:
+def headlines(passages: Sequence[Passage], latest_only: bool = False) -> str:
+    """Return the news in a line or two: what its game thinks most important, or else the last."""
+    marked = [] if latest_only else [passage.headline for passage in passages if passage.headline]
+    if marked:
+        return " ".join(marked[-2:])
+    for passage in reversed(passages):
+        if passage.cards:
+            return passage.headline
+        if not passage.heading:
+            return passage.text
+    return ""
+
+
+def _incident_text(match: MatchContext, incident: Incident, voice: Voice) -> str:
     match incident.kind:
         case IncidentKind.RESIGNED:
             return voice.did(incident.seat, "%(who)s resigned.")
@@ -85,10 +102,3 @@ def _incident(match: MatchContext, incident: Incident, voice: Voice) -> str:
         case IncidentKind.RULED:
             return _("A ruling by the organiser ended the match.")
     return voice.did(incident.seat, "%(who)s ran out of time, so the bot played that turn.")
-
-
-def headlines(passages: Sequence[Passage], latest_only: bool = False) -> str:
-    """Return the news in a line or two: what its game thinks most important, or else the last."""
-    marked = [] if latest_only else [passage.headline for passage in passages if passage.headline]
-    plain = [p.headline if p.cards else p.text for p in passages if not p.heading or p.cards]
-    return " ".join(marked[-2:] or plain[-1:])

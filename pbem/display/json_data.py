@@ -28,21 +28,7 @@ from pbem.matches.moving import may_move
 from pbem.matches.plans import Plan
 from pbem.times import iso
 
-_AS_THEY_ARE = {str, int, bool, float, type(None)}
-
-
-def plain(value: Any) -> Any:
-    """Return the value converted to types that JSON can hold."""
-    if type(value) in _AS_THEY_ARE:
-        return value
-    if isinstance(value, tuple | list):
-        return [plain(item) for item in value]
-    if isinstance(value, frozenset):
-        return sorted(map(plain, value))
-    if isinstance(value, Mapping) or is_dataclass(value):
-        parts = value if isinstance(value, Mapping) else vars(value)
-        return {str(key): plain(item) for key, item in parts.items()}
-    return iso(value) if isinstance(value, datetime) else value
+_JSON_SCALARS = {str, int, bool, float, type(None)}
 
 
 def match_data(match: MatchContext, player: Player) -> dict[str, Any]:
@@ -51,7 +37,7 @@ def match_data(match: MatchContext, player: Player) -> dict[str, Any]:
     if match.row.started_at is None:
         for row, seat in zip(shown["seats"], match.seats, strict=True):
             row["name"] = guest_name(match, seat)
-    own = next((seat for seat in match.seats if seat.player_id == player.id), None)
+    own = match.seat_of_player(player.id)
     if own is None:
         return shown
     legal = game.legal(match.state, own.number) if may_move(match, own) else ()
@@ -60,6 +46,8 @@ def match_data(match: MatchContext, player: Player) -> dict[str, Any]:
 
 
 def player_data(session: Session, player: Player, now: datetime) -> dict[str, Any]:
+    """Return all that is stored about the player, for them to download."""
+
     def own(model: type[Rating | ChatMessage | Vacation]) -> list[Any]:
         rows = session.exec(select(model).where(model.player_id == player.id))
         return [row.model_dump(exclude={"id", "player_id", "nonce"}) for row in rows]
@@ -83,6 +71,20 @@ def player_data(session: Session, player: Player, now: datetime) -> dict[str, An
         ],
     }
     return dict(plain(data))
+
+
+def plain(value: Any) -> Any:
+    """Return the value converted to types that JSON can hold."""
+    if type(value) in _JSON_SCALARS:
+        return value
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
+    if isinstance(value, frozenset):
+        return sorted(map(plain, value))
+    if isinstance(value, Mapping) or is_dataclass(value):
+        parts = value if isinstance(value, Mapping) else vars(value)
+        return {str(key): plain(item) for key, item in parts.items()}
+    return iso(value) if isinstance(value, datetime) else value
 
 
 def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:

@@ -26,9 +26,8 @@ def ruling_text(league: LeagueContext, ruling: Ruling) -> str:
     roles |= {role: details[role] for role in ("player", "substitute") if role in details}
     names = league.names([*roles.values(), *details.get("table", [])])
     seated = [names[player_id] for player_id in details.get("table", [])]
-    words = {role: names[player_id] for role, player_id in roles.items()} | {
-        "table": listed(seated)
-    }
+    words = {role: names[player_id] for role, player_id in roles.items()}
+    words["table"] = listed(seated)
     match ruling.kind:
         case RulingKind.EXTEND:
             return ngettext(
@@ -49,22 +48,25 @@ def ruling_text(league: LeagueContext, ruling: Ruling) -> str:
             words["division"] = division_title(details["level"], details["name"])
             return _("%(organiser)s moved %(player)s to %(division)s for the next season.", **words)
         case RulingKind.SET_RESULT:
-            result = result_text(details["places"], seated)
+            result = _places_text(details["places"], seated)
             return _("%(organiser)s set a result: %(result)s.", result=result, **words)
         case RulingKind.UNDO:
             undone = _("%(organiser)s undid the result that was set for %(table)s.", **words)
             if own := details["own_places"]:
-                return (
-                    undone
-                    + " "
-                    + _("Now this counts: %(result)s.", result=result_text(own, seated))
-                )
+                result = _places_text(own, seated)
+                return undone + " " + _("Now this counts: %(result)s.", result=result)
             return undone
     return _("%(organiser)s ruled that the match of %(table)s is played anew.", **words)
 
 
-def result_text(places: list[int], names: list[str]) -> str:
-    return ", ".join(f"{place}. {name}" for place, name in sorted(zip(places, names, strict=True)))
+def ruled_result_text(ruled: RuledResult) -> str:
+    what = {
+        RulingKind.SET_RESULT: _("The organiser has set this result."),
+        RulingKind.UNDO: _("The organiser has undone a ruling, so this result counts again."),
+        RulingKind.REPLAY: _("By a ruling, this match is played anew."),
+        RulingKind.VOID: _("A ruling has made this match needless."),
+    }[RulingKind(ruled.kind)]
+    return what + " " + _("The reason: %(reason)s", reason=ruled.reason) if ruled.reason else what
 
 
 def result_remarks(match: MatchContext) -> list[str]:
@@ -90,14 +92,13 @@ def result_remarks(match: MatchContext) -> list[str]:
     return remarks
 
 
-def ruled_result_text(ruled: RuledResult) -> str:
-    what = {
-        RulingKind.SET_RESULT: _("The organiser has set this result."),
-        RulingKind.UNDO: _("The organiser has undone a ruling, so this result counts again."),
-        RulingKind.REPLAY: _("By a ruling, this match is played anew."),
-        RulingKind.VOID: _("A ruling has made this match needless."),
-    }[RulingKind(ruled.kind)]
-    return what + " " + _("The reason: %(reason)s", reason=ruled.reason) if ruled.reason else what
+def absence_warning(match: MatchContext, seat: Seat) -> str:
+    """Return a warning if the seat's player has left so many turns to the bot that it may cost."""
+    so_far = attendance(match, seat)
+    if not (match.running and so_far.needs_warning):
+        return ""
+    count = _("Turns that the bot has played for you: %(missed)d of %(turns)d.", **so_far._asdict())
+    return f"{count} {absence_rule()}"
 
 
 def successor_key(match: MatchContext) -> str | None:
@@ -112,16 +113,12 @@ def substituted_seats(match: MatchContext) -> set[int]:
     return {incident.seat for incident in incidents if incident.kind == IncidentKind.REPLACED}
 
 
-def absence_warning(match: MatchContext, seat: Seat) -> str:
-    """Return a warning if the seat's player has left so many turns to the bot that it may cost."""
-    so_far = attendance(match, seat)
-    if not (match.running and so_far.needs_warning):
-        return ""
-    count = _("Turns that the bot has played for you: %(missed)d of %(turns)d.", **so_far._asdict())
-    return f"{count} {absence_rule()}"
+def _places_text(places: list[int], names: list[str]) -> str:
+    return ", ".join(f"{place}. {name}" for place, name in sorted(zip(places, names, strict=True)))
 
 
 def _struck_names(match: MatchContext) -> list[str]:
+    """Return the names of the match's players whose results the league has struck."""
     struck = select(Fixture.entries, Entry.id).join(
         Entry, col(Entry.division_id) == Fixture.division_id
     )

@@ -1,4 +1,4 @@
-"""A season's tables, results and rulings, in words."""
+"""A season's tables in words: their titles, rows, points and ties."""
 
 from dataclasses import dataclass
 
@@ -79,6 +79,7 @@ def division_title(level: int, name: str = "") -> str:
 
 
 def ranking_title(division: Ranked) -> str:
+    """Return a table's title: its division's, or the format's if that has no divisions."""
     if division.format.is_tiered:
         return division_title(division.row.level, division.row.name)
     return _(division.format.title)

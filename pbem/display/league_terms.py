@@ -1,4 +1,4 @@
-"""What someone should know before they join a league."""
+"""A league's terms in words, and when someone who joins or comes back will play."""
 
 from pbem.db.tables import Season
 from pbem.display.match_terms import variant_lines
@@ -17,15 +17,16 @@ def terms_lines(league: LeagueContext, season: Season | None = None) -> list[str
         season = league.running_season
     terms = SeasonTerms(**season.terms) if season else league.terms
     return [
-        _("A match has %(count)d players.", count=terms.seats_per_match) + _sizes(league, terms),
+        _("A match has %(count)d players.", count=terms.seats_per_match)
+        + _sizes_text(league, terms),
         *variant_lines(terms.rules),
         *league.format.rules(terms),
         _("You have %(clock)s.", clock=clock_text(terms.match_terms.clock)),
         _("Clocks pause at weekends.") if terms.weekends else _("Clocks run at weekends too."),
-        _vacation(terms),
-        _misses(terms),
+        _vacation_text(terms),
+        _misses_text(terms),
         *([absence_rule()] if season is None or season.places_absent_last else []),
-        _length(league, terms, season),
+        _length_text(league, terms, season),
     ]
 
 
@@ -67,7 +68,7 @@ def rejoining_text(league: LeagueContext) -> str:
 
 
 def taking_over_text(name: str) -> str:
-    """Like `first_match_text`, for a substitute."""
+    """Return when a substitute will play, and in whose place."""
     return _(
         "You would take over from %(name)s in the running season, with the points so far. "
         "You play as soon as you say yes.",
@@ -75,7 +76,7 @@ def taking_over_text(name: str) -> str:
     )
 
 
-def _vacation(terms: SeasonTerms) -> str:
+def _vacation_text(terms: SeasonTerms) -> str:
     if not terms.vacation:
         return _("A vacation stops no clock in this league.")
     rule = _("A vacation stops your clocks, for up to %(days)d days a year.", days=VACATION_DAYS)
@@ -84,7 +85,7 @@ def _vacation(terms: SeasonTerms) -> str:
     return rule
 
 
-def _misses(terms: SeasonTerms) -> str:
+def _misses_text(terms: SeasonTerms) -> str:
     if terms.misses:
         late = ngettext(
             "If you are late, a bot plays that turn. After %(num)d such turn, "
@@ -98,7 +99,7 @@ def _misses(terms: SeasonTerms) -> str:
     return late + " " + _("Lose two that way in a season, and you are out.")
 
 
-def _sizes(league: LeagueContext, terms: SeasonTerms) -> str:
+def _sizes_text(league: LeagueContext, terms: SeasonTerms) -> str:
     if not league.format.is_tiered:
         return ""
     if league.row.division_names:
@@ -106,11 +107,12 @@ def _sizes(league: LeagueContext, terms: SeasonTerms) -> str:
     return " " + _("A division has up to %(most)d players, as a rule.", most=terms.largest_division)
 
 
-def _length(league: LeagueContext, terms: SeasonTerms, season: Season | None) -> str:
+def _length_text(league: LeagueContext, terms: SeasonTerms, season: Season | None) -> str:
     zone = league.row.zone
-    ends_at = (
-        season.ends_at if season else terms.last_day and end_of_day(parse_day(terms.last_day), zone)
-    )
+    if season:
+        ends_at = season.ends_at
+    else:
+        ends_at = end_of_day(parse_day(terms.last_day), zone) if terms.last_day else None
     if ends_at:
         length = _("The season’s last day is %(day)s.", day=day_text(ends_at, zone))
     elif terms.days and not season:
@@ -121,9 +123,8 @@ def _length(league: LeagueContext, terms: SeasonTerms, season: Season | None) ->
         return _("It goes on until the organiser closes it.")
     else:
         length = _("A season lasts until all its matches are over.")
-    left = league.terms.seasons and league.terms.seasons - (
-        season.number if season else len(league.seasons) + 1
-    )
+    number = season.number if season else len(league.seasons) + 1
+    left = league.terms.seasons and league.terms.seasons - number
     if left == 0:
         return length + " " + _("No other follows.")
     if league.format.takes_latecomers:

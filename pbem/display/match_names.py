@@ -16,12 +16,6 @@ Tarazed Tegmine Thuban Vega Wezen Zaurak
 _STARS = _STAR_NAMES.split()
 
 
-def short_name(match_id: str) -> str:
-    """Return one of 5,760 names, such as `Vega 42`."""
-    number, star = divmod(zlib.crc32(match_id.encode()), len(_STARS))
-    return f"{_STARS[star]} {10 + number % 90}"
-
-
 def match_title(match: MatchContext, number: int | None) -> str:
     """Return the match's title for one reader, such as `Baron with Ben (Vega 42, Friday Club)`."""
     others = (name for seat, name in enumerate(match.names, 1) if seat != number)
@@ -29,6 +23,12 @@ def match_title(match: MatchContext, number: int | None) -> str:
     league_id = match.row.league_id
     league = f", {match.session.get_one(League, league_id).name}" if league_id else ""
     return f"{title} ({short_name(match.id)}{league})"
+
+
+def short_name(match_id: str) -> str:
+    """Return one of 5,760 names, such as `Vega 42`."""
+    number, star = divmod(zlib.crc32(match_id.encode()), len(_STARS))
+    return f"{_STARS[star]} {10 + number % 90}"
 
 
 def awaited_names(match: MatchContext) -> str:

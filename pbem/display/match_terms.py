@@ -1,6 +1,6 @@
 """A match's terms in words: variants, the bots' levels, open tables, and the mail to expect."""
 
-from pbem.db.tables import Delivery, InvitationAnswer, Player
+from pbem.db.tables import Delivery, InvitationAnswer, Player, Seat
 from pbem.display.times import clock_text, likely_length
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.levels import Level
@@ -37,29 +37,32 @@ def table_title(match: MatchContext) -> str:
 
 
 def table_facts(match: MatchContext) -> list[str]:
-    """It names nobody who has yet to accept, or who keeps out of such lists."""
+    """Describe an open table, naming nobody who has yet to accept or keeps out of such lists."""
     seated = [
-        _("a member") if (player := match.player(seat)) and _is_hidden(match, player) else name
+        _("a member") if _is_unlisted(match, seat) else name
         for seat, name in zip(match.seats, match.names, strict=True)
         if seat.answer == InvitationAnswer.ACCEPTED
     ]
-    free = ngettext(
-        "%(num)d of %(seats)d seats is free.",
-        "%(num)d of %(seats)d seats are free.",
-        len(free_seats(match)),
-        seats=len(match.seats),
-    )
-    is_waiting = len(seated) + len(free_seats(match)) < len(match.seats)
-    return [
-        free,
+    free, seats = len(free_seats(match)), len(match.seats)
+    facts = [
+        ngettext(
+            "%(num)d of %(seats)d seats is free.",
+            "%(num)d of %(seats)d seats are free.",
+            free,
+            seats=seats,
+        ),
         *variant_lines(match.game),
-        *([_("Already seated: %(names)s.", names=listed(seated))] if seated else []),
-        *([_("Invited guests have yet to say yes.")] if is_waiting else []),
-        _("You have %(clock)s.", clock=clock_text(match.clock)),
-        *([_("Clocks pause at weekends.")] if match.row.weekends else []),
-        likely_length(match),
     ]
+    if seated:
+        facts.append(_("Already seated: %(names)s.", names=listed(seated)))
+    if len(seated) + free < seats:
+        facts.append(_("Invited guests have yet to say yes."))
+    facts.append(_("You have %(clock)s.", clock=clock_text(match.clock)))
+    if match.row.weekends:
+        facts.append(_("Clocks pause at weekends."))
+    return [*facts, likely_length(match)]
 
 
-def _is_hidden(match: MatchContext, player: Player) -> bool:
-    return player.unlisted and player.id != match.row.host_id
+def _is_unlisted(match: MatchContext, seat: Seat) -> bool:
+    player = match.player(seat)
+    return player is not None and player.unlisted and player.id != match.row.host_id

@@ -5,18 +5,14 @@ from dataclasses import dataclass
 from pbem.display.perspective import Perspective
 from pbem.gamekit.moves import Move
 
-MOST_BUTTONS = 20
+_MOST_BUTTONS = 20
 
 
 @dataclass(frozen=True)
 class MoveButton:
     move: Move
     label: str
-    preview: str
-
-    @classmethod
-    def of(cls, perspective: Perspective, move: Move) -> "MoveButton":
-        return cls(move, perspective.explain(move), perspective.preview(move))
+    preview: str = ""
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,7 @@ class Branch:
 
 @dataclass(frozen=True)
 class Menu:
-    """The legal moves as buttons. If there are too many, they are grouped by their first choice."""
+    """The legal moves as buttons, or grouped by their first choice if there are too many."""
 
     branches: list[Branch]
     buttons: list[MoveButton]
@@ -45,10 +41,12 @@ class Menu:
         buttons = []
         for move in legal:
             first, *rest = game.choices(move)
-            if rest and (to_share or len(legal) > MOST_BUTTONS):
+            if rest and (to_share or len(legal) > _MOST_BUTTONS):
                 by_first_choice.setdefault(first, []).append(move)
             else:
-                buttons.append(MoveButton.of(perspective, move))
+                buttons.append(
+                    MoveButton(move, perspective.explain(move), perspective.preview(move))
+                )
         branches = [
             Branch(choice, game.explain_choice(perspective.view, choice, perspective.voice), moves)
             for choice, moves in by_first_choice.items()

@@ -17,6 +17,8 @@ from pbem.matches.moving import may_move
 
 @dataclass(frozen=True)
 class Perspective:
+    """A position as one reader sees it, with the moves that they can make in it."""
+
     game: AnyGame
     voice: Voice
     view: Any
@@ -53,13 +55,16 @@ class Perspective:
     @property
     def sample_turn(self) -> str:
         """A whole turn as a reply, or else one of the legal moves."""
-        return _(self.game.sample_turn) or "".join(map(self.spoken, self.legal[:1]))
+        if sample := _(self.game.sample_turn):
+            return sample
+        return self.spoken(self.legal[0]) if self.legal else ""
 
     def spoken(self, move: Move) -> str:
+        """Return the move as a reply would word it."""
         return spoken(move, self.vocabulary)
 
     def recited(self, moves: Sequence[str]) -> str:
-        """Return moves that are given in notation as a reply would word them."""
+        """Like `spoken`, for several moves that are given in notation."""
         return ", ".join(self.spoken(self.game.parse(text)) for text in moves)
 
     def explain(self, move: Move) -> str:

@@ -1,4 +1,4 @@
-"""A player's plan in words, and what a page offers to add to it."""
+"""A player's plan in words, and the buttons that add to it."""
 
 from pbem.db.tables import Seat
 from pbem.display.menus import MoveButton
@@ -9,23 +9,19 @@ from pbem.matches.plans import Plan, StopReason, sealed_move
 
 
 def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
+    """Return what the seat's plan has played, and what waits or why it stopped."""
     plan, lines = Plan.of(seat), []
     unlabelled = [*plan.played, *plan.moves][len(plan.labels) :]
     labels = [*plan.labels, *(_outline(move, perspective) for move in unlabelled)]
     played, rest = labels[: len(plan.played)], labels[len(plan.played) :]
     if played:
         lines.append(_("Your plan played “%(moves)s”.", moves=" · ".join(played)))
-    words = {"moves": " · ".join(rest), "move": "".join(rest[:1])}
+    words = {"moves": " · ".join(rest), "move": rest[0] if rest else ""}
     match plan.hitch:
         case StopReason.ILLEGAL:
             lines.append(_("Your plan stopped at “%(move)s”, which was not allowed.", **words))
         case StopReason.CHANGED:
-            lines.append(
-                _(
-                    "Your plan stopped at “%(move)s”, as things have changed.",
-                    **words,
-                )
-            )
+            lines.append(_("Your plan stopped at “%(move)s”, as things have changed.", **words))
         case StopReason.LAPSED:
             lines.append(_("Your plan “%(moves)s” lapsed with the new deal.", **words))
         case StopReason.OTHER_CARD:
@@ -37,26 +33,22 @@ def plan_report(seat: Seat, perspective: Perspective) -> list[str]:
     return lines
 
 
-def _outline(move: str, perspective: Perspective) -> str:
-    game = perspective.game
-    return game.outline(game.parse(move), perspective.voice) or perspective.recited([move])
-
-
 def plan_buttons(
     match: MatchContext, seat: Seat, perspective: Perspective
 ) -> list[list[MoveButton]]:
-    """Return the moves that a game without `next_turn` offers to add to the plan."""
+    """Return the moves that can be added to the plan, in a game without `next_turn`."""
     game = match.game
     planned = Plan.of(seat).waiting
     choices = game.plan_choices(perspective.view, sealed_move(match, seat))
     if planned:
         # A plan that only seals a card can go on with that card's actions.
         last = game.parse(planned[-1])
-        choices = (
-            game.plan_choices(perspective.view, last)
-            if len(choices) == 1 and last in choices[0]
-            else []
-        )
-    return [
-        [MoveButton(move, perspective.explain(move), "") for move in moves] for moves in choices
-    ]
+        if len(choices) != 1 or last not in choices[0]:
+            return []
+        choices = game.plan_choices(perspective.view, last)
+    return [[MoveButton(move, perspective.explain(move)) for move in moves] for moves in choices]
+
+
+def _outline(move: str, perspective: Perspective) -> str:
+    game = perspective.game
+    return game.outline(game.parse(move), perspective.voice) or perspective.recited([move])

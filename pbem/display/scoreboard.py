@@ -27,8 +27,15 @@ class ScoreboardRow:
     seat: int = 0
 
 
+@dataclass(frozen=True)
+class Banner:
+    heading: str
+    text: str = ""
+    is_own_turn: bool = False
+
+
 def scoreboard(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
-    """By seat while the match runs, and by place once it is over."""
+    """Return a row for each seat: by number while the match runs, and then by place."""
     return [
         ScoreboardRow(
             name=match.names[seat.number - 1],
@@ -43,15 +50,42 @@ def scoreboard(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
     ]
 
 
+def seat_banner(access: SeatAccess, perspective: Perspective, just_moved: bool) -> Banner:
+    match, seat = access.match, access.seat
+    if not match.running:
+        return Banner(verdict(match, seat.number), _("The match is over."))
+    if seat.leave_order:
+        return Banner(_("You have left this match"), _("A bot plays on in your seat."))
+    if turn := match.pending_turn(seat):
+        heading = _("Your turn is not finished") if turn.begun else _("It’s your turn")
+        deadline = turn.deadline and moment_text(turn.deadline, access.player.zone)
+        text = _("Please move by %(deadline)s.", deadline=deadline) if deadline else ""
+        return Banner(heading, text, is_own_turn=True)
+    names = awaited_names(match)
+    done = _("Done: waiting for %(names)s", names=names)
+    if (turn := match.turns.get(seat.number)) and turn.sealed_move:
+        choice = perspective.explain(match.game.parse(turn.sealed_move))
+        return Banner(done, _("Your secret choice is “%(choice)s”.", choice=choice))
+    heading = done if just_moved else _("Waiting for %(names)s", names=names)
+    return Banner(heading, turn_promise(access.player))
+
+
+def spectator_banner(match: MatchContext) -> Banner:
+    if not match.running:
+        return Banner(verdict(match, None))
+    return Banner(_("Waiting for %(names)s", names=awaited_names(match)))
+
+
 def verdict(match: MatchContext, reader: int | None) -> str:
+    """Return who has won, as a heading for this reader."""
     winners = [seat.number for seat in match.seats if match.place(seat) == 1]
     if not winners:
         return _("This match does not count")
     others = listed(match.names[number - 1] for number in winners if number != reader)
+    if winners == [reader]:
+        return _("You won!")
     if reader in winners:
-        return (
-            _("You share first place with %(others)s", others=others) if others else _("You won!")
-        )
+        return _("You share first place with %(others)s", others=others)
     if len(winners) > 1:
         return _("%(names)s share first place", names=others)
     return _("%(name)s won", name=others)
@@ -73,37 +107,3 @@ def _note(match: MatchContext, seat: Seat) -> str:
     if match.running and player and (back := back_at(match.session, player, match.now)):
         notes.append(_("away until %(day)s", day=day_text(back, player.zone)))
     return ", ".join(notes)
-
-
-@dataclass(frozen=True)
-class Banner:
-    heading: str
-    text: str = ""
-    is_own_turn: bool = False
-
-
-def spectator_banner(match: MatchContext) -> Banner:
-    if not match.running:
-        return Banner(verdict(match, None))
-    return Banner(_("Waiting for %(names)s", names=awaited_names(match)))
-
-
-def seat_banner(access: SeatAccess, perspective: Perspective, just_moved: bool) -> Banner:
-    match, seat = access.match, access.seat
-    if not match.running:
-        return Banner(verdict(match, seat.number), _("The match is over."))
-    if seat.leave_order:
-        return Banner(_("You have left this match"), _("A bot plays on in your seat."))
-    if turn := match.pending_turn(seat):
-        heading = _("Your turn is not finished") if turn.begun else _("It’s your turn")
-        deadline = turn.deadline and moment_text(turn.deadline, access.player.zone)
-        return Banner(
-            heading, _("Please move by %(deadline)s.", deadline=deadline) if deadline else "", True
-        )
-    names = awaited_names(match)
-    done = _("Done: waiting for %(names)s", names=names)
-    if (turn := match.turns.get(seat.number)) and turn.sealed_move:
-        choice = perspective.explain(match.game.parse(turn.sealed_move))
-        return Banner(done, _("Your secret choice is “%(choice)s”.", choice=choice))
-    heading = done if just_moved else _("Waiting for %(names)s", names=names)
-    return Banner(heading, turn_promise(access.player))

@@ -24,6 +24,32 @@ class Alert:
     """What the server said."""
 
 
+class ChecklistItem(NamedTuple):
+    title: str
+    is_done: bool
+    advice: str
+
+
+def alerts(problems: list[Problem]) -> list[Alert]:
+    """Return what every visitor is told: at most one thing for mail out, and one for mail in."""
+    delayed = _(
+        "Our mail is delayed just now. You can still play here. "
+        "If you get your turns by mail, a new turn’s clock waits for it."
+    )
+    unread = _(
+        "We can’t read replies by mail just now. None is lost, and nobody runs out of time "
+        "meanwhile. You can still play here."
+    )
+    found: dict[str, Alert] = {}
+    for problem in problems:
+        if problem.kind is not ProblemKind.NO_SWEEP:
+            text = delayed if problem.kind.is_about_sending else unread
+            # Any player could write a bounce, so its words are not shown to all the others.
+            words = "" if problem.kind is ProblemKind.BOUNCING else problem.words
+            found.setdefault(text, Alert(text, without_addresses(words)))
+    return list(found.values())
+
+
 def describe(kind: ProblemKind) -> tuple[str, str]:
     """Return a heading for the operator, and what to do."""
     restart = _("Restart pbem, or its worker if that runs apart, and look at its log.")
@@ -62,37 +88,12 @@ def describe(kind: ProblemKind) -> tuple[str, str]:
     }[kind]
 
 
-def alerts(problems: list[Problem]) -> list[Alert]:
-    """Return what every visitor is told: at most one thing for mail out, and one for mail in."""
-    delayed = _(
-        "Our mail is delayed just now. You can still play here. "
-        "If you get your turns by mail, a new turn’s clock waits for it."
-    )
-    unread = _(
-        "We can’t read replies by mail just now. None is lost, and nobody runs out of time "
-        "meanwhile. You can still play here."
-    )
-    found: dict[str, Alert] = {}
-    for problem in problems:
-        if problem.kind is not ProblemKind.NO_SWEEP:
-            text = delayed if problem.kind.is_about_sending else unread
-            # Any player could write a bounce, so its words are not shown to all the others.
-            words = "" if problem.kind is ProblemKind.BOUNCING else problem.words
-            found.setdefault(text, Alert(text, without_addresses(words)))
-    return list(found.values())
-
-
 def missing_game_advice() -> str:
     return _("Its matches wait, and their clocks stand. Install or mend its package, and restart.")
 
 
-class Item(NamedTuple):
-    title: str
-    is_done: bool
-    advice: str
-
-
-def checklist(site: Site, session: Session) -> list[Item]:
+def checklist(site: Site, session: Session) -> list[ChecklistItem]:
+    """Return what a new site needs, each with whether it is done."""
     settings, club = site.settings, Club.load(session)
     url = urlsplit(settings.base_url or "")
     sent = select(Notice.id).where(col(Notice.settled_at).is_not(None))
@@ -103,28 +104,28 @@ def checklist(site: Site, session: Session) -> list[Item]:
     piped = select(SpentToken.key).where(col(SpentToken.key).startswith("mail:")).limit(1)
     has_read = last_run(session, Job.MAILBOX) or session.exec(piped).first()
     return [
-        Item(
+        ChecklistItem(
             _("The site’s address"),
             url.scheme == "https" and not is_loopback(url.hostname or ""),
             _("Set PBEM_BASE_URL to the public address, with https, and restart."),
         ),
-        Item(
+        ChecklistItem(
             _("Mail out"),
             bool(settings.smtp and has_sent),
             _("Set PBEM_SMTP_URL and PBEM_MAIL_FROM, restart, and sign in by mail once."),
         ),
-        Item(
+        ChecklistItem(
             _("Mail in"),
             bool(settings.reply_to and has_read),
             _("For moves by reply, set PBEM_REPLY_TO and PBEM_IMAP_URL, and restart."),
         ),
-        Item(_("The site’s name"), bool(club.own_name), _("Give it one below.")),
-        Item(
+        ChecklistItem(_("The site’s name"), bool(club.own_name), _("Give it one below.")),
+        ChecklistItem(
             _("Legal pages"),
             club.has_imprint and club.has_privacy,
             _("Add an imprint and a privacy statement below. The manual lists what is stored."),
         ),
-        Item(
+        ChecklistItem(
             _("Backups"),
             bool(daily_backups(settings)),
             _("One is made each day while pbem runs. Copy them off this machine."),

@@ -1,4 +1,7 @@
-"""What can be tapped next in a draft: on the board, and as buttons under it."""
+"""What can be tapped next in a draft: on the board, and as buttons under it.
+
+A move takes one tap or two. Its *path* is those choices, and a *pick* is the first of two.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,7 +31,7 @@ class Taps:
 
     @classmethod
     def of(cls, draft: Draft, voice: Voice, picks: Sequence[str]) -> "Taps":
-        """Picks that make up a whole move are drafted. Those that begin none are left out."""
+        """Draft the picks if they make a whole move, and ignore them if they begin none."""
         paths = {draft.game.choices(move): move for move in draft.now.legal}
         if move := paths.get(tuple(picks)):
             return cls(draft.with_moves([move])[0], voice)
@@ -42,25 +45,30 @@ class Taps:
 
     @cached_property
     def on_board(self) -> dict[str, Tap]:
-        """By the choice of their spot. Those that go on from the pick come first."""
+        """The taps on the board, by their spot's choice. Those that finish the pick come first."""
         if self._shortcuts:
-            return {one.spot: self._adding(one) for one in self._shortcuts if one.spot}
-        paths = self._paths
-        unfinished = list(dict.fromkeys(path[0] for path in paths if len(path) > 1))
+            return {one.spot: self._shortcut_tap(one) for one in self._shortcuts if one.spot}
+        picks = self._possible_picks
         # With only one way to begin, there is no need to tap it.
-        stem = self.pick or (unfinished[0] if len(unfinished) == 1 else None)
-        taps = {p[1]: self._move(move) for p, move in paths.items() if p[1:] and p[0] == stem}
-        taps |= {first: self._picking(first) for first in unfinished if first != stem}
-        taps |= {path[0]: self._move(move) for path, move in paths.items() if len(path) == 1}
+        picked = self.pick or (picks[0] if len(picks) == 1 else None)
+        taps = {
+            path[1]: self._move_tap(move)
+            for path, move in self._paths.items()
+            if len(path) > 1 and path[0] == picked
+        }
+        taps |= {pick: self._pick_tap(pick) for pick in picks if pick != picked}
+        taps |= {
+            path[0]: self._move_tap(move) for path, move in self._paths.items() if len(path) == 1
+        }
         return {choice: tap for choice, tap in taps.items() if choice in self._spots}
 
     @cached_property
     def buttons(self) -> list[Tap]:
         """The moves that have no spot, but for one that ends the turn."""
         if self._shortcuts:
-            return [self._adding(one) for one in self._shortcuts if not one.spot]
+            return [self._shortcut_tap(one) for one in self._shortcuts if not one.spot]
         return [
-            self._move(move)
+            self._move_tap(move)
             for path, move in self._paths.items()
             if path[-1] not in self._spots
             and move != self.ending
@@ -69,12 +77,13 @@ class Taps:
 
     @property
     def listed(self) -> list[Tap]:
-        """Every way on, in words."""
+        """All that can be chosen next, as a list for those who do not use the board."""
         if self.pick:
-            return [self._move(move) for path, move in self._paths.items() if path[0] == self.pick]
-        firsts = dict.fromkeys(path[0] for path in self._paths if len(path) > 1)
+            return [
+                self._move_tap(move) for path, move in self._paths.items() if path[0] == self.pick
+            ]
         whole = (move for path, move in self._paths.items() if len(path) == 1)
-        return [*map(self._picking, firsts), *map(self._move, whole)]
+        return [*map(self._pick_tap, self._possible_picks), *map(self._move_tap, whole)]
 
     @property
     def instead(self) -> list[Tap]:
@@ -94,13 +103,16 @@ class Taps:
 
     @cached_property
     def ending(self) -> Move | None:
+        """The move that ends the turn, if it is legal now."""
         return next(filter(self.draft.game.ends_turn, self.draft.now.legal), None)
 
     @property
     def marked(self) -> list[str]:
         """The spots of the pick, or else of the last move."""
-        if self.pick or not self.draft.drafted:
-            return [self.pick] if self.pick else []
+        if self.pick:
+            return [self.pick]
+        if not self.draft.drafted:
+            return []
         last = self.draft.drafted[-1]
         choices = self.draft.game.choices(last.move)
         if last.before.view == self.draft.now.view:
@@ -123,6 +135,10 @@ class Taps:
         return {self.draft.game.choices(move): move for move in self.draft.now.legal}
 
     @cached_property
+    def _possible_picks(self) -> list[str]:
+        return list(dict.fromkeys(path[0] for path in self._paths if len(path) > 1))
+
+    @cached_property
     def _spots(self) -> set[str]:
         return {spot.choice for spot in self.perspective.scene.spots}
 
@@ -130,12 +146,12 @@ class Taps:
         choices = reversed(self.draft.game.choices(move))
         return next((choice for choice in choices if choice in self._spots), "")
 
-    def _move(self, move: Move) -> Tap:
+    def _move_tap(self, move: Move) -> Tap:
         return Tap(self.perspective.explain(move), (*self.draft.moves, move))
 
-    def _adding(self, shortcut: Shortcut) -> Tap:
+    def _shortcut_tap(self, shortcut: Shortcut) -> Tap:
         return Tap(shortcut.label, (*self.draft.moves, *shortcut.moves))
 
-    def _picking(self, choice: str) -> Tap:
+    def _pick_tap(self, choice: str) -> Tap:
         label = self.draft.game.explain_choice(self.draft.now.view, choice, self.voice)
         return Tap(label, self.draft.moves, choice)

@@ -25,6 +25,7 @@ def template_loader() -> BaseLoader:
 
 
 def configure_templates(environment: Environment) -> None:
+    """Set how whitespace is trimmed, and let templates translate."""
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.add_extension("jinja2.ext.i18n")
     environment.policies["ext.i18n.trimmed"] = True
@@ -40,6 +41,6 @@ def configure_templates(environment: Environment) -> None:
 
 @pass_eval_context
 def _translated(context: EvalContext, message: str, /, **values: object) -> str:
-    """Like the extension's own, but with articles and cases."""
+    """Translate like the extension's own `_`, but fill in values with their articles and cases."""
     translation = catalogue().gettext(message)
     return filled(Markup(translation) if context.autoescape else translation, values)

@@ -17,19 +17,19 @@ _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
 
 def moment_text(moment: datetime, zone: str) -> str:
-    """`Monday 28 December, 09:00 (Europe/Berlin)`"""
+    """Return a time such as `Monday 28 December, 09:00 (Europe/Berlin)`."""
     # Translators: a date pattern, as Unicode's CLDR defines them.
     local = format_datetime(moment, _("EEEE d MMMM, HH:mm"), ZoneInfo(zone), locale())
     return f"{local} ({zone.replace('_', ' ')})"
 
 
 def day_text(moment: datetime, zone: str) -> str:
-    """`28 December 2026`"""
+    """Return a day such as `28 December 2026`."""
     return format_date(day_ending(moment, zone), "long", locale())
 
 
 def span_text(span: timedelta) -> str:
-    """`2 days 5 hours`: the two largest units, rounded down."""
+    """Return the two largest units, rounded down, such as `2 days 5 hours`."""
     rest = max(0, round(span.total_seconds()))
     parts: list[tuple[int, str]] = []
     for unit, size in _UNITS.items():
@@ -52,7 +52,7 @@ def clock_text(clock: ClockTerms) -> str:
 
 
 def likely_length(match: MatchContext) -> str:
-    """Bots answer at once, so only the people's share of the waits takes time."""
+    """Return how long the match will take. Bots answer at once, so only people count."""
     people = sum(
         bool(seat.player_id) or seat.answer == InvitationAnswer.FREE for seat in match.seats
     )
@@ -66,7 +66,10 @@ def likely_length(match: MatchContext) -> str:
 
 
 def clock_statement(timer: Timer, now: datetime) -> list[tuple[str, timedelta]]:
-    """The start, plus the time given, credited and paused, is the deadline."""
+    """Return the labelled times that account for a clock.
+
+    Its start, plus the time given, credited and paused, is its deadline.
+    """
     paused_in_all = timer.paused(timer.deadline or now)
     return [
         (_("Given"), timer.given),
