@@ -50,7 +50,7 @@ def alerts(problems: list[Problem]) -> list[Alert]:
     return list(found.values())
 
 
-def describe(kind: ProblemKind) -> tuple[str, str]:
+def problem_advice(kind: ProblemKind) -> tuple[str, str]:
     """Return a heading for the operator, and what to do."""
     restart = _("Restart pbem, or its worker if that runs apart, and look at its log.")
     return {

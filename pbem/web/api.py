@@ -58,7 +58,7 @@ def move(match_id: str) -> dict[str, Any]:
 
 
 def _play(match: MatchContext, caller: Player, body: dict[str, Any]) -> None:
-    seat = next((seat for seat in match.seats if seat.player_id == caller.id), None)
+    seat = match.seat_of_player(caller.id)
     if not (type(body.get("step")) is int and isinstance(body.get("move"), str)):
         _fail(400, 'send JSON such as {"step": 17, "move": "take 1"}')
     if seat is None:

@@ -9,7 +9,7 @@ from pbem.club import KEYS, club_text, set_club_value
 from pbem.db.losses import backups_in
 from pbem.db.site_values import Job, last_run, set_site_value, site_value
 from pbem.db.tables import League, Match, Player
-from pbem.display.site_status import checklist, describe, missing_game_advice
+from pbem.display.site_status import checklist, missing_game_advice, problem_advice
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.mail.outgoing import undelivered
@@ -64,7 +64,7 @@ def show() -> str:
         hides_checklist=site_value(db(), _HIDES_CHECKLIST),
         club_texts={key: club_text(db(), key) for key in KEYS},
         problems=current_problems(),
-        describe=describe,
+        problem_advice=problem_advice,
         waiting=undelivered.waiting_players(db(), now),
         unreached=undelivered.unreached(db()),
         queue=undelivered.waiting_mail(db(), now),

@@ -91,7 +91,7 @@ def create(host: Player, friends: list[Contact]) -> str:
 @blueprint.get("/matches/<match_id>")
 def lobby(match_id: str) -> Page:
     player, match = signed_in_player(), MatchContext.load(db(), match_id, site().now())
-    seat = next((seat for seat in match.seats if seat.player_id == player.id), None)
+    seat = match.seat_of_player(player.id)
     if seat is None and match.row.host_id != player.id:
         abort(404)
     if match.row.started_at:

@@ -52,7 +52,7 @@ def sit_down(player: Player, match_id: str) -> None:
 def confirm(token: str) -> Page:
     claim = link_holder(token)
     match = MatchContext.load(db(), claim.text, site().now())
-    own = next((seat for seat in match.seats if seat.player_id == claim.holder.id), None)
+    own = match.seat_of_player(claim.holder.id)
     if own:
         return redirect(seat_url(claim.holder, own), 303)
     if not (match.row.lapses_at and free_seats(match)):

@@ -62,7 +62,7 @@ def rematch_state(access: SeatAccess) -> RematchState:
         text = _("The rematch was called off.") if match else ""
         button = _("Ask for a rematch") if has_opponents_left(old, access.seat) else ""
         return RematchState(text, button=button)
-    seat = next((seat for seat in match.seats if seat.player_id == player.id), None)
+    seat = match.seat_of_player(player.id)
     if seat is None:
         return RematchState(_("A rematch has been set up without you."))
     is_open = match.row.status == MatchStatus.OPEN

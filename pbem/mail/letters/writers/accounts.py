@@ -6,7 +6,7 @@ from textwrap import wrap
 from pbem.db import mails
 from pbem.db.tables import FaultKind, MailFault
 from pbem.db.tokens import Purpose
-from pbem.display.site_status import describe, missing_game_advice
+from pbem.display.site_status import missing_game_advice, problem_advice
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.templates import fill, writer
@@ -37,5 +37,8 @@ def trouble(mail: mails.Trouble, context: LetterContext) -> Letter | None:
     if mail.topic in list(FaultKind) and context.session.get(MailFault, mail.topic) is None:
         return None
     return fill(
-        context, describe=describe, ProblemKind=ProblemKind, missing_game=missing_game_advice()
+        context,
+        problem_advice=problem_advice,
+        ProblemKind=ProblemKind,
+        missing_game=missing_game_advice(),
     )
