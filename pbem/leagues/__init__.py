@@ -1,1 +1,5 @@
-"""Schedules, standings, seasons and ratings. Its sweep copies results from its matches."""
+"""Competitions: leagues, cups and ladders.
+
+A league has seasons, a season has divisions, and a division has entries, one for each player, and
+fixtures, one for each match. Matches know nothing of this: `sweep` copies their results.
+"""

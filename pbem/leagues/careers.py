@@ -77,14 +77,6 @@ class Career:
         return cls(ratings, results, _on_time_share(session, player_id))
 
 
-def _on_time_share(session: Session, player_id: int) -> float | None:
-    own = Seat.player_id == player_id
-    missed = session.exec(select(func.sum(Seat.misses)).where(own)).one() or 0
-    made = select(func.count()).select_from(Turn).join(Seat)
-    kept = session.exec(made.where(own, col(Turn.begun), Turn.outcome == TurnOutcome.PLAYED)).one()
-    return kept / (kept + missed) if kept + missed else None
-
-
 def titles_of(site: Site, session: Session, player_id: int) -> list[tuple[LeagueContext, Season]]:
     """Return the seasons that the player has won, the newest first."""
     at_the_top = select(Season).join(Division).join(Entry).where(Division.level == 1)
@@ -111,3 +103,11 @@ def leagues_organised_only_by(session: Session, player_id: int) -> list[League]:
     shared = _ORGANISED.where(Organiser.player_id != player_id)
     alone = select(League).where(col(League.id).in_(own), col(League.id).not_in(shared))
     return list(session.exec(alone.where(col(League.closed).is_(False))))
+
+
+def _on_time_share(session: Session, player_id: int) -> float | None:
+    own = Seat.player_id == player_id
+    missed = session.exec(select(func.sum(Seat.misses)).where(own)).one() or 0
+    made = select(func.count()).select_from(Turn).join(Seat)
+    kept = session.exec(made.where(own, col(Turn.begun), Turn.outcome == TurnOutcome.PLAYED)).one()
+    return kept / (kept + missed) if kept + missed else None

@@ -1,4 +1,4 @@
-"""Players who start a match themselves, where the format lets them."""
+"""Challenges, by which players start a match themselves where the format lets them."""
 
 from pbem.db.tables import Entry, Member
 from pbem.errors import RefusedError
@@ -32,5 +32,6 @@ def challenge(league: LeagueContext, member: Member, target: int) -> None:
 
 
 def set_pairing(league: LeagueContext, member: Member, wanted: bool) -> None:
+    """Set whether the member is paired automatically."""
     member.wants_pairing = wanted
     league.review_soon()

@@ -141,6 +141,8 @@ Ranked = DivisionResults | DivisionContext
 
 
 class LeagueContext:
+    """A league, with the session and the time of the transaction that has loaded it."""
+
     def __init__(self, site: Site, session: Session, league_id: str) -> None:
         row = session.get(League, league_id)
         if row is None:
@@ -167,7 +169,8 @@ class LeagueContext:
 
     @property
     def has_next_season(self) -> bool:
-        is_last = len(self.seasons) >= (self.terms.seasons or len(self.seasons) + 1)
+        most = self.terms.seasons
+        is_last = most and len(self.seasons) >= most
         return not (self.row.closed or is_last)
 
     @property
@@ -191,7 +194,9 @@ class LeagueContext:
 
     @property
     def running_season(self) -> Season | None:
-        return next((season for season in self.seasons[-1:] if season.ended_at is None), None)
+        if self.seasons and self.seasons[-1].ended_at is None:
+            return self.seasons[-1]
+        return None
 
     def members(self, *states: Membership) -> list[Member]:
         mine = select(Member).where(Member.league_id == self.row.id).order_by(col(Member.id))
@@ -218,7 +223,7 @@ class LeagueContext:
             raise RefusedError(_("This league is closed."))
 
     def require_room(self) -> None:
-        """Refuse unless someone who joins now will get to play."""
+        """Refuse if someone who joined now would never get to play."""
         self.require_open()
         if not self.can_be_joined:
             raise RefusedError(_("This has already begun, and no other season follows."))
@@ -285,12 +290,10 @@ class LeagueContext:
         return self.divisions(season, Division.id == division_id)[0]
 
     def entry(self, season: Season | None, player_id: int) -> Entry | None:
+        if season is None:
+            return None
         own = select(Entry).join(Division).where(Entry.player_id == player_id)
-        return (
-            self.session.exec(own.where(Division.season_id == season.id)).first()
-            if season
-            else None
-        )
+        return self.session.exec(own.where(Division.season_id == season.id)).first()
 
     def notify(
         self,
@@ -310,6 +313,6 @@ def read_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
 
 @contextmanager
 def edit_league(site: Site, league_id: str) -> Iterator[LeagueContext]:
-    """Yield the league in a transaction that is about the whole site."""
+    """Yield the league in a transaction that holds the site's lock."""
     with transaction(site) as session:
         yield LeagueContext(site, session, league_id)

@@ -68,6 +68,21 @@ def readmit(division: DivisionContext, entry: Entry) -> None:
     entry.left, entry.excused = False, [*entry.excused, *too_many]
 
 
+def reinstate(division: DivisionContext, entry: Entry, reason: str) -> None:
+    """Put a readmitted entry back in, with its seats and the matches that were given away."""
+    entry.out = entry.struck = False
+    member = division.league.member(entry.player_id)
+    if member and member.state == Membership.DROPPED:
+        member.state = Membership.ACTIVE
+    for fixture, match, seat in results.running_seats_of(division, entry):
+        if fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN:
+            seat.player_id = entry.player_id
+            restore(match, seat)
+            results.sync_match(division, fixture, match)
+    for fixture in walkovers_of(division, entry):
+        results.reschedule(division, fixture, reason)
+
+
 def start_afresh(division: DivisionContext, entry: Entry) -> None:
     """Put an entry back in with no forfeit against it. What was given away stays so."""
     entry.excused = [*entry.excused, *standing_forfeits(division)[entry.id]]
@@ -111,22 +126,8 @@ def _drop(division: DivisionContext, entry: Entry) -> None:
     _tell_division(division, entry, mails.Forfeited)
 
 
-def reinstate(division: DivisionContext, entry: Entry, reason: str) -> None:
-    """Put a readmitted entry back in, with its seats and the matches that were given away."""
-    entry.out = entry.struck = False
-    member = division.league.member(entry.player_id)
-    if member and member.state == Membership.DROPPED:
-        member.state = Membership.ACTIVE
-    for fixture, match, seat in results.running_seats_of(division, entry):
-        if fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN:
-            seat.player_id = entry.player_id
-            restore(match, seat)
-            results.sync_match(division, fixture, match)
-    for fixture in walkovers_of(division, entry):
-        results.reschedule(division, fixture, reason)
-
-
 def _tell_division(division: DivisionContext, entry: Entry, kind: type[mails.EntryNews]) -> None:
+    """Mail news about the entry to all who still play in its division."""
     news = kind(league=division.league.id, about=entry.player_id, entry=entry.id)
     tell(division.league, news, still_playing(division))
 

@@ -16,11 +16,12 @@ from pbem.text.spreadsheets import as_text, csv_file
 
 
 def summary(league: LeagueContext) -> dict[str, Any]:
+    """Return the league and its latest season, for `pbem league show`."""
     season = league.seasons[-1] if league.seasons else None
     divisions = league.divisions(season) if season else []
     field = Field(league.terms, [], [], league.now)
     if divisions:
-        field = replace(divisions[0].field(with_names=True), rulings=_rulings(divisions[0]))
+        field = replace(divisions[0].field(with_names=True), rulings=_rulings_data(divisions[0]))
     return {
         "id": league.id,
         "name": league.row.name,
@@ -28,33 +29,8 @@ def summary(league: LeagueContext) -> dict[str, Any]:
         "season": len(league.seasons),
         "status": "open" if season is None else "over" if season.ended_at else "running",
         "champions": list(champions(league, season).values()) if season and season.ended_at else [],
-        "divisions": list(map(_division, divisions)),
+        "divisions": list(map(_division_data, divisions)),
         **league.format.as_json(field),
-    }
-
-
-def _rulings(division: DivisionContext) -> dict[int, dict[str, Any]]:
-    ruled = ruled_results(division.league.session, division.fixtures)
-    return {one.id: ruling_data(ruled[one.id]) for one in division.fixtures if one.id in ruled}
-
-
-def _division(division: DivisionContext) -> dict[str, Any]:
-    rulings = _rulings(division)
-    return {
-        **({"name": division.row.name} if division.row.name else {}),
-        "matches": [
-            {
-                "id": fixture.match_id,
-                "seats": division.names(fixture),
-                "places": fixture.result,
-                **({"ruling": rulings[fixture.id]} if fixture.id in rulings else {}),
-            }
-            for fixture in division.fixtures
-        ],
-        "standings": [
-            {"name": division.name(line.entry), "points": line.points, "place": line.place}
-            for line in division.standings()
-        ],
     }
 
 
@@ -74,3 +50,28 @@ def standings_csv(league: LeagueContext) -> bytes:
             name = as_text(division.name(line.entry))
             rows.append([*where, name, *(f"{figure:g}".replace(".", point) for figure in figures)])
     return csv_file(rows)
+
+
+def _rulings_data(division: DivisionContext) -> dict[int, dict[str, Any]]:
+    ruled = ruled_results(division.league.session, division.fixtures)
+    return {one.id: ruling_data(ruled[one.id]) for one in division.fixtures if one.id in ruled}
+
+
+def _division_data(division: DivisionContext) -> dict[str, Any]:
+    rulings = _rulings_data(division)
+    return {
+        **({"name": division.row.name} if division.row.name else {}),
+        "matches": [
+            {
+                "id": fixture.match_id,
+                "seats": division.names(fixture),
+                "places": fixture.result,
+                **({"ruling": rulings[fixture.id]} if fixture.id in rulings else {}),
+            }
+            for fixture in division.fixtures
+        ],
+        "standings": [
+            {"name": division.name(line.entry), "points": line.points, "place": line.place}
+            for line in division.standings()
+        ],
+    }

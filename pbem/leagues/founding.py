@@ -23,7 +23,7 @@ from pbem.site import Site
 from pbem.text.own_links import without_own_links
 from pbem.times import end_of_day, local_day, parse_day
 
-LONGEST_ANNOUNCEMENT = 5000
+_LONGEST_ANNOUNCEMENT = 5000
 _LEAGUES = Limit("league-from", {DAY: 10})
 _ANNOUNCEMENTS = Limit("announcement", {DAY: 5})
 
@@ -61,25 +61,6 @@ def create_on_site(
     return league.id, outcome
 
 
-def _create(site: Site, session: Session, new_league: NewLeague, zone: str) -> LeagueContext:
-    row = League(
-        id=site.random_id(10),
-        name=clean_name(new_league.name),
-        zone=zone,
-        signup_key=site.random_id(20),
-        terms={},
-        created_at=site.now(),
-    )
-    session.add(row)
-    session.flush()
-    league = LeagueContext(site, session, row.id)
-    terms = new_league.terms
-    if terms.seasons is None:
-        terms = replace(terms, seasons=format_of(terms).default_seasons)
-    set_terms(league, terms)
-    return league
-
-
 def set_terms(league: LeagueContext, terms: SeasonTerms) -> None:
     check_days(terms, league.row.starts_at, league.now, league.row.zone)
     if terms.seasons and terms.seasons < len(league.seasons) + (not league.running_season):
@@ -99,6 +80,7 @@ def set_start(league: LeagueContext, closes: date) -> None:
 
 
 def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: str) -> None:
+    """Refuse a last day that the format cannot have, or that is too soon after the start."""
     if terms.last_day or terms.days:
         require_last_day_allowed(format_of(terms))
     first_day = local_day(max(start or now, now), zone)
@@ -125,8 +107,8 @@ def renew_signup_link(league: LeagueContext) -> None:
 
 
 def announce(league: LeagueContext, by: Player, text: str) -> None:
-    if not 1 <= len(text.strip()) <= LONGEST_ANNOUNCEMENT:
-        raise RefusedError(_("Please write 1 to %(most)d characters.", most=LONGEST_ANNOUNCEMENT))
+    if not 1 <= len(text.strip()) <= _LONGEST_ANNOUNCEMENT:
+        raise RefusedError(_("Please write 1 to %(most)d characters.", most=_LONGEST_ANNOUNCEMENT))
     too_many = _("You have mailed the members very often today. Please try again tomorrow.")
     _ANNOUNCEMENTS.spend(league.session, league.id, league.now, too_many)
     mail = mails.Announcement(league=league.id, by=by.id, text=without_own_links(text.strip()))
@@ -136,3 +118,22 @@ def announce(league: LeagueContext, by: Player, text: str) -> None:
     if not any(map(gets_mail, readers)):
         raise RefusedError(_("The league has no member whom we can mail, so nothing was sent."))
     league.notify(mail, [reader.id for reader in readers], league.site.random_id(12))
+
+
+def _create(site: Site, session: Session, new_league: NewLeague, zone: str) -> LeagueContext:
+    row = League(
+        id=site.random_id(10),
+        name=clean_name(new_league.name),
+        zone=zone,
+        signup_key=site.random_id(20),
+        terms={},
+        created_at=site.now(),
+    )
+    session.add(row)
+    session.flush()
+    league = LeagueContext(site, session, row.id)
+    terms = new_league.terms
+    if terms.seasons is None:
+        terms = replace(terms, seasons=format_of(terms).default_seasons)
+    set_terms(league, terms)
+    return league

@@ -103,6 +103,7 @@ def move_member(league: LeagueContext, by: Player, member: Member, level: int, r
 
 
 def check_size(players: int) -> None:
+    """Refuse a division of that many players if it is too large."""
     if players > LARGEST_DIVISION:
         raise RefusedError(
             _("A division can have at most %(most)d players.", most=LARGEST_DIVISION)
@@ -117,7 +118,9 @@ def merge_small_divisions(drawn: list[DrawnDivision], seats: int) -> list[DrawnD
         players = left_over | division.players
         if len(players) >= seats:
             kept.append(DrawnDivision(division.name, players))
-        left_over = {} if len(players) >= seats else dict.fromkeys(players, Arrival.MERGED)
+            left_over = {}
+        else:
+            left_over = dict.fromkeys(players, Arrival.MERGED)
     if kept:
         kept[-1].players |= left_over
     return kept

@@ -28,10 +28,8 @@ def may_remove(league: LeagueContext, by: Player, other: Organiser) -> bool:
 
 def ask(league: LeagueContext, by: Player, contact: Contact) -> bool:
     """Ask someone to be the second organiser, or ask them again. Return whether mail gets there."""
-    player, other = (
-        player_for_contact(league.session, contact, league.row.zone),
-        other_than(league, by),
-    )
+    player = player_for_contact(league.session, contact, league.row.zone)
+    other = other_than(league, by)
     if player.id == by.id or (other and other.accepted and other.player_id == player.id):
         raise RefusedError(_("That is already an organiser’s address."))
     if other and other.accepted:

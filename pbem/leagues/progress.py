@@ -107,23 +107,68 @@ def likely_end(league: LeagueContext, season: Season) -> datetime | None:
         spans = tuple(span for entry in entries for span in away.get(entry, ()))
         for entry in entries:
             if match_id:
-                end = after(now, time_left.get(match_id, timedelta()), spans)
+                end = _end_of_play(now, time_left.get(match_id, timedelta()), spans)
                 free_at[entry] = max(free_at[entry], end)
             else:
                 to_come[entry] += 1
                 breaks[entry].add(spans)
     ends = [
-        after(free_at[entry], waves(terms, count) * match_length(terms), spans)
+        _end_of_play(free_at[entry], _waves(terms, count) * _match_length(terms), spans)
         for entry, count in to_come.items()
         for spans in breaks[entry]
     ]
     end = max([now, *free_at.values(), *ends])
-    for division in () if league.format.is_tiered else league.divisions(season):
-        end += division.format.waves_ahead(division.field()) * match_length(terms)
+    if not league.format.is_tiered:
+        for division in league.divisions(season):
+            end += division.format.waves_ahead(division.field()) * _match_length(terms)
     return min(end, season.ends_at or end)
 
 
+@dataclass(frozen=True)
+class Forecast:
+    """What a season that has not begun will be like for its players."""
+
+    sizes: list[int]
+    fewest_matches: int
+    most_matches: int
+    turns_a_day: float
+    end: datetime | None
+    """None if it goes on until it is closed."""
+    weeks: int
+    """Of the season, or of one match if there is no end."""
+    most_weeks: int
+    """The same, if everyone takes all the time that the clock gives."""
+
+    @classmethod
+    def of(
+        cls, terms: SeasonTerms, sizes: list[int], start: datetime, away: Iterable[list[Span]] = ()
+    ) -> "Forecast | None":
+        """Return the forecast for divisions of these sizes. `away` has each player's vacations."""
+        if not sizes:
+            return None
+        each = [one for size in set(sizes) if (one := format_of(terms).outlook(terms, size))]
+        count, limit = max((one.waves for one in each), default=1), _fixed_end(terms, start)
+        spans = ([], *(away if terms.vacation else ()))
+        end = max(_end_of_play(start, count * _match_length(terms), own) for own in spans)
+        slowest = start + count * _waits_per_match(terms) * terms.match_terms.clock.increment
+        if limit:
+            end, slowest = (min(one, limit) if each else limit for one in (end, slowest))
+        most = max((one.most_matches for one in each), default=0)
+        return cls(
+            sizes,
+            min((one.fewest_matches for one in each), default=0),
+            most,
+            (min(most, terms.at_once) if most > count else 1) / terms.seats_per_match,
+            end if each or limit else None,
+            *(
+                max(1, round((one - start) / timedelta(weeks=1)))
+                for one in (end, max(end, slowest))
+            ),
+        )
+
+
 def _time_left(league: LeagueContext, terms: SeasonTerms) -> dict[str, timedelta]:
+    """Return how long each running match is likely to go on, by its id."""
     so_far = (
         select(Match.id, Match.started_at, func.count(func.distinct(Turn.first_step)))
         .join(Turn)
@@ -149,66 +194,25 @@ def _vacations_by_entry(
     return {entry_id: away[player_id] for entry_id, player_id in league.session.exec(wanted)}
 
 
-@dataclass(frozen=True)
-class Forecast:
-    sizes: list[int]
-    fewest_matches: int
-    most_matches: int
-    turns_a_day: float
-    end: datetime | None
-    """None if it goes on until it is closed."""
-    weeks: int
-    """Of the season, or of one match if there is no end."""
-    most_weeks: int
-    """The same, if everyone takes all the time that the clock gives."""
-
-    @classmethod
-    def of(
-        cls, terms: SeasonTerms, sizes: list[int], start: datetime, away: Iterable[list[Span]] = ()
-    ) -> "Forecast | None":
-        """Return the forecast for divisions of these sizes. `away` has each player's vacations."""
-        if not sizes:
-            return None
-        each = [one for size in set(sizes) if (one := format_of(terms).outlook(terms, size))]
-        count, limit = max((one.waves for one in each), default=1), _limit(terms, start)
-        spans = ([], *(away if terms.vacation else ()))
-        end = max(after(start, count * match_length(terms), own) for own in spans)
-        slowest = start + count * _waits(terms) * terms.match_terms.clock.increment
-        if limit:
-            end, slowest = (min(one, limit) if each else limit for one in (end, slowest))
-        most = max((one.most_matches for one in each), default=0)
-        return cls(
-            sizes,
-            min((one.fewest_matches for one in each), default=0),
-            most,
-            (min(most, terms.at_once) if most > count else 1) / terms.seats_per_match,
-            end if each or limit else None,
-            *(
-                max(1, round((one - start) / timedelta(weeks=1)))
-                for one in (end, max(end, slowest))
-            ),
-        )
-
-
-def _limit(terms: SeasonTerms, start: datetime) -> datetime | None:
+def _fixed_end(terms: SeasonTerms, start: datetime) -> datetime | None:
     if terms.last_day:
         return datetime.combine(parse_day(terms.last_day), time(12), UTC)
     return start + timedelta(days=terms.days) if terms.days else None
 
 
-def _waits(terms: SeasonTerms) -> int:
+def _waits_per_match(terms: SeasonTerms) -> int:
     return terms.rules.waits[terms.seats_per_match]
 
 
-def after(start: datetime, play: timedelta, vacations: Iterable[Span]) -> datetime:
+def _end_of_play(start: datetime, play: timedelta, vacations: Iterable[Span]) -> datetime:
     """Return when that much play is over, if it rests during the vacations."""
     return PauseSchedule(spans=tuple(vacations)).after(start, play) or start + play
 
 
-def match_length(terms: SeasonTerms) -> timedelta:
-    return _waits(terms) * min(timedelta(days=1), terms.match_terms.clock.increment)
+def _match_length(terms: SeasonTerms) -> timedelta:
+    return _waits_per_match(terms) * min(timedelta(days=1), terms.match_terms.clock.increment)
 
 
-def waves(terms: SeasonTerms, matches: int) -> int:
+def _waves(terms: SeasonTerms, matches: int) -> int:
     """Return how many batches a player needs for these matches, playing `at_once` at a time."""
     return -(-matches // terms.at_once)

@@ -43,6 +43,12 @@ class Arrival(StrEnum):
     """Their own division had too few players for a table."""
 
 
+# For each zone: the change of level that it earns, and who comes first among those who have earned
+# one level. A gap above goes to those who were safe, and only then back to the relegated.
+_EARNINGS = {Zone.SAFE: (0, 0), Zone.DOWN: (1, 1), Zone.UP: (-1, 2), Zone.AT_RISK: (0, 3)}
+_ANYWHERE = 10**9
+
+
 class Marks(NamedTuple):
     """How many places of one table are in each zone."""
 
@@ -79,6 +85,17 @@ class Sizing:
         return Marks(up, down, max(0, min(surplus, size - max(up, 1) - max(down, out))))
 
 
+class _Claim(NamedTuple):
+    """A player's claim to a division. Levels count from 0."""
+
+    player: int
+    earned: int
+    """The level that their place has earned."""
+    priority: int
+    lowest: int
+    """The lowest level that they can be put in."""
+
+
 def zones_in(table: Sequence[int], out: Collection[int], marks: Marks) -> dict[int, Zone]:
     """Return each player's zone, in the table's order. Those who are out go down for others."""
     playing = [player for player in table if player not in out]
@@ -87,21 +104,6 @@ def zones_in(table: Sequence[int], out: Collection[int], marks: Marks) -> dict[i
     zones |= dict.fromkeys(playing[:staying], Zone.AT_RISK)
     zones |= dict.fromkeys(playing[: max(1, staying - marks.at_risk)], Zone.SAFE)
     return zones | dict.fromkeys(playing[: marks.up], Zone.UP)
-
-
-class _Claim(NamedTuple):
-    """A player's claim to a division. Levels count from 0."""
-
-    player: int
-    earned: int
-    priority: int
-    lowest: int
-
-
-# For each zone: the change of level that it earns, and who comes first among those who have earned
-# one level. A gap above goes to those who were safe, and only then back to the relegated.
-_EARNINGS = {Zone.SAFE: (0, 0), Zone.DOWN: (1, 1), Zone.UP: (-1, 2), Zone.AT_RISK: (0, 3)}
-_ANYWHERE = 10**9
 
 
 def next_divisions(

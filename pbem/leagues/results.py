@@ -26,6 +26,7 @@ _NOBODYS_MOVES = (Via.CHANCE, Via.FORCED, Via.BOT)
 
 
 def sync_matches(division: DivisionContext) -> None:
+    """Copy the news of each match that has some."""
     league = division.league
     by_match = {fixture.match_id: fixture for fixture in division.fixtures if fixture.match_id}
     to_sync = select(Match.id).where(

@@ -14,13 +14,13 @@ from pbem.leagues.context import LeagueContext
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
 
-LONGEST_REASON = 500
+_LONGEST_REASON = 500
 
 
 def clean_reason(text: str) -> str:
-    if not 1 <= len(reason := one_line(text)) <= LONGEST_REASON:
+    if not 1 <= len(reason := one_line(text)) <= _LONGEST_REASON:
         raise RefusedError(
-            _("Please give a reason, in at most %(most)d characters.", most=LONGEST_REASON)
+            _("Please give a reason, in at most %(most)d characters.", most=_LONGEST_REASON)
         )
     return without_own_links(reason)
 

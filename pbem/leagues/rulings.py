@@ -27,7 +27,7 @@ from pbem.leagues.seasons import update_after_ruling
 from pbem.matches import clocks, incidents
 from pbem.matches.context import MatchContext
 
-LONGEST_EXTENSION_DAYS = 60
+_LONGEST_EXTENSION_DAYS = 60
 _OUTCOME = {"status", "match_id", "gone", "places", "set_places", "misses", "played_by"}
 
 
@@ -71,7 +71,7 @@ class RulingContext:
         return match, match.seat(number)
 
     def publish(self, kind: RulingKind, **details: Any) -> None:
-        """Log the ruling. Tell those who played the match, and those whose points it bears on."""
+        """Log the ruling. Tell those who played the match, and whoever holds their places now."""
         seated = self.division.seated(self.fixture)
         holders = [self.division.entries[entry].player_id for entry in self.fixture.entries]
         details |= {"table": seated, "match": self.fixture.match_id}
@@ -97,8 +97,8 @@ def find_fixture(league: LeagueContext, fixture_id: int) -> tuple[DivisionContex
 def extend_clock(context: RulingContext, number: int, days: int) -> None:
     match, seat = context.running_seat(number)
     turn = match.pending_turn(seat)
-    if not 1 <= days <= LONGEST_EXTENSION_DAYS:
-        raise RefusedError(_("Please give 1 to %(most)d days.", most=LONGEST_EXTENSION_DAYS))
+    if not 1 <= days <= _LONGEST_EXTENSION_DAYS:
+        raise RefusedError(_("Please give 1 to %(most)d days.", most=_LONGEST_EXTENSION_DAYS))
     if turn is None:
         raise RefusedError(_("The match is not waiting for that player."))
     clocks.add_time(match, turn, timedelta(days=days), ClockChangeCause.RULING)
@@ -126,7 +126,10 @@ def set_result(context: RulingContext, given: Sequence[int]) -> None:
     context.require_unsettled()
     if len(given) != seats or not all(1 <= place <= seats for place in given):
         raise RefusedError(_("Please give each player a place from 1 to %(last)d.", last=seats))
-    places, before = list(ranked([-place for place in given])), remember(division, fixture)
+    places, before = (
+        list(ranked([-place for place in given])),
+        _walkovers_before_ruling(division, fixture),
+    )
     fixture.set_places = places
     if fixture.status == FixtureStatus.RUNNING:
         match = results.load_match(context.league, fixture)
@@ -141,7 +144,7 @@ def set_result(context: RulingContext, given: Sequence[int]) -> None:
     )
     ruled.before = before
     context.publish(RulingKind.SET_RESULT, places=places)
-    put_back(division, before, context.reason)
+    _restore_walkovers(division, before, context.reason)
     update_after_ruling(division, context.reason)
 
 
@@ -151,7 +154,7 @@ def undo_result(context: RulingContext) -> None:
     if not fixture.set_places:
         raise RefusedError(_("No result has been set for this match."))
     context.require_unsettled()
-    before = remember(division, fixture)
+    before = _walkovers_before_ruling(division, fixture)
     fixture.set_places = None
     context.publish(RulingKind.UNDO, own_places=fixture.places)
     if fixture.places:
@@ -160,7 +163,7 @@ def undo_result(context: RulingContext) -> None:
     else:
         dropouts.carry_forfeits(division, fixture)
         results.reschedule(division, fixture, context.reason)
-    put_back(division, before, context.reason)
+    _restore_walkovers(division, before, context.reason)
     update_after_ruling(division, context.reason)
 
 
@@ -184,9 +187,9 @@ def play_anew(context: RulingContext) -> None:
     update_after_ruling(division, context.reason)
 
 
-def remember(division: DivisionContext, fixture: Fixture) -> dict[str, Any]:
+def _walkovers_before_ruling(division: DivisionContext, fixture: Fixture) -> dict[str, Any]:
     """Return how things stood for the fixture's players who were out before its result was set."""
-    # Any of the results that keep someone in may be the last to be undone, so each inherits.
+    # Rulings can be undone in any order, so each keeps a copy of what the earlier ones recorded.
     ruled = ruled_results(division.league.session, (f for f in division.fixtures if f.set_places))
     before = {
         entry: was
@@ -206,21 +209,27 @@ def remember(division: DivisionContext, fixture: Fixture) -> dict[str, Any]:
     return before
 
 
-def put_back(division: DivisionContext, before: dict[str, Any], reason: str) -> None:
+def _restore_walkovers(division: DivisionContext, before: dict[str, Any], reason: str) -> None:
     """Give the walkovers their old results, for each player who is now about to be out again."""
     forfeits = dropouts.standing_forfeits(division)
     for entry in (division.entries[int(number)] for number in before):
         was = before[str(entry.id)]
         goes_out = not entry.out and len(forfeits[entry.id]) >= dropouts.FORFEITS_TO_DROP
         if goes_out and entry.player_id == was["player"]:
-            _put_back(division, entry, was, reason)
+            _restore_walkovers_of(division, entry, was, reason)
 
 
-def _put_back(division: DivisionContext, entry: Entry, was: dict[str, Any], reason: str) -> None:
+def _restore_walkovers_of(
+    division: DivisionContext, entry: Entry, was: dict[str, Any], reason: str
+) -> None:
     league = division.league
     for fixture in division.fixtures_of(entry):
         outcome = was["walkovers"].get(str(fixture.id))
-        if outcome is None or fixture.set_places or not _suits(division, outcome, entry):
+        if (
+            outcome is None
+            or fixture.set_places
+            or not _others_are_still_out(division, outcome, entry)
+        ):
             continue
         if results.is_settled(division, fixture):
             continue
@@ -234,7 +243,7 @@ def _put_back(division: DivisionContext, entry: Entry, was: dict[str, Any], reas
         member.state = Membership.ACTIVE
 
 
-def _suits(division: DivisionContext, outcome: dict[str, Any], entry: Entry) -> bool:
+def _others_are_still_out(division: DivisionContext, outcome: dict[str, Any], entry: Entry) -> bool:
     """Return whether the others who were out in that walkover still are."""
     return all(
         division.entries[int(other)].out for other in outcome["gone"].keys() - {str(entry.id)}

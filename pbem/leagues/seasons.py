@@ -49,7 +49,7 @@ def start_season(league: LeagueContext) -> None:
         number=len(league.seasons) + 1,
         terms=terms.stored(),
         started_at=league.now,
-        ends_at=_fix_season_end(league),
+        ends_at=_decide_season_end(league),
         standings_at=league.now + WEEK,
     )
     league.session.add(season)
@@ -61,7 +61,7 @@ def start_season(league: LeagueContext) -> None:
     league.session.flush()
     dice = Dice(league.site.entropy(16).hex(), "lot")
     for level, division in enumerate(drawn, 1):
-        _schedule(league, season, level, division, dice)
+        _create_division(league, season, level, division, dice)
 
 
 def set_last_day(league: LeagueContext, day: date | None) -> None:
@@ -107,6 +107,14 @@ def advance_season(league: LeagueContext, season: Season) -> None:
         _set_due_at(season)
 
 
+def update_after_ruling(division: DivisionContext, reason: str) -> None:
+    """Bring the division up to date after a ruling, also if its season has ended."""
+    dropouts.review(division, reason)
+    if division.season.ended_at:
+        _update_ended_season(division)
+    fixtures.advance(division)
+
+
 def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime) -> None:
     """Put off the season's end by the length of the site pauses, once that exceeds an hour."""
     since = season.credited_until or season.started_at
@@ -129,7 +137,7 @@ def _move_end(league: LeagueContext, season: Season, ends_at: datetime | None) -
     league.review_soon()
 
 
-def _fix_season_end(league: LeagueContext) -> datetime | None:
+def _decide_season_end(league: LeagueContext) -> datetime | None:
     """Return when a season that starts now must end, or None if it has no limit.
 
     A last day given as a date is used once. Later seasons get the same length, unless the terms
@@ -145,7 +153,7 @@ def _fix_season_end(league: LeagueContext) -> datetime | None:
     return end_of_day(today + timedelta(days=days), zone) if days else None
 
 
-def _schedule(
+def _create_division(
     league: LeagueContext, season: Season, level: int, drawn: next_season.DrawnDivision, dice: Dice
 ) -> None:
     session, terms, players = league.session, league.terms, drawn.players
@@ -168,11 +176,15 @@ def _schedule(
 
 
 def _set_due_at(season: Season) -> None:
-    last = season.ends_at and (season.ends_at if season.warned else season.ends_at - WEEK)
-    season.due_at = min(season.standings_at, last or season.standings_at)
+    """Make the season due for its next weekly mail, its warning or its end."""
+    season.due_at = season.standings_at
+    if season.ends_at:
+        warning_or_end = season.ends_at if season.warned else season.ends_at - WEEK
+        season.due_at = min(season.standings_at, warning_or_end)
 
 
 def _cut_short(league: LeagueContext, division: DivisionContext) -> None:
+    """End a division on the last day: decide its running matches, and void the others."""
     for fixture in division.fixtures:
         if fixture.status == FixtureStatus.WAITING:
             fixture.status = FixtureStatus.VOID
@@ -194,19 +206,11 @@ def _end(league: LeagueContext, season: Season) -> None:
     _send_final_tables(league, season)
 
 
-def update_after_ruling(division: DivisionContext, reason: str) -> None:
-    """Bring the division up to date after a ruling, also if its season has ended."""
-    dropouts.review(division, reason)
-    if division.season.ended_at:
-        _update_ended_season(division)
-    fixtures.advance(division)
-
-
 def _update_ended_season(division: DivisionContext) -> None:
     """Reopen the season if there is a match to play and time for it, or mail the table again."""
     league, season = division.league, division.season
     waiting = [fixture for fixture in division.fixtures if fixture.status == FixtureStatus.WAITING]
-    if (waiting or _needs_more(division)) and not division.is_past_last_day:
+    if (waiting or _needs_more_fixtures(division)) and not division.is_past_last_day:
         season.ended_at = league.row.starts_at = None
         _set_due_at(season)
         gone = {m.player_id for m in league.members(Membership.WITHDRAWN, Membership.REMOVED)}
@@ -221,7 +225,7 @@ def _update_ended_season(division: DivisionContext) -> None:
     _send_final_tables(league, season, division.row.id)
 
 
-def _needs_more(division: DivisionContext) -> bool:
+def _needs_more_fixtures(division: DivisionContext) -> bool:
     return bool(division.format.next_fixtures(division.field()))
 
 

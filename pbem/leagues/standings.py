@@ -57,7 +57,7 @@ def standings(entries: Sequence[Entry], fixtures: Iterable[Fixture | Result]) ->
     struck = {entry.id for entry in entries if entry.struck}
     for fixture in fixtures:
         if fixture.result:
-            _count(fixture, fixture.result, lines, struck)
+            _count_result(fixture, fixture.result, lines, struck)
     points = {number: line.points for number, line in lines.items()}
     for number, line in lines.items():
         among_tied = (n for other, n in line.duels.items() if points[other] == points[number])
@@ -78,16 +78,23 @@ def ties(lines: Sequence[Line]) -> list[Tie]:
     ]
 
 
-def _count(
+def _count_result(
     fixture: Fixture | Result, places: Sequence[int], lines: dict[int, Line], struck: set[int]
 ) -> None:
     seats = zip(fixture.entries, places, fixture.misses or [0] * len(places), strict=True)
     counted = [seat for seat in seats if seat[0] not in struck]
     for number, _place, misses in counted:
-        lines[number].matches += len(counted) > 1
+        if len(counted) > 1:
+            lines[number].matches += 1
         lines[number].misses += misses
     for (own, place, _own), (other, other_place, _other) in permutations(counted, 2):
-        lines[own].duels[other] += 0.5 if place == other_place else place < other_place
+        lines[own].duels[other] += _duel_points(place, other_place)
+
+
+def _duel_points(place: int, other_place: int) -> float:
+    if place == other_place:
+        return 0.5
+    return 1 if place < other_place else 0
 
 
 def _rank(line: Line) -> tuple[float, ...]:

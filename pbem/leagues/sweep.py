@@ -19,7 +19,7 @@ from pbem.site import Site
 
 log = logging.getLogger(__name__)
 SET_ASIDE_FOR = timedelta(hours=1)
-_FEW = 5
+_DIVISIONS_IF_BRIEF = 5
 
 
 def sweep_leagues(site: Site, only: str | None = None, briefly: bool = False) -> None:
@@ -40,7 +40,10 @@ def sweep_leagues(site: Site, only: str | None = None, briefly: bool = False) ->
         pass
     _for_each(site, only, starting, _start)
     due = divisions.where(col(Division.due_at) <= now).order_by(col(Division.id))
-    while _for_each(site, only, due.limit(_FEW) if briefly else due, _advance) and not briefly:
+    while (
+        _for_each(site, only, due.limit(_DIVISIONS_IF_BRIEF) if briefly else due, _advance)
+        and not briefly
+    ):
         pass
 
 
@@ -80,6 +83,7 @@ def _advance_season(league: LeagueContext, season_id: int) -> None:
 
 
 def _start(league: LeagueContext, _league_id: str) -> None:
+    """Start the season that is due. With too few players, tell the organisers and wait a week."""
     row = league.row
     if row.starts_at and row.starts_at <= league.now:
         try:

@@ -36,7 +36,6 @@ class SeasonTerms:
     format: str = "divisions"
     seasons: int | None = None
     """After how many the league ends by itself."""
-
     variant: str | None = None
 
     @property

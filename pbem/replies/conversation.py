@@ -38,43 +38,47 @@ _NO_GAME = N_(
 
 @dataclass(frozen=True)
 class Conversation:
+    """One reply of one player's, inside the transaction that acts on it."""
+
     site: Site
     session: Session
     player: Player
     origin: Origin
     key: str
+    """The reply's fingerprint, so that it is answered once."""
     thread: str
+    """Its Message-ID."""
 
     def act_on(self, reply: Reply) -> None:
-        wish = self._wish(reply)
+        wish = self._question_for_wish(reply)
         has_moves = any(p.parsed.moves or p.parsed.plans or p.parsed.guesses for p in reply.parts)
         rest = without_clause(reply.lines, reply.wish[1]) if reply.wish else []
         if self.origin.is_gone:
-            self._answer([_(_GONE)], wish)
+            self._queue_answer([_(_GONE)], wish)
         elif reply.lacks_game:
-            self._answer([_(_NO_GAME)])
+            self._queue_answer([_(_NO_GAME)])
         elif reply.yes_or_no is not None and not reply.parts:
-            self._answer([self._settle(reply.question, reply.yes_or_no)])
+            self._queue_answer([self._take_yes_or_no(reply.question, reply.yes_or_no)])
         elif wish and reply.parts and not has_moves:
-            self._answer([playing.unused_text(rest)] if rest else [], wish)
+            self._queue_answer([playing.unused_text(rest)] if rest else [], wish)
         elif reply.parts:
             self._play(reply, wish)
         elif wish and not rest and self._is_only_for_us(reply):
-            self._answer([], wish)
+            self._queue_answer([], wish)
         else:
             self._pass_on(reply, wish)
 
     @property
-    def _answered(self) -> mails.Contents | None:
+    def _answered_mail(self) -> mails.Contents | None:
         notice = self.session.get(Notice, self.origin.notice_id) if self.origin.notice_id else None
         return mails.contents_of(notice) if notice else None
 
     def _is_only_for_us(self, reply: Reply) -> bool:
-        """Return whether the wish is no answer to a person's question, such as "Who can come?"."""
+        """Return whether the wish is meant for us, and not for a host who asked "Who can come?"."""
         what, clause = reply.wish or (Wish.AWAY, "")
         if reply.question.get("what") in INVITATIONS:
             return what is Wish.UNSUBSCRIBE
-        is_personal = self._answered and self._answered.is_from_a_person
+        is_personal = self._answered_mail and self._answered_mail.is_from_a_person
         return not is_personal or tuple(folded(clause)) in in_any_language(what)
 
     def _play(self, reply: Reply, wish: Question) -> None:
@@ -86,8 +90,8 @@ class Conversation:
                 own = wish if part is asked else {}
                 playing.act_on(match, seat, part, reply, own, self.key, self.thread)
 
-    def _wish(self, reply: Reply) -> Question:
-        """Return the question that meets the reply's wish, if it has one that can be met."""
+    def _question_for_wish(self, reply: Reply) -> Question:
+        """Return the question that confirms the reply's wish, if it has one that can be met."""
         asks_to_resign = any("resign" in part.parsed.commands for part in reply.parts)
         what, clause = reply.wish or (None, "")
         text, today = " ".join(reply.lines), local_day(self.site.now(), self.player.zone)
@@ -108,7 +112,7 @@ class Conversation:
         what = what or Wish.RESIGN
         return {"what": what, "seat": seat_id} if is_running == (what is Wish.RESIGN) else {}
 
-    def _settle(self, question: Question, accepts: bool) -> str:
+    def _take_yes_or_no(self, question: Question, accepts: bool) -> str:
         """Take a yes or a no to what we asked, and return what came of it."""
         site, session = self.site, self.session
         try:
@@ -129,7 +133,7 @@ class Conversation:
             unsubscribe(session, player, mails.Stream.ALL, now)
             return _("You get no more mail from us. You can turn it on again in your settings.")
         if question["what"] == Wish.AWAY:
-            return self._book(question["days"])
+            return self._book_vacation(question["days"])
         match, seat = MatchContext.at_seat(session, question["seat"], now)
         if seat.player_id != player.id:
             raise RefusedError(_("This seat has been given to someone else."))
@@ -141,7 +145,7 @@ class Conversation:
         resign(match, seat)
         return _("You have resigned.")
 
-    def _book(self, days: list[str] | None) -> str:
+    def _book_vacation(self, days: list[str] | None) -> str:
         if days is None:
             raise RefusedError(_("Nothing is booked, as we don’t know the days."))
         player, now = self.player, self.site.now()
@@ -155,25 +159,24 @@ class Conversation:
 
     def _pass_on(self, reply: Reply, wish: Question) -> None:
         """Give words that we cannot act on to whoever asked, and say so."""
-        about = passing_on.subject_of(self._answered, reply.question)
+        about = passing_on.subject_of(self._answered_mail, reply.question)
         notes = []
         if is_invitation := reply.question.get("what") in INVITATIONS:
             notes.append(_("We couldn’t tell whether that was a yes or a no, so it is neither."))
         if about:
             notes.append(passing_on.send(self.site, self.session, self.player, about, reply.lines))
-        elif mails.steps_of(self._answered):
+        elif mails.steps_of(self._answered_mail):
             notes.append(_("Nothing was played. Please put each match’s name before its moves."))
             notes += [playing.unused_text(reply.lines)] if reply.lines else []
         question = (
             wish if wish.get("what") == Wish.UNSUBSCRIBE or not is_invitation else reply.question
         )
         if about.get("invitation") and not about.get("is_asker") and yes_or_no(reply.lines, ()):
-            question = about[
-                "invitation"
-            ]  # Their yes may be to that, or to the host's own question.
-        self._answer(notes, question)
+            # Their yes may be to that, or to the host's own question.
+            question = about["invitation"]
+        self._queue_answer(notes, question)
 
-    def _answer(self, notes: list[str], question: Question | None = None) -> None:
+    def _queue_answer(self, notes: list[str], question: Question | None = None) -> None:
         """Queue a short answer. A reply to it is taken like one to the mail that was answered."""
         origin, now = self.origin, self.site.now()
         answer = mails.Answer(
@@ -182,8 +185,8 @@ class Conversation:
             since=origin.step,
             notes=notes,
             offer=question | {"key": self.key} if question else {},
-            league=(question or {}).get("league") or mails.league_of(self._answered),
-            steps=mails.steps_of(self._answered),
+            league=(question or {}).get("league") or mails.league_of(self._answered_mail),
+            steps=mails.steps_of(self._answered_mail),
         )
         if playing.spend_idle_answer(self.session, self.player.id, now):
             notify(self.session, now, answer, [self.player.id], self.key, seat_id=origin.seat_id)

@@ -17,13 +17,15 @@ _SENTENCE = re.compile(r"^P\.? ?S\b|(?:^| )[a-zäöü']+ [a-zäöü']+(?:\W|$)|\
 
 
 class Wish(StrEnum):
+    """Something other than a move that a reply can ask for."""
+
     AWAY = auto()
     UNSUBSCRIBE = auto()
     RESIGN = auto()
     REMATCH = auto()
 
 
-def _lists() -> dict[str, str]:
+def _phrase_lists() -> dict[str, str]:
     # Translators: each of these is a list of what people write, and needs no word for each of ours.
     return {
         "greeting": pgettext("reply", "hi|hello|hey|dear|good morning|good evening|morning"),
@@ -120,7 +122,7 @@ def in_any_language(*names: str) -> frozenset[Words]:
 @cache
 def _phrases(name: str, language: str) -> frozenset[Words]:
     with speaking(language):
-        written = _lists()[name]
+        written = _phrase_lists()[name]
     every = (*written.split("|"), *written.replace("'", "").split("|"))
     return frozenset(tuple(folded(phrase)) for phrase in every)
 
@@ -189,6 +191,7 @@ def casts_doubt(line: str) -> bool:
 
 
 def has_any(text: str, name: str) -> bool:
+    """Return whether the text holds a phrase of the list with that name, in any language."""
     return find(folded(text[:300]), in_any_language(name)) is not None
 
 
@@ -207,12 +210,13 @@ def chosen_number(lines: Sequence[str]) -> int | None:
     text = " ".join(lines)
     if re.search(r"[?+]", text) or has_any(text, "both"):
         return None
-    words = _rest(folded(text[:100]), in_any_language("padding", "regret", "yes"))
-    words = _rest(words, in_any_language("number")) or words
+    words = _without_phrases(folded(text[:100]), in_any_language("padding", "regret", "yes"))
+    words = _without_phrases(words, in_any_language("number")) or words
     return number_in(words[0]) if words and words[1:] in ([], ["one"]) else None
 
 
 def number_in(word: str) -> int | None:
+    """Return the number that a word stands for, in digits or spelled out."""
     if word.isascii() and word.isdigit():
         return int(word[:4])
     return next((number for number in range(1, 8) if (word,) in phrases(str(number))), None)
@@ -232,7 +236,7 @@ def wish_in(lines: Sequence[str]) -> tuple[Wish, str] | None:
     return None
 
 
-def _rest(words: Sequence[str], unwanted: Iterable[Words]) -> list[str]:
+def _without_phrases(words: Sequence[str], unwanted: Iterable[Words]) -> list[str]:
     rest = list(words)
     while found := find(rest, unwanted):
         del rest[found.start : found.stop]

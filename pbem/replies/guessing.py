@@ -18,14 +18,16 @@ from pbem.gamekit.moves import Move
 from pbem.gamekit.phrasing import folded, known_words, telling_words
 from pbem.replies.everyday_words import Words, find, number_in, phrases
 
-MOST_GUESSES = 8
+_MOST_GUESSES = 8
 _MOST_WORDS = 60
 _MOST_MOVES = 6
 _MOST_FOLLOWED = 6
 _NAME, _VERB, _NUMBER, _LABEL = 3.0, 2.0, 1.5, 1.25
+"""What a move scores for each kind of word that points to it."""
 _UNSAID = 0.75
 """What a move loses for each part that the words leave open."""
 _A_MOVE = 1.0
+"""What each move costs a reading, so that the shorter one wins."""
 _CLOSE = 0.3
 """Readings whose scores are nearer than this fit equally well."""
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
@@ -72,10 +74,10 @@ def guess_moves(lines: Sequence[str], perspective: Perspective) -> list[tuple[Mo
     start = Draft(perspective.game, Sketch(perspective.view, perspective.legal))
     followed, found = [_Reading(start)], []
     for _move in range(_MOST_MOVES):
-        longer = [one for before in followed for one in _longer(before, words, perspective)]
+        longer = [one for before in followed for one in _next_moves(before, words, perspective)]
         longer.sort(key=lambda one: -one[0])
         # A move without parts scores little, but may be what opens the way to the rest.
-        tried = (one for n, one in enumerate(longer) if n <= MOST_GUESSES or not one[2].args)
+        tried = (one for n, one in enumerate(longer) if n <= _MOST_GUESSES or not one[2].args)
         readings = [_drafted(*one) for one in tried]
         found += [one for one in readings if not one.ends_unsaid]
         followed = [one for one in readings if one.draft.now.legal][:_MOST_FOLLOWED]
@@ -84,14 +86,14 @@ def guess_moves(lines: Sequence[str], perspective: Perspective) -> list[tuple[Mo
     by_moves = {frozenset(one.draft.moves): one.draft.moves for one in reversed(fitting)}
     guesses = sorted(by_moves.values(), key=lambda moves: list(map(str, moves)))
     is_enough = best > 0.5 or (best > 0 and (len(words) <= 4 or len(guesses) == 1))
-    return guesses if is_enough and len(guesses) <= MOST_GUESSES else []
+    return guesses if is_enough and len(guesses) <= _MOST_GUESSES else []
 
 
 def _words(lines: Sequence[str]) -> list[_Word]:
     """Return the words that may ask for a move: none of a question or a story."""
     sentences = _SENTENCE.findall(_SPACED_NAME.sub(r"\1\2", "\n".join(lines)[:1000]))
     found: list[_Word] = []
-    for clause in (clause for sentence in sentences for clause in _stated(sentence)):
+    for clause in (clause for sentence in sentences for clause in _statements(sentence)):
         written = [(word, raw) for raw in re.findall(r"[^\W_]+", clause) for word in folded(raw)]
         texts = [word for word, _raw in written]
         if find(texts, phrases("request")) or not find(texts, phrases("story")):
@@ -100,7 +102,7 @@ def _words(lines: Sequence[str]) -> list[_Word]:
     return found[:_MOST_WORDS]
 
 
-def _stated(sentence: str) -> list[str]:
+def _statements(sentence: str) -> list[str]:
     """Return the clauses that ask nothing. A question may be only the last: "…, how are you?"."""
     clauses = _CLAUSE.split(sentence)
     if "?" not in sentence:
@@ -125,14 +127,14 @@ def _drafted(score: float, before: _Reading, move: Move, used: set[int]) -> _Rea
     return _Reading(draft, before.used | used, score, ends_unsaid=not used)
 
 
-def _longer(
+def _next_moves(
     before: _Reading, words: list[_Word], first: Perspective
 ) -> Iterator[tuple[float, _Reading, Move, set[int]]]:
     """Yield each move that could come next, with the score so far and the words that it uses."""
     now = before.draft.now
     every = _cues(replace(first, view=now.view, legal=tuple(now.legal)))
     words = _respelled(words, every)
-    declined = _declined(words, every)
+    declined = _declining_words(words, every)
     for cues in every:
         score, used = _score(cues, words, before.used, declined)
         # "All to Texas" says nothing of ending the attacks first.
@@ -146,6 +148,7 @@ def _longer(
 
 
 def _cues(seen: Perspective) -> list[_Cues]:
+    """Return the cues of each legal move."""
     labels = {move: set(telling_words(seen.explain(move)).split()) for move in seen.legal}
     shared = set.intersection(*labels.values())
     names: dict[tuple[str, str], set[Words]] = {}
@@ -196,7 +199,7 @@ def _respelled(words: list[_Word], every: list[_Cues]) -> list[_Word]:
     return [replace(word, text=mended(word.text)) for word in words]
 
 
-def _declined(words: list[_Word], every: list[_Cues]) -> set[int]:
+def _declining_words(words: list[_Word], every: list[_Cues]) -> set[int]:
     """Return the words of a "no attack", which asks for a move that does without."""
     denied = {at: word.text for at, word in enumerate(words) if word.is_denied}
     verbs = {word for cues in every if cues.parts for verb in cues.verbs for word in verb}
@@ -208,6 +211,7 @@ def _declined(words: list[_Word], every: list[_Cues]) -> set[int]:
 def _score(
     cues: _Cues, words: list[_Word], taken: frozenset[int], declined: set[int]
 ) -> tuple[float, set[int]]:
+    """Return how well the words that are not yet taken fit a move, and which of them it uses."""
     texts = ["" if word.is_denied or at in taken else word.text for at, word in enumerate(words)]
     # "a" is a card only if it is written like one.
     small = {(w.text,) for w in words if len(w.text) == 1 and len(words) > 2}

@@ -21,10 +21,10 @@ from pbem.site import Site
 def settle(site: Site, session: Session, player: Player, question: Question, accepts: bool) -> str:
     """Act on the answer, and return what to tell the player."""
     if question["what"] == Ask.MATCH:
-        return _match(site, session, player, question["seat"], accepts)
+        return _answer_match(site, session, player, question["seat"], accepts)
     league = LeagueContext(site, session, question["league"])
     if question["what"] == Ask.LEAGUE:
-        return _league(league, player, question, accepts)
+        return _answer_league(league, player, question, accepts)
     if (asked := session.get(Organiser, (league.id, player.id))) is None:
         raise _withdrawn()
     if asked.accepted and not accepts:
@@ -37,7 +37,7 @@ def settle(site: Site, session: Session, player: Player, question: Question, acc
     )
 
 
-def _match(site: Site, session: Session, player: Player, seat_id: int, accepts: bool) -> str:
+def _answer_match(site: Site, session: Session, player: Player, seat_id: int, accepts: bool) -> str:
     match, seat = MatchContext.at_seat(session, seat_id, site.now())
     if seat.player_id != player.id:
         raise _withdrawn()
@@ -46,12 +46,12 @@ def _match(site: Site, session: Session, player: Player, seat_id: int, accepts: 
             invitations.decline(match, seat)
         return _("You have no seat in this match now.")
     invitations.require_not_cancelled(match)
-    _name(player, seat.typed_name)
+    _adopt_typed_name(player, seat.typed_name)
     invitations.accept(match, seat, player)
     return _("You are in!") + " " + turn_promise(player)
 
 
-def _league(league: LeagueContext, player: Player, question: Question, accepts: bool) -> str:
+def _answer_league(league: LeagueContext, player: Player, question: Question, accepts: bool) -> str:
     if (member := league.member(player.id)) is None:
         raise _withdrawn()
     asked_at = datetime.fromisoformat(question["at"])
@@ -61,7 +61,7 @@ def _league(league: LeagueContext, player: Player, question: Question, accepts: 
     if accepts and question.get("is_for_a_place") and not (member.offer or has_seat):
         raise _withdrawn()
     if accepts:
-        _name(player, member.typed_name)
+        _adopt_typed_name(player, member.typed_name)
     if is_for_a_place and accepts:
         substitutes.take_place(league, member, player)
         return _("You are in!") + " " + turn_promise(player)
@@ -80,8 +80,8 @@ def _league(league: LeagueContext, player: Player, question: Question, accepts: 
     return _("Another time, then") + "."
 
 
-def _name(player: Player, typed: str | None) -> None:
-    """The page would have offered a newcomer the name that their host typed."""
+def _adopt_typed_name(player: Player, typed: str | None) -> None:
+    """Give a newcomer the name that their host typed, as the invitation's page suggests it."""
     if typed and not (player.introduced or player.member):
         player.name = typed
 

@@ -44,7 +44,8 @@ def read_moves(
             return next(filter(None, readings), readings[0] if readings else ParsedReply())
 
     parsed = read(language)
-    if not (parsed.moves or (parsed and not parsed.unreadable)):
+    is_understood = parsed.moves or (parsed and not parsed.unreadable)
+    if not is_understood:
         # They may have changed their language since the mail that they answer.
         others = (read(other) for other in LANGUAGES if other != language)
         parsed = next((one for one in others if one.moves and not one.unreadable), parsed)
@@ -63,32 +64,38 @@ def _read_the_rest(
     unused = [line for line in said[:_MOST_UNUSED] if any(line in u for u in parsed.unused)]
     ends = (u for u in parsed.unused if any(line.endswith(f" {u}") for line in said[:_MOST_UNUSED]))
     unused += [end for end in islice(ends, _MOST_UNUSED) if end not in unused]
-    tells = NearMoves(seen).mentions_the_game
-    is_in_doubt = (
-        wish is Wish.UNSUBSCRIBE
-        or any(has_any(line, "retraction") for line in unused)
-        or any(
-            casts_doubt(line) or ("?" in line and tells(line)) or (is_one_of_many and is_above)
+    is_about_game = NearMoves(seen).mentions_the_game
+    is_in_doubt = wish is Wish.UNSUBSCRIBE or _retracts(unused)
+    if parsed.moves and not is_in_doubt:
+        is_in_doubt = any(
+            _questions_a_move(line, is_about_game) or (is_one_of_many and is_above)
             for line, is_above in _next_to_moves(text, said, unused)
-            if parsed.moves and not (wished and wished in line)
+            if not (wished and wished in line)
         )
-    )
-    is_asking = parsed.commands or parsed.plans or parsed.chat_messages
+    has_other_requests = parsed.commands or parsed.plans or parsed.chat_messages
     can_begin = parsed.moves and parsed.moves[0] in seen.legal
     if is_in_doubt and parsed.moves and may_guess:
         draft = Draft(seen.game, Sketch(seen.view, seen.legal)).with_moves(parsed.moves)[0]
         parsed.moves, parsed.guesses = [], [draft.moves] if draft.moves and not wish else []
-    elif may_guess and not can_begin and (parsed.unreadable or not is_asking):
+    elif may_guess and not can_begin and (parsed.unreadable or not has_other_requests):
         parsed.guesses = guess_moves([*text.pasted, *without_clause(said, wished)], seen)
     if parsed.guesses and not is_in_doubt:
         unread = [line for line in said if parsed.unreadable and parsed.unreadable in line]
-        unused = _beside_guesses([*unread[:1], *unused], parsed.guesses, seen)
+        unused = _unused_by_guesses([*unread[:1], *unused], parsed.guesses, seen)
     parsed.unused = unused
     parsed.friendly = [
         line
         for line in without_clause(unused, wished)
-        if not (tells(line) or _CONTACT.search(line) or is_in_doubt)
+        if not (is_about_game(line) or _CONTACT.search(line) or is_in_doubt)
     ]
+
+
+def _retracts(lines: list[str]) -> bool:
+    return any(has_any(line, "retraction") for line in lines)
+
+
+def _questions_a_move(line: str, is_about_game: Callable[[str], bool]) -> bool:
+    return casts_doubt(line) or ("?" in line and is_about_game(line))
 
 
 def _next_to_moves(text: OwnText, said: list[str], unused: list[str]) -> Iterator[tuple[str, bool]]:
@@ -101,15 +108,15 @@ def _next_to_moves(text: OwnText, said: list[str], unused: list[str]) -> Iterato
             yield lower, False
 
 
-def _beside_guesses(
+def _unused_by_guesses(
     lines: list[str], guesses: list[tuple[Move, ...]], seen: Perspective
 ) -> list[str]:
     """Return the clauses that have no part in the guesses."""
     parts = [clause for line in lines for clause in clauses(line)][:_MOST_UNUSED]
     enough = (n for n in range(1, min(len(parts), 4)) if guess_moves(parts[:n], seen) == guesses)
-    needed, tells = next(enough, len(parts)), NearMoves(seen).mentions_the_game
+    needed, is_about_game = next(enough, len(parts)), NearMoves(seen).mentions_the_game
     return [
         one
         for n, one in enumerate(parts)
-        if n >= needed or "?" in one or not (tells(one) or guess_moves([one], seen))
+        if n >= needed or "?" in one or not (is_about_game(one) or guess_moves([one], seen))
     ]

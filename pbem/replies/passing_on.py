@@ -25,7 +25,7 @@ _ANSWERS_TO_THEM = Limit("passed-back", {DAY: 50})
 
 
 def subject_of(mail: mails.Contents | None, question: Question) -> dict[str, Any]:
-    """Return what a mail was about, if it has someone to pass a reply to."""
+    """Return the seat, league or message that a mail was about, if a person stands behind it."""
     if isinstance(mail, mails.Message):
         return {"back_to": mail.sender, **mail.model_dump(exclude={"sender", "text"})}
     invitation = question if question.get("what") in INVITATIONS else None

@@ -7,10 +7,15 @@ from pbem.db import mails
 from pbem.db.tables import Notice
 
 Question = dict[str, Any]
-"""`what` is an `Ask` or a `Wish`, and the rest are its particulars. An answer keeps it in JSON."""
+"""`what` is an `Ask` or a `Wish`, and the other keys are its details.
+
+An answer stores it as JSON, in its field `offer`.
+"""
 
 
 class Ask(StrEnum):
+    """What we can ask unprompted. We also ask to confirm a `Wish`."""
+
     MOVES = auto()
     TALK = auto()
     MATCH = auto()

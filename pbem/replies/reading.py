@@ -35,6 +35,8 @@ _WEIGHTY = (Ask.TALK, Wish.RESIGN, Wish.UNSUBSCRIBE)
 
 @dataclass(frozen=True)
 class Origin:
+    """Which of our mails an incoming one answers, and whose that was."""
+
     player_id: int
     seat_id: int | None = None
     step: int | None = None
@@ -56,11 +58,14 @@ class ForSeat:
 
 @dataclass(frozen=True)
 class Reply:
+    """All that a person's reply says."""
+
     lines: list[str] = field(default_factory=list)
     """The player's own, without greeting and farewell."""
     question: Question = field(default_factory=dict)
+    """What the mail that they answer has asked."""
     yes_or_no: bool | None = None
-    """Their plain yes or no to that."""
+    """Their answer to that question, if it is plain."""
     wish: tuple[Wish, str] | None = None
     parts: list[ForSeat] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
@@ -84,11 +89,11 @@ def read_reply(site: Site, session: Session, origin: Origin, texts: list[OwnText
     ]
     lines = [line.replace(WRAP, "") for line in without_courtesies(typed, names)]
     with speaking(player.language):
-        said = yes_or_no(lines, names, _is_weighty(question)) if question else None
+        said = yes_or_no(lines, names, _needs_a_clear_yes(question)) if question else None
         options = question.get("options", ())
-        chosen = _chosen(options, lines, names)
+        chosen = _chosen_moves(options, lines, names)
         opening = clauses(lines[0])[:1] if lines else []
-        chosen_first = _chosen(options, opening, names)
+        chosen_first = _chosen_moves(options, opening, names)
         has_number = options and chosen_number(lines)
     reply = Reply(lines, question, said, wish_in(lines))
     if said is not None and question["what"] != Ask.MOVES:
@@ -120,9 +125,14 @@ def read_reply(site: Site, session: Session, origin: Origin, texts: list[OwnText
     return replace(reply, parts=parts, unplaced=without_courtesies(unplaced, names))
 
 
-def _is_weighty(question: Question) -> bool:
-    """An invitation that an answer repeats may get an "ok" for the rest of that answer."""
-    return question["what"] in _WEIGHTY or (question["what"] in INVITATIONS and "key" in question)
+def _needs_a_clear_yes(question: Question) -> bool:
+    """Return whether an "ok" is too little.
+
+    That holds for weighty matters, and for an invitation that an answer repeats, as the "ok"
+    may be meant for the rest of that answer.
+    """
+    is_repeated_invitation = question["what"] in INVITATIONS and "key" in question
+    return question["what"] in _WEIGHTY or is_repeated_invitation
 
 
 def _names_in(site: Site, session: Session, player: Player, question: Question) -> list[str]:
@@ -137,7 +147,7 @@ def _names_in(site: Site, session: Session, player: Player, question: Question) 
     return [*(one.name for one in league.organisers()), (member and member.typed_name) or ""]
 
 
-def _chosen(options: list[list[str]], lines: list[str], names: list[str]) -> list[str]:
+def _chosen_moves(options: list[list[str]], lines: list[str], names: list[str]) -> list[str]:
     """Return the suggested moves that these lines choose, if they do nothing else."""
     number = 1 if len(options) == 1 and yes_or_no(lines, names) else chosen_number(lines)
     return options[number - 1] if number and number <= len(options) else []
@@ -163,16 +173,18 @@ def _by_seat(seats: list[Seat], texts: list[OwnText]) -> tuple[dict[int, list[Ow
     lines = unplaced = list[str]()
     for line in text.lines if seats else ():
         names = list(heading.finditer(line))[:_MOST_NAMES]
-        lines += [] if names else [line]
-        for name, own in zip(names, _around(line, names), strict=False):
+        if not names:
+            lines.append(line)
+        for name, own in zip(names, _parts_by_name(line, names), strict=False):
             lines = found.setdefault(int(str(name.lastgroup)[1:]), [])
-            lines += [own.strip(" ,;")] if own.strip(" ,;") else []
+            if words := own.strip(" ,;"):
+                lines.append(words)
     if len(seats) == 1 and (unplaced or not found):
         return {seats[0].id: texts}, []
     return {n: [replace(text, lines=own, pasted=[])] for n, own in found.items()}, unplaced
 
 
-def _around(line: str, names: list[re.Match[str]]) -> list[str]:
+def _parts_by_name(line: str, names: list[re.Match[str]]) -> list[str]:
     """Return each name's part of the line. Either all follow their moves, or all lead them."""
     ends = [0, *(name.end() for name in names)]
     starts = [*(name.start() for name in names), len(line)]

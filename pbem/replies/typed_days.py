@@ -19,12 +19,12 @@ def days_away(text: str, today: date) -> tuple[date, date] | None:
     """Return the first and the last day, or None unless the text tells the last."""
     for language in (current_language(), *LANGUAGES):
         with speaking(language):
-            if days := _span(folded(_NO_DAY.sub("", text[:300])), today):
+            if days := _first_and_last(folded(_NO_DAY.sub("", text[:300])), today):
                 return days
     return None
 
 
-def _span(words: list[str], today: date) -> tuple[date, date] | None:
+def _first_and_last(words: list[str], today: date) -> tuple[date, date] | None:
     since = find(words, _sayings(pgettext("reply", "from|starting")))
     until = find(words, _sayings(pgettext("reply", "until|till|til|to|through|back on")))
     starts = words[since.stop : until.start if until else None] if since else []
@@ -39,7 +39,7 @@ def _span(words: list[str], today: date) -> tuple[date, date] | None:
         first = max(today, next(_days(starts, last - 30 * _DAY), first))
     if until and (end := next(_days(words[until.stop :], first + _DAY), None)):
         return first, end
-    length = _length(words)
+    length = _length_in_days(words)
     return (first, first + (length - 1) * _DAY) if length else None
 
 
@@ -66,7 +66,7 @@ def _days(words: Sequence[str], earliest: date) -> Iterator[date]:
             yield day
 
 
-def _length(words: list[str]) -> int | None:
+def _length_in_days(words: list[str]) -> int | None:
     units = {pgettext("reply", "day|days"): 1, pgettext("reply", "week|weeks"): 7}
     for sayings, days in units.items():
         if (found := find(words, _sayings(sayings))) and found.start:

@@ -21,10 +21,43 @@ _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 
 @dataclass(frozen=True)
 class OwnText:
+    """What a person typed in a mail, without what they quoted."""
+
     lines: list[str]
     was_cut: bool
     pasted: list[str]
-    """The labels of our buttons among them, which may be quoted or meant."""
+    """The labels of our buttons that it holds, which may be quoted or meant."""
+
+
+@dataclass
+class ParsedReply:
+    """What a reply says for one match. It is false if it asks for nothing."""
+
+    moves: list[Move] = field(default_factory=list)
+    commands: list[str] = field(default_factory=list)
+    unreadable: str | None = None
+    """The text that was nearly a move, at which the reading of moves stopped."""
+    plan: list[Move] | None = None
+    unreadable_in_plan: str | None = None
+    chat_messages: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+    """The lines, or ends of lines, that gave nothing of the above."""
+    friendly: list[str] = field(default_factory=list)
+    """Those of them that are safe to pass on, as they tell nothing of the game or of an address."""
+    guesses: list[tuple[Move, ...]] = field(default_factory=list)
+    """What they may have meant, if they gave no plain move."""
+    was_cut: bool = False
+    """Whether the player wrote more than we read."""
+
+    @property
+    def plans(self) -> bool:
+        """Whether it tries to set or clear a plan."""
+        return self.plan is not None or self.unreadable_in_plan is not None
+
+    def __bool__(self) -> bool:
+        return bool(
+            self.moves or self.commands or self.unreadable or self.chat_messages or self.plans
+        )
 
 
 class NearMoves:
@@ -69,34 +102,6 @@ class NearMoves:
         )
 
 
-@dataclass
-class ParsedReply:
-    moves: list[Move] = field(default_factory=list)
-    commands: list[str] = field(default_factory=list)
-    unreadable: str | None = None
-    """The text that was nearly a move, at which the reading of moves stopped."""
-    plan: list[Move] | None = None
-    unreadable_in_plan: str | None = None
-    chat_messages: list[str] = field(default_factory=list)
-    unused: list[str] = field(default_factory=list)
-    """The lines, or ends of lines, that gave nothing of the above."""
-    friendly: list[str] = field(default_factory=list)
-    """Those of them that are safe to pass on, as they tell nothing of the game or of an address."""
-    guesses: list[tuple[Move, ...]] = field(default_factory=list)
-    """What they may have meant, if they gave no plain move."""
-    was_cut: bool = False
-    """Whether the player wrote more than we read."""
-
-    @property
-    def plans(self) -> bool:
-        return self.plan is not None or self.unreadable_in_plan is not None
-
-    def __bool__(self) -> bool:
-        return bool(
-            self.moves or self.commands or self.unreadable or self.chat_messages or self.plans
-        )
-
-
 @dataclass(frozen=True)
 class _Reader:
     """What is worked out once for all the lines of a reply."""
@@ -108,6 +113,13 @@ class _Reader:
 
 def parse_reply(lines: list[str], perspective: Perspective) -> ParsedReply:
     return _parse_lines(lines, _Reader(perspective, _commands(), NearMoves(perspective)))
+
+
+def parse_moves(text: str, perspective: Perspective) -> list[Move]:
+    """Return the moves in a form's field. Raise an error if any part of it is not a move."""
+    every = (piece for line in text.splitlines() if line for piece in _pieces(line))
+    pieces = list(islice(every, MOST_MOVES + 1)) or text.split()[:1]
+    return [_move_in(piece, perspective) or perspective.game.parse(piece) for piece in pieces]
 
 
 def _parse_lines(lines: list[str], reader: _Reader) -> ParsedReply:
@@ -141,14 +153,8 @@ def _parse_lines(lines: list[str], reader: _Reader) -> ParsedReply:
     return parsed
 
 
-def parse_moves(text: str, perspective: Perspective) -> list[Move]:
-    """Return the moves in a form's field. Raise an error if any part of it is not a move."""
-    every = (piece for line in text.splitlines() if line for piece in _pieces(line))
-    pieces = list(islice(every, MOST_MOVES + 1)) or text.split()[:1]
-    return [_move_in(piece, perspective) or perspective.game.parse(piece) for piece in pieces]
-
-
 def _pieces(line: str) -> list[str]:
+    """Split a line into what may be single moves, without the polite words around them."""
     # Translators: what people write before a move, and around one, without changing it.
     lead_ins = pgettext("reply", "my moves?( is| are)?:?|i['’]ll|i will|i|let['’]?s")
     manners = pgettext("reply", "please|thanks|thank you|hi|hello|ok|okay")

@@ -18,6 +18,8 @@ class Round(NamedTuple):
 
 @dataclass(eq=False)
 class Table:
+    """Those who meet in one round. It takes one match, and a replay if that is level."""
+
     round: int
     through: int
     players: list[int | None]
@@ -105,6 +107,8 @@ def _snake(ranks: Sequence[int], count: int) -> list[list[int]]:
 def _settle(
     table: Table, slot: str, by_slot: dict[str, Fixture], seeds: dict[int, int], fewest: int
 ) -> None:
+    """Fill in the table's fixtures and order from the results, or the match that it needs."""
+
     def places(pairing: Pairing) -> dict[int, int] | None:
         fixture = by_slot.get(pairing.slot)
         if fixture is None or fixture.entries != pairing.entries:

@@ -34,9 +34,11 @@ def bracket_picture(
         top = _TOP + spare / 2 - _SPACE / 2
         for table in column:
             middles[table] = top + _height(table) / 2
-            shapes += _table(table, x, top, width, names[table], reader)
+            shapes += _table_shapes(table, x, top, width, names[table], reader)
             lines += (
-                _joint(x, middles[one], middles[table]) for one in table.feeders if one in middles
+                _connecting_line(x, middles[one], middles[table])
+                for one in table.feeders
+                if one in middles
             )
             top += _height(table) + spare
     return Scene(_WIDTH, _TOP + height, (*lines, *shapes))
@@ -68,7 +70,7 @@ def _height(table: Table) -> float:
     return max(2, len(table.players)) * _ROW + 4
 
 
-def _table(
+def _table_shapes(
     table: Table, x: float, top: float, width: float, names: Mapping[int, str], reader: int | None
 ) -> list[Shape]:
     is_own = reader is not None and reader in table.players
@@ -94,6 +96,6 @@ def _fitted(name: str, width: float, bold: bool) -> str:
     return shortened(drawable(own) or "?", width - text_width(tail, 13, bold), 13, bold) + tail
 
 
-def _joint(x: float, start: float, end: float) -> Line:
+def _connecting_line(x: float, start: float, end: float) -> Line:
     bend = x - _GAP / 2
     return Line(((x - _GAP, start), (bend, start), (bend, end), (x, end)), MUTED)

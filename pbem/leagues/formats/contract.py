@@ -74,7 +74,7 @@ class Format(ABC):
     default_seasons: ClassVar[int | None] = None
     most_players: ClassVar[int | None] = None
     review_every: ClassVar[timedelta | None] = None
-    """How often it must be asked, though nothing has happened."""
+    """How often its divisions are advanced even if nothing has happened."""
 
     # Running it
 
@@ -94,7 +94,7 @@ class Format(ABC):
         return [line.entry for line in self.standings(field)[:1]]
 
     def is_eliminated(self, field: Field, entry_id: int) -> bool:
-        """Return whether the entry has lost its way to any further match."""
+        """Return whether the entry is knocked out, and gets no further match."""
         return False
 
     def seeding(self, by_rating: list[int], last_season: list[int]) -> list[int]:
@@ -110,14 +110,14 @@ class Format(ABC):
         return []
 
     def upkeep(self, field: Field) -> dict[int, dict[str, Any]]:
-        """Return new `notes` for those entries on which time has worked."""
+        """Return the entries' new `notes`, where the passing of time changes them."""
         return {}
 
     def challenges(self, field: Field, entry_id: int) -> dict[int, Pairing]:
         """Return the matches that an entry may start now, by whom they challenge."""
         return {}
 
-    # Telling of it
+    # Describing it
 
     @abstractmethod
     def outlook(self, terms: SeasonTerms, players: int) -> Outlook | None:
@@ -132,11 +132,11 @@ class Format(ABC):
         """Return its own terms, a sentence or two each."""
 
     def news(self, field: Field) -> dict[int, str]:
-        """Return a key for each entry's lot. Whenever one changes, that player gets a mail."""
+        """Return a key for each player's status. A change triggers a mail."""
         return {}
 
     def progress(self, field: Field, entry_id: int) -> tuple[str, str]:
-        """Return a heading and a text that tell an entry's player of their lot."""
+        """Return a player's status in words, as a heading and a text."""
         return "", ""
 
     def picture(self, field: Field, entry_id: int | None) -> tuple[Scene, list[str]] | None:

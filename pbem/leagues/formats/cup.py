@@ -59,7 +59,8 @@ class Cup(Format):
             ids = [one.id for one in table.fixtures]
             if fixture.id in ids or reached.intersection(table.feeders):
                 reached.add(table)
-                later += table.fixtures[ids.index(fixture.id) + 1 if fixture.id in ids else 0 :]
+                start = ids.index(fixture.id) + 1 if fixture.id in ids else 0
+                later += table.fixtures[start:]
         return later
 
     def outdated(self, field: Field) -> list[Fixture]:

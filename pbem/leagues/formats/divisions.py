@@ -35,10 +35,13 @@ class Divisions(Format):
             "You have up to %(num)d matches at once.",
             terms.at_once,
         )
-        return [_schedule(terms), at_once, *([] if terms.seasons == 1 else [_up_and_down(terms)])]
+        rules = [_schedule_text(terms), at_once]
+        if terms.seasons != 1:
+            rules.append(_up_and_down_text(terms))
+        return rules
 
 
-def _schedule(terms: SeasonTerms) -> str:
+def _schedule_text(terms: SeasonTerms) -> str:
     if terms.seats_per_match > 2:
         count = terms.seats_per_match * (1 + terms.double)
         return _("You play %(count)d matches in a season.", count=count)
@@ -47,7 +50,7 @@ def _schedule(terms: SeasonTerms) -> str:
     return _("You meet everyone in your division once.")
 
 
-def _up_and_down(terms: SeasonTerms) -> str:
+def _up_and_down_text(terms: SeasonTerms) -> str:
     if not terms.up_and_down:
         return _("Nobody is promoted or relegated.")
     return ngettext(

@@ -14,14 +14,16 @@ from pbem.leagues.formats.contract import Field, Format, Pairing
 from pbem.leagues.standings import Line, standings
 from pbem.leagues.terms import SeasonTerms
 
-REACH = 3
-MOST_MADE = 1
-MOST_TAKEN = 2
-REST = timedelta(days=7)
+_REACH = 3
+"""How many rungs up a challenge can go."""
+_MOST_MADE = 1
+_MOST_TAKEN = 2
+"""How many open challenges a player can have made, and have been given."""
+_REST = timedelta(days=7)
 """After a match, before the same person can be challenged again."""
-IDLE_AFTER = timedelta(days=21)
-SINKS_EVERY = timedelta(days=7)
-"""Counted from the warning, so that a time in which no worker ran costs no rung unwarned."""
+_IDLE_AFTER = timedelta(days=21)
+_SINKS_EVERY = timedelta(days=7)
+"""Counted from the warning, so that nobody sinks unwarned after an outage."""
 
 
 class Ladder(Format):
@@ -74,7 +76,7 @@ class Ladder(Format):
                 if below and _is_idle(field, entries[player]):
                     changed[player] = notes | {"warned_at": now}
             elif (
-                _age(field, notes["warned_at"]) >= SINKS_EVERY
+                _age(field, notes["warned_at"]) >= _SINKS_EVERY
                 and below
                 and not _is_idle(field, entries[below])
             ):
@@ -88,20 +90,20 @@ class Ladder(Format):
         if terms.seats_per_match == 2:
             how = _(
                 "Challenge someone up to %(rungs)d rungs above you. If you win, you swap rungs.",
-                rungs=REACH,
+                rungs=_REACH,
             )
         else:
             how = _(
                 "Challenge someone up to %(rungs)d rungs above you, and neighbours fill the table. "
                 "Then you all share out your rungs by place.",
-                rungs=REACH,
+                rungs=_REACH,
             )
         return [
             _("You start at the bottom.") + " " + how,
             _(
                 "You make one challenge at a time, and take up to %(most)d. Nobody on vacation can "
                 "be challenged, nor someone you have played in the last week.",
-                most=min(MOST_TAKEN, terms.at_once),
+                most=min(_MOST_TAKEN, terms.at_once),
             ),
             _(
                 "After three weeks without a match that you could have had, we warn you. "
@@ -185,21 +187,21 @@ class _Rungs:
 
     def challenges(self, player: int, downwards: bool = False) -> dict[int, Pairing]:
         field = self._field
-        can_make = self._is_free(player) and self._made[player] < MOST_MADE
+        can_make = self._is_free(player) and self._made[player] < _MOST_MADE
         if field.is_closed or player not in self.order or not can_make:
             return {}
         own = self.order.index(player)
         near = (
-            self.order[own + 1 : own + 1 + REACH]
+            self.order[own + 1 : own + 1 + _REACH]
             if downwards
-            else self.order[max(0, own - REACH) : own]
+            else self.order[max(0, own - _REACH) : own]
         )
         tables = {
             other: self._table(player, other)
             for other in near
-            if self._has_room(other) and self.last_met(player, other) <= field.now - REST
+            if self._has_room(other) and self.last_met(player, other) <= field.now - _REST
         }
-        # Only a challenge of one other is told as such.
+        # The slot marks a match whose mail must not say "X has challenged you".
         slot = "shared" if downwards or field.terms.seats_per_match > 2 else ""
         fewest = field.terms.fewest_seats
         return {
@@ -208,17 +210,15 @@ class _Rungs:
 
     def _table(self, player: int, other: int) -> list[int]:
         """Return those two, and the neighbours who fill the other seats."""
-        seats, ends = (
-            self._field.terms.seats_per_match,
-            sorted(map(self.order.index, (player, other))),
-        )
+        seats = self._field.terms.seats_per_match
+        ends = sorted(map(self.order.index, (player, other)))
         near = range(max(0, ends[0] - seats), min(len(self.order), ends[1] + seats + 1))
         nearest = (self.order[n] for n in sorted(near, key=lambda n: abs(2 * n - sum(ends))))
         free = (one for one in nearest if one not in (player, other) and self._has_room(one))
         return [player, other, *free][:seats]
 
     def _has_room(self, player: int) -> bool:
-        return self._is_free(player) and self._taken[player] < MOST_TAKEN
+        return self._is_free(player) and self._taken[player] < _MOST_TAKEN
 
     def _is_free(self, player: int) -> bool:
         """Return whether a match of theirs would start at once, and not wait for them."""
@@ -227,7 +227,7 @@ class _Rungs:
 
 
 def _order(field: Field) -> list[int]:
-    """Go through all that has happened. Each event ranks some players, or sends one to the foot."""
+    """Return the rungs by replaying all events. Each ranks some players, or puts one last."""
     events: list[tuple[datetime, dict[int, int]]] = []
     for entry in field.entries:
         events += [(datetime.fromisoformat(at), {entry.id: 0}) for at in entry.joined_at]
@@ -251,7 +251,7 @@ def _order(field: Field) -> list[int]:
 
 
 def _is_idle(field: Field, entry: Entry) -> bool:
-    return "idle_since" in entry.notes and _age(field, entry.notes["idle_since"]) >= IDLE_AFTER
+    return "idle_since" in entry.notes and _age(field, entry.notes["idle_since"]) >= _IDLE_AFTER
 
 
 def _age(field: Field, moment: str) -> timedelta:

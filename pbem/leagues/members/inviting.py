@@ -35,6 +35,7 @@ class Outcome:
 
 
 def enrol_all(league: LeagueContext, roster: Sequence[Contact]) -> None:
+    """Make everyone on the roster a member, without asking them."""
     members = joining.members_for(league, enrol_contacts(league.session, roster), roster)
     for member in members:
         member.state = Membership.ACTIVE
@@ -47,7 +48,7 @@ def invite_all(
     """Invite the roster. If `by` is on it, they join at once, but only if they play."""
     league.require_room()
     roster = [one for one in roster if plays or one.address.lower() != by.address_key]
-    _spend(league, by, len(roster))
+    _spend_invitations(league, by, len(roster))
     players = players_for_contacts(league.session, roster, league.row.zone)
     members = joining.members_for(league, players, roster)
     _set_divisions(league, members, roster)
@@ -65,7 +66,7 @@ def remind_all(league: LeagueContext, by: Player) -> Outcome:
     """Invite everyone again who has not answered."""
     league.require_room()
     silent, outcome = league.members(Membership.INVITED), Outcome()
-    _spend(league, by, len(silent))
+    _spend_invitations(league, by, len(silent))
     for member in silent:
         player = league.session.get_one(Player, member.player_id)
         _invite_listed(league, by, member, joining.known_as(member, player, ""), outcome)
@@ -76,11 +77,12 @@ def invite(league: LeagueContext, by: Player, member: Member) -> bool:
     """Invite one member, or invite them again. Return whether our mail can reach them."""
     if not member.offer:
         league.require_room()
-    _spend(league, by, 1)
-    return _mail(league, by, member)
+    _spend_invitations(league, by, 1)
+    return _send_invitation(league, by, member)
 
 
 def add_to_list(league: LeagueContext, contact: Contact) -> Member:
+    """Return the contact's membership. A new one is marked as invited, but is not mailed."""
     player = player_for_contact(league.session, contact, league.row.zone)
     return joining.member_for(league, player, contact)
 
@@ -148,13 +150,14 @@ def unanswered_leagues(session: Session, player_id: int) -> list[str]:
 def _invite_listed(
     league: LeagueContext, by: Player, member: Member, name: str, outcome: Outcome
 ) -> None:
+    """Invite the member if they have not answered, and add what came of it to `outcome`."""
     if member.state == Membership.ACTIVE:
         outcome.already_in += 1
     elif member.state != Membership.INVITED:
         outcome.not_asked.append(name)
     else:
         try:
-            if _mail(league, by, member):
+            if _send_invitation(league, by, member):
                 outcome.mailed += 1
             else:
                 outcome.not_mailed.append(name)
@@ -165,7 +168,7 @@ def _invite_listed(
             outcome.not_asked.append(name)
 
 
-def _mail(league: LeagueContext, by: Player, member: Member) -> bool:
+def _send_invitation(league: LeagueContext, by: Player, member: Member) -> bool:
     player = league.session.get_one(Player, member.player_id)
     called = member.typed_address or joining.known_as(member, player, player.name)
     spend_invitation(league.session, player, called, league.now)
@@ -177,7 +180,7 @@ def _mail(league: LeagueContext, by: Player, member: Member) -> bool:
     return gets_mail(player)
 
 
-def _spend(league: LeagueContext, by: Player, invitations: int) -> None:
+def _spend_invitations(league: LeagueContext, by: Player, invitations: int) -> None:
     too_many = _(
         "You can invite 1,000 people a day, and 3,000 a month. "
         "For more, share the sign-up link, or ask the site’s operator."

@@ -66,13 +66,6 @@ def admit_now(league: LeagueContext) -> None:
         fixtures.advance(league.division(league.session.exec(own).one()))
 
 
-def _size(league: LeagueContext) -> int:
-    wanted = col(Member.state).in_([Membership.ACTIVE, Membership.INVITED])
-    return league.session.exec(
-        select(func.count()).where(Member.league_id == league.id, wanted)
-    ).one()
-
-
 def withdraw(league: LeagueContext, member: Member) -> None:
     """Say no to an invitation, or leave the league."""
     if member.offer:
@@ -97,6 +90,7 @@ def decline_place(league: LeagueContext, member: Member) -> None:
 
 
 def was_asked_only_for(offer: dict[str, Any]) -> bool:
+    """Return whether they came onto the league's list only by this request to substitute."""
     return not offer["was_listed"]
 
 
@@ -152,8 +146,16 @@ def member_token(site: Site, player: Player, member: Member) -> str:
 def open_membership(
     site: Site, session: Session, token: str
 ) -> tuple[LeagueContext, Member, Player]:
+    """Check a member's link, and return what it opens."""
     claim = site.signer.read(session, Purpose.MEMBER, token)
     own = Member.id == claim.numbers[0], Member.player_id == claim.holder.id
     if member := session.exec(select(Member).where(*own)).first():
         return LeagueContext(site, session, member.league_id), member, claim.holder
     raise DeadLinkError(_("The organiser has withdrawn this invitation."))
+
+
+def _size(league: LeagueContext) -> int:
+    wanted = col(Member.state).in_([Membership.ACTIVE, Membership.INVITED])
+    return league.session.exec(
+        select(func.count()).where(Member.league_id == league.id, wanted)
+    ).one()

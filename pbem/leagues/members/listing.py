@@ -30,10 +30,12 @@ class ListedMember:
 
     @property
     def is_silent(self) -> bool:
+        """Whether they have been asked something, and have not answered."""
         return self.member.state == Membership.INVITED or bool(self.stands_in_for)
 
     @property
     def is_unreached(self) -> bool:
+        """Whether we have mail for them, and cannot send it."""
         is_wanted = self.member.state == Membership.ACTIVE or self.is_silent
         return is_wanted and not gets_mail(self.player)
 

@@ -56,7 +56,7 @@ def set_sitting_out(league: LeagueContext, by: Player, member: Member, sits_out:
 def take_back(league: LeagueContext, by: Player, member: Member) -> None:
     """Make someone a member again who was removed or out. Whoever left must be invited."""
     league.require_room()
-    _require_no_choice_of_theirs(league, member, _CAN_BE_TAKEN_BACK)
+    _require_can_be_taken_back(league, member, _CAN_BE_TAKEN_BACK)
     member.state = Membership.ACTIVE
     joining.admit_now(league)
     news = mails.TakenBack(league=league.id, about=member.player_id, by=by.id)
@@ -79,7 +79,7 @@ def entry_to_return_to(league: LeagueContext, member: Member) -> Entry | None:
 
 def take_back_into_season(league: LeagueContext, by: Player, member: Member, reason: str) -> None:
     """Put someone back in the running season, by a ruling. Their lost matches are played."""
-    _require_no_choice_of_theirs(league, member, (*_CAN_BE_TAKEN_BACK, Membership.ACTIVE))
+    _require_can_be_taken_back(league, member, (*_CAN_BE_TAKEN_BACK, Membership.ACTIVE))
     entry, reason = entry_to_return_to(league, member), clean_reason(reason)
     if entry is None:
         raise RefusedError(_("They are not out of a running season, or it is too late to return."))
@@ -117,9 +117,10 @@ def _nudge(league: LeagueContext, by: Player, player: Player) -> None:
     league.notify(mails.Nudge(league=league.id, by=by.id), [player.id], league.site.random_id(12))
 
 
-def _require_no_choice_of_theirs(
+def _require_can_be_taken_back(
     league: LeagueContext, member: Member, states: tuple[Membership, ...]
 ) -> None:
+    """Refuse unless the member is in one of these states, and is not banned."""
     if member.state == Membership.ACTIVE and Membership.ACTIVE not in states:
         raise RefusedError(_("They are in the league already."))
     if member.state not in states or league.session.get_one(Player, member.player_id).banned:

@@ -62,8 +62,11 @@ def withdraw_offers(league: LeagueContext, entry: Entry | None = None) -> None:
 
 
 def offered_entry(league: LeagueContext, member: Member) -> Entry | None:
-    entry = _running_entry(league, member.offer["entry"]) if member.offer else None
-    return entry if entry and member.offer and entry.player_id == member.offer["from"] else None
+    """Return the place that the member has been asked to take, unless it has changed hands."""
+    if not member.offer:
+        return None
+    entry = _running_entry(league, member.offer["entry"])
+    return entry if entry and entry.player_id == member.offer["from"] else None
 
 
 def take_place(league: LeagueContext, member: Member, player: Player) -> None:
@@ -98,19 +101,6 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
     fixtures.advance(division)
 
 
-def _require_matches_ahead(division: DivisionContext, entry: Entry) -> None:
-    if not dropouts.can_be_resumed(division, entry):
-        raise RefusedError(_("That place has no matches left to play."))
-
-
-def _running_entry(league: LeagueContext, entry_id: int) -> Entry | None:
-    season = league.running_season
-    one = select(Entry).join(Division).where(Entry.id == entry_id)
-    return (
-        league.session.exec(one.where(Division.season_id == season.id)).first() if season else None
-    )
-
-
 def require_outsider(league: LeagueContext, address: str, *others: Player) -> None:
     """Refuse the address of an organiser, of `others`, or of anyone who has played this season.
 
@@ -127,3 +117,15 @@ def require_outsider(league: LeagueContext, address: str, *others: Player) -> No
         raise RefusedError(
             _("A substitute cannot be an organiser, or anyone who has played in this season.")
         )
+
+
+def _require_matches_ahead(division: DivisionContext, entry: Entry) -> None:
+    if not dropouts.can_be_resumed(division, entry):
+        raise RefusedError(_("That place has no matches left to play."))
+
+
+def _running_entry(league: LeagueContext, entry_id: int) -> Entry | None:
+    if (season := league.running_season) is None:
+        return None
+    one = select(Entry).join(Division).where(Entry.id == entry_id, Division.season_id == season.id)
+    return league.session.exec(one).first()

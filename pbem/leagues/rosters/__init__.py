@@ -1,1 +1,1 @@
-"""Reading a list of people from a file, as they really save it."""
+"""Reading a list of people from a CSV or XLSX file, however it is laid out."""

@@ -26,7 +26,7 @@ _LONGEST_QUOTE = 80
 class BadRow:
     number: int
     key: str
-    """What names the row while others are added or taken out."""
+    """Identifies the row, even after others are added or taken out."""
     who: str
     why: str
     mend: str = ""
@@ -92,6 +92,8 @@ def examine_roster(content: bytes | str, mends: Mapping[str, str] | None = None)
 
 @dataclass
 class _Reader:
+    """Collects the people row by row, and remembers what it has seen."""
+
     layout: Layout
     remarks: list[str]
     found: dict[int, list[Contact]] = field(default_factory=dict)
@@ -118,6 +120,7 @@ class _Reader:
         return None
 
     def mend(self, number: int, row: list[str], why: str, mends: Mapping[str, str]) -> BadRow:
+        """Try a bad row again with the address that was typed for it, if any, and describe it."""
         checksum = zlib.crc32(ascii([*filter(None, row)]).encode())
         self._keys[checksum] += 1
         key = f"{checksum:x}-{self._keys[checksum]}"

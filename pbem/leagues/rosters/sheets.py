@@ -132,9 +132,8 @@ def _text_rows(text: str) -> Rows:
 
 def _workbook_rows(content: bytes) -> Rows:
     """Return the rows of the first visible sheet that has an address."""
-    from pbem.leagues.rosters.workbooks import (
-        visible_sheets,  # Only here: openpyxl is slow to load.
-    )
+    # Imported here, as openpyxl is slow to load.
+    from pbem.leagues.rosters.workbooks import visible_sheets
 
     try:
         with warnings.catch_warnings(action="ignore"):

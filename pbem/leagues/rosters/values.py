@@ -30,9 +30,8 @@ def division_key(name: str) -> tuple[str, ...]:
     """Return one key for the ways to write one division: `2`, `Liga 2`, `2. Liga`, `2nd`."""
     words = re.findall(r"[0-9]{1,9}|[^\W\d_]+", re.sub(r"(?<=\d)[.,]0$", "", name.casefold()))
     telling = [word for word in words if word not in _ANY_DIVISION | _ORDINAL_ENDINGS] or words
-    return tuple(str(int(w)) if w.isdecimal() else str(_ORDINALS.get(w, w)) for w in telling) or (
-        name,
-    )
+    key = tuple(str(int(w)) if w.isdecimal() else str(_ORDINALS.get(w, w)) for w in telling)
+    return key or (name,)
 
 
 def in_rank_order(names: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Trying the settings for real, and saying how to mend what fails."""
+"""Trying the base URL and the mail servers, and sending a test mail to ourselves."""
 
 import time
 from collections.abc import Iterator
@@ -21,64 +21,13 @@ OK, WARNING, FAILED = Verdict
 
 
 def check_connections(site: Site) -> Iterator[Finding]:
-    for topic, check in (("base URL", _base_url), ("SMTP", _smtp), ("IMAP", _imap)):
+    for topic, check in (
+        ("base URL", _check_base_url),
+        ("SMTP", _check_smtp),
+        ("IMAP", _check_imap),
+    ):
         verdict, text = check(site)
         yield Finding(verdict, topic, text)
-
-
-def _base_url(site: Site) -> tuple[Verdict, str]:
-    url, smtp = site.read_base_url(), site.settings.smtp
-    if url is None:
-        return FAILED, "there is none, so mail waits: set PBEM_BASE_URL, or run `pbem serve`"
-    is_local = is_loopback(urlsplit(url).hostname or "")
-    if is_local and smtp and not is_loopback(smtp.host):
-        return FAILED, f"nobody else can open {url}: set PBEM_BASE_URL to the public address"
-    try:
-        with urlopen(f"{url}/healthz", timeout=10) as answer:
-            if answer.read(100) != b"ok\n":
-                return FAILED, f"{url} is some other site: check PBEM_BASE_URL and the proxy"
-    except HTTPError as error:
-        why = error.read(200).decode(errors="replace") if error.code == 503 else "check the proxy"
-        return FAILED, f"{url}/healthz answers {error.code}: {why}"
-    except (OSError, HTTPException) as error:
-        return FAILED, f"{url} does not answer ({error}): start `pbem serve`, or mend PBEM_BASE_URL"
-    if not is_local and url.startswith("http:"):
-        return WARNING, f"{url} answers, but links are credentials: put HTTPS in front of it"
-    return OK, f"{url} answers"
-
-
-def _smtp(site: Site) -> tuple[Verdict, str]:
-    server, sender = site.settings.smtp, site.settings.mail_from.addr_spec
-    if server is None:
-        return WARNING, "mail goes to the built-in mailbox: set PBEM_SMTP_URL to send it"
-    try:
-        with closing(SmtpTransport(site, server)) as transport:
-            transport.try_recipient(None)
-    except ServerError as error:
-        cure = "check the scheme, host, port and password in PBEM_SMTP_URL, and PBEM_MAIL_FROM"
-        return FAILED, f"{error}: {cure}"
-    return OK, f"{server.host} takes mail from {sender}"
-
-
-def _imap(site: Site) -> tuple[Verdict, str]:
-    server, replies = site.settings.imap, site.settings.reply_to
-    if server is None:
-        pipe = "PBEM_IMAP_URL is not set, so your mail server must pipe to `pbem receive`"
-        return (
-            WARNING,
-            pipe if replies else "no moves by reply: set PBEM_REPLY_TO and PBEM_IMAP_URL",
-        )
-    try:
-        with closing(Inbox(site, server)) as inbox:
-            inbox.check()
-    except MailboxError as error:
-        return (
-            FAILED,
-            f"{error}: check the scheme, host, port, password and folder in PBEM_IMAP_URL",
-        )
-    if not replies:
-        return WARNING, "it opens, but only bounces are read: set PBEM_REPLY_TO for moves by reply"
-    return OK, f"the mailbox on {server.host} opens"
 
 
 def round_trip(site: Site, seconds: float) -> Finding:
@@ -104,3 +53,54 @@ def round_trip(site: Site, seconds: float) -> Finding:
         "look in the spam folder. If the mailbox takes no + addresses, set PBEM_REPLY_TOKEN=subject"
     )
     return Finding(FAILED, "test mail", f"it went to {recipient}, and has not come back: {cure}")
+
+
+def _check_base_url(site: Site) -> tuple[Verdict, str]:
+    url, smtp = site.read_base_url(), site.settings.smtp
+    if url is None:
+        return FAILED, "there is none, so mail waits: set PBEM_BASE_URL, or run `pbem serve`"
+    is_local = is_loopback(urlsplit(url).hostname or "")
+    if is_local and smtp and not is_loopback(smtp.host):
+        return FAILED, f"nobody else can open {url}: set PBEM_BASE_URL to the public address"
+    try:
+        with urlopen(f"{url}/healthz", timeout=10) as answer:
+            if answer.read(100) != b"ok\n":
+                return FAILED, f"{url} is some other site: check PBEM_BASE_URL and the proxy"
+    except HTTPError as error:
+        why = error.read(200).decode(errors="replace") if error.code == 503 else "check the proxy"
+        return FAILED, f"{url}/healthz answers {error.code}: {why}"
+    except (OSError, HTTPException) as error:
+        return FAILED, f"{url} does not answer ({error}): start `pbem serve`, or mend PBEM_BASE_URL"
+    if not is_local and url.startswith("http:"):
+        return WARNING, f"{url} answers, but links are credentials: put HTTPS in front of it"
+    return OK, f"{url} answers"
+
+
+def _check_smtp(site: Site) -> tuple[Verdict, str]:
+    server, sender = site.settings.smtp, site.settings.mail_from.addr_spec
+    if server is None:
+        return WARNING, "mail goes to the built-in mailbox: set PBEM_SMTP_URL to send it"
+    try:
+        with closing(SmtpTransport(site, server)) as transport:
+            transport.try_recipient(None)
+    except ServerError as error:
+        cure = "check the scheme, host, port and password in PBEM_SMTP_URL, and PBEM_MAIL_FROM"
+        return FAILED, f"{error}: {cure}"
+    return OK, f"{server.host} takes mail from {sender}"
+
+
+def _check_imap(site: Site) -> tuple[Verdict, str]:
+    server, replies = site.settings.imap, site.settings.reply_to
+    if server is None and replies:
+        return WARNING, "PBEM_IMAP_URL is not set, so your mail server must pipe to `pbem receive`"
+    if server is None:
+        return WARNING, "no moves by reply: set PBEM_REPLY_TO and PBEM_IMAP_URL"
+    try:
+        with closing(Inbox(site, server)) as inbox:
+            inbox.check()
+    except MailboxError as error:
+        cure = "check the scheme, host, port, password and folder in PBEM_IMAP_URL"
+        return FAILED, f"{error}: {cure}"
+    if not replies:
+        return WARNING, "it opens, but only bounces are read: set PBEM_REPLY_TO for moves by reply"
+    return OK, f"the mailbox on {server.host} opens"

@@ -8,7 +8,17 @@ from enum import StrEnum
 import dns.exception
 import dns.resolver
 
-USUAL_SELECTORS = ("default", "google", "selector1", "selector2", "mail", "dkim", "k1", "s1", "fm1")
+_USUAL_SELECTORS = (
+    "default",
+    "google",
+    "selector1",
+    "selector2",
+    "mail",
+    "dkim",
+    "k1",
+    "s1",
+    "fm1",
+)
 
 
 class Verdict(StrEnum):
@@ -41,17 +51,8 @@ def check_domain(
         )
 
 
-def _texts(resolver: dns.resolver.Resolver, name: str, pattern: str) -> list[str]:
-    try:
-        answer = resolver.resolve(f"{name}.", "TXT", lifetime=4)
-    except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer):
-        return []
-    texts = (b"".join(record.strings).decode(errors="replace") for record in answer)
-    return [text for text in texts if re.search(pattern, text, re.I)]
-
-
 def _spf(resolver: dns.resolver.Resolver, domain: str) -> Finding:
-    records = _texts(resolver, domain, r"^v=spf1\b")
+    records = _txt_records(resolver, domain, r"^v=spf1\b")
     if len(records) != 1:
         cure = f'give {domain} one TXT record, like "v=spf1 include:YOUR-PROVIDER ~all"'
         return Finding(Verdict.FAILED, "SPF", f"there are {len(records)} records: {cure}")
@@ -62,8 +63,8 @@ def _spf(resolver: dns.resolver.Resolver, domain: str) -> Finding:
 
 
 def _dkim(resolver: dns.resolver.Resolver, domain: str, selectors: Sequence[str]) -> Finding:
-    for selector in selectors or USUAL_SELECTORS:
-        if _texts(resolver, f"{selector}._domainkey.{domain}", r"(^|;)\s*p=\s*[^;\s]"):
+    for selector in selectors or _USUAL_SELECTORS:
+        if _txt_records(resolver, f"{selector}._domainkey.{domain}", r"(^|;)\s*p=\s*[^;\s]"):
             return Finding(Verdict.OK, "DKIM", f"there is a key for the selector {selector}")
     if selectors:
         return Finding(Verdict.FAILED, "DKIM", "no key for that selector: publish your provider's")
@@ -74,7 +75,16 @@ def _dkim(resolver: dns.resolver.Resolver, domain: str, selectors: Sequence[str]
 def _dmarc(resolver: dns.resolver.Resolver, domain: str) -> Finding:
     labels = domain.split(".")
     for parent in (".".join(labels[cut:]) for cut in range(max(1, len(labels) - 1))):
-        if records := _texts(resolver, f"_dmarc.{parent}", r"^v=DMARC1\s*;.*\bp="):
+        if records := _txt_records(resolver, f"_dmarc.{parent}", r"^v=DMARC1\s*;.*\bp="):
             return Finding(Verdict.OK, "DMARC", records[0])
     cure = f'give _dmarc.{domain} the TXT record "v=DMARC1; p=none"'
     return Finding(Verdict.FAILED, "DMARC", f"there is no record: {cure}")
+
+
+def _txt_records(resolver: dns.resolver.Resolver, name: str, pattern: str) -> list[str]:
+    try:
+        answer = resolver.resolve(f"{name}.", "TXT", lifetime=4)
+    except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer):
+        return []
+    texts = (b"".join(record.strings).decode(errors="replace") for record in answer)
+    return [text for text in texts if re.search(pattern, text, re.I)]

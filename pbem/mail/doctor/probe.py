@@ -13,11 +13,8 @@ _SUBJECT = re.compile(r"pbem test (\w{12})-(\w{24})")
 
 
 def probe_mail(site: Site, recipient: str, key: str) -> Mail:
-    message, sender, subject = (
-        EmailMessage(MAIL_POLICY),
-        site.settings.mail_from,
-        _subject(site, key),
-    )
+    sender, subject = site.settings.mail_from, _subject(site, key)
+    message = EmailMessage(MAIL_POLICY)
     message["From"], message["To"], message["Subject"] = sender, recipient, subject
     message["Date"] = format_datetime(site.now())
     message["Message-ID"] = make_msgid(domain=sender.domain)

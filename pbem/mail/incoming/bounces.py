@@ -40,7 +40,9 @@ def record_bounce(
         notice.first_refused_at = notice.first_refused_at or sent_at
         wait = doubling_wait(site, notice.attempts, _LONGEST_WAIT) if is_ours else _UNCLEAR_WAIT
         told = [
-            (m, t) for m, seat in seats if (t := m.pending_turn(seat)) and t.told_by == notice.id
+            (match, turn)
+            for match, seat in seats
+            if (turn := match.pending_turn(seat)) and turn.told_by == notice.id
         ]
         if is_bad_address:
             settle(notice, NoticeStatus.FAILED, now)

@@ -24,58 +24,16 @@ from pbem.settings import MailServer
 from pbem.site import Site, record_run
 from pbem.upkeep.health import stalled_before
 
+log = logging.getLogger(__name__)
+
 _LONGEST_WAIT = timedelta(hours=1)
 _MOST_TRIES = 30
-HOPEFUL_TRIES = 3
+_TRIES_THAT_HOLD_DEADLINES = 3
 """Deadlines wait for a message that fails, until it has been tried this often."""
-log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30
-_OLD = timedelta(days=60)
+_OLD_AFTER = timedelta(days=60)
 # For servers that do not mark their junk folder as RFC 6154 says.
 _JUNK_NAME = re.compile(r"(?i)(inbox.)?(junk([ -]e?-?mail)?|spam(verdacht)?|bulk( mail)?)")
-
-
-@dataclass
-class Progress:
-    """Numbers, and not flags, say what is new: someone may read this mailbox too."""
-
-    folder: str
-    identity: str
-    """It changes whenever the folder's numbers may mean other messages."""
-    last: int = 0
-    failed: dict[str, tuple[int, float]] = field(default_factory=dict)
-    """For the number of each message that has failed: its tries, and the time for the next."""
-
-    @classmethod
-    def load(cls, site: Site, folder: str, identity: str) -> "Progress":
-        with site.db.reading() as session:
-            stored = json.loads(site_value(session, f"imap:{folder}") or "{}")
-        return cls(**stored) if stored.get("identity") == identity else cls(folder, identity)
-
-    def due_again(self, site: Site) -> list[int]:
-        return [int(uid) for uid, (_n, at) in self.failed.items() if at <= site.now().timestamp()]
-
-    @property
-    def is_complete(self) -> bool:
-        return all(tries >= HOPEFUL_TRIES for tries, _at in self.failed.values())
-
-    def note_read(self, site: Site, uid: int) -> None:
-        self.failed.pop(str(uid), None)
-        self._save(site, uid)
-
-    def note_failed(self, site: Site, uid: int) -> int:
-        """Plan another try, for about a day. Return how many there have been."""
-        tries = self.failed.pop(str(uid), (0, 0))[0] + 1
-        if tries < _MOST_TRIES:
-            again_at = site.now() + doubling_wait(site, tries, _LONGEST_WAIT)
-            self.failed[str(uid)] = tries, again_at.timestamp()
-        self._save(site, uid)
-        return tries
-
-    def _save(self, site: Site, uid: int) -> None:
-        self.last = max(self.last, uid)
-        with site.db.bookkeeping() as session:
-            set_site_value(session, f"imap:{self.folder}", json.dumps(asdict(self)))
 
 
 class MailboxError(Exception):
@@ -140,12 +98,13 @@ class Inbox:
         self._connection = None
 
     def _read_folder(self, folder: str, stopping: Callable[[], bool]) -> bool:
-        """Return whether no message is left that deadlines should wait for."""
+        """Handle what is new or due again. Return whether deadlines need wait for none of it."""
         site, server = self._site, self._server
         validity = self._client().select_folder(folder).get(b"UIDVALIDITY")
         progress = Progress.load(site, folder, f"{server.user} {server.host} {validity}")
         found = self._client().search(["UID", f"{progress.last + 1}:*"])
-        new, is_first_look = sorted(uid for uid in found if uid > progress.last), not progress.last
+        new = sorted(uid for uid in found if uid > progress.last)
+        is_first_look = progress.last == 0
         for uid in (*progress.due_again(site), *new):
             if stopping():
                 break
@@ -156,7 +115,7 @@ class Inbox:
             except Exception as error:
                 self._set_aside(progress, uid, error)
             else:
-                progress.note_read(site, uid)
+                progress.mark_read(site, uid)
         return progress.is_complete
 
     def _handle(self, uid: int, is_first_look: bool) -> None:
@@ -167,7 +126,7 @@ class Inbox:
         # What is old and read has been dealt with, whether or not we have its fingerprint.
         if is_first_look and SEEN in facts.get(b"FLAGS", ()):
             arrived_at = facts.get(b"INTERNALDATE")
-            if arrived_at and arrived_at.astimezone() < self._site.now() - _OLD:
+            if arrived_at and arrived_at.astimezone() < self._site.now() - _OLD_AFTER:
                 return
         raw = client.fetch([uid], ["BODY.PEEK[]"]).get(uid, {}).get(b"BODY[]")
         if raw is None:
@@ -175,14 +134,14 @@ class Inbox:
         if receive(self._site, raw).kind is not Kind.UNKNOWN:
             client.add_flags([uid], [SEEN], silent=True)
 
-    def _set_aside(self, progress: Progress, uid: int, error: Exception) -> None:
+    def _set_aside(self, progress: "Progress", uid: int, error: Exception) -> None:
         """Plan another try for one message, unless the whole mailbox turns out to have failed."""
         if isinstance(error, IMAPClientAbortError | OSError):
             self.close()
         self._client().select_folder(progress.folder)
         words = f"{progress.folder}, number {uid}: {self._server.quote(error)}"
         log.warning("a mail cannot be read, and is tried again later: %s", words)
-        if progress.note_failed(self._site, uid) == HOPEFUL_TRIES:
+        if progress.mark_failed(self._site, uid) == _TRIES_THAT_HOLD_DEADLINES:
             alert_operator(self._site, "message", "", words)
 
     def _junk_folders(self) -> list[str]:
@@ -218,8 +177,54 @@ class Inbox:
             if server.scheme == "imap+starttls":
                 client.starttls(context)
             # The LOGIN command takes only ASCII.
-            log_in = (
-                client.login if f"{server.user}{server.password}".isascii() else client.plain_login
-            )
+            is_ascii = f"{server.user}{server.password}".isascii()
+            log_in = client.login if is_ascii else client.plain_login
             log_in(server.user or "", server.password)
         return self._connection
+
+
+@dataclass
+class Progress:
+    """How far one folder has been read.
+
+    Numbers, and not flags, say what is new, as a person may read this mailbox too.
+    """
+
+    folder: str
+    identity: str
+    """It changes whenever the folder's numbers may mean other messages."""
+    last: int = 0
+    failed: dict[str, tuple[int, float]] = field(default_factory=dict)
+    """For the number of each message that has failed: its tries, and the time for the next."""
+
+    @classmethod
+    def load(cls, site: Site, folder: str, identity: str) -> "Progress":
+        with site.db.reading() as session:
+            stored = json.loads(site_value(session, f"imap:{folder}") or "{}")
+        return cls(**stored) if stored.get("identity") == identity else cls(folder, identity)
+
+    def due_again(self, site: Site) -> list[int]:
+        return [int(uid) for uid, (_n, at) in self.failed.items() if at <= site.now().timestamp()]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether no message is left that deadlines should wait for."""
+        return all(tries >= _TRIES_THAT_HOLD_DEADLINES for tries, _at in self.failed.values())
+
+    def mark_read(self, site: Site, uid: int) -> None:
+        self.failed.pop(str(uid), None)
+        self._save(site, uid)
+
+    def mark_failed(self, site: Site, uid: int) -> int:
+        """Plan another try, for about a day. Return how many there have been."""
+        tries = self.failed.pop(str(uid), (0, 0))[0] + 1
+        if tries < _MOST_TRIES:
+            again_at = site.now() + doubling_wait(site, tries, _LONGEST_WAIT)
+            self.failed[str(uid)] = tries, again_at.timestamp()
+        self._save(site, uid)
+        return tries
+
+    def _save(self, site: Site, uid: int) -> None:
+        self.last = max(self.last, uid)
+        with site.db.bookkeeping() as session:
+            set_site_value(session, f"imap:{self.folder}", json.dumps(asdict(self)))

@@ -14,7 +14,7 @@ from pbem.errors import RefusedError
 from pbem.text.plain import decoded
 
 LARGEST_MAIL = 10 * 2**20
-LONGEST_HEADER = 5000
+_LONGEST_HEADER = 5000
 LONGEST_TEXT = 300_000
 """How much of a mail's text or HTML is looked at, with its quotes."""
 MOST_TEXTS = 20
@@ -28,7 +28,7 @@ MOST_HEADERS = 5000
 MOST_HEADER_TEXT = 500_000
 MOST_ENCODED_WORDS = 2000
 # Python's reader of parameters is quadratic. What we need of them comes before any long file name.
-LONGEST_TYPE = 600
+_LONGEST_TYPE = 600
 # To the parser, a lone carriage return ends a line too.
 _LINE_START, _LINE_END = rb"(?<![^\r\n])", rb"(?:\r\n|\r|\n)"
 _DIVIDER = re.compile(rb"[\r\n](?=--)|\n(?=[\r\n])|\r(?=\r)")
@@ -36,13 +36,38 @@ _CONTAINER = re.compile(rb"(?i)%bcontent-type:\W*(?:multipart|message)/" % _LINE
 _TYPE = re.compile(rb"(?i)%bcontent-type:[^\r\n]*(?:%b[ \t][^\r\n]*)*" % (_LINE_START, _LINE_END))
 
 
+def parse(raw: bytes) -> Message:
+    """Parse a mail by the lenient old policy, as the new one raises on many a real header."""
+    if len(raw) > LARGEST_MAIL:
+        raise RefusedError("the mail is over 10 MB, and was not read")
+    raw = raw.removeprefix(b"\xef\xbb\xbf").lstrip()
+
+    # These bound the parser's work: a part begins at a divider, and nests only in a container.
+    _require_at_most(raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n"), MOST_LINES, "lines")
+    _require_at_most(
+        len(_DIVIDER.findall(raw)), MOST_DIVIDERS, "lines that are empty or begin with --"
+    )
+    _require_at_most(len(_CONTAINER.findall(raw)), MOST_CONTAINERS, "parts that hold other parts")
+    message = message_from_bytes(_TYPE.sub(_shortened, raw))
+
+    # And these bound ours.
+    parts = list(message.walk())  # The first is the mail itself.
+    _require_at_most(len(parts) - 1, MOST_PARTS, "parts")
+    _require_at_most(sum(len(part.keys()) for part in parts), MOST_HEADERS, "headers")
+    headers = "".join(f"{name}{value}" for part in parts for name, value in part.items())
+    _require_at_most(len(headers), MOST_HEADER_TEXT, "characters in its headers")
+    _require_at_most(headers.count("=?"), MOST_ENCODED_WORDS, "encoded words in its headers")
+    return message
+
+
 def header(message: Message, *names: str) -> str:
     """Return all the headers of these names, decoded, on one line."""
-    values = (" ".join(map(str, message.get_all(name, [])))[:LONGEST_HEADER] for name in names)
+    values = (" ".join(map(str, message.get_all(name, [])))[:_LONGEST_HEADER] for name in names)
     return " ".join(" ".join(map(_decoded_header, values)).split())
 
 
 def text_of(part: Message) -> str:
+    """Return a part's text, with its character set guessed if the declared one is wrong."""
     payload = part.get_payload(decode=True)
     if not isinstance(payload, bytes):
         return ""
@@ -104,32 +129,10 @@ def _as_declared(content: bytes, charset: str | None) -> str | None:
     return None
 
 
-def parse(raw: bytes) -> Message:
-    """Parse a mail by the lenient old policy, as the new one raises on many a real header."""
-    if len(raw) > LARGEST_MAIL:
-        raise RefusedError("the mail is over 10 MB, and was not read")
-    raw = raw.removeprefix(b"\xef\xbb\xbf").lstrip()
-
-    # These bound the parser's work: a part begins at a divider, and nests only in a container.
-    _limit(raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n"), MOST_LINES, "lines")
-    _limit(len(_DIVIDER.findall(raw)), MOST_DIVIDERS, "lines that are empty or begin with --")
-    _limit(len(_CONTAINER.findall(raw)), MOST_CONTAINERS, "parts that hold other parts")
-    message = message_from_bytes(_TYPE.sub(_shortened, raw))
-
-    # And these bound ours.
-    parts = list(message.walk())  # The first is the mail itself.
-    _limit(len(parts) - 1, MOST_PARTS, "parts")
-    _limit(sum(len(part.keys()) for part in parts), MOST_HEADERS, "headers")
-    headers = "".join(f"{name}{value}" for part in parts for name, value in part.items())
-    _limit(len(headers), MOST_HEADER_TEXT, "characters in its headers")
-    _limit(headers.count("=?"), MOST_ENCODED_WORDS, "encoded words in its headers")
-    return message
-
-
 def _shortened(content_type: re.Match[bytes]) -> bytes:
-    return content_type[0][:LONGEST_TYPE].rstrip(b"\r\n")
+    return content_type[0][:_LONGEST_TYPE].rstrip(b"\r\n")
 
 
-def _limit(count: int, most: int, what: str) -> None:
+def _require_at_most(count: int, most: int, what: str) -> None:
     if count > most:
         raise RefusedError(f"the mail has more than {most:,} {what}, and was not read")

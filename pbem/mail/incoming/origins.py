@@ -28,23 +28,8 @@ _MESSAGE_KEY = re.compile(r"\b([0-9a-f]{32})@")
 _MOST_TRIED = 20
 
 
-def quoted_keys(message: Message) -> list[str]:
-    """Return what may be the keys of our mails, wherever a report quotes them."""
-    return _MESSAGE_KEY.findall(everything_in(message).lower())[:_MOST_TRIED]
-
-
-def bounced_notice(session: Session, keys: list[str], origin: Origin) -> int | None:
-    """Return the id of the notice that has one of these keys, or else of the seat's latest."""
-    own = select(Notice.id).where(Notice.player_id == origin.player_id)
-    by_key = own.where(col(Notice.message_key).in_(keys))
-    by_step = own.where(Notice.seat_id == origin.seat_id, Notice.shown_step == origin.step)
-    found = session.exec(by_key).first() or origin.notice_id
-    if found is None and origin.seat_id:
-        return session.exec(by_step.order_by(col(Notice.id).desc())).first()
-    return found
-
-
 def origin_of(site: Site, session: Session, message: Message, is_report: bool) -> Origin | None:
+    """Return which mail of ours this one answers, by a token or else by a Message-ID."""
     addressed = header(message, *_RECIPIENTS, "Subject").lower()
     # The last reference is the mail that was answered. An earlier one would name an earlier step.
     referred = " ".join(header(message, "References").split()[-1:])
@@ -62,19 +47,38 @@ def origin_of(site: Site, session: Session, message: Message, is_report: bool) -
                 )
         with suppress(BadLinkError):
             claim = site.signer.read(session, Purpose.ANSWER, token)
-            if found := _origin_in(session, session.get(Notice, claim.numbers[0])):
+            if found := _origin_from_notice(session, session.get(Notice, claim.numbers[0])):
                 return found
     for key in _MESSAGE_KEY.findall(f"{referred} {enclosed}")[:_MOST_TRIED]:
         notice = session.exec(select(Notice).where(Notice.message_key == key)).first()
-        if found := _origin_in(session, notice):
+        if found := _origin_from_notice(session, notice):
             return found
     return None if is_report else _gone_origin(site, session, message, tokens)
+
+
+def quoted_keys(message: Message) -> list[str]:
+    """Return what may be the keys of our mails, wherever a report quotes them."""
+    return _MESSAGE_KEY.findall(everything_in(message).lower())[:_MOST_TRIED]
+
+
+def bounced_notice(session: Session, keys: list[str], origin: Origin) -> int | None:
+    """Return the id of the notice that has one of these keys, or else of the seat's latest."""
+    own = select(Notice.id).where(Notice.player_id == origin.player_id)
+    by_key = own.where(col(Notice.message_key).in_(keys))
+    by_step = own.where(Notice.seat_id == origin.seat_id, Notice.shown_step == origin.step)
+    found = session.exec(by_key).first() or origin.notice_id
+    if found is None and origin.seat_id:
+        return session.exec(by_step.order_by(col(Notice.id).desc())).first()
+    return found
 
 
 def _gone_origin(
     site: Site, session: Session, message: Message, tokens: list[str]
 ) -> Origin | None:
-    """Find whom to tell that a reply came to nothing. A number alone may now be someone else's."""
+    """Return whom to tell that the mail which they answered is gone.
+
+    The sender's address must match too, as after a restore an id may be someone else's.
+    """
     sender = parseaddr(header(message, "From"))[1].lower()
     for token, purpose in product(tokens, (Purpose.REPLY, Purpose.ANSWER)):
         try:
@@ -87,7 +91,7 @@ def _gone_origin(
     return None
 
 
-def _origin_in(session: Session, notice: Notice | None) -> Origin | None:
+def _origin_from_notice(session: Session, notice: Notice | None) -> Origin | None:
     if notice is None or not _still_holds(session, notice):
         return None
     return Origin(
@@ -100,6 +104,7 @@ def _origin_in(session: Session, notice: Notice | None) -> Origin | None:
 
 
 def _still_holds(session: Session, notice: Notice) -> bool:
+    """Return whether the notice's reader still has the address and the seat that it was for."""
     player = session.get_one(Player, notice.player_id)
     went_elsewhere = notice.kind == mails.NewAddress.kind
     if notice.link_generation != player.link_generation or went_elsewhere:

@@ -65,13 +65,15 @@ def _plain_lines(part: Message, lines: list[str]) -> list[str]:
         return _unwrapped(lines)
     # RFC 3676: a line that ends in a space goes on in the next, at the same depth of quotes.
     joined: list[str] = []
-    glued, open_depth = str(part.get_param("delsp")).lower() == "yes", None
+    deletes_space = str(part.get_param("delsp")).lower() == "yes"
+    open_depth = None
     for line in lines:
         text = line.lstrip(">")
         depth = len(line) - len(text)
         if depth == open_depth and text != "-- ":
             if len(joined[-1]) <= _LONGEST_LINE:
-                joined[-1] = joined[-1][: -1 if glued else None] + text.removeprefix(" ")
+                start = joined[-1][:-1] if deletes_space else joined[-1]
+                joined[-1] = start + text.removeprefix(" ")
         else:
             joined.append(line)
         open_depth = depth if text.strip() and text.endswith(" ") and text != "-- " else None
@@ -79,7 +81,7 @@ def _plain_lines(part: Message, lines: list[str]) -> list[str]:
 
 
 def _unwrapped(lines: list[str]) -> list[str]:
-    """Some programs break a long line for good. Its last word must not become a move."""
+    """Join the lines that a program has wrapped, so that a last word does not become a move."""
     joined: list[str] = []
     for before, line in pairwise(["", *lines[:_MOST_LINES]]):
         words, width = line.split(), len(before.rstrip())
@@ -97,6 +99,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
 
 
 def _own_text(raw: list[str]) -> OwnText:
+    """Return the lines without quotes, attributions and the signature."""
     plain = (normalised("NFKC", line[:_LONGEST_LINE])[:_LONGEST_LINE] for line in raw[:_MOST_LINES])
     lines = [line for text in plain if (line := " ".join(_INVISIBLE.sub("", text).split()))]
     lines = _with_whole_attributions(lines)
@@ -136,6 +139,7 @@ def _with_whole_attributions(lines: list[str]) -> list[str]:
 
 
 def _quote_begins(line: str, following: list[str]) -> int | None:
+    """Return the index in the line at which a quote without marks begins, if one does."""
     # Our preview stands before our first line, and may have been wrapped or joined to it.
     if PREVIEW in line:
         unmarked = takewhile(lambda later: not _QUOTED.match(later), following[:6])
@@ -153,6 +157,7 @@ def _quote_begins(line: str, following: list[str]) -> int | None:
 
 
 def _leads_to_marks(following: list[str]) -> bool:
+    """Return whether the quote that follows has `>` before its lines, and so a clear end."""
     rest = (line for line in following if not (_HEADER.match(line) or _ATTRIBUTION.match(line)))
     return next(rest, "").startswith((">", "|"))
 

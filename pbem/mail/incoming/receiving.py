@@ -33,10 +33,13 @@ log = logging.getLogger(__name__)
 # A mailbox can show its old mail as new after any number of years.
 _NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 _MOST_WORDS_HASHED = 200_000
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,200}>")
 
 
 @dataclass(frozen=True)
 class Reading:
+    """What an incoming mail has turned out to be."""
+
     kind: Kind
     origin: Origin | None = None
     reply: Reply = field(default_factory=Reply)
@@ -54,7 +57,7 @@ def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
         message = parse(raw)
         if probe := probe_key(site, header(message, "Subject")):
             with site.db.bookkeeping() as session:
-                _is_new(session, probe)
+                _record_once(session, probe)
             return Reading(Kind.AUTOMATIC)
         try:
             reading = _handle(site, message, dry_run)
@@ -80,7 +83,11 @@ def _handle(site: Site, message: Message, dry_run: bool, lacks_game: bool = Fals
 
 def _read(site: Site, message: Message, lacks_game: bool) -> Reading:
     report = read_report(message)
-    kind = report.kind if report else Kind.AUTOMATIC if is_robot(message) else Kind.REPLY
+    kind = Kind.REPLY
+    if report:
+        kind = report.kind
+    elif is_robot(message):
+        kind = Kind.AUTOMATIC
     with site.db.reading() as session:
         origin = origin_of(site, session, message, is_report=kind is not Kind.REPLY)
         if origin is None or (kind is Kind.REPLY and not site.settings.reply_to):
@@ -97,13 +104,17 @@ def _read(site: Site, message: Message, lacks_game: bool) -> Reading:
 
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
-    key, report, was_our_fault = _fingerprint(message, origin), reading.report, False
-    thread = "".join(re.findall(r"<[!-;=?-~]{1,200}>", header(message, "Message-ID"))[:1])
+    key, report = _fingerprint(message, origin), reading.report
+    was_our_fault = False
+    message_id = _MESSAGE_ID.search(header(message, "Message-ID"))
+    thread = message_id[0] if message_id else ""
     quoted = quoted_keys(message) if report else []
     parts = reading.reply.parts
     with transaction(site, seat_id=parts[0].seat_id if len(parts) == 1 else None) as session:
         player = session.get_one(Player, origin.player_id)
-        if not is_valid_generation(player, origin.link_generation) or not _is_new(session, key):
+        if not is_valid_generation(player, origin.link_generation) or not _record_once(
+            session, key
+        ):
             return
         if report:
             notice_id = bounced_notice(session, quoted, origin)
@@ -115,7 +126,8 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
         bounces.raise_bounce_alarm(site, report.words)
 
 
-def _is_new(session: Session, key: str) -> bool:
+def _record_once(session: Session, key: str) -> bool:
+    """Record that a mail has come. Return False if it has come before."""
     return spend_once(session, key, _NEVER)
 
 

@@ -36,6 +36,8 @@ _LONGEST_WORDS = 300
 
 
 class Kind(Enum):
+    """What an incoming mail is."""
+
     REPLY = auto()
     AUTOMATIC = auto()
     BAD_ADDRESS = auto()
@@ -49,6 +51,7 @@ class Kind(Enum):
 
     @property
     def public_name(self) -> str:
+        """What `pbem receive` calls it."""
         if self in (Kind.OUR_FAULT, Kind.FAILURE, Kind.PASSING_FAILURE):
             return "soft-bounce"
         return "hard-bounce" if self is Kind.BAD_ADDRESS else self.name.lower()
@@ -66,6 +69,8 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class Report:
+    """A bounce or a complaint."""
+
     kind: Kind
     words: str = ""
     """What the refusing server said."""

@@ -71,8 +71,9 @@ def is_robot(message: Message) -> bool:
     )
 
 
-def calls_itself_a_robot(own_words: str) -> bool:
-    return bool(_TEXT.search(own_words))
+def calls_itself_a_robot(text: str) -> bool:
+    """Return whether the text says that it is automatic."""
+    return bool(_TEXT.search(text))
 
 
 def has_robot_headers(message: Message) -> bool:

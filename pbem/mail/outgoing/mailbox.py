@@ -9,7 +9,7 @@ from pbem.db.tables import MailboxMessage
 from pbem.mail.letters.writing import Mail
 from pbem.site import Site
 
-KEPT_MESSAGES = 500
+_KEPT_MESSAGES = 500
 
 
 class MailboxTransport:
@@ -25,7 +25,7 @@ class MailboxTransport:
         with self._site.db.bookkeeping() as session:
             session.add(message)
             session.flush()
-            too_old = col(MailboxMessage.id) <= message.id - KEPT_MESSAGES
+            too_old = col(MailboxMessage.id) <= message.id - _KEPT_MESSAGES
             session.exec(delete(MailboxMessage).where(too_old))
 
     def try_recipient(self, recipient: str | None) -> None:

@@ -21,12 +21,14 @@ from pbem.matches.listing import unfinished_seats
 from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
 
-LONGEST_RETRY = timedelta(hours=1)
-GIVE_UP_AFTER = timedelta(hours=24)
+_LONGEST_RETRY = timedelta(hours=1)
+_GIVE_UP_AFTER = timedelta(hours=24)
 
 
 @dataclass(frozen=True)
 class Refused:
+    """A mail that the server has refused, and that is still claimed."""
+
     claim: queue.Claim
     mail: Mail
     error: RefusalError
@@ -37,7 +39,7 @@ class Refused:
 
 
 def blame_us(site: Site, claimed: queue.Claim, words: str) -> None:
-    """Keep one mail that cannot leave by our fault, while other mail can. No clock starts."""
+    """Set a mail aside for a while, as it cannot leave by our fault. No clock starts."""
     now = site.now()
     with queue.putting_back(site, claimed) as notice:
         notice.first_refused_at = since = notice.first_refused_at or now
@@ -50,7 +52,7 @@ def blame_us(site: Site, claimed: queue.Claim, words: str) -> None:
 def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
     """Retry the mail for a day, or stop mailing an address that does not exist.
 
-    If no status says that it does not, we may be wrong, and so do both.
+    If only the server's words suggest a bad address, and no status says so, do both.
     """
     now, error = site.now(), refused.error
     with site.db.writing() as session:
@@ -62,9 +64,9 @@ def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
         if notice.blame in (None, Blame.OURS) or notice.first_refused_at is None:
             notice.first_refused_at = now
         notice.blame, notice.error, notice.bounced_at = blame, error.words, None
-        notice.due_at = retry_at = now + doubling_wait(site, notice.attempts, LONGEST_RETRY)
+        notice.due_at = retry_at = now + doubling_wait(site, notice.attempts, _LONGEST_RETRY)
         is_sure = _is_bad_address(error) and blames_recipient(error.words)
-        has_failed = is_sure or now - notice.first_refused_at >= GIVE_UP_AFTER
+        has_failed = is_sure or now - notice.first_refused_at >= _GIVE_UP_AFTER
         if has_failed:
             settle(notice, NoticeStatus.FAILED, now)
         # A mail to a new address, or to a former one, says nothing about the player's own.
@@ -76,13 +78,13 @@ def blame_recipient(site: Site, refused: Refused, blame: Blame) -> None:
                 if turn and turn.id in refused.mail.letter.asks_for_turns:
                     start_clock(match, turn)
         if has_failed or (_is_bad_address(error) and not player.mail_trouble):
-            _mark_address(session, player, error, site)
+            _hold_against_address(session, player, error, site)
             if not has_failed:
                 requeue(notice, retry_at)  # Stopping the player's mail has withdrawn it.
 
 
 def acquit_recipient(site: Site, claimed: queue.Claim) -> None:
-    """Undo a verdict that had no status to go by, now that its mail has left after all."""
+    """Resume a player's mail, as the one for which they were blamed has left after all."""
     with site.db.writing() as session:
         player = session.get_one(Player, claimed.notice.player_id)
         if notice := notice_to_change(session, claimed.notice.id):
@@ -100,7 +102,7 @@ def others_blamed_alike(site: Site, refused: Refused, blame: Blame) -> bool:
 
 
 def confirm_presumed_blame(site: Site) -> None:
-    """Note that a mail has got through, which bears out the verdicts before it."""
+    """Turn presumed blame into certain blame, now that a mail has got through."""
     presumed = col(Notice.blame) == Blame.PRESUMED
     with site.db.reading() as session:
         if session.exec(select(Notice.id).where(presumed).limit(1)).first() is None:
@@ -126,7 +128,7 @@ def undo_verdicts(site: Site, words: str) -> None:
 
 
 def _is_recent(site: Site) -> ColumnElement[bool]:
-    """A presumed verdict stays open to doubt for as long as no mail gets through."""
+    """Return the condition for a verdict that can still be undone: a new or a presumed one."""
     lately = col(Notice.first_refused_at) > site.now() - COMPARED_FOR
     return or_(Notice.blame == Blame.PRESUMED, lately)
 
@@ -138,7 +140,9 @@ def _is_bad_address(error: RefusalError) -> bool:
     return error.sign is Sign.BAD_ADDRESS or (is_plain_no and not error.words.startswith("552"))
 
 
-def _mark_address(session: Session, player: Player, error: RefusalError, site: Site) -> None:
+def _hold_against_address(
+    session: Session, player: Player, error: RefusalError, site: Site
+) -> None:
     if _is_bad_address(error):
         stop_mail(session, player, MailTrouble.BAD_ADDRESS, site.now())
     elif error.sign is not Sign.BUSY_MAILBOX:

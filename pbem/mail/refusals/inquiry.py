@@ -28,7 +28,7 @@ def inquire(sender: Sender, first: Refused) -> None:
     try:
         if _other_mail_gets_through(sender, suspects):
             verdict = Blame.THEIRS
-        elif not _points_to_us(site, first, suspects) and _own_address_clears_us(sender, first):
+        elif not _points_to_us(site, first, suspects) and _own_address_is_accepted(sender, first):
             verdict = Blame.PRESUMED
             clear_fault(site, FaultKind.SENDING)
         else:
@@ -84,8 +84,8 @@ def _points_to_us(site: Site, refused: Refused, suspects: list[Refused]) -> bool
         return points_to_us(session, now, error.words, error.sign, alike)
 
 
-def _own_address_clears_us(sender: Sender, refused: Refused) -> bool:
-    """Try our own address, as far as the step at which the other mail was refused."""
+def _own_address_is_accepted(sender: Sender, refused: Refused) -> bool:
+    """Return whether mail to ourselves gets past the step at which this was refused."""
     site, error = sender.site, refused.error
     own = site.settings.reply_to or site.settings.mail_from.addr_spec
     try:
@@ -94,7 +94,7 @@ def _own_address_clears_us(sender: Sender, refused: Refused) -> bool:
         else:
             sender.transport.send(probe_mail(site, own, site.random_id(12)))
     except RefusalError as own_error:
-        # A sender's address need not take mail. Then only the words are left to go by.
+        # Our own address may simply not exist. That proves nothing, so the words decide.
         is_no_test = own_error.sign is Sign.BAD_ADDRESS and not are_alike(
             own_error.words, error.words
         )

@@ -11,6 +11,8 @@ from pbem.text.addresses import without_addresses
 
 
 class Sign(Enum):
+    """What a refusal suggests about its cause."""
+
     BAD_ADDRESS = auto()
     """By its status."""
     SOUNDS_LIKE_BAD_ADDRESS = auto()
@@ -27,7 +29,7 @@ def any_of(*choices: str) -> re.Pattern[str]:
 
 
 # The statuses are those of RFC 3463, RFC 7372 and RFC 7505, and Microsoft's for blocked senders.
-STATUS = re.compile(r"(?<![\d.])([245]\.\d{1,3}\.\d{1,3})(?!\.?\d)")
+_STATUS = re.compile(r"(?<![\d.])([245]\.\d{1,3}\.\d{1,3})(?!\.?\d)")
 _VAGUE_STATUS = re.compile(r"5\.([015]\.0|4\.1)")
 _BAD_ADDRESS_STATUS = re.compile(r"5\.(1\.(1|2|3|6|10)|2\.1|4\.4)|4\.1\.1")
 _BUSY_STATUS = re.compile(r"[45]\.2\.2|4\.2\.1")
@@ -59,6 +61,7 @@ _MAY_PASS = any_of(r"\b5\.7\.\d|spam|block|policy|later|später|temporar")
 
 
 def sign_of(words: str) -> Sign:
+    """Return what the words suggest about whose fault it is."""
     text = without_addresses(words)  # An echoed address may hold any word.
     status = _status(text)
     if _OUR_STATUS.fullmatch(status) or _ABOUT_THE_SENDER.search(text):
@@ -95,10 +98,10 @@ def are_alike(one: str, other: str) -> bool:
 
 def _status(text: str) -> str:
     """Return the first precise status. A vague one is often followed by one."""
-    return next((s for s in STATUS.findall(text) if not _VAGUE_STATUS.fullmatch(s)), "")
+    return next((s for s in _STATUS.findall(text) if not _VAGUE_STATUS.fullmatch(s)), "")
 
 
 def _wording(words: str) -> list[str]:
     parts = without_addresses(words).lower().split()
     plain = (part for part in parts if not re.search(r"\d|\w\.\w", part))
-    return [*re.findall(r"^\d{3}\b", words), *STATUS.findall(words)[:1], *plain]
+    return [*re.findall(r"^\d{3}\b", words), *_STATUS.findall(words)[:1], *plain]
