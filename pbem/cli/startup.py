@@ -1,7 +1,6 @@
 """What a command does first: opening the site, and starting a log that shows no secret links."""
 
 import logging
-import re
 
 import click
 
@@ -9,8 +8,7 @@ from pbem.db import losses
 from pbem.db.engine import sqlite_file
 from pbem.settings import load_settings
 from pbem.site import Site, open_site
-
-_SECRET = re.compile(r"(/(?:m|s|i|l|u|in|join|away|address|mailbox|watch)/)[^\s/'\"]+")
+from pbem.text.own_links import without_own_links
 
 
 def command_site() -> Site:
@@ -46,7 +44,7 @@ def start_logging() -> None:
 
 class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return _SECRET.sub(r"\1…", super().format(record))
+        return without_own_links(super().format(record))
 
 
 def _closed_at_the_end(site: Site) -> Site:

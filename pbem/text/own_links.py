@@ -1,4 +1,4 @@
-"""Keeping our links and tokens out of the text that one person writes for another."""
+"""Keeping our links and tokens out of the log, and out of what one person writes for another."""
 
 import re
 

@@ -1,9 +1,11 @@
 import logging
 
 import pytest
+from sqlmodel import select
 
 from pbem.cli.startup import RedactingFormatter
-from pbem.db.tables import LogEntry
+from pbem.db.tables import LogEntry, Player
+from pbem.db.tokens import Purpose
 from tests.support.world import BASE_URL, address
 
 
@@ -51,8 +53,15 @@ def test_a_fault_is_logged_without_the_token(world, caplog):
     assert world.open(link).status == 500
     assert "GET /s/<token> failed" in caplog.text
     assert link[-24:] not in caplog.text
-    from_the_server = logging.makeLogRecord({"msg": "Exception while serving %s", "args": (link,)})
-    assert RedactingFormatter().format(from_the_server).endswith("/s/…")
+
+
+@pytest.mark.parametrize("purpose", Purpose)
+def test_the_log_shows_no_kind_of_token(world, purpose):
+    world.sign_in("Ada")
+    with world.site.db.reading() as session:
+        token = world.site.signer.sign(purpose, session.exec(select(Player)).one(), 7)
+    record = logging.makeLogRecord({"msg": "Serving %s failed", "args": (f"/{purpose}/{token}",)})
+    assert RedactingFormatter().format(record) == "Serving … failed"
 
 
 def test_health(world):
