@@ -1,9 +1,11 @@
 import json
 
 from tests.support.commands import pbem
+from tests.support.databases import on_both_databases
 
 
-def test_a_league_by_command(tmp_path):
+@on_both_databases
+def test_a_league_by_command(tmp_path, database_url):
     roster = tmp_path / "roster.csv"
     roster.write_text("".join(f"P{name},{name}@example.org\n" for name in "abcdefg"))
     assert pbem("league", "roster", roster).out.splitlines()[0] == "Pa\ta@example.org"
