@@ -32,17 +32,8 @@ from pbem.db.tables.matches import (
     TurnOutcome,
     Via,
 )
-from pbem.db.tables.site import (
-    ApiToken,
-    Delivery,
-    FormReceipt,
-    MailTrouble,
-    Player,
-    RateLimitHit,
-    RefusedAddress,
-    SiteValue,
-    SpentToken,
-)
+from pbem.db.tables.players import ApiToken, Delivery, MailTrouble, Player, RefusedAddress
+from pbem.db.tables.site import FormReceipt, RateLimitHit, SiteValue, SpentToken
 
 __all__ = [
     "NEVER_IN",
