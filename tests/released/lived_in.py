@@ -33,16 +33,22 @@ def upgraded_world(make_world, database_url, data, before=lambda connection: Non
 
     `before` may change that database first.
     """
-    heading, items = read_archive(BACKUP)
     settings = load_settings({"PBEM_DATA": str(data), "PBEM_DATABASE_URL": database_url})
     with closing(Database(settings.database_url)) as db, db.writing() as session:
-        connection, tables = session.connection(), MetaData()
-        tables.reflect(connection)
-        tables.drop_all(connection)
-        upgrade(connection, heading.revision)
-        load_rows(connection, items)
-        before(connection)
-    return _opened(make_world, PBEM_SECRET=heading.secret)
+        secret = put_the_releases_database(session.connection())
+        before(session.connection())
+    return _opened(make_world, PBEM_SECRET=secret)
+
+
+def put_the_releases_database(connection):
+    """Replaces all tables by those that the release had, and returns its secret."""
+    heading, items = read_archive(BACKUP)
+    tables = MetaData()
+    tables.reflect(connection)
+    tables.drop_all(connection)
+    upgrade(connection, heading.revision)
+    load_rows(connection, items)
+    return heading.secret
 
 
 def _opened(make_world, **settings):

@@ -17,7 +17,6 @@ def _render_plainly(kind: str, item: object, _context: object) -> str | Literal[
 context.configure(
     connection=context.config.attributes["connection"],
     target_metadata=Row.metadata,
-    render_as_batch=True,
     render_item=_render_plainly,
     transactional_ddl=True,
 )
