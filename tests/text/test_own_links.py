@@ -4,14 +4,30 @@ import re
 from urllib.parse import quote
 
 import pytest
+from sqlmodel import select, update
 
+from pbem.db.tables import ChatMessage
 from pbem.mail.incoming.receiving import receive
 from pbem.text.own_links import without_own_links
+from tests.released.lived_in import upgraded_world
 from tests.support.conversations import answer_to, invited
 from tests.support.league import League
 from tests.support.world import BASE_URL, address
 
 LINK = "https://play.example.org/m/1-1-0-5-0-9.knight.M13-do6pibrqiitpjuzdybg3jz2m"
+SPELLINGS = [
+    LINK,
+    LINK.upper(),
+    f"<{LINK}>,",
+    LINK.rpartition("/")[2],
+    f"https://filter.example.net/?url={quote(LINK, safe='')}&data=05",
+    "https://filter.example.net/url?u=" + LINK.replace("-", "-2D").replace("/", "_"),
+    *(f"{LINK[:at]}\n{LINK[at:]}" for at in (50, 55, 65)),
+    LINK.replace("do6", "do\u200b6"),
+    "play+1-1-0-80-umod7uzpq43vsyso@example.org",
+    "<b3eed07e5f64c3da2216ab7e5c93d959@example.org>",
+    "https://play.example.org/watch/crth9sfhb879akxfh5x6bnvc",
+]
 
 
 def links_in(mail):
@@ -22,24 +38,20 @@ def secrets_in(text):
     return re.findall(r"-[a-z2-7]{16}|/(?:watch|join)/\w", text)
 
 
-@pytest.mark.parametrize(
-    "link",
-    [
-        LINK,
-        LINK.upper(),
-        f"<{LINK}>,",
-        LINK.rpartition("/")[2],
-        f"https://filter.example.net/?url={quote(LINK, safe='')}&data=05",
-        "https://filter.example.net/url?u=" + LINK.replace("-", "-2D").replace("/", "_"),
-        *(f"{LINK[:at]}\n{LINK[at:]}" for at in (50, 55, 65)),
-        LINK.replace("do6", "do\u200b6"),
-        "play+1-1-0-80-umod7uzpq43vsyso@example.org",
-        "<b3eed07e5f64c3da2216ab7e5c93d959@example.org>",
-        "https://play.example.org/watch/crth9sfhb879akxfh5x6bnvc",
-    ],
-)
+@pytest.mark.parametrize("link", SPELLINGS)
 def test_a_link_goes_in_every_spelling_and_the_words_around_it_stay(link):
     assert without_own_links(f"Look: {link}\nSee you") == "Look: …\nSee you"
+
+
+def test_an_upgrade_takes_every_spelling_out_of_stored_talk(make_world, database_url, tmp_path):
+    def say_them_all(connection):
+        said = " and ".join(SPELLINGS)
+        connection.execute(update(ChatMessage).values(text=f"Look: {said}\nSee you"))
+
+    world = upgraded_world(make_world, database_url, tmp_path / "data", say_them_all)
+    with world.site.db.reading() as session:
+        stored = set(session.exec(select(ChatMessage.text)))
+    assert stored == {f"Look: {' and '.join('…' * len(SPELLINGS))}\nSee you"}
 
 
 @pytest.mark.parametrize(
