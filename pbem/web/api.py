@@ -8,7 +8,7 @@ from flask import Blueprint, Response, abort, current_app, jsonify, request
 from pbem.accounts.api_tokens import player_of_token
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import Player, Via
-from pbem.db.tokens import BadLinkError
+from pbem.db.tokens import BadLinkError, Purpose
 from pbem.display.json_data import match_data
 from pbem.gamekit.moves import RuleError
 from pbem.matches.context import MatchContext
@@ -17,6 +17,12 @@ from pbem.matches.moving import OutdatedError, play_moves
 from pbem.web.current import db, site, writing
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
+
+
+@blueprint.errorhandler(BadLinkError)
+def bad_key(_error: BadLinkError) -> tuple[Response, int, dict[str, str]]:
+    why = "send `Authorization: Bearer TOKEN`, with a key from your settings"
+    return jsonify(error=why), 401, {"WWW-Authenticate": "Bearer"}
 
 
 @blueprint.get("/openapi.json")
@@ -45,6 +51,7 @@ def show(match_id: str) -> dict[str, Any]:
 def move(match_id: str) -> dict[str, Any]:
     """Play a move. It needs no receipt, since a repeat names a step that has passed."""
     body = _body()
+    _key()  # A forged one gets no further, and so takes no lock.
     with writing(match_id):
         caller, match = _caller(), MatchContext.load(db(), match_id, site().now())
         _play(match, caller, body)
@@ -82,16 +89,18 @@ def _body() -> dict[str, Any]:
 
 
 def _caller() -> Player:
+    return player_of_token(site(), db(), _key())
+
+
+def _key() -> str:
+    """Return the request's key, if we have signed it. It may have been revoked since."""
     scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
-    try:
-        return player_of_token(site(), db(), token.strip() if scheme.lower() == "bearer" else "")
-    except BadLinkError:
-        _fail(401, "send `Authorization: Bearer TOKEN`, with a key from your settings")
+    key = token.strip() if scheme.lower() == "bearer" else ""
+    site().signer.numbers(Purpose.API, key)
+    return key
 
 
 def _fail(status: int, why: str) -> NoReturn:
     response = jsonify(error=why)
     response.status_code = status
-    if status == 401:
-        response.headers["WWW-Authenticate"] = "Bearer"
     abort(response)

@@ -116,3 +116,12 @@ def test_a_forged_link_takes_no_lock(world):
     with watched(world) as requests:
         assert world.browser().post(f"{url}/mute").status == 404
     assert kinds(requests) == [[READING]]
+
+
+def test_a_forged_key_takes_no_lock(world):
+    url = f"/api/v1/matches/{world.start('Ada', 'Ben').id}/moves"
+    forged = {"Authorization": f"Bearer 1-1-0-1-{'a' * 24}"}
+    with watched(world) as requests:
+        answer = world.app.test_client().post(url, json={}, headers=forged)
+    assert (answer.status_code, answer.headers["WWW-Authenticate"]) == (401, "Bearer")
+    assert kinds(requests) == [[]]
