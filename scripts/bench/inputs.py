@@ -14,7 +14,7 @@ from pbem.cli import server
 from pbem.cli.listener import LARGEST_HEADERS, listen
 from pbem.db.archive import read_archive
 from pbem.errors import RefusedError
-from pbem.leagues.rosters.people import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, read_roster
+from pbem.leagues.rosters.people import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, examine_roster
 from pbem.leagues.rosters.sheets import LARGEST_FILE, MOST_CELLS, MOST_LINES, MOST_ROWS
 from pbem.leagues.rosters.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS, MOST_ROWS_VISITED
 from pbem.mail.incoming import message
@@ -286,7 +286,7 @@ def _mails(world):
 
 def _rosters():
     def roster(name, limit, make):
-        return Case(name, limit, make, lambda content: f"{len(read_roster(content)):,} read")
+        return Case(name, limit, make, lambda file: f"{len(examine_roster(file).people):,} read")
 
     def csv(name, limit, make):
         return roster(f"CSV: {name}", limit, lambda n: make(n).encode())

@@ -19,7 +19,7 @@ from pbem.gamekit.moves import RuleError
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.language import LANGUAGES, speaking
-from pbem.leagues.rosters.people import read_roster
+from pbem.leagues.rosters.people import examine_roster
 from pbem.mail.incoming.message import everything_in, parse
 from pbem.mail.incoming.quotes import typed_texts
 from pbem.mail.incoming.reports import read_report
@@ -103,7 +103,7 @@ def test_rosters(rows):
     sheet = "".join(f"<row>{''.join(text_cell(escape(c)) for c in row)}</row>" for row in rows)
     for content in (lines.encode(), lines.encode("utf-16"), raw_workbook(sheet)):
         with suppress(RefusedError):
-            assert_sound(read_roster(content))
+            assert_sound(examine_roster(content).people)
 
 
 @pytest.mark.parametrize("key", all_games())

@@ -12,7 +12,7 @@ from pbem.db.archive import read_archive
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import UnreadableMoveError
 from pbem.gamekit.phrasing import Verb, understand
-from pbem.leagues.rosters.people import read_roster
+from pbem.leagues.rosters.people import examine_roster
 from pbem.leagues.rosters.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
 from pbem.mail.incoming.html_text import html_lines
 from pbem.mail.incoming.message import header, own_texts, parse, text_of
@@ -115,7 +115,7 @@ def test_html_is_read_up_to_an_unfinished_tag():
 
 
 def addresses(content):
-    return [contact.address for contact in read_roster(content)]
+    return [contact.address for contact in examine_roster(content).people]
 
 
 def test_far_cells_rules_and_formatting_in_a_workbook_do_no_harm():
@@ -150,7 +150,7 @@ def test_only_the_sheets_that_are_read_must_be_small():
 
     assert addresses(with_large(1)) == addresses(with_large(3)) == ["ada@example.org"]
     with pytest.raises(RefusedError, match="holds too much"):
-        read_roster(with_large(2))
+        examine_roster(with_large(2))
 
 
 def test_styles_pictures_and_hyperlinks_in_a_workbook_are_not_read():
@@ -192,7 +192,7 @@ def test_styles_pictures_and_hyperlinks_in_a_workbook_are_not_read():
 )
 def test_a_roster_beyond_a_limit_is_refused(make, why):
     with pytest.raises(RefusedError, match=why):
-        read_roster(make())
+        examine_roster(make())
 
 
 def test_a_file_that_is_no_backup_is_refused(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from pbem.errors import RefusedError
-from pbem.leagues.rosters.people import examine_roster, read_roster
+from pbem.leagues.rosters.people import examine_roster
 from pbem.text.plain import decoded
 
 PEOPLE = [("Zoë Müller", "zoe@example.org"), ("Jörg Weiß", "joerg@example.org")]
@@ -66,7 +66,9 @@ def workbook(*sheets):
 
 
 def read(content):
-    return [(contact.name, contact.address) for contact in read_roster(content)]
+    roster = examine_roster(content)
+    assert roster.bad_rows == []
+    return [(contact.name, contact.address) for contact in roster.people]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -117,13 +119,23 @@ def test_bad_rows_are_named_as_the_spreadsheet_numbers_them():
     content += [[], ["Cy", ""], ["Ada", "ADA@example.org"]]
     text = "\n".join(",".join(f'"{cell}"' for cell in row) for row in content).encode()
     for saved in (text, workbook(content)):
-        with pytest.raises(RefusedError) as refusal:
-            read(saved)
-        assert refusal.value.faults == [
+        assert list(map(str, examine_roster(saved).bad_rows)) == [
             "Row 5: “ben.example.org” is not an email address: it has no @.",
             "Row 7: There is no email address.",
             "Row 8: ADA@example.org is already in row 4.",
         ]
+
+
+@pytest.mark.parametrize(
+    ("content", "row"),
+    [
+        (b"Ada;ada(at)example.org\nBen;ben@example.org", "Row 1"),
+        (b"Name;Mail\nBen;ben@example.org\nPlayer 7;", "Row 3"),
+    ],
+)
+def test_a_bad_first_or_last_row_is_not_passed_over(content, row):
+    (bad,) = examine_roster(content).bad_rows
+    assert str(bad).startswith(row)
 
 
 @pytest.mark.parametrize(
@@ -132,13 +144,11 @@ def test_bad_rows_are_named_as_the_spreadsheet_numbers_them():
         (b"a@example.org\n" * 10_001, "more than 10,000 rows"),
         (b"x" * (5 * 2**20 + 1), "larger than 5 MB"),
         (b"", "no email address"),
-        (b"Ada;ada(at)example.org\nBen;ben@example.org", "Row 1"),
-        (b"Name;Mail\nBen;ben@example.org\nPlayer 7;", "Row 3"),
         (b'Name,Mail,Note\nAda,ada@example.org,"new\nBen,ben@example.org,', "never closed"),
         (b"PK\x03\x04 broken", "save it as CSV or XLSX"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + b"\x00" * 500, "save it as CSV or XLSX"),
     ],
-    ids=["rows", "bytes", "empty", "first", "last", "quote", "broken", "xls"],
+    ids=["rows", "bytes", "empty", "quote", "broken", "xls"],
 )
 def test_what_cannot_be_a_roster_is_refused(content, why):
     with pytest.raises(RefusedError, match=why):

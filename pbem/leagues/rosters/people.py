@@ -63,14 +63,6 @@ class RosterError(RefusedError):
         super().__init__(" ".join(self.faults))
 
 
-def read_roster(content: bytes | str) -> list[Contact]:
-    """Return everyone in the file, each with a name. Raise `RosterError` to list any bad rows."""
-    roster = examine_roster(content)
-    if roster.bad_rows:
-        raise RosterError(roster.bad_rows)
-    return roster.people
-
-
 def examine_roster(content: bytes | str, mends: Mapping[str, str] | None = None) -> Roster:
     """Return all that the file holds. `mends` has other addresses for bad rows, by their keys."""
     rows = read_rows(content)
