@@ -1,24 +1,33 @@
-"""`pbem`, with a clock that is off by the seconds in the file that CLOCK_FILE names."""
+"""`pbem`, with a system clock that is off by the seconds in the file that CLOCK_FILE names."""
 
 import os
-from datetime import datetime, timedelta
+import threading
+import time
 from pathlib import Path
 
-import apscheduler.executors.base
-import apscheduler.schedulers.base
+import time_machine
 
-import pbem.times
 from pbem.cli import main
 
 
-class Stepped(datetime):
-    @classmethod
-    def now(cls, zone=None):
-        seconds = float(Path(os.environ["CLOCK_FILE"]).read_text())
-        return datetime.now(zone) + timedelta(seconds=seconds)
+def wrong_time():
+    return time_machine.escape_hatch.time.time() + offset()
+
+
+def offset():
+    return float(Path(os.environ["CLOCK_FILE"]).read_text())
+
+
+def follow_the_file(clock, known):
+    while True:
+        if (wanted := offset()) != known:
+            known = wanted
+            clock.move_to(wrong_time())
+        time.sleep(0.01)
 
 
 if __name__ == "__main__":
-    for module in (pbem.times, apscheduler.schedulers.base, apscheduler.executors.base):
-        module.datetime = Stepped
-    main()
+    first = offset()
+    with time_machine.travel(time.time() + first) as clock:
+        threading.Thread(target=follow_the_file, args=(clock, first), daemon=True).start()
+        main()
