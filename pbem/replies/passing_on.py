@@ -14,6 +14,7 @@ from pbem.leagues.members.joining import known_as
 from pbem.leagues.members.news import organiser_ids
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
+from pbem.players.profiles import gets_mail
 from pbem.replies.questions import INVITATIONS, Ask, Question
 from pbem.site import Site
 from pbem.text.addresses import without_addresses
@@ -40,6 +41,7 @@ def send(site: Site, session: Session, by: Player, about: dict[str, Any], lines:
     now, text = site.now(), without_own_links("\n".join(lines), site.base_url(session))
     text = without_addresses(text[: 2 * LONGEST_MESSAGE])
     readers, name, title = _parties(site, session, by, about)
+    readers = {reader for reader in readers if gets_mail(session.get_one(Player, reader))}
     limit = _ANSWERS_TO_THEM if about.get("is_asker") else _MESSAGES
     if not (text and readers):
         return _("Nothing was passed on. Please use the mail’s links.")

@@ -249,3 +249,10 @@ def test_a_quote_without_our_mark_is_not_played(world, opening):
         [],
         ["Later!"],
     )
+
+
+def test_nothing_is_said_to_be_passed_on_to_a_host_who_gets_no_mail(world):
+    invited(world)
+    world.choose_mail("Ada", "none")
+    answer = answer_to(world, world.mail("Ben", "invitation"), "When is it?")
+    assert "Nothing was passed on" in answer.words
