@@ -109,9 +109,13 @@ def renew_signup_link(league: LeagueContext) -> None:
 def announce(league: LeagueContext, by: Player, text: str) -> None:
     if not 1 <= len(text.strip()) <= _LONGEST_ANNOUNCEMENT:
         raise RefusedError(_("Please write 1 to %(most)d characters.", most=_LONGEST_ANNOUNCEMENT))
+    if without_own_links(text) != text:
+        raise RefusedError(
+            _("Please take out the link to this site. It is a secret one, so we don’t pass it on.")
+        )
     too_many = _("You have mailed the members very often today. Please try again tomorrow.")
     _ANNOUNCEMENTS.spend(league.session, league.id, league.now, too_many)
-    mail = mails.Announcement(league=league.id, by=by.id, text=without_own_links(text.strip()))
+    mail = mails.Announcement(league=league.id, by=by.id, text=text.strip())
     members = select(Player).join(Member).where(Member.league_id == league.id)
     active = members.where(Member.state == Membership.ACTIVE).order_by(col(Member.id))
     readers = league.session.exec(active).all()

@@ -10,6 +10,7 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.turn_mail import unique_occasion
+from pbem.players.profiles import gets_mail
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
 
@@ -36,14 +37,10 @@ def say(match: MatchContext, seat: Seat, typed: str) -> str:
     match.session.add(
         ChatMessage(match_id=match.id, player_id=seat.player_id, text=text, at=match.now)
     )
-    others = [other for other in match.seats if other.player_id and other is not seat]
-    if match.running and any(map(is_playing, others)):
-        return _("The others will get your message with their next turn.")
-    if match.row.status != MatchStatus.OVER or not others:
-        return _("Your message is in the table talk, but nobody else has a turn to come.")
-    for other in others:
-        match.notify(other, mails.Talk(), unique_occasion())
-    return _("We have passed your message on.")
+    how = _tell_the_others(match, seat)
+    if text != one_line(typed):
+        return how + " " + _("We have left out a link, as it is a secret one.")
+    return how
 
 
 def chat_messages(
@@ -65,3 +62,15 @@ def keep_notes(seat: Seat, typed: str) -> None:
     if len(text) > _LONGEST_NOTES:
         raise RefusedError(_("Please keep your notes to %(most)d characters.", most=_LONGEST_NOTES))
     seat.notes = text or None
+
+
+def _tell_the_others(match: MatchContext, seat: Seat) -> str:
+    others = [other for other in match.seats if other.player_id and other is not seat]
+    if match.running and any(map(is_playing, others)):
+        return _("The others will get your message with their next turn.")
+    readers = [other for other in others if (player := match.player(other)) and gets_mail(player)]
+    if match.row.status != MatchStatus.OVER or not readers:
+        return _("Your message is in the table talk, but nobody else has a turn to come.")
+    for other in readers:
+        match.notify(other, mails.Talk(), unique_occasion())
+    return _("We have passed your message on.")

@@ -44,6 +44,8 @@ def test_table_talk_is_promised_for_a_turn_only_if_one_will_come(world):
     world.send()
     assert talk() == "We have passed your message on."
     assert [(mail.recipient, mail.kind) for mail in world.send()] == [(address("Ben"), "talk")]
+    world.choose_mail("Ben", "none")
+    assert talk() == "Your message is in the table talk, but nobody else has a turn to come."
 
 
 def test_nobody_can_mute_themselves(world):

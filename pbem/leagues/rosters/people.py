@@ -13,6 +13,7 @@ from pbem.leagues.rosters.sheets import MOST_ROWS, Rows, read_rows, too_many_row
 from pbem.leagues.rosters.values import division_key, in_rank_order, language_of, zone_of
 from pbem.players.contacts import Contact, read_contact, read_contacts, usable_name
 from pbem.players.profiles import guessed_name
+from pbem.text.own_links import without_own_links
 from pbem.text.plain import LONGEST_NAME
 from pbem.text.spreadsheets import without_text_marks
 
@@ -138,6 +139,7 @@ class _Reader:
     def _division(self, text: str) -> str | None:
         """Return the division in the spelling that it first had."""
         name = re.sub(r"(?<=^\d)[.,]0$", "", without_text_marks(text))[:LONGEST_NAME].strip()
+        name = without_own_links(name)
         if not any(map(str.isalnum, name)):
             return None
         if len(self._divisions) > _MOST_DIVISIONS:
