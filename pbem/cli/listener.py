@@ -45,8 +45,7 @@ class _Connection(socket.socket):
         """Refuse a malformed request, and then seem closed."""
         data = super().recv(size, flags)
         try:
-            if data:
-                self._check(data)
+            self._check(data)
         except h11.RemoteProtocolError as error:
             status = HTTPStatus(error.error_status_hint)
             with suppress(OSError):
@@ -60,7 +59,10 @@ class _Connection(socket.socket):
             self._reader.receive_data(first_bytes)
 
     def _check(self, data: bytes) -> None:
-        self._reader.receive_data(data)
+        if self._reader.their_state is h11.IDLE and not self._unread():
+            data = data.removeprefix(b"\r\n")  # An empty line may come before a request.
+        if data:
+            self._reader.receive_data(data)
         while True:
             unread = self._unread()
             match self._reader.next_event():

@@ -171,6 +171,7 @@ def test_a_request_that_is_too_large_or_broken_is_refused(world):
     chunked = f"{post}Transfer-Encoding: chunked\r\n\r\n"
     with Server(world.environment, "--no-worker") as server:
         server.ready()
+        assert status(f"\r\n{get}\r\n") == 200
         assert status(f"{get}Cookie: {'a' * 32_000}\r\n\r\n") == 200
         assert status(f"{get}Cookie: {'a' * 33_000}\r\n\r\n") == 431
         assert status(f"{post}Content-Length: {LARGEST_BODY}\r\n\r\n") == 413
