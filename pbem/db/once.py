@@ -23,11 +23,16 @@ def find_receipt(session: Session, key: str) -> FormReceipt | None:
     return session.get(FormReceipt, key)
 
 
-def add_receipt(session: Session, key: str, result: Any, now: datetime) -> None:
-    expires_at = now + _RECEIPTS_KEPT_FOR
-    session.add(
-        FormReceipt(key=key, result=result, language=current_language(), expires_at=expires_at)
-    )
+def add_receipt(session: Session, key: str, form: str, result: Any, now: datetime) -> None:
+    """Replace the form's earlier receipt, so that going back to an earlier choice acts again."""
+    values = {
+        "key": key,
+        "result": result,
+        "language": current_language(),
+        "expires_at": now + _RECEIPTS_KEPT_FOR,
+    }
+    insert = insert_into(session, FormReceipt).values(form=form, **values)
+    session.exec(insert.on_conflict_do_update(index_elements=["form"], set_=values))
 
 
 def forget_expired(session: Session, now: datetime) -> None:

@@ -119,7 +119,8 @@ class _Action:
             if receipt is None:
                 outcome = _call(self.act, _call(self.actor), *prepared)
                 if key:
-                    add_receipt(db(), key, {"outcome": outcome}, site().now())
+                    form = _digest(request.path, request.form["form_id"])
+                    add_receipt(db(), key, form, {"outcome": outcome}, site().now())
         return self._answer_repeat(receipt) if receipt else self._answer(outcome)
 
     def _answer(self, outcome: Any) -> Page:
@@ -189,8 +190,11 @@ def _receipt_key() -> str | None:
     if not request.form.get("form_id"):
         return None
     files = [_digest_of(upload) for upload in request.files.values()]
-    posted = request.path, sorted(request.form.lists()), files
-    return hashlib.sha256(ascii(posted).encode()).hexdigest()[:32]
+    return _digest(request.path, sorted(request.form.lists()), files)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
 def _digest_of(upload: FileStorage) -> str:

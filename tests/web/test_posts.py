@@ -134,6 +134,17 @@ def test_an_extension_posted_twice_is_one_and_a_form_opened_afresh_is_another(wo
         assert (match.deadline(name) - world.now).days == days
 
 
+@on_both_databases
+def test_going_back_to_an_earlier_choice_on_the_same_page_acts_again(world):
+    match = world.start("Ada", "Ben")
+    page = match.page("Ada")
+    first, second = page.moves[:2]
+    for card in (first, second, first):
+        page.play(card)
+        with match.read() as now:
+            assert now.turns[1].sealed_move == card
+
+
 def test_a_post_without_an_id_acts_each_time(world):
     page = world.signed_in("Ada").open("/settings/keys")
     for _post in range(2):

@@ -30,6 +30,9 @@ class FormReceipt(Row, table=True):
     __tablename__ = "form_receipt"
 
     key: str = Field(primary_key=True)
+    """A hash of the form and of all that was filled in."""
+    form: str | None = Field(default=None, index=True, unique=True)
+    """A hash of the form alone. Only what it sent last has a receipt."""
     result: Any = Field(sa_type=JSON)
     language: str
     expires_at: datetime = Field(index=True)
