@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from pbem.cli import server
+from pbem.cli import http_server
 from pbem.cli.listener import listen
 from pbem.cli.startup import command_site, start_logging, undamaged
 from pbem.mail.outgoing.mailbox import mailbox_key
@@ -55,7 +55,7 @@ def serve_site(
     prefix, proxy = urlsplit(base_url).path, site.settings.trusted_proxy
     with (
         _working(site) if with_worker else nullcontext() as running,
-        server.serving(app, listener, prefix, proxy),
+        http_server.serving(app, listener, prefix, proxy),
     ):
         for line in lines:
             click.echo(line, err=True)

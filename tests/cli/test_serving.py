@@ -19,7 +19,7 @@ import pytest
 from bs4 import BeautifulSoup
 from sqlmodel import select
 
-from pbem.cli.server import LARGEST_BODY
+from pbem.cli.http_server import LARGEST_BODY
 from pbem.cli.serving import announcement
 from pbem.db.tables import RateLimitHit
 from tests.support.commands import ROOT, eventually, pbem, process
