@@ -9,9 +9,9 @@ from pbem.checking.trial import Trial, expect
 from pbem.db.tables import Notice, Via
 from pbem.drawing.png import to_png
 from pbem.gamekit.playouts import Playout
+from pbem.mail.letters.composing import write
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.layout import as_html
-from pbem.mail.letters.writing import write
 from pbem.matches import flow
 from pbem.matches.seat_links import seat_token
 from pbem.matches.starting import begin_as_seated, create_match

@@ -10,8 +10,8 @@ from statistics import median
 from sqlmodel import select
 
 from pbem.db.tables import Notice, Seat
+from pbem.mail.letters.composing import write
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.writing import write
 from pbem.mail.outgoing.smtp import SmtpTransport
 from scripts.bench.tools import (
     copies,

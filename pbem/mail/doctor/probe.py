@@ -4,9 +4,9 @@ import re
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 
+from pbem.mail.letters.composing import Mail
 from pbem.mail.letters.headers import MAIL_POLICY
 from pbem.mail.letters.letter import Letter
-from pbem.mail.letters.writing import Mail
 from pbem.site import Site
 
 _SUBJECT = re.compile(r"pbem test (\w{12})-(\w{24})")

@@ -6,7 +6,7 @@ from email import message_from_bytes, policy
 from sqlmodel import Session, col, delete, select
 
 from pbem.db.tables import MailboxMessage
-from pbem.mail.letters.writing import Mail
+from pbem.mail.letters.composing import Mail
 from pbem.site import Site
 
 _KEPT_MESSAGES = 500

@@ -24,9 +24,9 @@ from pbem.db.notices import (
 )
 from pbem.db.site_values import set_site_value
 from pbem.db.tables import Match, Notice, NoticeStatus, Player, Seat, Turn
+from pbem.mail.letters.composing import Mail
 from pbem.mail.letters.letter import Chat, Letter
 from pbem.mail.letters.relevance import may_disprove_blame
-from pbem.mail.letters.writing import Mail
 from pbem.matches.clocks import start_clock
 from pbem.matches.context import MatchContext
 from pbem.matches.turn_mail import record_player_told

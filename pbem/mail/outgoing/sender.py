@@ -10,9 +10,9 @@ from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import FaultKind, Notice, Seat
 from pbem.gamekit.registry import MissingGameError
 from pbem.mail.faults import clear_fault
+from pbem.mail.letters.composing import Mail, write
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.relevance import may_disprove_blame
-from pbem.mail.letters.writing import Mail, write
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport

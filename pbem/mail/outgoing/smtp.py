@@ -9,7 +9,7 @@ from functools import partial
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from pbem.mail.letters.writing import Mail
+from pbem.mail.letters.composing import Mail
 from pbem.mail.refusals.server_words import Sign, sign_of
 from pbem.settings import MailServer
 from pbem.site import Site

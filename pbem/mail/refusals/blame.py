@@ -11,7 +11,7 @@ from pbem.db import mails
 from pbem.db.notices import notice_to_change, requeue, settle
 from pbem.db.tables import Blame, MailTrouble, Notice, NoticeStatus, Player
 from pbem.mail.faults import back_off_wait, doubling_wait
-from pbem.mail.letters.writing import Mail
+from pbem.mail.letters.composing import Mail
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.smtp import RefusalError
 from pbem.mail.refusals.comparison import COMPARED_FOR
