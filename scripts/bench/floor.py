@@ -7,7 +7,7 @@ import threading
 
 from flask import Flask
 
-from pbem.cli import server
+from pbem.cli import http_server
 from pbem.cli.listener import listen
 
 ROWS = 5000
@@ -35,5 +35,5 @@ def change(number: int) -> str:
     return "ok"
 
 
-with server.serving(app, listen("127.0.0.1", int(sys.argv[-1]))):
+with http_server.serving(app, listen("127.0.0.1", int(sys.argv[-1]))):
     threading.Event().wait()

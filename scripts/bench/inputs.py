@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from pbem.cli import server
+from pbem.cli import http_server
 from pbem.cli.listener import LARGEST_HEADERS, listen
 from pbem.db.archive import read_archive
 from pbem.errors import RefusedError
@@ -180,7 +180,7 @@ def _requests(world):
     def read(request):
         listener = listen("127.0.0.1", 0)
         with (
-            server.serving(world.app, listener),
+            http_server.serving(world.app, listener),
             socket.create_connection(listener.getsockname()) as connection,
         ):
             with suppress(ConnectionError):  # It may be refused before it has all been sent.
@@ -194,7 +194,9 @@ def _requests(world):
         def request(n):
             return f"POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n{make(n)}"
 
-        return Case(f"request: {name}", server.LARGEST_BODY, request, read, starts_threads=True)
+        return Case(
+            f"request: {name}", http_server.LARGEST_BODY, request, read, starts_threads=True
+        )
 
     get = "GET / HTTP/1.1\r\nHost: a\r\n"
     return [
