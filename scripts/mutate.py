@@ -18,11 +18,15 @@ import pytest
 
 MUTANTS = Path("build/mutants")
 TESTS = {
-    "pbem.db.tokens": ["db/test_tokens.py"],
+    "pbem.db.tokens": ["db/test_tokens.py", "upkeep/test_restoring.py"],
     "pbem.matches.seat_links": ["matches/test_seat_links.py"],
     "pbem.matches.terms": ["matches/test_terms.py", "matches/test_terms_refusals.py"],
     "pbem.matches.clocks": ["matches/test_clocks.py"],
-    "pbem.matches.sweep": ["matches/test_sweep.py", "matches/test_sweep_looks_again.py"],
+    "pbem.matches.sweep": [
+        "matches/test_sweep.py",
+        "matches/test_sweep_looks_again.py",
+        "matches/test_levels_and_variants.py",
+    ],
     "pbem.players.pauses": ["players/test_pause_edges.py", "players/test_pauses.py"],
     "pbem.leagues.standings": ["leagues/test_standings.py", "leagues/test_table_lines.py"],
 }
