@@ -42,6 +42,7 @@ def test_old_rows_get_the_defaults_of_new_fields(tmp_path, database_url, monkeyp
         upgrade(connection)
         found.reflect(connection)
         players = connection.execute(found.tables["player"].select()).all()
+        session.rollback()  # Other tests use the same PostgreSQL database.
     assert players
     for row in players:
         new = row.is_shy, row.is_keen, row.motto, row.cups, row.friends
