@@ -14,8 +14,8 @@ from pbem.gamekit.moves import Move
 from pbem.gamekit.playouts import Playout
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
-from pbem.mail.incoming.quotes import typed_texts
 from pbem.replies.own_moves import read_moves
+from pbem.replies.quotes import typed_texts
 
 PHRASINGS = Path(__file__).parent.parent / "tests" / "replies" / "phrasings"
 

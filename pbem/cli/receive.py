@@ -9,8 +9,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from pbem.cli.startup import command_site, start_logging
 from pbem.errors import RefusedError
 from pbem.mail.incoming import receiving
-from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.text.plain import one_line
+from pbem.text.raw_mail import LARGEST_MAIL
 
 _TRY_AGAIN = 75
 

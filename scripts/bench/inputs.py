@@ -17,12 +17,12 @@ from pbem.errors import RefusedError
 from pbem.leagues.rosters.people import MOST_ADDRESS_TEXT, MOST_FOREIGN_TEXT, examine_roster
 from pbem.leagues.rosters.sheets import LARGEST_FILE, MOST_CELLS, MOST_LINES, MOST_ROWS
 from pbem.leagues.rosters.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS, MOST_ROWS_VISITED
-from pbem.mail.incoming import message
-from pbem.mail.incoming.message import LARGEST_MAIL, LONGEST_TEXT
-from pbem.mail.incoming.quotes import LONGEST_REPLY
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.incoming.reports import Kind
 from pbem.players.contacts import LONGEST_PASTE
+from pbem.replies.quotes import LONGEST_REPLY
+from pbem.text import raw_mail as limits
+from pbem.text.raw_mail import LARGEST_MAIL, LONGEST_TEXT
 from pbem.web.forms import LONGEST_FIELD
 from pbem.web.guards import (
     LARGEST_REQUEST,
@@ -236,7 +236,7 @@ def _mails(world):
     def bounce(name, limit, make):
         return mail(name, limit, lambda n: raw_mail(to, "550", headers=_DAEMON + make(n)))
 
-    deepest, report, kind = message.MOST_CONTAINERS, "message/delivery-status", "Content-Type: ä\n"
+    deepest, report, kind = limits.MOST_CONTAINERS, "message/delivery-status", "Content-Type: ä\n"
     parameters = 'Content-Type: text/plain; a="' + ";" * 900 + "\n\nä\n"
     return [
         text(
@@ -259,12 +259,12 @@ def _mails(world):
             LARGEST_MAIL,
             lambda n: raw_mail(to, "hello", 'text/plain; a="' + _fill(";", n)),
         ),
-        mail("parts, with parameters", message.MOST_PARTS, lambda n: many_parts(to, n, parameters)),
-        mail("lines, nested", message.MOST_LINES, lambda n: nested_parts(to, deepest, "a\n" * n)),
-        mail("empty parts", message.MOST_DIVIDERS, lambda n: raw_mail(to, "\n" * n, report)),
+        mail("parts, with parameters", limits.MOST_PARTS, lambda n: many_parts(to, n, parameters)),
+        mail("lines, nested", limits.MOST_LINES, lambda n: nested_parts(to, deepest, "a\n" * n)),
+        mail("empty parts", limits.MOST_DIVIDERS, lambda n: raw_mail(to, "\n" * n, report)),
         mail(
             "a header on each line",
-            message.MOST_LINES,
+            limits.MOST_LINES,
             lambda n: raw_mail(to, "", headers=kind * n),
         ),
         mail(
@@ -272,15 +272,15 @@ def _mails(world):
             LARGEST_MAIL,
             lambda n: raw_mail(to, "", headers=f"A: {_fill('ä', n // 2)}\n"),
         ),
-        bounce("headers", message.MOST_HEADERS, lambda n: "".join(f"A{k}: b\n" for k in range(n))),
+        bounce("headers", limits.MOST_HEADERS, lambda n: "".join(f"A{k}: b\n" for k in range(n))),
         bounce(
             "long headers",
-            message.MOST_HEADER_TEXT,
+            limits.MOST_HEADER_TEXT,
             lambda n: _fill(f"From: {'owner-' * 800}\n", n),
         ),
         bounce(
             "encoded words",
-            message.MOST_ENCODED_WORDS,
+            limits.MOST_ENCODED_WORDS,
             lambda n: "".join(f"A{k % 100}: =?x{k}?q?=E4?=\n" for k in range(n)),
         ),
     ]

@@ -20,17 +20,17 @@ from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.language import LANGUAGES, speaking
 from pbem.leagues.rosters.people import examine_roster
-from pbem.mail.incoming.message import everything_in, parse
-from pbem.mail.incoming.quotes import typed_texts
 from pbem.mail.incoming.reports import read_report
 from pbem.mail.incoming.robots import is_robot
 from pbem.mail.refusals.server_words import are_alike, sign_of
 from pbem.matches.records import RecordError, replay
 from pbem.matches.terms import ClockTerms
 from pbem.players.contacts import read_contacts
+from pbem.replies.quotes import typed_texts
 from pbem.replies.typed_moves import WRAP, parse_moves, parse_reply
 from pbem.text.addresses import clean_address
 from pbem.text.plain import LONGEST_NAME, normalised, one_line
+from pbem.text.raw_mail import everything_in, parse
 from tests.support.large_inputs import raw_workbook, text_cell
 from tests.support.playing import NAMES, play_out
 from tests.support.samples import FOLDER

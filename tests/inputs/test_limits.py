@@ -14,10 +14,10 @@ from pbem.gamekit.moves import UnreadableMoveError
 from pbem.gamekit.phrasing import Verb, understand
 from pbem.leagues.rosters.people import examine_roster
 from pbem.leagues.rosters.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
-from pbem.mail.incoming.html_text import html_lines
-from pbem.mail.incoming.message import header, own_texts, parse, text_of
+from pbem.replies.html_text import html_lines
 from pbem.text.addresses import clean_address
 from pbem.text.plain import normalised
+from pbem.text.raw_mail import header, own_texts, parse, text_of
 from tests.support.large_inputs import many_parts, nested_parts, raw_mail, raw_workbook, text_cell
 from tests.support.samples import conquest_turn
 

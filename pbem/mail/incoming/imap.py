@@ -16,12 +16,12 @@ from pbem.db.engine import PASSING_FAULTS
 from pbem.db.site_values import Job, set_site_value, site_value
 from pbem.db.tables import FaultKind
 from pbem.mail.faults import clear_fault, doubling_wait, is_backing_off, record_fault
-from pbem.mail.incoming.message import LARGEST_MAIL
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.incoming.reports import Kind
 from pbem.players.operator_alerts import alert_operator
 from pbem.settings import MailServer
 from pbem.site import Site, record_run
+from pbem.text.raw_mail import LARGEST_MAIL
 from pbem.upkeep.health import stalled_before
 
 log = logging.getLogger(__name__)

@@ -11,9 +11,9 @@ from sqlmodel import Session, col, select
 from pbem.db import mails
 from pbem.db.tables import Notice, Player, Seat
 from pbem.db.tokens import REPLY_TOKEN, BadLinkError, GoneLinkError, Purpose
-from pbem.mail.incoming.message import everything_in, header
 from pbem.replies.reading import Origin
 from pbem.site import Site
+from pbem.text.raw_mail import everything_in, header
 
 _RECIPIENTS = (
     "To",

@@ -18,16 +18,16 @@ from pbem.gamekit.registry import MissingGameError
 from pbem.language import speaking
 from pbem.mail.doctor.probe import probe_key
 from pbem.mail.incoming import bounces
-from pbem.mail.incoming.message import header, own_texts, parse, text_of
 from pbem.mail.incoming.origins import bounced_notice, origin_of, quoted_keys
-from pbem.mail.incoming.quotes import typed_texts
 from pbem.mail.incoming.reports import Kind, Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.matches.transaction import transaction
 from pbem.replies.conversation import Conversation
+from pbem.replies.quotes import typed_texts
 from pbem.replies.reading import Origin, Reply, read_reply
 from pbem.replies.typed_moves import ParsedReply
 from pbem.site import Site
+from pbem.text.raw_mail import header, own_texts, parse, text_of
 
 log = logging.getLogger(__name__)
 # A mailbox can show its old mail as new after any number of years.

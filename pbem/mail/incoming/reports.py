@@ -6,12 +6,12 @@ from email.message import Message
 from enum import Enum, auto
 from itertools import islice
 
-from pbem.mail.incoming.message import MOST_TEXTS, header, header_names, own_texts, text_of
 from pbem.mail.incoming.robots import has_robot_headers, plain_subject
 from pbem.mail.refusals.server_words import Sign, any_of, sign_of
 from pbem.text.addresses import addresses_in
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
+from pbem.text.raw_mail import MOST_TEXTS, header, header_names, own_texts, text_of
 
 _DAEMON = any_of(r"\b(mailer.?daemon|mail.?delivery|mdaemon)\b")
 _POSTMASTER = any_of(r"\b(post.?master|mail.?system)\b")

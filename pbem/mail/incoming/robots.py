@@ -3,8 +3,8 @@
 import re
 from email.message import Message
 
-from pbem.mail.incoming.message import header
 from pbem.mail.refusals.server_words import any_of
+from pbem.text.raw_mail import header
 
 _AWAY = "out.of.(the.)?office|nicht im büro|außer haus|fuera de la oficina|fuori sede"
 _AUTOMATIC_ANSWER = (

@@ -8,9 +8,7 @@ from jinja2 import Environment, StrictUndefined, select_autoescape
 
 from pbem.display.templating import configure_templates, template_loader
 from pbem.mail.letters.letter import Letter
-
-PREVIEW = "▸"
-"""It begins each mail's preview, so that a reply which quotes that without marks is cut there."""
+from pbem.replies.quotes import PREVIEW
 
 
 def as_text(letter: Letter, takes_replies: bool = False) -> str:

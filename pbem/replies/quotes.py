@@ -7,12 +7,13 @@ import re
 from email.message import Message
 from itertools import pairwise, takewhile
 
-from pbem.mail.incoming.html_text import html_lines
-from pbem.mail.incoming.message import LONGEST_TEXT, own_texts, text_of
-from pbem.mail.letters.layout import PREVIEW
+from pbem.replies.html_text import html_lines
 from pbem.replies.typed_moves import WRAP, OwnText
 from pbem.text.plain import normalised
+from pbem.text.raw_mail import LONGEST_TEXT, own_texts, text_of
 
+PREVIEW = "▸"
+"""It begins each mail's preview, so that a reply which quotes that without marks is cut there."""
 LONGEST_REPLY = 20_000
 """How many characters of the player's own are read."""
 _MOST_LINES = 2000

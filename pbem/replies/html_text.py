@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from html.parser import HTMLParser
 
-from pbem.mail.incoming.message import LONGEST_TEXT
+from pbem.text.raw_mail import LONGEST_TEXT
 
 _LONGEST_LINE = 5000
 _BLOCKS = {"p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "pre", "blockquote", "hr", "table"}
