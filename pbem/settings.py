@@ -101,7 +101,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         smtp_connections=read("PBEM_SMTP_CONNECTIONS", _connections) or 4,
         mail_from=mail_from or Address("pbem", "pbem", "localhost"),
         mail_caps={window: most for window, most in caps.items() if most},
-        reply_to=read("PBEM_REPLY_TO", clean_address),
+        reply_to=read("PBEM_REPLY_TO", clean_address) or (None if smtp else "play@localhost"),
         token_in_subject=read("PBEM_REPLY_TOKEN", _one_of("address", "subject")) == "subject",
         imap=given.read_server("PBEM_IMAP", _IMAP_PORTS),
         operator=read("PBEM_OPERATOR", clean_address),

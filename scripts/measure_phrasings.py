@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from email.message import EmailMessage
+from collections.abc import Iterable
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,8 @@ from pbem.gamekit.moves import Move
 from pbem.gamekit.playouts import Playout
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
-from pbem.replies.own_moves import read_moves
-from pbem.replies.quotes import typed_texts
+from pbem.language import speaking
+from pbem.replies.meaning import Reader
 
 PHRASINGS = Path(__file__).parent.parent / "tests" / "replies" / "phrasings"
 
@@ -28,20 +29,22 @@ def _states(key: str, seed: str) -> list[Any]:
 def outcome(case: dict[str, Any]) -> tuple[str, list[list[str]]]:
     """Return what comes of one phrasing, and the readings that we had of it."""
     game, state = all_games()[case["game"]], _states(case["game"], case["seed"])[case["step"]]
-    seat, message = min(game.waiting(state)), EmailMessage()
+    seat, names = min(game.waiting(state)), ("Ada", "Ben")
     view, legal = game.view(state, seat), tuple(game.legal(state, seat))
-    message.set_content(case["text"])
-    parsed = read_moves(
-        typed_texts(message),
-        lambda: Perspective(game, Voice(seat, ("Ada", "Ben")), view, legal),
-        case["language"],
+    seen = Perspective(game, Voice(seat, names), view, legal)
+    reader = Reader(
+        date(2027, 1, 4), names[seat - 1], names, seen=seen, is_sealed=game.sealed(state)
     )
+    with speaking(case["language"]):
+        part = reader.read(case["text"].splitlines())
 
-    def drafted(moves: list[Move] | tuple[Move, ...]) -> list[str]:
-        return list(map(str, Draft(game, Sketch(view, legal)).with_moves(moves)[0].moves))
+    def drafted(moves: Iterable[Move]) -> list[str]:
+        """Forced moves are left out, and those after dice or a hidden card are kept."""
+        draft, rest = Draft(game, Sketch(view, legal)).with_moves(moves)
+        return list(map(str, (*draft.moves, *(() if draft.now.legal else rest))))
 
-    meant, played = case["moves"], drafted(parsed.moves)
-    guesses = list(map(drafted, parsed.guesses))
+    meant, played = drafted(map(game.parse, case["moves"])), drafted(part.moves)
+    guesses = list(map(drafted, part.suggestions))
     if played:
         is_start = played == meant[: len(played)]
         return "played" if played == meant else "partly played" if is_start else "wrong", [played]

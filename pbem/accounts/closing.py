@@ -20,6 +20,7 @@ from pbem.db.tables import (
     Player,
     RateLimitHit,
     Seat,
+    UnreadLine,
     Vacation,
 )
 from pbem.leagues import organisers
@@ -71,7 +72,7 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
     if player.refuses_invitations:
         keep_refusal(session, player.address)
     session.flush()
-    for model in (Notice, ChatMessage, Vacation):
+    for model in (Notice, ChatMessage, Vacation, UnreadLine):
         session.exec(delete(model).where(col(model.player_id) == player.id))
     for table in (Seat, Member):
         own = update(table).where(col(table.player_id) == player.id)

@@ -6,7 +6,8 @@ from pbem.drawing.scene import Label
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.log import play_through
 from pbem.language import LANGUAGES, speaking
-from pbem.replies.typed_moves import parse_reply
+from pbem.replies.moves import read_moves
+from pbem.replies.words import words_of
 
 
 def everything_has_words(trial: Trial) -> None:
@@ -26,9 +27,9 @@ def replies_are_understood(trial: Trial) -> None:
                 seen = Perspective(game, trial.voice(seat), game.view(state, seat), legal)
                 for move in Dice("reply", step).shuffled(legal)[:4]:
                     for text in (str(move), seen.spoken(move), seen.explain(move)):
-                        read = parse_reply([text], seen).moves
+                        read = read_moves(words_of([text]), seen)
                         expect(
-                            read == [move],
+                            read.is_sure and read.options == [(move,)],
                             f"the reply “{text}” ({language}) is not read as “{move}”",
                         )
 

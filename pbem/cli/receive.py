@@ -26,9 +26,8 @@ def receive(dry_run: bool) -> int:
     except (RefusedError, SQLAlchemyError, OSError) as error:
         click.echo(f"pbem: try this mail again later: {one_line(str(error))[:300]}", err=True)
         return _TRY_AGAIN
-    parts = [part.parsed for part in reading.reply.parts]
-    moves = [str(move) for parsed in parts for move in parsed.moves]
-    guesses = [list(map(str, guess)) for parsed in parts for guess in parsed.guesses]
+    moves = [str(move) for part in reading.reply.parts for move in part.moves]
+    guesses = [list(map(str, one)) for part in reading.reply.parts for one in part.suggestions]
     suggested = {"suggested": guesses[0]} if len(guesses) == 1 else {}
     click.echo(json.dumps({"kind": reading.kind.public_name, "moves": moves, **suggested}))
     return 0

@@ -231,8 +231,42 @@ class Attempt(BaseModel):
     played: list[str] = []
     unplayed: list[str]
     why: str | None
-    meant: str | None = None
-    """The first thing that was not played, for which the nearest legal move is suggested."""
+
+
+class Ask(StrEnum):
+    """What a mail can ask."""
+
+    MOVES = auto()
+    MATCH = auto()
+    LEAGUE = auto()
+    ORGANISE = auto()
+    AWAY = auto()
+    DIGEST = auto()
+    UNSUBSCRIBE = auto()
+    DELETE = auto()
+    RESIGN = auto()
+    REMATCH = auto()
+
+
+INVITATIONS = (Ask.MATCH, Ask.LEAGUE, Ask.ORGANISE)
+
+
+class Question(BaseModel):
+    """What a yes to a mail would do."""
+
+    what: Ask
+    key: str = ""
+    """Set if we ask it in an answer. It can then be answered once."""
+    seat: int | None = None
+    step: int | None = None
+    """It closes when the seat's match moves on from here."""
+    options: list[list[str]] = []
+    """The moves that we suggest."""
+    days: tuple[date, date] | None = None
+    league: str | None = None
+    at: datetime | None = None
+    """When the league's invitation was made."""
+    is_for_a_place: bool = False
 
 
 class Answer(Contents):
@@ -248,8 +282,7 @@ class Answer(Contents):
     since: int | None = None
     """The step that the reply answered."""
     notes: list[str] = []
-    offer: dict[str, Any] = {}
-    """What it asks back. See `pbem.replies.questions`."""
+    question: Question | None = None
     attempt: Attempt | None = None
     commands: list[str] = []
     is_understood: bool = False
@@ -276,8 +309,8 @@ class Message(Contents):
     """Whether its reader is the host or the organiser."""
     known_as: str | None
     """The name by which the sender knows its reader."""
-    invitation: dict[str, Any] | None
-    """The offer that the conversation began with."""
+    invitation: Question | None
+    """The invitation that the conversation began with."""
 
 
 # Leagues

@@ -6,7 +6,7 @@ from typing import Any
 from sqlmodel import Session, col, delete
 
 from pbem.db.engine import insert_into
-from pbem.db.tables import FormReceipt, SpentToken
+from pbem.db.tables import FormReceipt, SpentToken, UnreadLine
 from pbem.language import current_language
 
 _RECEIPTS_KEPT_FOR = timedelta(days=7)
@@ -36,5 +36,5 @@ def add_receipt(session: Session, key: str, form: str, result: Any, now: datetim
 
 
 def forget_expired(session: Session, now: datetime) -> None:
-    for model in (SpentToken, FormReceipt):
+    for model in (SpentToken, FormReceipt, UnreadLine):
         session.exec(delete(model).where(col(model.expires_at) < now))

@@ -8,7 +8,7 @@ from typing import Any
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.moves import Move
-from pbem.gamekit.phrasing import Vocabulary, spoken, telling_words
+from pbem.gamekit.phrasing import Vocabulary, spoken
 from pbem.gamekit.voice import Voice
 from pbem.language import _
 from pbem.matches.context import MatchContext
@@ -47,11 +47,6 @@ class Perspective:
     def vocabulary(self) -> Vocabulary:
         return self.game.vocabulary(self.view, self.voice)
 
-    @cached_property
-    def labelled(self) -> dict[str, Move]:
-        """The legal moves, keyed by the telling words of their buttons' labels."""
-        return {telling_words(self.explain(move)): move for move in self.legal}
-
     @property
     def sample_turn(self) -> str:
         """A whole turn as a reply, or else one of the legal moves."""
@@ -66,6 +61,12 @@ class Perspective:
     def recited(self, moves: Sequence[str]) -> str:
         """Like `spoken`, for several moves that are given in notation."""
         return ", ".join(self.spoken(self.game.parse(text)) for text in moves)
+
+    def outline(self, move: Move) -> str:
+        """Return a move's words, whether or not it is legal here."""
+        if move in self.legal:
+            return self.explain(move)
+        return self.game.outline(move, self.voice) or self.spoken(move)
 
     def explain(self, move: Move) -> str:
         return self.game.explain(self.view, move, self.voice)

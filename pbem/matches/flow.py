@@ -64,6 +64,7 @@ def seal(match: MatchContext, turn: Turn, move: Move, via: Via) -> None:
     """Store a secret move in its turn, outside the log, where no view can leak it."""
     turn.sealed_move = str(move)
     turn.sealed_via = via
+    turn.chosen_at = None if via in (Via.BOT, Via.TIMEOUT, Via.PLAN) else match.now
     turn.bot_due = None
     stop_clock(match, turn)
 
@@ -79,7 +80,7 @@ def hand_to_bot(match: MatchContext, turn: Turn, outcome: TurnOutcome) -> None:
 def hand_to_player(match: MatchContext, turn: Turn) -> None:
     """Give an open turn to a person who has only now come to the seat, with a fresh clock."""
     turn.allowance = match.seat_of(turn).bank
-    turn.outcome = turn.bot_due = turn.sealed_move = turn.sealed_via = None
+    turn.outcome = turn.bot_due = turn.sealed_move = turn.sealed_via = turn.chosen_at = None
     turn.started_at = turn.stopped_at = turn.deadline = turn.remind_at = None
     turn.quiet_hours = turn.told_by = turn.waits_for_mail_since = turn.mail_delays = None
     turn.begun = False

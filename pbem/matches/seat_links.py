@@ -1,11 +1,13 @@
 """The tokens that open one seat."""
 
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlmodel import Session
 
 from pbem.db.tables import Player, Seat
-from pbem.db.tokens import DeadLinkError, Purpose
+from pbem.db.tokens import DeadLinkError, Purpose, position_nonce
 from pbem.gamekit.moves import Move
 from pbem.language import _
 from pbem.matches.context import MatchContext
@@ -34,6 +36,15 @@ def position_token(
     purpose, text = (Purpose.MOVE, str(move)) if move else (Purpose.REPLY, "")
     numbers, nonces = (seat.id, seat.generation, match.step), [seat.nonce, match.position_nonce()]
     return site.signer.sign(purpose, player, *numbers, text=text, nonces=nonces)
+
+
+def positions_check(session: Session, steps: Iterable[tuple[int | None, int]]) -> int:
+    """Return five digits that tell these seats' steps from any others, even after a restore."""
+    positions = [
+        (seat_id, step, position_nonce(session, session.get_one(Seat, seat_id).match_id, step))
+        for seat_id, step in steps
+    ]
+    return zlib.crc32(repr(positions).encode()) % 100_000
 
 
 def open_seat(site: Site, session: Session, purpose: Purpose, token: str) -> SeatAccess:

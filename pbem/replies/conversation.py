@@ -1,31 +1,32 @@
 """Acting on a person's reply, and queueing its answer."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import datetime
+from functools import cached_property
+from textwrap import shorten
+from typing import Any
 
-from babel.dates import format_date
 from sqlmodel import Session
 
-from pbem.accounts import absence
-from pbem.accounts.delivery import unsubscribe
 from pbem.db import mails
-from pbem.db.notices import KEPT_FOR, notify
-from pbem.db.once import spend_once
+from pbem.db.limits import DAY, HOUR, Limit
+from pbem.db.mails import INVITATIONS, Ask, Question
+from pbem.db.notices import notify
 from pbem.db.tables import Notice, Player
 from pbem.errors import RefusedError
-from pbem.gamekit.phrasing import folded
-from pbem.language import N_, _, locale, pgettext
+from pbem.language import N_, _
 from pbem.matches.context import MatchContext
-from pbem.matches.incidents import resign
-from pbem.matches.invitations import ask_for_rematch
-from pbem.replies import invitation_answers, passing_on, playing
-from pbem.replies.everyday_words import Wish, in_any_language, without_clause, yes_or_no
-from pbem.replies.questions import INVITATIONS, Ask, Question
+from pbem.replies import confirming, playing, questions, signatures
+from pbem.replies.meaning import Part
+from pbem.replies.passing_on import pass_on
 from pbem.replies.reading import Origin, Reply
-from pbem.replies.typed_days import days_away
+from pbem.replies.words import words_of
 from pbem.site import Site
-from pbem.times import local_day
 
+# A robot that we cannot tell from a person would otherwise trade mails with us for ever.
+_IDLE_ANSWERS = Limit("idle-answer", {HOUR: 15, DAY: 40})
+_LONGEST_QUOTE = 300
+_ABOUT_MAIL = (Ask.DIGEST, Ask.UNSUBSCRIBE, Ask.DELETE)
 _GONE = N_(
     "We couldn’t use your reply, and have passed nothing on. The mail that you answered is too "
     "old, or was undone when this site went back to a backup. Please use your newest mail."
@@ -33,6 +34,16 @@ _GONE = N_(
 _NO_GAME = N_(
     "We couldn’t use your reply, as this game is not available just now. Its clocks stand. "
     "Please send your reply again once it is back."
+)
+_CLOSED = N_("That question is no longer open, so your answer changes nothing.")
+_NEITHER = N_("We couldn’t tell whether that was a yes or a no, so it is neither.")
+_WHICH_MATCH = N_(
+    "Please put each match’s name before its moves, or use the buttons. "
+    "If two matches have the same name, only the buttons tell them apart."
+)
+_LAST = N_(
+    "You have had many answers from us, so this is the last for a while. "
+    "Clear moves are still played, and all links work."
 )
 
 
@@ -44,149 +55,147 @@ class Conversation:
     session: Session
     player: Player
     origin: Origin
+    reply: Reply
     key: str
     """The reply's fingerprint, so that it is answered once."""
     thread: str
     """Its Message-ID."""
+    written_at: datetime
+    now: datetime
 
-    def act_on(self, reply: Reply) -> None:
-        wish = self._question_for_wish(reply)
-        has_moves = any(p.parsed.moves or p.parsed.plans or p.parsed.guesses for p in reply.parts)
-        rest = without_clause(reply.lines, reply.wish[1]) if reply.wish else []
-        if self.origin.is_gone:
-            self._queue_answer([_(_GONE)], wish)
-        elif reply.lacks_game:
-            self._queue_answer([_(_NO_GAME)])
-        elif reply.yes_or_no is not None and not reply.parts:
-            self._queue_answer([self._take_yes_or_no(reply.question, reply.yes_or_no)])
-        elif wish and reply.parts and not has_moves:
-            self._queue_answer([playing.unused_text(rest)] if rest else [], wish)
-        elif reply.parts:
-            self._play(reply, wish)
-        elif wish and not rest and self._is_only_for_us(reply):
-            self._queue_answer([], wish)
-        else:
-            self._pass_on(reply, wish)
+    def act(self) -> None:
+        if self.reply.lacks_game:
+            self._answer_briefly(Part([]), [_(_NO_GAME)], None)
+        for part in self.reply.parts:
+            signatures.remember(self.session, self.player, part.lines, part.unread_lines, self.now)
+            if self.origin.is_gone:
+                self._answer_briefly(part, [_(_GONE)], self._wish(part))
+            elif part.seat_id:
+                self._act_in_match(part, part.seat_id)
+            else:
+                self._act_outside_a_match(part)
 
-    @property
+    @cached_property
     def _answered_mail(self) -> mails.Contents | None:
         notice = self.session.get(Notice, self.origin.notice_id) if self.origin.notice_id else None
         return mails.contents_of(notice) if notice else None
 
-    def _is_only_for_us(self, reply: Reply) -> bool:
-        """Return whether the wish is meant for us, and not for a host who asked "Who can come?"."""
-        what, clause = reply.wish or (Wish.AWAY, "")
-        if reply.question.get("what") in INVITATIONS:
-            return what is Wish.UNSUBSCRIBE
-        is_personal = self._answered_mail and self._answered_mail.is_from_a_person
-        return not is_personal or tuple(folded(clause)) in in_any_language(what)
+    def _act_in_match(self, part: Part, seat_id: int) -> None:
+        match, seat = MatchContext.at_seat(self.session, seat_id, self.now)
+        if seat.player_id != self.player.id:
+            return
+        turn = match.turns.get(seat.number)
+        before = match.step, turn and turn.sealed_move is not None
+        attempt, notes = playing.act_on(match, seat, part, self.written_at)
+        went_on = before != (match.step, turn and turn.sealed_move is not None)
+        settled, wish = self._settle(part), self._wish(part, match)
+        notes = [*settled, *notes, *self._what_was_not_read(part)]
+        if part.left_over and not attempt and sum(bool(one.player_id) for one in match.seats) > 1:
+            notes.append(_("If that was for the others, begin its line with “say:”."))
+        is_for_the_match = attempt or part.talk or part.plan is not None or part.wishes.commands
+        was_suggested = self.reply.question and self.reply.question.what == Ask.MOVES
+        if (wish or settled) and not (is_for_the_match or part.suggestions or was_suggested):
+            self._answer_briefly(part, notes, wish)
+            return
+        question = wish
+        if part.suggestions:
+            options = [list(map(str, moves)) for moves in part.suggestions]
+            question = Question(what=Ask.MOVES, seat=seat_id, step=part.step, options=options)
+            if wish:
+                self._answer_briefly(part, [], wish)
+        if went_on and was_suggested:
+            _IDLE_ANSWERS.refund(self.session, self.player.id)  # It was not idle after all.
+        more = {"attempt": attempt, "answered_turn": turn and turn.id}
+        is_understood = bool(is_for_the_match or settled or wish)
+        self._answer(part, notes, question, not went_on, is_understood=is_understood, **more)
 
-    def _play(self, reply: Reply, wish: Question) -> None:
-        clause = reply.wish[1] if reply.wish else ""
-        asked = max(reply.parts, key=lambda part: clause in " ".join(part.parsed.unused))
-        for part in reply.parts:
-            match, seat = MatchContext.at_seat(self.session, part.seat_id, self.site.now())
-            if seat.player_id == self.player.id:
-                own = wish if part is asked else {}
-                playing.act_on(match, seat, part, reply, own, self.key, self.thread)
+    def _act_outside_a_match(self, part: Part) -> None:
+        asked, answered = self.reply.question, self._answered_mail
+        invitation = asked if asked and asked.what in INVITATIONS else None
+        notes, wish, commands = self._settle(part), self._wish(part), part.wishes.commands
+        # "I'm away" may answer a host's question, and not be meant for us alone.
+        is_personal = invitation or (answered and answered.is_from_a_person)
+        is_for_them = is_personal and part.wishes.asked not in (None, *_ABOUT_MAIL)
+        is_for_us = (notes or wish or commands) and not (part.left_over or is_for_them)
+        if invitation and not (notes and self.reply.is_open) and not (wish and is_for_us):
+            wish = invitation
+            if not is_for_us:
+                notes.append(_(_NEITHER))
+        if not is_for_us:
+            typed = "\n".join(part.lines)
+            receipt = pass_on(self.site, self.session, self.player, answered, invitation, typed)
+            notes += [_(_WHICH_MATCH)] if mails.steps_of(answered) else []
+            notes += [receipt] if receipt else self._what_was_not_read(part)
+        if isinstance(answered, mails.Message) and answered.invitation and not answered.is_asker:
+            # Their yes may be to that, or to the host's own question.
+            said, _rest = questions.yes_or_no(words_of(part.lines), answered.invitation)
+            wish = answered.invitation if said else wish
+        self._answer_briefly(part, notes, wish)
 
-    def _question_for_wish(self, reply: Reply) -> Question:
-        """Return the question that confirms the reply's wish, if it has one that can be met."""
-        asks_to_resign = any("resign" in part.parsed.commands for part in reply.parts)
-        what, clause = reply.wish or (None, "")
-        text, today = " ".join(reply.lines), local_day(self.site.now(), self.player.zone)
-        holding = next((line for line in reply.lines if clause in line), "")
-        found = (days_away(one[max(0, one.find(clause)) :], today) for one in (holding, text))
-        days = next(filter(None, found), None)
-        if what is None and reply.question.get("what") == Wish.AWAY:  # We have asked for the days.
-            days = days or days_away(pgettext("reply", "until") + " " + text[:20], today)
-            what = Wish.AWAY if days and not any(p.parsed.moves for p in reply.parts) else None
-        if what is Wish.AWAY:
-            return {"what": what, "days": days and [day.isoformat() for day in days]}
-        if what is Wish.UNSUBSCRIBE:
-            return {"what": what}
-        if len(reply.parts) != 1 or not (what or asks_to_resign):
-            return {}
-        seat_id = reply.parts[0].seat_id
-        is_running = playing.is_running(self.session, seat_id)
-        what = what or Wish.RESIGN
-        return {"what": what, "seat": seat_id} if is_running == (what is Wish.RESIGN) else {}
-
-    def _take_yes_or_no(self, question: Question, accepts: bool) -> str:
+    def _settle(self, part: Part) -> list[str]:
         """Take a yes or a no to what we asked, and return what came of it."""
-        site, session = self.site, self.session
+        site, session, question = self.site, self.session, self.reply.question
+        if question is None or not (part.answer is not None or part.moves):
+            return []
+        if not self.reply.is_open:
+            return [] if part.moves else [_(_CLOSED)]
+        if question.what == Ask.MOVES:
+            is_refused = part.answer is False and not (part.moves or part.suggestions)
+            if part.moves or is_refused:
+                questions.close(session, question, self.now)
+            return [_("All right. Nothing has changed.")] if is_refused else []
+        joins = part.begins_with_yes and confirming.starts_nothing(site, session, question)
+        is_plain = not (part.left_over or part.moves or part.suggestions or part.wishes.asked)
+        if part.answer is None or not (is_plain or joins):
+            return []
         try:
             with session.begin_nested():
-                if question["what"] in INVITATIONS:
-                    return invitation_answers.settle(site, session, self.player, question, accepts)
-                if not spend_once(session, f"offer:{question['key']}", site.now() + 2 * KEPT_FOR):
-                    return _("You have answered that already, so this changes nothing.")
-                return (
-                    self._carry_out(question) if accepts else _("All right. Nothing has changed.")
-                )
+                if not questions.close(session, question, self.now):
+                    return [_(_CLOSED)]
+                return [confirming.settle(site, session, self.player, question, part.answer)]
         except RefusedError as error:
-            return str(error)
+            return [str(error)]
 
-    def _carry_out(self, question: Question) -> str:
-        session, player, now = self.session, self.player, self.site.now()
-        if question["what"] == Wish.UNSUBSCRIBE:
-            unsubscribe(session, player, mails.Stream.ALL, now)
-            return _("You get no more mail from us. You can turn it on again in your settings.")
-        if question["what"] == Wish.AWAY:
-            return self._book_vacation(question["days"])
-        match, seat = MatchContext.at_seat(session, question["seat"], now)
-        if seat.player_id != player.id:
-            raise RefusedError(_("This seat has been given to someone else."))
-        if question["what"] == Ask.TALK:
-            return playing.say(match, seat, question["text"])
-        if question["what"] == Wish.REMATCH:
-            ask_for_rematch(self.site, match, seat)
-            return _("You are in for a rematch. You get a mail when it is your turn.")
-        resign(match, seat)
-        return _("You have resigned.")
+    def _wish(self, part: Part, match: MatchContext | None = None) -> Question | None:
+        """Return the question that confirms a wish, if it can be met, or one that is still open."""
+        what, asked = part.wishes.asked, self.reply.question
+        if what in (Ask.RESIGN, Ask.REMATCH):
+            if match and match.running == (what == Ask.RESIGN):
+                return Question(what=what, seat=part.seat_id, step=match.step)
+        elif what:
+            return Question(what=what, days=part.wishes.days)
+        is_unsettled = self.reply.is_open and (part.left_over or (part.answer and part.moves))
+        is_a_wish = asked and asked.what not in (Ask.MOVES, *INVITATIONS)
+        return asked if is_unsettled and is_a_wish else None
 
-    def _book_vacation(self, days: list[str] | None) -> str:
-        if days is None:
-            raise RefusedError(_("Nothing is booked, as we don’t know the days."))
-        player, now = self.player, self.site.now()
-        first, last = map(date.fromisoformat, days)
-        first = max(first, local_day(now, player.zone))
-        if last < first:
-            raise RefusedError(_("Nothing is booked, as those days have passed."))
-        absence.book(self.session, player, first, (last - first + timedelta(days=1)).days, now)
-        day = format_date(last, "full", locale())
-        return _("Your vacation is booked, and its last day is %(day)s. Enjoy it!", day=day)
+    def _what_was_not_read(self, part: Part) -> list[str]:
+        if self.reply.was_cut:
+            return [_("Your mail was very long, so we read only its start.")]
+        if not part.lines:
+            return [_("We found no words outside the quoted mail. Please write above or below it.")]
+        text = shorten(part.left_over, _LONGEST_QUOTE, placeholder=" …")
+        return [_("We didn’t understand this: “%(text)s”", text=text)] if text else []
 
-    def _pass_on(self, reply: Reply, wish: Question) -> None:
-        """Give words that we cannot act on to whoever asked, and say so."""
-        about = passing_on.subject_of(self._answered_mail, reply.question)
-        notes = []
-        if is_invitation := reply.question.get("what") in INVITATIONS:
-            notes.append(_("We couldn’t tell whether that was a yes or a no, so it is neither."))
-        if about:
-            notes.append(passing_on.send(self.site, self.session, self.player, about, reply.lines))
-        elif mails.steps_of(self._answered_mail):
-            notes.append(_("Nothing was played. Please put each match’s name before its moves."))
-            notes += [playing.unused_text(reply.lines)] if reply.lines else []
-        question = (
-            wish if wish.get("what") == Wish.UNSUBSCRIBE or not is_invitation else reply.question
-        )
-        if about.get("invitation") and not about.get("is_asker") and yes_or_no(reply.lines, ()):
-            # Their yes may be to that, or to the host's own question.
-            question = about["invitation"]
-        self._queue_answer(notes, question)
+    def _answer_briefly(self, part: Part, notes: list[str], question: Question | None) -> None:
+        """Answer without a board. A reply to it counts like one to the mail that was answered."""
+        answered = self._answered_mail
+        league = (question and question.league) or mails.league_of(answered)
+        steps = [] if part.seat_id else mails.steps_of(answered)
+        self._answer(part, notes, question, is_short=True, league=league, steps=steps)
 
-    def _queue_answer(self, notes: list[str], question: Question | None = None) -> None:
-        """Queue a short answer. A reply to it is taken like one to the mail that was answered."""
-        origin, now = self.origin, self.site.now()
+    def _answer(
+        self, part: Part, notes: list[str], asks: Question | None, is_idle: bool = True, **more: Any
+    ) -> None:
+        session, player_id, now = self.session, self.player.id, self.now
+        if is_idle:
+            if not _IDLE_ANSWERS.allows(session, player_id, now):
+                return
+            if not _IDLE_ANSWERS.allows(session, player_id, now, uses=2):
+                notes = [*notes, _(_LAST)]
+            _IDLE_ANSWERS.count(session, player_id, now)
+        key = f"{self.key}:{part.seat_id}:{asks and asks.what}"
+        more |= {"notes": notes, "question": asks and asks.model_copy(update={"key": key})}
         answer = mails.Answer(
-            is_short=True,
-            thread=self.thread,
-            since=origin.step,
-            notes=notes,
-            offer=question | {"key": self.key} if question else {},
-            league=(question or {}).get("league") or mails.league_of(self._answered_mail),
-            steps=mails.steps_of(self._answered_mail),
+            thread=self.thread, since=part.step, commands=part.wishes.commands, **more
         )
-        if playing.spend_idle_answer(self.session, self.player.id, now):
-            notify(self.session, now, answer, [self.player.id], self.key, seat_id=origin.seat_id)
+        notify(session, now, answer, [player_id], key, seat_id=part.seat_id)

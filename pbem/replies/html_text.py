@@ -9,7 +9,7 @@ from pbem.text.raw_mail import LONGEST_TEXT
 _LONGEST_LINE = 5000
 _BLOCKS = {"p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "pre", "blockquote", "hr", "table"}
 _UNSEEN = {"style", "script", "title"}
-_QUOTE = re.compile(r"(?i)quote|cite-prefix|OLK_SRC_BODY|originalcontent|replied")
+_QUOTE = re.compile(r"(?i)quote|cite-prefix|OLK_SRC_BODY|originalcontent|replied|ReplySection")
 _REST_IS_QUOTED = re.compile(
     r"(?i)divRplyFwdMsg|appendonsend|stopSpelling|zwchr|mail-editor-reference"
 )

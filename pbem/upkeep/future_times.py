@@ -47,7 +47,7 @@ from pbem.upkeep.backups import daily_backup_path, daily_backups
 # Only the columns in these three lists are mended. A test asks where each new one belongs.
 HOLDING_UP = (
     *(RateLimitHit.at, MailFault.since, MailFault.retry_at, Player.tables_told_at),
-    *(Turn.bot_due, Turn.waits_for_mail_since),
+    *(Turn.bot_due, Turn.waits_for_mail_since, Turn.chosen_at),
     *(Match.watched_at, Match.set_aside_until, Match.league_sync_due_at),
     *(League.set_aside_until, Division.due_at),
 )

@@ -5,6 +5,7 @@ import gzip
 import json
 import unicodedata
 from contextlib import suppress
+from datetime import date
 from functools import cache
 from html import escape
 
@@ -26,8 +27,9 @@ from pbem.mail.refusals.server_words import are_alike, sign_of
 from pbem.matches.records import RecordError, replay
 from pbem.matches.terms import ClockTerms
 from pbem.players.contacts import read_contacts
-from pbem.replies.quotes import typed_texts
-from pbem.replies.typed_moves import WRAP, parse_moves, parse_reply
+from pbem.replies.meaning import Reader
+from pbem.replies.moves import parse_moves
+from pbem.replies.quotes import typed_lines
 from pbem.text.addresses import clean_address
 from pbem.text.plain import LONGEST_NAME, normalised, one_line
 from pbem.text.raw_mail import everything_in, parse
@@ -111,16 +113,19 @@ def test_rosters(rows):
 @given(
     made_of(
         "play |take |attack |place |use |lege |spiele |stop|from |von |a |1 |b2 |peru |forest |Ben "
-        f"|next: |say |, |. |then |(+2)|(|?|\n|- |{WRAP}"
+        "|next: |say |, |. |then |(+2)|(|?|\n|- |away |until |»"
     ),
     st.sampled_from(list(LANGUAGES)),
 )
 def test_typed_moves(key, text, language):
     game, players, match = played(key)
     with speaking(language):
-        seen = Perspective(game, Voice(1, NAMES[:players]), game.view(match.states[5], 1))
-        reply = parse_reply(text.split("\n"), seen)
-        moves = [*reply.moves, *(reply.plan or [])]
+        state = match.states[5]
+        seat = min(game.waiting(state), default=1)
+        voice, legal = Voice(seat, NAMES[:players]), tuple(game.legal(state, seat))
+        seen = Perspective(game, voice, game.view(state, seat), legal)
+        reply = Reader(date(2027, 1, 4), "Ada", seen=seen).read(text.split("\n"))
+        moves = [*reply.moves, *(reply.plan or []), *(m for one in reply.suggestions for m in one)]
         with suppress(RuleError):
             moves += parse_moves(text, seen)
     assert [game.parse(str(move)) for move in moves] == moves
@@ -137,8 +142,7 @@ def test_mail(sample, changes):
     everything_in(message)
     if report := read_report(message):
         assert report.words == one_line(report.words)
-    for text in typed_texts(message):
-        assert not any(line.startswith(">") or "\n" in line for line in text.lines)
+    assert not any("\n" in line for line in typed_lines(message)[0])
 
 
 @quick

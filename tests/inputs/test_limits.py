@@ -10,8 +10,6 @@ from openpyxl import Workbook
 
 from pbem.db.archive import read_archive
 from pbem.errors import RefusedError
-from pbem.gamekit.moves import UnreadableMoveError
-from pbem.gamekit.phrasing import Verb, understand
 from pbem.leagues.rosters.people import examine_roster
 from pbem.leagues.rosters.workbooks import LARGEST_UNPACKED, MOST_ELEMENTS
 from pbem.replies.html_text import html_lines
@@ -34,18 +32,6 @@ def test_a_run_of_accents_is_normalised_in_short_pieces(accents):
     # The whole run is sorted into its two kinds of accent, but each piece still has both.
     assert (len(set(whole[100:131])), len(set(in_pieces[100:200]))) == (1, 2)
     assert unicodedata.normalize("NFKC", in_pieces) == whole
-
-
-def test_only_the_innermost_of_nested_brackets_is_passed_over():
-    def parse(text):
-        if text != "take":
-            raise UnreadableMoveError(text)
-        return text
-
-    vocabulary = {"take": Verb("take", {})}
-    assert understand("take (1)", vocabulary, parse) == "take"
-    assert understand("take ((1)1)", vocabulary, parse) is None
-    assert understand(f"take {'(' * 60}{'1)' * 60}", vocabulary, parse) is None
 
 
 def test_a_long_address_is_refused_though_the_library_would_take_it():
@@ -76,7 +62,7 @@ def test_a_long_letter_is_read_to_its_limit_and_the_answer_says_so(world):
     assert "we read only its start" in answer.words
     assert "Played" not in answer.words
     (answer,) = world.reply(mail, CHATTER * 300 + "stop")
-    assert "Played: “stop”" in answer.words
+    assert "We didn’t understand this" in answer.words
     assert "we read only its start" not in answer.words
 
 

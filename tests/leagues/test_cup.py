@@ -17,7 +17,9 @@ def played(cup):
 
 
 def subjects(world):
-    return {m.recipient.partition("@")[0]: m.subject.partition(": ")[2] for m in league_mail(world)}
+    return {
+        m.recipient.partition("@")[0]: m.subject.rpartition(": ")[0] for m in league_mail(world)
+    }
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 5])

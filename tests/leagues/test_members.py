@@ -18,7 +18,7 @@ def league(world):
 
 def heard(world):
     return {
-        (mail.recipient.partition("@")[0], mail.subject.partition(": ")[2])
+        (mail.recipient.partition("@")[0], mail.subject.rpartition(": ")[0])
         for mail in league_mail(world)
     }
 

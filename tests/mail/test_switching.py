@@ -76,7 +76,7 @@ def test_no_timeout_while_our_answer_to_a_reply_cannot_leave(world):
     (mail,) = world.send()
     world.skip(days=1)
     world.smtp.stop()
-    world.reply(mail, "plya the first one")
+    world.reply(mail, "the usual")
     world.wait(days=4)
     world.smtp.start()
     assert kinds(world.wait(minutes=15)) == ["answer"]

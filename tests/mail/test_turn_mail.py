@@ -8,7 +8,7 @@ def test_the_first_mail(world):
     match = world.start("Ada", "Ben", "Cy")
     mail = world.mail("Ada")
     assert mail.subject in {
-        f"Rival Kings with {o} (Antares 92): your turn 1" for o in ("Ben and Cy", "Cy and Ben")
+        f"Your turn 1: Rival Kings with {o} (Antares 92)" for o in ("Ben and Cy", "Cy and Ben")
     }
     assert (mail.kind, mail.message["X-PBEM-Match"]) == ("turn", match.id)
     assert mail.message["Date"].datetime == world.now
@@ -38,7 +38,7 @@ def test_a_later_mail_tells_the_news_and_does_not_explain_again(world):
     first = world.mail("Ada")
     match.move("Ada")
     (later,) = world.wait(minutes=10)
-    assert later.subject.endswith("your turn 2")
+    assert later.subject.startswith("Your turn 2: ")
     assert "Since your last turn" in later.words
     assert "The cards were revealed" in later.words
     assert "Score the most points" not in later.words

@@ -40,7 +40,7 @@ def test_the_bank_gains_one_increment_a_turn_however_many_moves_it_has(world):
     match.move("Ada")
     match.play_until(lambda: "Choose a character" in match.page("Ada").text)
     mail = world.wait(minutes=10)[-1]
-    turns_done = int(mail.subject.split()[-1]) - 1
+    turns_done = int(mail.subject.partition(":")[0].split()[-1]) - 1
     assert match.step > 6
     assert match.deadline("Ada") == world.now + timedelta(hours=72 - 30 + 24 * turns_done)
 

@@ -44,7 +44,7 @@ def test_the_first_releases_queue_is_sent(first):
         ("Two", "organiser", "You are now an organiser Sign in with this address"),
         ("Ben", "final-table", "The final table of season 1"),
         ("Ada", "answer", "Nobody reads this mailbox"),
-        ("Kit", "answer", "Played: “take 1”. * Not played: “lay meadow A1”. * A1 touches no tile."),
+        ("Kit", "answer", "* Not played: “Lay the meadow at A1”. * A1 touches no tile."),
     ):
         assert words in sent[address(name), kind].words
 

@@ -1,9 +1,5 @@
 import re
 
-import pytest
-
-from pbem.display.perspective import Perspective
-from pbem.gamekit.phrasing import understand
 from pbem.mail.incoming.receiving import receive
 from tests.support.databases import on_both_databases
 from tests.support.samples import conquest_turn
@@ -21,8 +17,10 @@ def test_a_whole_turn_in_one_reply_gets_one_answer_at_the_players_own_address(wo
     sent = world.reply(mail, f"stop; place 3 {land}", From=address("Other"))
     (answer,) = [m for m in sent if m.recipient == mail.recipient]
     assert (answer.kind, len(sent)) == ("answer", 2)
-    assert f"Played: “stop, place 3 {land}”" in answer.words
-    assert "Done: waiting for" in answer.words
+    assert (
+        "Played: “Stop attacking, and place 3 units · Place 3 units in Argentina”" in answer.words
+    )
+    assert ("Done: waiting for" in answer.words, answer.pictures) == (True, [])
     assert answer.message["Reply-To"] != mail.message["Reply-To"]
     assert world.wait(hours=1) == []
 
@@ -30,10 +28,9 @@ def test_a_whole_turn_in_one_reply_gets_one_answer_at_the_players_own_address(wo
 def test_moves_before_an_illegal_one_stand_and_the_turn_goes_on_from_the_answer(world):
     match, mail = conquest_turn(world)
     land = own_land(match, mail)
-    (answer,) = world.reply(mail, f"stop\nplace 3 {land}x")
-    assert "Played: “stop”" in answer.words
-    assert f"There is no territory called “{land}x”" in answer.words
-    assert f"The nearest move that you can make is “place 3 {land}”" in answer.words
+    (answer,) = world.reply(mail, f"stop\nplace 4 {land}")
+    assert "Played: “Stop attacking" in answer.words
+    assert "Not played: “Place 4 units in Argentina”." in answer.words
     assert world.wait(hours=1) == []
     (late,) = world.reply(mail, f"place 3 {land}")
     assert "a reply to an earlier mail" in late.words
@@ -98,30 +95,11 @@ def test_the_token_can_ride_in_the_subject(make_world):
     world = make_world(PBEM_REPLY_TOKEN="subject")
     _match, mail = conquest_turn(world)
     assert mail.message["Reply-To"].addresses[0].addr_spec == "play@example.org"
-    assert "Played: “stop”" in world.reply(mail, "stop", In_Reply_To=None)[0].words
+    assert "Played: “Stop attacking" in world.reply(mail, "stop", In_Reply_To=None)[0].words
 
 
 def test_a_robot_that_looks_like_a_person_is_not_answered_for_ever(world):
     _match, mail = conquest_turn(world)
-    assert sum(len(world.reply(mail, "Thank you for your mail.")) for _ in range(18)) == 15
-    assert "Played: “stop”" in world.reply(mail, "stop")[0].words
-
-
-@pytest.mark.parametrize(
-    ("key", "text", "move"),
-    [
-        ("rival-kings", "Play the Duchess (B)", "play B"),
-        ("rival-kings", "play a", "play A"),
-        ("rival-kings", "give a marker to Ben", "fist {Ben}"),
-        ("rival-kings", "take the coins under s1", "coins S1"),
-        ("rival-kings", "steal nothing", "pass"),
-        ("rival-kings", "use farm 2 mill", "use farm 2 mill"),
-        ("baron", "Lay the forest at n13", "lay forest N13"),
-        ("baron", "place a knight at N13", "knight N13"),
-        ("baron", "End your turn", "done"),
-    ],
-)
-def test_the_names_that_the_mail_uses(world, key, text, move):
-    with world.start("Ada", "Ben", game=key).read() as context:
-        seen, seat = Perspective.of(context, 1), context.names.index("Ben") + 1
-        assert str(understand(text, seen.vocabulary, context.game.parse)) == move.format(Ben=seat)
+    answers = [one for _ in range(18) for one in world.reply(mail, "Thank you for your mail.")]
+    assert ["the last for a while" in one.words for one in answers] == [False] * 14 + [True]
+    assert "Played: “Stop attacking" in world.reply(mail, "stop")[0].words

@@ -19,6 +19,7 @@ NEED_NO_LOCK = (
     tables.FormReceipt,
     tables.SiteValue,
     tables.MailboxMessage,
+    tables.UnreadLine,
 )
 
 

@@ -265,6 +265,11 @@ def _operator(label, refusal=None, asks_first=True, **typed):
     return reach
 
 
+def _mailbox_reply(world):
+    mail = world.open(f"/mailbox/{mailbox_key(world.site)}").press("Play against bots")
+    return _post(Needs.COOKIE, None, mail, "Send the reply", reply="help")
+
+
 def _first_match(world):
     inbox = world.open(f"/mailbox/{mailbox_key(world.site)}")
     return _post(Needs.COOKIE, None, inbox, "Play against bots")
@@ -367,5 +372,6 @@ POSTS = {
         "retry-all": _operator("Try again now", "550 Relaying denied", asks_first=False),
         "give-up": _operator("stop their mail", "550 Relaying denied"),
     },
+    "mailbox.reply": {"": _mailbox_reply},
     "mailbox.try_a_match": {"": _first_match},
 }

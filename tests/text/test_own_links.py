@@ -106,7 +106,7 @@ def test_table_talk_carries_no_link_by_form_or_by_reply(world):
     mail = world.mail("Ada")
     link = BASE_URL + match.seat_url("Ada")
     page = match.page("Ada").press("Say it", text=f"By form {link} there")
-    answer = answer_to(world, mail, f"say By reply {mail.links('m')[0]}")
+    answer = answer_to(world, mail, f"say: By reply {mail.links('m')[0]}")
     for told in (page.text, answer.words):
         assert "We have left out a link" in told
     assert [row.text for row in world.dump()["chat_message"]] == ["By form … there", "By reply …"]

@@ -118,7 +118,7 @@ def test_a_week_of_daily_backups_is_kept_and_a_failure_is_mailed(make_world):
     settings.backups.write_text("in the way")
     for _hour in range(2):
         back_up_daily(world.site)
-    assert [mail.subject for mail in world.send()] == ["pbem: The daily backup failed"]
+    assert [mail.subject for mail in world.send()] == ["The daily backup failed: pbem"]
 
 
 @needs_sqlite_file

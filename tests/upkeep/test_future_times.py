@@ -11,7 +11,12 @@ from tests.support.databases import on_both_databases
 from tests.support.league import League
 
 CHOSEN_BY_PEOPLE = ("vacation.starts_at", "vacation.ends_at", "player.away_until")
-NEVER_WAITED_FOR = ("form_receipt.expires_at", "spent_token.expires_at", "clock_change.deadline")
+NEVER_WAITED_FOR = (
+    "unread_line.expires_at",
+    "form_receipt.expires_at",
+    "spent_token.expires_at",
+    "clock_change.deadline",
+)
 WORKED_OUT_ANEW = (
     *("turn.deadline", "turn.remind_at", "turn.told_deadline", "notice.due_at"),
     *("player.digest_at", "league.starts_at", "season.ends_at", "match.vacation_until"),

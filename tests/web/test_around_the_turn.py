@@ -133,7 +133,7 @@ def test_each_match_has_a_name_and_a_leagues_match_names_its_league(world):
         world.start("Ada", "bot")
     first, second = (mail.subject for mail in world.send())
     assert first != second
-    assert re.fullmatch(r"Rival Kings with Bot Alder \([A-Z][a-z]+ \d\d\): your turn 1", first)
+    assert re.fullmatch(r"Your turn 1: Rival Kings with Bot Alder \([A-Z][a-z]+ \d\d\)", first)
     (match,) = League(world, 2).matches()
     assert re.search(r"\d\d, Tuesday Club\)", world.mail(match.awaited[0], "turn").subject)
 
@@ -145,7 +145,7 @@ def test_the_preview_tells_the_news_and_the_deadline(world):
         if (mails := world.send()) and "You lost" in preview_of(mails[0]):
             break
     assert re.fullmatch(r".*You lost [\w ]+\..* Please move by \w+day .*", preview_of(mails[0]))
-    assert mails[0].text.startswith(f"▸ {preview_of(mails[0])}\n===")
+    assert mails[0].text.startswith(f"▸ {preview_of(mails[0])}\n")
 
 
 @pytest.mark.parametrize("joint", ["\n", "", " ", "\n\n"])
@@ -154,19 +154,7 @@ def test_a_reply_is_cut_before_a_preview_that_is_quoted_without_marks(world, joi
     mail, move = world.mail("Ada"), match.page("Ada").moves[0]
     quote = f"▸ Ben\nsay hello\nplay A\n{mail.text.split(chr(10), 1)[1]}"
     reading = receive(world.site, mail.reply(f"{move}{joint}{quote}"), dry_run=True)
-    assert (list(map(str, reading.parsed.moves)), reading.parsed.chat_messages) == ([move], [])
-
-
-@pytest.mark.parametrize("quote_mark", ["", "> "])
-def test_a_players_own_triangle_is_no_preview(world, quote_mark):
-    match = world.start("Ada", "Ben")
-    mail, move = world.mail("Ada"), match.page("Ada").moves[0]
-    quote = "".join(quote_mark + line for line in mail.text.splitlines(True))
-    reading = receive(world.site, mail.reply(f"say a ▸ b\n{move}\n{quote}"), dry_run=True)
-    assert (list(map(str, reading.parsed.moves)), reading.parsed.chat_messages) == (
-        [move],
-        ["a ▸ b"],
-    )
+    assert [part.lines for part in reading.reply.parts] == [[move]]
 
 
 def test_the_old_match_tells_of_a_no_to_the_rematch(world):

@@ -5,7 +5,7 @@ def test_table_talk_rides_in_the_next_turn_mail_once_and_can_be_muted(world):
     match.page(first).press("Say it", text="<b>Good luck</b>")
     assert world.wait(hours=1) == []
     remark = "Stop, you say? I will attack everything that moves, until you tell me to"
-    assert len(world.reply(mail, f"Say {remark}\nstop")) == 1
+    assert len(world.reply(mail, f"Say: {remark}\nstop")) == 1
     assert "stop" in match.page(first).moves
     assert "Good luck" not in match.page(second).follow("spectators").text
 

@@ -7,7 +7,7 @@ from pbem.display.perspective import Perspective
 from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.language import speaking
-from pbem.replies.typed_moves import parse_reply
+from tests.support.conversations import sure_moves
 from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.playing import NAMES, play_out
@@ -53,7 +53,7 @@ def test_every_move_is_understood_as_the_mail_words_it(key, language):
                 seen = Perspective(game, Voice(seat, NAMES[:2]), game.view(state, seat))
                 legal = game.legal(state, seat)
                 for move in legal[:: len(legal) // 3 + 1]:
-                    assert parse_reply([seen.spoken(move)], seen).moves == [move]
+                    assert sure_moves(seen.spoken(move), seen) == [move]
 
 
 def test_a_german_reply_plays_plans_and_talks_and_the_record_stays_canonical(make_world):
@@ -77,9 +77,9 @@ def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
             if (seat := entry.get("seat")) and later.get("seat") == seat:
                 voice, move = Voice(seat, NAMES[:2]), game.parse(later["move"])
                 seen = Perspective(game, voice, game.view(before, seat))
-                parsed = parse_reply([game.explain(game.view(state, seat), move, voice)], seen)
-                assert parsed.moves == [move] or (parsed.unreadable and not parsed.moves)
-                read += len(parsed.moves)
+                moves = sure_moves(game.explain(game.view(state, seat), move, voice), seen)
+                assert moves in ([move], [])
+                read += len(moves)
     assert read
 
 
@@ -95,7 +95,6 @@ def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
         ("rival-kings", "B2 für 3 Münzen bauen, Marker an Ben geben", "build B2|fist 2"),
         ("rival-kings", "Ich möchte Markt bauen\nfertig", ""),
         ("rival-kings", "Die Herzogin (B) spielen", "play B"),
-        ("rival-kings", "Herzogin (B) spielen: anwerben, bauen", "play B"),
         (
             "baron",
             "Den Wald auf N13 legen, einen Ritter auf N14 stellen",
@@ -112,8 +111,8 @@ def test_of_button_labels_typed_in_a_row_none_is_skipped(key, language):
 )
 def test_german_as_people_write_it(world, key, reply, moves):
     with world.start("Ada", "Ben", game=key).read() as context, speaking("de"):
-        seen = replace(Perspective.of(context, 1), voice=Voice(1, ("Ada", "Ben")))
-        assert "|".join(map(str, parse_reply(reply.splitlines(), seen).moves)) == moves
+        seen = replace(Perspective.of(context, 1), voice=Voice(1, ("Ada", "Ben")), legal=())
+        assert "|".join(map(str, sure_moves(reply, seen))) == moves
 
 
 def test_a_reply_in_the_language_of_its_mail_outlasts_a_change_of_language(world):

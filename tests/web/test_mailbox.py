@@ -6,7 +6,7 @@ def test_a_newcomer_is_led_to_a_first_turn_mail_whose_links_work(make_world):
     browser = world.browser()
     inbox = f"/mailbox/{mailbox_key(world.site)}"
     message = browser.open(inbox).press("Play against bots", name="Ada")
-    assert message.heading.endswith("your turn 1")
+    assert message.heading.startswith("Your turn 1: ")
     letter = browser.open(message.soup.iframe["src"])
     assert browser.open(letter.soup.img["src"]).response.data.startswith(b"\x89PNG")
     assert letter.follow("Play the").press().heading == "It’s your turn"

@@ -10,7 +10,7 @@ from pbem.gamekit.log import apply_entry, move_entry
 from pbem.games import all_games
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.incoming.receiving import receive
-from pbem.replies.typed_moves import parse_reply
+from tests.support.conversations import sure_moves
 
 
 def good_moves(match):
@@ -34,8 +34,9 @@ def play_by_reply(world, key, deliver):
     while match.awaited:
         (mail,) = mails
         seen, moves = good_moves(match)
-        own_lines = [line for line in mail.text.splitlines() if not line.startswith("»")]
-        assert [line for line in own_lines if parse_reply([line], seen).moves] == []
+        assert sure_moves(moves, seen)
+        unmarked = receive(world.site, mail.reply(mail.text), dry_run=True)
+        assert [part.lines for part in unmarked.reply.parts] == [[]]
         deliver(mail.reply(moves))
         mails = world.wait(minutes=20)
     assert sorted(mail.kind for mail in mails) == ["answer", "result"]

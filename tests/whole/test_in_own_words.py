@@ -58,16 +58,16 @@ def test_joining_playing_and_going_away(make_world, language):
             if match.step == step:
                 options = list(map(sorted, suggested(world)))
                 number = options.index(sorted(map(str, moves))) + 1
-                world.reply(world.mail("Mia"), yes if len(options) == 1 else str(number))
+                world.reply(world.mail("Mia"), "ja" if len(options) == 1 else str(number))
             assert match.step > step
         assert (match.record["places"] is not None, match.seat("Mia")["misses"]) == (True, 0)
 
     world.reply(world.mail("Mia"), away)
-    world.reply(world.mail("Mia"), yes)
+    world.reply(world.mail("Mia"), "yes")
     assert world.player("Mia").away_until > world.now
 
 
 def suggested(world):
     with world.site.db.reading() as session:
         newest = select(Notice).where(Notice.kind == "answer").order_by(Notice.id.desc())
-        return question_in(session.exec(newest).first())["options"]
+        return question_in(session.exec(newest).first()).options

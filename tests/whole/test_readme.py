@@ -51,7 +51,7 @@ def test_make_run_leads_to_a_turn_mail():
     with making("run") as lines:
         csrf = visit(browser, inbox := link_in(lines, "/mailbox/")).input["value"]
         visit(browser, inbox, csrf=csrf, game="rival-kings", name="Ada")
-        assert eventually(lambda: "your turn 1" in visit(browser, inbox).text)
+        assert eventually(lambda: "Your turn 1" in visit(browser, inbox).text)
 
 
 def test_make_demo_has_a_league_in_mid_season_and_a_turn_in_each_game(tmp_path):

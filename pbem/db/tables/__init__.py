@@ -18,7 +18,15 @@ from pbem.db.tables.leagues import (
     RulingKind,
     Season,
 )
-from pbem.db.tables.mail import Blame, FaultKind, MailboxMessage, MailFault, Notice, NoticeStatus
+from pbem.db.tables.mail import (
+    Blame,
+    FaultKind,
+    MailboxMessage,
+    MailFault,
+    Notice,
+    NoticeStatus,
+    UnreadLine,
+)
 from pbem.db.tables.matches import (
     ChatMessage,
     Incident,
@@ -79,6 +87,7 @@ __all__ = [
     "SpentToken",
     "Turn",
     "TurnOutcome",
+    "UnreadLine",
     "Vacation",
     "Via",
 ]

@@ -47,6 +47,8 @@ class Notice(NumberedRow, SignedRow, table=True):
     link_generation: int | None = None
     shown_step: int | None = None
     """This and `link_generation` let the Message-ID serve as a reply token."""
+    subject_hash: str | None = None
+    """Set once it has left, so that a later mail's subject can differ."""
     held: bool = False
     """Whether it has waited for the end of quiet hours."""
     attempts: int = 0
@@ -76,6 +78,17 @@ class MailFault(Row, table=True):
     """Whether the server said no. One that is silent may only be restarting."""
     tries: int
     retry_at: datetime
+
+
+class UnreadLine(Row, table=True):
+    """The hashes of a line that we could not read, and of its reply. It may be a signature."""
+
+    __tablename__ = "unread_line"
+
+    player_id: int = Field(foreign_key="player.id", primary_key=True)
+    line: str = Field(primary_key=True)
+    reply: str = Field(primary_key=True)
+    expires_at: datetime = Field(index=True)
 
 
 class MailboxMessage(NumberedRow, table=True):

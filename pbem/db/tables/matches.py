@@ -188,6 +188,8 @@ class Turn(NumberedRow, table=True):
     """Whether the player has made a move in it."""
     sealed_move: str | None = None
     sealed_via: str | None = None
+    chosen_at: datetime | None = None
+    """When its player chose the sealed move. A reply that was written earlier changes nothing."""
     ended_at: datetime | None = None
     outcome: str | None = None
 

@@ -271,10 +271,14 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
     # If two tiles on offer are alike, their name means the cheaper one.
     slots = reversed(list(enumerate(view.display, 1)))
     on_offer = {name: str(slot) for slot, tile in slots for name in (tile, names.terrain(tile))}
+    done = pgettext(
+        "reply",
+        "done|end turn|finished|that's all|no knight|without a knight|end turn without a knight",
+    )
     return {
-        "take": Verb(pgettext("reply", "take"), on_offer),
-        "knight": Verb(pgettext("reply", "knight|place a knight|place knight"), {}),
-        "lay": Verb(pgettext("reply", "lay|place"), tiles),
+        "take": Verb(pgettext("reply", "take|buy"), on_offer),
+        "knight": Verb(pgettext("reply", "knight|place a knight|put a knight|send a knight"), {}),
+        "lay": Verb(pgettext("reply", "lay|place|put"), tiles),
         "discard": Verb(pgettext("reply", "discard"), tiles),
-        "done": Verb(pgettext("reply", "done|end turn|no knight|end turn without a knight"), {}),
+        "done": Verb(done, {}),
     }

@@ -164,7 +164,14 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
     lands = {territory_name(name): name for name in view.position.territories}
     units = dict.fromkeys(pgettext("reply", "unit|units|army|armies|troops").split("|"), "")
     return {
-        "attack": Verb(pgettext("reply", "attack"), lands),
-        "stop": Verb(pgettext("reply", "stop|stop attacking"), {}),
-        "place": Verb(pgettext("reply", "place|put"), lands | units),
+        "attack": Verb(pgettext("reply", "attack|attacking|invade|against"), lands),
+        "stop": Verb(
+            pgettext(
+                "reply",
+                "stop|stop attacking|pass|no attack|no more attack|done attacking"
+                "|don't attack|won't attack",
+            ),
+            {},
+        ),
+        "place": Verb(pgettext("reply", "place|put|add|reinforce"), lands | units),
     }

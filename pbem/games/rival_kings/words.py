@@ -361,17 +361,19 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
     seats = {name: str(seat) for seat, name in enumerate(voice.names, 1)}
     tops = {key: stack.top for key, stack in view.stacks.items() if stack.top}
     stacks = {name: key.lower() for key, top in tops.items() for name in (top, names.card(top))}
-    under = dict.fromkeys(pgettext("reply", "under").split("|"), "")
+    under = dict.fromkeys(pgettext("reply", "under|action").split("|"), "")
     prices = {
         pgettext("reply", "for %(price)s", price=names.coins(n)): ""
         for n in range(_HIGHEST_COST + 1)
     }
     buy, hire = "|" + pgettext("reply", "buy"), "|" + pgettext("reply", "hire")
     actions = {
-        "glove": Verb(pgettext("reply", "glove|drop a marker|drop marker"), {}),
-        "fist": Verb(pgettext("reply", "fist|give a marker|give marker"), seats),
-        "coins": Verb(pgettext("reply", "coins|take coins"), stacks | under),
-        "recruit": Verb(pgettext("reply", "recruit") + hire, stacks | prices),
+        "glove": Verb(
+            pgettext("reply", "glove|drop a marker|discard a marker|get rid of a marker|marker"), {}
+        ),
+        "fist": Verb(pgettext("reply", "fist|give a marker|marker"), seats),
+        "coins": Verb(pgettext("reply", "coins|take coins|money"), stacks | under),
+        "recruit": Verb(pgettext("reply", "recruit") + hire + buy, stacks | prices),
         "build": Verb(pgettext("reply", "build") + buy, stacks | prices),
     }
     deeds = {s: key for key, verb in actions.items() for s in reversed(verb.sayings.split("|"))}
@@ -381,9 +383,11 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
         "play": Verb(
             pgettext("reply", "play"), {names.character(r): r.lower() for r in CHARACTERS}
         ),
-        "pass": Verb(pgettext("reply", "pass|steal nothing"), {}),
-        "steal": Verb(pgettext("reply", "steal|only block|block"), seats | stacks | under | deeds),
+        "pass": Verb(pgettext("reply", "pass|steal nothing|no stealing"), {}),
+        "steal": Verb(pgettext("reply", "steal"), seats | stacks | under | deeds),
         "use": Verb(pgettext("reply", "use"), seats | servants | buildings),
-        "done": Verb(pgettext("reply", "done|end turn"), {}),
+        "done": Verb(
+            pgettext("reply", "done|end turn|finished|that's all|nothing more|nothing else"), {}
+        ),
         **actions,
     }

@@ -11,6 +11,7 @@ from sqlmodel import Session, col, select
 from pbem.db import mails
 from pbem.db.tables import Notice, Player, Seat
 from pbem.db.tokens import REPLY_TOKEN, BadLinkError, GoneLinkError, Purpose
+from pbem.matches.seat_links import positions_check
 from pbem.replies.reading import Origin
 from pbem.site import Site
 from pbem.text.raw_mail import everything_in, header
@@ -47,13 +48,20 @@ def origin_of(site: Site, session: Session, message: Message, is_report: bool) -
                 )
         with suppress(BadLinkError):
             claim = site.signer.read(session, Purpose.ANSWER, token)
-            if found := _origin_from_notice(session, session.get(Notice, claim.numbers[0])):
+            notice_id, *check = claim.numbers
+            notice = session.get_one(Notice, notice_id)
+            if not is_report and check not in ([], [_positions_check(session, notice)]):
+                return _undone(claim.holder, message)
+            if found := _origin_from_notice(session, notice):
                 return found
+    # A mail that is written again keeps its Message-ID, so that must not overrule its token.
+    if not is_report and (holder := _holder_of_gone_token(site, session, tokens)):
+        return _undone(holder, message)
     for key in _MESSAGE_KEY.findall(f"{referred} {enclosed}")[:_MOST_TRIED]:
-        notice = session.exec(select(Notice).where(Notice.message_key == key)).first()
-        if found := _origin_from_notice(session, notice):
+        by_key = select(Notice).where(Notice.message_key == key)
+        if found := _origin_from_notice(session, session.exec(by_key).first()):
             return found
-    return None if is_report else _gone_origin(site, session, message, tokens)
+    return None
 
 
 def quoted_keys(message: Message) -> list[str]:
@@ -72,23 +80,30 @@ def bounced_notice(session: Session, keys: list[str], origin: Origin) -> int | N
     return found
 
 
-def _gone_origin(
-    site: Site, session: Session, message: Message, tokens: list[str]
-) -> Origin | None:
-    """Return whom to tell that the mail which they answered is gone.
-
-    The sender's address must match too, as after a restore an id may be someone else's.
-    """
-    sender = parseaddr(header(message, "From"))[1].lower()
+def _holder_of_gone_token(site: Site, session: Session, tokens: list[str]) -> Player | None:
     for token, purpose in product(tokens, (Purpose.REPLY, Purpose.ANSWER)):
         try:
             site.signer.read(session, purpose, token)
         except GoneLinkError as error:
-            if (holder := error.holder).address_key == sender:
-                return Origin(holder.id, link_generation=holder.link_generation, is_gone=True)
+            return error.holder
         except BadLinkError:
             continue
     return None
+
+
+def _undone(holder: Player, message: Message) -> Origin | None:
+    """Return whom to tell that the mail which they answered is gone.
+
+    The sender's address must match too, as after a restore an id may be someone else's.
+    """
+    if holder.address_key != parseaddr(header(message, "From"))[1].lower():
+        return None
+    return Origin(holder.id, link_generation=holder.link_generation, is_gone=True)
+
+
+def _positions_check(session: Session, notice: Notice) -> int:
+    shown = [(notice.seat_id, notice.shown_step)] if notice.shown_step is not None else []
+    return positions_check(session, shown or mails.steps_of(mails.contents_of(notice)))
 
 
 def _origin_from_notice(session: Session, notice: Notice | None) -> Origin | None:

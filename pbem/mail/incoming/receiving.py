@@ -3,16 +3,19 @@
 import hashlib
 import logging
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.message import Message
+from email.utils import parsedate_to_datetime
 
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 
+from pbem.db.mails import Ask
 from pbem.db.once import spend_once
 from pbem.db.tables import Player
-from pbem.db.tokens import is_valid_generation
+from pbem.db.tokens import REPLY_TOKEN, is_valid_generation
 from pbem.errors import RefusedError
 from pbem.gamekit.registry import MissingGameError
 from pbem.language import speaking
@@ -23,9 +26,10 @@ from pbem.mail.incoming.reports import Kind, Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
 from pbem.matches.transaction import transaction
 from pbem.replies.conversation import Conversation
-from pbem.replies.quotes import typed_texts
+from pbem.replies.quotes import QUOTE, typed_lines
 from pbem.replies.reading import Origin, Reply, read_reply
-from pbem.replies.typed_moves import ParsedReply
+from pbem.replies.wishes import wish_in
+from pbem.replies.words import words_of
 from pbem.site import Site
 from pbem.text.raw_mail import header, own_texts, parse, text_of
 
@@ -44,11 +48,6 @@ class Reading:
     origin: Origin | None = None
     reply: Reply = field(default_factory=Reply)
     report: Report | None = None
-
-    @property
-    def parsed(self) -> ParsedReply:
-        """What it says for its match, or for the first of several."""
-        return self.reply.parts[0].parsed if self.reply.parts else ParsedReply()
 
 
 def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
@@ -94,13 +93,16 @@ def _read(site: Site, message: Message, lacks_game: bool) -> Reading:
             return Reading(Kind.UNKNOWN)
         if kind is not Kind.REPLY:
             return Reading(kind, origin, report=report)
-        texts = typed_texts(message)
-        if calls_itself_a_robot(" ".join(line for text in texts for line in text.lines)):
+        lines, was_cut = typed_lines(message)
+        if calls_itself_a_robot(" ".join(one for one in lines if not one.startswith(QUOTE))):
             return Reading(Kind.AUTOMATIC, origin)
         if lacks_game:  # An answer about a seat would have to wait for the game too.
             seatless = Origin(origin.player_id, link_generation=origin.link_generation)
             return Reading(kind, seatless, Reply(lacks_game=True))
-        return Reading(kind, origin, read_reply(site, session, origin, texts))
+        subject = REPLY_TOKEN.sub("", header(message, "Subject"))[:80].rpartition(":")[2]
+        if wish_in(words_of([subject])) == Ask.UNSUBSCRIBE:
+            lines.insert(0, subject)
+        return Reading(kind, origin, read_reply(site, session, origin, lines, was_cut))
 
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
@@ -109,8 +111,7 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
     message_id = _MESSAGE_ID.search(header(message, "Message-ID"))
     thread = message_id[0] if message_id else ""
     quoted = quoted_keys(message) if report else []
-    parts = reading.reply.parts
-    with transaction(site, seat_id=parts[0].seat_id if len(parts) == 1 else None) as session:
+    with transaction(site, seat_id=reading.reply.only_seat_id) as session:
         player = session.get_one(Player, origin.player_id)
         if not is_valid_generation(player, origin.link_generation) or not _record_once(
             session, key
@@ -121,9 +122,17 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
             was_our_fault = bounces.record_bounce(site, session, player, notice_id, report)
         elif reading.kind is Kind.REPLY:
             with speaking(player.language):
-                Conversation(site, session, player, origin, key, thread).act_on(reading.reply)
+                reply, times = reading.reply, (_written_at(message, site.now()), site.now())
+                Conversation(site, session, player, origin, reply, key, thread, *times).act()
     if report and was_our_fault:
         bounces.raise_bounce_alarm(site, report.words)
+
+
+def _written_at(message: Message, now: datetime) -> datetime:
+    with suppress(ValueError, OverflowError):
+        at = parsedate_to_datetime(header(message, "Date"))
+        return min(now, at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC))
+    return now
 
 
 def _record_once(session: Session, key: str) -> bool:

@@ -1,10 +1,15 @@
 """From a notice to a finished message."""
 
+import hashlib
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from email.message import EmailMessage
 
+from sqlalchemy import bindparam
+from sqlmodel import func, select
+
+from pbem.db.tables import Notice
 from pbem.display.club_texts import footer_links
 from pbem.language import speaking
 from pbem.mail.letters.context import LetterContext
@@ -14,12 +19,21 @@ from pbem.mail.letters.letter import Letter, Link, Links, Picture
 from pbem.mail.letters.relevance import is_wanted, repeats
 from pbem.mail.letters.writers import writer
 
+# Every mail runs this, so it is built once.
+_WITH_SUBJECT = select(func.count()).where(
+    Notice.player_id == bindparam("player"),
+    Notice.subject_hash == bindparam("subject"),
+    Notice.id != bindparam("notice"),
+)
+
 
 @dataclass(frozen=True)
 class Mail:
     letter: Letter
     recipient: str
     raw: bytes
+    subject_hash: str | None = None
+    """Of the subject before any number was added to it."""
     replaces: Sequence[int] = ()
     """The ids of other notices that need no mail once this has left."""
 
@@ -29,12 +43,21 @@ def write(context: LetterContext) -> Mail | None:
         letter = writer(context.mail, context) if is_wanted(context) else None
         if letter is None:
             return None
-        letter = _with_club_name_and_links(context, letter)
+        subject_hash = hashlib.sha256(ascii(letter.subject).encode()).hexdigest()[:12]
+        letter = _with_club_name_and_links(context, _numbered(context, letter, subject_hash))
         recipient = letter.to or context.player.address
         message = EmailMessage(MAIL_POLICY)
         add_headers(message, context, letter, recipient)
         _add_parts(message, letter, context.site.settings.mail_from.domain)
-    return Mail(letter, recipient, message.as_bytes(), repeats(context))
+    return Mail(letter, recipient, message.as_bytes(), subject_hash, repeats(context))
+
+
+def _numbered(context: LetterContext, letter: Letter, subject_hash: str) -> Letter:
+    """Number a subject that the reader has had before, or Gmail folds the buttons away."""
+    notice = context.notice
+    values = {"player": notice.player_id, "notice": notice.id, "subject": subject_hash}
+    earlier = context.session.exec(_WITH_SUBJECT, params=values).one()
+    return replace(letter, subject=f"{letter.subject} #{earlier + 1}") if earlier else letter
 
 
 def _with_club_name_and_links(context: LetterContext, letter: Letter) -> Letter:

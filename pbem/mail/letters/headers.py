@@ -11,7 +11,7 @@ from pbem.db import mails
 from pbem.db.tokens import Purpose
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
-from pbem.matches.seat_links import position_token
+from pbem.matches.seat_links import position_token, positions_check
 from pbem.settings import Settings
 from pbem.text.plain import one_line
 
@@ -58,8 +58,12 @@ def add_headers(
     # Some relays replace the Message-ID, and a bounce must still lead back to this notice.
     message["X-PBEM-Key"] = f"{notice.message_key}@{sender.domain}"
     is_answer = isinstance(mail, mails.Answer)
+    thread = [f"<match-{letter.match_id}@{sender.domain}>"] if letter.match_id else []
     if isinstance(mail, mails.Answer) and mail.thread:
-        message["In-Reply-To"] = message["References"] = mail.thread.replace("=?", "")
+        thread.append(mail.thread.replace("=?", ""))
+        message["In-Reply-To"] = thread[-1]
+    if thread:
+        message["References"] = " ".join(thread)
     message["Auto-Submitted"] = "auto-replied" if is_answer else "auto-generated"
     message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
     message["List-Id"] = f"pbem <pbem.{sender.domain}>"
@@ -83,9 +87,13 @@ def reply_address(settings: Settings, token: str) -> str:
 def _reply_token(context: LetterContext, letter: Letter) -> str:
     """Name the position, which outlasts the notice, unless a reply needs what the notice holds."""
     site, notice, mail = context.site, context.notice, context.mail
-    needs_notice = isinstance(mail, mails.Answer) and (mail.is_short or mail.offer)
+    needs_notice = isinstance(mail, mails.Answer) and (mail.is_short or mail.question)
     if letter.step is None or needs_notice:
-        return site.signer.sign(Purpose.ANSWER, context.player, notice.id, nonces=[notice.nonce])
+        # The same notice may be written again, and then show other positions.
+        shown = [] if letter.step is None else [(notice.seat_id, letter.step)]
+        check = positions_check(context.session, shown or letter.steps or mails.steps_of(mail))
+        numbers = notice.id, check
+        return site.signer.sign(Purpose.ANSWER, context.player, *numbers, nonces=[notice.nonce])
     return position_token(site, context.player, *context.place)
 
 

@@ -8,7 +8,7 @@ from jinja2 import Environment, StrictUndefined, select_autoescape
 
 from pbem.display.templating import configure_templates, template_loader
 from pbem.mail.letters.letter import Letter
-from pbem.replies.quotes import PREVIEW
+from pbem.replies.quotes import MARK
 
 
 def as_text(letter: Letter, takes_replies: bool = False) -> str:
@@ -34,5 +34,5 @@ def _templates() -> Environment:
         loader=template_loader(), autoescape=select_autoescape(), undefined=StrictUndefined
     )
     configure_templates(environment)
-    environment.globals["preview_mark"] = PREVIEW
+    environment.globals["mark"] = MARK
     return environment

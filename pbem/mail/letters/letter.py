@@ -23,6 +23,14 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Code:
+    """A long code and its name, on one small line."""
+
+    kind: ClassVar = "code"
+    text: str
+
+
+@dataclass(frozen=True)
 class Aside:
     """A few lines in a box."""
 
@@ -82,7 +90,7 @@ class Chat:
     """Once this has left, the seat has heard up to that message."""
 
 
-Block = Chat | Title | Text | Aside | News | Picture | Buttons | Links | Results
+Block = Chat | Title | Text | Code | Aside | News | Picture | Buttons | Links | Results
 
 
 @dataclass(frozen=True)

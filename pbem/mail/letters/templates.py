@@ -1,8 +1,9 @@
 """Running a mail's template, which adds the blocks of a letter one by one.
 
 A template calls the methods of `_Page` by their bare names, and prints nothing itself. It sets
-`heading`, and may set `kicker`, `subject` and `preview`, and the `match_id` and `step` that a reply
-answers. Its words are plain text until a layout sets them, so nothing is escaped here.
+`heading`. It may set `kicker`, `preview`, the `topic` that begins the subject or a whole `subject`,
+and the `match_id` and `step` that a reply answers. Its words are plain text until a layout sets
+them, so nothing is escaped here.
 """
 
 from collections.abc import Iterable, Sequence
@@ -24,6 +25,7 @@ from pbem.mail.letters.letter import (
     Aside,
     Block,
     Buttons,
+    Code,
     Letter,
     Link,
     Links,
@@ -63,7 +65,7 @@ def fill(context: LetterContext, template: str | None = None, /, **values: objec
         raise ValueError(f"{name} has words outside any block: {stray}")
     kicker, heading = getattr(module, "kicker", ""), getattr(module, "heading", "")
     return Letter(
-        subject=getattr(module, "subject", f"{kicker}: {heading}" if kicker else heading),
+        subject=getattr(module, "subject", _subject(getattr(module, "topic", heading), kicker)),
         kicker=kicker,
         heading=heading,
         blocks=page.body,
@@ -73,6 +75,11 @@ def fill(context: LetterContext, template: str | None = None, /, **values: objec
         step=getattr(module, "step", None),
         greets=page.greeted_seats,
     )
+
+
+def _subject(wanted: str, about: str) -> str:
+    """An inbox cuts a subject short, so what is wanted comes first."""
+    return f"{wanted}{'' if wanted.endswith(('?', '!')) else ':'} {about}" if about else wanted
 
 
 class _Page:
@@ -90,6 +97,9 @@ class _Page:
 
     def text(self, words: str, strong: bool = False) -> None:
         self.add(Text(words, strong))
+
+    def code(self, words: str) -> None:
+        self.add(Code(words))
 
     def title(self, words: str) -> None:
         self.add(Title(words))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from email import message_from_bytes, policy
+from email.message import EmailMessage
 
 from sqlmodel import Session, col, delete, select
 
@@ -43,13 +44,25 @@ class OpenedMessage:
     html: str
     pictures: dict[str, bytes]
     """By Content-ID."""
+    takes_replies: bool
 
     @classmethod
     def of(cls, raw: bytes) -> "OpenedMessage":
         parts = list(message_from_bytes(raw, policy=policy.default).walk())
         texts = {p.get_content_subtype(): p for p in parts if p.get_content_maintype() == "text"}
         pictures = {p["Content-ID"].strip("<>"): p.get_content() for p in parts if p["Content-ID"]}
-        return cls(texts["plain"].get_content(), texts["html"].get_content(), pictures)
+        text, html = texts["plain"].get_content(), texts["html"].get_content()
+        return cls(text, html, pictures, takes_replies="Reply-To" in parts[0])
+
+
+def reply_to(stored: MailboxMessage, text: str, reply_id: str) -> bytes:
+    """Return the text as a mail program would send it in reply."""
+    ours, reply = message_from_bytes(stored.raw, policy=policy.default), EmailMessage()
+    reply["From"], reply["To"] = stored.recipient, ours["Reply-To"]
+    reply["Subject"], reply["In-Reply-To"] = f"Re: {ours['Subject']}", ours["Message-ID"]
+    reply["Message-ID"] = f"<{reply_id}@localhost>"
+    reply.set_content(text)
+    return reply.as_bytes()
 
 
 def mailbox_key(site: Site) -> str:

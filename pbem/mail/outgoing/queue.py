@@ -110,6 +110,7 @@ def mark_sent(site: Site, claimed: Claim, mail: Mail) -> None:
             return  # Its bounce was quicker than we were.
         _mark_turns_told(session, claimed.notice, mail.letter, now)
         _record_what_was_shown(session, notice, mail.letter)
+        notice.subject_hash = mail.subject_hash
         _drop_repeats(session, mail.replaces, now)
         settle(notice, NoticeStatus.SENT, now)
 

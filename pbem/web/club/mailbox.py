@@ -7,9 +7,11 @@ from flask import Blueprint, Response, abort, render_template, request, url_for
 from markupsafe import Markup, escape
 
 from pbem.db.tables import MailboxMessage, Player
+from pbem.errors import RefusedError
 from pbem.games import all_games
-from pbem.language import LANGUAGES, speak
-from pbem.mail.outgoing.mailbox import OpenedMessage, mailbox_key, newest_messages
+from pbem.language import LANGUAGES, _, speak
+from pbem.mail.incoming.receiving import receive
+from pbem.mail.outgoing.mailbox import OpenedMessage, mailbox_key, newest_messages, reply_to
 from pbem.mail.outgoing.outbox import send_due
 from pbem.matches.starting import site_is_empty, start_first_match
 from pbem.web.actions import action
@@ -32,6 +34,10 @@ class FirstMatchForm(Form):
     name = Text()
     zone = Text("UTC")
     language = Text()
+
+
+class ReplyForm(Form):
+    reply = Text()
 
 
 @blueprint.before_request
@@ -68,17 +74,44 @@ def try_a_match(_visitor: Player | None) -> Cookie:
 
 @blueprint.get("/newest")
 def newest(key: str) -> Page:
-    messages = newest_messages(db())
+    """Open the newest mail. After a reply, wait for the next one to the same reader."""
+    messages, args = newest_messages(db()), request.args
+    if after := args.get("after", type=int):
+        readers = [to for n, to, _subject in messages if n == args.get("reader_of", type=int)]
+        messages = [one for one in reversed(messages) if one[0] > after and one[1] in readers]
     if not messages:
-        return render_template("pages/mailbox_waiting.html")
+        return render_template("pages/mailbox_waiting.html", key=key)
     return see_other("mailbox.message", key=key, message_id=messages[0][0])
 
 
 @blueprint.get(_MESSAGE)
 def message(key: str, message_id: int) -> Page:
     stored = _stored(message_id)
-    text = _linked(OpenedMessage.of(stored.raw).text) if "text" in request.args else None
-    return render_template("pages/mailbox_message.html", key=key, message=stored, text=text)
+    opened = OpenedMessage.of(stored.raw)
+    text = _linked(opened.text) if "text" in request.args else None
+    return render_template(
+        "pages/mailbox_message.html", key=key, message=stored, text=text, opened=opened
+    )
+
+
+def _deliver_reply(outcome: tuple[str, int], key: str, message_id: int) -> Page:
+    """A repeat of the form has the same Message-ID, and so acts once."""
+    reply_id, newest_id = outcome
+    with site().db.reading() as session:
+        stored = session.get_one(MailboxMessage, message_id)
+    receive(site(), reply_to(stored, ReplyForm.read().reply.data, reply_id))
+    send_due(site())
+    return see_other("mailbox.newest", key=key, after=newest_id, reader_of=message_id)
+
+
+@blueprint.post(_MESSAGE)
+@action(anyone, page=message, then=_deliver_reply)
+def reply(_visitor: Player | None, message_id: int) -> tuple[str, int]:
+    if not OpenedMessage.of(_stored(message_id).raw).takes_replies:
+        abort(404)
+    if not ReplyForm.read().reply.data.strip():
+        raise RefusedError(_("Please write something."))
+    return site().random_id(12), newest_messages(db())[0][0]
 
 
 @blueprint.get(f"{_MESSAGE}/html")

@@ -15,7 +15,7 @@ from pbem.matches.plans import Plan, played_by_plan
 from pbem.matches.seat_links import SeatAccess
 from pbem.players.digests import ask_for_digest
 from pbem.players.signing_in import request_sign_in
-from pbem.replies.typed_moves import parse_moves
+from pbem.replies.moves import parse_moves
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import seat_holder
 from pbem.web.cookies import current_player

@@ -1,19 +1,19 @@
 """The one answer to a reply, and a reply that is passed on."""
 
 from dataclasses import replace
-from datetime import date
-from difflib import get_close_matches
 from typing import Any
 
 from babel.dates import format_date
 
 from pbem.db import mails
-from pbem.db.tables import Organiser
+from pbem.db.mails import INVITATIONS, Ask, Question
+from pbem.db.tables import Organiser, Via
 from pbem.db.tokens import Purpose
-from pbem.display.perspective import Perspective
 from pbem.display.scoreboard import verdict
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.drafts import Draft
+from pbem.gamekit.log import apply_entry, move_entry
+from pbem.gamekit.voice import Voice
 from pbem.language import locale
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.league_parts import LeagueParts
@@ -21,8 +21,6 @@ from pbem.mail.letters.letter import Letter, Link
 from pbem.mail.letters.match_parts import MatchParts, picture
 from pbem.mail.letters.templates import fill, writer
 from pbem.matches.context import MatchContext
-from pbem.replies.everyday_words import Wish
-from pbem.replies.questions import INVITATIONS, Ask, Question
 
 
 @writer.register
@@ -32,72 +30,86 @@ def message(mail: mails.Message, context: LetterContext) -> Letter | None:
 
 @writer.register
 def answer(mail: mails.Answer, context: LetterContext) -> Letter | None:
+    question = mail.question
     if mail.is_short:
-        return _short_answer(mail, context)
+        return fill(context, "answer-short", **_question_values(context, question))
     if not context.holds_seat:
         return None
-    match, seat, asks = context.match, context.seat, mail.offer.get("what")
-    if asks == Ask.TALK and not (mail.commands or mail.attempt or match.running):
-        return _short_answer(mail, context)
-    parts, turn = MatchParts(context), match.pending_turn(seat)
-    seen, suggests = parts.perspective, asks == Ask.MOVES
-    values = {
-        "match": parts,
-        "turn": turn,
-        "suggests": suggests,
-        "nearest_move": None if suggests else _nearest_move(mail, context, seen),
-        "question": None if suggests else _question(context, mail.offer),
-    }
-    if suggests and mail.since == match.step and seen.legal:
-        return fill(context, "answer-suggestion", **values, **_drafts(parts, mail.offer["options"]))
+    match, seat, parts = context.match, context.seat, MatchParts(context)
+    seen, turn = parts.perspective, match.pending_turn(seat)
+    values = {"match": parts, "turn": turn, "played": _played(mail, context)}
+    values |= _question_values(context, question)
+    if question and question.options and mail.since == match.step and seen.legal:
+        return fill(context, "answer-suggestion", **values, **_drafts(parts, question.options))
     if turn:
         opens = turn.id != mail.answered_turn and turn.started_at is None
         letter = fill(context, "answer-turn", **values)
         return replace(letter, asks_for_turns=[turn.id], kind=mails.Turn.kind if opens else None)
     own = match.turns.get(seat.number)
     choice = own and own.sealed_move and seen.explain(match.game.parse(own.sealed_move))
-    return fill(context, **values, secret_choice=choice, verdict=verdict(match, seat.number))
+    return fill(
+        context,
+        **values,
+        secret_choice=choice,
+        verdict=verdict(match, seat.number),
+        has_news=_has_news(mail, match),
+    )
 
 
-def _short_answer(mail: mails.Answer, context: LetterContext) -> Letter:
-    return fill(context, "answer-short", question=_question(context, mail.offer))
+def _played(mail: mails.Answer, context: LetterContext) -> list[str]:
+    """Return the moves that were played, each as its button had it."""
+    if not (mail.attempt and mail.attempt.played and mail.since is not None):
+        return []
+    match, number, labels = context.match, context.seat.number, []
+    game, state, later = match.game, match.state_at(mail.since), iter(match.log(mail.since))
+    for move in map(game.parse, mail.attempt.played):
+        # A sealed move is not in the log until the reveal, and its position is the first.
+        before = state
+        for entry in () if game.sealed(state) else later:
+            before, state = state, apply_entry(game, state, entry.body)[0]
+            if entry.body == move_entry(number, move):
+                break
+        labels.append(game.explain(game.view(before, number), move, Voice(number, match.names)))
+    return labels
 
 
-def _nearest_move(mail: mails.Answer, context: LetterContext, seen: Perspective) -> str | None:
-    """Return the legal move that is most like the one that could not be played."""
-    meant = mail.attempt and mail.attempt.meant
-    if not (meant and seen.legal and context.seat.number in context.match.awaited):
-        return None
-    legal = {text.lower(): move for move in seen.legal for text in (str(move), seen.spoken(move))}
-    (nearest,) = get_close_matches(meant.lower(), legal, 1, 0)
-    return seen.spoken(legal[nearest])
+def _has_news(mail: mails.Answer, match: MatchContext) -> bool:
+    """Return whether dice or a reveal have followed, or the reply came too late to know."""
+    if mail.since is None or mail.since == match.step or not match.running:
+        return False
+    if not (mail.attempt and mail.attempt.played) or match.game.sealed(match.state_at(mail.since)):
+        return True
+    return any(entry.via == Via.CHANCE for entry in match.log(mail.since))
 
 
 def _drafts(parts: MatchParts, options: list[list[str]]) -> dict[str, Any]:
     """Return a link for each reading of the reply, and the board. One reading is shown on it."""
-    seen = parts.perspective
-    empty = Draft(seen.game, Sketch(seen.view, seen.legal))
-    drafts = [empty.with_moves(map(seen.game.parse, moves))[0] for moves in options]
-    links = [Link(" · ".join(d.labels(seen.voice)), parts.draft_url(d.moves)) for d in drafts]
-    if len(drafts) > 1:
-        numbered = [replace(link, label=f"{n}. {link.label}") for n, link in enumerate(links, 1)]
-        return {"readings": numbered, "board": parts.board()}
-    drafted = replace(seen, view=drafts[0].now.view, legal=())
+    seen, links = parts.perspective, []
+    for number, texts in enumerate(options, 1):
+        empty = Draft(seen.game, Sketch(seen.view, seen.legal))
+        draft, rest = empty.with_moves(map(seen.game.parse, texts))
+        label = " · ".join(draft.labels(seen.voice))
+        # A draft stops at dice or a hidden card, so only a reply can confirm what follows those.
+        later = " · ".join(seen.outline(move) for move in rest)
+        label = f"{number}. {label}" if len(options) > 1 else label
+        links.append(Link(label, parts.draft_url(draft.moves), later and f"+ {later}"))
+    if len(options) > 1:
+        return {"readings": links, "board": parts.board()}
+    drafted = replace(seen, view=draft.now.view, legal=())
     return {"readings": links, "board": picture(drafted, links[0].url)}
 
 
-def _question(context: LetterContext, asked: Question) -> Question:
+def _question_values(context: LetterContext, question: Question | None) -> dict[str, Any]:
     """Return the question, with what its words and its buttons need."""
-    question, what = dict(asked), asked.get("what")
-    if "seat" in asked:
-        context = context.at(*MatchContext.at_seat(context.session, asked["seat"], context.now))
-        question["match"] = MatchParts(context)
-    if what == Wish.AWAY and asked["days"]:
-        days = map(date.fromisoformat, asked["days"])
-        question["days"] = [format_date(day, "full", locale()) for day in days]
-    if what in INVITATIONS:
-        question["url"] = _invitation_url(context, asked["what"])
-    return question
+    values: dict[str, Any] = {"question": question}
+    if question and question.seat:
+        context = context.at(*MatchContext.at_seat(context.session, question.seat, context.now))
+        values["its_match"] = MatchParts(context)
+    if question and question.days:
+        values["days"] = [format_date(day, "full", locale()) for day in question.days]
+    if question and question.what in INVITATIONS:
+        values["invitation_url"] = _invitation_url(context, question.what)
+    return values
 
 
 def _invitation_url(context: LetterContext, what: str) -> str | None:

@@ -1,0 +1,46 @@
+"""Reading an answer to "Did you mean…?" together with the moves that we suggested."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from pbem.display.perspective import Perspective
+from pbem.replies.moves import Moves, Readings, read_moves
+from pbem.replies.words import Word, in_any_language, leading, standard, within
+
+
+def choose(
+    words: list[Word], seen: Perspective, options: list[Moves], answer: bool | None, most: int
+) -> Readings:
+    """Return what the words mean, after the yes or no that came before them, if any."""
+    if len(options) > 1 and answer is not False and 0 < (number := _number(words)) <= len(options):
+        options, answer = [options[number - 1]], True
+        words = [word for word in words if not word.is_beside(words[0])]
+    afresh = read_moves(words, seen, most=most)
+    if answer is False:
+        return replace(afresh, is_guess=afresh.is_guess or afresh.options == options)
+    shared = tuple(takewhile(lambda move: all(move in one for one in options), options[0]))
+    going_on = read_moves(words, seen, shared, most)
+    if len(options) > 1:
+        # "From Peru" is enough if only one of them fits it.
+        fitting = [one for one in options if any(one[: len(m)] == m for m in going_on.options)]
+        if len(fitting) == 1 and not going_on.left_over:
+            return Readings(fitting)
+    elif answer and not (going_on.options or going_on.left_over):
+        return Readings(options)
+    is_new = afresh.options and afresh.is_legal and not afresh.is_guess
+    if is_new and not leading(words, in_any_language("and")):
+        # "OK, attack Peru" may add to the move, or take its place.
+        is_unclear = answer and len(options) == 1 and afresh.options[0][: len(shared)] != shared
+        others = going_on.options or options if is_unclear else []
+        return replace(afresh, options=others + afresh.options)
+    if len(options) == 1 and going_on.options and going_on.is_legal:
+        return replace(going_on, is_guess=going_on.is_guess or not answer)
+    return Readings(options, going_on.left_over or words, is_guess=True)
+
+
+def _number(words: list[Word]) -> int:
+    """Return the number that is all of the first clause, as in "the second one", or else 0."""
+    plain = within(words, in_any_language("polite", "small", "filler", "doing"))
+    first = [word.text for word in words if word.is_beside(words[0]) and word not in plain]
+    digits = standard().get(first[0], first[0]).lstrip("#") if first else ""
+    return int(digits[:4]) if digits.isdecimal() and first[1:] in ([], ["one"]) else 0

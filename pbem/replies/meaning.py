@@ -1,0 +1,164 @@
+"""What a reply's own lines mean.
+
+The rule: if one reading accounts for every word, we act on it. If anything is left over, or there
+are two readings, we ask.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from itertools import pairwise
+
+from pbem.db.mails import Ask, Question
+from pbem.display.perspective import Perspective
+from pbem.language import LANGUAGES, current_language, speaking
+from pbem.matches.moving import MOST_MOVES
+from pbem.replies.choosing import choose
+from pbem.replies.cues import Lexicon
+from pbem.replies.moves import Moves, Readings, read_moves
+from pbem.replies.questions import yes_or_no
+from pbem.replies.wishes import Wishes, read_wishes
+from pbem.replies.words import (
+    Word,
+    as_typed,
+    in_any_language,
+    listed,
+    phrase,
+    phrases,
+    within,
+    without_courtesies,
+    words_of,
+)
+from pbem.text.own_links import without_own_links
+
+_ADDRESS_OR_NUMBER = re.compile(r"[@\d]|://|www\.")
+_WRAPPED = re.compile(r".{59,77}[^.!?]")
+
+
+@dataclass
+class Part:
+    """What a reply says for one match, or for none. Only a reply to a digest has several parts."""
+
+    lines: list[str]
+    seat_id: int | None = None
+    step: int | None = None
+    answer: bool | None = None
+    """The yes or no with which it begins, if its mail has asked something."""
+    wishes: Wishes = field(default_factory=Wishes)
+    talk: list[str] = field(default_factory=list)
+    plan: Moves | None = None
+    moves: Moves = ()
+    suggestions: list[Moves] = field(default_factory=list)
+    left_over: str = ""
+    unread_lines: list[str] = field(default_factory=list)
+    """The lines that may be a signature."""
+    begins_with_yes: bool = False
+    """Whether its first sentence is a plain yes."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    """All that the meaning of a reply's lines depends on."""
+
+    today: date
+    own_names: str
+    names: Sequence[str] = ()
+    base_url: str | None = None
+    question: Question | None = None
+    seen: Perspective | None = None
+    """The match, with no legal moves if it has moved on since the mail."""
+    is_sealed: bool = False
+
+    def read(self, lines: list[str]) -> Part:
+        part, question, seen = Part(lines), self.question, self.seen
+        others = _without_talk(part, lines, seen) if seen else lines
+        others = [without_own_links(line, self.base_url) for line in others]
+        others = [_without_plan(part, line, seen) if seen else line for line in others]
+        every = words = without_courtesies(words_of(others), self.names, self.own_names)
+        if question:
+            part.answer, words = yes_or_no(words, question)
+            part.begins_with_yes = yes_or_no(_first_sentence(every), question) == (True, [])
+        wishes, used = read_wishes(words, self.today, question)
+        part.wishes, words = wishes, [word for word in words if word not in used]
+        if question and wishes.asked == question.what != Ask.AWAY:
+            # "I resign" is a yes to "Resign?".
+            part.answer, wishes.asked = None if part.answer is False else True, None
+        readings = self._moves_in(words, part.answer)
+        if readings.is_sure and not any(word.text == "?" for word in used):
+            part.moves = readings.options[0]
+        elif seen and seen.legal and readings.is_legal:
+            part.suggestions = readings.options
+        is_unused = readings.options and not (part.moves or part.suggestions)
+        left = words if is_unused else readings.left_over
+        part.left_over, part.unread_lines = as_typed(left, every), _mostly_among(left, every, lines)
+        return part
+
+    def _moves_in(self, words: list[Word], answer: bool | None) -> Readings:
+        seen, most = self.seen, 1 if self.is_sealed else MOST_MOVES
+        if seen and self.question and self.question.options:
+            options = [tuple(map(seen.game.parse, one)) for one in self.question.options]
+            return choose(words, seen, options, answer, most)
+        if seen and words:
+            return read_moves(words, seen, most=most)
+        return Readings([], sorted({*words} - within(words, in_any_language("polite"))))
+
+
+def _without_talk(part: Part, lines: list[str], seen: Perspective) -> list[str]:
+    """Take the lines for the table. Only a colon sends one that could give something away."""
+    says, others = "|".join(word for (word,) in in_any_language("say")), [""]
+    for before, line in pairwise(["", *lines]):
+        said = re.match(rf"(?i)(?:{says})(?:\s*(:)\s*|\s+)(.+)", line)
+        # What a program has wrapped may also be a line of its own, so it is never a sure move.
+        goes_on = part.talk and not others[-1] and _WRAPPED.fullmatch(before)
+        text = said[2] if said else line if goes_on else ""
+        if text and ((said and said[1]) or not _gives_away(text, line, seen)):
+            part.talk.append(text)
+            line = ""
+        others.append(f"» {line}" if line and goes_on else line)
+    return others[1:]
+
+
+def _gives_away(text: str, line: str, seen: Perspective) -> bool:
+    words = words_of([text])
+    for language in LANGUAGES:
+        is_own = language == current_language()
+        with speaking(language):
+            if (is_own or phrase(line)[:1] in phrases("say")) and Lexicon(
+                replace(seen)
+            ).is_named_in(words):
+                return True
+    return bool(_ADDRESS_OR_NUMBER.search(text))
+
+
+def _without_plan(part: Part, line: str, seen: Perspective) -> str:
+    """Take what follows "next" as a plan, if all of it is moves. Else that word is left over."""
+    mark = rf"(?i)(?:^|[,;]\s*)(?:next|{'|'.join(listed('next'))})\b[:,]?"
+    before, *planned = re.split(mark, line)
+    if not planned:
+        return line
+    if phrase(" ".join(planned)) in in_any_language("nothing"):
+        part.plan = ()
+    elif (read := read_moves(words_of([",".join(planned)]), replace(seen, legal=()))).is_sure:
+        part.plan = (*(part.plan or ()), *read.options[0])
+    else:
+        return line
+    return before
+
+
+def _mostly_among(left: list[Word], every: list[Word], lines: list[str]) -> list[str]:
+    """Return the lines that are half or more left over, unless that is one that asks something."""
+    counts, left_counts = (Counter(word.line for word in words) for words in (every, left))
+    unread = [lines[n] for n, count in left_counts.items() if 2 * count >= counts[n]]
+    return [] if len(unread) == 1 and unread[0].endswith("?") else unread
+
+
+def _first_sentence(words: list[Word]) -> list[Word]:
+    ends = (
+        n
+        for n, (word, following) in enumerate(pairwise(words), 1)
+        if word.line != following.line
+        or (not word.is_beside(following) and word.typed[-1] in ".!?")
+    )
+    return words[: next(ends, None)]

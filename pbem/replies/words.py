@@ -1,0 +1,225 @@
+"""A reply's words, and the phrases that we know. Whatever is not listed here or by a game is asked
+about, so a missing phrase costs a mail, and never a move."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import groupby
+
+from pbem.gamekit.phrasing import folded
+from pbem.language import LANGUAGES, current_language, pgettext, speaking
+
+Phrase = tuple[str, ...]
+_CLAUSE_END = re.compile(r"(?<=[,;:!?])\s|(?<=\D\.)\s|\s(?=[-–—]\s)")
+# A question mark, an emoji and the mark before our buttons' labels all count as words.
+_WORD = re.compile(
+    r"\b[A-HJ-Z][ -]\d\d?\b|[^\W_]+(?:['’]\w+)?|[?»\u2300-\u2bff\U0001f000-\U0001faff]"
+)
+_NUMBERING_OR_VALUE = re.compile(r"^\d\d?[.)]\s(?=\w)|\([-+−]?\d\)")
+_LONGEST_PHRASE = 8
+
+
+@dataclass(frozen=True, order=True)
+class Word:
+    line: int
+    clause: int
+    start: int
+    end: int
+    text: str
+    """Folded, and without an apostrophe."""
+    typed: str
+    """Its whole clause, as it was typed."""
+
+    def is_beside(self, other: "Word") -> bool:
+        return (self.line, self.clause) == (other.line, other.clause)
+
+
+def _lists() -> dict[str, str]:
+    # Translators: each of these is a list of what people write, and needs no word for each of ours.
+    return {
+        "courtesy": pgettext(
+            "reply",
+            "hi|hello|hey|dear|good morning|good evening|morning|evening|thanks|thank you"
+            "|many thanks|cheers|regards|best regards|kind regards|best wishes|best|all the best"
+            "|love|yours|bye|see you|see you soon",
+        ),
+        "everyone": pgettext("reply", "all|everyone|there|folks|guys"),
+        "polite": pgettext(
+            "reply", "please|pls|thanks|thank you|very much|a lot|hi|hello|oh|🙂|😊"
+        ),
+        "small": pgettext("reply", "the|an|at|in|into|on|onto|to|for|of|my|with|from"),
+        "and": pgettext("reply", "and|then|and then"),
+        "filler": pgettext(
+            "reply",
+            "i|i'll|i will|i'm|i am|we|we're|we are|let's|i'd like|i would like|i want|i'll have"
+            "|i will have|going to|i think i'll|first i|my move|my move is|my card is|it is|for me"
+            "|this time|this turn|this round|now|just|so|also|ok|okay|yes|right|number|card|tile"
+            "|stack|field|of them|over to you",
+        ),
+        "doing": pgettext(
+            "reply", "take|choose|pick|play|playing|go|goes|get|gets|grab|put|try|collect|do"
+        ),
+        "i": pgettext("reply", "i|we"),
+        "from": pgettext("reply", "from"),
+        "it": pgettext("reply", "it|there"),
+        "all": pgettext("reply", "all|everything|both|rest|remaining"),
+        "one": pgettext("reply", "an|single"),
+        "numbers": pgettext("reply", "one|two|three|four|five|six|seven|eight|nine"),
+        "ordinals": pgettext("reply", "first 1st|second 2nd|third 3rd|fourth 4th|fifth 5th"),
+        "endings": pgettext("reply", "s"),
+        "say": pgettext("reply", "say"),
+        "next": pgettext("reply", "next"),
+        "nothing": pgettext("reply", "nothing"),
+        "yes": pgettext("reply", "yes|y|yeah|yep|yup|confirm|confirmed|i confirm"),
+        "yes, that": pgettext(
+            "reply",
+            "ok|okay|sure|correct|exactly|right|that's right|that's it|that one|perfect|go ahead"
+            "|that's what i meant|do it|do that|please do|play it|book it|sounds good|gladly|👍",
+        ),
+        "yes, i'm in": pgettext(
+            "reply",
+            "ok|okay|sure|of course|gladly|absolutely|definitely|i'm in|i am in|count me in"
+            "|i accept|accepted|i'd love to|love to|i'll play|let's play|happy to|sounds good",
+        ),
+        "no": pgettext(
+            "reply",
+            "no|nope|nah|wrong|not this time|not for me|not now|i can't|i cannot|count me out"
+            "|i decline|rather not|i'd rather not|not interested|maybe next time|another time"
+            "|sorry no|sorry not this time|sorry i can't|no sorry",
+        ),
+        "pleasure": pgettext(
+            "reply",
+            "great|lovely|sounds fun|sounds great|can't wait|looking forward to it|to play|to join"
+            "|for the invitation|for the invite|for inviting me|for asking|and|rematch",
+        ),
+        "away": pgettext(
+            "reply", "away|be away|on holiday|on vacation|travelling|out of town|off to"
+        ),
+        "digest": pgettext(
+            "reply",
+            "fewer mails|fewer emails|less mail|less email|too many mails|too many emails"
+            "|one mail a day|one email a day|digest",
+        ),
+        "unsubscribe": pgettext(
+            "reply",
+            "unsubscribe|unsubscribe me|remove me|remove me from the list|take me off the list"
+            "|no more mail|no more mails|no more emails|stop mailing me|stop emailing me"
+            "|stop the mails|stop the emails|stop sending me mails|stop sending me emails",
+        ),
+        "delete": pgettext("reply", "delete my account|delete my data|close my account"),
+        "resign": pgettext("reply", "resign|give up|i concede|i quit|i surrender"),
+        "rematch": pgettext("reply", "rematch|play again|another game|another one"),
+        "help": pgettext(
+            "reply", "help|rules|what are the rules|how does this work|how does it work"
+        ),
+        "board": pgettext("reply", "board|show me the board"),
+    }
+
+
+def standard() -> dict[str, str]:
+    """Return a digit for each number's word, and a mark for "it", "all", "an" and "second"."""
+    words = {word: f"#{name}" for name in ("it", "all", "one") for (word,) in phrases(name)}
+    for name, mark in (("numbers", ""), ("ordinals", "#")):
+        words |= {w: f"{mark}{n}" for n, own in enumerate(listed(name), 1) for w in phrase(own)}
+    return words
+
+
+def listed(name: str) -> list[str]:
+    """Return the entries of a list in the reader's language, as they are written."""
+    return _entries(current_language())[name]
+
+
+def phrases(*names: str) -> frozenset[Phrase]:
+    """Return the phrases of these lists in the reader's language."""
+    return _phrases(names, (current_language(),))
+
+
+def in_any_language(*names: str) -> frozenset[Phrase]:
+    return _phrases(names, tuple(LANGUAGES))
+
+
+@cache
+def _entries(language: str) -> dict[str, list[str]]:
+    with speaking(language):
+        return {name: written.split("|") for name, written in _lists().items()}
+
+
+@cache
+def _phrases(names: Phrase, languages: Phrase) -> frozenset[Phrase]:
+    entries = (one for language in languages for name in names for one in _entries(language)[name])
+    return frozenset(map(phrase, entries))
+
+
+@lru_cache(maxsize=4096)
+def phrase(text: str) -> Phrase:
+    return tuple(word.text for word in words_of([text]))
+
+
+def words_of(lines: Sequence[str]) -> list[Word]:
+    words = []
+    for number, line in enumerate(lines):
+        for clause, typed in enumerate(_CLAUSE_END.split(_NUMBERING_OR_VALUE.sub("", line))):
+            for found in _WORD.finditer(typed):
+                text = "".join(folded(found[0])) or found[0]
+                # "a" names a card only at the end of its clause, or as a capital within it.
+                goes_on = typed[found.end() : found.end() + 2].lstrip()[:1].isalnum()
+                if text == "a" and goes_on and (found[0] == "a" or not found.start()):
+                    text = "an"
+                words.append(Word(number, clause, *found.span(), text, typed))
+    return words
+
+
+def clauses(words: Iterable[Word]) -> list[list[Word]]:
+    return [list(one) for _, one in groupby(words, lambda word: (word.line, word.clause))]
+
+
+def leading(words: Sequence[Word], known: Collection[Phrase]) -> list[Phrase]:
+    """Return the known phrases that follow each other from the start, each as long as it can be."""
+    found: list[Phrase] = []
+    start = 0
+    while size := _size_at(words, start, known):
+        found.append(tuple(word.text for word in words[start : start + size]))
+        start += size
+    return found
+
+
+def after(words: Sequence[Word], begun: Iterable[Phrase]) -> list[Word]:
+    """Return the words that follow those leading phrases."""
+    return list(words[sum(map(len, begun)) :])
+
+
+def within(words: Sequence[Word], known: Collection[Phrase]) -> set[Word]:
+    """Return the words that are part of a known phrase."""
+    spans = (words[start : start + _size_at(words, start, known)] for start in range(len(words)))
+    return {word for span in spans for word in span}
+
+
+def without_courtesies(words: Sequence[Word], names: Iterable[str], own: str) -> list[Word]:
+    """Return the words without greetings and sign-offs, and without the names in those."""
+    writer = {(word,) for word in phrase(own)}
+    people = writer | {(word,) for name in names for word in phrase(name)}
+    kept: list[Word] = []
+    for clause in clauses(words):
+        greeting = leading(clause, in_any_language("courtesy"))
+        named = leading(after(clause, greeting), people if greeting else writer if kept else ())
+        rest = after(clause, greeting + named)
+        is_to_all = greeting and not after(rest, leading(rest, in_any_language("everyone")))
+        # More may follow "Hi Ben" in its clause, but "Love the Marshal" greets nobody.
+        if rest and not is_to_all:
+            kept += rest if greeting and named else clause
+    return kept
+
+
+def as_typed(left: Iterable[Word], every: Sequence[Word]) -> str:
+    """Return these words as they were typed, and a whole clause if most of it is among them."""
+    pieces = []
+    for own in clauses(sorted(left)):
+        is_most = 2 * len(own) > sum(map(own[0].is_beside, every))
+        pieces.append(own[0].typed if is_most else own[0].typed[own[0].start : own[-1].end] + " …")
+    return " ".join(pieces).removesuffix(" …")
+
+
+def _size_at(words: Sequence[Word], start: int, known: Collection[Phrase]) -> int:
+    texts = tuple(word.text for word in words[start : start + _LONGEST_PHRASE])
+    return next((size for size in range(len(texts), 0, -1) if texts[:size] in known), 0)
