@@ -1,4 +1,4 @@
-"""Debian's Dovecot on loopback, with one mailbox."""
+"""Debian's Dovecot on loopback, with a mailbox for the site and one for Ben."""
 
 import getpass
 import os
@@ -24,7 +24,7 @@ listen = 127.0.0.1
 ssl = no
 auth_failure_delay = 0
 login_trusted_networks = 127.0.0.1
-mail_location = maildir:{folder}/mail
+mail_location = maildir:{folder}/play
 mail_fsync = never
 first_valid_uid = 1
 default_login_user = {login}
@@ -37,7 +37,7 @@ passdb {{
 }}
 userdb {{
   driver = static
-  args = uid={owner} gid={group} home={folder}/mail
+  args = uid={owner} gid={group} home={folder}
 }}
 namespace inbox {{
   inbox = yes
@@ -66,20 +66,31 @@ service anvil {{
 
 
 ODD_PASSWORD = "a/b #c?[d%41 ä ß"
-PASSWORDS = f"play:{{PLAIN}}secret::::::\nodd:{{PLAIN}}{ODD_PASSWORD}::::::\n"
+PASSWORDS = f"""\
+play:{{PLAIN}}secret::::::
+odd:{{PLAIN}}{ODD_PASSWORD}::::::
+ben:{{PLAIN}}secret::::::userdb_mail=maildir:~/ben
+"""
 JUNK = "Unerwünscht"
 
 
 class Mailbox:
-    def __init__(self, folder, port):
-        self.maildir = folder / "mail"
+    password = "secret"
+
+    def __init__(self, folder, port, user="play"):
+        self.maildir = folder / user
         self.port = port
-        self.url = f"imap://play:secret@127.0.0.1:{port}"
+        self.user = user
+        self.url = f"imap://{user}:{self.password}@127.0.0.1:{port}"
+
+    def of(self, user):
+        """Another mailbox on the same server."""
+        return Mailbox(self.maildir.parent, self.port, user)
 
     @contextmanager
     def session(self):
         with IMAPClient("127.0.0.1", self.port, ssl=False) as client:
-            client.login("play", "secret")
+            client.login(self.user, self.password)
             yield client
 
     def deliver(self, raw, flags=(), folder="INBOX", at=None):
