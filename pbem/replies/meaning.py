@@ -121,13 +121,12 @@ def _without_talk(part: Part, lines: list[str], seen: Perspective) -> list[str]:
 
 
 def _gives_away(text: str, line: str, seen: Perspective) -> bool:
-    words = words_of([text])
+    """Look for the game's words in the player's language, and in that of the line's "say"."""
+    own = current_language()
     for language in LANGUAGES:
-        is_own = language == current_language()
         with speaking(language):
-            if (is_own or phrase(line)[:1] in phrases("say")) and Lexicon(
-                replace(seen)
-            ).is_named_in(words):
+            is_spoken = language == own or phrase(line)[:1] in phrases("say")
+            if is_spoken and Lexicon(replace(seen)).is_named_in(words_of([text])):
                 return True
     return bool(_ADDRESS_OR_NUMBER.search(text))
 
