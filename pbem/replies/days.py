@@ -10,7 +10,7 @@ from pbem.language import LANGUAGES, current_language, locale, pgettext, speakin
 
 Days = tuple[date, date]
 _DAY = timedelta(days=1)
-_LONGEST_DATE = 4
+_LONGEST_DATE, _MOST_WORDS = 4, 18
 _HOURS = re.compile(r"\b\d\d?(:\d\d( ?uhr)?| ?(uhr|[ap]m|o.clock))\b|,|[.!]+$")
 _WITH_DOTS = re.compile(r"\b(\d\d?)\.(\d\d?)\b(?:\.(\d+)|\.)?")
 
@@ -19,10 +19,10 @@ def read_days(
     text: str, today: date, first: date | None, is_answer: bool = False
 ) -> tuple[Days | None, str]:
     """Return the first and the last day if they are clear, and the words that are about neither."""
-    text, found = _HOURS.sub("", text[:200].lower()), []
+    text, found = _HOURS.sub("", text.lower()), []
     pairs = ({int(one), int(other)} for one, other in re.findall(r"\b(\d\d?)/(\d\d?)\b", text))
-    if any(len(pair) == 2 and max(pair) <= 12 for pair in pairs):
-        return None, text  # Either number may be the month.
+    if len(text.split()) > _MOST_WORDS or any(len(pair) == 2 and max(pair) <= 12 for pair in pairs):
+        return None, text  # In "1/12", either number may be the month.
     text = _WITH_DOTS.sub(lambda day: "/".join(filter(None, day.groups())), text)
     for language in LANGUAGES:
         with speaking(language):

@@ -34,6 +34,7 @@ from pbem.replies.words import (
 from pbem.text.own_links import without_own_links
 
 _ADDRESS_OR_NUMBER = re.compile(r"[@\d]|://|www\.")
+_MOST_PLANS = 4
 _WRAPPED = re.compile(r".{59,77}[^.!?]")
 
 
@@ -75,7 +76,9 @@ class Reader:
         part, question, seen = Part(lines), self.question, self.seen
         others = _without_talk(part, lines, seen) if seen else lines
         others = [without_own_links(line, self.base_url) for line in others]
-        others = [_without_plan(part, line, seen) if seen else line for line in others]
+        planned = [n for n, line in enumerate(others) if _plan_mark().search(line)]
+        for n in planned[:_MOST_PLANS]:
+            others[n] = _without_plan(part, others[n], seen) if seen else others[n]
         every = words = without_courtesies(words_of(others), self.names, self.own_names)
         if question:
             part.answer, words = yes_or_no(words, question)
@@ -131,12 +134,13 @@ def _gives_away(text: str, line: str, seen: Perspective) -> bool:
     return bool(_ADDRESS_OR_NUMBER.search(text))
 
 
+def _plan_mark() -> re.Pattern[str]:
+    return re.compile(rf"(?i)(?:^|[,;]\s*)(?:next|{'|'.join(listed('next'))})\b[:,]?")
+
+
 def _without_plan(part: Part, line: str, seen: Perspective) -> str:
     """Take what follows "next" as a plan, if all of it is moves. Else that word is left over."""
-    mark = rf"(?i)(?:^|[,;]\s*)(?:next|{'|'.join(listed('next'))})\b[:,]?"
-    before, *planned = re.split(mark, line)
-    if not planned:
-        return line
+    before, *planned = _plan_mark().split(line)
     if phrase(" ".join(planned)) in in_any_language("nothing"):
         part.plan = ()
     elif (read := read_moves(words_of([",".join(planned)]), replace(seen, legal=()))).is_sure:

@@ -112,7 +112,8 @@ class _Search:
             if texts in ours and self._words[0].line == self._words[-1].line:
                 return Readings([(move,)])
         plain = self._cheapest(begun, is_strict=True)
-        return plain if plain.is_sure and plain.is_legal else self._cheapest(begun)
+        is_final = (plain.is_sure and plain.is_legal) or not seen.legal
+        return plain if is_final else self._cheapest(begun)
 
     def _cheapest(self, begun: Moves, is_strict: bool = False) -> Readings:
         """Search for them. Without guesses and words left over, there is little to search."""

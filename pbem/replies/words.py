@@ -2,6 +2,7 @@
 about, so a missing phrase costs a mail, and never a move."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -213,9 +214,9 @@ def without_courtesies(words: Sequence[Word], names: Iterable[str], own: str) ->
 
 def as_typed(left: Iterable[Word], every: Sequence[Word]) -> str:
     """Return these words as they were typed, and a whole clause if most of it is among them."""
-    pieces = []
+    pieces, sizes = [], Counter((word.line, word.clause) for word in every)
     for own in clauses(sorted(left)):
-        is_most = 2 * len(own) > sum(map(own[0].is_beside, every))
+        is_most = 2 * len(own) > sizes[own[0].line, own[0].clause]
         pieces.append(own[0].typed if is_most else own[0].typed[own[0].start : own[-1].end] + " …")
     return " ".join(pieces).removesuffix(" …")
 

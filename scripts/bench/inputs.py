@@ -221,7 +221,7 @@ def _mails(world):
     def read(raw):
         reading = receive(world.site, raw)
         return (
-            "refused" if reading.kind is Kind.UNKNOWN else "cut" * reading.parsed.was_cut or "read"
+            "refused" if reading.kind is Kind.UNKNOWN else "cut" * reading.reply.was_cut or "read"
         )
 
     def mail(name, limit, make):
@@ -248,7 +248,8 @@ def _mails(world):
         text("guesses in clauses", "brasil attacs peru, all to ukrain, 2 on kongo, egipt too\n"),
         text("dates and times", "2000 1:11 " * 99 + "\n"),
         text("accents", "a" + ACCENTS * 499 + "\n", LONGEST_TEXT),
-        text("flowed lines", "a \n", LONGEST_TEXT, "text/plain; format=flowed"),
+        text("days", "Ben away to tea to lunch to dinner to work to London to Paris to Rome.\n"),
+        text("short lines", "a \n", LONGEST_TEXT),
         text("words", "a " * 400 + "\n", LARGEST_MAIL),
         text("punycode", "a", LARGEST_MAIL, "text/plain; charset=punycode"),
         html("unfinished tags", "<a "),
