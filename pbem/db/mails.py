@@ -7,8 +7,10 @@ that must gather more for its template, or that can become needless while it wai
 Contents are stored, so removing or renaming a kind or a field takes a migration.
 """
 
+import re
 from datetime import date, datetime, timedelta
 from enum import StrEnum, auto
+from itertools import chain
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
@@ -259,7 +261,8 @@ class Question(BaseModel):
     """Set if we ask it in an answer. It can then be answered once."""
     seat: int | None = None
     step: int | None = None
-    """It closes when the seat's match moves on from here."""
+    choice: str | None = None
+    """It closes when the match moves on from `step`, or the seat's secret choice from this."""
     options: list[list[str]] = []
     """The moves that we suggest."""
     days: tuple[date, date] | None = None
@@ -267,6 +270,12 @@ class Question(BaseModel):
     at: datetime | None = None
     """When the league's invitation was made."""
     is_for_a_place: bool = False
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether a number picks an option. It does not where moves are numbers: "take 2"."""
+        differing = {*chain(*self.options)} - {*self.options[0]}.intersection(*self.options[1:])
+        return bool(differing) and not any(re.fullmatch(r"\w+ \d+", move) for move in differing)
 
 
 class Answer(Contents):

@@ -1,18 +1,25 @@
 """Reading an answer to "Did you mean…?" together with the moves that we suggested."""
 
+import re
 from dataclasses import replace
 from itertools import takewhile
 
+from pbem.db.mails import Question
 from pbem.display.perspective import Perspective
-from pbem.replies.moves import Moves, Readings, read_moves
+from pbem.replies.moves import Readings, read_moves
 from pbem.replies.words import Word, in_any_language, leading, standard, within
 
 
 def choose(
-    words: list[Word], seen: Perspective, options: list[Moves], answer: bool | None, most: int
+    words: list[Word], seen: Perspective, question: Question, answer: bool | None, most: int
 ) -> Readings:
     """Return what the words mean, after the yes or no that came before them, if any."""
-    if len(options) > 1 and answer is not False and 0 < (number := _number(words)) <= len(options):
+    options = [tuple(map(seen.game.parse, one)) for one in question.options]
+    if (
+        question.is_numbered
+        and answer is not False
+        and 0 < (number := _number(words)) <= len(options)
+    ):
         options, answer = [options[number - 1]], True
         words = [word for word in words if not word.is_beside(words[0])]
     afresh = read_moves(words, seen, most=most)
@@ -27,8 +34,9 @@ def choose(
             return Readings(fitting)
     elif answer and not (going_on.options or going_on.left_over):
         return Readings(options)
-    is_new = afresh.options and afresh.is_legal and not afresh.is_guess
-    if is_new and not leading(words, in_any_language("and")):
+    is_new = afresh.options and afresh.is_legal and not (afresh.is_guess and afresh.left_over)
+    is_next = leading(words, in_any_language("and")) or (going_on.is_sure and afresh.is_guess)
+    if is_new and not is_next:
         # "OK, attack Peru" may add to the move, or take its place.
         is_unclear = answer and len(options) == 1 and afresh.options[0][: len(shared)] != shared
         others = going_on.options or options if is_unclear else []
@@ -40,7 +48,8 @@ def choose(
 
 def _number(words: list[Word]) -> int:
     """Return the number that is all of the first clause, as in "the second one", or else 0."""
-    plain = within(words, in_any_language("polite", "small", "filler", "doing"))
-    first = [word.text for word in words if word.is_beside(words[0]) and word not in plain]
-    digits = standard().get(first[0], first[0]).lstrip("#") if first else ""
-    return int(digits[:4]) if digits.isdecimal() and first[1:] in ([], ["one"]) else 0
+    first = [word for word in words if word.is_beside(words[0])]
+    plain = within(first, in_any_language("polite", "article", "filler"))
+    texts = [standard().get(word.text, word.text) for word in first if word not in plain]
+    number = re.fullmatch(r"#?(\d)(?: #one)?|#one", " ".join(texts))
+    return int(number[1] or 1) if number else 0

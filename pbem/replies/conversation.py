@@ -20,13 +20,13 @@ from pbem.replies import confirming, playing, questions, signatures
 from pbem.replies.meaning import Part
 from pbem.replies.passing_on import pass_on
 from pbem.replies.reading import Origin, Reply
+from pbem.replies.wishes import ABOUT_MAIL, Wishes
 from pbem.replies.words import words_of
 from pbem.site import Site
 
 # A robot that we cannot tell from a person would otherwise trade mails with us for ever.
 _IDLE_ANSWERS = Limit("idle-answer", {HOUR: 15, DAY: 40})
 _LONGEST_QUOTE = 300
-_ABOUT_MAIL = (Ask.DIGEST, Ask.UNSUBSCRIBE, Ask.DELETE)
 _GONE = N_(
     "We couldn’t use your reply, and have passed nothing on. The mail that you answered is too "
     "old, or was undone when this site went back to a backup. Please use your newest mail."
@@ -69,7 +69,7 @@ class Conversation:
         for part in self.reply.parts:
             signatures.remember(self.session, self.player, part.lines, part.unread_lines, self.now)
             if self.origin.is_gone:
-                self._answer_briefly(part, [_(_GONE)], self._wish(part))
+                self._answer_briefly(part, [_(_GONE)], None)
             elif part.seat_id:
                 self._act_in_match(part, part.seat_id)
             else:
@@ -84,38 +84,45 @@ class Conversation:
         match, seat = MatchContext.at_seat(self.session, seat_id, self.now)
         if seat.player_id != self.player.id:
             return
-        turn = match.turns.get(seat.number)
-        before = match.step, turn and turn.sealed_move is not None
+        turn, before = match.turns.get(seat.number), questions.position_of(match, seat)
         attempt, notes = playing.act_on(match, seat, part, self.written_at)
-        went_on = before != (match.step, turn and turn.sealed_move is not None)
-        settled, wish = self._settle(part), self._wish(part, match)
+        step, choice = questions.position_of(match, seat)
+        went_on, settled = step != before[0] or bool(choice) != bool(before[1]), self._settle(part)
+        here = Question(what=Ask.MOVES, seat=seat_id, step=step, choice=choice)
+        wish = self._wish(part, settled)
+        if wish and wish.what in (Ask.RESIGN, Ask.REMATCH):
+            fits = match.running == (wish.what == Ask.RESIGN)
+            wish = here.model_copy(update={"what": wish.what}) if fits else None
         notes = [*settled, *notes, *self._what_was_not_read(part)]
-        if part.left_over and not attempt and sum(bool(one.player_id) for one in match.seats) > 1:
+        if (
+            part.left_over
+            and not (attempt or wish)
+            and sum(bool(s.player_id) for s in match.seats) > 1
+        ):
             notes.append(_("If that was for the others, begin its line with “say:”."))
-        is_for_the_match = attempt or part.talk or part.plan is not None or part.wishes.commands
         was_suggested = self.reply.question and self.reply.question.what == Ask.MOVES
-        if (wish or settled) and not (is_for_the_match or part.suggestions or was_suggested):
-            self._answer_briefly(part, notes, wish)
-            return
-        question = wish
+        if (wish or (settled and not was_suggested)) and not attempt:
+            self._answer_briefly(part, [] if part.suggestions else notes, wish)
+            if not part.suggestions:
+                return
         if part.suggestions:
             options = [list(map(str, moves)) for moves in part.suggestions]
-            question = Question(what=Ask.MOVES, seat=seat_id, step=part.step, options=options)
-            if wish:
-                self._answer_briefly(part, [], wish)
+            wish = here.model_copy(update={"options": options, "step": part.step})
         if went_on and was_suggested:
             _IDLE_ANSWERS.refund(self.session, self.player.id)  # It was not idle after all.
         more = {"attempt": attempt, "answered_turn": turn and turn.id}
-        is_understood = bool(is_for_the_match or settled or wish)
-        self._answer(part, notes, question, not went_on, is_understood=is_understood, **more)
+        is_understood = bool(settled or part.talk or part.plan is not None or part.wishes.commands)
+        self._answer(part, notes, wish, not went_on, is_understood=is_understood, **more)
 
     def _act_outside_a_match(self, part: Part) -> None:
         asked, answered = self.reply.question, self._answered_mail
         invitation = asked if asked and asked.what in INVITATIONS else None
-        notes, wish, commands = self._settle(part), self._wish(part), part.wishes.commands
+        notes = self._settle(part)
+        wish, commands = self._wish(part, notes), part.wishes.commands
+        wish = None if wish and wish.what in (Ask.RESIGN, Ask.REMATCH) else wish
         # "I'm away" may answer a host's question, and not be meant for us alone.
         is_personal = invitation or (answered and answered.is_from_a_person)
-        is_for_them = is_personal and part.wishes.asked not in (None, *_ABOUT_MAIL)
+        is_for_them = is_personal and part.wishes.asked not in (None, *ABOUT_MAIL)
         is_for_us = (notes or wish or commands) and not (part.left_over or is_for_them)
         if invitation and not (notes and self.reply.is_open) and not (wish and is_for_us):
             wish = invitation
@@ -145,7 +152,7 @@ class Conversation:
                 questions.close(session, question, self.now)
             return [_("All right. Nothing has changed.")] if is_refused else []
         joins = part.begins_with_yes and confirming.starts_nothing(site, session, question)
-        is_plain = not (part.left_over or part.moves or part.suggestions or part.wishes.asked)
+        is_plain = not (part.left_over or part.moves or part.suggestions or part.wishes != Wishes())
         if part.answer is None or not (is_plain or joins):
             return []
         try:
@@ -154,19 +161,17 @@ class Conversation:
                     return [_(_CLOSED)]
                 return [confirming.settle(site, session, self.player, question, part.answer)]
         except RefusedError as error:
+            if question.what == Ask.AWAY:
+                part.wishes.asked = Ask.AWAY  # We ask for other days.
             return [str(error)]
 
-    def _wish(self, part: Part, match: MatchContext | None = None) -> Question | None:
-        """Return the question that confirms a wish, if it can be met, or one that is still open."""
-        what, asked = part.wishes.asked, self.reply.question
-        if what in (Ask.RESIGN, Ask.REMATCH):
-            if match and match.running == (what == Ask.RESIGN):
-                return Question(what=what, seat=part.seat_id, step=match.step)
-        elif what:
-            return Question(what=what, days=part.wishes.days)
-        is_unsettled = self.reply.is_open and (part.left_over or (part.answer and part.moves))
+    def _wish(self, part: Part, settled: list[str]) -> Question | None:
+        """Return the question that confirms a wish: a new one, or one that is still open."""
+        if part.wishes.asked:
+            return Question(what=part.wishes.asked, days=part.wishes.days)
+        asked = self.reply.question if self.reply.is_open and not settled else None
         is_a_wish = asked and asked.what not in (Ask.MOVES, *INVITATIONS)
-        return asked if is_unsettled and is_a_wish else None
+        return asked if is_a_wish and (part.left_over or part.answer) else None
 
     def _what_was_not_read(self, part: Part) -> list[str]:
         if self.reply.was_cut:
@@ -174,7 +179,7 @@ class Conversation:
         if not part.lines:
             return [_("We found no words outside the quoted mail. Please write above or below it.")]
         text = shorten(part.left_over, _LONGEST_QUOTE, placeholder=" …")
-        return [_("We didn’t understand this: “%(text)s”", text=text)] if text else []
+        return [_("We didn’t understand all of this: “%(text)s”", text=text)] if text else []
 
     def _answer_briefly(self, part: Part, notes: list[str], question: Question | None) -> None:
         """Answer without a board. A reply to it counts like one to the mail that was answered."""

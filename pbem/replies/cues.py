@@ -8,7 +8,17 @@ from itertools import chain
 
 from pbem.display.perspective import Perspective
 from pbem.gamekit.moves import Move, UnreadableMoveError
-from pbem.replies.words import Phrase, Word, clauses, listed, phrase, phrases, standard, within
+from pbem.replies.words import (
+    PLAIN,
+    Phrase,
+    Word,
+    clauses,
+    listed,
+    phrase,
+    phrases,
+    standard,
+    within,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +29,8 @@ class Term:
     text: str
     is_filler: bool
     is_respelled: bool
-    follows_from: bool
+    preposition: Phrase
+    """The one that it follows, if any."""
     worth: int
     """Up to 100 for a word of the game, and the less the more unknown ones its clause has."""
 
@@ -48,7 +59,8 @@ class Lexicon:
     """A game's words in one position, in the reader's language."""
 
     def __init__(self, seen: Perspective) -> None:
-        self._game, self._small, verbs = seen.game, {*chain(*phrases("small"))}, seen.vocabulary
+        self._game, verbs = seen.game, seen.vocabulary
+        self._small = {*chain(*phrases("article", "preposition"))}
         said = {key: [key, *verb.sayings.split("|")] for key, verb in verbs.items()}
         names = {
             key: {m: m for m in v.names.values() if m} | {**v.names} for key, v in verbs.items()
@@ -57,7 +69,7 @@ class Lexicon:
         self._known = {*chain(*map(phrase, chain(*said.values(), *names.values())))} - self._small
         stems = sorted(word for word in self._known if len(word) > 2)
         inflected = {stem + ending: stem for stem in stems for ending in listed("endings")}
-        self._standard = standard() | inflected | {word: word for word in self._known}
+        self._standard = inflected | {word: word for word in self._known} | standard()
         self._sayings = {key: _longest_first(map(self.bare, own)) for key, own in said.items()}
         self._verb_words = {*chain(*chain(*self._sayings.values()))}
         self._meanings = {
@@ -72,7 +84,7 @@ class Lexicon:
     def terms(self, words: Sequence[Word]) -> list[Term]:
         verbs, terms = {*chain(*self._sayings.values())}, []
         own = verbs | {name for one in self._meanings.values() for name in one if one[name]}
-        plain = phrases("polite", "small", "and", "filler", "doing", "from", "it", "one")
+        plain = phrases(*PLAIN, "doing", "it", "one")
         for clause in clauses(words):
             filler = {word for word in within(clause, plain) if (word.text,) not in own}
             if (clause[0].text,) in verbs | phrases("doing"):
@@ -80,20 +92,23 @@ class Lexicon:
                 filler -= within(clause[1:2], phrases("i"))
             texts = {word: self._respelled(word.text, word in filler) for word in clause}
             known = {word for word, text in texts.items() if self._is_known(text)} - filler
-            worth, follows_from = 100 * len(known | filler) // len(clause), False
+            worth, governing = 100 * len(known | filler) // len(clause), tuple[str, ...]()
+            # What is denied is a poor suggestion. That it is not played needs no list.
+            worth //= 4 if within(clause, phrases("not")) - known else 1
+            prepositions = within(clause, phrases("preposition", "source"))
+            prepositions -= within(clause, phrases("doing", "filler"))
             for word, text in texts.items():
                 # A player's name alone asks for no move.
                 its_worth = worth // (4 if text in self._people else 1) if word in known else 0
                 is_respelled = text != self._standard.get(word.text, word.text)
-                terms.append(
-                    Term(word, text, word in filler, is_respelled, follows_from, its_worth)
-                )
-                follows_from = (word.text,) in phrases("from") or (follows_from and word in filler)
+                terms.append(Term(word, text, word in filler, is_respelled, governing, its_worth))
+                governing = (word.text,) if word in prepositions else governing * (word in filler)
         return terms
 
     def is_named_in(self, words: Sequence[Word]) -> bool:
         """Return whether the words name a piece, a place or a kind of move."""
-        return any(t.text in self._known - self._people for t in self.terms(words) if t.worth)
+        named = {term.text for term in self.terms(words) if not term.is_filler}
+        return bool(named & self._known - self._people)
 
     def cues(self, move: Move, now: Perspective, earlier: Phrase) -> Cues:
         """Return a move's cues. `earlier` is the label of the move before, which "it" refers to."""
@@ -102,14 +117,13 @@ class Lexicon:
         place = str(now.legal.index(move) + 1) if len(now.legal) <= 5 and not needs_verb else ""
         for argument in move.args:
             own = [self.bare(argument), *(n for n in meanings if meanings[n] == argument.lower())]
-            also: dict[Phrase, bool] = {
+            also = {
                 ("#it",): any({*name} <= {*earlier} for name in own),
                 ("#one",): argument == "1" and len(move.args) > 1,
                 ("#all",): argument == str(now.game.to_share(now.view)),
                 # Past the first, the picture may count differently from the buttons.
                 (f"#{place}",): len(move.args) == 1 and place in ("1", argument),
             }
-            also[f"#{place}", "1"] = also[f"#{place}",]  # "the first one"
             names.append(_longest_first([*own, *(name for name in also if also[name])]))
         label, idle = self.bare(now.explain(move)), (n for n in meanings if not meanings[n])
         every = {*chain(label, *self._sayings[move.verb], *idle, *chain(*names))}
@@ -126,13 +140,17 @@ class Lexicon:
         # "Without a knight" is on a label, but "knight" alone is another move.
         spare = label - {term.text for term in verb + said} - {w for w in label if w.isdigit()}
         spare -= set() if said and verb else self._verb_words
-        idle = [name for name in meanings if not meanings[name] and (verb or {*name} <= label)]
-        loose = [term for name in (*idle, *zip(sorted(spare))) for term in _take(name, rest)]
+        idle = [name for name in meanings if not meanings[name]]
+        idle = [n for n in idle if {*n} <= label or (verb and not any(map(str.isdigit, n)))]
+        names = (*idle, *zip(sorted(spare)), *zip(spare & {"#from"}))  # "von Peru aus"
+        loose = [term for name in names for term in _take(name, rest)]
         used = verb + said + loose
         if all(term.is_filler or (term.text.isdigit() and not all(named)) for term in used):
             return None
         is_shown = all(term.text in label - self._people or term.text[0] == "#" for term in said)
-        is_named = said and (is_shown or not cues.needs_verb) and (is_first or all(named))
+        # "Peru" is a move, and so is "2 to Peru", but "thanks for Peru" is not.
+        stands_alone = said[1:] or (said and not said[0].preposition and (is_first or all(named)))
+        is_named = stands_alone and (is_shown or not cues.needs_verb)
         # In "give 2 markers" the number counts, and does not name seat 2.
         seats = (term for term in said if term.text.isdigit() and term.text in meanings.values())
         is_guess = (
@@ -154,6 +172,7 @@ class Lexicon:
                 others = (term for term in rest if not term.is_filler)
                 found |= {t.text: [t] for t in others if _is_notation(t.text) or not meanings}
                 used, named = [*chain(verb, *found.values())], [m for m in found if m and found[m]]
+                used += [term for term in rest if term.text == "#from" and named[1:]]
                 if move := self._in_notation(key, named, [found[meaning] for meaning in named]):
                     moves[move] = Fit(used, any(term.is_respelled for term in used))
         return moves
@@ -163,7 +182,10 @@ class Lexicon:
 
     def _in_notation(self, verb: str, args: Sequence[str], named: list[list[Term]]) -> Move | None:
         """Return the move with what follows "from" first, then anything unsaid, then the rest."""
-        places = [(0 if n[0].follows_from else 2, [n[0].word]) if n else (1, []) for n in named]
+        sources = phrases("source")
+        places = [
+            (n[0].preposition not in sources, [n[0].word]) if n else (True, []) for n in named
+        ]
         in_order = (argument for _place, argument in sorted(zip(places, args, strict=True)))
         with suppress(UnreadableMoveError):
             return self._game.parse(" ".join((verb, *in_order)))

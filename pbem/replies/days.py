@@ -29,7 +29,7 @@ def read_days(
             start, last, unread = _first_and_last(text, today, first or today, is_answer)
         is_clear = last and start <= last <= start + 100 * _DAY
         found.append(((start, last) if last and is_clear else None, unread))
-    return min(found, key=lambda one: (one[0] is None, len(one[1])))
+    return min(found, key=lambda one: (len(one[1].split()), one[0] is None))
 
 
 def _first_and_last(
@@ -41,9 +41,8 @@ def _first_and_last(
     text = re.sub(r"\b(?:" + pgettext("reply", "from|starting") + ") ", "", text)
     months = "|".join(get_month_names(locale=locale()).values()).lower()
     # In "3 to 9 March", the month is that of both.
-    text = re.sub(
-        rf"(\b\d\d?\D{{0,2}} )({until}) (\d\d?\D{{0,2}} )({months})", r"\1\4 \2 \3\4", text
-    )
+    day = r"(\b\d\d?\D{0,2} )"
+    text = re.sub(f"{day}({until}) {day}({months})", r"\1\4 \2 \3\4", text)
     for mark in re.finditer(rf"\b(?:{until})\b", text):
         start, unread = _day_in(text[: mark.start()], today, today)
         last, more = _day_in(text[mark.end() :], today, start or first, is_last=True)
@@ -56,7 +55,8 @@ def _first_and_last(
         return start or first, end and end - _DAY, unread
     if start and not start.weekday() and re.search(_next_week(), text):
         return start, start + 6 * _DAY, unread
-    return first, start if is_answer else None, unread  # We have asked "Until when?".
+    # A day alone is the last if we have asked "Until when?", and else the only one.
+    return first if is_answer else start or first, start, unread
 
 
 def _day_in(text: str, today: date, least: date, is_last: bool = False) -> tuple[date | None, str]:
@@ -66,7 +66,7 @@ def _day_in(text: str, today: date, least: date, is_last: bool = False) -> tuple
         day = _parsed(week[1], sunday) if week[1] else None if is_last else sunday + _DAY
         return day, text.replace(week[0], "")
     words, bases = text.split(), (today, least, (least.replace(day=1) + 31 * _DAY).replace(day=1))
-    starts = (n for n, word in enumerate(words) if len(word) > 3 or word[0].isdigit())
+    starts = (n for n, word in enumerate(words) if word[3:] or re.match(r"\d|in$", word))
     for start in [0] if is_last else starts:  # "so" and "sat" are days too.
         for end in range(min(len(words), start + _LONGEST_DATE), start, -1):
             days = takewhile(bool, (_parsed(" ".join(words[start:end]), base) for base in bases))

@@ -15,7 +15,7 @@ def lines_by_seat(lines: Sequence[str], names: Mapping[int, str]) -> dict[int | 
     keys = {seat: name.lower().replace(" ", "") for seat, name in names.items()}
     seats = {key: seat for seat, key in keys.items() if [*keys.values()].count(key) == 1}
     name = rf"\b({'|'.join(names.values()).replace(' ', ' ?')})\b"
-    typed = re.compile(rf"(?i)(?:^|[,;] )(?:[^(),;]*\()?{name}(?:[^()]*\))?[ :–-]*")
+    typed = re.compile(rf"(?i)(?:^|[,;] )\(?{name}\)?[ :–-]*")
     found: dict[int | None, list[str]] = {}
     seat = next(iter(names)) if len(names) == 1 else None
     runs = [list(run) for _, run in groupby(lines, lambda line: line.startswith(QUOTE))]
@@ -24,7 +24,7 @@ def lines_by_seat(lines: Sequence[str], names: Mapping[int, str]) -> dict[int | 
             for n, piece in (pair for line in run for pair in enumerate(typed.split(line))):
                 if n % 2:
                     seat = seats.get(piece.lower().replace(" ", ""))
-                elif piece:
+                elif piece or seat in found:
                     found.setdefault(seat, []).append(piece)
         elif len(names) > 1:
             # Some programs put the cursor below the whole quote, which is under no heading.

@@ -8,7 +8,7 @@ from pbem.text.raw_mail import LONGEST_TEXT
 
 _LONGEST_LINE = 5000
 _BLOCKS = {"p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "pre", "blockquote", "hr", "table"}
-_UNSEEN = {"style", "script", "title"}
+_UNSEEN = {"style", "script", "title", "s", "strike", "del"}
 _QUOTE = re.compile(r"(?i)quote|cite-prefix|OLK_SRC_BODY|originalcontent|replied|ReplySection")
 _REST_IS_QUOTED = re.compile(
     r"(?i)divRplyFwdMsg|appendonsend|stopSpelling|zwchr|mail-editor-reference"
@@ -42,7 +42,7 @@ class _Reader(HTMLParser):
         self._cut |= bool(_REST_IS_QUOTED.search(marks))
         # Gmail's box holds a blockquote, and also whatever is typed below that.
         quotes = tag == "blockquote" or bool(_QUOTE.search(marks) and "gmail_quote" not in marks)
-        if tag in _BLOCKS or quotes:
+        if tag == "br" or ((tag in _BLOCKS or quotes) and self.lines[-1].strip()):
             self.lines.append("")
         if tag in _UNSEEN | {"div", "blockquote", "pre"} or (
             quotes and tag not in ("br", "hr", "img")
@@ -52,8 +52,8 @@ class _Reader(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         if self._open and self._open[-1][0] == tag:
             self._open.pop()
-        if tag in _BLOCKS:
-            self.lines.append("")
+        if tag in _BLOCKS and self.lines[-1].strip():
+            self.lines += ["", ""] if tag == "p" else [""]
 
     def handle_data(self, data: str) -> None:
         inside = self._open[-1][0] if self._open else ""

@@ -22,18 +22,18 @@ from pbem.replies.questions import yes_or_no
 from pbem.replies.wishes import Wishes, read_wishes
 from pbem.replies.words import (
     Word,
-    as_typed,
+    clauses,
     in_any_language,
     listed,
     phrase,
     phrases,
-    within,
     without_courtesies,
+    without_pleases,
     words_of,
 )
 from pbem.text.own_links import without_own_links
 
-_ADDRESS_OR_NUMBER = re.compile(r"[@\d]|://|www\.")
+_NOT_FOR_THE_TABLE = re.compile(r"[@\d?]|://|www\.")
 _MOST_PLANS = 4
 _WRAPPED = re.compile(r".{59,77}[^.!?]")
 
@@ -54,7 +54,7 @@ class Part:
     suggestions: list[Moves] = field(default_factory=list)
     left_over: str = ""
     unread_lines: list[str] = field(default_factory=list)
-    """The lines that may be a signature."""
+    """The later lines that are half or more left over, and so may be a signature."""
     begins_with_yes: bool = False
     """Whether its first sentence is a plain yes."""
 
@@ -76,8 +76,7 @@ class Reader:
         part, question, seen = Part(lines), self.question, self.seen
         others = _without_talk(part, lines, seen) if seen else lines
         others = [without_own_links(line, self.base_url) for line in others]
-        planned = [n for n, line in enumerate(others) if _plan_mark().search(line)]
-        for n in planned[:_MOST_PLANS]:
+        for n in [n for n, line in enumerate(others) if _plan_mark().search(line)][:_MOST_PLANS]:
             others[n] = _without_plan(part, others[n], seen) if seen else others[n]
         every = words = without_courtesies(words_of(others), self.names, self.own_names)
         if question:
@@ -85,27 +84,35 @@ class Reader:
             part.begins_with_yes = yes_or_no(_first_sentence(every), question) == (True, [])
         wishes, used = read_wishes(words, self.today, question)
         part.wishes, words = wishes, [word for word in words if word not in used]
-        if question and wishes.asked == question.what != Ask.AWAY:
+        if question and (wishes.asked, wishes.days) == (question.what, question.days):
             # "I resign" is a yes to "Resign?".
-            part.answer, wishes.asked = None if part.answer is False else True, None
+            part.answer = None if part.answer is False else True
+            wishes.asked = wishes.days = None
         readings = self._moves_in(words, part.answer)
-        if readings.is_sure and not any(word.text == "?" for word in used):
+        left = readings.left_over
+        if readings.options or part.answer is not None:
+            left = left + [word for word in used if word.text == "?"]
+        # "Please stop. Remove me" is no move, and in "OK, I give up" the OK is no yes.
+        is_aside = wishes.asked not in (None, Ask.AWAY) or (part.answer and wishes != Wishes())
+        if readings.is_sure and not (left or is_aside):
             part.moves = readings.options[0]
         elif seen and seen.legal and readings.is_legal:
             part.suggestions = readings.options
-        is_unused = readings.options and not (part.moves or part.suggestions)
-        left = words if is_unused else readings.left_over
-        part.left_over, part.unread_lines = as_typed(left, every), _mostly_among(left, every, lines)
+        elif readings.options:
+            left = words
+        quoted = (clause[0].typed.removeprefix("» ") for clause in clauses(sorted(left)))
+        part.left_over = " ".join(quoted)
+        counts, left_counts = (Counter(word.line for word in one) for one in (every, left))
+        part.unread_lines = [lines[n] for n in left_counts if n and 2 * left_counts[n] >= counts[n]]
         return part
 
     def _moves_in(self, words: list[Word], answer: bool | None) -> Readings:
         seen, most = self.seen, 1 if self.is_sealed else MOST_MOVES
         if seen and self.question and self.question.options:
-            options = [tuple(map(seen.game.parse, one)) for one in self.question.options]
-            return choose(words, seen, options, answer, most)
+            return choose(words, seen, self.question, answer, most)
         if seen and words:
             return read_moves(words, seen, most=most)
-        return Readings([], sorted({*words} - within(words, in_any_language("polite"))))
+        return Readings([], without_pleases(words))
 
 
 def _without_talk(part: Part, lines: list[str], seen: Perspective) -> list[str]:
@@ -115,7 +122,7 @@ def _without_talk(part: Part, lines: list[str], seen: Perspective) -> list[str]:
         said = re.match(rf"(?i)(?:{says})(?:\s*(:)\s*|\s+)(.+)", line)
         # What a program has wrapped may also be a line of its own, so it is never a sure move.
         goes_on = part.talk and not others[-1] and _WRAPPED.fullmatch(before)
-        text = said[2] if said else line if goes_on else ""
+        text = said[2] if said else line if goes_on and line[:1].islower() else ""
         if text and ((said and said[1]) or not _gives_away(text, line, seen)):
             part.talk.append(text)
             line = ""
@@ -131,7 +138,7 @@ def _gives_away(text: str, line: str, seen: Perspective) -> bool:
             is_spoken = language == own or phrase(line)[:1] in phrases("say")
             if is_spoken and Lexicon(replace(seen)).is_named_in(words_of([text])):
                 return True
-    return bool(_ADDRESS_OR_NUMBER.search(text))
+    return bool(_NOT_FOR_THE_TABLE.search(text))
 
 
 def _plan_mark() -> re.Pattern[str]:
@@ -148,13 +155,6 @@ def _without_plan(part: Part, line: str, seen: Perspective) -> str:
     else:
         return line
     return before
-
-
-def _mostly_among(left: list[Word], every: list[Word], lines: list[str]) -> list[str]:
-    """Return the lines that are half or more left over, unless that is one that asks something."""
-    counts, left_counts = (Counter(word.line for word in words) for words in (every, left))
-    unread = [lines[n] for n, count in left_counts.items() if 2 * count >= counts[n]]
-    return [] if len(unread) == 1 and unread[0].endswith("?") else unread
 
 
 def _first_sentence(words: list[Word]) -> list[Word]:

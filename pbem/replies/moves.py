@@ -17,7 +17,7 @@ from pbem.gamekit.moves import Move
 from pbem.language import LANGUAGES, current_language, speaking
 from pbem.matches.moving import MOST_MOVES
 from pbem.replies.cues import Cues, Fit, Lexicon, Term
-from pbem.replies.words import Word, phrase, words_of
+from pbem.replies.words import Word, phrase, without_pleases, words_of
 
 Moves = tuple[Move, ...]
 MOST_WORDS = 120
@@ -144,8 +144,7 @@ class _Search:
     def _readings(self, ends: list[_Path], begun: Moves) -> Readings:
         options = sorted({end.moves for end in ends} - {begun}, key=lambda m: list(map(str, m)))
         if not 0 < len(options) <= _MOST_OPTIONS:
-            words = [term.word for term in self._terms if not term.is_filler]
-            return Readings([], words + self._unread)
+            return Readings([], without_pleases(self._words))  # Filler counts only beside a move.
         left_over, is_legal = [*ends[0].left_over, *self._unread], all(map(self._draft, options))
         return Readings(options, left_over, bool(ends[0].cost[2]), is_legal)
 

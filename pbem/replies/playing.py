@@ -29,7 +29,8 @@ def act_on(
         notes.append(_save_plan(match, seat, part.plan, seen_step))
     if part.talk:
         try:
-            notes.append(chat.say(match, seat, " ".join(part.talk)))
+            text = " ".join(part.talk)
+            notes += [chat.say(match, seat, text), _("“%(text)s”", text=text)]
         except RefusedError as error:
             notes.append(_("Your message was not passed on. %(why)s", why=error))
     return attempt, notes

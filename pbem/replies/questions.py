@@ -9,7 +9,8 @@ from pbem.db import mails
 from pbem.db.mails import INVITATIONS, Ask, Question
 from pbem.db.notices import KEPT_FOR
 from pbem.db.once import spend_once
-from pbem.db.tables import Match, Notice, Seat, SpentToken
+from pbem.db.tables import Notice, Seat, SpentToken
+from pbem.matches.context import MatchContext
 from pbem.replies.words import Word, after, in_any_language, leading
 
 OPEN_FOR = timedelta(days=3)
@@ -43,14 +44,20 @@ def is_open(session: Session, notice: Notice, question: Question, now: datetime)
     answered = session.get(SpentToken, _key(question))
     if answered or now - (notice.settled_at or now) > OPEN_FOR:
         return False
-    step = select(Match.step).join(Seat).where(Seat.id == question.seat)
-    if question.step is not None and question.step != session.exec(step).one():
-        return False
+    if question.seat and question.step is not None:
+        match, seat = MatchContext.at_seat(session, question.seat, now)
+        if (question.step, question.choice) != position_of(match, seat):
+            return False
     newer = select(Notice).where(
         Notice.player_id == notice.player_id, Notice.kind == notice.kind, Notice.id > notice.id
     )
     asked = filter(None, map(question_in, session.exec(newer)))
     return _subject(question) not in map(_subject, asked)
+
+
+def position_of(match: MatchContext, seat: Seat) -> tuple[int, str | None]:
+    turn = match.turns.get(seat.number)
+    return match.step, turn.sealed_move if turn else None
 
 
 def close(session: Session, question: Question, now: datetime) -> bool:
@@ -62,8 +69,6 @@ def yes_or_no(words: Sequence[Word], question: Question) -> tuple[bool | None, l
     """Return the answer with which the words begin, if any, and the words after it."""
     yes, no = in_any_language("yes", _OWN_YES[question.what]), in_any_language("no")
     is_invitation = question.what in (*INVITATIONS, Ask.REMATCH)
-    if is_invitation and question.key:
-        yes -= {("ok",), ("okay",)}  # That may only acknowledge the rest of our answer.
     padding = in_any_language("polite", "pleasure" if is_invitation else "polite")
     said = leading(words, yes | no | padding)
     rest, is_yes, is_no = after(words, said), bool(yes & {*said}), bool(no & {*said})

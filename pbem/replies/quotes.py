@@ -5,7 +5,7 @@ Reply libraries cut at "… wrote:", and so lose what is typed below it.
 
 import re
 from email.message import Message
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from pbem.replies.html_text import html_lines
 from pbem.text.plain import normalised
@@ -26,7 +26,7 @@ _DIVIDER = re.compile(
     rf"(?i){MARK}|=== \S.*===|--[^-]*"
     r"(?:original|ursprüng|forward|weitergeleit|origine|mensaje|messaggio|bericht|原始)[^-]*--"
 )
-_SIGNATURE = re.compile(r"--$|Links:$|_{8,}$|-----BEGIN PGP SIGNATURE")
+_SIGNATURE = re.compile(r"--$|Links:$|-----BEGIN PGP SIGNATURE")
 _HEADER = re.compile(
     r"(?i)\*?(from|sent|date|to|reply-to|subject|von|gesendet|datum|an|betreff|de|envoyé|à|objet"
     r"|enviado( el)?|para|asunto|da|inviato|oggetto|van|verzonden|aan|onderwerp|från|fra|od|от"
@@ -43,14 +43,8 @@ _SENT_FROM = re.compile(
 )
 _GLUED_ATTRIBUTION = re.compile(r"(On|Am) (Mon?|Tue|Wed|Thu|Fri?|Sat?|Sun|Di|Mi|Do|So|\d)")
 _ANY_HEADER = re.compile(r"[^\s:]{1,15}( \w+)? ?:\s*\S")
-# Each `(?>.*?…)` settles on the first place that fits. Trying every later one would be cubic.
-_ATTRIBUTION = re.compile(
-    r"(?i)(?=.*:$)(?:quoting .|(?>.*?\b20\d\d\b).*\d[:.]\d\d|.*?(?:@|\d[./ -](19|20)\d\d\b"
-    r"|\b(schrieb|écrit|escribió|scritto|schreef|skrev)\b))"
-    r"|.*?\b(wrote|writes) ?(:|\.\.\.|-{2,})$"
-    r"|(?=.*?\d:\d\d).*?\b(wrote|schrieb)\b"
-    r"|(?=(?:on|am) .*?\d|.*?@).*?\b(wrote|writes|schrieb)\b"
-)
+_WROTE = r"\b(?:wrote|writes|quoting|schrieb|écrit|escribió|scritto|schreef|skrev)\b"
+_SIGNS_OF_ATTRIBUTION = (f"(?i){_WROTE}", r"\b(?:19|20)\d\d\b", r"\d[:.]\d\d\b", "@")
 _ATTRIBUTION_BEGINS = re.compile(r"(On|Am|Le|El|Il|Op) .{0,30}?\d")
 
 
@@ -63,7 +57,8 @@ def typed_lines(message: Message) -> tuple[list[str], bool]:
     if not any(lines):
         lines = "\n".join(map(text_of, own_texts(message, "plain")))[:LONGEST_TEXT].split("\n")
     plain = (_INVISIBLE.sub("", normalised("NFKC", line[:_LONGEST_LINE])) for line in lines)
-    tidy = (" ".join(line[:_LONGEST_LINE].split()) for line in islice(plain, _MOST_LINES))
+    tidy = [" ".join(line[:_LONGEST_LINE].split()) for line in islice(plain, _MOST_LINES)]
+    after_a_gap = {line for before, line in pairwise(tidy) if not before}
     lines = _with_whole_attributions(list(filter(None, tidy)))
     kept: list[str] = []
     room = LONGEST_REPLY
@@ -75,11 +70,13 @@ def typed_lines(message: Message) -> tuple[list[str], bool]:
             break
         else:
             start = _quote_begins(line, following)
-            kept.append(_SENT_FROM.sub("", line[:start].rstrip()))
+            if own := _SENT_FROM.sub("", line[:start].rstrip()):
+                is_gap = line in after_a_gap and kept and not kept[-1].startswith(QUOTE)
+                kept += ["", own] if is_gap else [own]
             # A quote without marks has no end that we could find.
             if start is not None and not _leads_to_marks(following):
                 break
-    return list(filter(None, kept)), room < 0
+    return kept, room < 0
 
 
 def _with_whole_attributions(lines: list[str]) -> list[str]:
@@ -91,7 +88,7 @@ def _with_whole_attributions(lines: list[str]) -> list[str]:
             below = list(takewhile(lambda later: not _QUOTED.match(later), rest[:-3:-1]))
             for count in range(1, len(below) + 1):
                 whole = " ".join([line, *below[:count]])
-                if whole.endswith((":", "wrote")) and _ATTRIBUTION.match(whole):
+                if _is_attribution(whole):
                     joined[-1], rest = whole, rest[:-count]
                     break
     return joined
@@ -103,18 +100,22 @@ def _quote_begins(line: str, following: list[str]) -> int | None:
         return divider.start()
     if _begins_headers(line, following[:3]):
         return 0
-    is_attribution = _ATTRIBUTION.match(line) or (
-        re.search(r"(wrote|schrieb)$", line) and _QUOTED.match("".join(following))
-    )
-    if not is_attribution or re.match(r"(?i)(say|sage?)\b", line):
+    is_quoted = bool(following and re.match(f"[>|{MARK}]|=== ", following[0]))
+    if not _is_attribution(line, signs=1 if is_quoted else 2):
         return None
     glued = _GLUED_ATTRIBUTION.search(line)
     return glued.start() if glued else 0
 
 
+def _is_attribution(line: str, signs: int = 2) -> bool:
+    """Return whether the line announces a quote, with that many of: "wrote", a year, a time, @."""
+    found = sum(bool(re.search(sign, line)) for sign in _SIGNS_OF_ATTRIBUTION)
+    return found >= signs and bool(re.search(r"(?::|wrote|schrieb|\.\.\.|--)$", line))
+
+
 def _leads_to_marks(following: list[str]) -> bool:
     """Return whether the quote that follows has `>` before its lines, and so a clear end."""
-    rest = (line for line in following if not (_HEADER.match(line) or _ATTRIBUTION.match(line)))
+    rest = (line for line in following if not (_HEADER.match(line) or _is_attribution(line)))
     return next(rest, "").startswith((">", "|"))
 
 

@@ -104,7 +104,8 @@ def _without_signature(reader: Reader, session: Session, player: Player, lines: 
         return line in known or len(without_courtesies(words, reader.names, reader.own_names)) == 1
 
     signature = list(takewhile(is_signature, reversed(lines[1:])))
-    if not known.intersection(signature):
+    # One line straight below the player's own words is likelier a condition than a signature.
+    if not (known.intersection(signature) and signature[1:]):
         return part
     shorter = reader.read(lines[: -len(signature)])
     return replace(shorter, unread_lines=[*shorter.unread_lines, *known & {*signature}])

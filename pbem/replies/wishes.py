@@ -6,11 +6,21 @@ from itertools import pairwise
 
 from pbem.db.mails import Ask, Question
 from pbem.replies.days import Days, read_days
-from pbem.replies.words import Word, after, clauses, in_any_language, leading, within, words_of
+from pbem.replies.words import (
+    PLAIN,
+    Word,
+    after,
+    clauses,
+    in_any_language,
+    leading,
+    within,
+    words_of,
+)
 
 _COMMANDS = ("help", "board")
-_CONFIRMED_FIRST = (Ask.DIGEST, Ask.UNSUBSCRIBE, Ask.DELETE, Ask.RESIGN, Ask.REMATCH)
-_PLAIN = ("polite", "small", "and", "filler")
+ABOUT_MAIL = (Ask.DIGEST, Ask.UNSUBSCRIBE, Ask.DELETE)
+_CONFIRMED_FIRST = (*ABOUT_MAIL, Ask.RESIGN, Ask.REMATCH)
+_PLAIN = (*PLAIN, "i am")
 _MOST_CLAUSES = 12
 
 
@@ -34,6 +44,9 @@ def read_wishes(words: list[Word], today: date, asked: Question | None) -> tuple
         elif not wishes.asked and (away or within(clause, in_any_language("away"))):
             clause = _read_absence(wishes, clause, following, today, away)
         else:
+            # These offers are harmless, so a phrase anywhere is enough.
+            found = (one for one in ABOUT_MAIL if within(clause, in_any_language(one)))
+            wishes.asked = wishes.asked or next(found, None)
             continue
         used.update(clause)
     return wishes, used
@@ -53,7 +66,7 @@ def _read_absence(
 ) -> list[Word]:
     """Note an absence that the clause tells of. Return its words, if that accounts for them all."""
     text, first = clause[0].typed, asked.days[0] if asked and asked.days else None
-    days, unread = read_days(text, today, first, is_answer=bool(asked))
+    days, unread = read_days(text, today, first, is_answer=bool(asked and not first))
     # The last day may follow in a clause of its own: "…, back on the 18th".
     longer = read_days(f"{text} {following[0].typed}", today, first) if following else (None, "")
     if longer[0] not in (None, days):

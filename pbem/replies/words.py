@@ -2,7 +2,6 @@
 about, so a missing phrase costs a mail, and never a move."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -15,10 +14,12 @@ Phrase = tuple[str, ...]
 _CLAUSE_END = re.compile(r"(?<=[,;:!?])\s|(?<=\D\.)\s|\s(?=[-–—]\s)")
 # A question mark, an emoji and the mark before our buttons' labels all count as words.
 _WORD = re.compile(
-    r"\b[A-HJ-Z][ -]\d\d?\b|[^\W_]+(?:['’]\w+)?|[?»\u2300-\u2bff\U0001f000-\U0001faff]"
+    r"\b[A-HJ-Z][ -]\d\d?\b|[^\W_]+(?:['’]\w+)?"
+    r"|[?»\u2300-\u2bff\U0001f400-\U0001faff\U0001f000-\U0001f3fa]"
 )
 _NUMBERING_OR_VALUE = re.compile(r"^\d\d?[.)]\s(?=\w)|\([-+−]?\d\)")
 _LONGEST_PHRASE = 8
+PLAIN = ("polite", "article", "preposition", "and", "i", "filler")
 
 
 @dataclass(frozen=True, order=True)
@@ -26,7 +27,6 @@ class Word:
     line: int
     clause: int
     start: int
-    end: int
     text: str
     """Folded, and without an apostrophe."""
     typed: str
@@ -46,46 +46,49 @@ def _lists() -> dict[str, str]:
             "|love|yours|bye|see you|see you soon",
         ),
         "everyone": pgettext("reply", "all|everyone|there|folks|guys"),
-        "polite": pgettext(
-            "reply", "please|pls|thanks|thank you|very much|a lot|hi|hello|oh|🙂|😊"
-        ),
-        "small": pgettext("reply", "the|an|at|in|into|on|onto|to|for|of|my|with|from"),
+        "polite": pgettext("reply", "please|pls|thanks|thank you|very much|a lot|hi|hello|🙂|😊"),
+        "article": pgettext("reply", "the|an|my"),
+        "preposition": pgettext("reply", "at|in|into|on|onto|to|for|of|with"),
+        "source": pgettext("reply", "from|with"),
         "and": pgettext("reply", "and|then|and then"),
+        "i": pgettext("reply", "i|we|i'll|i will|we'll|let's"),
+        "i am": pgettext("reply", "i'm|i am|we're|we are"),
         "filler": pgettext(
             "reply",
-            "i|i'll|i will|i'm|i am|we|we're|we are|let's|i'd like|i would like|i want|i'll have"
-            "|i will have|going to|i think i'll|first i|my move|my move is|my card is|it is|for me"
-            "|this time|this turn|this round|now|just|so|also|ok|okay|yes|right|number|card|tile"
-            "|stack|field|of them|over to you",
+            "i'd like|i would like|i want|i'll have|i will have|i think i'll|first i|my move"
+            "|my move is|my card is|for me|this time|this turn|this round|now|ok|okay|yes|number"
+            "|card|tile|stack|of them|over to you",
         ),
         "doing": pgettext(
-            "reply", "take|choose|pick|play|playing|go|goes|get|gets|grab|put|try|collect|do"
+            "reply",
+            "take|choose|pick|play|go with|go for|goes|get|gets|grab|put|try|collect|i'm playing"
+            "|i'm taking|i'm going with|i'm going for",
         ),
-        "i": pgettext("reply", "i|we"),
-        "from": pgettext("reply", "from"),
         "it": pgettext("reply", "it|there"),
-        "all": pgettext("reply", "all|everything|both|rest|remaining"),
-        "one": pgettext("reply", "an|single"),
-        "numbers": pgettext("reply", "one|two|three|four|five|six|seven|eight|nine"),
+        "all": pgettext("reply", "all|everything|rest|remaining"),
+        "one": pgettext("reply", "one|an|single"),
+        "numbers": pgettext("reply", "1|two|three|four|five|six|seven|eight|nine"),
         "ordinals": pgettext("reply", "first 1st|second 2nd|third 3rd|fourth 4th|fifth 5th"),
         "endings": pgettext("reply", "s"),
         "say": pgettext("reply", "say"),
         "next": pgettext("reply", "next"),
         "nothing": pgettext("reply", "nothing"),
+        "not": pgettext("reply", "not|never|don't|won't"),
         "yes": pgettext("reply", "yes|y|yeah|yep|yup|confirm|confirmed|i confirm"),
         "yes, that": pgettext(
             "reply",
             "ok|okay|sure|correct|exactly|right|that's right|that's it|that one|perfect|go ahead"
-            "|that's what i meant|do it|do that|please do|play it|book it|sounds good|gladly|👍",
+            "|that's correct|that's what i meant|do it|do that|please do|play it|book it"
+            "|sounds good|gladly|👍",
         ),
         "yes, i'm in": pgettext(
             "reply",
-            "ok|okay|sure|of course|gladly|absolutely|definitely|i'm in|i am in|count me in"
+            "sure|of course|gladly|absolutely|definitely|i'm in|i am in|count me in"
             "|i accept|accepted|i'd love to|love to|i'll play|let's play|happy to|sounds good",
         ),
         "no": pgettext(
             "reply",
-            "no|nope|nah|wrong|not this time|not for me|not now|i can't|i cannot|count me out"
+            "no|nope|nah|not this time|not for me|not now|i can't|i cannot|count me out"
             "|i decline|rather not|i'd rather not|not interested|maybe next time|another time"
             "|sorry no|sorry not this time|sorry i can't|no sorry",
         ),
@@ -119,8 +122,9 @@ def _lists() -> dict[str, str]:
 
 
 def standard() -> dict[str, str]:
-    """Return a digit for each number's word, and a mark for "it", "all", "an" and "second"."""
+    """Return a digit for each number's word, and a mark for "it", "all", "from" and their like."""
     words = {word: f"#{name}" for name in ("it", "all", "one") for (word,) in phrases(name)}
+    words |= {word: "#from" for (word,) in phrases("source") - phrases("preposition")}
     for name, mark in (("numbers", ""), ("ordinals", "#")):
         words |= {w: f"{mark}{n}" for n, own in enumerate(listed(name), 1) for w in phrase(own)}
     return words
@@ -167,7 +171,7 @@ def words_of(lines: Sequence[str]) -> list[Word]:
                 goes_on = typed[found.end() : found.end() + 2].lstrip()[:1].isalnum()
                 if text == "a" and goes_on and (found[0] == "a" or not found.start()):
                     text = "an"
-                words.append(Word(number, clause, *found.span(), text, typed))
+                words.append(Word(number, clause, found.start(), text, typed))
     return words
 
 
@@ -198,27 +202,25 @@ def within(words: Sequence[Word], known: Collection[Phrase]) -> set[Word]:
 
 def without_courtesies(words: Sequence[Word], names: Iterable[str], own: str) -> list[Word]:
     """Return the words without greetings and sign-offs, and without the names in those."""
-    writer = {(word,) for word in phrase(own)}
-    people = writer | {(word,) for name in names for word in phrase(name)}
-    kept: list[Word] = []
+    writer, kept, is_addressing = {*zip(phrase(own))}, list[Word](), False
+    initial = "".join(phrase(own))[:1]
+    people = writer | {(initial,)} | {(word,) for name in names for word in phrase(name)}
     for clause in clauses(words):
         greeting = leading(clause, in_any_language("courtesy"))
-        named = leading(after(clause, greeting), people if greeting else writer if kept else ())
+        known = people if greeting or is_addressing else writer if kept else ()
+        named = leading(after(clause, greeting), known)
         rest = after(clause, greeting + named)
         is_to_all = greeting and not after(rest, leading(rest, in_any_language("everyone")))
         # More may follow "Hi Ben" in its clause, but "Love the Marshal" greets nobody.
         if rest and not is_to_all:
             kept += rest if greeting and named else clause
+        is_addressing = not after(clause, greeting)
     return kept
 
 
-def as_typed(left: Iterable[Word], every: Sequence[Word]) -> str:
-    """Return these words as they were typed, and a whole clause if most of it is among them."""
-    pieces, sizes = [], Counter((word.line, word.clause) for word in every)
-    for own in clauses(sorted(left)):
-        is_most = 2 * len(own) > sizes[own[0].line, own[0].clause]
-        pieces.append(own[0].typed if is_most else own[0].typed[own[0].start : own[-1].end] + " …")
-    return " ".join(pieces).removesuffix(" …")
+def without_pleases(words: Sequence[Word]) -> list[Word]:
+    """Return all the words but "please" and its like."""
+    return sorted({*words} - within(words, in_any_language("polite")))
 
 
 def _size_at(words: Sequence[Word], start: int, known: Collection[Phrase]) -> int:

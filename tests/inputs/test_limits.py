@@ -62,7 +62,7 @@ def test_a_long_letter_is_read_to_its_limit_and_the_answer_says_so(world):
     assert "we read only its start" in answer.words
     assert "Played" not in answer.words
     (answer,) = world.reply(mail, CHATTER * 300 + "stop")
-    assert "We didn’t understand this" in answer.words
+    assert "We didn’t understand all of this" in answer.words
     assert "we read only its start" not in answer.words
 
 
@@ -95,7 +95,7 @@ def test_endless_parameters_and_false_character_sets_are_passed_over(more):
 
 
 def test_html_is_read_up_to_an_unfinished_tag():
-    assert html_lines("<p>stop</p>R&D") == ["", "stop", "R&D"]
+    assert html_lines("<p>stop</p>R&D") == ["stop", "", "R&D"]
     assert html_lines("stop" + "<a " * 1000) == ["stop"]
     assert html_lines("stop<br>&#" + "1" * 5000)[0] == "stop"
 

@@ -54,7 +54,7 @@ def test_nobody_times_out_while_the_mailbox_fails(polling, dovecot, break_it):
     break_it(polling)
     dovecot.deliver(world.mail("Ada").reply(replying.page("Ada").moves[0]))
     sent = polling.wait() + polling.wait(days=3) + polling.wait(hours=1)
-    assert [mail.subject for mail in sent] == ["pbem: Replies cannot be read"] * (
+    assert [mail.subject.partition(":")[0] for mail in sent] == ["Replies cannot be read"] * (
         2 if break_it is Polling.revoke_password else 1
     )
     assert (world.health()[0], silent.deadline("Cy"), silent.seat("Cy")["misses"]) == (503, None, 0)
@@ -120,7 +120,7 @@ def test_a_message_that_cannot_be_fetched_blocks_no_other_and_counts_later(polli
     dovecot.deliver(world.mail("Ben").reply(match.page("Ben").moves[0]))
     sent = [mail for _try in range(3) for mail in polling.wait(minutes=1)]
     assert (sorted(match.awaited), world.health()[0]) == (["Ada", "Cy"], 200)
-    assert sent[-1].subject == "pbem: A mail in the mailbox cannot be read"
+    assert sent[-1].subject == "A mail in the mailbox cannot be read: pbem"
     for file in dovecot.maildir.glob("[nc][eu][wr]/*"):
         file.chmod(0o600)
     polling.wait(minutes=5)

@@ -64,6 +64,8 @@ def test_quotes_without_marks(world, turn_mail):
         f"<style>p{{}}</style>St<b>op</b><blockquote><div>{HTML_DECOY}</div></blockquote>",
         f'<div class="yahoo_quoted"><div>{HTML_DECOY}</div></div><p>stop</p>',
         f'stop<hr><div id="divRplyFwdMsg"></div>{HTML_DECOY}',
+        "<s>attack peru brazil</s> stop",
+        f'<div>stop</div><div name="messageReplySection">{HTML_DECOY}</div>',
         f"<p>stop</p>{turn_mail.html}{HTML_DECOY}",
     ):
         assert read(world, written(turn_mail, html, "html"))["moves"] == ["stop"], html

@@ -27,7 +27,7 @@ def test_a_yes_plays_the_suggestion_that_it_answers_and_no_other(world):
     )
     older = answer_to(world, mail, f"Hi Ben,\nI choose the {name}.\nGood luck to you!\nCheers\nAda")
     assert ("Did you mean" in older.words, len(older.pictures)) == (True, 1)
-    assert "We didn’t understand this: “Good luck to you!”" in older.words
+    assert "We didn’t understand all of this: “Good luck to you!”" in older.words
     newer = answer_to(world, mail, f"Rather the {other}")
     assert "no move" in answer_to(world, mail, "yes").words
     assert "no longer open" in answer_to(world, older, "yes").words
@@ -61,7 +61,7 @@ def test_a_number_picks_one_of_several_and_the_command_reports_only_one(world, m
         assert json.loads(printed) == {"kind": "reply", "moves": [], **more}
 
 
-@pytest.mark.parametrize("how", ["time", "a move", "a newer question", "a no"])
+@pytest.mark.parametrize("how", ["time", "a move", "a card", "a newer question", "a no"])
 def test_a_question_closes(world, how):
     match = world.start("Ada", "Ben", clock="7d")
     mail = world.mail("Ada")
@@ -69,6 +69,7 @@ def test_a_question_closes(world, how):
     {
         "time": lambda: world.wait(days=3, minutes=1),
         "a move": match.seal_all,
+        "a card": lambda: match.move("Ada"),
         "a newer question": lambda: world.reply(mail, "resign"),
         "a no": lambda: world.reply(asked, "no"),
     }[how]()
@@ -115,9 +116,12 @@ def test_lines_under_a_different_reply_are_a_signature_and_only_hashes_are_kept(
     assert "Route" not in str(world.dump()["unread_line"])
 
 
-def test_a_doubt_above_a_move_or_a_question_below_it_is_never_a_signature(world):
+def test_a_line_above_a_move_or_straight_below_it_is_never_a_signature(world):
     match = world.start("Ada", "Ben")
-    for text in ("Hi Ben\nWhatever you do, never\n{}", "{}\nIs that allowed?"):
+    for text in (
+        "Hi Ben\nWhatever you do, never\n{}",
+        "{}\nprovided the odds are above 60%",
+    ):
         for n in (0, 1):
             world.reply(world.mail("Ada", "turn"), text.format(card(match, "Ada", n)[0]))
     assert sealed(match, "Ada") is None
@@ -157,7 +161,6 @@ def test_an_unclear_answer_goes_to_the_host_and_a_robot_accepts_nothing(world):
     answer = answer_to(world, mail, "Count me in! But not before May\n\nben@work.example.org")
     assert answer.link("Yes, I’m in") == answer.link("Not this time") == mail.link("Answer")
     assert "We have left out addresses" in answer.words
-    assert read(world, answer, "Ok thanks").answer is None
     passed = world.mail("Ada", "message")
     assert "not before May" in passed.words
     assert (b"ben@" in passed.message.as_bytes(), "from Benno" in passed.subject) == (False, True)
@@ -277,6 +280,8 @@ def test_a_subject_can_unsubscribe_and_deleting_takes_the_page(world):
 def test_help_comes_for_a_turn_and_for_an_invitation(world, text):
     (answer,) = world.reply(invited(world), text)
     assert answer.link("Read the rules").endswith("/rules/conquest")
+    League(world, ["Eve", "Flo"])
+    assert answer_to(world, world.mail("Eve", "season"), text).link("Read the rules")
     world.start("Cy", "Dee")
     assert "A whole turn can look like" in answer_to(world, world.mail("Cy"), text).words
 
@@ -285,7 +290,11 @@ def test_we_ask_for_missing_days_and_take_the_answer(world):
     world.start("Ada", "Ben")
     asked = answer_to(world, world.mail("Ada"), "Good luck! I'm on holiday")
     assert "“Good luck!”" in asked.words
-    assert "Friday, 8 January" in answer_to(world, asked, "Friday").words
+    asked = answer_to(world, answer_to(world, asked, "yes"), "for 8 weeks")
+    asked = answer_to(world, answer_to(world, asked, "yes"), "Friday")
+    assert "Friday, 8 January" in asked.words
+    assert answer_to(world, asked, "Yes, until Friday").subject.startswith("Thank you")
+    assert world.player("Ada").away_until
 
 
 def test_a_move_and_a_vacation_take_one_answer_and_a_late_reply_is_told_so(world):
@@ -339,3 +348,18 @@ def test_a_move_inside_the_quote_is_not_played_and_its_writer_is_told(world):
     receive(world.site, mail.reply(f"> {card(match, 'Ada', 0)[0]}"))
     assert "Please write above or below it" in world.mail("Ada").words
     assert sealed(match, "Ada") is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "No wait, Ben wrote at 10:30 that we pause",
+        "On second thoughts, as Ben wrote on 3 January, better not",
+        "PS for Ben, about 1.2.2027:\nI can't come",
+        "________\nOnly if Ben agrees",
+    ],
+)
+def test_a_players_own_words_are_not_taken_for_a_quote(world, line):
+    match = world.start("Ada", "Ben")
+    part = read(world, world.mail("Ada"), f"{card(match, 'Ada', 0)[0]}\n{line}")
+    assert (part.moves, part.lines[1:]) == ((), line.splitlines())

@@ -31,7 +31,7 @@ def test_moves_count_beside_each_short_name(world):
         (
             f"{second.lower()}\n{{1}}\n\n{first}: {{0}}",
             f"Hi all,\n{first}: {{0}}, {second}: {{1}}",
-            f"{first} {{0}} please\nRival Kings with Cy ({second}): {{1}}",
+            f"{first} {{0}} please\n({second}): {{1}}",
         )
     ):
         moves = cards(matches, n % 2)
@@ -51,7 +51,7 @@ def test_moves_count_under_quoted_headings_but_not_below_the_whole_quote(world):
     assert cards(matches) == moves
 
 
-@pytest.mark.parametrize("doubt", ["Against Cy:", "{}0", "play A in {}"])
+@pytest.mark.parametrize("doubt", ["Against Cy:", "{}0", "play A in {}", "Never ({})"])
 def test_a_line_that_is_left_over_holds_back_every_match(world, doubt):
     matches, digest, (first, second) = two_matches(world)
     own, other = cards(matches, 0)

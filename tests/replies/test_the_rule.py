@@ -40,6 +40,8 @@ def suggested(*options):
         ("rival-kings", "play A", "play a"),
         ("rival-kings", "play B", "Hi Ben I'll play the Duchess (B), please\nCheers\nTom"),
         ("rival-kings", "play B", "Herzogin spielen"),
+        ("rival-kings", "play B", "Hi, Ada! Duchess\nThanks, Ben"),
+        ("conquest", ATTACK, "attack Iberia with France"),
         ("rival-kings", "glove, coins S1", "Drop a marker, then the coins under s1"),
         ("rival-kings", "steal build", "only block build"),
         ("baron", "lay field N13", "lay field N13"),
@@ -103,6 +105,21 @@ def test_a_move_beside_anything_left_over_is_only_suggested(text):
         ("rival-kings", "steal coins S1", "I steal the coins"),
         ("baron", "take 1", "Ich nehme ein Plättchen"),
         ("baron", "knight N13", "no knight on N13"),
+        *(
+            ("baron", "take 3", text)
+            for text in ("Just a second", "I'll play at 3", "I'll take one")
+        ),
+        *(("rival-kings", "play B", text) for text in ("I'll go first", "Geht die Herzogin noch")),
+        ("rival-kings", "fist 2", "Take a marker from Ben"),
+        ("rival-kings", "build B1", "build B1 for 9 coins"),
+        ("conquest", "place 2 france", "take 2 from France"),
+        *(
+            ("conquest", ATTACK, text)
+            for text in (
+                *("I'm in Iberia", "Thanks for Iberia", "I'm on holiday, going to Iberia"),
+                *("I want to stop playing", "Please stop. Remove me", "Attack France with Iberia"),
+            )
+        ),
     ],
 )
 def test_a_guess_or_one_of_two_readings_is_never_played(key, moves, text):
@@ -128,7 +145,11 @@ def test_what_is_left_over_is_named_and_moves_after_a_hidden_card_are_kept():
     [
         *(([ATTACK], text, ATTACK) for text in ("y", "jap", "Ja, passt so. Danke!")),
         ([ATTACK], "Yes, France attacks Iberia", ATTACK),
-        ([ATTACK], "Ok, I'll have a look tonight", f"{ATTACK}?"),
+        *(
+            ([ATTACK], f"Ok, {text}", f"{ATTACK}?")
+            for text in ("I'll have a look tonight", "I'll get to it", "I give up", "board")
+        ),
+        ([ATTACK], "👍🏻", ATTACK),
         ([ATTACK], "yes?", f"{ATTACK}?"),
         ([ATTACK], "I'm in", f"{ATTACK}?"),
         ([ATTACK], "no thanks", ""),
@@ -149,6 +170,12 @@ def test_an_answer_is_read_together_with_the_suggestion(options, text, expected)
     assert outcome(meaning("conquest", ATTACK, [text], language, suggested(*options))) == expected
 
 
+def test_where_moves_are_numbers_a_number_is_that_move():
+    for text in ("2", "take 2"):
+        part = meaning("baron", "take 3", [text], question=suggested("take 2", "take 3"))
+        assert outcome(part) == "take 2"
+
+
 def test_a_yes_may_go_on_with_the_turn():
     first = meaning("baron", "take 1", ["take the first tile and put it on N13"])
     assert [move.verb for move in first.moves] == ["take", "lay"]
@@ -161,15 +188,32 @@ def test_a_yes_may_go_on_with_the_turn():
     [
         (
             Ask.MATCH,
-            ["Yes, gladly!", "Ja, ich bin dabei!", "Hi Ben, count me in", "Ok", "Yes, thanks Ada"],
+            ["Yes, gladly!", "Ja, ich bin dabei!", "Hi Ben, count me in", "Yes, thanks Ada"],
             ["no thanks", "Nein, diesmal nicht.\nLG Tom", "Sorry, I can’t"],
-            ["yes, but not before May", "Ja?", "yes and no", "No problem", "I'd love to, sorry"],
+            [
+                "yes, but not before May",
+                "Ja?",
+                "yes and no",
+                "No problem",
+                "I'd love to, sorry",
+                "ok thanks",
+                "Oh no",
+                "Yes, how does this work?",
+            ],
         ),
         (
             Ask.RESIGN,
             ["yes", "Ja, ich gebe auf", "I resign"],
             ["no"],
-            ["I'll play", "Bin dabei", "ok"],
+            [
+                "I'll play",
+                "Bin dabei",
+                "ok",
+                "Resign?",
+                "Yes, I'll play",
+                "Ja, ich spiele noch",
+                "Ich und aufgeben?",
+            ],
         ),
         (Ask.UNSUBSCRIBE, ["yes please", "unsubscribe"], ["nein"], ["ok thanks", "gladly"]),
     ],
@@ -190,7 +234,7 @@ def test_each_kind_of_question_has_its_own_words_for_yes(what, yes, no, neither)
         *((text, Ask.RESIGN) for text in ("resign", "I give up!", "Ich gebe auf")),
         ("Ich gebe auf jeden Fall heute Abend meinen Zug ab", None),
         ("I quit smoking last week", None),
-        ("Fewer mails", Ask.DIGEST),
+        *((text, Ask.DIGEST) for text in ("Fewer mails", "Can I get fewer mails?")),
         ("Please remove me", Ask.UNSUBSCRIBE),
         ("delete my account", Ask.DELETE),
         ("Sorry, I was on holiday", None),
@@ -214,6 +258,8 @@ def test_a_wish_is_a_whole_clause(text, wish):
         ("away until the day after tomorrow", "01-04 01-06"),
         ("away until 2027-02-05", "01-04 02-05"),
         ("away until the 2nd", "01-04 02-02"),
+        ("I'm away on Friday", "01-08 01-08"),
+        ("away in 2 weeks for 3 days", "01-18 01-20"),
         ("away for ten days", "01-04 01-13"),
         ("Off to Spain next week, back on the 18th", "01-11 01-18"),
         ("Bin vom 30.1. bis 2.2. im Urlaub", "01-30 02-02"),
@@ -221,7 +267,15 @@ def test_a_wish_is_a_whole_clause(text, wish):
         ("Ich bin ab Freitag für 3 Tage weg", "01-08 01-10"),
         ("Ich bin bis Montag 10 Uhr weg", "01-04 01-11"),
         ("Bin nächste Woche nicht da", "01-11 01-17"),
-        *((text, "") for text in ("away until 1/12", "I'm away for a while", "away until March")),
+        *(
+            (text, "")
+            for text in (
+                "away until 1/12",
+                "I'm away for a while",
+                "away until March",
+                "away until 1 December",
+            )
+        ),
     ],
 )
 def test_the_days_of_an_absence(text, days):
@@ -250,7 +304,9 @@ LONG = "say: what a round that was, and I was really very close to typing just"
         ("Sag Bescheid, ob ich die Herzogin nehmen darf", []),
         ("Say hello: anna@example.org", []),
         ("Say, how does that go?", []),
+        ("Sag mal, bin ich dran?", []),
         ("Good luck!", []),
+        (f"{LONG}\nAda Lovelace", [LONG[5:]]),
         (f"{LONG}\nsomething rude", [LONG[5:], "something rude"]),
         (f"{LONG}\nDuchess", [LONG[5:]]),
     ],

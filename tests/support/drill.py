@@ -162,10 +162,10 @@ class Drill:
                 for turn in (context.turns[number] for number in context.awaited):
                     player, wanted = (
                         context.player(context.seat_of(turn)),
-                        f"your turn {turn.number} ",
+                        f"our turn {turn.number}:",
                     )
                     if not player or not any(
-                        (match, to) == (match_id, player.address) and wanted in f"{subject} "
+                        (match, to) == (match_id, player.address) and wanted in subject
                         for match, to, subject in had
                     ):
                         return True

@@ -182,7 +182,7 @@ def test_a_week_with_a_throttle_a_refusing_mailbox_and_a_bad_address(make_world,
         *[None] * 4,
         "bad_address",
     ]
-    assert world.mail("Op", "trouble").subject == "pbem: Replies cannot be read"
+    assert world.mail("Op", "trouble").subject.startswith("Replies cannot be read")
     for match in matches.values():
         with match.read() as context:
             for name, seat in zip(context.names, context.seats, strict=True):

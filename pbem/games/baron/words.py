@@ -273,7 +273,8 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
     on_offer = {name: str(slot) for slot, tile in slots for name in (tile, names.terrain(tile))}
     done = pgettext(
         "reply",
-        "done|end turn|finished|that's all|no knight|without a knight|end turn without a knight",
+        "done|i'm done|end turn|pass|finished|that's all|no knight|without a knight"
+        "|end turn without a knight",
     )
     return {
         "take": Verb(pgettext("reply", "take|buy"), on_offer),

@@ -361,7 +361,7 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
     seats = {name: str(seat) for seat, name in enumerate(voice.names, 1)}
     tops = {key: stack.top for key, stack in view.stacks.items() if stack.top}
     stacks = {name: key.lower() for key, top in tops.items() for name in (top, names.card(top))}
-    under = dict.fromkeys(pgettext("reply", "under|action").split("|"), "")
+    under = dict.fromkeys(pgettext("reply", "under|from|action").split("|"), "")
     prices = {
         pgettext("reply", "for %(price)s", price=names.coins(n)): ""
         for n in range(_HIGHEST_COST + 1)
@@ -387,7 +387,10 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
         "steal": Verb(pgettext("reply", "steal"), seats | stacks | under | deeds),
         "use": Verb(pgettext("reply", "use"), seats | servants | buildings),
         "done": Verb(
-            pgettext("reply", "done|end turn|finished|that's all|nothing more|nothing else"), {}
+            pgettext(
+                "reply", "done|i'm done|end turn|finished|that's all|nothing more|nothing else"
+            ),
+            {},
         ),
         **actions,
     }

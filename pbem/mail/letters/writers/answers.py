@@ -40,7 +40,7 @@ def answer(mail: mails.Answer, context: LetterContext) -> Letter | None:
     values = {"match": parts, "turn": turn, "played": _played(mail, context)}
     values |= _question_values(context, question)
     if question and question.options and mail.since == match.step and seen.legal:
-        return fill(context, "answer-suggestion", **values, **_drafts(parts, question.options))
+        return fill(context, "answer-suggestion", **values, **_drafts(parts, question))
     if turn:
         opens = turn.id != mail.answered_turn and turn.started_at is None
         letter = fill(context, "answer-turn", **values)
@@ -82,16 +82,16 @@ def _has_news(mail: mails.Answer, match: MatchContext) -> bool:
     return any(entry.via == Via.CHANCE for entry in match.log(mail.since))
 
 
-def _drafts(parts: MatchParts, options: list[list[str]]) -> dict[str, Any]:
+def _drafts(parts: MatchParts, question: Question) -> dict[str, Any]:
     """Return a link for each reading of the reply, and the board. One reading is shown on it."""
-    seen, links = parts.perspective, []
+    seen, options, links = parts.perspective, question.options, []
     for number, texts in enumerate(options, 1):
         empty = Draft(seen.game, Sketch(seen.view, seen.legal))
         draft, rest = empty.with_moves(map(seen.game.parse, texts))
         label = " · ".join(draft.labels(seen.voice))
         # A draft stops at dice or a hidden card, so only a reply can confirm what follows those.
         later = " · ".join(seen.outline(move) for move in rest)
-        label = f"{number}. {label}" if len(options) > 1 else label
+        label = f"{number}. {label}" if question.is_numbered else label
         links.append(Link(label, parts.draft_url(draft.moves), later and f"+ {later}"))
     if len(options) > 1:
         return {"readings": links, "board": parts.board()}
