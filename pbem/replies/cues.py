@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
-from itertools import chain
+from itertools import chain, pairwise
 
 from pbem.display.perspective import Perspective
 from pbem.gamekit.moves import Move, UnreadableMoveError
@@ -91,6 +91,10 @@ class Lexicon:
                 # A verb before its subject asks: "Spiele ich den Regenten".
                 filler -= within(clause[1:2], phrases("i"))
             texts = {word: self._respelled(word.text, word in filler) for word in clause}
+            # Before another number it counts too: "one second, please".
+            filler -= {
+                a for a, b in pairwise(clause) if texts[a] == "#one" and texts[b][1:].isdigit()
+            }
             known = {word for word, text in texts.items() if self._is_known(text)} - filler
             worth, governing = 100 * len(known | filler) // len(clause), tuple[str, ...]()
             # What is denied is a poor suggestion. That it is not played needs no list.
@@ -106,9 +110,9 @@ class Lexicon:
         return terms
 
     def is_named_in(self, words: Sequence[Word]) -> bool:
-        """Return whether the words name a piece, a place or a kind of move."""
+        """Return whether the words name a piece, a place, a kind of move or a number."""
         named = {term.text for term in self.terms(words) if not term.is_filler}
-        return bool(named & self._known - self._people)
+        return any(text in self._known or text[-1].isdigit() for text in named - self._people)
 
     def cues(self, move: Move, now: Perspective, earlier: Phrase) -> Cues:
         """Return a move's cues. `earlier` is the label of the move before, which "it" refers to."""
@@ -139,8 +143,9 @@ class Lexicon:
         said = [*chain(*named)]
         # "Without a knight" is on a label, but "knight" alone is another move.
         spare = label - {term.text for term in verb + said} - {w for w in label if w.isdigit()}
-        spare -= set() if said and verb else self._verb_words
         idle = [name for name in meanings if not meanings[name]]
+        # The "coins" of "build for 2 coins" belong to the price, and alone are another move too.
+        spare -= self._verb_words & {*chain(*idle)} if said and verb else self._verb_words
         idle = [n for n in idle if {*n} <= label or (verb and not any(map(str.isdigit, n)))]
         names = (*idle, *zip(sorted(spare)), *zip(spare & {"#from"}))  # "von Peru aus"
         loose = [term for name in names for term in _take(name, rest)]

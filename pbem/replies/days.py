@@ -39,6 +39,7 @@ def _first_and_last(
     until = pgettext("reply", "until|till|til|to|through|back on|back")
     span = re.search(pgettext("reply", r"(?<!\bin )\b(\w+ (?:days?|weeks?)|a fortnight)\b"), text)
     text = re.sub(r"\b(?:" + pgettext("reply", "from|starting") + ") ", "", text)
+    text = re.sub(r"(?<!\S)(\d\d?\.?) ?[-–] ?(?=\d\d?\.? )", rf"\1 {until.split('|')[0]} ", text)
     months = "|".join(get_month_names(locale=locale()).values()).lower()
     # In "3 to 9 March", the month is that of both.
     day = r"(\b\d\d?\D{0,2} )"
@@ -83,7 +84,7 @@ def _parsed(text: str, base: date) -> date | None:
     settings |= {"PREFER_DATES_FROM": "future", "TIMEZONE": "UTC"}
     found = DateDataParser([current_language()], settings=settings).get_date_data(text)
     is_a_day = found.date_obj and (found.period == "day" or text.startswith("in "))
-    return found.date_obj.date() if is_a_day else None
+    return found.date_obj.date() if is_a_day and found.date_obj.year <= base.year + 1 else None
 
 
 def _next_week() -> str:

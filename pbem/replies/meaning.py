@@ -161,7 +161,7 @@ def _first_sentence(words: list[Word]) -> list[Word]:
     ends = (
         n
         for n, (word, following) in enumerate(pairwise(words), 1)
-        if word.line != following.line
-        or (not word.is_beside(following) and word.typed[-1] in ".!?")
+        if not (word.is_beside(following) or word.typed.endswith((",", "..")))
+        and (word.line != following.line or word.typed[-1] in ".!?")
     )
     return words[: next(ends, None)]

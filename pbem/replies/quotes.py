@@ -101,9 +101,11 @@ def _quote_begins(line: str, following: list[str]) -> int | None:
     if _begins_headers(line, following[:3]):
         return 0
     is_quoted = bool(following and re.match(f"[>|{MARK}]|=== ", following[0]))
-    if not _is_attribution(line, signs=1 if is_quoted else 2):
-        return None
     glued = _GLUED_ATTRIBUTION.search(line)
+    # With no quote in sight, it may be the player's own: "No wait, Ben wrote at 18:30:".
+    is_formal = glued or _ATTRIBUTION_BEGINS.match(line) or "@" in line
+    if not _is_attribution(line, signs=1 if is_quoted else 2 if is_formal else 3):
+        return None
     return glued.start() if glued else 0
 
 

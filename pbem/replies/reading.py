@@ -96,8 +96,9 @@ def _without_signature(reader: Reader, session: Session, player: Player, lines: 
     part = reader.read(lines)
     if not part.left_over:
         return part
-    # A yes is much the same each time, so it need not differ.
-    known = signatures.seen_before(session, player, lines, in_any_reply=part.answer is not None)
+    # A yes is much the same each time, so it need not differ, unless it gives up the match.
+    may_repeat = reader.question and reader.question.what != Ask.RESIGN and part.answer is not None
+    known = signatures.seen_before(session, player, lines, in_any_reply=bool(may_repeat))
 
     def is_signature(line: str) -> bool:
         words = words_of(["x", line])
@@ -105,7 +106,7 @@ def _without_signature(reader: Reader, session: Session, player: Player, lines: 
 
     signature = list(takewhile(is_signature, reversed(lines[1:])))
     # One line straight below the player's own words is likelier a condition than a signature.
-    if not (known.intersection(signature) and signature[1:]):
+    if known.isdisjoint(signature[:-1]):
         return part
     shorter = reader.read(lines[: -len(signature)])
     return replace(shorter, unread_lines=[*shorter.unread_lines, *known & {*signature}])

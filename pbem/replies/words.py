@@ -12,12 +12,13 @@ from pbem.language import LANGUAGES, current_language, pgettext, speaking
 
 Phrase = tuple[str, ...]
 _CLAUSE_END = re.compile(r"(?<=[,;:!?])\s|(?<=\D\.)\s|\s(?=[-–—]\s)")
-# A question mark, an emoji and the mark before our buttons' labels all count as words.
+# These count as words too: "?", an emoji, the mark before our buttons, and those in "+2" and "2.".
 _WORD = re.compile(
-    r"\b[A-HJ-Z][ -]\d\d?\b|[^\W_]+(?:['’]\w+)?"
+    r"\b[A-HJ-Z][ -]\d\d?\b|[^\W_]+(?:['’]\w+)?|\B[-+−](?=\d)|(?<=^\d)[.)](?= \w)"
     r"|[?»\u2300-\u2bff\U0001f400-\U0001faff\U0001f000-\U0001f3fa]"
 )
-_NUMBERING_OR_VALUE = re.compile(r"^\d\d?[.)]\s(?=\w)|\([-+−]?\d\)")
+_NUMBERING = re.compile(r"^(\d\d?)[.)]\s(?=\w)")
+_VALUE = re.compile(r"\((?:[-+−]\d|0)\)")
 _LONGEST_PHRASE = 8
 PLAIN = ("polite", "article", "preposition", "and", "i", "filler")
 
@@ -162,10 +163,13 @@ def phrase(text: str) -> Phrase:
 
 
 def words_of(lines: Sequence[str]) -> list[Word]:
-    words = []
+    words, numbers = [], [int(found[1]) for found in map(_NUMBERING.match, lines) if found]
+    # Only a list's numbers mean nothing: "3. village" may name one of the tiles on offer.
+    is_list = numbers == [*range(1, len(numbers) + 1)]
     for number, line in enumerate(lines):
-        for clause, typed in enumerate(_CLAUSE_END.split(_NUMBERING_OR_VALUE.sub("", line))):
-            for found in _WORD.finditer(typed):
+        numbered = _NUMBERING.match(line) if is_list else None
+        for clause, typed in enumerate(_CLAUSE_END.split(_VALUE.sub("", line))):
+            for found in _WORD.finditer(typed, numbered.end() if numbered and not clause else 0):
                 text = "".join(folded(found[0])) or found[0]
                 # "a" names a card only at the end of its clause, or as a capital within it.
                 goes_on = typed[found.end() : found.end() + 2].lstrip()[:1].isalnum()

@@ -121,10 +121,19 @@ def test_a_line_above_a_move_or_straight_below_it_is_never_a_signature(world):
     for text in (
         "Hi Ben\nWhatever you do, never\n{}",
         "{}\nprovided the odds are above 60%",
+        "{}\nonly if Ben has not moved\nAda",
     ):
         for n in (0, 1):
             world.reply(world.mail("Ada", "turn"), text.format(card(match, "Ada", n)[0]))
     assert sealed(match, "Ada") is None
+
+
+def test_the_same_unclear_yes_twice_does_not_resign(world):
+    match = world.start("Ada", "Ben")
+    asked = answer_to(world, world.mail("Ada"), "I give up")
+    for _again in range(2):
+        asked = answer_to(world, asked, "Yes\n\nbut only if it costs me no points")
+    assert ("Resign?" in asked.subject, bool(match.seat("Ada")["left"])) == (True, False)
 
 
 def test_a_yes_above_a_signature_is_asked_back_once(world):
@@ -190,6 +199,8 @@ def test_nothing_is_said_to_be_passed_on_to_a_host_who_gets_no_mail(world):
         ("Sounds fun, I'm in. When does it start?", "active", True),
         ("Hi Org,\nyes please", "active", False),
         ("Yes, if it starts after May", "invited", True),
+        ("I'd love to... but I can't", "invited", True),
+        ("Sounds good,\nbut not for me", "invited", True),
     ],
 )
 def test_a_first_sentence_of_yes_joins_a_league_that_has_not_started(
@@ -201,7 +212,9 @@ def test_a_first_sentence_of_yes_joins_a_league_that_has_not_started(
     sent = world.reply(world.mail("Mia", "league-invitation"), text)
     with league.read() as context:
         assert context.member(world.player("Mia").id).state == state
-    assert [text in one.words for one in sent if one.kind == "message"] == [True] * is_passed_on
+    assert [text.split("\n")[-1] in one.words for one in sent if one.kind == "message"] == [
+        True
+    ] * is_passed_on
     if state == "active":
         assert world.open(world.mail("Mia").link("Leave the league")).status == 200
 
@@ -354,6 +367,8 @@ def test_a_move_inside_the_quote_is_not_played_and_its_writer_is_told(world):
     "line",
     [
         "No wait, Ben wrote at 10:30 that we pause",
+        "No wait, Ben wrote at 18:30:\nI will leave you alone",
+        "Scrap that, I'll decide at 18:00 on Friday in 2027...",
         "On second thoughts, as Ben wrote on 3 January, better not",
         "PS for Ben, about 1.2.2027:\nI can't come",
         "________\nOnly if Ben agrees",

@@ -32,6 +32,7 @@ def test_moves_count_beside_each_short_name(world):
             f"{second.lower()}\n{{1}}\n\n{first}: {{0}}",
             f"Hi all,\n{first}: {{0}}, {second}: {{1}}",
             f"{first} {{0}} please\n({second}): {{1}}",
+            f"{first}: {{0}}. {second} {{1}}",
         )
     ):
         moves = cards(matches, n % 2)
@@ -57,6 +58,21 @@ def test_a_line_that_is_left_over_holds_back_every_match(world, doubt):
     own, other = cards(matches, 0)
     world.reply(digest, f"{second}: {other}\n{first}\n{doubt.format(second)}\n{own}")
     assert cards(matches) == [None, None]
+
+
+def test_talk_ends_where_the_next_match_begins(world):
+    matches, digest, (first, second) = two_matches(world)
+    move = cards(matches, 0)[1]
+    world.reply(digest, f"{first}: say: Good luck {second}: {move}")
+    assert [row.text for row in world.dump()["chat_message"]] == ["Good luck"]
+    assert cards(matches) == [None, move]
+
+
+def test_a_match_that_is_named_with_no_move_is_not_passed_over(world):
+    matches, digest, (first, second) = two_matches(world)
+    sent = world.reply(digest, f"{first}, {second}: {cards(matches, 0)[1]}")
+    assert cards(matches) == [None, None]
+    assert any("name before its moves" in mail.words for mail in sent)
 
 
 def test_a_name_that_two_matches_have_plays_in_neither(world, monkeypatch):

@@ -48,6 +48,8 @@ def suggested(*options):
         ("baron", "knight N13", "put a knight on N 13"),
         ("baron", "done", "no knight this time"),
         ("conquest", "stop", "I'll pass"),
+        ("baron", "take 3", "1. take 3"),
+        ("baron", TURN, "1. take 1\n2. lay quarry (+1) N12"),
         ("conquest", "place 1 kenya, place 1 kenya", "place 1 Kenya, place 1 Kenya"),
         ("conquest", ATTACK, "Attack  Iberia from France!"),
         (
@@ -107,7 +109,10 @@ def test_a_move_beside_anything_left_over_is_only_suggested(text):
         ("baron", "knight N13", "no knight on N13"),
         *(
             ("baron", "take 3", text)
-            for text in ("Just a second", "I'll play at 3", "I'll take one")
+            for text in (
+                *("Just a second", "One second please", "I'll play at 3", "I'll take one"),
+                *("I'll take the +1", "take -1", "2. take 3", "3. meadow"),
+            )
         ),
         *(("rival-kings", "play B", text) for text in ("I'll go first", "Geht die Herzogin noch")),
         ("rival-kings", "fist 2", "Take a marker from Ben"),
@@ -138,6 +143,11 @@ def test_what_is_left_over_is_named_and_moves_after_a_hidden_card_are_kept():
     text = "Marker goes to Ben, sorry Ben! Then grab the coins under B1 and build B2."
     part = meaning("rival-kings", "fist 2, coins B1", [text])
     assert (outcome(part), part.left_over) == ("fist 2, coins B1, build B2?", "sorry Ben!")
+
+
+def test_a_word_in_one_moves_price_does_not_hide_another_move():
+    part = meaning("rival-kings", "fist 2", ["I'll build the quarry and take the coins"])
+    assert outcome(part) == "build B1, coins B1"
 
 
 @pytest.mark.parametrize(
@@ -260,6 +270,8 @@ def test_a_wish_is_a_whole_clause(text, wish):
         ("away until the 2nd", "01-04 02-02"),
         ("I'm away on Friday", "01-08 01-08"),
         ("away in 2 weeks for 3 days", "01-18 01-20"),
+        ("I'm away 10-17 January", "01-10 01-17"),
+        ("Bin 10.–17. Januar weg", "01-10 01-17"),
         ("away for ten days", "01-04 01-13"),
         ("Off to Spain next week, back on the 18th", "01-11 01-18"),
         ("Bin vom 30.1. bis 2.2. im Urlaub", "01-30 02-02"),
@@ -273,6 +285,7 @@ def test_a_wish_is_a_whole_clause(text, wish):
                 "away until 1/12",
                 "I'm away for a while",
                 "away until March",
+                "away from 9999-12-31",
                 "away until 1 December",
             )
         ),
@@ -289,6 +302,12 @@ def test_a_new_last_day_keeps_the_first():
     assert part.wishes.days == (date(2027, 1, 8), date(2027, 1, 12))
 
 
+@pytest.mark.parametrize("day", [1, 5, 12])
+def test_a_day_at_the_start_of_a_line_is_no_numbering(day):
+    part = meaning("conquest", ATTACK, [f"{day}. Februar"], "de", Question(what=Ask.AWAY))
+    assert (part.wishes.days[1], part.left_over) == (date(2027, 2, day), "")
+
+
 LONG = "say: what a round that was, and I was really very close to typing just"
 
 
@@ -301,6 +320,7 @@ LONG = "say: what a round that was, and I was really very close to typing just"
         ("Say I play the Duchess, can Ben attack me?", []),
         ("Say the Dutchess is mine", []),
         ("say B is best", []),
+        ("Say I pick the second one", []),
         ("Sag Bescheid, ob ich die Herzogin nehmen darf", []),
         ("Say hello: anna@example.org", []),
         ("Say, how does that go?", []),
