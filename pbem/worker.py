@@ -16,7 +16,6 @@ from pbem.db.engine import PASSING_FAULTS
 from pbem.db.site_values import Job
 from pbem.leagues.sweep import sweep_leagues
 from pbem.mail.faults import end_back_off
-from pbem.mail.incoming.bounces import end_bounce_alarm_if_quiet
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
 from pbem.mail.outgoing.queue import lease, renew_leases
@@ -156,7 +155,6 @@ def sweep_all(site: Site) -> None:
     close_lapsed_tables(site)
     queue_new_table_mails(site)
     queue_digests(site)
-    end_bounce_alarm_if_quiet(site)
     record_run(site, Job.SWEEP)
     site.wake_worker()
 

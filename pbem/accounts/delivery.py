@@ -2,13 +2,12 @@
 
 from datetime import datetime
 
-from sqlmodel import Session, and_, col, or_, select
+from sqlmodel import Session, col, select
 
 from pbem.db import mails
-from pbem.db.limits import DAY, MONTH, Limit
+from pbem.db.limits import DAY, Limit
 from pbem.db.notices import notices_to_change, notify, requeue, settle
 from pbem.db.tables import (
-    Blame,
     Delivery,
     InvitationAnswer,
     MailTrouble,
@@ -20,10 +19,8 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.members import joining
 from pbem.leagues.members.inviting import unanswered_leagues
-from pbem.matches.listing import unfinished_seats
+from pbem.matches.listing import pending_turns, unfinished_seats
 from pbem.matches.turn_mail import (
-    pause_clock_and_resend,
-    player_knows_of,
     queue_turn_mail,
     unique_occasion,
 )
@@ -31,7 +28,6 @@ from pbem.players.digests import plan_digest
 from pbem.players.invitation_limits import allow_invitations
 
 _RESTARTS = Limit("mail-again", {DAY: 20})
-_FAILURES_FORGIVEN = Limit("mail-failure", {MONTH: 2})
 
 
 def choose_delivery(session: Session, player: Player, how: str, hour: int, now: datetime) -> None:
@@ -42,7 +38,8 @@ def choose_delivery(session: Session, player: Player, how: str, hour: int, now: 
     if how == before:
         return
     if how == Delivery.EACH_TURN or before == Delivery.NONE:
-        _resend_within_limit(session, player, now)
+        _RESTARTS.spend(session, player.id, now)
+        resend_waiting_mail(session, player, now)
     else:
         _replan_turn_mails(session, player, now)
 
@@ -67,51 +64,23 @@ def stop_mail(session: Session, player: Player, why: MailTrouble, now: datetime)
     _replan_turn_mails(session, player, now)
 
 
-def count_failed_mail(session: Session, player: Player, now: datetime) -> None:
-    """Count a mail that failed for some other cause than a bad address or a full mailbox."""
-    who = f"{player.id}-{player.link_generation}"
-    if not _FAILURES_FORGIVEN.allows(session, who, now):
-        stop_mail(session, player, MailTrouble.FAILURES, now)
-    _FAILURES_FORGIVEN.count(session, who, now)
-
-
 def try_address_again(session: Session, player: Player, now: datetime) -> None:
     if not player.mail_trouble:
         raise RefusedError(_("Your mail is no longer stopped, so nothing was changed."))
+    _RESTARTS.spend(session, player.id, now)
+    resume_mail(session, player, now)
+
+
+def resume_mail(session: Session, player: Player, now: datetime) -> None:
+    """Take the player's address as working: forget its failures, and send what is waiting."""
     player.mail_trouble = None
-    _resend_within_limit(session, player, now)
-
-
-def resume_mail(
-    session: Session, player: Player, now: datetime, wrongly_since: datetime | None = None
-) -> None:
-    """Lift a stop that refusals have caused, and send what has failed and what is waiting.
-
-    If the refusals were our fault, give `wrongly_since`. The clocks then get that time back,
-    and the mail that was dropped meanwhile is sent too.
-    """
-    if player.mail_trouble == MailTrouble.COMPLAINT:
-        return
-    player.mail_trouble = None
-    seats = unfinished_seats(session, player.id, now)
-    lost = and_(col(Notice.blame).is_not(None), col(Notice.status) != NoticeStatus.SENT)
-    lost = or_(lost, col(Notice.status) == NoticeStatus.FAILED)
-    if wrongly_since:
-        _FAILURES_FORGIVEN.refund(session, f"{player.id}-{player.link_generation}")
-        dropped = col(Notice.status) == NoticeStatus.DROPPED
-        lost = or_(lost, and_(dropped, col(Notice.settled_at) >= wrongly_since))
-        for match, seat in seats:
-            if (turn := match.pending_turn(seat)) and not player_knows_of(turn):
-                pause_clock_and_resend(match, turn, wrongly_since)
-    for notice in notices_to_change(session, and_(Notice.player_id == player.id, lost)):
-        if mails.KINDS[notice.kind].is_queued_afresh:
+    failed = col(Notice.first_refused_at).is_not(None)
+    for notice in notices_to_change(session, Notice.player_id == player.id, failed):
+        notice.first_refused_at, notice.error, notice.attempts = None, None, 0
+        if notice.due_at and mails.KINDS[notice.kind].is_queued_afresh:
             settle(notice, NoticeStatus.DROPPED, now)
-        else:
+        elif notice.due_at:
             requeue(notice, now)
-        # A refusal that was ours stays on record, for comparing later ones with.
-        notice.blame = Blame.OURS if wrongly_since and notice.error else None
-        if notice.blame is None:
-            notice.error = notice.first_refused_at = None
     resend_waiting_mail(session, player, now)
 
 
@@ -141,13 +110,7 @@ def _last_invitation(session: Session, player: Player, league_id: str) -> mails.
     return next(found, mails.LeagueInvitation(league=league_id))
 
 
-def _resend_within_limit(session: Session, player: Player, now: datetime) -> None:
-    _RESTARTS.spend(session, player.id, now)
-    resend_waiting_mail(session, player, now)
-
-
 def _replan_turn_mails(session: Session, player: Player, now: datetime) -> None:
     """Queue each waiting turn's mail anew, for the way in which the player now gets mail."""
-    for match, seat in unfinished_seats(session, player.id, now):
-        if turn := match.pending_turn(seat):
-            queue_turn_mail(match, turn, unique_occasion())
+    for match, turn in pending_turns(session, player.id, now):
+        queue_turn_mail(match, turn, unique_occasion())

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, update
 
-from pbem.accounts.delivery import resend_waiting_mail
+from pbem.accounts.delivery import resend_waiting_mail, resume_mail
 from pbem.db import mails
 from pbem.db.limits import DAY, Limit
 from pbem.db.notices import notify
@@ -22,7 +22,8 @@ _VOIDINGS = Limit("void", {DAY: 20})
 
 def void_links(session: Session, player: Player, now: datetime) -> None:
     _VOIDINGS.spend(session, player.id, now)
-    _renew_links(session, player, now)
+    _void_links(player)
+    resend_waiting_mail(session, player, now)
 
 
 def request_new_address(site: Site, session: Session, player: Player, address: str) -> None:
@@ -54,11 +55,12 @@ def change_address(session: Session, player: Player, address: str, now: datetime
     holder = find_player(session, address)
     if holder and holder.id != player.id:
         _take_address_from(session, holder)
-    player.address, player.address_key, player.mail_trouble = address, address.lower(), None
+    player.address, player.address_key = address, address.lower()
     # What an organiser typed is now wrong, and the new address is not theirs to see.
     joined = update(Member).where(col(Member.player_id) == player.id)
     session.exec(joined.where(col(Member.state).not_in(NEVER_IN)).values(typed_address=None))
-    _renew_links(session, player, now)
+    _void_links(player)
+    resume_mail(session, player, now)
 
 
 def _take_address_from(session: Session, holder: Player) -> None:
@@ -71,8 +73,6 @@ def _take_address_from(session: Session, holder: Player) -> None:
     session.flush()
 
 
-def _renew_links(session: Session, player: Player, now: datetime) -> None:
-    """Raise the generation, and mail what is waiting again, with links that work."""
+def _void_links(player: Player) -> None:
     player.link_generation += 1
     player.nonce = new_nonce()
-    resend_waiting_mail(session, player, now)

@@ -29,5 +29,5 @@ def receive(dry_run: bool) -> int:
     moves = [str(move) for part in reading.reply.parts for move in part.moves]
     guesses = [list(map(str, one)) for part in reading.reply.parts for one in part.suggestions]
     suggested = {"suggested": guesses[0]} if len(guesses) == 1 else {}
-    click.echo(json.dumps({"kind": reading.kind.public_name, "moves": moves, **suggested}))
+    click.echo(json.dumps({"kind": reading.kind, "moves": moves, **suggested}))
     return 0

@@ -105,9 +105,9 @@ class Trouble(_Urgent):
     covers_duplicates_after = _AFTER_AN_OUTAGE
 
     topic: str
-    subject: str
-    """The id of the match, league or game, if it is about one."""
-    why: str
+    subject: str = ""
+    """The league, game or kind of mail, if it is about one."""
+    why: str = ""
 
 
 class Restored(Contents):
@@ -206,6 +206,15 @@ class Talk(Contents):
     """What was said after the result, when no turn will come to carry it."""
 
     kind = "talk"
+
+
+class Unreached(Contents):
+    """To the others at a player's tables, once mail to that player has failed for a day."""
+
+    kind = "unreached"
+    takes_replies = False
+
+    about: int
 
 
 class Digest(Contents):

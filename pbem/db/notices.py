@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from sqlalchemy import ColumnElement
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import Session, and_, col, delete, func, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from pbem.db import mails
@@ -16,6 +16,12 @@ from pbem.db.tables.base import new_nonce
 
 T = TypeVar("T")
 KEPT_FOR = timedelta(days=30)
+IS_FAILING = and_(
+    col(Notice.first_refused_at).is_not(None),
+    col(Notice.due_at).is_not(None),
+    Notice.kind != mails.NewAddress.kind,
+)
+"""The condition on a notice that it did not reach its player's address, and is tried again."""
 # Every move runs this, so it is built once.
 _INSERTS = {
     dialect.dialect.name: dialect.insert(Notice).on_conflict_do_nothing(index_elements=["key"])
@@ -112,6 +118,12 @@ def make_due(session: Session, which: ColumnElement[bool], at: datetime) -> None
     queued = select(Notice.id).where(which, col(Notice.due_at).is_not(None))
     free = col(Notice.id).in_(skipping_locked(queued))
     session.exec(update(Notice).where(free).values(due_at=at))
+
+
+def failing_since(session: Session, player_id: int) -> datetime | None:
+    """Return since when a mail to the player has been failing, if one is."""
+    first = select(func.min(Notice.first_refused_at))
+    return session.exec(first.where(Notice.player_id == player_id, IS_FAILING)).one()
 
 
 def prune_notices(session: Session, now: datetime) -> int:

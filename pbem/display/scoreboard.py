@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from pbem.db.tables import Seat
+from pbem.db.limits import DAY
+from pbem.db.notices import failing_since
+from pbem.db.tables import Player, Seat
 from pbem.display.league_results import substituted_seats
 from pbem.display.match_names import awaited_names
 from pbem.display.match_terms import level_names, turn_promise
@@ -11,6 +13,7 @@ from pbem.display.perspective import Perspective
 from pbem.display.times import day_text, moment_text
 from pbem.gamekit.levels import Level
 from pbem.language import _, listed
+from pbem.matches.clocks import is_counting
 from pbem.matches.context import MatchContext
 from pbem.matches.seat_links import SeatAccess
 from pbem.players.time_off import back_at
@@ -102,8 +105,15 @@ def _note(match: MatchContext, seat: Seat) -> str:
     if seat.number in match.turns:
         notes.append(_("to move") if seat.number in match.awaited else _("has chosen"))
     player = match.player(seat)
-    if match.running and player and player.mail_trouble:
+    if match.running and player and _is_unreached(match, seat, player):
         notes.append(_("can’t be reached by mail"))
     if match.running and player and (back := back_at(match.session, player, match.now)):
         notes.append(_("away until %(day)s", day=day_text(back, player.zone)))
     return ", ".join(notes)
+
+
+def _is_unreached(match: MatchContext, seat: Seat, player: Player) -> bool:
+    """Return whether their mail is stopped, or has failed for a day while their turn waits."""
+    turn = match.pending_turn(seat)
+    since = turn and not is_counting(turn) and failing_since(match.session, player.id)
+    return bool(player.mail_trouble or (since and match.now - since >= DAY))

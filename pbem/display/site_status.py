@@ -1,6 +1,5 @@
 """The site's problems and what it still needs, in words for the operator and for every page."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -12,16 +11,8 @@ from pbem.db.tables import MailboxMessage, Notice, NoticeStatus, SpentToken
 from pbem.language import _
 from pbem.settings import is_loopback
 from pbem.site import Site
-from pbem.text.addresses import without_addresses
 from pbem.upkeep.backups import daily_backups
 from pbem.upkeep.health import Problem, ProblemKind
-
-
-@dataclass(frozen=True)
-class Alert:
-    text: str
-    words: str = ""
-    """What the server said."""
 
 
 class ChecklistItem(NamedTuple):
@@ -30,24 +21,12 @@ class ChecklistItem(NamedTuple):
     advice: str
 
 
-def alerts(problems: list[Problem]) -> list[Alert]:
-    """Return what every visitor is told: at most one thing for mail out, and one for mail in."""
-    delayed = _(
-        "Our mail is delayed just now. You can still play here. "
-        "If you get your turns by mail, a new turn’s clock waits for it."
-    )
-    unread = _(
-        "We can’t read replies by mail just now. None is lost, and nobody runs out of time "
-        "meanwhile. You can still play here."
-    )
-    found: dict[str, Alert] = {}
-    for problem in problems:
-        if problem.kind is not ProblemKind.NO_SWEEP:
-            text = delayed if problem.kind.is_about_sending else unread
-            # Any player could write a bounce, so its words are not shown to all the others.
-            words = "" if problem.kind is ProblemKind.BOUNCING else problem.words
-            found.setdefault(text, Alert(text, without_addresses(words)))
-    return list(found.values())
+def alerts(problems: list[Problem]) -> list[str]:
+    """Return what every visitor is told: at most one line for mail out, and one for mail in."""
+    delayed = _("Our mail is delayed just now. New turns wait for it.")
+    unread = _("We can’t read replies just now. Nobody runs out of time.")
+    kinds = (problem.kind for problem in problems if problem.kind is not ProblemKind.NO_SWEEP)
+    return list(dict.fromkeys(delayed if kind.is_about_sending else unread for kind in kinds))
 
 
 def problem_advice(kind: ProblemKind) -> tuple[str, str]:
@@ -64,18 +43,11 @@ def problem_advice(kind: ProblemKind) -> tuple[str, str]:
                 "out. Otherwise check the password and the sender in the settings, and restart."
             ),
         ),
-        ProblemKind.STUCK: (
-            _("Some of our mail cannot leave"),
+        ProblemKind.REFUSING: (
+            _("Our mail server refuses our mail"),
             _(
-                "Other mail gets through. Check that your provider lets you write to any address, "
-                "and look at the server’s log. We keep trying."
-            ),
-        ),
-        ProblemKind.BOUNCING: (
-            _("Our mail comes back"),
-            _(
-                "Other servers refuse us. Run “pbem doctor” to check your domain’s records, and "
-                "ask your provider about limits and blocklists. We keep trying."
+                "A limit at your provider passes by itself, and then all mail goes out within a "
+                "minute. Otherwise ask your provider, and show them these words."
             ),
         ),
         ProblemKind.MAILBOX: (

@@ -2,13 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, delete, select
 
 from pbem.db.tables import FaultKind, MailFault
 from pbem.site import Site
 
 _FIRST_WAIT = timedelta(seconds=30)
-_USUAL_WAIT = timedelta(minutes=1)
+USUAL_WAIT = timedelta(minutes=1)
 _LONGEST_WAIT = timedelta(minutes=15)
 
 
@@ -17,13 +17,6 @@ def doubling_wait(site: Site, tries: int, longest: timedelta) -> timedelta:
     first = min(_FIRST_WAIT, 3 * site.settings.tick)
     doublings = min(max(tries - 1, 0), 16)  # Many more would overflow a timedelta.
     return min(longest, first * (1 << doublings))
-
-
-def back_off_wait(site: Site, tries: int, since: datetime) -> timedelta:
-    """Return the wait during a fault of ours: at most a minute at first, and longer as it ages."""
-    age = site.now() - since
-    longest = min(max(_USUAL_WAIT, age / 15), _LONGEST_WAIT)
-    return doubling_wait(site, tries, longest)
 
 
 def record_fault(site: Site, kind: FaultKind, words: str, is_refusal: bool) -> MailFault:
@@ -36,27 +29,27 @@ def record_fault(site: Site, kind: FaultKind, words: str, is_refusal: bool) -> M
         fault.words, fault.is_refusal = words, is_refusal
         if not _is_waiting(fault, now):
             fault.tries += 1
-            # Bounces may come from one domain alone, so they hold up other mail only briefly.
-            since = now if kind is FaultKind.BOUNCING else fault.since
-            fault.retry_at = now + back_off_wait(site, fault.tries, since)
+            # At most a minute at first, and longer as the fault ages.
+            longest = min(max(USUAL_WAIT, (now - fault.since) / 15), _LONGEST_WAIT)
+            fault.retry_at = now + doubling_wait(site, fault.tries, longest)
         session.add(fault)
     return fault
 
 
-def clear_fault(site: Site, kind: FaultKind) -> None:
+def clear_fault(site: Site, *kinds: FaultKind) -> None:
+    is_one = col(MailFault.kind).in_(kinds)
     # There is seldom one, so look before taking the lock.
     with site.db.reading() as session:
-        if session.get(MailFault, kind) is None:
+        if session.exec(select(MailFault).where(is_one)).first() is None:
             return
     with site.db.writing() as session:
-        if fault := session.get(MailFault, kind):
-            session.delete(fault)
+        session.exec(delete(MailFault).where(is_one))
 
 
-def is_backing_off(site: Site, *kinds: FaultKind) -> bool:
+def is_backing_off(site: Site, kind: FaultKind) -> bool:
     with site.db.reading() as session:
-        faults = session.exec(select(MailFault))
-        return any(fault.kind in kinds and _is_waiting(fault, site.now()) for fault in faults)
+        fault = session.get(MailFault, kind)
+        return fault is not None and _is_waiting(fault, site.now())
 
 
 def end_back_off(session: Session, now: datetime) -> None:

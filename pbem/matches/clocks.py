@@ -83,6 +83,11 @@ def deadline_of(match: MatchContext, turn: Turn) -> datetime | None:
     return turn.deadline or Timer.of(match, turn).deadline
 
 
+def is_counting(turn: Turn) -> bool:
+    """Return whether the clock has started, and does not wait for our mail."""
+    return turn.started_at is not None and turn.waits_for_mail_since is None
+
+
 def start_clock(match: MatchContext, turn: Turn) -> None:
     """Start the clock, or let it go on if it was waiting for our mail."""
     if not needs_player(turn):
@@ -120,7 +125,7 @@ def stop_clock(match: MatchContext, turn: Turn) -> None:
 def retime(match: MatchContext, cause: ClockChangeCause) -> None:
     """Work out the running clocks again, and store each deadline that has changed."""
     for turn in match.turns.values():
-        if _is_counting(turn) and needs_player(turn):
+        if is_counting(turn) and needs_player(turn):
             timer = Timer.of(match, turn)
             if timer.deadline != turn.deadline:
                 _move_deadline(match, turn, timer, cause)
@@ -165,7 +170,7 @@ def _move_deadline(
     now, deadline = match.now, timer.deadline
     change = ClockChange(turn_id=turn.id, cause=cause, giver=giver, at=now, deadline=deadline)
     match.session.add(change)
-    if not _is_counting(turn):
+    if not is_counting(turn):
         return
     is_news = _is_worth_a_mail(match, turn, timer, cause)
     reminder = timer.remind_at
@@ -194,10 +199,6 @@ def _is_worth_a_mail(
     )
     least = min(_WORTH_A_MAIL, timer.given / 10) if is_outage else timedelta()
     return abs(deadline - turn.told_deadline) > least
-
-
-def _is_counting(turn: Turn) -> bool:
-    return turn.started_at is not None and turn.waits_for_mail_since is None
 
 
 def _own_pauses(match: MatchContext, turn: Turn, start: datetime) -> PauseSchedule:

@@ -6,7 +6,7 @@ from sqlalchemy import Exists
 from sqlmodel import Session, col, exists, select
 from sqlmodel.sql.expression import Select
 
-from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Seat
+from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Seat, Turn
 from pbem.matches.clocks import deadline_of
 from pbem.matches.context import MatchContext, game_is_installed, is_playing
 from pbem.players.pauses import FOREVER
@@ -20,6 +20,14 @@ def unfinished_seats(
     """Return the player's seat in every open or running match, even if its game is missing."""
     rows = session.exec(_unfinished(player_id).order_by(col(Match.id)))
     return [(MatchContext(session, row, now), seat) for row, seat in rows]
+
+
+def pending_turns(
+    session: Session, player_id: int, now: datetime
+) -> list[tuple[MatchContext, Turn]]:
+    """Return the turns that wait for the player, each with its match."""
+    seats = unfinished_seats(session, player_id, now)
+    return [(match, turn) for match, seat in seats if (turn := match.pending_turn(seat))]
 
 
 def seats_by_urgency(

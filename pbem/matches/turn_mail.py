@@ -16,8 +16,9 @@ from pbem.db import mails
 from pbem.db.notices import drop_turn_mails
 from pbem.db.site_values import Job, last_run
 from pbem.db.tables import Delivery, Notice, Turn
-from pbem.matches.clocks import hold_clock, start_clock
+from pbem.matches.clocks import hold_clock, is_counting, start_clock
 from pbem.matches.context import MatchContext
+from pbem.matches.listing import pending_turns
 from pbem.matches.terms import REMINDER_SHARE
 from pbem.players.profiles import gets_mail
 from pbem.site import Site
@@ -73,6 +74,18 @@ def pause_clock_and_resend(
     queue_turn_mail(match, turn, unique_occasion(), not_before)
 
 
+def turns_relying_on(
+    session: Session, notice: Notice, now: datetime
+) -> list[tuple[MatchContext, Turn]]:
+    """Return the turns of which the notice's player would know nothing without it."""
+    return [
+        (match, turn)
+        for match, turn in pending_turns(session, notice.player_id, now)
+        if (turn.told_by == notice.id and not turn.begun)
+        or (turn.id == notice.turn_id and not is_counting(turn))
+    ]
+
+
 def pause_clock_after_bounce(
     match: MatchContext, turn: Turn, notice: Notice, sent_at: datetime
 ) -> None:
@@ -80,10 +93,7 @@ def pause_clock_after_bounce(
 
     Its notice is in the queue again. Unless that is a turn mail, one is queued beside it.
     """
-    if turn.begun:
-        return
     if notice.kind == mails.Turn.kind:
-        turn.told_by = None
         hold_clock(turn, sent_at)
     else:
         pause_clock_and_resend(match, turn, sent_at, not_before=notice.due_at)

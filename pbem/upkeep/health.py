@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlmodel import Session, col, func, or_, select
+from sqlmodel import Session, col, func, select
 
+from pbem.db.notices import IS_FAILING
 from pbem.db.site_values import Job, last_run
-from pbem.db.tables import Blame, FaultKind, MailFault, Notice
+from pbem.db.tables import FaultKind, MailFault, Notice
 from pbem.site import Site
 
 _TICKS_TO_A_STALL = 10
+_AS_GOOD_AS_EVERYONE = 3
 
 
 class ProblemKind(StrEnum):
@@ -20,8 +22,7 @@ class ProblemKind(StrEnum):
     NO_SWEEP = "the sweep has stalled: no worker is running it"
     NO_SENDER = "the outbox has stalled: no worker is sending"
     SENDING = "the outbox has stalled: the mail server cannot be used"
-    BOUNCING = "our mail comes back, with the blame on us"
-    STUCK = "some mail cannot leave, by our own fault"
+    REFUSING = "the outbox has stalled: the mail server refuses our mail"
     MAILBOX = "replies cannot be read: the mailbox cannot be used"
     NO_READER = "replies are not being read: no worker is looking in the mailbox"
 
@@ -35,7 +36,7 @@ class Problem:
     kind: ProblemKind
     since: datetime
     words: str = ""
-    """What the server said. It may hold an address."""
+    """What the server said. It is for the operator alone."""
 
 
 def problems(site: Site, session: Session, watching_since: datetime) -> list[Problem]:
@@ -49,6 +50,20 @@ def stalled_before(site: Site) -> datetime:
     return site.now() - _TICKS_TO_A_STALL * site.settings.tick
 
 
+def refusal_of_everyone(session: Session) -> MailFault | None:
+    """Return the fault if our server has begun to refuse three people since it last took a mail."""
+    if (fault := session.get(MailFault, FaultKind.REFUSING)) is None:
+        return None
+    refused = (
+        select(Notice.player_id)
+        .where(IS_FAILING, col(Notice.bounced_at).is_(None))
+        .group_by(col(Notice.player_id))
+        .having(func.min(Notice.first_refused_at) >= fault.since)
+    )
+    people = session.exec(refused.limit(_AS_GOOD_AS_EVERYONE)).all()
+    return fault if len(people) == _AS_GOOD_AS_EVERYONE else None
+
+
 def _sweep_problems(site: Site, session: Session, watching_since: datetime) -> Iterator[Problem]:
     last = last_run(session, Job.SWEEP) or watching_since
     if max(last, watching_since) < stalled_before(site):
@@ -56,19 +71,13 @@ def _sweep_problems(site: Site, session: Session, watching_since: datetime) -> I
 
 
 def _sending_problems(site: Site, session: Session, watching_since: datetime) -> Iterator[Problem]:
-    queued = select(Notice).where(col(Notice.due_at).is_not(None)).limit(1)
-    tried_or_due = or_(col(Notice.error).is_not(None), col(Notice.due_at) <= site.now())
-    refused = _lasting_fault(site, session, FaultKind.SENDING)
-    if refused and session.exec(queued.where(tried_or_due)).first():
-        yield Problem(ProblemKind.SENDING, refused.since, refused.words)
-    elif stuck := session.exec(
-        queued.where(Notice.blame == Blame.OURS, col(Notice.bounced_at).is_(None))
-    ).first():
-        since = stuck.first_refused_at or stuck.created_at
-        yield Problem(ProblemKind.STUCK, since, stuck.error or "")
-    if bouncing := session.get(MailFault, FaultKind.BOUNCING):
-        yield Problem(ProblemKind.BOUNCING, bouncing.since, bouncing.words)
-    if (oldest := _oldest_due(session)) and oldest < stalled_before(site):
+    oldest = _oldest_due(session)
+    fault = _lasting_fault(site, session, FaultKind.SENDING)
+    if fault and oldest and oldest <= site.now():
+        yield Problem(ProblemKind.SENDING, fault.since, fault.words)
+    elif fault := refusal_of_everyone(session):
+        yield Problem(ProblemKind.REFUSING, fault.since, fault.words)
+    if oldest and oldest < stalled_before(site):
         # A long backlog is no stall while it moves, and nor is mail that waits for a cap.
         moved = session.exec(select(func.max(Notice.settled_at))).one()
         last = max(filter(None, (oldest, moved, last_run(session, Job.OUTBOX))))

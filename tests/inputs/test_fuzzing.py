@@ -21,9 +21,9 @@ from pbem.gamekit.voice import Voice
 from pbem.games import all_games
 from pbem.language import LANGUAGES, speaking
 from pbem.leagues.rosters.people import examine_roster
+from pbem.mail.failures import says_no_such_address
 from pbem.mail.incoming.reports import read_report
 from pbem.mail.incoming.robots import is_robot
-from pbem.mail.refusals.server_words import are_alike, sign_of
 from pbem.matches.records import RecordError, replay
 from pbem.matches.terms import ClockTerms
 from pbem.players.contacts import read_contacts
@@ -141,16 +141,15 @@ def test_mail(sample, changes):
     is_robot(message)
     everything_in(message)
     if report := read_report(message):
-        assert report.words == one_line(report.words)
+        assert report.failure == one_line(report.failure)
     assert not any("\n" in line for line in typed_lines(message)[0])
 
 
 @quick
 @given(made_of("550 |5.1.1 |4.2.2 |5.7.1 |user unknown |spam |mx.example.org |over quota |-|."))
 def test_a_refusal_means_the_same_whatever_address_it_echoes(words):
-    one, other = (f"{words} <{name}@example.org>" for name in ("ada", "spf.over.quota"))
-    assert sign_of(one) is sign_of(other)
-    assert are_alike(one, other)
+    one, other = (f"{words} <{name}@example.org>" for name in ("ada", "x#5.1.1"))
+    assert says_no_such_address(one) == says_no_such_address(other)
 
 
 @quick

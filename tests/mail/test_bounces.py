@@ -1,14 +1,16 @@
 """Mail that is accepted, and comes back later."""
 
+import re
 from datetime import timedelta
 
 import pytest
 
 from pbem.mail.incoming.receiving import receive
-from pbem.mail.incoming.reports import Kind
 from tests.support.databases import on_both_databases
 from tests.support.world import START, address
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+THREE_DAYS = timedelta(days=3)
 UNKNOWN = "550 5.1.1 <{}>: User unknown"
 EXIM = """\
 From: Mail Delivery System <Mailer-Daemon@mx.example.net>
@@ -37,33 +39,98 @@ def exim_bounce(mail, said, about=None):
     ).encode()
 
 
+def plain_report(mail, text, sender="Mail Delivery Subsystem <mailer-daemon@googlemail.com>"):
+    """It only answers our Message-ID."""
+    return mail.reply(text, From=sender, To="pbem@example.org").partition(b"\r\n\r\nOn Monday")[0]
+
+
+def without_fields(mail):
+    """As Google Workspace sends it."""
+    raw = re.sub(b"(?s)Reporting-MTA.*?(?=--b)", b"", mail.bounce("550 No"))
+    return f"X-Failed-Recipients: {mail.recipient}\n".encode() + raw
+
+
+FAILURES = {
+    "unauthenticated": lambda mail: mail.bounce("550 5.7.26 The sender is unauthenticated"),
+    "bad sender": lambda mail: mail.bounce("550 5.1.8 Access denied, bad outbound sender"),
+    "full": lambda mail: mail.bounce("552 5.2.2 Mailbox full"),
+    "expired": lambda mail: mail.bounce("451 4.4.7 Delayed for too long"),
+    "only words": lambda mail: mail.bounce("550 User unknown"),
+    "full, without a status": lambda mail: exim_bounce(mail, "552 exceeded storage allocation"),
+    "no reply": lambda mail: exim_bounce(mail, "Unrouteable address"),
+    "no fields": without_fields,
+    "limit": lambda mail: plain_report(mail, "You have reached a limit for sending mail."),
+    "German": lambda mail: plain_report(mail, "Sie haben das Limit für den Versand erreicht."),
+    "Japanese": lambda mail: plain_report(mail, "送信できませんでした。postmaster@example.net"),
+}
+
+
+@pytest.mark.parametrize("report", FAILURES)
+def test_any_report_of_a_failure_gives_the_time_back_and_stays_with_its_player(world, report):
+    names = ["Ada", "Ben", "Cy"]
+    match = world.start(*names)
+    mails = world.send()
+    world.skip(hours=5)
+    for mail in mails:
+        assert receive(world.site, FAILURES[report](mail)).kind == "soft-bounce"
+    assert {match.deadline(name) or world.player(name).mail_trouble for name in names} == {None}
+    assert (world.send(), world.health()) == ([], (200, "ok"))
+
+    assert [mail.kind for mail in world.wait(minutes=1)] == ["turn"] * 3
+    assert {match.deadline(name) for name in names} == {world.now + THREE_DAYS}
+
+
 @pytest.mark.parametrize(
-    ("said", "action"),
+    "report",
     [
-        ("550 5.7.26 This mail is blocked because the sender is unauthenticated", "failed"),
-        ("550 You have reached a limit for sending mail", "failed"),
-        ("550 5.1.8 Access denied, bad outbound sender", "failed"),
-        ("554 5.7.1 Your IP is listed at a blocklist", "failed"),
-        ("421 4.7.28 Too fast", "delayed"),
+        lambda mail: mail.bounce(UNKNOWN),
+        lambda mail: mail.bounce("550 5.1.10 Keine Mails"),
+        lambda mail: exim_bounce(mail, "550 5.1.1 Nope, and no delay about it"),
+        lambda mail: plain_report(mail, "Adresse introuvable\n\n550 5.1.2 Domaine inconnu"),
     ],
 )
-def test_a_bounce_that_blames_us_costs_no_time(make_world, said, action):
-    world = make_world(PBEM_OPERATOR=address("Op"))
+def test_a_status_for_no_such_address_stops_mail(world, report):
+    match = world.start("Ada", "bot")
+    assert receive(world.site, report(world.mail("Ada"))).kind == "hard-bounce"
+    assert world.player("Ada").mail_trouble == "bad_address"
+    assert match.deadline("Ada") == START + THREE_DAYS
+
+
+def test_a_delay_changes_nothing(world):
     match = world.start("Ada", "bot")
     (mail,) = world.send()
-    world.skip(hours=5)
-    receive(world.site, mail.bounce(said, action=action))
-    assert (match.deadline("Ada"), world.player("Ada").mail_trouble, world.send()) == (
-        None,
-        None,
-        [],
-    )
-    assert world.health() == (503, f"our mail comes back, with the blame on us: {said}")
-    assert "Our mail is delayed" in match.page("Ada").text
+    receive(world.site, mail.bounce("421 4.7.28 Too fast", action="delayed"))
+    receive(world.site, plain_report(mail, "Your mail is delayed. We will keep trying."))
+    assert (match.deadline("Ada"), world.wait(hours=1)) == (START + THREE_DAYS, [])
 
-    assert sorted(mail.kind for mail in world.wait(minutes=1)) == ["trouble", "turn"]
-    assert match.deadline("Ada") == world.now + timedelta(days=3)
-    assert (world.wait(minutes=2), world.health()) == ([], (200, "ok"))
+
+@on_both_databases
+@pytest.mark.parametrize("gets_new_mails", [False, True])
+def test_forged_bounces_hold_a_turn_for_a_week_at_most(make_world, gets_new_mails):
+    world = make_world(PBEM_OPERATOR=address("Op"))
+    match, browser = world.start("Ada", "Ben"), world.signed_in("Ada")
+    match.move("Ben")
+    while not match.seat("Ada")["misses"]:
+        assert (world.now - START < timedelta(days=10), world.health()[0]) == (True, 200)
+        mail = world.mail("Ada", "turn")
+        world.wait(days=2)
+        receive(world.site, mail.bounce("550 5.7.26 Unauthenticated"))
+        world.send()
+        if world.player("Ada").mail_trouble:
+            browser.open("/settings").press("Mail me there again")
+        elif gets_new_mails:
+            browser.open("/settings").press("Yes, switch off")
+        world.wait(minutes=10)
+    assert world.mail("Ben", "unreached")
+
+
+def test_bounces_of_all_our_mail_cost_nobody_time_however_long_they_last(world):
+    match = world.start("Ada", "Ben")
+    for _time in range(12):
+        for mail in world.wait(days=1):
+            receive(world.site, mail.bounce("550 5.7.26 Unauthenticated"))
+    assert len(world.wait(hours=6)) == 2
+    assert match.deadline("Ada") == match.deadline("Ben") == world.now + THREE_DAYS
 
 
 @on_both_databases
@@ -86,17 +153,6 @@ def test_a_bounced_reminder_stops_no_clock(world):
     assert match.deadline("Ada") == START + timedelta(days=3)
 
 
-@on_both_databases
-def test_bounces_in_unknown_words_are_ours_once_two_players_get_them(world):
-    match = world.start("Ada", "Ben")
-    first, second = world.send()
-    receive(world.site, first.bounce("554 Nachricht an {} abgelehnt, Vorgang 81a"))
-    assert world.health()[0] == 200
-    receive(world.site, second.bounce("554 Nachricht an {} abgelehnt, Vorgang 93c"))
-    assert (world.health()[0], match.deadline("Ada"), match.deadline("Ben")) == (503, None, None)
-    assert len(world.wait(minutes=1)) == 2
-
-
 @pytest.mark.parametrize("said", [UNKNOWN, "550 5.7.26 Unauthenticated", "554 No"])
 def test_a_bounce_counts_only_against_the_address_that_it_names(world, said):
     match = world.start("Ada", "bot")
@@ -115,44 +171,3 @@ def test_bounces_are_known_though_the_relay_replaced_the_message_id(world):
     for mail in world.send():
         receive(world.site, mail.bounce(UNKNOWN, keeps_id=False))
     assert [world.player(name).mail_trouble for name in ("Ben", "Cy")] == ["bad_address"] * 2
-
-
-def test_exims_plain_bounces(world):
-    world.start("Ada", "bot")
-    (mail,) = world.send()
-    for said, kind in {
-        "550 Unknown user": Kind.BAD_ADDRESS,
-        "550 No such person at this address": Kind.BAD_ADDRESS,
-        "Unrouteable address": Kind.BAD_ADDRESS,
-        "550 5.1.1 Nope, and no delay about it": Kind.BAD_ADDRESS,
-        "552 Mailbox is full": Kind.PASSING_FAILURE,
-        "550 Sender verify failed": Kind.OUR_FAULT,
-        "retry timeout exceeded": Kind.FAILURE,
-    }.items():
-        assert receive(world.site, exim_bounce(mail, said), dry_run=True).kind is kind, said
-    receive(world.site, exim_bounce(mail, "550 Unknown user"))
-    assert world.player("Ada").mail_trouble == "bad_address"
-
-
-def test_bounces_that_only_sound_like_bad_addresses_are_ours_once_three_get_them(world):
-    names = ["Ada", "Ben", "Cy", "Dee"]
-    match = world.start(*names)
-    for mail in world.send():
-        receive(world.site, mail.bounce("550 Requested action not taken: mailbox unavailable"))
-    assert {world.player(name).mail_trouble or match.deadline(name) for name in names} == {None}
-    assert (world.health()[0], len(world.wait(minutes=1))) == (503, 4)
-
-
-def test_two_dead_addresses_that_bounce_alike_hold_nobody_up_for_long(world):
-    world.start("Ada", "Ben")
-    mails = world.send()
-    for number in range(7):
-        for mail in mails:
-            if mail.recipient in (address("Ada"), address("Ben")):
-                receive(world.site, mail.bounce("550 Destinataire introuvable"))
-        world.start(f"Other{number}", "bot")
-        mails = world.wait(minutes=1)
-        assert address(f"Other{number}") in [mail.recipient for mail in mails]
-        mails += world.wait(hours=2)
-    assert [world.player(name).mail_trouble for name in ("Ada", "Ben")] == ["failures"] * 2
-    assert world.health() == (200, "ok")

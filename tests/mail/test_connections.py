@@ -136,3 +136,15 @@ def test_a_bad_address_is_no_objection(slow_world, slow):
     world.send()
     assert (len(slow.received), world.player("P5").mail_trouble) == (7, "bad_address")
     assert world.site.one_connection_until is None
+
+
+def test_nor_is_a_mail_that_has_been_refused_before(slow_world, slow):
+    world = slow_world()
+    slow.refusals[address("P5")] = "550 5.7.606 Access denied"
+    queue_mail(world, "P5")
+    world.send()
+    slow.gathers = 2
+    for name in NAMES[:5]:
+        queue_mail(world, name)
+    assert (world.wait(minutes=1), len(slow.received)) == ([], 5)
+    assert world.site.one_connection_until is None

@@ -34,17 +34,6 @@ def test_mail_stops_until_the_address_is_mended(world, name, why):
     assert "can’t be reached" not in match.page(other).text
 
 
-def test_delays_and_full_mailboxes_never_stop_mail_and_the_third_failure_does(world):
-    match, mail = conquest_turn(world)
-    report = sample("bounce-hard-dsn.eml", mail)
-    passing = [sample("bounce-delayed-dsn.eml", mail), report.replace(b"5.1.1", b"5.2.2")] * 3
-    for number, raw in enumerate([*passing, *[report.replace(b"5.1.1", b"5.7.1")] * 3]):
-        assert "stopped mailing" not in match.page(match.awaited[0]).text
-        receive(world.site, b"Message-ID: <%d@example.org>\r\n" % number + raw)
-    assert "could not be delivered" in match.page(match.awaited[0]).text
-    assert world.send() == []
-
-
 def test_the_operator_can_mend_an_address(world, smtp, monkeypatch):
     smtp.refusals[address("Ada")] = "550 5.1.1 No such user"
     world.start("Ada", "bot")

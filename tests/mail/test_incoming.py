@@ -9,7 +9,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pbem.mail.incoming.receiving import receive
-from pbem.mail.incoming.reports import Kind
 from tests.support.commands import pbem
 from tests.support.samples import EXPECTED, conquest_turn, sample
 
@@ -27,7 +26,7 @@ def read(world, raw):
     moves = [str(move) for part in reading.reply.parts for move in part.moves]
     guesses = [str(move) for part in reading.reply.parts for m in part.suggestions for move in m]
     suggested = {"suggested": guesses} if guesses else {}
-    return {"kind": reading.kind.public_name, "moves": moves, **suggested}
+    return {"kind": reading.kind, "moves": moves, **suggested}
 
 
 def written(mail, text, subtype="plain", **headers):
@@ -133,21 +132,6 @@ def test_a_reaction_is_no_reply(world, turn_mail):
     )
     emoji = written(turn_mail, '{"version": 1, "emoji": "+"}', "vnd.google.email-reaction+json")
     assert read(world, emoji)["kind"] == "automatic"
-
-
-def test_only_a_bad_address_is_a_hard_bounce(world, turn_mail):
-    report = sample("bounce-hard-dsn.eml", turn_mail).replace(b"has no such mailbox", b"says no")
-    for status, words, kind in (
-        (b"5.2.2", b"over quota", Kind.PASSING_FAILURE),
-        (b"5.7.1", b"blocked", Kind.FAILURE),
-        (b"5.1.0", b"Sender address rejected: User unknown", Kind.OUR_FAULT),
-        (b"5.2.1", b"receiving mail at a rate that prevents delivery", Kind.PASSING_FAILURE),
-        (b"5.4.1", b"Recipient address rejected: Access denied", Kind.BAD_ADDRESS),
-        (b"4.4.7", b"expired", Kind.FAILURE),
-        (b"5.0.0", b"user unknown", Kind.BAD_ADDRESS),
-    ):
-        raw = report.replace(b"5.1.1", status).replace(b"no such mailbox here", words)
-        assert receive(world.site, raw, dry_run=True).kind is kind, status
 
 
 def test_too_large_or_too_deep_is_not_read(world, turn_mail):

@@ -72,13 +72,17 @@ def test_a_new_kind_takes_a_class_a_template_and_a_call(world, add_template):
     assert "Reply-To" not in mail.message
 
 
-def test_a_mail_whose_words_stand_outside_a_block_is_kept_back(world, add_template):
+def test_a_mail_whose_words_stand_outside_a_block_is_kept_back(make_world, add_template):
+    world = make_world(PBEM_OPERATOR=address("Op"))
     add_template("digest", '{{ _("Unsubscribe") }}')
     world.start("Ada", "bot")
     world.send()
     queue(world, mails.Digest(asked_for=True), "Ada")
-    assert world.send() == []
-    assert notices(world)[-1].error == "not written: ValueError in letters/templates.py"
+    (told,) = world.send()
+    assert (told.recipient, "ValueError in letters/templates.py" in told.words) == (
+        address("Op"),
+        True,
+    )
 
 
 def test_two_kinds_cannot_share_a_name():

@@ -1,21 +1,14 @@
 import ssl
-from datetime import timedelta
 
 import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
-from sqlmodel import select
 
-from pbem.db.tables import LogEntry, Notice
+from pbem.db.tables import LogEntry
 from pbem.mail.outgoing import outbox
 from tests.support.databases import on_both_databases
 from tests.support.mail import running_smtp_server
-from tests.support.world import SENDER, START, address
-
-
-def notices(world):
-    with world.site.db.reading() as session:
-        return list(session.exec(select(Notice)))
+from tests.support.world import SENDER, address
 
 
 def test_many_mails_share_one_connection(world):
@@ -25,41 +18,13 @@ def test_many_mails_share_one_connection(world):
 
 
 @on_both_databases
-def test_retries_double_up_to_an_hour_and_a_refusal_of_24_hours_is_final(world):
-    world.smtp.refusals[address("Ada")] = "451 4.3.0 try later"
+def test_a_refusal_of_our_sender_keeps_the_mail_queued_however_long_it_lasts(world, caplog):
+    world.smtp.refusals[SENDER] = "550 5.1.1 not your address"
     match = world.start("Ada", "bot")
-    waits = []
-    world.send()
-    while due_at := notices(world)[0].due_at:
-        assert match.deadline("Ada") is None
-        waits.append((due_at - world.now).total_seconds())
-        world.now = due_at
-        world.send()
-    assert waits[:9] == [30, 60, 120, 240, 480, 960, 1920, 3600, 3600]
-    assert timedelta(hours=24) <= world.now - START < timedelta(hours=25)
-    assert notices(world)[0].status == "failed"
-    assert match.deadline("Ada") == world.now + timedelta(days=3)
-
-
-def test_a_bad_address_fails_at_once_and_holds_nobody_up(world):
-    world.smtp.refusals[address("Ada")] = "550 5.1.1 no such user"
-    match = world.start("Ada", "Ben")
-    assert [mail.recipient for mail in world.send()] == [address("Ben")]
-    assert match.deadline("Ada") == match.deadline("Ben") == START + timedelta(days=3)
-
-
-@pytest.mark.parametrize(
-    ("who", "reply"),
-    [(SENDER, "550 5.7.1 not your address"), (address("Ada"), "554 5.7.1 Relay access denied")],
-)
-@on_both_databases
-def test_a_refusal_of_us_keeps_the_mail_queued_and_tells_the_operator(world, caplog, who, reply):
-    world.smtp.refusals[who] = reply
-    match = world.start("Ada", "bot")
-    for _day in range(5):
-        world.wait(days=1)
-    assert match.deadline("Ada") is None
-    assert reply[4:] in caplog.text
+    for _time in range(5):
+        world.wait(days=3)
+    assert (match.deadline("Ada"), world.health()[0]) == (None, 503)
+    assert "not your address" in caplog.text
     world.smtp.refusals.clear()
     assert [mail.kind for mail in world.wait(hours=1)] == ["turn"]
 
@@ -106,7 +71,9 @@ def test_a_mail_that_cannot_be_written_does_not_stop_the_others(world):
 
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
 @pytest.mark.parametrize("scheme", ["smtps", "smtp+starttls"])
-def test_tls_is_verified_before_the_password_is_given(make_world, monkeypatch, tmp_path, scheme):
+def test_tls_is_verified_before_the_password_is_given(
+    make_world, monkeypatch, tmp_path, caplog, scheme
+):
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     logins = []
@@ -120,7 +87,7 @@ def test_tls_is_verified_before_the_password_is_given(make_world, monkeypatch, t
         world = make_world(PBEM_SMTP_URL=f"{scheme}://ada:s%40fe@127.0.0.1:{server.port}")
         world.start("Ada", "bot")
         world.send()
-        assert "CERTIFICATE_VERIFY_FAILED" in notices(world)[0].error
+        assert "CERTIFICATE_VERIFY_FAILED" in caplog.text
         assert logins == []
         authority.cert_pem.write_to_path(tmp_path / "ca.pem")
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))

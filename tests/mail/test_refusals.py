@@ -1,8 +1,8 @@
-"""Whose fault a refusal is, and what follows from that."""
+"""The rule for mail that our own server refuses."""
 
 import asyncio
 from datetime import timedelta
-from itertools import count
+from itertools import count, pairwise
 
 import pytest
 from aiosmtpd.smtp import AuthResult
@@ -13,33 +13,27 @@ from tests.support.mail import SmtpServer, running_smtp_server
 from tests.support.world import START, address
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
-OWN = "play@example.org"
 THREE_DAYS = timedelta(days=3)
-GMX = "550-Action not taken: mailbox unavailable\r\n550 Failure sending mail. Try again later"
-FOREIGN = "550 Zu viele Nachrichten in kurzer Zeit (ref 8f3a{})"
-OURS = [
-    ("RCPT", GMX),
+BLOCKED = "550 5.7.606 Access denied, banned sending IP [5.1.1.20]"
+FOREIGN = "550 Zu viele Nachrichten in kurzer Zeit"
+ANY_OTHER = [
+    ("RCPT", "550-Action not taken: mailbox unavailable\r\n550 Try again later"),
     ("RCPT", "450 Requested mail action not taken: Mail send limit exceeded"),
     ("DATA", "550 5.4.5 Daily user sending limit exceeded"),
-    ("DATA", "454 Throttling failure: Daily message quota exceeded"),
     ("DATA", "554 Message rejected: Email address is not verified: {}"),
-    ("DATA", "554 5.2.252 SendAsDenied"),
-    ("RCPT", "504 5.5.2 <vps>: Helo command rejected: need fully-qualified hostname"),
-    ("RCPT", "554 5.7.1 <vps[192.0.2.1]>: Client host rejected: Access denied"),
     ("RCPT", "554 5.7.1 <{}>: Relay access denied"),
-    ("RCPT", FOREIGN),
-    ("RCPT", "550 <{}>: mailbox unavailable"),
-    ("DATA", "552 Limite d'envoi atteinte"),
-    ("DATA", "550 User quota exceeded"),
+    ("RCPT", "550 No such user here, see section 5.1.1 of our terms"),
+    ("RCPT", "550 5.1.8 Bad outbound sender"),
+    ("RCPT", "450 4.1.1 <{}>: User unknown"),
+    ("RCPT", BLOCKED),
+    ("DATA", "552 5.2.2 Mailbox full"),
     ("RCPT", "421 4.3.2 Closing"),
 ]
-THEIRS = [
-    "550 5.1.1 <{}>: Recipient address rejected: User unknown in relay recipient table",
-    "550 5.1.1 <ada@privaterelay.example.org>: User unknown",
-    "550 <ada@authentication.example.org> No such user here",
-    "550 Requested action not taken: mailbox unavailable",
-    "553 Destinataire introuvable",
-]
+
+
+@pytest.fixture
+def world(make_world):
+    return make_world(PBEM_OPERATOR=address("Op"))
 
 
 def troubles(world, *names):
@@ -50,93 +44,167 @@ def recipients(mails):
     return sorted(mail.recipient for mail in mails if mail.kind == "turn")
 
 
-@pytest.mark.parametrize(("stage", "reply"), OURS)
-@pytest.mark.parametrize(
-    "names", [("Ada", "bot"), ("Ada", "Ben", "Cy", "Dee")], ids=["one", "four"]
-)
-def test_what_everyone_is_refused_is_ours(world, stage, reply, names):
-    people = [name for name in names if name != "bot"]
-    world.smtp.refuse_all(stage, reply)
-    match = world.start(*names)
-    assert world.send() + world.wait(minutes=10) == []
-    assert {match.deadline(name) for name in people} == set(troubles(world, *people)) == {None}
-    status, text = world.health()
-    assert (status, reply[:3] in text, "@" in text) == (503, True, False)
-    assert f"The cause: {reply[:3]}" in match.page("Ada").text
+def refuse(world, *names, reply=BLOCKED, stage="RCPT"):
+    """Returns the list that gets the time of each refusal."""
+    times = []
 
-    world.smtp.accept_all()
-    assert recipients(world.wait(minutes=1)) == list(map(address, people))
-    assert {match.deadline(name) for name in people} == {world.now + THREE_DAYS}
-    assert world.health() == (200, "ok")
+    def answer(at, to):
+        if at == stage and to in map(address, names):
+            times.append(world.now)
+            return reply.format(to)
+        return None
 
-
-@pytest.mark.parametrize("reply", THEIRS)
-@pytest.mark.parametrize("other", ["bot", "Ben"])
-def test_one_bad_address_holds_nobody_up(world, reply, other):
-    world.smtp.refusals[address("Ada")] = reply.format(address("Ada"))
-    match = world.start("Ada", other)
-    assert [mail.recipient for mail in world.send()] == [address("Ben")] * (other == "Ben")
-    assert (troubles(world, "Ada"), match.deadline("Ada")) == (["bad_address"], START + THREE_DAYS)
-    world.wait(minutes=5)
-    assert world.health() == (200, "ok")
+    world.smtp.refuse = answer
+    return times
 
 
 @pytest.mark.parametrize(
-    ("reply", "names", "others_needed"),
+    "reply",
     [
-        ("550 5.1.1 User unknown", ["Ada", "Ben", "Cy", "Dee"], 0),
-        ("550 No such user here", ["Ada", "Ben"], 0),
-        ("550 No such user here", ["Ada", "Ben", "Cy"], 3),
-        ("550 Destinataire introuvable", ["Ada", "Ben"], 3),
-        ("550 Relay not permitted", ["Ada"], 2),
+        *(f"550 5.1.{detail} <ada@relay.example.org>: Nein" for detail in (1, 2, 3, 6, 10)),
+        "550-5.1.1 Blocked, and please\r\n550 5.1.1 try again later",
+        "553 Sorry (#5.1.1)",
     ],
 )
-def test_dead_addresses_are_theirs_once_enough_others_get_mail(world, reply, names, others_needed):
-    world.smtp.refusals = dict.fromkeys(map(address, names), reply)
-    world.start(*names, *["bot"] * (len(names) == 1))
-    world.start("Eve", "bot")
-    assert recipients(world.send() + world.wait(minutes=1)) == [address("Eve")]
-    for number in range(others_needed):
-        assert (troubles(world, *names), world.health()[0]) == ([None] * len(names), 503)
-        world.start(f"Other{number}", "bot")
-        world.wait(minutes=2)
-        world.wait(minutes=2)
-    assert (troubles(world, *names), world.health()[0]) == (["bad_address"] * len(names), 200)
+def test_a_status_for_no_such_address_stops_its_mail_and_lets_its_clocks_run(world, reply):
+    refuse(world, "Ada", "Ben", "Cy", reply=reply)
+    match = world.start("Ada", "Ben", "Cy")
+    assert world.send() + world.wait(hours=1) == []
+    assert troubles(world, "Ada", "Ben", "Cy") == ["bad_address"] * 3
+    assert (match.deadline("Ada"), world.health()) == (START + THREE_DAYS, (200, "ok"))
 
 
-def test_three_refused_in_unknown_words_are_ours_whatever_else_gets_through(world):
-    names = ["Ada", "Ben", "Cy"]
-    world.smtp.refusals = dict.fromkeys(map(address, names), "550 Externer Versand gesperrt")
-    match = world.start(*names)
-    world.send()
-    for number in range(5):
-        world.start(f"Local{number}", "bot")
-        assert recipients(world.wait(minutes=15)) == [address(f"Local{number}")]
-    assert {*troubles(world, *names), *map(match.deadline, names)} == {None}
-    assert world.health()[0] == 503
-
-
-@pytest.mark.parametrize(("stage", "reply"), [("RCPT", FOREIGN), ("RCPT", GMX), ("DATA", FOREIGN)])
-def test_a_verdict_without_a_status_is_undone_when_the_mail_leaves_after_all(world, stage, reply):
-    world.smtp.refuse_all(stage, reply, but=[OWN])
-    matches = [world.start("Ada", "bot") for _match in range(2)]
-    world.send()
+@pytest.mark.parametrize(("stage", "reply"), ANY_OTHER)
+def test_any_other_refusal_stays_with_one_person(world, stage, reply):
+    refuse(world, "Ada", reply=reply, stage=stage)
+    match = world.start("Ada", "Ben")
+    assert recipients(world.send()) == [address("Ben")]
     world.wait(hours=5)
-    assert {match.deadline("Ada") for match in matches} == {START + THREE_DAYS}
+    world.open("/sign-in").press(address=address("Cy"))
+    assert [mail.kind for mail in world.send()] == ["sign-in"]
+    assert (match.deadline("Ada"), troubles(world, "Ada")) == (None, [None])
+    assert (world.health(), "delayed" in world.open("/").text) == ((200, "ok"), False)
 
     world.smtp.accept_all()
-    assert recipients(world.wait(hours=1)) == [address("Ada")] * 2
-    assert {match.deadline("Ada") for match in matches} == {world.now + THREE_DAYS}
+    assert recipients(world.wait(hours=1)) == [address("Ada")]
+    assert match.deadline("Ada") == world.now + THREE_DAYS
+
+
+def test_the_waits_double_up_to_an_hour(world):
+    tries = refuse(world, "Ada")
+    world.start("Ada", "bot")
+    for _time in range(400):
+        world.send()
+        world.now += timedelta(seconds=30)
+    waits = [(later - earlier).seconds for earlier, later in pairwise(tries)]
+    assert waits == [30, 60, 120, 240, 480, 960, 1920, 3600, 3600]
+
+
+@on_both_databases
+def test_others_hear_of_it_after_a_day_and_the_address_is_dead_after_a_week(world):
+    refuse(world, "Ada")
+    matches = [world.start("Ada", "Ben", clock="30d"), world.start("Ada", "Ben", "Cy", clock="30d")]
+    world.send()
+    assert world.wait(hours=23, minutes=59) == []
+    assert "can’t be reached" not in matches[0].page("Ben").text
+
+    operator, ben, cy = world.wait(minutes=1)
+    assert [mail.recipient for mail in (ben, cy, operator)] == [*map(address, ("Ben", "Cy", "Op"))]
+    assert "Our mail doesn’t reach Ada" in ben.subject
+    for secret in (address("Ada"), "5.7.606"):
+        assert (secret in ben.words, secret in operator.words) == (False, True)
+    assert "can’t be reached" in matches[0].page("Ben").text
+
+    assert [world.wait(days=1) for _day in range(5)] == [[]] * 5
+    world.wait(hours=23, minutes=59)
+    assert (troubles(world, "Ada"), matches[0].deadline("Ada")) == ([None], None)
+    world.wait(minutes=1)
+    assert troubles(world, "Ada") == ["failures"]
+    assert {match.deadline("Ada") for match in matches} == {START + timedelta(days=37)}
+
+
+def test_a_week_in_which_no_mail_has_left_does_not_count(world):
+    world.smtp.refuse_all("RCPT", FOREIGN)
+    match = world.start("Ada", "Ben", "Cy")
+    for _time in range(10):
+        world.wait(days=2)
+    refuse(world, "Cy", reply="451 4.7.1 Greylisted")
+    assert recipients(world.wait(minutes=1)) == [address("Ada"), address("Ben")]
+    world.smtp.accept_all()
+    assert recipients(world.wait(hours=1)) == [address("Cy")]
+    assert match.deadline("Cy") == world.now + THREE_DAYS
+
+
+def test_one_mail_that_is_refused_for_a_week_does_not_kill_an_address_that_works(world):
+    match = world.start("Ada", "bot", clock="30d")
+    refuse(world, "Ada", reply="554 5.7.1 Spam", stage="DATA")
+    world.send()
+    world.smtp.accept_all()
+    world.now += timedelta(seconds=1)
+    world.sign_in("Ada")
+    refuse(world, "Ada", reply="554 5.7.1 Spam", stage="DATA")
+    world.wait(days=7)
+    assert (troubles(world, "Ada"), match.deadline("Ada")) == (
+        [None],
+        world.now + timedelta(days=30),
+    )
+
+
+@pytest.mark.parametrize("reply", ["550 5.1.1 Unknown", BLOCKED])
+def test_a_new_address_that_is_refused_says_nothing_about_the_old_one(world, reply):
+    world.start("Ada", "Ben", clock="30d")
+    refuse(world, "New", reply=reply)
+    world.signed_in("Ada").open("/settings").press("confirm it", address=address("New"))
+    world.send()
+    world.start("Cy", "bot", clock="30d")
+    assert {mail.kind for _day in range(9) for mail in world.wait(days=1)} == {"turn"}
     assert troubles(world, "Ada") == [None]
 
 
-def test_an_address_that_is_refused_for_a_day_is_tried_no_more(world):
-    world.smtp.refusals[address("Ada")] = "550 Destinataire introuvable"
-    world.start("Ada", "bot")
+@pytest.mark.parametrize(("stage", "reply"), ANY_OTHER[1:5])
+@pytest.mark.parametrize("hours", [0.1, 20])
+def test_three_refused_are_the_sites_trouble_and_all_leaves_within_a_minute_of_its_end(
+    world, stage, reply, hours
+):
+    names = ["Ada", "Ben", "Cy", "Dee", "Eve"]
+    refuse(world, *names, reply=reply, stage=stage)
+    matches = {name: world.start(name, "bot") for name in names}
     world.send()
-    world.wait(hours=25)
+    for _time in range(10):
+        world.wait(hours=hours / 10)
+    assert world.health() == (503, "the outbox has stalled: the mail server refuses our mail")
+    assert "Our mail is delayed" in world.open("/").text
+
     world.smtp.accept_all()
-    assert (world.wait(hours=2), troubles(world, "Ada")) == ([], ["bad_address"])
+    assert recipients(world.wait(minutes=1)) == list(map(address, names))
+    assert {match.deadline(name) for name, match in matches.items()} == {world.now + THREE_DAYS}
+    assert world.health() == (200, "ok")
+
+
+@on_both_databases
+def test_a_server_that_refuses_everyone_gets_three_tries_a_minute(world):
+    names = [f"P{number}" for number in range(8)]
+    tries = refuse(world, *names)
+    for name in names:
+        world.start(name, "bot")
+    for _hour in range(8):
+        world.wait(hours=1)
+    tries.clear()
+    for _time in range(6):
+        world.wait(seconds=30)
+    assert len(tries) == 9
+
+
+def test_three_blocked_addresses_are_no_trouble_of_the_site_once_it_has_taken_a_mail(world):
+    refuse(world, "Ada", "Ben", "Cy")
+    world.start("Ada", "Ben", "Cy")
+    world.send()
+    assert world.health()[0] == 503
+    world.start("Dee", "bot")
+    assert recipients(world.wait(seconds=1)) == [address("Dee")]
+    for _time in range(3):
+        assert world.health() == (200, "ok")
+        world.wait(hours=1)
 
 
 @on_both_databases
@@ -151,60 +219,21 @@ def test_a_throttle_that_lets_some_mail_slip_costs_nobody_time(world):
         assert match.deadline(name) == told[address(name)] + THREE_DAYS
 
 
-@pytest.mark.parametrize(
-    ("reply", "but"), [("550 5.1.1 User unknown", []), ("550 Weiterleitung verboten", [OWN])]
-)
-@on_both_databases
-def test_a_wrong_mark_is_undone_when_others_are_refused_alike(world, reply, but):
-    world.smtp.refuse_all("RCPT", reply, but)
-    first, over = world.start("Ada", "bot"), world.start("Ada", "bot")
-    world.send()
-    assert troubles(world, "Ada") == ["bad_address"]
-    over.page("Ada").follow("Resign").press()
-    world.wait(days=2)
-    world.start("Ben", "bot")
-    world.send()
-    assert (troubles(world, "Ada", "Ben"), first.deadline("Ada")) == ([None, None], None)
+def test_a_server_that_hangs_up_on_one_address_holds_nobody_else_up(make_world):
+    class Rude(SmtpServer):
+        async def handle_RCPT(self, server, session, envelope, recipient, options):
+            if recipient == address("Ada"):
+                server.transport.abort()
+            return await super().handle_RCPT(server, session, envelope, recipient, options)
 
-    world.smtp.accept_all()
-    sent = world.wait(minutes=1)
-    assert sorted(m.kind for m in sent if m.recipient == address("Ada")) == ["result", "turn"]
-    assert first.deadline("Ada") == world.now + THREE_DAYS
-
-
-def test_a_sandbox_is_ours_though_some_mail_gets_through(make_world):
-    world = make_world(PBEM_OPERATOR=address("Op"))
-    verified = [address("Ben"), address("Op"), OWN]
-    world.smtp.refuse_all(
-        "DATA", "554 Message rejected: Email address is not verified: {}", verified
-    )
-    match = world.start("Ada", "Ben")
-    assert [mail.kind for mail in world.send()] == ["turn", "trouble"]
-    world.wait(days=2)
-    assert (match.deadline("Ada"), troubles(world, "Ada"), world.health()[0]) == (None, [None], 503)
-    world.smtp.accept_all()
-    assert recipients(world.wait(minutes=15)) == [address("Ada")]
-
-
-def test_a_throttle_that_lifts_between_two_mails_blames_nobody(world):
-    replies = [FOREIGN]
-    world.smtp.refuse = lambda _stage, _to: replies.pop() if replies else None
-    world.start("Ada", "Ben")
-    assert recipients(world.send()) == [address("Ada"), address("Ben")]
-
-
-def test_a_sender_without_a_mailbox_does_not_make_a_bad_address_ours(world):
-    world.smtp.refusals = {OWN: "550 5.1.1 User unknown", address("Ada"): "550 No such user here"}
-    world.start("Ada", "bot")
-    world.send()
-    assert troubles(world, "Ada") == ["bad_address"]
-
-
-def test_a_lasting_no_to_one_mail_starts_the_clock_and_marks_no_address(world):
-    world.smtp.refuse_all("DATA", "554 5.7.1 Refused by the recipient's filter", but=[OWN])
-    match = world.start("Ada", "bot")
-    assert [mail.kind for mail in world.send() + world.wait(hours=1)] == ["test"]
-    assert (match.deadline("Ada"), troubles(world, "Ada")) == (START + THREE_DAYS, [None])
+    (server := Rude()).start()
+    try:
+        world = make_world(PBEM_SMTP_URL=f"smtp://127.0.0.1:{server.port}")
+        world.start("Ada", "Ben")
+        world.send()
+    finally:
+        server.stop()
+    assert (recipients(server.received), world.health()[0]) == ([address("Ben")], 200)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
@@ -222,7 +251,8 @@ def test_a_wrong_password_is_tried_seldom_and_at_once_after_a_restart(make_world
             world.send()
             world.now += timedelta(seconds=10)
         assert [(at - START).seconds for at in logins] == [0, 30, 90]
-        assert "535" in world.health()[1]
+        assert "the mail server cannot be used" in world.health()[1]
+        assert "535" not in world.health()[1] + world.open("/").markup
         recover_after_restart(world.site)
         world.send()
         assert len(logins) == 4

@@ -255,9 +255,9 @@ def _ruling(label, /, **typed):
 
 def _operator(label, refusal=None, asks_first=True, **typed):
     def reach(world):
-        world.start("Ada", "Ben")
+        world.start("Ada", "Ben", "Cy")
         if refusal:
-            world.smtp.refusals[address("Ada")] = refusal
+            world.smtp.refuse_all("RCPT", refusal)
             world.send()
         page = world.signed_in("Op").open("/operator")
         return _post(Needs.ROLE, "Op", page, label, asks_first=asks_first, **typed)
@@ -368,9 +368,9 @@ POSTS = {
         "clocks": _operator("stop them"),
         "ban": _operator("Ban Ada"),
         "erase": _operator("Erase Ada"),
-        "retry": _operator("Try again", "550 5.1.1 Unknown", asks_first=False),
+        "working": _operator("as working", "550 5.1.1 Unknown", asks_first=False),
         "retry-all": _operator("Try again now", "550 Relaying denied", asks_first=False),
-        "give-up": _operator("stop their mail", "550 Relaying denied"),
+        "dead": _operator("stop their mail", "550 Relaying denied"),
     },
     "mailbox.reply": {"": _mailbox_reply},
     "mailbox.try_a_match": {"": _first_match},

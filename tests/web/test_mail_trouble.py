@@ -21,16 +21,20 @@ def page(world):
 def test_a_throttle_comes_first_and_a_retry_sends_all_at_once(world):
     assert "Deadlines and mail are running" in page(world).text
     world.smtp.refuse_all("RCPT", "450 Mail send limit exceeded <b>")
-    world.start("Ada", "Ben")
+    world.start("Ada", "Ben", "Cy")
     world.send()
     shown = page(world)
-    assert shown.soup.h2.text == "Our mail cannot leave"
-    for fact in ("Since Mon", "450 Mail send limit exceeded <b>", "Waiting for mail: Ada, Ben."):
+    assert shown.soup.h2.text == "Our mail server refuses our mail"
+    for fact in (
+        "Since Mon",
+        "450 Mail send limit exceeded <b>",
+        "Waiting for mail: Ada, Ben, Cy.",
+    ):
         assert fact in shown.text
     assert "are running" not in shown.text
     world.smtp.accept_all()
     shown.press("Try again now")
-    assert len(world.send()) == 2
+    assert len(world.send()) == 3
 
 
 @pytest.mark.parametrize("reply", ["550 5.1.1 Unknown", "450 4.2.0 Greylisted", "554 5.7.1 No"])
@@ -47,18 +51,39 @@ def test_a_refused_address_is_shown_and_a_retry_sends_each_waiting_turn(world, r
     )
     assert "are running" not in shown.text
     world.smtp.accept_all()
-    shown.press("Try again")
+    shown.press("as working" if "5.1.1" in reply else "Try again")
     assert [mail.kind for mail in world.send()] == ["turn"] * 3
     assert "Deadlines and mail are running" in page(world).text
 
 
-def test_the_operator_can_give_up_on_an_address_that_we_took_for_our_fault(world):
+def test_the_operator_can_mark_an_address_as_dead(world):
     world.smtp.refusals[address("Ada")] = "550 Relaying denied"
     match = world.start("Ada", "Ben")
     world.send()
     assert match.deadline("Ada") is None
     page(world).press("Yes, stop their mail")
-    assert (bool(match.deadline("Ada")), world.health()) == (True, (200, "ok"))
+    assert match.deadline("Ada")
+    world.smtp.accept_all()
+    assert world.wait(hours=1) == []
+    page(world).press("Mark the address as working")
+    assert [mail.recipient for mail in world.send()] == [address("Ada")]
+
+
+@pytest.mark.parametrize("reply", ["550 5.1.1 Unknown", "550 5.7.606 Blocked"])
+@pytest.mark.parametrize("how", ["new address", "same address"])
+def test_the_alarm_ends_when_the_address_is_mended(world, monkeypatch, reply, how):
+    world.smtp.refusals[address("Ada")] = reply
+    world.start("Ada", "bot")
+    world.send()
+    assert reply in page(world).text
+    world.smtp.accept_all()
+    if how == "new address":
+        monkeypatch.setattr("pbem.cli.players.command_site", lambda: world.site)
+        pbem("player", "address", address("Ada"), address("New"))
+    elif world.player("Ada").mail_trouble:
+        world.signed_in("Ada").open("/settings").press("Mail me there again")
+    assert [mail.kind for mail in world.wait(minutes=1)] == ["turn"]
+    assert "Deadlines and mail are running" in page(world).text
 
 
 def test_an_operator_is_warned_before_changing_their_address(world):

@@ -35,7 +35,7 @@ def test_while_mail_is_stalled_health_fails_and_the_pages_say_so(world, smtp):
     world.wait(minutes=2)
     status, text = world.health()
     assert status == 503
-    assert text.startswith("the outbox has stalled: the mail server cannot be used: ConnectionRef")
+    assert text.startswith("the outbox has stalled: the mail server cannot be used")
     assert world.open("/livez").status == 200
     assert "Our mail is delayed" in match.page("Ada").text
     smtp.start()
@@ -68,7 +68,7 @@ def test_the_operator_retries_failed_mail_and_hears_of_a_match_set_aside(world, 
     assert "1 × It’s your turn" in operator.open("/operator").text
     world.send()
     smtp.refusals.clear()
-    operator.open("/operator").press("Try again")
+    operator.open("/operator").press("as working")
     assert [mail.kind for mail in world.send()] == ["turn"]
 
     with world.site.db.writing() as session:

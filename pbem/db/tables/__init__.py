@@ -19,7 +19,6 @@ from pbem.db.tables.leagues import (
     Season,
 )
 from pbem.db.tables.mail import (
-    Blame,
     FaultKind,
     MailboxMessage,
     MailFault,
@@ -46,7 +45,6 @@ from pbem.db.tables.site import FormReceipt, RateLimitHit, SiteValue, SpentToken
 __all__ = [
     "NEVER_IN",
     "ApiToken",
-    "Blame",
     "ChatMessage",
     "ClockChange",
     "ClockChangeCause",

@@ -16,15 +16,6 @@ class NoticeStatus(StrEnum):
     FAILED = "failed"
 
 
-class Blame(StrEnum):
-    """Whose fault it is that one mail did not arrive."""
-
-    OURS = auto()
-    THEIRS = auto()
-    PRESUMED = auto()
-    """Theirs, as far as we can tell until a mail to someone else gets through."""
-
-
 class Notice(NumberedRow, SignedRow, table=True):
     """Who must be told what. The mail itself is written when it is sent."""
 
@@ -50,19 +41,21 @@ class Notice(NumberedRow, SignedRow, table=True):
     subject_hash: str | None = None
     """Set once it has left, so that a later mail's subject can differ."""
     held: bool = False
-    """Whether it has waited for the end of quiet hours."""
+    """Whether it was put back untried, as for quiet hours."""
     attempts: int = 0
-    first_refused_at: datetime | None = None
+    first_refused_at: datetime | None = Field(default=None, index=True)
+    """Since when it has been refused, or has come back."""
     error: str | None = None
-    blame: str | None = Field(default=None, index=True)
+    """What a server said about that. It is for the operator."""
     bounced_at: datetime | None = None
     settled_at: datetime | None = Field(default=None, index=True)
 
 
 class FaultKind(StrEnum):
     SENDING = auto()
-    BOUNCING = auto()
-    """Our mail is accepted, and then comes back with the blame on us."""
+    """We cannot connect, log in or name our sender."""
+    REFUSING = auto()
+    """Our server has refused a mail, and has taken none since."""
     MAILBOX = auto()
 
 

@@ -82,7 +82,7 @@ def _check_smtp(site: Site) -> tuple[Verdict, str]:
         return WARNING, "mail goes to the built-in mailbox: set PBEM_SMTP_URL to send it"
     try:
         with closing(SmtpTransport(site, server)) as transport:
-            transport.try_recipient(None)
+            transport.begin_mail()
     except ServerError as error:
         cure = "check the scheme, host, port and password in PBEM_SMTP_URL, and PBEM_MAIL_FROM"
         return FAILED, f"{error}: {cure}"

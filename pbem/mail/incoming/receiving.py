@@ -12,15 +12,17 @@ from email.utils import parsedate_to_datetime
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 
+from pbem.accounts.delivery import stop_mail
 from pbem.db.mails import Ask
+from pbem.db.notices import notice_to_change
 from pbem.db.once import spend_once
-from pbem.db.tables import Player
+from pbem.db.tables import MailTrouble, Player
 from pbem.db.tokens import REPLY_TOKEN, is_valid_generation
 from pbem.errors import RefusedError
 from pbem.gamekit.registry import MissingGameError
 from pbem.language import speaking
 from pbem.mail.doctor.probe import probe_key
-from pbem.mail.incoming import bounces
+from pbem.mail.failures import record_bounce
 from pbem.mail.incoming.origins import bounced_notice, origin_of, quoted_keys
 from pbem.mail.incoming.reports import Kind, Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
@@ -107,7 +109,6 @@ def _read(site: Site, message: Message, lacks_game: bool) -> Reading:
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:
     key, report = _fingerprint(message, origin), reading.report
-    was_our_fault = False
     message_id = _MESSAGE_ID.search(header(message, "Message-ID"))
     thread = message_id[0] if message_id else ""
     quoted = quoted_keys(message) if report else []
@@ -119,13 +120,22 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
             return
         if report:
             notice_id = bounced_notice(session, quoted, origin)
-            was_our_fault = bounces.record_bounce(site, session, player, notice_id, report)
+            _act_on_report(site, session, player, notice_id, report)
         elif reading.kind is Kind.REPLY:
             with speaking(player.language):
                 reply, times = reading.reply, (_written_at(message, site.now()), site.now())
                 Conversation(site, session, player, origin, reply, key, thread, *times).act()
-    if report and was_our_fault:
-        bounces.raise_bounce_alarm(site, report.words)
+
+
+def _act_on_report(
+    site: Site, session: Session, player: Player, notice_id: int | None, report: Report
+) -> None:
+    if report.kind is Kind.COMPLAINT:
+        stop_mail(session, player, MailTrouble.COMPLAINT, site.now())
+    elif report.is_a_failure_of(player.address) and (
+        notice := notice_to_change(session, notice_id)
+    ):
+        record_bounce(site, session, notice, report.failure)
 
 
 def _written_at(message: Message, now: datetime) -> datetime:

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 from email.message import Message
-from enum import Enum, auto
+from enum import StrEnum
 from itertools import islice
 
-from pbem.mail.incoming.robots import has_robot_headers, plain_subject
-from pbem.mail.refusals.server_words import Sign, any_of, sign_of
+from pbem.mail.failures import says_no_such_address
+from pbem.mail.incoming.robots import any_of, has_robot_headers, plain_subject
 from pbem.text.addresses import addresses_in
 from pbem.text.own_links import without_own_links
 from pbem.text.plain import one_line
@@ -24,7 +24,7 @@ _BOUNCE_SUBJECT = any_of(
 _DELAY = any_of(
     r"\bdelay|still (being |queued|trying)|will (keep|continue|be retried|retry)|verzöger"
 )
-_FINAL = any_of(r"permanent (error|fail)|is permanent|given up|dauerhaft")
+_FINAL = any_of(r"permanent (error|fail)|is permanent|given up|dauerhaft|\b5\d\d[ -]")
 _RETURNED_MAIL = re.compile(
     r"(?im)^(received|return-path|message-id|reply-to|dkim-signature|x-pbem-\w+):"
     r"|^-+ ?(this is a copy|below this line|a copy of|original message|the header of)"
@@ -32,39 +32,19 @@ _RETURNED_MAIL = re.compile(
 _SENDER_LINE = re.compile(r"(?im)^(from|sender|von):.*")
 _SMTP_REPLY = re.compile(r"(?<![\w.:\[-])[45]\d\d[ -].*")
 _FIELD = re.compile(r"(?im)^([\w-]+): *(.*(?:\n[ \t].*)*)")
-_LONGEST_WORDS = 300
+# A report may say whom to ask about it (RFC 2142), and quote the id of our mail.
+_NO_RECIPIENT = re.compile(r"(postmaster|abuse|support|mailer-daemon|[0-9a-f]{32})@")
 
 
-class Kind(Enum):
-    """What an incoming mail is."""
+class Kind(StrEnum):
+    """What an incoming mail is. Each value is what `pbem receive` calls it."""
 
-    REPLY = auto()
-    AUTOMATIC = auto()
-    BAD_ADDRESS = auto()
-    OUR_FAULT = auto()
-    FAILURE = auto()
-    """A bounce that does not say whose fault it is."""
-    PASSING_FAILURE = auto()
-    """A delay, or a full mailbox."""
-    COMPLAINT = auto()
-    UNKNOWN = auto()
-
-    @property
-    def public_name(self) -> str:
-        """What `pbem receive` calls it."""
-        if self in (Kind.OUR_FAULT, Kind.FAILURE, Kind.PASSING_FAILURE):
-            return "soft-bounce"
-        return "hard-bounce" if self is Kind.BAD_ADDRESS else self.name.lower()
-
-
-_KINDS = {
-    Sign.BAD_ADDRESS: Kind.BAD_ADDRESS,
-    Sign.SOUNDS_LIKE_BAD_ADDRESS: Kind.BAD_ADDRESS,
-    Sign.BUSY_MAILBOX: Kind.PASSING_FAILURE,
-    Sign.OUR_FAULT: Kind.OUR_FAULT,
-    Sign.NO_RELAY: Kind.FAILURE,
-    Sign.NONE: Kind.FAILURE,
-}
+    REPLY = "reply"
+    AUTOMATIC = "automatic"
+    HARD_BOUNCE = "hard-bounce"
+    SOFT_BOUNCE = "soft-bounce"
+    COMPLAINT = "complaint"
+    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
@@ -72,11 +52,13 @@ class Report:
     """A bounce or a complaint."""
 
     kind: Kind
-    words: str = ""
-    """What the refusing server said."""
+    failure: str = ""
+    """What the refusing server said. It is empty if nothing has failed, as with a delay."""
     addresses: set[str] = field(default_factory=set)
     """Those that it names as having failed, in lower case."""
-    sign: Sign = Sign.NONE
+
+    def is_a_failure_of(self, address: str) -> bool:
+        return bool(self.failure) and (not self.addresses or address.lower() in self.addresses)
 
 
 def read_report(message: Message) -> Report | None:
@@ -90,9 +72,10 @@ def read_report(message: Message) -> Report | None:
     is_complaint = header(message, "Subject").startswith("complaint about")
     if is_complaint or "x-hmxmroriginalrecipient" in message:
         return Report(Kind.COMPLAINT)
-    if "delivery-status" in parts:
-        return _from_fields(message, _fields(parts["delivery-status"]))
-    return _from_text(message) if _is_bounce(message) else None
+    status_part = parts.get("delivery-status")
+    if status_part is not None and (fields := _fields(status_part)).get("action"):
+        return _from_fields(message, fields)
+    return _from_text(message) if status_part is not None or _is_bounce(message) else None
 
 
 def _is_bounce(message: Message) -> bool:
@@ -111,14 +94,14 @@ def _tells_of_a_failure(message: Message) -> bool:
         return True
     explanation = _explanation(message)
     is_answer = re.match("(?i)(re|aw):", plain_subject(message))
-    if _SMTP_REPLY.search(explanation) and sign_of(explanation) is not Sign.NONE:
-        return True
-    return not is_answer and bool(addresses_in(explanation) - _bystanders(message))
+    return not is_answer and bool(_SMTP_REPLY.search(explanation) or _named_in(message))
 
 
-def _bystanders(message: Message) -> set[str]:
-    """Return the addresses of the server itself, and of whoever it writes to."""
-    return addresses_in(header(message, "From", "To"))
+def _named_in(message: Message) -> set[str]:
+    """Return the addresses that a report in plain text says have failed."""
+    in_text = addresses_in(_explanation(message)) - addresses_in(header(message, "From", "To"))
+    recipients = {address for address in in_text if not _NO_RECIPIENT.match(address)}
+    return addresses_in(header(message, "X-Failed-Recipients")) or recipients
 
 
 def _fields(status_part: Message) -> dict[str, str]:
@@ -132,31 +115,35 @@ def _fields(status_part: Message) -> dict[str, str]:
 
 
 def _from_fields(message: Message, fields: dict[str, str]) -> Report:
-    action, explanation = fields.get("action", "").lower(), _explanation(message)
-    if "failed" not in action and re.search("delivered|relayed|expanded", action):
-        return Report(Kind.AUTOMATIC)
+    action = fields["action"].lower()
+    if "failed" not in action and re.search("delayed|delivered|relayed|expanded", action):
+        return Report(Kind.SOFT_BOUNCE if "delayed" in action else Kind.AUTOMATIC)
     said, status = fields.get("diagnostic-code", "").split(";", 1)[-1], fields.get("status", "")
-    words = said if status in said or status.endswith(".0.0") else f"{status} {said}"
-    sign = sign_of(f"{status} {said}")
-    if sign is Sign.NONE:
-        sign = sign_of(f"{status} {said} {explanation}")
     named = f"{fields.get('original-recipient', '')} {fields.get('final-recipient', '')}"
-    return _report(sign, "failed" not in action, words or explanation, addresses_in(named))
+    words = said if status in said[:12] else f"{status} {said}"
+    return _failure(
+        words if said else f"{status} {_reason(message)}", addresses_in(named) or _named_in(message)
+    )
 
 
 def _from_text(message: Message) -> Report:
+    text = f"{plain_subject(message).partition(':')[0]} {_explanation(message)}"
+    if _DELAY.search(text) and not _FINAL.search(text):
+        return Report(Kind.SOFT_BOUNCE)
+    return _failure(_reason(message), _named_in(message))
+
+
+def _failure(words: str, addresses: set[str]) -> Report:
+    words = without_own_links(one_line(words)) or "…"
+    kind = Kind.HARD_BOUNCE if says_no_such_address(words) else Kind.SOFT_BOUNCE
+    return Report(kind, words, addresses)
+
+
+def _reason(message: Message) -> str:
+    """Return the explanation, from the refusing server's reply on if it quotes one."""
     explanation = _explanation(message)
-    text = f"{plain_subject(message).partition(':')[0]} {explanation}"
-    is_delay = bool(_DELAY.search(text)) and not _FINAL.search(text)
     reply = _SMTP_REPLY.search(explanation)
-    named = addresses_in(header(message, "X-Failed-Recipients"))
-    named = named or addresses_in(explanation) - _bystanders(message)
-    return _report(sign_of(text), is_delay, reply[0] if reply else explanation, named)
-
-
-def _report(sign: Sign, is_delay: bool, words: str, addresses: set[str]) -> Report:
-    kind = Kind.PASSING_FAILURE if is_delay and sign is not Sign.OUR_FAULT else _KINDS[sign]
-    return Report(kind, without_own_links(one_line(words[:_LONGEST_WORDS])), addresses, sign)
+    return reply[0] if reply else explanation
 
 
 def _explanation(message: Message) -> str:

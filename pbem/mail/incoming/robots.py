@@ -3,8 +3,12 @@
 import re
 from email.message import Message
 
-from pbem.mail.refusals.server_words import any_of
 from pbem.text.raw_mail import header
+
+
+def any_of(*choices: str) -> re.Pattern[str]:
+    return re.compile("|".join(choices), re.I)
+
 
 _AWAY = "out.of.(the.)?office|nicht im büro|außer haus|fuera de la oficina|fuori sede"
 _AUTOMATIC_ANSWER = (

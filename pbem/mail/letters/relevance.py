@@ -3,29 +3,15 @@
 from sqlmodel import col, select
 
 from pbem.db import mails
-from pbem.db.tables import Blame, MailTrouble, Notice
+from pbem.db.tables import Notice
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.refusals.server_words import Sign, sign_of
-
-_MAY_BE_OURS = (Sign.NONE, Sign.NO_RELAY, Sign.SOUNDS_LIKE_BAD_ADDRESS)
 
 
 def is_wanted(context: LetterContext) -> bool:
     mail, player = context.mail, context.player
     if player.banned:
         return False
-    if mail.is_urgent:
-        return True
-    if player.mail_trouble:
-        return player.mail_trouble == MailTrouble.BAD_ADDRESS and may_disprove_blame(context.notice)
-    return mail.goes_with(player.delivery)
-
-
-def may_disprove_blame(notice: Notice) -> bool:
-    """Return whether its player was blamed for it on a guess, which its leaving would disprove."""
-    is_blamed = notice.blame in (Blame.THEIRS, Blame.PRESUMED) and not notice.bounced_at
-    words = notice.error or ""
-    return is_blamed and words.startswith("5") and sign_of(words) in _MAY_BE_OURS
+    return mail.is_urgent or (not player.mail_trouble and mail.goes_with(player.delivery))
 
 
 def repeats(context: LetterContext) -> list[int]:

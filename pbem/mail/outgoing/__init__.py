@@ -11,6 +11,6 @@ notice says who must be told what, and holds no text. From there:
 5. `queue.mark_sent` settles the notice, and starts the clocks that were waiting for it.
 
 So a crash can repeat a mail, but cannot lose one. If the server fails, the notice goes back into
-the queue. If it refuses one mail, `mail.refusals` finds out whose fault that is. `undelivered`
-shows the operator what has not arrived.
+the queue. If it refuses one mail, `mail.failures` has the rule, and `throttling` notices when it
+refuses everyone's.
 """

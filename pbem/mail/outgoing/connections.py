@@ -7,20 +7,17 @@ import logging
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from datetime import timedelta
 
+from pbem.mail.failures import says_no_such_address
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.sender import Sender
-from pbem.mail.outgoing.smtp import ServerError
-from pbem.mail.refusals.blame import Refused
-from pbem.mail.refusals.inquiry import inquire
-from pbem.mail.refusals.server_words import blames_recipient
+from pbem.mail.outgoing.smtp import RefusalError, ServerError
 from pbem.site import Site
 
 log = logging.getLogger(__name__)
 SLOW_SECONDS = 0.1
 """Another connection is opened only when all have been waiting for this long."""
 _ONE_CONNECTION_FOR = timedelta(hours=1)
-_Delivery = Future[Refused | None]
-_Failure = Refused | ServerError
+_Failure = tuple[queue.Claim, RefusalError | ServerError]
 
 
 class Connections:
@@ -31,15 +28,15 @@ class Connections:
         self._base_url = base_url
         self._idle = [Sender(site, base_url)]
         """The last is used next. Those that are known to work come last."""
-        self._busy: dict[_Delivery, tuple[Sender, int]] = {}
-        """The sender of each mail that is on its way, and the id of its player."""
+        self._busy: dict[Future[None], tuple[Sender, queue.Claim]] = {}
+        """The sender and the claim of each mail that is on its way."""
         self._threads = ThreadPoolExecutor(site.settings.smtp_connections, "smtp")
         self._has_delivered = False
 
     @property
     def recipients(self) -> list[int]:
         """The ids of the players to whom a mail is on its way."""
-        return [player_id for _sender, player_id in self._busy.values()]
+        return [claimed.notice.player_id for _sender, claimed in self._busy.values()]
 
     def send(self, claimed: queue.Claim) -> None:
         """Begin to send a notice, and return when a sender is free for the next."""
@@ -49,7 +46,7 @@ class Connections:
         if mail := self._idle[-1].write(claimed):
             sender = self._idle.pop()
             delivery = self._threads.submit(sender.deliver, claimed, mail)
-            self._busy[delivery] = sender, claimed.notice.player_id
+            self._busy[delivery] = sender, claimed
         self._free_a_sender()
 
     def wait(self, seconds: float | None = None) -> None:
@@ -61,7 +58,7 @@ class Connections:
 
     def close(self) -> None:
         self._threads.shutdown()
-        for sender in (*self._idle, *(sender for sender, _id in self._busy.values())):
+        for sender in (*self._idle, *(sender for sender, _claim in self._busy.values())):
             sender.close()
 
     def _free_a_sender(self) -> None:
@@ -79,40 +76,39 @@ class Connections:
         # With a wrong password, every connection would be one more failed login.
         return self._has_delivered and len(self._busy) < settings.smtp_connections
 
-    def _collect(self, done: set[_Delivery]) -> list[tuple[Sender, _Failure]]:
+    def _collect(self, done: set[Future[None]]) -> list[_Failure]:
         """Make the senders of these mails idle, and return the failures."""
-        failures: list[tuple[Sender, _Failure]] = []
+        failures: list[_Failure] = []
         for delivery in done:
-            sender, _player_id = self._busy.pop(delivery)
+            sender, claimed = self._busy.pop(delivery)
             self._idle.append(sender)
             try:
-                if refused := delivery.result():
-                    failures.append((sender, refused))
-                else:
-                    self._has_delivered = True
-            except ServerError as error:
-                failures.append((sender, error))
+                delivery.result()
+                self._has_delivered = True
+            except (RefusalError, ServerError) as error:
+                failures.append((claimed, error))
         self._idle.sort(key=lambda sender: sender.is_working)
         return failures
 
-    def _handle_failures(self, failures: list[tuple[Sender, _Failure]]) -> None:
-        """Suspect the number of connections, unless one mail failed by its recipient's fault."""
-        (sender, failure), *others = failures
-        is_theirs = isinstance(failure, Refused) and blames_recipient(failure.error.words)
-        if len(self._idle) > 1 and (others or not is_theirs):
-            self._fall_back_to_one(failures)
-        elif isinstance(failure, Refused):
-            inquire(sender, failure)
-        else:
-            raise failure
+    def _handle_failures(self, failures: list[_Failure]) -> None:
+        """End their claims. What is new on one of several connections is tried again on one."""
+        has_several, objects = len(self._idle) > 1, False
+        for claimed, error in failures:
+            is_known = claimed.notice.first_refused_at or says_no_such_address(str(error))
+            if isinstance(error, RefusalError) and (is_known or not has_several):
+                log.warning("the mail server refused mail %d: %s", claimed.notice.id, error)
+                queue.mark_refused(self._site, claimed, str(error))
+                continue
+            queue.release(self._site, claimed)
+            if not has_several:
+                raise error
+            objects = True
+        if objects:
+            self._fall_back_to_one()
 
-    def _fall_back_to_one(self, failures: list[tuple[Sender, _Failure]]) -> None:
-        """Put these mails back, to be tried again over a single connection."""
+    def _fall_back_to_one(self) -> None:
         log.warning("mail failed on one of several connections, so one must do for an hour")
         self._site.one_connection_until = self._site.now() + _ONE_CONNECTION_FOR
-        for _sender, failure in failures:
-            if isinstance(failure, Refused):
-                queue.release(self._site, failure.claim, failure.error.words)
         *others, kept = self._idle
         for sender in others:
             sender.close()

@@ -29,9 +29,6 @@ class MailboxTransport:
             too_old = col(MailboxMessage.id) <= message.id - _KEPT_MESSAGES
             session.exec(delete(MailboxMessage).where(too_old))
 
-    def try_recipient(self, recipient: str | None) -> None:
-        """Do nothing, as the mailbox takes mail for anyone."""
-
     def close(self) -> None:
         pass
 

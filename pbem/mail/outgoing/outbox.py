@@ -9,6 +9,7 @@ from pbem.mail.faults import is_backing_off, record_fault
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.connections import Connections
 from pbem.mail.outgoing.smtp import ServerError
+from pbem.mail.outgoing.throttling import retry_a_few
 from pbem.site import Site
 
 log = logging.getLogger(__name__)
@@ -17,10 +18,10 @@ _LOOK_AGAIN_SECONDS = 0.5
 
 def send_due(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
     """Send until nothing is due. If the server fails, leave it alone for a while."""
-    if not queue.is_any_due(site):
+    if not (queue.is_any_due(site) or retry_a_few(site)):
         return
     base_url = site.read_base_url()
-    if not base_url or is_backing_off(site, FaultKind.SENDING, FaultKind.BOUNCING):
+    if not base_url or is_backing_off(site, FaultKind.SENDING):
         return
     try:
         with closing(Connections(site, base_url)) as connections:
@@ -40,5 +41,5 @@ def _empty_queue(site: Site, connections: Connections, stopping: Callable[[], bo
             connections.send(claimed)
         elif connections.recipients:
             connections.wait(_LOOK_AGAIN_SECONDS)
-        else:
+        elif stopping() or queue.is_any_due(site) or not retry_a_few(site):
             return

@@ -23,10 +23,12 @@ from pbem.db.notices import (
     skipping_locked,
 )
 from pbem.db.site_values import set_site_value
-from pbem.db.tables import Match, Notice, NoticeStatus, Player, Seat, Turn
+from pbem.db.tables import FaultKind, Match, Notice, NoticeStatus, Player, Seat, Turn
+from pbem.mail.failures import record_refusal
+from pbem.mail.faults import clear_fault
 from pbem.mail.letters.composing import Mail
 from pbem.mail.letters.letter import Chat, Letter
-from pbem.mail.letters.relevance import may_disprove_blame
+from pbem.mail.outgoing.throttling import record_server_refused
 from pbem.matches.clocks import start_clock
 from pbem.matches.context import MatchContext
 from pbem.matches.turn_mail import record_player_told
@@ -57,7 +59,7 @@ def is_any_due(site: Site) -> bool:
         return session.exec(_ANY_DUE, params={"now": site.now()}).first() is not None
 
 
-def claim(site: Site, but_for: Collection[int], least_tried: bool = False) -> Claim | None:
+def claim(site: Site, but_for: Collection[int]) -> Claim | None:
     """Take the next notice that is due, urgent ones first, if the caps allow another mail.
 
     Leave out those to the players whose ids are in `but_for`.
@@ -66,8 +68,6 @@ def claim(site: Site, but_for: Collection[int], least_tried: bool = False) -> Cl
     due = select(Notice).where(col(Notice.due_at) <= now)
     if but_for:
         due = due.where(col(Notice.player_id).not_in(but_for))
-    if least_tried:
-        due = due.order_by(col(Notice.attempts))
     due = due.order_by(col(Notice.due_at), col(Notice.id)).limit(1)
     with site.db.bookkeeping() as session:
         for urgent in (True, False):
@@ -79,7 +79,7 @@ def claim(site: Site, but_for: Collection[int], least_tried: bool = False) -> Cl
         claimed = Claim(notice, was_due_at=notice.due_at or now)
         notice.link_generation = session.get_one(Player, notice.player_id).link_generation
         notice.due_at = now + lease(site)
-        notice.attempts += 1
+        notice.attempts, notice.held = notice.attempts + 1, False
     site.leases.add(notice.id)
     return claimed
 
@@ -138,7 +138,7 @@ def _mark_turns_told(session: Session, notice: Notice, letter: Letter, now: date
 def _replaces_turn_mail(notice: Notice, letter: Letter, match: MatchContext) -> bool:
     """Return whether the letter says all that a queued "It's your turn" would."""
     is_fresh_answer = notice.kind == mails.Answer.kind and letter.step == match.step
-    return is_fresh_answer or notice.kind == mails.Digest.kind or may_disprove_blame(notice)
+    return is_fresh_answer or notice.kind == mails.Digest.kind
 
 
 def _record_what_was_shown(session: Session, notice: Notice, letter: Letter) -> None:
@@ -180,7 +180,7 @@ def drop(site: Site, claimed: Claim) -> None:
     seat_id, now = claimed.notice.seat_id, site.now()
     transaction = site.db.writing(seat_id=seat_id) if seat_id else site.db.bookkeeping()
     with transaction as session:
-        notice = end_claim(site, session, claimed)
+        notice = _end_claim(site, session, claimed)
         if notice is None:
             return  # It was withdrawn for a later mail, which will start the clock.
         if notice.kind == mails.Turn.kind:
@@ -190,30 +190,38 @@ def drop(site: Site, claimed: Claim) -> None:
 
 
 def postpone(site: Site, claimed: Claim, until: datetime) -> None:
-    """Put a notice back for later. That does not count as an attempt."""
-    with putting_back(site, claimed) as notice:
+    """Put a notice back for later."""
+    with _putting_back(site, claimed) as notice:
         notice.due_at = until
         notice.held = True
-        notice.attempts -= 1
 
 
-def release(site: Site, claimed: Claim, error: str) -> None:
+def release(site: Site, claimed: Claim) -> None:
     """Give a notice back its place in the queue, as the server has failed."""
-    with putting_back(site, claimed) as notice:
+    with _putting_back(site, claimed) as notice:
         notice.due_at = claimed.was_due_at
-        notice.first_refused_at = notice.first_refused_at or site.now()
-        if not notice.blame:  # Else keep the words for which someone was blamed.
-            notice.error = error
+
+
+def mark_refused(site: Site, claimed: Claim, words: str) -> None:
+    """Record that the server has taken our sender, and then said no to this mail."""
+    with site.db.writing() as session:
+        record_server_refused(site, session, words)
+        if notice := _end_claim(site, session, claimed):
+            record_refusal(site, session, notice, words)
+    clear_fault(site, FaultKind.SENDING)
 
 
 @contextmanager
-def putting_back(site: Site, claimed: Claim) -> Iterator[Notice]:
-    """End a claim, and yield the notice to change. If it was withdrawn, no change is stored."""
+def _putting_back(site: Site, claimed: Claim) -> Iterator[Notice]:
+    """End a claim, which then was no attempt, and yield the notice to change."""
     with site.db.bookkeeping() as session:
-        yield end_claim(site, session, claimed) or claimed.notice
+        # If it was withdrawn, no change is stored.
+        notice = _end_claim(site, session, claimed) or claimed.notice
+        notice.attempts -= 1
+        yield notice
 
 
-def end_claim(site: Site, session: Session, claimed: Claim) -> Notice | None:
+def _end_claim(site: Site, session: Session, claimed: Claim) -> Notice | None:
     """End the claim on a mail that did not leave. Return its row, unless it was withdrawn."""
     site.leases.discard(claimed.notice.id)
     notice = notice_to_change(session, claimed.notice.id)

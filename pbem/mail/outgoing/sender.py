@@ -7,22 +7,21 @@ from traceback import extract_tb
 
 from pbem.db import mails
 from pbem.db.engine import PASSING_FAULTS
-from pbem.db.tables import FaultKind, Notice, Seat
+from pbem.db.tables import Notice, Seat
 from pbem.gamekit.registry import MissingGameError
-from pbem.mail.faults import clear_fault
 from pbem.mail.letters.composing import Mail, write
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.relevance import may_disprove_blame
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.mailbox import MailboxTransport
-from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
-from pbem.mail.refusals.blame import Refused, acquit_recipient, blame_us, confirm_presumed_blame
+from pbem.mail.outgoing.smtp import SmtpTransport
+from pbem.mail.outgoing.throttling import record_server_took_a_mail
 from pbem.matches.bots import play_bots
+from pbem.players.operator_alerts import alert_operator
 from pbem.players.time_off import after_quiet_hours
 from pbem.site import Site
 
 log = logging.getLogger(__name__)
-_WAIT_FOR_A_GAME = timedelta(minutes=30)
+_WAIT_FOR_A_GAME = timedelta(hours=1)
 
 
 class Sender:
@@ -46,34 +45,21 @@ class Sender:
             queue.postpone(self.site, claimed, self.site.now() + _WAIT_FOR_A_GAME)
         except Exception as error:
             log.exception("mail %d could not be written, and is set aside", claimed.notice.id)
-            blame_us(self.site, claimed, f"not written: {_kind_and_place(error)}")
+            queue.postpone(self.site, claimed, self.site.now() + _WAIT_FOR_A_GAME)
+            alert_operator(self.site, "mail", claimed.notice.kind, _kind_and_place(error))
         return None
 
-    def deliver(self, claimed: queue.Claim, mail: Mail) -> Refused | None:
+    def deliver(self, claimed: queue.Claim, mail: Mail) -> None:
         """Send a mail, and mark it as sent.
 
-        If the server refuses it, return that. It stays claimed, for the caller to judge.
-        If the server fails, put it back and raise `ServerError`.
+        If that raises `RefusalError` or `ServerError`, the caller must end the claim.
         """
-        try:
-            self.transport.send(mail)
-        except ServerError as error:
-            self.is_working = False
-            queue.release(self.site, claimed, str(error))
-            raise
-        except RefusalError as error:
-            log.warning("the mail server refused mail %d: %s", claimed.notice.id, error)
-            self.is_working = False
-            return Refused(claimed, mail, error)
-        went_to_own_address = not mail.letter.to
-        if went_to_own_address and may_disprove_blame(claimed.notice):
-            acquit_recipient(self.site, claimed)
+        was_working, self.is_working = self.is_working, False
+        self.transport.send(mail)
+        self.is_working = True
         queue.mark_sent(self.site, claimed, mail)
-        if not self.is_working:
-            self.is_working = True
-            clear_fault(self.site, FaultKind.SENDING)
-            confirm_presumed_blame(self.site)
-        return None
+        if not was_working:
+            record_server_took_a_mail(self.site)
 
     def close(self) -> None:
         self.transport.close()

@@ -3,14 +3,14 @@
 import smtplib
 import ssl
 from base64 import b64encode
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from pbem.mail.failures import says_no_such_address
 from pbem.mail.letters.composing import Mail
-from pbem.mail.refusals.server_words import Sign, sign_of
 from pbem.settings import MailServer
 from pbem.site import Site
 from pbem.text.own_links import without_own_links
@@ -18,11 +18,10 @@ from pbem.text.own_links import without_own_links
 TIMEOUT_SECONDS = 30
 _END_OF_DATA_SECONDS = 600  # RFC 5321, 4.5.3.2.6. Giving up sooner would deliver the mail twice.
 _GO_ON = 334
-_CLOSING = 421
 
 
 class ServerError(Exception):
-    """The server cannot be reached, or refuses us. That is never a player's fault."""
+    """We cannot connect, log in or name our sender."""
 
     def __init__(self, words: str, is_refusal: bool = True) -> None:
         super().__init__(words)
@@ -31,18 +30,7 @@ class ServerError(Exception):
 
 
 class RefusalError(Exception):
-    """The server refuses one mail. That does not yet say whose fault it is."""
-
-    def __init__(self, words: str, at_recipient: bool) -> None:
-        super().__init__(words)
-        self.words = words
-        self.at_recipient = at_recipient
-        """Whether it refused the address, before it had seen the mail."""
-        self.sign = sign_of(words)
-
-    @property
-    def is_permanent(self) -> bool:
-        return self.words.startswith("5")
+    """The server has taken our sender, but not this mail."""
 
 
 class SmtpTransport:
@@ -56,13 +44,30 @@ class SmtpTransport:
         self._has_delivered = False
 
     def send(self, mail: Mail) -> None:
+        """Send a mail. If it fails on a used connection, try once more on a new one."""
         if mail.recipient.endswith(".invalid"):
-            raise RefusalError("550 5.1.1 this address exists only in the built-in mailbox", True)
-        self._attempt(mail.recipient, mail.raw)
+            raise RefusalError("550 5.1.1 this address exists only in the built-in mailbox")
+        was_open, had_delivered = self._connection is not None, self._has_delivered
+        try:
+            self._hand_over(self.begin_mail(), mail)
+        except (ServerError, RefusalError) as error:
+            # Servers take only so many mails or errors in one connection, and say so in many ways.
+            may_be_spent = was_open if isinstance(error, ServerError) else had_delivered
+            if not may_be_spent or says_no_such_address(str(error)):
+                raise
+            self.close()
+            self.send(mail)
 
-    def try_recipient(self, recipient: str | None) -> None:
-        """Begin a mail and withdraw it. Without a recipient, only the sender is tried."""
-        self._attempt(recipient, None)
+    def begin_mail(self) -> smtplib.SMTP:
+        """Connect and log in if need be, and name our sender."""
+        try:
+            connection = self._connection or self._connect()
+            _require_success(*connection.mail(self._sender))
+        except (OSError, UnicodeError) as error:  # smtplib's and ssl's errors are OSErrors.
+            self.close()
+            is_refusal = isinstance(error, smtplib.SMTPResponseException)
+            raise ServerError(self._words_of(error), is_refusal) from None
+        return connection
 
     def close(self) -> None:
         if self._connection:
@@ -71,56 +76,23 @@ class SmtpTransport:
             self._connection.close()
         self._connection, self._has_delivered = None, False
 
-    def _attempt(self, recipient: str | None, raw: bytes | None) -> None:
-        """Try a mail. If it fails on a used connection, try once more on a new one."""
-        was_used = self._has_delivered
+    def _hand_over(self, connection: smtplib.SMTP, mail: Mail) -> None:
         try:
-            with self._as_server_errors():
-                self._converse(self._connection or self._connect(), recipient, raw)
-        except (ServerError, RefusalError) as error:
-            is_bad_address = isinstance(error, RefusalError) and error.sign is Sign.BAD_ADDRESS
-            if is_bad_address or not was_used:
-                raise
-            # Servers take only so many mails in one connection, and say so in many ways.
-            self.close()
-            self._attempt(recipient, raw)
-
-    def _converse(self, connection: smtplib.SMTP, recipient: str | None, raw: bytes | None) -> None:
-        _require_success(*connection.mail(self._sender))
-        if recipient:
-            self._require_accepted(connection, connection.rcpt(recipient), at_recipient=True)
-        if raw is None:
-            connection.rset()
-            return
-        self._require_accepted(connection, _send_data(connection, raw), at_recipient=False)
+            _require_success(*connection.rcpt(mail.recipient))
+            _require_success(*_send_data(connection, mail.raw))
+        except (OSError, UnicodeError) as error:
+            try:
+                connection.rset()
+            except OSError:  # Some servers hang up on a refusal.
+                self.close()
+            # A spam filter may quote one of the mail's links, and the operator reads its words.
+            raise RefusalError(without_own_links(self._words_of(error))) from None
         self._has_delivered = True
 
-    def _require_accepted(
-        self, connection: smtplib.SMTP, reply: tuple[int, bytes], at_recipient: bool
-    ) -> None:
-        """Raise `RefusalError` if the reply refuses this one mail, and make ready for the next."""
-        code, text = reply
-        if code == _CLOSING or code < 400:
-            _require_success(code, text)
-            return
-        try:
-            connection.rset()
-        except OSError:  # Some servers hang up on a refusal.
-            self.close()
-        # A spam filter may quote one of the mail's links, and the operator reads its words.
-        raise RefusalError(without_own_links(f"{code} {self._server.quote(text)}"), at_recipient)
-
-    @contextmanager
-    def _as_server_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except smtplib.SMTPResponseException as error:
-            self.close()
-            raise ServerError(f"{error.smtp_code} {self._server.quote(error.smtp_error)}") from None
-        except (OSError, UnicodeError) as error:  # smtplib's and ssl's errors are OSErrors.
-            self.close()
-            words = f"{type(error).__name__}: {self._server.quote(error)}"
-            raise ServerError(words, is_refusal=False) from None
+    def _words_of(self, error: Exception) -> str:
+        if isinstance(error, smtplib.SMTPResponseException):
+            return f"{error.smtp_code} {self._server.quote(error.smtp_error)}"
+        return f"{type(error).__name__}: {self._server.quote(error)}"
 
     def _connect(self) -> smtplib.SMTP:
         server = self._server
@@ -179,8 +151,6 @@ def _send_data(connection: smtplib.SMTP, raw: bytes) -> tuple[int, bytes]:
     connection.sock.settimeout(_END_OF_DATA_SECONDS)
     try:
         return connection.data(raw)
-    except smtplib.SMTPDataError as error:
-        return error.smtp_code, bytes(error.smtp_error)  # type: ignore[arg-type]
     finally:
         if connection.sock:
             connection.sock.settimeout(TIMEOUT_SECONDS)

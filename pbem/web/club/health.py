@@ -8,8 +8,7 @@ from flask.blueprints import BlueprintSetupState
 
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.site_values import site_value
-from pbem.display.site_status import Alert, alerts
-from pbem.text.addresses import without_addresses
+from pbem.display.site_status import alerts
 from pbem.upkeep.health import Problem, problems
 from pbem.web.current import SITE, db, has_database, site
 from pbem.web.responses import Page
@@ -40,7 +39,7 @@ def check() -> Page:
         found = current_problems()
     except PASSING_FAULTS:
         return _verdict([_NO_DATABASE])
-    return _verdict([without_addresses(f"{p.kind}: {p.words}".removesuffix(": ")) for p in found])
+    return _verdict([problem.kind for problem in found])
 
 
 @blueprint.get("/livez")
@@ -59,7 +58,7 @@ def current_problems() -> list[Problem]:
 
 
 @blueprint.app_template_global()
-def mail_alerts() -> list[Alert]:
+def mail_alerts() -> list[str]:
     """Return what heads every page. It is looked up once a tick, and not for each of them."""
     watch = _watch()
     is_fresh = watch.looked_at and abs(site().now() - watch.looked_at) < site().settings.tick

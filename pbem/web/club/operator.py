@@ -5,14 +5,16 @@ from sqlmodel import col, or_, select
 from wtforms import StringField
 
 from pbem.accounts.closing import ban, delete_account, lift_ban
+from pbem.accounts.delivery import resume_mail, stop_mail
 from pbem.club import KEYS, club_text, set_club_value
 from pbem.db.losses import backups_in
 from pbem.db.site_values import Job, last_run, set_site_value, site_value
-from pbem.db.tables import League, Match, Player
+from pbem.db.tables import League, MailTrouble, Match, Player
 from pbem.display.site_status import checklist, missing_game_advice, problem_advice
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.mail.outgoing import undelivered
+from pbem.mail import undelivered
+from pbem.mail.outgoing import throttling
 from pbem.matches import outages
 from pbem.matches.context import MatchContext
 from pbem.matches.outages import game_troubles
@@ -35,9 +37,9 @@ class OperatorForm(Form):
     """Each button of the page posts one of these."""
 
     clocks = Text()
-    retry = OptionalNumber()
     retry_all = Checkbox()
-    give_up = OptionalNumber()
+    working = OptionalNumber()
+    dead = OptionalNumber()
     match = Text()
     ban = OptionalNumber()
     unban = OptionalNumber()
@@ -86,14 +88,14 @@ def change(_operator: Player) -> str:
     trying = _("We are trying again. Reload this page in a moment to see how it went.")
     if form.clocks.data:
         (outages.stop_clocks if form.clocks.data == "stop" else outages.restart_clocks)(db(), now)
-    elif form.retry.data is not None:
-        undelivered.retry_player_of(db(), form.retry.data, now)
-        return trying
     elif form.retry_all.data:
-        undelivered.retry_all(db(), now)
+        throttling.retry_all(site(), db())
         return trying
-    elif form.give_up.data is not None:
-        undelivered.give_up_on_player_of(db(), form.give_up.data, now)
+    elif form.working.data is not None:
+        resume_mail(db(), _mailable_player(form.working.data), now)
+        return trying
+    elif form.dead.data is not None:
+        stop_mail(db(), _mailable_player(form.dead.data), MailTrouble.FAILURES, now)
     elif form.match.data:
         clear_set_aside(MatchContext.load(db(), one_line(form.match.data), now))
         return trying
@@ -121,6 +123,13 @@ def change_site(_operator: Player) -> str:
     else:
         set_club_value(db(), form.key.data, form.value.data)
     return _("Saved.")
+
+
+def _mailable_player(player_id: int) -> Player:
+    player = db().get(Player, player_id) or abort(404)
+    if player.mail_trouble == MailTrouble.COMPLAINT:
+        raise RefusedError(_("They reported our mail as spam. Only they can turn it on again."))
+    return player
 
 
 def _changeable_player(player_id: int) -> Player:

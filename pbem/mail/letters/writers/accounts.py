@@ -10,6 +10,7 @@ from pbem.display.site_status import missing_game_advice, problem_advice
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.templates import fill, writer
+from pbem.mail.undelivered import unreached
 from pbem.players.signing_in import LINK_LIFE, one_time_token, sign_in_code
 from pbem.upkeep.health import ProblemKind
 
@@ -36,6 +37,9 @@ def _with_one_time_link(context: LetterContext, purpose: Purpose, **values: obje
 def trouble(mail: mails.Trouble, context: LetterContext) -> Letter | None:
     if mail.topic in list(FaultKind) and context.session.get(MailFault, mail.topic) is None:
         return None
+    if mail.topic == "unreached":
+        failing = [one for one in unreached(context.session) if not one.player.mail_trouble]
+        return fill(context, "trouble-unreached", failing=failing) if failing else None
     return fill(
         context,
         problem_advice=problem_advice,

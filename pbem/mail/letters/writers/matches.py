@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from pbem.db import mails
-from pbem.db.tables import ClockChange, Delivery, Via
+from pbem.db.notices import failing_since
+from pbem.db.tables import ClockChange, Delivery, Player, Via
 from pbem.display.league_results import result_remarks
 from pbem.display.scoreboard import scoreboard, verdict
 from pbem.gamekit.voice import Voice
@@ -96,3 +97,13 @@ def result(mail: mails.Result, context: LetterContext) -> Letter:
 def talk(mail: mails.Talk, context: LetterContext) -> Letter | None:
     said = context.holds_seat and MatchParts(context).talk()
     return fill(context, said=said) if said else None
+
+
+@writer.register
+def unreached(mail: mails.Unreached, context: LetterContext) -> Letter | None:
+    player = context.session.get_one(Player, mail.about)
+    # If this mail has failed too, the trouble was hardly that one player's.
+    is_old_news = context.notice.first_refused_at or player.mail_trouble
+    if is_old_news or not failing_since(context.session, player.id):
+        return None
+    return fill(context, name=player.name)

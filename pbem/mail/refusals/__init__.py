@@ -1,1 +1,0 @@
-"""Finding out whose fault a refused mail is, and acting on that."""
