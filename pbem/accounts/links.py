@@ -2,17 +2,19 @@
 
 from datetime import datetime
 
-from sqlmodel import Session, col, update
+from sqlmodel import Session, col, select, update
 
 from pbem.accounts.delivery import resend_waiting_mail, resume_mail
 from pbem.db import mails
 from pbem.db.limits import DAY, Limit
 from pbem.db.notices import notify
-from pbem.db.tables import NEVER_IN, Member, Notice, Player
+from pbem.db.tables import NEVER_IN, Member, Notice, Player, Seat, Turn
 from pbem.db.tables.base import new_nonce
 from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
+from pbem.matches.clocks import hold_clock
+from pbem.matches.listing import pending_turns
 from pbem.players.profiles import find_player
 from pbem.players.signing_in import read_one_time_token, spend_link_mail
 from pbem.site import Site
@@ -22,8 +24,17 @@ _VOIDINGS = Limit("void", {DAY: 20})
 
 def void_links(session: Session, player: Player, now: datetime) -> None:
     _VOIDINGS.spend(session, player.id, now)
-    _void_links(player)
+    _void_links(session, player, now)
     resend_waiting_mail(session, player, now)
+
+
+def mail_new_links_to_all(site: Site) -> None:
+    """Mail every waiting turn again, after a new secret has voided all links."""
+    waiting = select(Seat.player_id).join(Turn).where(col(Turn.stopped_at).is_(None))
+    with site.db.writing() as session:
+        for player in session.exec(select(Player).where(col(Player.id).in_(waiting))).all():
+            _hold_clocks(session, player, site.now())
+            resend_waiting_mail(session, player, site.now())
 
 
 def request_new_address(site: Site, session: Session, player: Player, address: str) -> None:
@@ -59,7 +70,7 @@ def change_address(session: Session, player: Player, address: str, now: datetime
     # What an organiser typed is now wrong, and the new address is not theirs to see.
     joined = update(Member).where(col(Member.player_id) == player.id)
     session.exec(joined.where(col(Member.state).not_in(NEVER_IN)).values(typed_address=None))
-    _void_links(player)
+    _void_links(session, player, now)
     resume_mail(session, player, now)
 
 
@@ -73,6 +84,14 @@ def _take_address_from(session: Session, holder: Player) -> None:
     session.flush()
 
 
-def _void_links(player: Player) -> None:
+def _void_links(session: Session, player: Player, now: datetime) -> None:
     player.link_generation += 1
     player.nonce = new_nonce()
+    _hold_clocks(session, player, now)
+
+
+def _hold_clocks(session: Session, player: Player, now: datetime) -> None:
+    """Let the player's clocks stand until a mail with links that work has left."""
+    for _match, turn in pending_turns(session, player.id, now):
+        turn.told_by = None
+        hold_clock(turn, now)

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from pbem import site as sites
+from pbem.accounts.links import mail_new_links_to_all
 from pbem.cli.startup import existing_site, undamaged
 from pbem.db.engine import Database
 from pbem.errors import RefusedError
@@ -55,3 +56,4 @@ def adopt_secret() -> None:
     settings = load_settings()
     with closing(Database(settings.database_url)) as db, db.writing() as session:
         sites.adopt_secret(session, settings.secret)
+    mail_new_links_to_all(existing_site())

@@ -128,8 +128,11 @@ def _transaction_for(site: Site, mail: Mail) -> AbstractContextManager[Session]:
 
 def _mark_turns_told(session: Session, notice: Notice, letter: Letter, now: datetime) -> None:
     """Start the clocks of the turns that the letter asks its reader to play."""
+    reader = notice.player_id, notice.link_generation
     for match, turn in _open_turns(session, letter.asks_for_turns, now):
-        if match.seat_of(turn).player_id == notice.player_id:
+        player = match.player(match.seat_of(turn))
+        # While the mail was on its way, the seat may have changed hands, or its links been voided.
+        if player and (player.id, player.link_generation) == reader:
             record_player_told(match, turn, notice.id)
             if _replaces_turn_mail(notice, letter, match):
                 drop_turn_mails(session, turn.id, now)
