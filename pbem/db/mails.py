@@ -173,7 +173,10 @@ class Reminder(Contents):
 
 
 class Deadline(Contents):
+    """All that wait for one player leave as one mail. A digest names its own deadlines."""
+
     kind = "deadline"
+    deliveries: ClassVar = {Delivery.EACH_TURN}
     is_queued_afresh = True
 
     change: int
@@ -220,7 +223,6 @@ class Unreached(Contents):
 class Digest(Contents):
     kind = "digest"
     deliveries: ClassVar = {Delivery.DIGEST}
-    keeps_quiet_hours = False
     covers_duplicates_after = _ALWAYS
     is_queued_afresh = True
     is_daily = True

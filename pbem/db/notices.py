@@ -108,9 +108,7 @@ def requeue(notice: Notice, due_at: datetime) -> None:
 
 def drop_turn_mails(session: Session, turn_id: int, now: datetime) -> None:
     """Drop the mails that ask for a turn and have not left yet."""
-    unsent = Notice.kind == mails.Turn.kind, Notice.status == NoticeStatus.QUEUED
-    for notice in notices_to_change(session, Notice.turn_id == turn_id, *unsent):
-        settle(notice, NoticeStatus.DROPPED, now)
+    drop_queued(session, mails.Turn, Notice.turn_id == turn_id, now)
 
 
 def make_due(session: Session, which: ColumnElement[bool], at: datetime) -> None:
@@ -118,6 +116,18 @@ def make_due(session: Session, which: ColumnElement[bool], at: datetime) -> None
     queued = select(Notice.id).where(which, col(Notice.due_at).is_not(None))
     free = col(Notice.id).in_(skipping_locked(queued))
     session.exec(update(Notice).where(free).values(due_at=at))
+
+
+def queued_of_kind(session: Session, player_id: int, kind: type[mails.Contents]) -> list[Notice]:
+    return list(session.exec(select(Notice).where(Notice.player_id == player_id, *_queued(kind))))
+
+
+def drop_queued(
+    session: Session, kind: type[mails.Contents], which: ColumnElement[bool] | bool, now: datetime
+) -> None:
+    """Drop these mails of a kind, unless they have left."""
+    for notice in notices_to_change(session, which, *_queued(kind)):
+        settle(notice, NoticeStatus.DROPPED, now)
 
 
 def failing_since(session: Session, player_id: int) -> datetime | None:
@@ -130,6 +140,10 @@ def prune_notices(session: Session, now: datetime) -> int:
     """Delete a batch of notices too old for a reply or bounce to refer to. Return how many."""
     old = select(Notice.id).where(col(Notice.settled_at) < now - KEPT_FOR).limit(2000)
     return session.exec(delete(Notice).where(col(Notice.id).in_(skipping_locked(old)))).rowcount
+
+
+def _queued(kind: type[mails.Contents]) -> tuple[bool, bool]:
+    return Notice.kind == kind.kind, Notice.status == NoticeStatus.QUEUED
 
 
 def _key(mail: mails.Contents, *parts: object) -> str:

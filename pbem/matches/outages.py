@@ -144,13 +144,19 @@ def pause_applies_to(game: str) -> ColumnElement[bool]:
     return or_(col(SitePause.game).is_(None), col(SitePause.game) == game)
 
 
+def unapplied_pauses(session: Session) -> list[tuple[int, datetime | None]]:
+    """Return the id and the end of each pause that the stored deadlines do not yet reflect."""
+    return list(
+        session.exec(
+            select(SitePause.id, SitePause.ends_at).where(col(SitePause.applied).is_(False))
+        )
+    )
+
+
 def apply_site_pauses(site: Site) -> None:
     """Move the stored deadlines after a pause has begun or ended. It is safe to interrupt."""
     with site.db.reading() as session:
-        pending = session.exec(
-            select(SitePause.id, SitePause.ends_at).where(col(SitePause.applied).is_(False))
-        ).all()
-        if not pending:
+        if not (pending := unapplied_pauses(session)):
             return
         running = select(Turn.match_id).where(
             col(Turn.stopped_at).is_(None), col(Turn.started_at).is_not(None)

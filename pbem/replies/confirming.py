@@ -7,8 +7,9 @@ from sqlmodel import Session
 
 from pbem.accounts import absence
 from pbem.accounts.delivery import choose_delivery, unsubscribe
-from pbem.db.mails import INVITATIONS, Ask, Question, Stream
-from pbem.db.tables import Delivery, InvitationAnswer, Membership, Organiser, Player
+from pbem.db.mails import INVITATIONS, Ask, Deadline, Question, Stream
+from pbem.db.notices import drop_queued
+from pbem.db.tables import Delivery, InvitationAnswer, Membership, Notice, Organiser, Player
 from pbem.display.league_terms import first_match_text
 from pbem.display.match_terms import turn_promise
 from pbem.errors import RefusedError
@@ -76,6 +77,8 @@ def _book_vacation(
     if last < first:
         raise RefusedError(_("Nothing is booked, as those days have passed."))
     absence.book(session, player, first, (last - first).days + 1, now)
+    # Our answer is the one mail about it.
+    drop_queued(session, Deadline, Notice.player_id == player.id, now)
     day = format_date(last, "full", locale())
     return _("Your vacation is booked, and its last day is %(day)s. Enjoy it!", day=day)
 

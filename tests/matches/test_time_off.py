@@ -1,10 +1,15 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from threading import Barrier
+from urllib.parse import urlsplit
 
 import pytest
 
+from pbem.db.tables import ClockChangeCause
 from pbem.matches import outages
+from pbem.matches.clocks import retime
+from pbem.matches.context import edit_match
 from tests.support.databases import on_both_databases
 from tests.support.league import League
 from tests.support.world import START, address
@@ -204,3 +209,48 @@ def test_even_a_few_minutes_of_vacation_cost_a_day(world):
     page = world.sign_in("Ada").open("/away").press("Book", days=1)
     world.skip(minutes=5)
     assert "20 days left" in page.press("I’m back").text
+
+
+@pytest.mark.parametrize(("delivery", "mails"), [("each_turn", 1), ("digest", 0)])
+def test_one_event_is_one_mail_however_many_deadlines_it_moves(world, delivery, mails):
+    world.choose_mail("Ada", delivery, hour="10")
+    matches = [world.start("Ada", "bot", clock=f"{days}d") for days in (5, 3, 4)]
+    world.wait(hours=1)
+    page = world.signed_in("Ada").open("/settings").follow("Book a")
+    page = page.press("Book", first="", days=10)
+    assert len(world.send() + world.wait(hours=2)) == mails
+    page.press("I’m back")
+    assert len(world.send() + world.wait(hours=2)) == mails
+    world.outage(hours=5)
+    world.sweep()
+    sent = world.send() + world.wait(hours=1)
+    assert [mail.kind for mail in sent] == ["deadline"] * mails
+    for mail in sent:
+        assert re.findall(r"move by \w+ (\d+) January", mail.words) == ["7", "8", "9"]
+        assert [urlsplit(link).path for link in mail.links("s")] == [
+            matches[n].seat_url("Ada") for n in (1, 2, 0)
+        ]
+
+
+def test_new_deadlines_wait_until_a_pause_has_moved_them_all(world):
+    first, _second = (world.start("Ada", "bot") for _match in range(2))
+    world.send()
+    world.extend_clocks(DAY)
+    with edit_match(world.site, first.id) as context:
+        retime(context, ClockChangeCause.SITE)
+    assert world.send() == []
+    assert [len(mail.links("s")) for mail in world.wait(seconds=10)] == [2]
+
+
+def test_a_digest_keeps_out_of_quiet_hours_unless_it_was_asked_for(world):
+    keep_quiet(world, "Ada", since=4, until=12)
+    world.choose_mail("Ada", "digest", hour="10")
+    match = world.start("Ada", "Ben")
+    world.start("Ada", "bot")
+    world.send()
+    assert world.wait(hours=2) == []
+    match.move("Ada").press("mail me what is waiting")
+    assert [mail.kind for mail in world.send()] == ["digest"]
+    world.start("Ada", "bot")
+    assert [mail.kind for mail in world.wait(days=1)] == []
+    assert [mail.kind for mail in world.wait(hours=1)] == ["digest"]

@@ -166,7 +166,10 @@ def test_its_queued_mail_is_sent_and_replies_to_its_mail_are_acted_on(upgraded):
     for reply in RELEASED["replies"]:
         receive(upgraded.site, reply["raw"].encode())
         sent, what = upgraded.send(), reply["what"]
-        assert sorted([mail.recipient, mail.kind] for mail in sent) == reply["mailed"], what
+        mailed = [
+            pair for pair in reply["mailed"] if pair[1] != "deadline"
+        ]  # The answer is enough.
+        assert sorted([mail.recipient, mail.kind] for mail in sent) == mailed, what
         answers = [mail for mail in sent if "In-Reply-To" in mail.message]
         assert len(answers) == len(reply["answers"]), what
         assert not any("didn’t understand" in mail.words for mail in answers), what

@@ -49,7 +49,8 @@ def write(context: LetterContext) -> Mail | None:
         message = EmailMessage(MAIL_POLICY)
         add_headers(message, context, letter, recipient)
         _add_parts(message, letter, context.site.settings.mail_from.domain)
-    return Mail(letter, recipient, message.as_bytes(), subject_hash, repeats(context))
+    replaces = [*letter.covers, *repeats(context)]
+    return Mail(letter, recipient, message.as_bytes(), subject_hash, replaces)
 
 
 def _numbered(context: LetterContext, letter: Letter, subject_hash: str) -> Letter:

@@ -113,5 +113,7 @@ class Letter:
     """The same for a digest, each after the id of its seat."""
     asks_for_turns: Sequence[int] = ()
     """The ids of the turns whose clocks run once it has left."""
+    covers: Sequence[int] = ()
+    """The ids of other notices whose news it tells too."""
     kind: str | None = None
     """Its `X-PBEM-Kind`, if that is not the usual one."""

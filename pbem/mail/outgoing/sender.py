@@ -16,6 +16,7 @@ from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import SmtpTransport
 from pbem.mail.outgoing.throttling import record_server_took_a_mail
 from pbem.matches.bots import play_bots
+from pbem.matches.outages import unapplied_pauses
 from pbem.players.operator_alerts import alert_operator
 from pbem.players.time_off import after_quiet_hours
 from pbem.site import Site
@@ -69,10 +70,10 @@ class Sender:
         _let_bots_finish(site, notice)
         with site.db.reading() as session:
             context = LetterContext(site, session, notice, self._base_url, site.now())
-            quiet_until = _end_of_quiet_hours(context)
-            mail = None if quiet_until else write(context)
-        if quiet_until:
-            queue.postpone(site, claimed, quiet_until)
+            later = _end_of_quiet_hours(context) or _once_all_deadlines_have_moved(context)
+            mail = None if later else write(context)
+        if later:
+            queue.postpone(site, claimed, later)
         elif mail is None:
             queue.drop(site, claimed)
         return mail
@@ -88,7 +89,8 @@ def _let_bots_finish(site: Site, notice: Notice) -> None:
 
 def _end_of_quiet_hours(context: LetterContext) -> datetime | None:
     """Return when the player's quiet hours end, if this mail should wait for that."""
-    if not context.mail.keeps_quiet_hours:
+    mail = context.mail
+    if not mail.keeps_quiet_hours or (isinstance(mail, mails.Digest) and mail.asked_for):
         return None
     awake = after_quiet_hours(context.player, context.now)
     if awake <= context.now:
@@ -96,6 +98,12 @@ def _end_of_quiet_hours(context: LetterContext) -> datetime | None:
     # A deadline from before these hours were set can lie inside them.
     deadline = context.turn.deadline if context.notice.turn_id else None
     return None if deadline and deadline <= awake else awake
+
+
+def _once_all_deadlines_have_moved(context: LetterContext) -> datetime | None:
+    """Return the next tick if this is a new deadline, and a pause is still moving others."""
+    is_early = isinstance(context.mail, mails.Deadline) and unapplied_pauses(context.session)
+    return context.now + context.site.settings.tick if is_early else None
 
 
 def _kind_and_place(error: Exception) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from pbem.db import mails
-from pbem.db.notices import failing_since
+from pbem.db.notices import failing_since, queued_of_kind
 from pbem.db.tables import ClockChange, Delivery, Player, Via
 from pbem.display.league_results import result_remarks
 from pbem.display.scoreboard import scoreboard, verdict
@@ -42,11 +42,27 @@ def _asking_for_the_turn(context: LetterContext, **values: object) -> Letter | N
 
 @writer.register
 def deadline(mail: mails.Deadline, context: LetterContext) -> Letter | None:
-    change = context.session.get_one(ClockChange, mail.change)
-    if _time_left(context) is None or change.deadline != context.turn.told_deadline:
+    queued = queued_of_kind(context.session, context.player.id, mails.Deadline)
+    others = [replace(context, notice=one) for one in queued if one.id != context.notice.id]
+    if not (change := _present_change(context)):
         return None
-    giver = context.match.names[change.giver - 1] if change.giver else None
-    return fill(context, cause=change.cause, giver=giver)
+    moved = {one.turn.id: one for one in (*others, context) if _present_change(one)}
+    if len(moved) == 1:
+        giver = context.match.names[change.giver - 1] if change.giver else None
+        letter = fill(context, cause=change.cause, giver=giver)
+    else:
+        by_urgency = sorted(moved.values(), key=lambda one: one.turn.deadline or one.now)
+        causes = {new.cause for one in by_urgency if (new := _present_change(one))}
+        lines = [(MatchParts(one), one.turn.deadline) for one in by_urgency]
+        letter = fill(context, "deadline-several", causes=sorted(causes), moved=lines)
+    return replace(letter, covers=[one.notice.id for one in others])
+
+
+def _present_change(context: LetterContext) -> ClockChange | None:
+    """Return the change that a mail about a deadline tells of, unless it has been overtaken."""
+    assert isinstance(context.mail, mails.Deadline)
+    change = context.session.get_one(ClockChange, context.mail.change)
+    return change if _time_left(context) and change.deadline == context.turn.told_deadline else None
 
 
 def _time_left(context: LetterContext) -> timedelta | None:
