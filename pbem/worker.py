@@ -19,10 +19,13 @@ from pbem.mail.faults import end_back_off
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
 from pbem.mail.outgoing.queue import lease, renew_leases
+from pbem.mail.rechecking import recheck_matches
+from pbem.matches.faults import plan_checks_after_restart
 from pbem.matches.open_tables import close_lapsed_tables, queue_new_table_mails
-from pbem.matches.outages import heartbeat, pause_missing_games
+from pbem.matches.outages import heartbeat
 from pbem.matches.sweep import sweep, sweep_strong_bots
 from pbem.players.digests import queue_digests
+from pbem.replies.kept import play_replies_kept_for_leagues
 from pbem.site import Site, record_run
 from pbem.upkeep.backups import back_up_daily
 from pbem.upkeep.future_times import may_have_jumped, mend_future_times
@@ -140,9 +143,10 @@ class Worker:
 
 
 def recover_after_restart(site: Site) -> None:
-    """Credit the time since the last heartbeat, and try the mail servers without further wait."""
+    """Credit the time since the last heartbeat, and try servers and matches again at once."""
     heartbeat(site)
-    pause_missing_games(site)
+    plan_checks_after_restart(site)
+    play_replies_kept_for_leagues(site)
     # A restart is how the operator brings in a new password.
     with site.db.writing() as session:
         end_back_off(session, site.now())
@@ -151,6 +155,7 @@ def recover_after_restart(site: Site) -> None:
 def sweep_all(site: Site) -> None:
     sweep(site)
     mend_future_times(site)
+    recheck_matches(site)
     sweep_leagues(site)
     close_lapsed_tables(site)
     queue_new_table_mails(site)

@@ -53,6 +53,7 @@ def _loaded(module: str) -> ModuleType:
     if module not in sys.modules:
         # An import makes little garbage, so collecting during it only takes time.
         gc.disable()
+        import_module("pbem.gamekit.packages").skip_unreadable_entry_points()
         import_module(module)
         gc.freeze()
         gc.enable()
@@ -88,12 +89,14 @@ def _explain(error: Exception) -> NoReturn:
     from pbem.db.engine import DamagedError
     from pbem.errors import RefusedError
     from pbem.gamekit.registry import MissingGameError
+    from pbem.matches.context import BrokenMatchError
 
     if isinstance(error, DamagedError):
         _fail(f"the database is damaged ({error.orig}): `pbem check` says what to do")
     if isinstance(error, OperationalError | ProgrammingError):
         _fail(f"the database failed ({error.orig}): check PBEM_DATABASE_URL and the disk")
-    if isinstance(error, RefusedError | MissingGameError | click.ClickException | OSError):
+    is_about_a_game = isinstance(error, MissingGameError | BrokenMatchError)
+    if is_about_a_game or isinstance(error, RefusedError | click.ClickException | OSError):
         _fail(str(error))
     raise error
 

@@ -86,6 +86,7 @@ def show(match_id: str) -> None:
 def export(match_id: str) -> None:
     """Print a match's record so far, hidden cards included."""
     with read_match(command_site(), match_id) as match:
+        match.ignores_fault = True
         click.echo(json.dumps(exports.record(match)))
 
 

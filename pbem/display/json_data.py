@@ -20,9 +20,9 @@ from pbem.db.tables import (
     Vacation,
 )
 from pbem.display.history import story_since
-from pbem.games import all_games
 from pbem.matches import exports
-from pbem.matches.context import MatchContext
+from pbem.matches.context import BrokenMatchError, MatchContext
+from pbem.matches.faults import blaming
 from pbem.matches.invitations import guest_name
 from pbem.matches.moving import may_move
 from pbem.matches.plans import Plan
@@ -88,8 +88,14 @@ def plain(value: Any) -> Any:
 
 
 def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:
-    if match.row.game not in all_games():
+    try:
+        with blaming(match.id):
+            return _whole_match(match, seat, player)
+    except BrokenMatchError:
         return {**exports.summary(match), "notes": seat.notes}
+
+
+def _whole_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:
     shown = {**match_data(match, player), "notes": seat.notes}
     if match.row.status == MatchStatus.OVER:
         return {**shown, "record": exports.record(match)}

@@ -19,7 +19,7 @@ _STARS = _STAR_NAMES.split()
 def match_title(match: MatchContext, number: int | None) -> str:
     """Return the match's title for one reader, such as `Baron with Ben (Vega 42, Friday Club)`."""
     others = (name for seat, name in enumerate(match.names, 1) if seat != number)
-    title = _("%(game)s with %(players)s", game=match.game.title, players=listed(others))
+    title = _("%(game)s with %(players)s", game=match.game_title, players=listed(others))
     league_id = match.row.league_id
     league = f", {match.session.get_one(League, league_id).name}" if league_id else ""
     return f"{title} ({short_name(match.id)}{league})"

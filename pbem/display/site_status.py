@@ -7,7 +7,8 @@ from sqlmodel import Session, col, func, select
 
 from pbem.club import Club
 from pbem.db.site_values import Job, last_run
-from pbem.db.tables import MailboxMessage, Notice, NoticeStatus, SpentToken
+from pbem.db.tables import MailboxMessage, Match, Notice, NoticeStatus, SpentToken
+from pbem.games import all_games
 from pbem.language import _
 from pbem.settings import is_loopback
 from pbem.site import Site
@@ -19,6 +20,12 @@ class ChecklistItem(NamedTuple):
     title: str
     is_done: bool
     advice: str
+
+
+class GameTrouble(NamedTuple):
+    key: str
+    why: str
+    match_ids: list[str]
 
 
 def alerts(problems: list[Problem]) -> list[str]:
@@ -60,8 +67,21 @@ def problem_advice(kind: ProblemKind) -> tuple[str, str]:
     }[kind]
 
 
-def missing_game_advice() -> str:
-    return _("Its matches wait, and their clocks stand. Install or mend its package, and restart.")
+def game_advice() -> str:
+    return _(
+        "The matches that this affects wait, and their clocks stand. Install or mend its package, "
+        "and restart. The server’s log says more."
+    )
+
+
+def game_troubles(session: Session) -> list[GameTrouble]:
+    """Return each fault that keeps a game from loading, or has set matches aside."""
+    aside = select(Match.game, Match.fault, Match.id).where(col(Match.fault).is_not(None))
+    aside = aside.where(col(Match.ended_at).is_(None))
+    found: dict[tuple[str, str], list[str]] = {pair: [] for pair in all_games().faults.items()}
+    for key, why, match_id in session.exec(aside.order_by(col(Match.id))):
+        found.setdefault((key, why or ""), []).append(match_id)
+    return [GameTrouble(key, why, match_ids) for (key, why), match_ids in found.items()]
 
 
 def checklist(site: Site, session: Session) -> list[ChecklistItem]:

@@ -14,6 +14,7 @@ from pkgutil import iter_modules
 from typing import NoReturn
 
 from pbem.gamekit.contract import AnyGame, Game
+from pbem.gamekit.packages import skip_unreadable_entry_points, unreadable_packages
 from pbem.language import add_catalogues
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,8 @@ class Registry(dict[str, AnyGame]):
     def __init__(self) -> None:
         self.faults: dict[str, str] = {}
         """Why a folder or a package gave no game, by its name."""
+        self.packages: dict[str, str] = {}
+        """The name and the version of each game's package, by the game's key."""
 
     def __missing__(self, key: str) -> NoReturn:
         raise MissingGameError(key)
@@ -46,17 +49,21 @@ class Registry(dict[str, AnyGame]):
     @classmethod
     def load(cls, package: str, path: Iterable[str]) -> "Registry":
         """Load the folders of `package`, and then the entry points in the group of that name."""
+        skip_unreadable_entry_points()
         shelf, points = cls(), sorted(entry_points(group=package), key=lambda point: point.name)
+        for name in unreadable_packages():
+            shelf._note_fault(name, f"{name}: its entry_points.txt is malformed")
         for folder in (module.name for module in iter_modules(list(path)) if module.ispkg):
-            shelf._add(folder, partial(_from_folder, f"{package}.{folder}"))
+            shelf._add(folder, "pbem", partial(_from_folder, f"{package}.{folder}"))
         claims = Counter(point.name for point in points)
         for point in points:
-            shelf._add(point.name, partial(_from_package, point, claims[point.name]))
+            source = f"{point.dist.name} {point.dist.version}" if point.dist else point.module
+            shelf._add(point.name, source, partial(_from_package, point, claims[point.name]))
         for game in sorted(shelf.values(), key=lambda game: game.shelf_order):
             shelf[game.key] = shelf.pop(game.key)
         return shelf
 
-    def _add(self, name: str, find: Callable[[], object]) -> None:
+    def _add(self, name: str, package: str, find: Callable[[], object]) -> None:
         try:
             game = find()
             if not isinstance(game, Game):
@@ -74,10 +81,13 @@ class Registry(dict[str, AnyGame]):
             if source := source_of(game.folder):
                 add_catalogues(source / "translations")
         except (Exception, SystemExit) as error:
-            log.warning("the game %s cannot be loaded: %s", name, error)
-            self.faults[name] = f"{type(error).__name__}: {error}"
+            self._note_fault(name, f"{package}: {type(error).__name__}: {error}")
         else:
-            self[game.key] = game
+            self[game.key], self.packages[game.key] = game, package
+
+    def _note_fault(self, name: str, why: str) -> None:
+        log.warning("%s cannot be loaded: %s", name, why)
+        self.faults[name] = why
 
 
 def source_of(folder: str) -> Path | None:

@@ -17,7 +17,7 @@ from pbem.leagues.members import substitutes
 from pbem.leagues.members.news import tell
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
 from pbem.matches.incidents import decide_on_last_day
-from pbem.matches.outages import clocks_are_stopped, pause_applies_to
+from pbem.matches.outages import pauses_of_league
 from pbem.matches.turn_mail import can_time_out
 from pbem.players.pauses import PauseSchedule
 from pbem.times import end_of_day, local_day, parse_day
@@ -83,7 +83,8 @@ def require_last_day_allowed(format_: Format) -> None:
 
 def advance_season(league: LeagueContext, season: Season) -> None:
     """Do what is due in the season: warn of its last week, mail the standings, or end it."""
-    if season.ends_at and clocks_are_stopped(league.session, season.terms["game"]):
+    lasting = pauses_of_league(league.id).where(col(SitePause.ends_at).is_(None))
+    if season.ends_at and league.session.exec(lasting).first():
         season.due_at = league.now + timedelta(hours=1)
         return
     if season.ends_at:
@@ -118,10 +119,9 @@ def update_after_ruling(division: DivisionContext, reason: str) -> None:
 def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime) -> None:
     """Put off the season's end by the length of the site pauses, once that exceeds an hour."""
     since = season.credited_until or season.started_at
-    site_pauses = select(SitePause).where(
+    site_pauses = pauses_of_league(league.id).where(
         col(SitePause.ends_at) > since,
         SitePause.starts_at < ends_at,
-        pause_applies_to(season.terms["game"]),
     )
     # Pauses can overlap, as when the server is restarted while its mailbox fails.
     spans = tuple((p.starts_at, p.ends_at or since) for p in league.session.exec(site_pauses))

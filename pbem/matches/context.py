@@ -31,6 +31,7 @@ from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.levels import Level
 from pbem.gamekit.log import apply_entry
+from pbem.gamekit.moves import RuleError
 from pbem.games import all_games
 from pbem.language import N_, _
 from pbem.matches.snapshots import step_of, thaw
@@ -65,8 +66,16 @@ _INCIDENTS = (
 )
 _SITE_PAUSES = select(SitePause).where(
     or_(col(SitePause.ends_at).is_(None), col(SitePause.ends_at) >= bindparam("since")),
-    or_(col(SitePause.game).is_(None), col(SitePause.game) == bindparam("game")),
+    or_(col(SitePause.match_id).is_(None), col(SitePause.match_id) == bindparam("match")),
 )
+
+
+class BrokenMatchError(Exception):
+    """A match has just failed, with that as the cause, or else it is set aside already."""
+
+    def __init__(self, match_id: str) -> None:
+        super().__init__(f"match {match_id} does not work: `pbem check` or the log says why")
+        self.match_id = match_id
 
 
 class MatchContext:
@@ -76,6 +85,8 @@ class MatchContext:
         self.session = session
         self.row = row
         self.now = now
+        self.ignores_fault = False
+        """Set it to get the state of a match that is set aside."""
         self._players: list[Player | None] = []
         self._position_nonces: dict[int, str] = {}
 
@@ -105,6 +116,12 @@ class MatchContext:
     def game(self) -> AnyGame:
         return all_games().in_variant(self.row.game, self.row.variant)
 
+    @property
+    def game_title(self) -> str:
+        """It is the game's key while that is missing."""
+        game = all_games().get(self.row.game)
+        return game.title if game else self.row.game
+
     @cached_property
     def clock(self) -> ClockTerms:
         return ClockTerms.parse(self.row.clock)
@@ -127,6 +144,8 @@ class MatchContext:
 
     @cached_property
     def state(self) -> Any:
+        if self.row.fault and not self.ignores_fault:
+            raise BrokenMatchError(self.id)
         return thaw(self.game, self.row.snapshot, self.row.step) or self._replay(self.row.step)
 
     def first_state(self) -> Any:
@@ -145,8 +164,11 @@ class MatchContext:
 
     def _replay(self, step: int) -> Any:
         first, state = self.latest_snapshot(step)
-        for entry in self.log(first, step):
-            state, _events = apply_entry(self.game, state, entry.body)
+        try:
+            for entry in self.log(first, step):
+                state, _events = apply_entry(self.game, state, entry.body)
+        except RuleError as error:  # It must not pass for a player's mistake.
+            raise BrokenMatchError(self.id) from error
         return state
 
     def position_nonce(self) -> str:
@@ -227,7 +249,7 @@ class MatchContext:
 
     def site_pauses(self, since: datetime) -> list[SitePause]:
         """Return the site's pauses that affect a clock that was started then."""
-        return list(self.session.exec(_SITE_PAUSES, params={"since": since, "game": self.row.game}))
+        return list(self.session.exec(_SITE_PAUSES, params={"since": since, "match": self.row.id}))
 
     # Incidents and the result
 
@@ -333,3 +355,8 @@ def game_is_installed() -> ColumnElement[bool]:
     variants = [f"{key}:{name}" for key, game in all_games().items() for name in game.variants]
     has_variant = (col(Match.game) + ":" + col(Match.variant)).in_(variants)
     return col(Match.game).in_(all_games()) & (col(Match.variant).is_(None) | has_variant)
+
+
+def is_playable() -> ColumnElement[bool]:
+    """Return the condition on a match that its game is installed, and it is not set aside."""
+    return game_is_installed() & col(Match.fault).is_(None)

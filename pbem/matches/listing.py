@@ -8,7 +8,7 @@ from sqlmodel.sql.expression import Select
 
 from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Seat, Turn
 from pbem.matches.clocks import deadline_of
-from pbem.matches.context import MatchContext, game_is_installed, is_playing
+from pbem.matches.context import MatchContext, game_is_installed, is_playable, is_playing
 from pbem.players.pauses import FOREVER
 
 FINISHED_A_PAGE = 20
@@ -37,7 +37,7 @@ def seats_by_urgency(
 
     Turns come first, by deadline, then invitations to answer, and then the rest.
     """
-    mine = session.exec(_unfinished(player_id).where(game_is_installed()))
+    mine = session.exec(_unfinished(player_id).where(is_playable()))
     seats = [(MatchContext(session, row, now), seat) for row, seat in mine]
     return sorted(seats, key=lambda pair: _urgency(*pair))
 
@@ -69,14 +69,12 @@ def arranged_matches(session: Session, host_id: int, now: datetime) -> list[Matc
     return [MatchContext(session, row, now) for row in session.exec(newest.limit(100)).all()]
 
 
-def missing_games(session: Session, player_id: int) -> list[str]:
-    """Return the keys of the games for whose return the player's matches are waiting."""
-    return sorted(
-        {
-            row.game
-            for row, _seat in session.exec(_unfinished(player_id).where(~game_is_installed()))
-        }
-    )
+def set_aside_seats(
+    session: Session, player_id: int, now: datetime
+) -> list[tuple[MatchContext, Seat]]:
+    """Return the player's seats in the unfinished matches that cannot be played just now."""
+    rows = session.exec(_unfinished(player_id).where(~is_playable()).order_by(col(Match.id)))
+    return [(MatchContext(session, row, now), seat) for row, seat in rows]
 
 
 def has_seat(player_id: int) -> Exists:

@@ -10,7 +10,7 @@ from pbem.db.notices import notify
 from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.matches.context import MatchContext, edit_match, game_is_installed
+from pbem.matches.context import MatchContext, edit_match, is_playable
 from pbem.matches.invitations import TABLES_OPEN_FOR, begin_if_full, cancel, free_seats
 from pbem.matches.listing import has_seat
 from pbem.site import Site
@@ -27,7 +27,7 @@ def open_tables(session: Session, player_id: int, now: datetime) -> list[MatchCo
         col(Match.lapses_at) > now,
         Match.host_id != player_id,
         _HAS_ROOM,
-        game_is_installed(),
+        is_playable(),
         ~has_seat(player_id),
     )
     newest = others.order_by(col(Match.lapses_at).desc(), col(Match.id)).limit(_MOST_LISTED)

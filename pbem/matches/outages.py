@@ -1,13 +1,13 @@
 """The pauses in which the site's clocks stand.
 
-One begins when no worker runs, when the mailbox cannot be read, when a game is missing, or on the
-operator's word. Each is one row, from which `apply_site_pauses` moves the deadlines.
+One begins when no worker runs, when the mailbox cannot be read, or on the operator's word. Each
+is one row, from which `apply_site_pauses` moves the deadlines. `faults` pauses single matches.
 """
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement
 from sqlmodel import Session, and_, col, or_, select, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from pbem.db.notices import make_due
 from pbem.db.site_values import Job, last_run, set_site_value, site_value
@@ -16,17 +16,14 @@ from pbem.db.tables import (
     FaultKind,
     MailFault,
     Match,
-    MatchStatus,
     Notice,
     SitePause,
     SiteValue,
     Turn,
 )
 from pbem.errors import RefusedError
-from pbem.games import all_games
 from pbem.matches.clocks import retime
-from pbem.matches.context import edit_match, game_is_installed
-from pbem.players.operator_alerts import alert_operator
+from pbem.matches.context import edit_match
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.site import Site
 
@@ -37,8 +34,8 @@ It holds the last wrong time, and that time less how long the clocks really ran.
 """
 _HEARTBEAT = "heartbeat"
 _TICKS_OF_GRACE = 5
-_OPEN_PAUSES = select(SitePause).where(col(SitePause.ends_at).is_(None))
-_GAME_PAUSES = _OPEN_PAUSES.where(col(SitePause.game).is_not(None))
+WHOLE_SITES_PAUSES = select(SitePause).where(col(SitePause.match_id).is_(None))
+_OPEN_PAUSES = WHOLE_SITES_PAUSES.where(col(SitePause.ends_at).is_(None))
 
 
 def heartbeat(site: Site) -> None:
@@ -84,34 +81,6 @@ def pause_while_mailbox_fails(site: Site) -> None:
             pause.ends_at, pause.applied = site.now(), False
 
 
-def pause_missing_games(site: Site) -> None:
-    """Stop the clocks of games that are gone, and restart those that are back."""
-    running = select(Match.game).where(Match.status == MatchStatus.RUNNING, ~game_is_installed())
-    with site.db.writing() as session:
-        missing = set(session.exec(running.distinct()))
-        for pause in session.exec(_GAME_PAUSES).all():
-            if pause.game in missing:
-                missing.remove(pause.game)
-            else:
-                pause.ends_at, pause.applied = site.now(), False
-                # Release the game's held mail. Any that waits for quiet hours is held again.
-                held = update(Notice).where(col(Notice.held), col(Notice.due_at) > site.now())
-                session.exec(held.values(due_at=site.now()))
-        session.add_all(SitePause(starts_at=site.now(), ends_at=None, game=key) for key in missing)
-        troubles = game_troubles(session)
-    for key, why in troubles.items():
-        alert_operator(site, "game", key, why)
-
-
-def game_troubles(session: Session) -> dict[str, str]:
-    """Return what is wrong with each game that cannot be played, by its key."""
-    waiting = filter(None, (pause.game for pause in session.exec(_GAME_PAUSES)))
-    return {
-        key: "a variant that is in use is gone" if key in all_games() else "not installed"
-        for key in waiting
-    } | all_games().faults
-
-
 def stop_clocks(session: Session, now: datetime) -> None:
     if operators_pause(session):
         raise RefusedError("the clocks are already stopped: `pbem clocks start` restarts them")
@@ -130,18 +99,13 @@ def extend_clocks(session: Session, now: datetime, more: timedelta) -> None:
 
 
 def operators_pause(session: Session) -> SitePause | None:
-    return session.exec(
-        _OPEN_PAUSES.where(~col(SitePause.for_mailbox), col(SitePause.game).is_(None))
-    ).first()
+    return session.exec(_OPEN_PAUSES.where(~col(SitePause.for_mailbox))).first()
 
 
-def clocks_are_stopped(session: Session, game: str) -> bool:
-    return session.exec(_OPEN_PAUSES.where(pause_applies_to(game))).first() is not None
-
-
-def pause_applies_to(game: str) -> ColumnElement[bool]:
-    """Return the condition on a pause that it stops the clocks of this game."""
-    return or_(col(SitePause.game).is_(None), col(SitePause.game) == game)
+def pauses_of_league(league_id: str) -> SelectOfScalar[SitePause]:
+    """Return the query for the pauses of the whole site, and those of the league's matches."""
+    own = col(SitePause.match_id).in_(select(Match.id).where(Match.league_id == league_id))
+    return select(SitePause).where(or_(col(SitePause.match_id).is_(None), own))
 
 
 def unapplied_pauses(session: Session) -> list[tuple[int, datetime | None]]:
@@ -188,7 +152,7 @@ def _read_beat(site: Site, beat: str | None) -> tuple[datetime | None, timedelta
 def _undo_future_times(session: Session, now: datetime, last: datetime) -> None:
     """Move back the times that lie ahead since the system's clock was set back from `last`."""
     stood = tuple(
-        (pause.starts_at, pause.ends_at or FOREVER) for pause in session.exec(select(SitePause))
+        (pause.starts_at, pause.ends_at or FOREVER) for pause in session.exec(WHOLE_SITES_PAUSES)
     )
     really_used = PauseSchedule(spans=stood).running(now, last)
     for turn in session.exec(select(Turn).where(col(Turn.deadline).is_not(None))):

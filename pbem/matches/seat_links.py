@@ -11,6 +11,7 @@ from pbem.db.tokens import DeadLinkError, Purpose, position_nonce
 from pbem.gamekit.moves import Move
 from pbem.language import _
 from pbem.matches.context import MatchContext
+from pbem.matches.faults import blaming
 from pbem.site import Site
 
 
@@ -54,5 +55,6 @@ def open_seat(site: Site, session: Session, purpose: Purpose, token: str) -> Sea
     match, seat = MatchContext.at_seat(session, seat_id, site.now())
     if (seat.player_id, seat.generation) != (claim.holder.id, generation):
         raise DeadLinkError(_("This seat has been given to someone else."))
-    move = match.game.parse(claim.text) if claim.text else None
+    with blaming(match.id):
+        move = match.game.parse(claim.text) if claim.text else None
     return SeatAccess(match, seat, claim.holder, step[0] if step else None, move)

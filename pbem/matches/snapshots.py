@@ -6,8 +6,11 @@ from dataclasses import is_dataclass
 from enum import EnumType
 from typing import Any
 
+from sqlalchemy import ColumnElement, LargeBinary, func, or_
+
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.registry import fingerprint
+from pbem.games import all_games
 
 _FINGERPRINT_BYTES = 8
 _STEP_BYTES = 4
@@ -33,6 +36,13 @@ def thaw(game: AnyGame, snapshot: bytes | None, step: int) -> Any:
         return _StateUnpickler(snapshot[len(label) :], game).load()
     except Exception:  # Damaged bytes can raise almost anything, and the log has the truth.
         return None
+
+
+def is_from_other_code(column: Any) -> ColumnElement[bool]:
+    """Return the condition on a column that no game as it is installed now made its snapshot."""
+    ours = [fingerprint(game.folder)[:_FINGERPRINT_BYTES] for game in all_games().values()]
+    maker = func.substr(column, 1, _FINGERPRINT_BYTES, type_=LargeBinary)
+    return or_(column.is_(None), maker.not_in(ours))
 
 
 def step_of(snapshot: bytes) -> int:

@@ -3,12 +3,10 @@
 It is safe to run twice, and side by side: each job reads its row again inside its transaction.
 """
 
-import logging
 from collections.abc import Callable
-from datetime import timedelta
 from typing import Any
 
-from sqlmodel import col, exists, or_, select
+from sqlmodel import col, exists, select
 
 from pbem.db import mails
 from pbem.db.engine import PASSING_FAULTS
@@ -17,14 +15,11 @@ from pbem.gamekit.levels import Level
 from pbem.matches import outages, turn_mail
 from pbem.matches.bots import play_bots, play_strong_bots
 from pbem.matches.clocks import retime
-from pbem.matches.context import MatchContext, edit_match, game_is_installed
+from pbem.matches.context import MatchContext, edit_match
+from pbem.matches.faults import set_aside, try_out
 from pbem.matches.flow import hand_to_bot
 from pbem.matches.incidents import leave, record_incident
-from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
-
-log = logging.getLogger(__name__)
-SET_ASIDE_FOR = timedelta(hours=1)
 
 
 def sweep(site: Site) -> None:
@@ -53,11 +48,6 @@ def sweep_strong_bots(site: Site, stopping: Callable[[], bool] = lambda: False) 
         pass
 
 
-def clear_set_aside(match: MatchContext) -> None:
-    """Let the next sweep try a match that was set aside."""
-    match.row.set_aside_until = None
-
-
 def _for_each_due(
     site: Site, due_at: Any, job: Callable[[Site, str], None], *conditions: Any
 ) -> bool:
@@ -65,21 +55,16 @@ def _for_each_due(
 
     Return whether there was any. A match whose job fails is set aside, and the others go on.
     """
-    now = site.now()
-    not_set_aside = or_(col(Match.set_aside_until).is_(None), col(Match.set_aside_until) <= now)
+    due = select(Turn.match_id).join(Match).where(due_at <= site.now(), col(Match.fault).is_(None))
     with site.db.reading() as session:
-        due = select(Turn.match_id).join(Match).where(due_at <= now, not_set_aside).order_by(due_at)
-        match_ids = dict.fromkeys(session.exec(due.where(game_is_installed(), *conditions)))
+        match_ids = dict.fromkeys(session.exec(due.where(*conditions).order_by(due_at)))
     for match_id in match_ids:
         try:
             job(site, match_id)
         except PASSING_FAULTS:
             raise  # The database is in trouble, and not this match.
         except Exception as error:
-            log.exception("match %s is set aside for an hour", match_id)
-            with edit_match(site, match_id) as match:
-                match.row.set_aside_until = now + SET_ASIDE_FOR
-            alert_operator(site, "match", match_id, type(error).__name__)
+            set_aside(site, match_id, error)
     return bool(match_ids)
 
 
@@ -102,6 +87,8 @@ def _time_out(site: Site, match_id: str) -> None:
             if replied_at := turn_mail.unanswered_reply_at(match, turn):
                 turn_mail.pause_clock_and_resend(match, turn, replied_at)
             else:
+                # Nobody misses a turn that they could not have played.
+                try_out(match, match.seat_of(turn).number)
                 _miss_turn(match, turn)
     play_bots(site, match_id)
 

@@ -1,6 +1,6 @@
 """Acting on a person's reply, and queueing its answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from textwrap import shorten
@@ -12,28 +12,31 @@ from pbem.db import mails
 from pbem.db.limits import DAY, HOUR, Limit
 from pbem.db.mails import INVITATIONS, Ask, Question
 from pbem.db.notices import notify
-from pbem.db.tables import Notice, Player
+from pbem.db.tables import KeptReply, League, Match, Notice, Player
+from pbem.display.match_names import short_name
 from pbem.errors import RefusedError
-from pbem.language import N_, _
+from pbem.language import N_, _, listed
 from pbem.matches.context import MatchContext
+from pbem.matches.faults import blaming
 from pbem.replies import confirming, playing, questions, signatures
 from pbem.replies.meaning import Part
 from pbem.replies.passing_on import pass_on
-from pbem.replies.reading import Origin, Reply
+from pbem.replies.reading import Origin, Reply, match_id_of
 from pbem.replies.wishes import ABOUT_MAIL, Wishes
 from pbem.replies.words import words_of
 from pbem.site import Site
 
 # A robot that we cannot tell from a person would otherwise trade mails with us for ever.
 _IDLE_ANSWERS = Limit("idle-answer", {HOUR: 15, DAY: 40})
+_KEPT_REPLIES = Limit("kept-reply", {DAY: 200})
 _LONGEST_QUOTE = 300
 _GONE = N_(
     "We couldn’t use your reply, and have passed nothing on. The mail that you answered is too "
     "old, or was undone when this site went back to a backup. Please use your newest mail."
 )
-_NO_GAME = N_(
-    "We couldn’t use your reply, as this game is not available just now. Its clocks stand. "
-    "Please send your reply again once it is back."
+_KEPT = N_(
+    "We have kept your reply. The game in %(matches)s doesn’t work just now, so the clocks there "
+    "stand. Once it is mended, we play what you wrote, and tell you."
 )
 _CLOSED = N_("That question is no longer open, so your answer changes nothing.")
 _NEITHER = N_("We couldn’t tell whether that was a yes or a no, so it is neither.")
@@ -64,16 +67,48 @@ class Conversation:
     now: datetime
 
     def act(self) -> None:
-        if self.reply.lacks_game:
-            self._answer_briefly(Part([]), [_(_NO_GAME)], None)
+        kept = []
         for part in self.reply.parts:
             signatures.remember(self.session, self.player, part.lines, part.unread_lines, self.now)
-            if self.origin.is_gone:
-                self._answer_briefly(part, [_(_GONE)], None)
-            elif part.seat_id:
-                self._act_in_match(part, part.seat_id)
-            else:
-                self._act_outside_a_match(part)
+            match_id = match_id_of(self.session, part.seat_id, self.reply.question)
+            with blaming(match_id):
+                if self.origin.is_gone:
+                    self._answer_briefly(part, [_(_GONE)], None)
+                elif part.is_kept:
+                    kept += self._keep(part, match_id)
+                elif part.seat_id:
+                    self._act_in_match(part, part.seat_id)
+                else:
+                    self._act_outside_a_match(part)
+        if kept:  # This answer has no seat, or it would have to wait for the match too.
+            note = _(_KEPT, matches=listed(kept))
+            replace(self, key=f"{self.key}:kept")._answer_briefly(Part([]), [note], None)
+
+    def _keep(self, part: Part, match_id: str | None) -> list[str]:
+        """Store the part for later. Return the name of its match or league, if there was room."""
+        if not _KEPT_REPLIES.allows(self.session, self.player.id, self.now):
+            return []
+        _KEPT_REPLIES.count(self.session, self.player.id, self.now)
+        kept = KeptReply(
+            match_id=match_id,
+            player_id=self.player.id,
+            link_generation=self.origin.link_generation,
+            notice_id=self.origin.notice_id,
+            seat_id=part.seat_id,
+            step=part.step,
+            lines=part.lines,
+            is_in_doubt=self.reply.is_in_doubt,
+            key=self.key,
+            thread=self.thread,
+            written_at=self.written_at,
+            received_at=self.now,
+        )
+        self.session.add(kept)
+        if match_id is None:
+            return [self.session.get_one(League, mails.league_of(self._answered_mail)).name]
+        row = self.session.get_one(Match, match_id)
+        row.check_at = row.check_at or self.now  # It may have gone on since we read the reply.
+        return [short_name(match_id)]
 
     @cached_property
     def _answered_mail(self) -> mails.Contents | None:

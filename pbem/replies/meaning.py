@@ -57,6 +57,8 @@ class Part:
     """The later lines that are half or more left over, and so may be a signature."""
     begins_with_yes: bool = False
     """Whether its first sentence is a plain yes."""
+    is_kept: bool = False
+    """Whether its game does not work just now, so that the lines are read later."""
 
 
 @dataclass(frozen=True)

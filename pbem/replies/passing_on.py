@@ -80,7 +80,7 @@ def _parties(
         match, seat = MatchContext.at_seat(session, invitation.seat, site.now())
         hosts = {match.row.host_id} if match.row.host_id and seat.player_id == by.id else set()
         done = _("We have passed your message on to whoever invited you.")
-        return hosts, guest_name(match, seat), match.game.title, done
+        return hosts, guest_name(match, seat), match.game_title, done
     if not (league_id := mails.league_of(answered)):
         return None
     league = LeagueContext(site, session, league_id)

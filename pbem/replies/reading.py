@@ -1,5 +1,6 @@
 """Reading a reply in the light of the mail that it answers. It changes nothing."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
@@ -13,11 +14,12 @@ from pbem.display.perspective import Perspective
 from pbem.language import speaking
 from pbem.leagues.context import LeagueContext
 from pbem.matches.context import MatchContext
+from pbem.matches.faults import blaming
 from pbem.replies import questions, signatures
 from pbem.replies.digests import lines_by_seat
 from pbem.replies.meaning import Part, Reader
 from pbem.replies.quotes import QUOTE
-from pbem.replies.wishes import Wishes
+from pbem.replies.wishes import ABOUT_MAIL, Wishes
 from pbem.replies.words import without_courtesies, words_of
 from pbem.site import Site
 from pbem.times import local_day
@@ -45,8 +47,6 @@ class Reply:
     is_open: bool = False
     was_cut: bool = False
     """Whether the player wrote more than we read."""
-    lacks_game: bool = False
-    """Whether it could not be read, as its game is not installed just now."""
 
     @property
     def only_seat_id(self) -> int | None:
@@ -54,10 +54,24 @@ class Reply:
         is_about_moves = self.question is None or self.question.what == Ask.MOVES
         return self.parts[0].seat_id if len(self.parts) == 1 and is_about_moves else None
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether it has words that we did not read or understand, which may be about any match."""
+        return self.was_cut or any(part.left_over for part in self.parts)
+
 
 def read_reply(
-    site: Site, session: Session, origin: Origin, lines: list[str], was_cut: bool
+    site: Site,
+    session: Session,
+    origin: Origin,
+    lines: list[str],
+    was_cut: bool,
+    broken: Collection[str | None] = (),
 ) -> Reply:
+    """Raise `BrokenMatchError` if a match fails, unless its id is among the `broken` ones.
+
+    None among them stands for the part outside any match, whose league's game is missing.
+    """
     player, now = session.get_one(Player, origin.player_id), site.now()
     notice = session.get(Notice, origin.notice_id) if origin.notice_id else None
     steps = dict(mails.steps_of(mails.contents_of(notice))) if notice else {}
@@ -75,20 +89,47 @@ def read_reply(
     for seat_id, its_lines in shared_out.items():
         reader = Reader(today, own_names, names, site.base_url(session), asked)
         step = steps.get(seat_id or 0)
-        if seat_id:
-            match, seat = MatchContext.at_seat(session, seat_id, now)
-            seen = Perspective.of(match, seat.number)
-            seen = seen if step == match.step else replace(seen, legal=())
-            is_sealed = bool(seen.legal) and match.game.sealed(match.state)
-            reader = replace(reader, names=match.names, seen=seen, is_sealed=is_sealed)
-        with speaking(player.language):
+        match_id = match_id_of(session, seat_id, question)
+        with speaking(player.language), blaming(match_id):
+            if seat_id and match_id not in broken:
+                reader = _at_the_table(reader, *MatchContext.at_seat(session, seat_id, now), step)
             part = _without_signature(reader, session, player, its_lines)
-        if seat_id or len(shared_out) == 1 or part.left_over or part.wishes != Wishes():
+        if match_id in broken and _needs_its_match(part, asked):
+            parts.append(Part(its_lines, seat_id, step, is_kept=True))
+        elif match_id in broken:
+            parts.append(part)
+        elif seat_id or len(shared_out) == 1 or part.left_over or part.wishes != Wishes():
             parts.append(replace(part, lines=its_lines, seat_id=seat_id, step=step))
-    if was_cut or any(part.left_over for part in parts):  # It may be about any of them.
-        for part in (part for part in parts if part.moves):
+    reply = Reply(parts, question, is_open, was_cut)
+    if reply.is_in_doubt:
+        only_suggest(parts)
+    return reply
+
+
+def only_suggest(parts: list[Part]) -> None:
+    for part in parts:
+        if part.moves:
             part.moves, part.suggestions = (), [part.moves]
-    return Reply(parts, question, is_open, was_cut)
+
+
+def match_id_of(session: Session, seat_id: int | None, question: Question | None) -> str | None:
+    """Return the match that a part of a reply is for: its seat's, or that of its invitation."""
+    if seat_id is None and question and question.what == Ask.MATCH:
+        seat_id = question.seat
+    return session.get_one(Seat, seat_id).match_id if seat_id else None
+
+
+def _at_the_table(reader: Reader, match: MatchContext, seat: Seat, step: int | None) -> Reader:
+    seen = Perspective.of(match, seat.number)
+    seen = seen if step == match.step else replace(seen, legal=())
+    is_sealed = bool(seen.legal) and match.game.sealed(match.state)
+    return replace(reader, names=match.names, seen=seen, is_sealed=is_sealed)
+
+
+def _needs_its_match(part: Part, question: Question | None) -> bool:
+    """Return False if the words are wholly about the player's mail or a vacation."""
+    about = part.wishes.asked or (question.what if question and part.answer is not None else None)
+    return bool(part.left_over) or about not in (*ABOUT_MAIL, Ask.AWAY)
 
 
 def _without_signature(reader: Reader, session: Session, player: Player, lines: list[str]) -> Part:

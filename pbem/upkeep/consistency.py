@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from sqlmodel import col, select
 
+from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import IncidentKind, Match, MatchStatus
 from pbem.gamekit.dice import chance_dice
 from pbem.gamekit.log import apply_entry
-from pbem.gamekit.moves import RuleError
 from pbem.gamekit.registry import MissingGameError
 from pbem.matches.context import MatchContext, read_match
 from pbem.matches.flow import final_places
@@ -32,11 +32,14 @@ def check_all(site: Site) -> Iterator[tuple[str, str | None]]:
 
 
 def _first_fault(match: MatchContext) -> str | None:
+    match.ignores_fault = True
     try:
         return next(_faults(match), None) if match.row.started_at else None
     except MissingGameError as error:
         return str(error)
-    except (RuleError, KeyError, ValueError) as error:
+    except PASSING_FAULTS:
+        raise
+    except Exception as error:  # A game can raise anything.
         return f"its log does not replay: {error}"
 
 

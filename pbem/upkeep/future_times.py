@@ -22,6 +22,7 @@ from pbem.db.tables import (
     Entry,
     Fixture,
     Incident,
+    KeptReply,
     League,
     LogEntry,
     MailboxMessage,
@@ -39,7 +40,7 @@ from pbem.db.tables import (
 )
 from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.matches.invitations import TABLES_OPEN_FOR
-from pbem.matches.outages import SET_BACK
+from pbem.matches.outages import SET_BACK, WHOLE_SITES_PAUSES
 from pbem.players.digests import plan_digest
 from pbem.site import Site, record_run
 from pbem.upkeep.backups import daily_backup_path, daily_backups
@@ -48,14 +49,14 @@ from pbem.upkeep.backups import daily_backup_path, daily_backups
 HOLDING_UP = (
     *(RateLimitHit.at, MailFault.since, MailFault.retry_at, Player.tables_told_at),
     *(Turn.bot_due, Turn.waits_for_mail_since, Turn.chosen_at),
-    *(Match.watched_at, Match.set_aside_until, Match.league_sync_due_at),
+    *(Match.watched_at, Match.check_at, Match.league_sync_due_at),
     *(League.set_aside_until, Division.due_at),
 )
 """Something waits for these, so any step back makes them due."""
 HISTORY = (
     *(Match.created_at, Match.started_at, Match.ended_at, LogEntry.at, Incident.at, ChatMessage.at),
     *(Turn.opened_at, Turn.started_at, Turn.stopped_at, Turn.ended_at, ClockChange.at),
-    Turn.first_bounced_at,
+    *(Turn.first_bounced_at, KeptReply.written_at, KeptReply.received_at),
     *(League.created_at, Member.invited_at, Member.answered_at, Fixture.decided_at),
     *(Season.started_at, Season.credited_until, Season.ended_at, Ruling.at, Rating.at),
     *(Notice.created_at, Notice.first_refused_at, Notice.bounced_at, Notice.settled_at),
@@ -97,7 +98,7 @@ def mend_future_times(site: Site) -> None:
 
 def may_have_jumped(site: Site) -> bool:
     """Return whether the clock may be wrongly ahead: a pause of over a week has just ended."""
-    recent = select(SitePause).where(col(SitePause.ends_at) > site.now() - WEEK)
+    recent = WHOLE_SITES_PAUSES.where(col(SitePause.ends_at) > site.now() - WEEK)
     with site.db.reading() as session:
         return any(p.ends_at and p.ends_at - p.starts_at > WEEK for p in session.exec(recent))
 

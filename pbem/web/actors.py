@@ -13,7 +13,7 @@ from pbem.db.tokens import Claim, Purpose
 from pbem.leagues.context import LeagueContext
 from pbem.matches.seat_links import SeatAccess, open_seat
 from pbem.web.cookies import current_player, remember_reader
-from pbem.web.current import db, site
+from pbem.web.current import db, site, working_on
 from pbem.web.languages import speak_for
 from pbem.web.responses import see_other
 
@@ -58,6 +58,7 @@ def link_holder(token: str) -> Claim:
 
 def seat_holder(token: str) -> SeatAccess:
     access = open_seat(site(), db(), link_purpose(), token)
+    working_on(access.match)
     remember_reader(speak_for(access.player))
     return access
 

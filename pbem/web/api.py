@@ -11,10 +11,11 @@ from pbem.db.tables import Player, Via
 from pbem.db.tokens import BadLinkError, Purpose
 from pbem.display.json_data import match_data
 from pbem.gamekit.moves import RuleError
-from pbem.matches.context import MatchContext
+from pbem.matches.context import BrokenMatchError, MatchContext
+from pbem.matches.faults import blaming, set_aside
 from pbem.matches.listing import seats_by_urgency
 from pbem.matches.moving import OutdatedError, play_moves
-from pbem.web.current import db, site, writing
+from pbem.web.current import db, site, working_on, writing
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -33,18 +34,20 @@ def description() -> Response:
 @blueprint.get("/turns")
 def turns() -> dict[str, Any]:
     caller = _caller()
-    waiting = (
-        match
-        for match, seat in seats_by_urgency(db(), caller.id, site().now())
-        if match.pending_turn(seat)
-    )
-    return {"turns": [match_data(match, caller) for match in waiting]}
+    waiting = []
+    for match, seat in seats_by_urgency(db(), caller.id, site().now()):
+        try:
+            with blaming(match.id):
+                waiting += [match_data(match, caller)] if match.pending_turn(seat) else []
+        except BrokenMatchError as error:
+            set_aside(site(), match.id, error)
+    return {"turns": waiting}
 
 
 @blueprint.get("/matches/<match_id>")
 def show(match_id: str) -> dict[str, Any]:
     caller = _caller()
-    return match_data(MatchContext.load(db(), match_id, site().now()), caller)
+    return match_data(_match(match_id), caller)
 
 
 @blueprint.post("/matches/<match_id>/moves")
@@ -53,14 +56,14 @@ def move(match_id: str) -> dict[str, Any]:
     body = _body()
     _key()  # A forged one gets no further, and so takes no lock.
     with writing(match_id):
-        caller, match = _caller(), MatchContext.load(db(), match_id, site().now())
+        caller, match = _caller(), _match(match_id)
         _play(match, caller, body)
         answer = match_data(match, caller)
         bots_were_due = any(turn.bot_due for turn in match.turns.values())
     if bots_were_due:
         # The move is committed, so report success even if the database fails now.
         with suppress(*PASSING_FAULTS):
-            answer = match_data(MatchContext.load(db(), match_id, site().now()), caller)
+            answer = match_data(_match(match_id), caller)
     return answer
 
 
@@ -86,6 +89,10 @@ def _body() -> dict[str, Any]:
     except RecursionError:
         body = None
     return body if isinstance(body, dict) else {}
+
+
+def _match(match_id: str) -> MatchContext:
+    return working_on(MatchContext.load(db(), match_id, site().now()))
 
 
 def _caller() -> Player:

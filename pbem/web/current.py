@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from pbem.club import Club
 from pbem.db.engine import PASSING_FAULTS
+from pbem.matches.context import MatchContext
 from pbem.matches.transaction import transaction
 from pbem.site import Site
 
@@ -53,6 +54,17 @@ def do_without_database() -> None:
 
 def has_database() -> bool:
     return "without_database" not in g
+
+
+def working_on(match: MatchContext) -> MatchContext:
+    """Note that the request is about this match, which any fault from here on sets aside."""
+    g.match_id = match.id
+    return match
+
+
+def current_match_id() -> str | None:
+    match_id: str | None = g.get("match_id")
+    return match_id
 
 
 def current_club() -> Club:

@@ -12,7 +12,9 @@ from pbem.db.tokens import BadLinkError, DeadLinkError
 from pbem.errors import NotFoundError, RefusedError
 from pbem.gamekit.registry import MissingGameError
 from pbem.language import _
-from pbem.web.current import db, do_without_database, end_reading
+from pbem.matches.context import BrokenMatchError
+from pbem.matches.faults import set_aside
+from pbem.web.current import current_match_id, db, do_without_database, end_reading, site
 from pbem.web.guards import LARGEST_UPLOAD
 from pbem.web.responses import Page, message_page, refusal_status
 
@@ -34,9 +36,24 @@ def refused(error: RefusedError) -> Page:
 
 
 @blueprint.app_errorhandler(MissingGameError)
-def missing_game(_error: MissingGameError) -> Page:
+def missing_game(error: MissingGameError) -> Page:
+    if match_id := current_match_id():
+        return _set_aside(match_id, error)
     advice = _("Your matches of it wait, and their clocks stand. Whoever runs this site knows.")
     return message_page(_("This game is not available just now"), advice, 503)
+
+
+@blueprint.app_errorhandler(BrokenMatchError)
+def broken_match(error: BrokenMatchError) -> Page:
+    return _set_aside(error.match_id, error)
+
+
+def _set_aside(match_id: str, error: BaseException) -> Page:
+    end_reading()
+    set_aside(site(), match_id, error)
+    why = _("Its game doesn’t work just now. The clocks stand.")
+    advice = _("Whoever runs this site knows. Once it is mended, the match goes on by itself.")
+    return message_page(_("This match has to wait"), f"{why} {advice}", 503)
 
 
 @blueprint.app_errorhandler(HTTPException)
@@ -80,11 +97,16 @@ def unavailable(error: DBAPIError) -> Page:
 def failed_to_explain(error: InternalServerError) -> Page:
     """Answer for a fault that came while the page for another error was being made."""
     cause = error.original_exception or error
-    return unavailable(cause) if isinstance(cause, PASSING_FAULTS) else fault(cause)
+    return unavailable(cause) if isinstance(cause, PASSING_FAULTS) else _apology(cause)
 
 
 @blueprint.app_errorhandler(Exception)
-def fault(error: BaseException) -> Page:
+def fault(error: Exception) -> Page:
+    match_id = current_match_id()
+    return _set_aside(match_id, error) if match_id else _apology(error)
+
+
+def _apology(error: BaseException) -> Page:
     # Log the route's pattern, since the path itself may hold a token.
     log.error("%s %s failed", request.method, request.url_rule, exc_info=error)
     do_without_database()

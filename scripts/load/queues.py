@@ -73,7 +73,7 @@ def mail_delays(connection: Connection, since: datetime) -> list[float]:
 def faults(connection: Connection) -> list[str]:
     """Return what has gone wrong out of the players' sight, and so spared the worker some work."""
     counts = {
-        "matches were set aside": "match WHERE set_aside_until IS NOT NULL",
+        "matches were set aside": "match WHERE fault IS NOT NULL",
         "leagues were set aside": "league WHERE set_aside_until IS NOT NULL",
         "mails failed": "notice WHERE error IS NOT NULL",
         "outages stopped the clocks": "site_pause",

@@ -1,84 +1,19 @@
-"""Games that are installed beside ours, and what happens when they break or go."""
+"""Games that are installed beside ours."""
 
 import subprocess
 import sys
-from datetime import timedelta
-
-import pytest
 
 from pbem.games import all_games
 from pbem.matches import snapshots
-from pbem.worker import recover_after_restart
 from tests.support.commands import ROOT, pbem
-from tests.support.databases import on_both_databases
-from tests.support.league import League
 from tests.support.packages import NIM
-from tests.support.world import address
-
-TROUBLES = {
-    "removed": lambda packages: packages.remove("nim_game"),
-    "broken": lambda packages: packages.install("nim_game", "raise SystemExit('no')"),
-    "misshapen": lambda packages: packages.install(
-        "nim_game", NIM.replace("    view=", "    shelf_order=None,\n    view=")
-    ),
-    "claimed twice": lambda packages: packages.install("other_nim", NIM),
-}
 
 
-@pytest.mark.parametrize("trouble", TROUBLES)
-def test_its_matches_wait_while_a_game_is_missing(make_world, packages, trouble):
+def test_a_key_that_two_packages_claim_gives_no_game(packages):
     packages.install("nim_game", NIM)
-    world = make_world(PBEM_OPERATOR=address("Op"))
-    match, other = world.start("Ada", "Ben", game="nim"), world.start("Ada", "Cy", clock="60d")
-    league = League(world, 2, "nim")
-    world.send()
-    (mover,) = match.awaited
-    url, deadline = match.seat_url(mover), match.deadline(mover)
-
-    TROUBLES[trouble](packages)
-    recover_after_restart(world.site)
-    assert [mail.recipient for mail in world.wait(days=30) if "nim" in mail.subject] == [
-        address("Op")
-    ]
-    assert "Rival Kings" in world.signed_in("Ada").open("/").text
-    assert "“nim” is missing" in world.signed_in("Op").open("/operator").text
-    assert world.open(url).heading == "This game is not available just now"
-    assert world.signed_in("Ada").open(league.url).heading == world.open(url).heading
-    assert other.move("Ada").status == 200
-
-    if trouble == "claimed twice":
-        packages.remove("other_nim")
-    packages.install("nim_game", NIM)
-    recover_after_restart(world.site)
-    world.skip()
-    assert (match.deadline(mover) - deadline, match.step) == (timedelta(days=30), 0)
-    assert match.move(mover).status == 200
-
-
-@on_both_databases
-def test_a_missing_games_mail_leaves_as_soon_as_it_is_back(make_world, packages):
-    packages.install("nim_game", NIM)
-    world = make_world()
-    world.start("Ada", "Ben", game="nim")
-    packages.remove("nim_game")
-    recover_after_restart(world.site)
-    assert world.send() == []
-    packages.install("nim_game", NIM)
-    recover_after_restart(world.site)
-    assert world.send()
-
-
-def test_a_reply_for_a_missing_game_is_answered_and_can_be_sent_again(make_world, packages):
-    packages.install("nim_game", NIM)
-    world = make_world()
-    match = world.start("Ada", "Ben", game="nim")
-    mail = world.mail(match.awaited[0], "turn")
-    packages.remove("nim_game")
-    (answer,) = world.reply(mail, "take 1")
-    assert "not available just now" in answer.words
-    packages.install("nim_game", NIM)
-    world.reply(mail, "take 1")
-    assert match.step == 1
+    packages.install("other_nim", NIM)
+    assert "2 packages claim this key" in all_games().faults["nim"]
+    assert "nim" not in all_games()
 
 
 def test_a_snapshot_belongs_to_the_code_that_was_loaded_and_to_all_of_its_package(packages):

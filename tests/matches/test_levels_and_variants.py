@@ -70,6 +70,7 @@ def test_a_variant_that_is_dropped_stops_only_its_game(make_world, packages):
     world.send()
     packages.install("nim_game", NIM)
     recover_after_restart(world.site)
+    world.sweep()
     assert "a variant that is in use is gone" in world.mail("Op", "trouble").words
     assert (world.signed_in("Ada").open("/").status, world.open(league.url).status) == (200, 503)
 

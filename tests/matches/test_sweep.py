@@ -68,7 +68,7 @@ def test_the_bot_plays_the_misses_that_are_allowed_and_the_next_one_forfeits(wor
     sweep_at(world, 5)
     with edit_match(world.site, match.id) as context:
         assert context.session.get(Turn, turn_id).outcome == "missed"
-        assert (context.seat(number).seen_step, context.row.set_aside_until) == (step, None)
+        assert (context.seat(number).seen_step, context.row.fault) == (step, None)
         start_clock(context, context.turns[number])
     (told,) = notices(world, "timeout")
     assert (told.turn_id, told.details) == (turn_id, {"step": step, "spare": 0})
@@ -85,7 +85,7 @@ def test_of_two_who_are_late_the_one_whose_time_ran_out_first_forfeits(world):
     assert incidents(match) == [(2, "forfeited")]
 
 
-def test_a_match_that_fails_waits_an_hour_but_a_failing_database_stops_the_sweep(
+def test_a_match_that_fails_is_set_aside_but_a_failing_database_stops_the_sweep(
     make_world, monkeypatch, caplog
 ):
     world = make_world(PBEM_OPERATOR=address("Op"))
@@ -100,11 +100,13 @@ def test_a_match_that_fails_waits_an_hour_but_a_failing_database_stops_the_sweep
         sweep_at(world, 6)
     assert caplog.messages == []
     sweep_at(world, 6)
-    sweep_at(world, 6.99)
-    assert caplog.messages == [f"match {m.id} is set aside for an hour" for m in (quick, slow)]
-    assert [notice.details for notice in notices(world, "trouble")] == [
-        {"topic": "match", "subject": match.id, "why": "KeyError"} for match in (quick, slow)
-    ]
-    monkeypatch.undo()
     sweep_at(world, 7)
-    assert [len(incidents(match)) for match in (quick, slow)] == [2, 2]
+    assert caplog.messages == [f"match {m.id} is set aside" for m in (quick, slow)]
+    assert [notice.details for notice in notices(world, "trouble")] == [
+        {
+            "topic": "game",
+            "subject": "rival-kings",
+            "why": "pbem: KeyError in matches/test_sweep.py",
+        }
+    ]
+    assert [incidents(match) for match in (quick, slow)] == [[], []]

@@ -72,7 +72,14 @@ def _match_of(session, row):
         row = session.get(tables.Turn, row.turn_id)
     if isinstance(row, tables.Match):
         return row.id
-    of_a_match = tables.Seat, tables.Turn, tables.LogEntry, tables.Incident, tables.ChatMessage
+    of_a_match = (
+        tables.Seat,
+        tables.Turn,
+        tables.LogEntry,
+        tables.Incident,
+        tables.ChatMessage,
+        tables.KeptReply,
+    )
     return row.match_id if isinstance(row, of_a_match) else None
 
 

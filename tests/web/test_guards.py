@@ -45,14 +45,17 @@ def test_links_never_come_from_the_requests_host(world):
     assert world.mail("Ada").links("in")[0].startswith(BASE_URL)
 
 
-def test_a_fault_is_logged_without_the_token(world, caplog):
+def test_a_fault_is_logged_without_the_token(world, caplog, monkeypatch):
     match = world.start("Ada", "Ben")
     link = world.mail("Ada").seat_link
     with world.site.db.writing() as session:
         session.get(LogEntry, (match.id, 0)).body = {}
-    assert world.open(link).status == 500
-    assert "GET /s/<token> failed" in caplog.text
-    assert link[-24:] not in caplog.text
+    away = world.mail("Ada").link("I’m away")
+    monkeypatch.setattr("pbem.web.account.vacation.render_template", None)
+    assert (world.open(link).status, world.open(away).status) == (503, 500)
+    assert "GET /away/<token> failed" in caplog.text
+    assert f"match {match.id} is set aside" in caplog.text
+    assert (link[-24:] in caplog.text, away[-24:] in caplog.text) == (False, False)
 
 
 @pytest.mark.parametrize("purpose", Purpose)

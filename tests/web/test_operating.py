@@ -6,7 +6,7 @@ import pytest
 from sqlmodel import select
 
 from pbem.db.archive import tables_of
-from pbem.db.tables import Match, Notice, SpentToken
+from pbem.db.tables import Notice, SpentToken
 from pbem.upkeep.pruning import prune
 from tests.support.databases import on_both_databases, on_postgresql
 from tests.support.league import League
@@ -60,23 +60,16 @@ def test_a_lost_database_gives_a_503_and_service_returns(world, cluster):
     assert page.play(page.moves[0]).status == 200
 
 
-def test_the_operator_retries_failed_mail_and_hears_of_a_match_set_aside(world, smtp):
+def test_the_operator_retries_failed_mail(world, smtp):
     operator = world.sign_in("Op")
     assert world.sign_in("Ada").open("/operator").status == 404
     smtp.refusals[address("Ada")] = "550 5.1.1 No such user"
-    match = world.start("Ada", "bot")
+    world.start("Ada", "bot")
     assert "1 × It’s your turn" in operator.open("/operator").text
     world.send()
     smtp.refusals.clear()
     operator.open("/operator").press("as working")
     assert [mail.kind for mail in world.send()] == ["turn"]
-
-    with world.site.db.writing() as session:
-        session.get(Match, match.id).clock = "broken"
-    world.skip(days=3)
-    assert match.id in world.mail("Op", "trouble").subject
-    retried = operator.open("/operator").press("Try it now").text
-    assert ("Try it now" in retried, "We are trying again" in retried) == (False, True)
 
 
 def test_a_ban(world):

@@ -34,6 +34,7 @@ def let_a_turn_run_out(world, match):
     late = match.awaited[0]
     world.reply(world.mail(late, "turn"), "help")
     match.page("Ben" if late == "Ada" else "Ada").press(f"Give {late} a day")
+    world.send()
     for name in ("Ada", "Ben"):
         with world.site.db.writing() as session:
             choose_delivery(

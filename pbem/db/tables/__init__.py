@@ -20,6 +20,7 @@ from pbem.db.tables.leagues import (
 )
 from pbem.db.tables.mail import (
     FaultKind,
+    KeptReply,
     MailboxMessage,
     MailFault,
     Notice,
@@ -58,6 +59,7 @@ __all__ = [
     "Incident",
     "IncidentKind",
     "InvitationAnswer",
+    "KeptReply",
     "League",
     "LogEntry",
     "MailFault",

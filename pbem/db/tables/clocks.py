@@ -43,8 +43,8 @@ class SitePause(NumberedRow, table=True):
     """None while it lasts."""
     for_mailbox: bool = False
     """Whether it is for a mailbox that cannot be read, and so ends by itself."""
-    game: str | None = None
-    """Set if it holds only for the matches of a game that is missing. It then ends by itself."""
+    match_id: str | None = Field(default=None, foreign_key="match.id", index=True)
+    """Set if it holds only for one match, which is set aside. It then ends by itself."""
     extra: float = 0
     applied: bool = Field(default=False, index=True)
     """Whether every stored deadline reflects it."""

@@ -84,6 +84,27 @@ class UnreadLine(Row, table=True):
     expires_at: datetime = Field(index=True)
 
 
+class KeptReply(NumberedRow, table=True):
+    """What a reply said for a match that is set aside, until that goes on."""
+
+    __tablename__ = "kept_reply"
+
+    match_id: str | None = Field(foreign_key="match.id")
+    """None if it is for a league whose game is missing."""
+    player_id: int = Field(foreign_key="player.id")
+    link_generation: int
+    notice_id: int | None
+    seat_id: int | None
+    step: int | None
+    lines: list[str] = Field(sa_type=JSON)
+    is_in_doubt: bool
+    """Whether the rest of the reply had words that we did not understand."""
+    key: str
+    thread: str
+    written_at: datetime
+    received_at: datetime
+
+
 class MailboxMessage(NumberedRow, table=True):
     """A mail in the built-in mailbox."""
 

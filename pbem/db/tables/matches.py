@@ -46,7 +46,10 @@ class Match(Row, table=True):
     """The seat that made the latest move, and sees what follows on the page or in an answer."""
     watched_at: datetime | None = None
     rematch_id: str | None = None
-    set_aside_until: datetime | None = Field(default=None, index=True)
+    fault: str | None = None
+    """Set while it is set aside: the package and the error, for the operator."""
+    check_at: datetime | None = Field(default=None, index=True)
+    """When to see whether it works: after a fault, or an upgrade of its game."""
     snapshot: bytes | None = None
     """The state, as a cache. It can be thrown away."""
     league_id: str | None = Field(default=None, foreign_key="league.id", index=True)

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -26,6 +27,8 @@ from pbem.mail.failures import record_bounce
 from pbem.mail.incoming.origins import bounced_notice, origin_of, quoted_keys
 from pbem.mail.incoming.reports import Kind, Report, read_report
 from pbem.mail.incoming.robots import calls_itself_a_robot, is_robot
+from pbem.matches.context import BrokenMatchError
+from pbem.matches.faults import set_aside
 from pbem.matches.transaction import transaction
 from pbem.replies.conversation import Conversation
 from pbem.replies.quotes import QUOTE, typed_lines
@@ -60,10 +63,7 @@ def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
             with site.db.bookkeeping() as session:
                 _record_once(session, probe)
             return Reading(Kind.AUTOMATIC)
-        try:
-            reading = _handle(site, message, dry_run)
-        except MissingGameError:
-            reading = _handle(site, message, dry_run, lacks_game=True)
+        reading = _handle(site, message, dry_run)
     except SQLAlchemyError:
         raise
     except RefusedError as error:
@@ -75,14 +75,25 @@ def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
     return Reading(Kind.UNKNOWN)
 
 
-def _handle(site: Site, message: Message, dry_run: bool, lacks_game: bool = False) -> Reading:
-    reading = _read(site, message, lacks_game)
-    if reading.origin and not dry_run:
-        _act(site, message, reading, reading.origin)
+def _handle(
+    site: Site, message: Message, dry_run: bool, broken: Sequence[str | None] = ()
+) -> Reading:
+    """Read the mail and act on it. If a match fails, begin again without that one."""
+    try:
+        reading = _read(site, message, broken)
+        if reading.origin and not dry_run:
+            _act(site, message, reading, reading.origin)
+    except (BrokenMatchError, MissingGameError) as error:
+        match_id = error.match_id if isinstance(error, BrokenMatchError) else None
+        if match_id in broken:
+            raise
+        if match_id and not dry_run:
+            set_aside(site, match_id, error)
+        return _handle(site, message, dry_run, [*broken, match_id])
     return reading
 
 
-def _read(site: Site, message: Message, lacks_game: bool) -> Reading:
+def _read(site: Site, message: Message, broken: Sequence[str | None]) -> Reading:
     report = read_report(message)
     kind = Kind.REPLY
     if report:
@@ -98,13 +109,10 @@ def _read(site: Site, message: Message, lacks_game: bool) -> Reading:
         lines, was_cut = typed_lines(message)
         if calls_itself_a_robot(" ".join(one for one in lines if not one.startswith(QUOTE))):
             return Reading(Kind.AUTOMATIC, origin)
-        if lacks_game:  # An answer about a seat would have to wait for the game too.
-            seatless = Origin(origin.player_id, link_generation=origin.link_generation)
-            return Reading(kind, seatless, Reply(lacks_game=True))
         subject = REPLY_TOKEN.sub("", header(message, "Subject"))[:80].rpartition(":")[2]
         if wish_in(words_of([subject])) == Ask.UNSUBSCRIBE:
             lines.insert(0, subject)
-        return Reading(kind, origin, read_reply(site, session, origin, lines, was_cut))
+        return Reading(kind, origin, read_reply(site, session, origin, lines, was_cut, broken))
 
 
 def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None:

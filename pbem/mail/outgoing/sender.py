@@ -1,13 +1,12 @@
 """Writing the mail for one claimed notice, and delivering it."""
 
 import logging
-from datetime import datetime, timedelta
-from pathlib import Path
-from traceback import extract_tb
+from datetime import datetime
 
 from pbem.db import mails
 from pbem.db.engine import PASSING_FAULTS
-from pbem.db.tables import Notice, Seat
+from pbem.db.limits import HOUR
+from pbem.db.tables import Seat
 from pbem.gamekit.registry import MissingGameError
 from pbem.mail.letters.composing import Mail, write
 from pbem.mail.letters.context import LetterContext
@@ -16,13 +15,14 @@ from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import SmtpTransport
 from pbem.mail.outgoing.throttling import record_server_took_a_mail
 from pbem.matches.bots import play_bots
+from pbem.matches.context import BrokenMatchError
+from pbem.matches.faults import blaming, kind_and_place, set_aside
 from pbem.matches.outages import unapplied_pauses
 from pbem.players.operator_alerts import alert_operator
 from pbem.players.time_off import after_quiet_hours
 from pbem.site import Site
 
 log = logging.getLogger(__name__)
-_WAIT_FOR_A_GAME = timedelta(hours=1)
 
 
 class Sender:
@@ -38,16 +38,21 @@ class Sender:
 
     def write(self, claimed: queue.Claim) -> Mail | None:
         """Return the mail. If there is none to send now, end the claim and return None."""
+        site = self.site
         try:
             return self._write(claimed)
         except PASSING_FAULTS:
             raise  # The database is in trouble, and not this mail.
-        except MissingGameError:
-            queue.postpone(self.site, claimed, self.site.now() + _WAIT_FOR_A_GAME)
+        except BrokenMatchError as error:
+            set_aside(site, error.match_id, error)
+            # A digest can now leave without that match.
+            is_digest = claimed.notice.kind == mails.Digest.kind
+            queue.postpone(site, claimed, site.now() if is_digest else site.now() + HOUR)
         except Exception as error:
             log.exception("mail %d could not be written, and is set aside", claimed.notice.id)
-            queue.postpone(self.site, claimed, self.site.now() + _WAIT_FOR_A_GAME)
-            alert_operator(self.site, "mail", claimed.notice.kind, _kind_and_place(error))
+            queue.postpone(site, claimed, site.now() + HOUR)
+            if not isinstance(error, MissingGameError):  # The operator knows of that.
+                alert_operator(site, "mail", claimed.notice.kind, kind_and_place(error))
         return None
 
     def deliver(self, claimed: queue.Claim, mail: Mail) -> None:
@@ -67,11 +72,13 @@ class Sender:
 
     def _write(self, claimed: queue.Claim) -> Mail | None:
         site, notice = self.site, claimed.notice
-        _let_bots_finish(site, notice)
+        if notice.seat_id and mails.KINDS[notice.kind].waits_for_bots:
+            _let_bots_finish(site, notice.seat_id)
         with site.db.reading() as session:
             context = LetterContext(site, session, notice, self._base_url, site.now())
             later = _end_of_quiet_hours(context) or _once_all_deadlines_have_moved(context)
-            mail = None if later else write(context)
+            with blaming(context.match.id if notice.seat_id else None):
+                mail = None if later else write(context)
         if later:
             queue.postpone(site, claimed, later)
         elif mail is None:
@@ -79,11 +86,10 @@ class Sender:
         return mail
 
 
-def _let_bots_finish(site: Site, notice: Notice) -> None:
-    """Play the bots' moves first, if this kind of mail should show them."""
-    if notice.seat_id and mails.KINDS[notice.kind].waits_for_bots:
-        with site.db.reading() as session:
-            match_id = session.get_one(Seat, notice.seat_id).match_id
+def _let_bots_finish(site: Site, seat_id: int) -> None:
+    with site.db.reading() as session:
+        match_id = session.get_one(Seat, seat_id).match_id
+    with blaming(match_id):
         play_bots(site, match_id)
 
 
@@ -104,9 +110,3 @@ def _once_all_deadlines_have_moved(context: LetterContext) -> datetime | None:
     """Return the next tick if this is a new deadline, and a pause is still moving others."""
     is_early = isinstance(context.mail, mails.Deadline) and unapplied_pauses(context.session)
     return context.now + context.site.settings.tick if is_early else None
-
-
-def _kind_and_place(error: Exception) -> str:
-    """Describe an error for the operator without its message, which could tell a secret."""
-    file = Path(extract_tb(error.__traceback__)[-1].filename)
-    return f"{type(error).__name__} in {'/'.join(file.parts[-2:])}"

@@ -19,8 +19,8 @@ from pbem.matches.listing import (
     FINISHED_A_PAGE,
     arranged_matches,
     finished_seats,
-    missing_games,
     seats_by_urgency,
+    set_aside_seats,
 )
 from pbem.matches.open_tables import open_tables
 from pbem.matches.seat_links import seat_token
@@ -52,7 +52,7 @@ def show() -> Page:
     current = [_seat_line(player, *pair) for pair in seats_by_urgency(db(), player.id, now)]
     finished = [_seat_line(player, *pair) for pair in finished_seats(db(), player.id, now, page)]
     leagues, tables = leagues_of(db(), player.id), len(open_tables(db(), player.id, now))
-    missing = missing_games(db(), player.id)
+    current += [_set_aside_line(player, *pair) for pair in set_aside_seats(db(), player.id, now)]
     arranged = list(map(_arranged_line, arranged_matches(db(), player.id, now)))
     older = page + 1 if len(finished) == FINISHED_A_PAGE else None
     return render_template(
@@ -64,7 +64,6 @@ def show() -> Page:
         welcome=welcome,
         tables=tables,
         arranged=arranged,
-        missing=missing,
     )
 
 
@@ -86,6 +85,12 @@ def _seat_line(player: Player, match: MatchContext, seat: Seat) -> MatchLine:
     if not is_playing(seat):
         return MatchLine(title, _("You have left this match"), url)
     return MatchLine(title, _("Waiting for %(names)s", names=awaited_names(match)), url)
+
+
+def _set_aside_line(player: Player, match: MatchContext, seat: Seat) -> MatchLine:
+    title = match_title(match, seat.number) if match.running else match.game_title
+    why = _("Its game doesn’t work just now. The clocks stand.")
+    return MatchLine(title, _("This match has to wait"), seat_url(player, seat), remark=why)
 
 
 def _open_match_line(player: Player, match: MatchContext, seat: Seat) -> MatchLine:

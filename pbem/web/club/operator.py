@@ -1,7 +1,7 @@
 """The operator's page."""
 
 from flask import Blueprint, abort, render_template, request
-from sqlmodel import col, or_, select
+from sqlmodel import col, or_, select, update
 from wtforms import StringField
 
 from pbem.accounts.closing import ban, delete_account, lift_ban
@@ -10,15 +10,12 @@ from pbem.club import KEYS, club_text, set_club_value
 from pbem.db.losses import backups_in
 from pbem.db.site_values import Job, last_run, set_site_value, site_value
 from pbem.db.tables import League, MailTrouble, Match, Player
-from pbem.display.site_status import checklist, missing_game_advice, problem_advice
+from pbem.display.site_status import checklist, game_advice, game_troubles, problem_advice
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.mail import undelivered
 from pbem.mail.outgoing import throttling
 from pbem.matches import outages
-from pbem.matches.context import MatchContext
-from pbem.matches.outages import game_troubles
-from pbem.matches.sweep import clear_set_aside
 from pbem.players.profiles import is_deleted
 from pbem.text.plain import one_line
 from pbem.web.actions import action
@@ -40,7 +37,7 @@ class OperatorForm(Form):
     retry_all = Checkbox()
     working = OptionalNumber()
     dead = OptionalNumber()
-    match = Text()
+    game = Text()
     ban = OptionalNumber()
     unban = OptionalNumber()
     erase = OptionalNumber()
@@ -61,7 +58,7 @@ def show() -> str:
         "pages/operator.html",
         now=now,
         game_troubles=game_troubles(db()),
-        game_advice=missing_game_advice(),
+        game_advice=game_advice(),
         checklist=checklist(site(), db()),
         hides_checklist=site_value(db(), _HIDES_CHECKLIST),
         club_texts={key: club_text(db(), key) for key in KEYS},
@@ -70,9 +67,6 @@ def show() -> str:
         waiting=undelivered.waiting_players(db(), now),
         unreached=undelivered.unreached(db()),
         queue=undelivered.waiting_mail(db(), now),
-        matches=db()
-        .exec(select(Match).where(col(Match.set_aside_until) > now).limit(_SHOWN))
-        .all(),
         leagues=db().exec(select(League).where(col(League.set_aside_until) > now)).all(),
         players=[player for player in db().exec(players) if not is_deleted(player)],
         stopped=outages.operators_pause(db()),
@@ -96,8 +90,9 @@ def change(_operator: Player) -> str:
         return trying
     elif form.dead.data is not None:
         stop_mail(db(), _mailable_player(form.dead.data), MailTrouble.FAILURES, now)
-    elif form.match.data:
-        clear_set_aside(MatchContext.load(db(), one_line(form.match.data), now))
+    elif form.game.data:
+        aside = col(Match.game) == one_line(form.game.data), col(Match.fault).is_not(None)
+        db().exec(update(Match).where(*aside).values(check_at=now))
         return trying
     elif form.ban.data is not None:
         ban(site(), db(), _changeable_player(form.ban.data))

@@ -7,7 +7,7 @@ from pbem.db.tables import Match
 from pbem.display.perspective import Perspective
 from pbem.drawing.png import to_png
 from pbem.matches.context import MatchContext
-from pbem.web.current import db, end_reading, site
+from pbem.web.current import db, end_reading, site, working_on
 from pbem.web.matches.pages import history_page, record_download, spectator_page, story_page
 from pbem.web.responses import Page
 from pbem.web.visibility import require_reader
@@ -47,4 +47,4 @@ def _spectated_match(key: str) -> MatchContext:
     row = db().exec(select(Match).where(Match.spectator_key == key)).first()
     if row is None or row.started_at is None:
         abort(404)
-    return MatchContext(db(), row, site().now())
+    return working_on(MatchContext(db(), row, site().now()))

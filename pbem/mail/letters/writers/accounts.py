@@ -6,7 +6,7 @@ from textwrap import wrap
 from pbem.db import mails
 from pbem.db.tables import FaultKind, MailFault
 from pbem.db.tokens import Purpose
-from pbem.display.site_status import missing_game_advice, problem_advice
+from pbem.display.site_status import game_advice, problem_advice
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.templates import fill, writer
@@ -44,5 +44,5 @@ def trouble(mail: mails.Trouble, context: LetterContext) -> Letter | None:
         context,
         problem_advice=problem_advice,
         ProblemKind=ProblemKind,
-        missing_game=missing_game_advice(),
+        game_advice=game_advice(),
     )

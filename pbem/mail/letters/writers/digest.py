@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from pbem.db import mails
-from pbem.display.match_names import short_name
+from pbem.display.match_names import match_title, short_name
 from pbem.display.times import day_text
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.layout import as_html
 from pbem.mail.letters.letter import Letter
 from pbem.mail.letters.match_parts import MatchParts
 from pbem.mail.letters.templates import fill, writer
+from pbem.matches.faults import blaming
+from pbem.matches.listing import set_aside_seats
 
 # Gmail clips at about 102 KB. The rest of 80 KB is for the links to the boards that don't fit.
 _ROOM_FOR_BOARDS = 60_000
@@ -21,13 +23,18 @@ _MOST_LINKS = 40
 def digest(mail: mails.Digest, context: LetterContext) -> Letter | None:
     if not (waiting := context.waiting_matches()):
         return None
+    aside = set_aside_seats(context.session, context.player.id, context.now)
+    titles = [match_title(match, seat.number) for match, seat in aside if match.pending_turn(seat)]
+    day = day_text(context.now, context.player.zone)
     letter = replace(
-        fill(context, count=len(waiting), day=day_text(context.now, context.player.zone)),
+        fill(context, count=len(waiting), day=day, set_aside=titles[:_MOST_LINKS]),
         asks_for_turns=[one.match.turns[one.seat.number].id for one in waiting],
         steps=[(one.seat.id, one.match.step) for one in waiting],
     )
     for shown, one in enumerate(waiting):
-        longer = _joined(letter, fill(one, "digest-board", short_name=short_name(one.match.id)))
+        with blaming(one.match.id):
+            board = fill(one, "digest-board", short_name=short_name(one.match.id))
+        longer = _joined(letter, board)
         if shown and (shown == _MOST_BOARDS or len(as_html(longer).encode()) > _ROOM_FOR_BOARDS):
             rest = [MatchParts(other) for other in waiting[shown:][:_MOST_LINKS]]
             return _joined(letter, fill(context, "digest-rest", rest=rest))
