@@ -2,26 +2,22 @@
 
 from datetime import timedelta
 
-from sqlmodel import Session, and_, col, delete, exists, or_, select, update
+from sqlmodel import Session, and_, col, exists, func, or_, select, update
 
-from pbem.db.limits import inbox_of
-from pbem.db.notices import KEPT_FOR
+from pbem.accounts.erasing import erase_from_others_rows, erase_own_rows, is_written_by
+from pbem.db import mails
+from pbem.db.notices import KEPT_FOR, notices_to_change, settle
 from pbem.db.tables import (
-    ApiToken,
-    ChatMessage,
     Delivery,
-    MailboxMessage,
     MailTrouble,
     Match,
     MatchStatus,
     Member,
     Notice,
+    NoticeStatus,
     Organiser,
     Player,
-    RateLimitHit,
     Seat,
-    UnreadLine,
-    Vacation,
 )
 from pbem.leagues import organisers
 from pbem.leagues.context import LeagueContext
@@ -31,7 +27,6 @@ from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.incidents import resign
 from pbem.matches.listing import unfinished_seats
 from pbem.players.invitation_limits import keep_refusal
-from pbem.players.profiles import NEUTRAL_NAME, blank_address
 from pbem.site import Site
 
 FORGOTTEN_AFTER = timedelta(days=180)
@@ -64,30 +59,37 @@ def lift_ban(player: Player) -> None:
 
 
 def delete_account(site: Site, session: Session, player: Player) -> None:
-    """Erase the player's personal data.
+    """Take the player out of everything, and erase their name, address and words."""
+    # Stored data may hold a guest with this address, from before guests were absorbed.
+    same = select(Player).where(func.lower(Player.address) == player.address.lower())
+    for one in session.exec(same).all():
+        erase_from_others_rows(session, one, site.now())
+        _close(site, session, one)
 
-    Their row stays, blank, to keep matches and standings whole.
+
+def absorb_guest(site: Site, session: Session, player: Player, guest: Player) -> None:
+    """Give a player the invitations of a guest whose address they take, and erase the guest.
+
+    Where both are in one match or league, the guest says no.
     """
-    ban(site, session, player)
-    if player.refuses_invitations:
-        keep_refusal(session, player.address)
-    session.flush()
-    for model in (Notice, ChatMessage, Vacation, UnreadLine):
-        session.exec(delete(model).where(col(model.player_id) == player.id))
-    for table in (Seat, Member):
-        own = update(table).where(col(table.player_id) == player.id)
-        session.exec(own.values(typed_name=None, typed_address=None))
-    session.exec(update(Seat).where(col(Seat.player_id) == player.id).values(notes=None))
-    session.exec(update(ApiToken).where(col(ApiToken.player_id) == player.id).values(label=""))
-    session.exec(delete(MailboxMessage).where(col(MailboxMessage.recipient) == player.address))
-    session.exec(
-        delete(RateLimitHit).where(
-            col(RateLimitHit.key).endswith(f":{inbox_of(player.address)}", autoescape=True)
-        )
-    )
-    address = blank_address(player)
-    blank = Player(address=address, address_key=address, name=NEUTRAL_NAME, delivery=Delivery.NONE)
-    player.sqlmodel_update(blank.model_dump(exclude={"id", "banned", "link_generation"}))
+    for table, place in (
+        (Seat, col(Seat.match_id)),
+        (Member, col(Member.league_id)),
+        (Organiser, col(Organiser.league_id)),
+    ):
+        owner = col(table.player_id)
+        both = session.exec(select(place).where(owner == player.id)).all()
+        moving = update(table).where(owner == guest.id, place.not_in(both))
+        session.exec(moving.values(player_id=player.id))
+    for notice in notices_to_change(session, is_written_by(guest)):
+        notice.details = notice.details | {"sender": player.id}
+    # They say who invited, for the mail that is sent afresh.
+    asking = Notice.player_id == guest.id, Notice.kind == mails.LeagueInvitation.kind
+    for notice in notices_to_change(session, *asking):
+        notice.player_id, notice.link_generation = player.id, None
+        settle(notice, NoticeStatus.DROPPED, site.now())
+    guest.refuses_invitations = False
+    _close_and_unlist(site, session, guest)
 
 
 def forget_strangers(site: Site) -> None:
@@ -126,6 +128,17 @@ def _update_forget_dates(site: Site) -> bool:
 def _forget(site: Site, session: Session, player: Player) -> None:
     if player.delivery == Delivery.NONE or player.mail_trouble == MailTrouble.COMPLAINT:
         player.refuses_invitations = True
+    _close_and_unlist(site, session, player)
+
+
+def _close_and_unlist(site: Site, session: Session, player: Player) -> None:
     for member in joining.memberships_of(session, player.id):
         session.delete(member)
-    delete_account(site, session, player)
+    _close(site, session, player)
+
+
+def _close(site: Site, session: Session, player: Player) -> None:
+    ban(site, session, player)
+    if player.refuses_invitations:
+        keep_refusal(session, player.address)
+    erase_own_rows(session, player)

@@ -19,6 +19,7 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.members import joining
 from pbem.leagues.members.inviting import unanswered_leagues
+from pbem.leagues.organisers import unanswered_questions
 from pbem.matches.listing import pending_turns, unfinished_seats
 from pbem.matches.turn_mail import (
     queue_turn_mail,
@@ -95,6 +96,9 @@ def resend_waiting_mail(session: Session, player: Player, now: datetime) -> None
     for league_id in unanswered_leagues(session, player.id):
         mail = _last_invitation(session, player, league_id)
         notify(session, now, mail, [player.id], (league_id, occasion))
+    for league_id, by in unanswered_questions(session, player.id):
+        question = mails.OrganiserAsked(league=league_id, about=player.id, by=by)
+        notify(session, now, question, [player.id], (league_id, occasion))
     if player.delivery == Delivery.DIGEST:
         notify(session, now, mails.Digest(), [player.id], occasion)
 

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select, update
 
+from pbem.accounts.closing import absorb_guest
 from pbem.accounts.delivery import resend_waiting_mail, resume_mail
 from pbem.db import mails
 from pbem.db.limits import DAY, Limit
@@ -58,30 +59,28 @@ def proposed_address(
 
 def confirm_new_address(site: Site, session: Session, token: str) -> Player:
     player, address = proposed_address(site, session, token, spend=True)
-    change_address(session, player, address, site.now())
+    change_address(site, session, player, address)
     return player
 
 
-def change_address(session: Session, player: Player, address: str, now: datetime) -> None:
-    holder = find_player(session, address)
+def change_address(site: Site, session: Session, player: Player, address: str) -> None:
+    """Move to a clean address. If it was only ever invited, its invitations join the account."""
+    now, holder = site.now(), find_player(session, address)
     if holder and holder.id != player.id:
-        _take_address_from(session, holder)
+        if holder.member or holder.banned:
+            raise RefusedError(
+                _(
+                    "Another account here has this address. "
+                    "Sign in with it, or choose a different one."
+                )
+            )
+        absorb_guest(site, session, player, holder)
     player.address, player.address_key = address, address.lower()
     # What an organiser typed is now wrong, and the new address is not theirs to see.
     joined = update(Member).where(col(Member.player_id) == player.id)
     session.exec(joined.where(col(Member.state).not_in(NEVER_IN)).values(typed_address=None))
     _void_links(session, player, now)
     resume_mail(session, player, now)
-
-
-def _take_address_from(session: Session, holder: Player) -> None:
-    """Free the address of someone who was only ever invited. Refuse that of a member."""
-    if holder.member:
-        raise RefusedError(
-            _("Another account here has this address. Sign in with it, or choose a different one.")
-        )
-    holder.address_key = f"given-up:{holder.id}"
-    session.flush()
 
 
 def _void_links(session: Session, player: Player, now: datetime) -> None:

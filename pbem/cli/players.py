@@ -28,7 +28,7 @@ def address(old: str, new: str) -> None:
     """Mend the address of someone who cannot sign in, and mail their waiting turns again."""
     site = command_site()
     with site.db.writing() as session:
-        change_address(session, _known(session, old), clean_address(new), site.now())
+        change_address(site, session, _known(session, old), clean_address(new))
     if site.settings.is_operator(clean_address(old)):
         click.echo(f"To keep the operator's page, set PBEM_OPERATOR={new} and restart.", err=True)
 

@@ -1,5 +1,6 @@
 """Rate limits, kept in the database so that they hold across processes."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -56,9 +57,10 @@ class Limit:
 
 
 def inbox_of(address: str) -> str:
-    """Return one key for the spellings that usually reach one inbox: `A.da+x@…` and `ada@…`."""
+    """Return one hash for the spellings that usually reach one inbox: `A.da+x@…` and `ada@…`."""
     local, _at, domain = address.lower().rpartition("@")
-    return f"{local.partition('+')[0].replace('.', '')}@{domain}"
+    inbox = f"{local.partition('+')[0].replace('.', '')}@{domain}"
+    return hashlib.sha256(inbox.encode()).hexdigest()[:32]
 
 
 def forget_old_hits(session: Session, now: datetime) -> None:

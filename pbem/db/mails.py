@@ -525,6 +525,7 @@ class TooFew(LeagueNews):
 
 class OrganiserAsked(_PersonalNews):
     kind = "news/organiser-asked"
+    is_queued_afresh = True
 
 
 class OrganiserYes(LeagueNews):

@@ -5,17 +5,23 @@ from dataclasses import is_dataclass
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, select
 
-from pbem.accounts.api_tokens import tokens_of
+from pbem.accounts.erasing import is_written_by, offers_made_by, typed_by_others
 from pbem.db.tables import (
+    ApiToken,
     ChatMessage,
+    KeptReply,
     League,
     Match,
     MatchStatus,
     Member,
+    Notice,
     Player,
     Rating,
+    Row,
+    Ruling,
     Seat,
     Vacation,
 )
@@ -52,6 +58,12 @@ def player_data(session: Session, player: Player, now: datetime) -> dict[str, An
         rows = session.exec(select(model).where(model.player_id == player.id))
         return [row.model_dump(exclude={"id", "player_id", "nonce"}) for row in rows]
 
+    def some(model: type[Row], whose: ColumnElement[bool] | bool, *fields: str) -> list[Any]:
+        rows = session.exec(select(model).where(whose))
+        return [row.model_dump(include=set(fields)) for row in rows]
+
+    is_own_mail, is_own_key = Notice.player_id == player.id, ApiToken.player_id == player.id
+
     seats = session.exec(select(Match, Seat).join(Seat).where(Seat.player_id == player.id)).all()
     leagues = select(League, Member).join(Member).where(Member.player_id == player.id)
     data = {
@@ -66,9 +78,14 @@ def player_data(session: Session, player: Player, now: datetime) -> dict[str, An
         "ratings": own(Rating),
         "table_talk": own(ChatMessage),
         "vacations": own(Vacation),
-        "api_keys": [
-            row.model_dump(include={"label", "created_at"}) for row in tokens_of(session, player)
-        ],
+        "api_keys": some(ApiToken, is_own_key, "label", "created_at"),
+        "typed_by_others": typed_by_others(session, player),
+        "mail": some(Notice, is_own_mail, "kind", "created_at", "status", "details"),
+        "written_to_others": _written_to_others(session, player),
+        "rulings": some(
+            Ruling, Ruling.organiser_id == player.id, "league_id", "kind", "reason", "at"
+        ),
+        "kept_replies": some(KeptReply, KeptReply.player_id == player.id, "lines", "received_at"),
     }
     return dict(plain(data))
 
@@ -85,6 +102,14 @@ def plain(value: Any) -> Any:
         parts = value if isinstance(value, Mapping) else vars(value)
         return {str(key): plain(item) for key, item in parts.items()}
     return iso(value) if isinstance(value, datetime) else value
+
+
+def _written_to_others(session: Session, player: Player) -> list[str]:
+    """Return the player's messages, announcements and reasons, each once."""
+    mailed = session.exec(select(Notice.details).where(is_written_by(player)))
+    offers = (member.offer or {} for member in offers_made_by(session, player))
+    texts = (fields.get("text") or fields.get("reason") for fields in (*mailed, *offers))
+    return sorted(set(filter(None, texts)))
 
 
 def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:

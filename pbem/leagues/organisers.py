@@ -97,6 +97,15 @@ def stop_organising_all(site: Site, session: Session, player: Player) -> None:
                 tell(league, mails.NoOrganiser(league=league.id), members)
 
 
+def unanswered_questions(session: Session, player_id: int) -> list[tuple[str, int]]:
+    """Return each league that the player is asked to organise, with the id of who asks."""
+    asked = select(Organiser.league_id).where(
+        Organiser.player_id == player_id, ~col(Organiser.accepted)
+    )
+    askers = select(Organiser.league_id, Organiser.player_id).where(col(Organiser.accepted))
+    return list(session.exec(askers.where(col(Organiser.league_id).in_(asked.correlate(None)))))
+
+
 def organiser_token(site: Site, player: Player, league_id: str) -> str:
     return site.signer.sign(Purpose.ORGANISER, player, text=league_id)
 

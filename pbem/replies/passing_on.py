@@ -13,7 +13,7 @@ from pbem.leagues.members.joining import known_as
 from pbem.leagues.members.news import organiser_ids
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
-from pbem.players.profiles import gets_mail
+from pbem.players.profiles import gets_mail, is_deleted
 from pbem.site import Site
 from pbem.text.addresses import without_addresses
 from pbem.text.own_links import without_own_links
@@ -38,7 +38,10 @@ def pass_on(
     if not (parties := _parties(site, session, by, answered, invitation)):
         return None
     readers, name, title, done = parties
-    readers = {reader for reader in readers if gets_mail(session.get_one(Player, reader))}
+    people = [session.get_one(Player, reader) for reader in readers]
+    if people and all(map(is_deleted, people)):
+        return _("Nothing was passed on, as whoever wrote to you has deleted their account.")
+    readers = {person.id for person in people if gets_mail(person)}
     now, clean = site.now(), without_own_links(typed, site.base_url(session))
     text = without_addresses(clean[: 2 * LONGEST_MESSAGE])
     limit = _ANSWERS_TO_THEM if earlier and earlier.is_asker else _MESSAGES

@@ -10,13 +10,14 @@ from pbem.db.notices import IS_FAILING, make_due
 from pbem.db.tables import FaultKind, MailFault, Notice
 from pbem.mail.faults import USUAL_WAIT, clear_fault, end_back_off
 from pbem.site import Site
+from pbem.text.addresses import without_addresses
 from pbem.upkeep.health import refusal_of_everyone
 
 _TRIED_EACH_MINUTE = 3
 
 
 def record_server_refused(site: Site, session: Session, words: str) -> None:
-    now, kind = site.now(), FaultKind.REFUSING
+    now, kind, words = site.now(), FaultKind.REFUSING, without_addresses(words)
     fault = session.get(MailFault, kind) or MailFault(
         kind=kind, since=now, words=words, is_refusal=True, tries=0, retry_at=now
     )

@@ -68,8 +68,9 @@ def confirm_deletion() -> Page:
         ),
         heading=_("Delete your account?"),
         text=_(
-            "You resign your matches and leave your leagues. Your name, address and table talk are "
-            "erased, and your matches stay under a neutral name. You can’t take this back."
+            "You resign your matches and leave your leagues. Your name, your address and all that "
+            "you wrote are erased, and your matches stay under a neutral name. "
+            "You can’t take this back."
         ),
         button=_("Yes, delete my account"),
         back=url_for("settings.show"),
