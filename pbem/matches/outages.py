@@ -16,6 +16,7 @@ from pbem.db.tables import (
     FaultKind,
     MailFault,
     Match,
+    MatchStatus,
     Notice,
     SitePause,
     SiteValue,
@@ -23,7 +24,7 @@ from pbem.db.tables import (
 )
 from pbem.errors import RefusedError
 from pbem.matches.clocks import retime
-from pbem.matches.context import edit_match
+from pbem.matches.context import MatchContext, edit_match
 from pbem.players.pauses import FOREVER, PauseSchedule
 from pbem.site import Site
 
@@ -60,6 +61,18 @@ def heartbeat(site: Site) -> None:
 
 def record_heartbeat(site: Site, session: Session) -> None:
     set_site_value(session, _HEARTBEAT, _beat(site, site.now()))
+
+
+def pause_since_backup(session: Session, made_at: datetime, now: datetime) -> None:
+    """Credit the time since a restored backup's last heartbeat, and move the deadlines at once."""
+    beat = site_value(session, _HEARTBEAT)
+    last = datetime.fromisoformat(beat.split()[0]) if beat else made_at
+    if last < now:
+        session.add(SitePause(starts_at=last, ends_at=now, applied=True))
+        for row in session.exec(select(Match).where(Match.status == MatchStatus.RUNNING)).all():
+            retime(MatchContext(session, row, now), ClockChangeCause.SITE)
+    # A beat that lies ahead stays, for the first worker to find that the clock was set back.
+    set_site_value(session, _HEARTBEAT, f"{max(last, now).isoformat()} 0")
 
 
 def heartbeat_is_fresh(site: Site, session: Session) -> bool:

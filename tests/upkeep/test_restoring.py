@@ -151,6 +151,27 @@ def test_players_are_told_and_get_their_turns_afresh(world, make_world, tmp_path
     assert "as it was on Monday 4 January" in later.mail("Ben", "restored").words
 
 
+def test_a_restore_that_is_killed_near_its_end_can_be_run_again(
+    world, make_world, tmp_path, monkeypatch
+):
+    world.start("Ada", "Ben", "Cy")
+    world.send()
+    back_up(world.site, tmp_path / "backup")
+    resent = []
+
+    def die_at_the_last(_session, player, _now):
+        resent.append(player)
+        if len(resent) == 3:
+            raise SystemExit
+
+    with monkeypatch.context() as patch:
+        patch.setattr("pbem.upkeep.restoring.resend_waiting_mail", die_at_the_last)
+        with pytest.raises(SystemExit):
+            _restored(world, make_world, tmp_path)
+    mails = _restored(world, make_world, tmp_path).send()
+    assert sorted(mail.kind for mail in mails) == ["restored"] * 3 + ["turn"] * 3
+
+
 def _restored(world, make_world, tmp_path):
     settings = {"PBEM_DATA": str(tmp_path / "new")}
     restore(load_settings(settings), tmp_path / "backup", lambda: world.now)
