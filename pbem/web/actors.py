@@ -4,18 +4,21 @@ Each switches to that person's language. One that finds nobody ends the request:
 page, a 404, or the page for a link that doesn't work.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-from flask import abort, request, session
+from flask import abort, make_response, request, session
 
+from pbem.club import Visibility
 from pbem.db.tables import Player
 from pbem.db.tokens import Claim, Purpose
+from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.matches.seat_links import SeatAccess, open_seat
+from pbem.players.membership import is_member
 from pbem.web.cookies import current_player, remember_reader
-from pbem.web.current import db, site, working_on
+from pbem.web.current import current_club, db, site, working_on
 from pbem.web.languages import speak_for
-from pbem.web.responses import see_other
+from pbem.web.responses import message_page, see_other
 
 
 class Organising(NamedTuple):
@@ -37,6 +40,21 @@ def signed_in_player() -> Player:
             session["next"] = request.script_root + request.full_path.rstrip("?")
         abort(see_other("sign_in.sign_in_form"))
     return player
+
+
+def possible_host() -> Player:
+    """Return whoever is signed in, if they may start something or sit down at an open table.
+
+    That makes them a member, so a site that chooses its members lets nobody else do it.
+    """
+    player = signed_in_player()
+    is_open = site().settings.open_signup or current_club().visibility is Visibility.PUBLIC
+    return player if is_open or is_member(site(), db(), player) else only_for_members()
+
+
+def only_for_members() -> NoReturn:
+    advice = _("You are one as soon as you say yes to an invitation to a match or a league.")
+    abort(make_response(message_page(_("This is only for members"), advice, 403)))
 
 
 def site_operator() -> Player:

@@ -1,4 +1,4 @@
-"""Whom a browser's cookie names: the player who is signed in, and a member who may read."""
+"""Whom a browser's cookie names: the player who is signed in, and who else has read mail in it."""
 
 from flask import g, session
 
@@ -19,13 +19,13 @@ def current_player() -> Player | None:
 
 
 def current_reader() -> Player | None:
-    """Return the member who last opened a link from their own mail in this browser."""
+    """Return whoever last opened a link from their own mail in this browser."""
     return _player_named("reader")
 
 
 def remember_reader(player: Player) -> None:
-    """Let this browser see what members see, as it has opened a link from one's own mail."""
-    if player.member and tuple(session.get("reader", ())) != cookie_for(player):
+    """Note that this browser has opened a link from the player's own mail."""
+    if tuple(session.get("reader", ())) != cookie_for(player):
         session["reader"] = cookie_for(player)
 
 

@@ -8,7 +8,8 @@ from flask import Blueprint, Response, abort, g, redirect, request
 
 from pbem.club import Visibility
 from pbem.db.tokens import BadLinkError, Purpose
-from pbem.web.actors import signed_in_player
+from pbem.players.membership import is_member
+from pbem.web.actors import only_for_members, signed_in_player
 from pbem.web.cookies import current_player, current_reader, remember_reader
 from pbem.web.current import current_club, db, site
 
@@ -16,13 +17,17 @@ blueprint = Blueprint("visibility", __name__)
 
 
 def require_reader(is_guessable: bool = False) -> None:
-    """Send a stranger to sign in, if the site keeps this page from them."""
+    """Turn away anyone but a member, if the site keeps this page from them."""
     if token := request.args.get("reader"):
         _let_in(token)
     visibility = current_club().visibility
     is_open = visibility is Visibility.UNLISTED and not is_guessable
-    if not (visibility is Visibility.PUBLIC or is_open or current_player() or current_reader()):
+    if visibility is Visibility.PUBLIC or is_open:
+        return
+    visitors = filter(None, (current_player(), current_reader()))
+    if not any(is_member(site(), db(), visitor) for visitor in visitors):
         signed_in_player()
+        only_for_members()
 
 
 @blueprint.get("/robots.txt")

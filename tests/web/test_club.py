@@ -4,6 +4,7 @@ import pytest
 
 from pbem.accounts.closing import forget_strangers
 from pbem.db.tables import MailboxMessage
+from pbem.db.tokens import Purpose
 from pbem.upkeep.pruning import prune
 from tests.support.commands import pbem
 from tests.support.databases import on_both_databases
@@ -132,7 +133,7 @@ def test_the_operator_erases_someone_who_asks(world):
 
 @on_both_databases
 def test_whoever_never_accepted_is_forgotten_but_a_refusal_holds(make_world):
-    world = make_world(PBEM_SIGNUP="invitation")
+    world = make_world(PBEM_SIGNUP="invitation", PBEM_OPERATOR=address("Ada"))
 
     def invite(name):
         return world.signed_in("Ada").open("/matches/new").press("Invite", friends=address(name))
@@ -164,3 +165,27 @@ def test_a_ban_is_not_passed_off_as_the_guests_own_no(make_world):
     assert "can’t be invited" in form.press("Invite", friends=address("Ben"), clock="1d").error
     assert "Ben can’t play" in league.organise("/members").text
     assert "Ben no longer plays on this site" in world.mail("Org", "organiser").words
+
+
+@pytest.mark.parametrize("signup", ["invitation", "open"])
+def test_whoever_has_accepted_nothing_is_no_member(make_world, signup):
+    world = make_world(PBEM_SIGNUP=signup)
+    world.set_club(visibility="members")
+    league = League(world, 2)
+    ada = world.signed_in("Ada")
+    ada.open("/matches/new").press("Invite", friends=address("Zed"))
+    world.open(world.mail("Zed").link("Answer")).press("Not this time")
+    zed, urls = world.sign_in("Zed"), ["/players/2", "/ratings/conquest", league.url]
+    assert {zed.open(url).heading for url in urls} == {"This is only for members"}
+    reader = world.site.signer.sign(Purpose.READER, world.player("Zed"))
+    assert asks_to_sign_in(world.open(f"{league.url}?reader={reader}"))
+    starting = {zed.open(url).status for url in ("/matches/new", "/leagues/new", "/tables")}
+    assert starting == {200 if signup == "open" else 403}
+    if signup == "invitation":
+        _url, data = zed.open("/settings").filled("Save these two", friends=address("Pal"))
+        posts = ("/matches/new", "/leagues/new", "/tables", "/settings")
+        assert {zed.post(url, data).status for url in posts} == {403}
+
+    ada.open("/matches/new").press("Invite", friends=address("Zed"))
+    world.open(world.mail("Zed", "invitation").link("Answer")).press("Yes")
+    assert {zed.open(url).status for url in (*urls, "/matches/new")} == {200}

@@ -58,7 +58,7 @@ def test_the_public_pages(world):
     assert "example.org" not in page.response.text
     assert world.open(page.soup.select_one(".boards img")["src"]).response.mimetype == "image/png"
     assert "Place 1 of 2" in page.follow("Ada").text
-    ratings = world.signed_in("Private").open(page.link("Ratings"))
+    ratings = world.signed_in("Ben").open(page.link("Ratings"))
     assert [a.get_text() for a in ratings.soup.select("td a")] == ["Ada", "Ben"]
     assert world.signed_in("Ada").open("/players/8").status == 404
 

@@ -44,7 +44,10 @@ class Player(NumberedRow, SignedRow, table=True):
     introduced: bool = False
     """Whether the name and the zone are the player's own choice, and not our guess."""
     member: bool = False
-    """Has signed in, accepted an invitation, or been seated by the operator."""
+    """Has signed in, accepted an invitation, or been seated by the operator.
+
+    That alone opens no page: see `players.membership`.
+    """
     banned: bool = False
     refuses_invitations: bool = False
     link_generation: int = 0

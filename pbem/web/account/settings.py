@@ -11,7 +11,7 @@ from pbem.players.digests import plan_digest
 from pbem.players.invitation_limits import allow_invitations
 from pbem.players.profiles import gets_mail
 from pbem.web.actions import action
-from pbem.web.actors import signed_in_player
+from pbem.web.actors import possible_host, signed_in_player
 from pbem.web.cookies import Cookie, cookie_for, sign_browser_in
 from pbem.web.current import db, site
 from pbem.web.forms import AddressForm, Checkbox, Form, Number, OptionalNumber, ProfileForm, Text
@@ -83,7 +83,7 @@ def _change_mail(player: Player) -> str:
     return _("Saved.")
 
 
-@action(signed_in_player, page=show)
+@action(possible_host, page=show)
 def _change_opponents(player: Player) -> str:
     form = OpponentsForm.read()
     player.unlisted = not form.listed.data

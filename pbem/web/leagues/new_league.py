@@ -19,7 +19,7 @@ from pbem.leagues.terms import SeasonTerms
 from pbem.players.profiles import clean_name
 from pbem.times import end_of_day, local_day
 from pbem.web.actions import action
-from pbem.web.actors import signed_in_player
+from pbem.web.actors import possible_host
 from pbem.web.current import db, site
 from pbem.web.forms import Checkbox, Day, Form, Text
 from pbem.web.guards import takes_a_file
@@ -51,7 +51,7 @@ class Proposal:
 @blueprint.get("")
 def form() -> str:
     games = list(all_games().values())
-    closes = local_day(site().now() + _SIGN_UP, signed_in_player().zone)
+    closes = local_day(site().now() + _SIGN_UP, possible_host().zone)
     defaults = SeasonTerms(games[0].key)
     return render_template(
         "pages/leagues/new.html",
@@ -93,7 +93,7 @@ def _to_league(outcome: tuple[str, str]) -> Page:
 
 @blueprint.post("")
 @takes_a_file
-@action(signed_in_player, page=form, prepare=_read_proposal, then=_to_league)
+@action(possible_host, page=form, prepare=_read_proposal, then=_to_league)
 def create(founder: Player, proposal: Proposal) -> tuple[str, str]:
     league_id, invited = create_on_site(
         site(), db(), proposal.league, founder, proposal.founder_plays, proposal.closes

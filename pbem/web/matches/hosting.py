@@ -20,7 +20,7 @@ from pbem.players.namesakes import names_in_list
 from pbem.players.profiles import gets_mail
 from pbem.text.plain import one_line
 from pbem.web.actions import action
-from pbem.web.actors import signed_in_player
+from pbem.web.actors import possible_host, signed_in_player
 from pbem.web.current import db, site
 from pbem.web.forms import Checkbox, Choice, Form, GameChoice, Numbers, OptionalNumber, Text
 from pbem.web.responses import Page, seat_url, see_other
@@ -51,7 +51,7 @@ class LobbyForm(Form):
 
 @blueprint.get("/matches/new")
 def form() -> str:
-    player, games = signed_in_player(), list(all_games().values())
+    player, games = possible_host(), list(all_games().values())
     known = _known_to(player, one_line(request.form.get("find", "")[:100]))
     # Whoever is ticked stays in the list through another search.
     with suppress(RefusedError):
@@ -70,7 +70,7 @@ def _to_lobby(match_id: str) -> Page:
 
 
 @blueprint.post("/matches/new")
-@action(signed_in_player, page=form, prepare=_read_friends, then=_to_lobby)
+@action(possible_host, page=form, prepare=_read_friends, then=_to_lobby)
 def create(host: Player, friends: list[Contact]) -> str:
     posted = NewMatchForm.read()
     clock = ClockTerms.parse(posted.clock.data)

@@ -10,7 +10,7 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import free_seats
 from pbem.matches.open_tables import open_tables, set_new_table_mails, take_seat
 from pbem.web.actions import action
-from pbem.web.actors import link_holder, signed_in_player
+from pbem.web.actors import link_holder, possible_host
 from pbem.web.current import db, site
 from pbem.web.forms import Choice, Form
 from pbem.web.responses import Page, message_page, seat_url, see_other
@@ -26,13 +26,13 @@ class MailForm(Form):
 
 @blueprint.get("/tables")
 def show() -> str:
-    player = signed_in_player()
+    player = possible_host()
     tables = open_tables(db(), player.id, site().now())
     return render_template("pages/tables.html", tables=tables)
 
 
 @blueprint.post("/tables")
-@action(signed_in_player, page=show)
+@action(possible_host, page=show)
 def choose_mail(player: Player) -> str:
     set_new_table_mails(player, MailForm.read().mail.data == "on", site().now())
     return _("Saved.")
@@ -43,7 +43,7 @@ def _to_lobby(_outcome: None, match_id: str) -> Page:
 
 
 @blueprint.post("/tables/<match_id>")
-@action(signed_in_player, page=show, then=_to_lobby)
+@action(possible_host, page=show, then=_to_lobby)
 def sit_down(player: Player, match_id: str) -> None:
     take_seat(MatchContext.load(db(), match_id, site().now()), player)
 
