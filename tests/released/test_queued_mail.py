@@ -3,10 +3,11 @@
 `queue.pbem` is a backup by the first release, with mail in its queue. Never make it again.
 """
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
 from sqlmodel import select
 
 from pbem.db import mails
@@ -15,9 +16,10 @@ from pbem.leagues.context import edit_league
 from pbem.leagues.members.news import report_answer
 from pbem.settings import load_settings
 from pbem.upkeep.restoring import restore
+from tests.released.lived_in import THEN as LIVED_IN_AT
 from tests.released.lived_in import upgraded_world
 from tests.support.databases import on_both_databases
-from tests.support.world import address
+from tests.support.world import Match, address
 
 THEN = datetime(2027, 1, 18, 9, tzinfo=UTC)
 
@@ -62,3 +64,39 @@ def test_answers_after_the_upgrade_join_the_days_one_mail(make_world, database_u
     with edit_league(world.site, news.league) as league:
         report_answer(league, league.members(Membership.ACTIVE)[0])
     assert all_contents(world) == before
+
+
+def in_trouble(connection):
+    """As the release left a site whose mail bounced, and whose Baron was missing for a day."""
+    metadata = sa.MetaData()
+    metadata.reflect(connection)
+    rows, then = metadata.tables, LIVED_IN_AT - timedelta(days=1)
+    pause = {"starts_at": then, "game": "baron", "extra": 0, "applied": True, "for_mailbox": False}
+    connection.execute(rows["site_pause"].insert().values(pause))
+    fault = {"since": then, "words": "550", "is_refusal": True, "tries": 1, "retry_at": then}
+    connection.execute(rows["mail_fault"].insert().values(kind="bouncing", **fault))
+    notices = rows["notice"]
+    queued = connection.scalars(sa.select(notices.c.id).where(notices.c.due_at.is_not(None))).all()
+    for notice_id, topic in zip(queued, ("stuck", "bouncing", "match"), strict=False):
+        trouble = {"kind": "trouble", "details": {"topic": topic, "subject": "", "why": "550"}}
+        connection.execute(notices.update().where(notices.c.id == notice_id).values(trouble))
+    connection.execute(notices.update().values(blame="ours", first_refused_at=then - timedelta(60)))
+    connection.execute(
+        rows["rate_limit_hit"].insert(),
+        [{"key": "sign-in-to:ada@example.org", "at": LIVED_IN_AT}] * 5,
+    )
+
+
+@on_both_databases
+def test_the_releases_troubles_carry_over(make_world, database_url, tmp_path, caplog):
+    world = upgraded_world(make_world, database_url, tmp_path / "data", in_trouble)
+    baron = Match(world, "asy526bb")
+    deadline = baron.deadline("Jo")
+    world.smtp.refuse_all("RCPT", "451 Later")
+    world.wait()
+    assert baron.deadline("Jo") == deadline + timedelta(days=1)
+    assert world.open("/sign-in").press(address=address("Ada")).status == 429
+    world.smtp.accept_all()
+    assert "failures" not in {row.mail_trouble for row in world.dump()["player"]}
+    assert (bool(world.wait(minutes=1)), world.health()) == (True, (200, "ok"))
+    assert "could not be written" not in caplog.text

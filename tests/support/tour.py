@@ -5,7 +5,7 @@ from contextlib import closing
 from sqlmodel import select
 
 from pbem.db.notices import settle
-from pbem.db.tables import Notice, NoticeStatus
+from pbem.db.tables import LogEntry, Match, Notice, NoticeStatus
 from pbem.games import all_games
 from pbem.mail.outgoing.mailbox import mailbox_key
 from tests.support.chromium import serving
@@ -197,10 +197,25 @@ def _operating(world):
     yield "keys", settings.follow("Keys for").press("Make a key", label="Night shift")
     yield "delete", settings.follow("Delete my account")
     world.smtp.refusals[address("Gone")] = f"550 5.1.1 <{address('Gone')}>: User unknown"
+    world.smtp.refusals[address("Una")] = "550 5.7.606 Access denied, banned sending IP"
     world.start("Gone", "bot")
+    world.start("Una", "Vic")
+    broken, _other = (world.start("Wes", "bot", game=key) for key in ("baron", "conquest"))
     world.send()
+    world.signed_in("Wes").open("/away").press("Book", days=2)
+    yield "deadlines-mail", world.mail("Wes", "deadline")
+    world.skip(days=1)
+    yield "unreached-mail", world.mail("Vic", "unreached")
+    yield "operator-unreached-mail", world.mail("Op", "trouble")
+    turn = next(mail for mail in world.smtp.received if mail.message["X-PBEM-Match"] == broken.id)
+    with world.site.db.writing() as session:
+        session.get(Match, broken.id).snapshot = None
+        session.get(LogEntry, (broken.id, 0)).body = {}
+    yield "match-waits", world.open(turn.seat_link)
+    yield "kept-mail", world.reply(turn, "take 1")[-1]
+    yield "home-waiting", world.signed_in("Wes").open("/")
     world.smtp.refuse_all("RCPT", "450 Requested mail action not taken: Mail send limit exceeded")
-    world.start("Op", "Kit", "Ada")
+    world.start("Op", "Kit", "Ada", "Ben")
     world.choose_mail("Op", "none")
     world.wait(minutes=5)
     yield "operator-trouble", settings.follow("operator’s page")

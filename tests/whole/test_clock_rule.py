@@ -23,6 +23,7 @@ SENDING = {
     "down": None,
     "bounces": None,
     "throttles": ("RCPT", "550 Bitte nicht so viele auf einmal"),
+    "blocks Ada": ("RCPT", "550 5.7.606 Access denied", [address("Ben")]),
     "is over its quota": ("DATA", "454 Daily message quota exceeded"),
 }
 EVENTS = st.one_of(
@@ -31,7 +32,7 @@ EVENTS = st.one_of(
     st.tuples(
         st.just("choose"), st.sampled_from(NAMES), st.sampled_from(["each_turn", "digest", "none"])
     ),
-    st.tuples(st.sampled_from(["reply", "unsubscribe"]), st.sampled_from(NAMES)),
+    st.tuples(st.sampled_from(["reply", "unsubscribe", "void_links"]), st.sampled_from(NAMES)),
     st.tuples(st.just("restart"), st.integers(0, 15)),
 )
 _SITES = count()
@@ -69,6 +70,13 @@ class Witness:
         if mails := [mail for mail in self.told.values() if mail.recipient == address(name)]:
             self.world.open(mails[-1].link("Unsubscribe")).press()
             self.choices[name] = "none"
+
+    def void_links(self, name):
+        self.answered.discard(self.waiting().get(name))  # A reply that is still unread is void too.
+        self.world.signed_in(name).open("/settings").press("Yes, switch off")
+        self.told = {
+            turn: mail for turn, mail in self.told.items() if mail.recipient != address(name)
+        }
 
     def reply(self, name):
         mail = self.told.get(turn_id := self.waiting().get(name))
@@ -111,6 +119,8 @@ class Witness:
 @given(story=st.lists(st.tuples(EVENTS, st.sampled_from([0, 1, 4, 9, 12])), min_size=4, max_size=9))
 @example(story=[(("choose", "Ada", "digest"), 0), (("sending", "down"), 12), (("restart", 0), 12)])
 @example(story=[(("sending", "bounces"), 9), (("mailbox", "unplug"), 9), (("mailbox", "mend"), 9)])
+@example(story=[(("restart", 0), 4), (("sending", "down"), 0), (("void_links", "Ada"), 12)])
+@example(story=[(("sending", "blocks Ada"), 12), (("reply", "Ben"), 12), (("restart", 0), 12)])
 @example(
     story=[
         (("choose", "Ada", "none"), 9),
