@@ -41,5 +41,5 @@ def _empty_queue(site: Site, connections: Connections, stopping: Callable[[], bo
             connections.send(claimed)
         elif connections.recipients:
             connections.wait(_LOOK_AGAIN_SECONDS)
-        elif stopping() or queue.is_any_due(site) or not retry_a_few(site):
+        elif stopping() or not retry_a_few(site):
             return

@@ -208,7 +208,7 @@ def release(site: Site, claimed: Claim) -> None:
 def mark_refused(site: Site, claimed: Claim, words: str) -> None:
     """Record that the server has taken our sender, and then said no to this mail."""
     with site.db.writing() as session:
-        record_server_refused(site, session, words)
+        record_server_refused(site, session, words, not claimed.notice.first_refused_at)
         if notice := _end_claim(site, session, claimed):
             record_refusal(site, session, notice, words)
     clear_fault(site, FaultKind.SENDING)

@@ -16,12 +16,13 @@ from pbem.upkeep.health import refusal_of_everyone
 _TRIED_EACH_MINUTE = 3
 
 
-def record_server_refused(site: Site, session: Session, words: str) -> None:
+def record_server_refused(site: Site, session: Session, words: str, is_first_try: bool) -> None:
     now, kind, words = site.now(), FaultKind.REFUSING, without_addresses(words)
     fault = session.get(MailFault, kind) or MailFault(
         kind=kind, since=now, words=words, is_refusal=True, tries=0, retry_at=now
     )
-    fault.words, fault.retry_at = words, now + USUAL_WAIT
+    # An address that has long been blocked says nothing about a new trouble.
+    fault.words, fault.retry_at = words if is_first_try else fault.words, now + USUAL_WAIT
     session.add(fault)
 
 
@@ -44,6 +45,8 @@ def retry_a_few(site: Site) -> bool:
         fault = refusal_of_everyone(session)
         if fault is None or fault.retry_at > site.now():
             return False
+        if session.exec(select(Notice.id).where(col(Notice.due_at) <= site.now())).first():
+            return False  # That one is the next try, once the provider's caps allow it.
     one_for_each_player = (
         select(func.min(Notice.id))
         .where(IS_FAILING, ~col(Notice.held), col(Notice.due_at) > site.now())
