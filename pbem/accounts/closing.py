@@ -63,7 +63,7 @@ def delete_account(site: Site, session: Session, player: Player) -> None:
     # Stored data may hold a guest with this address, from before guests were absorbed.
     same = select(Player).where(func.lower(Player.address) == player.address.lower())
     for one in session.exec(same).all():
-        erase_from_others_rows(session, one, site.now())
+        erase_from_others_rows(session, one)
         _close(site, session, one)
 
 

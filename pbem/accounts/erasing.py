@@ -4,14 +4,13 @@ import json
 import quopri
 import re
 from collections.abc import Collection, Sequence
-from datetime import datetime
 
 from sqlalchemy import ColumnElement, String, cast
 from sqlmodel import Session, and_, col, delete, or_, select, update
 
 from pbem.db import mails
 from pbem.db.limits import inbox_of
-from pbem.db.notices import notices_to_change, settle
+from pbem.db.notices import notices_to_change
 from pbem.db.tables import (
     ApiToken,
     ChatMessage,
@@ -21,10 +20,10 @@ from pbem.db.tables import (
     FormReceipt,
     KeptReply,
     MailboxMessage,
+    MailFault,
     Match,
     Member,
     Notice,
-    NoticeStatus,
     Player,
     RateLimitHit,
     RuledResult,
@@ -61,11 +60,9 @@ def typed_by_others(session: Session, player: Player) -> list[str]:
     return sorted(found)
 
 
-def erase_from_others_rows(session: Session, player: Player, now: datetime) -> None:
+def erase_from_others_rows(session: Session, player: Player) -> None:
     """Erase the player's name and words from other people's mail, receipts and leagues."""
     for notice in notices_to_change(session, is_written_by(player)):
-        if notice.due_at and mails.KINDS[notice.kind].is_from_a_person:
-            settle(notice, NoticeStatus.DROPPED, now)
         # The row stays, so that a reply to it can be told that nobody is there.
         erased = {field: _ERASED for field in _PERSONAL_FIELDS if notice.details.get(field)}
         notice.details = notice.details | erased
@@ -120,7 +117,10 @@ def _is_in_league(league_id: str) -> ColumnElement[bool]:
 
 
 def _erase_mentions(session: Session, names: Collection[str]) -> None:
-    """Erase the receipts of forms, and the mail in the built-in mailbox, that hold these names."""
+    """Erase the servers' words, the receipts and the built-in mailbox's mail with these names."""
+    for model, words in ((Notice, col(Notice.error)), (MailFault, col(MailFault.words))):
+        quotes = (words.icontains(name, autoescape=True) for name in names)
+        session.exec(update(model).where(or_(*quotes)).values({words: _ERASED}))
     stored = cast(FormReceipt.result, String)
     named = (stored.contains(json.dumps(name)[1:-1], autoescape=True) for name in names)
     # Without its outcome, a receipt still keeps its form from acting twice.

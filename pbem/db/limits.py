@@ -46,6 +46,12 @@ class Limit:
     def count(self, session: Session, who: object, now: datetime, uses: int = 1) -> None:
         session.add_all(RateLimitHit(key=self._key(who), at=now) for _use in range(uses))
 
+    def take(self, session: Session, who: object, now: datetime) -> bool:
+        """Count one use if the limit allows it. Return whether it does."""
+        if is_allowed := self.allows(session, who, now):
+            self.count(session, who, now)
+        return is_allowed
+
     def refund(self, session: Session, who: object) -> None:
         """Take back the newest use."""
         own = select(RateLimitHit.id).where(RateLimitHit.key == self._key(who))

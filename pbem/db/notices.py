@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from sqlalchemy import ColumnElement
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlmodel import Session, and_, col, delete, func, select, update
+from sqlmodel import Session, and_, col, delete, exists, func, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from pbem.db import mails
-from pbem.db.tables import Notice, NoticeStatus
+from pbem.db.tables import KeptReply, Notice, NoticeStatus
 from pbem.db.tables.base import new_nonce
 
 T = TypeVar("T")
@@ -138,7 +138,8 @@ def failing_since(session: Session, player_id: int) -> datetime | None:
 
 def prune_notices(session: Session, now: datetime) -> int:
     """Delete a batch of notices too old for a reply or bounce to refer to. Return how many."""
-    old = select(Notice.id).where(col(Notice.settled_at) < now - KEPT_FOR).limit(2000)
+    is_answered = exists().where(col(KeptReply.notice_id) == Notice.id)
+    old = select(Notice.id).where(col(Notice.settled_at) < now - KEPT_FOR, ~is_answered).limit(2000)
     return session.exec(delete(Notice).where(col(Notice.id).in_(skipping_locked(old)))).rowcount
 
 

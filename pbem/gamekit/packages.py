@@ -20,7 +20,11 @@ def skip_unreadable_entry_points() -> None:
 
 
 def unreadable_packages() -> list[str]:
-    return [package.name for package in distributions() if _is_unreadable(package)]
+    return [
+        package.name or f"a package in {package.locate_file('')}"
+        for package in distributions()
+        if _is_unreadable(package)
+    ]
 
 
 def _is_unreadable(package: Distribution) -> bool:

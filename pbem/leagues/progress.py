@@ -28,6 +28,7 @@ from pbem.players.pauses import PauseSchedule, Span
 from pbem.players.time_off import back_at
 from pbem.times import parse_day
 
+_WAITS_OF_A_BROKEN_GAME = 30
 _FEWEST_WAITS_FOR_PACE = 5
 _SLOW = timedelta(days=2)
 
@@ -175,7 +176,7 @@ def _time_left(league: LeagueContext, terms: SeasonTerms) -> dict[str, timedelta
         .where(Match.league_id == league.id, Match.status == MatchStatus.RUNNING)
         .group_by(col(Match.id))
     )
-    time_left, usual = {}, terms.rules.waits[terms.seats_per_match]
+    time_left, usual = {}, _waits_per_match(terms)
     for match_id, started_at, done in league.session.exec(so_far):
         known = started_at and done >= _FEWEST_WAITS_FOR_PACE
         pace = (league.now - started_at) / done if started_at and known else timedelta(days=1)
@@ -201,7 +202,10 @@ def _fixed_end(terms: SeasonTerms, start: datetime) -> datetime | None:
 
 
 def _waits_per_match(terms: SeasonTerms) -> int:
-    return terms.rules.waits[terms.seats_per_match]
+    try:
+        return terms.rules.waits[terms.seats_per_match]
+    except Exception:  # It is only for an estimate, and an organiser needs the pages all the more.
+        return _WAITS_OF_A_BROKEN_GAME
 
 
 def _end_of_play(start: datetime, play: timedelta, vacations: Iterable[Span]) -> datetime:

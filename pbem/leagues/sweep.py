@@ -14,6 +14,7 @@ from pbem.leagues.context import WEEK, LeagueContext, edit_league
 from pbem.leagues.fixtures import advance
 from pbem.leagues.members.news import organiser_ids
 from pbem.leagues.seasons import TooFewPlayersError, advance_season, start_season
+from pbem.matches.faults import fault_text
 from pbem.players.operator_alerts import alert_operator
 from pbem.site import Site
 
@@ -64,11 +65,11 @@ def _for_each(
                 job(league, what)
         except PASSING_FAULTS:
             raise  # The database is in trouble, and not this league.
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             log.exception("league %s is set aside for an hour", league_id)
             with edit_league(site, league_id) as league:
                 league.row.set_aside_until = league.now + SET_ASIDE_FOR
-            alert_operator(site, "league", league_id, type(error).__name__)
+            alert_operator(site, "league", league_id, fault_text(league.row.terms["game"], error))
     return bool(rows)
 
 

@@ -13,19 +13,21 @@ from sqlmodel import Session, col, select
 from pbem.accounts.delivery import stop_mail
 from pbem.db import mails
 from pbem.db.limits import DAY, HOUR, Limit
-from pbem.db.notices import notify, requeue, settle
+from pbem.db.notices import failing_since, notify, requeue, settle
 from pbem.db.tables import MailTrouble, Notice, NoticeStatus, Player
 from pbem.mail.faults import doubling_wait
 from pbem.matches.clocks import start_clock
 from pbem.matches.context import is_playing
 from pbem.matches.listing import unfinished_seats
-from pbem.matches.turn_mail import pause_clock_after_bounce, turns_relying_on
+from pbem.matches.turn_mail import pause_clock_until_resent, turns_relying_on
 from pbem.players.operator_alerts import queue_alert
 from pbem.site import Site
 from pbem.text.addresses import without_addresses
+from pbem.upkeep.health import refusal_of_everyone
 
 _WEEK = timedelta(days=7)
 _LONGEST_WORDS = 500
+_QUICK_RESENDS = Limit("resent", {DAY: 15})
 _TELLINGS = Limit("unreached", {_WEEK: 1})
 # RFC 3463 and RFC 7505. A status stands first, after a reply's code or, with qmail, after a #.
 _NO_SUCH_ADDRESS = re.compile(r"(^|\b5\d\d[ :'#-]+|#|Status: )5\.1\.(1|2|3|6|10)(?!\.?\d)")
@@ -37,63 +39,64 @@ def says_no_such_address(words: str) -> bool:
 
 def record_refusal(site: Site, session: Session, notice: Notice, words: str) -> None:
     """Act on our own server's no to a mail."""
-    notice.first_refused_at = since = notice.first_refused_at or site.now()
-    _retry_or_give_up(site, session, notice, words, since, longest_wait=HOUR)
+    wait = doubling_wait(site, notice.attempts, HOUR)
+    _record_failure(site, session, notice, words, site.now(), wait)
 
 
 def record_bounce(site: Site, session: Session, notice: Notice, words: str) -> None:
     """Act on a report that a mail has failed after it left."""
-    now, sent_at = site.now(), notice.settled_at or site.now()
-    notice.first_refused_at, notice.bounced_at = notice.first_refused_at or sent_at, now
-    turns = turns_relying_on(session, notice, now)
-    # Players can forge reports, and get new mails to forge more. So the turn counts the week too.
-    for _match, turn in turns:
-        turn.first_bounced_at = turn.first_bounced_at or sent_at
-    since = min([notice.first_refused_at, *(turn.first_bounced_at or now for _m, turn in turns)])
-    # Each try that bounces harms a sender's reputation.
-    _retry_or_give_up(site, session, notice, words, since, longest_wait=6 * HOUR)
-    for match, turn in turns:
-        turn.told_by = None
-        if notice.due_at:
-            pause_clock_after_bounce(match, turn, notice, sent_at)
+    notice.bounced_at = now = site.now()
+    # Each try that bounces harms our reputation, and uses up some of the provider's cap.
+    may_try_soon = _QUICK_RESENDS.take(session, notice.player_id, now)
+    wait = doubling_wait(site, notice.attempts, 6 * HOUR) if may_try_soon else DAY
+    _record_failure(site, session, notice, words, notice.settled_at or now, wait)
 
 
-def _retry_or_give_up(
-    site: Site,
-    session: Session,
-    notice: Notice,
-    words: str,
-    since: datetime,
-    longest_wait: timedelta,
+def _record_failure(
+    site: Site, session: Session, notice: Notice, words: str, tried_at: datetime, wait: timedelta
 ) -> None:
     now, player = site.now(), session.get_one(Player, notice.player_id)
     notice.error = words[:_LONGEST_WORDS]
-    # A mail to a new address says nothing about the player's own.
-    is_own_address = notice.kind != mails.NewAddress.kind
-    reached = _reached_between(session, since, now - HOUR) if now - since >= _WEEK else set()
-    if not (says_no_such_address(words) or reached):
+    notice.first_refused_at = since = notice.first_refused_at or tried_at
+    reached = _reached_in_a_week(session, since, now)
+    if says_no_such_address(words):
+        _give_up(session, notice, MailTrouble.BAD_ADDRESS, now)
+    elif reached:
+        # If other mail has got to this very address, it works.
+        _give_up(session, notice, None if player.id in reached else MailTrouble.FAILURES, now)
+    else:
         marks = [mark for mark in (since + DAY, since + _WEEK) if mark > now]
-        requeue(notice, min([now + doubling_wait(site, notice.attempts, longest_wait), *marks]))
-        if is_own_address and now - since >= DAY:
+        requeue(notice, min([now + wait, *marks]))
+        if (failing_since(session, player.id) or now) <= now - DAY:
             _tell_those_who_wait(site, session, player, since)
-        return
-    settle(notice, NoticeStatus.FAILED, now)
-    if is_own_address and says_no_such_address(words):
-        stop_mail(session, player, MailTrouble.BAD_ADDRESS, now)
-    elif is_own_address and player.id not in reached:
-        stop_mail(session, player, MailTrouble.FAILURES, now)
-    else:  # The address works, so only this mail is given up.
-        for match, turn in turns_relying_on(session, notice, now):
+    for match, turn in turns_relying_on(session, notice, now):
+        # A player can forge reports, or ask for ever new mails. So the turn counts its own week.
+        turn.told_by, turn.first_failed_at = None, turn.first_failed_at or tried_at
+        if notice.due_at and not _reached_in_a_week(session, turn.first_failed_at, now):
+            pause_clock_until_resent(match, turn, notice, tried_at)
+        else:
             start_clock(match, turn)
 
 
-def _reached_between(session: Session, start: datetime, end: datetime) -> set[int]:
-    """Return the ids of the players to whom a mail has left in that time, and stayed away."""
+def _give_up(session: Session, notice: Notice, why: MailTrouble | None, now: datetime) -> None:
+    """Settle a mail as failed. With a reason, its player's address is dead too."""
+    settle(notice, NoticeStatus.FAILED, now)
+    if why and notice.kind != mails.NewAddress.kind:  # That one went to another address.
+        stop_mail(session, session.get_one(Player, notice.player_id), why, now)
+
+
+def _reached_in_a_week(session: Session, since: datetime, now: datetime) -> set[int]:
+    """Return the ids of those who have had mail since then, once that is a week ago.
+
+    Nobody counts while our server refuses everyone.
+    """
+    if now - since < _WEEK or refusal_of_everyone(session):
+        return set()
     left = select(Notice.player_id).where(
         Notice.status == NoticeStatus.SENT,
         col(Notice.bounced_at).is_(None),
-        col(Notice.settled_at) > start,
-        col(Notice.settled_at) <= end,
+        col(Notice.settled_at) > since,
+        col(Notice.settled_at) <= now - HOUR,  # It has had the time to come back.
     )
     return set(session.exec(left.distinct()))
 
@@ -101,15 +104,15 @@ def _reached_between(session: Session, start: datetime, end: datetime) -> set[in
 def _tell_those_who_wait(site: Site, session: Session, player: Player, since: datetime) -> None:
     """Tell the operator and the others at the player's tables, once however many mails fail."""
     now = site.now()
-    if not _TELLINGS.allows(session, player.id, now):
-        return
-    _TELLINGS.count(session, player.id, now)
     others = {
         other.player_id
         for match, seat in unfinished_seats(session, player.id, now)
         for other in match.seats
         if match.running and is_playing(seat) and is_playing(other) and other.player_id
     }
-    readers = sorted(others - {player.id})
+    readers = [
+        n for n in sorted(others - {player.id}) if _TELLINGS.take(session, f"{player.id}-{n}", now)
+    ]
     notify(session, now, mails.Unreached(about=player.id), readers, (player.id, str(now.date())))
-    queue_alert(site, session, mails.Trouble(topic="unreached"), since.date())
+    if _TELLINGS.take(session, player.id, now):
+        queue_alert(site, session, mails.Trouble(topic="unreached"), since.date())

@@ -3,7 +3,6 @@
 from sqlmodel import col, select
 
 from pbem.db import mails
-from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import Match, Notice, Seat
 from pbem.display.history import story_since
 from pbem.language import speaking
@@ -24,12 +23,8 @@ def recheck_matches(site: Site) -> None:
     with site.db.reading() as session:
         match_ids = session.exec(due.limit(_MOST_IN_ONE_SWEEP)).all()
     for match_id in match_ids:
-        try:
+        with faults.setting_aside_on_error(site, match_id):
             _recheck(site, match_id)
-        except PASSING_FAULTS:
-            raise  # The database is in trouble, and not this match.
-        except Exception as error:
-            faults.set_aside(site, match_id, error)
 
 
 def _recheck(site: Site, match_id: str) -> None:

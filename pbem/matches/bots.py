@@ -23,7 +23,7 @@ def play_due_bots(site: Site, committed: Session) -> None:
     for match_id in sorted(committed.info.pop(BOTS_DUE, ())):
         try:
             play_bots(site, match_id)
-        except Exception:
+        except (Exception, SystemExit):
             # The change is committed, so its request must still succeed. The sweep retries the bot.
             log.exception("a bot could not move in match %s", match_id)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
-from traceback import extract_tb
+from traceback import extract_tb, walk_tb
 
 from sqlmodel import and_, col, or_, select, update
 
@@ -39,13 +39,23 @@ def blaming(match_id: str | None) -> Iterator[None]:
         yield
     except (BrokenMatchError, RefusedError, *PASSING_FAULTS):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if match_id is None:
             raise
         raise BrokenMatchError(match_id) from error
 
 
-def set_aside(site: Site, match_id: str, error: BaseException) -> None:
+@contextmanager
+def setting_aside_on_error(site: Site, match_id: str) -> Iterator[None]:
+    try:
+        yield
+    except PASSING_FAULTS:
+        raise  # The database is in trouble, and not this match.
+    except (Exception, SystemExit) as error:
+        set_aside(site, match_id, error)
+
+
+def set_aside(site: Site, match_id: str, error: BaseException, by_a_move: bool = False) -> None:
     """Stop the match's clocks, and tell the operator. One that is set aside already stays so."""
     cause = error.__cause__ if isinstance(error, BrokenMatchError) else error
     if cause is None:
@@ -54,12 +64,15 @@ def set_aside(site: Site, match_id: str, error: BaseException) -> None:
         match = MatchContext.load(session, match_id, site.now())
         row, is_new = match.row, match.row.fault is None
         pause = _start_pause(match) if is_new else _last_pause(match)
-        row.fault = why = _with_package(row.game, cause)
+        row.fault = why = fault_text(row.game, cause)
         if pause and not match.running:  # A ruling has ended it, and its season need not wait.
             pause.ends_at = pause.ends_at or match.now
         # The longer it has lasted, the longer we wait.
         lasted = match.now - pause.starts_at if pause else _LONGEST_WAIT
         row.check_at = match.now + min(max(lasted, site.settings.tick), _LONGEST_WAIT)
+        # No check can try every run of moves, and a game's code changes only with a restart.
+        if by_a_move and _came_from_game(match, cause):
+            row.check_at = None
     if is_new:
         log.error("match %s is set aside", match_id, exc_info=cause)
         alert_operator(site, "game", row.game, why)
@@ -87,7 +100,9 @@ def try_out(match: MatchContext, number: int | None) -> None:
         game.prompt(view, voice)
         for move in game.legal(state, number):
             game.explain(view, move, voice)
-            game.play(state, number, move)
+            after, _events = game.play(state, number, move)
+            if game.over(after) or (game.waiting(after) and not game.sealed(state)):
+                game.scores(after)  # Only where the server would ask for them.
 
 
 def plan_checks_after_restart(site: Site) -> None:
@@ -106,7 +121,16 @@ def kind_and_place(error: BaseException) -> str:
     return f"{type(error).__name__} in {'/'.join(file.parts[-2:])}"
 
 
-def _with_package(key: str, error: BaseException) -> str:
+def _came_from_game(match: MatchContext, error: BaseException) -> bool:
+    game = all_games().get(match.row.game)
+    modules = (
+        f"{frame.f_globals.get('__name__')}." for frame, _line in walk_tb(error.__traceback__)
+    )
+    return game is not None and any(name.startswith(f"{game.folder}.") for name in modules)
+
+
+def fault_text(key: str, error: BaseException) -> str:
+    """Describe an error in the work with a game for the operator, and name its package."""
     games = all_games()
     if key not in games:
         return games.faults.get(key, "its package is not installed")

@@ -9,14 +9,13 @@ from typing import Any
 from sqlmodel import col, exists, select
 
 from pbem.db import mails
-from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import ClockChangeCause, IncidentKind, Match, Seat, Turn, TurnOutcome
 from pbem.gamekit.levels import Level
 from pbem.matches import outages, turn_mail
 from pbem.matches.bots import play_bots, play_strong_bots
 from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext, edit_match
-from pbem.matches.faults import set_aside, try_out
+from pbem.matches.faults import setting_aside_on_error, try_out
 from pbem.matches.flow import hand_to_bot
 from pbem.matches.incidents import leave, record_incident
 from pbem.site import Site
@@ -59,12 +58,8 @@ def _for_each_due(
     with site.db.reading() as session:
         match_ids = dict.fromkeys(session.exec(due.where(*conditions).order_by(due_at)))
     for match_id in match_ids:
-        try:
+        with setting_aside_on_error(site, match_id):
             job(site, match_id)
-        except PASSING_FAULTS:
-            raise  # The database is in trouble, and not this match.
-        except Exception as error:
-            set_aside(site, match_id, error)
     return bool(match_ids)
 
 

@@ -86,10 +86,10 @@ def turns_relying_on(
     ]
 
 
-def pause_clock_after_bounce(
+def pause_clock_until_resent(
     match: MatchContext, turn: Turn, notice: Notice, sent_at: datetime
 ) -> None:
-    """Give back the time since the mail that told of the turn, which has bounced.
+    """Give back the time since the mail that the turn relies on, which has failed.
 
     Its notice is in the queue again. Unless that is a turn mail, one is queued beside it.
     """

@@ -82,17 +82,17 @@ class Conversation:
                     self._act_outside_a_match(part)
         if kept:  # This answer has no seat, or it would have to wait for the match too.
             note = _(_KEPT, matches=listed(kept))
-            replace(self, key=f"{self.key}:kept")._answer_briefly(Part([]), [note], None)
+            steps = [(p.seat_id, p.step) for p in self.reply.parts if p.is_kept and p.seat_id]
+            own = replace(self, key=f"{self.key}:kept")
+            own._answer(Part([]), [note], None, is_short=True, steps=steps)
 
     def _keep(self, part: Part, match_id: str | None) -> list[str]:
         """Store the part for later. Return the name of its match or league, if there was room."""
-        if not _KEPT_REPLIES.allows(self.session, self.player.id, self.now):
+        if not _KEPT_REPLIES.take(self.session, self.player.id, self.now):
             return []
-        _KEPT_REPLIES.count(self.session, self.player.id, self.now)
         kept = KeptReply(
             match_id=match_id,
             player_id=self.player.id,
-            link_generation=self.origin.link_generation,
             notice_id=self.origin.notice_id,
             seat_id=part.seat_id,
             step=part.step,

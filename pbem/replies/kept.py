@@ -8,7 +8,6 @@ from sqlmodel import Session, col, select
 
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import KeptReply, Player
-from pbem.db.tokens import is_valid_generation
 from pbem.language import speaking
 from pbem.matches.faults import kind_and_place
 from pbem.replies.conversation import Conversation
@@ -44,13 +43,13 @@ def _kept_for(session: Session, match_id: str | None) -> Sequence[KeptReply]:
 def _play(site: Site, session: Session, kept: KeptReply) -> None:
     session.delete(kept)
     player = session.get_one(Player, kept.player_id)
-    if not is_valid_generation(player, kept.link_generation):
+    if player.banned:
         return
     origin = Origin(
         player.id,
         kept.seat_id,
         kept.step,
-        link_generation=kept.link_generation,
+        link_generation=player.link_generation,
         notice_id=kept.notice_id,
     )
     # It is read as of the day that it came, when the question that it answers was still open.

@@ -50,9 +50,8 @@ def pass_on(
     if len(text) > LONGEST_MESSAGE:
         why = _("Please write 1 to %(most)d characters.", most=LONGEST_MESSAGE)
         return _("Your message was not passed on. %(why)s", why=why)
-    if not limit.allows(session, by.id, now):
+    if not limit.take(session, by.id, now):
         return _("Your message was not passed on. %(why)s", why=_(TOO_OFTEN))
-    limit.count(session, by.id, now)
     mail = mails.Message(
         sender=by.id,
         name=name,

@@ -56,7 +56,7 @@ HOLDING_UP = (
 HISTORY = (
     *(Match.created_at, Match.started_at, Match.ended_at, LogEntry.at, Incident.at, ChatMessage.at),
     *(Turn.opened_at, Turn.started_at, Turn.stopped_at, Turn.ended_at, ClockChange.at),
-    *(Turn.first_bounced_at, KeptReply.written_at, KeptReply.received_at),
+    *(Turn.first_failed_at, KeptReply.written_at, KeptReply.received_at),
     *(League.created_at, Member.invited_at, Member.answered_at, Fixture.decided_at),
     *(Season.started_at, Season.credited_until, Season.ended_at, Ruling.at, Rating.at),
     *(Notice.created_at, Notice.first_refused_at, Notice.bounced_at, Notice.settled_at),

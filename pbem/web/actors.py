@@ -43,13 +43,15 @@ def signed_in_player() -> Player:
 
 
 def possible_host() -> Player:
-    """Return whoever is signed in, if they may start something or sit down at an open table.
-
-    That makes them a member, so a site that chooses its members lets nobody else do it.
-    """
+    """Return whoever is signed in, if they may start something or sit down at an open table."""
     player = signed_in_player()
+    return player if may_host(player) else only_for_members()
+
+
+def may_host(player: Player) -> bool:
+    """Hosting makes one a member, so a site that chooses its members lets nobody else do it."""
     is_open = site().settings.open_signup or current_club().visibility is Visibility.PUBLIC
-    return player if is_open or is_member(site(), db(), player) else only_for_members()
+    return is_open or is_member(site(), db(), player)
 
 
 def only_for_members() -> NoReturn:

@@ -50,7 +50,7 @@ def broken_match(error: BrokenMatchError) -> Page:
 
 def _set_aside(match_id: str, error: BaseException) -> Page:
     end_reading()
-    set_aside(site(), match_id, error)
+    set_aside(site(), match_id, error, by_a_move=request.method == "POST")
     why = _("Its game doesn’t work just now. The clocks stand.")
     advice = _("Whoever runs this site knows. Once it is mended, the match goes on by itself.")
     return message_page(_("This match has to wait"), f"{why} {advice}", 503)

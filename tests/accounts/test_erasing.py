@@ -72,6 +72,7 @@ def live_a_full_life(world, packages):
     world.start("Zyxqqznew", "Cy")
     world.send()
     world.wait(days=1)
+    receive(world.site, world.mail("Ben", "message").bounce("554 Spam from Zyxqqza"))
     world.smtp.stop()
     own.open(f"{league.url}/organise").press("Send", text="zyxqqzannouncement")
     receive(world.site, invitation.reply("One more thing: zyxqqzwaiting"))
@@ -122,6 +123,8 @@ def test_an_answer_to_someone_who_is_gone_is_not_called_passed_on(world):
     question = world.mail("Ben", "message")
     world.sign_in("Ada").open("/settings/delete").press()
     world.send()
+    receive(world.site, question.bounce("554 No mail from Ada"))
+    assert world.wait(hours=1) == []
     (answer,) = world.reply(question, "About a month.")
     assert "Nothing was passed on, as whoever wrote to you has deleted" in answer.words
 

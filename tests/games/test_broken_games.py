@@ -9,6 +9,9 @@ import pytest
 
 from pbem.display.match_names import short_name
 from pbem.games import all_games
+from pbem.mail.rechecking import recheck_matches
+from pbem.matches.context import edit_match
+from pbem.upkeep.pruning import prune
 from pbem.worker import recover_after_restart
 from tests.support.commands import pbem
 from tests.support.conversations import card, sealed
@@ -38,6 +41,8 @@ SOURCES = {
         waits={2: 9},
     ),
     "words": changed(describe=RAISES),
+    "exit": changed(describe="lambda view, voice: __import__('sys').exit()"),
+    "scores": changed(scores=RAISES),
     "story": changed(narrate=RAISES),
     "picture": changed(scene="lambda view, voice: None"),
     "no replay": changed(moves=["take [12]"]),
@@ -142,6 +147,31 @@ def test_a_fault_that_only_a_mail_meets_does_not_come_and_go(world, monkeypatch)
     assert match.deadline("Ada") == world.now + DAY / 2
 
 
+def test_a_move_that_fails_where_no_check_looks_waits_for_a_restart(world, upgrade):
+    match = nim(world)
+    world.send()
+    upgrade(
+        changed(legal="lambda heap, seat: [move('take', 3 // (heap.stones > 9))]", waits={2: 9})
+    )
+    assert match.page("Ada").play("take 3").heading == WAITS
+    world.wait(days=5)
+    assert (match.deadline("Ada"), match.seat("Ada")["misses"]) == (None, 0)
+    upgrade(NIM)
+    assert match.deadline("Ada") == world.now + 3 * DAY
+
+
+def test_a_reply_whose_answer_must_wait_gets_a_word_at_once(world, upgrade):
+    match = nim(world)
+    mail = world.mail("Ada", "turn")
+    upgrade(SOURCES["story"], restart=False)
+    answers = [one for one in world.reply(mail, "take 1, board") if one.kind == "answer"]
+    assert (match.step, [one.subject.split(":")[0] for one in answers]) == (
+        2,
+        ["We have your reply"],
+    )
+    assert world.wait(hours=3) == []
+
+
 def test_a_digest_leaves_without_the_broken_board(world, upgrade):
     world.choose_mail("Ada", "digest")
     broken, healthy = nim(world, clock="2d"), world.start("Ada", "Cy")
@@ -169,13 +199,28 @@ def test_a_reply_is_kept_and_played_later(world, upgrade, trouble, restart):
     assert world.dump()["kept_reply"] == []
 
 
+def test_a_reply_to_our_word_that_we_have_kept_one_is_kept_too(world, upgrade):
+    match = nim(world)
+    mail = world.mail("Ada", "turn")
+    upgrade(None)
+    kept = world.reply(mail, "What is going on?")[-1]
+    assert "We have kept" in world.reply(kept, "take 2")[-1].subject
+    world.signed_in("Ada").open("/settings").press("Yes, switch off")
+    upgrade(NIM)
+    assert match.record["log"][-1]["move"] == "take 2"
+
+
+@pytest.mark.parametrize("breaks_first", [False, True])
 @pytest.mark.parametrize(("more", "is_played"), [("", True), (" unless it rains", False)])
-def test_a_digests_reply_is_played_in_each_match_that_works(world, upgrade, more, is_played):
+def test_a_digests_reply_is_played_in_each_match_that_works(
+    world, upgrade, more, is_played, breaks_first
+):
     world.choose_mail("Ada", "digest")
     broken, healthy = nim(world), world.start("Ada", "Cy")
+    upgrade(None if breaks_first else NIM)
     world.skip(days=1)
     digest, move = world.mail("Ada", "digest"), card(healthy, "Ada", 0)[0]
-    upgrade(None)
+    upgrade("raise ValueError")
     world.send()
     text = f"{short_name(broken.id)}: take 2\n{short_name(healthy.id)}: {move}{more}"
     assert [mail.kind for mail in world.reply(digest, text)] == ["answer"] * 2
@@ -199,12 +244,14 @@ def test_a_yes_to_an_invitation_is_kept_too(world, upgrade):
     invitation = world.mail("Ben", "invitation")
     upgrade(None)
     assert "We have kept" in world.reply(invitation, "yes")[-1].subject
+    world.wait(days=40)
+    prune(world.site)
     upgrade(NIM)
     assert "You are in!" in world.mail("Ben", "answer").words
 
 
 def test_so_is_a_yes_to_a_league(world, upgrade):
-    league = League(world, 2, "nim")
+    league = League(world, 2, "nim", format="ladder")
     league.organise("/members").press("preview", roster=address("Zed")).press("Send the inv")
     invitation = world.mail("Zed", "league-invitation")
     upgrade(None)
@@ -217,8 +264,9 @@ def test_so_is_a_yes_to_a_league(world, upgrade):
 def test_a_seasons_last_day_waits_for_its_match_until_the_organiser_rules(world, upgrade):
     league = League(world, 2, "nim", days=10)
     world.send()
-    upgrade(SOURCES["words"])
+    upgrade(changed(start=RAISES))
     world.wait(days=12)
+    assert league.organise().status == 200
     assert world.signed_in("Ada").open(league.url).status == 200
     assert {match.summary["status"] for match in league.matches()} == {"running"}
     for match in league.matches():
@@ -236,6 +284,19 @@ def test_a_variant_that_is_gone_stops_only_the_matches_that_use_it(world, upgrad
     world.send()
     upgrade(NIM)
     assert (plain.deadline("Ada"), in_variant.deadline("Ada")) == (START + 3 * DAY, None)
+
+
+@pytest.mark.parametrize("game", ["rival-kings", "baron", "conquest"])
+def test_no_position_of_a_game_that_works_is_taken_for_a_fault(world, game):
+    match = world.start("Ada", "Ben", game=game)
+    for _move in range(60):
+        with edit_match(world.site, match.id) as context:
+            context.row.fault, context.row.check_at = "In doubt", world.now
+        recheck_matches(world.site)
+        with match.read() as context:
+            assert context.row.fault is None
+        if match.awaited:
+            match.move_well()
 
 
 def test_a_malformed_entry_points_file_stops_nothing(world, packages, tmp_path):

@@ -61,6 +61,11 @@ FAILURES = {
     "no fields": without_fields,
     "limit": lambda mail: plain_report(mail, "You have reached a limit for sending mail."),
     "German": lambda mail: plain_report(mail, "Sie haben das Limit für den Versand erreicht."),
+    "a helpdesk": lambda mail: plain_report(mail, "It failed. Ask helpdesk@corp.example."),
+    "our address": lambda mail: plain_report(mail, "Your mail from play@example.org failed."),
+    "after a delay": lambda mail: plain_report(mail, "It was delayed for 5 days, and deleted."),
+    "a postmaster": lambda mail: plain_report(mail, "Boîte pleine.", "postmaster@corp.example"),
+    "a robot": lambda mail: plain_report(mail, "Impossibile: 552 5.2.2", "noreply@corp.example"),
     "Japanese": lambda mail: plain_report(mail, "送信できませんでした。postmaster@example.net"),
 }
 
@@ -160,6 +165,7 @@ def test_a_bounce_counts_only_against_the_address_that_it_names(world, said):
     for _time in range(3):
         receive(world.site, mail.bounce(said, about="gone@example.net"))
     receive(world.site, exim_bounce(mail, "550 Unknown user", about="gone@example.net"))
+    receive(world.site, plain_report(mail, "Your mail to gone@example.net failed.\n550 5.1.1 No"))
     assert (world.player("Ada").mail_trouble, world.health()[0]) == (None, 200)
     assert match.deadline("Ada") == START + timedelta(days=3)
 
@@ -171,3 +177,28 @@ def test_bounces_are_known_though_the_relay_replaced_the_message_id(world):
     for mail in world.send():
         receive(world.site, mail.bounce(UNKNOWN, keeps_id=False))
     assert [world.player(name).mail_trouble for name in ("Ben", "Cy")] == ["bad_address"] * 2
+
+
+def test_one_full_mailbox_does_not_use_up_the_providers_cap(make_world):
+    world = make_world(PBEM_MAILS_A_DAY="50")
+    for _match in range(10):
+        world.start("Ada", "bot")
+    for minutes in (0, 1, 2, 4, 8, 16, 32, 64, 128):
+        for mail in world.wait(minutes=minutes):
+            receive(world.site, mail.bounce("552 5.2.2 Mailbox full"))
+    world.start("Cy", "bot")
+    assert [mail.recipient for mail in world.send()] == [address("Cy")]
+
+
+def test_a_new_address_gets_its_own_week(world):
+    world.start("Ada", "Ben", clock="30d")
+    browser = world.signed_in("Ada")
+    while not world.player("Ada").mail_trouble:
+        for mail in [mail for mail in world.wait(days=1) if mail.recipient == address("Ada")]:
+            receive(world.site, mail.bounce("552 5.2.2 Mailbox full"))
+    browser.open("/settings").press("confirm it", address=address("New"))
+    browser.open(world.mail("New").links("address")[0]).press()
+    receive(world.site, world.mail("New", "turn").bounce("451 4.4.7 Expired"))
+    assert [(mail.recipient, mail.kind) for mail in world.wait(hours=1)] == [
+        (address("New"), "turn")
+    ]

@@ -123,6 +123,43 @@ def test_others_hear_of_it_after_a_day_and_the_address_is_dead_after_a_week(worl
     assert {match.deadline("Ada") for match in matches} == {START + timedelta(days=37)}
 
 
+def test_someone_who_joins_their_table_later_hears_of_it_too(world):
+    refuse(world, "Ada")
+    world.start("Ada", "Ben")
+    world.send()
+    world.wait(days=1)
+    world.start("Ada", "Cy")
+    sent = [(mail.recipient, mail.kind) for mail in world.send() + world.wait(hours=1)]
+    assert sent == [(address("Cy"), "turn"), (address("Cy"), "unreached")]
+
+
+def test_asking_for_new_mails_holds_a_turn_no_longer(world):
+    refuse(world, "Ada")
+    match, browser = world.start("Ada", "Ben", clock="30d"), world.signed_in("Ada")
+    for _time in range(4):
+        world.send()
+        assert match.deadline("Ada") is None
+        world.wait(days=2)
+        browser.open("/settings").press("Yes, switch off")
+    world.send()
+    assert match.deadline("Ada") == world.now + timedelta(days=30)
+
+
+def test_no_address_dies_while_everyone_is_refused_and_no_alarm_outlives_that(world):
+    refuse(world, "Ada")
+    match = world.start("Ada", "bot")
+    world.send()
+    world.now += timedelta(seconds=1)
+    world.sign_in("Ben")
+    world.smtp.refuse_all("RCPT", FOREIGN)
+    world.start("Cy", "Dee", "Eve")
+    for _day in range(9):
+        world.wait(days=1)
+    assert (troubles(world, "Ada"), match.deadline("Ada")) == ([None], None)
+    world.smtp.accept_all()
+    assert [mail.kind for mail in world.wait(minutes=1)] == ["turn"] * 4
+
+
 def test_a_week_in_which_no_mail_has_left_does_not_count(world):
     world.smtp.refuse_all("RCPT", FOREIGN)
     match = world.start("Ada", "Ben", "Cy")

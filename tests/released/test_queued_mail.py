@@ -16,6 +16,7 @@ from pbem.leagues.context import edit_league
 from pbem.leagues.members.news import report_answer
 from pbem.settings import load_settings
 from pbem.upkeep.restoring import restore
+from pbem.worker import recover_after_restart
 from tests.released.lived_in import THEN as LIVED_IN_AT
 from tests.released.lived_in import upgraded_world
 from tests.support.databases import on_both_databases
@@ -100,3 +101,17 @@ def test_the_releases_troubles_carry_over(make_world, database_url, tmp_path, ca
     assert "failures" not in {row.mail_trouble for row in world.dump()["player"]}
     assert (bool(world.wait(minutes=1)), world.health()) == (True, (200, "ok"))
     assert "could not be written" not in caplog.text
+
+
+@on_both_databases
+def test_each_running_match_is_checked_once_after_the_upgrade(make_world, database_url, tmp_path):
+    world = upgraded_world(make_world, database_url, tmp_path / "data")
+
+    def restart_and_count():
+        recover_after_restart(world.site)
+        return sum(row.check_at is not None for row in world.dump()["match"])
+
+    assert restart_and_count() == sum(row.status == "running" for row in world.dump()["match"]) > 0
+    world.sweep()
+    world.sweep()
+    assert (restart_and_count(), {row.fault for row in world.dump()["match"]}) == (0, {None})

@@ -181,6 +181,7 @@ def test_whoever_has_accepted_nothing_is_no_member(make_world, signup):
     assert asks_to_sign_in(world.open(f"{league.url}?reader={reader}"))
     starting = {zed.open(url).status for url in ("/matches/new", "/leagues/new", "/tables")}
     assert starting == {200 if signup == "open" else 403}
+    assert ("Start a match" in zed.open("/").text) == (signup == "open")
     if signup == "invitation":
         _url, data = zed.open("/settings").filled("Save these two", friends=address("Pal"))
         posts = ("/matches/new", "/leagues/new", "/tables", "/settings")

@@ -92,7 +92,6 @@ class KeptReply(NumberedRow, table=True):
     match_id: str | None = Field(foreign_key="match.id")
     """None if it is for a league whose game is missing."""
     player_id: int = Field(foreign_key="player.id")
-    link_generation: int
     notice_id: int | None
     seat_id: int | None
     step: int | None

@@ -179,8 +179,8 @@ class Turn(NumberedRow, table=True):
     """Set while a clock that had started stands again, until our mail has left."""
     mail_delays: list[list[str]] | None = Field(default=None, sa_type=JSON)
     """The start and end of each such wait that is over."""
-    first_bounced_at: datetime | None = None
-    """When the first of its mails left that came back."""
+    first_failed_at: datetime | None = None
+    """When a mail that it relied on first failed. Its clock waits a week at most from then."""
     told_deadline: datetime | None = None
     started_at: datetime | None = None
     stopped_at: datetime | None = None

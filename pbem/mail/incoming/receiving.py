@@ -36,6 +36,7 @@ from pbem.replies.reading import Origin, Reply, read_reply
 from pbem.replies.wishes import wish_in
 from pbem.replies.words import words_of
 from pbem.site import Site
+from pbem.text.addresses import addresses_in
 from pbem.text.raw_mail import header, own_texts, parse, text_of
 
 log = logging.getLogger(__name__)
@@ -78,7 +79,10 @@ def receive(site: Site, raw: bytes, dry_run: bool = False) -> Reading:
 def _handle(
     site: Site, message: Message, dry_run: bool, broken: Sequence[str | None] = ()
 ) -> Reading:
-    """Read the mail and act on it. If a match fails, begin again without that one."""
+    """Read the mail and act on it. If a match fails, begin again without that one.
+
+    `broken` holds the ids of those that have failed, and None if a league's game is missing.
+    """
     try:
         reading = _read(site, message, broken)
         if reading.origin and not dry_run:
@@ -138,11 +142,11 @@ def _act(site: Site, message: Message, reading: Reading, origin: Origin) -> None
 def _act_on_report(
     site: Site, session: Session, player: Player, notice_id: int | None, report: Report
 ) -> None:
+    ours = addresses_in(f"{site.settings.mail_from.addr_spec} {site.settings.reply_to}")
+    notice = notice_to_change(session, notice_id)
     if report.kind is Kind.COMPLAINT:
         stop_mail(session, player, MailTrouble.COMPLAINT, site.now())
-    elif report.is_a_failure_of(player.address) and (
-        notice := notice_to_change(session, notice_id)
-    ):
+    elif notice and report.is_a_failure_of(player.address, ours):
         record_bounce(site, session, notice, report.failure)
 
 

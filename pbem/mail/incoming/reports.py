@@ -6,6 +6,7 @@ from email.message import Message
 from enum import StrEnum
 from itertools import islice
 
+from pbem.db.tokens import REPLY_TOKEN
 from pbem.mail.failures import says_no_such_address
 from pbem.mail.incoming.robots import any_of, has_robot_headers, plain_subject
 from pbem.text.addresses import addresses_in
@@ -21,10 +22,8 @@ _BOUNCE_SUBJECT = any_of(
     "(mail |message )?delivery (status|fail|has fail|delay|notif|problem|incomplete|report|error)",
     "warning: (message|could not send)|delayed mail|message not delivered",
 )
-_DELAY = any_of(
-    r"\bdelay|still (being |queued|trying)|will (keep|continue|be retried|retry)|verzöger"
-)
-_FINAL = any_of(r"permanent (error|fail)|is permanent|given up|dauerhaft|\b5\d\d[ -]")
+_DELAY_SUBJECT = any_of(r"\bdelay|verzöger|^warning")
+_STILL_TRYING = any_of(r"still (being |queued|trying)|will (keep|continue|be retried|retry)")
 _RETURNED_MAIL = re.compile(
     r"(?im)^(received|return-path|message-id|reply-to|dkim-signature|x-pbem-\w+):"
     r"|^-+ ?(this is a copy|below this line|a copy of|original message|the header of)"
@@ -32,8 +31,9 @@ _RETURNED_MAIL = re.compile(
 _SENDER_LINE = re.compile(r"(?im)^(from|sender|von):.*")
 _SMTP_REPLY = re.compile(r"(?<![\w.:\[-])[45]\d\d[ -].*")
 _FIELD = re.compile(r"(?im)^([\w-]+): *(.*(?:\n[ \t].*)*)")
-# A report may say whom to ask about it (RFC 2142), and quote the id of our mail.
-_NO_RECIPIENT = re.compile(r"(postmaster|abuse|support|mailer-daemon|[0-9a-f]{32})@")
+_FAILURE_STATUS = re.compile(r"\b[45]\d\d[ -][45]\.\d+\.\d+")
+# A recipient is listed on a line of its own, or named in the first sentence.
+_PLACES_OF_RECIPIENTS = re.compile(r"(?m)^[ \t]*[!-?A-~]+@\S+|\A(?s:.)*?(?=\.\s|。|\n\s*\n|\Z)")
 
 
 class Kind(StrEnum):
@@ -57,8 +57,10 @@ class Report:
     addresses: set[str] = field(default_factory=set)
     """Those that it names as having failed, in lower case."""
 
-    def is_a_failure_of(self, address: str) -> bool:
-        return bool(self.failure) and (not self.addresses or address.lower() in self.addresses)
+    def is_a_failure_of(self, address: str, our_addresses: set[str]) -> bool:
+        """Return whether it tells of a failure, and does not name only someone else."""
+        others = self.addresses - our_addresses
+        return bool(self.failure) and (address.lower() in self.addresses or not others)
 
 
 def read_report(message: Message) -> Report | None:
@@ -82,26 +84,29 @@ def _is_bounce(message: Message) -> bool:
     subject, sender = plain_subject(message), header(message, "From", "Return-Path")
     return bool(
         _DAEMON.search(sender)
-        # A player may well be the postmaster of a domain.
-        or (_POSTMASTER.search(sender) and _tells_of_a_failure(message))
+        or (_POSTMASTER.search(sender) and not _is_from_a_player(message))
         or "x-failed-recipients" in message
         or _BOUNCE_SUBJECT.match(subject)
+        or (has_robot_headers(message) and _FAILURE_STATUS.search(_explanation(message)))
     )
 
 
-def _tells_of_a_failure(message: Message) -> bool:
-    if has_robot_headers(message):
-        return True
-    explanation = _explanation(message)
+def _is_from_a_player(message: Message) -> bool:
+    """Return whether a postmaster writes to our reply address, as a person, of no failure."""
     is_answer = re.match("(?i)(re|aw):", plain_subject(message))
-    return not is_answer and bool(_SMTP_REPLY.search(explanation) or _named_in(message))
+    addressed = header(message, "To", "Cc", *(["Subject"] if is_answer else []))
+    if has_robot_headers(message) or not REPLY_TOKEN.search(addressed.lower()):
+        return False
+    return bool(is_answer) or not (_SMTP_REPLY.search(_explanation(message)) or _named_in(message))
 
 
 def _named_in(message: Message) -> set[str]:
-    """Return the addresses that a report in plain text says have failed."""
-    in_text = addresses_in(_explanation(message)) - addresses_in(header(message, "From", "To"))
-    recipients = {address for address in in_text if not _NO_RECIPIENT.match(address)}
-    return addresses_in(header(message, "X-Failed-Recipients")) or recipients
+    """Return the addresses in a report in plain text, if it names any as having failed."""
+    if failed := addresses_in(header(message, "X-Failed-Recipients")):
+        return failed
+    text, bystanders = _own_text(message), addresses_in(header(message, "From", "To"))
+    is_named = addresses_in(" ".join(_PLACES_OF_RECIPIENTS.findall(text))) - bystanders
+    return addresses_in(text) - bystanders if is_named else set()
 
 
 def _fields(status_part: Message) -> dict[str, str]:
@@ -127,8 +132,9 @@ def _from_fields(message: Message, fields: dict[str, str]) -> Report:
 
 
 def _from_text(message: Message) -> Report:
-    text = f"{plain_subject(message).partition(':')[0]} {_explanation(message)}"
-    if _DELAY.search(text) and not _FINAL.search(text):
+    subject = plain_subject(message).partition(":")[0]
+    is_delay = _DELAY_SUBJECT.search(subject) or _STILL_TRYING.search(_explanation(message))
+    if is_delay and "x-failed-recipients" not in message:
         return Report(Kind.SOFT_BOUNCE)
     return _failure(_reason(message), _named_in(message))
 
@@ -147,7 +153,11 @@ def _reason(message: Message) -> str:
 
 
 def _explanation(message: Message) -> str:
+    return " ".join(_own_text(message).split())
+
+
+def _own_text(message: Message) -> str:
     """Return the server's own words, without the copy of our mail."""
     parts = own_texts(message, "plain") or own_texts(message, "html")
     own = _RETURNED_MAIL.split(text_of(parts[0])[:5000])[0] if parts else ""
-    return " ".join(_SENDER_LINE.sub("", own).split())
+    return _SENDER_LINE.sub("", own).strip()

@@ -3,15 +3,24 @@
 from sqlmodel import col, select
 
 from pbem.db import mails
-from pbem.db.tables import Notice
+from pbem.db.tables import Notice, Player
 from pbem.mail.letters.context import LetterContext
+from pbem.players.profiles import is_deleted
 
 
 def is_wanted(context: LetterContext) -> bool:
     mail, player = context.mail, context.player
-    if player.banned:
+    if player.banned or _is_from_someone_erased(context):
         return False
     return mail.is_urgent or (not player.mail_trouble and mail.goes_with(player.delivery))
+
+
+def _is_from_someone_erased(context: LetterContext) -> bool:
+    mail = context.mail
+    if not isinstance(mail, mails.Message | mails.Announcement):
+        return False
+    author = mail.sender if isinstance(mail, mails.Message) else mail.by
+    return is_deleted(context.session.get_one(Player, author))
 
 
 def repeats(context: LetterContext) -> list[int]:

@@ -242,11 +242,7 @@ def _count_against_caps(site: Site, session: Session, urgent: bool) -> bool:
         return True
     # Senders who write the same row take turns, so no two can both take the last mail.
     set_site_value(session, "caps_counted", "")
-    caps = _caps(site, with_reserve=urgent)
-    if not caps.allows(session, "", site.now()):
-        return False
-    caps.count(session, "", site.now())
-    return True
+    return _caps(site, with_reserve=urgent).take(session, "", site.now())
 
 
 def _caps(site: Site, with_reserve: bool = True) -> Limit:

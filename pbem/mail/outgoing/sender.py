@@ -6,14 +6,16 @@ from datetime import datetime
 from pbem.db import mails
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.limits import HOUR
-from pbem.db.tables import Seat
+from pbem.db.notices import notify
+from pbem.db.tables import Notice, Player, Seat
 from pbem.gamekit.registry import MissingGameError
+from pbem.language import N_, _, speaking
 from pbem.mail.letters.composing import Mail, write
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.mailbox import MailboxTransport
 from pbem.mail.outgoing.smtp import SmtpTransport
-from pbem.mail.outgoing.throttling import record_server_took_a_mail
+from pbem.mail.outgoing.throttling import is_refusing_everyone, record_server_took_a_mail
 from pbem.matches.bots import play_bots
 from pbem.matches.context import BrokenMatchError
 from pbem.matches.faults import blaming, kind_and_place, set_aside
@@ -23,6 +25,10 @@ from pbem.players.time_off import after_quiet_hours
 from pbem.site import Site
 
 log = logging.getLogger(__name__)
+_ANSWER_WAITS = N_(
+    "We have your reply. Our answer has to wait, as the game doesn’t work just now. "
+    "Its clocks stand."
+)
 
 
 class Sender:
@@ -45,6 +51,7 @@ class Sender:
             raise  # The database is in trouble, and not this mail.
         except BrokenMatchError as error:
             set_aside(site, error.match_id, error)
+            _say_why_the_answer_waits(site, claimed.notice)
             # A digest can now leave without that match.
             is_digest = claimed.notice.kind == mails.Digest.kind
             queue.postpone(site, claimed, site.now() if is_digest else site.now() + HOUR)
@@ -63,9 +70,11 @@ class Sender:
         was_working, self.is_working = self.is_working, False
         self.transport.send(mail)
         self.is_working = True
+        # Ask first, as this mail's reader may be one of those who were refused.
+        was_refusing_everyone = not was_working and is_refusing_everyone(self.site)
         queue.mark_sent(self.site, claimed, mail)
         if not was_working:
-            record_server_took_a_mail(self.site)
+            record_server_took_a_mail(self.site, was_refusing_everyone)
 
     def close(self) -> None:
         self.transport.close()
@@ -91,6 +100,18 @@ def _let_bots_finish(site: Site, seat_id: int) -> None:
         match_id = session.get_one(Seat, seat_id).match_id
     with blaming(match_id):
         play_bots(site, match_id)
+
+
+def _say_why_the_answer_waits(site: Site, notice: Notice) -> None:
+    """Tell someone who has replied that we have it, as our answer must wait for the match."""
+    answer = mails.contents_of(notice)
+    if not (isinstance(answer, mails.Answer) and notice.seat_id):
+        return
+    with site.db.bookkeeping() as session:
+        with speaking(session.get_one(Player, notice.player_id).language):
+            notes = [_(_ANSWER_WAITS)]
+        receipt = mails.Answer(thread=answer.thread, notes=notes, is_short=True)
+        notify(session, site.now(), receipt, [notice.player_id], notice.key)
 
 
 def _end_of_quiet_hours(context: LetterContext) -> datetime | None:

@@ -26,10 +26,13 @@ def record_server_refused(site: Site, session: Session, words: str, is_first_try
     session.add(fault)
 
 
-def record_server_took_a_mail(site: Site) -> None:
-    """End the server's faults. If it was refusing everyone, all that waits is due."""
+def is_refusing_everyone(site: Site) -> bool:
     with site.db.reading() as session:
-        was_refusing_everyone = refusal_of_everyone(session)
+        return refusal_of_everyone(session) is not None
+
+
+def record_server_took_a_mail(site: Site, was_refusing_everyone: bool) -> None:
+    """End the server's faults. If it was refusing everyone, all that waits is due."""
     if was_refusing_everyone:
         with site.db.writing() as session:
             retry_all(site, session)

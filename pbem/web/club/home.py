@@ -24,6 +24,7 @@ from pbem.matches.listing import (
 )
 from pbem.matches.open_tables import open_tables
 from pbem.matches.seat_links import seat_token
+from pbem.web.actors import may_host
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site
 from pbem.web.responses import Page, seat_url
@@ -64,6 +65,7 @@ def show() -> Page:
         welcome=welcome,
         tables=tables,
         arranged=arranged,
+        may_host=may_host(player),
     )
 
 

@@ -14,7 +14,7 @@ def upgrade() -> None:
     with op.batch_alter_table("notice") as batch:
         batch.drop_column("blame")
     op.create_index(op.f("ix_notice_first_refused_at"), "notice", ["first_refused_at"])
-    op.add_column("turn", sa.Column("first_bounced_at", sa.DateTime(timezone=True), nullable=True))
+    op.add_column("turn", sa.Column("first_failed_at", sa.DateTime(timezone=True), nullable=True))
     op.execute("UPDATE notice SET first_refused_at = NULL WHERE status != 'failed'")
     op.execute("DELETE FROM mail_fault WHERE kind = 'bouncing'")
     is_about_blame = _NOTICES.c.details["topic"].as_string().in_(["stuck", "bouncing"])

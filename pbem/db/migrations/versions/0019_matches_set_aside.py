@@ -40,7 +40,6 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("match_id", sa.String(), nullable=True),
         sa.Column("player_id", sa.Integer(), nullable=False),
-        sa.Column("link_generation", sa.Integer(), nullable=False),
         sa.Column("notice_id", sa.Integer(), nullable=True),
         sa.Column("seat_id", sa.Integer(), nullable=True),
         sa.Column("step", sa.Integer(), nullable=True),

@@ -39,7 +39,8 @@ def trouble(mail: mails.Trouble, context: LetterContext) -> Letter | None:
         return None
     if mail.topic == "unreached":
         failing = [one for one in unreached(context.session) if not one.player.mail_trouble]
-        return fill(context, "trouble-unreached", failing=failing) if failing else None
+        is_news = failing and not context.notice.first_refused_at  # Else all mail was failing.
+        return fill(context, "trouble-unreached", failing=failing) if is_news else None
     return fill(
         context,
         problem_advice=problem_advice,

@@ -24,12 +24,14 @@ def digest(mail: mails.Digest, context: LetterContext) -> Letter | None:
     if not (waiting := context.waiting_matches()):
         return None
     aside = set_aside_seats(context.session, context.player.id, context.now)
-    titles = [match_title(match, seat.number) for match, seat in aside if match.pending_turn(seat)]
+    aside = [(match, seat) for match, seat in aside if match.pending_turn(seat)]
+    titles = [match_title(match, seat.number) for match, seat in aside]
+    places = [*(one.place for one in waiting), *aside]
     day = day_text(context.now, context.player.zone)
     letter = replace(
         fill(context, count=len(waiting), day=day, set_aside=titles[:_MOST_LINKS]),
         asks_for_turns=[one.match.turns[one.seat.number].id for one in waiting],
-        steps=[(one.seat.id, one.match.step) for one in waiting],
+        steps=[(seat.id, match.step) for match, seat in places],
     )
     for shown, one in enumerate(waiting):
         with blaming(one.match.id):
