@@ -150,7 +150,7 @@ def test_the_operators_retry_does_not_undo_a_complaint(world, smtp):
     smtp.refusals[address("Ada")] = "550 5.1.1 No such user"
     world.start("Ada", "bot")
     world.send()
-    retry = pressing(world.signed_in("Op").open("/operator"), "Try again")
+    retry = pressing(world.signed_in("Op").open("/operator"), "as working")
     race(world, retry, lambda: world.change_player("Ada", mail_trouble="complaint"), FIRST_WRITE)
     assert world.player("Ada").mail_trouble == "complaint"
 
