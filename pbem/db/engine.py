@@ -10,14 +10,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError, PendingRollbackError
 from sqlmodel import Session, create_engine
 
 from pbem.db.tables import Row
@@ -81,7 +81,8 @@ class Database:
             yield session
             # A rollback would make psycopg forget its prepared statements.
             session.expunge_all()
-            session.commit()
+            with suppress(PendingRollbackError):  # The reader has met a lost connection already.
+                session.commit()
 
     @contextmanager
     def writing(self, match_id: str | None = None, seat_id: int | None = None) -> Iterator[Session]:
