@@ -23,7 +23,7 @@ _GO_ON = 334
 class ServerError(Exception):
     """We cannot connect, log in or name our sender."""
 
-    def __init__(self, words: str, is_refusal: bool = True) -> None:
+    def __init__(self, words: str, is_refusal: bool) -> None:
         super().__init__(words)
         self.is_refusal = is_refusal
         """Whether it said no. One that is silent may only be restarting."""

@@ -42,19 +42,17 @@ def _asking_for_the_turn(context: LetterContext, **values: object) -> Letter | N
 
 @writer.register
 def deadline(mail: mails.Deadline, context: LetterContext) -> Letter | None:
-    queued = queued_of_kind(context.session, context.player.id, mails.Deadline)
-    others = [replace(context, notice=one) for one in queued if one.id != context.notice.id]
     if not (change := _present_change(context)):
         return None
-    moved = {one.turn.id: one for one in (*others, context) if _present_change(one)}
+    queued = queued_of_kind(context.session, context.player.id, mails.Deadline)
+    others = [replace(context, notice=one) for one in queued if one.id != context.notice.id]
+    moved = {one.turn.id: (one, new) for one in (*others, context) if (new := _present_change(one))}
     if len(moved) == 1:
         giver = context.match.names[change.giver - 1] if change.giver else None
         letter = fill(context, cause=change.cause, giver=giver)
     else:
-        by_urgency = sorted(moved.values(), key=lambda one: one.turn.deadline or one.now)
-        causes = {new.cause for one in by_urgency if (new := _present_change(one))}
-        lines = [(MatchParts(one), one.turn.deadline) for one in by_urgency]
-        letter = fill(context, "deadline-several", causes=sorted(causes), moved=lines)
+        lines = [(MatchParts(one), one.turn.deadline, new.cause) for one, new in moved.values()]
+        letter = fill(context, "deadline-several", moved=lines)
     return replace(letter, covers=[one.notice.id for one in others])
 
 
