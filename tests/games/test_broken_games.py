@@ -170,6 +170,7 @@ def test_a_reply_whose_answer_must_wait_gets_a_word_at_once(world, upgrade):
         ["We have your reply"],
     )
     assert world.wait(hours=3) == []
+    assert "We have kept" in world.reply(answers[0], "take 2")[-1].subject
 
 
 def test_a_digest_leaves_without_the_broken_board(world, upgrade):
@@ -179,7 +180,7 @@ def test_a_digest_leaves_without_the_broken_board(world, upgrade):
     world.skip(days=1)
     digest = world.mail("Ada", "digest")
     assert digest.subject.startswith("1 match is waiting")
-    assert f"Their clocks stand. * Nim with Ben ({short_name(broken.id)})" in digest.words
+    assert f"Its clocks stand. * Nim with Ben ({short_name(broken.id)})" in digest.words
     assert (healthy.deadline("Ada"), broken.deadline("Ada")) == (world.now + 3 * DAY, None)
 
 

@@ -56,7 +56,7 @@ class Sender:
             is_digest = claimed.notice.kind == mails.Digest.kind
             queue.postpone(site, claimed, site.now() if is_digest else site.now() + HOUR)
         except Exception as error:
-            log.exception("mail %d could not be written, and is set aside", claimed.notice.id)
+            log.exception("mail %d could not be written, and waits an hour", claimed.notice.id)
             queue.postpone(site, claimed, site.now() + HOUR)
             if not isinstance(error, MissingGameError):  # The operator knows of that.
                 alert_operator(site, "mail", claimed.notice.kind, kind_and_place(error))
@@ -110,7 +110,8 @@ def _say_why_the_answer_waits(site: Site, notice: Notice) -> None:
     with site.db.bookkeeping() as session:
         with speaking(session.get_one(Player, notice.player_id).language):
             notes = [_(_ANSWER_WAITS)]
-        receipt = mails.Answer(thread=answer.thread, notes=notes, is_short=True)
+        steps = [] if answer.since is None else [(notice.seat_id, answer.since)]
+        receipt = mails.Answer(thread=answer.thread, notes=notes, is_short=True, steps=steps)
         notify(session, site.now(), receipt, [notice.player_id], notice.key)
 
 
