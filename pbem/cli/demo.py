@@ -21,9 +21,9 @@ from pbem.db.tokens import Purpose
 from pbem.gamekit.dice import Dice
 from pbem.games import all_games
 from pbem.language import _, speaking
-from pbem.leagues.challenges import set_pairing
 from pbem.leagues.context import edit_league
 from pbem.leagues.formats import FORMATS
+from pbem.leagues.formats.ladder.challenges import set_pairing
 from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues

@@ -9,8 +9,8 @@ from pbem.db.tables import (
 )
 from pbem.language import _, listed, locale
 from pbem.leagues.context import Ranked
+from pbem.leagues.formats.divisions.promotion import Zone
 from pbem.leagues.next_season import zones_of
-from pbem.leagues.promotion import Zone
 from pbem.leagues.standings import Line, Tie, TieBreak, ties
 
 

@@ -9,7 +9,14 @@ from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import ratings
 from pbem.leagues.context import LeagueContext, Ranked
-from pbem.leagues.promotion import Arrival, Marks, Sizing, Zone, next_divisions, zones_in
+from pbem.leagues.formats.divisions.promotion import (
+    Arrival,
+    Marks,
+    Sizing,
+    Zone,
+    next_divisions,
+    zones_in,
+)
 from pbem.leagues.ruling_log import clean_reason, publish
 from pbem.leagues.standings import Line
 from pbem.leagues.terms import LARGEST_DIVISION

@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.leagues.formats.bracket import plan
+from pbem.leagues.formats.cup.bracket import plan
 from tests.support.databases import on_both_databases
 from tests.support.league import CAST, League, league_mail
 from tests.support.world import Match, address

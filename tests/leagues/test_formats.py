@@ -7,9 +7,10 @@ import pytest
 
 from pbem.db.tables import Membership
 from pbem.errors import RefusedError
-from pbem.leagues import challenges, founding, rulings
+from pbem.leagues import founding, rulings
 from pbem.leagues.context import edit_league
 from pbem.leagues.formats import FORMATS
+from pbem.leagues.formats.ladder import challenges
 from pbem.leagues.members import joining, organiser_actions
 from tests.support.commands import pbem
 from tests.support.league import CAST, League

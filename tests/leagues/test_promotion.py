@@ -3,7 +3,7 @@ from itertools import count, pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.leagues.promotion import Arrival, Sizing, Zone, next_divisions, zones_in
+from pbem.leagues.formats.divisions.promotion import Arrival, Sizing, Zone, next_divisions, zones_in
 from tests.support.promotion import check_moves
 
 

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from pbem.leagues.schedule import division_sizes, schedule
+from pbem.leagues.formats.divisions.schedule import division_sizes, schedule
 
 
 def meetings(players, seatings):

@@ -1,6 +1,6 @@
 """What must hold between one season's final tables and the next season's divisions."""
 
-from pbem.leagues.promotion import Zone
+from pbem.leagues.formats.divisions.promotion import Zone
 
 
 def check_moves(tables, divisions):

@@ -3,9 +3,9 @@
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.formats.contract import Format
-from pbem.leagues.formats.cup import Cup
-from pbem.leagues.formats.divisions import Divisions
-from pbem.leagues.formats.ladder import Ladder
+from pbem.leagues.formats.cup.format import Cup
+from pbem.leagues.formats.divisions.format import Divisions
+from pbem.leagues.formats.ladder.format import Ladder
 from pbem.leagues.terms import SeasonTerms
 
 FORMATS: dict[str, Format] = {one.key: one for one in (Divisions(), Cup(), Ladder())}

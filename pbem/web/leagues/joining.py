@@ -12,8 +12,8 @@ from pbem.display.league_terms import (
 )
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues import challenges
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.formats.ladder import challenges
 from pbem.leagues.members import inviting, joining, substitutes
 from pbem.web.account.unsubscribing import ask_to_stop_invitations, stop_invitations
 from pbem.web.actions import action, on_its_own_page

@@ -8,8 +8,8 @@ from pbem.display.league_results import ruled_result_text, ruling_text
 from pbem.display.league_tables import LeagueTable, division_title, ranking_title
 from pbem.games import all_games
 from pbem.leagues import browsing, exports
-from pbem.leagues.challenges import options_of
 from pbem.leagues.context import DivisionContext, LeagueContext
+from pbem.leagues.formats.ladder.challenges import options_of
 from pbem.leagues.members.joining import member_token
 from pbem.leagues.ruling_log import ruled_results, rulings_of
 from pbem.web.cookies import current_player

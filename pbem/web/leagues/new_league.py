@@ -10,11 +10,11 @@ from pbem.db.tables import Player
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.formats import FORMATS, format_of
+from pbem.leagues.formats.divisions.promotion import Arrival
+from pbem.leagues.formats.divisions.schedule import division_sizes
 from pbem.leagues.founding import NewLeague, check_days, create_on_site
 from pbem.leagues.next_season import DrawnDivision, check_size, merge_small_divisions
 from pbem.leagues.progress import Forecast
-from pbem.leagues.promotion import Arrival
-from pbem.leagues.schedule import division_sizes
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.profiles import clean_name
 from pbem.times import end_of_day, local_day

@@ -2,7 +2,7 @@
 
 from pbem.language import N_, _, ngettext
 from pbem.leagues.formats.contract import Field, Format, Outlook, Pairing
-from pbem.leagues.schedule import schedule
+from pbem.leagues.formats.divisions.schedule import schedule
 from pbem.leagues.standings import Line, standings
 from pbem.leagues.terms import SeasonTerms
 

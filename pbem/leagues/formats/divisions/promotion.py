@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from pbem.leagues.schedule import division_sizes
+from pbem.leagues.formats.divisions.schedule import division_sizes
 
 
 class Zone(StrEnum):

@@ -5,9 +5,9 @@ from typing import Any
 from pbem.db.tables import Entry, Fixture, FixtureStatus, IncidentKind
 from pbem.drawing.scene import Scene
 from pbem.language import N_, _, listed
-from pbem.leagues.formats.bracket import Bracket, Table, bracket_of, plan, round_name
-from pbem.leagues.formats.bracket_picture import bracket_picture
 from pbem.leagues.formats.contract import Field, Format, Outlook, Pairing
+from pbem.leagues.formats.cup.bracket import Bracket, Table, bracket_of, plan, round_name
+from pbem.leagues.formats.cup.picture import bracket_picture
 from pbem.leagues.standings import Line, standings
 from pbem.leagues.terms import SeasonTerms
 

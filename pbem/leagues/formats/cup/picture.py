@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pbem.drawing.palette import CARD, EDGE, GOLD, GREEN, INK, MUTED
 from pbem.drawing.scene import Box, Label, Line, Scene, Shape
 from pbem.drawing.text import drawable, fitting_size, shortened, text_width
-from pbem.leagues.formats.bracket import Bracket, Table, round_name
+from pbem.leagues.formats.cup.bracket import Bracket, Table, round_name
 
 _WIDTH = 372
 _MARGIN = 6

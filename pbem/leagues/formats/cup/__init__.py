@@ -1,0 +1,1 @@
+"""A cup: the best of each table go through, until one table is left."""

@@ -1,0 +1,1 @@
+"""Divisions: everyone plays a fixed schedule, and some go up and down after each season."""
