@@ -15,20 +15,15 @@ from pbem.db.tables import (
     ApiToken,
     ChatMessage,
     Delivery,
-    Division,
-    Fixture,
     FormReceipt,
     KeptReply,
     MailboxMessage,
     MailFault,
-    Match,
     Member,
     Notice,
     Player,
     RateLimitHit,
-    RuledResult,
     Ruling,
-    Season,
     Seat,
     UnreadLine,
     Vacation,
@@ -101,19 +96,8 @@ def _erase_reasons(session: Session, player: Player) -> None:
     """Erase the reasons that the player gave as an organiser. The rulings themselves stand."""
     for member in offers_made_by(session, player):
         member.offer = {**(member.offer or {}), "reason": _ERASED}
-    for ruling in session.exec(select(Ruling).where(Ruling.organiser_id == player.id)).all():
-        reason, ruling.reason = ruling.reason, _ERASED
-        # A result's copy of a reason names no author, so it goes with the last ruling that has it.
-        alike = select(Ruling).where(Ruling.league_id == ruling.league_id, Ruling.reason == reason)
-        if session.exec(alike).first() is None:
-            copies = update(RuledResult).where(col(RuledResult.reason) == reason)
-            session.exec(copies.where(_is_in_league(ruling.league_id)).values(reason=_ERASED))
-
-
-def _is_in_league(league_id: str) -> ColumnElement[bool]:
-    fixtures = select(Fixture.id).join(Division).join(Season).where(Season.league_id == league_id)
-    matches = select(Match.id).where(Match.league_id == league_id)
-    return or_(col(RuledResult.fixture_id).in_(fixtures), col(RuledResult.match_id).in_(matches))
+    own = update(Ruling).where(col(Ruling.organiser_id) == player.id)
+    session.exec(own.values(reason=_ERASED))
 
 
 def _erase_mentions(session: Session, names: Collection[str]) -> None:

@@ -1,5 +1,6 @@
 """`pbem league`"""
 
+import io
 import json
 from typing import Any, BinaryIO
 
@@ -14,13 +15,13 @@ from pbem.cli.matches import (
 )
 from pbem.cli.startup import command_site
 from pbem.errors import RefusedError
-from pbem.language import speaking
-from pbem.leagues import exports
+from pbem.language import listed, speaking
+from pbem.leagues import exports, ratings
 from pbem.leagues.context import edit_league, read_league
-from pbem.leagues.formats import FORMATS
+from pbem.leagues.formats import FORMATS, format_of
 from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.members.listing import roster_csv
-from pbem.leagues.rosters.people import examine_roster
+from pbem.leagues.rosters.people import Roster, examine_roster
 from pbem.leagues.rosters.sheets import LARGEST_FILE
 from pbem.leagues.seasons import start_season
 from pbem.leagues.sweep import sweep_leagues
@@ -33,6 +34,13 @@ _skip_option = click.option(
 )
 
 
+_encoding_option = click.option(
+    "--encoding",
+    callback=lambda _context, _option, name: _checked_encoding(name),
+    help="Of a text roster that is not Unicode, such as cp1252.",
+)
+
+
 @click.group("league")
 def league_commands() -> None:
     """Start and inspect leagues."""
@@ -41,9 +49,13 @@ def league_commands() -> None:
 @league_commands.command()
 @click.argument("file", type=click.File("rb"))
 @_skip_option
-def roster(file: BinaryIO, skip_bad_rows: bool) -> None:
+@_encoding_option
+def roster(file: BinaryIO, skip_bad_rows: bool, encoding: str | None) -> None:
     """Print the players that a CSV or XLSX file holds, and store nothing."""
-    for contact in _people_in(file, skip_bad_rows):
+    found = _examined(file, encoding)
+    if found.readings:
+        click.echo(_other_readings(found), err=True)
+    for contact in _people_in(found, skip_bad_rows):
         click.echo(f"{contact.name}\t{contact.address}")
 
 
@@ -69,6 +81,7 @@ def roster(file: BinaryIO, skip_bad_rows: bool) -> None:
 @click.option("--break-days", type=int, help="Between seasons.  [default: 7]")
 @click.option("--organiser", metavar="ADDRESS", help="Who steers it.  [default: the operator]")
 @_skip_option
+@_encoding_option
 def new(
     name: str,
     game: str,
@@ -76,11 +89,15 @@ def new(
     organiser: str | None,
     language: str,
     skip_bad_rows: bool,
+    encoding: str | None,
     **given: Any,
 ) -> None:
     """Make a league, enrol its roster at once, and print its id."""
     terms = SeasonTerms(game.lower(), **{key: v for key, v in given.items() if v is not None})
-    new_league = NewLeague(name, terms, _people_in(file, skip_bad_rows))
+    found = _examined(file, encoding, format_of(terms).reads_divisions)
+    if found.readings:
+        raise RefusedError(_other_readings(found))
+    new_league = NewLeague(name, terms, _people_in(found, skip_bad_rows))
     with speaking(language):
         click.echo(
             create_by_command(command_site(), new_league, organiser and clean_address(organiser))
@@ -115,12 +132,43 @@ def members(league_id: str) -> None:
         click.echo(roster_csv(league, all_addresses=True), nl=False)
 
 
-def _people_in(file: BinaryIO, skip_bad_rows: bool) -> list[Contact]:
+@league_commands.command()
+def rerate() -> None:
+    """Work out all ratings again, from the leagues' results."""
+    ratings.rebuild(command_site())
+
+
+def _checked_encoding(name: str | None) -> str | None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name or "utf-8", "replace").read()
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"there is no text encoding {name}: try cp1252") from None
+    return name
+
+
+def _examined(file: BinaryIO, encoding: str | None, with_divisions: bool = True) -> Roster:
+    return examine_roster(file.read(LARGEST_FILE + 1), encoding, with_divisions)
+
+
+def _other_readings(found: Roster) -> str:
+    each = (
+        f"--encoding {name} for “{', '.join(found.readings[name])}”"
+        for name in sorted(found.readings, key=lambda name: name != found.encoding)
+    )
+    return f"The list is not Unicode, so its accents are a guess. Give {'; or '.join(each)}"
+
+
+def _people_in(found: Roster, skip_bad_rows: bool) -> list[Contact]:
     """Return a roster's people, and say on standard error what else it holds."""
-    found = examine_roster(file.read(LARGEST_FILE + 1))
-    faults = [f"{row} ({row.who})" if row.who else str(row) for row in found.bad_rows]
+    faults = [f"{row} ({row.who})" if row.who else str(row) for row in found.left_out]
     if faults and not skip_bad_rows:
         raise RefusedError(f"{' '.join(faults)} Mend that, or give --skip-bad-rows")
-    for line in (*found.remarks, *(f"Left out: {fault}" for fault in faults)):
+    unused = [
+        f"“{column.heading}”" if column.heading else f"the one with “{column.sample}”"
+        for column in found.columns
+        if column.number not in found.layout.roles
+    ]
+    columns = [f"Columns that were passed over: {listed(unused)}."] if unused else []
+    for line in (*columns, *found.remarks, *(f"Left out: {fault}" for fault in faults)):
         click.echo(line, err=True)
     return found.people

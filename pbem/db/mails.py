@@ -331,6 +331,8 @@ class Message(Contents):
     """The name by which the sender knows its reader."""
     invitation: Question | None
     """The invitation that the conversation began with."""
+    league: str | None = None
+    """Set if it is between a league's organisers and someone else."""
 
 
 # Leagues
@@ -393,6 +395,11 @@ class Progress(SeasonMail):
 
     news: str | None = None
     """The format's key for the reader's status. If that has changed, a newer mail tells of it."""
+    rungs: tuple[int, int] | None = None
+    """The reader's old rung and their new one, if they have moved."""
+    ruling: int | None = None
+    gone: list[int] = []
+    """The players above the reader who have gone out. This and `ruling` say why."""
 
 
 class Standings(SeasonMail):
@@ -407,6 +414,11 @@ class LastWeek(SeasonMail):
 
 class FinalTable(SeasonMail):
     kind = "final-table"
+
+    ruling: int | None = None
+    """The ruling by which it corrects an earlier one."""
+    was: int | None = None
+    """The reader's place in that."""
 
 
 # News of who is in a league, and of who runs it
@@ -435,7 +447,7 @@ class EntryNews(LeagueNews):
     """Someone has gone out, or come back, which may change their division's table."""
 
     expects_out: ClassVar[bool] = True
-    """The mail is dropped if `Entry.out` no longer has this value."""
+    """The mail is dropped if they have since come back, or gone out again."""
 
     entry: int | None
     reason: str = ""
@@ -509,6 +521,43 @@ class SubstituteYes(SubstituteNews):
 
 class SubstituteNo(SubstituteNews):
     kind = "news/substitute-no"
+
+
+class _SeasonNews(LeagueNews):
+    season: int
+
+
+class Started(_SeasonNews):
+    """To the organisers who do not play."""
+
+    kind = "news/started"
+
+
+class StartedWithout(_SeasonNews):
+    """To those who have not answered their invitation."""
+
+    kind = "news/started-without"
+    stream = Stream.INVITATIONS
+
+
+class Ended(_SeasonNews):
+    """To the organisers who did not play."""
+
+    kind = "news/ended"
+
+    ruling: int | None = None
+    """The ruling by which it corrects an earlier one."""
+
+
+class StartMoved(LeagueNews):
+    kind = "news/start-moved"
+
+    to: datetime
+
+
+class Enrolled(LeagueNews):
+    kind = "news/enrolled"
+    tells_its_subject = True
 
 
 class Reopened(LeagueNews):

@@ -43,6 +43,7 @@ class Purpose(StrEnum):
     NEW_ADDRESS = "address"
     MEMBER = "l"
     ORGANISER = "o"
+    ENROL = "e"
     TABLE = "t"
     UNSUBSCRIBE = "u"
     AWAY = "away"
@@ -57,6 +58,7 @@ class Purpose(StrEnum):
 _TABLE_OF_FIRST_NUMBER: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
     **dict.fromkeys((Purpose.MOVE, Purpose.SEAT, Purpose.INVITATION, Purpose.REPLY), Seat),
     Purpose.MEMBER: Member,
+    Purpose.ENROL: Member,
     Purpose.SIGN_IN: Notice,
     Purpose.NEW_ADDRESS: Notice,
     Purpose.ANSWER: Notice,
@@ -72,9 +74,12 @@ UNDONE = N_(
 
 
 _GONE_MESSAGES = {
-    Purpose.MEMBER: N_(
-        "The organiser has withdrawn this invitation, or it was undone when the site went back "
-        "to a backup."
+    **dict.fromkeys(
+        (Purpose.MEMBER, Purpose.ENROL),
+        N_(
+            "The organiser has withdrawn this invitation, or it was undone when the site went back "
+            "to a backup."
+        ),
     ),
     **dict.fromkeys(
         (Purpose.SIGN_IN, Purpose.NEW_ADDRESS),

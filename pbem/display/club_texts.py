@@ -50,7 +50,7 @@ def who_sees(club: Club, in_league: bool) -> str:
     else:
         who = _(
             "Those who can sign in to this site see your name and your results, "
-            "as does anyone who is given a link to the league."
+            "as does anyone who is given the link."
         )
     return who + " " + _("We show no other player your address.")
 

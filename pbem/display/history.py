@@ -90,9 +90,9 @@ def _incident_text(match: MatchContext, incident: Incident, voice: Voice) -> str
             return voice.did(incident.seat, "%(who)s missed too many turns, and left the match.")
         case IncidentKind.WITHDRAWN if match.seat(incident.seat).player_id is None:
             bot = voice.name(incident.seat)
-            return _("%(bot)s sits in for someone who has left the league.", bot=bot)
+            return _("%(bot)s sits in for someone who has dropped out.", bot=bot)
         case IncidentKind.WITHDRAWN:
-            return voice.did(incident.seat, "%(who)s left the league, and so this match.")
+            return voice.did(incident.seat, "%(who)s dropped out, and so left this match.")
         case IncidentKind.RESTORED:
             return voice.did(incident.seat, "%(who)s got the seat back from the organiser.")
         case IncidentKind.REPLACED:

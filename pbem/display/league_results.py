@@ -1,23 +1,28 @@
 """A league's rulings in words, and why a match's result is not simply that of its board."""
 
+from collections.abc import Sequence
+
 from sqlmodel import col, select
 
 from pbem.db.tables import (
     Entry,
     Fixture,
     IncidentKind,
+    League,
     Match,
-    RuledResult,
     Ruling,
     RulingKind,
     Seat,
 )
-from pbem.display.league_tables import division_title
 from pbem.display.league_terms import absence_rule
 from pbem.language import _, listed, ngettext
+from pbem.leagues.careers import Played
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.formats import format_of_league
+from pbem.leagues.formats.divisions.words import division_title
 from pbem.matches.attendance import absent_seats, attendance
 from pbem.matches.context import MatchContext
+from pbem.matches.ruled import Ruled
 
 
 def ruling_text(league: LeagueContext, ruling: Ruling) -> str:
@@ -43,7 +48,9 @@ def ruling_text(league: LeagueContext, ruling: Ruling) -> str:
                 "%(organiser)s gave %(player)s the seat back in the match of %(table)s.", **words
             )
         case RulingKind.TAKE_BACK:
-            return _("%(organiser)s took %(player)s back into the season.", **words)
+            return _(
+                "%(organiser)s took %(player)s back into the %(season)s.", **words, **league.words
+            )
         case RulingKind.MOVE:
             words["division"] = division_title(details["level"], details["name"])
             return _("%(organiser)s moved %(player)s to %(division)s for the next season.", **words)
@@ -59,7 +66,7 @@ def ruling_text(league: LeagueContext, ruling: Ruling) -> str:
     return _("%(organiser)s ruled that the match of %(table)s is played anew.", **words)
 
 
-def ruled_result_text(ruled: RuledResult) -> str:
+def ruled_result_text(ruled: Ruled) -> str:
     what = {
         RulingKind.SET_RESULT: _("The organiser has set this result."),
         RulingKind.UNDO: _("The organiser has undone a ruling, so this result counts again."),
@@ -82,14 +89,21 @@ def result_remarks(match: MatchContext) -> list[str]:
                     name=match.names[number - 1],
                 )
             )
-    if struck := _struck_names(match):
-        remarks.append(
-            _(
-                "Results against %(names)s no longer count in the league’s table.",
-                names=listed(struck),
-            )
-        )
-    return remarks
+    return remarks + _struck_remarks(_struck_names(match))
+
+
+def played_remarks(played: Played) -> list[str]:
+    """Like `result_remarks`, also for a result without a match."""
+    if played.match:
+        return result_remarks(played.match)
+    ruled = played.result.ruled if played.result and played.result.is_set else None
+    why = ruled_result_text(ruled) if ruled else _("It was not played, as too few were left.")
+    return [why, *_struck_remarks(played.struck)]
+
+
+def league_link_text(match: MatchContext) -> str:
+    words = format_of_league(match.session.get_one(League, match.row.league_id)).words
+    return _("See the %(league)s", **words)
 
 
 def absence_warning(match: MatchContext, seat: Seat) -> str:
@@ -117,11 +131,20 @@ def _places_text(places: list[int], names: list[str]) -> str:
     return ", ".join(f"{place}. {name}" for place, name in sorted(zip(places, names, strict=True)))
 
 
+def _struck_remarks(names: Sequence[str]) -> list[str]:
+    if not names:
+        return []
+    return [
+        _("Results against %(names)s no longer count in the league’s table.", names=listed(names))
+    ]
+
+
 def _struck_names(match: MatchContext) -> list[str]:
-    """Return the names of the match's players whose results the league has struck."""
+    """Return the names of the match's players whose results the league has said are struck."""
     struck = select(Fixture.entries, Entry.id).join(
         Entry, col(Entry.division_id) == Fixture.division_id
     )
-    rows = match.session.exec(struck.where(Fixture.match_id == match.id, col(Entry.struck)))
+    is_struck = col(Entry.told)["struck"].as_boolean().is_(True)
+    rows = match.session.exec(struck.where(Fixture.match_id == match.id, is_struck))
     numbers = [entries.index(entry) for entries, entry in rows if entry in entries]
     return [match.names[number] for number in numbers if match.seats[number].player_id]

@@ -1,6 +1,6 @@
 """A league's terms in words, and when someone who joins or comes back will play."""
 
-from pbem.db.tables import Season
+from pbem.db.tables import Entry, Season
 from pbem.display.match_terms import variant_lines
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.language import _, ngettext
@@ -17,14 +17,13 @@ def terms_lines(league: LeagueContext, season: Season | None = None) -> list[str
         season = league.running_season
     terms = SeasonTerms(**season.terms) if season else league.terms
     return [
-        _("A match has %(count)d players.", count=terms.seats_per_match)
-        + _sizes_text(league, terms),
+        league.format.size_rule(league, terms),
         *variant_lines(terms.rules),
         *league.format.rules(terms),
         _("You have %(clock)s.", clock=clock_text(terms.match_terms.clock)),
         _("Clocks pause at weekends.") if terms.weekends else _("Clocks run at weekends too."),
-        _vacation_text(terms),
-        _misses_text(terms),
+        _vacation_text(league, terms),
+        _misses_text(league, terms),
         *([absence_rule()] if season is None or season.places_absent_last else []),
         _length_text(league, terms, season),
     ]
@@ -43,18 +42,24 @@ def first_match_text(league: LeagueContext, has_joined: bool = False) -> str:
     if league.is_open_to_latecomers:
         return _("You can play now.") if has_joined else _("You can play as soon as you are in.")
     if not league.has_next_season:
-        return _("This has already begun, and no other season follows.")
+        return _("This has already begun, and no other %(season)s follows.", **league.words)
     if start is None:
-        return _("You first play when the organiser starts the next season.")
+        return _("You first play when the organiser starts the next %(season)s.", **league.words)
     day, moment = day_text(start, zone), moment_text(start, zone)
     if league.running_season:
         return _(
-            "A season is under way. You start with the next, probably around %(day)s.", day=day
+            "A %(season)s is under way. You start with the next, probably around %(day)s.",
+            day=day,
+            **league.words,
         )
     if has_joined:
-        return _("You play in the season that starts on %(start)s.", start=moment)
+        return _(
+            "You play in the %(season)s that starts on %(start)s.", start=moment, **league.words
+        )
     return _(
-        "Please answer before %(start)s. The season then starts, and you play in it.", start=moment
+        "Please answer before %(start)s. The %(season)s then starts, and you play in it.",
+        start=moment,
+        **league.words,
     )
 
 
@@ -63,29 +68,29 @@ def rejoining_text(league: LeagueContext) -> str:
     if league.is_open_to_latecomers:
         return _("You are welcome back at any time.")
     if league.can_be_sat_out:
-        return _("You are welcome back for a later season.")
+        return _("You are welcome back for a later %(season)s.", **league.words)
     return _("You are welcome back until it starts.") if league.has_next_season else ""
 
 
-def taking_over_text(name: str) -> str:
+def taking_over_text(league: LeagueContext, entry: Entry) -> str:
     """Return when a substitute will play, and in whose place."""
     return _(
-        "You would take over from %(name)s in the running season, with the points so far. "
+        "You would take over from %(name)s, with the results so far. "
         "You play as soon as you say yes.",
-        name=name,
+        name=league.name(entry.player_id),
     )
 
 
-def _vacation_text(terms: SeasonTerms) -> str:
+def _vacation_text(league: LeagueContext, terms: SeasonTerms) -> str:
     if not terms.vacation:
-        return _("A vacation stops no clock in this league.")
+        return _("A vacation stops no clock in this %(league)s.", **league.words)
     rule = _("A vacation stops your clocks, for up to %(days)d days a year.", days=VACATION_DAYS)
     if terms.days or terms.last_day:
         return rule + " " + _("It doesn’t in a season’s last week.")
     return rule
 
 
-def _misses_text(terms: SeasonTerms) -> str:
+def _misses_text(league: LeagueContext, terms: SeasonTerms) -> str:
     if terms.misses:
         late = ngettext(
             "If you are late, a bot plays that turn. After %(num)d such turn, "
@@ -96,15 +101,7 @@ def _misses_text(terms: SeasonTerms) -> str:
         )
     else:
         late = _("If you miss a turn, you lose the match.")
-    return late + " " + _("Lose two that way in a season, and you are out.")
-
-
-def _sizes_text(league: LeagueContext, terms: SeasonTerms) -> str:
-    if not league.format.is_tiered:
-        return ""
-    if league.row.division_names:
-        return " " + _("The organiser has set the divisions.")
-    return " " + _("A division has up to %(most)d players, as a rule.", most=terms.largest_division)
+    return late + " " + _("Lose two that way in a %(season)s, and you are out.", **league.words)
 
 
 def _length_text(league: LeagueContext, terms: SeasonTerms, season: Season | None) -> str:
@@ -113,26 +110,10 @@ def _length_text(league: LeagueContext, terms: SeasonTerms, season: Season | Non
         ends_at = season.ends_at
     else:
         ends_at = end_of_day(parse_day(terms.last_day), zone) if terms.last_day else None
+    limit = ""
     if ends_at:
-        length = _("The season’s last day is %(day)s.", day=day_text(ends_at, zone))
+        limit = _("The season’s last day is %(day)s.", day=day_text(ends_at, zone))
     elif terms.days and not season:
-        length = _("A season lasts at most %(days)d days.", days=terms.days)
-    elif league.format.takes_latecomers:
-        if league.row.closed:
-            return _("This league is closed.")
-        return _("It goes on until the organiser closes it.")
-    else:
-        length = _("A season lasts until all its matches are over.")
-    number = season.number if season else len(league.seasons) + 1
-    left = league.terms.seasons and league.terms.seasons - number
-    if left == 0:
-        return length + " " + _("No other follows.")
-    if league.format.takes_latecomers:
-        return length + " " + _("Another season follows.")
-    following = ngettext(
-        "The next follows after %(num)d day, and you can sit it out.",
-        "The next follows after %(num)d days, and you can sit it out.",
-        terms.break_days,
-    )
-    in_all = _("There are %(count)d in all.", count=league.terms.seasons) if left else ""
-    return f"{length} {following} {in_all}".strip()
+        limit = _("A season lasts at most %(days)d days.", days=terms.days)
+    number, most = season.number if season else len(league.seasons) + 1, league.terms.seasons
+    return league.format.end_rule(league, terms, limit, most - number if most else -1)

@@ -1,5 +1,6 @@
 """Where a match stands: scores and places, who is awaited, and the banner that says so."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -81,10 +82,14 @@ def spectator_banner(match: MatchContext) -> Banner:
 
 def verdict(match: MatchContext, reader: int | None) -> str:
     """Return who has won, as a heading for this reader."""
-    winners = [seat.number for seat in match.seats if match.place(seat) == 1]
+    return verdict_of(match.names, match.places, reader)
+
+
+def verdict_of(names: Sequence[str], places: Sequence[int] | None, reader: int | None) -> str:
+    winners = [number for number, place in enumerate(places or (), 1) if place == 1]
     if not winners:
         return _("This match does not count")
-    others = listed(match.names[number - 1] for number in winners if number != reader)
+    others = listed(names[number - 1] for number in winners if number != reader)
     if winners == [reader]:
         return _("You won!")
     if reader in winners:

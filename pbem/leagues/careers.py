@@ -1,31 +1,36 @@
 """One player's leagues, and their record in them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import Session, col, func, or_, select
+from sqlmodel import Session, col, exists, func, or_, select
 
-from pbem.db.paging import Paged, page_of_rows
+from pbem.db.paging import Paged, page_of
 from pbem.db.tables import (
     Division,
     Entry,
     Fixture,
-    FixtureStatus,
     League,
     Match,
     Member,
     Membership,
     Organiser,
+    Player,
     Rating,
+    RuledResult,
+    Ruling,
+    RulingKind,
     Season,
     Seat,
     Turn,
     TurnOutcome,
 )
 from pbem.games import all_games
-from pbem.leagues.browsing import champions
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.results import Result, load_results
 from pbem.matches.context import MatchContext, game_is_installed
+from pbem.players.namesakes import names_in_league
 from pbem.site import Site
 
 RESULTS_A_PAGE = 30
@@ -34,15 +39,24 @@ _ORGANISED = select(Organiser.league_id).where(col(Organiser.accepted))
 
 @dataclass(frozen=True)
 class Played:
-    """One finished league match of a player's."""
+    """One of a player's league results."""
 
-    match: MatchContext
-    seat: Seat
     league: League
+    game: str
+    at: datetime
+    names: Sequence[str]
+    number: int
+    """The player's own seat."""
+    places: list[int] | None
+    match: MatchContext | None = None
+    """None if it was given away or ruled on before a match began. It then has `result`."""
+    result: Result | None = None
+    struck: Sequence[str] = ()
+    season: int | None = None
 
     @property
     def opponents(self) -> list[str]:
-        return [name for n, name in enumerate(self.match.names, 1) if n != self.seat.number]
+        return [name for number, name in enumerate(self.names, 1) if number != self.number]
 
 
 @dataclass(frozen=True)
@@ -64,17 +78,53 @@ class Career:
         )
         for rating in session.exec(own):
             ratings.setdefault(rating.game, []).append(rating)
-        played = (
-            select(Match, Seat, League).select_from(Match).join(Seat).join(Fixture).join(League)
+        return cls(
+            ratings, _results(session, player_id, page, now), _on_time_share(session, player_id)
         )
-        played = played.where(
-            Seat.player_id == player_id, Fixture.status == FixtureStatus.DONE, game_is_installed()
+
+
+def results_without_a_match(session: Session, player_id: int) -> list[Played]:
+    """Return the player's results that were given away, or set, before a match began."""
+    own = select(Entry.division_id).where(Entry.player_id == player_id)
+    joined = select(Member.league_id).where(Member.player_id == player_id)
+    replaced = select(Ruling.league_id).where(
+        col(Ruling.league_id).in_(joined),
+        Ruling.kind == RulingKind.REPLACE,
+        col(Ruling.details)["player"].as_integer() == player_id,
+    )
+    earlier = select(Division.id).join(Season).where(col(Season.league_id).in_(replaced))
+    decided = load_results(
+        session,
+        col(Fixture.division_id).in_(own.union(earlier)),
+        col(Fixture.match_id).is_(None),
+        col(Fixture.decided_at).is_not(None),
+    )
+    if not decided:
+        return []
+    placed = (
+        select(Entry, Season, League).select_from(Entry).join(Division).join(Season).join(League)
+    )
+    placed = placed.where(col(Division.id).in_({result.division_id for result in decided}))
+    rows = {row[0].id: row for row in session.exec(placed)}
+    found = []
+    for result in decided:
+        entries, (_entry, season, league) = (
+            [rows[e][0] for e in result.entries],
+            rows[result.entries[0]],
         )
-        played = played.order_by(col(Match.ended_at).desc(), col(Match.id))
-        rows = page_of_rows(session, played, page, RESULTS_A_PAGE)
-        shown = [Played(MatchContext(session, row, now), *rest) for row, *rest in rows.items]
-        results = Paged(shown, rows.number, rows.last)
-        return cls(ratings, results, _on_time_share(session, player_id))
+        seated = [result.players.get(entry.id, entry.player_id) for entry in entries]
+        game = season.terms["game"]
+        if player_id in seated and result.places and result.decided_at and game in all_games():
+            called = names_in_league(
+                session, league.id, [session.get_one(Player, p) for p in seated]
+            )
+            names, number = [called[one] for one in seated], seated.index(player_id) + 1
+            struck = [name for name, e in zip(names, entries, strict=True) if e.told.get("struck")]
+            at, places = result.decided_at, result.places
+            found.append(
+                Played(league, game, at, names, number, places, None, result, struck, season.number)
+            )
+    return found
 
 
 def titles_of(site: Site, session: Session, player_id: int) -> list[tuple[LeagueContext, Season]]:
@@ -83,9 +133,7 @@ def titles_of(site: Site, session: Session, player_id: int) -> list[tuple[League
     ended = at_the_top.where(Entry.player_id == player_id, col(Season.ended_at).is_not(None))
     seasons = session.exec(ended.order_by(col(Season.ended_at).desc())).all()
     leagues = ((LeagueContext(site, session, season.league_id), season) for season in seasons)
-    return [
-        (league, season) for league, season in leagues if player_id in champions(league, season)
-    ]
+    return [(league, season) for league, season in leagues if league.champion(season) == player_id]
 
 
 def leagues_of(session: Session, player_id: int) -> list[League]:
@@ -103,6 +151,31 @@ def leagues_organised_only_by(session: Session, player_id: int) -> list[League]:
     shared = _ORGANISED.where(Organiser.player_id != player_id)
     alone = select(League).where(col(League.id).in_(own), col(League.id).not_in(shared))
     return list(session.exec(alone.where(col(League.closed).is_(False))))
+
+
+def _results(session: Session, player_id: int, page: int, now: datetime) -> Paged[Played]:
+    def played(match_id: str, number: int) -> Played:
+        match = MatchContext.load(session, match_id, now)
+        league, at = session.get_one(League, match.row.league_id), match.row.ended_at or now
+        return Played(league, match.row.game, at, match.names, number, match.places, match)
+
+    is_void = exists().where(
+        col(RuledResult.match_id) == Match.id, col(RuledResult.kind) == RulingKind.VOID
+    )
+    own = select(Match.ended_at, Match.id, Seat.number).select_from(Match).join(Seat).join(Fixture)
+    own = own.where(Seat.player_id == player_id, game_is_installed(), ~is_void)
+    # Only the matches on the page are loaded.
+    every: list[tuple[datetime, Played | tuple[str, int]]] = [
+        *(
+            (at, (match_id, n))
+            for at, match_id, n in session.exec(own.order_by(col(Match.id)))
+            if at
+        ),
+        *((one.at, one) for one in results_without_a_match(session, player_id)),
+    ]
+    shown = page_of(sorted(every, key=lambda one: one[0], reverse=True), page, RESULTS_A_PAGE)
+    items = [one if isinstance(one, Played) else played(*one) for _at, one in shown.items]
+    return Paged(items, shown.number, shown.last)
 
 
 def _on_time_share(session: Session, player_id: int) -> float | None:

@@ -1,14 +1,12 @@
-"""A league, and one of its divisions, as one transaction sees them."""
+"""A league as one transaction sees it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, func, select, update
 
 from pbem.db import mails
 from pbem.db.notices import notify
@@ -16,7 +14,6 @@ from pbem.db.tables import (
     Division,
     Entry,
     Fixture,
-    FixtureStatus,
     League,
     Member,
     Membership,
@@ -26,118 +23,14 @@ from pbem.db.tables import (
 )
 from pbem.errors import NotFoundError, RefusedError
 from pbem.language import _
+from pbem.leagues.division import DivisionContext
 from pbem.leagues.formats import format_of
-from pbem.leagues.formats.contract import Field, Format
-from pbem.leagues.standings import Line, Result, standings
+from pbem.leagues.formats.contract import Format
+from pbem.leagues.results import load_results
 from pbem.leagues.terms import SeasonTerms
 from pbem.matches.transaction import transaction
 from pbem.players.namesakes import names_in_league
-from pbem.players.time_off import back_at
 from pbem.site import Site
-
-WEEK = timedelta(days=7)
-
-
-@dataclass
-class DivisionPlayers:
-    """A division with its people."""
-
-    league: "LeagueContext"
-    season: Season
-    row: Division
-    entries: dict[int, Entry]
-    players: dict[int, Player]
-    """The players, by the id of their entry."""
-
-    @cached_property
-    def terms(self) -> SeasonTerms:
-        return SeasonTerms(**self.season.terms)
-
-    @cached_property
-    def format(self) -> Format:
-        return format_of(self.terms)
-
-    def name(self, entry: Entry) -> str:
-        return self._names[entry.player_id]
-
-    def names(self, fixture: Fixture) -> list[str]:
-        return [self._names[player_id] for player_id in self.seated(fixture)]
-
-    def seated(self, fixture: Fixture) -> list[int]:
-        """Return the id of whoever plays each seat, or played it before a substitute came."""
-        return [fixture.played_by.get(str(e), self.entries[e].player_id) for e in fixture.entries]
-
-    def earlier_names(self, entry: Entry) -> list[str]:
-        return [self._names[player_id] for player_id in entry.earlier_players]
-
-    @cached_property
-    def _names(self) -> dict[int, str]:
-        return self.league.names(
-            player_id
-            for entry in self.entries.values()
-            for player_id in (entry.player_id, *entry.earlier_players)
-        )
-
-
-@dataclass
-class DivisionResults(DivisionPlayers):
-    """One of several divisions with only its results, which is all that its table needs."""
-
-    results: list[Result]
-
-    def standings(self) -> list[Line]:
-        return standings(list(self.entries.values()), self.results)
-
-    def champions(self) -> list[Entry]:
-        return [line.entry for line in self.standings()[:1]]
-
-
-@dataclass
-class DivisionContext(DivisionPlayers):
-    """A division with its people and its schedule."""
-
-    fixtures: list[Fixture]
-
-    @property
-    def vacation_until(self) -> datetime | None:
-        """The time from which a vacation stops no clock, or None if there is no such time."""
-        if not self.terms.vacation:
-            return self.season.started_at
-        return self.season.ends_at and self.season.ends_at - WEEK
-
-    def field(self, with_names: bool = False) -> Field:
-        """Return what its format may know, as things now stand."""
-        league, entries = self.league, list(self.entries.values())
-        known = Field(self.terms, entries, self.fixtures, league.now, is_closed=league.row.closed)
-        if with_names:
-            seated = {fixture.id: self.names(fixture) for fixture in self.fixtures}
-            known = replace(known, names={e.id: self.name(e) for e in entries}, seated=seated)
-        if not self.format.takes_latecomers:
-            return known
-        willing = {member.player_id for member in league.members() if member.wants_pairing}
-        return replace(
-            known,
-            away={n for n, one in self.players.items() if back_at(league.session, one, league.now)},
-            volunteers={entry.id for entry in entries if entry.player_id in willing},
-            is_closed=known.is_closed or self.is_past_last_day,
-        )
-
-    @property
-    def is_past_last_day(self) -> bool:
-        return self.season.ends_at is not None and self.season.ends_at <= self.league.now
-
-    def standings(self) -> list[Line]:
-        return self.format.standings(self.field())
-
-    def champions(self) -> list[Entry]:
-        return self.format.champions(self.field())
-
-    def fixtures_of(self, entry: Entry) -> list[Fixture]:
-        return [fixture for fixture in self.fixtures if entry.id in fixture.entries]
-
-
-Ranked = DivisionResults | DivisionContext
-"""A division that can give its standings."""
 
 
 class LeagueContext:
@@ -163,9 +56,14 @@ class LeagueContext:
         """The terms for the next season."""
         return SeasonTerms(**self.row.terms)
 
-    @property
+    @cached_property
     def format(self) -> Format:
         return format_of(self.terms)
+
+    @property
+    def words(self) -> dict[str, str]:
+        """What to call it and one of its seasons, as the values `league` and `season`."""
+        return self.format.words
 
     @property
     def has_next_season(self) -> bool:
@@ -175,12 +73,18 @@ class LeagueContext:
 
     @property
     def can_be_sat_out(self) -> bool:
-        """Whether a next season is coming that is not the only one."""
-        return self.has_next_season and self.terms.seasons != 1
+        """Whether a next season is coming that is not the only one, and can't be joined late."""
+        is_one_of_many = self.has_next_season and self.terms.seasons != 1
+        return is_one_of_many and not self.format.takes_latecomers
 
     @property
     def can_be_joined(self) -> bool:
         return self.has_next_season or (self.format.takes_latecomers and not self.row.closed)
+
+    @property
+    def can_be_joined_after_the_start(self) -> bool:
+        """Whether someone who misses the start of the coming season can still get to play."""
+        return self.format.takes_latecomers or self.terms.seasons != len(self.seasons) + 1
 
     @property
     def is_open_to_latecomers(self) -> bool:
@@ -220,13 +124,15 @@ class LeagueContext:
 
     def require_open(self) -> None:
         if self.row.closed:
-            raise RefusedError(_("This league is closed."))
+            raise RefusedError(_("This %(league)s is closed.", **self.words))
 
     def require_room(self) -> None:
         """Refuse if someone who joined now would never get to play."""
         self.require_open()
         if not self.can_be_joined:
-            raise RefusedError(_("This has already begun, and no other season follows."))
+            raise RefusedError(
+                _("This has already begun, and no other %(season)s follows.", **self.words)
+            )
 
     def review_soon(self) -> None:
         """Have the sweep ask the format again, for a change that no match has made."""
@@ -247,46 +153,23 @@ class LeagueContext:
 
     def divisions(self, season: Season, *narrowed: Any) -> list[DivisionContext]:
         """Return the season's divisions, top first. `narrowed` are SQL conditions on them."""
-        wanted, fixtures = (Division.season_id == season.id, *narrowed), defaultdict(list)
-        scheduled = select(Fixture).join(Division).where(*wanted).order_by(col(Fixture.id))
-        for fixture in self.session.exec(scheduled):
-            fixtures[fixture.division_id].append(fixture)
-        return [
-            DivisionContext(self, season, row, entries, players, fixtures[row.id])
-            for row, entries, players in self._people(*wanted)
-        ]
-
-    def results(self, season: Season, *narrowed: Any) -> Sequence[Ranked]:
-        """Like `divisions`, but with only the results, where the standings need no more."""
-        if not self.format.is_tiered:
-            return self.divisions(season, *narrowed)
-        wanted, results = (Division.season_id == season.id, *narrowed), defaultdict(list)
-        done = select(Fixture.division_id, Fixture.entries, Fixture.places, Fixture.set_places)
-        done = done.join(Division).where(*wanted, Fixture.status == FixtureStatus.DONE)
-        rows = self.session.execute(done.add_columns(col(Fixture.misses)))
-        for division_id, seated, places, set_places, misses in rows:
-            results[division_id].append(Result(seated, set_places or places, misses))
-        return [
-            DivisionResults(self, season, row, entries, players, results[row.id])
-            for row, entries, players in self._people(*wanted)
-        ]
-
-    def _people(
-        self, *wanted: Any
-    ) -> Iterator[tuple[Division, dict[int, Entry], dict[int, Player]]]:
-        people = defaultdict(list)
+        wanted, session = (Division.season_id == season.id, *narrowed), self.session
+        rows = session.exec(select(Division).where(*wanted).order_by(col(Division.id)))
+        found = {row.id: DivisionContext(self, season, row) for row in rows}
         placed = select(Entry, Player).join(Player).join(Division).where(*wanted)
-        for entry, player in self.session.exec(placed.order_by(col(Entry.id))):
-            people[entry.division_id].append((entry, player))
-        for row in self.session.exec(select(Division).where(*wanted).order_by(col(Division.id))):
-            entries = {entry.id: entry for entry, _player in people[row.id]}
-            yield row, entries, {entry.id: player for entry, player in people[row.id]}
+        for entry, player in session.exec(placed.order_by(col(Entry.id))):
+            found[entry.division_id].entries[entry.id] = entry
+            found[entry.division_id].players[entry.id] = player
+        own = col(Fixture.division_id).in_(select(Division.id).where(*wanted))
+        for result in load_results(session, own):
+            found[result.division_id].results[result.id] = result
+        return list(found.values())
 
     def division(self, division_id: int) -> DivisionContext:
         row = self.session.get(Division, division_id)
         season = next((s for s in self.seasons if row and s.id == row.season_id), None)
         if season is None:
-            raise NotFoundError(_("That is not part of this league."))
+            raise NotFoundError(_("That is not part of this %(league)s.", **self.words))
         return self.divisions(season, Division.id == division_id)[0]
 
     def entry(self, season: Season | None, player_id: int) -> Entry | None:
@@ -294,6 +177,23 @@ class LeagueContext:
             return None
         own = select(Entry).join(Division).where(Entry.player_id == player_id)
         return self.session.exec(own.where(Division.season_id == season.id)).first()
+
+    def is_playing(self, player_id: int) -> bool:
+        """Return whether the player is in the running season, and not out."""
+        entry = self.entry(self.running_season, player_id)
+        return entry is not None and entry.id not in self.division(entry.division_id).out
+
+    def top_division(self, season: Season) -> DivisionContext:
+        return self.divisions(season, Division.level == 1)[0]
+
+    def champion(self, season: Season) -> int | None:
+        """Return the id of the player who has won an ended season, if anyone has."""
+        champion = self.top_division(season).champion()
+        return champion.player_id if champion else None
+
+    def lowest_level(self, season: Season) -> int:
+        levels = select(func.max(Division.level)).where(Division.season_id == season.id)
+        return self.session.exec(levels).one()
 
     def notify(
         self,

@@ -1,160 +1,133 @@
-"""Who is out of a season, and whose results are struck. Both follow from the facts alone.
+"""Acting on who is out of a season: taking their seats away, and giving them back.
 
-Someone is out if they have left or been removed, or if two of their forfeits stand. So a ruling
-only changes a fact, and undoing it changes that back.
+`DivisionContext.out` follows from the facts alone. So a ruling only changes a fact, and undoing it
+changes that back.
 """
 
 from datetime import datetime
 
+from sqlmodel import select
+
 from pbem.db import mails
-from pbem.db.tables import Entry, Fixture, IncidentKind, Membership
-from pbem.leagues import results
-from pbem.leagues.context import DivisionContext
-from pbem.leagues.members.news import still_playing, tell
+from pbem.db.tables import Entry, IncidentKind, Membership, RuledResult, Ruling, RulingKind
+from pbem.leagues import rescheduling
+from pbem.leagues.division import FORFEITS_TO_DROP, DivisionContext
+from pbem.leagues.results import Result
 from pbem.matches.incidents import leave, restore
 
-FORFEITS_TO_DROP = 2
-_NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 
+def review(division: DivisionContext, ruling: Ruling | None) -> list[mails.EntryNews]:
+    """Act on whoever has gone out or come back since the last review. Return the news of it.
 
-def review(division: DivisionContext, reason: str = "") -> None:
-    """Take out, put back and strike as the facts say, and tell whoever that affects.
-
-    `reason` is that of the ruling which has changed the facts.
+    `ruling` is the one that has changed the facts, if any.
     """
-    forfeits = standing_forfeits(division)
+    news: dict[int, type[mails.EntryNews] | None] = {}
     for entry in division.entries.values():
-        is_out = entry.left or len(forfeits[entry.id]) >= FORFEITS_TO_DROP
-        if is_out and not entry.out:
-            _drop(division, entry)
-        elif entry.out and not is_out:
-            reinstate(division, entry, reason)
-            _tell_division(division, entry, mails.BackInTheSeason)
-        elif is_out and entry.struck != _has_played_little(division, entry):
-            entry.struck = not entry.struck
-            _tell_division(division, entry, mails.Recounted)
-
-
-def standing_forfeits(division: DivisionContext) -> dict[int, list[str]]:
-    """Return the matches that count as forfeited on time, by entry."""
-    forfeits = {
-        entry.id: [match_id for match_id in entry.carried if match_id not in entry.excused]
-        for entry in division.entries.values()
-    }
-    for fixture in (fixture for fixture in division.fixtures if fixture.gone):
-        for entry in (division.entries[number] for number in fixture.entries):
-            if (
-                fixture.gone.get(str(entry.id)) == IncidentKind.FORFEITED
-                and fixture.match_id
-                and fixture.match_id not in entry.excused
-                and str(entry.id) not in fixture.played_by
-                and not _is_overruled(fixture, entry)
-            ):
-                forfeits[entry.id].append(fixture.match_id)
-    return forfeits
-
-
-def carry_forfeits(division: DivisionContext, fixture: Fixture) -> None:
-    """Let the forfeits in the fixture's match go on counting, once another takes its place."""
-    for number, match_ids in standing_forfeits(division).items():
-        if fixture.match_id in match_ids and fixture.match_id:
-            entry = division.entries[number]
-            entry.carried = [*entry.carried, fixture.match_id]
+        was_out, is_out = entry.told.get("out", False), entry.id in division.out
+        if is_out and not was_out:
+            _drop(division, entry, ruling)
+            # Whoever made them leave tells of it, and knows why.
+            news[entry.id] = None if entry.left_as else mails.Forfeited
+        elif was_out and not is_out:
+            reinstate(division, entry, ruling)
+            news[entry.id] = mails.BackInTheSeason
+    for entry in division.entries.values():
+        if entry.told.get("struck", False) != (is_struck := entry.id in division.struck):
+            entry.told = entry.told | {"struck": is_struck}
+            news.setdefault(entry.id, mails.Recounted)
+    return [
+        kind(league=division.league.id, about=division.entries[number].player_id, entry=number)
+        for number, kind in news.items()
+        if kind
+    ]
 
 
 def readmit(division: DivisionContext, entry: Entry) -> None:
     """Excuse all that would keep the entry out. One more forfeit then puts it out again."""
-    too_many = standing_forfeits(division)[entry.id][FORFEITS_TO_DROP - 1 :]
-    entry.left, entry.excused = False, [*entry.excused, *too_many]
+    too_many = division.forfeits[entry.id][FORFEITS_TO_DROP - 1 :]
+    entry.left_as, entry.excused = None, [*entry.excused, *(one.match_id for one in too_many)]
+    division.reload()
 
 
-def reinstate(division: DivisionContext, entry: Entry, reason: str) -> None:
-    """Put a readmitted entry back in, with its seats and the matches that were given away."""
-    entry.out = entry.struck = False
+def reinstate(division: DivisionContext, entry: Entry, ruling: Ruling | None) -> None:
+    """Give an entry that is in again its seats, and the matches that were given away."""
+    entry.told = entry.told | {"out": False}
+    entry.returned_by = ruling.id if ruling and ruling.kind == RulingKind.SET_RESULT else None
     member = division.league.member(entry.player_id)
     if member and member.state == Membership.DROPPED:
         member.state = Membership.ACTIVE
-    for fixture, match, seat in results.running_seats_of(division, entry):
-        if fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN:
+    for match, seat in rescheduling.running_seats_of(division, entry):
+        departure = match.departures().get(seat.number)
+        if departure and departure.kind == IncidentKind.WITHDRAWN:
             seat.player_id = entry.player_id
             restore(match, seat)
-            results.sync_match(division, fixture, match)
     for fixture in walkovers_of(division, entry):
-        results.reschedule(division, fixture, reason)
+        rescheduling.reschedule(division, fixture, ruling)
 
 
-def start_afresh(division: DivisionContext, entry: Entry) -> None:
-    """Put an entry back in with no forfeit against it. What was given away stays so."""
-    entry.excused = [*entry.excused, *standing_forfeits(division)[entry.id]]
-    entry.left = entry.out = False
-
-
-def walkovers_of(division: DivisionContext, entry: Entry) -> list[Fixture]:
+def walkovers_of(division: DivisionContext, entry: Entry) -> list[Result]:
     """Return the matches that were given away because the entry was out, since it last joined."""
     joined = [datetime.fromisoformat(at) for at in entry.joined_at[-1:]]
     return [
         fixture
-        for fixture in division.fixtures_of(entry)
-        if fixture.gone.get(str(entry.id)) == IncidentKind.WITHDRAWN
-        and _is_walkover(fixture)
+        for fixture in division.fixtures_of(entry.id)
+        if entry.id in fixture.withdrawn
+        and fixture.is_walkover
+        and fixture.places
+        and not fixture.is_set
         and not any(fixture.decided_at and fixture.decided_at <= at for at in joined)
-        and not fixture.set_places
-        and not results.is_settled(division, fixture)
+        and not rescheduling.is_settled(division, fixture)
     ]
 
 
 def can_be_resumed(division: DivisionContext, entry: Entry) -> bool:
     """Return whether the entry is worth returning to or taking over, with matches still to play."""
-    if entry.out and division.format.takes_latecomers:
+    if entry.id in division.out and division.format.takes_latecomers:
         return False  # Whoever comes back starts afresh.
-    is_eliminated = division.format.is_eliminated(division.field(), entry.id)
+    is_eliminated = division.format.is_eliminated(division, entry.id)
     return not is_eliminated or bool(walkovers_of(division, entry))
 
 
-def _drop(division: DivisionContext, entry: Entry) -> None:
+def _drop(division: DivisionContext, entry: Entry, ruling: Ruling | None) -> None:
     league = division.league
-    entry.out, entry.struck = True, _has_played_little(division, entry)
-    for fixture, match, seat in results.running_seats_of(division, entry):
+    entry.told = entry.told | {"out": True}
+    if ruling and entry.returned_by and not entry.left_as:
+        _undo_return(division, entry, ruling)
+    entry.returned_by = None
+    for match, seat in rescheduling.running_seats_of(division, entry):
         if not seat.leave_order:
             leave(match, seat, IncidentKind.WITHDRAWN)
-            results.sync_match(division, fixture, match)
-    if entry.left:
-        return  # Whoever made them leave tells of it, and knows why.
-    if (member := league.member(entry.player_id)) and member.state == Membership.ACTIVE:
+    if entry.left_as or (member := league.member(entry.player_id)) is None:
+        return
+    # Whoever has asked to come back since their forfeits need not ask again after a ruling.
+    asked_at = member.answered_at if ruling else None
+    has_asked = asked_at and all(one.at <= asked_at for one in division.forfeits[entry.id])
+    if member.state == Membership.ACTIVE and not has_asked:
         member.state = Membership.DROPPED
     league.notify(mails.Out(league=league.id), [entry.player_id], league.site.random_id(12))
-    _tell_division(division, entry, mails.Forfeited)
 
 
-def _tell_division(division: DivisionContext, entry: Entry, kind: type[mails.EntryNews]) -> None:
-    """Mail news about the entry to all who still play in its division."""
-    news = kind(league=division.league.id, about=entry.player_id, entry=entry.id)
-    tell(division.league, news, still_playing(division))
-
-
-def _has_played_little(division: DivisionContext, entry: Entry) -> bool:
-    """Return whether the entry's results are struck, as it finished under half of its matches."""
-    if not division.format.strikes_dropouts:
-        return False
-    # A win because the others left says nothing about how much this player has played.
-    own = [f for f in division.fixtures_of(entry) if str(entry.id) in f.gone or not _is_walkover(f)]
-    return 2 * sum(_has_finished(fixture, entry) for fixture in own) < len(own)
-
-
-def _has_finished(fixture: Fixture, entry: Entry) -> bool:
-    if (how := fixture.gone.get(str(entry.id))) is None:
-        return bool(fixture.result)
-    return how not in _NOT_PLAYED_OUT or _is_overruled(fixture, entry)
-
-
-def _is_overruled(fixture: Fixture, entry: Entry) -> bool:
-    """Return whether a set result puts the entry level with someone who stayed, or ahead."""
-    places = dict(zip(fixture.entries, fixture.set_places or (), strict=False))
-    stayed = (place for other, place in places.items() if str(other) not in fixture.gone)
-    return any(places[entry.id] <= place for place in stayed)
-
-
-def _is_walkover(fixture: Fixture) -> bool:
-    """Return whether at most one of the fixture's entries did not withdraw."""
-    withdrawn = sum(how == IncidentKind.WITHDRAWN for how in fixture.gone.values())
-    return withdrawn >= len(fixture.entries) - 1
+def _undo_return(division: DivisionContext, entry: Entry, ruling: Ruling) -> None:
+    """Put back the walkovers that the entry's return had struck. Their matches still hold them."""
+    struck = select(RuledResult.fixture_id, RuledResult.match_id).where(
+        RuledResult.ruling_id == entry.returned_by, RuledResult.kind == RulingKind.REPLAY
+    )
+    old_matches = dict(division.league.session.exec(struck).all())
+    given = [
+        fixture
+        for fixture in division.fixtures_of(entry.id)
+        if fixture.id in old_matches
+        and not (fixture.is_set or rescheduling.is_settled(division, fixture))
+    ]
+    # Someone who is out only by a forfeit in one of those matches was rightly in for them.
+    since = {forfeit for fixture in given for forfeit in fixture.forfeits}
+    for fixture in given if len({*division.forfeits[entry.id]} - since) >= FORFEITS_TO_DROP else ():
+        rescheduling.call_off(division, fixture, ruling)
+        rescheduling.put_match(division, fixture, old_matches[fixture.id])
+        # Nobody who is in again may lose by an old walkover.
+        if not division.out.issuperset(division.results[fixture.id].withdrawn):
+            rescheduling.put_match(division, fixture, None)
+        if division.results[fixture.id].match_id or rescheduling.give_away(division, fixture):
+            rescheduling.record_ruled_result(division, fixture, RulingKind.UNDO, ruling)
+        else:
+            rescheduling.reschedule(division, fixture, ruling)

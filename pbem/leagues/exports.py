@@ -1,17 +1,14 @@
 """A league as JSON, and as a spreadsheet."""
 
-from dataclasses import replace
 from typing import Any
 
 from babel.numbers import get_decimal_symbol
 
 from pbem.language import _, locale
-from pbem.leagues.browsing import champions
-from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.formats.contract import Field
-from pbem.leagues.ruling_log import ruled_results
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.division import DivisionContext
+from pbem.leagues.formats.contract import fixture_data, standings_data
 from pbem.leagues.standings import TieBreak
-from pbem.matches.exports import ruling_data
 from pbem.text.spreadsheets import as_text, csv_file
 
 
@@ -19,18 +16,16 @@ def summary(league: LeagueContext) -> dict[str, Any]:
     """Return the league and its latest season, for `pbem league show`."""
     season = league.seasons[-1] if league.seasons else None
     divisions = league.divisions(season) if season else []
-    field = Field(league.terms, [], [], league.now)
-    if divisions:
-        field = replace(divisions[0].field(with_names=True), rulings=_rulings_data(divisions[0]))
+    champion = divisions[0].champion() if season and season.ended_at else None
     return {
         "id": league.id,
         "name": league.row.name,
         "format": league.format.key,
         "season": len(league.seasons),
         "status": "open" if season is None else "over" if season.ended_at else "running",
-        "champions": list(champions(league, season).values()) if season and season.ended_at else [],
+        "champions": [divisions[0].name(champion.id)] if champion else [],
         "divisions": list(map(_division_data, divisions)),
-        **league.format.as_json(field),
+        **league.format.as_json(divisions),
     }
 
 
@@ -43,35 +38,20 @@ def standings_csv(league: LeagueContext) -> bytes:
             *(_("Duels among the tied"), _("Sonneborn-Berger"), _("Missed deadlines"), _("Lot")),
         ]
     ]
-    for division in (division for season in league.seasons for division in league.results(season)):
+    for division in (
+        division for season in league.seasons for division in league.divisions(season)
+    ):
         for line in division.standings():
             figures = (line.matches, line.points, *(line.figures[rule] for rule in TieBreak))
             where = division.season.number, division.row.level, line.place
-            name = as_text(division.name(line.entry))
+            name = as_text(division.name(line.entry.id))
             rows.append([*where, name, *(f"{figure:g}".replace(".", point) for figure in figures)])
     return csv_file(rows)
 
 
-def _rulings_data(division: DivisionContext) -> dict[int, dict[str, Any]]:
-    ruled = ruled_results(division.league.session, division.fixtures)
-    return {one.id: ruling_data(ruled[one.id]) for one in division.fixtures if one.id in ruled}
-
-
 def _division_data(division: DivisionContext) -> dict[str, Any]:
-    rulings = _rulings_data(division)
     return {
         **({"name": division.row.name} if division.row.name else {}),
-        "matches": [
-            {
-                "id": fixture.match_id,
-                "seats": division.names(fixture),
-                "places": fixture.result,
-                **({"ruling": rulings[fixture.id]} if fixture.id in rulings else {}),
-            }
-            for fixture in division.fixtures
-        ],
-        "standings": [
-            {"name": division.name(line.entry), "points": line.points, "place": line.place}
-            for line in division.standings()
-        ],
+        "matches": [fixture_data(division, fixture) for fixture in division.fixtures],
+        "standings": standings_data(division),
     }

@@ -15,7 +15,6 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.formats import format_of
 from pbem.leagues.members import inviting, joining
 from pbem.leagues.members.news import tell
-from pbem.leagues.seasons import require_last_day_allowed
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS, SeasonTerms
 from pbem.players.contacts import Contact
 from pbem.players.profiles import clean_name, gets_mail, player_for
@@ -54,7 +53,7 @@ def create_on_site(
     _LEAGUES.spend(session, founder.id, site.now(), too_many)
     league = _create(site, session, new_league, founder.zone)
     session.add(Organiser(league_id=league.id, player_id=founder.id))
-    set_start(league, closes)
+    _set_start(league, closes)
     outcome = inviting.invite_all(league, founder, new_league.roster, plays)
     if plays:
         joining.join(league, founder)
@@ -68,10 +67,22 @@ def set_terms(league: LeagueContext, terms: SeasonTerms) -> None:
     league.row.terms = terms.stored()
 
 
-def set_start(league: LeagueContext, closes: date) -> None:
+def move_start(league: LeagueContext, by: Player, closes: date) -> None:
+    """Start the season on another day, and tell those who count on the old one."""
+    was = league.row.starts_at
+    _set_start(league, closes)
+    if (starts_at := league.row.starts_at) and starts_at != was:
+        league.row.start_changes += 1
+        # Whoever has not answered must know only if they now have less time for that.
+        silent = league.members(Membership.INVITED) if was and starts_at < was else []
+        readers = [member.player_id for member in (*league.coming_members(), *silent)]
+        tell(league, mails.StartMoved(league=league.id, by=by.id, to=starts_at), readers)
+
+
+def _set_start(league: LeagueContext, closes: date) -> None:
     """Close sign-up and start the season at the end of the day `closes`."""
     if league.running_season or league.row.closed:
-        raise RefusedError(_("No season is waiting to start."))
+        raise RefusedError(_("Nothing is waiting to start."))
     starts_at = end_of_day(closes, league.row.zone)
     if starts_at <= league.now:
         raise RefusedError(_("The day on which sign-up closes has already passed."))
@@ -82,7 +93,7 @@ def set_start(league: LeagueContext, closes: date) -> None:
 def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: str) -> None:
     """Refuse a last day that the format cannot have, or that is too soon after the start."""
     if terms.last_day or terms.days:
-        require_last_day_allowed(format_of(terms))
+        format_of(terms).allow_last_day()
     first_day = local_day(max(start or now, now), zone)
     if terms.last_day and (parse_day(terms.last_day) - first_day).days < SHORTEST_SEASON_DAYS:
         raise RefusedError(
@@ -120,7 +131,9 @@ def announce(league: LeagueContext, by: Player, text: str) -> None:
     active = members.where(Member.state == Membership.ACTIVE).order_by(col(Member.id))
     readers = league.session.exec(active).all()
     if not any(map(gets_mail, readers)):
-        raise RefusedError(_("The league has no member whom we can mail, so nothing was sent."))
+        raise RefusedError(
+            _("The %(league)s has no member whom we can mail, so nothing was sent.", **league.words)
+        )
     league.notify(mail, [reader.id for reader in readers], league.site.random_id(12))
 
 
@@ -130,7 +143,7 @@ def _create(site: Site, session: Session, new_league: NewLeague, zone: str) -> L
         name=clean_name(new_league.name),
         zone=zone,
         signup_key=site.random_id(20),
-        terms={},
+        terms=new_league.terms.stored(),
         created_at=site.now(),
     )
     session.add(row)

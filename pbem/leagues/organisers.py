@@ -8,7 +8,7 @@ from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.members.news import tell
+from pbem.leagues.members.news import queue_answers, tell
 from pbem.players.contacts import Contact, player_for_contact
 from pbem.players.invitation_limits import spend_invitation
 from pbem.players.profiles import gets_mail
@@ -33,7 +33,7 @@ def ask(league: LeagueContext, by: Player, contact: Contact) -> bool:
     if player.id == by.id or (other and other.accepted and other.player_id == player.id):
         raise RefusedError(_("That is already an organiser’s address."))
     if other and other.accepted:
-        raise RefusedError(_("This league already has two organisers."))
+        raise RefusedError(_("This %(league)s already has two organisers.", **league.words))
     spend_invitation(league.session, player, contact.address, league.now)
     if other and other.player_id != player.id:
         remove(league, by)
@@ -52,6 +52,7 @@ def answer(league: LeagueContext, asked: Organiser, player: Player, accepts: boo
     tell(league, kind(league=league.id, about=player.id))
     if accepts:
         asked.accepted = player.member = True
+        queue_answers(league)
     else:
         league.session.delete(asked)
 
@@ -60,7 +61,7 @@ def remove(league: LeagueContext, by: Player) -> None:
     """Remove the other organiser, or withdraw the question to them."""
     other = other_than(league, by)
     if other is None:
-        raise RefusedError(_("This league has no second organiser."))
+        raise RefusedError(_("This %(league)s has no second organiser.", **league.words))
     if not may_remove(league, by, other):
         raise RefusedError(_("Only the first organiser can remove the other."))
     kind = mails.OrganiserRemoved if other.accepted else mails.OrganiserUnasked
@@ -92,6 +93,7 @@ def stop_organising_all(site: Site, session: Session, player: Player) -> None:
             hand_over(league, player)
         else:
             session.delete(own)
+            queue_answers(league)
             if league.running_season or league.has_next_season:
                 members = [member.player_id for member in league.members(Membership.ACTIVE)]
                 tell(league, mails.NoOrganiser(league=league.id), members)
@@ -118,5 +120,7 @@ def open_question(
     league = LeagueContext(site, session, claim.text)
     asked = session.get(Organiser, (league.id, claim.holder.id))
     if asked is None:
-        raise DeadLinkError(_("You are no longer being asked to organise this league."))
+        raise DeadLinkError(
+            _("You are no longer being asked to organise this %(league)s.", **league.words)
+        )
     return league, asked, claim.holder

@@ -1,7 +1,5 @@
 """How a running season is getting on, and how long a season is likely to take."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 
@@ -11,25 +9,20 @@ from pbem.db.tables import (
     Division,
     Entry,
     Fixture,
-    FixtureStatus,
     Match,
-    MatchStatus,
-    Member,
     Player,
     Season,
     Seat,
     Turn,
-    Vacation,
 )
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.division import WEEK
 from pbem.leagues.formats import format_of
 from pbem.leagues.terms import SeasonTerms
-from pbem.players.pauses import PauseSchedule, Span
 from pbem.players.time_off import back_at
 from pbem.times import parse_day
 
 _WAITS_OF_A_BROKEN_GAME = 30
-_FEWEST_WAITS_FOR_PACE = 5
 _SLOW = timedelta(days=2)
 
 
@@ -69,17 +62,6 @@ def waits(league: LeagueContext) -> dict[int, Wait]:
     return oldest
 
 
-def booked_vacations(league: LeagueContext) -> dict[int, list[Span]]:
-    """Return the members' vacations that are not over, by the player's id."""
-    booked = select(Vacation).join(Member, col(Member.player_id) == Vacation.player_id)
-    spans = defaultdict(list)
-    for vacation in league.session.exec(
-        booked.where(Member.league_id == league.id, Vacation.ends_at > league.now)
-    ):
-        spans[vacation.player_id].append((vacation.starts_at, vacation.ends_at))
-    return spans
-
-
 def next_start(league: LeagueContext) -> datetime | None:
     """Return when the next season starts, or probably will. None if no day is in sight."""
     if league.running_season and league.has_next_season:
@@ -89,39 +71,13 @@ def next_start(league: LeagueContext) -> datetime | None:
 
 
 def likely_end(league: LeagueContext, season: Season) -> datetime | None:
-    """Return when the season will probably end, or None if it goes on until it is closed.
-
-    Running matches are assumed to keep their pace so far, and the others to make one move a day.
-    Each rests while one of its players has booked a vacation.
-    """
-    terms, now = SeasonTerms(**season.terms), league.now
-    if league.format.takes_latecomers and not league.row.closed:
+    """Return when the season will probably end, or None if it goes on until it is closed."""
+    own = select(func.count()).select_from(Entry).join(Division).group_by(col(Entry.division_id))
+    sizes = list(league.session.exec(own.where(Division.season_id == season.id)))
+    forecast = Forecast.of(SeasonTerms(**season.terms), sizes, season.started_at)
+    if forecast is None or not (forecast.most_matches or league.row.closed):
         return season.ends_at
-    time_left, away = _time_left(league, terms), _vacations_by_entry(league, season, terms)
-    open_ones = col(Fixture.status).in_([FixtureStatus.WAITING, FixtureStatus.RUNNING])
-    fixtures = select(Fixture.entries, Fixture.match_id).join(Division)
-    free_at, to_come = defaultdict[int, datetime](lambda: now), Counter[int]()
-    breaks = defaultdict[int, set[tuple[Span, ...]]](lambda: {()})
-    for entries, match_id in league.session.exec(
-        fixtures.where(Division.season_id == season.id, open_ones)
-    ):
-        spans = tuple(span for entry in entries for span in away.get(entry, ()))
-        for entry in entries:
-            if match_id:
-                end = _end_of_play(now, time_left.get(match_id, timedelta()), spans)
-                free_at[entry] = max(free_at[entry], end)
-            else:
-                to_come[entry] += 1
-                breaks[entry].add(spans)
-    ends = [
-        _end_of_play(free_at[entry], _waves(terms, count) * _match_length(terms), spans)
-        for entry, count in to_come.items()
-        for spans in breaks[entry]
-    ]
-    end = max([now, *free_at.values(), *ends])
-    if not league.format.is_tiered:
-        for division in league.divisions(season):
-            end += division.format.waves_ahead(division.field()) * _match_length(terms)
+    end = max(forecast.end or league.now, league.now + WEEK)
     return min(end, season.ends_at or end)
 
 
@@ -141,17 +97,14 @@ class Forecast:
     """The same, if everyone takes all the time that the clock gives."""
 
     @classmethod
-    def of(
-        cls, terms: SeasonTerms, sizes: list[int], start: datetime, away: Iterable[list[Span]] = ()
-    ) -> "Forecast | None":
-        """Return the forecast for divisions of these sizes. `away` has each player's vacations."""
+    def of(cls, terms: SeasonTerms, sizes: list[int], start: datetime) -> "Forecast | None":
+        """Return the forecast for divisions of these sizes, at one move a day in each match."""
         if not sizes:
             return None
         each = [one for size in set(sizes) if (one := format_of(terms).outlook(terms, size))]
         count, limit = max((one.waves for one in each), default=1), _fixed_end(terms, start)
-        spans = ([], *(away if terms.vacation else ()))
-        end = max(_end_of_play(start, count * _match_length(terms), own) for own in spans)
-        slowest = start + count * _waits_per_match(terms) * terms.match_terms.clock.increment
+        moves, increment = count * _waits_per_match(terms), terms.match_terms.clock.increment
+        end, slowest = start + moves * min(timedelta(days=1), increment), start + moves * increment
         if limit:
             end, slowest = (min(one, limit) if each else limit for one in (end, slowest))
         most = max((one.most_matches for one in each), default=0)
@@ -168,33 +121,6 @@ class Forecast:
         )
 
 
-def _time_left(league: LeagueContext, terms: SeasonTerms) -> dict[str, timedelta]:
-    """Return how long each running match is likely to go on, by its id."""
-    so_far = (
-        select(Match.id, Match.started_at, func.count(func.distinct(Turn.first_step)))
-        .join(Turn)
-        .where(Match.league_id == league.id, Match.status == MatchStatus.RUNNING)
-        .group_by(col(Match.id))
-    )
-    time_left, usual = {}, _waits_per_match(terms)
-    for match_id, started_at, done in league.session.exec(so_far):
-        known = started_at and done >= _FEWEST_WAITS_FOR_PACE
-        pace = (league.now - started_at) / done if started_at and known else timedelta(days=1)
-        time_left[match_id] = pace * max(1, usual - done)
-    return time_left
-
-
-def _vacations_by_entry(
-    league: LeagueContext, season: Season, terms: SeasonTerms
-) -> dict[int, list[Span]]:
-    away = booked_vacations(league) if terms.vacation else {}
-    entered = (
-        select(Entry.id, Entry.player_id).join(Division).where(Division.season_id == season.id)
-    )
-    wanted = entered.where(col(Entry.player_id).in_(away), ~col(Entry.out))
-    return {entry_id: away[player_id] for entry_id, player_id in league.session.exec(wanted)}
-
-
 def _fixed_end(terms: SeasonTerms, start: datetime) -> datetime | None:
     if terms.last_day:
         return datetime.combine(parse_day(terms.last_day), time(12), UTC)
@@ -206,17 +132,3 @@ def _waits_per_match(terms: SeasonTerms) -> int:
         return terms.rules.waits[terms.seats_per_match]
     except Exception:  # It is only for an estimate, and an organiser needs the pages all the more.
         return _WAITS_OF_A_BROKEN_GAME
-
-
-def _end_of_play(start: datetime, play: timedelta, vacations: Iterable[Span]) -> datetime:
-    """Return when that much play is over, if it rests during the vacations."""
-    return PauseSchedule(spans=tuple(vacations)).after(start, play) or start + play
-
-
-def _match_length(terms: SeasonTerms) -> timedelta:
-    return _waits_per_match(terms) * min(timedelta(days=1), terms.match_terms.clock.increment)
-
-
-def _waves(terms: SeasonTerms, matches: int) -> int:
-    """Return how many batches a player needs for these matches, playing `at_once` at a time."""
-    return -(-matches // terms.at_once)

@@ -1,17 +1,26 @@
-"""Ratings for each game, by openskill's Plackett-Luce model, from league matches."""
+"""Ratings for each game, by openskill's Plackett-Luce model. They are a cache of the results."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from itertools import permutations
 from statistics import fmean
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce
-from sqlmodel import Session, col, func, or_, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, and_, col, delete, func, insert, or_, select
 
-from pbem.db.tables import Fixture, Match, Player, Rating, Seat
+from pbem.db.tables import Fixture, League, Player, Rating
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.division import DivisionContext
+from pbem.site import Site
 
 _MODEL = PlackettLuce()
 UNRATED = 1000
+
+_Rated = dict[tuple[datetime, int], dict[int, int]]
+"""Each player's place in some results, by the result's time and fixture, which give the order."""
 
 
 class Skill(NamedTuple):
@@ -50,64 +59,79 @@ def leaderboard(
     return list(session.exec(rated.order_by(*order)))
 
 
-def rate(session: Session, game: str, fixture: Fixture) -> None:
-    """Update the ratings from the fixture's result. If it was rated before, redo all later ones."""
-    first = session.exec(select(func.min(Rating.id)).where(Rating.fixture_id == fixture.id)).one()
-    redone = _delete_ratings_from(session, game, first) if first else [fixture.id]
-    for fixture_id in redone:
-        _add(session, game, session.get_one(Fixture, fixture_id))
-
-
-def rerate_from_match_end(session: Session, game: str, fixture: Fixture) -> None:
-    """Like `rate`, for a fixture that has got an earlier match back. It goes before later ones."""
-    ended_at = select(Match.ended_at).where(Match.id == fixture.match_id).scalar_subquery()
-    since = or_(col(Rating.at) > ended_at, col(Rating.fixture_id) == fixture.id)
-    first = session.exec(select(func.min(Rating.id)).where(Rating.game == game, since)).one()
-    later = _delete_ratings_from(session, game, first) if first else []
-    for fixture_id in dict.fromkeys([fixture.id, *later]):
-        _add(session, game, session.get_one(Fixture, fixture_id))
-
-
-def _delete_ratings_from(session: Session, game: str, first: int) -> list[int]:
-    """Delete the game's ratings from the id `first` on. Return their fixtures' ids, in order."""
-    later = select(Rating).where(Rating.game == game, Rating.id >= first).order_by(col(Rating.id))
-    ratings = list(session.exec(later))
-    for rating in ratings:
-        session.delete(rating)
-    for player_id in {rating.player_id for rating in ratings}:
-        if earlier := _latest(session, game, player_id):
-            earlier.newest = True
-    return list(dict.fromkeys(rating.fixture_id for rating in ratings))
-
-
-def _add(session: Session, game: str, fixture: Fixture) -> None:
-    if fixture.match_id is None or fixture.result is None:
-        return
-    seats = select(Seat.player_id).where(Seat.match_id == fixture.match_id)
-    seated = zip(session.exec(seats.order_by(col(Seat.number))), fixture.result, strict=True)
-    places = {player_id: place for player_id, place in seated if player_id}
-    if len(places) < 2:
-        return
-    before = [_latest(session, game, player_id) for player_id in places]
-    skills = [Skill(old.mu, old.sigma) if old else Skill() for old in before]
-    after = skills_after(skills, list(places.values()))
-    match = session.get_one(Match, fixture.match_id)
-    for player_id, old, new in zip(places, before, after, strict=True):
-        if old:
-            old.newest = False
-        session.add(
-            Rating(
-                game=game,
-                player_id=player_id,
-                fixture_id=fixture.id,
-                mu=new.mu,
-                sigma=new.sigma,
-                matches=old.matches + 1 if old else 1,
-                at=match.ended_at or match.created_at,
-            )
+def update(division: DivisionContext) -> None:
+    """Rate the division's results that are new or have changed, and all of its game after them."""
+    session, game = division.league.session, division.terms.game
+    own = col(Rating.fixture_id).in_(
+        select(Fixture.id).where(Fixture.division_id == division.row.id)
+    )
+    wanted, cached = _to_rate(division), _cached(session, own)
+    if changed := [key for key in wanted | cached if wanted.get(key) != cached.get(key)]:
+        at, fixture_id = first = min(changed)
+        later = and_(
+            Rating.game == game,
+            Rating.at >= at,
+            or_(Rating.at > at, Rating.fixture_id >= fixture_id),
         )
+        others = _cached(session, and_(later, ~own))
+        session.exec(delete(Rating).where(later))
+        again = others | {key: places for key, places in wanted.items() if key >= first}
+        _add(session, game, again, [player for key in changed for player in cached.get(key, ())])
 
 
-def _latest(session: Session, game: str, player_id: int) -> Rating | None:
-    own = select(Rating).where(Rating.player_id == player_id, Rating.game == game)
-    return session.exec(own.order_by(col(Rating.id).desc()).limit(1)).first()
+def rebuild(site: Site) -> None:
+    """Throw all ratings away, and work them out from the results of every league."""
+    by_game: dict[str, _Rated] = defaultdict(dict)
+    with site.db.writing() as session:
+        for league_id in session.exec(select(League.id)).all():
+            league = LeagueContext(site, session, league_id)
+            for division in (one for season in league.seasons for one in league.divisions(season)):
+                by_game[division.terms.game] |= _to_rate(division)
+        session.exec(delete(Rating))
+        for game, results in by_game.items():
+            _add(session, game, results)
+
+
+def _to_rate(division: DivisionContext) -> _Rated:
+    """Return the results that were played or set, without bots and those who are struck."""
+    found = {}
+    for result in division.fixtures:
+        if not (result.places and result.decided_at and (result.match_id or result.is_set)):
+            continue
+        seats = zip(result.entries, division.seated(result), result.places, strict=True)
+        rated = [s for s in seats if s[0] not in division.struck and s[0] not in result.unseated]
+        if len(rated) > 1 and not all(result.is_missed_by(seat[0]) for seat in rated):
+            found[result.decided_at, result.id] = {player: place for _entry, player, place in rated}
+    return found
+
+
+def _cached(session: Session, which: ColumnElement[bool]) -> _Rated:
+    found: _Rated = defaultdict(dict)
+    rows = select(Rating.at, Rating.fixture_id, Rating.player_id, Rating.place).where(which)
+    for at, fixture_id, player_id, place in session.exec(rows.order_by(col(Rating.id))).all():
+        found[at, fixture_id][player_id] = place
+    return dict(found)
+
+
+def _add(session: Session, game: str, results: _Rated, unrated: Iterable[int] = ()) -> None:
+    """Rate results that follow all stored ones. The players in `unrated` have just lost some."""
+    players = {*unrated, *(player for places in results.values() for player in places)}
+    last = select(func.max(Rating.id)).where(
+        Rating.game == game, col(Rating.player_id).in_(players)
+    )
+    stored = select(Rating).where(col(Rating.id).in_(last.group_by(col(Rating.player_id))))
+    before = session.exec(stored).all()
+    latest, rows = {rating.player_id: rating.model_dump() for rating in before}, []
+    for (at, fixture_id), places in sorted(results.items()):
+        olds = [latest.get(player, {**Skill()._asdict(), "matches": 0}) for player in places]
+        after = skills_after([Skill(old["mu"], old["sigma"]) for old in olds], [*places.values()])
+        for (player, place), old, skill in zip(places.items(), olds, after, strict=True):
+            old["newest"] = False
+            own = {"player_id": player, "place": place, "matches": old["matches"] + 1}
+            shared = {"game": game, "fixture_id": fixture_id, "at": at, "newest": True}
+            latest[player] = own | shared | skill._asdict()
+            rows.append(latest[player])
+    for rating in before:
+        rating.newest = "id" in latest[rating.player_id]
+    if rows:
+        session.connection().execute(insert(Rating), rows)

@@ -1,106 +1,193 @@
-"""Copying what has happened in a division's matches to its fixtures."""
+"""Each fixture's result, worked out from its rulings, its match, a walkover and absence."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
 
-from sqlmodel import col, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
 
-from pbem.db.tables import (
-    Entry,
-    Fixture,
-    FixtureStatus,
-    IncidentKind,
-    LogEntry,
-    Match,
-    RulingKind,
-    Seat,
-    Turn,
-    Via,
-)
-from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.ratings import rate
-from pbem.leagues.ruling_log import record_ruled_result
-from pbem.matches.context import MatchContext
-from pbem.matches.incidents import decide_by_ruling
+from pbem.db.tables import Fixture, Incident, IncidentKind, Match, RuledResult, RulingKind, Seat
+from pbem.gamekit.moves import places as ranked
+from pbem.matches.attendance import Attendance, attendances
+from pbem.matches.context import WAYS_OUT
+from pbem.matches.ruled import Ruled, places_that_count, ruled_results
 
-_NOBODYS_MOVES = (Via.CHANCE, Via.FORCED, Via.BOT)
+_NOT_PLAYED_OUT = (IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 
 
-def sync_matches(division: DivisionContext) -> None:
-    """Copy the news of each match that has some."""
-    league = division.league
-    by_match = {fixture.match_id: fixture for fixture in division.fixtures if fixture.match_id}
-    to_sync = select(Match.id).where(
-        col(Match.id).in_(by_match), col(Match.league_sync_due_at).is_not(None)
+class Status(StrEnum):
+    WAITING = auto()
+    RUNNING = auto()
+    DONE = auto()
+    VOID = auto()
+
+
+class Forfeit(NamedTuple):
+    """A seat that was lost on time."""
+
+    match_id: str
+    player_id: int
+    at: datetime
+
+
+@dataclass(slots=True)
+class Result:
+    """A fixture as it stands. Its lists are by seat, and its keys are the ids of entries."""
+
+    id: int
+    entries: list[int]
+    division_id: int = 0
+    slot: str = ""
+    match_id: str | None = None
+    status: Status = Status.WAITING
+    places: list[int] | None = None
+    """Those that count."""
+    own_places: list[int] | None = None
+    """Those of its match or its walkover, whatever has been ruled."""
+    ruled: Ruled | None = None
+    decided_at: datetime | None = None
+    players: dict[int, int] = field(default_factory=dict)
+    """Who played for each entry. Without a seat, it names only those who have been replaced."""
+    unseated: list[int] = field(default_factory=list)
+    """The entries that were out when its match began, and so had a bot in their seat."""
+    gone: dict[int, str] = field(default_factory=dict)
+    """The `IncidentKind` by which each entry left it."""
+    absent: list[int] = field(default_factory=list)
+    """The entries that stayed, but left their turns to the bot."""
+    misses: list[int] | None = None
+    forfeits: list[Forfeit] = field(default_factory=list)
+    """Those that no ruling has overruled."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (Status.WAITING, Status.RUNNING)
+
+    @property
+    def is_set(self) -> bool:
+        """Whether a ruling has set its places."""
+        return self.ruled is not None and self.ruled.kind == RulingKind.SET_RESULT
+
+    @property
+    def withdrawn(self) -> list[int]:
+        """The entries that lost their seats by being out."""
+        return [entry for entry, how in self.gone.items() if how == IncidentKind.WITHDRAWN]
+
+    @property
+    def is_walkover(self) -> bool:
+        return len(self.withdrawn) >= len(self.entries) - 1
+
+    def is_given_up_by(self, entry: int) -> bool:
+        """Return whether the entry lost it on time or by being out, and that is not overruled."""
+        if self.gone.get(entry) not in _NOT_PLAYED_OUT:
+            return False
+        if not (self.is_set and self.places):
+            return True
+        places = dict(zip(self.entries, self.places, strict=True))
+        return all(place < places[entry] for one, place in places.items() if one not in self.gone)
+
+    def is_missed_by(self, entry: int) -> bool:
+        """Return whether the entry gave it up or was absent. A set result is taken as played."""
+        return not self.is_set and (entry in self.absent or self.is_given_up_by(entry))
+
+
+class _SeatFacts(NamedTuple):
+    player_id: int | None
+    place: int | None
+    misses: int
+    left_by: str | None
+    forfeit: Forfeit | None
+    attendance: Attendance | None
+
+
+def load_results(session: Session, *which: ColumnElement[bool]) -> list[Result]:
+    """Return the results of the fixtures that meet the conditions, in the schedule's order."""
+    ruled = defaultdict(list)
+    wanted = col(RuledResult.fixture_id).in_(select(Fixture.id).where(*which))
+    for one in ruled_results(session, wanted):
+        ruled[one.fixture_id].append(one)
+    replaced = [one.match_id for own in ruled.values() for one in own if _keeps_forfeits(one)]
+    seats = _seats(session, col(Seat.match_id).in_(select(Fixture.match_id).where(*which)))
+    if replaced:
+        seats |= _seats(session, col(Seat.match_id).in_(replaced))
+    # Plain rows, as a division can have thousands.
+    rows = select(Match.ended_at).add_columns(*Fixture.__table__.c)  # type: ignore[attr-defined]
+    rows = rows.select_from(Fixture).outerjoin(Match).where(*which).order_by(col(Fixture.id))
+    return [_result(row, ruled.get(row.id, ()), seats) for row in session.execute(rows).all()]
+
+
+def _result(
+    fixture: Any, rulings: Sequence[Ruled], seats: Mapping[str, list[_SeatFacts]]
+) -> Result:
+    """Return a fixture's result. `fixture` has its columns, and its match's `ended_at`."""
+    result = Result(
+        fixture.id, fixture.entries, fixture.division_id, fixture.slot, fixture.match_id
     )
-    for match_id in league.session.exec(
-        to_sync.order_by(col(Match.league_sync_due_at), col(Match.id))
-    ).all():
-        sync_match(division, by_match[match_id], load_match(league, by_match[match_id]))
+    result.ruled = rulings[-1] if rulings else None
+    result.decided_at = fixture.decided_at or fixture.ended_at
+    result.players = {int(entry): player for entry, player in fixture.played_by.items()}
+    if result.match_id:
+        _add_match(result, seats[result.match_id])
+    elif out := fixture.given_away_by:
+        result.gone = dict.fromkeys(out, IncidentKind.WITHDRAWN)
+        result.own_places = list(ranked([entry not in out for entry in result.entries]))
+
+    # A replay speaks of the match that it has replaced, and not of the present one.
+    ruled = None if result.ruled and result.ruled.kind == RulingKind.REPLAY else result.ruled
+    result.places = places_that_count(result.own_places, ruled)
+    if result.places:
+        result.status = Status.DONE
+    elif result.decided_at:
+        result.status = Status.VOID
+    elif result.match_id:
+        result.status = Status.RUNNING
+
+    for match_id in (result.match_id, *(one.match_id for one in rulings if _keeps_forfeits(one))):
+        for entry, seat in zip(result.entries, seats.get(match_id or "", ()), strict=False):
+            stands = match_id != result.match_id or result.is_given_up_by(entry)
+            if stands and seat.forfeit:
+                result.forfeits.append(seat.forfeit)
+    return result
 
 
-def sync_match(division: DivisionContext, fixture: Fixture, match: MatchContext) -> None:
-    """Copy what the standings need from the match to its fixture."""
-    match.row.league_sync_due_at = None
-    fixture.gone = {str(fixture.entries[n - 1]): how.kind for n, how in match.departures().items()}
-    if not match.running:
-        fixture.status, fixture.decided_at = FixtureStatus.DONE, match.row.ended_at
-        fixture.misses = [seat.misses for seat in match.seats]
-        ruled = any(incident.kind == IncidentKind.RULED for incident in match.incidents())
-        fixture.places = None if ruled else [seat.place or 0 for seat in match.seats]
-        rate(match.session, division.terms.game, fixture)
-
-
-def reschedule(division: DivisionContext, fixture: Fixture, reason: str) -> None:
-    """Strike the fixture's result, so that a new match starts for it."""
-    session = division.league.session
-    record_ruled_result(session, fixture, RulingKind.REPLAY, reason)
-    fixture.status, fixture.gone, fixture.played_by = FixtureStatus.WAITING, {}, {}
-    fixture.decided_at = None
-    fixture.match_id = fixture.places = fixture.set_places = fixture.misses = None
-    rate(session, division.terms.game, fixture)
-
-
-def call_off(division: DivisionContext, fixture: Fixture, reason: str = "") -> None:
-    """End the fixture's match, and let it count for nobody."""
-    session = division.league.session
-    if fixture.status == FixtureStatus.RUNNING:
-        match = load_match(division.league, fixture)
-        decide_by_ruling(match, [1] * len(fixture.entries))
-        match.row.league_sync_due_at = None
-    record_ruled_result(session, fixture, RulingKind.VOID, reason)
-    fixture.status, fixture.places, fixture.set_places = FixtureStatus.VOID, None, None
-    rate(session, division.terms.game, fixture)
-
-
-def is_settled(division: DivisionContext, fixture: Fixture) -> bool:
-    """Return whether someone has moved in, or lost, a match that follows from this result."""
-    following = division.format.depends_on(division.field(), fixture)
-    # An undo could not bring such a loss back, as it can a walkover.
-    if any(how != IncidentKind.WITHDRAWN for one in following for how in one.gone.values()):
-        return True
-    later = [one.match_id for one in following]
-    moves = select(LogEntry.step).where(col(LogEntry.match_id).in_(later))
-    moves = moves.where(col(LogEntry.via).not_in(_NOBODYS_MOVES))
-    sealed = select(Turn.id).where(col(Turn.match_id).in_(later))
-    sealed = sealed.where(col(Turn.sealed_via).not_in(_NOBODYS_MOVES))
-    session = division.league.session
-    return bool(later) and any(
-        session.exec(found.limit(1)).first() is not None for found in (moves, sealed)
-    )
-
-
-def load_match(league: LeagueContext, fixture: Fixture) -> MatchContext:
-    assert fixture.match_id is not None
-    return MatchContext.load(league.session, fixture.match_id, league.now)
-
-
-def running_seats_of(
-    division: DivisionContext, entry: Entry
-) -> Iterator[tuple[Fixture, MatchContext, Seat]]:
-    """Yield the fixture, the match and the seat for each of the entry's running matches."""
-    for fixture in division.fixtures_of(entry):
-        if (
-            fixture.status == FixtureStatus.RUNNING
-            and (match := load_match(division.league, fixture)).running
+def _add_match(result: Result, seats: list[_SeatFacts]) -> None:
+    is_won_on_time = any(seat.forfeit for seat in seats)
+    for entry, seat in zip(result.entries, seats, strict=True):
+        if seat.player_id:
+            result.players[entry] = seat.player_id
+        else:
+            result.unseated.append(entry)
+        if seat.left_by:
+            result.gone[entry] = seat.left_by
+        # A forfeit can end a match before its winner has missed enough turns to be absent.
+        if (own := seat.attendance) and (
+            own.is_absent or (is_won_on_time and own.missed == own.turns)
         ):
-            yield fixture, match, match.seat(fixture.entries.index(entry.id) + 1)
+            result.absent.append(entry)
+    result.own_places = [seat.place for seat in seats if seat.place] or None
+    result.misses = [seat.misses for seat in seats]
+
+
+def _keeps_forfeits(ruled: Ruled) -> bool:
+    """Return whether a match was replaced only as an undoing had left it without a result."""
+    return ruled.kind == RulingKind.REPLAY and ruled.ruling_kind == RulingKind.UNDO
+
+
+def _seats(session: Session, which: ColumnElement[bool]) -> dict[str, list[_SeatFacts]]:
+    """Return what became of these seats, by their match."""
+    is_own = (col(Incident.match_id) == Seat.match_id) & (col(Incident.seat) == Seat.number)
+    left = select(Seat.id, Incident.kind, Incident.at).join(Incident, is_own)
+    left = left.where(which, col(Seat.leave_order).is_not(None), col(Incident.kind).in_(WAYS_OUT))
+    departures = {row[0]: row[1:] for row in session.exec(left.order_by(col(Incident.id))).all()}
+    counted, found = attendances(session, which), defaultdict(list)
+    rows = select(Seat.id, Seat.match_id, Seat.number, Seat.player_id).where(which)
+    every = rows.add_columns(col(Seat.place), col(Seat.misses)).order_by(col(Seat.number))
+    for seat_id, match_id, number, player_id, place, misses in session.execute(every).all():
+        how, at = departures.get(seat_id, (None, None))
+        own = counted.get((match_id, number))
+        forfeit = Forfeit(match_id, player_id, at) if at and how == IncidentKind.FORFEITED else None
+        found[match_id].append(_SeatFacts(player_id, place, misses, how, forfeit, own))
+    return found

@@ -1,13 +1,13 @@
-"""The public log of a league's rulings, and what each did to a result."""
+"""The public log of a league's rulings."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from pbem.db import mails
 from pbem.db.paging import Paged, page_of_rows
-from pbem.db.tables import Fixture, RuledResult, Ruling, RulingKind
+from pbem.db.tables import Division, Fixture, RuledResult, Ruling, RulingKind, Season
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
@@ -32,7 +32,7 @@ def publish(
     reason: str,
     told: Iterable[int],
     **details: Any,
-) -> None:
+) -> Ruling:
     """Add a ruling to the league's log, and notify the players in `told`."""
     ruling = Ruling(
         league_id=league.id,
@@ -45,6 +45,7 @@ def publish(
     league.session.add(ruling)
     league.session.flush()
     league.notify(mails.Ruling(league=league.id, ruling=ruling.id), told, ruling.id)
+    return ruling
 
 
 def rulings_of(league: LeagueContext, page: int, size: int) -> Paged[Ruling]:
@@ -53,22 +54,7 @@ def rulings_of(league: LeagueContext, page: int, size: int) -> Paged[Ruling]:
     return page_of_rows(league.session, own, page, size)
 
 
-def record_ruled_result(
-    session: Session, fixture: Fixture, kind: RulingKind, reason: str
-) -> RuledResult:
-    """Record what a ruling does to the fixture's present match, for every page that shows it."""
-    ruled = RuledResult(
-        fixture_id=fixture.id,
-        match_id=fixture.match_id,
-        kind=kind,
-        reason=reason,
-        places=fixture.set_places if kind == RulingKind.SET_RESULT else None,
-    )
-    session.add(ruled)
-    return ruled
-
-
-def ruled_results(session: Session, fixtures: Iterable[Fixture]) -> dict[int | None, RuledResult]:
-    """Return the newest ruling on each of these fixtures that has one, by the fixture's id."""
-    own = select(RuledResult).where(col(RuledResult.fixture_id).in_([f.id for f in fixtures]))
-    return {ruled.fixture_id: ruled for ruled in session.exec(own.order_by(col(RuledResult.id)))}
+def last_ruling_on_a_result(session: Session, season: Season) -> int | None:
+    """Return the id of the newest ruling that has changed one of the season's results."""
+    newest = select(func.max(RuledResult.ruling_id)).join(Fixture).join(Division)
+    return session.exec(newest.where(Division.season_id == season.id)).one()

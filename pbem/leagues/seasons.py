@@ -6,15 +6,19 @@ from datetime import date, datetime, timedelta
 from sqlmodel import col, select
 
 from pbem.db import mails
-from pbem.db.tables import Division, Entry, FixtureStatus, Membership, Season, SitePause
+from pbem.db.tables import Division, Entry, Membership, Ruling, Season, SitePause
 from pbem.errors import RefusedError
 from pbem.gamekit.dice import Dice
 from pbem.language import _
-from pbem.leagues import dropouts, fixtures, next_season, results
-from pbem.leagues.context import WEEK, DivisionContext, LeagueContext
-from pbem.leagues.formats.contract import Field, Format
+from pbem.leagues import dropouts, fixtures, rescheduling, standing_news
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.division import WEEK, DivisionContext
+from pbem.leagues.formats.contract import DrawnDivision
 from pbem.leagues.members import substitutes
-from pbem.leagues.members.news import tell
+from pbem.leagues.members.news import tell, tell_organisers_outside
+from pbem.leagues.next_season import next_draw
+from pbem.leagues.results import Status
+from pbem.leagues.ruling_log import last_ruling_on_a_result
 from pbem.leagues.terms import SHORTEST_SEASON_DAYS
 from pbem.matches.incidents import decide_on_last_day
 from pbem.matches.outages import pauses_of_league
@@ -34,13 +38,19 @@ def start_season(league: LeagueContext) -> None:
     """
     league.require_open()
     if league.running_season:
-        raise RefusedError(_("A season is running. The next can start when it has ended."))
+        raise RefusedError(
+            _("A %(season)s is running. The next can start when it has ended.", **league.words)
+        )
     league.require_room()
-    terms, drawn = league.terms, next_season.next_draw(league)
+    terms, drawn = league.terms, next_draw(league)
     if not drawn:
         counts = {"least": terms.seats_per_match, "count": len(league.coming_members())}
         raise TooFewPlayersError(
-            _("A season needs at least %(least)d players, and has %(count)d so far.", **counts)
+            _(
+                "A %(season)s needs at least %(least)d players, and has %(count)d so far.",
+                **counts,
+                **league.words,
+            )
         )
     if league.row.division_names and not league.seasons:
         league.row.division_names = [division.name for division in drawn]
@@ -62,23 +72,19 @@ def start_season(league: LeagueContext) -> None:
     dice = Dice(league.site.entropy(16).hex(), "lot")
     for level, division in enumerate(drawn, 1):
         _create_division(league, season, level, division, dice)
+    _tell_those_outside(league, season)
 
 
 def set_last_day(league: LeagueContext, day: date | None) -> None:
     if (season := league.running_season) is None:
         raise RefusedError(_("No season is running."))
     if day:
-        require_last_day_allowed(league.format)
+        league.format.allow_last_day()
     ends_at = end_of_day(day, league.row.zone) if day else None
     if ends_at and ends_at < league.now + WEEK:
         raise RefusedError(_("The last day must be at least a week away, for a fair warning."))
     if ends_at != season.ends_at:
         _move_end(league, season, ends_at)
-
-
-def require_last_day_allowed(format_: Format) -> None:
-    if not format_.can_be_cut_short:
-        raise RefusedError(_("This kind is played to its end, so it has no last day."))
 
 
 def advance_season(league: LeagueContext, season: Season) -> None:
@@ -98,7 +104,7 @@ def advance_season(league: LeagueContext, season: Season) -> None:
         _end(league, season)
     elif season.ends_at and can_time_out(league.site, league.session, season.ends_at):
         # The season stays due, so that the next transaction takes the next division.
-        _cut_short(league, league.division(next_unfinished))
+        _cut_short(league.division(next_unfinished))
     elif season.ends_at and season.ends_at <= league.now:
         season.due_at = league.now + league.site.settings.tick
     else:
@@ -108,12 +114,16 @@ def advance_season(league: LeagueContext, season: Season) -> None:
         _set_due_at(season)
 
 
-def update_after_ruling(division: DivisionContext, reason: str) -> None:
-    """Bring the division up to date after a ruling, also if its season has ended."""
-    dropouts.review(division, reason)
+def update_after_ruling(division: DivisionContext, ruling: Ruling) -> None:
+    """Bring the division up to date. An ended season goes on, or has its table corrected."""
+    division.row.ended_under_old_rules = False
+    division.reload()
+    news = dropouts.review(division, ruling)
     if division.season.ended_at:
-        _update_ended_season(division)
-    fixtures.advance(division)
+        _reopen_if_needed(division)
+    fixtures.advance(division, ruling, news)
+    if division.season.ended_at:
+        standing_news.send_corrections(division, ruling)
 
 
 def _credit_site_pauses(league: LeagueContext, season: Season, ends_at: datetime) -> None:
@@ -154,9 +164,9 @@ def _decide_season_end(league: LeagueContext) -> datetime | None:
 
 
 def _create_division(
-    league: LeagueContext, season: Season, level: int, drawn: next_season.DrawnDivision, dice: Dice
+    league: LeagueContext, season: Season, level: int, drawn: DrawnDivision, dice: Dice
 ) -> None:
-    session, terms, players = league.session, league.terms, drawn.players
+    session, players = league.session, drawn.players
     row = Division(season_id=season.id, level=level, name=drawn.name, due_at=league.now)
     session.add(row)
     session.flush()
@@ -167,12 +177,20 @@ def _create_division(
     ]
     session.add_all(entries)
     session.flush()
-    people = {entry.id: entry for entry in entries}
-    division = DivisionContext(league, season, row, people, {}, [])
-    fixtures.insert_fixtures(
-        division, division.format.next_fixtures(Field(terms, entries, [], league.now))
-    )
+    division = DivisionContext(league, season, row, {entry.id: entry for entry in entries})
+    fixtures.insert_fixtures(division, division.format.first_fixtures(division))
     league.notify(mails.Season(league=league.id, season=season.number), players, season.number)
+
+
+def _tell_those_outside(league: LeagueContext, season: Season) -> None:
+    """Tell of the start: the organisers, and whoever was asked to this season and is silent."""
+    tell_organisers_outside(league, season, mails.Started(league=league.id, season=season.number))
+    since = league.seasons[-2].started_at if season.number > 1 else league.row.created_at
+    asked = (
+        one for one in league.members(Membership.INVITED) if (one.invited_at or since) >= since
+    )
+    news = mails.StartedWithout(league=league.id, season=season.number)
+    league.notify(news, [member.player_id for member in asked], season.number)
 
 
 def _set_due_at(season: Season) -> None:
@@ -183,62 +201,49 @@ def _set_due_at(season: Season) -> None:
         season.due_at = min(season.standings_at, warning_or_end)
 
 
-def _cut_short(league: LeagueContext, division: DivisionContext) -> None:
-    """End a division on the last day: decide its running matches, and void the others."""
-    for fixture in division.fixtures:
-        if fixture.status == FixtureStatus.WAITING:
-            fixture.status = FixtureStatus.VOID
-        elif fixture.status == FixtureStatus.RUNNING:
-            match = results.load_match(league, fixture)
-            if match.running:
-                decide_on_last_day(match)
+def _cut_short(division: DivisionContext) -> None:
+    """End a division on the last day: decide its running matches, and let the others lapse."""
+    rescheduling.lapse_waiting_fixtures(division)
+    running = division.open_fixtures
+    for fixture in running:
+        decide_on_last_day(rescheduling.load_match(division, fixture))
+    division.reload(*(fixture.id for fixture in running))
     fixtures.advance(division)
 
 
 def _end(league: LeagueContext, season: Season) -> None:
-    for division in league.results(season):
-        division.row.at_risk = next_season.marks_of(division).at_risk
+    divisions = league.divisions(season)
+    for division in divisions:
+        division.format.finish(division)
     substitutes.withdraw_offers(league)
     season.ended_at, season.due_at = league.now, None
     league.row.closed = not league.has_next_season
     if not league.row.closed:
         league.row.starts_at = league.now + timedelta(days=league.terms.break_days)
-    _send_final_tables(league, season)
+    has_ended_before = any("final" in e.told for one in divisions for e in one.entries.values())
+    ruling = last_ruling_on_a_result(league.session, season) if has_ended_before else None
+    standing_news.send_final_tables(league, season, divisions, ruling)
 
 
-def _update_ended_season(division: DivisionContext) -> None:
-    """Reopen the season if there is a match to play and time for it, or mail the table again."""
+def _reopen_if_needed(division: DivisionContext) -> None:
+    """Let an ended season go on, if there is a match to play and time for it."""
     league, season = division.league, division.season
-    waiting = [fixture for fixture in division.fixtures if fixture.status == FixtureStatus.WAITING]
-    if (waiting or _needs_more_fixtures(division)) and not division.is_past_last_day:
-        season.ended_at = league.row.starts_at = None
-        _set_due_at(season)
-        gone = {m.player_id for m in league.members(Membership.WITHDRAWN, Membership.REMOVED)}
-        for entry in (division.entries[number] for one in waiting for number in one.entries):
-            entry.left = entry.left or entry.player_id in gone  # They may have left in the break.
-        tell(
-            league, mails.Reopened(league=league.id), [m.player_id for m in league.coming_members()]
-        )
+    waiting = [fixture for fixture in division.fixtures if fixture.status == Status.WAITING]
+    if division.is_past_last_day or not (waiting or division.format.next_fixtures(division)):
+        rescheduling.lapse_waiting_fixtures(division)
         return
-    for fixture in waiting:
-        fixture.status = FixtureStatus.VOID
-    _send_final_tables(league, season, division.row.id)
-
-
-def _needs_more_fixtures(division: DivisionContext) -> bool:
-    return bool(division.format.next_fixtures(division.field()))
-
-
-def _send_final_tables(league: LeagueContext, season: Season, only: int | None = None) -> None:
-    entered = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
-    readers = league.session.exec(entered.where(Division.id == only) if only else entered).all()
-    mail = mails.FinalTable(league=league.id, season=season.number)
-    league.notify(mail, readers, league.site.random_id(12))
+    season.ended_at = league.row.starts_at = None
+    _set_due_at(season)
+    for member in league.members(Membership.WITHDRAWN, Membership.REMOVED):
+        if entry := division.entry_of(member.player_id):
+            entry.left_as = entry.left_as or member.state  # They may have left in the break.
+    division.reload()
+    tell(league, mails.Reopened(league=league.id), [m.player_id for m in league.coming_members()])
 
 
 def _notify_players(
     league: LeagueContext, season: Season, kind: type[mails.SeasonMail], occasion: object
 ) -> None:
-    playing = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
-    readers = league.session.exec(playing.where(~col(Entry.out))).all()
-    league.notify(kind(league=league.id, season=season.number), readers, occasion)
+    entered = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
+    mail = kind(league=league.id, season=season.number)
+    league.notify(mail, league.session.exec(entered).all(), occasion)

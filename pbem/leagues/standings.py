@@ -1,13 +1,13 @@
 """A division's standings, worked out from its results alone."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import pairwise, permutations
-from typing import NamedTuple
 
-from pbem.db.tables import Entry, Fixture
+from pbem.db.tables import Entry
+from pbem.leagues.results import Result
 
 
 class TieBreak(IntEnum):
@@ -19,19 +19,12 @@ class TieBreak(IntEnum):
     LOT = 3
 
 
-class Result(NamedTuple):
-    """What the standings need of a finished fixture. It is much quicker to load."""
-
-    entries: list[int]
-    result: list[int] | None
-    misses: list[int] | None
-
-
 @dataclass
 class Line:
     """One entry's line in the standings."""
 
     entry: Entry
+    is_struck: bool = False
     place: int = 0
     matches: int = 0
     misses: int = 0
@@ -52,12 +45,14 @@ class Tie:
     rule: TieBreak
 
 
-def standings(entries: Sequence[Entry], fixtures: Iterable[Fixture | Result]) -> list[Line]:
-    lines = {entry.id: Line(entry) for entry in entries}
-    struck = {entry.id for entry in entries if entry.struck}
-    for fixture in fixtures:
-        if fixture.result:
-            _count_result(fixture, fixture.result, lines, struck)
+def standings(
+    entries: Iterable[Entry], results: Iterable[Result], struck: Collection[int] = ()
+) -> list[Line]:
+    """Return a line for each entry, by points. No duel against a `struck` one counts."""
+    lines = {entry.id: Line(entry, entry.id in struck) for entry in entries}
+    for result in results:
+        if result.places:
+            _count_result(result, result.places, lines)
     points = {number: line.points for number, line in lines.items()}
     for number, line in lines.items():
         among_tied = (n for other, n in line.duels.items() if points[other] == points[number])
@@ -74,15 +69,13 @@ def ties(lines: Sequence[Line]) -> list[Tie]:
     return [
         Tie(upper, lower, next(r for r in TieBreak if upper.figures[r] != lower.figures[r]))
         for upper, lower in pairwise(lines)
-        if upper.points == lower.points and not lower.entry.struck
+        if upper.points == lower.points and not lower.is_struck
     ]
 
 
-def _count_result(
-    fixture: Fixture | Result, places: Sequence[int], lines: dict[int, Line], struck: set[int]
-) -> None:
-    seats = zip(fixture.entries, places, fixture.misses or [0] * len(places), strict=True)
-    counted = [seat for seat in seats if seat[0] not in struck]
+def _count_result(result: Result, places: Sequence[int], lines: dict[int, Line]) -> None:
+    seats = zip(result.entries, places, result.misses or [0] * len(places), strict=True)
+    counted = [seat for seat in seats if not lines[seat[0]].is_struck]
     for number, _place, misses in counted:
         if len(counted) > 1:
             lines[number].matches += 1
@@ -99,4 +92,4 @@ def _duel_points(place: int, other_place: int) -> float:
 
 def _rank(line: Line) -> tuple[float, ...]:
     duels, weighted, misses, lot = line.figures
-    return line.entry.struck, -line.points, -duels, -weighted, misses, lot
+    return line.is_struck, -line.points, -duels, -weighted, misses, lot

@@ -10,9 +10,10 @@ from sqlmodel import col, or_, select
 from pbem.db import mails
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.tables import Division, Fixture, League, Match, Season
-from pbem.leagues.context import WEEK, LeagueContext, edit_league
+from pbem.leagues.context import LeagueContext, edit_league
+from pbem.leagues.division import WEEK
 from pbem.leagues.fixtures import advance
-from pbem.leagues.members.news import organiser_ids
+from pbem.leagues.members.news import tell
 from pbem.leagues.seasons import TooFewPlayersError, advance_season, start_season
 from pbem.matches.faults import fault_text
 from pbem.players.operator_alerts import alert_operator
@@ -84,12 +85,14 @@ def _advance_season(league: LeagueContext, season_id: int) -> None:
 
 
 def _start(league: LeagueContext, _league_id: str) -> None:
-    """Start the season that is due. With too few players, tell the organisers and wait a week."""
+    """Start the season that is due. With too few players, say so once, and wait a week."""
     row = league.row
     if row.starts_at and row.starts_at <= league.now:
         try:
             start_season(league)
         except TooFewPlayersError:
             row.starts_at = league.now + WEEK
-            news = mails.TooFew(league=league.id, to_organiser=True)
-            league.notify(news, organiser_ids(league), len(league.seasons))
+            willing = [member.player_id for member in league.coming_members()]
+            played, changes = len(league.seasons), row.start_changes
+            occasion = (played, changes) if changes else played
+            tell(league, mails.TooFew(league=league.id), willing, occasion=occasion)

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from sqlmodel import col, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, and_, col, func, select
 
-from pbem.db.tables import Seat, Turn, TurnOutcome, Via
+from pbem.db.tables import Match, Seat, Turn, TurnOutcome, Via
 from pbem.matches.context import MatchContext
 
 _FEWEST_MISSES = 3
@@ -26,17 +27,30 @@ class Attendance(NamedTuple):
 
 def attendance(match: MatchContext, seat: Seat) -> Attendance:
     """Count the turns of the seat's present player. It is empty where the rule does not apply."""
-    if not (match.row.places_absent_last and seat.misses and seat.leave_order is None):
-        return Attendance()
-    own = select(Turn).where(Turn.seat_id == seat.id, Turn.number >= seat.first_own_turn)
-    is_counted = col(Turn.outcome).in_([TurnOutcome.PLAYED, TurnOutcome.MISSED])
-    turns = match.session.exec(own.where(is_counted)).all()
+    is_counted = match.row.places_absent_last and seat.misses
+    counted = attendances(match.session, Seat.id == seat.id) if is_counted else {}
+    return counted.get((match.id, seat.number), Attendance())
+
+
+def attendances(
+    session: Session, which: ColumnElement[bool] | bool
+) -> dict[tuple[str, int], Attendance]:
+    """Like `attendance`, for many seats, by match and number. It leaves out the empty ones."""
     # Whoever came in time to change the bot's secret choice has played that turn after all.
-    missed = sum(
-        turn.outcome == TurnOutcome.MISSED and turn.sealed_via in (None, Via.TIMEOUT)
-        for turn in turns
+    is_missed = and_(
+        Turn.outcome == TurnOutcome.MISSED,
+        func.coalesce(Turn.sealed_via, Via.TIMEOUT) == Via.TIMEOUT,
     )
-    return Attendance(missed, len(turns))
+    counts = (
+        select(Seat.match_id, Seat.number, func.count().filter(is_missed), func.count())
+        .join(Turn, col(Turn.seat_id) == Seat.id)
+        .join(Match, col(Match.id) == Seat.match_id)
+        .where(which, Seat.misses > 0, col(Seat.leave_order).is_(None))
+        .where(col(Match.places_absent_last), Turn.number >= Seat.first_own_turn)
+        .where(col(Turn.outcome).in_([TurnOutcome.PLAYED, TurnOutcome.MISSED]))
+        .group_by(col(Seat.match_id), col(Seat.number))
+    )
+    return {(row[0], row[1]): Attendance(*row[2:]) for row in session.exec(counts)}
 
 
 def absent_seats(match: MatchContext) -> list[int]:

@@ -20,7 +20,6 @@ from pbem.db.tables import (
     MatchStatus,
     Player,
     RuledResult,
-    RulingKind,
     Seat,
     SitePause,
     Turn,
@@ -34,6 +33,7 @@ from pbem.gamekit.log import apply_entry
 from pbem.gamekit.moves import RuleError
 from pbem.games import all_games
 from pbem.language import N_, _
+from pbem.matches.ruled import Ruled, places_that_count, ruled_results
 from pbem.matches.snapshots import step_of, thaw
 from pbem.matches.terms import ClockTerms
 from pbem.players.namesakes import names_in_league
@@ -42,7 +42,7 @@ from pbem.site import Site
 
 BOTS_DUE = "bots due"
 """The key in `session.info` for the ids of the matches in which a bot is to move."""
-_WAYS_OUT = (IncidentKind.RESIGNED, IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
+WAYS_OUT = (IncidentKind.RESIGNED, IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 _NO_END = 2**31 - 1
 _BOT_NAMES = (N_("Alder"), N_("Birch"), N_("Cedar"), N_("Elm"), N_("Fern"), N_("Hazel"))
 
@@ -261,22 +261,24 @@ class MatchContext:
         return {
             incident.seat: incident
             for incident in self.incidents()
-            if incident.kind in _WAYS_OUT and self.seat(incident.seat).leave_order
+            if incident.kind in WAYS_OUT and self.seat(incident.seat).leave_order
         }
 
     @cached_property
-    def ruling(self) -> RuledResult | None:
+    def ruling(self) -> Ruled | None:
         """The organiser's last word on the result, if there is one."""
         if self.row.league_id is None or self.running:
             return None
-        own = select(RuledResult).where(RuledResult.match_id == self.row.id)
-        return self.session.exec(own.order_by(col(RuledResult.id).desc()).limit(1)).first()
+        return next(reversed(ruled_results(self.session, RuledResult.match_id == self.id)), None)
+
+    @property
+    def places(self) -> list[int] | None:
+        """The places that count, by seat. A match that a ruling has struck has none."""
+        own = [seat.place for seat in self.seats if seat.place]
+        return places_that_count(own or None, self.ruling)
 
     def place(self, seat: Seat) -> int | None:
-        """Return the seat's place that counts. A match that a ruling has struck has none."""
-        if self.ruling is None or self.ruling.kind == RulingKind.UNDO:
-            return seat.place
-        return self.ruling.places[seat.number - 1] if self.ruling.places else None
+        return self.places[seat.number - 1] if self.places else None
 
     # What others must do after the commit
 

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from pbem.db.tables import InvitationAnswer, MatchStatus, RuledResult, Seat
+from pbem.db.tables import InvitationAnswer, MatchStatus, Seat
 from pbem.gamekit.dice import seed_hash
 from pbem.matches.attendance import absent_seats
 from pbem.matches.context import MatchContext
 from pbem.matches.records import FORMAT, Record, Result
+from pbem.matches.ruled import Ruled
 from pbem.times import iso
 
 
@@ -52,7 +53,7 @@ def record(match: MatchContext) -> Record:
     }
 
 
-def ruling_data(ruled: RuledResult) -> dict[str, Any]:
+def ruling_data(ruled: Ruled) -> dict[str, Any]:
     return {
         "kind": ruled.kind,
         "reason": ruled.reason,

@@ -3,8 +3,6 @@
 That is chance, forced and planned moves, revealing sealed ones, new turns, and the match's end.
 """
 
-from collections.abc import Sequence
-
 from pbem.db import mails
 from pbem.db.tables import LogEntry, MatchStatus, Seat, Turn, TurnOutcome, Via
 from pbem.gamekit.dice import chance_dice
@@ -98,15 +96,13 @@ def end_turns(
         turn.outcome = turn.outcome or outcome
 
 
-def finish(
-    match: MatchContext, outcome: TurnOutcome, set_places: Sequence[int] | None = None
-) -> None:
-    """End the match, place its seats, and queue the result. `set_places` overrides the scores."""
+def finish(match: MatchContext, outcome: TurnOutcome, is_placed: bool = True) -> None:
+    """End the match, and queue the result. Its seats are placed, unless a ruling does that."""
     end_turns(match, outcome)
     match.row.status, match.row.ended_at = MatchStatus.OVER, match.now
     match.request_league_sync()
-    for seat, place in zip(match.seats, set_places or final_places(match), strict=True):
-        seat.place = place
+    for seat, place in zip(match.seats, final_places(match), strict=True):
+        seat.place = place if is_placed else None
         match.notify(seat, mails.Result())
     match.tell_absent_host()
 

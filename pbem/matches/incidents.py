@@ -1,6 +1,5 @@
 """What happens to a match outside its rules: resigning, forfeiting, and a league's decisions."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 from pbem.db.tables import Incident, IncidentKind, Player, Seat, TurnOutcome
@@ -54,9 +53,9 @@ def decide_on_last_day(match: MatchContext) -> None:
     finish(match, TurnOutcome.CUT_SHORT)
 
 
-def decide_by_ruling(match: MatchContext, places: Sequence[int]) -> None:
+def end_by_ruling(match: MatchContext) -> None:
     record_incident(match, None, IncidentKind.RULED)
-    finish(match, TurnOutcome.CUT_SHORT, places)
+    finish(match, TurnOutcome.CUT_SHORT, is_placed=False)
 
 
 def record_incident(match: MatchContext, seat: Seat | None, kind: IncidentKind) -> None:

@@ -43,16 +43,15 @@ def seats_by_urgency(
 
 
 def finished_seats(
-    session: Session, player_id: int, now: datetime, page: int = 0
+    session: Session, player_id: int, now: datetime, most: int
 ) -> list[tuple[MatchContext, Seat]]:
-    """Return one page of the player's finished matches, each with their seat, newest first."""
+    """Return the player's latest finished matches, each with their seat, newest first."""
     mine = (
         select(Match, Seat)
         .join(Seat)
         .where(Seat.player_id == player_id, Match.status == MatchStatus.OVER, game_is_installed())
         .order_by(col(Match.ended_at).desc(), col(Match.id))
-        .offset(page * FINISHED_A_PAGE)
-        .limit(FINISHED_A_PAGE)
+        .limit(most)
     )
     return [(MatchContext(session, row, now), seat) for row, seat in session.exec(mine)]
 

@@ -75,11 +75,14 @@ def _time_out(site: Site, match_id: str) -> None:
             for turn in match.turns.values()
             if turn.deadline and turn_mail.can_time_out(site, match.session, turn.deadline)
         ]
-        for turn in sorted(late, key=lambda turn: (turn.deadline, turn.id)):
-            # An earlier forfeit may have ended the match.
+        late.sort(key=lambda turn: (turn.deadline, turn.id))
+        for turn, replied_at in [(one, turn_mail.unanswered_reply_at(match, one)) for one in late]:
             if not match.running:
-                break
-            if replied_at := turn_mail.unanswered_reply_at(match, turn):
+                # An earlier forfeit has ended the match. Its winner was just as late.
+                if not replied_at:
+                    match.seat_of(turn).misses += 1
+                    turn.outcome = TurnOutcome.MISSED
+            elif replied_at:
                 turn_mail.pause_clock_and_resend(match, turn, replied_at)
             else:
                 # Nobody misses a turn that they could not have played.

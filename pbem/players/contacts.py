@@ -99,6 +99,12 @@ def enrol_contacts(session: Session, contacts: Sequence[Contact]) -> list[Player
     return players
 
 
+def adopt_typed_name(player: Player, typed: str | None) -> None:
+    """Give a newcomer the name that their host typed, as the invitation's page suggests it."""
+    if typed and not (player.introduced or player.member):
+        player.name = typed
+
+
 def usable_name(text: str) -> str | None:
     name = one_line(_without_encoded_words(text))[:LONGEST_NAME].strip()
     name = without_own_links(name)

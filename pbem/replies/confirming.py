@@ -20,6 +20,7 @@ from pbem.leagues.members import joining, substitutes
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext
 from pbem.matches.incidents import resign
+from pbem.players.contacts import adopt_typed_name
 from pbem.site import Site
 from pbem.times import local_day
 
@@ -38,7 +39,11 @@ def settle(site: Site, session: Session, player: Player, question: Question, acc
     if asked.accepted and not accepts:
         return _("You are an organiser already. To stop, please use the organiser’s page.")
     organisers.answer(league, asked, player, accepts)
-    return _("You now organise this league too.") if asked.accepted else _nothing_changed()
+    return (
+        _("You now organise this %(league)s too.", **league.words)
+        if asked.accepted
+        else _nothing_changed()
+    )
 
 
 def starts_nothing(site: Site, session: Session, question: Question) -> bool:
@@ -92,7 +97,7 @@ def _answer_match(site: Site, session: Session, player: Player, seat_id: int, ac
             invitations.decline(match, seat)
         return _("You have no seat in this match now.")
     invitations.require_not_cancelled(match)
-    _adopt_typed_name(player, seat.typed_name)
+    adopt_typed_name(player, seat.typed_name)
     invitations.accept(match, seat, player)
     return _("You are in!") + " " + turn_promise(player)
 
@@ -107,7 +112,7 @@ def _answer_league(league: LeagueContext, player: Player, question: Question, ac
     if accepts and question.is_for_a_place and not (member.offer or has_seat):
         raise _withdrawn()
     if accepts:
-        _adopt_typed_name(player, member.typed_name)
+        adopt_typed_name(player, member.typed_name)
     if is_for_a_place and accepts:
         substitutes.take_place(league, member, player)
         return _("You are in!") + " " + turn_promise(player)
@@ -115,7 +120,7 @@ def _answer_league(league: LeagueContext, player: Player, question: Question, ac
         if member.state != Membership.ACTIVE:
             joining.join(league, player)
         if league.entry(league.running_season, player.id):
-            return _("You are in the league") + "."
+            return _("You are in the %(league)s", **league.words) + "."
         back_out = _("If you change your mind, you can leave by the link below.")
         return " ".join((_("You are in!"), first_match_text(league, has_joined=True), back_out))
     if is_for_a_place:
@@ -123,14 +128,11 @@ def _answer_league(league: LeagueContext, player: Player, question: Question, ac
     elif member.state == Membership.INVITED:
         joining.withdraw(league, member)
     elif member.state == Membership.ACTIVE:
-        return _("You are in the league already. To leave it, please use the link below.")
+        return _(
+            "You are in the %(league)s already. To leave it, please use the link below.",
+            **league.words,
+        )
     return _("Another time, then") + "."
-
-
-def _adopt_typed_name(player: Player, typed: str | None) -> None:
-    """Give a newcomer the name that their host typed, as the invitation's page suggests it."""
-    if typed and not (player.introduced or player.member):
-        player.name = typed
 
 
 def _withdrawn() -> RefusedError:

@@ -9,6 +9,7 @@ from pbem.db.notices import notify
 from pbem.db.tables import Player
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.members.enrolling import note_unclear_answer
 from pbem.leagues.members.joining import known_as
 from pbem.leagues.members.news import organiser_ids
 from pbem.matches.context import MatchContext
@@ -52,6 +53,7 @@ def pass_on(
         return _("Your message was not passed on. %(why)s", why=why)
     if not limit.take(session, by.id, now):
         return _("Your message was not passed on. %(why)s", why=_(TOO_OFTEN))
+    league_id = earlier.league if earlier else mails.league_of(answered)
     mail = mails.Message(
         sender=by.id,
         name=name,
@@ -60,7 +62,10 @@ def pass_on(
         is_asker=not (earlier and earlier.is_asker),
         known_as=earlier.name if earlier else None,
         invitation=earlier.invitation if earlier else invitation,
+        league=league_id,
     )
+    if league_id and mail.invitation and mail.invitation.what == mails.Ask.LEAGUE:
+        note_unclear_answer(LeagueContext(site, session, league_id), by.id)
     notify(session, now, mail, readers, site.random_id(12))
     if text != typed:
         return done + " " + _("We have left out addresses and links to this site.")
@@ -76,8 +81,12 @@ def _parties(
 ) -> tuple[set[int], str, str, str] | None:
     """Return the readers' ids, the name by which they know the writer, a title, and a receipt."""
     if isinstance(answered, mails.Message):
-        name = answered.known_as or by.name
-        return {answered.sender}, name, answered.title, _("We have passed your message on.")
+        name, readers = answered.known_as or by.name, {answered.sender}
+        if answered.league and not answered.is_asker:
+            # Whoever wrote may have handed the league over since.
+            organisers = set(organiser_ids(LeagueContext(site, session, answered.league)))
+            readers = readers & organisers or organisers - {by.id}
+        return readers, name, answered.title, _("We have passed your message on.")
     if invitation and invitation.seat:
         match, seat = MatchContext.at_seat(session, invitation.seat, site.now())
         hosts = {match.row.host_id} if match.row.host_id and seat.player_id == by.id else set()

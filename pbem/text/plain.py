@@ -1,5 +1,6 @@
 """Plain text: decoding a file, and bringing what was typed into one form."""
 
+import codecs
 import io
 import re
 import unicodedata
@@ -10,7 +11,7 @@ LONGEST_NAME = 60
 _LONG_RUN = re.compile(r"((?:[^\w\x00-\x7f]|[\uff9e\uff9f]){30})")
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # Western Windows, older Macs, Excel's "CSV (MS-DOS)", and Central European and Cyrillic Windows.
-_CODE_PAGES = ["cp1252", "mac-roman", "cp850", "cp1250", "cp1251"]
+CODE_PAGES = ["cp1252", "mac-roman", "cp850", "cp1250", "cp1251"]
 # Control characters, and those that turn the direction of the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 
@@ -20,15 +21,20 @@ def one_line(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", normalised("NFC", text)).split())
 
 
-def decoded(content: bytes) -> str:
-    """Return the text, whatever its usual encoding, with plain line feeds."""
+def decoded(content: bytes, encoding: str | None = None) -> str:
+    """Return the text with plain line feeds. Without an encoding, it guesses a usual one."""
+    stream = io.TextIOWrapper(io.BytesIO(content), encoding or guessed_encoding(content), "replace")
+    return stream.read()
+
+
+def guessed_encoding(content: bytes) -> str:
     import chardet  # Only here, as most commands read no such file.
 
     found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=_UNICODE + _CODE_PAGES
+        content, max_bytes=len(content) + 1, include_encodings=_UNICODE + CODE_PAGES
     )
     # A binary file has no encoding. It is decoded anyway, and the caller refuses the result.
-    return io.TextIOWrapper(io.BytesIO(content), found["encoding"] or "utf-8", "replace").read()
+    return codecs.lookup(found["encoding"] or "utf-8").name
 
 
 def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:

@@ -38,7 +38,8 @@ from pbem.db.tables import (
     SitePause,
     Turn,
 )
-from pbem.leagues.context import WEEK, LeagueContext, edit_league
+from pbem.leagues.context import LeagueContext, edit_league
+from pbem.leagues.division import WEEK
 from pbem.matches.invitations import TABLES_OPEN_FOR
 from pbem.matches.outages import SET_BACK, WHOLE_SITES_PAUSES
 from pbem.players.digests import plan_digest

@@ -5,11 +5,11 @@ from flask.json.provider import DefaultJSONProvider
 from flask_wtf.csrf import generate_csrf
 
 from pbem.display.history import headlines
-from pbem.display.league_tables import points_text
 from pbem.display.match_terms import level_names, turn_promise, variant_lines
 from pbem.display.templating import configure_templates, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.language import listed
+from pbem.leagues.formats.divisions.words import points_text
 from pbem.matches.starting import counts_text
 from pbem.matches.terms import USUAL_CLOCKS
 from pbem.players.profiles import gets_mail, shown_name
@@ -23,6 +23,7 @@ from pbem.web.cookies import current_player
 from pbem.web.current import SITE, end_reading
 from pbem.web.forms import zone_options
 from pbem.web.leagues import (
+    enrolling,
     joining,
     league_page,
     members,
@@ -41,7 +42,8 @@ _BLUEPRINTS = (
     *(home, texts, operator, health),
     *(sign_in, settings, own_data, vacation, unsubscribing),
     *(hosting, guests, open_tables, seats, seat_forms, spectators),
-    *(league_page, profiles, new_league, joining, organising, members, ruling, second_organiser),
+    *(league_page, profiles, new_league, joining, organising, members, ruling),
+    *(second_organiser, enrolling),
 )
 
 

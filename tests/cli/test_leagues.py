@@ -30,3 +30,18 @@ def test_bad_rows_are_named_and_skipped_only_when_asked(tmp_path):
         assert (row in refused.err, row in made.err) == (True, True)
     listed = pbem("league", "members", made.out.strip()).out
     assert listed.splitlines()[1:] == ["Ben,b@example.org,1,en,UTC"]
+
+
+def test_accents_that_had_to_be_guessed_are_shown_but_never_stored(tmp_path):
+    roster = tmp_path / "roster.csv"
+    roster.write_bytes("Name;Mail\nÖhler;o@example.org\nBen;b@example.org\n".encode("cp1252"))
+    command = "league", "new", "Club", "baron", "--roster", roster
+    shown, refused = pbem("league", "roster", roster), pbem(*command)
+    assert (shown.status, shown.out.count("hler"), refused.status) == (0, 1, 1)
+    for answer in (shown, refused):
+        assert "--encoding cp1252 for “Öhler”" in answer.err
+    made = pbem(*command, "--encoding", "Windows-1252").out.strip()
+    assert "Öhler,o@example.org" in pbem("league", "members", made).out
+    for encoding, why in (("utf-8", "not in the encoding"), ("hex", "no text"), ("x", "no text")):
+        wrong = pbem(*command, "--encoding", encoding)
+        assert (bool(wrong.status), why in wrong.err, wrong.out) == (True, True, "")

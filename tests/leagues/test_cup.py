@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from pbem.leagues.formats.cup.bracket import plan
@@ -90,7 +92,7 @@ def test_it_goes_on_when_both_are_gone_and_takes_nobody_once_it_has_begun(world)
     cup = cup_of(world, 4)
     for name in ("Ada", "Dee"):
         cup.own_page(name).press("Yes, leave")
-    assert "no other season follows" in cup.own_page("Ada").text
+    assert "no other cup follows" in cup.own_page("Ada").text
     cup.play_out()
     assert cup.summary["champions"] == ["Ben"]
 
@@ -198,3 +200,63 @@ def test_a_substitute_is_not_named_in_a_round_that_another_played(world):
     assert "Final: Zoe so far." in page.text
     drawn = [label.get_text() for label in page.soup.select(".bracket text")]
     assert (drawn.count("Ada"), drawn.count("Zoe")) == (1, 1)
+
+
+def test_whoever_gets_another_opponent_by_a_ruling_is_told_why(world):
+    cup = cup_of(world, 3)
+    (first,) = cup.matches()
+    cup.decide(first)
+    world.skip()
+    league_mail(world)
+    cup.rule(first, "Set the", "Wrong button", winner="Cy")
+    told = {m.recipient: m for m in league_mail(world) if m.kind == "progress"}
+    assert told[address("Ada")].subject.startswith("Final: you meet Cy")
+    assert [name for name in CAST[:3] if "Wrong button" in told[address(name)].words] == CAST[:3]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_cup_is_called_a_cup_on_every_page_and_mail(make_world, language):
+    world, seen = make_world(language=language), []
+    form = world.signed_in("Org").open("/leagues/new?format=cup")
+    absent = ("division", "up_and_down", "double", "at_once", "last_day", "days", "seasons")
+    assert not any(form.soup.find(attrs={"name": name}) for name in absent)
+    preview = form.press(
+        "preview", name="Winter", roster="\n".join(map(address, CAST[:6])), plays=[]
+    )
+    cup = League.stored(world, preview.press("Create").url.split("/")[-2])
+    seen += [form, preview, world.open(cup.organise().link("/join/"))]
+
+    def look():
+        mails = world.send()
+        seen.extend([*mails, world.open(cup.url), world.signed_in("Ada").open("/")])
+        seen.extend(cup.organise(path) for path in ("", "/members", "/divisions"))
+        seen.extend(
+            page(name) for name in ("Ada", "Dee", "Flo") for page in (cup.own_page, cup.member_page)
+        )
+
+    look()
+    for name in CAST[:5]:
+        cup.own_page(name).press("Yes, I’ll play")
+    cup.organise().press("Yes, start")
+    look()
+    first = cup.matches("Dee")[0]
+    seen += [first.page("Dee"), cup.rule(first, "Set the", winner="Eve")]
+    cup.member_page("Cy").press("Ask the sub", address=address("Sam"), reason="Ill")
+    cup.member_page("Eve").press("Yes, remove", reason="Rude")
+    world.skip(days=7)
+    look()
+    cup.play_out()
+    look()
+    seen.append(world.signed_in("Ada").open("/").follow("My ratings"))
+    for one in seen:
+        for link in (
+            one.soup.select(".tabs a[href*=format], a[href$='/leagues/new']")
+            if hasattr(one, "soup")
+            else ()
+        ):
+            link.decompose()
+        words = one.soup.get_text(" ") if hasattr(one, "soup") else one.subject + one.words
+        found = re.findall(
+            r"(?i).{0,30}(?:(?<!/)league|season|division|liga|saison|staffel).{0,30}", words
+        )
+        assert found == []

@@ -5,43 +5,16 @@ from contextlib import suppress
 
 import pytest
 
-from pbem.db.tables import Membership
 from pbem.errors import RefusedError
-from pbem.leagues import founding, rulings
+from pbem.leagues import founding
 from pbem.leagues.context import edit_league
 from pbem.leagues.formats import FORMATS
 from pbem.leagues.formats.ladder import challenges
-from pbem.leagues.members import joining, organiser_actions
 from tests.support.commands import pbem
 from tests.support.league import CAST, League
+from tests.support.league_chance import leave_or_return, rule_at_random
 
 SIZES = [(2, 2), (3, 2), (6, 2), (4, 3), (7, 3), (5, 4), (9, 4), (6, 5)]
-
-
-def rule_at_random(world, league, chance):
-    with suppress(RefusedError), edit_league(world.site, league.id) as context:
-        division = chance.choice(context.divisions(context.seasons[-1]))
-        if not division.fixtures:
-            return
-        fixture, by = chance.choice(division.fixtures), context.organisers()[0]
-        ruling = rulings.RulingContext.open(context, fixture.id, by, "Because")
-        if fixture.set_places:
-            rulings.undo_result(ruling)
-        elif fixture.result and chance.random() < 0.4:
-            rulings.play_anew(ruling)
-        else:
-            rulings.set_result(ruling, [chance.randint(1, 2) for _seat in fixture.entries])
-
-
-def leave_or_return(world, league, chance):
-    with suppress(RefusedError), edit_league(world.site, league.id) as context:
-        member, by = chance.choice(context.members()), context.organisers()[0]
-        if member.state == Membership.REMOVED:
-            organiser_actions.take_back_into_season(context, by, member, "Sorry")
-        elif chance.random() < 0.5:
-            organiser_actions.remove(context, by, member, "Rude")
-        else:
-            joining.withdraw(context, member)
 
 
 @pytest.mark.parametrize("key", FORMATS)

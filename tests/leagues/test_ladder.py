@@ -110,7 +110,7 @@ def test_what_was_given_away_stays_so_and_whoever_returns_starts_at_the_bottom(w
     page = ladder.member_page("Ada")
     assert "Put them back" not in page.text
     assert "substitute" not in page.text
-    assert "is back in the running season" in page.press("Take them back").text
+    assert "is back in the running ladder" in page.press("Take them back").text
     world.skip(days=1)
     ladder.member_page("Ada").press("Ask the sub", address=address("Sub"), reason="Busy")
     ladder.own_page("Sub").press("Yes")
@@ -124,3 +124,60 @@ def test_a_latecomer_reads_the_terms_of_the_running_season(world):
     text = page.press("Yes, leave").text
     assert "last day is" in text
     assert "No other follows." in text
+
+
+def told(world):
+    mails = league_mail(world)
+    assert len(mails) == len({(mail.recipient, mail.kind) for mail in mails})
+    return {
+        mail.recipient.partition("@")[0]: (mail.subject.rpartition(": ")[0], mail.words)
+        for mail in mails
+        if mail.kind != "ruling"
+    }
+
+
+def test_whoever_moves_is_told_from_where_and_why(world):
+    ladder = ladder_of(world, 4)
+    ladder.challenge("Cy", "Ada")
+    (first,) = ladder.matches()
+    league_mail(world)
+    win(ladder, "Cy", "Ada")
+    heard = told(world)
+    assert {name: subject for name, (subject, _words) in heard.items()} == {
+        "cy": "You are on rung 1, up from 3",
+        "ada": "You are on rung 3, down from 1",
+    }
+    assert "by the result of your match with Ada" in heard["cy"][1]
+    assert "Points" not in heard["cy"][1] + world.open(ladder.url).text
+    ladder.challenge("Ben", "Cy")
+    win(ladder, "Ben", "Cy")
+    league_mail(world)
+
+    ladder.rule(first, "Set the", "Wrong button", winner="Ada")
+    subject, words = told(world)["ben"]
+    assert (rungs(ladder), subject) == ("Ada Ben Cy Dee", "You are on rung 2, down from 1")
+    assert "Org set a result: 1. Ada, 2. Cy. * The reason: Wrong button" in words
+
+    ladder.own_page("Ben").press("Yes, leave")
+    heard = told(world)
+    assert {name: subject for name, (subject, _words) in heard.items()} == {
+        **dict.fromkeys(("ada", "org"), "Ben has left"),
+        "cy": "You are on rung 2, up from 3",
+        "dee": "You are on rung 3, up from 4",
+    }
+    assert "Ben is no longer on the ladder" in heard["dee"][1]
+
+
+def test_the_page_says_why_and_until_when_someone_cannot_be_challenged(world):
+    ladder = ladder_of(world, 6)
+    ladder.challenge("Dee", "Cy")
+    win(ladder, "Cy", "Dee")
+    world.signed_in("Ada").open("/away").press("Book", days=3)
+    for name in ("Cy", "Eve"):
+        ladder.challenge(name, "Ben")
+    for page in (ladder.own_page("Dee"), world.signed_in("Dee").open(ladder.url)):
+        assert "Ada is on vacation, and can be challenged from Thursday 7 January" in page.text
+        assert "Ben has no room for a challenge until one of their matches has ended" in page.text
+        assert "just played Cy, so a new challenge must wait until Monday 11 January" in page.text
+    assert "until that match has ended" in ladder.own_page("Eve").text
+    assert "You are on top" in ladder.own_page("Ada").text

@@ -2,7 +2,6 @@
 
 import pytest
 
-from pbem.leagues import progress
 from pbem.leagues.rosters.people import examine_roster
 from tests.support.databases import on_both_databases
 from tests.support.league import League, league_mail
@@ -179,18 +178,6 @@ def test_namesakes_are_told_apart_in_tables_and_mail(world):
     assert set(league.points) == {"Ada (1)", "Ada (2)"}
     assert "so you are Ada (2)" in world.mail("Ben", "season").words
     assert "Ada (1)" in world.mail("Ben", "turn").words
-
-
-def test_the_forecast_allows_for_a_booked_vacation(world):
-    league = League(world, 2)
-
-    def likely_end():
-        with league.read() as context:
-            return progress.likely_end(context, context.running_season)
-
-    before = likely_end()
-    world.signed_in("Ben").open("/away").press("Book", days=10)
-    assert (likely_end() - before).days in (9, 10)
 
 
 @pytest.mark.parametrize("language", ["en", "de"])

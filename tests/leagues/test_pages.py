@@ -85,8 +85,12 @@ def test_a_mail_leads_to_its_readers_division_and_an_old_season_stays_old(world)
 
 
 def test_a_division_alone_shows_the_same_ups_and_downs_as_the_whole_season(world):
-    url = scheduled(world, 11, division=4)
-    with edit_league(world.site, url.rpartition("/")[2]) as league:
+    club = League(world, 11, division=4, at_once=1)
+    assert "going" not in world.open(f"{club.url}?division=2").text
+    for match in club.matches():
+        club.decide(match)
+    url = club.url
+    with club.read() as league:
         arrivals = {p: why for one in next_draw(league) for p, why in one.players.items()}
     moves = {player: why for player, why in arrivals.items() if why != "stayed"}
     shown = {}

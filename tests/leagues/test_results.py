@@ -70,7 +70,7 @@ def test_a_substitute_gets_the_points_but_not_the_credit(world):
     assert (league.points["Sub"], match.seat("Ada")["place"]) == (1, 1)
     assert "Sub in place of Ada" in page.text
     assert "1. Ada, 2. Ben" in page.text
-    assert "No league match has been finished" in page.follow("Sub").text
+    assert "There is no result yet" in page.follow("Sub").text
 
 
 @pytest.mark.parametrize("at_once", [2, 5])
@@ -178,3 +178,17 @@ def test_a_substitute_does_not_cost_whoever_was_out_their_next_season(world):
     league.play_out()
     world.skip(days=7)
     assert {"Ada", "Eve"} < league.points.keys()
+
+
+def test_whoever_is_out_only_by_a_match_that_a_ruling_gave_them_keeps_what_they_played(world):
+    league, lost = out_for_two_forfeits(world)
+    for match in lost:
+        league.rule(match, "Set the", winner="Ada")
+    won, forfeited = league.matches("Ada")
+    league.decide(won)
+    forfeit(forfeited, "Ada")
+    league.rule(lost[0], "Undo")
+    assert (league.own_page("Ada").heading, league.points["Ada"]) == (
+        "You are not in the league",
+        2,
+    )

@@ -5,7 +5,7 @@ from openpyxl import Workbook
 
 from pbem.errors import RefusedError
 from pbem.leagues.rosters.people import examine_roster
-from pbem.text.plain import decoded
+from pbem.text.plain import CODE_PAGES, decoded
 
 PEOPLE = [("Zoë Müller", "zoe@example.org"), ("Jörg Weiß", "joerg@example.org")]
 LAYOUTS = {
@@ -119,7 +119,7 @@ def test_bad_rows_are_named_as_the_spreadsheet_numbers_them():
     content += [[], ["Cy", ""], ["Ada", "ADA@example.org"]]
     text = "\n".join(",".join(f'"{cell}"' for cell in row) for row in content).encode()
     for saved in (text, workbook(content)):
-        assert list(map(str, examine_roster(saved).bad_rows)) == [
+        assert list(map(str, examine_roster(saved).left_out)) == [
             "Row 5: “ben.example.org” is not an email address: it has no @.",
             "Row 7: There is no email address.",
             "Row 8: ADA@example.org is already in row 4.",
@@ -167,20 +167,22 @@ def test_divisions_languages_and_zones_as_people_write_them(header, cells):
     text = (
         f"Name;Mail;Phone;{header}\nBen;b@example.org;1;{cells[0]}\nAda;a@example.org;2;{cells[1]}"
     )
-    roster = examine_roster(text)
+    roster = examine_roster(text.encode())
     assert [(one.name, one.language, one.zone) for (one,) in roster.by_division().values()] == [
         ("Ada", "de", "Europe/Vienna"),
         ("Ben", "en", "UTC"),
     ]
-    assert roster.remarks == ["Columns that were passed over: “Phone”."]
+    assert [one.heading for one in roster.columns if one.number not in roster.layout.roles] == [
+        "Phone"
+    ]
 
 
 @pytest.mark.parametrize(
     "first", ["Ada Lee;", "Ada Lee", "Ada Lee;none", "Ada Lee;has no email", "Ada Lee;Mail fehlt"]
 )
 def test_a_first_row_without_an_address_is_not_dropped_silently(first):
-    roster = examine_roster(f"{first}\nBen Roe;ben@example.org\nCy Doe;cy@example.org")
-    assert [(row.number, row.who) for row in roster.bad_rows] == [(1, "Ada Lee")]
+    roster = examine_roster(f"{first}\nBen Roe;ben@example.org\nCy Doe;cy@example.org".encode())
+    assert [(row.number, row.who[:7]) for row in roster.bad_rows] == [(1, "Ada Lee")]
 
 
 def test_excels_spelling_of_a_line_break_is_no_part_of_a_name():
@@ -193,7 +195,7 @@ def test_excels_spelling_of_a_line_break_is_no_part_of_a_name():
 def test_whoever_has_no_address_is_named_wherever_they_stand(name):
     others = "Ben Roe;ben@example.org\nCy Doe;cy@example.org"
     for text in (f"{name};\n{others}", f"{others}\n{name};", f"{name};by mail only\n{others}"):
-        roster = examine_roster(text)
+        roster = examine_roster(text.encode())
         assert name in " ".join([*(row.who for row in roster.bad_rows), *roster.remarks])
 
 
@@ -207,4 +209,48 @@ def test_whoever_has_no_address_is_named_wherever_they_stand(name):
 )
 def test_divisions_are_ranked_by_their_names_and_read_from_the_surest_column(names):
     rows = (f"p{n}@example.org;Tuesday;{name}" for n, name in enumerate(reversed(names)))
-    assert list(examine_roster("\n".join(["Mail;League;Division", *rows])).by_division()) == names
+    assert (
+        list(examine_roster("\n".join(["Mail;League;Division", *rows]).encode()).by_division())
+        == names
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "ada", "ben"),
+    [
+        ("Email,Notes", "owes club fees", "in hospital until May"),
+        ("Email,Notes", "Owes club fees", "In hospital until May"),
+        ("Email,Division,Language", "1,en", "1,de"),
+        ("E-Mail,Ort", "Ulm", "Bonn"),
+        ("Kontakt,Verein", "Meeple Ulm", "Spielkreis Bonn"),
+        ("Email,Member", "yes", "no"),
+        ("Courriel,Remarques", "Doit payer", "Malade"),
+    ],
+)
+def test_a_column_with_a_header_is_the_name_only_if_the_header_says_so(header, ada, ben):
+    text = f"{header}\nada.lee@example.org,{ada}\nben@example.org,{ben}\n"
+    for saved in (text.encode(), workbook([line.split(",") for line in text.splitlines()])):
+        assert [one.name for one in examine_roster(saved).people] == ["Ada", "Ben"]
+
+
+@pytest.mark.parametrize("encoding", CODE_PAGES)
+def test_every_code_page_is_among_the_readings(encoding):
+    name = "Иван" if encoding == "cp1251" else "Öhler"
+    content = f"Name;Mail\r\n{name};o@example.org\r\nBen;b@example.org\r\n".encode(encoding)
+    roster = examine_roster(content)
+    assert roster.readings[encoding] == [name]
+    assert roster.readings[roster.encoding] == [roster.people[0].name]
+    told = examine_roster(content, encoding)
+    assert (told.people[0].name, told.readings) == (name, {})
+
+
+def test_only_accents_that_would_be_stored_are_in_doubt():
+    def is_in_doubt(text, encoding="cp850"):
+        return bool(examine_roster(text.encode(encoding)).readings)
+
+    assert not is_in_doubt("Name;Mail;Straße\nAda;a@example.org;Mühlweg 1")
+    assert not is_in_doubt("Name;Mail\nÖhler;a@example.org", "utf-8")
+    assert not is_in_doubt("Name;Mail\nÖhler;a@example.org", "utf-16")
+    assert is_in_doubt("Name;Mail\nTomás;a@example.org")  # Its á is a blank in cp1252.
+    assert is_in_doubt("Name;Mail;Liga\nAda;a@example.org;Süd")
+    assert is_in_doubt("Ada <a@example.org>; Jörg <j@example.org>")

@@ -72,7 +72,7 @@ def test_a_match_is_played_anew_and_never_reopened(world, organiser):
     (again,) = league.matches("Ada", "Ben")
     assert again.summary["seed_hash"] != match.summary["seed_hash"]
     assert (match.summary["status"], league.points["Ada"]) == ("over", 0)
-    assert "No league match" in organiser.open("/ratings/conquest").text
+    assert "no result yet" in organiser.open("/ratings/conquest").text
 
 
 def test_a_result_set_for_a_running_match_ends_it_and_undone_has_it_played_anew(world, organiser):

@@ -1,21 +1,22 @@
-from pbem.db.tables import Entry, Fixture
+from pbem.db.tables import Entry
+from pbem.leagues.results import Result
 from pbem.leagues.standings import TieBreak, standings, ties
 
 
 def table(*results, players=4, misses=None, struck=()):
     """A result is `winner > loser`, such as "1>2". The higher number has the better lot."""
-    entries = [Entry(id=n, lot=-n, struck=n in struck) for n in range(1, players + 1)]
+    entries = [Entry(id=n, lot=-n) for n in range(1, players + 1)]
     fixtures = [
-        Fixture(entries=[int(a), int(b)], places=[1, 1 + (sign == ">")], misses=misses)
+        Result(0, entries=[int(a), int(b)], places=[1, 1 + (sign == ">")], misses=misses)
         for a, sign, b in results
     ]
-    lines = standings(entries, fixtures)
+    lines = standings(entries, fixtures, struck)
     return [line.entry.id for line in lines], [tie.rule for tie in ties(lines)]
 
 
 def test_a_match_is_a_duel_for_each_pair():
     entries = [Entry(id=n, lot=n) for n in range(4)]
-    lines = standings(entries, [Fixture(entries=[0, 1, 2, 3], places=[2, 1, 2, 4])])
+    lines = standings(entries, [Result(0, entries=[0, 1, 2, 3], places=[2, 1, 2, 4])])
     assert [(line.entry.id, line.points) for line in lines] == [(1, 3), (0, 1.5), (2, 1.5), (3, 0)]
 
 

@@ -12,7 +12,7 @@ import pytest
 from pbem.settings import load_settings
 from pbem.upkeep.restoring import restore
 from tests.support.databases import on_both_databases
-from tests.support.league import League, league_mail
+from tests.support.league import League, check_that_ratings_follow_from_results, league_mail
 from tests.support.world import Match
 
 HERE = Path(__file__).parent
@@ -43,6 +43,7 @@ def test_its_rulings_substitutes_and_dropouts_stand_and_its_ratings_are_mended(w
 
     assert SHOWN["tied_ratings"]["Ada"] < SHOWN["tied_ratings"]["Cy"]
     assert tied.ratings["Ada"] == tied.ratings["Ben"] > tied.ratings["Cy"] > tied.ratings["Dee"]
+    check_that_ratings_follow_from_results(world)
 
     for league in (ruled, dropped):
         league.rule(league.matches()[0], "Extend")

@@ -7,11 +7,13 @@ import pytest
 import sqlalchemy as sa
 from werkzeug.datastructures import MultiDict
 
+from pbem.leagues.context import edit_league
+from pbem.leagues.fixtures import advance
 from pbem.mail.incoming.receiving import receive
 from tests.released.lived_in import RELEASED, as_sent, restored_world, upgraded_world
 from tests.support.commands import pbem
 from tests.support.databases import on_both_databases
-from tests.support.league import League
+from tests.support.league import League, check_that_ratings_follow_from_results
 from tests.support.world import Match
 
 pytestmark = on_both_databases
@@ -55,10 +57,14 @@ def lasting_lines(mail):
     lines = mail["text"].replace("▸ ", "").splitlines()
     if mail["kind"] == "answer":  # It has become shorter, and its notes are what was stored.
         return [line for line in lines if line.startswith(("We would", "Wir würden", "* We did"))]
-    return [line for line in lines if not re.search("^===|SHA-256|geheime|The secret", line)]
+    anew = "^===|SHA-256|geheime|The secret|Saison aussetzen|Ligaleitung|take over|has closed"
+    anew += "|Tabellen bleiben|keine mehr"
+    if re.search("Cup|Ladder", mail["subject"]):  # It spoke of leagues, seasons and points.
+        anew += r"|league|season|Liga|Saison|begun|geht los|leave|austreten|^\d\. "
+    return [line for line in lines if not re.search(anew, line)]
 
 
-def test_its_matches_leagues_and_ratings_are_restored_whole(restored, monkeypatch):
+def test_its_matches_and_leagues_are_restored_whole(restored, monkeypatch):
     for match_id, summary in RELEASED["summaries"].items():
         assert Match(restored, match_id).summary == summary
     for match_id, record in RELEASED["records"].items():
@@ -68,7 +74,6 @@ def test_its_matches_leagues_and_ratings_are_restored_whole(restored, monkeypatc
         league = League.stored(restored, league_id)
         assert league.summary == shown["summary"]
         assert reader.open(f"{league.url}/standings.csv").response.text == shown["standings"]
-        assert league.ratings == RELEASED["ratings"][shown["game"]]
     for shown in RELEASED["pages"]:
         text = reader.open(shown["url"]).text
         assert [words for words in shown["words"] if words not in text] == []
@@ -177,3 +182,18 @@ def test_its_queued_mail_is_sent_and_replies_to_its_mail_are_acted_on(upgraded):
             assert Match(upgraded, match_id).summary == summary, what
     for name, trouble in RELEASED["mail_trouble"].items():
         assert upgraded.player(name).mail_trouble == trouble
+
+
+def test_its_ratings_are_worked_out_again_as_today(upgraded):
+    check_that_ratings_follow_from_results(upgraded)
+
+
+def test_nothing_changes_and_nobody_is_mailed_when_its_divisions_are_swept(upgraded):
+    upgraded.send()
+    notices = len(upgraded.dump()["notice"])
+    for league_id, shown in RELEASED["leagues"].items():
+        with edit_league(upgraded.site, league_id) as league:
+            for division in (one for season in league.seasons for one in league.divisions(season)):
+                advance(division)
+        assert League.stored(upgraded, league_id).summary == shown["summary"]
+    assert len(upgraded.dump()["notice"]) == notices

@@ -8,7 +8,7 @@ from pbem.leagues import exports
 from pbem.leagues.context import edit_league, read_league
 from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.members.joining import member_token
-from pbem.leagues.ratings import leaderboard, shown
+from pbem.leagues.ratings import leaderboard, rebuild, shown
 from pbem.leagues.seasons import start_season
 from pbem.leagues.terms import SeasonTerms
 from pbem.matches.context import edit_match
@@ -44,6 +44,27 @@ def forfeit(match, name):
     """In a league that allows no missed turn."""
     miss_a_turn(match, name)
     assert match.seat(name)["left"]
+
+
+def check_that_ratings_follow_from_results(world):
+    def rows():
+        return sorted(
+            (
+                row.game,
+                row.player_id,
+                row.matches,
+                row.fixture_id,
+                row.mu,
+                row.sigma,
+                row.newest,
+                row.at,
+            )
+            for row in world.dump()["rating"]
+        )
+
+    cached = rows()
+    rebuild(world.site)
+    assert rows() == cached
 
 
 class League:

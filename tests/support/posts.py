@@ -180,6 +180,13 @@ def _league_invitation(label, link, /, **typed):
     return reach
 
 
+def _enrol(world):
+    _new_league(world, "Org").press("Create")
+    sent = world.reply(world.mail("Ben"), "If it is only one move a day, why not")
+    link = next(mail for mail in sent if mail.kind == "message").link("Enrol")
+    return _post(Needs.LINK, "Org", world.open(link), "Enrol")
+
+
 def _member(label):
     return lambda world: _post(
         Needs.LINK, "Ada", League(world, 2).own_page("Ada"), label, asks_first=True
@@ -349,6 +356,7 @@ POSTS = {
     "second_organiser.answer": {
         "": lambda world: _post(Needs.LINK, "Dee", _asked_to_organise(world)[1], "Yes")
     },
+    "enrolling.enrol": {"": _enrol},
     "members.nudge_all": {"": _members("all again")},
     "members.manage": {
         "invite": _members("invitation again", "Ben"),

@@ -128,7 +128,7 @@ def test_an_organisers_words_and_a_name_carry_no_link(world):
 
 def test_a_division_is_not_named_by_a_link():
     link = "x.org/s/1-1-0-1-0-do6pibrqiitpjuzdybg3jz2m"
-    roster = examine_roster(f"Name,Mail,Division\nAda,ada@example.org,North {link}")
+    roster = examine_roster(f"Name,Mail,Division\nAda,ada@example.org,North {link}".encode())
     assert roster.people[0].division == "North …"
 
 

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from tests.support.databases import on_both_databases
-from tests.support.league import CAST, League
+from tests.support.league import CAST, League, league_mail
 from tests.support.world import address
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
@@ -113,16 +113,112 @@ def test_a_roster_sets_uneven_divisions_and_sets_up_only_those_who_are_new(world
     assert settings == [("en", "UTC"), ("de", "Europe/Vienna")]
 
 
-@pytest.mark.parametrize("plays", [True, False])
-def test_bad_rows_are_mended_or_left_out_by_name(world, plays):
-    rows = [("Ada", ""), ("Ben", "Ben"), ("Cy", "Ben"), ("Org", "Org")]
-    roster = "\n".join(f"{name};{box and address(box)}" for name, box in rows)
-    form = world.signed_in("Org").open("/leagues/new")
-    unseen = form.press("preview", act="create", name="Club", roster=roster, plays=["on"] * plays)
-    assert "Row 1: There is no email address. Row 3: ben@example.org is already" in unseen.text
+def previewed(page):
+    return [" ".join(line.get_text().split()) for line in page.soup.select(".roster li")]
+
+
+def field_of(page, label, part):
+    found = (
+        one
+        for one in page.soup.select(f".{part} label")
+        if one.get_text().strip().startswith(label)
+    )
+    return next(found).select_one("input, select")["name"]
+
+
+@pytest.fixture(params=["new", "existing"])
+def roster_form(request, world):
+    """The page with a roster's fields, what else it needs, and the label of its button to send."""
+    if request.param == "new":
+        return world.signed_in("Org").open("/leagues/new"), {"name": "Club"}, "Create"
+    league = League(world, ["Yan", "Zed"])
+    league_mail(world)
+    return league.organise("/members"), {}, "Send the invitations"
+
+
+def test_what_is_sent_is_what_was_last_previewed(world, roster_form):
+    form, more, send = roster_form
+    roster = f"Ada;\nBen;{address('Ben')}\nCy;"
+    page = form.press("preview", roster=roster, **more)
+    assert "Left out: Ada and Cy." in page.text
+    # Enter presses a form's first button.
+    assert page.soup.select_one(".bad-rows").find_parent("form").button["value"] == "preview"
+    ada = field_of(page, "Ada", "bad-rows")
+    assert "it has no @" in page.press(send, **{ada: "ada"}).error
+    for change in ({"roster": f"{roster}\nDee;{address('Dee')}"}, {ada: address("Ada")}):
+        again = page.press(send, **change)
+        assert ("Nothing was sent yet" in again.error, world.send()) == (True, [])
+    assert "2 invitations are on their way. Left out: Cy." in again.press(send).text
+    assert {mail.recipient for mail in world.send()} == {address("Ada"), address("Ben")}
+
+
+def test_other_terms_need_another_preview(world):
+    page = world.signed_in("Org").open("/leagues/new").press("preview", name="Club")
+    assert "Nothing was sent yet" in page.press("Create", game="baron").error
     assert world.dump()["league"] == []
-    couple = unseen.soup.select(".bad-rows input")[1]["name"]
-    assert "it has no @" in unseen.press("Create", **{couple: "cy"}).error
-    page = unseen.press("Create", **{couple: address("Cy")})
-    assert "2 invitations are on their way. Left out: Ada." in page.text
-    assert f"Everyone on the list ({2 + plays})" in page.text
+
+
+@pytest.mark.parametrize(
+    ("ann", "bob", "people"),
+    [
+        (None, None, ["Ann bob@example.org"]),
+        ("ann@example.org", None, ["Ann ann@example.org", "Bob bob@example.org"]),
+        ("", None, ["Bob bob@example.org"]),
+        (None, "b@example.org", ["Ann bob@example.org", "Bob b@example.org"]),
+        ("ann@example.org", "bob@example.org", ["Ann ann@example.org", "Bob bob@example.org"]),
+    ],
+)
+def test_a_shared_address_is_mended_on_either_of_its_rows(world, ann, bob, people):
+    form = world.signed_in("Org").open("/leagues/new")
+    page = form.press("preview", name="Club", roster="Ann;bob@example.org\nBob;bob@example.org")
+    typed = {
+        field_of(page, n, "bad-rows"): v for n, v in (("Ann", ann), ("Bob", bob)) if v is not None
+    }
+    page = page.press("preview", **typed)
+    assert previewed(page) == previewed(page.press("preview")) == people
+
+
+def test_the_preview_shows_which_column_is_which_and_lets_that_be_changed(world, roster_form):
+    form, more, send = roster_form
+    rows = "Email,Wer,Name,Privat\nada@example.org,Ada Lee,Red team,lee@example.org"
+    page = form.press("preview", roster=rows, **more)
+    assert [one["value"] for one in page.soup.select(".columns [selected]")] == [
+        "address",
+        "",
+        "name",
+        "",
+    ]
+    choices = {"Wer": "name", "Name": "", "Privat": "address"}
+    page = page.press("preview", **{field_of(page, k, "columns"): v for k, v in choices.items()})
+    assert previewed(page) == ["Ada Lee lee@example.org"]
+    other = page.press("preview", roster="Name,Email\nBen,ben@example.org")
+    assert previewed(other) == ["Ben ben@example.org"]
+    page.press(send)
+    assert (world.dump()["member"][-1 - bool(more)].typed_name, world.send()[0].recipient) == (
+        "Ada Lee",
+        "lee@example.org",
+    )
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp850", "mac-roman"])
+def test_the_other_readings_of_a_file_are_offered_without_a_second_upload(
+    world, roster_form, encoding
+):
+    form, more, send = roster_form
+    file = io.BytesIO("Name;Mail\r\nÖhler;o@example.org\r\n".encode(encoding)), "members.csv"
+    page = form.press("preview", file=file, **more)
+    offered = {one.b.get_text(): one.input["value"] for one in page.soup.select(".readings label")}
+    for name, reading in (*offered.items(), ("Öhler", offered["Öhler"])):
+        page = page.press("preview", encoding=reading)
+        assert previewed(page) == [f"{name} o@example.org"]
+    page.press(send)
+    assert "Öhler" in [member.typed_name for member in world.dump()["member"]]
+
+
+def test_a_mistake_in_the_terms_loses_nothing_of_the_roster(world):
+    form = world.signed_in("Org").open("/leagues/new")
+    page = form.press("preview", name="", file=upload("Name;Mail\nÖhler;o@example.org\nAda;"))
+    assert (bool(page.error), bool(page.soup.select(".readings"))) == (True, True)
+    mend = {field_of(page, "Ada", "bad-rows"): address("Ada")}
+    page = page.press("preview", encoding="cp1252", **mend).press("preview", name="Club")
+    assert previewed(page) == ["Öhler o@example.org", "Ada ada@example.org"]

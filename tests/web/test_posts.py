@@ -154,9 +154,10 @@ def test_a_post_without_an_id_acts_each_time(world):
 
 def test_another_file_on_the_same_page_is_another_act(world):
     page = world.signed_in("Org").open(f"{League(world, 2).url}/organise")
-    for name in ("Dee", "Dee", "Eve"):
-        page.press("preview", act="invite", file=(io.BytesIO(address(name).encode()), "a.csv"))
-    assert len(world.dump()["member"]) == 4
+    page = page.press("preview", roster=address("Dee"))
+    for end in ("", "", "\n"):
+        page.press("Send the", file=(io.BytesIO((address("Dee") + end).encode()), "a.csv"))
+    assert [row.kind for row in world.dump()["notice"]].count("league-invitation") == 2
 
 
 def test_a_sign_in_whose_answer_was_lost_works_for_that_browser_alone(world):

@@ -16,6 +16,7 @@ KINDS = {"turn", "answer", "deadline", "reminder", "timeout", "digest"}
 # These take a token or a key of their own kind. Those that tell of the match are opened by link.
 BY_OTHER_LINKS = (
     "/o/",
+    "/e/",
     "/t/",
     "/m/",
     "/i/",

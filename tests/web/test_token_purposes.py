@@ -25,6 +25,7 @@ class Tokens:
         world.signed_in("Org").open(f"{league.url}/organise").press(
             "Ask them", address=address("Ada")
         )
+        world.open(world.mail("Ada", "league-news").link("Answer")).press("Yes")
         self.match_id, move = match.id, match.page("Ada").moves[0]
         with match.read() as context:
             seat = context.seat(context.names.index("Ada") + 1)
@@ -52,6 +53,7 @@ class Tokens:
             Purpose.NEW_ADDRESS: (once, ""),
             Purpose.MEMBER: ((member.id,), ""),
             Purpose.ORGANISER: ((), league.id),
+            Purpose.ENROL: ((member.id,), ""),
             Purpose.TABLE: ((), match.id),
             Purpose.READER: ((), ""),
             Purpose.ANSWER: ((self.mailed.id,), ""),

@@ -20,6 +20,8 @@ class League(Row, table=True):
     created_at: datetime
     starts_at: datetime | None = Field(default=None, index=True)
     """When the next season starts by itself."""
+    start_changes: int = 0
+    """How often an organiser has moved a start. Each new day that fails is news again."""
     closed: bool = False
     set_aside_until: datetime | None = None
     division_names: list[str] = Field(default=[], sa_type=JSON)
@@ -71,7 +73,7 @@ class Member(NumberedRow, SignedRow, table=True):
     """The division of the coming season, if a roster or an organiser has chosen it."""
     invited_at: datetime | None = None
     answered_at: datetime | None = None
-    """When they last said yes or no, or chose whether to sit out."""
+    """When they last said yes, no or something unclear, or chose whether to sit out."""
 
 
 class Season(NumberedRow, table=True):
@@ -102,6 +104,8 @@ class Division(NumberedRow, table=True):
     name: str = ""
     at_risk: int = 0
     """How many its final table marked as in danger."""
+    ended_under_old_rules: bool = False
+    """If so, who was out and who won stay as they were told, until there is a ruling."""
 
 
 class Entry(NumberedRow, table=True):
@@ -113,54 +117,36 @@ class Entry(NumberedRow, table=True):
     """A number drawn at the start, for the last tie-break. The lowest wins."""
     arrival: str | None = None
     """The `Arrival` that says why its player is in this division."""
-    left: bool = False
-    """Whether its player left the league in this season, or was removed."""
+    left_as: str | None = None
+    """The `Membership` with which its player left in this season: withdrawn, or removed."""
     excused: list[str] = Field(default=[], sa_type=JSON)
-    """The forfeited matches that were excused, when an organiser took its player back."""
-    carried: list[str] = Field(default=[], sa_type=JSON)
-    """The forfeited matches that still count as such, though an undoing has replaced them."""
-    out: bool = False
-    """This and `struck` follow from the facts. Only `leagues.dropouts` sets them."""
-    struck: bool = False
-    """Whether its results no longer count, as it dropped out with under half of them played."""
+    """The matches whose forfeit no longer counts against it."""
+    returned_by: int | None = Field(default=None, foreign_key="ruling.id")
+    """The set result that last put it back in. If that is undone, so are the matches it gave."""
     joined_at: list[str] = Field(default=[], sa_type=JSON)
     """Each time that its player has joined the season while it ran."""
     notes: dict[str, Any] = Field(default={}, sa_type=JSON)
     """What its format keeps about it."""
-    told: str | None = None
-    """The format's key for what its player has last been told."""
+    told: dict[str, Any] = Field(default={}, sa_type=JSON)
+    """How it stood when people were last told, so that each change is told once."""
     earlier_players: list[int] = Field(default=[], sa_type=JSON)
 
 
-class FixtureStatus(StrEnum):
-    WAITING = auto()
-    RUNNING = auto()
-    DONE = auto()
-    VOID = auto()
-
-
 class Fixture(NumberedRow, table=True):
-    """A match in the schedule. Each of its lists has one item for each seat, in order."""
+    """A match in the schedule. It holds no result: `leagues.results` works that out."""
 
     division_id: int = Field(foreign_key="division.id", index=True)
     entries: list[int] = Field(sa_type=JSON)
+    """By seat."""
     slot: str = ""
     """Its format's own label."""
-    status: str = FixtureStatus.WAITING
-    decided_at: datetime | None = None
     match_id: str | None = Field(default=None, foreign_key="match.id", index=True)
-    gone: dict[str, str] = Field(default={}, sa_type=JSON)
-    """The `IncidentKind` by which each entry left the match, keyed by the entry's id."""
-    places: list[int] | None = Field(default=None, sa_type=JSON)
-    set_places: list[int] | None = Field(default=None, sa_type=JSON)
-    """The places that an organiser's ruling set, which override `places`."""
-    misses: list[int] | None = Field(default=None, sa_type=JSON)
+    decided_at: datetime | None = None
+    """When it was given away, ruled on or left unplayed, if no match's end says so."""
+    given_away_by: list[int] = Field(default=[], sa_type=JSON)
+    """The entries that were out, if too few were left to begin its match."""
     played_by: dict[str, int] = Field(default={}, sa_type=JSON)
-    """Who played for each entry that a substitute has since taken over, keyed like `gone`."""
-
-    @property
-    def result(self) -> list[int] | None:
-        return self.set_places or self.places
+    """Who held each entry that had no seat, if a substitute has it now. The key is its id."""
 
 
 class RulingKind(StrEnum):
@@ -193,22 +179,26 @@ class RuledResult(NumberedRow, table=True):
     match_id: str | None = Field(foreign_key="match.id", index=True)
     kind: str
     """The `RulingKind`: a set result, its undoing, a replay, or a match that is void."""
-    reason: str
-    places: list[int] | None = Field(default=None, sa_type=JSON)
+    ruling_id: int | None = Field(default=None, foreign_key="ruling.id")
+    """The ruling that caused it, which has the reason and any places."""
     successor_id: str | None = Field(default=None, foreign_key="match.id")
     """The match that is played in this one's place, once it has begun."""
-    before: dict[str, Any] | None = Field(default=None, sa_type=JSON)
-    """The walkovers and memberships as they were before a set result put someone back in."""
 
 
 class Rating(NumberedRow, table=True):
-    """A player's rating after one match. The newest is the present one."""
+    """A player's rating after one result, as a cache. The newest is the present one."""
 
-    __table_args__ = (Index(None, "player_id", "game"), Index(None, "game", "newest"))
+    __table_args__ = (
+        Index(None, "player_id", "game"),
+        Index(None, "game", "newest"),
+        Index("ix_rating_game_at", "game", "at"),
+    )
 
     game: str
     player_id: int = Field(foreign_key="player.id")
     fixture_id: int = Field(foreign_key="fixture.id", index=True)
+    place: int = 0
+    """The place that it was worked out from."""
     mu: float
     sigma: float
     matches: int

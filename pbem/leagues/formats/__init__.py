@@ -1,5 +1,6 @@
-"""The ways to run a competition. A new one is a module here, a line below, and a template."""
+"""The ways to run a competition. A new one is a folder here, a line below, and a template."""
 
+from pbem.db.tables import League
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.formats.contract import Format
@@ -9,6 +10,10 @@ from pbem.leagues.formats.ladder.format import Ladder
 from pbem.leagues.terms import SeasonTerms
 
 FORMATS: dict[str, Format] = {one.key: one for one in (Divisions(), Cup(), Ladder())}
+
+
+def format_of_league(league: League) -> Format:
+    return format_of(SeasonTerms(**league.terms))
 
 
 def format_of(terms: SeasonTerms) -> Format:

@@ -1,41 +1,35 @@
-"""What a format must say about a competition. Its methods are pure, and players are entries."""
+"""What a format must say about a competition. Players are named by the ids of their entries."""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from pbem.db.tables import Entry, Fixture, FixtureStatus
+from pbem.db import mails
+from pbem.db.tables import Member
 from pbem.drawing.scene import Scene
+from pbem.language import N_, _, ngettext
+from pbem.leagues.division import DivisionContext
+from pbem.leagues.results import Result
 from pbem.leagues.standings import Line
 from pbem.leagues.terms import SeasonTerms
+from pbem.matches.exports import ruling_data
+from pbem.players.contacts import Contact
 
-OPEN = (FixtureStatus.WAITING, FixtureStatus.RUNNING)
+if TYPE_CHECKING:
+    from pbem.leagues.context import LeagueContext
 
 
-@dataclass(frozen=True)
-class Field:
-    """All that a format may know of one division."""
+@dataclass
+class DrawnDivision:
+    """A division of a season that has not begun."""
 
-    terms: SeasonTerms
-    entries: Sequence[Entry]
-    """By seed, and then those who came later."""
-    fixtures: Sequence[Fixture]
-    now: datetime
-    away: Collection[int] = ()
-    volunteers: Collection[int] = ()
-    """Those who have asked to be paired automatically."""
-    is_closed: bool = False
-    names: Mapping[int, str] = field(default_factory=dict)
-    seated: Mapping[int, list[str]] = field(default_factory=dict)
-    """The names in each fixture, by its id. They stay when a substitute takes over an entry."""
-    rulings: Mapping[int, dict[str, Any]] = field(default_factory=dict)
-    """For `as_json`: the ruling on each fixture that has one, by its id."""
-
-    @property
-    def open_fixtures(self) -> list[Fixture]:
-        return [fixture for fixture in self.fixtures if fixture.status in OPEN]
+    name: str
+    players: dict[int, str | None]
+    """Why each is in it, by the player's id, in the order of their seeds."""
 
 
 class Pairing(NamedTuple):
@@ -54,95 +48,235 @@ class Outlook(NamedTuple):
     """How many matches follow one another, until the end."""
 
 
+class Mark(NamedTuple):
+    """What a place in a table means, as a style's name and in words."""
+
+    name: str = ""
+    text: str = ""
+
+
+class Progress(NamedTuple):
+    """How things stand for one player, in words."""
+
+    heading: str
+    text: str = ""
+    action: str = ""
+    """The label of a button to their own page, if they can do something there."""
+
+
 class Format(ABC):
-    """A way to run a competition. Its standings are shown by `leagues/formats/KEY.html`."""
+    """A way to run a competition. Its parts of pages are in `leagues/formats/KEY.html`."""
 
     key: ClassVar[str]
     title: ClassVar[str]
+    """This and the texts below are marked with `N_`."""
     gist: ClassVar[str]
     """One sentence for whoever chooses a format."""
     invitation: ClassVar[str]
-    """Its invitation's heading, with `name` and `game`. These three texts are marked with `N_`."""
+    """Its invitation's heading, with `name` and `game`."""
+    own_list: ClassVar[str]
+    """The heading of those that a player is in."""
+    noun: ClassVar[str]
+    season_noun: ClassVar = N_("season")
+    score_title: ClassVar = N_("Matches")
+    """The heading of the figure that a mailed table has beside each name."""
+    after_a_break: ClassVar = ""
+    """What becomes of someone who has sat out a season."""
+    start_mail: ClassVar = "season"
+    """The template of the mail with which a season begins."""
 
-    is_tiered: ClassVar = False
-    """Whether players are split into divisions, and go up and down between them."""
-    strikes_dropouts: ClassVar = False
-    """Whether the results of someone who drops out early are struck."""
     takes_latecomers: ClassVar = False
     """Whether people join a running season. Such a season has no end of its own."""
-    can_be_cut_short: ClassVar = True
+    reads_divisions: ClassVar = False
+    """Whether a roster can set the first season's divisions."""
     default_seasons: ClassVar[int | None] = None
     most_players: ClassVar[int | None] = None
     review_every: ClassVar[timedelta | None] = None
     """How often its divisions are advanced even if nothing has happened."""
 
+    # Drawing up a season
+
+    def take_roster(
+        self, league: LeagueContext, members: Sequence[Member], roster: Sequence[Contact]
+    ) -> None:
+        """Keep what a roster says of its people, beside their names."""
+        return
+
+    def first_sizes(self, terms: SeasonTerms, groups: list[int], are_named: bool) -> list[int]:
+        """Return the first season's sizes, for a roster with groups of these sizes."""
+        return [sum(groups)] if sum(groups) >= terms.seats_per_match else []
+
+    def draw(self, league: LeagueContext, by_rating: list[int]) -> list[DrawnDivision]:
+        """Return the next season's divisions for these players, who fill at least a table."""
+        return [DrawnDivision("", dict.fromkeys(by_rating))]
+
+    def allow_last_day(self) -> None:
+        """Refuse if a season cannot be cut short."""
+        return
+
     # Running it
 
-    @abstractmethod
-    def next_fixtures(self, field: Field) -> list[Pairing]:
+    def first_fixtures(self, division: DivisionContext) -> list[Pairing]:
+        """Return the schedule that is fixed from the start."""
+        return []
+
+    def next_fixtures(self, division: DivisionContext) -> list[Pairing]:
         """Return whom to seat next. It is asked again until it has no more."""
+        return []
 
-    @abstractmethod
-    def standings(self, field: Field) -> list[Line]:
-        """Return how things stand, the best first."""
+    def admit(self, division: DivisionContext) -> None:
+        """Enter those who have joined while it runs."""
+        return
 
-    def is_over(self, field: Field) -> bool:
-        return not field.open_fixtures
+    def upkeep(self, division: DivisionContext) -> None:
+        """Store what the passing of time has changed."""
+        return
 
-    def champions(self, field: Field) -> list[Entry]:
-        """Return who has won, once it is over."""
-        return [line.entry for line in self.standings(field)[:1]]
+    def finish(self, division: DivisionContext) -> None:
+        """Store what must not change once the season has ended."""
+        return
 
-    def is_eliminated(self, field: Field, entry_id: int) -> bool:
-        """Return whether the entry is knocked out, and gets no further match."""
-        return False
+    def is_over(self, division: DivisionContext) -> bool:
+        return not division.open_fixtures
 
-    def seeding(self, by_rating: list[int], last_season: list[int]) -> list[int]:
-        """Return the players' ids in their order for a new season."""
-        return by_rating
-
-    def depends_on(self, field: Field, fixture: Fixture) -> list[Fixture]:
+    def depends_on(self, division: DivisionContext, fixture: Result) -> list[Result]:
         """Return the fixtures whose players follow from this one's result."""
         return []
 
-    def outdated(self, field: Field) -> list[Fixture]:
+    def outdated(self, division: DivisionContext) -> list[Result]:
         """Return the fixtures that a ruling has made needless."""
         return []
 
-    def upkeep(self, field: Field) -> dict[int, dict[str, Any]]:
-        """Return the entries' new `notes`, where the passing of time changes them."""
-        return {}
+    # How it stands
 
-    def challenges(self, field: Field, entry_id: int) -> dict[int, Pairing]:
-        """Return the matches that an entry may start now, by whom they challenge."""
+    @abstractmethod
+    def standings(self, division: DivisionContext) -> list[Line]:
+        """Return how things stand, the best first."""
+
+    def struck(self, division: DivisionContext) -> set[int]:
+        """Return those who are out, and against whom no result counts."""
+        return set()
+
+    def is_eliminated(self, division: DivisionContext, entry_id: int) -> bool:
+        """Return whether the entry is knocked out, and gets no further match."""
+        return False
+
+    def contenders(self, division: DivisionContext) -> list[int]:
+        """Return who is in line for the title once it is over, the best first."""
+        return [line.entry.id for line in self.standings(division)]
+
+    def deciding_fixtures(self, division: DivisionContext, entry_id: int) -> list[Result]:
+        """Return those of which a champion must have played at least one."""
+        return [fixture for fixture in division.fixtures_of(entry_id) if fixture.places]
+
+    def statuses(self, division: DivisionContext) -> dict[int, tuple[str, int | None]]:
+        """Return a key for each player's status, and any rung. A change of either is mailed."""
         return {}
 
     # Describing it
+
+    @property
+    def words(self) -> dict[str, str]:
+        """What to call it and one of its seasons, as the values `league` and `season`."""
+        return {"league": _(self.noun), "season": _(self.season_noun)}
 
     @abstractmethod
     def outlook(self, terms: SeasonTerms, players: int) -> Outlook | None:
         """Return None if a division of that size has no end."""
 
-    def waves_ahead(self, field: Field) -> int:
-        """Return how many matches will follow one another, after those that are scheduled."""
-        return 0
+    def size_rule(self, league: LeagueContext, terms: SeasonTerms) -> str:
+        return _("A match has %(count)d players.", count=terms.seats_per_match)
 
     @abstractmethod
     def rules(self, terms: SeasonTerms) -> list[str]:
         """Return its own terms, a sentence or two each."""
 
-    def news(self, field: Field) -> dict[int, str]:
-        """Return a key for each player's status. A change triggers a mail."""
+    def end_rule(self, league: LeagueContext, terms: SeasonTerms, limit: str, left: int) -> str:
+        """Return when a season ends, and what follows.
+
+        `limit` tells of any last day. `left` is the number of seasons after it, or -1 for no end.
+        """
+        length = limit or _("A %(season)s lasts until all its matches are over.", **self.words)
+        if not left:
+            return length + " " + _("No other follows.")
+        following = ngettext(
+            "The next follows after %(num)d day, and you can sit it out.",
+            "The next follows after %(num)d days, and you can sit it out.",
+            terms.break_days,
+        )
+        in_all = _("There are %(count)d in all.", count=league.terms.seasons) if left > 0 else ""
+        return f"{length} {following} {in_all}".strip()
+
+    def season_title(self, league: LeagueContext, number: int) -> str:
+        """Return what to call one season, or nothing if the league's own name says it all."""
+        return _("Season %(number)d", number=number) if league.terms.seasons != 1 else ""
+
+    def table_title(self, division: DivisionContext) -> str:
+        return _(self.title)
+
+    def start_heading(self, league: LeagueContext, number: int) -> str:
+        if title := self.season_title(league, number):
+            return _("%(title)s has begun", title=title)
+        return _("The %(league)s has begun", **self.words)
+
+    def weekly_heading(self, week: int) -> str:
+        return _("How it stands after week %(week)d", week=week)
+
+    def final_heading(self, division: DivisionContext) -> str:
+        if division.league.terms.seasons == 1:
+            return _("How it ended")
+        return _("How season %(number)d ended", number=division.season.number)
+
+    def fixture_title(self, division: DivisionContext, fixture: Result) -> str:
+        """Return where a fixture belongs, if that needs saying."""
+        return ""
+
+    def score(self, line: Line) -> str:
+        return str(line.matches)
+
+    def marks(self, division: DivisionContext, lines: list[Line]) -> dict[int, Mark]:
         return {}
 
-    def progress(self, field: Field, entry_id: int) -> tuple[str, str]:
-        """Return a player's status in words, as a heading and a text."""
-        return "", ""
+    def remarks(self, division: DivisionContext, lines: list[Line]) -> list[str]:
+        """Return what explains the order of a mailed table."""
+        return []
 
-    def picture(self, field: Field, entry_id: int | None) -> tuple[Scene, list[str]] | None:
+    def dropout_text(self, division: DivisionContext, entry_id: int, name: str) -> str:
+        """Return what becomes of the results of someone who is out."""
+        return ""
+
+    def next_season_text(self, division: DivisionContext, member: Member) -> str:
+        """Return what the final table means for a member who plays on."""
+        return ""
+
+    def progress(
+        self,
+        division: DivisionContext,
+        entry_id: int,
+        change: tuple[mails.Progress, datetime] | None = None,
+    ) -> Progress | None:
+        """Return a player's status in words. `change` is the mail about it, with its time."""
+        return None
+
+    def picture(
+        self, division: DivisionContext, entry_id: int | None
+    ) -> tuple[Scene, list[str]] | None:
         """Return the standings as a picture and in words, if a table would not do."""
         return None
 
-    def as_json(self, field: Field) -> dict[str, Any]:
-        """Return what it adds to `pbem league show`."""
+    def as_json(self, divisions: list[DivisionContext]) -> dict[str, Any]:
+        """Return what it adds to `pbem league show`. Before the start there are no divisions."""
         return {}
+
+
+def fixture_data(division: DivisionContext, fixture: Result) -> dict[str, Any]:
+    ruling = {"ruling": ruling_data(fixture.ruled)} if fixture.ruled else {}
+    seats = division.names(fixture)
+    return {"id": fixture.match_id, "seats": seats, "places": fixture.places, **ruling}
+
+
+def standings_data(division: DivisionContext) -> list[dict[str, Any]]:
+    return [
+        {"name": division.name(line.entry.id), "points": line.points, "place": line.place}
+        for line in division.standings()
+    ]

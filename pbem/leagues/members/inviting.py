@@ -10,11 +10,9 @@ from pbem.db.limits import DAY, MONTH, Limit
 from pbem.db.tables import NEVER_IN, Entry, Member, Membership, Player
 from pbem.errors import RefusedError, TooOftenError
 from pbem.language import _
-from pbem.leagues import next_season
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.members import joining
 from pbem.leagues.members.news import tell
-from pbem.leagues.rosters.values import division_key, in_rank_order
 from pbem.players.contacts import Contact, enrol_contacts, player_for_contact, players_for_contacts
 from pbem.players.invitation_limits import spend_invitation
 from pbem.players.profiles import gets_mail, player_for
@@ -39,7 +37,7 @@ def enrol_all(league: LeagueContext, roster: Sequence[Contact]) -> None:
     members = joining.members_for(league, enrol_contacts(league.session, roster), roster)
     for member in members:
         member.state = Membership.ACTIVE
-    _set_divisions(league, members, roster)
+    league.format.take_roster(league, members, roster)
 
 
 def invite_all(
@@ -51,7 +49,7 @@ def invite_all(
     _spend_invitations(league, by, len(roster))
     players = players_for_contacts(league.session, roster, league.row.zone)
     members = joining.members_for(league, players, roster)
-    _set_divisions(league, members, roster)
+    league.format.take_roster(league, members, roster)
     outcome = Outcome()
     for member, contact in zip(members, roster, strict=True):
         if member.player_id == by.id:
@@ -186,30 +184,3 @@ def _spend_invitations(league: LeagueContext, by: Player, invitations: int) -> N
         "For more, share the sign-up link, or ask the site’s operator."
     )
     _INVITED_BY_ONE.spend(league.session, by.id, league.now, too_many, invitations)
-
-
-def _set_divisions(
-    league: LeagueContext, members: Sequence[Member], roster: Sequence[Contact]
-) -> None:
-    """Take the roster's divisions for the first season, beside any that an earlier one has set."""
-    old = league.row.division_names
-    if (
-        league.seasons
-        or not league.format.is_tiered
-        or not any(contact.division for contact in roster)
-    ):
-        return
-    names = in_rank_order([*old, *(one.division for one in roster if one.division)])
-    levels = {division_key(name): level for level, name in enumerate(names, 1)}
-    everyone = league.members()
-    for member in everyone:
-        was = old[member.next_level - 1] if old and member.next_level else None
-        member.next_level = levels[division_key(was)] if was else None
-    for member, contact in zip(members, roster, strict=True):
-        if contact.division:
-            member.next_level = levels[division_key(contact.division)]
-    league.row.division_names = names
-    for level in levels.values():
-        next_season.check_size(
-            sum((member.next_level or len(names)) == level for member in everyone)
-        )

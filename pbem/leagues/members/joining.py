@@ -6,13 +6,13 @@ from typing import Any
 from sqlmodel import Session, col, func, select
 
 from pbem.db import mails
-from pbem.db.tables import NEVER_IN, Division, Member, Membership, Player
+from pbem.db.tables import NEVER_IN, Member, Membership, Player
 from pbem.db.tokens import DeadLinkError, Purpose
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues import fixtures
 from pbem.leagues.context import LeagueContext
-from pbem.leagues.members.news import report_answer, still_playing, tell
+from pbem.leagues.members.news import report_answer, tell
 from pbem.players.contacts import Contact
 from pbem.players.profiles import guessed_name, is_deleted
 from pbem.site import Site
@@ -49,7 +49,10 @@ def join(league: LeagueContext, player: Player) -> Member:
     member = member_for(league, player)
     if member.state == Membership.REMOVED:
         raise RefusedError(
-            _("You were removed from this league. Only its organiser can undo that.")
+            _(
+                "You were removed from this %(league)s. Only its organiser can undo that.",
+                **league.words,
+            )
         )
     if member.state != Membership.ACTIVE:
         report_answer(league, member)
@@ -61,9 +64,8 @@ def join(league: LeagueContext, player: Player) -> Member:
 
 def admit_now(league: LeagueContext) -> None:
     """Let new members into the running season, if its format takes them."""
-    if league.format.takes_latecomers and (season := league.running_season):
-        own = select(Division.id).where(Division.season_id == season.id)
-        fixtures.advance(league.division(league.session.exec(own).one()))
+    if league.is_open_to_latecomers:
+        fixtures.advance(league.top_division(league.seasons[-1]))
 
 
 def withdraw(league: LeagueContext, member: Member) -> None:
@@ -98,23 +100,24 @@ def take_out(
     league: LeagueContext, member: Member, state: Membership, by: int, reason: str = ""
 ) -> None:
     """End a membership, and with it the member's season. Tell everyone whom that affects."""
-    member.state = state
-    member.sits_out, member.next_level, member.answered_at = False, None, None
-    readers, entry_id = [member.player_id], None
-    if entry := league.entry(league.running_season, member.player_id):
-        entry.left = True
-        if not entry.out:
-            division, entry_id = league.division(entry.division_id), entry.id
-            fixtures.advance(division)
-            readers += still_playing(division)
+    member.state, member.sits_out, member.answered_at = state, False, None
+    if league.seasons:  # Until then it is the roster's division, which waits for them.
+        member.next_level = None
     kind = mails.Removed if state == Membership.REMOVED else mails.Left
-    news = kind(league=league.id, about=member.player_id, by=by, entry=entry_id, reason=reason)
-    tell(league, news, readers)
+    news = kind(league=league.id, about=member.player_id, by=by, entry=None, reason=reason)
+    entry = league.entry(league.running_season, member.player_id)
+    if entry:
+        entry.left_as = state
+    if entry and not entry.told.get("out"):
+        news = news.model_copy(update={"entry": entry.id})
+        fixtures.advance(league.division(entry.division_id), news=[news])
+    else:
+        tell(league, news, [member.player_id])
 
 
 def set_sitting_out(league: LeagueContext, member: Member, sits_out: bool) -> None:
     if member.state != Membership.ACTIVE:
-        raise RefusedError(_("You are not in the league"))
+        raise RefusedError(_("You are not in the %(league)s", **league.words))
     if member.sits_out != sits_out:
         report_answer(league, member)
     member.sits_out = sits_out

@@ -17,6 +17,8 @@ from pbem.players.profiles import gets_mail
 from pbem.players.time_off import back_at
 from pbem.text.spreadsheets import as_text, csv_file
 
+_MOST_NAMED = 30
+
 
 @dataclass(frozen=True)
 class ListedMember:
@@ -64,6 +66,17 @@ def listed_members(league: LeagueContext, only: int | None = None) -> list[Liste
             )
         )
     return listed
+
+
+def silent_names(league: LeagueContext) -> list[str]:
+    """Return who has not answered an invitation. Of many, it names a few and counts the rest."""
+    silent = league.members(Membership.INVITED)
+    names = [
+        known_as(member, player := league.session.get_one(Player, member.player_id), player.name)
+        for member in silent[:_MOST_NAMED]
+    ]
+    more = len(silent) - len(names)
+    return [*names, _("%(count)d more", count=more)] if more else names
 
 
 def roster_csv(league: LeagueContext, all_addresses: bool = False) -> bytes:

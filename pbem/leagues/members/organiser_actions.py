@@ -23,7 +23,7 @@ _CAN_BE_TAKEN_BACK = (Membership.DROPPED, Membership.REMOVED)
 def find_member(league: LeagueContext, member_id: int) -> Member:
     member = league.session.get(Member, member_id)
     if member is None or member.league_id != league.id:
-        raise NotFoundError(_("That person is not on this league’s list."))
+        raise NotFoundError(_("That person is not on the list."))
     return member
 
 
@@ -38,7 +38,7 @@ def correct_address(league: LeagueContext, by: Player, member: Member, typed: Co
 
 def remove(league: LeagueContext, by: Player, member: Member, reason: str) -> None:
     if member.state not in (Membership.ACTIVE, Membership.DROPPED):
-        raise RefusedError(_("They are not in the league."))
+        raise RefusedError(_("They are not in the %(league)s.", **league.words))
     member.offer = None
     joining.take_out(league, member, Membership.REMOVED, by.id, clean_reason(reason))
 
@@ -46,7 +46,7 @@ def remove(league: LeagueContext, by: Player, member: Member, reason: str) -> No
 def set_sitting_out(league: LeagueContext, by: Player, member: Member, sits_out: bool) -> None:
     league.require_open()
     if member.state != Membership.ACTIVE:
-        raise RefusedError(_("They are not in the league."))
+        raise RefusedError(_("They are not in the %(league)s.", **league.words))
     if member.sits_out != sits_out:
         member.sits_out = sits_out
         kind = mails.SitsOut if sits_out else mails.PlaysOn
@@ -57,7 +57,7 @@ def take_back(league: LeagueContext, by: Player, member: Member) -> None:
     """Make someone a member again who was removed or out. Whoever left must be invited."""
     league.require_room()
     _require_can_be_taken_back(league, member, _CAN_BE_TAKEN_BACK)
-    member.state = Membership.ACTIVE
+    member.state, member.answered_at = Membership.ACTIVE, league.now
     joining.admit_now(league)
     news = mails.TakenBack(league=league.id, about=member.player_id, by=by.id)
     tell(league, news, [member.player_id])
@@ -74,7 +74,7 @@ def entry_to_return_to(league: LeagueContext, member: Member) -> Entry | None:
     """Return the member's place in the running season, if they are out and may be put back."""
     entry = resumable_entry(league, member)
     may_return = member.state in (*_CAN_BE_TAKEN_BACK, Membership.ACTIVE)
-    return entry if entry and entry.out and may_return else None
+    return entry if may_return and not league.is_playing(member.player_id) else None
 
 
 def take_back_into_season(league: LeagueContext, by: Player, member: Member, reason: str) -> None:
@@ -82,14 +82,14 @@ def take_back_into_season(league: LeagueContext, by: Player, member: Member, rea
     _require_can_be_taken_back(league, member, (*_CAN_BE_TAKEN_BACK, Membership.ACTIVE))
     entry, reason = entry_to_return_to(league, member), clean_reason(reason)
     if entry is None:
-        raise RefusedError(_("They are not out of a running season, or it is too late to return."))
+        raise RefusedError(_("They are not out, or it is too late to return."))
     division = league.division(entry.division_id)
     fixtures.advance(division)
     member.state = Membership.ACTIVE
     dropouts.readmit(division, entry)
     substitutes.withdraw_offers(league, entry)
-    publish(league, by.id, RulingKind.TAKE_BACK, reason, [], player=member.player_id)
-    update_after_ruling(division, reason)
+    ruling = publish(league, by.id, RulingKind.TAKE_BACK, reason, [], player=member.player_id)
+    update_after_ruling(division, ruling)
 
 
 def nudge(league: LeagueContext, by: Player, player: Player) -> None:
@@ -122,6 +122,6 @@ def _require_can_be_taken_back(
 ) -> None:
     """Refuse unless the member is in one of these states, and is not banned."""
     if member.state == Membership.ACTIVE and Membership.ACTIVE not in states:
-        raise RefusedError(_("They are in the league already."))
+        raise RefusedError(_("They are in the %(league)s already.", **league.words))
     if member.state not in states or league.session.get_one(Player, member.player_id).banned:
         raise RefusedError(_("They must say yes themselves. You can invite them."))

@@ -4,11 +4,12 @@ from sqlmodel import select
 
 from pbem.db import mails
 from pbem.db.limits import inbox_of
-from pbem.db.tables import Division, Entry, FixtureStatus, Member, Membership, Player, RulingKind
+from pbem.db.tables import Division, Entry, Member, Membership, Player, RulingKind
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.leagues import dropouts, fixtures, results
-from pbem.leagues.context import DivisionContext, LeagueContext
+from pbem.leagues import dropouts, fixtures, rescheduling
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.division import DivisionContext
 from pbem.leagues.members import inviting
 from pbem.leagues.members.joining import was_asked_only_for
 from pbem.leagues.members.news import tell
@@ -24,7 +25,7 @@ def offer_place(
     """Ask someone to take over a place. Return whether our mail can reach them."""
     entry = _running_entry(league, entry_id)
     if entry is None:
-        raise RefusedError(_("That player is not in the running season."))
+        raise RefusedError(_("That player is not in the running %(season)s.", **league.words))
     _require_matches_ahead(league.division(entry.division_id), entry)
     require_outsider(league, contact.address, by)
     known = find_player(league.session, contact.address)
@@ -75,30 +76,21 @@ def take_place(league: LeagueContext, member: Member, player: Player) -> None:
         raise RefusedError(_("That place is no longer free."))
     require_outsider(league, player.address)
     division = league.division(entry.division_id)
-    results.sync_matches(division)
+    fixtures.advance(division)
     _require_matches_ahead(division, entry)
-    leaver = league.member(entry.player_id)
+    leaver, was_out = league.member(entry.player_id), entry.id in division.out
     # Whoever was out already has only lost this season, and may have asked to play the next.
-    if leaver and leaver.state == Membership.ACTIVE and not entry.out:
+    if leaver and leaver.state == Membership.ACTIVE and not was_out:
         leaver.state = Membership.WITHDRAWN
     told = {player.id, *(other.player_id for other in division.entries.values())}
-    for fixture in division.fixtures_of(entry):
-        if fixture.status == FixtureStatus.DONE:
-            fixture.played_by = {str(entry.id): entry.player_id} | fixture.played_by
-    entry.earlier_players = [*entry.earlier_players, entry.player_id]
-    entry.player_id, entry.left = player.id, False
-    entry.excused, entry.carried = [], []
-    division.players[entry.id] = player
+    details = {"player": offer["from"], "substitute": player.id, "was_out": was_out}
+    ruling = publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **details)
     member.state, member.offer, player.member = Membership.ACTIVE, None, True
-    for fixture, match, seat in results.running_seats_of(division, entry):
-        hand_over(match, seat, player)
-        results.sync_match(division, fixture, match)
-    details = {"player": offer["from"], "substitute": player.id, "was_out": entry.out}
-    dropouts.reinstate(division, entry, offer["reason"])
-    publish(league, offer["by"], RulingKind.REPLACE, offer["reason"], told, **details)
+    _hand_entry_to(player, division, entry)
+    dropouts.reinstate(division, entry, ruling)
     tell(league, mails.SubstituteYes(league=league.id, about=player.id, other=offer["from"]))
     withdraw_offers(league, entry)
-    fixtures.advance(division)
+    fixtures.advance(division, ruling)
 
 
 def require_outsider(league: LeagueContext, address: str, *others: Player) -> None:
@@ -115,8 +107,26 @@ def require_outsider(league: LeagueContext, address: str, *others: Player) -> No
         insiders += [player, *(league.session.get_one(Player, p) for p in entry.earlier_players)]
     if inbox_of(address) in {inbox_of(insider.address) for insider in insiders}:
         raise RefusedError(
-            _("A substitute cannot be an organiser, or anyone who has played in this season.")
+            _(
+                "A substitute cannot be an organiser, or anyone who has played in this %(season)s.",
+                **league.words,
+            )
         )
+
+
+def _hand_entry_to(player: Player, division: DivisionContext, entry: Entry) -> None:
+    """Give the substitute the entry and its running matches. Its past stays its last player's."""
+    past = [fixture for fixture in division.fixtures_of(entry.id) if fixture.places]
+    for fixture in (fixture for fixture in past if entry.id not in fixture.players):
+        row = rescheduling.row_of(division, fixture)
+        row.played_by = row.played_by | {str(entry.id): entry.player_id}
+    entry.earlier_players = [*entry.earlier_players, entry.player_id]
+    entry.player_id, entry.left_as, entry.excused = player.id, None, []
+    entry.told = entry.told | {"struck": False, "news": ""}  # They have yet to hear how it stands.
+    division.players[entry.id] = player
+    division.reload(*(fixture.id for fixture in past))
+    for match, seat in rescheduling.running_seats_of(division, entry):
+        hand_over(match, seat, player)
 
 
 def _require_matches_ahead(division: DivisionContext, entry: Entry) -> None:

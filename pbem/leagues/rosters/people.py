@@ -5,11 +5,13 @@ import zlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from pbem.errors import RefusedError
-from pbem.language import _, listed
-from pbem.leagues.rosters.layout import Layout, cell_of, layout_of, people_rows
-from pbem.leagues.rosters.sheets import MOST_ROWS, Rows, read_rows, too_many_rows
+from pbem.language import _
+from pbem.leagues.rosters.layout import Layout, Role, cell_of, layout_of, people_rows
+from pbem.leagues.rosters.readings import readings
+from pbem.leagues.rosters.sheets import MOST_ROWS, Rows, file_text, read_rows, too_many_rows
 from pbem.leagues.rosters.values import division_key, in_rank_order, language_of, zone_of
 from pbem.players.contacts import Contact, read_contact, read_contacts, usable_name
 from pbem.players.profiles import guessed_name
@@ -21,21 +23,31 @@ MOST_ADDRESS_TEXT = 70 * MOST_ROWS
 MOST_FOREIGN_TEXT = 50_000
 _MOST_DIVISIONS = 1000
 _LONGEST_QUOTE = 80
+_MOST_COLUMNS_SHOWN = 30
 
 
 @dataclass(frozen=True)
 class BadRow:
+    """A row whose address is bad, missing or shared."""
+
     number: int
     key: str
     """Identifies the row, even after others are added or taken out."""
     who: str
     why: str
-    mend: str = ""
-    """The address that was typed for it afterwards."""
-    is_mended: bool = False
+    """Empty once it is mended."""
+    mend: str
+    """The address in its field."""
+    is_left_out: bool
 
     def __str__(self) -> str:
         return _("Row %(row)d: %(why)s", row=self.number, why=self.why)
+
+
+class Column(NamedTuple):
+    number: int
+    heading: str
+    sample: str
 
 
 @dataclass(frozen=True)
@@ -43,11 +55,26 @@ class Roster:
     people: list[Contact] = field(default_factory=list)
     bad_rows: list[BadRow] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    """The columns, rows and values that were passed over."""
+    """The rows and values that were passed over."""
+    layout: Layout = field(default_factory=lambda: Layout(1, None, {}))
+    columns: list[Column] = field(default_factory=list)
+    """Those that are read, and some of the others that hold anything."""
+    with_divisions: bool = True
+    encoding: str | None = None
+    """The code page that it was read in, if nobody has said that it is the right one."""
+    readings: dict[str, list[str]] = field(default_factory=dict)
+
+    def read_in(self, encoding: str, content: bytes) -> "Roster":
+        """Return it with the other ways to read the file that it came from."""
+        return replace(self, encoding=encoding, readings=readings(content, self.layout))
 
     @property
     def left_out(self) -> list[BadRow]:
-        return [row for row in self.bad_rows if not row.is_mended]
+        return [row for row in self.bad_rows if row.is_left_out]
+
+    @property
+    def has_names(self) -> bool:
+        return bool(self.layout.name_parts([]))
 
     def by_division(self) -> dict[str, list[Contact]]:
         """Return the people of each division, top first. Whoever has none is in the lowest."""
@@ -64,77 +91,134 @@ class RosterError(RefusedError):
         super().__init__(" ".join(self.faults))
 
 
-def examine_roster(content: bytes | str, mends: Mapping[str, str] | None = None) -> Roster:
-    """Return all that the file holds. `mends` has other addresses for bad rows, by their keys."""
-    rows = read_rows(content)
+def rows_with_addresses(text: str) -> Rows:
+    rows = read_rows(text)
     if not any("@" in cell for row in rows.values() for cell in row):
         raise RefusedError(_("There is no email address in this list."))
-    layout = layout_of(rows)
+    return rows
+
+
+def examine_roster(
+    content: bytes, encoding: str | None = None, with_divisions: bool = True
+) -> Roster:
+    """Return all that a file holds, with its columns as we read them."""
+    text, guess = file_text(content, encoding)
+    rows = rows_with_addresses(text)
+    roster = roster_of(rows, layout_of(rows), {}, with_divisions)
+    return roster.read_in(guess, content) if guess else roster
+
+
+def roster_of(rows: Rows, layout: Layout, mends: Mapping[str, str], with_divisions: bool) -> Roster:
+    """Return the people in these rows. `mends` has other addresses for bad rows, by their keys."""
+    if not with_divisions:
+        kept: dict[int, Role] = {
+            n: role for n, role in layout.roles.items() if role is not Role.DIVISION
+        }
+        layout = replace(layout, roles=kept)
     people = people_rows(rows, layout)
     if len(people) > MOST_ROWS:
         raise too_many_rows()
     _check_size(" ".join(_address_text(row, layout) for row in people.values()))
-    reader = _Reader(layout, _passed_over(rows, people, layout))
-    faults = {number: why for number, row in people.items() if (why := reader.add(number, row))}
-    bad_rows = [reader.mend(n, people[n], why, mends or {}) for n, why in faults.items()]
-    contacts = [one for number in people for one in reader.found.get(number, ())]
+    remarks = [
+        _("Row %(row)d was passed over: “%(text)s”.", row=number, text=_quote(row))
+        for number, row in rows.items()
+        if number not in people and row != layout.header
+    ]
+    reader = _Reader(layout, people, remarks)
+    bad_rows = reader.read(mends)
+    contacts = [one for number in people for one in reader.contacts(number)]
     if len(contacts) > MOST_ROWS:
         raise too_many_rows()
-    return Roster(contacts, bad_rows, reader.remarks)
+    return Roster(contacts, bad_rows, remarks, layout, _columns(people, layout), with_divisions)
 
 
 @dataclass
 class _Reader:
-    """Collects the people row by row, and remembers what it has seen."""
+    """Gives each row its addresses, and no address to two rows."""
 
     layout: Layout
+    rows: Rows
     remarks: list[str]
-    found: dict[int, list[Contact]] = field(default_factory=dict)
+    _found: dict[int, list[Contact]] = field(default_factory=dict)
     _rows_by_address: dict[str, int] = field(default_factory=dict)
+    _sharers: dict[int, int] = field(default_factory=dict)
+    """For each row whose address a later one has too, the number of that."""
     _divisions: dict[tuple[str, ...], str] = field(default_factory=dict)
-    _keys: Counter[int] = field(default_factory=Counter)
 
-    def add(self, number: int, row: list[str], mend: str = "") -> str | None:
+    def read(self, mends: Mapping[str, str]) -> list[BadRow]:
+        """Take every row that can be taken, and return those that need a look."""
+        faults = {number: why for number in self.rows if (why := self._take(number))}
+        # The address may belong to the later row, so the earlier one gets a field too.
+        sharers = {n: later for n, later in self._sharers.items() if len(self._found[n]) == 1}
+        shared = {number: self._found.pop(number)[0].address for number in sharers}
+        for address in shared.values():
+            del self._rows_by_address[address.lower()]
+        keys = self._keys(sorted(faults | shared))
+        typed = {n: mends.get(key, shared.get(n, "")).strip() for n, key in keys.items()}
+        for number in sorted(keys, key=lambda number: not typed[number]):
+            is_as_listed = typed[number] == shared.get(number, "")
+            if typed[number] or number not in shared:
+                faults[number] = self._take(number, "" if is_as_listed else typed[number])
+            if number in shared and (is_as_listed or not typed[number]):
+                also = _("Its address is in row %(row)d too.", row=sharers[number])
+                faults[number] = faults.get(number) or also
+        return [
+            BadRow(n, key, self._who(n), faults[n], typed[n], n not in self._found)
+            for n, key in keys.items()
+        ]
+
+    def contacts(self, number: int) -> list[Contact]:
+        if number not in self._found:
+            return []
+        row = self.rows[number]
+        name, extras = _name(row, self.layout), self._extras(number, row)
+        return [
+            replace(extras, address=one.address, name=name or one.name or guessed_name(one.address))
+            for one in self._found[number]
+        ]
+
+    def _take(self, number: int, mend: str = "") -> str:
         """Take the row's people, or return why that cannot be done."""
         try:
-            contacts = [read_contact(mend)] if mend else _contacts(row, self.layout)
+            contacts = [read_contact(mend)] if mend else _contacts(self.rows[number], self.layout)
         except RefusedError as error:
             return str(error)
         for contact in contacts:
             if earlier := self._rows_by_address.get(contact.address.lower()):
+                self._sharers.setdefault(earlier, number)
                 words = {"address": contact.address, "row": earlier}
                 return _("%(address)s is already in row %(row)d.", **words)
         self._rows_by_address |= {contact.address.lower(): number for contact in contacts}
-        name, extras = _name(row, self.layout), self._extras(number, row)
-        self.found[number] = [
-            replace(extras, address=c.address, name=name or c.name or guessed_name(c.address))
-            for c in contacts
-        ]
-        return None
+        self._found[number] = contacts
+        return ""
 
-    def mend(self, number: int, row: list[str], why: str, mends: Mapping[str, str]) -> BadRow:
-        """Try a bad row again with the address that was typed for it, if any, and describe it."""
-        checksum = zlib.crc32(ascii([*filter(None, row)]).encode())
-        self._keys[checksum] += 1
-        key = f"{checksum:x}-{self._keys[checksum]}"
-        typed = mends.get(key, "").strip()
-        still = self.add(number, row, typed) if typed else why
-        who = _name(row, self.layout) or (
-            "" if self.layout.names or "@" in "".join(row) else _quote(row)
-        )
-        return BadRow(number, key, who, still or why, typed, still is None)
+    def _keys(self, numbers: list[int]) -> dict[int, str]:
+        keys, seen = {}, Counter[int]()
+        for number in numbers:
+            # Accents are left out, so that a mend outlasts another reading of the file.
+            checksum = zlib.crc32("".join(self.rows[number]).encode("ascii", "ignore"))
+            seen[checksum] += 1
+            keys[number] = f"{checksum:x}-{seen[checksum]}"
+        return keys
+
+    def _who(self, number: int) -> str:
+        row = self.rows[number]
+        is_only_words = not (self.layout.name_parts(row) or "@" in "".join(row))
+        in_the_cell, bracket, _address = self.layout.cell(row, Role.ADDRESS).partition("<")
+        own = _name(row, self.layout) or (bracket and usable_name(in_the_cell.strip('" ')))
+        return own or (_quote(row) if is_only_words else "")
 
     def _extras(self, number: int, row: list[str]) -> Contact:
         """Return a contact with only the row's language, zone and division."""
-        text = {what: cell_of(row, column) for what, column in self.layout.extras.items()}
-        language, zone = language_of(text.get("language", "")), zone_of(text.get("zone", ""))
-        if text.get("language") and not language:
-            words = {"row": number, "text": _quote([text["language"]])}
+        language, zone = (self.layout.cell(row, role) for role in (Role.LANGUAGE, Role.ZONE))
+        if language and not language_of(language):
+            words = {"row": number, "text": _quote([language])}
             self.remarks.append(_("Row %(row)d: we don’t have the language “%(text)s”.", **words))
-        if text.get("zone") and not zone:
-            words = {"row": number, "text": _quote([text["zone"]])}
+        if zone and not zone_of(zone):
+            words = {"row": number, "text": _quote([zone])}
             self.remarks.append(_("Row %(row)d: we don’t know the time zone “%(text)s”.", **words))
-        return Contact("", None, language, zone, self._division(text.get("division", "")))
+        division = self._division(self.layout.cell(row, Role.DIVISION))
+        return Contact("", None, language_of(language), zone_of(zone), division)
 
     def _division(self, text: str) -> str | None:
         """Return the division in the spelling that it first had."""
@@ -157,24 +241,15 @@ def _check_size(addresses: str) -> None:
         raise RefusedError(_("The list is too long for us to check at once. Please split it."))
 
 
-def _passed_over(rows: Rows, people: Rows, layout: Layout) -> list[str]:
-    """Name the columns that are not read, and each row that is neither a person nor the header."""
-    used = {layout.address, *layout.names, *layout.extras.values()}
-    unused: dict[int, str] = {}
+def _columns(people: Rows, layout: Layout) -> list[Column]:
+    samples: dict[int, str] = {}
     for row in (row for row in people.values() if not _is_list(row, layout)):
-        for column in (column for column, cell in enumerate(row) if cell and column not in used):
-            if column not in unused:
-                heading = cell_of(layout.header or [], column)
-                sample = _("the one with “%(text)s”", text=_quote([row[column]]))
-                unused[column] = _("“%(text)s”", text=_quote([heading])) if heading else sample
-    columns = listed(unused[column] for column in sorted(unused))
+        samples = {column: cell for column, cell in enumerate(row) if cell} | samples
+    shown = {*sorted(samples)[:_MOST_COLUMNS_SHOWN], *layout.roles}
+    header = layout.header or []
     return [
-        *([_("Columns that were passed over: %(columns)s.", columns=columns)] if unused else []),
-        *(
-            _("Row %(row)d was passed over: “%(text)s”.", row=number, text=_quote(row))
-            for number, row in rows.items()
-            if number not in people and (row != layout.header or layout.has_doubtful_header)
-        ),
+        Column(number, _quote([cell_of(header, number)]), _quote([samples.get(number, "")]))
+        for number in sorted(shown)
     ]
 
 
@@ -185,11 +260,11 @@ def _quote(cells: list[str]) -> str:
 def _is_list(row: list[str], layout: Layout) -> bool:
     """Return whether the row is a line from a mail program, which holds several people."""
     has_only_addresses = all("@" in cell for cell in filter(None, row))
-    return layout.header is None and not layout.names and has_only_addresses
+    return layout.header is None and len(layout.roles) == 1 and has_only_addresses
 
 
 def _address_text(row: list[str], layout: Layout) -> str:
-    return "; ".join(filter(None, row)) if _is_list(row, layout) else cell_of(row, layout.address)
+    return "; ".join(filter(None, row)) if _is_list(row, layout) else layout.cell(row, Role.ADDRESS)
 
 
 def _contacts(row: list[str], layout: Layout) -> list[Contact]:
@@ -202,7 +277,7 @@ def _contacts(row: list[str], layout: Layout) -> list[Contact]:
 
 
 def _name(row: list[str], layout: Layout) -> str | None:
-    parts = [without_text_marks(cell_of(row, column)) for column in layout.names]
+    parts = [without_text_marks(part) for part in layout.name_parts(row)]
     # A "Name" column may already hold the whole name, so don't repeat a part.
     whole = max(parts, key=len, default="")
     return usable_name(

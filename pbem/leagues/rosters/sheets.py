@@ -9,7 +9,7 @@ from typing import Any
 
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.text.plain import decoded, one_line
+from pbem.text.plain import CODE_PAGES, decoded, guessed_encoding, one_line
 
 LARGEST_FILE = 5 * 2**20
 MOST_ROWS = 10_000
@@ -32,18 +32,26 @@ def too_many_rows() -> RefusedError:
     return RefusedError(_("The list has more than 10,000 rows. Please split it."))
 
 
-def read_rows(content: bytes | str) -> Rows:
-    _check_length(content)
-    if isinstance(content, str):
-        return _text_rows(io.StringIO(content, newline=None).read())
-    return _workbook_rows(content) if content.startswith(_WORKBOOK) else _text_rows(_text(content))
+def read_rows(text: str) -> Rows:
+    _check_length(text)
+    return _text_rows(io.StringIO(text, newline=None).read())
 
 
-def file_text(content: bytes) -> str:
-    """Return a file as text that reads the same, with each row on the line of its number."""
+def file_text(content: bytes, encoding: str | None = None) -> tuple[str, str | None]:
+    """Return a file as text, with each row on the line of its number, and any guessed code page."""
     _check_length(content)
-    if not content.startswith(_WORKBOOK):
-        return _text(content)
+    if content.startswith(_WORKBOOK):
+        return _workbook_text(content), None
+    read_as = encoding or guessed_encoding(content)
+    text = decoded(content, read_as).removeprefix("\ufeff")
+    if encoding and ("\ufffd" in text or "\x00" in text):
+        raise RefusedError(f"the list is not in the encoding {encoding}")
+    if "\x00" in text or content.startswith((b"%PDF", b"{\\rtf")):
+        raise _other_format()
+    return text, read_as if read_as in CODE_PAGES and not encoding else None
+
+
+def _workbook_text(content: bytes) -> str:
     rows, text = _workbook_rows(content), io.StringIO()
     if (last := max(rows, default=0)) > MOST_LINES:
         raise too_many_rows()
@@ -54,13 +62,6 @@ def file_text(content: bytes) -> str:
 def _check_length(content: bytes | str) -> None:
     if len(content) > LARGEST_FILE:
         raise RefusedError(_("The list is larger than 5 MB. Please keep only names and addresses."))
-
-
-def _text(content: bytes) -> str:
-    text = decoded(content)
-    if "\x00" in text or content.startswith((b"%PDF", b"{\\rtf")):
-        raise _other_format()
-    return text
 
 
 def _other_format() -> RefusedError:

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 from pbem.db import mails
-from pbem.db.tables import Membership
+from pbem.db.tables import Membership, Ruling
 from pbem.db.tokens import Purpose
-from pbem.display.league_tables import LeagueTable, points_text, ranking_title
+from pbem.display.league_results import ruling_text
+from pbem.display.league_tables import LeagueTable, title_remark
 from pbem.display.league_terms import first_match_text, rejoining_text
 from pbem.display.scoreboard import ScoreboardRow
 from pbem.drawing.png import to_png
-from pbem.leagues.context import DivisionContext
+from pbem.leagues.division import DivisionContext
+from pbem.leagues.formats.contract import Format
 from pbem.leagues.members.joining import member_token
+from pbem.leagues.members.listing import silent_names
 from pbem.leagues.organisers import organiser_token
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Picture
@@ -27,6 +30,14 @@ class LeagueParts:
         return self.context.league.row.name
 
     @property
+    def format(self) -> Format:
+        return self.context.league.format
+
+    @property
+    def words(self) -> dict[str, str]:
+        return self.format.words
+
+    @property
     def has_reader(self) -> bool:
         """Whether the reader is an active member."""
         member = self.context.member
@@ -37,7 +48,7 @@ class LeagueParts:
         """The league's page at the reader's division, though they may not be signed in."""
         context = self.context
         query = {"player": context.player.id}
-        if isinstance(context.mail, mails.FinalTable):
+        if isinstance(context.mail, mails.FinalTable | mails.Ended):
             query["season"] = context.mail.season
         return context.members_url("leagues", context.league.id, **query)
 
@@ -69,25 +80,29 @@ class LeagueParts:
     def rejoining_text(self) -> str | None:
         return rejoining_text(self.context.league)
 
-    def picture(self, table: LeagueTable) -> Picture | None:
+    def ruling(self, ruling_id: int) -> tuple[str, str]:
+        """Return a ruling in words, and its reason."""
+        ruling = self.context.session.get_one(Ruling, ruling_id)
+        return ruling_text(self.context.league, ruling), ruling.reason
+
+    def silent_names(self) -> list[str]:
+        return silent_names(self.context.league)
+
+    def picture(self, division: DivisionContext) -> Picture | None:
         """Return the format's own picture of how things stand, such as a cup's bracket."""
-        division, reader = table.division, self.context.player
-        if not isinstance(division, DivisionContext):
-            return None
-        own = next((row.line.entry.id for row in table.rows if row.player is reader), None)
-        drawn = division.format.picture(division.field(with_names=True), own)
+        own = division.entry_of(self.context.player.id)
+        drawn = division.format.picture(division, own.id if own else None)
         return Picture(to_png(drawn[0]), drawn[1], self.url) if drawn else None
 
-    @staticmethod
-    def ranking_title(table: LeagueTable) -> str:
-        return ranking_title(table.division)
+    table = staticmethod(LeagueTable.of)
+    title_remark = staticmethod(title_remark)
 
     def rows(self, table: LeagueTable) -> list[ScoreboardRow]:
         return [
             ScoreboardRow(
                 name=row.name,
                 is_reader=row.player.id == self.context.player.id,
-                score=points_text(row.line.points),
+                score=self.format.score(row.line),
                 place=row.line.place,
                 note=", ".join(row.notes),
             )

@@ -11,7 +11,7 @@ from sqlmodel import col, select
 from pbem.db.tables import ClockChange, Turn
 from pbem.db.tokens import Purpose
 from pbem.display.history import story_since
-from pbem.display.league_results import absence_warning
+from pbem.display.league_results import absence_warning, league_link_text
 from pbem.display.match_names import awaited_names, match_title
 from pbem.display.match_terms import variant_lines
 from pbem.display.menus import Menu
@@ -56,6 +56,10 @@ class MatchParts:
     @cached_property
     def url(self) -> str:
         return self.context.seat_url()
+
+    @property
+    def league_link_text(self) -> str:
+        return league_link_text(self.context.match)
 
     @property
     def rules_url(self) -> str:

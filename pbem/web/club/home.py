@@ -1,19 +1,23 @@
 """The home page: my matches, or a welcome."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 
 from flask import Blueprint, render_template, url_for
 
 from pbem.club import club_text
 from pbem.db.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.db.tokens import Purpose
-from pbem.display.league_results import result_remarks
+from pbem.display.league_results import played_remarks, result_remarks
 from pbem.display.match_names import awaited_names, match_title
-from pbem.display.scoreboard import verdict
+from pbem.display.scoreboard import verdict, verdict_of
 from pbem.display.times import moment_text
 from pbem.games import all_games
-from pbem.language import _
-from pbem.leagues.careers import leagues_of
+from pbem.language import _, listed
+from pbem.leagues.careers import Played, leagues_of, results_without_a_match
+from pbem.leagues.formats import format_of_league
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import (
     FINISHED_A_PAGE,
@@ -51,8 +55,8 @@ def show() -> Page:
         return render_template("pages/welcome.html", games=all_games().values(), welcome=welcome)
     page, now = query_number("page", 0), site().now()
     current = [_seat_line(player, *pair) for pair in seats_by_urgency(db(), player.id, now)]
-    finished = [_seat_line(player, *pair) for pair in finished_seats(db(), player.id, now, page)]
     leagues, tables = leagues_of(db(), player.id), len(open_tables(db(), player.id, now))
+    finished = _finished_lines(player, page, has_leagues=bool(leagues))
     current += [_set_aside_line(player, *pair) for pair in set_aside_seats(db(), player.id, now)]
     arranged = list(map(_arranged_line, arranged_matches(db(), player.id, now)))
     older = page + 1 if len(finished) == FINISHED_A_PAGE else None
@@ -61,11 +65,36 @@ def show() -> Page:
         current=current,
         finished=finished,
         older=older,
-        leagues=leagues,
+        leagues=[(format_of_league(league), league) for league in leagues],
         welcome=welcome,
         tables=tables,
         arranged=arranged,
         may_host=may_host(player),
+    )
+
+
+def _finished_lines(player: Player, page: int, has_leagues: bool) -> list[MatchLine]:
+    """Return a page of the player's results, newest first, with those that had no match."""
+    now, start = site().now(), page * FINISHED_A_PAGE
+    seats = finished_seats(db(), player.id, now, start + FINISHED_A_PAGE)
+    unplayed = results_without_a_match(db(), player.id) if has_leagues else []
+    every: list[tuple[datetime, Callable[[], MatchLine]]] = [
+        *((m.row.ended_at or now, partial(_seat_line, player, m, seat)) for m, seat in seats),
+        *((one.at, partial(_unplayed_line, player, one)) for one in unplayed),
+    ]
+    every.sort(key=lambda one: one[0], reverse=True)
+    return [line() for _at, line in every[start : start + FINISHED_A_PAGE]]
+
+
+def _unplayed_line(player: Player, played: Played) -> MatchLine:
+    game, others = all_games()[played.game].title, listed(played.opponents)
+    return MatchLine(
+        _("%(game)s with %(players)s", game=game, players=others) + f" ({played.league.name})",
+        verdict_of(played.names, played.places, played.number),
+        url_for(
+            "league_page.show", league_id=played.league.id, season=played.season, player=player.id
+        ),
+        remark=" ".join(played_remarks(played)),
     )
 
 

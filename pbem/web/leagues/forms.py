@@ -1,22 +1,15 @@
-"""The forms that several league pages share: the terms, and a roster."""
+"""What several league pages share: the form for the terms, and what came of inviting people."""
 
-from dataclasses import dataclass
 from typing import Any
-
-from flask import request
-from flask_wtf.file import FileField
-from wtforms import StringField
 
 from pbem.language import _, listed, ngettext
 from pbem.leagues.members.inviting import Outcome
-from pbem.leagues.rosters.people import BadRow, Roster, RosterError, examine_roster
-from pbem.leagues.rosters.sheets import LARGEST_FILE, file_text
+from pbem.leagues.rosters.people import BadRow
 from pbem.leagues.terms import SeasonTerms
 from pbem.web.forms import Checkbox, Form, GameChoice, Text, TypedNumber
 
-MOST_BAD_ROWS = 500
-_MEND = "mend-"
 _MOST_NAMED = 10
+_NUMBERS_OF_SOME = ("seasons", "break_days", "at_once")
 
 
 class TermsForm(Form):
@@ -46,8 +39,9 @@ class TermsForm(Form):
             for name, field in self._fields.items()
             if isinstance(field, TypedNumber) and field.data is not None
         }
-        if old and not self.seasons.raw_data:
-            numbers["seasons"] = old.seasons
+        # Each format's form has only some of the fields, and the others keep their values.
+        unasked = (name for name in _NUMBERS_OF_SOME if old and not self[name].raw_data)
+        numbers |= {name: getattr(old, name) for name in unasked}
         terms = SeasonTerms(
             format=old.format if old else self.format.data or SeasonTerms.format,
             game=self.game.key,
@@ -62,44 +56,6 @@ class TermsForm(Form):
         return SeasonTerms(**terms.stored())
 
 
-class RosterForm(Form):
-    file = FileField()
-    roster = StringField(default="")  # It has a limit of its own.
-
-
-@dataclass(frozen=True)
-class PostedRoster:
-    text: str
-    """The list for the text box, so that a preview needs no second upload."""
-    roster: Roster
-    unsettled: list[BadRow]
-    """The bad rows that the organiser has neither mended nor seen and left empty."""
-
-    @classmethod
-    def read(cls) -> "PostedRoster":
-        """Read the uploaded file if there is one, and else the text box."""
-        form = RosterForm.read()
-        upload = form.file.data
-        text = file_text(upload.read(LARGEST_FILE + 1)) if upload else str(form.roster.data)
-        fields = request.form.items()
-        mends = {
-            name.removeprefix(_MEND): typed for name, typed in fields if name.startswith(_MEND)
-        }
-        roster = examine_roster(text, mends) if upload or text.strip() else Roster()
-        if len(roster.bad_rows) > MOST_BAD_ROWS:
-            raise RosterError(roster.bad_rows)
-        return cls(
-            text, roster, [row for row in roster.left_out if row.mend or row.key not in mends]
-        )
-
-    def require_settled(self) -> None:
-        if self.unsettled:
-            raise RosterError(self.unsettled)
-
-    def has(self, address_key: str) -> bool:
-        return any(one.address.lower() == address_key for one in self.roster.people)
-
-
 def outcome_text(outcome: Outcome, left_out: list[BadRow] | None = None) -> str:
     """Return what has happened to each kind of person on the list."""
     parts = [
@@ -112,7 +68,7 @@ def outcome_text(outcome: Outcome, left_out: list[BadRow] | None = None) -> str:
         else _("No invitation was sent.")
     ]
     if outcome.already_in:
-        parts.append(_("Already in the league: %(count)d.", count=outcome.already_in))
+        parts.append(_("Already in: %(count)d.", count=outcome.already_in))
     if names := _some(outcome.not_asked):
         parts.append(
             _(
@@ -122,9 +78,13 @@ def outcome_text(outcome: Outcome, left_out: list[BadRow] | None = None) -> str:
         )
     if names := _some(outcome.not_mailed):
         parts.append(_("On the list, but we can’t mail them just now: %(names)s.", names=names))
-    if names := _some([row.who or _("row %(row)d", row=row.number) for row in left_out or ()]):
+    if names := left_out_names(left_out or []):
         parts.append(_("Left out: %(names)s.", names=names))
     return " ".join(parts)
+
+
+def left_out_names(rows: list[BadRow]) -> str:
+    return _some([row.who or _("row %(row)d", row=row.number) for row in rows])
 
 
 def _some(names: list[str]) -> str:

@@ -97,9 +97,8 @@ def show(token: str) -> str:
         name=player.name if player.member else joining.known_as(member, player, player.name),
         season=season,
         game=all_games()[season.terms["game"] if season else league.terms.game],
-        entry=league.entry(league.running_season, player.id),
         offered=offered,
-        **_standing_and_challenges(league, player),
+        **_own_place(league, player),
     )
 
 
@@ -147,14 +146,14 @@ def refuse(link: tuple[LeagueContext, Member, Player]) -> tuple[str, str]:
     return stop_invitations(player)
 
 
-def _standing_and_challenges(league: LeagueContext, player: Player) -> dict[str, object]:
-    season = league.running_season
-    entry = league.entry(season, player.id)
-    if season is None or entry is None or entry.out or league.format.is_tiered:
+def _own_place(league: LeagueContext, player: Player) -> dict[str, object]:
+    """Return the player's place in the running season, unless they have none or are out."""
+    entry = league.entry(league.running_season, player.id)
+    division = league.division(entry.division_id) if entry else None
+    if not (entry and division) or entry.id in division.out:
         return {}
-    (division,) = league.divisions(season)
-    standing = league.format.progress(division.field(with_names=True), entry.id)
-    return {"standing": standing, "options": challenges.options_of(division, entry)}
+    progress = league.format.progress(division, entry.id)
+    return {"division": division, "entry": entry, "progress": progress}
 
 
 def _league(key: str) -> LeagueContext:

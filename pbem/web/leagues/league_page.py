@@ -1,17 +1,20 @@
 """A league's own page, and its tables as a spreadsheet."""
 
 from flask import Blueprint, abort, render_template
+from sqlmodel import col, select
 
 from pbem.db.paging import page_of
-from pbem.db.tables import Division, Entry, FixtureStatus, Player, Season
+from pbem.db.tables import Division, Match, Player, Season
 from pbem.display.league_results import ruled_result_text, ruling_text
-from pbem.display.league_tables import LeagueTable, division_title, ranking_title
+from pbem.display.league_tables import LeagueTable, title_remark
 from pbem.games import all_games
-from pbem.leagues import browsing, exports
-from pbem.leagues.context import DivisionContext, LeagueContext
-from pbem.leagues.formats.ladder.challenges import options_of
+from pbem.leagues import exports
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.formats.divisions.words import division_title
+from pbem.leagues.formats.ladder.rungs import Rungs
 from pbem.leagues.members.joining import member_token
-from pbem.leagues.ruling_log import ruled_results, rulings_of
+from pbem.leagues.results import Status
+from pbem.leagues.ruling_log import rulings_of
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url
@@ -22,7 +25,8 @@ blueprint = Blueprint("league_page", __name__)
 blueprint.add_app_template_global(asked_page)
 blueprint.add_app_template_global(division_title)
 blueprint.add_app_template_global(ruled_result_text)
-blueprint.add_app_template_global(ranking_title)
+blueprint.add_app_template_global(title_remark)
+blueprint.add_app_template_global(Rungs)
 blueprint.add_app_template_global(kept_fields)
 blueprint.add_app_template_global(page_url)
 # How much one page shows.
@@ -50,7 +54,6 @@ def show(league_id: str) -> Page:
         season=season,
         game=all_games()[season.terms["game"] if season else league.terms.game],
         ended_seasons=asked_page(ended, "champions", _CHAMPIONS, showing=season),
-        champions=lambda past: browsing.champions(league, past).values(),
         rulings=rulings_of(league, query_number("rulings", 1), _RULINGS),
         ruling_text=lambda ruling: ruling_text(league, ruling),
         organises=visitor and league.is_run_by(visitor),
@@ -70,24 +73,21 @@ def _one_division(
     session = league.session
     own = league.entry(season, query_number("player", visitor.id if visitor else 0))
     own_division = own and session.get_one(Division, own.division_id)
-    levels = range(1, browsing.lowest_level(session, season) + 1)
+    levels = range(1, league.lowest_level(season) + 1)
     divisions = page_of(
         levels, query_number("division", own_division.level if own_division else 1), 1
     )
-    (division,) = league.results(season, Division.level == divisions.number)
+    (division,) = league.divisions(season, Division.level == divisions.number)
     table = LeagueTable.of(division)
     own_row = next((row for row in table.rows if row.line.entry is own), None)
-    schedule = browsing.schedule_of(session, division.row, first=own)
+    schedule = sorted(division.fixtures, key=lambda one: not (own and own.id in one.entries))
     matches = asked_page(schedule, "matches", _MATCHES)
-    running = [slot for slot in schedule if slot.status == FixtureStatus.RUNNING]
+    running = [fixture for fixture in schedule if fixture.status == Status.RUNNING]
     boards = asked_page(running, "boards", _BOARDS)
-    fixtures = browsing.with_spectator_keys(session, [*matches.items, *boards.items])
+    shown = col(Match.id).in_({fixture.match_id for fixture in (*matches.items, *boards.items)})
     return {
-        **(
-            _division_as_seen_by(division, own, visitor)
-            if isinstance(division, DivisionContext)
-            else {}
-        ),
+        "own": own,
+        "is_own_visit": own and visitor and own.player_id == visitor.id,
         "divisions": divisions,
         "table": table,
         "own_row": own_row,
@@ -98,23 +98,7 @@ def _one_division(
         ),
         "matches": matches,
         "boards": boards,
-        "fixtures": fixtures,
-        "ruled": ruled_results(session, (fixture for fixture, _key in fixtures.values())),
-    }
-
-
-def _division_as_seen_by(
-    division: DivisionContext, own: Entry | None, visitor: Player | None
-) -> dict[str, object]:
-    field, is_visitor = (
-        division.field(with_names=True),
-        own and visitor and own.player_id == visitor.id,
-    )
-    may_play = own and is_visitor and not division.season.ended_at
-    return {
-        "field": field,
-        "picture": division.format.picture(field, own.id if own else None),
-        "options": options_of(division, own) if own and may_play else {},
+        "keys": dict(session.exec(select(Match.id, Match.spectator_key).where(shown)).all()),
     }
 
 

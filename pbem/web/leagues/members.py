@@ -6,8 +6,9 @@ from pbem.db.tables import Membership, Player
 from pbem.errors import RefusedError
 from pbem.language import _, ngettext
 from pbem.leagues import next_season
-from pbem.leagues.members import inviting, organiser_actions, substitutes
-from pbem.leagues.members.listing import listed_members, roster_csv
+from pbem.leagues.formats.divisions.moves import move_member
+from pbem.leagues.members import enrolling, inviting, organiser_actions, substitutes
+from pbem.leagues.members.listing import listed_members, roster_csv, silent_names
 from pbem.players.contacts import read_contact
 from pbem.players.profiles import gets_mail
 from pbem.web.actions import action
@@ -18,6 +19,7 @@ from pbem.web.leagues.organising import asked_text, forecast_of, to_members
 from pbem.web.responses import Page, download
 
 blueprint = Blueprint("members", __name__, url_prefix="/leagues/<league_id>/organise")
+blueprint.add_app_template_global(silent_names)
 _ONE = "/members/<int(max=2147483647):member_id>"
 
 
@@ -28,6 +30,7 @@ class EveryoneForm(Form):
 class MemberForm(Form):
     act = Choice(
         "invite",
+        "enrol",
         "correct",
         "replace",
         "uninvite",
@@ -82,7 +85,7 @@ def one(league_id: str, member_id: int) -> str:
         "pages/leagues/one_member.html",
         league=league,
         person=person,
-        entry=league.entry(league.running_season, member.player_id),
+        may_enrol=enrolling.may_enrol(league, member),
         may_replace=organiser_actions.resumable_entry(league, member),
         may_correct=inviting.may_correct(league, member),
         may_return=organiser_actions.entry_to_return_to(league, member),
@@ -99,9 +102,12 @@ def manage(organising: Organising, member_id: int) -> str:
     match form.act.data:
         case "invite":
             if member.state == Membership.ACTIVE and not person.stands_in_for:
-                raise RefusedError(_("They are in the league already."))
+                raise RefusedError(_("They are in the %(league)s already.", **league.words))
             inviting.invite(league, by, member)
             done = _("%(name)s has been invited again.", name=name)
+        case "enrol":
+            enrolling.enrol(league, by, member)
+            done = _("%(name)s is in", name=name) + "."
         case "correct":
             member = organiser_actions.correct_address(
                 league, by, member, read_contact(form.address.data)
@@ -124,21 +130,21 @@ def manage(organising: Organising, member_id: int) -> str:
             done = _("%(name)s has been nudged.", name=name)
         case "sit-out":
             organiser_actions.set_sitting_out(league, by, member, True)
-            done = _("%(name)s sits out the next season.", name=name)
+            done = _("%(name)s sits out the next %(season)s.", name=name, **league.words)
         case "play-on":
             organiser_actions.set_sitting_out(league, by, member, False)
-            done = _("%(name)s plays in the next season.", name=name)
+            done = _("%(name)s plays in the next %(season)s.", name=name, **league.words)
         case "remove":
             organiser_actions.remove(league, by, member, reason)
             done = _("%(name)s has been removed.", name=name)
         case "take-back":
             organiser_actions.take_back(league, by, member)
-            done = _("%(name)s plays in the next season.", name=name)
+            done = _("%(name)s plays in the next %(season)s.", name=name, **league.words)
             if league.is_open_to_latecomers:
-                done = _("%(name)s is back in the running season.", name=name)
+                done = _("%(name)s is back in the running %(season)s.", name=name, **league.words)
         case "into-season":
             organiser_actions.take_back_into_season(league, by, member, reason)
-            done = _("%(name)s is back in the running season.", name=name)
+            done = _("%(name)s is back in the running %(season)s.", name=name, **league.words)
         case _other:
             abort(400)
     if gets_mail(league.session.get_one(Player, member.player_id)):
@@ -164,6 +170,6 @@ def divisions(league_id: str) -> str:
 def move(by: Organising) -> str:
     league, form = by.league, MoveForm.read()
     member = organiser_actions.find_member(league, form.member.data)
-    next_season.move_member(league, by.player, member, form.level.data, form.reason.data)
+    move_member(league, by.player, member, form.level.data, form.reason.data)
     name = league.name(member.player_id)
     return _("%(name)s has been moved. That is in the public log.", name=name)

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import count, islice
 
-from flask import Blueprint, flash, render_template
+from flask import Blueprint, flash, render_template, request
 
 from pbem.db.tables import Player
 from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.formats import FORMATS, format_of
-from pbem.leagues.formats.divisions.promotion import Arrival
-from pbem.leagues.formats.divisions.schedule import division_sizes
+from pbem.leagues.formats.contract import Format
 from pbem.leagues.founding import NewLeague, check_days, create_on_site
-from pbem.leagues.next_season import DrawnDivision, check_size, merge_small_divisions
 from pbem.leagues.progress import Forecast
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.profiles import clean_name
@@ -23,10 +20,12 @@ from pbem.web.actors import possible_host
 from pbem.web.current import db, site
 from pbem.web.forms import Checkbox, Day, Form, Text
 from pbem.web.guards import takes_a_file
-from pbem.web.leagues.forms import PostedRoster, TermsForm, outcome_text
+from pbem.web.leagues.forms import TermsForm, left_out_names, outcome_text
+from pbem.web.leagues.posted_roster import PostedRoster
 from pbem.web.responses import Page, keep_for_page, see_other
 
 blueprint = Blueprint("new_league", __name__, url_prefix="/leagues/new")
+blueprint.add_app_template_global(left_out_names)
 _USUAL_CLUB = 8
 _SIGN_UP = timedelta(days=7)
 
@@ -58,13 +57,18 @@ def form() -> str:
         games=games,
         terms=defaults,
         formats=FORMATS.values(),
+        format=_chosen_format(),
         closes=closes,
     )
 
 
+def _chosen_format() -> Format:
+    return FORMATS.get(request.values.get("format", ""), FORMATS[SeasonTerms.format])
+
+
 def _read_proposal(founder: Player) -> Proposal | None:
     """Check the form, and give its page the preview. Return None if that is all it asks for."""
-    listing, now = PostedRoster.read(), site().now()
+    listing, now = PostedRoster.read(_chosen_format().reads_divisions), site().now()
     keep_for_page(listing=listing)
     posted, terms = NewLeagueForm.read(), TermsForm.read().terms()
     league = NewLeague(clean_name(posted.name.data), terms, listing.roster.people)
@@ -72,22 +76,24 @@ def _read_proposal(founder: Player) -> Proposal | None:
     start = max(now, end_of_day(closes, founder.zone))
     check_days(terms, start, now, founder.zone)
     sizes = _sizes(listing, terms, founder, posted.plays.data)
+    fingerprint = listing.fingerprint(league.name, terms, closes, posted.plays.data)
     keep_for_page(
-        preview=True,
+        fingerprint=fingerprint,
         count=sum(sizes),
-        format=format_of(terms),
         forecast=Forecast.of(terms, sizes, start),
-        example=Forecast.of(terms, _split(terms, _USUAL_CLUB), start),
+        example=Forecast.of(
+            terms, format_of(terms).first_sizes(terms, [_USUAL_CLUB], False), start
+        ),
     )
     if posted.act.data != "create":
         return None
-    listing.require_settled()
+    listing.require_previewed(fingerprint)
     return Proposal(league, listing, posted.plays.data, closes)
 
 
 def _to_league(outcome: tuple[str, str]) -> Page:
-    league_id, who_was_invited = outcome
-    flash(_("Your league is ready.") + " " + who_was_invited)
+    league_id, message = outcome
+    flash(message)
     return see_other("organising.show", league_id=league_id)
 
 
@@ -100,7 +106,8 @@ def create(founder: Player, proposal: Proposal) -> tuple[str, str]:
     )
     roster = proposal.listing.roster
     has_guests = roster.people or roster.bad_rows
-    return league_id, outcome_text(invited, roster.left_out) if has_guests else ""
+    ready = _("Your %(league)s is ready.", **format_of(proposal.league.terms).words)
+    return league_id, f"{ready} {outcome_text(invited, roster.left_out)}" if has_guests else ready
 
 
 def _sizes(listing: PostedRoster, terms: SeasonTerms, founder: Player, plays: bool) -> list[int]:
@@ -111,14 +118,4 @@ def _sizes(listing: PostedRoster, terms: SeasonTerms, founder: Player, plays: bo
         for group in groups
     ]
     sizes[-1] += plays and not listing.has(founder.address_key)
-    if not (listing.roster.by_division() and format_of(terms).is_tiered):
-        return _split(terms, sum(sizes))
-    check_size(max(sizes))
-    numbers = count()
-    drawn = [DrawnDivision("", dict.fromkeys(islice(numbers, size), Arrival.NEW)) for size in sizes]
-    return [len(one.players) for one in merge_small_divisions(drawn, terms.seats_per_match)]
-
-
-def _split(terms: SeasonTerms, players: int) -> list[int]:
-    largest = terms.largest_division if format_of(terms).is_tiered else max(1, players)
-    return division_sizes(players, terms.seats_per_match, largest)
+    return format_of(terms).first_sizes(terms, sizes, bool(listing.roster.by_division()))

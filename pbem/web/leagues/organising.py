@@ -7,13 +7,12 @@ from pbem.db.tables import Division
 from pbem.errors import RefusedError
 from pbem.games import all_games
 from pbem.language import _
-from pbem.leagues import browsing, founding, organisers, progress, seasons
+from pbem.leagues import founding, organisers, progress, seasons
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.members import inviting, substitutes
 from pbem.leagues.members.listing import listed_members
 from pbem.leagues.next_season import next_draw
 from pbem.leagues.progress import Forecast
-from pbem.leagues.ruling_log import ruled_results
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
 from pbem.times import parse_day
@@ -22,8 +21,9 @@ from pbem.web.actors import Organising, organiser
 from pbem.web.current import query_number, site
 from pbem.web.forms import Checkbox, Day, Form, Text, TypedNumber
 from pbem.web.guards import takes_a_file
-from pbem.web.leagues.forms import PostedRoster, TermsForm, outcome_text
+from pbem.web.leagues.forms import TermsForm, outcome_text
 from pbem.web.leagues.pager import asked_page
+from pbem.web.leagues.posted_roster import PostedRoster
 from pbem.web.responses import Page, keep_for_page, see_other
 
 blueprint = Blueprint("organising", __name__, url_prefix="/leagues/<league_id>/organise")
@@ -46,9 +46,7 @@ class OrganiserForm(Form):
 
 
 def forecast_of(league: LeagueContext, sizes: list[int]) -> Forecast | None:
-    booked = progress.booked_vacations(league)
-    away = [booked[m.player_id] for m in league.coming_members() if m.player_id in booked]
-    return Forecast.of(league.terms, sizes, progress.next_start(league) or league.now, away)
+    return Forecast.of(league.terms, sizes, progress.next_start(league) or league.now)
 
 
 @blueprint.get("")
@@ -72,12 +70,11 @@ def show(league_id: str) -> str:
 
 
 def _one_division(league: LeagueContext) -> dict[str, object]:
-    levels = range(1, browsing.lowest_level(league.session, league.seasons[-1]) + 1)
+    levels = range(1, league.lowest_level(league.seasons[-1]) + 1)
     divisions = page_of(levels, query_number("division", 1), 1)
     (division,) = league.divisions(league.seasons[-1], Division.level == divisions.number)
     matches = asked_page(division.fixtures, "matches", _MATCHES)
-    ruled = ruled_results(league.session, matches.items)
-    return {"divisions": divisions, "division": division, "matches": matches, "ruled": ruled}
+    return {"divisions": divisions, "division": division, "matches": matches}
 
 
 @blueprint.post("")
@@ -91,14 +88,14 @@ def _preview_roster(league_id: str) -> str:
     return render_template("pages/leagues/invite.html", league=organiser(league_id).league)
 
 
-def _read_roster(_by: Organising) -> PostedRoster | None:
-    listing = PostedRoster.read()
-    keep_for_page(listing=listing)
+def _read_roster(by: Organising) -> PostedRoster | None:
+    listing = PostedRoster.read(by.league.format.reads_divisions and not by.league.seasons)
+    keep_for_page(listing=listing, fingerprint=listing.fingerprint())
     if not listing.text.strip():
         raise RefusedError(_("There is no email address in this list."))
     if request.form["act"] == "preview":
         return None
-    listing.require_settled()
+    listing.require_previewed(listing.fingerprint())
     return listing
 
 
@@ -129,9 +126,9 @@ def _change(organising: Organising) -> str:
     match form.act.data:
         case "start":
             seasons.start_season(league)
-            return _("Season %(number)d has begun", number=len(league.seasons)) + "."
+            return league.format.start_heading(league, len(league.seasons)) + "."
         case "closes":
-            founding.set_start(league, parse_day(form.closes.data))
+            founding.move_start(league, by, parse_day(form.closes.data))
         case "terms":
             founding.set_terms(league, TermsForm.read().terms(league.terms))
         case "announce":
@@ -146,10 +143,10 @@ def _change(organising: Organising) -> str:
             return _("You are the only organiser now.")
         case "stand-down":
             organisers.hand_over(league, by)
-            return _("You have handed the league over.")
+            return _("You have handed the %(league)s over.", **league.words)
         case "close":
             founding.close(league, by)
-            return _("The league is closed, and its members are being told.")
+            return _("The %(league)s is closed, and its members are being told.", **league.words)
         case "last-day":
             seasons.set_last_day(league, form.ends.data)
         case "replace":

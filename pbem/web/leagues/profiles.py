@@ -6,7 +6,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from sqlmodel import col, select
 
 from pbem.db.tables import Entry, Match, Player, Seat
-from pbem.display.league_results import result_remarks
+from pbem.display.league_results import played_remarks
 from pbem.display.rating_chart import rating_chart
 from pbem.games import all_games
 from pbem.leagues import ratings
@@ -46,7 +46,7 @@ def show(player_id: int, proof: str) -> Page:
         player=player,
         career=Career.of(db(), player_id, query_number("results", 1), site().now()),
         titles=titles_of(site(), db(), player_id),
-        remarks=result_remarks,
+        remarks=played_remarks,
         games=all_games(),
         chart=rating_chart,
         shown=ratings.shown,

@@ -4,9 +4,8 @@ from flask import Blueprint, render_template
 
 from pbem.language import _
 from pbem.leagues import rulings
-from pbem.leagues.results import is_settled
-from pbem.leagues.ruling_log import ruled_results
-from pbem.leagues.rulings import RulingContext, find_fixture
+from pbem.leagues.rescheduling import is_settled
+from pbem.leagues.rulings import RulingContext, division_with
 from pbem.matches.context import MatchContext
 from pbem.web.actions import action
 from pbem.web.actors import Organising, organiser
@@ -28,7 +27,8 @@ class RulingForm(Form):
 @blueprint.get("")
 def show(league_id: str, fixture_id: int) -> str:
     league = organiser(league_id).league
-    division, fixture = find_fixture(league, fixture_id)
+    division = division_with(league, fixture_id)
+    fixture = division.results[fixture_id]
     match = MatchContext.load(db(), fixture.match_id, league.now) if fixture.match_id else None
     return render_template(
         "pages/leagues/ruling.html",
@@ -36,7 +36,6 @@ def show(league_id: str, fixture_id: int) -> str:
         division=division,
         fixture=fixture,
         match=match,
-        ruled=ruled_results(db(), [fixture]),
         is_settled=is_settled(division, fixture),
     )
 

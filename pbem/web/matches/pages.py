@@ -9,7 +9,12 @@ from markupsafe import Markup
 from pbem.db.tables import MatchStatus
 from pbem.db.tokens import Purpose
 from pbem.display.history import frames, story_between, story_since
-from pbem.display.league_results import absence_warning, result_remarks, successor_key
+from pbem.display.league_results import (
+    absence_warning,
+    league_link_text,
+    result_remarks,
+    successor_key,
+)
 from pbem.display.match_names import match_title
 from pbem.display.menus import Menu
 from pbem.display.perspective import Perspective
@@ -132,6 +137,7 @@ def _match_values(match: MatchContext, number: int | None, zone: str) -> dict[st
         "title": match_title(match, number),
         "scoreboard": scoreboard(match, number),
         "remarks": result_remarks(match),
+        "league_link": match.row.league_id and league_link_text(match),
         "successor": successor_key(match),
         "zone": zone,
         "seed_hash": seed_hash(match.row.seed),

@@ -1,12 +1,13 @@
 """A cup's bracket: its tables round by round, and who has come through them."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pbem.db.tables import Fixture, FixtureStatus
 from pbem.language import _
-from pbem.leagues.formats.contract import Field, Pairing
+from pbem.leagues.division import DivisionContext
+from pbem.leagues.formats.contract import Pairing
+from pbem.leagues.results import Result, Status
 
 
 class Round(NamedTuple):
@@ -27,7 +28,7 @@ class Table:
     feeders: list["Table"]
     wanted: Pairing | None = None
     """The match that it needs next, if that has no fixture yet."""
-    fixtures: list[Fixture] = field(default_factory=list)
+    fixtures: list[Result] = field(default_factory=list)
     """Its match, and any replay."""
     order: list[int] | None = None
     """Its players from first to last, once that is settled."""
@@ -61,21 +62,21 @@ def plan(players: int, seats: int, fewest: int) -> list[Round]:
     return [Round(tables, through), *plan(left, seats, fewest)]
 
 
-def bracket_of(field: Field) -> Bracket:
+def bracket_of(division: DivisionContext) -> Bracket:
     """Return every table as far as the results so far have settled it."""
-    seeds = {entry.id: seed for seed, entry in enumerate(field.entries)}
-    by_slot = {one.slot: one for one in field.fixtures if one.status != FixtureStatus.VOID}
+    seeds = {entry_id: seed for seed, entry_id in enumerate(division.entries)}
+    by_slot = {one.slot: one for one in division.fixtures if one.status != Status.VOID}
     left: list[tuple[int | None, Table | None]] = [(entry_id, None) for entry_id in seeds]
     bracket: Bracket = []
     for number, one in enumerate(
-        plan(len(seeds), field.terms.seats_per_match, field.terms.fewest_seats)
+        plan(len(seeds), division.terms.seats_per_match, division.terms.fewest_seats)
     ):
         tables = []
         for index, ranks in enumerate(one.tables):
             feeders = [feeder for rank in ranks if (feeder := left[rank][1])]
             through = min(one.through, len(ranks))
             tables.append(Table(number, through, [left[rank][0] for rank in ranks], feeders))
-            _settle(tables[-1], f"{number}/{index}", by_slot, seeds, field.terms.fewest_seats)
+            _settle(tables[-1], f"{number}/{index}", by_slot, seeds, division.terms.fewest_seats)
         left = [
             (table.order[place] if table.order else None, table)
             for place in range(one.through)
@@ -86,7 +87,7 @@ def bracket_of(field: Field) -> Bracket:
     return _feeders_together(bracket)
 
 
-def round_name(bracket: Bracket, number: int) -> str:
+def round_name(bracket: Sequence[Sized], number: int) -> str:
     names = {1: _("Final"), 2: _("Semi-final"), 3: _("Quarter-final")}
     to_go = len(bracket) - number
     is_usual = to_go in names and len(bracket[number]) == 2 ** (to_go - 1)
@@ -105,7 +106,7 @@ def _snake(ranks: Sequence[int], count: int) -> list[list[int]]:
 
 
 def _settle(
-    table: Table, slot: str, by_slot: dict[str, Fixture], seeds: dict[int, int], fewest: int
+    table: Table, slot: str, by_slot: dict[str, Result], seeds: dict[int, int], fewest: int
 ) -> None:
     """Fill in the table's fixtures and order from the results, or the match that it needs."""
 
@@ -115,7 +116,7 @@ def _settle(
             table.wanted = pairing
             return None
         table.fixtures.append(fixture)
-        return dict(zip(fixture.entries, fixture.result, strict=True)) if fixture.result else None
+        return dict(zip(fixture.entries, fixture.places, strict=True)) if fixture.places else None
 
     players = [player for player in table.players if player is not None]
     if table.is_bye:
@@ -124,7 +125,7 @@ def _settle(
         last_in, first_out = sorted(first.values())[table.through - 1 : table.through + 1]
         level = [player for player in players if first[player] == last_in == first_out]
         second: dict[int, int] | None = {}
-        if any(str(player) not in table.fixtures[0].gone for player in level):
+        if any(player not in table.fixtures[0].gone for player in level):
             again = level if len(level) >= fewest else players
             second = places(Pairing(again[::-1], f"{slot}/replay"))
         if second is not None:

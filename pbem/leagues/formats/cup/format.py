@@ -1,15 +1,24 @@
-"""A cup: the best of each table go through, until one table is left."""
+"""The rules and the words of a cup."""
 
-from typing import Any
+from __future__ import annotations
 
-from pbem.db.tables import Entry, Fixture, FixtureStatus, IncidentKind
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from pbem.db import mails
 from pbem.drawing.scene import Scene
+from pbem.errors import RefusedError
 from pbem.language import N_, _, listed
-from pbem.leagues.formats.contract import Field, Format, Outlook, Pairing
+from pbem.leagues.division import DivisionContext
+from pbem.leagues.formats.contract import Format, Outlook, Pairing, Progress, fixture_data
 from pbem.leagues.formats.cup.bracket import Bracket, Table, bracket_of, plan, round_name
 from pbem.leagues.formats.cup.picture import bracket_picture
+from pbem.leagues.results import Result, Status
 from pbem.leagues.standings import Line, standings
 from pbem.leagues.terms import SeasonTerms
+
+if TYPE_CHECKING:
+    from pbem.leagues.context import LeagueContext
 
 
 class Cup(Format):
@@ -17,15 +26,22 @@ class Cup(Format):
     title = N_("Cup")
     gist = N_("Whoever wins goes through to the next round, until the final.")
     invitation = N_("%(name)s invites you to a %(game)s cup")
-    can_be_cut_short = False
+    own_list = N_("My cups")
+    noun = season_noun = N_("cup")
     default_seasons = 1
     most_players = 512
 
-    def next_fixtures(self, field: Field) -> list[Pairing]:
-        return [table.wanted for table in _tables(bracket_of(field)) if table.wanted]
+    def allow_last_day(self) -> None:
+        raise RefusedError(_("A cup is played to its final, so it has no last day."))
 
-    def standings(self, field: Field) -> list[Line]:
-        bracket, lines = bracket_of(field), standings(field.entries, field.fixtures)
+    def next_fixtures(self, division: DivisionContext) -> list[Pairing]:
+        return [table.wanted for table in _tables(bracket_of(division)) if table.wanted]
+
+    def standings(self, division: DivisionContext) -> list[Line]:
+        bracket, lines = (
+            bracket_of(division),
+            standings(division.entries.values(), division.fixtures),
+        )
         (final,), furthest = bracket[-1], _furthest(bracket)
 
         def reach(line: Line) -> tuple[int, int]:
@@ -38,24 +54,23 @@ class Cup(Format):
             line.place = first_with.setdefault(reach(line), number)
         return lines
 
-    def champions(self, field: Field) -> list[Entry]:
-        (final,) = bracket_of(field)[-1]
-        left = {
-            player
-            for one in final.fixtures
-            for player, how in one.gone.items()
-            if how == IncidentKind.WITHDRAWN and not one.set_places
-        }
-        return [one for one in field.entries if one.id in final.winners and str(one.id) not in left]
+    def contenders(self, division: DivisionContext) -> list[int]:
+        (final,) = bracket_of(division)[-1]
+        left = {player for one in final.fixtures if not one.is_set for player in one.withdrawn}
+        return [player for player in final.winners if player not in left]
 
-    def is_eliminated(self, field: Field, entry_id: int) -> bool:
-        table = _furthest(bracket_of(field))[entry_id]
+    def deciding_fixtures(self, division: DivisionContext, entry_id: int) -> list[Result]:
+        (final,) = bracket_of(division)[-1]
+        return [one for one in final.fixtures if entry_id in one.entries][-1:]
+
+    def is_eliminated(self, division: DivisionContext, entry_id: int) -> bool:
+        table = _furthest(bracket_of(division))[entry_id]
         return table.order is not None and entry_id not in table.winners
 
-    def depends_on(self, field: Field, fixture: Fixture) -> list[Fixture]:
+    def depends_on(self, division: DivisionContext, fixture: Result) -> list[Result]:
         reached: set[Table] = set()
-        later: list[Fixture] = []
-        for table in _tables(bracket_of(field)):
+        later: list[Result] = []
+        for table in _tables(bracket_of(division)):
             ids = [one.id for one in table.fixtures]
             if fixture.id in ids or reached.intersection(table.feeders):
                 reached.add(table)
@@ -63,17 +78,13 @@ class Cup(Format):
                 later += table.fixtures[start:]
         return later
 
-    def outdated(self, field: Field) -> list[Fixture]:
-        needed = {one.id for table in _tables(bracket_of(field)) for one in table.fixtures}
-        return [f for f in field.fixtures if f.id not in needed and f.status != FixtureStatus.VOID]
+    def outdated(self, division: DivisionContext) -> list[Result]:
+        needed = {one.id for table in _tables(bracket_of(division)) for one in table.fixtures}
+        return [f for f in division.fixtures if f.id not in needed and f.status != Status.VOID]
 
     def outlook(self, terms: SeasonTerms, players: int) -> Outlook:
         rounds = len(plan(players, terms.seats_per_match, terms.fewest_seats))
         return Outlook(1, rounds, rounds)
-
-    def waves_ahead(self, field: Field) -> int:
-        unsettled = [tables for tables in bracket_of(field) if not all(t.order for t in tables)]
-        return max(0, len(unsettled) - 1)
 
     def rules(self, terms: SeasonTerms) -> list[str]:
         if terms.seats_per_match < 4:
@@ -94,24 +105,46 @@ class Cup(Format):
             _("If you leave, your opponent goes through."),
         ]
 
-    def news(self, field: Field) -> dict[int, str]:
+    def statuses(self, division: DivisionContext) -> dict[int, tuple[str, int | None]]:
         def key(player: int, table: Table) -> str:
             if table.order:
                 return "won" if player in table.winners else "over"
             return f"{table.round}:{[one.id for one in table.fixtures]}"
 
-        return {
-            player: key(player, table) for player, table in _furthest(bracket_of(field)).items()
-        }
+        furthest = _furthest(bracket_of(division))
+        return {player: (key(player, table), None) for player, table in furthest.items()}
 
-    def progress(self, field: Field, entry_id: int) -> tuple[str, str]:
-        bracket = bracket_of(field)
+    def end_rule(self, league: LeagueContext, terms: SeasonTerms, limit: str, left: int) -> str:
+        if left:
+            return super().end_rule(league, terms, limit, left)
+        return _("The cup ends with its final.")
+
+    def season_title(self, league: LeagueContext, number: int) -> str:
+        return _("Cup %(number)d", number=number) if league.terms.seasons != 1 else ""
+
+    def final_heading(self, division: DivisionContext) -> str:
+        if winner := division.champion():
+            return _("%(name)s wins the cup", name=division.name(winner.id))
+        return _("The cup has no winner")
+
+    def fixture_title(self, division: DivisionContext, fixture: Result) -> str:
+        terms, number = division.terms, int(fixture.slot.partition("/")[0])
+        rounds = plan(len(division.entries), terms.seats_per_match, terms.fewest_seats)
+        return round_name([one.tables for one in rounds], number)
+
+    def progress(
+        self,
+        division: DivisionContext,
+        entry_id: int,
+        change: tuple[mails.Progress, datetime] | None = None,
+    ) -> Progress:
+        bracket = bracket_of(division)
         table = _furthest(bracket)[entry_id]
-        names = _names(field, bracket)[table]
+        names = _names(division, bracket)[table]
         others = [names[one] for one in table.players if one and one != entry_id]
         words = {"round": round_name(bracket, table.round), "names": others and listed(others)}
         if entry_id in table.winners:
-            return _("You have won the cup!"), ""
+            return Progress(self.final_heading(division))
         if table.order:
             through = listed(names[player] for player in table.winners)
             text = _(
@@ -119,24 +152,26 @@ class Cup(Format):
             )
             if any(_ended_level(replay) for replay in table.fixtures[1:]):
                 text = _("The replay was level too, so the draw has decided.") + " " + text
-            return _("You are out of the cup"), text
+            return Progress(_("You are out of the cup"), text)
         if len(table.fixtures) > 1 and entry_id in table.fixtures[1].entries:
             text = _("%(round)s: your match was level, so you play once more.", **words)
-            return _("A replay"), text
+            return Progress(_("A replay"), text)
         if len(table.fixtures) > 1:
             text = _("%(round)s: others were level, and play once more.", **words)
             first = table.fixtures[0]
-            place = dict(zip(first.entries, first.result or (), strict=True))
+            place = dict(zip(first.entries, first.places or (), strict=True))
             is_through = place[entry_id] < place[table.fixtures[1].entries[0]]
-            return _("You are through") if is_through else _("You are out of the cup"), text
+            return Progress(
+                _("You are through") if is_through else _("You are out of the cup"), text
+            )
         if None in table.players:
             text = _("%(round)s: you are in. We tell you whom you meet once we know.", **words)
             has_played = any(entry_id in one.players and one.fixtures for one in table.feeders)
-            return _("You are through") if has_played else _("You have a bye"), text
-        return _("%(round)s: you meet %(names)s", **words), _("Your match starts now.")
+            return Progress(_("You are through") if has_played else _("You have a bye"), text)
+        return Progress(_("%(round)s: you meet %(names)s", **words), _("Your match starts now."))
 
-    def picture(self, field: Field, entry_id: int | None) -> tuple[Scene, list[str]]:
-        names = _names(field, bracket := bracket_of(field))
+    def picture(self, division: DivisionContext, entry_id: int | None) -> tuple[Scene, list[str]]:
+        names = _names(division, bracket := bracket_of(division))
         words = [
             f"{round_name(bracket, table.round)}: {_table_text(names[table], table, bracket[-1])}"
             for table in _tables(bracket)
@@ -144,23 +179,17 @@ class Cup(Format):
         ]
         return bracket_picture(bracket, names, entry_id), words
 
-    def as_json(self, field: Field) -> dict[str, Any]:
-        def matches(table: Table) -> list[dict[str, Any]]:
-            known = [field.names[player] for player in table.players if player]
-            return [
-                {
-                    "id": one.match_id,
-                    "seats": field.seated[one.id],
-                    "places": one.result,
-                    **({"ruling": field.rulings[one.id]} if one.id in field.rulings else {}),
-                }
-                for one in table.fixtures
-            ] or [{"id": None, "seats": known, "places": [1] if table.order else None}]
+    def as_json(self, divisions: list[DivisionContext]) -> dict[str, Any]:
+        def matches(division: DivisionContext, table: Table) -> list[dict[str, Any]]:
+            known = [division.name(player) for player in table.players if player]
+            unplayed = {"id": None, "seats": known, "places": [1] if table.order else None}
+            return [fixture_data(division, one) for one in table.fixtures] or [unplayed]
 
         return {
             "rounds": [
-                {"matches": [match for table in tables for match in matches(table)]}
-                for tables in (bracket_of(field) if field.entries else ())
+                {"matches": [match for table in tables for match in matches(division, table)]}
+                for division in divisions
+                for tables in bracket_of(division)
             ]
         }
 
@@ -174,13 +203,13 @@ def _furthest(bracket: Bracket) -> dict[int, Table]:
     return {player: table for table in _tables(bracket) for player in table.players if player}
 
 
-def _names(field: Field, bracket: Bracket) -> dict[Table, dict[int, str]]:
+def _names(division: DivisionContext, bracket: Bracket) -> dict[Table, dict[int, str]]:
     """Return who sits or sat at each table, with a mark on whoever has left."""
-    out, names = {entry.id for entry in field.entries if entry.out}, {}
+    out, names = division.out, {}
     for table in _tables(bracket):
-        sitting = {player: field.names[player] for player in table.players if player}
+        sitting = {player: division.name(player) for player in table.players if player}
         for fixture in table.fixtures:
-            sitting.update(zip(fixture.entries, field.seated[fixture.id], strict=True))
+            sitting.update(zip(fixture.entries, division.names(fixture), strict=True))
         names[table] = {
             player: _("%(name)s (gone)", name=name) if player in out else name
             for player, name in sitting.items()
@@ -188,8 +217,8 @@ def _names(field: Field, bracket: Bracket) -> dict[Table, dict[int, str]]:
     return names
 
 
-def _ended_level(fixture: Fixture) -> bool:
-    return len(set(fixture.result or ())) == 1
+def _ended_level(fixture: Result) -> bool:
+    return len(set(fixture.places or ())) == 1
 
 
 def _table_text(names: dict[int, str], table: Table, final: list[Table]) -> str:
@@ -206,5 +235,5 @@ def _table_text(names: dict[int, str], table: Table, final: list[Table]) -> str:
         text = _("%(names)s. First: %(best)s.", **words)
     else:
         text = _("%(names)s. Through: %(best)s.", **words)
-    is_ruled = any(one.set_places for one in table.fixtures)
+    is_ruled = any(one.is_set for one in table.fixtures)
     return text + " " + _("The organiser has set this result.") if is_ruled else text

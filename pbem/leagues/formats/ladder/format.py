@@ -1,26 +1,29 @@
-"""A ladder: players challenge those a little above them, and share out their rungs by the result.
+"""The rules and the words of a ladder."""
 
-The order is never stored. It follows from who joined, won and sank when, so results that cross
-in time, and rulings on old ones, always leave one player on each rung.
-"""
+from __future__ import annotations
 
-from collections import Counter
 from datetime import datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pbem.db.tables import Entry
+from pbem.db import mails
+from pbem.db.tables import Entry, Membership, Player
 from pbem.language import N_, _, listed
-from pbem.leagues.formats.contract import Field, Format, Pairing
+from pbem.leagues.division import DivisionContext
+from pbem.leagues.formats.contract import (
+    DrawnDivision,
+    Format,
+    Mark,
+    Pairing,
+    Progress,
+    standings_data,
+)
+from pbem.leagues.formats.ladder.rungs import MOST_TAKEN, REACH, Rungs, events, is_closed
 from pbem.leagues.standings import Line, standings
 from pbem.leagues.terms import SeasonTerms
 
-_REACH = 3
-"""How many rungs up a challenge can go."""
-_MOST_MADE = 1
-_MOST_TAKEN = 2
-"""How many open challenges a player can have made, and have been given."""
-_REST = timedelta(days=7)
-"""After a match, before the same person can be challenged again."""
+if TYPE_CHECKING:
+    from pbem.leagues.context import LeagueContext
+
 _IDLE_AFTER = timedelta(days=21)
 _SINKS_EVERY = timedelta(days=7)
 """Counted from the warning, so that nobody sinks unwarned after an outage."""
@@ -31,57 +34,76 @@ class Ladder(Format):
     title = N_("Ladder")
     gist = N_("Join at any time, challenge someone above you, and take their rung if you win.")
     invitation = N_("%(name)s invites you to a %(game)s ladder")
+    own_list = N_("My ladders")
+    noun = season_noun = N_("ladder")
     takes_latecomers = True
     most_players = 512
     review_every = timedelta(days=1)
 
-    def next_fixtures(self, field: Field) -> list[Pairing]:
-        rungs = _Rungs(field)
-        for player in rungs.order if field.volunteers else ():
-            if player in field.volunteers and player not in (*field.away, *rungs.playing):
+    def draw(self, league: LeagueContext, by_rating: list[int]) -> list[DrawnDivision]:
+        last = (division for season in league.seasons[-1:] for division in league.divisions(season))
+        rungs = {line.entry.player_id: line.place for one in last for line in one.standings()}
+        return super().draw(league, sorted(by_rating, key=lambda p: rungs.get(p, len(rungs) + 1)))
+
+    def admit(self, division: DivisionContext) -> None:
+        league, entries = division.league, {e.player_id: e for e in division.entries.values()}
+        for member in [] if league.row.closed else league.members(Membership.ACTIVE):
+            entry = entries.get(member.player_id)
+            if entry is None or entry.id in division.out:
+                _start_at_the_bottom(division, entry or _new_entry(division, member.player_id))
+
+    def next_fixtures(self, division: DivisionContext) -> list[Pairing]:
+        rungs = Rungs(division)
+        willing = {one.player_id for one in division.league.members() if one.wants_pairing}
+        for player in rungs.order:
+            if division.entries[player].player_id in willing and player not in rungs.playing:
                 # Whoever has nobody above to challenge gives someone below their chance.
                 options = rungs.challenges(player) or rungs.challenges(player, downwards=True)
                 if options:
                     return [min(options.items(), key=lambda one: rungs.last_met(player, one[0]))[1]]
         return []
 
-    def standings(self, field: Field) -> list[Line]:
-        lines = {line.entry.id: line for line in standings(field.entries, field.fixtures)}
-        order = _Rungs(field).order
-        for rung, player in enumerate(order, 1):
-            lines[player].place = rung
-        return [lines[player] for player in order]
-
-    def is_over(self, field: Field) -> bool:
-        return field.is_closed and not field.open_fixtures
-
-    def seeding(self, by_rating: list[int], last_season: list[int]) -> list[int]:
-        rungs = {player: rung for rung, player in enumerate(last_season)}
-        return sorted(by_rating, key=lambda player: rungs.get(player, len(rungs)))
-
-    def challenges(self, field: Field, entry_id: int) -> dict[int, Pairing]:
-        return _Rungs(field).challenges(entry_id)
-
-    def upkeep(self, field: Field) -> dict[int, dict[str, Any]]:
-        rungs, now = _Rungs(field), field.now.isoformat()
-        entries, changed = {entry.id: entry for entry in field.entries}, {}
+    def upkeep(self, division: DivisionContext) -> None:
+        rungs, now, changed = Rungs(division), division.now.isoformat(), {}
         for player, below in zip(rungs.order, [*rungs.order[1:], None], strict=False):
-            notes = entries[player].notes
+            notes = division.entries[player].notes
             kept = {"sank": notes.get("sank", [])}
-            if player in (*field.away, *rungs.playing) or not rungs.challenges(player):
+            if player in rungs.playing or not rungs.challenges(player):
                 changed[player] = kept
             elif "idle_since" not in notes:
                 changed[player] = kept | {"idle_since": now}
             elif "warned_at" not in notes:
-                if below and _is_idle(field, entries[player]):
+                if below and _is_idle(division, player):
                     changed[player] = notes | {"warned_at": now}
             elif (
-                _age(field, notes["warned_at"]) >= _SINKS_EVERY
+                _age(division, notes["warned_at"]) >= _SINKS_EVERY
                 and below
-                and not _is_idle(field, entries[below])
+                and not _is_idle(division, below)
             ):
                 changed[player] = notes | {"warned_at": now, "sank": [*kept["sank"], [now, below]]}
-        return changed
+        for player, notes in changed.items():
+            division.entries[player].notes = notes
+
+    def is_over(self, division: DivisionContext) -> bool:
+        return is_closed(division) and not division.open_fixtures
+
+    def standings(self, division: DivisionContext) -> list[Line]:
+        lines = {
+            one.entry.id: one for one in standings(division.entries.values(), division.fixtures)
+        }
+        order = Rungs(division).order
+        for rung, player in enumerate(order, 1):
+            lines[player].place = rung
+        return [lines[player] for player in order]
+
+    def statuses(self, division: DivisionContext) -> dict[int, tuple[str, int | None]]:
+        def key(entry: Entry) -> str:
+            # A warning that has lapsed is no news, so the key keeps to the last one.
+            warning = entry.notes.get("warned_at") or entry.told.get("news", "").partition("|")[2]
+            return f"{[one.id for one in division.fixtures_of(entry.id) if one.is_open]}|{warning}"
+
+        rungs = {player: rung for rung, player in enumerate(Rungs(division).order, 1)}
+        return {entry.id: (key(entry), rungs.get(entry.id)) for entry in division.entries.values()}
 
     def outlook(self, terms: SeasonTerms, players: int) -> None:
         return None
@@ -90,20 +112,20 @@ class Ladder(Format):
         if terms.seats_per_match == 2:
             how = _(
                 "Challenge someone up to %(rungs)d rungs above you. If you win, you swap rungs.",
-                rungs=_REACH,
+                rungs=REACH,
             )
         else:
             how = _(
                 "Challenge someone up to %(rungs)d rungs above you, and neighbours fill the table. "
                 "Then you all share out your rungs by place.",
-                rungs=_REACH,
+                rungs=REACH,
             )
         return [
             _("You start at the bottom.") + " " + how,
             _(
                 "You make one challenge at a time, and take up to %(most)d. Nobody on vacation can "
                 "be challenged, nor someone you have played in the last week.",
-                most=min(_MOST_TAKEN, terms.at_once),
+                most=min(MOST_TAKEN, terms.at_once),
             ),
             _(
                 "After three weeks without a match that you could have had, we warn you. "
@@ -111,152 +133,121 @@ class Ladder(Format):
             ),
         ]
 
-    def news(self, field: Field) -> dict[int, str]:
-        matches: dict[int, list[int]] = {entry.id: [] for entry in field.entries}
-        for fixture in field.open_fixtures:
-            for player in fixture.entries:
-                matches[player].append(fixture.id)
+    def end_rule(self, league: LeagueContext, terms: SeasonTerms, limit: str, left: int) -> str:
+        if limit:
+            return limit + " " + (_("Another season follows.") if left else _("No other follows."))
+        if league.row.closed:
+            return _("This %(league)s is closed.", **self.words)
+        return _("It goes on until the organiser closes it.")
+
+    def season_title(self, league: LeagueContext, number: int) -> str:
+        has_an_end = league.terms.days or league.terms.last_day or len(league.seasons) > 1
+        return super().season_title(league, number) if has_an_end else ""
+
+    def final_heading(self, division: DivisionContext) -> str:
+        is_one_of_many = self.season_title(division.league, division.season.number)
+        return super().final_heading(division) if is_one_of_many else _("How it ended")
+
+    def marks(self, division: DivisionContext, lines: list[Line]) -> dict[int, Mark]:
+        playing = {player for one in division.open_fixtures for player in one.entries}
+        warned = [line.entry.id for line in lines[:-1] if "warned_at" in line.entry.notes]
         return {
-            # A warning that has lapsed is no news, so the key keeps to the last one.
-            entry.id: f"{matches[entry.id]}|{entry.notes.get('warned_at') or _last_warning(entry)}"
-            for entry in field.entries
+            **dict.fromkeys([] if is_closed(division) else warned, Mark(text=_("sinking"))),
+            **dict.fromkeys(playing, Mark(text=_("playing"))),
+            **dict.fromkeys([] if is_closed(division) else division.away, Mark(text=_("away"))),
         }
 
-    def progress(self, field: Field, entry_id: int) -> tuple[str, str]:
-        rungs = _Rungs(field)
+    def progress(
+        self,
+        division: DivisionContext,
+        entry_id: int,
+        change: tuple[mails.Progress, datetime] | None = None,
+    ) -> Progress | None:
+        rungs = Rungs(division)
         if entry_id not in rungs.order:
-            return "", ""
-        rung = rungs.order.index(entry_id) + 1
-        heading = _("You are on rung %(rung)d", rung=rung)
-        lines = []
-        for fixture in (one for one in field.open_fixtures if entry_id in one.entries):
-            others = listed(field.names[one] for one in fixture.entries if one != entry_id)
+            return None
+        rung, notes = rungs.order.index(entry_id) + 1, division.entries[entry_id].notes
+        heading, lines = _("You are on rung %(rung)d", rung=rung), []
+        is_warned = "warned_at" in notes and rung < len(rungs.order)
+        if any(at == notes.get("warned_at") for at, _passed in notes.get("sank", ())):
+            heading = _("You have sunk to rung %(rung)d", rung=rung)
+        elif is_warned:
+            heading = _("You are about to sink from rung %(rung)d", rung=rung)
+        if change and change[0].rungs:
+            heading = _move_text(*change[0].rungs, rung)
+            lines += _why_moved(division, entry_id, *change)
+        for fixture in (one for one in division.fixtures_of(entry_id) if one.is_open):
+            others = listed(division.name(one) for one in fixture.entries if one != entry_id)
             if fixture.entries[0] == entry_id or fixture.slot:
                 lines.append(_("You are playing %(names)s.", names=others))
             else:
-                lines.append(
-                    _("%(name)s has challenged you.", name=field.names[fixture.entries[0]])
-                )
-        notes = next(entry.notes for entry in field.entries if entry.id == entry_id)
-        has_sunk = any(at == notes.get("warned_at") for at, _passed in notes.get("sank", ()))
-        if has_sunk:
-            heading = _("You have sunk to rung %(rung)d", rung=rung)
-        if entry_id in field.away:
-            lines.append(_("You can challenge someone after your vacation."))
-        elif "warned_at" in notes and rung < len(rungs.order):
-            if not has_sunk:
-                heading = _("You are about to sink from rung %(rung)d", rung=rung)
+                lines.append(_("%(name)s has challenged you.", name=others))
+        may_challenge = bool(rungs.challenges(entry_id))
+        if is_warned:
             lines.append(
                 _("You have not played for a while. Until you do, you can lose a rung each week.")
             )
-        elif rungs.challenges(entry_id):
+        elif may_challenge:
             lines.append(_("You can challenge someone now."))
-        return heading, " ".join(lines)
+        return Progress(heading, " ".join(lines), _("Challenge someone") if may_challenge else "")
 
-    def as_json(self, field: Field) -> dict[str, Any]:
-        return {
-            "standings": [
-                {"name": field.names[line.entry.id], "points": line.points, "place": line.place}
-                for line in self.standings(field)
-            ]
-        }
+    def as_json(self, divisions: list[DivisionContext]) -> dict[str, Any]:
+        return {"standings": [line for one in divisions for line in standings_data(one)]}
 
 
-class _Rungs:
-    """The order of those who are in, and who has room for a match."""
-
-    def __init__(self, field: Field) -> None:
-        self._field = field
-        out = {entry.id for entry in field.entries if entry.out}
-        self.order = [player for player in _order(field) if player not in out]
-        self._made, self._taken = Counter[int](), Counter[int]()
-        for fixture in field.open_fixtures:
-            staying = [one for one in fixture.entries if str(one) not in fixture.gone]
-            self._made.update(one for one in staying if one == fixture.entries[0])
-            self._taken.update(one for one in staying if one != fixture.entries[0])
-        self.playing = {*self._made, *self._taken}
-        self._met = {
-            (one, other): fixture.decided_at or field.now
-            for fixture in sorted(field.fixtures, key=lambda one: one.decided_at or field.now)
-            for one in fixture.entries
-            for other in fixture.entries
-        }
-
-    def last_met(self, player: int, other: int) -> datetime:
-        return self._met.get((player, other), datetime.min.replace(tzinfo=self._field.now.tzinfo))
-
-    def challenges(self, player: int, downwards: bool = False) -> dict[int, Pairing]:
-        field = self._field
-        can_make = self._is_free(player) and self._made[player] < _MOST_MADE
-        if field.is_closed or player not in self.order or not can_make:
-            return {}
-        own = self.order.index(player)
-        near = (
-            self.order[own + 1 : own + 1 + _REACH]
-            if downwards
-            else self.order[max(0, own - _REACH) : own]
-        )
-        tables = {
-            other: self._table(player, other)
-            for other in near
-            if self._has_room(other) and self.last_met(player, other) <= field.now - _REST
-        }
-        # The slot marks a match whose mail must not say "X has challenged you".
-        slot = "shared" if downwards or field.terms.seats_per_match > 2 else ""
-        fewest = field.terms.fewest_seats
-        return {
-            other: Pairing(table, slot) for other, table in tables.items() if len(table) >= fewest
-        }
-
-    def _table(self, player: int, other: int) -> list[int]:
-        """Return those two, and the neighbours who fill the other seats."""
-        seats = self._field.terms.seats_per_match
-        ends = sorted(map(self.order.index, (player, other)))
-        near = range(max(0, ends[0] - seats), min(len(self.order), ends[1] + seats + 1))
-        nearest = (self.order[n] for n in sorted(near, key=lambda n: abs(2 * n - sum(ends))))
-        free = (one for one in nearest if one not in (player, other) and self._has_room(one))
-        return [player, other, *free][:seats]
-
-    def _has_room(self, player: int) -> bool:
-        return self._is_free(player) and self._taken[player] < _MOST_TAKEN
-
-    def _is_free(self, player: int) -> bool:
-        """Return whether a match of theirs would start at once, and not wait for them."""
-        matches = self._made[player] + self._taken[player]
-        return player not in self._field.away and matches < self._field.terms.at_once
+def _new_entry(division: DivisionContext, player_id: int) -> Entry:
+    session = division.league.session
+    entry = Entry(division_id=division.row.id, player_id=player_id, lot=0)
+    session.add(entry)
+    session.flush()
+    division.entries[entry.id] = entry
+    division.players[entry.id] = session.get_one(Player, player_id)
+    return entry
 
 
-def _order(field: Field) -> list[int]:
-    """Return the rungs by replaying all events. Each ranks some players, or puts one last."""
-    events: list[tuple[datetime, dict[int, int]]] = []
-    for entry in field.entries:
-        events += [(datetime.fromisoformat(at), {entry.id: 0}) for at in entry.joined_at]
-    for fixture in field.fixtures:
-        if fixture.result:
-            places = dict(zip(fixture.entries, fixture.result, strict=True))
-            events.append((fixture.decided_at or field.now, places))
-    for entry in field.entries:
-        sank = entry.notes.get("sank", ())
-        events += [(datetime.fromisoformat(at), {passed: 1, entry.id: 2}) for at, passed in sank]
-    order = [entry.id for entry in field.entries]
-    for _at, places in sorted(events, key=lambda event: event[0]):
-        rungs = sorted(map(order.index, places))
-        if len(rungs) == 1:
-            order.append(order.pop(rungs[0]))
-        else:
-            ranked = sorted((order[rung] for rung in rungs), key=places.__getitem__)
-            for rung, player in zip(rungs, ranked, strict=True):
-                order[rung] = player
-    return order
+def _start_at_the_bottom(division: DivisionContext, entry: Entry) -> None:
+    """Put an entry in with no forfeit against it. What it has given away stays so."""
+    league, forfeits = division.league, division.forfeits.get(entry.id, ())
+    entry.excused = [*entry.excused, *(forfeit.match_id for forfeit in forfeits)]
+    entry.left_as, entry.told = None, {}
+    entry.joined_at = [*entry.joined_at, league.now.isoformat()]
+    division.reload()
+    mail = mails.Progress(league=league.id, season=division.season.number)
+    league.notify(mail, [entry.player_id], league.site.random_id(12))
 
 
-def _is_idle(field: Field, entry: Entry) -> bool:
-    return "idle_since" in entry.notes and _age(field, entry.notes["idle_since"]) >= _IDLE_AFTER
+def _move_text(was: int, rung: int, present: int) -> str:
+    words = {"was": was, "rung": rung}
+    if rung != present:  # Its mail has waited, and a newer one tells of the rest.
+        return _("You went from rung %(was)d to rung %(rung)d", **words)
+    if rung < was:
+        return _("You are on rung %(rung)d, up from %(was)d", **words)
+    return _("You are on rung %(rung)d, down from %(was)d", **words)
 
 
-def _age(field: Field, moment: str) -> timedelta:
-    return field.now - datetime.fromisoformat(moment)
+def _why_moved(
+    division: DivisionContext, entry_id: int, mail: mails.Progress, at: datetime
+) -> list[str]:
+    """Return what changed the entry's rung at that time. A ruling speaks for itself."""
+    names = division.league.names(mail.gone).values()
+    lines = [_("%(name)s is no longer on the ladder.", name=name) for name in names]
+    was, rung = mail.rungs or (0, 0)
+    own = [event for event in events(division) if entry_id in event.places and event.at <= at]
+    if mail.ruling or was - rung == len(lines) or not own:
+        return lines
+    _at, places, fixture = own[-1]
+    others = listed(division.name(one) for one in places if one != entry_id)
+    if fixture:
+        return [*lines, _("That is by the result of your match with %(names)s.", names=others)]
+    if places[entry_id] == 1:
+        return [*lines, _("%(name)s has not played for a while, and sank below you.", name=others)]
+    return [*lines, _("You had not played for a while, and sank below %(name)s.", name=others)]
 
 
-def _last_warning(entry: Entry) -> str:
-    return (entry.told or "").partition("|")[2]
+def _is_idle(division: DivisionContext, entry_id: int) -> bool:
+    notes = division.entries[entry_id].notes
+    return "idle_since" in notes and _age(division, notes["idle_since"]) >= _IDLE_AFTER
+
+
+def _age(division: DivisionContext, moment: str) -> timedelta:
+    return division.now - datetime.fromisoformat(moment)

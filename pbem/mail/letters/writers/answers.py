@@ -15,6 +15,8 @@ from pbem.gamekit.drafts import Draft
 from pbem.gamekit.log import apply_entry, move_entry
 from pbem.gamekit.voice import Voice
 from pbem.language import locale
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.members.enrolling import enrolment_token, may_enrol
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.league_parts import LeagueParts
 from pbem.mail.letters.letter import Letter, Link
@@ -25,7 +27,9 @@ from pbem.matches.context import MatchContext
 
 @writer.register
 def message(mail: mails.Message, context: LetterContext) -> Letter | None:
-    return None if mail.sender in context.player.muted else fill(context)
+    if mail.sender in context.player.muted:
+        return None
+    return fill(context, enrolment_url=_enrolment_url(mail, context))
 
 
 @writer.register
@@ -54,6 +58,17 @@ def answer(mail: mails.Answer, context: LetterContext) -> Letter | None:
         verdict=verdict(match, seat.number),
         has_news=_has_news(mail, match),
     )
+
+
+def _enrolment_url(mail: mails.Message, context: LetterContext) -> str | None:
+    """Return the page on which its reader can take the message as a yes to their league."""
+    if not (mail.league and mail.is_asker):
+        return None
+    league = LeagueContext(context.site, context.session, mail.league)
+    member = league.member(mail.sender)
+    if not (member and may_enrol(league, member) and league.is_run_by(context.player)):
+        return None
+    return context.url(Purpose.ENROL, enrolment_token(context.site, context.player, member))
 
 
 def _played(mail: mails.Answer, context: LetterContext) -> list[str]:

@@ -4,8 +4,7 @@ from collections import defaultdict
 from datetime import timedelta
 
 from pbem.db import mails
-from pbem.db.tables import Division, Entry, Membership, Organiser, Player
-from pbem.display.league_tables import LeagueTable
+from pbem.db.tables import Entry, Membership, Organiser, Player
 from pbem.leagues.members.joining import known_as
 from pbem.leagues.members.news import organiser_ids
 from pbem.mail.letters.context import LetterContext
@@ -34,17 +33,10 @@ def news(mail: mails.LeagueNews, context: LetterContext, **values: object) -> Le
 @writer.register
 def entry_news(mail: mails.EntryNews, context: LetterContext) -> Letter | None:
     entry = context.session.get(Entry, mail.entry) if mail.entry else None
-    if entry and entry.out != mail.expects_out:
+    division = context.league.division(entry.division_id) if entry else None
+    if division and (mail.entry in division.out) != mail.expects_out:
         return None
-    shows_table = mail.about != context.player.id
-    table = _table_of(context, entry) if entry and shows_table else None
-    return news(mail, context, entry=entry, table=table)
-
-
-def _table_of(context: LetterContext, entry: Entry) -> LeagueTable:
-    league, row = context.league, context.session.get_one(Division, entry.division_id)
-    season = next(season for season in league.seasons if season.id == row.season_id)
-    return LeagueTable.of(league.results(season, Division.id == row.id)[0])
+    return news(mail, context, division=None if mail.about == context.player.id else division)
 
 
 @writer.register
@@ -55,6 +47,22 @@ def substitute_news(mail: mails.SubstituteNews, context: LetterContext) -> Lette
 @writer.register
 def reopened(mail: mails.Reopened, context: LetterContext) -> Letter | None:
     return news(mail, context) if context.league.running_season else None
+
+
+@writer.register
+def started_without(mail: mails.StartedWithout, context: LetterContext) -> Letter | None:
+    is_silent = context.member and context.member.state == Membership.INVITED
+    return fill(context) if is_silent and not context.player.refuses_invitations else None
+
+
+@writer.register
+def start_moved(mail: mails.StartMoved, context: LetterContext) -> Letter | None:
+    return news(mail, context) if context.league.row.starts_at == mail.to else None
+
+
+@writer.register
+def too_few(mail: mails.TooFew, context: LetterContext) -> Letter | None:
+    return news(mail, context) if context.league.row.starts_at else None
 
 
 @writer.register
@@ -82,7 +90,7 @@ def answers(mail: mails.Answers, context: LetterContext) -> Letter | None:
         "sitting_out": found[Membership.ACTIVE, True],
         "declining": found[Membership.DECLINED, False],
     }
-    if not any(groups.values()):
+    if not any(groups.values()) or context.player.id not in organiser_ids(league):
         return None
     named = {
         key: ([_name(mail, context, one) for one in ids[:_MOST_NAMES]], len(ids[_MOST_NAMES:]))
