@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlalchemy import ColumnElement, String, cast
+from sqlmodel import Session, col, func, or_, select
 
 from pbem.db.tables import Fixture, Incident, IncidentKind, Match, RuledResult, RulingKind, Seat
 from pbem.gamekit.moves import places as ranked
@@ -43,23 +43,23 @@ class Result:
     division_id: int = 0
     slot: str = ""
     match_id: str | None = None
+    decided_at: datetime | None = None
     status: Status = Status.WAITING
     places: list[int] | None = None
     """Those that count."""
     own_places: list[int] | None = None
     """Those of its match or its walkover, whatever has been ruled."""
     ruled: Ruled | None = None
-    decided_at: datetime | None = None
     players: dict[int, int] = field(default_factory=dict)
     """Who played for each entry. Without a seat, it names only those who have been replaced."""
-    unseated: list[int] = field(default_factory=list)
+    unseated: tuple[int, ...] = ()
     """The entries that were out when its match began, and so had a bot in their seat."""
     gone: dict[int, str] = field(default_factory=dict)
     """The `IncidentKind` by which each entry left it."""
-    absent: list[int] = field(default_factory=list)
+    absent: tuple[int, ...] = ()
     """The entries that stayed, but left their turns to the bot."""
     misses: list[int] | None = None
-    forfeits: list[Forfeit] = field(default_factory=list)
+    forfeits: tuple[Forfeit, ...] = ()
     """Those that no ruling has overruled."""
 
     @property
@@ -113,30 +113,40 @@ def load_results(session: Session, *which: ColumnElement[bool]) -> list[Result]:
     seats = _seats(session, col(Seat.match_id).in_(select(Fixture.match_id).where(*which)))
     if replaced:
         seats |= _seats(session, col(Seat.match_id).in_(replaced))
-    # Plain rows, as a division can have thousands.
-    rows = select(Match.ended_at).add_columns(*Fixture.__table__.c)  # type: ignore[attr-defined]
-    rows = rows.select_from(Fixture).outerjoin(Match).where(*which).order_by(col(Fixture.id))
-    return [_result(row, ruled.get(row.id, ()), seats) for row in session.execute(rows).all()]
-
-
-def _result(
-    fixture: Any, rulings: Sequence[Ruled], seats: Mapping[str, list[_SeatFacts]]
-) -> Result:
-    """Return a fixture's result. `fixture` has its columns, and its match's `ended_at`."""
-    result = Result(
-        fixture.id, fixture.entries, fixture.division_id, fixture.slot, fixture.match_id
+    # A division can have thousands, so these are plain rows, and the rare columns come apart.
+    is_rare = or_(
+        cast(Fixture.given_away_by, String) != "[]", cast(Fixture.played_by, String) != "{}"
     )
-    result.ruled = rulings[-1] if rulings else None
-    result.decided_at = fixture.decided_at or fixture.ended_at
-    result.players = {int(entry): player for entry, player in fixture.played_by.items()}
+    rare = {row.id: row for row in session.exec(select(Fixture).where(*which, is_rare))}
+    rows = select(Fixture.id, Fixture.entries, Fixture.division_id, Fixture.slot).add_columns(
+        col(Fixture.match_id), func.coalesce(Fixture.decided_at, Match.ended_at)
+    )
+    rows = rows.outerjoin(Match).where(*which).order_by(col(Fixture.id))
+    results = [Result(*row) for row in session.connection().execute(rows).all()]
+    for result in results:
+        if result.match_id or result.decided_at or result.id in ruled:
+            _work_out(result, rare.get(result.id), ruled.get(result.id, ()), seats)
+    return results
+
+
+def _work_out(
+    result: Result,
+    row: Fixture | None,
+    rulings: Sequence[Ruled],
+    seats: Mapping[str, list[_SeatFacts]],
+) -> None:
+    """Fill in a fixture's result. It needs its `row` if it was given away or has been handed on."""
+    if row:
+        result.players = {int(entry): player for entry, player in row.played_by.items()}
     if result.match_id:
         _add_match(result, seats[result.match_id])
-    elif out := fixture.given_away_by:
+    elif row and (out := row.given_away_by):
         result.gone = dict.fromkeys(out, IncidentKind.WITHDRAWN)
         result.own_places = list(ranked([entry not in out for entry in result.entries]))
 
-    # A replay speaks of the match that it has replaced, and not of the present one.
-    ruled = None if result.ruled and result.ruled.kind == RulingKind.REPLAY else result.ruled
+    result.ruled = ruled = rulings[-1] if rulings else None
+    if ruled and ruled.kind == RulingKind.REPLAY:
+        ruled = None  # It speaks of the match that it has replaced, and not of the present one.
     result.places = places_that_count(result.own_places, ruled)
     if result.places:
         result.status = Status.DONE
@@ -145,28 +155,27 @@ def _result(
     elif result.match_id:
         result.status = Status.RUNNING
 
-    for match_id in (result.match_id, *(one.match_id for one in rulings if _keeps_forfeits(one))):
-        for entry, seat in zip(result.entries, seats.get(match_id or "", ()), strict=False):
-            stands = match_id != result.match_id or result.is_given_up_by(entry)
-            if stands and seat.forfeit:
-                result.forfeits.append(seat.forfeit)
-    return result
+    if result.gone or rulings:
+        own = zip(result.entries, seats.get(result.match_id or "", ()), strict=False)
+        standing = [seat for entry, seat in own if result.is_given_up_by(entry)]
+        for earlier in filter(_keeps_forfeits, rulings):
+            standing += seats.get(earlier.match_id or "", ())
+        result.forfeits = tuple(seat.forfeit for seat in standing if seat.forfeit)
 
 
 def _add_match(result: Result, seats: list[_SeatFacts]) -> None:
-    is_won_on_time = any(seat.forfeit for seat in seats)
     for entry, seat in zip(result.entries, seats, strict=True):
         if seat.player_id:
             result.players[entry] = seat.player_id
         else:
-            result.unseated.append(entry)
+            result.unseated += (entry,)
         if seat.left_by:
             result.gone[entry] = seat.left_by
         # A forfeit can end a match before its winner has missed enough turns to be absent.
         if (own := seat.attendance) and (
-            own.is_absent or (is_won_on_time and own.missed == own.turns)
+            own.is_absent or (own.missed == own.turns and any(one.forfeit for one in seats))
         ):
-            result.absent.append(entry)
+            result.absent += (entry,)
     result.own_places = [seat.place for seat in seats if seat.place] or None
     result.misses = [seat.misses for seat in seats]
 
@@ -185,7 +194,9 @@ def _seats(session: Session, which: ColumnElement[bool]) -> dict[str, list[_Seat
     counted, found = attendances(session, which), defaultdict(list)
     rows = select(Seat.id, Seat.match_id, Seat.number, Seat.player_id).where(which)
     every = rows.add_columns(col(Seat.place), col(Seat.misses)).order_by(col(Seat.number))
-    for seat_id, match_id, number, player_id, place, misses in session.execute(every).all():
+    for seat_id, match_id, number, player_id, place, misses in (
+        session.connection().execute(every).all()
+    ):
         how, at = departures.get(seat_id, (None, None))
         own = counted.get((match_id, number))
         forfeit = Forfeit(match_id, player_id, at) if at and how == IncidentKind.FORFEITED else None

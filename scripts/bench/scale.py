@@ -3,9 +3,9 @@
 from contextlib import ExitStack, contextmanager
 from statistics import median
 
-from sqlmodel import update
+from sqlmodel import select
 
-from pbem.db.tables import Fixture, FixtureStatus
+from pbem.db.tables import Division, Entry, Fixture, Match, MatchStatus, Seat
 from pbem.leagues.context import edit_league
 from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.seasons import start_season
@@ -115,10 +115,21 @@ def _served_league(players: int, division: int | None):
 
 
 def _play_out(world) -> None:
-    """Give every fixture a result, as at the end of a season."""
+    """Give each of the top division's fixtures a finished match, as at the end of a season."""
     with world.site.db.writing() as session:
-        result = {"status": FixtureStatus.DONE, "places": [1, 2], "misses": [0, 0]}
-        session.exec(update(Fixture).values(result))
+        model = session.exec(select(Match)).first().model_dump()
+        over = {"status": MatchStatus.OVER, "ended_at": world.site.now(), "snapshot": None}
+        top = select(Fixture).join(Division).where(Division.level == 1, Fixture.match_id.is_(None))
+        for fixture in session.exec(top).all():
+            key = f"copy{fixture.id}"
+            session.add(Match(**model | over | {"id": key, "spectator_key": key}))
+            session.flush()
+            fixture.match_id = key
+            for number, entry_id in enumerate(fixture.entries, 1):
+                player_id = session.get(Entry, entry_id).player_id
+                session.add(
+                    Seat(match_id=key, number=number, player_id=player_id, bank=0, place=number)
+                )
 
 
 def _compare_pages(what: str, one, other, most: float | None = None) -> None:

@@ -147,7 +147,7 @@ def test_whoever_moves_is_told_from_where_and_why(world):
         "cy": "You are on rung 1, up from 3",
         "ada": "You are on rung 3, down from 1",
     }
-    assert "by the result of your match with Ada" in heard["cy"][1]
+    assert "follows from your match with Ada" in heard["cy"][1]
     assert "Points" not in heard["cy"][1] + world.open(ladder.url).text
     ladder.challenge("Ben", "Cy")
     win(ladder, "Ben", "Cy")

@@ -1,5 +1,6 @@
 """A walk past every kind of page and mail. It yields a name and the sight."""
 
+import io
 from contextlib import closing
 
 from sqlmodel import select
@@ -139,12 +140,15 @@ def _league(world):
     organiser = world.sign_in("Org")
     form = organiser.open("/leagues/new")
     rows = [f"{name}, {address(name)}, {1 + n // 4}" for n, name in enumerate(CAST[12:20])]
-    roster = "\n".join(["Name, Mail, Division, Phone", *rows, "Uma, , 2, 555 0199"])
-    yield "league-preview", (page := form.press("preview", name="Friday Club", roster=roster))
+    rows += ["Uma, , 2, 555 0199", f"Jörg Öhler, {address('Tia')}, 2"]
+    file = io.BytesIO("\n".join(["Name, Mail, Division, Phone", *rows]).encode("cp1252")), "a.csv"
+    yield "league-preview", (page := form.press("preview", name="Friday Club", file=file))
     yield "league-organise-early", (page := page.press("Create"))
     yield "league-join", world.open(page.link("/join/"))
     yield "league-invitation-mail", (mail := world.mail(CAST[12]))
     yield "league-member", world.open(mail.link("Answer"))
+    yield "league-passed-on-mail", (mail := world.reply(mail, "One move a day, you say?")[0])
+    yield "league-enrol", world.open(mail.link("Enrol"))
     yield "league-members-early", (members := page.follow("Members"))
     yield "league-one-invited", members.follow(CAST[12])
     yield "league-invite", members.press("preview", roster=f"Vic, {address('Vic')}\nWes, wes@")
@@ -154,8 +158,11 @@ def _league(world):
     page.press("Yes, close")
     league = League(world, 10, "conquest", division=5, up_and_down=1, clock="30d")
     yield "league-season-mail", _only_mail(world, "Gus", "season")
+    (first,) = league.matches("Ben", "Eve")
     league.play_out(CAST[:10][::-1])
     yield "league-final-mail", _only_mail(world, "Jo", "final-table")
+    league.rule(first, "Set the", "Wrong button", winner="Ben")
+    yield "league-corrected-mail", _only_mail(world, "Ben", "final-table")
     yield "league-divisions", league.organise("/divisions")
     world.skip(days=7)
     for match in (decided := league.matches()[::2]):
@@ -178,17 +185,25 @@ def _league(world):
 
 
 def _cup_and_ladder(world):
+    yield "cup-form", world.signed_in("Org").open("/leagues/new?format=cup")
     cup = League(world, 11, name="Winter Cup", format="cup")
     for match in cup.matches()[:3]:
         cup.decide(match, CAST[::-1])
     world.skip()
     yield "cup", world.signed_in("Ada").open(cup.url)
     yield "cup-mail", _only_mail(world, "Ada", "progress")
+    cup.play_out()
+    yield "cup-ended-mail", _only_mail(world, "Org", "organiser")
+    yield "cup-ended", world.open(cup.url)
     ladder = League(world, 6, name="Club Ladder", format="ladder")
     rungs = [line["name"] for line in ladder.summary["standings"]]
     ladder.challenge(rungs[3], rungs[1])
     yield "ladder", world.signed_in(rungs[4]).open(ladder.url)
     yield "ladder-member", ladder.own_page(rungs[1])
+    ladder.decide(ladder.matches()[0], rungs[::-1])
+    world.skip()
+    yield "ladder-mail", _only_mail(world, rungs[3], "progress")
+    yield "ladder-resting", ladder.own_page(rungs[1])
 
 
 def _operating(world):

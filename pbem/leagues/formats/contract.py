@@ -22,6 +22,9 @@ from pbem.players.contacts import Contact
 if TYPE_CHECKING:
     from pbem.leagues.context import LeagueContext
 
+Change = tuple[mails.Progress, datetime]
+"""The mail that tells a player of a change, with the time of that."""
+
 
 @dataclass
 class DrawnDivision:
@@ -250,12 +253,9 @@ class Format(ABC):
         return ""
 
     def progress(
-        self,
-        division: DivisionContext,
-        entry_id: int,
-        change: tuple[mails.Progress, datetime] | None = None,
+        self, division: DivisionContext, entry_id: int, change: Change | None = None
     ) -> Progress | None:
-        """Return a player's status in words. `change` is the mail about it, with its time."""
+        """Return a player's status in words."""
         return None
 
     def picture(

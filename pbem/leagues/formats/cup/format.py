@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from pbem.db import mails
 from pbem.drawing.scene import Scene
 from pbem.errors import RefusedError
 from pbem.language import N_, _, listed
 from pbem.leagues.division import DivisionContext
-from pbem.leagues.formats.contract import Format, Outlook, Pairing, Progress, fixture_data
+from pbem.leagues.formats.contract import Change, Format, Outlook, Pairing, Progress, fixture_data
 from pbem.leagues.formats.cup.bracket import Bracket, Table, bracket_of, plan, round_name
 from pbem.leagues.formats.cup.picture import bracket_picture
 from pbem.leagues.results import Result, Status
@@ -133,10 +131,7 @@ class Cup(Format):
         return round_name([one.tables for one in rounds], number)
 
     def progress(
-        self,
-        division: DivisionContext,
-        entry_id: int,
-        change: tuple[mails.Progress, datetime] | None = None,
+        self, division: DivisionContext, entry_id: int, change: Change | None = None
     ) -> Progress:
         bracket = bracket_of(division)
         table = _furthest(bracket)[entry_id]

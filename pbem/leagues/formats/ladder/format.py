@@ -10,6 +10,7 @@ from pbem.db.tables import Entry, Membership, Player
 from pbem.language import N_, _, listed
 from pbem.leagues.division import DivisionContext
 from pbem.leagues.formats.contract import (
+    Change,
     DrawnDivision,
     Format,
     Mark,
@@ -158,10 +159,7 @@ class Ladder(Format):
         }
 
     def progress(
-        self,
-        division: DivisionContext,
-        entry_id: int,
-        change: tuple[mails.Progress, datetime] | None = None,
+        self, division: DivisionContext, entry_id: int, change: Change | None = None
     ) -> Progress | None:
         rungs = Rungs(division)
         if entry_id not in rungs.order:
@@ -238,7 +236,7 @@ def _why_moved(
     _at, places, fixture = own[-1]
     others = listed(division.name(one) for one in places if one != entry_id)
     if fixture:
-        return [*lines, _("That is by the result of your match with %(names)s.", names=others)]
+        return [*lines, _("That follows from your match with %(names)s.", names=others)]
     if places[entry_id] == 1:
         return [*lines, _("%(name)s has not played for a while, and sank below you.", name=others)]
     return [*lines, _("You had not played for a while, and sank below %(name)s.", name=others)]
