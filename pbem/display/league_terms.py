@@ -101,7 +101,7 @@ def _misses_text(league: LeagueContext, terms: SeasonTerms) -> str:
         )
     else:
         late = _("If you miss a turn, you lose the match.")
-    return late + " " + _("Lose two that way in a %(season)s, and you are out.", **league.words)
+    return f"{late} {_(league.format.forfeits_rule, **league.words)}".strip()
 
 
 def _length_text(league: LeagueContext, terms: SeasonTerms, season: Season | None) -> str:

@@ -162,10 +162,11 @@ class DivisionContext:
             return True
         has_unplayed = any(one.is_given_up_by(entry.id) for one in self.fixtures_of(entry.id))
         deciding = self.format.deciding_fixtures(self, entry.id)
+        own = [one for one in deciding if entry.player_id in self.seated(one)]
         return not (
             entry.left_as == Membership.REMOVED
             or (entry.id in self.out and has_unplayed)
-            or (deciding and all(one.is_missed_by(entry.id) for one in deciding))
+            or (deciding and all(one.is_missed_by(entry.id) for one in own))
         )
 
     def _told(self, what: str) -> set[int]:

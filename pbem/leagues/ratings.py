@@ -96,7 +96,7 @@ def _to_rate(division: DivisionContext) -> _Rated:
     """Return the results that were played or set, without bots and those who are struck."""
     found = {}
     for result in division.fixtures:
-        if not (result.places and result.decided_at and (result.match_id or result.is_set)):
+        if not (result.was_played and result.places and result.decided_at):
             continue
         seats = zip(result.entries, division.seated(result), result.places, strict=True)
         rated = [s for s in seats if s[0] not in division.struck and s[0] not in result.unseated]

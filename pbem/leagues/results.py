@@ -10,7 +10,16 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, String, cast
 from sqlmodel import Session, col, func, or_, select
 
-from pbem.db.tables import Fixture, Incident, IncidentKind, Match, RuledResult, RulingKind, Seat
+from pbem.db.tables import (
+    Fixture,
+    Incident,
+    IncidentKind,
+    Match,
+    RuledResult,
+    RulingKind,
+    Seat,
+    Turn,
+)
 from pbem.gamekit.moves import places as ranked
 from pbem.matches.attendance import Attendance, attendances
 from pbem.matches.context import WAYS_OUT
@@ -80,6 +89,12 @@ class Result:
     def is_walkover(self) -> bool:
         return len(self.withdrawn) >= len(self.entries) - 1
 
+    @property
+    def was_played(self) -> bool:
+        """Whether it has a result that was set, or that someone turned up for."""
+        has_result = self.places and (self.match_id or self.is_set)
+        return bool(has_result) and not all(map(self.is_missed_by, self.entries))
+
     def is_given_up_by(self, entry: int) -> bool:
         """Return whether the entry lost it on time or by being out, and that is not overruled."""
         if self.gone.get(entry) not in _NOT_PLAYED_OUT:
@@ -101,6 +116,8 @@ class _SeatFacts(NamedTuple):
     left_by: str | None
     forfeit: Forfeit | None
     attendance: Attendance | None
+    never_moved: bool
+    """Set only if the season's last day has ended its match."""
 
 
 def load_results(session: Session, *which: ColumnElement[bool]) -> list[Result]:
@@ -171,10 +188,10 @@ def _add_match(result: Result, seats: list[_SeatFacts]) -> None:
             result.unseated += (entry,)
         if seat.left_by:
             result.gone[entry] = seat.left_by
-        # A forfeit can end a match before its winner has missed enough turns to be absent.
-        if (own := seat.attendance) and (
-            own.is_absent or (own.missed == own.turns and any(one.forfeit for one in seats))
-        ):
+        # A forfeit or the last day can end a match before anyone has missed three turns.
+        own = seat.attendance or Attendance(0, 1)
+        missed_all = own.missed == own.turns and any(one.forfeit for one in seats)
+        if own.is_absent or missed_all or (seat.never_moved and not seat.left_by):
             result.absent += (entry,)
     result.own_places = [seat.place for seat in seats if seat.place] or None
     result.misses = [seat.misses for seat in seats]
@@ -191,6 +208,11 @@ def _seats(session: Session, which: ColumnElement[bool]) -> dict[str, list[_Seat
     left = select(Seat.id, Incident.kind, Incident.at).join(Incident, is_own)
     left = left.where(which, col(Seat.leave_order).is_not(None), col(Incident.kind).in_(WAYS_OUT))
     departures = {row[0]: row[1:] for row in session.exec(left.order_by(col(Incident.id))).all()}
+    on_the_last_day = select(Incident.match_id).where(
+        Incident.match_id == Seat.match_id, Incident.kind == IncidentKind.LAST_DAY
+    )
+    moves = select(Turn.id).where(Turn.seat_id == Seat.id, col(Turn.begun))
+    idle = {*session.exec(select(Seat.id).where(which, on_the_last_day.exists(), ~moves.exists()))}
     counted, found = attendances(session, which), defaultdict(list)
     rows = select(Seat.id, Seat.match_id, Seat.number, Seat.player_id).where(which)
     every = rows.add_columns(col(Seat.place), col(Seat.misses)).order_by(col(Seat.number))
@@ -200,5 +222,7 @@ def _seats(session: Session, which: ColumnElement[bool]) -> dict[str, list[_Seat
         how, at = departures.get(seat_id, (None, None))
         own = counted.get((match_id, number))
         forfeit = Forfeit(match_id, player_id, at) if at and how == IncidentKind.FORFEITED else None
-        found[match_id].append(_SeatFacts(player_id, place, misses, how, forfeit, own))
+        found[match_id].append(
+            _SeatFacts(player_id, place, misses, how, forfeit, own, seat_id in idle)
+        )
     return found

@@ -117,7 +117,7 @@ def advance_season(league: LeagueContext, season: Season) -> None:
 def update_after_ruling(division: DivisionContext, ruling: Ruling) -> None:
     """Bring the division up to date. An ended season goes on, or has its table corrected."""
     division.row.ended_under_old_rules = False
-    division.reload()
+    _note_who_has_left(division, Membership.REMOVED)
     news = dropouts.review(division, ruling)
     if division.season.ended_at:
         _reopen_if_needed(division)
@@ -234,11 +234,16 @@ def _reopen_if_needed(division: DivisionContext) -> None:
         return
     season.ended_at = league.row.starts_at = None
     _set_due_at(season)
-    for member in league.members(Membership.WITHDRAWN, Membership.REMOVED):
-        if entry := division.entry_of(member.player_id):
-            entry.left_as = entry.left_as or member.state  # They may have left in the break.
-    division.reload()
+    _note_who_has_left(division, Membership.WITHDRAWN)
     tell(league, mails.Reopened(league=league.id), [m.player_id for m in league.coming_members()])
+
+
+def _note_who_has_left(division: DivisionContext, how: Membership) -> None:
+    """Count those as gone who have left since the season ended, now that it is judged again."""
+    for member in division.league.members(how):
+        if entry := division.entry_of(member.player_id):
+            entry.left_as = entry.left_as or how
+    division.reload()
 
 
 def _notify_players(

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from tests.support.databases import on_both_databases
 from tests.support.league import CAST, League, league_mail
 from tests.support.world import address
@@ -87,6 +89,17 @@ def test_the_idle_are_warned_and_then_sink_slowly(world):
     assert ladder.own_page("Ben").heading == "You have sunk to rung 3"
     ladder.challenge("Ben", "Ada")
     assert after(8) == ([], "Ada Cy Ben Dee")
+
+
+def test_whoever_had_sunk_comes_back_with_a_clean_slate(world):
+    ladder = ladder_of(world, 4)
+    ladder.challenge("Dee", "Cy")
+    for _week in range(4):
+        world.skip(days=7)
+    assert ladder.own_page("Ben").heading == "You have sunk to rung 3"
+    assert (
+        ladder.own_page("Ben").press("Yes, leave").press("Come back").heading == "You are on rung 4"
+    )
 
 
 def test_nobody_climbs_on_a_ladder_where_nobody_plays(world):
@@ -181,3 +194,15 @@ def test_the_page_says_why_and_until_when_someone_cannot_be_challenged(world):
         assert "just played Cy, so a new challenge must wait until Monday 11 January" in page.text
     assert "until that match has ended" in ladder.own_page("Eve").text
     assert "You are on top" in ladder.own_page("Ada").text
+
+
+def test_of_two_results_at_once_the_one_that_moved_someone_is_named(world):
+    ladder = ladder_of(world, 4)
+    for name in ("Cy", "Dee"):
+        ladder.challenge(name, "Ada")
+    league_mail(world)
+    for order in (("Cy", "Ada"), ("Ada", "Dee")):
+        ladder.decide(ladder.matches(*order)[0], order)
+        world.now += timedelta(seconds=20)
+    world.skip()
+    assert "down from 1 That follows from your match with Cy." in told(world)["ada"][1]

@@ -225,6 +225,8 @@ def test_divisions_are_ranked_by_their_names_and_read_from_the_surest_column(nam
         ("Kontakt,Verein", "Meeple Ulm", "Spielkreis Bonn"),
         ("Email,Member", "yes", "no"),
         ("Courriel,Remarques", "Doit payer", "Malade"),
+        ("Courriel,Remarques\n", "Doit payer", "Malade"),
+        ("E-Mail (privat),Anmerkung\n", "Schuldet Beitrag", "Im Krankenhaus"),
     ],
 )
 def test_a_column_with_a_header_is_the_name_only_if_the_header_says_so(header, ada, ben):

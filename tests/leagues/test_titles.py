@@ -166,3 +166,49 @@ def test_whoever_asked_to_come_back_stays_a_member_when_an_undoing_puts_them_out
     league.rule(lost[0], "Set the", winner="Ada")
     league.rule(lost[0], "Undo")
     assert (league.matches("Ada"), league.own_page("Ada").heading) == ([], "You are in the league")
+
+
+@pytest.mark.parametrize(("game", "clock"), [("conquest", "3d+1d/7d"), ("rival-kings", "30d")])
+def test_a_last_day_gives_nothing_to_those_who_never_moved(world, game, clock):
+    league = League(world, 6, game, division=3, up_and_down=1, days=8, clock=clock)
+    for _day in range(10):
+        world.send()
+        world.skip(days=1)
+    assert (league.summary["status"], league.summary["champions"], league.ratings) == (
+        "over",
+        [],
+        {},
+    )
+    assert not any("going" in words or "You go" in words for words in words_by_name(world).values())
+    assert "going" not in world.open(f"{league.url}?division=2").text
+
+
+def test_a_last_day_gives_the_title_to_whoever_has_moved(world):
+    league = League(world, 2, "rival-kings", days=8, clock="30d")
+    league.matches()[0].move("Ben")
+    world.wait(days=10)
+    assert (league.summary["champions"], league.ratings.keys()) == (["Ben"], {"Ada", "Ben"})
+
+
+def test_a_substitute_who_has_played_nothing_gets_no_title_on_anothers_points(world):
+    league = League(world, 3)
+    for match in league.matches("Ada"):
+        league.decide(match)
+    league.member_page("Ada").press("Ask the sub", address=address("Sub"), reason="Cheating")
+    league.own_page("Sub").press("Yes")
+    league.play_out()
+    assert (league.divisions[0][0], league.summary["champions"]) == ("Sub", ["Ben"])
+
+
+def test_a_champion_who_is_removed_in_the_break_loses_the_title_with_the_next_ruling(world):
+    league = League(world, 3)
+    (other,) = league.matches("Ben", "Cy")
+    league.play_out()
+    league.member_page("Ada").press("Yes, remove", reason="Cheating")
+    assert league.summary["champions"] == ["Ada"]
+    league_mail(world)
+    league.rule(other, "Set the", winner="Cy")
+    assert all(
+        "is yours" not in words for name, words in words_by_name(world).items() if name != "cy"
+    )
+    assert league.summary["champions"] == ["Cy"]

@@ -60,7 +60,7 @@ def lasting_lines(mail):
     anew = "^===|SHA-256|geheime|The secret|Saison aussetzen|Ligaleitung|take over|has closed"
     anew += "|Tabellen bleiben|keine mehr"
     if re.search("Cup|Ladder", mail["subject"]):  # It spoke of leagues, seasons and points.
-        anew += r"|league|season|Liga|Saison|begun|geht los|leave|austreten|^\d\. "
+        anew += r"|league|season|late,|Frist|Liga|Saison|begun|geht los|leave|austreten|^\d\. "
     return [line for line in lines if not re.search(anew, line)]
 
 

@@ -222,3 +222,17 @@ def test_a_mistake_in_the_terms_loses_nothing_of_the_roster(world):
     mend = {field_of(page, "Ada", "bad-rows"): address("Ada")}
     page = page.press("preview", encoding="cp1252", **mend).press("preview", name="Club")
     assert previewed(page) == ["Öhler o@example.org", "Ada ada@example.org"]
+
+
+@pytest.mark.parametrize("between", [", ", "; ", "\n"])
+@pytest.mark.parametrize("bad", ["ben@example", "ada@example.org"])
+def test_one_person_of_a_mail_programs_line_is_mended_alone(world, between, bad):
+    line = between.join(["Ada Lee <ada@example.org>", f"Ben Roe <{bad}>", "Cy <cy@example.org>"])
+    page = world.signed_in("Org").open("/leagues/new").press("preview", name="Club", roster=line)
+    assert "Left out: Ben Roe." in page.text
+    page = page.press("preview", **{field_of(page, "Ben Roe", "bad-rows"): "b@example.org"})
+    assert previewed(page) == [
+        "Ada Lee ada@example.org",
+        "Ben Roe b@example.org",
+        "Cy cy@example.org",
+    ]

@@ -81,8 +81,10 @@ class Format(ABC):
     """The heading of those that a player is in."""
     noun: ClassVar[str]
     season_noun: ClassVar = N_("season")
-    score_title: ClassVar = N_("Matches")
-    """The heading of the figure that a mailed table has beside each name."""
+    place_title: ClassVar = N_("Place")
+    score_title: ClassVar = ""
+    """These two head a mailed table's columns."""
+    forfeits_rule: ClassVar = N_("Lose two that way in a %(season)s, and you are out.")
     after_a_break: ClassVar = ""
     """What becomes of someone who has sat out a season."""
     start_mail: ClassVar = "season"
@@ -235,7 +237,7 @@ class Format(ABC):
         return ""
 
     def score(self, line: Line) -> str:
-        return str(line.matches)
+        return ""
 
     def marks(self, division: DivisionContext, lines: list[Line]) -> dict[int, Mark]:
         return {}

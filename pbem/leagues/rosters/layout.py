@@ -44,7 +44,12 @@ _PERSON = r"(player|member|participant)s?|(spieler|teilnehmer)(in(nen)?)?|mitgli
 _KNOWN = "|".join(
     (
         *(pattern for role in (*_NAME_PARTS, Role.LANGUAGE) for pattern in _HEADINGS[role]),
-        *(_HEADINGS[Role.ADDRESS][0], _PERSON, _HEADINGS[Role.DIVISION][0]),
+        *(
+            _HEADINGS[Role.ADDRESS][0],
+            r"(email|mailadd?ress)\w*",
+            _PERSON,
+            _HEADINGS[Role.DIVISION][0],
+        ),
         "add?ress?e?|[ck]onta[ck]t|notes?|notiz(en)?|comments?|bemerkung(en)?|(tele)?(phone|fon)",
     )
 )
@@ -148,8 +153,8 @@ def _without_header(rows: Rows) -> Layout:
     address = max(sorted(counts), key=counts.__getitem__)
     first = next(n for n, row in rows.items() if _LIKE_AN_ADDRESS.search(cell_of(row, address)))
     roles = _name_columns(rows, address)
-    above = rows.get(first - 1, [])
-    if cell_of(above, address) and len([*filter(None, above)]) > 1:
+    number = max((n for n in rows if n < first), default=0)
+    if cell_of(above := rows.get(number, []), address) and len([*filter(None, above)]) > 1:
         # It may be a header that we can't read, so we trust no column to hold names.
         return Layout(first - 1, None, {address: Role.ADDRESS})
     # A name just above the first address is someone without one, and not a title.

@@ -124,9 +124,10 @@ def roster_of(rows: Rows, layout: Layout, mends: Mapping[str, str], with_divisio
         for number, row in rows.items()
         if number not in people and row != layout.header
     ]
-    reader = _Reader(layout, people, remarks)
+    each = [(number, one) for number, row in people.items() for one in _one_by_one(row, layout)]
+    reader = _Reader(layout, [row for _n, row in each], [n for n, _row in each], remarks)
     bad_rows = reader.read(mends)
-    contacts = [one for number in people for one in reader.contacts(number)]
+    contacts = [one for index in range(len(each)) for one in reader.contacts(index)]
     if len(contacts) > MOST_ROWS:
         raise too_many_rows()
     return Roster(contacts, bad_rows, remarks, layout, _columns(people, layout), with_divisions)
@@ -137,75 +138,83 @@ class _Reader:
     """Gives each row its addresses, and no address to two rows."""
 
     layout: Layout
-    rows: Rows
+    rows: list[list[str]]
+    numbers: list[int]
+    """Each row's number in the file. All else here names a row by its index."""
     remarks: list[str]
     _found: dict[int, list[Contact]] = field(default_factory=dict)
     _rows_by_address: dict[str, int] = field(default_factory=dict)
     _sharers: dict[int, int] = field(default_factory=dict)
-    """For each row whose address a later one has too, the number of that."""
+    """For each row whose address a later one has too, that row."""
     _divisions: dict[tuple[str, ...], str] = field(default_factory=dict)
 
     def read(self, mends: Mapping[str, str]) -> list[BadRow]:
         """Take every row that can be taken, and return those that need a look."""
-        faults = {number: why for number in self.rows if (why := self._take(number))}
+        faults = {index: why for index in range(len(self.rows)) if (why := self._take(index))}
         # The address may belong to the later row, so the earlier one gets a field too.
         sharers = {n: later for n, later in self._sharers.items() if len(self._found[n]) == 1}
-        shared = {number: self._found.pop(number)[0].address for number in sharers}
+        shared = {index: self._found.pop(index)[0].address for index in sharers}
         for address in shared.values():
             del self._rows_by_address[address.lower()]
         keys = self._keys(sorted(faults | shared))
         typed = {n: mends.get(key, shared.get(n, "")).strip() for n, key in keys.items()}
-        for number in sorted(keys, key=lambda number: not typed[number]):
-            is_as_listed = typed[number] == shared.get(number, "")
-            if typed[number] or number not in shared:
-                faults[number] = self._take(number, "" if is_as_listed else typed[number])
-            if number in shared and (is_as_listed or not typed[number]):
-                also = _("Its address is in row %(row)d too.", row=sharers[number])
-                faults[number] = faults.get(number) or also
+        for index in sorted(keys, key=lambda index: not typed[index]):
+            is_as_listed = typed[index] == shared.get(index, "")
+            if typed[index] or index not in shared:
+                faults[index] = self._take(index, "" if is_as_listed else typed[index])
+            if index in shared and (is_as_listed or not typed[index]):
+                also = _("Its address is in row %(row)d too.", row=self.numbers[sharers[index]])
+                faults[index] = faults.get(index) or also
         return [
-            BadRow(n, key, self._who(n), faults[n], typed[n], n not in self._found)
+            BadRow(self.numbers[n], key, self._who(n), faults[n], typed[n], n not in self._found)
             for n, key in keys.items()
         ]
 
-    def contacts(self, number: int) -> list[Contact]:
-        if number not in self._found:
+    def contacts(self, index: int) -> list[Contact]:
+        if index not in self._found:
             return []
-        row = self.rows[number]
-        name, extras = _name(row, self.layout), self._extras(number, row)
+        row = self.rows[index]
+        name, extras = _name(row, self.layout), self._extras(self.numbers[index], row)
         return [
-            replace(extras, address=one.address, name=name or one.name or guessed_name(one.address))
-            for one in self._found[number]
+            replace(
+                extras,
+                address=one.address,
+                name=name
+                or one.name
+                or _name_at_address(row, self.layout)
+                or guessed_name(one.address),
+            )
+            for one in self._found[index]
         ]
 
-    def _take(self, number: int, mend: str = "") -> str:
+    def _take(self, index: int, mend: str = "") -> str:
         """Take the row's people, or return why that cannot be done."""
         try:
-            contacts = [read_contact(mend)] if mend else _contacts(self.rows[number], self.layout)
+            contacts = [read_contact(mend)] if mend else _contacts(self.rows[index], self.layout)
         except RefusedError as error:
             return str(error)
         for contact in contacts:
-            if earlier := self._rows_by_address.get(contact.address.lower()):
-                self._sharers.setdefault(earlier, number)
-                words = {"address": contact.address, "row": earlier}
+            if (earlier := self._rows_by_address.get(contact.address.lower())) is not None:
+                self._sharers.setdefault(earlier, index)
+                words = {"address": contact.address, "row": self.numbers[earlier]}
                 return _("%(address)s is already in row %(row)d.", **words)
-        self._rows_by_address |= {contact.address.lower(): number for contact in contacts}
-        self._found[number] = contacts
+        self._rows_by_address |= {contact.address.lower(): index for contact in contacts}
+        self._found[index] = contacts
         return ""
 
-    def _keys(self, numbers: list[int]) -> dict[int, str]:
+    def _keys(self, indexes: list[int]) -> dict[int, str]:
         keys, seen = {}, Counter[int]()
-        for number in numbers:
+        for index in indexes:
             # Accents are left out, so that a mend outlasts another reading of the file.
-            checksum = zlib.crc32("".join(self.rows[number]).encode("ascii", "ignore"))
+            checksum = zlib.crc32("".join(self.rows[index]).encode("ascii", "ignore"))
             seen[checksum] += 1
-            keys[number] = f"{checksum:x}-{seen[checksum]}"
+            keys[index] = f"{checksum:x}-{seen[checksum]}"
         return keys
 
-    def _who(self, number: int) -> str:
-        row = self.rows[number]
+    def _who(self, index: int) -> str:
+        row = self.rows[index]
         is_only_words = not (self.layout.name_parts(row) or "@" in "".join(row))
-        in_the_cell, bracket, _address = self.layout.cell(row, Role.ADDRESS).partition("<")
-        own = _name(row, self.layout) or (bracket and usable_name(in_the_cell.strip('" ')))
+        own = _name(row, self.layout) or _name_at_address(row, self.layout)
         return own or (_quote(row) if is_only_words else "")
 
     def _extras(self, number: int, row: list[str]) -> Contact:
@@ -261,6 +270,22 @@ def _is_list(row: list[str], layout: Layout) -> bool:
     """Return whether the row is a line from a mail program, which holds several people."""
     has_only_addresses = all("@" in cell for cell in filter(None, row))
     return layout.header is None and len(layout.roles) == 1 and has_only_addresses
+
+
+def _one_by_one(row: list[str], layout: Layout) -> list[list[str]]:
+    """Return a line from a mail program as a row for each person, so that each is mended alone."""
+    if not _is_list(row, layout):
+        return [row]
+    parts = re.split(r"(@[^,;]*+)[,;]", _address_text(row, layout))
+    people = ("".join(parts[n : n + 2]).strip(" ,;") for n in range(0, len(parts), 2))
+    before = [""] * layout.columns(Role.ADDRESS)[0]
+    return [[*before, person] for person in people if person]
+
+
+def _name_at_address(row: list[str], layout: Layout) -> str | None:
+    """Return the name in a cell such as `Ada <ada@…>`, however bad its address is."""
+    name, bracket, _address = layout.cell(row, Role.ADDRESS).partition("<")
+    return usable_name(name.strip('" ')) if bracket else None
 
 
 def _address_text(row: list[str], layout: Layout) -> str:

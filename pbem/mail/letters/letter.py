@@ -72,6 +72,7 @@ class Results:
     kind: ClassVar = "results"
     scoreboard: Sequence[ScoreboardRow]
     unit: str
+    place_title: str = ""
 
 
 @dataclass(frozen=True)

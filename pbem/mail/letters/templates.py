@@ -124,8 +124,8 @@ class _Page:
         if passages:
             self.add(News(heading, passages))
 
-    def results(self, rows: Sequence[ScoreboardRow], unit: str) -> None:
-        self.add(Results(rows, unit))
+    def results(self, rows: Sequence[ScoreboardRow], unit: str, place_title: str = "") -> None:
+        self.add(Results(rows, unit, place_title))
 
     def greet(self, seat_id: int, lines: Sequence[str]) -> None:
         """Explain the game. That goes under the board, which must stay on the first screen."""

@@ -17,7 +17,7 @@ from pbem.display.times import moment_text
 from pbem.games import all_games
 from pbem.language import _, listed
 from pbem.leagues.careers import Played, leagues_of, results_without_a_match
-from pbem.leagues.formats import format_of_league
+from pbem.leagues.formats import FORMATS, format_of_league
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import (
     FINISHED_A_PAGE,
@@ -65,7 +65,11 @@ def show() -> Page:
         current=current,
         finished=finished,
         older=older,
-        leagues=[(format_of_league(league), league) for league in leagues],
+        leagues={
+            kind: own
+            for kind in FORMATS.values()
+            if (own := [x for x in leagues if format_of_league(x) is kind])
+        },
         welcome=welcome,
         tables=tables,
         arranged=arranged,

@@ -20,6 +20,11 @@ _ATTENDANCE = sa.text(
     "WHERE places_absent_last AND seat.misses > 0 AND leave_order IS NULL "
     "AND turn.number >= first_own_turn AND outcome IN ('played', 'missed') GROUP BY seat.id"
 )
+_NEVER_MOVED = sa.text(
+    "SELECT id FROM seat WHERE leave_order IS NULL "
+    "AND match_id IN (SELECT match_id FROM incident WHERE kind = 'last_day') "
+    "AND NOT EXISTS (SELECT 1 FROM turn WHERE seat_id = seat.id AND begun)"
+)
 
 
 def upgrade() -> None:
@@ -219,6 +224,8 @@ def _rate_again(old: _Stored) -> None:
     for one in old.rows("seat", seat.id, seat.match_id, seat.number, seat.player_id).values():
         seats[one.match_id][one.number] = one
     attendance = {row[0]: row[1:] for row in op.get_bind().execute(_ATTENDANCE)}
+    # These count like someone who has missed every turn of many.
+    attendance |= dict.fromkeys(op.get_bind().scalars(_NEVER_MOVED), (3, 3))
     done = (row for row in old.fixtures.values() if row.set_places or (row.places and row.match_id))
     latest: dict[tuple[str, int], dict[str, Any]] = {}
     rows = []

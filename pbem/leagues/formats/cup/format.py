@@ -26,6 +26,7 @@ class Cup(Format):
     invitation = N_("%(name)s invites you to a %(game)s cup")
     own_list = N_("My cups")
     noun = season_noun = N_("cup")
+    forfeits_rule = ""  # The first is enough.
     default_seasons = 1
     most_players = 512
 

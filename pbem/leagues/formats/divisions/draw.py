@@ -38,7 +38,8 @@ def marks_of(division: DivisionContext, lines: list[Line]) -> Marks:
     """
     league, season, level = division.league, division.season, division.row.level
     is_last = season is league.seasons[-1] and not league.has_next_season
-    if is_last or not any(line.matches for line in lines):
+    has_begun = any(one.was_played for one in division.fixtures) and any(x.matches for x in lines)
+    if is_last or not has_begun:
         return Marks()
     near = select(Division.level, func.count()).join(Entry).group_by(col(Division.level))
     near = near.where(Division.season_id == season.id)

@@ -18,7 +18,7 @@ from pbem.leagues.formats.contract import (
     Progress,
     standings_data,
 )
-from pbem.leagues.formats.ladder.rungs import MOST_TAKEN, REACH, Rungs, events, is_closed
+from pbem.leagues.formats.ladder.rungs import MOST_TAKEN, REACH, Rungs, is_closed, last_move
 from pbem.leagues.standings import Line, standings
 from pbem.leagues.terms import SeasonTerms
 
@@ -37,6 +37,7 @@ class Ladder(Format):
     invitation = N_("%(name)s invites you to a %(game)s ladder")
     own_list = N_("My ladders")
     noun = season_noun = N_("ladder")
+    place_title = N_("Rung")
     takes_latecomers = True
     most_players = 512
     review_every = timedelta(days=1)
@@ -207,7 +208,7 @@ def _start_at_the_bottom(division: DivisionContext, entry: Entry) -> None:
     """Put an entry in with no forfeit against it. What it has given away stays so."""
     league, forfeits = division.league, division.forfeits.get(entry.id, ())
     entry.excused = [*entry.excused, *(forfeit.match_id for forfeit in forfeits)]
-    entry.left_as, entry.told = None, {}
+    entry.left_as, entry.told, entry.notes = None, {}, {"sank": entry.notes.get("sank", [])}
     entry.joined_at = [*entry.joined_at, league.now.isoformat()]
     division.reload()
     mail = mails.Progress(league=league.id, season=division.season.number)
@@ -230,10 +231,10 @@ def _why_moved(
     names = division.league.names(mail.gone).values()
     lines = [_("%(name)s is no longer on the ladder.", name=name) for name in names]
     was, rung = mail.rungs or (0, 0)
-    own = [event for event in events(division) if entry_id in event.places and event.at <= at]
+    own = last_move(division, entry_id, at)
     if mail.ruling or was - rung == len(lines) or not own:
         return lines
-    _at, places, fixture = own[-1]
+    _at, places, fixture = own
     others = listed(division.name(one) for one in places if one != entry_id)
     if fixture:
         return [*lines, _("That follows from your match with %(names)s.", names=others)]

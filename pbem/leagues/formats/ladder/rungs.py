@@ -120,7 +120,7 @@ def is_closed(division: DivisionContext) -> bool:
     return division.league.row.closed or division.is_past_last_day
 
 
-def events(division: DivisionContext) -> list[Event]:
+def _events(division: DivisionContext) -> list[Event]:
     """Return each joining, result and sinking, in the order in which they count."""
     found, entries = [], division.entries.values()
     for entry in entries:
@@ -135,14 +135,28 @@ def events(division: DivisionContext) -> list[Event]:
     return sorted(found, key=lambda event: event.at)
 
 
+def last_move(division: DivisionContext, player: int, until: datetime) -> Event | None:
+    """Return the last event of a player's own, up to that time, that changed their rung."""
+    order, last = list(division.entries), None
+    for event in (one for one in _events(division) if one.at <= until):
+        before = order.index(player)
+        _apply(order, event.places)
+        last = event if player in event.places and order.index(player) != before else last
+    return last
+
+
 def _order(division: DivisionContext) -> list[int]:
     order = list(division.entries)
-    for _at, places, _fixture in events(division):
-        rungs = sorted(map(order.index, places))
-        if len(rungs) == 1:
-            order.append(order.pop(rungs[0]))
-        else:
-            ranked = sorted((order[rung] for rung in rungs), key=places.__getitem__)
-            for rung, player in zip(rungs, ranked, strict=True):
-                order[rung] = player
+    for event in _events(division):
+        _apply(order, event.places)
     return order
+
+
+def _apply(order: list[int], places: dict[int, int]) -> None:
+    rungs = sorted(map(order.index, places))
+    if len(rungs) == 1:
+        order.append(order.pop(rungs[0]))
+    else:
+        ranked = sorted((order[rung] for rung in rungs), key=places.__getitem__)
+        for rung, player in zip(rungs, ranked, strict=True):
+            order[rung] = player
