@@ -9,7 +9,7 @@ from contextlib import suppress
 from sqlmodel import select
 
 from pbem.db.engine import PASSING_FAULTS
-from pbem.db.tables import ApiToken, Fixture, League, Member, Player, Seat
+from pbem.db.tables import ApiToken, Fixture, League, Match, Member, Player, Seat
 from pbem.leagues.context import edit_league
 from pbem.leagues.founding import NewLeague, create_by_command
 from pbem.leagues.seasons import start_season
@@ -56,7 +56,7 @@ class Club:
             banned = select(Player.id).where(Player.banned)
             members = select(Member).where(Member.state == "active", Member.player_id.in_(banned))
             seats = select(Seat).where(Seat.player_id.in_(banned))
-            playing = seats.where(Seat.leave_order.is_(None), Seat.place.is_(None))
+            playing = seats.join(Match).where(Seat.leave_order.is_(None), Match.status == "running")
             assert session.exec(members).all() == session.exec(playing).all() == []
 
     def _ban(self):
@@ -74,7 +74,9 @@ class Club:
         organise = f"/leagues/{self.rng.choice(self.leagues)}/organise"
         self._post(OPERATOR, organise, act="start")
         with self.site.db.reading() as session:
-            running = session.exec(select(Fixture.id).where(Fixture.status == "running")).all()
+            running = session.exec(
+                select(Fixture.id).join(Match).where(Match.status == "running")
+            ).all()
         ruling = {"act": "result", "place1": 1, "place2": 2, "reason": "Drill"}
         return bool(running) and self._post(
             OPERATOR, f"{organise}/{self.rng.choice(running)}", **ruling

@@ -16,8 +16,8 @@ pytestmark = pytest.mark.usefixtures("without_pictures")
 
 def final_tables(league):
     with league.read() as context:
-        tables = map(LeagueTable.of, context.results(context.seasons[-1]))
-        return [{row.name: row.zone for row in table.rows} for table in tables]
+        tables = map(LeagueTable.of, context.divisions(context.seasons[-1]))
+        return [{row.name: row.mark for row in table.rows} for table in tables]
 
 
 @on_postgresql

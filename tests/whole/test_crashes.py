@@ -23,6 +23,7 @@ from tests.support.world import address
 
 @pytest.mark.heavy
 @pytest.mark.parametrize("database", [nullcontext, running_cluster], ids=["sqlite", "postgresql"])
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_the_crash_drill(tmp_path, smtp, database):
     with database() as cluster:
         drill = Drill(tmp_path, smtp, cluster)
