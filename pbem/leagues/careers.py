@@ -93,34 +93,26 @@ def results_without_a_match(session: Session, player_id: int) -> list[Played]:
         col(Ruling.details)["player"].as_integer() == player_id,
     )
     earlier = select(Division.id).join(Season).where(col(Season.league_id).in_(replaced))
-    decided = load_results(
-        session,
+    unplayed = (
         col(Fixture.division_id).in_(own.union(earlier)),
         col(Fixture.match_id).is_(None),
         col(Fixture.decided_at).is_not(None),
     )
-    if not decided:
+    if not (division_ids := session.exec(select(Fixture.division_id).where(*unplayed)).all()):
         return []
-    placed = (
-        select(Entry, Season, League).select_from(Entry).join(Division).join(Season).join(League)
-    )
-    placed = placed.where(col(Division.id).in_({result.division_id for result in decided}))
-    rows = {row[0].id: row for row in session.exec(placed)}
+    placed = select(Entry, Season).select_from(Entry).join(Division).join(Season)
+    rows = session.exec(placed.where(col(Division.id).in_({*division_ids}))).all()
+    entries, seasons = {e.id: e for e, _season in rows}, {e.division_id: s for e, s in rows}
     found = []
-    for result in decided:
-        entries, (_entry, season, league) = (
-            [rows[e][0] for e in result.entries],
-            rows[result.entries[0]],
-        )
-        seated = [result.players.get(entry.id, entry.player_id) for entry in entries]
-        game = season.terms["game"]
-        if player_id in seated and result.places and result.decided_at and game in all_games():
-            called = names_in_league(
-                session, league.id, [session.get_one(Player, p) for p in seated]
-            )
-            names, number = [called[one] for one in seated], seated.index(player_id) + 1
-            struck = [name for name, e in zip(names, entries, strict=True) if e.told.get("struck")]
-            at, places = result.decided_at, result.places
+    for result in load_results(session, *unplayed):
+        season, seats = seasons[result.division_id], [entries[one] for one in result.entries]
+        seated = [result.players.get(entry.id, entry.player_id) for entry in seats]
+        game, at, places = season.terms["game"], result.decided_at, result.places
+        if player_id in seated and places and at and game in all_games():
+            league, number = session.get_one(League, season.league_id), seated.index(player_id) + 1
+            people = [session.get_one(Player, one) for one in seated]
+            names = [*map(names_in_league(session, league.id, people).__getitem__, seated)]
+            struck = [name for name, e in zip(names, seats, strict=True) if e.told.get("struck")]
             found.append(
                 Played(league, game, at, names, number, places, None, result, struck, season.number)
             )

@@ -121,7 +121,9 @@ def _undo_return(division: DivisionContext, entry: Entry, ruling: Ruling) -> Non
     ]
     # Someone who is out only by a forfeit in one of those matches was rightly in for them.
     since = {forfeit for fixture in given for forfeit in fixture.forfeits}
-    for fixture in given if len({*division.forfeits[entry.id]} - since) >= FORFEITS_TO_DROP else ():
+    if len({*division.forfeits[entry.id]} - since) < FORFEITS_TO_DROP:
+        return
+    for fixture in given:
         rescheduling.call_off(division, fixture, ruling)
         rescheduling.put_match(division, fixture, old_matches[fixture.id])
         # Nobody who is in again may lose by an old walkover.

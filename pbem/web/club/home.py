@@ -8,7 +8,7 @@ from functools import partial
 from flask import Blueprint, render_template, url_for
 
 from pbem.club import club_text
-from pbem.db.tables import InvitationAnswer, MatchStatus, Player, Seat
+from pbem.db.tables import InvitationAnswer, League, MatchStatus, Player, Seat
 from pbem.db.tokens import Purpose
 from pbem.display.league_results import played_remarks, result_remarks
 from pbem.display.match_names import awaited_names, match_title
@@ -18,6 +18,7 @@ from pbem.games import all_games
 from pbem.language import _, listed
 from pbem.leagues.careers import Played, leagues_of, results_without_a_match
 from pbem.leagues.formats import FORMATS, format_of_league
+from pbem.leagues.formats.contract import Format
 from pbem.matches.context import MatchContext, is_playing
 from pbem.matches.listing import (
     FINISHED_A_PAGE,
@@ -65,16 +66,19 @@ def show() -> Page:
         current=current,
         finished=finished,
         older=older,
-        leagues={
-            kind: own
-            for kind in FORMATS.values()
-            if (own := [x for x in leagues if format_of_league(x) is kind])
-        },
+        leagues=_by_format(leagues),
         welcome=welcome,
         tables=tables,
         arranged=arranged,
         may_host=may_host(player),
     )
+
+
+def _by_format(leagues: list[League]) -> dict[Format, list[League]]:
+    groups: dict[Format, list[League]] = {one: [] for one in FORMATS.values()}
+    for league in leagues:
+        groups[format_of_league(league)].append(league)
+    return {one: own for one, own in groups.items() if own}
 
 
 def _finished_lines(player: Player, page: int, has_leagues: bool) -> list[MatchLine]:
