@@ -110,6 +110,12 @@ class LeagueContext:
         """Return those who will play the next season, as things stand."""
         return [member for member in self.members(Membership.ACTIVE) if not member.sits_out]
 
+    def silent_members(self, season_number: int) -> list[Member]:
+        """Return those who were invited in time for that season, and have not answered."""
+        since = self.seasons[season_number - 2].started_at if season_number > 1 else None
+        invited = self.members(Membership.INVITED)
+        return [one for one in invited if not (since and one.invited_at and one.invited_at < since)]
+
     def member(self, player_id: int) -> Member | None:
         one = select(Member).where(Member.league_id == self.row.id)
         return self.session.exec(one.where(Member.player_id == player_id)).first()

@@ -185,10 +185,7 @@ def _create_division(
 def _tell_those_outside(league: LeagueContext, season: Season) -> None:
     """Tell of the start: the organisers, and whoever was asked to this season and is silent."""
     tell_organisers_outside(league, season, mails.Started(league=league.id, season=season.number))
-    since = league.seasons[-2].started_at if season.number > 1 else league.row.created_at
-    asked = (
-        one for one in league.members(Membership.INVITED) if (one.invited_at or since) >= since
-    )
+    asked = league.silent_members(season.number)
     news = mails.StartedWithout(league=league.id, season=season.number)
     league.notify(news, [member.player_id for member in asked], season.number)
 

@@ -58,6 +58,7 @@ def test_the_organiser_and_the_silent_hear_of_the_start_and_the_organiser_of_the
     )
     league.play_out()
     assert "The title goes to Ada" in heard(world)["org"][1]
+    assert "we tell them so" not in league.organise().text
     world.skip(days=7)
     assert "cy" not in heard(world)
 
@@ -99,6 +100,7 @@ def test_an_organiser_enrols_someone_whose_unclear_answer_was_passed_on(world, l
     assert (page.press("Enrol").heading, page.press("Enrol").heading) == ("Ada is in",) * 2
     assert league.own_page("Ada").heading == "You are in the league"
     assert "Org has taken your answer as a yes" in heard_words(world, "Ada")
+    assert "Correct the address" not in league.member_page("Ada").text
     refused = league.member_page("Ben").press("invitation again", act="enrol")
     assert "must say yes themselves" in refused.error
 

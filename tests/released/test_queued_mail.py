@@ -20,6 +20,7 @@ from pbem.worker import recover_after_restart
 from tests.released.lived_in import THEN as LIVED_IN_AT
 from tests.released.lived_in import upgraded_world
 from tests.support.databases import on_both_databases
+from tests.support.league import League
 from tests.support.world import Match, address
 
 THEN = datetime(2027, 1, 18, 9, tzinfo=UTC)
@@ -50,6 +51,14 @@ def test_the_first_releases_queue_is_sent(first):
         ("Kit", "answer", "* Not played: “Lay the meadow at A1”. * A1 touches no tile."),
     ):
         assert words in sent[address(name), kind].words
+
+
+@on_both_databases
+def test_the_first_releases_finished_season_keeps_its_champion(first):
+    (row,) = first.dump()["league"]
+    league = League.stored(first, row.id)
+    assert (league.summary["champions"], league.divisions) == (["Ben"], [["Ben", "Ada"]])
+    assert "Ada out, results struck" in first.open(league.url).text
 
 
 def test_an_organiser_whom_it_told_of_too_few_players_is_not_told_again(first):

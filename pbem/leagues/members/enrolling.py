@@ -33,7 +33,7 @@ def enrol(league: LeagueContext, by: Player, member: Member) -> None:
         raise RefusedError(_("They must say yes themselves. You can invite them."))
     player = league.session.get_one(Player, member.player_id)
     adopt_typed_name(player, member.typed_name)
-    member.state, member.answered_at = Membership.ACTIVE, None  # So it is no news to the organiser.
+    member.state = Membership.ACTIVE  # So joining reports no answer to the organiser.
     joining.join(league, player)
     tell(league, mails.Enrolled(league=league.id, about=player.id, by=by.id), [player.id])
 

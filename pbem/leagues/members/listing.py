@@ -68,9 +68,9 @@ def listed_members(league: LeagueContext, only: int | None = None) -> list[Liste
     return listed
 
 
-def silent_names(league: LeagueContext) -> list[str]:
+def silent_names(league: LeagueContext, season_number: int) -> list[str]:
     """Return who has not answered an invitation. Of many, it names a few and counts the rest."""
-    silent = league.members(Membership.INVITED)
+    silent = league.silent_members(season_number)
     names = [
         known_as(member, player := league.session.get_one(Player, member.player_id), player.name)
         for member in silent[:_MOST_NAMED]

@@ -85,8 +85,8 @@ class LeagueParts:
         ruling = self.context.session.get_one(Ruling, ruling_id)
         return ruling_text(self.context.league, ruling), ruling.reason
 
-    def silent_names(self) -> list[str]:
-        return silent_names(self.context.league)
+    def silent_names(self, season_number: int) -> list[str]:
+        return silent_names(self.context.league, season_number)
 
     def picture(self, division: DivisionContext) -> Picture | None:
         """Return the format's own picture of how things stand, such as a cup's bracket."""
