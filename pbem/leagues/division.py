@@ -166,7 +166,7 @@ class DivisionContext:
         return not (
             entry.left_as == Membership.REMOVED
             or (entry.id in self.out and has_unplayed)
-            or (deciding and all(one.is_missed_by(entry.id) for one in own))
+            or all(one.is_missed_by(entry.id) for one in own)
         )
 
     def _told(self, what: str) -> set[int]:

@@ -212,3 +212,24 @@ def test_a_champion_who_is_removed_in_the_break_loses_the_title_with_the_next_ru
         "is yours" not in words for name, words in words_by_name(world).items() if name != "cy"
     )
     assert league.summary["champions"] == ["Cy"]
+
+
+@pytest.mark.parametrize("kind", ["divisions", "ladder"])
+@pytest.mark.parametrize("champions", [[], ["Cy"]])
+def test_no_title_passes_to_someone_who_had_no_match(world, kind, champions):
+    league = League(world, 5, "rival-kings", format=kind, days=8, at_once=1, clock="30d")
+    if kind == "ladder":
+        league.challenge("Cy", "Ada")
+    for name in champions:
+        league.matches(name)[0].move(name)
+    world.wait(days=10)
+    assert (league.summary["status"], league.summary["champions"]) == ("over", champions)
+
+
+def test_a_cup_is_won_by_whoever_is_left_when_the_other_half_has_gone(world):
+    cup = League(world, 4, format="cup")
+    cup.decide(cup.matches("Ada")[0])
+    for name in ("Ben", "Cy"):
+        cup.own_page(name).press("Yes, leave")
+    world.skip()
+    assert cup.summary["champions"] == ["Ada"]
