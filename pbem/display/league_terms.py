@@ -41,6 +41,8 @@ def first_match_text(league: LeagueContext, has_joined: bool = False) -> str:
     start, zone = next_start(league), league.row.zone
     if league.is_open_to_latecomers:
         return _("You can play now.") if has_joined else _("You can play as soon as you are in.")
+    if league.row.closed:
+        return _("This %(league)s is closed.", **league.words)
     if not league.has_next_season:
         return _("This has already begun, and no other %(season)s follows.", **league.words)
     if start is None:

@@ -30,6 +30,8 @@ def question_in(notice: Notice | None) -> Question | None:
         case mails.LeagueInvitation(league=league, is_for_a_place=for_a_place):
             at = notice.created_at
             return Question(what=Ask.LEAGUE, at=at, league=league, is_for_a_place=for_a_place)
+        case mails.StartedWithout(league=league):
+            return Question(what=Ask.LEAGUE, at=notice.created_at, league=league)
         case mails.OrganiserAsked(league=league):
             return Question(what=Ask.ORGANISE, league=league)
         case mails.Answer(question=question) if question and question.what in _OWN_YES:

@@ -131,3 +131,20 @@ def test_after_a_handover_mail_goes_to_the_new_organiser(world, league):
     assert [mail.recipient for mail in sent if mail.kind == "message"] == [address("Two")]
     world.skip(days=1)
     assert subjects(world) == {"two": "New answers"}
+
+
+def test_a_reply_to_the_word_that_it_has_begun_answers_the_invitation(world, league):
+    say_yes(league, "Ada", "Ben")
+    league.organise().press("Yes, start")
+    told = {mail.recipient: mail for mail in league_mail(world)}
+    world.reply(told[address("Cy")], "Yes")
+    sent = world.reply(told[address("Dee")], "Sorry, I was away. Count me in if you can")
+    passed_on = next(mail for mail in sent if mail.recipient == address("Org"))
+    world.open(passed_on.link("Enrol Dee")).press("Enrol")
+    assert {league.own_page(name).heading for name in ("Cy", "Dee")} == {"You are in the league"}
+
+
+def test_nobody_is_enrolled_in_a_league_that_was_closed_before_it_began(world, league):
+    link = unclear_answer(world).link("Enrol Ada")
+    league.organise().press("Yes, close")
+    assert "Ada can’t be enrolled This league is closed." in world.open(link).text
