@@ -1,4 +1,5 @@
 import io
+from itertools import permutations
 
 import pytest
 from openpyxl import Workbook
@@ -106,6 +107,26 @@ def test_names_in_other_code_pages_are_kept(encoding, names):
 def test_a_line_from_a_mail_program_and_a_footnote():
     assert read("Zoë Müller <zoe@example.org>; Jörg Weiß <joerg@example.org>".encode()) == PEOPLE
     assert read(b"sep=;\nName;Mail\nAda;ada@example.org\nTotal: 1;") == [("Ada", "ada@example.org")]
+
+
+@pytest.mark.parametrize("between", [", ", "; ", "\n"])
+@pytest.mark.parametrize("names", [*permutations(['"Lee, Ada"', '"van Roe, Ben"', "Cy Poe"])])
+def test_everyone_in_a_mail_programs_line_is_read(between, names):
+    line = between.join(f"{name} <p{n}@example.org>" for n, name in enumerate(names))
+    people = [(name.strip('"'), f"p{n}@example.org") for n, name in enumerate(names)]
+    assert read(line.encode()) == people
+    if between == "; ":  # Outlook needs no quotation marks.
+        assert read(line.replace('"', "").encode()) == people
+
+
+@pytest.mark.parametrize("between", [", ", "; "])
+@pytest.mark.parametrize("bad", ["Ben Roe", "Ben Roe <ben.example.org>"])
+@pytest.mark.parametrize("at", range(3))
+def test_one_without_an_address_in_a_mail_programs_line_costs_nobody_else(between, bad, at):
+    people = ["Ada <ada@example.org>", "Cy <cy@example.org>"]
+    roster = examine_roster(between.join([*people[:at], bad, *people[at:]]).encode())
+    assert [one.name for one in roster.people] == ["Ada", "Cy"]
+    assert [row.who for row in roster.left_out] == ["Ben Roe"]
 
 
 def test_bad_rows_are_named_as_the_spreadsheet_numbers_them():

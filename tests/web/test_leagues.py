@@ -191,6 +191,8 @@ def test_the_preview_shows_which_column_is_which_and_lets_that_be_changed(world,
     choices = {"Wer": "name", "Name": "", "Privat": "address"}
     page = page.press("preview", **{field_of(page, k, "columns"): v for k, v in choices.items()})
     assert previewed(page) == ["Ada Lee lee@example.org"]
+    back = page.press("preview", **{field_of(page, "Email", "columns"): "address"})
+    assert previewed(back) == ["Ada Lee ada@example.org"]
     other = page.press("preview", roster="Name,Email\nBen,ben@example.org")
     assert previewed(other) == ["Ben ben@example.org"]
     page.press(send)
@@ -215,13 +217,31 @@ def test_the_other_readings_of_a_file_are_offered_without_a_second_upload(
     assert "Öhler" in [member.typed_name for member in world.dump()["member"]]
 
 
+def test_a_row_that_is_typed_below_a_file_does_not_hide_its_readings(world):
+    file = io.BytesIO("Name;Mail\r\nZoë Müller;z@example.org\r\n".encode("mac-roman")), "list.csv"
+    page = world.signed_in("Org").open("/leagues/new").press("preview", name="Club", file=file)
+    typed = page.value("roster") + "Łukasz;l@example.org"
+    page = page.press("preview", encoding="mac-roman", roster=typed)
+    assert previewed(page) == ["Zoë Müller z@example.org", "Łukasz l@example.org"]
+    assert page.soup.select_one(".readings [checked]")["value"] == "mac-roman"
+
+
+@pytest.mark.parametrize(("first", "second"), [("Müller", "Möller"), ("Иван", "Пётр")])
+def test_a_mend_never_moves_to_another_person(world, first, second):
+    form, rest = world.signed_in("Org").open("/leagues/new"), f"{second};\nAda;a@example.org"
+    page = form.press("preview", name="Club", roster=f"Name;Mail\n{first};\n{rest}")
+    page = page.press("preview", **{field_of(page, first, "bad-rows"): "first@example.org"})
+    assert previewed(page.press("preview", roster=f"Name;Mail\n{rest}")) == ["Ada a@example.org"]
+
+
 def test_a_mistake_in_the_terms_loses_nothing_of_the_roster(world):
     form = world.signed_in("Org").open("/leagues/new")
-    page = form.press("preview", name="", file=upload("Name;Mail\nÖhler;o@example.org\nAda;"))
+    page = form.press("preview", name="", file=upload("Name;Mail\nÖhler;o@example.org\nZoë;"))
     assert (bool(page.error), bool(page.soup.select(".readings"))) == (True, True)
-    mend = {field_of(page, "Ada", "bad-rows"): address("Ada")}
-    page = page.press("preview", encoding="cp1252", **mend).press("preview", name="Club")
-    assert previewed(page) == ["Öhler o@example.org", "Ada ada@example.org"]
+    mend = {field_of(page, "Zo", "bad-rows"): "z@example.org"}
+    page = page.press("preview", encoding="cp850", **mend)
+    page = page.press("preview", encoding="cp1252").press("preview", name="Club")
+    assert previewed(page) == ["Öhler o@example.org", "Zoë z@example.org"]
 
 
 @pytest.mark.parametrize("between", [", ", "; ", "\n"])

@@ -24,6 +24,7 @@ MOST_FOREIGN_TEXT = 50_000
 _MOST_DIVISIONS = 1000
 _LONGEST_QUOTE = 80
 _MOST_COLUMNS_SHOWN = 30
+_UP_TO_AN_ADDRESS = re.compile(r"[^@]*+(?:@[^,;]*+)?")
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,13 @@ def examine_roster(
     return roster.read_in(guess, content) if guess else roster
 
 
-def roster_of(rows: Rows, layout: Layout, mends: Mapping[str, str], with_divisions: bool) -> Roster:
+def roster_of(
+    rows: Rows,
+    layout: Layout,
+    mends: Mapping[str, str],
+    with_divisions: bool,
+    encoding: str | None = None,
+) -> Roster:
     """Return the people in these rows. `mends` has other addresses for bad rows, by their keys."""
     if not with_divisions:
         kept: dict[int, Role] = {
@@ -125,7 +132,7 @@ def roster_of(rows: Rows, layout: Layout, mends: Mapping[str, str], with_divisio
         if number not in people and row != layout.header
     ]
     each = [(number, one) for number, row in people.items() for one in _one_by_one(row, layout)]
-    reader = _Reader(layout, [row for _n, row in each], [n for n, _row in each], remarks)
+    reader = _Reader(layout, [row for _n, row in each], [n for n, _row in each], remarks, encoding)
     bad_rows = reader.read(mends)
     contacts = [one for index in range(len(each)) for one in reader.contacts(index)]
     if len(contacts) > MOST_ROWS:
@@ -142,6 +149,7 @@ class _Reader:
     numbers: list[int]
     """Each row's number in the file. All else here names a row by its index."""
     remarks: list[str]
+    encoding: str | None
     _found: dict[int, list[Contact]] = field(default_factory=dict)
     _rows_by_address: dict[str, int] = field(default_factory=dict)
     _sharers: dict[int, int] = field(default_factory=dict)
@@ -205,8 +213,9 @@ class _Reader:
     def _keys(self, indexes: list[int]) -> dict[int, str]:
         keys, seen = {}, Counter[int]()
         for index in indexes:
-            # Accents are left out, so that a mend outlasts another reading of the file.
-            checksum = zlib.crc32("".join(self.rows[index]).encode("ascii", "ignore"))
+            # The file's own bytes, so that a mend outlasts another reading of them.
+            saved = "".join(self.rows[index]).encode(self.encoding or "utf-8", "backslashreplace")
+            checksum = zlib.crc32(saved)
             seen[checksum] += 1
             keys[index] = f"{checksum:x}-{seen[checksum]}"
         return keys
@@ -268,16 +277,16 @@ def _quote(cells: list[str]) -> str:
 
 def _is_list(row: list[str], layout: Layout) -> bool:
     """Return whether the row is a line from a mail program, which holds several people."""
-    has_only_addresses = all("@" in cell for cell in filter(None, row))
-    return layout.header is None and len(layout.roles) == 1 and has_only_addresses
+    if layout.header is not None or len(layout.roles) > 1:
+        return False
+    return all("@" in cell for cell in filter(None, row)) or sum("<" in cell for cell in row) > 1
 
 
 def _one_by_one(row: list[str], layout: Layout) -> list[list[str]]:
     """Return a line from a mail program as a row for each person, so that each is mended alone."""
     if not _is_list(row, layout):
         return [row]
-    parts = re.split(r"(@[^,;]*+)[,;]", _address_text(row, layout))
-    people = ("".join(parts[n : n + 2]).strip(" ,;") for n in range(0, len(parts), 2))
+    people = (person.strip(" ,;") for cell in row for person in _UP_TO_AN_ADDRESS.findall(cell))
     before = [""] * layout.columns(Role.ADDRESS)[0]
     return [[*before, person] for person in people if person]
 
@@ -293,7 +302,8 @@ def _address_text(row: list[str], layout: Layout) -> str:
 
 
 def _contacts(row: list[str], layout: Layout) -> list[Contact]:
-    found = read_contacts(_address_text(row, layout))
+    # With a semicolon to end it, a comma is part of the name, as in `van Roe, Ben <…>`.
+    found = read_contacts(_address_text(row, layout) + ";")
     if not found:
         raise RefusedError(_("There is no email address."))
     if len(found) > 1 and not _is_list(row, layout):

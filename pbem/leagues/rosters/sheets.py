@@ -5,7 +5,6 @@ import io
 import re
 import warnings
 from collections.abc import Iterable
-from typing import Any
 
 from pbem.errors import RefusedError
 from pbem.language import _
@@ -98,13 +97,7 @@ def _non_empty_rows(rows: Iterable[tuple[int, list[str]]]) -> Rows:
 
 def _text_rows(text: str) -> Rows:
     def split(lines: str, separator: str) -> Iterable[list[str]]:
-        # A quote mark that opens a name, and not a cell, is left to the reader of addresses.
-        quoting: Any = (
-            csv.QUOTE_NONE if re.search(r'(?m)^"[^"\n]+" *<', lines) else csv.QUOTE_MINIMAL
-        )
-        return csv.reader(
-            io.StringIO(lines), delimiter=separator, skipinitialspace=True, quoting=quoting
-        )
+        return csv.reader(io.StringIO(lines), delimiter=separator, skipinitialspace=True)
 
     def fit(separator: str) -> tuple[int, int]:
         sample = [row for row in split(text[:20_000], separator) if "@" in "".join(row)]

@@ -48,7 +48,7 @@ class PostedRoster:
         layout = layout_of(rows)
         prefix = f"column-{zlib.crc32(ascii((layout.header, layout.roles)).encode()):x}-"
         layout = layout if upload else _as_chosen(layout, prefix)
-        roster = roster_of(rows, layout, _fields("mend-"), with_divisions)
+        roster = roster_of(rows, layout, _fields("mend-"), with_divisions, encoding)
         if len(roster.bad_rows) > MOST_BAD_ROWS:
             raise RosterError(roster.left_out)
         if encoding:
@@ -79,10 +79,14 @@ def _typed_text(form: RosterForm) -> tuple[str, str | None]:
     chosen = form.encoding.data or was
     if not (was in CODE_PAGES and chosen in CODE_PAGES):
         return text, None
+    return "\n".join(_read_anew(line, was, chosen) for line in text.split("\n")), chosen
+
+
+def _read_anew(line: str, was: str, chosen: str) -> str:
     try:
-        return text.encode(was).decode(chosen), chosen
+        return line.encode(was).decode(chosen)
     except UnicodeError:
-        return text, None  # It has been typed over, and so is the file no longer.
+        return line  # It was typed, and is not from the file.
 
 
 def _as_chosen(layout: Layout, prefix: str) -> Layout:
@@ -91,11 +95,11 @@ def _as_chosen(layout: Layout, prefix: str) -> Layout:
     known = {role.value: role for role in Role}
     numbered = ((n, role) for n, role in chosen.items() if n.isdecimal() and len(n) < 4)
     roles = {int(n): known[role] for n, role in numbered if role in known}
-    # One column has the addresses: one that was newly chosen, or else the one that we found.
-    (found,) = layout.columns(Role.ADDRESS)
-    addresses = [n for n, role in roles.items() if role is Role.ADDRESS and n != found]
+    # One column has the addresses: one that was newly chosen, or else the one that had them.
+    marked = [n for n, role in roles.items() if role is Role.ADDRESS]
+    address = min(marked or layout.columns(Role.ADDRESS), key=lambda n: str(n) == chosen.get("was"))
     others = {n: role for n, role in roles.items() if role is not Role.ADDRESS}
-    return replace(layout, roles={**others, min(addresses, default=found): Role.ADDRESS})
+    return replace(layout, roles={**others, address: Role.ADDRESS})
 
 
 def _fields(prefix: str) -> dict[str, str]:
