@@ -83,3 +83,5 @@ class Scene:
     background: Colour = TABLE
     large: bool = False
     """Whether it holds so much that a page should offer to zoom in."""
+    highlight: Box | None = None
+    """Where the latest thing happened. After a move, a phone keeps this part in view."""

@@ -14,7 +14,7 @@ from pbem.gamekit import defaults
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import Chance, Event, Move, Seat
 from pbem.gamekit.phrasing import Vocabulary
-from pbem.gamekit.voice import Passage, Voice
+from pbem.gamekit.voice import Passage, Recap, Voice
 
 State = TypeVar("State")
 View = TypeVar("View")
@@ -120,6 +120,10 @@ class _Words(Generic[State, View]):
     tip: str = ""
     """One sentence on a sensible first move, marked with `N_`."""
     scene: Callable[[View, Voice], Scene] = DERIVED
+    wide_scene: Callable[[View, Voice], Scene] | None = None
+    """The same things and spots, arranged for a laptop in about 920 by 700 units."""
+    has_emblems: bool = False
+    """Whether its pictures mark players as `pbem.drawing.seats` does. Pages and mails follow."""
     prompt: Callable[[View, Voice], str] = defaults.prompt
     """What the awaited reader should do now."""
     explain: Callable[[View, Move, Voice], str] = DERIVED
@@ -128,6 +132,12 @@ class _Words(Generic[State, View]):
     """What will come of a legal move, if its label leaves something to say."""
     narrate: Callable[[Any, Voice], list[Passage]] = defaults.narrate
     """One of the game's own events, in words."""
+    illustrate: Callable[[Any, Voice], Scene | None] = lambda event, voice: None
+    """A small picture for an event in a page's history. Its words must say the same."""
+    recap: Callable[[Sequence[Event], Voice], Recap] | None = None
+    """The events that are new to the reader, in brief. Without it, their headlines serve."""
+    score_parts: Callable[[View, Seat, Sequence[Event]], Mapping[str, int]] | None = None
+    """A seat's score, by what it came from in a word or two. It gets all the public events."""
     vocabulary: Callable[[View, Voice], Vocabulary] = DERIVED
     """The words in which a reply may give a move."""
     sample_turn: str = ""
@@ -176,6 +186,12 @@ class _Planning(Generic[State, View]):
 
     A planned move is played only if this has not changed. The move may be illegal, and None
     means that it is too early to tell.
+    """
+    obstacle: Callable[[View, Move, Sequence[Event], Voice], str] = lambda *_arguments: ""
+    """Why a planned move was not played, such as "Ada had taken those coins."
+
+    It gets the view in which the move was due, and the events since it was planned. If it has
+    nothing to say, the reason that `play` gives is shown.
     """
     outline: Callable[[Move, Voice], str] = lambda move, voice: ""
     """A move in words that need no position, for a plan that cannot be drafted."""

@@ -1,6 +1,7 @@
 """How a game speaks to one reader."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from string import ascii_uppercase
 
 from pbem.drawing.scene import Scene
@@ -29,6 +30,16 @@ class Passage:
     cards: tuple[Card, ...] = ()
     headline: str = ""
     """A few words for a mail's preview, such as "You lost Peru.", if this is big news."""
+
+
+@dataclass(frozen=True)
+class Recap:
+    """The news at a glance. Each line should fit on a phone's line or two."""
+
+    to_reader: str = ""
+    """All that was done to the reader."""
+    deeds: Mapping[Seat, str] = field(default_factory=dict)
+    """What else each seat did, as a sentence that names it."""
 
 
 @dataclass(frozen=True)
