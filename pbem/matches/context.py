@@ -42,6 +42,8 @@ from pbem.site import Site
 
 BOTS_DUE = "bots due"
 """The key in `session.info` for the ids of the matches in which a bot is to move."""
+WATCHERS = "watchers"
+"""The key in `session.info` for the `watcher` of each match."""
 WAYS_OUT = (IncidentKind.RESIGNED, IncidentKind.FORFEITED, IncidentKind.WITHDRAWN)
 _NO_END = 2**31 - 1
 _BOT_NAMES = (N_("Alder"), N_("Birch"), N_("Cedar"), N_("Elm"), N_("Fern"), N_("Hazel"))
@@ -281,6 +283,16 @@ class MatchContext:
         return self.places[seat.number - 1] if self.places else None
 
     # What others must do after the commit
+
+    @property
+    def watcher(self) -> int | None:
+        """The seat that is moving right now, and gets a page or an answer with what follows."""
+        watchers: dict[str, int | None] = self.session.info.get(WATCHERS, {})
+        return watchers.get(self.id)
+
+    @watcher.setter
+    def watcher(self, number: int | None) -> None:
+        self.session.info.setdefault(WATCHERS, {})[self.id] = number
 
     def notify(
         self,

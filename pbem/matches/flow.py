@@ -192,6 +192,6 @@ def _store_position(match: MatchContext) -> None:
 def _queue_reveal_mails(match: MatchContext, reveal_steps: dict[int, int]) -> None:
     """Tell what was revealed to those who see it neither on a page nor in a turn's mail."""
     for number, step in reveal_steps.items():
-        hears_anyway = number == match.row.watcher or number in match.awaited
+        hears_anyway = number == match.watcher or number in match.awaited
         if is_playing(match.seat(number)) and match.running and not hears_anyway:
             match.notify(match.seat(number), mails.Reveal(step=step), step)

@@ -61,8 +61,6 @@ def end_by_ruling(match: MatchContext) -> None:
 def record_incident(match: MatchContext, seat: Seat | None, kind: IncidentKind) -> None:
     """Record what has happened to the seat or, with None, to the whole table."""
     row, number = match.row, seat.number if seat else 0
-    # Whoever moved last did not cause this, and so is not watching what follows.
-    row.watcher = None
     match.session.add(
         Incident(match_id=row.id, step=row.step, seat=number, kind=kind, at=match.now)
     )

@@ -132,8 +132,7 @@ def _record_presence(match: MatchContext, seat: Seat, turn: Turn, via: Via) -> N
     turn.begun = True
     seat.misses_in_a_row = 0
     seat.seen_step = match.step
-    match.row.watcher = seat.number if via in _SEES_WHAT_FOLLOWS else None
-    match.row.watched_at = match.now
+    match.watcher = seat.number if via in _SEES_WHAT_FOLLOWS else None
 
 
 def _play_sealed(match: MatchContext, seat: Seat, turn: Turn, move: Move, via: Via) -> None:

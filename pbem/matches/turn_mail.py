@@ -24,7 +24,7 @@ from pbem.players.profiles import gets_mail
 from pbem.site import Site
 
 _GRACE = timedelta(minutes=10)
-"""A player who has just moved on the site is looking at it, and needs no mail for this long."""
+"""A turn that the page after a move shows needs no mail for this long."""
 
 
 def queue_turn_mail(
@@ -44,8 +44,8 @@ def queue_turn_mail(
     if not player_knows_of(turn):
         hold_clock(turn, match.now)
     due_at = not_before or match.now
-    if row.watcher == seat.number and row.watched_at:
-        due_at = max(due_at, row.watched_at + _GRACE)
+    if match.watcher == seat.number:
+        due_at = max(due_at, match.now + _GRACE)
     if player.delivery == Delivery.DIGEST:
         if player_knows_of(turn) and not turn.waits_for_mail_since:
             return

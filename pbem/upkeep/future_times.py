@@ -50,7 +50,7 @@ from pbem.upkeep.backups import daily_backup_path, daily_backups
 HOLDING_UP = (
     *(RateLimitHit.at, MailFault.since, MailFault.retry_at, Player.tables_told_at),
     *(Turn.bot_due, Turn.waits_for_mail_since, Turn.chosen_at),
-    *(Match.watched_at, Match.check_at, Match.league_sync_due_at),
+    *(Match.check_at, Match.league_sync_due_at),
     *(League.set_aside_until, Division.due_at),
 )
 """Something waits for these, so any step back makes them due."""

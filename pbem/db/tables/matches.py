@@ -42,9 +42,6 @@ class Match(Row, table=True):
     created_at: datetime
     started_at: datetime | None = None
     ended_at: datetime | None = None
-    watcher: int | None = None
-    """The seat that made the latest move, and sees what follows on the page or in an answer."""
-    watched_at: datetime | None = None
     rematch_id: str | None = None
     fault: str | None = None
     """Set while it is set aside: the package and the error, for the operator."""
