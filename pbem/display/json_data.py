@@ -25,7 +25,7 @@ from pbem.db.tables import (
     Seat,
     Vacation,
 )
-from pbem.display.history import story_since
+from pbem.display.story import Story
 from pbem.matches import exports
 from pbem.matches.context import BrokenMatchError, MatchContext
 from pbem.matches.faults import blaming
@@ -124,5 +124,5 @@ def _whole_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, A
     shown = {**match_data(match, player), "notes": seat.notes}
     if match.row.status == MatchStatus.OVER:
         return {**shown, "record": exports.record(match)}
-    history = [passage.text for passage in story_since(match, seat.number, 0)]
+    history = [passage.text for passage in Story(match, seat.number, 0).passages]
     return {**shown, "history": history, "plan": Plan.of(seat).waiting}

@@ -52,3 +52,13 @@ class Menu:
             for choice, moves in by_first_choice.items()
         ]
         return cls(branches, buttons, to_share)
+
+    def few(self, most: int) -> "Menu":
+        """Return at most that many choices, in their order, with every verb if there is room."""
+        verbs = [one.moves[0].verb for one in self.branches] + [b.move.verb for b in self.buttons]
+        kept = sorted(range(len(verbs)), key=lambda n: verbs[:n].count(verbs[n]))[:most]
+        return Menu(
+            [one for n, one in enumerate(self.branches) if n in kept],
+            [one for n, one in enumerate(self.buttons, len(self.branches)) if n in kept],
+            self.to_share,
+        )

@@ -1,7 +1,7 @@
 """Where a match stands: scores and places, who is awaited, and the banner that says so."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pbem.db.limits import DAY
@@ -29,6 +29,8 @@ class ScoreboardRow:
     note: str
     deadline: datetime | None = None
     seat: int = 0
+    emblem: int | None = None
+    """The seat, if its game has emblems."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Banner:
     is_own_turn: bool = False
 
 
-def scoreboard(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
+def scores(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
     """Return a row for each seat: by number while the match runs, and then by place."""
     return [
         ScoreboardRow(
@@ -46,12 +48,29 @@ def scoreboard(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
             is_reader=seat.number == reader,
             score=seat.score,
             seat=seat.number,
+            emblem=seat.number if match.game.has_emblems else None,
             place=match.place(seat),
-            note=_note(match, seat),
-            deadline=turn.deadline if (turn := match.turns.get(seat.number)) else None,
+            note="",
         )
         for seat in sorted(match.seats, key=lambda seat: match.place(seat) or 0)
     ]
+
+
+def scoreboard(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
+    """Like `scores`, with each seat's deadline and what else there is to say of it."""
+    deadlines = {number: turn.deadline for number, turn in match.turns.items()}
+    return [
+        replace(row, note=_note(match, match.seat(row.seat)), deadline=deadlines.get(row.seat))
+        for row in scores(match, reader)
+    ]
+
+
+def score_text(score: int | str) -> str:
+    return str(score).replace("-", "\N{MINUS SIGN}")
+
+
+def leaders_first(rows: Sequence[ScoreboardRow]) -> list[ScoreboardRow]:
+    return sorted(rows, key=lambda row: (row.place or 0, -int(row.score)))
 
 
 def seat_banner(access: SeatAccess, perspective: Perspective, just_moved: bool) -> Banner:

@@ -64,14 +64,14 @@ class Taps:
 
     @cached_property
     def buttons(self) -> list[Tap]:
-        """The moves that have no spot, but for one that ends the turn."""
+        """The moves that have no spot. One that ends the turn is among them only in a plan."""
         if self._shortcuts:
             return [self._shortcut_tap(one) for one in self._shortcuts if not one.spot]
         return [
             self._move_tap(move)
             for path, move in self._paths.items()
             if path[-1] not in self._spots
-            and move != self.ending
+            and (move != self.ending or self.draft.is_plan)
             and (path[0] == self.pick if self.pick else len(path) == 1)
         ]
 

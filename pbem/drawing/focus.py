@@ -21,14 +21,14 @@ class Focus:
     zoom: float = 1
 
 
-def focus_on(scene: Scene, spots: Sequence[Spot]) -> Focus:
-    """Return a window on the first spot, and on as many of the others as fit in with it."""
-    if not spots:
+def focus_on(scene: Scene, spots: Sequence[Spot], first: Box | None = None) -> Focus:
+    """Return a window on `first` or else the first spot, and on the spots that fit in with it."""
+    if not (spots or first):
         return Focus(Box(0, 0, scene.width, 1))
-    zoom = min(max(map(_zoom_for, spots)), _MOST_ZOOM)
+    zoom = min(max(map(_zoom_for, spots), default=1), _MOST_ZOOM)
     room = scene.width / zoom - 2 * _MARGIN, _WINDOW_HEIGHT / zoom - 2 * _MARGIN
-    shown = _bounds(spots[0].area)
-    for spot in spots[1:]:
+    shown = _bounds(first or spots[0].area)
+    for spot in spots:
         own = _bounds(spot.area)
         wider = (
             min(shown[0], own[0]),

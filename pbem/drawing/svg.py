@@ -26,8 +26,12 @@ def to_svg(
     links: Mapping[str, Link] | None = None,
     picked: Collection[str] = (),
     focus: Focus | None = None,
+    true_size: bool = False,
 ) -> str:
-    """Return the scene as SVG, with the spots in `links` linked and those in `picked` marked."""
+    """Return the scene as SVG, with the spots in `links` linked and those in `picked` marked.
+
+    It fills the room that it is given, unless it is to have its true size, of a pixel a unit.
+    """
     links = links or {}
     ground = Box(0, 0, scene.width, scene.height, scene.background)
     art = "".join(_shape(shape) for shape in (ground, *scene.shapes))
@@ -39,7 +43,7 @@ def to_svg(
     targets = "".join(
         _target(spot, links[spot.choice]) for spot in scene.spots if spot.choice in links
     )
-    width = anchor = ""
+    width, anchor = f' width="{_number(scene.width)}"' if true_size else "", ""
     if focus:
         # A browser scrolls to what has the focus, even without JavaScript.
         width = f' width="{round(100 * focus.zoom)}%"'

@@ -4,7 +4,8 @@ from sqlmodel import col, select
 
 from pbem.db import mails
 from pbem.db.tables import Match, Notice, Seat
-from pbem.display.history import story_since
+from pbem.display.review import review
+from pbem.display.story import Story
 from pbem.language import speaking
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.writers import writer
@@ -52,7 +53,8 @@ def _try_everything(site: Site, match: MatchContext) -> bytes | None:
         if player := match.player(seat):
             with speaking(player.language):
                 faults.try_out(match, seat.number)
-                story_since(match, seat.number, seat.seen_step)
+                news = Story(match, seat.number, seat.seen_step)
+                _shown = news.glance, news.illustrated, match.running or review(match, seat.number)
                 for notice in _mails_to_try(match, seat) if match.row.fault else ():
                     context = LetterContext(site, match.session, notice, "", match.now)
                     writer(context.mail, context.at(match, seat))

@@ -41,7 +41,9 @@ def play_strong_bots(site: Site, match_id: str) -> None:
         site.wake_worker()
 
 
-def _play_one_move(site: Site, match_id: str, levels: tuple[Level, ...], watcher: int | None = None) -> bool:
+def _play_one_move(
+    site: Site, match_id: str, levels: tuple[Level, ...], watcher: int | None = None
+) -> bool:
     """Play one move that is due to a bot of these levels. Return whether one was due."""
     with read_match(site, match_id) as match:
         due = [match.seat(number) for number, turn in sorted(match.turns.items()) if turn.bot_due]

@@ -95,7 +95,8 @@ def try_out(match: MatchContext, number: int | None) -> None:
         raise ValueError("its log now leads to another position")
     view, voice = game.view(state, number), Voice(number, match.names)
     game.describe(view, voice)
-    to_svg(game.scene(view, voice), "")
+    for draw in filter(None, (game.scene, game.wide_scene)):
+        to_svg(draw(view, voice), "")
     if number and number in match.turns:
         game.prompt(view, voice)
         for move in game.legal(state, number):

@@ -37,6 +37,10 @@ class Plan:
     """The `StopReason`, once the plan has stopped for good."""
     labels: list[str] = field(default_factory=list)
     """The words of the buttons for the played moves and then the rest, as far as there were any."""
+    made_at: int | None = None
+    """The step that its player saw."""
+    stopped_at: int | None = None
+    """The step at which a move was due, and could not be played."""
 
     @classmethod
     def of(cls, seat: Seat) -> "Plan":
@@ -72,6 +76,7 @@ def store_plan(match: MatchContext, seat: Seat, moves: Sequence[Move], seen_step
         deal=game.deal(seen),
         not_in_turn=turn.id if turn and fits_now else None,
         labels=_labels(match, seat, view, moves),
+        made_at=seen_step,
     )
     seat.plan = asdict(plan) if moves else None
 
@@ -102,7 +107,7 @@ def take_planned_move(match: MatchContext, seat: Seat) -> Move | None:
         seat.plan = asdict(replace(rest, played=[*plan.played, str(move)]))
         seat.misses_in_a_row = 0
         return move
-    seat.plan = asdict(replace(plan, hitch=stop_reason))
+    seat.plan = asdict(replace(plan, hitch=stop_reason, stopped_at=match.step))
     return None
 
 

@@ -4,8 +4,8 @@ from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 from flask_wtf.csrf import generate_csrf
 
-from pbem.display.history import headlines
 from pbem.display.match_terms import level_names, turn_promise, variant_lines
+from pbem.display.scoreboard import leaders_first, score_text
 from pbem.display.templating import configure_templates, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
 from pbem.language import listed
@@ -34,7 +34,7 @@ from pbem.web.leagues import (
     second_organiser,
 )
 from pbem.web.matches import guests, hosting, open_tables, seat_forms, seats, spectators
-from pbem.web.matches.pages import decorative_svg
+from pbem.web.matches.boards import decorative_svg, emblem_svg
 from pbem.web.responses import kept_for_page, seat_url
 
 _BLUEPRINTS = (
@@ -65,6 +65,7 @@ def create_app(site: Site) -> Flask:
         csrf_token=generate_csrf,
         new_form_id=new_form_id,
         current_player=current_player,
+        seat_emblem=emblem_svg,
         level_names=level_names,
         variant_lines=variant_lines,
         gets_mail=gets_mail,
@@ -82,7 +83,8 @@ def create_app(site: Site) -> Flask:
         day=day_text,
         points=points_text,
         day_ending=day_ending,
-        headlines=headlines,
+        leaders_first=leaders_first,
+        number=score_text,
         listed=listed,
         zip=zip,
         name=shown_name,

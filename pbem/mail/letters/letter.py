@@ -1,10 +1,11 @@
 """What a mail says. One template sets these blocks as HTML, and another as plain text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from pbem.display.scoreboard import ScoreboardRow
+from pbem.display.story import NewsLine
 from pbem.gamekit.voice import Passage
 
 
@@ -20,6 +21,7 @@ class Text:
     kind: ClassVar = "text"
     text: str
     strong: bool = False
+    small: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,17 @@ class News:
     kind: ClassVar = "news"
     heading: str
     passages: Sequence[Passage]
+    only_as_text: bool = False
+    """Whether the HTML tells it at a glance and on the board instead."""
+
+
+@dataclass(frozen=True)
+class Glance:
+    """A line of scores, and the news in brief."""
+
+    kind: ClassVar = "glance"
+    scores: Sequence[ScoreboardRow]
+    lines: Sequence[NewsLine]
 
 
 @dataclass(frozen=True)
@@ -73,6 +86,16 @@ class Results:
     scoreboard: Sequence[ScoreboardRow]
     unit: str
     place_title: str = ""
+    parts: Mapping[int, str] = field(default_factory=dict)
+    """Each seat's score, taken apart."""
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """Numbered links, each with its note."""
+
+    kind: ClassVar = "numbered"
+    links: Sequence[Link]
 
 
 @dataclass(frozen=True)
@@ -91,7 +114,20 @@ class Chat:
     """Once this has left, the seat has heard up to that message."""
 
 
-Block = Chat | Title | Text | Code | Aside | News | Picture | Buttons | Links | Results
+Block = (
+    Chat
+    | Title
+    | Text
+    | Code
+    | Aside
+    | Glance
+    | News
+    | Picture
+    | Buttons
+    | Links
+    | Numbered
+    | Results
+)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """What templates know of the match that a mail is about."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from urllib.parse import urlencode
@@ -10,29 +9,41 @@ from sqlmodel import col, select
 
 from pbem.db.tables import ClockChange, Turn
 from pbem.db.tokens import Purpose
-from pbem.display.history import story_since
 from pbem.display.league_results import absence_warning, league_link_text
 from pbem.display.match_names import awaited_names, match_title
 from pbem.display.match_terms import variant_lines
 from pbem.display.menus import Menu
 from pbem.display.perspective import Perspective
 from pbem.display.planning import plan_report
+from pbem.display.scoreboard import leaders_first, scores
+from pbem.display.story import Story
 from pbem.drawing.png import to_png
+from pbem.drawing.text import shortened
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.dice import seed_hash
 from pbem.gamekit.moves import Move
 from pbem.gamekit.voice import Passage
 from pbem.language import _
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.letter import Chat, Link, Picture
+from pbem.mail.letters.layout import in_rows
+from pbem.mail.letters.letter import Chat, Glance, Link, News, Picture
 from pbem.matches.chat import chat_messages
 from pbem.matches.clocks import deadline_of
 from pbem.matches.seat_links import position_token
 
 _MOST_PASSAGES = 80
 _MOST_CHAT_MESSAGES = 12
-_SIDE_BY_SIDE = 3
-_BRIEF_NEWS = 160
+_MOST_BUTTONS = 5
+_MOST_SHORTCUTS = 3
+_SCORE_LINE = 600
+"""The room for the scores in pixels, which is two lines on a phone."""
+_BESIDE_A_NAME = 60
+
+
+@dataclass(frozen=True)
+class MoveLinks:
+    rows: list[list[Link]]
+    has_more: bool
 
 
 @dataclass
@@ -86,18 +97,23 @@ class MatchParts:
         lines = (game.goal, game.gist, game.tip)
         return [*(_(line) for line in lines if line), *variant_lines(game)]
 
-    def story(self, since: int, if_cut: str) -> list[Passage]:
-        """Return what has happened since a step, if anything. A long story begins with `if_cut`."""
-        passages = story_since(self.context.match, self.context.seat.number, since)
+    def story(self, since: int) -> Story:
+        return Story(self.context.match, self.context.seat.number, since)
+
+    def glance(self, story: Story) -> Glance:
+        rows = leaders_first(scores(self.context.match, self.context.seat.number))
+        width = _SCORE_LINE / len(rows) - _BESIDE_A_NAME
+        names = [_("You") if row.is_reader else shortened(row.name, width, 14) for row in rows]
+        return Glance([replace(r, name=n) for r, n in zip(rows, names, strict=True)], story.glance)
+
+    def news(self, story: Story, heading: str, if_cut: str, beside_board: bool) -> News | None:
+        """Return all that has happened, if anything. A long story begins with `if_cut`."""
+        passages = story.passages
         if len(passages) > _MOST_PASSAGES:
             passages = [Passage(if_cut), *passages[-_MOST_PASSAGES:]]
-        return passages if any(p.cards or not p.heading for p in passages) else []
-
-    @staticmethod
-    def is_brief(story: Sequence[Passage]) -> bool:
-        """Return whether it leaves room for the board on a phone's first screen."""
-        length = sum(len(passage.text) + 20 for passage in story)
-        return length <= _BRIEF_NEWS and not any(passage.cards for passage in story)
+        if all(passage.heading and not passage.cards for passage in passages):
+            return None
+        return News(heading, passages, beside_board and self.context.match.game.recap is not None)
 
     def deadline(self, turn: Turn) -> datetime | None:
         return deadline_of(self.context.match, turn)
@@ -111,7 +127,7 @@ class MatchParts:
         return [self.context.match.names[number - 1] for number in seats if number]
 
     def plan_report(self) -> list[str]:
-        return plan_report(self.context.seat, self.perspective)
+        return plan_report(self.context.match, self.context.seat, self.perspective)
 
     def absence_warning(self) -> str | None:
         return absence_warning(self.context.match, self.context.seat) or None
@@ -130,16 +146,22 @@ class MatchParts:
             return None
         return self.perspective.spoken(max(legal, key=lambda move: bool(move.args)))
 
-    def move_links(self, share_out: str) -> tuple[list[Link], list[Link]]:
-        """Return links for the few likeliest moves, and for all the others.
+    def move_links(self, share_out: str) -> MoveLinks:
+        """Return links for a few of the moves.
 
         Pieces are shared out on the page, so that takes one link, labelled `share_out`.
         """
-        menu = Menu.of(self.perspective)
-        links = [Link(share_out, f"{self.url}#moves")] if menu.to_share else self._menu_links(menu)
-        first = self._shortcut_links() or links[:_SIDE_BY_SIDE]
-        shown = {link.url for link in first}
-        return first, [link for link in links if link.url not in shown]
+        seen, menu = self.perspective, Menu.of(self.perspective)
+        shortcuts = seen.game.shortcuts(Sketch(seen.view, seen.legal), seen.voice)
+        if shortcuts:
+            chosen = ([one for one in shortcuts if not one.spot] or shortcuts)[:_MOST_SHORTCUTS]
+            links = [self._link(one.label, one.moves) for one in chosen]
+        else:
+            links = [] if menu.to_share else self._menu_links(menu)
+        if menu.to_share:
+            links.append(Link(share_out, f"{self.url}#moves"))
+        has_more = bool(shortcuts) or len(menu.branches) + len(menu.buttons) > len(links)
+        return MoveLinks(in_rows(links), has_more)
 
     def draft_url(self, moves: tuple[Move, ...]) -> str:
         context = self.context
@@ -150,26 +172,16 @@ class MatchParts:
         return context.url(Purpose.MOVE, token)
 
     def _menu_links(self, menu: Menu) -> list[Link]:
+        few = menu.few(_MOST_BUTTONS)
         branches = [
             Link(f"{branch.label}…", f"{self.url}?{urlencode({'pick': branch.choice})}")
-            for branch in menu.branches
+            for branch in few.branches
         ]
-        moves = [Link(o.label, self.draft_url((o.move,)), o.preview) for o in menu.buttons]
-        return [*branches, *moves]
+        return [*branches, *(self._link(one.label, (one.move,)) for one in few.buttons)]
 
-    def _shortcut_links(self) -> list[Link]:
-        """Return the game's shortcuts that are buttons on the page, or else its first few."""
-        seen = self.perspective
-        shortcuts = seen.game.shortcuts(Sketch(seen.view, seen.legal), seen.voice)
-        chosen = [one for one in shortcuts if not one.spot] or shortcuts
-        return [
-            Link(
-                one.label,
-                self.draft_url(one.moves),
-                seen.preview(one.moves[0]) if len(one.moves) == 1 else "",
-            )
-            for one in chosen[:_SIDE_BY_SIDE]
-        ]
+    def _link(self, label: str, moves: tuple[Move, ...]) -> Link:
+        note = self.perspective.preview(moves[0]) if len(moves) == 1 else ""
+        return Link(label, self.draft_url(moves), note)
 
 
 def picture(perspective: Perspective, url: str = "") -> Picture:

@@ -6,18 +6,16 @@ and the `match_id` and `step` that a reply answers. Its words are plain text unt
 them, so nothing is escaped here.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, singledispatch
 from typing import TypeVar
 
 from jinja2 import Environment, StrictUndefined, Undefined
 
 from pbem.db.mails import Contents
-from pbem.display.history import headlines
 from pbem.display.scoreboard import ScoreboardRow
 from pbem.display.templating import configure_templates, template_loader
 from pbem.display.times import moment_text, span_text
-from pbem.gamekit.voice import Passage
 from pbem.language import _, listed, ngettext
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.league_parts import LeagueParts
@@ -26,10 +24,11 @@ from pbem.mail.letters.letter import (
     Block,
     Buttons,
     Code,
+    Glance,
     Letter,
     Link,
     Links,
-    News,
+    Numbered,
     Picture,
     Results,
     Text,
@@ -95,8 +94,8 @@ class _Page:
         """Add blocks that are ready-made, such as a picture."""
         self._blocks += filter(None, blocks)
 
-    def text(self, words: str, strong: bool = False) -> None:
-        self.add(Text(words, strong))
+    def text(self, words: str, strong: bool = False, small: bool = False) -> None:
+        self.add(Text(words, strong, small))
 
     def code(self, words: str) -> None:
         self.add(Code(words))
@@ -120,12 +119,17 @@ class _Page:
     def links(self, links: Iterable[Link]) -> None:
         self.add(Links(_given(links)))
 
-    def news(self, heading: str, passages: Sequence[Passage]) -> None:
-        if passages:
-            self.add(News(heading, passages))
+    def numbered(self, links: Sequence[Link]) -> None:
+        self.add(Numbered(links))
 
-    def results(self, rows: Sequence[ScoreboardRow], unit: str, place_title: str = "") -> None:
-        self.add(Results(rows, unit, place_title))
+    def results(
+        self,
+        rows: Sequence[ScoreboardRow],
+        unit: str,
+        place_title: str = "",
+        parts: Mapping[int, str] | None = None,
+    ) -> None:
+        self.add(Results(rows, unit, place_title, parts or {}))
 
     def greet(self, seat_id: int, lines: Sequence[str]) -> None:
         """Explain the game. That goes under the board, which must stay on the first screen."""
@@ -139,9 +143,10 @@ class _Page:
 
     def gist(self) -> str:
         """Return the news in brief, and the deadline or whatever else the mail says first."""
-        told = [headlines(block.passages) for block in self.body if isinstance(block, News)]
+        glances = (block for block in self.body if isinstance(block, Glance))
+        told = [line.text for glance in glances for line in glance.lines]
         first = [block.text for block in self.body if isinstance(block, Text)]
-        return " ".join(filter(None, (*told[:1], *first[:1])))
+        return " ".join(filter(None, (*told, *first[:1])))
 
 
 def _given(items: Iterable[T]) -> list[T]:
@@ -159,7 +164,5 @@ def _environment() -> Environment:
     configure_templates(environment)
     environment.globals.update(_=_, ngettext=ngettext, Link=Link)
     environment.tests["worded"] = lambda line: bool(line.strip())
-    environment.filters.update(
-        headlines=headlines, listed=listed, moment=moment_text, span=span_text
-    )
+    environment.filters.update(listed=listed, moment=moment_text, span=span_text)
     return environment

@@ -1,19 +1,17 @@
 """The one screen on which a turn or a plan is drafted. The draft lives in its address."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlencode
 
 from flask import request
-from markupsafe import Markup
 
 from pbem.db.tables import Seat
 from pbem.display.taps import Tap, Taps
 from pbem.drawing.focus import focus_on
-from pbem.drawing.scene import Scene
-from pbem.drawing.svg import Link, to_svg
+from pbem.drawing.svg import Link
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.drafts import Draft
 from pbem.gamekit.moves import Move, RuleError
@@ -23,6 +21,7 @@ from pbem.matches.context import MatchContext
 from pbem.matches.moving import MOST_MOVES, may_move, was_played
 from pbem.matches.plans import may_plan, moves_mean_the_same, plan_draft, sealed_move
 from pbem.web.current import query_number
+from pbem.web.matches.boards import Board
 
 _MOST_BUTTONS = 4
 
@@ -91,20 +90,37 @@ class Screen:
         return self.taps.perspective.prompt if self.draft.now.legal else ""
 
     @property
+    def ending(self) -> Move | None:
+        """The move that confirming adds, to end the turn. A plan has only what was tapped."""
+        return None if self.draft.is_plan else self.taps.ending
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the turn would still be open after confirming, with nothing new to see."""
+        return bool(self.draft.now.legal) and not (self.ending or self.draft.is_plan)
+
+    @property
     def confirm_label(self) -> str:
         if self.draft.is_plan:
             return _("Save this plan")
+        if self.ending:
+            return _("Confirm and end your turn")
+        if self.is_partial:
+            return _("Confirm, and finish your turn later")
         count = len(self.draft.drafted)
         return self.draft.now.button or ngettext("Make this move", "Make these moves", count)
 
-    @property
-    def board(self) -> Markup:
-        taps = self.taps
+    def board(self, just_moved: bool = False) -> Board:
+        """Return the board. It opens on what came of a move, or else on what can be tapped."""
+        taps, scene = self.taps, self.taps.perspective.scene
         links = {
             choice: Link(self.url(tap), tap.label, goes_on=not tap.pick)
             for choice, tap in taps.on_board.items()
         }
-        return _tappable_svg(taps.perspective.scene, links, taps.marked, taps.in_view)
+        spots = {spot.choice: spot for spot in scene.spots}
+        in_view = [spots[choice] for choice in taps.in_view if choice in spots]
+        focus = focus_on(scene, in_view, scene.highlight if just_moved else None)
+        return Board.of(taps.perspective, focus, links, taps.marked)
 
     @property
     def buttons(self) -> list[Tap]:
@@ -130,15 +146,6 @@ class Screen:
         if pick:
             query.append(("pick", pick))
         return f"{self.seat_url}?{urlencode(query)}".removesuffix("?")
-
-
-def _tappable_svg(
-    scene: Scene, links: Mapping[str, Link], picked: Sequence[str], in_view: Sequence[str]
-) -> Markup:
-    """Return the board of a turn. It opens on the spots of `in_view`, and above all the first."""
-    spots = {spot.choice: spot for spot in scene.spots}
-    focus = focus_on(scene, [spots[choice] for choice in in_view if choice in spots])
-    return Markup(to_svg(scene, _("The table"), links, picked, focus))
 
 
 def _why_outdated(match: MatchContext, seat: Seat, moves: list[Move], is_plan: bool) -> str:

@@ -4,11 +4,10 @@ import json
 from urllib.parse import urlencode
 
 from flask import abort, render_template, request, url_for
-from markupsafe import Markup
 
 from pbem.db.tables import MatchStatus
 from pbem.db.tokens import Purpose
-from pbem.display.history import frames, story_between, story_since
+from pbem.display.history import frames
 from pbem.display.league_results import (
     absence_warning,
     league_link_text,
@@ -19,10 +18,10 @@ from pbem.display.match_names import match_title
 from pbem.display.menus import Menu
 from pbem.display.perspective import Perspective
 from pbem.display.planning import plan_buttons, plan_report
+from pbem.display.review import review
 from pbem.display.scoreboard import scoreboard, seat_banner, spectator_banner
+from pbem.display.story import Story
 from pbem.display.times import clock_statement
-from pbem.drawing.scene import Scene
-from pbem.drawing.svg import to_svg
 from pbem.errors import RefusedError
 from pbem.gamekit.dice import seed_hash
 from pbem.gamekit.moves import Move
@@ -36,6 +35,7 @@ from pbem.matches.plans import Plan, may_plan, plan_draft, sealed_move
 from pbem.matches.seat_links import SeatAccess, seat_token
 from pbem.web.cookies import current_player
 from pbem.web.current import query_number, site
+from pbem.web.matches.boards import Board
 from pbem.web.matches.draft_screen import Screen
 from pbem.web.matches.other_matches import next_match, rematch_state, remember_seat
 from pbem.web.responses import Page, download
@@ -77,6 +77,7 @@ def seat_page(
             **own,
             match=match,
             title=match_title(match, seat.number),
+            board=screen.board(),
             sealed_move=sealed,
             replaces=sealed and Perspective.of(match, seat.number).explain(sealed),
             # A move link makes its own move, and any other goes by the seat's.
@@ -84,18 +85,17 @@ def seat_page(
         )
     perspective = screen.taps.perspective
     since = next(step for step in (outdated, moved, seat.seen_step) if step is not None)
-    is_waiting = not match.pending_turn(seat)
+    is_waiting, just_moved = not match.pending_turn(seat), moved is not None and outdated is None
     return render_template(
-        "pages/seat.html" if is_waiting else "pages/turn.html",
+        "pages/seat.html",
         **own,
         **_match_values(match, seat.number, access.player.zone),
         perspective=perspective,
-        board=board_svg(perspective) if is_waiting else None,
+        board=Board.on_the_latest(perspective) if is_waiting else screen.board(just_moved),
         menu=Menu.of(perspective),
         sealed_move=sealed,
         banner=seat_banner(access, perspective, moved is not None),
-        news=story_since(match, seat.number, since),
-        just_moved=moved is not None and outdated is None,
+        news=Story(match, seat.number, since),
         outdated=outdated is not None,
         already_made=moved is not None and outdated is not None,
         absence=absence_warning(match, seat),
@@ -105,21 +105,30 @@ def seat_page(
         record_url=url_for("seats.record", token=token),
         history_url=url_for("seats.history", token=token),
         story_url=url_for("seats.story", token=token),
+        progress_url=url_for("seats.progress", token=token),
     )
 
 
 def spectator_page(match: MatchContext) -> str:
     perspective, visitor = Perspective.of(match, None), current_player()
+    key = match.row.spectator_key
     return render_template(
         "pages/match.html",
         **_match_values(match, None, visitor.zone if visitor else "UTC"),
         perspective=perspective,
-        board=board_svg(perspective),
+        board=Board.on_the_latest(perspective),
         banner=spectator_banner(match),
-        record_url=url_for("spectators.record", key=match.row.spectator_key),
-        history_url=url_for("spectators.history", key=match.row.spectator_key),
-        story_url=url_for("spectators.story", key=match.row.spectator_key),
+        here=url_for("spectators.watch", key=key),
+        record_url=url_for("spectators.record", key=key),
+        history_url=url_for("spectators.history", key=key),
+        story_url=url_for("spectators.story", key=key),
+        progress_url=url_for("spectators.progress", key=key),
     )
+
+
+def progress_of(match: MatchContext) -> str:
+    """Return a short text that changes whenever the match moves on. A waiting page polls it."""
+    return " ".join(map(str, (match.row.status, match.step, *match.awaited)))
 
 
 def record_download(match: MatchContext) -> Page:
@@ -136,6 +145,8 @@ def _match_values(match: MatchContext, number: int | None, zone: str) -> dict[st
         "match": match,
         "title": match_title(match, number),
         "scoreboard": scoreboard(match, number),
+        "review": None if match.running else review(match, number),
+        "progress": progress_of(match),
         "remarks": result_remarks(match),
         "league_link": match.row.league_id and league_link_text(match),
         "successor": successor_key(match),
@@ -157,8 +168,8 @@ def _seat_form_values(access: SeatAccess, perspective: Perspective, here: str) -
         "may_plan": plans,
         "plan_url": draft and f"{here}?{urlencode(query, doseq=True)}",
         "planned": planned,
-        "plan_report": plan_report(seat, perspective) if match.running else [],
-        "plan_buttons": plan_buttons(match, seat, perspective) if plans else [],
+        "plan_report": plan_report(match, seat, perspective) if match.running else [],
+        "plan_buttons": plan_buttons(match, seat, perspective) if plans and not draft else [],
         "timer": timer,
         "statement": timer and clock_statement(timer, match.now),
         "giftable": {
@@ -176,7 +187,9 @@ def _step_in_query(name: str) -> int | None:
 
 def history_page(match: MatchContext, number: int | None, back: str) -> str:
     boards = (match.row.started_at and frames(match, number)) or abort(404)
-    shown = min(max(query_number("board", len(boards)), 1), len(boards))
+    step = query_number("step", match.step)
+    at_step = sum(frame.step <= step for frame in boards)
+    shown = min(max(query_number("board", at_step), 1), len(boards))
     frame = boards[shown - 1]
     earlier = boards[shown - 2].step if shown > 1 else 0
     return render_template(
@@ -185,8 +198,8 @@ def history_page(match: MatchContext, number: int | None, back: str) -> str:
         shown=shown,
         count=len(boards),
         perspective=frame.perspective,
-        board=board_svg(frame.perspective),
-        told=story_between(match, number, earlier, frame.step),
+        board=Board.of(frame.perspective),
+        told=Story(match, number, earlier, frame.step),
         back=back,
     )
 
@@ -197,15 +210,6 @@ def story_page(match: MatchContext, number: int | None, back: str) -> str:
     return render_template(
         "pages/story.html",
         title=match_title(match, number),
-        told=story_since(match, number, 0),
+        told=Story(match, number, 0),
         back=back,
     )
-
-
-def board_svg(perspective: Perspective) -> Markup:
-    return Markup(to_svg(perspective.scene, _("The table")))
-
-
-def decorative_svg(scene: Scene) -> Markup:
-    """Return a scene as SVG that screen readers skip, for use beside words that say the same."""
-    return Markup(f'<span aria-hidden="true">{to_svg(scene, "")}</span>')

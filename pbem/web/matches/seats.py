@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from flask import Blueprint, g, request, url_for
+from flask import Blueprint, Response, g, request, url_for
 
 from pbem.db.tables import Via
 from pbem.db.tokens import UNDONE, DeadLinkError, position_nonce
@@ -15,7 +15,7 @@ from pbem.web.actions import action
 from pbem.web.actors import seat_holder
 from pbem.web.current import db, site
 from pbem.web.forms import Form, Number, Text, Texts
-from pbem.web.matches.pages import history_page, record_download, seat_page, story_page
+from pbem.web.matches.pages import history_page, progress_of, record_download, seat_page, story_page
 from pbem.web.responses import Page, keep_for_page, see_other
 
 blueprint = Blueprint("seats", __name__)
@@ -84,6 +84,11 @@ def move_by_link(access: SeatAccess) -> Played:
     if any(text != str(move) for text in MoveForm.read().move.data):
         raise RuleError(_("This link is for a different move."))
     return _play(access, step, [move], Via.LINK)
+
+
+@blueprint.get("/s/<token>/progress")
+def progress(token: str) -> Page:
+    return Response(progress_of(seat_holder(token).match), mimetype="text/plain")
 
 
 @blueprint.get("/s/<token>/record")

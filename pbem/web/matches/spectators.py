@@ -8,7 +8,13 @@ from pbem.display.perspective import Perspective
 from pbem.drawing.png import to_png
 from pbem.matches.context import MatchContext
 from pbem.web.current import db, end_reading, site, working_on
-from pbem.web.matches.pages import history_page, record_download, spectator_page, story_page
+from pbem.web.matches.pages import (
+    history_page,
+    progress_of,
+    record_download,
+    spectator_page,
+    story_page,
+)
 from pbem.web.responses import Page
 from pbem.web.visibility import require_reader
 
@@ -18,6 +24,11 @@ blueprint = Blueprint("spectators", __name__)
 @blueprint.get("/watch/<key>")
 def watch(key: str) -> Page:
     return spectator_page(_spectated_match(key))
+
+
+@blueprint.get("/watch/<key>/progress")
+def progress(key: str) -> Page:
+    return Response(progress_of(_spectated_match(key)), mimetype="text/plain")
 
 
 @blueprint.get("/watch/<key>/record")

@@ -1,31 +1,98 @@
 // Every board works without this script, by plain links and forms. It only spares the reloads.
 "use strict";
 
-let shown = location.pathname + location.search;
+const POLL_FOR = 15 * 60_000;
+const MOST_ARRIVALS = 80;
 
-// Follows a tap without leaving the page, so the zoom is kept.
-async function swapIn(link) {
-  const address = link.getAttribute("href");
+let shown = location.pathname + location.search;
+let isLoading = false;
+let pollTimer, pollSince;
+
+async function fetchPage(address) {
   const answer = await fetch(address).catch(() => null);
-  if (!answer?.ok) return location.assign(address);
-  const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
+  return answer?.ok && new DOMParser().parseFromString(await answer.text(), "text/html");
+}
+
+// Shows a page in place of this one, with the board's zoom and position kept.
+function swapIn(page, address, remember) {
   const { scrollLeft, scrollTop } = document.querySelector(".board");
   const zoomed = document.querySelector("#zoom")?.checked;
-  const label = link.getAttribute("aria-label");
-  document.body.replaceWith(fresh.body);
-  history.pushState(null, "", address);
+  markArrivals(page);
+  document.body.replaceWith(page.body);
+  document.title = page.title;
+  history[remember](null, "", address);
   shown = location.pathname + location.search;
   if (zoomed && document.querySelector("#zoom")) document.querySelector("#zoom").checked = true;
   document.querySelector(".board")?.scrollTo(scrollLeft, scrollTop);
-  if (label) return document.querySelector(`.leaf [aria-label="${label}"]`)?.focus();
+  startPolling();
+}
+
+// Shapes that are new on the board drop in, unless nearly all are.
+function markArrivals(page) {
+  for (const [number, art] of page.querySelectorAll(".board svg > g").entries()) {
+    const before = document.querySelectorAll(".board svg > g")[number]?.children ?? [];
+    const known = new Set([...before].map((shape) => shape.outerHTML.replace(' class="arrives"', "")));
+    const arrivals = [...art.children].filter((shape) => !known.has(shape.outerHTML));
+    if (arrivals.length <= MOST_ARRIVALS) arrivals.forEach((shape) => shape.classList.add("arrives"));
+  }
+}
+
+async function followTap(link) {
+  const address = link.getAttribute("href");
+  const label = link.closest(".leaf") && link.getAttribute("aria-label");
+  link.classList.add("tapped");
+  isLoading = true;
+  const page = await fetchPage(address);
+  isLoading = false;
+  if (!page) return location.assign(address);
+  swapIn(page, address, label ? "replaceState" : "pushState");
+  if (label) return document.querySelector(`.leaf [aria-label="${label}"]`)?.focus({ preventScroll: true });
   scrollTo(0, 0);
   document.querySelector("#focus")?.focus({ preventScroll: true });
   showFocus();
 }
 
+// A waiting page asks whether the match has moved on: often at first, as a bot may be thinking.
+function startPolling() {
+  pollSince = Date.now();
+  pollLater();
+}
+
+function pollLater() {
+  clearTimeout(pollTimer);
+  const reload = document.querySelector(".reload");
+  if (!reload) return;
+  const waited = Date.now() - pollSince;
+  reload.hidden = waited < POLL_FOR;
+  if (reload.hidden && !document.hidden) pollTimer = setTimeout(poll, Math.min(2000 + waited / 4, 20_000), reload);
+}
+
+async function poll(reload) {
+  const answer = await fetch(reload.dataset.poll).catch(() => null);
+  const hasMovedOn = answer?.ok && (await answer.text()) !== reload.dataset.progress;
+  const page = hasMovedOn && (await fetchPage(reload.href));
+  if (!reload.isConnected) return;
+  if (!page || isLoading) return pollLater();
+  if (isTyping()) return offerReload(reload);
+  swapIn(page, reload.href, "replaceState");
+  showFocus();
+}
+
+function isTyping() {
+  const fields = [...document.querySelectorAll("input[type=text], textarea")];
+  return fields.some((field) => field.value !== field.defaultValue || field === document.activeElement);
+}
+
+function offerReload(reload) {
+  reload.textContent = reload.dataset.movedOn;
+  reload.className = "moved-on";
+  reload.hidden = false;
+}
+
 // Only the board scrolls, and not the page.
 function showFocus() {
   const board = document.querySelector(".board");
+  if (!board) return;
   const frame = board.getBoundingClientRect();
   const box = (document.querySelector("#focus") ?? board.firstElementChild).getBoundingClientRect();
   const across = box.left < frame.left || box.right > frame.right;
@@ -46,12 +113,18 @@ function countShares(form) {
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest(".board a, .leaf a, .panel a, a.brief");
-  if (!link || link.getAttribute("href").startsWith("#")) return;
-  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const tapped = event.target.closest(".board a, .leaf a, .panel a, .panel button, a.brief");
+  if (!tapped || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // The second half of a double tap would hit whatever the first has put under the finger.
+  if (isLoading || (event.detail > 1 && !tapped.closest(".leaf"))) return event.preventDefault();
+  if (!tapped.matches("a") || tapped.getAttribute("href").startsWith("#")) return;
   event.preventDefault();
-  swapIn(link);
+  followTap(tapped);
 });
+
+document.addEventListener("submit", (event) => event.submitter?.classList.add("tapped"));
+
+document.addEventListener("visibilitychange", pollLater);
 
 document.addEventListener("change", (event) => {
   if (event.target.id === "zoom") showFocus();
@@ -63,3 +136,4 @@ addEventListener("popstate", () => {
 });
 
 if (document.querySelector("#focus")) showFocus();
+startPolling();

@@ -7,10 +7,12 @@ from pbem.db import mails
 from pbem.db.notices import failing_since, queued_of_kind
 from pbem.db.tables import ClockChange, Delivery, Player, Via
 from pbem.display.league_results import result_remarks
+from pbem.display.review import review
 from pbem.display.scoreboard import scoreboard, verdict
+from pbem.drawing.png import to_png
 from pbem.gamekit.voice import Voice
 from pbem.mail.letters.context import LetterContext
-from pbem.mail.letters.letter import Letter
+from pbem.mail.letters.letter import Letter, Picture
 from pbem.mail.letters.match_parts import MatchParts
 from pbem.mail.letters.templates import fill, writer
 from pbem.matches.context import is_playing, needs_player
@@ -99,11 +101,15 @@ def _bots_secret_choice(context: LetterContext) -> str | None:
 @writer.register
 def result(mail: mails.Result, context: LetterContext) -> Letter:
     match, number = context.match, context.seat.number
+    looking_back = review(match, number)
+    chart = looking_back.chart
     return fill(
         context,
         verdict=verdict(match, number),
         remarks=result_remarks(match),
         scoreboard=scoreboard(match, number),
+        review=looking_back,
+        chart=chart and Picture(to_png(chart), looking_back.chart_in_words),
     )
 
 
