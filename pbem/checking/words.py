@@ -5,9 +5,13 @@ from pbem.display.perspective import Perspective
 from pbem.drawing.scene import Label
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.log import play_through
+from pbem.gamekit.moves import Event
 from pbem.language import LANGUAGES, speaking
 from pbem.replies.moves import read_moves
 from pbem.replies.words import words_of
+
+_RECAPPED = 12
+"""About as many events as lie between two turns."""
 
 
 def everything_has_words(trial: Trial) -> None:
@@ -15,6 +19,7 @@ def everything_has_words(trial: Trial) -> None:
         with speaking(language):
             _check_positions(trial)
             _check_history(trial)
+            _check_recap_and_parts(trial)
 
 
 def replies_are_understood(trial: Trial) -> None:
@@ -52,12 +57,12 @@ def _check_positions(trial: Trial) -> None:
             "`outline` must give a text",
         )
         expect(game.prompt(view, voice), "the prompt is empty")
-        scene = game.scene(view, voice)
-        cut = [
-            shape.text for shape in scene.shapes if isinstance(shape, Label) and "…" in shape.text
-        ]
+        scenes = [draw(view, voice) for draw in (game.scene, game.wide_scene) if draw]
+        labelled = (shape for one in scenes for shape in one.shapes if isinstance(shape, Label))
+        cut = [label.text for label in labelled if "…" in label.text]
         expect(not cut, f"the picture cuts words short: {cut}")
-        spots = {spot.choice for spot in scene.spots}
+        spots, *wide = ({spot.choice for spot in scene.spots} for scene in scenes)
+        expect(wide in ([], [spots]), "`wide_scene` must have the same spots as `scene`")
         for first, *rest in map(game.choices, legal):
             expect(
                 not rest or game.explain_choice(view, first, voice),
@@ -72,12 +77,10 @@ def _check_history(trial: Trial) -> None:
         trial.look_at(match, step)
         for reader in (1, None):
             voice = trial.voice(reader)
-            told = (
-                passage
-                for e in events
-                if e.visible_to(reader)
-                for passage in game.narrate(e, voice)
-            )
+            seen = [event for event in events if event.visible_to(reader)]
+            told = (passage for event in seen for passage in game.narrate(event, voice))
+            for event in seen:
+                game.illustrate(event, voice)
             expect(all(passage.text for passage in told), "a line of the history is empty")
             if step % 16 == 1 or game.over(state):
                 described = game.describe(game.view(state, reader), voice)
@@ -86,3 +89,20 @@ def _check_history(trial: Trial) -> None:
                     "`describe` must give a list of lines",
                 )
                 game.scene(game.view(state, reader), voice)
+
+
+def _check_recap_and_parts(trial: Trial) -> None:
+    game, match, voice = trial.game, trial.matches[0], trial.voice(1)
+    events: list[Event] = []
+    for step, (state, new) in enumerate(play_through(game, match.states[0], match.log), 1):
+        trial.look_at(match, step)
+        events += (event for event in new if event.visible_to(1))
+        if not (game.over(state) or (step % 4 == 0 and game.waiting(state))):
+            continue
+        if game.recap:
+            game.recap(events[-_RECAPPED:], voice)
+        if game.score_parts:
+            view, public = game.view(state, 1), [e for e in events if e.visible_to(None)]
+            for seat, score in enumerate(game.scores(state), 1):
+                parts = game.score_parts(view, seat, public)
+                expect(sum(parts.values()) == score, f"the parts {parts} do not add up to {score}")

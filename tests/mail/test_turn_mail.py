@@ -1,5 +1,8 @@
 import pytest
 
+from pbem.games import all_games
+from pbem.matches.sweep import sweep_strong_bots
+from tests.support.packages import NIM
 from tests.support.world import BASE_URL, address
 
 
@@ -100,3 +103,42 @@ def test_a_name_stays_text(world, name):
     assert "Bcc" not in to_ada.message
     assert "Bcc" not in to_ben.message
     assert [to.addr_spec for to in to_ben.message["To"].addresses] == [address("Ben")]
+
+
+def test_a_turn_that_a_strong_bot_opens_is_mailed_at_once(make_world, packages):
+    packages.install("nim_game", NIM)
+    world = make_world()
+    match = world.start("Ada", "bot:strong", game="nim")
+    sweep_strong_bots(world.site)
+    world.send()
+    assert match.move("Ada").heading.startswith("Done: waiting for Bot")
+    sweep_strong_bots(world.site)
+    assert [mail.kind for mail in world.send()] == ["turn"]
+
+
+def test_a_turn_that_a_late_plan_opens_is_mailed_at_once(make_world, packages):
+    packages.install("nim_game", NIM)
+    world = make_world()
+    match = world.start("Ada", "Ben", game="nim")
+    match.move(match.awaited[0])
+    (first,) = match.awaited
+    waiting = match.page("Ben" if first == "Ada" else "Ada")
+    match.move(first)
+    waiting.press("Save my plan", plan="take 1")
+    assert [(m.kind, m.recipient) for m in world.send()] == [("turn", address(first))]
+
+
+@pytest.mark.parametrize("key", all_games())
+def test_a_mail_has_five_buttons_at_most_and_a_link_to_the_rest(world, without_pictures, key):
+    match, shortened = world.start("Ada", "Ben", game=key), 0
+    for _move in range(30):
+        world.skip(minutes=10)
+        mail = world.mail(name := match.awaited[0], "turn")
+        buttons = mail.soup.select("td[bgcolor] > a")
+        assert 1 <= len(buttons) <= 5
+        if len(match.page(name).moves) > len(buttons):
+            shortened += 1
+            onward = [a["href"] for a in mail.soup("a") if a.get_text().endswith("…")]
+            assert {url.startswith(BASE_URL + match.seat_url(name)) for url in onward} == {True}
+        match.move_well()
+    assert shortened

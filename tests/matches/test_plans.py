@@ -7,6 +7,7 @@ from pbem.games.rival_kings.state import CHARACTERS
 from pbem.matches.context import edit_match
 from pbem.matches.plans import Plan, StopReason
 from pbem.matches.snapshots import freeze
+from tests.support.packages import NIM
 from tests.support.world import address
 
 
@@ -41,7 +42,7 @@ def test_a_chain_of_planned_moves_sends_no_mail_for_the_turns_that_it_finished(w
     assert "Your plan played “Stop attacking, and place" in mails[-1].words
 
 
-def plan(page, *labels, button="Save, and end"):
+def plan(page, *labels, button="Save this plan"):
     """Tap these on the page for planning, and save them."""
     page = page.follow("Plan your next turn")
     for label in labels:
@@ -62,7 +63,7 @@ def test_a_cards_actions_are_planned_on_the_board_and_shown_in_its_words(world):
     match, own, other = with_cards(
         world, lambda a, b: "coins" in a.actions and a != b and a.rank != b.target != a.target
     )
-    page = plan(match.page("Ada").play(own), "Take the coins under S1")
+    page = plan(match.page("Ada").play(own), "Take the coins under", "End your turn")
     assert "You have planned “Take the coins under S1 · End your turn”" in page.text
     assert page.follow("Change your plan").heading == "End your turn"
     match.page("Ben").play(other)
@@ -85,7 +86,7 @@ def after_acting_first(world):
 
 def test_a_planned_next_card_is_sealed_at_once(world):
     match, first, page = after_acting_first(world)
-    plan(page, "Play the", button="Save this plan")
+    plan(page, "Play the")
     world.send()
     match.play_until(lambda: len(match.awaited) > 1)
     assert first not in match.awaited
@@ -95,9 +96,12 @@ def test_a_planned_next_card_is_sealed_at_once(world):
 
 def test_actions_saved_just_after_their_planned_card_was_sealed_are_played(world):
     match, first, page = after_acting_first(world)
-    drafting = plan(page, "Play the", button="Save this plan").follow("Change your plan")
+    drafting = plan(page, "Play the").follow("Change your plan")
+    drafting = world.open(
+        drafting.soup.select_one(".taps a:-soup-contains('End your turn')")["href"]
+    )
     match.play_until(lambda: len(match.awaited) > 1)
-    assert "You have planned “End your turn”" in drafting.press("Save, and end").text
+    assert "You have planned “End your turn”" in drafting.press("Save this plan").text
     match.play_until(lambda: vias(match, first).count("plan") == 2)
     assert "Your plan played “End your turn”" in match.page(first).text
 
@@ -117,7 +121,7 @@ def test_a_plan_whose_turn_the_bot_has_played_is_not_spent_on_the_next_card(worl
 
 def test_in_a_clash_the_player_is_asked_for_the_one_action(world):
     match, own, other = with_cards(world, lambda a, b: a == b and "coins" in a.actions)
-    plan(match.page("Ada").play(own), "Take the coins under S1")
+    plan(match.page("Ada").play(own), "Take the coins under", "End your turn")
     match.page("Ben").play(other)
     match.play_until(lambda: match.awaited == ["Ada"])
     assert "stopped at “Take the coins under S1”" in match.page("Ada").text
@@ -179,7 +183,7 @@ def test_a_plan_stops_at_a_tile_that_has_changed_and_the_mail_says_so(world):
     assert "“tak 1” is not a move" in page.press("Save my plan", plan="tak 1").error
     page.press("Save my plan", plan=f"take {slot}, lay ruin Y25")
     match.play_until(lambda: match.awaited == [second])
-    assert re.search("stopped at “Take the .*”, as things have changed", world.mail(second).words)
+    assert re.search(f"stopped at “Take the .*”. {first} had taken", world.mail(second).words)
     assert vias(match, second) == []
 
 
@@ -271,3 +275,13 @@ def test_a_typed_plan_that_no_draft_allows_is_shown_in_words_too(world, game, pl
     page = page.press("Save my plan", plan=plan)
     assert f"You have planned “{words}”" in page.text
     assert page.press("Save my plan", plan="((()))").status == 422
+
+
+def test_a_game_that_names_no_obstacle_has_its_refusal_shown(make_world, packages):
+    packages.install("nim_game", NIM.replace("Heap(13)", "Heap(4)"))
+    match = make_world().start("Ada", "Ben", game="nim")
+    (first,) = match.awaited
+    second = "Ben" if first == "Ada" else "Ada"
+    match.page(second).press("Save my plan", plan="take 3")
+    match.page(first).play("take 2")
+    assert "stopped at “take 3”. That move is not possible here." in match.page(second).text

@@ -167,7 +167,7 @@ def test_the_old_match_tells_of_a_no_to_the_rematch(world):
 def test_back_after_confirming_says_that_the_move_was_made(world):
     match = world.start("Ada", "Ben", game="baron")
     url = f"{match.seat_url(match.awaited[0])}?step={match.step}&draft=take+1"
-    world.open(url).press("Make this move")
+    world.open(url).press("finish your turn later")
     assert "You have already made that move" in world.open(url).text
 
 

@@ -30,7 +30,7 @@ def test_a_whole_turn_of_baron_is_one_draft_that_changes_nothing(world, baron):
     match, page = baron
     before, step = world.dump(), match.step
     taken = tap(page, "Take the")
-    assert "face down" in taken.soup.svg.get_text()
+    assert "face down" in taken.soup.select_one(".in-words").get_text()
     laid = tap(tap(taken, "Lay the"), " at ")
     assert [move.split()[0] for move in drafted(laid)] == ["take", "lay"]
     assert laid.follow("Undo").markup == taken.markup

@@ -133,6 +133,6 @@ def test_a_spectator_sees_no_hand_and_gets_the_record_only_at_the_end(world):
 
 def test_tapping_the_board_leads_to_a_confirmation(world):
     match = world.start("Ada", "Ben")
-    page = world.open(match.page("Ada").soup.svg.a["href"])
+    page = world.open(match.page("Ada").soup.select_one(".board a")["href"])
     assert len(match.awaited) == 2
     assert page.press("Make this move").heading == "Done: waiting for Ben"

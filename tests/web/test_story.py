@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.display.history import story_since
+from pbem.display.story import Story
 from pbem.games import all_games
 
 
@@ -15,7 +15,7 @@ def test_news_is_the_same_with_and_without_the_seats_snapshots(world, key):
         assert context.latest_snapshot(context.seat(1).seen_step)[0] > 0
 
         def told():
-            return [story_since(context, 1, step) for step in range(context.step + 2)]
+            return [Story(context, 1, step).passages for step in range(context.step + 2)]
 
         quickly = told()
         context.seat(1).snapshot, context.seat(2).snapshot = None, b"damaged"
@@ -29,7 +29,7 @@ def test_the_whole_history_has_a_page_for_seats_and_spectators(world):
         match.move_well()
     with match.read() as context:
         watch = f"/watch/{context.row.spectator_key}"
-        firsts = [story_since(context, number, 0)[:3] for number in (1, None)]
+        firsts = [Story(context, number, 0).passages[:3] for number in (1, None)]
     for page, first in zip((match.page("Ada"), world.open(watch)), firsts, strict=True):
         whole = page.follow("The whole history")
         assert [passage.text in whole.text for passage in first] == [True] * 3

@@ -103,8 +103,8 @@ class MatchParts:
     def glance(self, story: Story) -> Glance:
         rows = leaders_first(scores(self.context.match, self.context.seat.number))
         width = _SCORE_LINE / len(rows) - _BESIDE_A_NAME
-        names = [_("You") if row.is_reader else shortened(row.name, width, 14) for row in rows]
-        return Glance([replace(r, name=n) for r, n in zip(rows, names, strict=True)], story.glance)
+        short = [replace(row, name=shortened(row.name, width, 14)) for row in rows]
+        return Glance(short, story.glance)
 
     def news(self, story: Story, heading: str, if_cut: str, beside_board: bool) -> News | None:
         """Return all that has happened, if anything. A long story begins with `if_cut`."""

@@ -1,0 +1,122 @@
+"""What a match's page does by itself in Chromium, and where its board stands."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from pbem.games import all_games
+from tests.support.chromium import DESKTOP, PHONE, serving
+
+HIDE = """hidden => {
+  Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+COUNT_FETCHES = """
+  const plainFetch = fetch;
+  window.fetches = 0;
+  window.fetch = address => (window.fetches++, plainFetch(address));
+"""
+
+
+@pytest.fixture
+def visit(make_world, chromium):
+    world = make_world(PBEM_BASE_URL="")
+
+    @contextmanager
+    def visiting(game="baron", viewport=PHONE):
+        with serving(world) as base_url, chromium.new_context(viewport=viewport) as context:
+            match, page = world.start("Ada", "Ben", game=game), context.new_page()
+            page.add_init_script(COUNT_FETCHES)
+            page.clock.install(time=0)
+            page.clock.pause_at(1000)
+            yield match, page, lambda name: base_url + match.seat_url(name)
+
+    return visiting
+
+
+def waiting_player(match):
+    return "Ben" if match.awaited == ["Ada"] else "Ada"
+
+
+def hand_on(match):
+    mover = match.awaited
+    while match.awaited == mover:
+        match.move_well()
+
+
+def test_a_waiting_page_updates_itself(visit):
+    with visit() as (match, page, url):
+        page.goto(url(waiting_player(match)))
+        expect(page.get_by_role("link", name="Reload")).to_be_hidden()
+        entries = page.evaluate("history.length")
+        hand_on(match)
+        page.clock.run_for(3000)
+        expect(page.get_by_role("heading", level=1)).to_have_text("It’s your turn")
+        page.clock.run_for(60_000)
+        assert page.evaluate("[fetches, history.length]") == [2, entries]
+
+
+def test_it_never_replaces_typed_text(visit):
+    with visit() as (match, page, url):
+        page.goto(url(waiting_player(match)))
+        page.get_by_label("Your message").fill("Good lu")
+        page.get_by_label("Your message").blur()
+        hand_on(match)
+        page.clock.run_for(3000)
+        expect(page.get_by_role("link", name="The match has moved on")).to_be_in_viewport()
+        expect(page.get_by_label("Your message")).to_have_value("Good lu")
+
+
+def test_it_stops_while_the_tab_is_hidden_and_after_a_quarter_of_an_hour(visit):
+    with visit() as (match, page, url):
+        page.goto(url(waiting_player(match)))
+        page.evaluate(HIDE, True)
+        page.clock.run_for("10:00")
+        assert page.evaluate("fetches") == 0
+        page.evaluate(HIDE, False)
+        page.clock.run_for("05:01")
+        expect(page.get_by_role("link", name="Reload")).to_be_visible()
+        page.clock.run_for("30:00")
+        assert page.evaluate("fetches") == 1
+
+
+def test_a_tap_shows_at_once_and_a_double_tap_counts_once(visit):
+    with visit() as (match, page, url):
+        page.goto(url(match.awaited[0]))
+        entries, held = page.evaluate("history.length"), []
+        page.route("**/*draft=*", lambda route: held.append(route))
+        tile = page.locator(".board a:visible").first
+        for _tap in range(2):
+            tile.click()
+        expect(tile).to_have_class("next tapped")
+        (request,) = held
+        request.continue_()
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Take the")
+        # A quick site has answered before the second half arrives.
+        page.get_by_role("button", name="Confirm").dispatch_event("click", {"detail": 2})
+        assert page.evaluate("[fetches, history.length]") == [1, entries + 1]
+        assert match.page(match.awaited[0]).heading == "It’s your turn"
+
+
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.parametrize("key", all_games())
+def test_the_board_is_in_view_after_a_move_and_stays_put_in_looking_back(visit, key, viewport):
+    with visit(key, viewport) as (match, page, url):
+        for _move in range(20):
+            match.move_well()
+        page.goto(url(name := match.awaited[0]))
+        with page.expect_navigation():
+            page.locator("#moves button").last.click()
+        board = page.locator(".board").bounding_box()
+        assert (page.evaluate("scrollY"), 0 < board["y"] < 320) == (0, True)
+        drawn = page.locator(".board svg:visible").bounding_box()
+        assert drawn["width"] >= 0.65 * viewport["width"]
+
+        page.goto(f"{url(name)}/history?board=1")
+        places = set()
+        for number in range(2, 10):
+            page.get_by_label("One on").click()
+            expect(page.get_by_role("heading", level=1)).to_contain_text(f"Board {number} ")
+            places.add(page.locator(".board").bounding_box()["y"])
+        assert len(places) == 1
