@@ -3,6 +3,7 @@
 from pbem.gamekit.contract import Game
 from pbem.games.conquest import (
     bot,
+    dice_tray,
     drafting,
     rules,
     rules_page,
@@ -43,11 +44,14 @@ GAME = Game(
     candidates=strong_bot.candidates,
     effort=strong_bot.effort,
     scene=scene.scene,
+    wide_scene=scene.wide_scene,
+    has_emblems=True,
     describe=words.describe,
     prompt=words.prompt,
     explain=words.explain,
     preview=words.preview,
     narrate=words.narrate,
+    illustrate=dice_tray.illustrate,
     vocabulary=words.vocabulary,
     sample_turn=N_("attack peru brazil, stop, place 2 peru"),
     choices=drafting.choices,

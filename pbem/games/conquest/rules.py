@@ -73,7 +73,7 @@ def legal(state: State, seat: Seat) -> list[Move]:
         move("attack", *ends): chance_to_win(*(state.territories[name].units for name in ends))
         for ends in attacks
     }
-    # A mail lists them in this order: the likeliest first, and stopping before the long shots.
+    # The likeliest come first, and stopping before the long shots.
     return sorted([*odds, move("stop")], key=lambda one: -odds.get(one, 0.5))
 
 
@@ -142,7 +142,15 @@ def _place_or_end_turn(state: State, to_place: int, happened: list[Event]) -> _R
         return replace(state, phase=Phase.PLACE, to_place=to_place), happened
     if to_place:
         happened = [*happened, events.FoundNoRoom(seat, to_place)]
-    state = replace(state, phase=Phase.ATTACK, to_place=0, taken=(), taken_before=state.taken)
+    state = replace(
+        state,
+        phase=Phase.ATTACK,
+        to_place=0,
+        taken=(),
+        taken_before=state.taken,
+        battles=(),
+        battles_before=state.battles,
+    )
     if seat == 1:
         return replace(state, mover=2), happened
     if state.round == ROUNDS:
@@ -181,7 +189,8 @@ def fight(state: State, attack: tuple[int, ...], defence: tuple[int, ...]) -> _R
     assert state.attack is not None
     seat, (source, target) = state.mover, state.attack
     battle = events.Attacked(seat, source, target, attack, defence, state.territories[target].owner)
-    state = replace(state.with_units(source, 1), phase=Phase.ATTACK, attack=None)
+    battles = (*state.battles, battle)
+    state = replace(state.with_units(source, 1), phase=Phase.ATTACK, attack=None, battles=battles)
     if battle.won:
         moved = min(len(attack) - 1, state.territories[target].capacity)
         state = replace(state.with_units(target, moved, seat), taken=(*state.taken, target))

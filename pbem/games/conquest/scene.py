@@ -1,125 +1,129 @@
-"""The picture: the world in two halves, one above the other, so that a phone fits every name."""
+"""The picture: a sea chart with the players' counters, the latest attacks and the latest dice.
+
+A phone has the Americas above the Old World, so that every territory has room for a thumb.
+"""
 
 import math
-from functools import cache, lru_cache
-from itertools import pairwise
+from dataclasses import replace
+from functools import cache
 
-from pbem.drawing.palette import CARD, GREEN, INK, MUTED, TABLE, WHITE
-from pbem.drawing.scene import Area, Box, Circle, Label, Line, Polygon, Scene, Shape, Spot
-from pbem.drawing.text import shortened, text_width
+from pbem.drawing.scene import Box, Circle, Label, Point, Polygon, Scene, Shape, Spot
+from pbem.drawing.seats import look
+from pbem.drawing.text import fitting_size
 from pbem.gamekit.moves import Seat
 from pbem.gamekit.voice import Voice
-from pbem.games.conquest import world
+from pbem.games.conquest import dice_tray, sea
+from pbem.games.conquest.arrows import arrow, arrows
+from pbem.games.conquest.captions import counter, counter_box, name_label
+from pbem.games.conquest.colours import DEEP_SEA, FOAM, SAND, SEA, SEA_LINES
+from pbem.games.conquest.events import Attacked
 from pbem.games.conquest.names import territory_name
-from pbem.games.conquest.state import NEUTRAL
+from pbem.games.conquest.sheets import PHONE, WIDE, Sheet
+from pbem.games.conquest.state import NEUTRAL, ROUNDS, State
 from pbem.games.conquest.view import View
 from pbem.games.conquest.words import stage
-from pbem.language import _
+from pbem.language import _, pgettext
 
-_SEA = "#cfe3ea"
-_ROUTE = "#2f5d73"
-_LAND = {NEUTRAL: "#d9d5c9", 1: "#e59588", 2: "#f5d565"}
-_COAST = "#77705f"
-_NAME_SIZE = 10.5
+_LEGEND_WIDTH, _LEGEND_HEIGHT = 114, 80
 
 
 def scene(view: View, voice: Voice) -> Scene:
-    state = view.position
-    shapes: list[Shape] = [Box(0, 0, world.WIDTH, world.HEIGHT, _SEA)]
-    for name, territory in state.territories.items():
-        shapes += _land(name, territory.owner)
-    shapes += [Box(0, world.DIVIDE - 2, world.WIDTH, 4, TABLE), *_sea_routes(), *_signposts()]
-    for name, territory in state.territories.items():
-        units = f"{territory.units}/{territory.capacity}"
-        shapes += _caption(name, territory.owner, units, territory_name(name))
-        if name in state.taken + state.taken_before:
-            x, y = world.LANDS[name].label
-            shapes.append(_star(x + 15, y - 7))
-    return Scene(world.WIDTH, world.HEIGHT, (*shapes, *_legend(view, voice)), _spots(), large=True)
+    return replace(_drawn(PHONE, view.position), large=True)
 
 
-@cache
-def _land(name: str, owner: Seat) -> tuple[Shape, ...]:
-    return tuple(Polygon(edge, _LAND[owner], _COAST, 0.6) for edge in world.LANDS[name].outlines)
+def wide_scene(view: View, voice: Voice) -> Scene:
+    """Return the whole world, with ornaments that would only add to the size of a mail."""
+    drawn = _drawn(WIDE, view.position)
+    return replace(drawn, shapes=(*sea.water(WIDE), *drawn.shapes, *sea.frame(WIDE)))
 
 
-@lru_cache(maxsize=1024)
-def _caption(name: str, owner: Seat, units: str, words: str) -> tuple[Shape, ...]:
-    x, y = world.LANDS[name].label
-    label = Label(x, y + 18, words, _NAME_SIZE, INK, "middle", True, _LAND[owner])
-    return *_counter(owner, units, x, y), label
-
-
-@cache
-def _spots() -> tuple[Spot, ...]:
-    spots = []
-    for name, land in world.LANDS.items():
-        x, y = land.label
-        area = Box(x - 16, y - 10.5, 32, 19.5, radius=6)
-        reach: tuple[Area, ...] = (*map(Polygon, land.outlines[:1]), Box(x - 20, y - 12, 40, 34))
-        spots += [Spot(f"{kind} {name}", area, reach) for kind in ("from", "to", "in")]
-    return tuple(spots)
-
-
-def _counter(owner: Seat, text: str, x: float, y: float) -> list[Shape]:
-    """Return a counter: square and dark for red, round and bright for yellow, plain if neutral."""
-    fill, edge, ink, radius = {
-        NEUTRAL: (CARD, None, MUTED, 4),
-        1: ("#a32419", WHITE, WHITE, 1),
-        2: ("#ffd21f", INK, INK, 8),
-    }[owner]
-    return [
-        Box(x - 13.5, y - 8, 27, 16, fill, edge, 1.1, radius),
-        Label(x, y + 4.5, text, 13, ink, "middle", bold=True),
+def _drawn(sheet: Sheet, state: State) -> Scene:
+    lands, battles = state.territories.items(), state.battles_before + state.battles
+    shapes = [
+        *(_land(sheet, name, territory.owner) for name, territory in lands),
+        *sea.routes(sheet),
+        *sea.signposts(sheet),
+        *_legend(sheet, state),
+        *arrows(sheet, battles),
     ]
+    for name, territory in lands:
+        shapes.append(name_label(sheet, name, territory_name(name), territory.owner))
+        shapes += counter(sheet, name, territory)
+    highlight, free_berths = None, list(sheet.berths)
+    if battles:
+        berth = min(sheet.berths, key=lambda corner: _distance(sheet, battles[-1], corner))
+        shapes += dice_tray.tray(battles[-1], berth, sheet.scale)
+        highlight = _around(sheet, battles[-1], berth)
+        free_berths.remove(berth)
+    shapes += sea.compass_rose(*_middle(sheet, free_berths[-1]), 38 * sheet.scale)
+    return Scene(sheet.width, sheet.height, tuple(shapes), _spots(sheet), SEA, highlight=highlight)
 
 
-def _star(x: float, y: float) -> Shape:
-    corners = ((math.radians(36 * n), 2.6 if n % 2 else 6) for n in range(10))
-    return Polygon(
-        tuple((x + r * math.sin(a), y - r * math.cos(a)) for a, r in corners), WHITE, INK, 0.8
+@cache
+def _land(sheet: Sheet, name: str, owner: Seat) -> Shape:
+    """Return the land. It is drawn a little small, so the sea shows through as its border."""
+    return Polygon(sheet.regions[name].outline, SAND if owner == NEUTRAL else look(owner).tint)
+
+
+@cache
+def _spots(sheet: Sheet) -> tuple[Spot, ...]:
+    return tuple(
+        Spot(f"{kind} {name}", counter_box(sheet, name, 1.5), (Polygon(region.tap_area),))
+        for name, region in sheet.regions.items()
+        for kind in ("from", "to", "in")
     )
 
 
-@cache
-def _sea_routes() -> tuple[Shape, ...]:
-    shapes: list[Shape] = []
-    for path in (*world.SEA_LINKS, *(crossing.path for crossing in world.CROSSINGS)):
-        shapes += [Line(leg, _ROUTE, 1.2) for leg in pairwise(path)]
-        shapes += [Circle(*end, 1.7, _ROUTE) for end in (path[0], path[-1])]
-    return tuple(shapes)
+# The latest battle
 
 
-def _signposts() -> list[Shape]:
-    """Return a label for each sea route that leaves its half of the picture."""
-    shapes: list[Shape] = []
-    for crossing in world.CROSSINGS:
-        x, y = crossing.path[-1]
-        words = _("to %(name)s", name=territory_name(crossing.to))
-        half = text_width(words, _NAME_SIZE) / 2 + 2
-        above = y < crossing.path[-2][1]
-        x = min(max(x, half), world.WIDTH - half)
-        shapes.append(Label(x, y - 5 if above else y + 12, words, _NAME_SIZE, _ROUTE, "middle"))
-    return shapes
+def _middle(sheet: Sheet, berth: Point) -> Point:
+    width, height = dice_tray.WIDTH * sheet.scale, dice_tray.HEIGHT * sheet.scale
+    return berth[0] + width / 2, berth[1] + height / 2
 
 
-def _legend(view: View, voice: Voice) -> list[Shape]:
-    """Return the map's legend, which lies in the empty Pacific."""
-    state, top = view.position, world.DIVIDE - 112
+def _distance(sheet: Sheet, battle: Attacked, berth: Point) -> float:
+    """Return how much must be in view to see both. A phone scrolls, so height comes first."""
+    box = _around(sheet, battle, berth)
+    return box.height if sheet.height > sheet.width else math.hypot(box.width, box.height)
+
+
+def _around(sheet: Sheet, battle: Attacked, berth: Point) -> Box:
+    """Return the box round a battle and its dice, without an attacker from beyond the edge."""
+    scale, is_crossing = sheet.scale, (battle.source, battle.target) in sheet.crossings
+    corners = [berth, (berth[0] + dice_tray.WIDTH * scale, berth[1] + dice_tray.HEIGHT * scale)]
+    for name in (battle.target,) if is_crossing else (battle.source, battle.target):
+        x, y = sheet.regions[name].label
+        corners += [(x - 22 * scale, y - 12 * scale), (x + 22 * scale, y + 24 * scale)]
+    xs, ys = zip(*corners, strict=True)
+    return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+# The legend
+
+
+def _legend(sheet: Sheet, state: State) -> list[Shape]:
+    """Return the round with its track, and what the arrows and the numbers mean."""
+    (left, top), scale = sheet.legend, sheet.scale
+
+    def at(x: float, y: float) -> Point:
+        return left + x * scale, top + y * scale
+
+    def centred(y: float, words: str, size: float, ink: str, bold: bool = False) -> Label:
+        size = fitting_size(words, (_LEGEND_WIDTH - 8) * scale, size * scale, bold)
+        return Label(*at(_LEGEND_WIDTH / 2, y), words, size, ink, "middle", bold)
+
+    width, height = _LEGEND_WIDTH * scale, _LEGEND_HEIGHT * scale
     shapes: list[Shape] = [
-        Box(6, top, 140, 102, CARD, radius=8),
-        Label(14, top + 19, stage(state), 15, GREEN, bold=True),
+        Box(left, top, width, height, DEEP_SEA, SEA_LINES, 1, 5 * scale),
+        centred(16, stage(state), 14, SAND, bold=True),
+        centred(74, _("2/6: units/capacity"), 11, FOAM),
     ]
-    for seat in (1, 2):
-        y = top + 14 + 21 * seat
-        name = shortened(voice.pictured(seat), 94, 14, bold=True)
-        shapes += [
-            *_counter(seat, str(len(state.held(seat))), 28, y),
-            Label(47, y + 4.5, name, 14, bold=True),
-        ]
-    return [
-        *shapes,
-        Label(14, top + 80, _("On the map: units/capacity"), 11, MUTED),
-        _star(19, top + 90),
-        Label(28, top + 94, _("just conquered"), 11, MUTED),
-    ]
+    for number in range(1, ROUNDS + 1):
+        fill = SAND if number <= state.round else None
+        shapes.append(Circle(*at(2 + 10 * number, 25), 2.8 * scale, fill, SAND, 0.8))
+    outcomes = (42, True, pgettext("attack", "won")), (57, False, pgettext("attack", "lost"))
+    for y, won, words in outcomes:
+        shapes += arrow((at(14, y), at(44, y)), look(1).colour, won, 0.8 * scale)
+        shapes.append(Label(*at(52, y + 3.5), words, 11 * scale, FOAM))
+    return shapes

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from pbem.gamekit.moves import Seat
+from pbem.games.conquest.events import Attacked
 
 NEUTRAL = 0
 ROUNDS = 10
@@ -45,6 +46,10 @@ class State:
     """The territories conquered in this turn."""
     taken_before: tuple[str, ...] = ()
     """The territories conquered in the turn before."""
+    battles: tuple[Attacked, ...] = ()
+    """The attacks of this turn."""
+    battles_before: tuple[Attacked, ...] = ()
+    """The attacks of the turn before."""
 
     def held(self, seat: Seat) -> list[str]:
         """Return the names of the seat's territories."""

@@ -1,0 +1,12 @@
+"""The inks that the board is printed in. The players' own come from `pbem.drawing.seats`."""
+
+SEA = "#17444c"
+DEEP_SEA = "#0e2d33"
+SHALLOWS = "#255c63"
+SEA_LINES = "#3d7278"
+FOAM = "#cfe5df"
+"""For words and routes on the sea."""
+SAND = "#eadcb8"
+DARK_SAND = "#c4ae7c"
+SEPIA = "#5c4d30"
+"""For words on neutral land."""
