@@ -13,6 +13,8 @@ from pbem.games.conquest.view import View
 from pbem.language import _
 
 _STOP = move("stop")
+_GOOD_ODDS = 0.6
+"""The least chance at which an attack gets a button, and so leads a mail."""
 
 
 def choices(move: Move) -> tuple[str, ...]:
@@ -26,7 +28,10 @@ def choices(move: Move) -> tuple[str, ...]:
 
 
 def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
-    """Let a tap attack a neighbour at the best odds, or put new units in an own territory."""
+    """Let a tap attack a neighbour at the best odds, or put new units in an own territory.
+
+    The buttons are the best attack, if it is a good one, and stopping.
+    """
     if _STOP not in sketch.legal:
         return [
             Shortcut((most,), words.explain(sketch.view, most, voice), f"in {most.args[1]}")
@@ -40,9 +45,15 @@ def shortcuts(sketch: Sketch[View], voice: Voice) -> list[Shortcut]:
         Shortcut((_STOP, most), _stop_and_place_label(most), f"in {most.args[1]}")
         for most in _largest_placings(draft(sketch, _STOP))
     ]
-    best_attack = [replace(best, spot="") for best in list(by_target.values())[:1]]
+    best = list(by_target.values())[:1]
+    good_attack = [replace(one, spot="") for one in best if _has_good_odds(sketch.view, *one.moves)]
     stop = Shortcut((_STOP,), words.explain(sketch.view, _STOP, voice))
-    return [*by_target.values(), *stop_and_place, *best_attack, stop]
+    return [*by_target.values(), *stop_and_place, *good_attack, stop]
+
+
+def _has_good_odds(view: View, attack: Move) -> bool:
+    armies = (view.position.territories[name].units for name in attack.args)
+    return rules.chance_to_win(*armies) >= _GOOD_ODDS
 
 
 def _largest_placings(sketch: Sketch[View]) -> list[Move]:

@@ -1,14 +1,17 @@
 """The game in words: the position, the moves, the history, and what a reply may say."""
 
+from functools import cache
+from itertools import product
+
 from pbem.gamekit.moves import Event, Move
 from pbem.gamekit.phrasing import Verb, Vocabulary
 from pbem.gamekit.voice import Passage, Voice
-from pbem.games.conquest import events, names
+from pbem.games.conquest import events, names, world
 from pbem.games.conquest.names import territory_name
 from pbem.games.conquest.rules import chance_to_win
 from pbem.games.conquest.state import NEUTRAL, ROUNDS, Phase, State, reinforcements
 from pbem.games.conquest.view import View, to_share
-from pbem.language import _, pgettext
+from pbem.language import _, current_language, pgettext
 
 # The position
 
@@ -49,7 +52,7 @@ def explain(view: View, move: Move, voice: Voice) -> str:
     match move.verb, move.args:
         case "attack", (source, target):
             return _(
-                "Attack %(target)s from %(source)s: %(odds)s to win",
+                "Attack %(target)s from %(source)s: %(odds)s",
                 target=territory_name(target),
                 source=territory_name(source),
                 odds=_odds_text(view.position, source, target),
@@ -110,29 +113,16 @@ def _odds_text(state: State, source: str, target: str) -> str:
 def narrate(event: Event, voice: Voice) -> list[Passage]:
     if isinstance(event, events.RoundBegan):
         return [Passage(_("Round %(round)d", round=event.round), heading=True)]
-    return [Passage(_narrate_move(event, voice), headline=_headline(event, voice))]
-
-
-def _headline(event: Event, voice: Voice) -> str:
-    if not isinstance(event, events.Attacked) or event.seat == voice.reader:
-        return ""
-    name = territory_name(event.target)
-    if event.defender != voice.reader:
-        return voice.did(event.seat, "%(who)s took %(name)s.", name=name) if event.won else ""
-    return _("You lost %(name)s.", name=name) if event.won else _("You held %(name)s.", name=name)
+    return [Passage(_narrate_move(event, voice))]
 
 
 def _narrate_move(event: Event, voice: Voice) -> str:
     match event:
-        case events.Attacked(seat, source, target, attack, defence):
+        case events.Attacked(seat, source, target):
             battle = {
                 "source": territory_name(source),
                 "target": territory_name(target),
-                "dice": _(
-                    "%(attack)s against %(defence)s",
-                    attack=_dice_as_sum(attack),
-                    defence=_dice_as_sum(defence),
-                ),
+                "dice": sums(event.attack, event.defence),
             }
             if event.won:
                 return voice.did(
@@ -153,8 +143,9 @@ def _narrate_move(event: Event, voice: Voice) -> str:
     raise TypeError(f"no words for {event!r}")
 
 
-def _dice_as_sum(dice: tuple[int, ...]) -> str:
-    return f"{'+'.join(map(str, dice))} = {sum(dice)}" if len(dice) > 1 else str(dice[0])
+def sums(own: tuple[int, ...], other: tuple[int, ...]) -> str:
+    """Return what two sides rolled, as "21 to 17"."""
+    return _("%(own)d to %(other)d", own=sum(own), other=sum(other))
 
 
 # Replies
@@ -163,8 +154,9 @@ def _dice_as_sum(dice: tuple[int, ...]) -> str:
 def vocabulary(view: View, voice: Voice) -> Vocabulary:
     lands = {territory_name(name): name for name in view.position.territories}
     units = dict.fromkeys(pgettext("reply", "unit|units|army|armies|troops").split("|"), "")
+    odds = dict.fromkeys(_words_for_odds(current_language()), "")
     return {
-        "attack": Verb(pgettext("reply", "attack|attacking|invade|against"), lands),
+        "attack": Verb(pgettext("reply", "attack|attacking|invade|against"), lands | odds),
         "stop": Verb(
             pgettext(
                 "reply",
@@ -175,3 +167,15 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
         ),
         "place": Verb(pgettext("reply", "place|put|add|reinforce"), lands | units),
     }
+
+
+@cache
+def _words_for_odds(language: str) -> tuple[str, ...]:
+    """Return what may follow an attack that is quoted from a button, and names no move.
+
+    The buttons of older mails say "46.4% to win".
+    """
+    armies = range(1, max(land.capacity for land in world.LANDS.values()) + 1)
+    odds = (names.percent(chance_to_win(*sides)) for sides in product(armies[1:], armies))
+    # The longest come first, or "46%" would take the start of "46.4%".
+    return pgettext("reply", "to win"), *sorted(odds, key=len, reverse=True)

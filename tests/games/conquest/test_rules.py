@@ -1,5 +1,6 @@
 from dataclasses import replace
 from fractions import Fraction
+from hashlib import sha256
 from itertools import product
 
 import pytest
@@ -75,9 +76,9 @@ def test_the_odds_agree_with_counting_every_roll():
 def test_an_attack_shows_its_odds_beforehand_and_its_dice_afterwards():
     state, voice = position(peru=3), Voice(1, NAMES)
     label = GAME.explain(GAME.view(state, 1), GAME.parse("attack peru brazil"), voice)
-    assert label == "Attack Brazil from Peru: 77.9% to win"
+    assert label == "Attack Brazil from Peru: 77.9%"
     (battle,) = attacked(state, [5, 3, 2], [6, 1])[1]
-    assert "5+3+2 = 10 against 6+1 = 7" in GAME.narrate(battle, voice)[0].text
+    assert GAME.narrate(battle, voice)[0].text == "You attacked Brazil from Peru, and won: 10 to 7."
 
 
 def test_every_territory_can_be_reached():
@@ -85,3 +86,8 @@ def test_every_territory_can_be_reached():
     for _ in world.LANDS:
         reached |= {other for name in reached for other in world.LANDS[name].neighbours}
     assert len(reached) == len(world.LANDS) == 42
+
+
+def test_the_map_of_edition_1_keeps_its_order_capacities_and_neighbours():
+    lands = [(name, land.capacity, land.neighbours) for name, land in world.LANDS.items()]
+    assert sha256(repr(lands).encode()).hexdigest().startswith("1a704ff0456daba7")
