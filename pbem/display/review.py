@@ -74,7 +74,7 @@ def _score_parts(game: AnyGame, course: Sequence[Position], voice: Voice) -> dic
     public = [h.event for one in course for h in one.happenings if h.event.visible_to(None)]
     return {
         seat: ", ".join(
-            f"{label}\N{NO-BREAK SPACE}{score_text(points)}"
+            _unbroken(f"{label} {score_text(points)}")
             for label, points in game.score_parts(view, seat, public).items()
         )
         for seat in range(1, len(voice.names) + 1)
@@ -104,10 +104,11 @@ def _largest_swings(scores: Sequence[Sequence[int]]) -> list[int]:
 
 def _swing(game: AnyGame, before: _Turn, turn: _Turn, voice: Voice) -> Swing:
     seen = [one for one in turn.happenings if one.event.visible_to(voice.reader)]
+    gains = [now - was for was, now in zip(before.scores, turn.scores, strict=True)]
     changes = (
-        f"{voice.who(seat)}\N{NO-BREAK SPACE}{'+' if now > was else ''}{score_text(now - was)}"
-        for seat, (was, now) in enumerate(zip(before.scores, turn.scores, strict=True), 1)
-        if now != was
+        f"{voice.who(seat)}\N{NO-BREAK SPACE}{score_text(f'{gain:+}')}"
+        for seat, gain in sorted(enumerate(gains, 1), key=lambda pair: -pair[1])
+        if gain
     )
     text = " ".join(line.text for line in in_brief(game, seen, voice))
     return Swing(turn.end.step, text, ", ".join(changes))
@@ -123,3 +124,7 @@ def _in_words(scores: Sequence[Sequence[int]], voice: Voice) -> list[str]:
             for seat, own in enumerate(zip(*stages, strict=True), 1)
         ),
     ]
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\N{NO-BREAK SPACE}")

@@ -1,5 +1,6 @@
 """Drafting a turn on its page."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -89,7 +90,7 @@ def test_conquest_drafts_up_to_the_dice_and_stops_in_one_tap(world):
     attack = tap(page, "Attack")
     assert attack.soup.select("svg a") == []
     page = attack.press("Attack and roll")
-    assert " = " in page.soup.select_one(".screen .latest").get_text()
+    assert re.search(r"\d+ to \d+", page.soup.select_one(".glance").get_text())
 
     ending = tap(page, "Stop, and place")
     stop, placing = drafted(ending)
@@ -103,7 +104,7 @@ def test_links_with_picks_from_the_first_release_still_lead_on(world):
     match = world.start("Ada", "Ben", game="conquest")
     page = match.page(match.awaited[0])
     _verb, source, target = (attack := min(page.moves)).split()
-    assert drafted(tap(world.open(f"{page.url}?pick=from+{source}"), "to win")) != []
+    assert drafted(tap(world.open(f"{page.url}?pick=from+{source}"), "%")) != []
     assert drafted(world.open(f"{page.url}?pick=from+{source}&pick=to+{target}")) == [attack]
 
 

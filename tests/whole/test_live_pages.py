@@ -120,3 +120,13 @@ def test_the_board_is_in_view_after_a_move_and_stays_put_in_looking_back(visit, 
             expect(page.get_by_role("heading", level=1)).to_contain_text(f"Board {number} ")
             places.add(page.locator(".board").bounding_box()["y"])
         assert len(places) == 1
+
+
+@pytest.mark.parametrize("key", all_games())
+def test_the_result_and_the_rematch_are_on_the_first_screen(visit, key):
+    with visit(key) as (match, page, url):
+        while match.awaited:
+            match.move_well()
+        page.goto(url("Ada"))
+        for element in (page.locator("h1"), page.get_by_role("button", name="Ask for a rematch")):
+            expect(element).to_be_in_viewport(ratio=1)

@@ -1,5 +1,6 @@
 """What templates know of the match that a mail is about."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -19,7 +20,7 @@ from pbem.display.scoreboard import leaders_first, scores
 from pbem.display.story import Story
 from pbem.drawing.png import to_png
 from pbem.drawing.text import shortened
-from pbem.gamekit.contract import Sketch
+from pbem.gamekit.contract import Shortcut, Sketch
 from pbem.gamekit.dice import seed_hash
 from pbem.gamekit.moves import Move
 from pbem.gamekit.voice import Passage
@@ -141,7 +142,7 @@ class MatchParts:
 
     def sample_reply(self) -> str | None:
         """Return a legal move as it would be typed, if the site takes replies."""
-        legal = self.perspective.legal
+        legal = [one.moves[0] for one in self._shortcuts] or self.perspective.legal
         if not (self.context.site.settings.reply_to and legal):
             return None
         return self.perspective.spoken(max(legal, key=lambda move: bool(move.args)))
@@ -151,16 +152,14 @@ class MatchParts:
 
         Pieces are shared out on the page, so that takes one link, labelled `share_out`.
         """
-        seen, menu = self.perspective, Menu.of(self.perspective)
-        shortcuts = seen.game.shortcuts(Sketch(seen.view, seen.legal), seen.voice)
-        if shortcuts:
-            chosen = ([one for one in shortcuts if not one.spot] or shortcuts)[:_MOST_SHORTCUTS]
-            links = [self._link(one.label, one.moves) for one in chosen]
+        menu = Menu.of(self.perspective)
+        if self._shortcuts:
+            links = [self._link(one.label, one.moves) for one in self._shortcuts]
         else:
             links = [] if menu.to_share else self._menu_links(menu)
         if menu.to_share:
             links.append(Link(share_out, f"{self.url}#moves"))
-        has_more = bool(shortcuts) or len(menu.branches) + len(menu.buttons) > len(links)
+        has_more = bool(self._shortcuts) or len(menu.branches) + len(menu.buttons) > len(links)
         return MoveLinks(in_rows(links), has_more)
 
     def draft_url(self, moves: tuple[Move, ...]) -> str:
@@ -170,6 +169,13 @@ class MatchParts:
             return f"{self.url}?{urlencode({**place, 'draft': moves}, doseq=True)}"
         token = position_token(context.site, context.player, *context.place, moves[0])
         return context.url(Purpose.MOVE, token)
+
+    @cached_property
+    def _shortcuts(self) -> Sequence[Shortcut]:
+        """The game's shortcuts that are buttons on the page, or else its first few."""
+        seen = self.perspective
+        found = seen.game.shortcuts(Sketch(seen.view, seen.legal), seen.voice) if seen.legal else ()
+        return ([one for one in found if not one.spot] or found)[:_MOST_SHORTCUTS]
 
     def _menu_links(self, menu: Menu) -> list[Link]:
         few = menu.few(_MOST_BUTTONS)

@@ -40,12 +40,11 @@ class Board:
         return cls(scene, Markup(to_svg(scene, title, links, picked, focus)), wide_svg)
 
     @classmethod
-    def on_the_latest(cls, perspective: Perspective) -> "Board":
-        """Return a board without links, which opens on what has just happened."""
+    def to_watch(cls, perspective: Perspective, is_running: bool) -> "Board":
+        """Return a board without links. While the match runs, it opens on the latest deed."""
         scene = perspective.scene
-        return cls.of(
-            perspective, focus_on(scene, [], scene.highlight) if scene.highlight else None
-        )
+        opens = is_running and scene.highlight
+        return cls.of(perspective, focus_on(scene, [], scene.highlight) if opens else None)
 
 
 def decorative_svg(scene: Scene, true_size: bool = False) -> Markup:

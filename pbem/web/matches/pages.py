@@ -91,7 +91,9 @@ def seat_page(
         **own,
         **_match_values(match, seat.number, access.player.zone),
         perspective=perspective,
-        board=Board.on_the_latest(perspective) if is_waiting else screen.board(just_moved),
+        board=Board.to_watch(perspective, match.running)
+        if is_waiting
+        else screen.board(just_moved),
         menu=Menu.of(perspective),
         sealed_move=sealed,
         banner=seat_banner(access, perspective, moved is not None),
@@ -116,7 +118,7 @@ def spectator_page(match: MatchContext) -> str:
         "pages/match.html",
         **_match_values(match, None, visitor.zone if visitor else "UTC"),
         perspective=perspective,
-        board=Board.on_the_latest(perspective),
+        board=Board.to_watch(perspective, match.running),
         banner=spectator_banner(match),
         here=url_for("spectators.watch", key=key),
         record_url=url_for("spectators.record", key=key),
