@@ -1,7 +1,20 @@
 """Baron, after Franz Gaudois."""
 
 from pbem.gamekit.contract import Game, Variant
-from pbem.games.baron import bot, drafting, rules, rules_page, scene, state, strong_bot, view, words
+from pbem.games.baron import (
+    bot,
+    drafting,
+    honour,
+    news,
+    obstacles,
+    rules,
+    rules_page,
+    state,
+    strong_bot,
+    view,
+    words,
+)
+from pbem.games.baron.picture import fights, scene
 from pbem.language import N_
 
 GAME = Game(
@@ -42,11 +55,16 @@ GAME = Game(
     candidates=strong_bot.candidates,
     effort=strong_bot.effort,
     scene=scene.scene,
+    wide_scene=scene.wide_scene,
+    has_emblems=True,
     describe=words.describe,
     prompt=words.prompt,
     explain=words.explain,
     preview=words.preview,
     narrate=words.narrate,
+    illustrate=fights.illustrate,
+    recap=news.recap,
+    score_parts=honour.score_parts,
     vocabulary=words.vocabulary,
     sample_turn=N_("take 1, lay forest N13, knight N14"),
     choices=drafting.choices,
@@ -56,6 +74,7 @@ GAME = Game(
     ends_turn=drafting.ends_turn,
     next_turn=drafting.next_turn,
     meaning=drafting.meaning,
+    obstacle=obstacles.obstacle,
     outline=words.outline,
     rules_facts=rules_page.facts,
     folder=__name__,

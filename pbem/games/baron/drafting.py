@@ -7,7 +7,7 @@ from pbem.gamekit.contract import Shortcut, Sketch
 from pbem.gamekit.moves import Move
 from pbem.gamekit.voice import Voice
 from pbem.games.baron import rules, words
-from pbem.games.baron.state import FACE_DOWN, Phase, State
+from pbem.games.baron.state import FACE_DOWN, Phase, State, Turn
 from pbem.games.baron.view import View, view
 
 
@@ -36,15 +36,19 @@ def ends_turn(move: Move) -> bool:
 def draft(before: Sketch[View], move: Move) -> Sketch[View]:
     seen = before.view
     state, _events = rules.play(_placeholder_state(seen), seen.mover, move)
-    cell = move.args[-1:] if move.verb in ("lay", "knight") else ()
-    after = replace(view(state, seen.mover), changed=seen.changed.union(cell))
-    return Sketch(after, rules.legal(state, seen.mover))
+    return Sketch(view(state, seen.mover), rules.legal(state, seen.mover))
 
 
 def next_turn(seen: View, sealed: Move | None) -> Sketch[View] | None:
     if seen.seat is None or not seen.hand:
         return None
-    own = replace(seen, mover=seen.seat, phase=Phase.TAKE if seen.display else Phase.LAY, resting=0)
+    own = replace(
+        seen,
+        mover=seen.seat,
+        phase=Phase.TAKE if seen.display else Phase.LAY,
+        resting=0,
+        turns=(*seen.turns, Turn(seen.seat)),
+    )
     return Sketch(own, rules.legal(_placeholder_state(own), seen.seat))
 
 
@@ -66,6 +70,6 @@ def _placeholder_state(seen: View) -> State:
         mover=seen.mover,
         resting=seen.resting,
         jailed=seen.jailed,
-        changes=((seen.mover, ()),),
+        turns=seen.turns,
         short=seen.short,
     )

@@ -31,6 +31,7 @@ from pbem.games.baron.state import (
     Keep,
     Phase,
     State,
+    Turn,
     tile_set,
 )
 from pbem.language import _
@@ -94,7 +95,7 @@ def resolve(state: State, chance: Chance) -> tuple[State, list[Event]]:
         hands={seat: tuple(sorted(hand)) for seat, hand in enumerate(hands, 1)},
         display=tuple(display),
         pile=tuple(pile),
-        changes=((1, ()),),
+        turns=(Turn(1),),
     )
     return laid_out, []
 
@@ -248,13 +249,21 @@ def _settle(state: State, board: Board, cell: Cell, cause: Event) -> _Result:
     state = _with_honour(state, honour_changes(happened))
     jailed = [seat for seat in _seats_in_play(state) if state.honour[seat] < LOWEST_HONOUR]
     changed = [at for at, keep in board.keeps.items() if after.keeps.get(at) != keep]
-    *earlier, (mover, cells) = state.changes
+    *earlier, turn = state.turns
+    is_tile = isinstance(cause, events.Laid)
+    turn = Turn(
+        turn.seat,
+        tile=cell if is_tile else turn.tile,
+        knight=None if is_tile else cell,
+        fights=turn.fights + fights_in(happened),
+        changed=(*turn.changed, cell, *changed),
+    )
     state = replace(
         state,
         board=after,
         jailed=(*state.jailed, *jailed),
         hands={**state.hands, **dict.fromkeys(jailed, ())},
-        changes=(*earlier, (mover, (*cells, cell, *changed))),
+        turns=(*earlier, turn),
     )
     return state, [cause, *happened, *map(events.Jailed, jailed)]
 
@@ -267,10 +276,16 @@ def _end_turn(state: State, happened: list[Event]) -> _Result:
     for seat in sorted(free, key=lambda seat: seat <= state.mover):
         if state.hands[seat]:
             phase = Phase.TAKE if state.display else Phase.LAY
-            changes = (*state.changes[-len(state.honour) :], (seat, ()))
-            return replace(state, phase=phase, mover=seat, resting=0, changes=changes), happened
+            turns = (*state.turns[-len(state.honour) :], Turn(seat))
+            return replace(state, phase=phase, mover=seat, resting=0, turns=turns), happened
     board, last_fights = found(state.board, state.board.knights(), state.jailed, small=True)
-    state = replace(_with_honour(state, honour_changes(last_fights)), phase=Phase.OVER, board=board)
+    *earlier, turn = state.turns
+    state = replace(
+        _with_honour(state, honour_changes(last_fights)),
+        phase=Phase.OVER,
+        board=board,
+        turns=(*earlier, replace(turn, fights=turn.fights + fights_in(last_fights))),
+    )
     heading = [events.SmallBaroniesBegan()] if last_fights else []
     return state, [*happened, *heading, *last_fights]
 
@@ -363,6 +378,10 @@ def earnings(board: Board, knight: Cell) -> int:
     seat = board.keeps[knight].seat
     own_barons = [baron for baron in board.barons() if board.keeps[baron].seat == seat]
     return sum(_side(board, knight, own_barons).values)
+
+
+def fights_in(happened: Sequence[Event]) -> tuple[events.Fought, ...]:
+    return tuple(event for event in happened if isinstance(event, events.Fought))
 
 
 def honour_changes(happened: Sequence[Event]) -> Counter[Seat]:

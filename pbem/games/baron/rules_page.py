@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 
-from pbem.drawing.palette import CARD
-from pbem.drawing.scene import Scene
+from pbem.drawing.scene import Box, Scene
 from pbem.gamekit.voice import Example, Voice
 from pbem.games.baron import names
-from pbem.games.baron.rules import found
-from pbem.games.baron.scene import Grid, board_shapes, tile_shapes
-from pbem.games.baron.state import KEEPS, TERRAINS, Board, Keep, tile_set
+from pbem.games.baron.picture import art
+from pbem.games.baron.picture.grid import Grid
+from pbem.games.baron.picture.land import land
+from pbem.games.baron.rules import fights_in, found
+from pbem.games.baron.state import KEEPS, TERRAINS, Board, Keep, Turn, tile_set
 from pbem.games.baron.words import narrate
 
+_ROOM = Box(0, 0, 372, 184)
 _AROUND_M13 = {
     "N13": "village",
     "M14": "forest",
@@ -33,7 +35,7 @@ def facts() -> Mapping[str, object]:
         "short_tiles": tile_set(2, short=True),
         "valued": names.valued,
         "emblem": lambda terrain: Scene(
-            44, 44, tuple(tile_shapes(terrain, 22, 22, 21)), background=CARD
+            44, 48, tuple(art.tile(terrain, 22, 23, 20)), background=art.TABLE
         ),
         "founding": _example(alone),
         "fight": _example(rivals),
@@ -42,7 +44,9 @@ def facts() -> Mapping[str, object]:
 
 def _example(board: Board) -> Example:
     voice = Voice(1, ("Ada", "Ben"))
-    grid = Grid.fitting(board.tiles, 0, 10, 372)
-    scene = Scene(372, grid.height + 20, tuple(board_shapes(board, grid, voice.initials())))
-    _after, happened = found(board, board.surrounded_knights(), jailed=())
+    after, happened = found(board, board.surrounded_knights(), jailed=())
+    turn = Turn(1, fights=fights_in(happened))
+    grid = Grid.centred(board.tiles, 32, _ROOM)
+    shapes = tuple(land(after, grid, turns=[turn]))
+    scene = Scene(_ROOM.width, _ROOM.height, shapes, background=art.TABLE)
     return Example(scene, [passage.text for event in happened for passage in narrate(event, voice)])

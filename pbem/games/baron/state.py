@@ -8,19 +8,20 @@ from enum import StrEnum, auto
 from functools import cache
 from pathlib import Path
 from string import ascii_uppercase
+from typing import TYPE_CHECKING
 
 from pbem.gamekit.moves import Seat
+
+if TYPE_CHECKING:
+    from pbem.games.baron.events import Fought
 
 
 @dataclass(frozen=True)
 class Terrain:
-    """A kind of tile: its value, how many there are, and how it is drawn."""
+    """A kind of tile: its value, and how many there are."""
 
     value: int
     tiles: int
-    fill: str
-    ink: str
-    symbol: str
 
 
 _DATA = tomllib.loads((Path(__file__).parent / "pieces.toml").read_text(encoding="utf-8"))
@@ -154,6 +155,18 @@ class Phase(StrEnum):
 
 
 @dataclass(frozen=True)
+class Turn:
+    """What a turn has done to the board so far."""
+
+    seat: Seat
+    tile: Cell | None = None
+    knight: Cell | None = None
+    fights: tuple["Fought", ...] = ()
+    changed: tuple[Cell, ...] = ()
+    """The cells on which a tile or a keep came, went or changed."""
+
+
+@dataclass(frozen=True)
 class State:
     """A whole position, secrets included."""
 
@@ -168,8 +181,8 @@ class State:
     resting: int = 0
     """The mover's keeps that went back in this turn, and cannot be used before the next."""
     jailed: tuple[Seat, ...] = ()
-    changes: tuple[tuple[Seat, tuple[Cell, ...]], ...] = ()
-    """The mover and the cells that changed, for each of the latest turns."""
+    turns: tuple[Turn, ...] = ()
+    """The last round of turns, and then the present one."""
     short: bool = False
     """Whether the game is played with the short variant's tiles."""
 

@@ -18,7 +18,6 @@ from pbem.games.baron.state import (
     Cell,
     Phase,
     State,
-    in_order,
     neighbours,
     tile_set,
 )
@@ -49,7 +48,7 @@ def imagine(view: View, seat: Seat, dice: Dice) -> State:
         mover=view.mover,
         resting=view.resting,
         jailed=view.jailed,
-        changes=((view.mover, tuple(in_order(view.changed))),),
+        turns=view.turns,
         short=view.short,
     )
 

@@ -8,7 +8,7 @@ from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import Event, Move, Seat
 from pbem.games.baron.rules import found
-from pbem.games.baron.state import MEADOW, Board, Cell, Keep, Phase, State
+from pbem.games.baron.state import MEADOW, Board, Cell, Keep, Phase, State, Turn
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class View:
     resting: int = 0
     """The mover's keeps that went back in this turn."""
     short: bool = False
+    turns: tuple[Turn, ...] = ()
+    """The last round of turns, and then the present one."""
 
 
 def view(state: State, seat: Seat | None) -> View:
@@ -45,16 +47,23 @@ def view(state: State, seat: Seat | None) -> View:
         changed=_changed(state, seat),
         resting=state.resting,
         short=state.short,
+        turns=state.turns,
     )
 
 
 def _changed(state: State, seat: Seat | None) -> frozenset[Cell]:
     changed: set[Cell] = set()
-    for age, (mover, cells) in enumerate(reversed(state.changes)):
-        if age and mover == seat:
+    for age, turn in enumerate(reversed(state.turns)):
+        if age and turn.seat == seat:
             break
-        changed.update(cells)
+        changed.update(turn.changed)
     return frozenset(changed)
+
+
+def latest_turns(view: View) -> tuple[Turn, ...]:
+    """Return the turns since the mover's last one. They end with the present turn."""
+    own = [number for number, turn in enumerate(view.turns[:-1], 1) if turn.seat == view.mover]
+    return view.turns[max(own, default=0) :]
 
 
 def foresee(view: View, move: Move) -> tuple[Board, list[Event]]:

@@ -177,9 +177,7 @@ def _preview_fate(event: events.Fought | events.Founded | events.Withdrew, voice
 def narrate(event: Event, voice: Voice) -> list[Passage]:
     if isinstance(event, events.SmallBaroniesBegan):
         return [Passage(_("The last knights found small baronies"), heading=True)]
-    text = _narrate_move(event, voice) or _narrate_consequence(event, voice)
-    is_big_news = isinstance(event, events.Founded | events.Fell | events.Jailed)
-    return [Passage(text, headline=text if is_big_news else "")]
+    return [Passage(_narrate_move(event, voice) or _narrate_consequence(event, voice))]
 
 
 def _narrate_move(event: Event, voice: Voice) -> str | None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pbem.gamekit.voice import Voice
 from pbem.games.baron import GAME, events
 from pbem.games.baron.rules import found, honour_changes
-from pbem.games.baron.state import Board, Keep, Phase, neighbours
+from pbem.games.baron.state import Board, Keep, Phase, Turn, neighbours
 from tests.support.playing import NAMES
 
 MY_KNIGHT, MY_BARON = Keep(1), Keep(1, baron=True)
@@ -119,6 +119,6 @@ def test_the_page_foretells_a_fight_and_the_history_gives_its_sums():
     assert GAME.preview(GAME.view(state, 1), move, voice).startswith(
         "Completes your knight at M13, who beats Ben’s baron 5 to 2."
     )
-    state = replace(state, display=("lake",) * 3, changes=((1, ()),))
+    state = replace(state, display=("lake",) * 3, turns=(Turn(1),))
     told = [p.text for event in GAME.play(state, 1, move)[1] for p in GAME.narrate(event, voice)]
     assert "Your knight at M13 (3 + 2 = 5) beat Ben’s baron at O13 (2)." in told
