@@ -83,8 +83,8 @@ def _failure(fight: events.Fought, mover: Seat | None, voice: Voice) -> Iterator
     held = [side for side in fight.opponents if fight.against_barons and side.seat == voice.reader]
     if held:
         text = _(
-            "%(who)s failed against your baron at %(cell)s, %(sums)s.",
-            who=voice.who(knight.seat),
+            "%(name)s failed against your baron at %(cell)s, %(sums)s.",
+            name=voice.name(knight.seat),
             cell=listed(side.cell for side in held),
             sums=sums,
         )
@@ -106,8 +106,8 @@ def _fall(fell: events.Fell, fight: events.Fought | None, voice: Voice) -> _Outc
     if fight and fell.seat == voice.reader:
         baron = next(side for side in fight.opponents if side.cell == fell.cell)
         text = _(
-            "%(who)s beat your baron at %(cell)s, %(sums)s: %(honour)s honour.",
-            who=voice.who(fight.knight.seat),
+            "%(name)s beat your baron at %(cell)s, %(sums)s: %(honour)s honour.",
+            name=voice.name(fight.knight.seat),
             cell=fell.cell,
             sums=_sums(fight, baron),
             honour=names.signed(fell.honour),
@@ -129,8 +129,8 @@ def _founding(
         )
     elif seat == voice.reader and mover and mover != seat:
         text = _(
-            "%(who)s completed your barony at %(cell)s: %(honour)s honour.",
-            who=voice.who(mover),
+            "%(name)s completed your barony at %(cell)s: %(honour)s honour.",
+            name=voice.name(mover),
             **gain,
         )
     else:

@@ -43,10 +43,11 @@ def facts() -> Mapping[str, object]:
 
 
 def _example(board: Board) -> Example:
+    """Return the barony that is founded on this board, or the fight that comes first."""
     voice = Voice(1, ("Ada", "Ben"))
     after, happened = found(board, board.surrounded_knights(), jailed=())
     turn = Turn(1, fights=fights_in(happened))
     grid = Grid.centred(board.tiles, 32, _ROOM)
-    shapes = tuple(land(after, grid, turns=[turn]))
+    shapes = tuple(land(board if turn.fights else after, grid, [turn]))
     scene = Scene(_ROOM.width, _ROOM.height, shapes, background=art.TABLE)
     return Example(scene, [passage.text for event in happened for passage in narrate(event, voice)])

@@ -60,10 +60,24 @@ def _changed(state: State, seat: Seat | None) -> frozenset[Cell]:
     return frozenset(changed)
 
 
-def latest_turns(view: View) -> tuple[Turn, ...]:
-    """Return the turns since the mover's last one. They end with the present turn."""
-    own = [number for number, turn in enumerate(view.turns[:-1], 1) if turn.seat == view.mover]
-    return view.turns[max(own, default=0) :]
+def marked_turns(view: View) -> tuple[Turn, ...]:
+    """Return the turns that the picture marks. A finished land shows only their fights."""
+    turns = _latest_turns(view)
+    if view.phase is Phase.OVER:
+        return tuple(Turn(turn.seat, fights=turn.fights) for turn in turns)
+    return turns
+
+
+def _latest_turns(view: View) -> tuple[Turn, ...]:
+    """Return each player's latest turn, in order.
+
+    A turn is news until its player lays the next tile, or for the reader until they are to move.
+    """
+    earlier = [number for number, turn in enumerate(view.turns[:-1]) if turn.seat == view.mover]
+    if not earlier:
+        return view.turns
+    is_old = view.mover == view.seat or view.turns[-1].tile
+    return view.turns[earlier[-1] + 1 :] if is_old else view.turns[earlier[-1] :]
 
 
 def foresee(view: View, move: Move) -> tuple[Board, list[Event]]:

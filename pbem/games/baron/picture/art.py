@@ -16,6 +16,7 @@ TRAY = "#2b1e17"
 ON_TABLE = "#f3e7cf"
 FAINT = "#cdb99c"
 CARDBOARD = "#a88a5c"
+BACK = "#6b523a"
 _SHADOW = "#3a382c"
 
 _ART = tomllib.loads((Path(__file__).parent / "art.toml").read_text(encoding="utf-8"))
@@ -26,7 +27,7 @@ def tile(terrain: str, x: float, y: float, size: float) -> list[Shape]:
     """Return a loose tile, with the cardboard's edge showing below it."""
     edge = Polygon(hexagon(x, y + size * 0.12, size), CARDBOARD)
     if terrain == FACE_DOWN:
-        back = Polygon(hexagon(x, y, size), "#6b523a")
+        back = Polygon(hexagon(x, y, size), BACK)
         return [edge, back, centred("?", x, y, size, ON_TABLE)]
     face = Polygon(hexagon(x, y, size), ground(terrain))
     return [edge, face, *scenery(terrain, x, y, size), *value(terrain, x, y, size)]

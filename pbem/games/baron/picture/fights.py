@@ -1,10 +1,11 @@
 """Fights: on the land, and as a picture of their own for the history."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pbem.drawing.palette import INK, WHITE
-from pbem.drawing.scene import Box, Circle, Label, Line, Scene, Shape
+from pbem.drawing.scene import Box, Circle, Label, Line, Point, Polygon, Scene, Shape
 from pbem.drawing.seats import look, sign
 from pbem.drawing.text import text_width
 from pbem.gamekit.moves import Event
@@ -13,8 +14,9 @@ from pbem.games.baron import names
 from pbem.games.baron.events import Fought, Side
 from pbem.games.baron.picture import art
 from pbem.games.baron.picture.grid import Grid
-from pbem.games.baron.state import Cell, Keep
+from pbem.games.baron.state import Cell, Keep, neighbours
 
+_RAYS = 12
 _ROW = 36
 _COIN_STEP = 21
 
@@ -48,20 +50,28 @@ def _pairs(fights: Sequence[Fought]) -> list[list[Cell]]:
     return sorted(map(sorted, pairs))
 
 
-def lines(fights: Sequence[Fought], grid: Grid) -> Iterator[Shape]:
-    """Yield a line between each two that fought, which stops short of their cells' middles."""
-    for pair in _pairs(fights):
-        (x, y), (far_x, far_y) = map(grid.centre, pair)
-        short = grid.size * 0.7 / ((far_x - x) ** 2 + (far_y - y) ** 2) ** 0.5
-        ends = tuple((x + (far_x - x) * t, y + (far_y - y) * t) for t in (short, 1 - short))
-        yield Line(ends, WHITE, grid.size * 0.24)
-        yield Line(ends, INK, grid.size * 0.14)
+def battlefield(fights: Sequence[Fought], grid: Grid) -> Iterator[Shape]:
+    """Yield a dark star under each fighter, and a band that joins it to its opponent's."""
+    bands = [tuple(map(grid.centre, pair)) for pair in _pairs(fights)]
+    stars = [_star(*grid.centre(cell), grid.size) for cell in fighters(fights)]
+    # All the white comes first, so that it makes one edge round the whole.
+    yield from (Line(band, WHITE, grid.size * 0.34) for band in bands)
+    yield from (Polygon(star, None, WHITE, grid.size * 0.12) for star in stars)
+    yield from (Line(band, INK, grid.size * 0.22) for band in bands)
+    yield from (Polygon(star, INK) for star in stars)
+
+
+def _star(x: float, y: float, size: float) -> tuple[Point, ...]:
+    corners = ((size * (0.8 if n % 2 else 1.02), n * math.pi / _RAYS) for n in range(2 * _RAYS))
+    return tuple((x + far * math.sin(angle), y + far * math.cos(angle)) for far, angle in corners)
 
 
 def clashes(fights: Sequence[Fought], grid: Grid) -> Iterator[Shape]:
-    for pair in _pairs(fights):
-        (x, y), (far_x, far_y) = map(grid.centre, pair)
-        yield from clash((x + far_x) / 2, (y + far_y) / 2, grid.size * 0.38)
+    """Yield crossed swords between each two that fought, if there is room between them."""
+    for one, other in _pairs(fights):
+        if other not in neighbours(one):
+            (x, y), (far_x, far_y) = grid.centre(one), grid.centre(other)
+            yield from clash((x + far_x) / 2, (y + far_y) / 2, grid.size * 0.36)
 
 
 def clash(x: float, y: float, radius: float) -> list[Shape]:
@@ -69,7 +79,7 @@ def clash(x: float, y: float, radius: float) -> list[Shape]:
 
 
 def plaque(fighter: Fighter, x: float, y: float, height: float) -> list[Shape]:
-    """Return a fighter's sum: crowned on their colour if they won, and else by their sign on white."""
+    """Return a fighter's sum: crowned on their colour for a winner, and else on white."""
     seat, text = fighter.side.seat, names.number(fighter.side.strength)
     colour = look(seat).colour
     fill, ink = (colour, WHITE) if fighter.won else (WHITE, colour)
@@ -102,7 +112,8 @@ def illustrate(event: Event, voice: Voice) -> Scene | None:
         shapes += art.piece(Keep(side.seat, baron=row > 0 and event.against_barons), 24, y, 27)
         for number, points in enumerate(side.values):
             shapes += art.coin(points, 56 + _COIN_STEP * number, y, 9)
-        equals = "÷ 2 =" if side.halved else "="
-        shapes.append(Label(sum_x - 22, y + 5, equals, 15, art.ON_TABLE, "end"))
+        if side.values:
+            equals = "÷ 2 =" if side.halved else "="
+            shapes.append(Label(sum_x - 22, y + 5, equals, 15, art.ON_TABLE, "end"))
         shapes += plaque(fighter, sum_x + 4, y, 20)
-    return Scene(sum_x + 36, 8 + _ROW * len(sides), tuple(shapes), background=art.TABLE)
+    return Scene(sum_x + 36, 8 + _ROW * len(sides), tuple(shapes), background=art.BACK)

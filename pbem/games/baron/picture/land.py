@@ -1,9 +1,9 @@
-"""The land: its tiles, baronies and pieces, the places round it, and the marks of the last turns."""
+"""The land: its tiles, baronies and pieces, the places round it, and the last turns' marks."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from pbem.drawing.palette import CARD, WHITE
+from pbem.drawing.palette import CARD, INK, WHITE
 from pbem.drawing.scene import Circle, Colour, Label, Polygon, Shape, Spot
 from pbem.drawing.seats import emblem, look
 from pbem.drawing.text import fitting_size
@@ -15,67 +15,78 @@ from pbem.games.baron.state import Board, Cell, Turn, neighbours
 
 _PLACE = "#4c392d"
 _SEAM = "#7f9654"
+_ON_PLACE = "#eadcc2"
 _ON_MEADOW = "#26331a"
+_OUTLINED = 0.93
+"""The share of a cell's size at which an empty place is drawn, and a page outlines a spot."""
 _STRIPES = 6
 _LOWER_SIDES = (1, 2)
 
 
 def land(
-    board: Board, grid: Grid, places: Collection[Cell] = (), turns: Sequence[Turn] = ()
+    board: Board, grid: Grid, turns: Sequence[Turn] = (), places: Collection[Cell] = ()
 ) -> list[Shape]:
-    """Return the board with these empty places round it, and with what these turns did marked.
+    """Return the board, with what these turns did marked on it.
 
-    Only the cells that a move can name have a coordinate: the places, and the free meadows.
+    While there are places for a tile, they and the free meadows have a coordinate. No move names
+    another cell.
     """
     fought = [fight for turn in turns for fight in turn.fights]
-    fighters = fights.fighters(fought)
-    shapes: list[Shape] = [
-        Polygon(hexagon(*grid.centre(cell), grid.size * 0.93), _PLACE) for cell in places
+    fighters, meadows = fights.fighters(fought), board.free_meadows() if places else []
+    return [
+        *(Polygon(hexagon(*grid.centre(cell), grid.size * _OUTLINED), _PLACE) for cell in places),
+        *_grounds(board, grid),
+        *_sceneries(board, grid, bare={*board.keeps, *fighters}),
+        *_walls(board, grid),
+        *fights.battlefield(fought, grid),
+        *_rings(turns, grid),
+        *_pieces(board, grid),
+        *_seals(turns, grid),
+        *fights.clashes(fought, grid),
+        # The numbers and letters come last, so that nothing hides them.
+        *_numbers(board, grid, fighters, meadows),
+        *(_coordinate(cell, grid, _ON_PLACE) for cell in places),
+        *(_meadow_coordinate(cell, grid, fighters) for cell in meadows),
     ]
-    shapes += _grounds(board, grid)
-    for cell, terrain in board.tiles.items():
-        if cell not in board.keeps and cell not in fighters:
-            shapes += art.scenery(terrain, *grid.centre(cell), grid.size)
-    shapes += _walls(board, grid)
-    shapes += _rings(turns, grid)
-    shapes += fights.lines(fought, grid)
-    for cell, keep in board.keeps.items():
-        x, y = grid.centre(cell)
-        shapes += art.piece(keep, x, y - grid.size * (0.2 if keep.baron else 0.08), grid.size * 1.4)
-    shapes += _seals(turns, grid)
-    shapes += fights.clashes(fought, grid)
-
-    # What a move needs comes last, so that nothing hides it.
-    for cell, terrain in board.tiles.items():
-        shapes += art.value(terrain, *grid.centre(cell), grid.size)
-    for cell in board.barons():
-        if cell not in fighters:
-            shapes += _worth(board, cell, grid)
-    for cell, fighter in fighters.items():
-        x, y = grid.centre(cell)
-        down = 0.5 if cell in board.keeps else -0.33
-        shapes += fights.plaque(fighter, x, y + grid.size * down, grid.size * 0.7)
-    shapes += [_coordinate(cell, grid, art.FAINT) for cell in places]
-    for cell in board.free_meadows():
-        label = _coordinate(cell, grid, _ON_MEADOW, lowered=cell in fighters)
-        is_crowded = cell in fighters or any(near in fighters for near in neighbours(cell))
-        shapes.append(replace(label, halo=CARD) if is_crowded else label)
-    return shapes
 
 
 def spot(cell: Cell, grid: Grid) -> Spot:
-    outlined, whole = (Polygon(hexagon(*grid.centre(cell), grid.size * s)) for s in (0.95, 1))
+    outlined, whole = (Polygon(hexagon(*grid.centre(cell), grid.size * s)) for s in (_OUTLINED, 1))
     return Spot(cell, outlined, (whole,))
 
 
-def _coordinate(cell: Cell, grid: Grid, colour: Colour, lowered: bool = False) -> Label:
+def _coordinate(cell: Cell, grid: Grid, colour: Colour) -> Label:
     """Return a cell's name, as large as fits within the outline that a page gives it."""
-    (x, y), room = grid.centre(cell), grid.size * 0.95 * HEXAGON_WIDTH - 3
+    (x, y), room = grid.centre(cell), grid.size * _OUTLINED * HEXAGON_WIDTH - 2.5
     size = fitting_size(cell, room, max(12.5, grid.size * 0.46), bold=True)
-    return art.centred(cell, x, y + (grid.size * 0.33 if lowered else 0), size, colour)
+    return art.centred(cell, x, y, size, colour)
 
 
-# Tiles and baronies
+def _meadow_coordinate(cell: Cell, grid: Grid, fighters: Collection[Cell]) -> Label:
+    label = _coordinate(cell, grid, _ON_MEADOW)
+    if cell in fighters:
+        return replace(label, y=label.y + grid.size * 0.33, fill=WHITE, halo=INK)
+    is_between_fighters = sum(near in fighters for near in neighbours(cell)) > 1
+    return replace(label, halo=CARD) if is_between_fighters else label
+
+
+def _numbers(
+    board: Board, grid: Grid, fighters: Mapping[Cell, fights.Fighter], named: Collection[Cell]
+) -> Iterator[Shape]:
+    """Yield each tile's value, each fighter's sum, and what the other barons' land is worth."""
+    for cell, terrain in board.tiles.items():
+        x, y = grid.centre(cell)
+        if cell in fighters:
+            # It lies at a piece's foot, or above a coordinate.
+            down = 0.5 if cell in board.keeps else -0.33 if cell in named else 0
+            yield from fights.plaque(fighters[cell], x, y + grid.size * down, grid.size * 0.7)
+        elif cell in board.keeps and board.keeps[cell].baron:
+            yield from _worth(board, cell, grid)
+        else:
+            yield from art.value(terrain, x, y, grid.size)
+
+
+# Tiles, baronies and pieces
 
 
 def _realms(board: Board) -> dict[Seat, set[Cell]]:
@@ -115,6 +126,18 @@ def _stripe(number: int, x: float, y: float, size: float, colour: Colour) -> Pol
     )
 
 
+def _sceneries(board: Board, grid: Grid, bare: Collection[Cell]) -> Iterator[Shape]:
+    for cell, terrain in board.tiles.items():
+        if cell not in bare:
+            yield from art.scenery(terrain, *grid.centre(cell), grid.size)
+
+
+def _pieces(board: Board, grid: Grid) -> Iterator[Shape]:
+    for cell, keep in board.keeps.items():
+        (x, y), raised = grid.centre(cell), 0.2 if keep.baron else 0.08
+        yield from art.piece(keep, x, y - grid.size * raised, grid.size * 1.4)
+
+
 def _walls(board: Board, grid: Grid) -> Iterator[Shape]:
     """Yield a wall round each player's baronies. It stands within, so that a neighbour's shows."""
     width = grid.size / 8
@@ -151,4 +174,4 @@ def _seals(turns: Sequence[Turn], grid: Grid) -> Iterator[Shape]:
     for turn in turns:
         if turn.tile and turn.tile != turn.knight:
             x, y = grid.centre(turn.tile)
-            yield from emblem(turn.seat, x, y - grid.size * 0.88, grid.size * 0.66)
+            yield from emblem(turn.seat, x, y - grid.size * 0.76, grid.size * 0.62)

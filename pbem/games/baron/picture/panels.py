@@ -11,7 +11,7 @@ from pbem.gamekit.voice import Voice
 from pbem.games.baron import names, words
 from pbem.games.baron.picture import art, fights, land
 from pbem.games.baron.state import PRICES, Keep
-from pbem.games.baron.view import View, latest_turns
+from pbem.games.baron.view import View, marked_turns
 from pbem.language import _
 
 _Mark = Callable[[float, float, float], list[Shape]]
@@ -39,7 +39,7 @@ def offers(view: View, left: float, top: float, width: float) -> Panel:
         tray += [
             _caption(_("take %(number)d", number=number), slot, 1.2 * size, size + 1, bold=True),
             *_named_tile(tile, slot, size),
-            _caption(names.price(price), slot, slot.height - 0.45 * size, size, art.FAINT),
+            _caption(names.price(price), slot, slot.height - 0.5 * size, size, art.FAINT),
         ]
         spots.append(Spot(f"take {number}", slot))
     return Panel(slots[0].height + 4, tray, spots)
@@ -48,7 +48,7 @@ def offers(view: View, left: float, top: float, width: float) -> Panel:
 def hand(view: View, left: float, top: float, width: float) -> Panel:
     tray, slots = _tray(left, top, width)
     size, spots = _text_size(width), []
-    tray.append(_caption(_("Your hand"), slots[1], 1.15 * size, size, art.FAINT, room=width))
+    tray.append(_caption(_("Your hand"), slots[1], 1.05 * size, size, art.FAINT, room=width))
     shift = (slots[1].x - slots[0].x) * (_SLOTS - len(view.hand)) / 2
     centred = (replace(slot, x=slot.x + shift) for slot in slots)
     for tile, slot in zip(view.hand, centred, strict=False):
@@ -66,7 +66,7 @@ def _text_size(tray_width: float) -> float:
 def _tray(left: float, top: float, width: float) -> tuple[list[Shape], list[Box]]:
     """Return an empty tray, and the room for each of its tiles."""
     step = (width - 2) / _SLOTS
-    height = step * 0.78 + 4.4 * _text_size(width)
+    height = step * 0.78 + 4.5 * _text_size(width)
     slots = [Box(left + 2 + step * n, top + 2, step - 2, height, radius=6) for n in range(_SLOTS)]
     return [Box(left, top, width, height + 4, art.TRAY, radius=8)], slots
 
@@ -75,7 +75,7 @@ def _named_tile(tile: str, slot: Box, size: float) -> list[Shape]:
     radius = slot.width * 0.385
     return [
         *art.tile(tile, slot.x + slot.width / 2, slot.y + 1.75 * size + radius, radius),
-        _caption(names.terrain(tile), slot, slot.height - 1.55 * size, size),
+        _caption(names.terrain(tile), slot, slot.height - 1.6 * size, size),
     ]
 
 
@@ -121,7 +121,7 @@ def players(view: View, voice: Voice, left: float, top: float, width: float) -> 
 
 def key(view: View, voice: Voice, left: float, top: float, width: float) -> Panel:
     """Return a line or two for each kind of mark that is on the land now."""
-    turns, entries = latest_turns(view), list[tuple[str, _Mark]]()
+    turns, entries = marked_turns(view), list[tuple[str, _Mark]]()
     if any(turn.fights for turn in turns):
         entries.append((_("a fight: both sums, and a crown for the winner"), fights.clash))
     if seats := [turn.seat for turn in turns if turn.tile]:

@@ -9,7 +9,7 @@ from pbem.games.baron.picture import art, land, panels
 from pbem.games.baron.picture.grid import Grid
 from pbem.games.baron.picture.panels import Panel
 from pbem.games.baron.state import START, Cell, Phase
-from pbem.games.baron.view import View, latest_turns
+from pbem.games.baron.view import View, marked_turns
 
 _WIDTH = 372
 _GAP = 5
@@ -80,8 +80,8 @@ def _cells(view: View) -> list[Cell]:
 
 
 def _table(view: View, grid: Grid, parts: Sequence[Panel], width: float, height: float) -> Scene:
-    board, places, turns = view.board, _places(view), latest_turns(view)
-    shapes = land.land(board, grid, places, turns)
+    board, places, turns = view.board, _places(view), marked_turns(view)
+    shapes = land.land(board, grid, turns, places)
     # A page marks the cell of a drafted move, which is no longer free.
     just_played = [cell for turn in turns[-2:] for cell in (turn.tile, turn.knight) if cell]
     tappable = dict.fromkeys((*places, *board.free_meadows(), *just_played))
@@ -99,7 +99,7 @@ def _table(view: View, grid: Grid, parts: Sequence[Panel], width: float, height:
 
 def _highlight(view: View, grid: Grid) -> Box | None:
     """Return a box round the latest turn's fight, or else round its knight or its tile."""
-    for turn in reversed(latest_turns(view)):
+    for turn in reversed(marked_turns(view)):
         if turn.fights:
             fight = turn.fights[-1]
             return grid.bounds([side.cell for side in (fight.knight, *fight.opponents)])
