@@ -71,11 +71,15 @@ def clashes(fights: Sequence[Fought], grid: Grid) -> Iterator[Shape]:
     for one, other in _pairs(fights):
         if other not in neighbours(one):
             (x, y), (far_x, far_y) = grid.centre(one), grid.centre(other)
-            yield from clash((x + far_x) / 2, (y + far_y) / 2, grid.size * 0.36)
+            x, y, radius = (x + far_x) / 2, (y + far_y) / 2, grid.size * 0.36
+            yield Circle(x, y, radius, INK, WHITE)
+            yield from art.symbol("swords", x, y, radius * 1.35, WHITE)
 
 
-def clash(x: float, y: float, radius: float) -> list[Shape]:
-    return [Circle(x, y, radius, INK, WHITE), *art.symbol("swords", x, y, radius * 1.35, WHITE)]
+def key_mark(x: float, y: float, radius: float) -> list[Shape]:
+    """Return the mark that stands for a fight in the key."""
+    star = Polygon(_star(x, y, radius * 1.2), INK, WHITE)
+    return [star, *art.symbol("swords", x, y, radius * 1.2, WHITE)]
 
 
 def plaque(fighter: Fighter, x: float, y: float, height: float) -> list[Shape]:

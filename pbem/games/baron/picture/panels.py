@@ -123,7 +123,7 @@ def key(view: View, voice: Voice, left: float, top: float, width: float) -> Pane
     """Return a line or two for each kind of mark that is on the land now."""
     turns, entries = marked_turns(view), list[tuple[str, _Mark]]()
     if any(turn.fights for turn in turns):
-        entries.append((_("a fight: both sums, and a crown for the winner"), fights.clash))
+        entries.append((_("a fight: both sums, and a crown for the winner"), fights.key_mark))
     if seats := [turn.seat for turn in turns if turn.tile]:
         entries.append((_("a player’s latest tile or knight"), partial(land.ring, seats[-1])))
     shapes: list[Shape] = []

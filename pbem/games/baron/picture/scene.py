@@ -13,7 +13,7 @@ from pbem.games.baron.view import View, marked_turns
 
 _WIDTH = 372
 _GAP = 5
-_IN_VIEW = 250
+_IN_VIEW = 320
 """The height that a phone has left for the land while the trays are in view."""
 _LARGEST_TILE = 30
 _THUMB_TILE = THUMB / 2 + 0.1
