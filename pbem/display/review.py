@@ -31,7 +31,7 @@ class Swing:
 @dataclass(frozen=True)
 class Review:
     parts: Mapping[int, str]
-    """Each seat's score taken apart, if the game can do that."""
+    """Each seat's score taken apart, if the game can do that, without parts that nobody has."""
     chart: Scene | None = None
     """There is none if no score ever changed."""
     chart_in_words: Sequence[str] = ()
@@ -72,12 +72,15 @@ def _score_parts(game: AnyGame, course: Sequence[Position], voice: Voice) -> dic
         return {}
     view = game.view(course[-1].state, voice.reader)
     public = [h.event for one in course for h in one.happenings if h.event.visible_to(None)]
+    parts = {seat: game.score_parts(view, seat, public) for seat in range(1, len(voice.names) + 1)}
+    scored = {label for own in parts.values() for label, points in own.items() if points}
     return {
         seat: ", ".join(
-            _unbroken(f"{label} {score_text(points)}")
-            for label, points in game.score_parts(view, seat, public).items()
+            f"{label}\N{NO-BREAK SPACE}{score_text(points)}"
+            for label, points in own.items()
+            if label in scored
         )
-        for seat in range(1, len(voice.names) + 1)
+        for seat, own in parts.items()
     }
 
 
@@ -124,7 +127,3 @@ def _in_words(scores: Sequence[Sequence[int]], voice: Voice) -> list[str]:
             for seat, own in enumerate(zip(*stages, strict=True), 1)
         ),
     ]
-
-
-def _unbroken(text: str) -> str:
-    return text.replace(" ", "\N{NO-BREAK SPACE}")

@@ -79,10 +79,10 @@ class Phone:
             self._tap(self._next_link(wanted, draft.game.choices(wanted[len(drafted)])[0]))
         assert drafted == list(map(str, wanted))
         self._check_screen()
-        self._tap(self.page.locator(".confirm button").nth(int(ends)))
+        self._tap(self.page.locator(".confirm button"))
 
     def _next_link(self, wanted, pick):
-        texts, links = list(map(str, wanted)), self.page.locator(".screen a, a.brief")
+        texts, links = list(map(str, wanted)), self.page.locator(".screen a:visible, a.brief")
 
         def progress(href):
             query = parse_qs(urlsplit(href).query)

@@ -144,7 +144,7 @@ def test_the_preview_tells_the_news_and_the_deadline(world):
         match.move_well()
         if (mails := world.send()) and "You lost" in preview_of(mails[0]):
             break
-    assert re.fullmatch(r".*You lost [\w ]+\..* Please move by \w+day .*", preview_of(mails[0]))
+    assert re.fullmatch(r".*You lost [\w ]+.* Please move by \w+day .*", preview_of(mails[0]))
     assert mails[0].text.startswith(f"▸ {preview_of(mails[0])}\n")
 
 

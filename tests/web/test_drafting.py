@@ -80,7 +80,7 @@ def test_a_mails_button_opens_a_draft_and_the_turn_goes_on_from_there(world):
     page = world.open(world.mail(match.awaited[0]).links("m")[0])
     assert drafted(page) == ["take 1"]
     # Around the first tile all places are alike.
-    assert len(page.soup.select("svg a")) <= 3
+    assert len(page.soup.select(".board svg:first-child a")) <= 3
     assert len(drafted(tap(page, "Lay the meadow"))) == 2
 
 
