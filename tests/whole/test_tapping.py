@@ -43,7 +43,7 @@ def test_the_keyboard_the_zoom_and_the_browsers_back(make_world, chromium, javas
         heading, board = page.get_by_role("heading", level=1), page.locator(".board")
         by_keyboard(board.get_by_role("link", name="Take the").first)
         page.get_by_label("Zoom in").check()
-        assert board.locator("svg").bounding_box()["width"] > 2 * PHONE["width"]
+        assert board.locator("svg:visible").bounding_box()["width"] > 2 * PHONE["width"]
         by_keyboard(board.get_by_role("link", name="Lay the meadow").first)
         expect(heading).to_contain_text("Lay the meadow at")
         expect(page.get_by_label("Zoom in")).to_be_checked(checked=javascript)

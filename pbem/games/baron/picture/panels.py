@@ -88,7 +88,7 @@ def _caption(
     bold: bool = False,
     room: float = 0,
 ) -> Label:
-    size = fitting_size(text, room or slot.width - 4, size, bold)
+    size = fitting_size(text, room or slot.width - 7, size, bold)
     return Label(slot.x + slot.width / 2, slot.y + down, text, size, colour, "middle", bold)
 
 
