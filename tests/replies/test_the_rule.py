@@ -147,7 +147,7 @@ def test_what_is_left_over_is_named_and_moves_after_a_hidden_card_are_kept():
 
 def test_a_word_in_one_moves_price_does_not_hide_another_move():
     part = meaning("rival-kings", "fist 2", ["I'll build the quarry and take the coins"])
-    assert outcome(part) == "build B1, coins B1"
+    assert outcome(part) == "build B1? | coins B1?"
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from pbem.games.rival_kings import events
 from pbem.games.rival_kings.state import (
     BUILDING_STACKS,
     KIND_OF,
+    NEIGHBOUR,
     PILE_COINS,
     STACKS,
     SUBJECT_STACKS,
@@ -51,7 +52,8 @@ def perform(state: State, seat: Seat, action: str, args: Args) -> tuple[State, l
 
 def _take_pile(state: State, seat: Seat, stack: str) -> tuple[State, list[Event]]:
     coins = state.piles[stack]
-    happened: list[Event] = [events.TookPile(seat, stack, coins)]
+    top, beside = (next(iter(state.stacks[name]), None) for name in (stack, NEIGHBOUR[stack]))
+    happened: list[Event] = [events.TookPile(seat, stack, coins, top, beside)]
     piles, bank = {**state.piles, stack: 0}, state.bank
     if not any(piles.values()) and bank >= PILE_COINS:
         for refilled in STACKS[: bank // PILE_COINS]:
@@ -70,7 +72,7 @@ def _buy(state: State, seat: Seat, stack: str) -> tuple[State, list[Event]]:
         piles={**state.piles, stack: state.piles[stack] + price},
     )
     ran_out = [] if rest else [events.RanOut(stack)]
-    return bought, [events.Bought(seat, card, price), *ran_out]
+    return bought, [events.Bought(seat, card, price, stack), *ran_out]
 
 
 # Using a subject
@@ -110,7 +112,7 @@ def use_subject(state: State, seat: Seat, args: Args) -> tuple[State, list[Event
         case "hermit":
             top, *rest = state.stacks[args[0]]
             stacks = {**state.stacks, args[0]: (*rest, top)}
-            return replace(state, stacks=stacks), [events.Buried(seat, top)]
+            return replace(state, stacks=stacks), [events.Buried(seat, top, args[0])]
         case "pickpocket":
             victim = int(args[0])
             robbed = state.with_gain(seat, coins=1).with_gain(victim, coins=-1)

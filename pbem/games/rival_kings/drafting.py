@@ -86,6 +86,7 @@ def _view_after(seen: DraftView, drafted: Move) -> DraftView:
         last_round=rules.is_last_round(state),
         courts=state.with_gain(seen.me, coins=-_stand_in_coins(seen)).courts,
         roles={seat: state.roles[seat] for seat in seen.roles},
+        reveal=state.reveal,
         coins_unknown=seen.coins_unknown or is_wage or bool(deed and deed.kind == "coins"),
     )
 
@@ -106,6 +107,7 @@ def _placeholder_state(seen: DraftView) -> State:
         thefts=((seen.me, seen.victim),) if seen.victim else (),
         actor=seen.me,
         round=seen.round,
+        reveal=seen.reveal,
     )
     return state.with_gain(seen.me, coins=_stand_in_coins(seen))
 

@@ -20,6 +20,8 @@ class Revealed(Event):
     cards: tuple[tuple[Seat, str], ...]
     """Each seat and its card, in the order of acting that the markers now give."""
     dummy_card: str | None
+    marked: tuple[Seat, ...]
+    """The seats that took a marker, once for each marker."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,9 @@ class TookPile(Event):
     seat: Seat
     stack: str
     coins: int
+    top: str | None
+    neighbour_top: str | None
+    """These two cards give the stack its name."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,7 @@ class Bought(Event):
     seat: Seat
     card: str
     price: int
+    stack: str
 
 
 @dataclass(frozen=True)
@@ -118,6 +124,7 @@ class PickedPocket(Event):
 class Buried(Event):
     seat: Seat
     card: str
+    stack: str
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,12 @@ _BUILDINGS = {
     "market": N_("market"),
     "mint": N_("mint"),
 }
+_PLACES = {
+    "S1": N_("left subject stack"),
+    "S2": N_("right subject stack"),
+    "B1": N_("left building stack"),
+    "B2": N_("right building stack"),
+}
 
 
 def character(card: str) -> str:
@@ -76,6 +82,25 @@ def actions(keys: tuple[str, ...]) -> str:
 
 def card(key: str) -> str:
     return _(_SUBJECTS[key][0] if key in _SUBJECTS else _BUILDINGS[key])
+
+
+def place(stack: str) -> str:
+    """Return a stack's name by where it lies, which holds whatever is on top."""
+    return _(_PLACES[stack])
+
+
+def sided(stack: str, top: str) -> str:
+    """Return the top card's name with its side, such as `left fortress`."""
+    if stack < state.NEIGHBOUR[stack]:
+        return _("left %(card)s", card=card(top))
+    return _("right %(card)s", card=card(top))
+
+
+def stack(key: str, top: str | None, neighbour_top: str | None) -> str:
+    """Return the shortest name that tells a stack from the others: mostly its top card's."""
+    if top is None:
+        return place(key)
+    return sided(key, top) if top == neighbour_top else card(top)
 
 
 def ability(subject: str) -> str:

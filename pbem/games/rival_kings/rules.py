@@ -18,6 +18,7 @@ from pbem.gamekit.moves import (
 )
 from pbem.games.rival_kings import actions, events, names
 from pbem.games.rival_kings.actions import SHOPS, Args
+from pbem.games.rival_kings.sets import groups
 from pbem.games.rival_kings.state import (
     BUILDING_STACKS,
     BUILDINGS,
@@ -25,7 +26,6 @@ from pbem.games.rival_kings.state import (
     CHARACTERS,
     COPIES,
     HAND_SIZE,
-    KIND_OF,
     LAST_ROUND,
     PASSES,
     SEAL,
@@ -35,8 +35,10 @@ from pbem.games.rival_kings.state import (
     SUBJECTS,
     Court,
     Phase,
+    Reveal,
     Role,
     State,
+    Theft,
     character,
 )
 from pbem.language import _
@@ -235,7 +237,7 @@ def _why_not_act(state: State, seat: Seat, action: str, args: Args) -> str:
     if action == "coins":
         return _("There are no coins under that stack.")
     if not args or args[0] not in SHOPS[action]:
-        return _("You recruit from S1 or S2, and build from B1 or B2.")
+        return _("Subjects are recruited, and buildings are built.")
     if not state.stacks[args[0]]:
         return _("That stack is empty.")
     price = names.coins(court.price(state.stacks[args[0]][0]))
@@ -279,6 +281,9 @@ def _steal(state: State, seat: Seat, theft: Move) -> tuple[State, list[Event]]:
         return _next_theft(state, [events.Stole(seat, victim, None)])
     action, args = theft.args[0], theft.args[1:]
     state = state.with_role(victim, covered=(*state.roles[victim].covered, action))
+    if state.reveal:
+        stolen = (*state.reveal.stolen, Theft(seat, victim, action))
+        state = replace(state, reveal=replace(state.reveal, stolen=stolen))
     carried_out: list[Event] = []
     if args in actions.options(state, seat, action):
         state, carried_out = actions.perform(state, seat, action, args)
@@ -331,12 +336,18 @@ def _reveal(state: State) -> tuple[State, list[Event]]:
         dummy_card=state.dummy[0] if state.dummy else None,
         thefts=attacks(roles),
     )
+    before = state.courts
     happened: list[Event] = []
     for conflict in (_mark_clashes, _mark_attacks, _mark_dummy_conflicts):
         state, more = conflict(state)
         happened += more
     order = acting_order(roles, state.courts)
-    shown = events.Revealed(tuple((seat, roles[seat].card) for seat in order), state.dummy_card)
+    cards = tuple((seat, roles[seat].card) for seat in order)
+    marked = tuple(
+        s for s in order for _marker in range(before[s].markers, state.courts[s].markers)
+    )
+    state = replace(state, reveal=Reveal(cards, state.dummy_card, marked))
+    shown = events.Revealed(cards, state.dummy_card, marked)
     return state, [shown, *happened, events.OrderSet(order)]
 
 
@@ -419,20 +430,5 @@ def scores(state: State) -> tuple[int, ...]:
 
 
 def tally(court: Court) -> Tally:
-    return Tally(_card_points(court), court.coins // COINS_PER_POINT, court.markers * MARKER_POINTS)
-
-
-def _card_points(court: Court) -> int:
-    subjects = Counter(KIND_OF[card] for card in court.subjects)
-    buildings = Counter(KIND_OF[card] for card in court.buildings)
-    perfect = subjects & buildings
-    points = sum(2 * kind.cost for kind in perfect.elements())
-    for colour in {kind.colour for kind in subjects | buildings}:
-        sides = [
-            [kind.cost for kind in (cards - perfect).elements() if kind.colour == colour]
-            for cards in (subjects, buildings)
-        ]
-        pairs, most = sorted(map(len, sides))
-        # The costliest cards can always be paired with cheaper ones, so each scores for a pair.
-        points += sum(sorted(sides[0] + sides[1], reverse=True)[:pairs]) + most - pairs
-    return points
+    cards = sum(group.points for group in groups(court))
+    return Tally(cards, court.coins // COINS_PER_POINT, court.markers * MARKER_POINTS)

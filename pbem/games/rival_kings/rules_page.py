@@ -9,8 +9,10 @@ from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import move
 from pbem.gamekit.voice import Example, Voice
 from pbem.games.rival_kings import names, rules
-from pbem.games.rival_kings.scene import badge, scene
-from pbem.games.rival_kings.state import CHARACTERS, KINDS, start
+from pbem.games.rival_kings.art import BACKDROPS, picture
+from pbem.games.rival_kings.draw_parts import TINTS, badge, icon
+from pbem.games.rival_kings.scene import scene
+from pbem.games.rival_kings.state import CHARACTERS, KINDS, Kind, start
 from pbem.games.rival_kings.view import view
 from pbem.games.rival_kings.words import narrate
 from pbem.language import listed
@@ -26,12 +28,25 @@ def facts() -> Mapping[str, object]:
         "colour": names.colour,
         "ability": names.ability,
         "emblem": _emblem,
+        "portrait": _portrait,
+        "icon": _icon,
         "reveal": _example(),
     }
 
 
-def _emblem(card: str) -> Scene:
-    return Scene(44, 44, tuple(badge(card, 22, 22, 34)), background=CARD)
+def _emblem(kind: Kind) -> Scene:
+    """Return a subject above its building, with the symbol that they share."""
+    pictures = *picture(kind.subject, 20, 38, 38), *picture(kind.building, 22, 80, 38)
+    shapes = *pictures, *badge(kind.subject, 35, 36, 15)
+    return Scene(44, 80, shapes, background=TINTS[kind.colour])
+
+
+def _portrait(rank: str) -> Scene:
+    return Scene(100, 100, picture(rank, 50, 100, 96), background=BACKDROPS[rank])
+
+
+def _icon(action: str) -> Scene:
+    return Scene(44, 30, tuple(icon(action, 22, 15, 22)), background=CARD)
 
 
 def _example() -> Example:

@@ -50,6 +50,8 @@ CHARACTER_CARDS = tuple(rank + seal for rank in CHARACTERS for seal in ("", SEAL
 SUBJECT_STACKS = ("S1", "S2")
 BUILDING_STACKS = ("B1", "B2")
 STACKS = SUBJECT_STACKS + BUILDING_STACKS
+NEIGHBOUR = {"S1": "S2", "S2": "S1", "B1": "B2", "B2": "B1"}
+"""The other stack of the same cards."""
 
 COPIES = 2
 STACK_SIZE = 8
@@ -143,6 +145,25 @@ class Role:
 
 
 @dataclass(frozen=True)
+class Theft:
+    thief: Seat
+    victim: Seat
+    action: str
+
+
+@dataclass(frozen=True)
+class Reveal:
+    """The cards that were turned over together, and what came of it. All of it is public."""
+
+    cards: tuple[tuple[Seat, str], ...]
+    """Each seat and its card, in the order of acting that the markers then gave."""
+    dummy_card: str | None
+    marked: tuple[Seat, ...]
+    """The seats that took a marker, once for each marker."""
+    stolen: tuple[Theft, ...] = ()
+
+
+@dataclass(frozen=True)
 class State:
     """A whole position, secrets included."""
 
@@ -164,6 +185,8 @@ class State:
     actor: Seat = 0
     round: int = 0
     passes_played: int = 0
+    reveal: Reveal | None = None
+    """The latest one. No rule needs it, but it stays on the table until the next."""
 
     def with_court(self, seat: Seat, court: Court) -> "State":
         return replace(self, courts={**self.courts, seat: court})

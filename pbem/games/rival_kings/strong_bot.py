@@ -63,6 +63,7 @@ def imagine(view: View, seat: Seat, dice: Dice) -> State:
         actor=view.actor or 0,
         round=view.round,
         passes_played=view.passes_played,
+        reveal=view.reveal,
     )
 
 

@@ -17,8 +17,10 @@ from pbem.games.rival_kings.state import (
     STACKS,
     Court,
     Phase,
+    Reveal,
     Role,
     State,
+    character,
 )
 
 
@@ -47,6 +49,8 @@ class View:
     victim: Seat | None
     bank_has_coins: bool
     """Whether a subject can still earn a wage, which the legal moves show anyway."""
+    reveal: Reveal | None
+    """The latest one, even once its pass is over."""
 
     @property
     def me(self) -> Seat:
@@ -56,6 +60,11 @@ class View:
     @property
     def court(self) -> Court:
         return self.courts[self.me]
+
+    @property
+    def is_reveal_in_play(self) -> bool:
+        """Whether the latest reveal is of this pass. In a plan, only the reader has a role."""
+        return len(self.roles) == len(self.courts)
 
     def top(self, stack: str) -> str:
         card = self.stacks[stack].top
@@ -95,6 +104,7 @@ def view(state: State, seat: Seat | None) -> View:
         actor=actor,
         victim=state.thefts[0][1] if state.thefts else None,
         bank_has_coins=state.bank > 0,
+        reveal=state.reveal,
     )
 
 
@@ -110,6 +120,15 @@ def _shown_order(state: State) -> list[Seat]:
         return role.rank, not role.done, not acting
 
     return sorted(acting_order(state.roles, state.courts), key=position)
+
+
+def roles_of(reveal: Reveal) -> dict[Seat, Role]:
+    """Return the reveal's characters as they were before anyone acted."""
+    ranks = [character(card).rank for _seat, card in reveal.cards]
+    return {
+        seat: Role(card, clashing=ranks.count(character(card).rank) > 1)
+        for seat, card in reveal.cards
+    }
 
 
 def knows_coins(seen: View, seat: Seat) -> bool:

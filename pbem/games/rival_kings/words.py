@@ -6,18 +6,28 @@ from pbem.gamekit.moves import Event, Move, Seat
 from pbem.gamekit.phrasing import Verb, Vocabulary
 from pbem.gamekit.voice import Card, Passage, Voice
 from pbem.games.rival_kings import events, names
-from pbem.games.rival_kings.actions import ABBOT_MARKERS, SHOPS, wage
-from pbem.games.rival_kings.rules import tally
+from pbem.games.rival_kings.actions import ABBOT_MARKERS, SHOPS, lent_action, wage
+from pbem.games.rival_kings.rules import attacks, tally
+from pbem.games.rival_kings.sets import Group, groups, set_completed_by
 from pbem.games.rival_kings.state import (
     BUILDINGS,
     CHARACTERS,
     KIND_OF,
+    NEIGHBOUR,
     SUBJECTS,
     Phase,
-    Role,
+    Reveal,
     character,
 )
-from pbem.games.rival_kings.view import Deed, Stack, View, court_after, deed_of, knows_coins
+from pbem.games.rival_kings.view import (
+    Deed,
+    Stack,
+    View,
+    court_after,
+    deed_of,
+    knows_coins,
+    roles_of,
+)
 from pbem.language import _, alternatives, capitalised, listed, pgettext
 
 _HIGHEST_COST = max(kind.cost for kind in KIND_OF.values())
@@ -52,11 +62,16 @@ def prompt(view: View, voice: Voice) -> str:
 
 def describe(view: View, voice: Voice) -> list[str]:
     lines = [f"{stage(view)}."]
-    lines += [_describe_stack(name, stack) for name, stack in view.stacks.items()]
+    lines += [_describe_stack(names.place(name), stack) for name, stack in view.stacks.items()]
     lines += [_describe_court(view, seat, voice) for seat in view.courts]
-    lines += [_describe_role(seat, role, voice) for seat, role in view.roles.items()]
+    lines += [
+        voice.did(seat, "%(who)s played the %(card)s.", card=names.ranked(role.card))
+        for seat, role in view.roles.items()
+    ]
     if view.dummy_card:
         lines.append(_("The dummy showed the %(card)s.", card=names.ranked(view.dummy_card)))
+    if view.reveal:
+        lines += _describe_reveal(view, view.reveal, voice)
     if view.hand:
         lines.append(_("Your hand: %(cards)s.", cards=listed(map(names.ranked, view.hand))))
     return lines
@@ -79,15 +94,31 @@ def points_and_coins(view: View, seat: Seat) -> tuple[str, str]:
     return names.points(tally(view.courts[seat]).total), names.coins(view.courts[seat].coins)
 
 
+def score_parts(view: View, seat: Seat, happened: Sequence[Event]) -> dict[str, int]:
+    court = view.courts[seat]
+    points = tally(court)
+    sets = sum(group.points for group in groups(court) if group.is_set)
+    return {
+        _("sets"): sets,
+        _("other cards"): points.cards - sets,
+        pgettext("score", "coins"): points.coins,
+        pgettext("score", "markers"): points.markers,
+    }
+
+
+def stack_name(view: View, stack: str) -> str:
+    return names.stack(stack, view.stacks[stack].top, view.stacks[NEIGHBOUR[stack]].top)
+
+
 def _describe_stack(name: str, stack: Stack) -> str:
     pile = _("Coins lie under it.") if stack.has_coins else _("No coins lie under it.")
     if stack.top is None and stack.size:
-        return _("The next card of %(stack)s is face down. %(pile)s", stack=name, pile=pile)
+        return _("The top of the %(stack)s is face down. %(pile)s", stack=name, pile=pile)
     if stack.top is None:
-        return _("%(stack)s is empty. %(pile)s", stack=name, pile=pile)
+        return _("The %(stack)s is empty. %(pile)s", stack=name, pile=pile)
     offer = _(
-        "%(stack)s, %(size)d left: %(card)s, %(colour)s, %(price)s, matches the %(partner)s.",
-        stack=name,
+        "%(stack)s, %(size)d to go: %(card)s, %(colour)s, %(price)s, matches the %(partner)s.",
+        stack=capitalised(name),
         size=stack.size,
         card=names.card(stack.top),
         colour=names.colour(stack.top),
@@ -107,19 +138,32 @@ def _describe_court(view: View, seat: Seat, voice: Voice) -> str:
         sentences.append(_("The %(card)s is at work.", card=names.card(court.servant)))
     if court.buildings:
         sentences.append(_("Buildings: %(cards)s.", cards=_describe_cards(court.buildings)))
+    if sets := [_describe_set(group) for group in groups(court) if group.is_set]:
+        sentences.append(_("Sets: %(sets)s.", sets=", ".join(sets)))
     return " ".join(sentences)
+
+
+def _describe_set(group: Group) -> str:
+    return f"{listed(map(names.card, group.cards))} ({names.points(group.points)})"
 
 
 def _describe_cards(cards: tuple[str, ...]) -> str:
     return ", ".join(f"{names.card(c)} ({names.colour(c)} {KIND_OF[c].cost})" for c in cards)
 
 
-def _describe_role(seat: Seat, role: Role, voice: Voice) -> str:
-    played = voice.did(seat, "%(who)s played the %(card)s.", card=names.ranked(role.card))
-    if not role.covered:
-        return played
-    stolen = _("Stolen from it: %(actions)s.", actions=names.actions(role.covered))
-    return f"{played} {stolen}"
+def _describe_reveal(view: View, reveal: Reveal, voice: Voice) -> list[str]:
+    """Return the attacks and thefts, after the cards themselves if they are no longer in play."""
+    roles = roles_of(reveal)
+    sentences = [
+        voice.did(seat, "%(who)s attacked %(whom)s.", whom=voice.whom(victim))
+        for seat, victim in attacks(roles)
+    ]
+    for theft in reveal.stolen:
+        sentences.append(_narrate_theft(theft.thief, theft.victim, theft.action, voice))
+    if not view.is_reveal_in_play:
+        shown = (f"{who}: {names.ranked(card)}" for who, card in _captioned(reveal, voice))
+        sentences.insert(0, _("The last cards played: %(cards)s.", cards=", ".join(shown)))
+    return [" ".join(sentences)] if sentences else []
 
 
 # Moves
@@ -178,34 +222,31 @@ def _action_label(action: str, args: Sequence[str], voice: Voice) -> str:
         case "fist", (seat,) if int(seat) <= len(voice.names):
             return _("give a marker to %(name)s", name=voice.name(int(seat)))
         case "coins", (stack,):
-            return _("take the coins under %(stack)s", stack=stack)
+            return _("take the coins under the %(stack)s", stack=names.place(stack))
         case "recruit", (stack,):
-            return _("recruit the top card of %(stack)s", stack=stack)
+            return _("recruit from the %(stack)s", stack=names.place(stack))
         case "build", (stack,):
-            return _("build the top card of %(stack)s", stack=stack)
+            return _("build from the %(stack)s", stack=names.place(stack))
     return names.action(action)
 
 
 def _deed_label(view: View, deed: Deed, voice: Voice) -> str:
     court = view.court
     match deed.kind, deed.args:
-        case "glove" | "fist" | "coins", args:
+        case "glove" | "fist", args:
             return _action_label(deed.kind, args, voice)
+        case "coins", (stack,):
+            return _("take the coins under the %(stack)s", stack=stack_name(view, stack))
         case "recruit" | "build", (stack,):
-            card = view.top(stack)
-            offer = {
-                "card": names.card(card),
-                "stack": stack,
-                "price": names.coins(court.price(card)),
-            }
+            price = names.coins(court.price(view.top(stack)))
+            offer = {"card": stack_name(view, stack), "price": price}
             if deed.kind == "recruit":
-                return _("recruit the %(card)s (%(stack)s) for %(price)s", **offer)
-            return _("build the %(card)s (%(stack)s) for %(price)s", **offer)
+                return _("recruit the %(card)s for %(price)s", **offer)
+            return _("build the %(card)s for %(price)s", **offer)
         case "abbot", _args:
             return _("drop %(markers)s", markers=names.markers(min(ABBOT_MARKERS, court.markers)))
         case "hermit", (stack,):
-            card = names.card(view.top(stack))
-            return _("put the %(card)s at the bottom of %(stack)s", card=card, stack=stack)
+            return _("put the %(card)s at the bottom", card=stack_name(view, stack))
         case "pickpocket", (seat,):
             return _("take 1 coin from %(name)s", name=voice.name(int(seat)))
         case "trader", (given, seat, taken):
@@ -236,10 +277,19 @@ def _preview_effects(view: View, deed: Deed) -> list[str]:
         card = view.top(deed.args[0])
         if card in SUBJECTS:
             sentences.append(f"{names.ability(card)}.")
-        sentences.append(_("Matches the %(card)s.", card=names.partner(card)))
+        sentences.append(_preview_set(card, set_completed_by(view.court, card)))
     if after.total != before.total and knows_coins(view, view.me):
         sentences.append(_score_change(before.total, after.total))
     return sentences
+
+
+def _preview_set(card: str, completed: Group | None) -> str:
+    if completed is None:
+        return _("Matches the %(card)s.", card=names.partner(card))
+    (partner,) = (names.card(other) for other in completed.cards if other != card)
+    if completed.is_perfect:
+        return _("Makes a perfect set with your %(card)s.", card=partner)
+    return _("Makes a set with your %(card)s.", card=partner)
 
 
 def _score_change(before: int, after: int) -> str:
@@ -263,20 +313,17 @@ def narrate(event: Event, voice: Voice) -> list[Passage]:
     match event:
         case events.RoundBegan(number):
             return [Passage(_("Round %(round)d", round=number), heading=True)]
-        case events.Revealed(cards, dummy_card):
-            shown = [(voice.who(seat), card) for seat, card in cards]
-            if dummy_card:
-                shown.append((_("Dummy"), dummy_card))
+        case events.Revealed():
+            shown = _captioned(event, voice)
             spread = (Card(who, character(c).rank, names.character(c)) for who, c in shown)
-            headline = " ".join(
-                voice.did(seat, "%(who)s played the %(card)s.", card=names.ranked(card))
-                for seat, card in cards
-                if seat != voice.reader
-            )
-            return [Passage(_("The cards were revealed:"), cards=tuple(spread), headline=headline)]
-    text = _narrate_conflict(event, voice) or _narrate_action(event, voice)
-    hits_reader = isinstance(event, events.Stole) and event.victim == voice.reader
-    return [Passage(text, headline=text if hits_reader else "")]
+            return [Passage(_("The cards were revealed:"), cards=tuple(spread))]
+    return [Passage(_narrate_conflict(event, voice) or _narrate_action(event, voice))]
+
+
+def _captioned(reveal: Reveal | events.Revealed, voice: Voice) -> list[tuple[str, str]]:
+    """Return whose each revealed card is, and the card."""
+    dummy = [(_("Dummy"), reveal.dummy_card)] if reveal.dummy_card else []
+    return [(voice.who(seat), card) for seat, card in reveal.cards] + dummy
 
 
 def _narrate_conflict(event: Event, voice: Voice) -> str | None:
@@ -308,9 +355,13 @@ def _narrate_conflict(event: Event, voice: Voice) -> str | None:
                 seat, "%(who)s stole nothing from %(whom)s.", whom=voice.to_whom(victim)
             )
         case events.Stole(seat, victim, str(action)):
-            theft = {"action": names.action(action), "whom": voice.to_whom(victim)}
-            return voice.did(seat, "%(who)s stole “%(action)s” from %(whom)s.", **theft)
+            return _narrate_theft(seat, victim, action, voice)
     return None
+
+
+def _narrate_theft(thief: Seat, victim: Seat, action: str, voice: Voice) -> str:
+    theft = {"action": names.action(action), "whom": voice.to_whom(victim)}
+    return voice.did(thief, "%(who)s stole “%(action)s” from %(whom)s.", **theft)
 
 
 def _narrate_action(event: Event, voice: Voice) -> str:
@@ -321,9 +372,9 @@ def _narrate_action(event: Event, voice: Voice) -> str:
             return voice.did(seat, "%(who)s dropped %(markers)s.", markers=names.markers(count))
         case events.GaveMarker(seat, receiver):
             return voice.did(seat, "%(who)s gave %(whom)s a marker.", whom=voice.to_whom(receiver))
-        case events.TookPile(seat, stack, coins):
-            pile = {"coins": names.coins(coins), "stack": stack}
-            return voice.did(seat, "%(who)s took %(coins)s from under %(stack)s.", **pile)
+        case events.TookPile(seat, stack, coins, top, neighbour_top):
+            pile = {"coins": names.coins(coins), "stack": names.stack(stack, top, neighbour_top)}
+            return voice.did(seat, "%(who)s took %(coins)s from under the %(stack)s.", **pile)
         case events.Refilled():
             return _("The bank put new coins under the stacks.")
         case events.Bought(seat, card, price):
@@ -332,7 +383,7 @@ def _narrate_action(event: Event, voice: Voice) -> str:
                 return voice.did(seat, "%(who)s recruited the %(card)s for %(price)s.", **deal)
             return voice.did(seat, "%(who)s built the %(card)s for %(price)s.", **deal)
         case events.RanOut(stack):
-            return _("%(stack)s is empty, so this round is the last.", stack=stack)
+            return _("The %(stack)s is empty, so this round is the last.", stack=names.place(stack))
         case events.Earned(seat, coins):
             return voice.did(seat, "%(who)s earned %(coins)s.", coins=names.coins(coins))
         case events.PickedPocket(seat, victim):
@@ -359,8 +410,7 @@ def _narrate_action(event: Event, voice: Voice) -> str:
 
 def vocabulary(view: View, voice: Voice) -> Vocabulary:
     seats = {name: str(seat) for seat, name in enumerate(voice.names, 1)}
-    tops = {key: stack.top for key, stack in view.stacks.items() if stack.top}
-    stacks = {name: key.lower() for key, top in tops.items() for name in (top, names.card(top))}
+    stacks = _stack_names(view)
     under = dict.fromkeys(pgettext("reply", "under|from|action").split("|"), "")
     prices = {
         pgettext("reply", "for %(price)s", price=names.coins(n)): ""
@@ -372,7 +422,7 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
             pgettext("reply", "glove|drop a marker|discard a marker|get rid of a marker|marker"), {}
         ),
         "fist": Verb(pgettext("reply", "fist|give a marker|marker"), seats),
-        "coins": Verb(pgettext("reply", "coins|take coins|money"), stacks | under),
+        "coins": Verb(pgettext("reply", "coins|take coins|money"), _pile_names(view) | under),
         "recruit": Verb(pgettext("reply", "recruit") + hire + buy, stacks | prices),
         "build": Verb(pgettext("reply", "build") + buy, stacks | prices),
     }
@@ -385,7 +435,7 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
         ),
         "pass": Verb(pgettext("reply", "pass|steal nothing|no stealing"), {}),
         "steal": Verb(pgettext("reply", "steal"), seats | stacks | under | deeds),
-        "use": Verb(pgettext("reply", "use"), seats | servants | buildings),
+        "use": Verb(pgettext("reply", "use"), seats | servants | buildings | _stacks_to_use(view)),
         "done": Verb(
             pgettext(
                 "reply", "done|i'm done|end turn|finished|that's all|nothing more|nothing else"
@@ -394,3 +444,33 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
         ),
         **actions,
     }
+
+
+def _stack_names(view: View) -> dict[str, str]:
+    """Return each name of each stack. Its usual name comes last, as a mail shows that one."""
+    found = {}
+    for key, stack in view.stacks.items():
+        found[names.place(key)] = key
+        if stack.top:
+            found[names.sided(key, stack.top)] = key
+        if stack.top and stack.top != view.stacks[NEIGHBOUR[key]].top:
+            found |= {stack.top: key, names.card(stack.top): key}
+    return found
+
+
+def _pile_names(view: View) -> dict[str, str]:
+    """Return the names of the piles of coins. In one's own turn, a card's name alone buys it."""
+    stacks = _stack_names(view)
+    piles = {
+        pgettext("reply", "under the %(stack)s", stack=name): key for name, key in stacks.items()
+    }
+    return piles if view.actor == view.seat else stacks | piles
+
+
+def _stacks_to_use(view: View) -> dict[str, str]:
+    """Return the stacks' names if the reader's subject picks a stack, but never its own name."""
+    servant = view.court.servant if view.seat else None
+    if not servant or (servant != "hermit" and lent_action(view.court) not in (*SHOPS, "coins")):
+        return {}
+    own = servant, names.card(servant)
+    return {name: key for name, key in _stack_names(view).items() if name not in own}

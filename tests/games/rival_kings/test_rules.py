@@ -7,33 +7,8 @@ from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import GAME
 from pbem.games.rival_kings.rules import tally
 from pbem.games.rival_kings.state import Court, Phase
+from tests.games.rival_kings.positions import after, dealt, revealed
 from tests.support.playing import NAMES
-
-STACKS = {
-    "S1": ("mason", "guard"),
-    "S2": ("abbot", "monk"),
-    "B1": ("quarry", "mint"),
-    "B2": ("farm",),
-}
-
-
-def dealt(*cards, dummy=(), **courts):
-    """Each seat holds one card. `seat2=Court(...)` sets a court."""
-    state = GAME.start(len(cards), 1)
-    for name, court in courts.items():
-        state = state.with_court(int(name[-1]), court)
-    hands = {seat: (card,) for seat, card in enumerate(cards, 1)}
-    return replace(state, phase=Phase.SEAL, round=1, stacks=STACKS, hands=hands, dummy=dummy)
-
-
-def revealed(*cards, **options):
-    return after(dealt(*cards, **options), *(f"play {card[0]}" for card in cards))
-
-
-def after(state, *moves):
-    for move in moves:
-        state, _events = GAME.play(state, min(GAME.waiting(state)), GAME.parse(move))
-    return state
 
 
 def markers(state):
@@ -108,7 +83,7 @@ def test_a_button_says_what_it_does():
     view, voice = GAME.view(dealt("B", "F"), 1), Voice(1, NAMES)
     assert GAME.explain(view, GAME.parse("play B"), voice) == "Play the Duchess (B): recruit, build"
     view, move = GAME.view(revealed("B", "F"), 1), GAME.parse("build B1")
-    assert GAME.explain(view, move, voice) == "Build the quarry (B1) for 2 coins"
+    assert GAME.explain(view, move, voice) == "Build the quarry for 2 coins"
     assert GAME.preview(view, move, voice) == (
         "Matches the mason. Your score goes from -1 to 0. You give up: recruit."
     )
