@@ -30,29 +30,28 @@ from pbem.language import _
 _PADDING = 6
 _GAP = 5
 _HEADING_HEIGHT = 27
-_TILE_WIDTH = 64
-_TILE_HEIGHT = 58
+_NAMES_HEIGHT = 29
 _CHIP_HEIGHT = 29
 
 
-def court(view: View, seat: Seat, voice: Voice, place: Box, pictured: bool) -> Part:
+def court(view: View, seat: Seat, voice: Voice, place: Box, art: float) -> Part:
     """Return the seat's mat, which grows beyond its place if its cards need more room.
 
-    Unless they are `pictured`, they have only their symbols and names.
+    Each card's picture is `art` high. With 0, the cards have only their symbols and names.
     """
     left, top, width = place.x, place.y, place.width
     shapes = _heading(view, seat, voice, left, top + 19, width)
     spots = []
     start, end = left + _PADDING, left + width - _PADDING
-    height = _TILE_HEIGHT if pictured else _CHIP_HEIGHT
+    height = art + _NAMES_HEIGHT if art else _CHIP_HEIGHT
     x, y = start, top + _HEADING_HEIGHT
     bottom = y
     for group in groups(view.courts[seat]):
-        length = _TILE_WIDTH if pictured else _chip_width(group)
+        length = 2 * art + 6 if art else _chip_width(group)
         if x + length > end:
             x, y = start, bottom
         frame = Box(x, y, length, height, PALE_GOLD if group.is_perfect else CARD, radius=5)
-        shapes += [frame, *(_tile if pictured else _chip)(group, frame)]
+        shapes += [frame, *(_tile if art else _chip)(group, frame)]
         if (building := group.cards[-1]) in BUILDINGS and not group.is_perfect:
             choice = f"give {building}" if seat == view.seat else f"take {seat} {building}"
             spots.append(Spot(choice, around(frame)))
@@ -88,14 +87,15 @@ def _heading(
 def _tile(group: Group, frame: Box) -> list[Shape]:
     """Return a set's two pictures, or one card's picture beside the symbol that would match it."""
     x, y, half = frame.x + 2, frame.y + 2, (frame.width - 4) / 2
+    art = frame.height - _NAMES_HEIGHT
     tint = TINTS[KIND_OF[group.cards[0]].colour]
-    shapes: list[Shape] = [Box(x, y, 2 * half, 29, tint, radius=3)]
+    shapes: list[Shape] = [Box(x, y, 2 * half, art, tint, radius=3)]
     for number, card in enumerate(group.cards):
-        shapes += picture(card, x + (number + 0.5) * half, y + 29, 29)
-        baseline = y + 40.5 + number * 11.5
+        shapes += picture(card, x + (number + 0.5) * half, y + art, art)
+        baseline = y + art + (number + 1) * 11.5
         shapes.append(fitted(x + half, baseline, names.card(card), 2 * half - 2, 11.5))
     if not group.is_set:
-        return [*shapes, *badge(group.cards[0], x + 1.5 * half, y + 14.5, 19)]
+        return [*shapes, *badge(group.cards[0], x + 1.5 * half, y + art / 2, art * 0.65)]
     return [*shapes, *_worth(group, x + half, y + 5)]
 
 

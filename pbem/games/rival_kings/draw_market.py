@@ -101,21 +101,13 @@ def _small_print(text: str, middle: float, top: float, width: float, size: float
 
 def _ribbon(completed: Group, middle: float, y: float, width: float) -> list[Shape]:
     """Return the sign that this offer completes one of the reader's sets."""
-    text, paint, ink = (
-        (_("perfect set"), GOLD, INK) if completed.is_perfect else (_("set"), MAT, WHITE)
-    )
-    length = min(width, text_width(text, 11.5, bold=True) + 16)
+    if completed.is_perfect:
+        text, paint, ink = _("perfect set"), GOLD, INK
+    else:
+        text, paint, ink = _("set"), MAT, WHITE
+    length = min(width, text_width(text, 11.5, bold=True) + 20)
     return [
-        Box(
-            middle - length / 2,
-            y - 7,
-            length,
-            15,
-            paint,
-            INK if completed.is_perfect else None,
-            1,
-            7.5,
-        ),
+        Box(middle - length / 2, y - 7, length, 15, paint, ink, radius=7.5),
         fitted(middle, y + 4.3, text, width - 9, 11.5, ink, bold=True),
     ]
 

@@ -25,9 +25,12 @@ _WINDOW = 300
 _CAPTION_HEIGHT = 20
 _IN_PLAY = Style(widest=104, portrait=60, actions="icons")
 _SMALL = Style(widest=96, portrait=46)
+_COURT_ART = 29
 
 _WIDE, _WIDE_HEIGHT, _WIDE_MARGIN = 920, 700, 16
 _WIDE_STYLE = Style(widest=150, portrait=138, actions="words")
+_WIDE_SMALL = Style(widest=108, portrait=96, actions="icons")
+_WIDE_COURT_ART = (50, 42, 35, _COURT_ART, 0)
 _WIDE_HAND = 372
 _WIDE_MARKET = 486
 _WIDE_SECOND_ROW = 316
@@ -100,8 +103,8 @@ class _Column:
 
     def add_courts(self, view: View, voice: Voice, seats: Sequence[Seat]) -> None:
         for seat in seats:
-            pictured = seat == view.seat and view.phase is not Phase.SEAL
-            self.add(court(view, seat, voice, Box(_MARGIN, self.y, _INNER, 0), pictured))
+            art = _COURT_ART if seat == view.seat and view.phase is not Phase.SEAL else 0
+            self.add(court(view, seat, voice, Box(_MARGIN, self.y, _INNER, 0), art))
 
 
 def _scene(
@@ -127,32 +130,30 @@ def _played(view: View, place: Stage) -> Part:
 
 def _wide_stage(view: View, voice: Voice, mat: Box) -> list[Part]:
     """Return the played cards on their mat. The portraits leave the arrows the room they need."""
-    place, foot = (
-        Stage(mat.x + 10, mat.y + 4, mat.width - 20, _WIDE_STYLE, voice),
-        mat.y + mat.height,
-    )
-    played = _played(view, place)
-    if (excess := played.bottom + 6 - foot) > 0:
-        smaller = replace(_WIDE_STYLE, portrait=_WIDE_STYLE.portrait - excess)
-        played = _played(view, replace(place, style=smaller))
+    place = Stage(mat.x + 10, mat.y + 4, mat.width - 20, _WIDE_STYLE, voice)
     shapes: list[Shape] = [mat]
     if view.reveal and not view.roles:
-        corner = mat.x + mat.width - 4, mat.y - 9
-        shapes.append(Label(*corner, _("The last cards played"), 13, CHALK, "end"))
+        middle = mat.x + mat.width / 2
+        shapes.append(Label(middle, mat.y + 28, _("The last cards played"), 14, CHALK, "middle"))
+        place = replace(place, top=mat.y + 44, style=_WIDE_SMALL)
+    played, foot = _played(view, place), mat.y + mat.height
+    if (excess := played.bottom + 6 - foot) > 0:
+        smaller = replace(place.style, portrait=place.style.portrait - excess)
+        played = _played(view, replace(place, style=smaller))
     return [Part(shapes, foot), played]
 
 
 def _fitting_courts(view: View, voice: Voice, seats: Sequence[Seat], room: Box) -> list[Part]:
-    """Return mats that share out the room, with pictures if there is enough of it."""
-    for pictured in (True, False):
-        needs = [court(view, s, voice, Box(0, 0, room.width, 0), pictured).bottom for s in seats]
+    """Return mats that share out the room, with the largest pictures that fit."""
+    for art in _WIDE_COURT_ART:
+        needs = [court(view, s, voice, Box(0, 0, room.width, 0), art).bottom for s in seats]
         spare = room.height - sum(needs) - GAP * (len(seats) - 1)
         if spare >= 0:
             break
     parts, top = [], room.y
     for seat, need in zip(seats, needs, strict=True):
         place = Box(room.x, top, room.width, need + spare / len(seats))
-        parts.append(court(view, seat, voice, place, pictured))
+        parts.append(court(view, seat, voice, place, art))
         top = parts[-1].bottom + GAP
     return parts
 
