@@ -42,7 +42,11 @@ def folded(text: str) -> list[str]:
 def spoken(move: Move, vocabulary: Vocabulary) -> str:
     """Return the move as a reply in the reader's language would give it."""
     verb = vocabulary[move.verb]
-    names = {meaning: name for name, meaning in verb.names.items() if len(meaning) > 2}
+    names = {
+        meaning: name
+        for name, meaning in verb.names.items()
+        if len(meaning) > 1 and not meaning.isdigit()
+    }
     if current_language() == DEFAULT_LANGUAGE:  # So that it reads like the notation.
         names = {meaning: name.lower() for meaning, name in names.items()}
     return " ".join((verb.shown, *(names.get(argument, argument) for argument in move.args)))
