@@ -33,7 +33,7 @@ def test_the_plain_text_is_playable_alone(world):
     assert set(mail.text_links) == {a["href"] for a in mail.soup.find_all("a")}
     assert all(link.startswith(BASE_URL) and len(link) <= 72 for link in mail.text_links)
     assert "Your hand: " in mail.words
-    assert "S1, 8 left: " in mail.words
+    assert "Left subject stack, 8 to go: " in mail.words
 
 
 def test_a_later_mail_tells_the_news_and_does_not_explain_again(world):
@@ -81,7 +81,7 @@ def test_who_hears_of_a_reveal(make_world, seed):
     assert len(mails) == 2
     for mail in mails:
         assert "Order of acting" in mail.words
-        assert len(mail.soup.select("table table table td div.well")) == 3
+        assert mail.soup.img["alt"].count(" played the ") == 3
 
 
 def test_a_call_to_a_turn_that_is_over_is_dropped(world):

@@ -64,7 +64,7 @@ def test_a_cards_actions_are_planned_on_the_board_and_shown_in_its_words(world):
         world, lambda a, b: "coins" in a.actions and a != b and a.rank != b.target != a.target
     )
     page = plan(match.page("Ada").play(own), "Take the coins under", "End your turn")
-    assert "You have planned “Take the coins under S1 · End your turn”" in page.text
+    assert "You have planned “Take the coins under the jester · End your turn”" in page.text
     assert page.follow("Change your plan").heading == "End your turn"
     match.page("Ben").play(other)
     match.play_until(lambda: "plan" in vias(match, "Ada"))
@@ -124,7 +124,7 @@ def test_in_a_clash_the_player_is_asked_for_the_one_action(world):
     plan(match.page("Ada").play(own), "Take the coins under", "End your turn")
     match.page("Ben").play(other)
     match.play_until(lambda: match.awaited == ["Ada"])
-    assert "stopped at “Take the coins under S1”" in match.page("Ada").text
+    assert "under the herald”. You had clashed with Ben, which left" in match.page("Ada").text
     assert "plan" not in vias(match, "Ada")
 
 
@@ -258,8 +258,8 @@ def test_a_plan_of_conquest_lapses_whole_if_the_map_has_changed_under_it(world, 
         (
             "rival-kings",
             "done, coins S1, fist 4, build B2, use",
-            "End your turn · Take the coins under S1 · Give a marker · "
-            "Build the top card of B2 · Use your subject",
+            "End your turn · Take the coins under the left subject stack · Give a marker · "
+            "Build from the right building stack · Use your subject",
         ),
         ("baron", "lay ruin M14, take 3", "Lay the ruin at M14 · Take tile 3 on offer"),
         (

@@ -59,6 +59,9 @@ def lasting_lines(mail):
         return [line for line in lines if line.startswith(("We would", "Wir würden", "* We did"))]
     anew = "^===|SHA-256|geheime|The secret|Saison aussetzen|Ligaleitung|take over|has closed"
     anew += "|Tabellen bleiben|keine mehr"
+    anew += r"|^\* [SB][12], | against \d|More moves|» Attack|\.attack\.|pick=from|^You lost"
+    if mail["kind"] in ("turn", "reminder", "digest", "reveal"):
+        del lines[0]  # Its preview.
     if re.search("Cup|Ladder", mail["subject"]):  # It spoke of leagues, seasons and points.
         anew += r"|league|season|late,|Frist|Liga|Saison|begun|geht los|leave|austreten|^\d\. "
     return [line for line in lines if not re.search(anew, line)]

@@ -40,7 +40,7 @@ def test_moves_before_an_illegal_one_stand_and_the_turn_goes_on_from_the_answer(
 
 def test_a_near_miss_stops_the_reading(world):
     match, mail = conquest_turn(world)
-    example, before = re.search("Or reply “(.*?)”", mail.words)[1], match.step
+    example, before = min(match.page(match.awaited[0]).moves), match.step
     (answer,) = world.reply(mail, f"{example.replace('attack', 'atack')}\nstop")
     assert "Did you mean" in answer.words
     assert match.step == before

@@ -62,7 +62,7 @@ def test_a_german_reply_plays_plans_and_talks_and_the_record_stays_canonical(mak
     assert "spiele" in world.reply(world.mail("Ada"), "Hilfe")[0].words
     world.reply(world.mail("Ada"), "Ich spiele die Herzogin.\nspäter baue B1\nsag Viel Glück!")
     assert "Viel Glück!" in match.page("Ben").text
-    assert "„Die Prägerei (B1) für 4 Münzen bauen“ geplant" in match.page("Ada").text
+    assert "„Die Prägerei (links) für 4 Münzen bauen“ geplant" in match.page("Ada").text
     match.move("Ben")
     assert {"seat": match.seat("Ada")["seat"], "move": "play B"} in match.record["log"]
 

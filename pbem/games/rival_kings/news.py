@@ -12,7 +12,8 @@ from pbem.games.rival_kings.view import Deed, View, deed_of
 from pbem.language import _, listed, ngettext
 
 _E = TypeVar("_E", bound=Event)
-_LONGEST_LINE = 90
+_LONGEST_LINE = 135
+"""In characters, which is three lines on a phone."""
 _LONGEST_DEEDS = 64
 """In characters, without the player's name."""
 _MOST_LISTED = 3
@@ -127,7 +128,7 @@ def _deeds(seat: Seat, happened: Sequence[Event], voice: Voice) -> list[str]:
     if clauses:
         return clauses
     played = [dict(reveal.cards)[seat] for reveal in _all(events.Revealed, happened)]
-    if played:
+    if played and seat != voice.reader:
         return [_("played the %(card)s", card=names.character(played[-1]))]
     return [_("took no action")] if _all(events.Idled, own) else []
 

@@ -447,14 +447,16 @@ def vocabulary(view: View, voice: Voice) -> Vocabulary:
 
 
 def _stack_names(view: View) -> dict[str, str]:
-    """Return each name of each stack. Its usual name comes last, as a mail shows that one."""
+    """Return the stacks by the names that buttons give them, and by their cards' English names.
+
+    Most have no "left" or "right" in them, which are everyday words too.
+    """
     found = {}
     for key, stack in view.stacks.items():
-        found[names.place(key)] = key
-        if stack.top:
-            found[names.sided(key, stack.top)] = key
-        if stack.top and stack.top != view.stacks[NEIGHBOUR[key]].top:
-            found |= {stack.top: key, names.card(stack.top): key}
+        neighbour = view.stacks[NEIGHBOUR[key]].top
+        if stack.top and stack.top != neighbour:
+            found[stack.top] = key
+        found[names.stack(key, stack.top, neighbour)] = key
     return found
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pbem.gamekit.log import play_through
-from pbem.gamekit.voice import Recap, Voice
+from pbem.gamekit.voice import Recap, Voice, Voice
 from pbem.games.rival_kings import GAME
 from pbem.games.rival_kings.state import Court
 from pbem.language import speaking
@@ -21,7 +21,6 @@ def test_a_clash_an_attack_and_a_theft_are_all_told():
     assert ambushed(1) == Recap(
         "You clashed with Ben. Cy attacked you and stole your “build”.",
         {
-            1: "You played the Merchant.",
             2: "Ben played the Merchant.",
             3: "Cy built the quarry, attacked Ben and dropped 1 marker.",
         },
@@ -34,7 +33,7 @@ def test_they_are_told_in_german():
     assert told.to_reader == (
         "Du hattest einen Konflikt mit Ben. Cy hat dich angegriffen und dir „bauen“ gestohlen."
     )
-    assert told.deeds[1] == "Du hast den Kaufmann gespielt."
+    assert told.deeds[2] == "Ben hat den Kaufmann gespielt."
 
 
 def test_a_spectator_hears_of_everyone_by_name():
@@ -46,9 +45,9 @@ def test_a_spectator_hears_of_everyone_by_name():
 
 def test_too_much_for_a_line_is_counted():
     moves = "pass", "steal build B1", "pass", "steal coins S1"
-    assert recap(1, ("F", "F*", "C", "E"), *moves).to_reader == (
-        "Against you: 1 clash, 2 attacks and 2 thefts."
-    )
+    state, events = story(("F", "F*", "C", "E"), *moves)
+    told = GAME.recap(events, Voice(1, ("Ada", "Benedikta", "Cyrillus", "Dorothea")))
+    assert told.to_reader == "Against you: 1 clash, 2 attacks and 2 thefts."
 
 
 def test_markers_from_the_dummy_and_from_a_player_are_told():
