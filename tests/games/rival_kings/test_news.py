@@ -46,7 +46,7 @@ def test_a_spectator_hears_of_everyone_by_name():
 def test_too_much_for_a_line_is_counted():
     moves = "pass", "steal build B1", "pass", "steal coins S1"
     state, events = story(("F", "F*", "C", "E"), *moves)
-    told = GAME.recap(events, Voice(1, ("Ada", "Benedikta", "Cyrillus", "Dorothea")))
+    told = GAME.recap(events, Voice(1, ("Ada", "Ben Oberhuber", "Cy Schwarzenberger", "Dee Lindt")))
     assert told.to_reader == "Against you: 1 clash, 2 attacks and 2 thefts."
 
 
