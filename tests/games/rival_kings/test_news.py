@@ -1,7 +1,7 @@
 import pytest
 
 from pbem.gamekit.log import play_through
-from pbem.gamekit.voice import Recap, Voice, Voice
+from pbem.gamekit.voice import Recap, Voice
 from pbem.games.rival_kings import GAME
 from pbem.games.rival_kings.state import Court
 from pbem.language import speaking
@@ -45,7 +45,7 @@ def test_a_spectator_hears_of_everyone_by_name():
 
 def test_too_much_for_a_line_is_counted():
     moves = "pass", "steal build B1", "pass", "steal coins S1"
-    state, events = story(("F", "F*", "C", "E"), *moves)
+    _state, events = story(("F", "F*", "C", "E"), *moves)
     told = GAME.recap(events, Voice(1, ("Ada", "Ben Oberhuber", "Cy Schwarzenberger", "Dee Lindt")))
     assert told.to_reader == "Against you: 1 clash, 2 attacks and 2 thefts."
 
