@@ -3,17 +3,16 @@
 from pbem.gamekit.contract import Game
 from pbem.games.conquest import (
     bot,
-    dice_tray,
     drafting,
     news,
     rules,
     rules_page,
-    scene,
     state,
     strong_bot,
     view,
     words,
 )
+from pbem.games.conquest.picture import dice_tray, scene
 from pbem.language import N_
 
 GAME = Game(

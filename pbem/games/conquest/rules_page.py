@@ -6,8 +6,8 @@ from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import move
 from pbem.gamekit.voice import Example, Voice
 from pbem.games.conquest import names, rules, world
+from pbem.games.conquest.picture.scene import scene
 from pbem.games.conquest.rules import chance_to_win
-from pbem.games.conquest.scene import scene
 from pbem.games.conquest.state import start
 from pbem.games.conquest.view import view
 from pbem.games.conquest.words import narrate

@@ -7,12 +7,12 @@ from pbem.games.rival_kings import (
     news,
     rules,
     rules_page,
-    scene,
     state,
     strong_bot,
     view,
     words,
 )
+from pbem.games.rival_kings.picture import scene
 from pbem.language import N_
 
 GAME = Game(

@@ -8,13 +8,14 @@ from pbem.drawing.png import to_png
 from pbem.drawing.scene import Box, Circle, Label, Line, Polygon
 from pbem.drawing.seats import look
 from pbem.drawing.svg import Link, to_svg
-from pbem.games.conquest import GAME, sea, world
-from pbem.games.conquest.arrows import arrows
-from pbem.games.conquest.captions import counter_box, name_box
-from pbem.games.conquest.colours import SAND
+from pbem.games.conquest import GAME, world
 from pbem.games.conquest.events import Attacked, RoundBegan
 from pbem.games.conquest.names import territory_name
-from pbem.games.conquest.sheets import PHONE, WIDE
+from pbem.games.conquest.picture import sea
+from pbem.games.conquest.picture.arrows import arrows
+from pbem.games.conquest.picture.captions import counter_box, name_box
+from pbem.games.conquest.picture.colours import SAND
+from pbem.games.conquest.picture.sheets import PHONE, WIDE
 from pbem.games.conquest.state import Phase, State, Territory
 from pbem.language import LANGUAGES, speaking
 from tests.games.conquest.positions import ADA, after_the_turn, fought, position, with_battles

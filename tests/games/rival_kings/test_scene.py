@@ -6,7 +6,7 @@ from pbem.drawing.focus import THUMB
 from pbem.drawing.scene import Label
 from pbem.drawing.text import text_width
 from pbem.games.rival_kings import GAME
-from pbem.games.rival_kings.art import picture
+from pbem.games.rival_kings.picture.art import picture
 from pbem.games.rival_kings.sets import Group, groups, set_completed_by
 from pbem.games.rival_kings.state import CHARACTERS, KIND_OF, Court
 from pbem.language import LANGUAGES, speaking

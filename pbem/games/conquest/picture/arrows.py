@@ -9,10 +9,10 @@ from itertools import pairwise, takewhile
 from pbem.drawing.palette import WHITE
 from pbem.drawing.scene import Box, Colour, Line, Point, Polygon, Shape
 from pbem.drawing.seats import look
-from pbem.games.conquest.captions import counter_box, name_box
 from pbem.games.conquest.events import Attacked
 from pbem.games.conquest.names import territory_name
-from pbem.games.conquest.sheets import Path, Sheet
+from pbem.games.conquest.picture.captions import counter_box, name_box
+from pbem.games.conquest.picture.sheets import Path, Sheet
 from pbem.language import current_language
 
 _BENDS = (12, -12, 22, -22, 32, -32, 42, -42, 52, -52)

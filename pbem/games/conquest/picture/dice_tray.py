@@ -8,9 +8,9 @@ from pbem.drawing.seats import emblem, look
 from pbem.drawing.text import fitting_size
 from pbem.gamekit.moves import Event, Seat
 from pbem.gamekit.voice import Voice
-from pbem.games.conquest.colours import DARK_SAND, DEEP_SEA, FOAM, SAND, SEA, SEA_LINES
 from pbem.games.conquest.events import Attacked
 from pbem.games.conquest.names import territory_name
+from pbem.games.conquest.picture.colours import DARK_SAND, DEEP_SEA, FOAM, SAND, SEA, SEA_LINES
 from pbem.games.conquest.state import NEUTRAL
 from pbem.language import _
 

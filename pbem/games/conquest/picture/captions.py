@@ -7,8 +7,8 @@ from pbem.drawing.scene import Box, Label, Shape
 from pbem.drawing.seats import look, sign
 from pbem.drawing.text import text_width
 from pbem.gamekit.moves import Seat
-from pbem.games.conquest.colours import SAND, SEPIA
-from pbem.games.conquest.sheets import Sheet
+from pbem.games.conquest.picture.colours import SAND, SEPIA
+from pbem.games.conquest.picture.sheets import Sheet
 from pbem.games.conquest.state import NEUTRAL, Territory
 
 _WIDTH, _HEIGHT = 36, 17

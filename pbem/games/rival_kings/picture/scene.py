@@ -7,12 +7,12 @@ from pbem.drawing.palette import WHITE
 from pbem.drawing.scene import Box, Label, Scene, Shape
 from pbem.gamekit.moves import Event, Seat
 from pbem.gamekit.voice import Voice
-from pbem.games.rival_kings.draw_characters import hand, small_hand
-from pbem.games.rival_kings.draw_courts import court
-from pbem.games.rival_kings.draw_market import market
-from pbem.games.rival_kings.draw_parts import CHALK, CLOTH, GAP, MAT, Part
-from pbem.games.rival_kings.draw_reveal import Stage, Style
 from pbem.games.rival_kings.events import Revealed
+from pbem.games.rival_kings.picture.characters import hand, small_hand
+from pbem.games.rival_kings.picture.courts import court
+from pbem.games.rival_kings.picture.market import market
+from pbem.games.rival_kings.picture.parts import CHALK, CLOTH, GAP, MAT, Part
+from pbem.games.rival_kings.picture.reveal import Stage, Style
 from pbem.games.rival_kings.state import Phase, Reveal
 from pbem.games.rival_kings.view import View
 from pbem.games.rival_kings.words import stage

@@ -12,13 +12,13 @@ from pbem.drawing.seats import look
 from pbem.drawing.text import fitting_size
 from pbem.gamekit.moves import Seat
 from pbem.gamekit.voice import Voice
-from pbem.games.conquest import dice_tray, sea
-from pbem.games.conquest.arrows import arrow, arrows
-from pbem.games.conquest.captions import counter, counter_box, name_label
-from pbem.games.conquest.colours import DEEP_SEA, FOAM, SAND, SEA, SEA_LINES
 from pbem.games.conquest.events import Attacked
 from pbem.games.conquest.names import territory_name
-from pbem.games.conquest.sheets import PHONE, WIDE, Sheet
+from pbem.games.conquest.picture import dice_tray, sea
+from pbem.games.conquest.picture.arrows import arrow, arrows
+from pbem.games.conquest.picture.captions import counter, counter_box, name_label
+from pbem.games.conquest.picture.colours import DEEP_SEA, FOAM, SAND, SEA, SEA_LINES
+from pbem.games.conquest.picture.sheets import PHONE, WIDE, Sheet
 from pbem.games.conquest.state import NEUTRAL, ROUNDS, State
 from pbem.games.conquest.view import View
 from pbem.games.conquest.words import stage

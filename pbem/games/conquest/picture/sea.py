@@ -4,9 +4,17 @@ import math
 from functools import cache
 
 from pbem.drawing.scene import Box, Circle, Label, Line, Point, Polygon, Shape
-from pbem.games.conquest.colours import DARK_SAND, FOAM, SAND, SEA, SEA_LINES, SEPIA, SHALLOWS
 from pbem.games.conquest.names import territory_name
-from pbem.games.conquest.sheets import Sheet
+from pbem.games.conquest.picture.colours import (
+    DARK_SAND,
+    FOAM,
+    SAND,
+    SEA,
+    SEA_LINES,
+    SEPIA,
+    SHALLOWS,
+)
+from pbem.games.conquest.picture.sheets import Sheet
 from pbem.language import _
 
 _GRID = 62

@@ -7,8 +7,8 @@ from pbem.drawing.text import shortened, text_width
 from pbem.gamekit.moves import Seat
 from pbem.gamekit.voice import Voice
 from pbem.games.rival_kings import names
-from pbem.games.rival_kings.art import picture
-from pbem.games.rival_kings.draw_parts import (
+from pbem.games.rival_kings.picture.art import picture
+from pbem.games.rival_kings.picture.parts import (
     CHALK,
     MARKER,
     MAT,

@@ -12,8 +12,17 @@ from pbem.drawing.seats import emblem, look
 from pbem.drawing.text import shortened, text_width
 from pbem.gamekit.moves import Seat
 from pbem.gamekit.voice import Voice
-from pbem.games.rival_kings import draw_characters as cards
-from pbem.games.rival_kings.draw_parts import CHALK, GAP, MARKER, Part, bolt, columns, fitted, icon
+from pbem.games.rival_kings.picture import characters as cards
+from pbem.games.rival_kings.picture.parts import (
+    CHALK,
+    GAP,
+    MARKER,
+    Part,
+    bolt,
+    columns,
+    fitted,
+    icon,
+)
 from pbem.games.rival_kings.rules import attacks
 from pbem.games.rival_kings.state import Reveal, Role, character
 from pbem.games.rival_kings.view import roles_of

@@ -8,7 +8,7 @@ from pbem.drawing.glyphs import glyph
 from pbem.drawing.palette import CARD, DARK_GOLD, GOLD, INK, WHITE
 from pbem.drawing.scene import Box, Circle, Colour, Label, Polygon, Shape, Spot
 from pbem.drawing.text import fitting_size
-from pbem.games.rival_kings.art import ICONS
+from pbem.games.rival_kings.picture.art import ICONS
 from pbem.games.rival_kings.state import KIND_OF, SYMBOLS
 
 CLOTH = "#4f1f30"

@@ -6,8 +6,8 @@ from pbem.drawing.palette import CARD, GOLD, INK, MUTED, RED
 from pbem.drawing.scene import Box, Circle, Colour, Label, Line, Polygon, Shape, Spot
 from pbem.drawing.text import text_width
 from pbem.games.rival_kings import names
-from pbem.games.rival_kings.art import BACKDROPS, picture
-from pbem.games.rival_kings.draw_parts import CARD_BACK, GAP, Part, around, columns, fitted, icon
+from pbem.games.rival_kings.picture.art import BACKDROPS, picture
+from pbem.games.rival_kings.picture.parts import CARD_BACK, GAP, Part, around, columns, fitted, icon
 from pbem.games.rival_kings.state import HAND_SIZE, SEAL, Role, character
 from pbem.language import _
 

@@ -4,9 +4,9 @@ from pbem.drawing.palette import CARD, GOLD, INK, MUTED, WHITE
 from pbem.drawing.scene import Box, Label, Shape, Spot
 from pbem.drawing.text import text_width, wrapped
 from pbem.games.rival_kings import names
-from pbem.games.rival_kings.art import picture
-from pbem.games.rival_kings.draw_characters import BORDER, back
-from pbem.games.rival_kings.draw_parts import (
+from pbem.games.rival_kings.picture.art import picture
+from pbem.games.rival_kings.picture.characters import BORDER, back
+from pbem.games.rival_kings.picture.parts import (
     CHALK,
     CLOTH,
     GAP,

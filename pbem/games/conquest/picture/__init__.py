@@ -1,0 +1,1 @@
+"""The pictures: a sea chart with counters, arrows and dice."""
