@@ -87,6 +87,11 @@ def percent_text(share: float) -> str:
     return format_percent(share, locale=locale(), decimal_quantization=False)
 
 
+def number_text(number: int | str) -> str:
+    """Return a whole number with a true minus sign."""
+    return str(number).replace("-", "\N{MINUS SIGN}")
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

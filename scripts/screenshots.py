@@ -4,6 +4,7 @@ All go to build/screenshots, at phone and desktop width and in the dark. The REA
 """
 
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -12,14 +13,17 @@ from PIL import Image
 from pbem.language import DEFAULT_LANGUAGE
 from tests.support.chromium import DESKTOP, PHONE, launched_chromium, show
 from tests.support.mail import running_smtp_server
-from tests.support.tour import tour
+from tests.support.tour import full_tables, tour
 
 ALL = Path("build/screenshots")
 README = Path("docs/pictures")
 SHEETS = {
     "a-turn": ("baron-turn-mail", "baron-move", "baron-tap-1", "baron-tap-2"),
-    "games-and-league": ("rival-kings-turn-mail", "rival-kings-move", "conquest-move", "league"),
+    "games-and-league": ("rival-kings-turn-mail", "conquest-moved", "rival-kings-result", "league"),
+    "dark": ("rival-kings-full", "baron-full", "conquest-full", "conquest-full-result"),
+    "laptop": ("rival-kings-middle", "baron-late", "conquest-late", "baron-full-result"),
 }
+SHEET_LOOKS = {"dark": "dark", "laptop": "desktop"}
 LOOKS = {
     "phone": {"viewport": PHONE, "device_scale_factor": 2},
     "dark": {"viewport": PHONE, "device_scale_factor": 2, "color_scheme": "dark"},
@@ -27,12 +31,14 @@ LOOKS = {
 }
 
 
-def save_sheet(columns: list[Image.Image], name: str) -> None:
-    gap, width = 40, columns[0].width
-    size = len(columns) * (width + gap) + gap, max(column.height for column in columns) + 2 * gap
+def save_sheet(screens: list[Image.Image], name: str) -> None:
+    gap, (width, height) = 40, screens[0].size
+    across = len(screens) if height > width else 2
+    size = across * (width + gap) + gap, len(screens) // across * (height + gap) + gap
     sheet = Image.new("RGB", size, "#ddd3bb")
-    for number, column in enumerate(columns):
-        sheet.paste(column, (gap + number * (width + gap), gap))
+    for number, screen in enumerate(screens):
+        row, column = divmod(number, across)
+        sheet.paste(screen, (gap + column * (width + gap), gap + row * (height + gap)))
     sheet.quantize(256, Image.Quantize.FASTOCTREE).save(README / f"{name}.png", optimize=True)
 
 
@@ -48,7 +54,8 @@ def main(wanted: str, language: str) -> None:
         launched_chromium() as chromium,
     ):
         pages = {look: chromium.new_page(**options) for look, options in LOOKS.items()}
-        for name, sight in tour(Path(data), smtp, language):
+        sights = tour(Path(data), smtp, language), full_tables(Path(data, "full"), smtp)
+        for name, sight in chain(*sights):
             for look, page in pages.items() if wanted in name else ():
                 show(page, sight)
                 page.screenshot(path=folder / f"{name}.{look}.png", full_page=True)
@@ -57,12 +64,13 @@ def main(wanted: str, language: str) -> None:
 
 
 def _illustrate_the_readme(folder: Path) -> None:
-    def first_screen(name: str) -> Image.Image:
-        page = Image.open(folder / f"{name}.phone.png").convert("RGB")
-        return page.crop((0, 0, page.width, page.width * PHONE["height"] // PHONE["width"]))
+    def first_screen(name: str, look: str) -> Image.Image:
+        page = Image.open(folder / f"{name}.{look}.png").convert("RGB")
+        screen = DESKTOP if look == "desktop" else PHONE
+        return page.crop((0, 0, page.width, page.width * screen["height"] // screen["width"]))
 
     for sheet, names in SHEETS.items():
-        save_sheet(list(map(first_screen, names)), sheet)
+        save_sheet([first_screen(name, SHEET_LOOKS.get(sheet, "phone")) for name in names], sheet)
 
 
 if __name__ == "__main__":

@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from pbem.display.history import Position, positions
 from pbem.display.score_chart import score_chart
-from pbem.display.scoreboard import score_text
 from pbem.display.story import Happening, in_brief
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.voice import Voice
-from pbem.language import _
+from pbem.language import _, number_text
 from pbem.matches.context import MatchContext
 
 _MOST_SWINGS = 3
@@ -76,7 +75,7 @@ def _score_parts(game: AnyGame, course: Sequence[Position], voice: Voice) -> dic
     scored = {label for own in parts.values() for label, points in own.items() if points}
     return {
         seat: ", ".join(
-            f"{label}\N{NO-BREAK SPACE}{score_text(points)}"
+            f"{label}\N{NO-BREAK SPACE}{number_text(points)}"
             for label, points in own.items()
             if label in scored
         )
@@ -109,7 +108,7 @@ def _swing(game: AnyGame, before: _Turn, turn: _Turn, voice: Voice) -> Swing:
     seen = [one for one in turn.happenings if one.event.visible_to(voice.reader)]
     gains = [now - was for was, now in zip(before.scores, turn.scores, strict=True)]
     changes = (
-        f"{voice.who(seat)}\N{NO-BREAK SPACE}{score_text(f'{gain:+}')}"
+        f"{voice.who(seat)}\N{NO-BREAK SPACE}{number_text(f'{gain:+}')}"
         for seat, gain in sorted(enumerate(gains, 1), key=lambda pair: -pair[1])
         if gain
     )
@@ -123,7 +122,7 @@ def _in_words(scores: Sequence[Sequence[int]], voice: Voice) -> list[str]:
     return [
         _("The scores at the start, and after each quarter of the match:"),
         *(
-            f"{voice.who(seat)}: {', '.join(map(score_text, own))}."
+            f"{voice.who(seat)}: {', '.join(map(number_text, own))}."
             for seat, own in enumerate(zip(*stages, strict=True), 1)
         ),
     ]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import count
 
-from pbem.display.scoreboard import score_text
 from pbem.drawing.palette import CARD, DARK_GOLD, EDGE, GOLD, INK, MUTED
 from pbem.drawing.scene import Circle, Label, Line, Scene, Shape
 from pbem.drawing.seats import emblem, look
 from pbem.drawing.text import shortened, text_width
 from pbem.gamekit.voice import Voice
+from pbem.language import number_text
 
 _WIDTH, _HEIGHT = 372, 180
 _LEFT, _TOP, _BOTTOM = 34, 32, 166
@@ -34,7 +34,7 @@ def score_chart(scores: Sequence[Sequence[int]], marked: Sequence[int], voice: V
     shapes: list[Shape] = []
     for score in rules:
         shapes.append(Line(((_LEFT, down(score)), (right, down(score))), EDGE, 0.7))
-        shapes.append(Label(_LEFT - 7, down(score) + 4, score_text(score), 12, MUTED, "end"))
+        shapes.append(Label(_LEFT - 7, down(score) + 4, number_text(score), 12, MUTED, "end"))
     marks = _apart([across(turn) for turn in marked], 2 * _MARK_RADIUS + 2, _WIDTH)
     for number, (turn, x) in enumerate(zip(marked, marks, strict=True), 1):
         shapes += [

@@ -65,10 +65,6 @@ def scoreboard(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
     ]
 
 
-def score_text(score: int | str) -> str:
-    return str(score).replace("-", "\N{MINUS SIGN}")
-
-
 def leaders_first(rows: Sequence[ScoreboardRow]) -> list[ScoreboardRow]:
     return sorted(rows, key=lambda row: (row.place or 0, -int(row.score)))
 

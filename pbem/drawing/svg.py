@@ -55,7 +55,8 @@ def to_svg(
         f'<svg xmlns="http://www.w3.org/2000/svg"{width}'
         f' viewBox="0 0 {_number(scene.width)} {_number(scene.height)}"'
         f' role="{"group" if targets or focus else "img"}" aria-label="{escape(title)}"'
-        f' font-family="{_FONT}" stroke-linejoin="round" stroke-linecap="round">'
+        f' font-family="{_FONT}" stroke-linejoin="round" stroke-linecap="round"'
+        ' text-rendering="geometricPrecision">'  # Or hinting makes words wider than measured.
         f'<g aria-hidden="true">{art}{marks}</g>{anchor}{targets}</svg>'
     )
 

@@ -5,10 +5,10 @@ from flask.json.provider import DefaultJSONProvider
 from flask_wtf.csrf import generate_csrf
 
 from pbem.display.match_terms import level_names, turn_promise, variant_lines
-from pbem.display.scoreboard import leaders_first, score_text
+from pbem.display.scoreboard import leaders_first
 from pbem.display.templating import configure_templates, template_loader
 from pbem.display.times import clock_text, day_text, moment_text, span_text
-from pbem.language import listed
+from pbem.language import listed, number_text
 from pbem.leagues.formats.divisions.words import points_text
 from pbem.matches.starting import counts_text
 from pbem.matches.terms import USUAL_CLOCKS
@@ -84,7 +84,7 @@ def create_app(site: Site) -> Flask:
         points=points_text,
         day_ending=day_ending,
         leaders_first=leaders_first,
-        number=score_text,
+        number=number_text,
         listed=listed,
         zip=zip,
         name=shown_name,

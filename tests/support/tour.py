@@ -20,6 +20,12 @@ CLUB = {
     "privacy": "…",
     "contact": "club@example.org",
 }
+LONG_NAMES = {
+    "Max": "Maximiliane Oberhuber",
+    "Karl": "Karl-Friedrich Lüdenscheidt",
+    "Anne": "Annegret Schwarzenberger",
+    "Hans": "Hans-Jürgen Wohlgemuth",
+}
 
 
 def tour(folder, smtp, language):
@@ -40,6 +46,22 @@ def tour(folder, smtp, language):
     with closing(world.site.db), serving(world):
         yield "mailbox", (inbox := world.open(f"/mailbox/{mailbox_key(world.site)}"))
         yield "mailbox-message", inbox.press("Play against bots")
+
+
+def full_tables(folder, smtp):
+    """The middle and the end of each game in German, with the most players and long names."""
+    world = World(folder, smtp, 7, "de", PBEM_BASE_URL="")
+    with closing(world.site.db), serving(world):
+        for key, game in all_games().items():
+            others = list(LONG_NAMES)[: game.player_counts[-1] - 1]
+            match = world.start("Ada", *others, game=key)
+            for name in others:
+                world.change_player(name, name=LONG_NAMES[name])
+            yield f"{key}-full-mail", (mail := _next_turn_mail(world, match, 9))
+            yield f"{key}-full", world.open(mail.seat_link)
+            while match.awaited:
+                match.move_well()
+            yield f"{key}-full-result", match.page("Ada")
 
 
 def _arriving(world):

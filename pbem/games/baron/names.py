@@ -1,7 +1,7 @@
 """What players call the tiles and the amounts."""
 
 from pbem.games.baron.state import FACE_DOWN, TERRAINS
-from pbem.language import N_, _
+from pbem.language import N_, _, number_text
 
 _TERRAINS = {
     "meadow": N_("meadow"),
@@ -20,12 +20,8 @@ def terrain(key: str) -> str:
     return _("face down") if key == FACE_DOWN else _(_TERRAINS[key])
 
 
-def number(value: int) -> str:
-    return str(value).replace("-", "−")
-
-
 def signed(value: int) -> str:
-    return f"+{value}" if value > 0 else number(value)
+    return f"+{value}" if value > 0 else number_text(value)
 
 
 def valued(key: str) -> str:

@@ -8,7 +8,7 @@ from pbem.gamekit.moves import Event, Seat
 from pbem.gamekit.voice import Recap, Voice
 from pbem.games.baron import events, names
 from pbem.games.baron.words import narrate
-from pbem.language import _, capitalised, listed, ngettext
+from pbem.language import _, capitalised, listed, ngettext, number_text
 
 _MOVES = (events.Took, events.Laid, events.Discarded, events.Knighted)
 _MOST_TOLD_SINGLY = 2
@@ -142,7 +142,7 @@ def _sums(fight: events.Fought, opponent: events.Side | None = None) -> str:
     """Return the knight's sum against that opponent's, or else against the best."""
     other = opponent.strength if opponent else max(side.strength for side in fight.opponents)
     own = fight.knight.strength
-    return _("%(own)s to %(other)s", own=names.number(own), other=names.number(other))
+    return _("%(own)s to %(other)s", own=number_text(own), other=number_text(other))
 
 
 def _by_kind(outcomes: Sequence[_Outcome]) -> list[list[_Outcome]]:

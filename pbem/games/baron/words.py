@@ -7,7 +7,7 @@ from pbem.games.baron import events, names
 from pbem.games.baron.rules import honour_changes
 from pbem.games.baron.state import LOWEST_HONOUR, PRICES, TERRAINS, Cell, Phase, in_order
 from pbem.games.baron.view import View, foresee
-from pbem.language import _, capitalised, listed, ngettext, pgettext
+from pbem.language import _, capitalised, listed, ngettext, number_text, pgettext
 
 # The position
 
@@ -56,7 +56,7 @@ def knights_left(view: View, seat: Seat) -> str:
 
 
 def _describe_player(view: View, seat: Seat, voice: Voice) -> str:
-    honour = _("%(honour)s honour", honour=names.number(view.honour[seat]))
+    honour = _("%(honour)s honour", honour=number_text(view.honour[seat]))
     keeps = [
         _describe_keep(view, cell) for cell, keep in view.board.keeps.items() if keep.seat == seat
     ]
@@ -67,7 +67,7 @@ def _describe_keep(view: View, cell: Cell) -> str:
     board = view.board
     facts = {
         "cell": cell,
-        "worth": names.number(board.worth(cell)),
+        "worth": number_text(board.worth(cell)),
         "tiles": len(board.touching(cell)),
     }
     if board.keeps[cell].baron:
@@ -129,7 +129,7 @@ def preview(view: View, move: Move, voice: Voice) -> str:
                     "The land of %(whose)s knight at %(cell)s is then worth %(worth)s, %(gaps)s.",
                     gaps=ngettext("with %(num)d tile to go", "with %(num)d tiles to go", gaps),
                     cell=knight,
-                    worth=names.number(board.worth(knight)),
+                    worth=number_text(board.worth(knight)),
                 )
             )
     return " ".join(sentences) or _("Earns nothing now.")
@@ -156,7 +156,7 @@ def _preview_event(event: Event, voice: Voice, introduced: set[str]) -> str:
 
 def _preview_fate(event: events.Fought | events.Founded | events.Withdrew, voice: Voice) -> str:
     if isinstance(event, events.Founded):
-        return _("founds a barony for %(honour)s honour", honour=names.number(event.honour))
+        return _("founds a barony for %(honour)s honour", honour=number_text(event.honour))
     if isinstance(event, events.Withdrew):
         return _("goes back without a fight")
     owners = (side.seat for side in event.opponents)
@@ -165,7 +165,7 @@ def _preview_fate(event: events.Fought | events.Founded | events.Withdrew, voice
     else:
         opponents = listed(voice.owns(seat, "%(whose)s knight") for seat in owners)
     own, best = event.knight.strength, max(side.strength for side in event.opponents)
-    fight = {"opponents": opponents, "own": names.number(own), "best": names.number(best)}
+    fight = {"opponents": opponents, "own": number_text(own), "best": number_text(best)}
     if event.won:
         return _("beats %(opponents)s %(own)s to %(best)s", **fight)
     return _("fails against %(opponents)s, with %(own)s to %(best)s, and goes back", **fight)
@@ -252,12 +252,12 @@ def _narrate_side(side: events.Side, baron: bool, voice: Voice) -> str:
 
 def _strength_as_sum(side: events.Side) -> str:
     """Return a side's strength as a sum, such as `3 + 2 + 1 = 6`."""
-    text = names.number(sum(side.values))
+    text = number_text(sum(side.values))
     if len(side.values) > 1:
-        terms = " + ".join(map(names.number, side.values)).replace("+ −", "− ")
+        terms = " + ".join(map(number_text, side.values)).replace("+ −", "− ")
         text = f"{terms} = {text}"
     if side.halved:
-        return _("%(sum)s, halved to %(half)s", sum=text, half=names.number(side.strength))
+        return _("%(sum)s, halved to %(half)s", sum=text, half=number_text(side.strength))
     return text
 
 

@@ -1,7 +1,7 @@
 """What players call the cards, the actions and the amounts."""
 
 from pbem.games.rival_kings import state
-from pbem.language import N_, _, ngettext
+from pbem.language import N_, _, ngettext, number_text
 
 _CHARACTERS = {
     "A": N_("Regent"),
@@ -126,4 +126,4 @@ def markers(count: int) -> str:
 
 
 def points(count: int) -> str:
-    return ngettext("%(count)s point", "%(count)s points", abs(count), count=count)
+    return ngettext("%(count)s point", "%(count)s points", abs(count), count=number_text(count))

@@ -28,7 +28,7 @@ from pbem.games.rival_kings.view import (
     knows_coins,
     roles_of,
 )
-from pbem.language import _, alternatives, capitalised, listed, pgettext
+from pbem.language import _, alternatives, capitalised, listed, number_text, pgettext
 
 _HIGHEST_COST = max(kind.cost for kind in KIND_OF.values())
 
@@ -293,10 +293,10 @@ def _preview_set(card: str, completed: Group | None) -> str:
 
 
 def _score_change(before: int, after: int) -> str:
-    change = {"before": before, "after": after}
+    change = {"before": number_text(before), "after": number_text(after)}
     if after > before:
-        return pgettext("rising", "Your score goes from %(before)d to %(after)d.", **change)
-    return pgettext("falling", "Your score goes from %(before)d to %(after)d.", **change)
+        return pgettext("rising", "Your score goes from %(before)s to %(after)s.", **change)
+    return pgettext("falling", "Your score goes from %(before)s to %(after)s.", **change)
 
 
 def _skipped_actions(view: View, move: Move) -> tuple[str, ...]:

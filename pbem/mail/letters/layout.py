@@ -6,10 +6,10 @@ from functools import cache
 
 from jinja2 import Environment, StrictUndefined, select_autoescape
 
-from pbem.display.scoreboard import score_text
 from pbem.display.templating import configure_templates, template_loader
 from pbem.drawing.seats import look
 from pbem.drawing.text import wrapped
+from pbem.language import number_text
 from pbem.mail.letters.letter import Letter, Link
 from pbem.replies.quotes import MARK
 
@@ -56,5 +56,5 @@ def _templates() -> Environment:
     )
     configure_templates(environment)
     environment.globals.update(mark=MARK, look=look)
-    environment.filters["number"] = score_text
+    environment.filters["number"] = number_text
     return environment

@@ -85,5 +85,5 @@ def test_a_button_says_what_it_does():
     view, move = GAME.view(revealed("B", "F"), 1), GAME.parse("build B1")
     assert GAME.explain(view, move, voice) == "Build the quarry for 2 coins"
     assert GAME.preview(view, move, voice) == (
-        "Matches the mason. Your score goes from -1 to 0. You give up: recruit."
+        "Matches the mason. Your score goes from −1 to 0. You give up: recruit."
     )

@@ -7,9 +7,9 @@ from pbem.drawing.glyphs import glyph
 from pbem.drawing.palette import CARD, INK, WHITE
 from pbem.drawing.scene import Circle, Colour, Label, Polygon, Shape
 from pbem.drawing.seats import look, sign
-from pbem.games.baron import names
 from pbem.games.baron.picture.grid import hexagon
 from pbem.games.baron.state import FACE_DOWN, TERRAINS, Keep
+from pbem.language import number_text
 
 TABLE = "#3d2c22"
 TRAY = "#2b1e17"
@@ -56,7 +56,7 @@ def coin_radius(tile_size: float) -> float:
 def coin(points: int, x: float, y: float, radius: float) -> list[Shape]:
     """Return a tile's value on a disc, which is dark if the value is negative."""
     disc, ink, size = (CARD, INK, 1.75) if points > 0 else (INK, WHITE, 1.6)
-    return [Circle(x, y, radius, disc), centred(names.number(points), x, y, radius * size, ink)]
+    return [Circle(x, y, radius, disc), centred(number_text(points), x, y, radius * size, ink)]
 
 
 def piece(keep: Keep, x: float, y: float, size: float) -> list[Shape]:

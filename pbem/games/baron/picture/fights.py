@@ -10,11 +10,11 @@ from pbem.drawing.seats import look, sign
 from pbem.drawing.text import text_width
 from pbem.gamekit.moves import Event
 from pbem.gamekit.voice import Voice
-from pbem.games.baron import names
 from pbem.games.baron.events import Fought, Side
 from pbem.games.baron.picture import art
 from pbem.games.baron.picture.grid import Grid
 from pbem.games.baron.state import Cell, Keep, neighbours
+from pbem.language import number_text
 
 _RAYS = 12
 _ROW = 36
@@ -84,7 +84,7 @@ def key_mark(x: float, y: float, radius: float) -> list[Shape]:
 
 def plaque(fighter: Fighter, x: float, y: float, height: float) -> list[Shape]:
     """Return a fighter's sum: crowned on their colour for a winner, and else on white."""
-    seat, text = fighter.side.seat, names.number(fighter.side.strength)
+    seat, text = fighter.side.seat, number_text(fighter.side.strength)
     colour = look(seat).colour
     fill, ink = (colour, WHITE) if fighter.won else (WHITE, colour)
     size, mark = height * 0.92, height * 0.66

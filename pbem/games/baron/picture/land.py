@@ -8,10 +8,10 @@ from pbem.drawing.scene import Circle, Colour, Label, Polygon, Shape, Spot
 from pbem.drawing.seats import emblem, look
 from pbem.drawing.text import fitting_size
 from pbem.gamekit.moves import Seat
-from pbem.games.baron import names
 from pbem.games.baron.picture import art, fights
 from pbem.games.baron.picture.grid import HEXAGON_WIDTH, Grid, beside, hexagon
 from pbem.games.baron.state import Board, Cell, Turn, neighbours
+from pbem.language import number_text
 
 _PLACE = "#4c392d"
 _SEAM = "#7f9654"
@@ -53,6 +53,11 @@ def land(
 def spot(cell: Cell, grid: Grid) -> Spot:
     outlined, whole = (Polygon(hexagon(*grid.centre(cell), grid.size * s)) for s in (_OUTLINED, 1))
     return Spot(cell, outlined, (whole,))
+
+
+def played_spot(cell: Cell, grid: Grid) -> Spot:
+    """Return the spot of a cell just played on. Its outline goes round the ring and the value."""
+    return Spot(cell, Circle(*grid.centre(cell), grid.size * 1.02))
 
 
 def _coordinate(cell: Cell, grid: Grid, colour: Colour) -> Label:
@@ -148,7 +153,7 @@ def _walls(board: Board, grid: Grid) -> Iterator[Shape]:
 
 def _worth(board: Board, baron: Cell, grid: Grid) -> list[Shape]:
     (x, y), radius = grid.centre(baron), art.coin_radius(grid.size) * 1.1
-    worth, colour = names.number(board.worth(baron)), look(board.keeps[baron].seat).colour
+    worth, colour = number_text(board.worth(baron)), look(board.keeps[baron].seat).colour
     size, y = fitting_size(worth, radius * 1.75, radius * 1.6, bold=True), y + grid.size * 0.54
     return [Circle(x, y, radius, colour, WHITE), art.centred(worth, x, y, size, WHITE)]
 

@@ -12,7 +12,7 @@ from pbem.games.baron import names, words
 from pbem.games.baron.picture import art, fights, land
 from pbem.games.baron.state import PRICES, Keep
 from pbem.games.baron.view import View, marked_turns
-from pbem.language import _
+from pbem.language import _, number_text
 
 _Mark = Callable[[float, float, float], list[Shape]]
 _SLOTS = len(PRICES)
@@ -114,7 +114,7 @@ def players(view: View, voice: Voice, left: float, top: float, width: float) -> 
         shapes += [
             *emblem(seat, left + 18, y, 17),
             Label(left + 32, y + 5, name, 14, art.ON_TABLE),
-            Label(right, y + 5, names.number(honour), 15, art.ON_TABLE, "end", bold=True),
+            Label(right, y + 5, number_text(honour), 15, art.ON_TABLE, "end", bold=True),
         ]
     return Panel(height, shapes)
 

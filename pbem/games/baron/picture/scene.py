@@ -84,8 +84,9 @@ def _table(view: View, grid: Grid, parts: Sequence[Panel], width: float, height:
     shapes = land.land(board, grid, turns, places)
     # A page marks the cell of a drafted move, which is no longer free.
     just_played = [cell for turn in turns[-2:] for cell in (turn.tile, turn.knight) if cell]
-    tappable = dict.fromkeys((*places, *board.free_meadows(), *just_played))
+    tappable = (*places, *board.free_meadows())
     spots = [spot for part in parts for spot in part.spots]
+    spots += [land.played_spot(cell, grid) for cell in just_played if cell not in tappable]
     return Scene(
         width,
         height,
