@@ -25,6 +25,7 @@ class Frame:
 
     step: int
     perspective: Perspective
+    waiting: list[int]
 
 
 def positions(match: MatchContext) -> Iterator[Position]:
@@ -51,5 +52,5 @@ def frames(match: MatchContext, number: int | None) -> list[Frame]:
     for position in positions(match):
         perspective = Perspective(game, voice, game.view(position.state, number))
         if not found or perspective.view != found[-1].perspective.view:
-            found.append(Frame(position.step, perspective))
+            found.append(Frame(position.step, perspective, sorted(game.waiting(position.state))))
     return found

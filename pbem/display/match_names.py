@@ -1,6 +1,8 @@
 """What to call a match, and those whom it waits for."""
 
 import zlib
+from collections.abc import Sequence
+from textwrap import wrap
 
 from pbem.db.tables import League
 from pbem.language import _, listed
@@ -14,6 +16,7 @@ Nunki Polaris Pollux Porrima Procyon Regulus Rigel Sabik Sadira Saiph Sargas Sha
 Tarazed Tegmine Thuban Vega Wezen Zaurak
 """
 _STARS = _STAR_NAMES.split()
+_LONG_NAME, _BRIEF_NAME = 16, 14
 
 
 def match_title(match: MatchContext, number: int | None) -> str:
@@ -33,3 +36,15 @@ def short_name(match_id: str) -> str:
 
 def awaited_names(match: MatchContext) -> str:
     return listed(match.names[number - 1] for number in match.awaited)
+
+
+def brief_names(names: Sequence[str]) -> tuple[str, ...]:
+    """Return the names with long ones cut to their first words, unless two would then be alike."""
+    brief = tuple(
+        wrap(name, _BRIEF_NAME, break_long_words=False, break_on_hyphens=False)[0]
+        if len(name) > _LONG_NAME
+        else name
+        for name in names
+    )
+    is_clear = len({name.casefold() for name in (*brief, _("You"))}) > len(names)
+    return brief if is_clear else tuple(names)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pbem.display.history import Position, positions
 from pbem.display.score_chart import score_chart
-from pbem.display.story import Happening, in_brief
+from pbem.display.story import Happening, Story, brief_voice, in_brief
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.voice import Voice
@@ -21,14 +21,16 @@ _STAGES_IN_WORDS = 4
 class Swing:
     """A turn that changed the lead by much."""
 
-    step: int
-    """Where it ended."""
+    query: str
+    """What opens it in looking back."""
     text: str
     change: str
 
 
 @dataclass(frozen=True)
 class Review:
+    cut_short: Sequence[str]
+    """What ended it before its time, such as a resignation."""
     parts: Mapping[int, str]
     """Each seat's score taken apart, if the game can do that, without parts that nobody has."""
     chart: Scene | None = None
@@ -45,17 +47,19 @@ class _Turn:
 
 
 def review(match: MatchContext, reader: int | None) -> Review:
-    game, voice = match.game, Voice(reader, match.names)
+    game, voice = match.game, brief_voice(match, reader)
     course = _course_that_counts(match)
+    cut_short = [passage.text for passage in Story(match, reader, match.step).passages]
     if not course:
-        return Review({})
+        return Review(cut_short, {})
     parts, turns = _score_parts(game, course, voice), _turns(game, course)
     scores = [turn.scores for turn in turns]
     if len(set(scores)) == 1:
-        return Review(parts)
+        return Review(cut_short, parts)
     swung = _largest_swings(scores)
     swings = [_swing(game, turns[n - 1], turns[n], voice) for n in swung]
-    return Review(parts, score_chart(scores, swung, voice), _in_words(scores, voice), swings)
+    chart = score_chart(scores, swung, voice, game.has_emblems)
+    return Review(cut_short, parts, chart, _in_words(scores, voice), swings)
 
 
 def _course_that_counts(match: MatchContext) -> list[Position]:
@@ -113,7 +117,7 @@ def _swing(game: AnyGame, before: _Turn, turn: _Turn, voice: Voice) -> Swing:
         if gain
     )
     text = " ".join(line.text for line in in_brief(game, seen, voice))
-    return Swing(turn.end.step, text, ", ".join(changes))
+    return Swing(f"step={turn.end.step}&since={before.end.step}", text, ", ".join(changes))
 
 
 def _in_words(scores: Sequence[Sequence[int]], voice: Voice) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
-from pbem.drawing.palette import CARD, DARK_GOLD, EDGE, GOLD, INK, MUTED
+from pbem.drawing.palette import CARD, DARK_GOLD, EDGE, GOLD, GREEN, INK, MUTED
 from pbem.drawing.scene import Circle, Label, Line, Scene, Shape
 from pbem.drawing.seats import emblem, look
 from pbem.drawing.text import shortened, text_width
@@ -16,9 +16,13 @@ _WIDEST_NAME = 84
 _NAME_HEIGHT = 19
 _MARK_RADIUS = 9
 _MOST_RULES = 5
+_PLAIN_INKS = (INK, "#9c927b", GREEN, "#7d8fa3", DARK_GOLD)
+"""For a game with colours of its own, which ours would contradict."""
 
 
-def score_chart(scores: Sequence[Sequence[int]], marked: Sequence[int], voice: Voice) -> Scene:
+def score_chart(
+    scores: Sequence[Sequence[int]], marked: Sequence[int], voice: Voice, has_emblems: bool
+) -> Scene:
     """Return a line for each seat through the scores after each turn. `marked` get numbers."""
     rules = _rules(min(map(min, scores)), max(map(max, scores)))
     final = dict(enumerate(scores[-1], 1))
@@ -46,10 +50,11 @@ def score_chart(scores: Sequence[Sequence[int]], marked: Sequence[int], voice: V
     heights = _apart([down(final[seat]) for seat in seats], _NAME_HEIGHT, _BOTTOM)
     for seat, y in reversed(list(zip(seats, heights, strict=True))):
         path = [(across(turn), down(own[seat - 1])) for turn, own in enumerate(scores)]
+        ink = look(seat).colour if has_emblems else _PLAIN_INKS[(seat - 1) % len(_PLAIN_INKS)]
         shapes += [
-            Line(tuple(path), look(seat).colour, 2.5),
-            Line((path[-1], (right + 14, y)), look(seat).colour),
-            *emblem(seat, right + 20, y, 17),
+            Line(tuple(path), ink, 2.5),
+            Line((path[-1], (right + 14, y)), ink),
+            *(emblem(seat, right + 20, y, 17) if has_emblems else [Circle(right + 20, y, 6, ink)]),
             Label(right + 31, y + 4.5, names[seat], 13, bold=True),
         ]
     return Scene(_WIDTH, _HEIGHT, tuple(shapes), background=CARD)

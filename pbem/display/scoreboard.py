@@ -8,7 +8,7 @@ from pbem.db.limits import DAY
 from pbem.db.notices import failing_since
 from pbem.db.tables import Player, Seat
 from pbem.display.league_results import substituted_seats
-from pbem.display.match_names import awaited_names
+from pbem.display.match_names import awaited_names, brief_names
 from pbem.display.match_terms import level_names, turn_promise
 from pbem.display.perspective import Perspective
 from pbem.display.times import day_text, moment_text
@@ -29,6 +29,7 @@ class ScoreboardRow:
     note: str
     deadline: datetime | None = None
     seat: int = 0
+    brief_name: str = ""
     emblem: int | None = None
     """The seat, if its game has emblems."""
 
@@ -42,9 +43,11 @@ class Banner:
 
 def scores(match: MatchContext, reader: int | None) -> list[ScoreboardRow]:
     """Return a row for each seat: by number while the match runs, and then by place."""
+    brief = brief_names(match.names)
     return [
         ScoreboardRow(
             name=match.names[seat.number - 1],
+            brief_name=brief[seat.number - 1],
             is_reader=seat.number == reader,
             score=seat.score,
             seat=seat.number,

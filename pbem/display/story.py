@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from pbem.db.tables import Incident, IncidentKind
+from sqlmodel import col, select
+
+from pbem.db.tables import Incident, IncidentKind, Turn
+from pbem.display.match_names import brief_names
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.log import play_through
@@ -59,7 +62,7 @@ class Story:
         incidents = dict.fromkeys(text for _step, text in self._incidents)
         return [
             *map(NewsLine, incidents),
-            *in_brief(self.match.game, self._happenings, self._voice),
+            *in_brief(self.match.game, self._happenings, brief_voice(self.match, self.reader)),
         ]
 
     @cached_property
@@ -104,14 +107,26 @@ class Story:
         return told[:-1] if is_empty else told
 
 
+def last_round_step(match: MatchContext) -> int:
+    """Return where the last round of turns began, which is a spectator's news."""
+    has_ended = Turn.match_id == match.id, col(Turn.ended_at).is_not(None)
+    latest = select(Turn.first_step).where(*has_ended).order_by(col(Turn.id).desc())
+    return min(match.session.exec(latest.limit(len(match.seats))), default=0)
+
+
+def brief_voice(match: MatchContext, reader: int | None) -> Voice:
+    return Voice(reader, brief_names(match.names))
+
+
 def in_brief(game: AnyGame, happenings: Sequence[Happening], voice: Voice) -> list[NewsLine]:
-    """Return the reader's own deeds, what was done to them, and a line for each of the others."""
+    """Return the reader's own deeds, what was done to them, and the others' as they moved."""
     if game.recap is None:
         return _headlines(game, happenings, voice)
     recap = game.recap([one.event for one in happenings], voice)
+    last_moved = {one.mover: one.step for one in happenings}
     deeds = {
-        seat: NewsLine(text, seat if game.has_emblems else None)
-        for seat, text in sorted(recap.deeds.items())
+        seat: NewsLine(recap.deeds[seat], seat if game.has_emblems else None)
+        for seat in sorted(recap.deeds, key=lambda seat: last_moved.get(seat, -1))
     }
     own = deeds.pop(voice.reader or 0, NewsLine(""))
     lines = own, NewsLine(recap.to_reader, hits_reader=True), *deeds.values()

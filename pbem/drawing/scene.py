@@ -84,4 +84,4 @@ class Scene:
     large: bool = False
     """Whether it holds so much that a page should offer to zoom in."""
     highlight: Box | None = None
-    """Where the latest thing happened. After a move, a phone keeps this part in view."""
+    """Where the latest thing happened. When there is news, a phone shows this part first."""

@@ -33,6 +33,8 @@ class Sketch(Generic[View]):
     """Every move that can follow. There are none if that needs dice, a secret or another player."""
     button: str = ""
     """What confirming does, if more comes of it than the moves: "Attack and roll"."""
+    is_over: bool = False
+    """Whether the drafted moves end the turn. The button then says so."""
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,7 @@ def lasting_lines(mail):
     anew = "^===|SHA-256|geheime|The secret|Saison aussetzen|Ligaleitung|take over|has closed"
     anew += "|Tabellen bleiben|keine mehr"
     anew += r"|^\* [SB][12], | against \d|More moves|» Attack|\.attack\.|pick=from|^You lost"
+    anew += r"|: -\d"  # It has a true minus sign now.
     if mail["kind"] in ("turn", "reminder", "digest", "reveal"):
         del lines[0]  # Its preview.
     if re.search("Cup|Ladder", mail["subject"]):  # It spoke of leagues, seasons and points.

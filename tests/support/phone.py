@@ -105,6 +105,7 @@ class Phone:
             (target if target.count() else element).click()
 
     def _check_screen(self):
+        self.page.evaluate("document.getAnimations().forEach(one => one.finish())")
         seen = self.page.evaluate(_SCREEN)
         assert (seen["scrolled"], seen["thinnest"]) == (0, 44), self.page.url
         assert seen["words"] >= 0

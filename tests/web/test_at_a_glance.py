@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.display.match_names import brief_names
 from pbem.games import all_games
 from tests.support.packages import NIM
 
@@ -85,3 +86,26 @@ def test_a_waiting_page_offers_a_reload_and_its_poll_writes_nothing(world):
     match.move("Ben")
     assert world.open(reload["data-poll"]).text != reload["data-progress"]
     assert page.follow("Reload").heading == "Done: waiting for Cy"
+
+
+@pytest.mark.parametrize(
+    ("names", "brief"),
+    [
+        (("Ada Lovelace", "Karl-Friedrich Lüdenscheidt"), ("Ada Lovelace", "Karl-Friedrich")),
+        (("Dr. Hans Oberhuber", "Bot Alder"), ("Dr. Hans", "Bot Alder")),
+        (("Annegret Oberhuber", "Annegret"), ("Annegret Oberhuber", "Annegret")),
+    ],
+)
+def test_long_names_are_cut_to_their_first_words_if_that_tells_them_apart(names, brief):
+    assert brief_names(names) == brief
+
+
+def test_a_spectator_gets_the_last_round_at_a_glance(world):
+    match = world.start("Ada", "Ben", "Cy", game="baron")
+    movers = []
+    while len(movers) < 5:
+        movers += (mover := match.awaited)
+        while match.awaited == mover:
+            match.move_well()
+    news = texts(match.page("Ada").follow("A page for spectators"), ".glance li")
+    assert [line.split()[0] for line in news] == movers[-3:]

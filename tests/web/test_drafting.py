@@ -97,7 +97,7 @@ def test_conquest_drafts_up_to_the_dice_and_stops_in_one_tap(world):
     fewer = ending.follow("+1")
     assert drafted(fewer) == [stop, f"place 1 {placing.split()[-1]}"]
     assert "to place" in fewer.text
-    assert ending.press("Make these moves").heading.startswith("Done")
+    assert ending.press("Confirm and end your turn").heading.startswith("Done")
 
 
 def test_links_with_picks_from_the_first_release_still_lead_on(world):

@@ -60,7 +60,9 @@ def test_a_match_in_which_nobody_scored_has_no_chart(make_world, packages):
     world = make_world()
     page = world.start("Ada", "Ben", game="nim").page("Ada").follow("Resign").press()
     assert (page.heading, page.soup.select(".course")) == ("Ben won", [])
-    assert len(world.mail("Ben", "result").pictures) == 1
+    assert "You resigned." in texts(page, ".banner p")
+    mail = world.mail("Ben", "result")
+    assert (len(mail.pictures), "Ada resigned." in mail.soup.get_text()) == (1, True)
 
 
 @pytest.mark.parametrize("key", all_games())

@@ -24,8 +24,9 @@ def visit(make_world, chromium):
     world = make_world(PBEM_BASE_URL="")
 
     @contextmanager
-    def visiting(game="baron", viewport=PHONE):
-        with serving(world) as base_url, chromium.new_context(viewport=viewport) as context:
+    def visiting(game="baron", viewport=PHONE, javascript=True):
+        options = {"viewport": viewport, "java_script_enabled": javascript}
+        with serving(world) as base_url, chromium.new_context(**options) as context:
             match, page = world.start("Ada", "Ben", game=game), context.new_page()
             page.add_init_script(COUNT_FETCHES)
             page.clock.install(time=0)
@@ -66,6 +67,9 @@ def test_it_never_replaces_typed_text(visit):
         page.clock.run_for(3000)
         expect(page.get_by_role("link", name="The match has moved on")).to_be_in_viewport()
         expect(page.get_by_label("Your message")).to_have_value("Good lu")
+        page.get_by_role("link", name="The match has moved on").click()
+        expect(page.get_by_role("heading", level=1)).to_have_text("It’s your turn")
+        expect(page.get_by_label("Your message")).to_have_value("Good lu")
 
 
 def test_it_stops_while_the_tab_is_hidden_and_after_a_quarter_of_an_hour(visit):
@@ -93,10 +97,23 @@ def test_a_tap_shows_at_once_and_a_double_tap_counts_once(visit):
         (request,) = held
         request.continue_()
         expect(page.get_by_role("heading", level=1)).to_contain_text("Take the")
-        # A quick site has answered before the second half arrives.
-        page.get_by_role("button", name="Confirm").dispatch_event("click", {"detail": 2})
         assert page.evaluate("[fetches, history.length]") == [1, entries + 1]
-        assert match.page(match.awaited[0]).heading == "It’s your turn"
+
+
+@pytest.mark.parametrize("javascript", [False, True])
+def test_a_new_screen_ignores_the_second_half_of_a_double_tap(visit, javascript):
+    with visit(javascript=javascript) as (match, page, url):
+        # The style sheet's time stands still, however slow this machine is.
+        page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0})
+        page.goto(f"{url(match.awaited[0])}?step={match.step}&draft=take+1")
+        box, step = page.get_by_role("button", name="Confirm").bounding_box(), match.step
+        middle = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+        hit = "at => document.elementFromPoint(...at).tagName"
+        assert page.evaluate(hit, middle) != "BUTTON"
+        page.evaluate("document.getAnimations().forEach(one => one.finish())")
+        with page.expect_navigation():
+            page.mouse.click(*middle)
+        assert match.step == step + 1
 
 
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])

@@ -36,7 +36,8 @@ def ends_turn(move: Move) -> bool:
 def draft(before: Sketch[View], move: Move) -> Sketch[View]:
     seen = before.view
     state, _events = rules.play(_placeholder_state(seen), seen.mover, move)
-    return Sketch(view(state, seen.mover), rules.legal(state, seen.mover))
+    legal = rules.legal(state, seen.mover)
+    return Sketch(view(state, seen.mover), legal, is_over=not legal)
 
 
 def next_turn(seen: View, sealed: Move | None) -> Sketch[View] | None:

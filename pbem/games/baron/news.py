@@ -106,7 +106,7 @@ def _fall(fell: events.Fell, fight: events.Fought | None, voice: Voice) -> _Outc
     if fight and fell.seat == voice.reader:
         baron = next(side for side in fight.opponents if side.cell == fell.cell)
         text = _(
-            "%(name)s beat your baron at %(cell)s, %(sums)s: %(honour)s honour.",
+            "%(name)s beat your baron at %(cell)s, %(sums)s. Your honour: %(honour)s.",
             name=voice.name(fight.knight.seat),
             cell=fell.cell,
             sums=_sums(fight, baron),

@@ -72,7 +72,8 @@ def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
         return Sketch(before.view, button=_("Attack and roll"))
     seat = before.view.position.mover
     state, _events = rules.play(before.view.position, seat, drafted)
-    return Sketch(View(seat, state), rules.legal(state, seat))
+    legal = rules.legal(state, seat)
+    return Sketch(View(seat, state), legal, is_over=not legal)
 
 
 def next_turn(view: View, sealed: Move | None) -> Sketch[View] | None:

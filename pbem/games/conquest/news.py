@@ -15,6 +15,8 @@ from pbem.language import _, alternatives, listed, pgettext
 
 _MOST_NAMES = 3
 """How many territories a sentence names before it counts."""
+_MOST_CONQUESTS = 5
+"""The same for those that changed hands."""
 
 
 def recap(events: Sequence[Event], voice: Voice) -> Recap:
@@ -32,9 +34,13 @@ def _defence(battles: Sequence[Attacked]) -> str:
             return _("You lost %(lands)s, %(dice)s.", lands=_some(lost), dice=dice)
         return _("You held %(lands)s, %(dice)s.", lands=_some(held), dice=dice)
     if lost and held:
-        return _("You lost %(lost)s, but held %(held)s.", lost=_some(lost), held=_some(held, 2))
+        return _(
+            "You lost %(lost)s, but held %(held)s.",
+            lost=_some(lost, _MOST_CONQUESTS),
+            held=_some(held, 2),
+        )
     if lost:
-        return _("You lost %(lands)s.", lands=_some(lost))
+        return _("You lost %(lands)s.", lands=_some(lost, _MOST_CONQUESTS))
     return _("You held %(lands)s.", lands=_some(held)) if held else ""
 
 
@@ -61,10 +67,10 @@ def _offence(seat: Seat, battles: Sequence[Attacked], voice: Voice) -> str:
             return voice.did(seat, "%(who)s took %(lands)s, %(dice)s.", **told)
         return voice.did(seat, "%(who)s failed to take %(lands)s, %(dice)s.", **told)
     if taken and missed:
-        told = {"taken": _some(taken), "missed": _some(missed, 2, alternatives)}
+        told = {"taken": _some(taken, _MOST_CONQUESTS), "missed": _some(missed, 2, alternatives)}
         return voice.did(seat, "%(who)s took %(taken)s, but not %(missed)s.", **told)
     if taken:
-        return voice.did(seat, "%(who)s took %(lands)s.", lands=_some(taken))
+        return voice.did(seat, "%(who)s took %(lands)s.", lands=_some(taken, _MOST_CONQUESTS))
     return voice.did(seat, "%(who)s failed to take %(lands)s.", lands=_some(missed))
 
 

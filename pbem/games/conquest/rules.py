@@ -126,6 +126,7 @@ def play(state: State, seat: Seat, chosen: Move) -> _Result:
             return replace(state, phase=Phase.DICE, attack=(source, target)), []
         case "place", (count, name):
             state = state.with_units(name, state.territories[name].units + int(count))
+            state = replace(state, placed=name)
             return _place_or_end_turn(
                 state, state.to_place - int(count), [events.Placed(seat, name, int(count))]
             )
@@ -190,7 +191,9 @@ def fight(state: State, attack: tuple[int, ...], defence: tuple[int, ...]) -> _R
     seat, (source, target) = state.mover, state.attack
     battle = events.Attacked(seat, source, target, attack, defence, state.territories[target].owner)
     battles = (*state.battles, battle)
-    state = replace(state.with_units(source, 1), phase=Phase.ATTACK, attack=None, battles=battles)
+    state = replace(
+        state.with_units(source, 1), phase=Phase.ATTACK, attack=None, battles=battles, placed=None
+    )
     if battle.won:
         moved = min(len(attack) - 1, state.territories[target].capacity)
         state = replace(state.with_units(target, moved, seat), taken=(*state.taken, target))

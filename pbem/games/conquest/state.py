@@ -50,6 +50,8 @@ class State:
     """The attacks of this turn."""
     battles_before: tuple[Attacked, ...] = ()
     """The attacks of the turn before."""
+    placed: str | None = None
+    """The territory that last got new units, unless there has been an attack since."""
 
     def held(self, seat: Seat) -> list[str]:
         """Return the names of the seat's territories."""

@@ -49,7 +49,7 @@ def draft(before: Sketch[View], drafted: Move) -> Sketch[View]:
         return Sketch(before.view)
     if drafted.verb == "done":
         done = replace(seen.roles[seen.me], done=True)
-        return Sketch(replace(seen, roles={**seen.roles, seen.me: done}, actor=None))
+        return Sketch(replace(seen, roles={**seen.roles, seen.me: done}, actor=None), is_over=True)
     after = _view_after(seen, drafted)
     if after.coins_unknown and not seen.is_plan:
         return Sketch(after, button=_("Take the coins and count them"))

@@ -14,9 +14,8 @@ from pbem.language import _, listed, ngettext
 _E = TypeVar("_E", bound=Event)
 _LONGEST_LINE = 135
 """In characters, which is three lines on a phone."""
-_LONGEST_DEEDS = 64
+_LONGEST_DEEDS = 85
 """In characters, without the player's name."""
-_MOST_LISTED = 3
 
 
 def recap(happened: Sequence[Event], voice: Voice) -> Recap:
@@ -117,14 +116,17 @@ def _deeds(seat: Seat, happened: Sequence[Event], voice: Voice) -> list[str]:
         for event in happened
         if _doer(event) == seat and (voice.reader is None or _target(event) != voice.reader)
     ]
-    clauses = [
+    # What moves the scores comes first.
+    weighed = (
         *_purchases(own),
+        *_meddling(own, voice),
         *_quarrels(seat, own, _all(events.Clashed, happened), voice),
         *_gains(own),
-        *_meddling(own, voice),
-    ][:_MOST_LISTED]
-    while len(clauses) > 1 and len(listed(clauses)) > _LONGEST_DEEDS:
-        clauses.pop()
+    )
+    clauses = list(weighed[:1])
+    for clause in weighed[1:]:
+        if len(listed([*clauses, clause])) <= _LONGEST_DEEDS:
+            clauses.append(clause)
     if clauses:
         return clauses
     played = [dict(reveal.cards)[seat] for reveal in _all(events.Revealed, happened)]
@@ -153,7 +155,7 @@ def _quarrels(
     rivals = [
         other
         for clash in clashes
-        if seat in clash.seats and voice.reader not in clash.seats
+        if seat == clash.seats[0] and voice.reader not in clash.seats
         for other in clash.seats
         if other != seat
     ]

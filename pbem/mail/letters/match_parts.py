@@ -104,7 +104,7 @@ class MatchParts:
     def glance(self, story: Story) -> Glance:
         rows = leaders_first(scores(self.context.match, self.context.seat.number))
         width = _SCORE_LINE / len(rows) - _BESIDE_A_NAME
-        short = [replace(row, name=shortened(row.name, width, 14)) for row in rows]
+        short = [replace(row, name=shortened(row.brief_name, width, 14)) for row in rows]
         return Glance(short, story.glance)
 
     def news(self, story: Story, heading: str, if_cut: str, beside_board: bool) -> News | None:

@@ -40,11 +40,15 @@ class Board:
         return cls(scene, Markup(to_svg(scene, title, links, picked, focus)), wide_svg)
 
     @classmethod
-    def to_watch(cls, perspective: Perspective, is_running: bool) -> "Board":
+    def to_watch(
+        cls, perspective: Perspective, is_running: bool, picked: Sequence[str] = ()
+    ) -> "Board":
         """Return a board without links. While the match runs, it opens on the latest deed."""
         scene = perspective.scene
         opens = is_running and scene.highlight
-        return cls.of(perspective, focus_on(scene, [], scene.highlight) if opens else None)
+        return cls.of(
+            perspective, focus_on(scene, [], scene.highlight) if opens else None, picked=picked
+        )
 
 
 def decorative_svg(scene: Scene, true_size: bool = False) -> Markup:

@@ -103,15 +103,15 @@ class Screen:
     def confirm_label(self) -> str:
         if self.draft.is_plan:
             return _("Save this plan")
-        if self.ending:
+        if self.ending or self.draft.now.is_over:
             return _("Confirm and end your turn")
         if self.is_partial:
             return _("Confirm, and finish your turn later")
         count = len(self.draft.drafted)
         return self.draft.now.button or ngettext("Make this move", "Make these moves", count)
 
-    def board(self, just_moved: bool = False) -> Board:
-        """Return the board. It opens on what came of a move, or else on what can be tapped."""
+    def board(self, has_news: bool = False) -> Board:
+        """Return the board. It opens on the news, or else on what can be tapped."""
         taps, scene = self.taps, self.taps.perspective.scene
         links = {
             choice: Link(self.url(tap), tap.label, goes_on=not tap.pick)
@@ -119,18 +119,23 @@ class Screen:
         }
         spots = {spot.choice: spot for spot in scene.spots}
         in_view = [spots[choice] for choice in taps.in_view if choice in spots]
-        focus = focus_on(scene, in_view, scene.highlight if just_moved else None)
+        focus = focus_on(scene, in_view, scene.highlight if has_news else None)
         return Board.of(taps.perspective, focus, links, taps.marked)
 
     @property
     def buttons(self) -> list[Tap]:
         """As many as fit. The last is kept, since it is often the way to do nothing."""
         buttons = self.taps.buttons
-        return [*buttons[: _MOST_BUTTONS - 2], buttons[-1]] if self.has_more else buttons
+        return [*buttons[: self._room - 2], buttons[-1]] if self.has_more else buttons
 
     @property
     def has_more(self) -> bool:
-        return len(self.taps.buttons) > _MOST_BUTTONS
+        return len(self.taps.buttons) > self._room
+
+    @property
+    def _room(self) -> int:
+        """How many buttons fit into two rows, where a turn's first screen also offers to end it."""
+        return _MOST_BUTTONS - bool(self.ending and not self.is_begun)
 
     @property
     def undo_url(self) -> str:

@@ -20,7 +20,7 @@ from pbem.display.perspective import Perspective
 from pbem.display.planning import plan_buttons, plan_report
 from pbem.display.review import review
 from pbem.display.scoreboard import scoreboard, seat_banner, spectator_banner
-from pbem.display.story import Story
+from pbem.display.story import Story, last_round_step
 from pbem.display.times import clock_statement
 from pbem.errors import RefusedError
 from pbem.gamekit.dice import seed_hash
@@ -85,19 +85,23 @@ def seat_page(
         )
     perspective = screen.taps.perspective
     since = next(step for step in (outdated, moved, seat.seen_step) if step is not None)
-    is_waiting, just_moved = not match.pending_turn(seat), moved is not None and outdated is None
+    is_waiting, news = not match.pending_turn(seat), Story(match, seat.number, since)
+    if is_waiting:
+        board = Board.to_watch(
+            perspective, match.running, match.game.choices(sealed) if sealed else ()
+        )
+    else:
+        board = screen.board(has_news=bool(news.glance))
     return render_template(
         "pages/seat.html",
         **own,
         **_match_values(match, seat.number, access.player.zone),
         perspective=perspective,
-        board=Board.to_watch(perspective, match.running)
-        if is_waiting
-        else screen.board(just_moved),
+        board=board,
         menu=Menu.of(perspective),
         sealed_move=sealed,
         banner=seat_banner(access, perspective, moved is not None),
-        news=Story(match, seat.number, since),
+        news=news,
         outdated=outdated is not None,
         already_made=moved is not None and outdated is not None,
         absence=absence_warning(match, seat),
@@ -120,6 +124,7 @@ def spectator_page(match: MatchContext) -> str:
         perspective=perspective,
         board=Board.to_watch(perspective, match.running),
         banner=spectator_banner(match),
+        news=Story(match, None, last_round_step(match)),
         here=url_for("spectators.watch", key=key),
         record_url=url_for("spectators.record", key=key),
         history_url=url_for("spectators.history", key=key),
@@ -193,7 +198,7 @@ def history_page(match: MatchContext, number: int | None, back: str) -> str:
     at_step = sum(frame.step <= step for frame in boards)
     shown = min(max(query_number("board", at_step), 1), len(boards))
     frame = boards[shown - 1]
-    earlier = boards[shown - 2].step if shown > 1 else 0
+    earlier = query_number("since", boards[shown - 2].step if shown > 1 else 0)
     return render_template(
         "pages/history.html",
         title=match_title(match, number),
@@ -202,6 +207,7 @@ def history_page(match: MatchContext, number: int | None, back: str) -> str:
         perspective=frame.perspective,
         board=Board.of(frame.perspective),
         told=Story(match, number, earlier, frame.step),
+        awaited=[frame.perspective.voice.whom(seat) for seat in frame.waiting],
         back=back,
     )
 

@@ -3,6 +3,7 @@
 
 const POLL_FOR = 15 * 60_000;
 const MOST_ARRIVALS = 80;
+const TEXT_FIELDS = "input[type=text], textarea";
 
 let shown = location.pathname + location.search;
 let isLoading = false;
@@ -13,11 +14,12 @@ async function fetchPage(address) {
   return answer?.ok && new DOMParser().parseFromString(await answer.text(), "text/html");
 }
 
-// Shows a page in place of this one, with the board's zoom and position kept.
+// Shows a page in place of this one, and keeps what was typed or opened, and the board's zoom and position.
 function swapIn(page, address, remember) {
   const { scrollLeft, scrollTop } = document.querySelector(".board");
   const zoomed = document.querySelector("#zoom")?.checked;
   markArrivals(page);
+  carryOver(page);
   document.body.replaceWith(page.body);
   document.title = page.title;
   history[remember](null, "", address);
@@ -25,6 +27,21 @@ function swapIn(page, address, remember) {
   if (zoomed && document.querySelector("#zoom")) document.querySelector("#zoom").checked = true;
   document.querySelector(".board")?.scrollTo(scrollLeft, scrollTop);
   startPolling();
+}
+
+function carryOver(page) {
+  const opened = [...document.querySelectorAll("details[open] > summary")].map((one) => one.textContent);
+  for (const summary of page.querySelectorAll("summary")) {
+    if (opened.includes(summary.textContent)) summary.parentElement.open = true;
+  }
+  for (const field of typedFields()) {
+    const twin = [...page.querySelectorAll(TEXT_FIELDS)].find((one) => one.name === field.name);
+    if (twin) twin.value = field.value;
+  }
+}
+
+function typedFields() {
+  return [...document.querySelectorAll(TEXT_FIELDS)].filter((field) => field.value !== field.defaultValue);
 }
 
 // Shapes that are new on the board drop in, unless nearly all are.
@@ -73,14 +90,9 @@ async function poll(reload) {
   const page = hasMovedOn && (await fetchPage(reload.href));
   if (!reload.isConnected) return;
   if (!page || isLoading) return pollLater();
-  if (isTyping()) return offerReload(reload);
+  if (typedFields().length || document.activeElement.matches(TEXT_FIELDS)) return offerReload(reload);
   swapIn(page, reload.href, "replaceState");
   showFocus();
-}
-
-function isTyping() {
-  const fields = [...document.querySelectorAll("input[type=text], textarea")];
-  return fields.some((field) => field.value !== field.defaultValue || field === document.activeElement);
 }
 
 function offerReload(reload) {
@@ -99,7 +111,7 @@ function showFocus() {
   const down = box.top < frame.top || box.bottom > frame.bottom;
   board.scrollBy(
     across ? (box.left + box.right - frame.left - frame.right) / 2 : 0,
-    down ? (box.top + box.bottom - frame.top - frame.bottom) / 2 : 0,
+    down ? Math.min((box.top + box.bottom - frame.top - frame.bottom) / 2, box.top - frame.top) : 0,
   );
 }
 
@@ -113,10 +125,9 @@ function countShares(form) {
 }
 
 document.addEventListener("click", (event) => {
-  const tapped = event.target.closest(".board a, .leaf a, .panel a, .panel button, a.brief");
+  const tapped = event.target.closest(".board a, .leaf a, .panel a, .panel button, a.brief, .moved-on");
   if (!tapped || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  // The second half of a double tap would hit whatever the first has put under the finger.
-  if (isLoading || (event.detail > 1 && !tapped.closest(".leaf"))) return event.preventDefault();
+  if (isLoading) return event.preventDefault();
   if (!tapped.matches("a") || tapped.getAttribute("href").startsWith("#")) return;
   event.preventDefault();
   followTap(tapped);

@@ -34,7 +34,7 @@ def steps(players, seed, bots):
 
 def test_a_won_fight_is_told_once_to_each_reader():
     assert recap(ADA_WINS, 2) == Recap(
-        "Ada beat your baron at O13, 5 to 2: −1 honour.",
+        "Ada beat your baron at O13, 5 to 2. Your honour: −1.",
         {1: "Ada founded a barony at M13: +6 honour."},
     )
     assert recap(ADA_WINS, 1).deeds[1] == "You won a barony at M13, 5 to 2: +6 honour."

@@ -42,7 +42,7 @@ def labels(scene):
 
 def ringed(view):
     """The seat and the cell of each ring on the land."""
-    grid = next(s for s in picture(view).spots if s.choice in COORDINATES)
+    grid = next(s for s in picture(view).spots if s.choice in COORDINATES and s.reach)
     xs, ys = zip(*grid.area.points, strict=True)
     size = (grid.reach[0].points[2][1] - grid.reach[0].points[5][1]) / 2
     x, y = Grid(size).centre(grid.choice)
@@ -139,6 +139,8 @@ def test_a_fight_shows_both_sums_and_leaves_the_freed_meadow_its_coordinate():
         and box.y < label.y < box.y + box.height
     }
     assert plaques == {(look(1).colour, "5"), (WHITE, "2")}
+    assert scene.highlight is None, "Ben is to move, and needs the tiles in view"
+    scene = picture(replace(view, seat=None))
     freed, window = labels(scene)["O13"], scene.highlight
     assert window.x < freed.x < window.x + window.width
     assert window.y < freed.y < window.y + window.height

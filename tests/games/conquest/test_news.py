@@ -46,7 +46,12 @@ def lost(target, defender=0):
         ([FoundNoRoom(1, 3)], "", "Ada had no room for 3 units."),
         (
             [won(name, 2) for name in ("peru", "texas", "brazil", "nile", "congo")],
-            "You lost Peru, Texas and 3 more.",
+            "You lost Peru, Texas, Brazil, Nile and Congo.",
+            None,
+        ),
+        (
+            [won(name, 2) for name in ("peru", "texas", "brazil", "nile", "congo", "italy")],
+            "You lost Peru, Texas, Brazil, Nile and 2 more.",
             None,
         ),
     ],

@@ -40,7 +40,9 @@ def test_a_spectator_hears_of_everyone_by_name():
     told = ambushed(None)
     assert told.to_reader == ""
     assert told.deeds[1] == "Ada clashed with Ben."
-    assert told.deeds[3] == "Cy built the quarry, stole from Ada and attacked Ben."
+    assert (
+        told.deeds[3] == "Cy built the quarry, stole from Ada, attacked Ben and dropped 1 marker."
+    )
 
 
 def test_too_much_for_a_line_is_counted():

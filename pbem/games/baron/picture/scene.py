@@ -99,7 +99,12 @@ def _table(view: View, grid: Grid, parts: Sequence[Panel], width: float, height:
 
 
 def _highlight(view: View, grid: Grid) -> Box | None:
-    """Return a box round the latest turn's fight, or else round its knight or its tile."""
+    """Return a box round the latest turn's fight, or else round its knight or its tile.
+
+    There is none while the reader needs the tiles above the land.
+    """
+    if view.mover == view.seat and view.phase in (Phase.TAKE, Phase.LAY):
+        return None
     for turn in reversed(marked_turns(view)):
         if turn.fights:
             fight = turn.fights[-1]

@@ -28,16 +28,17 @@ _LEGEND_WIDTH, _LEGEND_HEIGHT = 114, 80
 
 
 def scene(view: View, voice: Voice) -> Scene:
-    return replace(_drawn(PHONE, view.position), large=True)
+    return replace(_drawn(PHONE, view), large=True)
 
 
 def wide_scene(view: View, voice: Voice) -> Scene:
     """Return the whole world, with ornaments that would only add to the size of a mail."""
-    drawn = _drawn(WIDE, view.position)
+    drawn = _drawn(WIDE, view)
     return replace(drawn, shapes=(*sea.water(WIDE), *drawn.shapes, *sea.frame(WIDE)))
 
 
-def _drawn(sheet: Sheet, state: State) -> Scene:
+def _drawn(sheet: Sheet, view: View) -> Scene:
+    state = view.position
     lands, battles = state.territories.items(), state.battles_before + state.battles
     shapes = [
         *(_land(sheet, name, territory.owner) for name, territory in lands),
@@ -50,11 +51,13 @@ def _drawn(sheet: Sheet, state: State) -> Scene:
         shapes.append(name_label(sheet, name, territory_name(name), territory.owner))
         shapes += counter(sheet, name, territory)
     highlight, free_berths = None, list(sheet.berths)
-    if battles:
-        berth = min(sheet.berths, key=lambda corner: _distance(sheet, battles[-1], corner))
-        shapes += dice_tray.tray(battles[-1], berth, sheet.scale)
-        highlight = _around(sheet, battles[-1], berth)
+    if battle := _battle_to_show(view):
+        berth = min(sheet.berths, key=lambda corner: _distance(sheet, battle, corner))
+        shapes += dice_tray.tray(battle, berth, sheet.scale)
+        highlight = _around(sheet, battle, berth)
         free_berths.remove(berth)
+    if state.placed and state.territories[state.placed].owner == view.seat:
+        highlight = counter_box(sheet, state.placed, 40)
     shapes += sea.compass_rose(*_middle(sheet, free_berths[-1]), 38 * sheet.scale)
     return Scene(sheet.width, sheet.height, tuple(shapes), _spots(sheet), SEA, highlight=highlight)
 
@@ -75,6 +78,13 @@ def _spots(sheet: Sheet) -> tuple[Spot, ...]:
 
 
 # The latest battle
+
+
+def _battle_to_show(view: View) -> Attacked | None:
+    """Return this turn's latest battle. Of the turn before, prefer one that the reader lost."""
+    state = view.position
+    lost = [one for one in state.battles_before if one.won and one.defender == view.seat]
+    return next(reversed(state.battles or lost or state.battles_before), None)
 
 
 def _middle(sheet: Sheet, berth: Point) -> Point:

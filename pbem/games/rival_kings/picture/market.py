@@ -108,7 +108,7 @@ def _ribbon(completed: Group, middle: float, y: float, width: float) -> list[Sha
     length = min(width, text_width(text, 11.5, bold=True) + 20)
     return [
         Box(middle - length / 2, y - 7, length, 15, paint, ink, radius=7.5),
-        fitted(middle, y + 4.3, text, width - 9, 11.5, ink, bold=True),
+        fitted(middle, y + 4.3, text, width - 12, 11.5, ink, bold=True),
     ]
 
 

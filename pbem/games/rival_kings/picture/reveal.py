@@ -152,10 +152,10 @@ def _burst(x: float, y: float) -> list[Shape]:
     points = []
     for number in range(2 * _BURST_POINTS):
         angle, reach = number * pi / _BURST_POINTS, 0.74 if number % 2 else 1
-        points.append((x + 30 * reach * cos(angle), y + 17 * reach * sin(angle)))
+        points.append((x + 33 * reach * cos(angle), y + 18 * reach * sin(angle)))
     return [
         Polygon(tuple(points), "#b82a1c", CARD, 1.5),
-        fitted(x, y + 4, _("clash"), 42, 13, WHITE, bold=True),
+        fitted(x, y + 4, _("clash"), 41, 13, WHITE, bold=True),
     ]
 
 
