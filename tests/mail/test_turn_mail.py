@@ -142,3 +142,12 @@ def test_a_mail_has_five_buttons_at_most_and_a_link_to_the_rest(world, without_p
             assert {url.startswith(BASE_URL + match.seat_url(name)) for url in onward} == {True}
         match.move_well()
     assert shortened
+
+
+def test_the_buttons_stand_together_however_long_their_labels(make_world):
+    world = make_world(language="de")
+    world.start("Ada", "Ben", "Cy", "Dee")
+    mails = [world.mail(name, "turn").soup for name in ("Ada", "Ben", "Cy", "Dee")]
+    for soup in mails:
+        assert soup.select("td[bgcolor] > a, a > img")[-1].name == "img"
+    assert 3 in [len(soup.select("tr:has(> td[bgcolor] > a)")) for soup in mails]

@@ -35,6 +35,7 @@ from pbem.matches.seat_links import position_token
 _MOST_PASSAGES = 80
 _MOST_CHAT_MESSAGES = 12
 _MOST_BUTTONS = 5
+_MOST_ROWS = 3
 _MOST_SHORTCUTS = 3
 _SCORE_LINE = 600
 """The room for the scores in pixels, which is two lines on a phone."""
@@ -159,8 +160,9 @@ class MatchParts:
             links = [] if menu.to_share else self._menu_links(menu)
         if menu.to_share:
             links.append(Link(share_out, f"{self.url}#moves"))
-        has_more = bool(self._shortcuts) or len(menu.branches) + len(menu.buttons) > len(links)
-        return MoveLinks(in_rows(links), has_more)
+        rows = in_rows(links)[:_MOST_ROWS]
+        are_left_out = len(menu.branches) + len(menu.buttons) > sum(map(len, rows))
+        return MoveLinks(rows, bool(self._shortcuts) or are_left_out)
 
     def draft_url(self, moves: tuple[Move, ...]) -> str:
         context = self.context
