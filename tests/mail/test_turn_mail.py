@@ -129,13 +129,13 @@ def test_a_turn_that_a_late_plan_opens_is_mailed_at_once(make_world, packages):
 
 
 @pytest.mark.parametrize("key", all_games())
-def test_a_mail_has_five_buttons_at_most_and_a_link_to_the_rest(world, without_pictures, key):
+def test_a_mail_has_four_buttons_at_most_and_a_link_to_the_rest(world, without_pictures, key):
     match, shortened = world.start("Ada", "Ben", game=key), 0
     for _move in range(30):
         world.skip(minutes=10)
         mail = world.mail(name := match.awaited[0], "turn")
         buttons = mail.soup.select("td[bgcolor] > a")
-        assert 1 <= len(buttons) <= 5
+        assert 1 <= len(buttons) <= 4
         if len(match.page(name).moves) > len(buttons):
             shortened += 1
             onward = [a["href"] for a in mail.soup("a") if a.get_text().endswith("…")]

@@ -28,8 +28,6 @@ _SCREEN = """() => {
 _LINKS = "links => links.map(link => link.getAttribute('href'))"
 _VALUES = "fields => fields.map(field => field.value)"
 LEAST_BOARD = 280
-LEAST_MAILED_BOARD = 160
-"""On a mail's first screen, this holds the revealed cards."""
 
 
 @dataclass
@@ -117,7 +115,7 @@ class Phone:
     def _check_first_screen(self):
         move = self.page.locator("td[bgcolor] a").first.bounding_box()
         board = self.page.locator("img").bounding_box()
-        assert move["y"] + move["height"] <= board["y"] <= PHONE["height"] - LEAST_MAILED_BOARD
+        assert move["y"] + move["height"] <= board["y"] <= PHONE["height"] - 200
 
 
 def play_on_a_phone(world, chromium, game, javascript, turns=1000, moves_before=0):

@@ -34,7 +34,7 @@ from pbem.matches.seat_links import position_token
 
 _MOST_PASSAGES = 80
 _MOST_CHAT_MESSAGES = 12
-_MOST_BUTTONS = 5
+_MOST_BUTTONS = 4
 _MOST_ROWS = 3
 _MOST_SHORTCUTS = 3
 _SCORE_LINE = 600
