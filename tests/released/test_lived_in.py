@@ -54,13 +54,12 @@ def token_in(link):
 
 def lasting_lines(mail):
     """A mail's lines, but for those that have been worded anew since."""
-    lines = mail["text"].replace("▸ ", "").splitlines()
+    lines = re.sub(r"(?<=: )-(?=\d)", "−", mail["text"]).replace("▸ ", "").splitlines()
     if mail["kind"] == "answer":  # It has become shorter, and its notes are what was stored.
         return [line for line in lines if line.startswith(("We would", "Wir würden", "* We did"))]
     anew = "^===|SHA-256|geheime|The secret|Saison aussetzen|Ligaleitung|take over|has closed"
     anew += "|Tabellen bleiben|keine mehr"
     anew += r"|^\* [SB][12], | against \d|More moves|» Attack|\.attack\.|pick=from|^You lost"
-    anew += r"|: -\d"  # It has a true minus sign now.
     if mail["kind"] in ("turn", "reminder", "digest", "reveal"):
         del lines[0]  # Its preview.
     if re.search("Cup|Ladder", mail["subject"]):  # It spoke of leagues, seasons and points.
