@@ -100,6 +100,15 @@ def test_a_tap_shows_at_once_and_a_double_tap_counts_once(visit):
         assert page.evaluate("[fetches, history.length]") == [1, entries + 1]
 
 
+@pytest.mark.parametrize(("motion", "moves"), [("no-preference", "arrive"), ("reduce", "none")])
+def test_pieces_that_changed_move_unless_motion_is_to_be_reduced(visit, motion, moves):
+    with visit() as (match, page, url):
+        page.emulate_media(reduced_motion=motion)
+        page.goto(url(match.awaited[0]))
+        page.locator(".board a:visible").first.click()
+        expect(page.locator(".arrives").first).to_have_css("animation-name", moves)
+
+
 @pytest.mark.parametrize("javascript", [False, True])
 def test_a_new_screen_ignores_the_second_half_of_a_double_tap(visit, javascript):
     with visit(javascript=javascript) as (match, page, url):
