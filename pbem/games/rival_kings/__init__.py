@@ -4,6 +4,7 @@ from pbem.gamekit.contract import Game
 from pbem.games.rival_kings import (
     bot,
     drafting,
+    history,
     news,
     rules,
     rules_page,
@@ -52,7 +53,7 @@ GAME = Game(
     prompt=words.prompt,
     explain=words.explain,
     preview=words.preview,
-    narrate=words.narrate,
+    narrate=history.narrate,
     illustrate=scene.illustrate,
     recap=news.recap,
     score_parts=words.score_parts,

@@ -9,12 +9,12 @@ from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import move
 from pbem.gamekit.voice import Example, Voice
 from pbem.games.rival_kings import names, rules
+from pbem.games.rival_kings.history import narrate
 from pbem.games.rival_kings.picture.art import BACKDROPS, picture
 from pbem.games.rival_kings.picture.parts import TINTS, badge, icon
 from pbem.games.rival_kings.picture.scene import scene
 from pbem.games.rival_kings.state import CHARACTERS, KINDS, Kind, start
 from pbem.games.rival_kings.view import view
-from pbem.games.rival_kings.words import narrate
 from pbem.language import listed
 
 
