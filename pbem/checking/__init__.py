@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from pbem.checking import mail, rules, secrets, words
+from pbem.checking import mail, rules, secrets, teaching, words
 from pbem.checking.trial import NotCheckedError, Trial
 from pbem.gamekit.contract import AnyGame
 
@@ -19,6 +19,9 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
     "imagined states fit the view": secrets.imagined_states_fit,
     "everything has words": words.everything_has_words,
     "replies are understood": words.replies_are_understood,
+    "the lesson replays, and can be tapped": teaching.lesson_can_be_tapped,
+    "terms are explained": teaching.terms_are_explained,
+    "hints are legal": teaching.hints_are_legal,
     "mail stays small, and the pages open": mail.mail_stays_small,
 }
 

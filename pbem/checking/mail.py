@@ -79,6 +79,7 @@ def _check_at(site: Site, played: Playout, step: int) -> None:
     expect(size < MOST_HTML, f"a turn's mail has {size} bytes of HTML, and may have {MOST_HTML}")
     pages = (
         f"/rules/{game.key}",
+        *([f"/learn/{game.key}"] if game.lesson else []),
         f"/s/{token}",
         f"/s/{token}/history",
         f"/watch/{match.row.spectator_key}",

@@ -58,6 +58,10 @@ class Trial:
         self._at = match, step
         return None if step is None else match.states[step]
 
+    def look_away(self) -> None:
+        """Note that a failure has nothing to do with the matches."""
+        self._at = None
+
     def positions(self, count: int) -> Iterator[tuple[Playout, int, Any]]:
         """Yield the match, step and state of about `count` positions with a seat to move."""
         for match in self.matches:

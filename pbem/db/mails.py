@@ -307,6 +307,8 @@ class Answer(Contents):
     commands: list[str] = []
     is_understood: bool = False
     """Whether the reply held something that we acted on, apart from moves."""
+    is_hint: bool = False
+    """Whether the moves that it suggests are the bot's."""
     answered_turn: int | None = None
     is_short: bool = False
     """It has no board, and a reply to it is taken like one to the mail that was answered."""

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbem.display.perspective import Perspective
-from pbem.display.story import Happening
-from pbem.gamekit.log import play_through
+from pbem.gamekit.log import Happening, play_through
 from pbem.gamekit.voice import Voice
 from pbem.matches.context import MatchContext
 

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from pbem.display.history import Position, positions
 from pbem.display.score_chart import score_chart
-from pbem.display.story import Happening, Story, brief_voice, in_brief
+from pbem.display.story import Story, brief_voice, in_brief
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.log import Happening
 from pbem.gamekit.voice import Voice
 from pbem.language import _, number_text
 from pbem.matches.context import MatchContext

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 from sqlmodel import col, select
 
@@ -12,18 +11,11 @@ from pbem.db.tables import Incident, IncidentKind, Turn
 from pbem.display.match_names import brief_names
 from pbem.drawing.scene import Scene
 from pbem.gamekit.contract import AnyGame
-from pbem.gamekit.log import play_through
+from pbem.gamekit.log import Happening, play_through
 from pbem.gamekit.moves import Event
 from pbem.gamekit.voice import Passage, Voice
 from pbem.language import _
 from pbem.matches.context import MatchContext
-
-
-class Happening(NamedTuple):
-    step: int
-    mover: int | None
-    """The seat whose move caused it, or None for chance."""
-    event: Event
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ THUMB = 40
 _WINDOW_HEIGHT = 300
 _MARGIN = 14
 _MOST_ZOOM = 2
+_LOWEST_BAND = 200
 _Bounds = tuple[float, float, float, float]
 
 
@@ -27,9 +28,9 @@ def focus_on(scene: Scene, spots: Sequence[Spot], first: Box | None = None) -> F
         return Focus(Box(0, 0, scene.width, 1))
     zoom = min(max(map(_zoom_for, spots), default=1), _MOST_ZOOM)
     room = scene.width / zoom - 2 * _MARGIN, _WINDOW_HEIGHT / zoom - 2 * _MARGIN
-    shown = _bounds(first or spots[0].area)
+    shown = bounds(first or spots[0].area)
     for spot in spots:
-        own = _bounds(spot.area)
+        own = bounds(spot.area)
         wider = (
             min(shown[0], own[0]),
             min(shown[1], own[1]),
@@ -43,6 +44,16 @@ def focus_on(scene: Scene, spots: Sequence[Spot], first: Box | None = None) -> F
     return Focus(Box(left, top, right - left, bottom - top), zoom)
 
 
+def band_around(scene: Scene, area: Area | None) -> Box | None:
+    """Return a strip across the scene with the area in its middle, for a picture beside a text."""
+    if area is None:
+        return None
+    _left, top, _right, bottom = bounds(area)
+    height = min(max(bottom - top + 2 * _MARGIN, _LOWEST_BAND), scene.height)
+    top = min(max((top + bottom - height) / 2, 0), scene.height - height)
+    return Box(0, top, scene.width, height)
+
+
 def _zoom_for(spot: Spot) -> float:
     """Return the zoom at which a thumb can hit the spot."""
     areas = (spot.area, *reversed(spot.reach))
@@ -52,11 +63,12 @@ def _zoom_for(spot: Spot) -> float:
 
 
 def _length(area: Area) -> float:
-    left, top, right, bottom = _bounds(area)
+    left, top, right, bottom = bounds(area)
     return max(right - left, bottom - top, 1)
 
 
-def _bounds(area: Area) -> _Bounds:
+def bounds(area: Area) -> _Bounds:
+    """Return the area's left, top, right and bottom."""
     if isinstance(area, Box):
         return area.x, area.y, area.x + area.width, area.y + area.height
     if isinstance(area, Circle):

@@ -6,10 +6,11 @@ from functools import lru_cache
 from html import escape
 from itertools import chain
 
-from pbem.drawing.focus import Focus
+from pbem.drawing.focus import Focus, bounds
 from pbem.drawing.scene import Area, Box, Circle, Label, Line, Point, Polygon, Scene, Shape, Spot
 
 _FONT = "'Source Sans 3',sans-serif"
+_ARROW = ((0, 0), (-12, 13), (-5, 13), (-5, 24), (5, 24), (5, 13), (12, 13))
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Link:
     label: str
     goes_on: bool = False
     """Whether the link continues from the picked spot, rather than starting a new move."""
+    is_asked: bool = False
+    """Whether a lesson asks for this tap. An arrow then points at it."""
 
 
 def to_svg(
@@ -27,22 +30,26 @@ def to_svg(
     picked: Collection[str] = (),
     focus: Focus | None = None,
     true_size: bool = False,
+    window: Box | None = None,
 ) -> str:
     """Return the scene as SVG, with the spots in `links` linked and those in `picked` marked.
 
     It fills the room that it is given, unless it is to have its true size, of a pixel a unit.
+    With a `window`, it shows only that part.
     """
     links = links or {}
     ground = Box(0, 0, scene.width, scene.height, scene.background)
-    art = "".join(_shape(shape) for shape in (ground, *scene.shapes))
+    shown = window or ground
+    shapes = (s for s in scene.shapes if _reaches_into(s, window)) if window else scene.shapes
+    art = "".join(_shape(shape) for shape in (ground, *shapes))
     marks = "".join(
         _area(spot.area, 'class="picked" fill="none"')
         for spot in scene.spots
         if spot.choice in picked
     )
-    targets = "".join(
-        _target(spot, links[spot.choice]) for spot in scene.spots if spot.choice in links
-    )
+    linked = [(spot, links[spot.choice]) for spot in scene.spots if spot.choice in links]
+    linked.sort(key=lambda pair: pair[1].is_asked)  # Nothing may lie on top of its arrow.
+    targets = "".join(_target(spot, link) for spot, link in linked)
     width, anchor = f' width="{_number(scene.width)}"' if true_size else "", ""
     if focus:
         # A browser scrolls to what has the focus, even without JavaScript.
@@ -53,7 +60,7 @@ def to_svg(
         anchor = _area(focus.window, f'fill="none" {takes_focus}')
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg"{width}'
-        f' viewBox="0 0 {_number(scene.width)} {_number(scene.height)}"'
+        f' viewBox="{" ".join(map(_number, (shown.x, shown.y, shown.width, shown.height)))}"'
         f' role="{"group" if targets or focus else "img"}" aria-label="{escape(title)}"'
         f' font-family="{_FONT}" stroke-linejoin="round" stroke-linecap="round"'
         ' text-rendering="geometricPrecision">'  # Or hinting makes words wider than measured.
@@ -61,13 +68,33 @@ def to_svg(
     )
 
 
+def _reaches_into(shape: Shape, window: Box) -> bool:
+    """Return whether the shape may show between the window's top and its bottom."""
+    if isinstance(shape, Label):
+        top, bottom = shape.y - shape.size, shape.y + shape.size
+    else:
+        area = Polygon(shape.points) if isinstance(shape, Line) else shape
+        _left, top, _right, bottom = bounds(area)
+    return bottom >= window.y and top <= window.y + window.height
+
+
 def _target(spot: Spot, link: Link) -> str:
     outline = "".join(_area(area, 'fill="transparent"') for area in spot.reach)
     outline += _area(spot.area, 'class="target" fill="transparent"')
     kind = ' class="next"' if link.goes_on else ""
+    if link.is_asked:
+        kind, outline = ' rel="next"', outline + _arrow_at(spot.area)
     return (
         f'<a href="{escape(link.address)}"{kind}><title>{escape(link.label)}</title>{outline}</a>'
     )
+
+
+def _arrow_at(area: Area) -> str:
+    """Return an arrow that points down at the area, or up at it if there is no room above."""
+    left, top, right, bottom = bounds(area)
+    tip, way = (top + 3, -1) if top > 22 else (bottom - 3, 1)
+    points = tuple(((left + right) / 2 + across, tip + way * along) for across, along in _ARROW)
+    return _area(Polygon(points), 'class="arrow"')
 
 
 @lru_cache(maxsize=4096)

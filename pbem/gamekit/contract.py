@@ -15,6 +15,7 @@ from pbem.gamekit.dice import Dice
 from pbem.gamekit.moves import Chance, Event, Move, Seat
 from pbem.gamekit.phrasing import Vocabulary
 from pbem.gamekit.voice import Passage, Recap, Voice
+from pbem.language import _
 
 State = TypeVar("State")
 View = TypeVar("View")
@@ -56,6 +57,41 @@ class Variant:
     gist: str
     changes: Mapping[str, Any]
     """The game's fields that differ, such as `start` and `waits`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    """A fixed match that teaches the game. The learner has seat 1."""
+
+    opponents: Sequence[str]
+    """The names of the other seats."""
+    log: Sequence[Mapping[str, Any]]
+    """A record's log. The learner taps each move that has a `note`, and the rest plays itself.
+
+    A move of two taps also has a `second_note`. Notes are marked with `N_`.
+    """
+    last_note: str
+    """What it says at its end, which is best a tip."""
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word that the game uses, and one sentence on what it means. Both are marked with `N_`."""
+
+    words: str
+    """The ways to say it, as in "barony|baronies". The first is shown."""
+    meaning: str
+    sign: Scene | None = None
+    """How it looks on the board, in about 28 by 28 units."""
+
+    @property
+    def name(self) -> str:
+        return _(self.words).partition("|")[0]
+
+    @property
+    def key(self) -> str:
+        """What links to it say, in any language."""
+        return "-".join(self.words.partition("|")[0].split())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,12 +180,21 @@ class _Words(Generic[State, View]):
     """The words in which a reply may give a move."""
     sample_turn: str = ""
     """A whole turn as a reply, marked with `N_`."""
-    rules_facts: Callable[[], Mapping[str, object]] = dict
-    """The template variables for the `rules.html` in the game's folder."""
     folder: str = DERIVED
     """The game's package."""
     shelf_order: int = 100
     """Its place in the list of games. The lowest comes first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Teaching:
+    """For players who do not know the game."""
+
+    lesson: Lesson | None = None
+    glossary: Sequence[Term] = ()
+    """The terms for the board's legend, for the rules page, and for replies that ask."""
+    rules_facts: Callable[[], Mapping[str, object]] = dict
+    """The template variables for the `rules.html` in the game's folder."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -225,6 +270,7 @@ class Game(
     _Rules[State, View],
     _Chance[State, View],
     _Words[State, View],
+    _Teaching,
     _Tapping[State, View],
     _Planning[State, View],
     _Bots[State, View],

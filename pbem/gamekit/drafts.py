@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pbem.gamekit.contract import AnyGame, Sketch
-from pbem.gamekit.moves import Move
+from pbem.gamekit.dice import Dice
+from pbem.gamekit.moves import MOST_MOVES, Move
 from pbem.gamekit.voice import Voice
 
 
@@ -37,6 +38,17 @@ class Draft:
         while rest and (rest[0] in draft.now.legal or draft.forced[:1] == (rest[0],)):
             draft = draft._with_move(rest.pop(0))
         return draft, rest
+
+    def finished_by_bot(self, dice: Dice) -> "Draft":
+        """Add the normal bot's moves, as far as a draft can go."""
+        draft = self
+        while draft.now.legal and len(draft.drafted) < MOST_MOVES:
+            draft, refused = draft.with_moves(
+                [self.game.bot(draft.now.view, draft.now.legal, dice)]
+            )
+            if refused:
+                break
+        return draft
 
     def labels(self, voice: Voice) -> list[str]:
         return [self.game.explain(one.before.view, one.move, voice) for one in self.drafted]

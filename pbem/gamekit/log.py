@@ -1,13 +1,20 @@
 """Playing a log, entry by entry."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.moves import Event, IllegalMoveError, ImpossibleChanceError, Move, RuleError, Seat
 from pbem.language import _
 
 Entry = Mapping[str, Any]
+
+
+class Happening(NamedTuple):
+    step: int
+    mover: int | None
+    """The seat whose move caused it, or None for chance."""
+    event: Event
 
 
 def move_entry(seat: Seat, move: Move) -> Entry:

@@ -13,6 +13,8 @@ Chance = Mapping[str, Any]
 """A chance entry, as it stands in a record."""
 
 LONGEST_MOVE = 200
+MOST_MOVES = 100
+"""The most that can be drafted or played at once."""
 
 
 class RuleError(Exception):

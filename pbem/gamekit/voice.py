@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 
-from pbem.drawing.scene import Scene
+from pbem.drawing.scene import Box, Scene
 from pbem.drawing.text import drawable
 from pbem.gamekit.moves import Seat
 from pbem.language import _, catalogue, filled, pgettext
@@ -48,6 +48,8 @@ class Example:
 
     scene: Scene
     told: list[str]
+    window: Box | None = None
+    """The part of the scene to show, if not all of it."""
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,10 @@ from collections.abc import Sequence
 from pbem.db.notices import drop_turn_mails
 from pbem.db.tables import LogEntry, Seat, Turn, TurnOutcome, Via
 from pbem.errors import RefusedError
+from pbem.gamekit.contract import Sketch
+from pbem.gamekit.drafts import Draft
 from pbem.gamekit.log import move_entry
-from pbem.gamekit.moves import IllegalMoveError, Move
+from pbem.gamekit.moves import MOST_MOVES, IllegalMoveError, Move
 from pbem.language import _
 from pbem.matches import flow
 from pbem.matches.clocks import start_clock
@@ -22,7 +24,6 @@ from pbem.matches.context import MatchContext, is_playing, require_playing
 from pbem.matches.plans import StopReason, forget_plan_report, stop_plan, store_plan
 from pbem.matches.turn_mail import queue_turn_mail
 
-MOST_MOVES = 100
 _BY_BOT = (Via.BOT, Via.TIMEOUT)
 _SEES_WHAT_FOLLOWS = (Via.LINK, Via.FORM, Via.REPLY)
 """These get a page or an answer by mail, which shows what followed the move."""
@@ -78,6 +79,13 @@ def may_move(match: MatchContext, seat: Seat) -> bool:
     if turn is None or not is_playing(seat):
         return False
     return turn.outcome != TurnOutcome.MISSED or match.game.sealed(match.state)
+
+
+def turn_draft(match: MatchContext, seat: Seat) -> Draft:
+    """Return an empty draft of the seat's turn."""
+    game, state = match.game, match.state
+    legal = game.legal(state, seat.number) if may_move(match, seat) else ()
+    return Draft(game, Sketch(game.view(state, seat.number), legal))
 
 
 def was_played(match: MatchContext, number: int, step: int, moves: Sequence[Move]) -> bool:

@@ -18,6 +18,8 @@ from pbem.errors import RefusedError
 from pbem.language import N_, _, listed
 from pbem.matches.context import MatchContext
 from pbem.matches.faults import blaming
+from pbem.matches.hints import why_no_hint, with_hint
+from pbem.matches.moving import turn_draft
 from pbem.replies import confirming, playing, questions, signatures
 from pbem.replies.meaning import Part
 from pbem.replies.passing_on import pass_on
@@ -128,10 +130,16 @@ class Conversation:
         if wish and wish.what in (Ask.RESIGN, Ask.REMATCH):
             fits = match.running == (wish.what == Ask.RESIGN)
             wish = here.model_copy(update={"what": wish.what}) if fits else None
-        notes = [*settled, *notes, *self._what_was_not_read(part)]
+        wants_hint = "hint" in part.wishes.commands
+        if is_hint := wants_hint and not why_no_hint(match, seat):
+            hint = with_hint(turn_draft(match, seat), step).moves
+            part = replace(part, step=step, suggestions=[hint])
+        elif wants_hint:
+            notes.append(why_no_hint(match, seat))
+        notes = [*settled, *notes, *part.wishes.meanings, *self._what_was_not_read(part)]
         if (
             part.left_over
-            and not (attempt or wish)
+            and not (attempt or wish or part.wishes.meanings)
             and sum(bool(s.player_id) for s in match.seats) > 1
         ):
             notes.append(_("If that was for the others, begin its line with “say:”."))
@@ -145,8 +153,9 @@ class Conversation:
             wish = here.model_copy(update={"options": options, "step": part.step})
         if went_on and was_suggested:
             _IDLE_ANSWERS.refund(self.session, self.player.id)  # It was not idle after all.
-        more = {"attempt": attempt, "answered_turn": turn and turn.id}
-        is_understood = bool(settled or part.talk or part.plan is not None or part.wishes.commands)
+        more = {"attempt": attempt, "answered_turn": turn and turn.id, "is_hint": is_hint}
+        has_asked = part.wishes.commands or part.wishes.meanings
+        is_understood = bool(settled or part.talk or part.plan is not None or has_asked)
         self._answer(part, notes, wish, not went_on, is_understood=is_understood, **more)
 
     def _act_outside_a_match(self, part: Part) -> None:
@@ -156,9 +165,11 @@ class Conversation:
         wish, commands = self._wish(part, notes), part.wishes.commands
         wish = None if wish and wish.what in (Ask.RESIGN, Ask.REMATCH) else wish
         # "I'm away" may answer a host's question, and not be meant for us alone.
-        is_personal = invitation or (answered and answered.is_from_a_person)
+        is_from_a_person = answered and answered.is_from_a_person
+        is_personal = invitation or is_from_a_person
         is_for_them = is_personal and part.wishes.asked not in (None, *ABOUT_MAIL)
-        is_for_us = (notes or wish or commands) and not (part.left_over or is_for_them)
+        asks_us = commands or (part.wishes.meanings and not is_from_a_person)
+        is_for_us = (notes or wish or asks_us) and not (part.left_over or is_for_them)
         if invitation and not (notes and self.reply.is_open) and not (wish and is_for_us):
             wish = invitation
             if not is_for_us:
@@ -172,7 +183,7 @@ class Conversation:
             # Their yes may be to that, or to the host's own question.
             said, _rest = questions.yes_or_no(words_of(part.lines), answered.invitation)
             wish = answered.invitation if said else wish
-        self._answer_briefly(part, notes, wish)
+        self._answer_briefly(part, [*part.wishes.meanings, *notes], wish)
 
     def _settle(self, part: Part) -> list[str]:
         """Take a yes or a no to what we asked, and return what came of it."""

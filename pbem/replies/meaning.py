@@ -13,10 +13,12 @@ from itertools import pairwise
 
 from pbem.db.mails import Ask, Question
 from pbem.display.perspective import Perspective
+from pbem.gamekit.contract import Term
+from pbem.gamekit.moves import MOST_MOVES
 from pbem.language import LANGUAGES, current_language, speaking
-from pbem.matches.moving import MOST_MOVES
 from pbem.replies.choosing import choose
 from pbem.replies.cues import Lexicon
+from pbem.replies.glossary import read_questions
 from pbem.replies.moves import Moves, Readings, read_moves
 from pbem.replies.questions import yes_or_no
 from pbem.replies.wishes import Wishes, read_wishes
@@ -73,6 +75,7 @@ class Reader:
     seen: Perspective | None = None
     """The match, with no legal moves if it has moved on since the mail."""
     is_sealed: bool = False
+    glossary: Sequence[Term] = ()
 
     def read(self, lines: list[str]) -> Part:
         part, question, seen = Part(lines), self.question, self.seen
@@ -84,7 +87,10 @@ class Reader:
         if question:
             part.answer, words = yes_or_no(words, question)
             part.begins_with_yes = yes_or_no(_first_sentence(every), question) == (True, [])
-        wishes, used = read_wishes(words, self.today, question)
+        meanings, asking = read_questions(words, self.glossary)
+        words = [word for word in words if word not in asking]
+        wishes, used = read_wishes(words, self.today, question, in_a_match=seen is not None)
+        wishes.meanings = meanings
         part.wishes, words = wishes, [word for word in words if word not in used]
         if question and (wishes.asked, wishes.days) == (question.what, question.days):
             # "I resign" is a yes to "Resign?".
@@ -96,7 +102,8 @@ class Reader:
             left = left + [word for word in used if word.text == "?"]
         # "Please stop. Remove me" is no move, and in "OK, I give up" the OK is no yes.
         is_aside = wishes.asked not in (None, Ask.AWAY) or (part.answer and wishes != Wishes())
-        if readings.is_sure and not (left or is_aside):
+        is_unsure = wishes.meanings or "hint" in wishes.commands
+        if readings.is_sure and not (left or is_aside or is_unsure):
             part.moves = readings.options[0]
         elif seen and seen.legal and readings.is_legal:
             part.suggestions = readings.options

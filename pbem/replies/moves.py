@@ -13,9 +13,8 @@ from heapq import heappop, heappush
 from pbem.display.perspective import Perspective
 from pbem.gamekit.contract import Sketch
 from pbem.gamekit.drafts import Draft
-from pbem.gamekit.moves import Move
+from pbem.gamekit.moves import MOST_MOVES, Move
 from pbem.language import LANGUAGES, current_language, speaking
-from pbem.matches.moving import MOST_MOVES
 from pbem.replies.cues import Cues, Fit, Lexicon, Term
 from pbem.replies.words import Word, phrase, without_pleases, words_of
 

@@ -1,6 +1,6 @@
 """Reading a reply in the light of the mail that it answers. It changes nothing."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
@@ -8,9 +8,11 @@ from sqlmodel import Session
 
 from pbem.db import mails
 from pbem.db.mails import INVITATIONS, Ask, Question
-from pbem.db.tables import Notice, Player, Seat
+from pbem.db.tables import League, Match, Notice, Player, Seat
 from pbem.display.match_names import short_name
 from pbem.display.perspective import Perspective
+from pbem.gamekit.contract import Term
+from pbem.games import all_games
 from pbem.language import speaking
 from pbem.leagues.context import LeagueContext
 from pbem.matches.context import MatchContext
@@ -87,7 +89,8 @@ def read_reply(
     own = {origin.seat_id: [line for line in lines if not line.startswith(QUOTE)]}
     shared_out = (steps and lines_by_seat(lines, titles)) or own
     for seat_id, its_lines in shared_out.items():
-        reader = Reader(today, own_names, names, site.base_url(session), asked)
+        glossary = _glossary(session, [seat_id] if seat_id else steps, notice)
+        reader = Reader(today, own_names, names, site.base_url(session), asked, glossary=glossary)
         step = steps.get(seat_id or 0)
         match_id = match_id_of(session, seat_id, question)
         with speaking(player.language), blaming(match_id):
@@ -117,6 +120,15 @@ def match_id_of(session: Session, seat_id: int | None, question: Question | None
     if seat_id is None and question and question.what == Ask.MATCH:
         seat_id = question.seat
     return session.get_one(Seat, seat_id).match_id if seat_id else None
+
+
+def _glossary(session: Session, seat_ids: Iterable[int], notice: Notice | None) -> list[Term]:
+    """Return the terms of the games at these seats, or else of the game that the mail is about."""
+    seat_ids = list(seat_ids) or ([notice.seat_id] if notice and notice.seat_id else [])
+    keys = [session.get_one(Match, session.get_one(Seat, n).match_id).game for n in seat_ids]
+    if notice and (league_id := mails.league_of(mails.contents_of(notice))):
+        keys.append(session.get_one(League, league_id).terms["game"])
+    return [term for key, game in all_games().items() if key in keys for term in game.glossary]
 
 
 def _at_the_table(reader: Reader, match: MatchContext, seat: Seat, step: int | None) -> Reader:

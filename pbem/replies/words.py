@@ -118,6 +118,24 @@ def _lists() -> dict[str, str]:
         "help": pgettext(
             "reply", "help|rules|what are the rules|how does this work|how does it work"
         ),
+        "hint": pgettext(
+            "reply",
+            "hint|any hints|give me a hint|can i have a hint|what would you do|what would you play"
+            "|what would the bot do|what should i do|what should i play|what shall i do"
+            "|what shall i play|what do i do|what do you suggest|what's the best move"
+            "|what is the best move|suggest a move",
+        ),
+        "asking": pgettext(
+            "reply",
+            "what is|what's|what are|what does|what do|what exactly|what happens|who is|who's"
+            "|how do|how does|how is|how are|how can|how many|how much|when do|when does|when is"
+            "|why do|why does|why did|why is|explain|meaning of",
+        ),
+        "of a question": pgettext(
+            "reply",
+            "is|are|mean|means|work|works|do|worth|get|exactly|again|actually|anyway|this|that|me"
+            "|you|by|can|could|there|sorry|so|but",
+        ),
         "board": pgettext("reply", "board|show me the board"),
     }
 

@@ -18,7 +18,7 @@ from pbem.times import day_ending
 from pbem.web import api, errors, guards, languages, visibility
 from pbem.web.account import own_data, settings, sign_in, unsubscribing, vacation
 from pbem.web.actions import new_form_id
-from pbem.web.club import health, home, mailbox, operator, texts
+from pbem.web.club import health, home, learning, mailbox, operator, texts
 from pbem.web.cookies import current_player
 from pbem.web.current import SITE, end_reading
 from pbem.web.forms import zone_options
@@ -39,7 +39,7 @@ from pbem.web.responses import kept_for_page, seat_url
 
 _BLUEPRINTS = (
     *(languages, guards, errors, visibility, api),
-    *(home, texts, operator, health),
+    *(home, texts, learning, operator, health),
     *(sign_in, settings, own_data, vacation, unsubscribing),
     *(hosting, guests, open_tables, seats, seat_forms, spectators),
     *(league_page, profiles, new_league, joining, organising, members, ruling),

@@ -13,9 +13,11 @@ blueprint = Blueprint("languages", __name__)
 def choose_language() -> None:
     if request.endpoint == "static" or request.path.startswith("/api/"):
         return
-    if request.args.get("lang") in LANGUAGES:
-        session["language"] = request.args["lang"]
-    speak(_visitor_language())
+    asked = request.args.get("lang", "")
+    # A lesson stores nothing, and keeps the language in its links.
+    if asked in LANGUAGES and request.endpoint != "learning.lesson":
+        session["language"] = asked
+    speak(asked if asked in LANGUAGES else _visitor_language())
     # An action switches when it finds its actor, and a link's page when it has read the link.
     is_known_later = request.method == "POST" or "token" in (request.view_args or ())
     if not is_known_later and (player := current_player()):

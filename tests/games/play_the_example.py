@@ -36,6 +36,11 @@ with running_smtp_server() as smtp, closing((world := World(Path("data"), smtp))
     world.language = "de"
     play(world, world.start("Gus", "Hal", game=KEY), by_reply)
     assert "untersten freien Platz" in world.open(f"/rules/{KEY}").text
+    page = world.open(f"/learn/{KEY}")
+    while tap := page.soup.select_one("svg a[rel=next]"):
+        page = world.open(tap["href"])
+    assert "Du 1 Robin 0" in page.text
+    assert "nah an der Mitte" in page.text
     world.language = "en"
     cup = League(world, 3, KEY, format="cup")
     for _round in range(2):

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from pbem.checking import CHECKS, rules, secrets, words
+from pbem.checking import CHECKS, check_game, rules, secrets, teaching, words
 from pbem.checking.trial import BrokenRuleError, Trial
-from pbem.gamekit.contract import Game, Shortcut, Sketch, Variant
+from pbem.gamekit.contract import Game, Lesson, Shortcut, Sketch, Term, Variant
+from pbem.gamekit.lessons import moved
 from pbem.gamekit.moves import IllegalMoveError, move
 from pbem.games import all_games
 from tests.support.commands import pbem
@@ -30,7 +31,31 @@ def with_leak(game, leak):
     )
 
 
+def with_lesson(game, *log):
+    return replace(game, lesson=Lesson(opponents=["Robin"], log=log, last_note="Count."))
+
+
 FAULTS = {
+    "a note on the opponent's move": (
+        with_lesson(NIM, moved(1, "take 1", "Take."), moved(2, "take 1", "Watch.")),
+        teaching.lesson_can_be_tapped,
+        "seat 1",
+    ),
+    "one note for two taps": (
+        with_lesson(BARON, *BARON.lesson.log[:38], moved(1, "lay forest K13", "Lay it.")),
+        teaching.lesson_can_be_tapped,
+        "no tap fits note 2",
+    ),
+    "two terms with one name": (
+        replace(NIM, glossary=[Term("heap", "All the stones."), Term("pile|heap", "Yours.")]),
+        teaching.terms_are_explained,
+        "“heap\\?”",
+    ),
+    "the bot cheats in a draft": (
+        replace(BARON, bot=lambda view, legal, dice: move("take", 1)),
+        teaching.hints_are_legal,
+        "not legal in a draft",
+    ),
     "chance of its own": (
         replace(NIM, start=lambda players, edition: Heap(unseeded.randrange(9, 99))),
         rules.matches_end_and_replay,
@@ -134,7 +159,8 @@ def test_a_game_of_only_the_core_passes(packages):
     packages.install("nim_game", NIM_SOURCE)
     outcome = pbem("game", "check", "nim")
     assert outcome.status == 0, outcome.out
-    assert outcome.out.count("ok  ") == len(CHECKS) - 1
+    assert outcome.out.count("ok  ") == len(CHECKS) - 3
+    assert "skipped the lesson replays" in outcome.out
     assert "nim\tNim\t2 players" in pbem("game", "list").out
 
 
@@ -145,6 +171,13 @@ def test_a_crash_names_the_seed_and_the_moves_that_lead_to_it(packages):
     assert "ZeroDivisionError" in outcome.out
     moves = re.search(r"seed check-1, 2 players\s+moves: (.*)", outcome.out)[1]
     assert sum(map(int, re.findall(r"take (\d)", moves))) == 13
+
+
+def test_a_lesson_that_breaks_the_rules_is_named_with_its_entry():
+    game = with_lesson(NIM, moved(1, "take 1", "Take."), moved(1, "take 1"))
+    fault = next(result.fault for result in check_game(game) if result.fault)
+    assert "entry 1 of the lesson is refused: It is not your turn." in fault
+    assert "seed" not in fault
 
 
 def test_a_game_that_exits_fails(packages):

@@ -9,7 +9,6 @@ from pbem.games import all_games
 from pbem.games.baron import names as tiles
 from pbem.games.baron.state import TERRAINS
 from pbem.games.conquest import names as lands
-from pbem.games.conquest import rules_page
 from pbem.games.rival_kings import names as cards
 from pbem.games.rival_kings import words
 from pbem.games.rival_kings.state import CHARACTERS, KIND_OF
@@ -84,7 +83,7 @@ def test_a_score_rises_or_falls():
     ],
 )
 def test_per_cent_follows_the_locale(language, written):
-    odds = rules_page.facts()["odds"]
+    odds = all_games()["conquest"].rules_facts()["odds"]
     with speaking(language):
         exact = map(lands.percent, (Fraction(2, 3), Fraction(1, 2), Fraction(9999, 10000)))
         assert [*exact, odds(2, 1), odds(2, 8), odds(8, 2)] == written

@@ -16,6 +16,7 @@ from pbem.mail.incoming.receiving import receive
 from pbem.replies.meaning import Reader
 from pbem.replies.moves import read_moves
 from pbem.replies.words import words_of
+from tests.support.league import League
 from tests.support.world import address
 
 
@@ -35,6 +36,12 @@ def invited(world):
         "Invite", game="conquest", friends=f"Benno <{address('Ben')}>"
     )
     return world.mail("Ben", "invitation")
+
+
+def invited_to_a_league(world):
+    page = League(world).organise().press("preview", roster=f"Zoe <{address('Zoe')}>")
+    page.press("Send the inv")
+    return world.mail("Zoe")
 
 
 def card(match, name, which):

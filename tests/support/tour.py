@@ -101,6 +101,9 @@ def _playing(world, key):
     players = len(match.summary["seats"])
     turns = max(game.waits[players] // players, 10)
     yield f"{key}-rules", world.open(f"/rules/{key}")
+    yield f"{key}-lesson", (page := world.open(f"/learn/{key}?step=5"))
+    yield f"{key}-lesson-astray", world.open(page.soup.select_one("svg a:not([rel])")["href"])
+    yield f"{key}-lesson-end", world.open(f"/learn/{key}?step=99")
     yield f"{key}-early-mail", (mail := _next_turn_mail(world, match, 0))
     yield f"{key}-early", world.open(mail.seat_link)
     yield f"{key}-turn-mail", (mail := _next_turn_mail(world, match, turns * 2 // 5))
@@ -151,6 +154,9 @@ def _replying(world):
     world.start("Lou", "bot", game="baron")
     turn = world.mail("Lou")
     yield "suggestion-mail", world.reply(turn, "Hi,\nslot 2 is mine. Good luck!\nLou")[-1]
+    yield "hint-mail", (mail := world.reply(turn, "What's a barony? What should I play?")[-1])
+    yield "hint-offered", (page := world.open(mail.seat_link))
+    yield "hint", page.follow("What would you do?")
     yield "offer-mail", world.reply(turn, "I'm away until Monday")[-1]
     settings.press("how I get", delivery="digest", hour=(world.now.hour + 1) % 24)
     world.start("Kit", "bot")

@@ -13,7 +13,7 @@ from tests.support.mail import Received
 from tests.support.tour import tour
 
 LIKE_ANOTHER = re.compile(
-    r"-(early|late|moved|tap-1)|(baron|conquest)-(waiting|plan|spectator|history|story|move|result|turn-mail)"
+    r"-(early|late|moved|tap-1)|(baron|conquest)-(lesson|waiting|plan|spectator|history|story|move|result|turn-mail)"
     r"|^(first|reveal|timeout|sign-in|league-season|league-invitation)-mail"
 )
 # The dark changes nothing but the colours.

@@ -9,6 +9,8 @@ from pbem.gamekit.moves import Move, Seat, move
 from pbem.gamekit.voice import Voice
 from pbem.language import N_, _
 
+from .teaching import GLOSSARY, LESSON
+
 COLUMNS, ROWS, CELL = 7, 6, 50
 LINES = [(1, 0), (0, 1), (1, 1), (1, -1)]
 
@@ -87,4 +89,6 @@ GAME: Game[Board, Board] = Game(
     # The rest is optional.
     scene=scene,
     imagine=lambda board, seat, dice: board,
+    lesson=LESSON,
+    glossary=GLOSSARY,
 )

@@ -4,7 +4,9 @@ from pbem.gamekit.contract import Game, Variant
 from pbem.games.baron import (
     bot,
     drafting,
+    glossary,
     honour,
+    lesson,
     news,
     obstacles,
     rules,
@@ -17,7 +19,7 @@ from pbem.games.baron import (
 from pbem.games.baron.picture import fights, scene
 from pbem.language import N_
 
-GAME = Game(
+GAME: Game[state.State, view.View] = Game(
     key="baron",
     title="Baron",
     goal=N_(
@@ -76,6 +78,8 @@ GAME = Game(
     meaning=drafting.meaning,
     obstacle=obstacles.obstacle,
     outline=words.outline,
-    rules_facts=rules_page.facts,
+    lesson=lesson.LESSON,
+    glossary=glossary.GLOSSARY,
+    rules_facts=lambda: rules_page.facts(GAME),
     folder=__name__,
 )

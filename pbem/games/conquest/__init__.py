@@ -4,6 +4,8 @@ from pbem.gamekit.contract import Game
 from pbem.games.conquest import (
     bot,
     drafting,
+    glossary,
+    lesson,
     news,
     rules,
     rules_page,
@@ -15,7 +17,7 @@ from pbem.games.conquest import (
 from pbem.games.conquest.picture import dice_tray, scene
 from pbem.language import N_
 
-GAME = Game(
+GAME: Game[state.State, view.View] = Game(
     key="conquest",
     title="Conquest",
     goal=N_("Hold more of the world’s territories than your opponent after ten rounds."),
@@ -65,6 +67,8 @@ GAME = Game(
     meaning=drafting.meaning,
     obstacle=news.obstacle,
     outline=words.outline,
-    rules_facts=rules_page.facts,
+    lesson=lesson.LESSON,
+    glossary=glossary.GLOSSARY,
+    rules_facts=lambda: rules_page.facts(GAME),
     folder=__name__,
 )

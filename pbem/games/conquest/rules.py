@@ -1,6 +1,7 @@
 """The rules: which moves are legal, and what moves and chance do to a state."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -165,7 +166,9 @@ def _place_or_end_turn(state: State, to_place: int, happened: list[Event]) -> _R
 
 def roll(state: State, dice: Dice) -> Chance:
     if state.attack is None:
-        return {"chance": "setup", "territories": _starting_territories(dice)}
+        counts = world.STARTING_TERRITORIES.items()
+        seats = [seat for seat, count in counts for _n in range(count)]
+        return setup(dict(zip(dice.shuffled(world.LANDS), seats, strict=False)))
     attack, defence = (
         [1 + dice.below(_SIDES) for _unit in range(state.territories[name].units)]
         for name in state.attack
@@ -202,10 +205,9 @@ def fight(state: State, attack: tuple[int, ...], defence: tuple[int, ...]) -> _R
     return state, [battle]
 
 
-def _starting_territories(dice: Dice) -> dict[str, dict[str, Any]]:
-    seats = [seat for seat, count in world.STARTING_TERRITORIES.items() for _n in range(count)]
-    owners = dict(zip(dice.shuffled(world.LANDS), seats, strict=False))
-    return {
+def setup(owners: Mapping[str, Seat]) -> Chance:
+    """Return a record's first entry, in which these territories are not neutral."""
+    territories = {
         name: {
             "capacity": land.capacity,
             "neighbours": list(land.neighbours),
@@ -214,6 +216,7 @@ def _starting_territories(dice: Dice) -> dict[str, dict[str, Any]]:
         }
         for name, land in world.LANDS.items()
     }
+    return {"chance": "setup", "territories": territories}
 
 
 def _read_dice(faces: Any, count: int) -> tuple[int, ...]:

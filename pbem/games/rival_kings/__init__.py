@@ -4,7 +4,9 @@ from pbem.gamekit.contract import Game
 from pbem.games.rival_kings import (
     bot,
     drafting,
+    glossary,
     history,
+    lesson,
     news,
     rules,
     rules_page,
@@ -16,7 +18,7 @@ from pbem.games.rival_kings import (
 from pbem.games.rival_kings.picture import scene
 from pbem.language import N_
 
-GAME = Game(
+GAME: Game[state.State, view.View] = Game(
     key="rival-kings",
     title="Rival Kings",
     goal=N_(
@@ -69,6 +71,8 @@ GAME = Game(
     meaning=drafting.meaning,
     obstacle=news.obstacle,
     outline=words.outline,
-    rules_facts=rules_page.facts,
+    lesson=lesson.LESSON,
+    glossary=glossary.GLOSSARY,
+    rules_facts=lambda: rules_page.facts(GAME),
     folder=__name__,
 )

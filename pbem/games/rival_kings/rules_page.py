@@ -1,24 +1,19 @@
-"""The template variables for `rules.html`. Its example is played by the real rules."""
+"""The template variables for `rules.html`. Its pictures are positions from the lesson."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from pbem.drawing.palette import CARD
-from pbem.drawing.scene import Scene
-from pbem.gamekit.dice import Dice
-from pbem.gamekit.moves import move
-from pbem.gamekit.voice import Example, Voice
-from pbem.games.rival_kings import names, rules
-from pbem.games.rival_kings.history import narrate
-from pbem.games.rival_kings.picture.art import BACKDROPS, picture
-from pbem.games.rival_kings.picture.parts import TINTS, badge, icon
-from pbem.games.rival_kings.picture.scene import scene
-from pbem.games.rival_kings.state import CHARACTERS, KINDS, Kind, start
-from pbem.games.rival_kings.view import view
-from pbem.language import listed
+from pbem.drawing.scene import Label, Scene
+from pbem.gamekit.contract import AnyGame
+from pbem.gamekit.lessons import example
+from pbem.games.rival_kings import names
+from pbem.games.rival_kings.picture import scene
+from pbem.games.rival_kings.picture.art import picture
+from pbem.games.rival_kings.picture.parts import TINTS, badge, coin, icon
+from pbem.games.rival_kings.state import CHARACTERS, KINDS, Kind
 
 
-def facts() -> Mapping[str, object]:
+def facts(game: AnyGame) -> Mapping[str, object]:
     return {
         "characters": CHARACTERS.values(),
         "kinds": KINDS,
@@ -28,38 +23,22 @@ def facts() -> Mapping[str, object]:
         "colour": names.colour,
         "ability": names.ability,
         "emblem": _emblem,
-        "portrait": _portrait,
         "icon": _icon,
-        "reveal": _example(),
+        "all_characters": scene.all_characters(),
+        "overview": example(game, "play B"),
+        "clash": example(game, "play D", scene.only_played_cards),
+        "theft": example(game, "steal recruit S1", scene.only_played_cards),
+        "sets": example(game, "play A", scene.only_own_mat),
     }
 
 
 def _emblem(kind: Kind) -> Scene:
-    """Return a subject above its building, with the symbol that they share."""
+    """Return a subject above its building, with the cost and the symbol that they share."""
     pictures = *picture(kind.subject, 20, 38, 38), *picture(kind.building, 22, 80, 38)
-    shapes = *pictures, *badge(kind.subject, 35, 36, 15)
+    cost = coin(9, 41, 7.5), Label(9, 45, str(kind.cost), 12, anchor="middle", bold=True)
+    shapes = *pictures, *cost, *badge(kind.subject, 35, 41, 15)
     return Scene(44, 80, shapes, background=TINTS[kind.colour])
 
 
-def _portrait(rank: str) -> Scene:
-    return Scene(100, 100, picture(rank, 50, 100, 96), background=BACKDROPS[rank])
-
-
 def _icon(action: str) -> Scene:
-    return Scene(44, 30, tuple(icon(action, 22, 15, 22)), background=CARD)
-
-
-def _example() -> Example:
-    voice, position = Voice(1, ("Ada", "Ben", "Cy")), start(3, 1)
-    while not rules.waiting(position):
-        position, _dealt = rules.resolve(position, rules.roll(position, Dice("example")))
-    position = replace(
-        position, hands={1: ("B", "D", "F"), 2: ("C", "A", "E"), 3: ("F*", "A*", "E*")}
-    )
-    for seat, rank in enumerate("BCF", 1):
-        position, happened = rules.play(position, seat, move("play", rank))
-    passages = [passage for event in happened for passage in narrate(event, voice)]
-    told = [
-        " ".join((p.text, listed(f"{c.title} ({c.caption})" for c in p.cards))) for p in passages
-    ]
-    return Example(scene(view(position, 1), voice), told)
+    return Scene(28, 28, tuple(icon(action, 14, 14, 21)), background=CARD)

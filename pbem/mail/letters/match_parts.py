@@ -30,6 +30,7 @@ from pbem.mail.letters.layout import in_rows
 from pbem.mail.letters.letter import Chat, Glance, Link, News, Picture
 from pbem.matches.chat import chat_messages
 from pbem.matches.clocks import deadline_of
+from pbem.matches.hints import why_no_hint
 from pbem.matches.seat_links import position_token
 
 _MOST_PASSAGES = 80
@@ -77,6 +78,10 @@ class MatchParts:
     @property
     def rules_url(self) -> str:
         return self.context.public_url("rules", self.context.match.game.key)
+
+    @property
+    def hint_url(self) -> str:
+        return "" if why_no_hint(self.context.match, self.context.seat) else f"{self.url}?hint=1"
 
     @property
     def awaited_names(self) -> str:

@@ -117,7 +117,8 @@ class _Page:
         self.links([Link(label, url)])
 
     def links(self, links: Iterable[Link]) -> None:
-        self.add(Links(_given(links)))
+        if links := _given(links):
+            self.add(Links(links))
 
     def numbered(self, links: Sequence[Link]) -> None:
         self.add(Numbered(links))
@@ -131,10 +132,11 @@ class _Page:
     ) -> None:
         self.add(Results(rows, unit, place_title, parts or {}))
 
-    def greet(self, seat_id: int, lines: Sequence[str]) -> None:
+    def greet(self, seat_id: int, lines: Sequence[str], links: Iterable[Link]) -> None:
         """Explain the game. That goes under the board, which must stay on the first screen."""
         after_pictures = (n for n, block in enumerate(self.body, 1) if isinstance(block, Picture))
-        self.body.insert(next(after_pictures, 0), Aside(lines))
+        place, links = next(after_pictures, 0), _given(links)
+        self.body[place:place] = [Aside(lines), Links(links)] if links else [Aside(lines)]
         self.greeted_seats.append(seat_id)
 
     def small_print(self) -> None:

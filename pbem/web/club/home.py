@@ -63,6 +63,7 @@ def show() -> Page:
     older = page + 1 if len(finished) == FINISHED_A_PAGE else None
     return render_template(
         "pages/home.html",
+        games=all_games().values(),
         current=current,
         finished=finished,
         older=older,

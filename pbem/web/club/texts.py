@@ -1,12 +1,10 @@
-"""The texts that anyone may read: the games' rules, and what the club says of itself."""
+"""What the club says of itself, which anyone may read."""
 
 from flask import Blueprint, abort, render_template, request
 
 from pbem.club import club_text
 from pbem.display.club_texts import footer_links, from_markdown, text_titles, who_sees
-from pbem.games import all_games
 from pbem.web.current import current_club, db
-from pbem.web.responses import Page
 
 blueprint = Blueprint("texts", __name__)
 blueprint.add_app_template_filter(from_markdown, "markdown")
@@ -20,14 +18,6 @@ def club_context() -> dict[str, object]:
         "footer_links": footer_links(club, request.script_root),
         "who_sees": lambda in_league: who_sees(club, in_league),
     }
-
-
-@blueprint.get("/rules/<name>")
-def rules(name: str) -> Page:
-    game = all_games().get(name) or abort(404)
-    return render_template(
-        [f"{game.key}/rules.html", "pages/rules.html"], game=game, **game.rules_facts()
-    )
 
 
 @blueprint.get("/<any(imprint, privacy, contact):name>")

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from pbem.display.perspective import Perspective
 from pbem.drawing.focus import Focus, focus_on
-from pbem.drawing.scene import Scene
+from pbem.drawing.scene import Box, Scene
 from pbem.drawing.seats import emblem
 from pbem.drawing.svg import Link, to_svg
 from pbem.language import _
@@ -51,9 +51,10 @@ class Board:
         )
 
 
-def decorative_svg(scene: Scene, true_size: bool = False) -> Markup:
+def decorative_svg(scene: Scene, true_size: bool = False, window: Box | None = None) -> Markup:
     """Return a scene as SVG that screen readers skip, for use beside words that say the same."""
-    return Markup(f'<span aria-hidden="true">{to_svg(scene, "", true_size=true_size)}</span>')
+    svg = to_svg(scene, "", true_size=true_size, window=window)
+    return Markup(f'<span aria-hidden="true">{svg}</span>')
 
 
 @cache

@@ -12,13 +12,13 @@ from pbem.db.tables import Seat
 from pbem.display.taps import Tap, Taps
 from pbem.drawing.focus import focus_on
 from pbem.drawing.svg import Link
-from pbem.gamekit.contract import Sketch
 from pbem.gamekit.drafts import Draft
-from pbem.gamekit.moves import Move, RuleError
+from pbem.gamekit.moves import MOST_MOVES, Move, RuleError
 from pbem.gamekit.voice import Voice
 from pbem.language import _, ngettext
 from pbem.matches.context import MatchContext
-from pbem.matches.moving import MOST_MOVES, may_move, was_played
+from pbem.matches.hints import why_no_hint, with_hint
+from pbem.matches.moving import turn_draft, was_played
 from pbem.matches.plans import may_plan, moves_mean_the_same, plan_draft, sealed_move
 from pbem.web.current import query_number
 from pbem.web.matches.boards import Board
@@ -33,6 +33,8 @@ class Screen:
     step: int
     warning: str = ""
     """Why a part of the draft in the address was dropped."""
+    offers_hint: bool = False
+    is_hint: bool = False
 
     @classmethod
     def of(
@@ -50,12 +52,18 @@ class Screen:
             # Its card may have been sealed since, by confirming it or by an earlier plan.
             if moves and moves[0] == sealed_move(match, seat):
                 moves = moves[1:]
-        draft, left_over = (draft or _turn_draft(match, seat)).with_moves(moves)
+        draft, left_over = (draft or turn_draft(match, seat)).with_moves(moves)
         if left_over or not all_read:
             warning = _("A move was not possible, so it and what followed were dropped.")
+        wants_hint, why_not = "hint" in request.args and not move, why_no_hint(match, seat)
+        if wants_hint:
+            warning = warning or why_not
+        if is_hint := wants_hint and bool(draft.now.legal) and not (warning or wants_plan):
+            draft = _hinted(draft, match.step)
         picks = [] if warning else request.args.getlist("pick")[:2]
         taps = Taps.of(draft, Voice(seat.number, match.names), picks)
-        return cls(taps, seat_url, match.step, warning)
+        offers_hint = bool(taps.draft.now.legal) and not (why_not or draft.is_plan or is_hint)
+        return cls(taps, seat_url, match.step, warning, offers_hint, is_hint)
 
     @property
     def draft(self) -> Draft:
@@ -141,16 +149,29 @@ class Screen:
     def undo_url(self) -> str:
         return self.url_of(self.draft.moves if self.taps.pick else self.draft.moves[:-1])
 
+    @property
+    def hint_url(self) -> str:
+        return self.url_of(self.draft.moves, hint=True)
+
     def url(self, tap: Tap) -> str:
         return self.url_of(tap.moves, tap.pick)
 
-    def url_of(self, moves: Sequence[Move], pick: str = "") -> str:
+    def url_of(self, moves: Sequence[Move], pick: str = "", hint: bool = False) -> str:
         query = [("plan", "1")] if self.draft.is_plan else []
         if moves:
             query += [("step", str(self.step)), *(("draft", str(move)) for move in moves)]
         if pick:
             query.append(("pick", pick))
+        if hint:
+            query.append(("hint", "1"))
         return f"{self.seat_url}?{urlencode(query)}".removesuffix("?")
+
+
+def _hinted(draft: Draft, step: int) -> Draft:
+    """Add the bot's moves, but not a last one that only ends the turn. Confirming adds that."""
+    added = with_hint(draft, step).moves[len(draft.moves) :]
+    is_left_out = len(added) > 1 and draft.game.ends_turn(added[-1])
+    return draft.with_moves(added[:-1] if is_left_out else added)[0]
 
 
 def _why_outdated(match: MatchContext, seat: Seat, moves: list[Move], is_plan: bool) -> str:
@@ -162,12 +183,6 @@ def _why_outdated(match: MatchContext, seat: Seat, moves: list[Move], is_plan: b
     if step > 0 and not is_plan and was_played(match, seat.number, step, moves):
         return _("You have already made that move. Here is the table as it stands.")
     return _("The match has moved on, so your draft was dropped.")
-
-
-def _turn_draft(match: MatchContext, seat: Seat) -> Draft:
-    game, state = match.game, match.state
-    legal = game.legal(state, seat.number) if may_move(match, seat) else ()
-    return Draft(game, Sketch(game.view(state, seat.number), legal))
 
 
 def _moves_in_query(match: MatchContext) -> tuple[list[Move], bool]:

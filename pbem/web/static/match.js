@@ -125,7 +125,7 @@ function countShares(form) {
 }
 
 document.addEventListener("click", (event) => {
-  const tapped = event.target.closest(".board a, .leaf a, .panel a, .panel button, a.brief, .moved-on");
+  const tapped = event.target.closest(".board a, .leaf a, .panel a:not(.leaves), .panel button, a.brief, .hint, .moved-on, .lesson .banner a");
   if (!tapped || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (isLoading) return event.preventDefault();
   if (!tapped.matches("a") || tapped.getAttribute("href").startsWith("#")) return;

@@ -13,7 +13,7 @@ from pbem.games.rival_kings.picture.courts import court
 from pbem.games.rival_kings.picture.market import market
 from pbem.games.rival_kings.picture.parts import CHALK, CLOTH, GAP, MAT, Part
 from pbem.games.rival_kings.picture.reveal import Stage, Style
-from pbem.games.rival_kings.state import Phase, Reveal
+from pbem.games.rival_kings.state import CHARACTERS, HAND_SIZE, Phase, Reveal
 from pbem.games.rival_kings.view import View
 from pbem.games.rival_kings.words import stage
 from pbem.language import _
@@ -88,6 +88,23 @@ def illustrate(event: Event, voice: Voice) -> Scene | None:
     place = Stage(_MARGIN, 4, width - 2 * _MARGIN, _SMALL, voice)
     part = place.revealed(Reveal(event.cards, event.dummy_card, event.marked))
     return _scene([part], width, part.bottom + _MARGIN)
+
+
+def all_characters() -> Scene:
+    ranks = tuple(CHARACTERS)
+    first = hand(ranks[:HAND_SIZE], _MARGIN, _MARGIN, _INNER, portrait=70)
+    second = hand(ranks[HAND_SIZE:], _MARGIN, first.bottom + GAP, _INNER, portrait=70)
+    return _scene([first, second], _WIDTH, second.bottom + _MARGIN)
+
+
+def only_played_cards(view: View, voice: Voice) -> Scene:
+    part = _played(view, Stage(_MARGIN, 4, _INNER, _IN_PLAY, voice))
+    return _scene([part], _WIDTH, part.bottom + _MARGIN)
+
+
+def only_own_mat(view: View, voice: Voice) -> Scene:
+    part = court(view, view.me, voice, Box(_MARGIN, _MARGIN, _INNER, 0), _WIDE_COURT_ART[0])
+    return _scene([part], _WIDTH, part.bottom + _MARGIN)
 
 
 class _Column:
