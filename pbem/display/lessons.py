@@ -42,10 +42,9 @@ class LessonScreen:
     def focus(self) -> Focus:
         """A window on the tap that is asked for, and if it fits, on what has just happened."""
         scene, on_board = self.taps.perspective.scene, self.taps.on_board
-        spots = [spot for spot in scene.spots if spot.choice in on_board]
-        asked = [spot for spot in spots if on_board[spot.choice] == self.asked]
+        asked = [s for s in scene.spots if self.asked and on_board.get(s.choice) == self.asked]
         news = [Spot("", scene.highlight)] if scene.highlight and self.step.news else []
-        return focus_on(scene, [*asked, *news, *spots])
+        return focus_on(scene, [*asked, *news])
 
     @property
     def scores(self) -> list[ScoreboardRow]:
