@@ -72,8 +72,8 @@ LESSON = Lesson(
             1,
             "knight L12",
             N_(
-                "Last, you may put a knight on any free meadow. "
-                "This one has four of its six neighbours already."
+                "Last, you may put one of your five knights on any meadow without a piece, even a "
+                "surrounded one. This one has four of its six neighbours."
             ),
         ),
         *_turn(2, "quarry", "M11"),
@@ -118,8 +118,8 @@ LESSON = Lesson(
             1,
             "lay field M14",
             N_(
-                "Without the village you both have 3, and the field makes yours 5. "
-                "A beaten baron leaves and pays for the shared tiles, and your knight founds."
+                "Without the village you both have 3, and the field makes yours 5. A beaten baron "
+                "leaves and loses the shared tiles’ worth, and your knight founds a barony."
             ),
             N_(
                 "Laying a tile can earn honour too: "
@@ -130,13 +130,14 @@ LESSON = Lesson(
             1,
             "knight O14",
             N_(
-                "You won the fight, and earned the whole land! The game ends when all tiles are "
-                "used up, and knights who are not yet surrounded then earn half."
+                "You won: 8 honour for the barony, and 1 for laying the field. Robin’s meadows are "
+                "free again, so claim one, though tiles in your baronies earn nothing twice."
             ),
         ),
     ],
     last_note=N_(
-        "A tip: lay marshes and ruins beside other players’ knights, and keep your own clear of "
-        "them. Whoever falls to −5 honour goes to the dungeon, and is out."
+        "When all tiles are used up the game ends, and knights who are not surrounded earn half. A "
+        "tip: lay marshes and ruins beside other players’ knights, as whoever falls to −5 honour "
+        "is out."
     ),
 )

@@ -31,8 +31,8 @@ LESSON = Lesson(
             1,
             "attack brazil peru",
             N_(
-                "Mexico is yours! "
-                "Whoever holds more territories after ten rounds wins, so try for another."
+                "Mexico is yours, and whoever holds more territories after ten rounds wins. You "
+                "can attack across any border or dashed line."
             ),
         ),
         _dice([1, 3, 4], [2, 6]),
@@ -69,8 +69,8 @@ LESSON = Lesson(
             1,
             "attack california alberta",
             N_(
-                "You see your chance before each attack. With one die more than the defender "
-                "you win about three times in four, and with equal dice less than half."
+                "In a match, a tap on a neighbour shows your chance before you roll. With one die "
+                "more you win about three times in four, and with equal dice less than half."
             ),
         ),
         _dice([6, 2, 5, 3], [4, 4, 1]),
@@ -78,8 +78,8 @@ LESSON = Lesson(
             1,
             "stop",
             N_(
-                "When you stop, you get one new unit for every two of your territories, "
-                "rounded up. You hold 9, so you get 5."
+                "When you stop, you get one new unit for every two of your territories, rounded "
+                "up. Your 9 bring you 5, and 4 of those fit into Mexico."
             ),
         ),
         moved(1, "place 4 mexico"),
@@ -97,8 +97,8 @@ LESSON = Lesson(
             1,
             "attack brazil peru",
             N_(
-                "Each territory scores 1 point, whatever its size. "
-                "One of Robin’s counts double, as Robin loses the point that you gain."
+                "Each territory scores 1 point, whatever its size. Attacking Robin pays more than "
+                "attacking a neutral, as Robin also loses a point."
             ),
         ),
         _dice([5, 3], [2]),

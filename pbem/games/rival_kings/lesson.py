@@ -50,8 +50,8 @@ LESSON = Lesson(
             1,
             "build B1",
             N_(
-                "The letter nearest to A acts first, and takes its actions in the order on "
-                "its card. Your newest subject helps: the mason builds for 1 coin less."
+                "The letter nearest to A acts first, and takes its actions in the order on its "
+                "card: what you skip is gone. Your new mason makes buildings 1 coin cheaper."
             ),
         ),
         *(moved(1, "done"), moved(2, "glove"), moved(2, "coins S2"), moved(2, "recruit S2")),
@@ -60,8 +60,9 @@ LESSON = Lesson(
             1,
             "play D",
             N_(
-                "Each round you play two of your three characters. With two players a dummy "
-                "shows one too, and can cost you a red marker if it matches or attacks yours."
+                "Each round you get three characters and play two. A dummy joins a table of two, "
+                "and may give you a red marker, worth −2 points, if it matches or attacks your "
+                "card."
             ),
         ),
         *(moved(2, "play D"), moved(2, "build B2"), moved(2, "done")),
@@ -77,7 +78,7 @@ LESSON = Lesson(
         {
             "chance": "deal",
             "hands": [["A", "C", "E"], ["B", "D", "F"]],
-            "dummy": ["D*", "B*", "A*", "C*", "E*", "F*"],
+            "dummy": ["D*", "E*", "A*", "B*", "C*", "F*"],
         },
         moved(
             1,
@@ -100,16 +101,17 @@ LESSON = Lesson(
             1,
             "coins S1",
             N_(
-                "Now your Bishop acts, and may take all the coins under one stack, where "
-                "payments go. Every 3 coins score 1 point, and each marker costs 2."
+                "Now your Bishop may take all the coins under one stack, which grow with each "
+                "purchase. Every 3 coins score 1 point, and each marker costs 2 points."
             ),
         ),
         moved(
             1,
             "build B1",
             N_(
-                "A subject with its own building, a perfect set, scores both costs. With another "
-                "building of its colour it scores the higher cost, and a card alone scores 1."
+                "A perfect set, a subject with its own building, scores both printed costs. With "
+                "another building of its colour it scores the higher cost, and a lone card scores "
+                "1."
             ),
         ),
         *(moved(1, "done"), moved(2, "glove"), moved(2, "coins B1"), moved(2, "done")),
@@ -117,11 +119,19 @@ LESSON = Lesson(
             1,
             "play A",
             N_(
-                "When one of the four stacks runs out, you finish that round and the game is "
-                "over. Until then, keep your purse filled."
+                "Only your newest subject is at work. Some help by themselves, and others, like "
+                "the jester, give you a button for one extra action at any point of your turn."
             ),
         ),
-        *(moved(2, "play B"), moved(1, "coins B2")),
+        moved(2, "play B"),
+        moved(
+            1,
+            "coins B2",
+            N_(
+                "When one of the four stacks runs out, you finish that round and the game is over. "
+                "Until then, keep your purse filled."
+            ),
+        ),
     ],
     last_note=N_(
         "A tip: the characters with the most actions are attacked most. "
