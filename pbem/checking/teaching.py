@@ -7,7 +7,7 @@ from pbem.gamekit.contract import Sketch
 from pbem.gamekit.dice import Dice
 from pbem.gamekit.drafts import Draft
 from pbem.language import LANGUAGES, _, speaking
-from pbem.replies.glossary import read_questions
+from pbem.replies.asking import read_questions
 from pbem.replies.words import words_of
 
 

@@ -16,9 +16,9 @@ from pbem.display.perspective import Perspective
 from pbem.gamekit.contract import Term
 from pbem.gamekit.moves import MOST_MOVES
 from pbem.language import LANGUAGES, current_language, speaking
+from pbem.replies.asking import read_questions
 from pbem.replies.choosing import choose
 from pbem.replies.cues import Lexicon
-from pbem.replies.glossary import read_questions
 from pbem.replies.moves import Moves, Readings, read_moves
 from pbem.replies.questions import yes_or_no
 from pbem.replies.wishes import Wishes, read_wishes

@@ -4,7 +4,7 @@ import pytest
 
 from pbem.games import all_games
 from pbem.language import speaking
-from pbem.replies.glossary import read_questions
+from pbem.replies.asking import read_questions
 from pbem.replies.words import words_of
 from tests.support.conversations import answer_to, invited, invited_to_a_league
 
