@@ -10,6 +10,7 @@ from pbem.drawing.focus import Focus, bounds
 from pbem.drawing.scene import Area, Box, Circle, Label, Line, Point, Polygon, Scene, Shape, Spot
 
 _FONT = "'Source Sans 3',sans-serif"
+_TALL = 100
 _ARROW = ((0, 0), (-12, 13), (-5, 13), (-5, 24), (5, 24), (5, 13), (12, 13))
 
 
@@ -93,6 +94,8 @@ def _arrow_at(area: Area) -> str:
     """Return an arrow that points down at the area, or up at it if there is no room above."""
     left, top, right, bottom = bounds(area)
     tip, way = (top + 3, -1) if top > 22 else (bottom - 3, 1)
+    if bottom - top > _TALL:
+        tip, way = top + 20, -1  # Inside, it hides no heading.
     points = tuple(((left + right) / 2 + across, tip + way * along) for across, along in _ARROW)
     return _area(Polygon(points), 'class="arrow"')
 

@@ -18,8 +18,6 @@ from pbem.errors import RefusedError
 from pbem.language import N_, _, listed
 from pbem.matches.context import MatchContext
 from pbem.matches.faults import blaming
-from pbem.matches.hints import why_no_hint, with_hint
-from pbem.matches.moving import turn_draft
 from pbem.replies import confirming, playing, questions, signatures
 from pbem.replies.meaning import Part
 from pbem.replies.passing_on import pass_on
@@ -130,13 +128,10 @@ class Conversation:
         if wish and wish.what in (Ask.RESIGN, Ask.REMATCH):
             fits = match.running == (wish.what == Ask.RESIGN)
             wish = here.model_copy(update={"what": wish.what}) if fits else None
-        wants_hint = "hint" in part.wishes.commands
-        if is_hint := wants_hint and not why_no_hint(match, seat):
-            hint = with_hint(turn_draft(match, seat), step).moves
+        hint, why_not = playing.hint_for(match, seat, part)
+        if hint:
             part = replace(part, step=step, suggestions=[hint])
-        elif wants_hint:
-            notes.append(why_no_hint(match, seat))
-        notes = [*settled, *notes, *part.wishes.meanings, *self._what_was_not_read(part)]
+        notes = [*settled, *notes, *why_not, *part.wishes.meanings, *self._what_was_not_read(part)]
         if (
             part.left_over
             and not (attempt or wish or part.wishes.meanings)
@@ -153,8 +148,8 @@ class Conversation:
             wish = here.model_copy(update={"options": options, "step": part.step})
         if went_on and was_suggested:
             _IDLE_ANSWERS.refund(self.session, self.player.id)  # It was not idle after all.
-        more = {"attempt": attempt, "answered_turn": turn and turn.id, "is_hint": is_hint}
-        has_asked = part.wishes.commands or part.wishes.meanings
+        more = {"attempt": attempt, "answered_turn": turn and turn.id, "is_hint": bool(hint)}
+        has_asked = part.wishes.commands or part.wishes.meanings or hint
         is_understood = bool(settled or part.talk or part.plan is not None or has_asked)
         self._answer(part, notes, wish, not went_on, is_understood=is_understood, **more)
 
@@ -165,10 +160,9 @@ class Conversation:
         wish, commands = self._wish(part, notes), part.wishes.commands
         wish = None if wish and wish.what in (Ask.RESIGN, Ask.REMATCH) else wish
         # "I'm away" may answer a host's question, and not be meant for us alone.
-        is_from_a_person = answered and answered.is_from_a_person
-        is_personal = invitation or is_from_a_person
+        is_personal = invitation or (answered and answered.is_from_a_person)
         is_for_them = is_personal and part.wishes.asked not in (None, *ABOUT_MAIL)
-        asks_us = commands or (part.wishes.meanings and not is_from_a_person)
+        asks_us = commands or part.wishes.meanings
         is_for_us = (notes or wish or asks_us) and not (part.left_over or is_for_them)
         if invitation and not (notes and self.reply.is_open) and not (wish and is_for_us):
             wish = invitation

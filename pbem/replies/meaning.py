@@ -16,7 +16,7 @@ from pbem.display.perspective import Perspective
 from pbem.gamekit.contract import Term
 from pbem.gamekit.moves import MOST_MOVES
 from pbem.language import LANGUAGES, current_language, speaking
-from pbem.replies.asking import read_questions
+from pbem.replies.asking import read_questions, read_wish_for_a_hint
 from pbem.replies.choosing import choose
 from pbem.replies.cues import Lexicon
 from pbem.replies.moves import Moves, Readings, read_moves
@@ -76,6 +76,8 @@ class Reader:
     """The match, with no legal moves if it has moved on since the mail."""
     is_sealed: bool = False
     glossary: Sequence[Term] = ()
+    is_for_a_person: bool = False
+    """Whether a question goes on to a host or an organiser, even if we can answer it."""
 
     def read(self, lines: list[str]) -> Part:
         part, question, seen = Part(lines), self.question, self.seen
@@ -87,10 +89,12 @@ class Reader:
         if question:
             part.answer, words = yes_or_no(words, question)
             part.begins_with_yes = yes_or_no(_first_sentence(every), question) == (True, [])
-        meanings, asking = read_questions(words, self.glossary)
-        words = [word for word in words if word not in asking]
-        wishes, used = read_wishes(words, self.today, question, in_a_match=seen is not None)
-        wishes.meanings = meanings
+        meanings, on_terms = read_questions(words, self.glossary)
+        wants_hint, on_hint = read_wish_for_a_hint(words) if seen else (False, set[Word]())
+        if not self.is_for_a_person:
+            words = [word for word in words if word not in on_terms and word not in on_hint]
+        wishes, used = read_wishes(words, self.today, question)
+        wishes.meanings, wishes.wants_hint = meanings, wants_hint
         part.wishes, words = wishes, [word for word in words if word not in used]
         if question and (wishes.asked, wishes.days) == (question.what, question.days):
             # "I resign" is a yes to "Resign?".
@@ -102,8 +106,7 @@ class Reader:
             left = left + [word for word in used if word.text == "?"]
         # "Please stop. Remove me" is no move, and in "OK, I give up" the OK is no yes.
         is_aside = wishes.asked not in (None, Ask.AWAY) or (part.answer and wishes != Wishes())
-        is_unsure = wishes.meanings or "hint" in wishes.commands
-        if readings.is_sure and not (left or is_aside or is_unsure):
+        if readings.is_sure and not (left or is_aside or meanings or wants_hint):
             part.moves = readings.options[0]
         elif seen and seen.legal and readings.is_legal:
             part.suggestions = readings.options

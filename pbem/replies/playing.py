@@ -9,7 +9,8 @@ from pbem.gamekit.moves import RuleError
 from pbem.language import _
 from pbem.matches import chat
 from pbem.matches.context import MatchContext
-from pbem.matches.moving import OutdatedError, leave_plan, may_move, play_moves
+from pbem.matches.hints import why_no_hint, with_hint
+from pbem.matches.moving import OutdatedError, leave_plan, may_move, play_moves, turn_draft
 from pbem.matches.plans import Plan
 from pbem.replies.meaning import Part
 from pbem.replies.moves import Moves
@@ -34,6 +35,16 @@ def act_on(
         except RefusedError as error:
             notes.append(_("Your message was not passed on. %(why)s", why=error))
     return attempt, notes
+
+
+def hint_for(match: MatchContext, seat: Seat, part: Part) -> tuple[Moves, list[str]]:
+    """Return the bot's moves if they are asked for, or else what to say if they are not allowed."""
+    # A move that the player has named comes before the bot's.
+    if not part.wishes.wants_hint or len(part.suggestions) == 1:
+        return (), []
+    if why_not := why_no_hint(match, seat):
+        return (), [] if part.left_over else [why_not]  # "Any tips for Rome?" is not for us.
+    return with_hint(turn_draft(match, seat), match.step).moves, []
 
 
 def _play(

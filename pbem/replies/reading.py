@@ -90,7 +90,8 @@ def read_reply(
     shared_out = (steps and lines_by_seat(lines, titles)) or own
     for seat_id, its_lines in shared_out.items():
         glossary = _glossary(session, [seat_id] if seat_id else steps, notice)
-        reader = Reader(today, own_names, names, site.base_url(session), asked, glossary=glossary)
+        reader = Reader(today, own_names, names, site.base_url(session), asked)
+        reader = replace(reader, glossary=glossary, is_for_a_person=not (seat_id or steps))
         step = steps.get(seat_id or 0)
         match_id = match_id_of(session, seat_id, question)
         with speaking(player.language), blaming(match_id):

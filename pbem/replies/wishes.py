@@ -31,17 +31,16 @@ class Wishes:
     days: Days | None = None
     meanings: list[str] = field(default_factory=list)
     """A sentence on each of the game's terms that it asks about."""
+    wants_hint: bool = False
 
 
-def read_wishes(
-    words: list[Word], today: date, asked: Question | None, in_a_match: bool
-) -> tuple[Wishes, set[Word]]:
+def read_wishes(words: list[Word], today: date, asked: Question | None) -> tuple[Wishes, set[Word]]:
     """Return the wishes, and the words that they account for. A mail can confirm only one."""
     wishes, used = Wishes(), set[Word]()
     away = asked if asked and asked.what == Ask.AWAY else None
     for clause, following in pairwise([*clauses(words)[:_MOST_CLAUSES], []]):
-        wish = wish_in(clause, in_a_match)
-        if wish in ("hint", *_COMMANDS):
+        wish = wish_in(clause)
+        if wish in _COMMANDS:
             wishes.commands.append(wish)
         elif wish and wishes.asked in (None, wish):
             wishes.asked = Ask(wish)
@@ -56,13 +55,12 @@ def read_wishes(
     return wishes, used
 
 
-def wish_in(clause: list[Word], in_a_match: bool = False) -> str | None:
+def wish_in(clause: list[Word]) -> str | None:
     """Return the wish that is all of the clause, if any."""
     telling = {word for word in clause if word.text != "?"} - within(
         clause, in_any_language(*_PLAIN)
     )
-    possible = [*(["hint"] if in_a_match else []), *_COMMANDS, *_CONFIRMED_FIRST]
-    found = {wish: within(clause, in_any_language(wish)) for wish in possible}
+    found = {wish: within(clause, in_any_language(wish)) for wish in _COMMANDS + _CONFIRMED_FIRST}
     return next((wish for wish, own in found.items() if own and own >= telling), None)
 
 

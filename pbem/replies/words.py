@@ -47,7 +47,10 @@ def _lists() -> dict[str, str]:
             "|love|yours|bye|see you|see you soon",
         ),
         "everyone": pgettext("reply", "all|everyone|there|folks|guys"),
-        "polite": pgettext("reply", "please|pls|thanks|thank you|very much|a lot|hi|hello|🙂|😊"),
+        "polite": pgettext(
+            "reply",
+            "please|pls|thanks|thank you|very much|a lot|hi|hello|🙂|😊|for the hint|for the tip",
+        ),
         "article": pgettext("reply", "the|an|my"),
         "preposition": pgettext("reply", "at|in|into|on|onto|to|for|of|with"),
         "source": pgettext("reply", "from|with"),
@@ -120,21 +123,17 @@ def _lists() -> dict[str, str]:
         ),
         "hint": pgettext(
             "reply",
-            "hint|any hints|give me a hint|can i have a hint|what would you do|what would you play"
-            "|what would the bot do|what should i do|what should i play|what shall i do"
-            "|what shall i play|what do i do|what do you suggest|what's the best move"
-            "|what is the best move|suggest a move",
+            "hint|hints|tip|tips|advice|suggestion|suggestions|suggest|recommend|best move"
+            "|should i|shall i|what would you|what would the bot|what do i do",
         ),
         "asking": pgettext(
-            "reply",
-            "what is|what's|what are|what does|what do|what exactly|what happens|who is|who's"
-            "|how do|how does|how is|how are|how can|how many|how much|when do|when does|when is"
-            "|why do|why does|why did|why is|explain|meaning of",
+            "reply", "what|what's|how|why|when|who|who's|explain|define|meaning|tell me"
         ),
         "of a question": pgettext(
             "reply",
-            "is|are|mean|means|work|works|do|worth|get|exactly|again|actually|anyway|this|that|me"
-            "|you|by|can|could|there|sorry|so|but",
+            "is|are|do|does|mean|means|work|works|worth|exactly|again|actually|anyway|this|that|me"
+            "|you|by|about|can|could|need|have|get|give|any|some|play|move|here|next|sorry|so|but"
+            "|don't know|remind",
         ),
         "board": pgettext("reply", "board|show me the board"),
     }

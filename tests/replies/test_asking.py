@@ -20,6 +20,11 @@ BARONY = "A barony is a baron’s meadow"
         ("en", "baron", "What does “small barony” mean?", ["small barony"], True),
         ("en", "baron", "How do fights work? And what is honor?", ["fight", "honour"], True),
         ("en", "baron", "When do I end up in the dungeon?", ["dungeon"], False),
+        ("en", "baron", "Tell me about baronies", ["barony"], True),
+        ("en", "baron", "I don't know what a barony is", ["barony"], True),
+        ("de", "baron", "Wie gründe ich eine Baronie?", ["Baronie"], False),
+        ("en", "conquest", "I attack when I am ready", [], False),
+        ("en", "baron", "how do i found a barony", ["barony"], False),
         ("en", "baron", "knight N13?", [], False),
         ("en", "baron", "What a fight!", [], False),
         ("en", "baron", "knight", [], False),
@@ -50,7 +55,7 @@ def test_the_answer_has_the_sentence_and_no_complaint(world):
 def test_a_move_beside_the_question_is_only_suggested(world):
     match = world.start("Ada", "bot", game="baron")
     step = match.step
-    answer = answer_to(world, world.mail("Ada"), "Take 1. What is a barony")
+    answer = answer_to(world, world.mail("Ada"), "Take 1\nWhat is a barony")
     assert (match.step, BARONY in answer.words) == (step, True)
     world.reply(answer, "yes")
     assert match.step == step + 1
@@ -62,23 +67,19 @@ def test_it_is_answered_after_the_match_too(world):
     assert BARONY in answer_to(world, world.mail("Ada"), "What is a barony?").words
 
 
-def test_an_invitation_stays_open_and_only_its_own_games_term_is_explained(world):
+def test_one_to_an_invitation_gets_its_games_sentence_and_still_reaches_whoever_asked(world):
     for mail in (invited(world), invited_to_a_league(world)):
-        (answer,) = world.reply(mail, "How does an attack work?")
+        sent = world.reply(mail, "How does an attack work?")
+        passed_on, answer = sorted(sent, key=lambda one: one.recipient == mail.recipient)
+        assert "How does an attack work?" in passed_on.words
         assert "each side rolls a die" in answer.words
         assert "steal" not in answer.words
         assert "Is it a yes?" in answer.words
-
-
-def test_a_question_that_says_more_also_goes_to_the_host(world):
-    sent = world.reply(invited(world), "What is a unit, and shall we start after Easter?")
-    told = {mail.recipient[:3]: mail.words for mail in sent}
-    assert "after Easter" in told["ada"]
-    assert "A counter’s first number" in told["ben"]
 
 
 def test_the_one_mail_a_day_knows_the_terms_of_its_games(world):
     world.choose_mail("Ada", "digest", hour=10)
     world.start("Ada", "bot", game="baron")
     world.skip(hours=1)
-    assert BARONY in answer_to(world, world.mail("Ada", "digest"), "What's a barony?").words
+    answer = answer_to(world, world.mail("Ada", "digest"), "What's a barony?")
+    assert (BARONY in answer.words, "didn’t understand" in answer.words) == (True, False)

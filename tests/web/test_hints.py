@@ -80,7 +80,9 @@ def test_there_is_none_in_a_league_even_against_a_bot(world):
     [
         ("en", "What should I play?"),
         ("en", "Hi,\nI'm stuck. What would you do?\nThanks"),
-        ("en", "take 3\nhint"),
+        ("en", "Could you give me a hint?"),
+        ("en", "No idea where I should go from here, any advice for a beginner?"),
+        ("de", "Ich brauche einen Tipp"),
         ("de", "Was soll ich tun?"),
         ("de", "Tipp bitte"),
     ],
@@ -94,6 +96,22 @@ def test_a_reply_gets_the_pages_hint_and_only_a_yes_plays_it(make_world, languag
     assert ("The bot would play" if language == "en" else "So würde der Bot") in answer.words
     world.reply(answer, "yes")
     assert [entry["move"] for entry in match.record["log"][step:]][: len(hint)] == hint
+
+
+@pytest.mark.parametrize("words", ["take 3\nhint", "Should I take 3?"])
+def test_a_move_of_the_players_own_comes_before_the_hint(world, words):
+    match = world.start("Ada", "bot", game="baron")
+    step, answer = match.step, answer_to(world, world.mail("Ada"), words)
+    assert (match.step, "Did you mean" in answer.words) == (step, True)
+    world.reply(answer, "yes")
+    assert match.record["log"][step:] == [{"seat": match.seat("Ada")["seat"], "move": "take 3"}]
+
+
+def test_thanks_for_a_hint_ask_for_no_other(world):
+    match = world.start("Ada", "bot", game="baron")
+    step = match.step
+    world.reply(answer_to(world, world.mail("Ada"), "hint"), "Yes, thanks for the hint!")
+    assert match.step > step
 
 
 def test_a_reply_to_an_old_mail_gets_the_hint_for_now(world):

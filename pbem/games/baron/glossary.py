@@ -48,8 +48,8 @@ GLOSSARY = (
     Term(
         N_("barony|baronies"),
         N_(
-            "A barony is a baron’s meadow and the six tiles around it, "
-            "and founding it earns as much honour as those tiles are worth."
+            "A barony is a baron’s meadow and the six tiles around it, and founding it earns the "
+            "worth of those tiles that are not yours already."
         ),
         _sign([Polygon(hexagon(14, 14, 11), look(1).tint, look(1).colour, 2.5)]),
     ),
@@ -64,8 +64,8 @@ GLOSSARY = (
     Term(
         N_("small barony|small baronies"),
         N_(
-            "At the end of the game each knight who is left may still found a small barony, "
-            "with half the strength and for half the honour."
+            "At the end of the game each knight who is left tries to found a small barony, with "
+            "half the strength and for half the honour."
         ),
         _sign([Polygon(hexagon(14, 14, 7), look(1).tint, look(1).colour, 2)]),
     ),

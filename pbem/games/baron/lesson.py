@@ -101,8 +101,8 @@ LESSON = Lesson(
             1,
             "knight M13",
             N_(
-                "Your baron is the red castle. Now send a knight next to Robin’s village: "
-                "once surrounded, a knight who shares a tile with a rival’s baron must fight."
+                "Your baron is the red castle. Now send a knight next to Robin’s village: a "
+                "surrounded knight who shares more than meadows with a rival’s baron must fight."
             ),
         ),
         *_turn(2, "lake", "L14"),
@@ -130,8 +130,9 @@ LESSON = Lesson(
             1,
             "knight O14",
             N_(
-                "You won: 8 honour for the barony, and 1 for laying the field. Robin’s meadows are "
-                "free again, so claim one, though tiles in your baronies earn nothing twice."
+                "You won, and earn 8 honour for the barony and 1 for laying the field. Place your "
+                "next knight, but mind that a tile which is already in a barony of yours earns "
+                "nothing again."
             ),
         ),
     ],

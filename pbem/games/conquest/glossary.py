@@ -35,7 +35,7 @@ GLOSSARY = (
         _sign(Polygon(_COAST, SAND)),
     ),
     Term(
-        N_("neighbour|neighbours|neighbor|neighbors|dashed line|dotted line"),
+        N_("neighbour|neighbours|neighbor|neighbors|dashed line|dashed lines"),
         N_("Neighbours share a border, or are joined by a line across the sea."),
         _sign(*(Line(((x, 14), (x + 4, 14)), FOAM, 2) for x in (4, 12, 20))),
     ),

@@ -55,7 +55,10 @@ GLOSSARY = (
     ),
     Term(
         N_("marker|markers|conflict marker|conflict markers|lightning"),
-        N_("A conflict marker comes from a clash, an attack or the dummy, and costs you 2 points."),
+        N_(
+            "A conflict marker costs you 2 points: you start with one, and get more from clashes, "
+            "attacks, the dummy or another player."
+        ),
         _sign(CLOTH, Circle(14, 14, 10, MARKER), bolt(14, 14, 15)),
     ),
     Term(

@@ -26,7 +26,7 @@ LESSON = Lesson(
         {"chance": "setup", "stacks": dict(zip(("S1", "S2", "B1", "B2"), _STACKS, strict=True))},
         {
             "chance": "deal",
-            "hands": [["B", "D", "F"], ["A", "D*", "E"]],
+            "hands": [["B", "D*", "F"], ["A", "D", "E"]],
             "dummy": ["F*", "C", "A*", "B*", "C*", "E*"],
         },
         moved(
@@ -54,18 +54,17 @@ LESSON = Lesson(
                 "card: what you skip is gone. Your new mason makes buildings 1 coin cheaper."
             ),
         ),
-        *(moved(1, "done"), moved(2, "glove"), moved(2, "coins S2"), moved(2, "recruit S2")),
-        moved(2, "done"),
+        *(moved(1, "done"), moved(2, "recruit S2"), moved(2, "done")),
         moved(
             1,
             "play D",
             N_(
-                "Each round you get three characters and play two. A dummy joins a table of two, "
-                "and may give you a red marker, worth −2 points, if it matches or attacks your "
-                "card."
+                "Each round you get three characters and play two. With two players a dummy shows "
+                "one too, and if it matches or attacks yours, you risk another red marker (−2 "
+                "points)."
             ),
         ),
-        *(moved(2, "play D"), moved(2, "build B2"), moved(2, "done")),
+        moved(2, "play D"),
         moved(
             1,
             "coins S1",
@@ -74,7 +73,7 @@ LESSON = Lesson(
                 "So each of you takes a marker, attacks nobody, and has only one action."
             ),
         ),
-        moved(1, "done"),
+        *(moved(1, "done"), moved(2, "build B2"), moved(2, "done")),
         {
             "chance": "deal",
             "hands": [["A", "C", "E"], ["B", "D", "F"]],
@@ -114,7 +113,7 @@ LESSON = Lesson(
                 "1."
             ),
         ),
-        *(moved(1, "done"), moved(2, "glove"), moved(2, "coins B1"), moved(2, "done")),
+        *(moved(1, "done"), moved(2, "coins B1"), moved(2, "done")),
         moved(
             1,
             "play A",
