@@ -33,7 +33,12 @@ def outcome(case: dict[str, Any]) -> tuple[str, list[list[str]]]:
     view, legal = game.view(state, seat), tuple(game.legal(state, seat))
     seen = Perspective(game, Voice(seat, names), view, legal)
     reader = Reader(
-        date(2027, 1, 4), names[seat - 1], names, seen=seen, is_sealed=game.sealed(state)
+        date(2027, 1, 4),
+        names[seat - 1],
+        names,
+        seen=seen,
+        is_sealed=game.sealed(state),
+        glossary=game.glossary,
     )
     with speaking(case["language"]):
         part = reader.read(case["text"].splitlines())

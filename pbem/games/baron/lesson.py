@@ -130,9 +130,9 @@ LESSON = Lesson(
             1,
             "knight O14",
             N_(
-                "You won, and earn 8 honour for the barony and 1 for laying the field. Place your "
-                "next knight, but mind that a tile which is already in a barony of yours earns "
-                "nothing again."
+                "The crown shows that you won 5 to 3, so you earn 8 for the barony and 1 for "
+                "laying the field. Place another knight, but mind that tiles in a barony of yours "
+                "earn nothing again."
             ),
         ),
     ],
