@@ -57,6 +57,7 @@ def check_game(game: AnyGame) -> Iterator[Result]:
 
 def _run(name: str, check: Callable[[Trial], None], trials: list[Trial]) -> Result:
     for trial in trials:
+        trial.look_away()
         try:
             check(trial)
         except NotCheckedError as why:

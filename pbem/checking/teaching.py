@@ -17,7 +17,6 @@ def lesson_can_be_tapped(trial: Trial) -> None:
         raise NotCheckedError("the game has no `lesson`")
     if game.variant or trial.players != game.player_counts[0]:
         return
-    trial.look_away()
     expect(
         1 + len(game.lesson.opponents) in game.player_counts,
         "the lesson's `opponents` do not make a possible number of players",
@@ -42,7 +41,6 @@ def terms_are_explained(trial: Trial) -> None:
     glossary = trial.game.glossary
     if not glossary:
         raise NotCheckedError("the game has no `glossary`")
-    trial.look_away()
     for language in LANGUAGES:
         with speaking(language):
             for term in glossary:

@@ -59,7 +59,7 @@ class Trial:
         return None if step is None else match.states[step]
 
     def look_away(self) -> None:
-        """Note that a failure has nothing to do with the matches."""
+        """Forget the step, so that a check's failure is not reported where the last one stopped."""
         self._at = None
 
     def positions(self, count: int) -> Iterator[tuple[Playout, int, Any]]:

@@ -155,7 +155,7 @@ def test_only_a_fight_has_a_picture_in_the_history():
 
 
 def test_a_players_baronies_have_one_wall_and_a_tile_of_two_players_has_both_tints():
-    shapes = land(board(K13=MY_BARON, M13=MY_BARON, O13=Keep(2, baron=True)), Grid(20))
+    shapes = land(board(K13=MY_BARON, M13=MY_BARON, O13=Keep(2, baron=True)), Grid(20), (), ())
     polygons = [shape for shape in shapes if isinstance(shape, Polygon)]
     for seat, corners in ((1, 26), (2, 18)):
         walls = [polygon for polygon in polygons if polygon.stroke == look(seat).colour]

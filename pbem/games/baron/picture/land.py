@@ -23,9 +23,7 @@ _STRIPES = 6
 _LOWER_SIDES = (1, 2)
 
 
-def land(
-    board: Board, grid: Grid, turns: Sequence[Turn] = (), places: Collection[Cell] = ()
-) -> list[Shape]:
+def land(board: Board, grid: Grid, turns: Sequence[Turn], places: Collection[Cell]) -> list[Shape]:
     """Return the board, with what these turns did marked on it.
 
     While there are places for a tile, they and the free meadows have a coordinate. No move names
