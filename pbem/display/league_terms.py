@@ -1,6 +1,6 @@
 """A league's terms in words, and when someone who joins or comes back will play."""
 
-from pbem.db.tables import Entry, Season
+from pbem.db.tables import Entry, Player, Season
 from pbem.display.match_terms import variant_lines
 from pbem.display.times import clock_text, day_text, moment_text
 from pbem.language import _, ngettext
@@ -36,9 +36,9 @@ def absence_rule() -> str:
     )
 
 
-def first_match_text(league: LeagueContext, has_joined: bool = False) -> str:
+def first_match_text(league: LeagueContext, reader: Player | None, has_joined: bool = False) -> str:
     """Return when someone who is not in a running season will have their first match."""
-    start, zone = next_start(league), league.row.zone
+    start, times_for = next_start(league), reader or league.row.zone
     if league.is_open_to_latecomers:
         return _("You can play now.") if has_joined else _("You can play as soon as you are in.")
     if league.row.closed:
@@ -47,7 +47,7 @@ def first_match_text(league: LeagueContext, has_joined: bool = False) -> str:
         return _("This has already begun, and no other %(season)s follows.", **league.words)
     if start is None:
         return _("You first play when the organiser starts the next %(season)s.", **league.words)
-    day, moment = day_text(start, zone), moment_text(start, zone)
+    day, moment = day_text(start, times_for), moment_text(start, times_for)
     if league.running_season:
         return _(
             "A %(season)s is under way. You start with the next, probably around %(day)s.",

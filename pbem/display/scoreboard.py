@@ -11,7 +11,7 @@ from pbem.display.league_results import substituted_seats
 from pbem.display.match_names import awaited_names, brief_names
 from pbem.display.match_terms import level_names, turn_promise
 from pbem.display.perspective import Perspective
-from pbem.display.times import day_text, moment_text
+from pbem.display.times import day_text, deadline_text
 from pbem.gamekit.levels import Level
 from pbem.language import _, listed
 from pbem.matches.clocks import is_counting
@@ -80,7 +80,7 @@ def seat_banner(access: SeatAccess, perspective: Perspective, just_moved: bool) 
         return Banner(_("You have left this match"), _("A bot plays on in your seat."))
     if turn := match.pending_turn(seat):
         heading = _("Your turn is not finished") if turn.begun else _("It’s your turn")
-        deadline = turn.deadline and moment_text(turn.deadline, access.player.zone)
+        deadline = turn.deadline and deadline_text(turn.deadline, access.player, match.now)
         text = _("Please move by %(deadline)s.", deadline=deadline) if deadline else ""
         return Banner(heading, text, is_own_turn=True)
     names = awaited_names(match)

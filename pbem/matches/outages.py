@@ -23,6 +23,7 @@ from pbem.db.tables import (
     Turn,
 )
 from pbem.errors import RefusedError
+from pbem.language import _
 from pbem.matches.clocks import retime
 from pbem.matches.context import MatchContext, edit_match
 from pbem.players.pauses import FOREVER, PauseSchedule
@@ -96,14 +97,14 @@ def pause_while_mailbox_fails(site: Site) -> None:
 
 def stop_clocks(session: Session, now: datetime) -> None:
     if operators_pause(session):
-        raise RefusedError("the clocks are already stopped: `pbem clocks start` restarts them")
+        raise RefusedError(_("The clocks are already stopped."))
     session.add(SitePause(starts_at=now, ends_at=None))
 
 
 def restart_clocks(session: Session, now: datetime) -> None:
     pause = operators_pause(session)
     if pause is None:
-        raise RefusedError("the clocks are already running")
+        raise RefusedError(_("The clocks are already running."))
     pause.ends_at, pause.applied = now, False
 
 

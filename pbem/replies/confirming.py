@@ -122,7 +122,8 @@ def _answer_league(league: LeagueContext, player: Player, question: Question, ac
         if league.entry(league.running_season, player.id):
             return _("You are in the %(league)s", **league.words) + "."
         back_out = _("If you change your mind, you can leave by the link below.")
-        return " ".join((_("You are in!"), first_match_text(league, has_joined=True), back_out))
+        when = first_match_text(league, player, has_joined=True)
+        return " ".join((_("You are in!"), when, back_out))
     if is_for_a_place:
         joining.decline_place(league, member)
     elif member.state == Membership.INVITED:

@@ -4,10 +4,11 @@ from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 from flask_wtf.csrf import generate_csrf
 
+from pbem.display import times
 from pbem.display.match_terms import level_names, turn_promise, variant_lines
 from pbem.display.scoreboard import leaders_first
 from pbem.display.templating import configure_templates, template_loader
-from pbem.display.times import clock_text, day_text, moment_text, span_text
+from pbem.display.zones import zone_options, zone_text
 from pbem.language import listed, number_text
 from pbem.leagues.formats.divisions.words import points_text
 from pbem.matches.starting import counts_text
@@ -21,7 +22,6 @@ from pbem.web.actions import new_form_id
 from pbem.web.club import health, home, learning, mailbox, operator, texts
 from pbem.web.cookies import current_player
 from pbem.web.current import SITE, end_reading
-from pbem.web.forms import zone_options
 from pbem.web.leagues import (
     enrolling,
     joining,
@@ -75,12 +75,15 @@ def create_app(site: Site) -> Flask:
         zone_options=zone_options,
     )
     app.jinja_env.filters.update(
-        moment=moment_text,
-        span=span_text,
-        clock=clock_text,
+        moment=times.moment_text,
+        deadline=lambda moment, reader: times.deadline_text(moment, reader, site.now()),
+        span=times.span_text,
+        clock=times.clock_text,
+        brief_clock=times.brief_clock_text,
+        zone=zone_text,
         counts=counts_text,
         svg=decorative_svg,
-        day=day_text,
+        day=times.day_text,
         points=points_text,
         day_ending=day_ending,
         leaders_first=leaders_first,

@@ -16,23 +16,12 @@ from wtforms.validators import AnyOf, InputRequired, NumberRange, Optional
 from pbem.db.tables import Player
 from pbem.errors import RefusedError
 from pbem.language import _
-from pbem.players.profiles import all_zones, introduce
+from pbem.players.profiles import introduce
 from pbem.text.addresses import clean_address
 from pbem.times import parse_day
 
 LONGEST_FIELD = 10_000
 _FITS_A_COLUMN = NumberRange(0, 999_999_999)
-_AREAS = (
-    "Africa",
-    "America",
-    "Antarctica",
-    "Asia",
-    "Atlantic",
-    "Australia",
-    "Europe",
-    "Indian",
-    "Pacific",
-)
 
 
 class Form(FlaskForm):  # type: ignore[misc]  # Flask-WTF has no type hints.
@@ -164,12 +153,6 @@ class ProfileForm(Form):
     def apply_to(self, player: Player) -> None:
         zone = player.zone if self.zone.data is None else self.zone.data
         introduce(player, self.name.data, zone, self.language.data)
-
-
-def zone_options(chosen: str) -> list[str]:
-    """Return the time zones that a profile's form offers."""
-    usual = {zone for zone in all_zones() if zone.partition("/")[0] in _AREAS}
-    return sorted(usual | ({"UTC", chosen} & all_zones()))
 
 
 def _checked(values: list[Any]) -> list[str]:

@@ -189,7 +189,7 @@ def test_the_page_says_why_and_until_when_someone_cannot_be_challenged(world):
     for name in ("Cy", "Eve"):
         ladder.challenge(name, "Ben")
     for page in (ladder.own_page("Dee"), world.signed_in("Dee").open(ladder.url)):
-        assert "Ada is on vacation, and can be challenged from Thursday 7 January" in page.text
+        assert "Ada is on vacation, and can be challenged from Thursday at 10:00" in page.text
         assert "Ben has no room for a challenge until one of their matches has ended" in page.text
         assert "just played Cy, so a new challenge must wait until Monday 11 January" in page.text
     assert "until that match has ended" in ladder.own_page("Eve").text

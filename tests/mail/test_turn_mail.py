@@ -16,7 +16,7 @@ def test_the_first_mail(world):
     assert (mail.kind, mail.message["X-PBEM-Match"]) == ("turn", match.id)
     assert mail.message["Date"].datetime == world.now
     for words in (mail.words, mail.soup.get_text()):
-        assert "Thursday 7 January, 04:00 (America/New York)" in words
+        assert "by Thursday 7 January at 04:00." in words
         assert "Score the most points" in words
         assert "don’t forward this mail" in words
         assert match.summary["seed_hash"] in words

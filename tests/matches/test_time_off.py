@@ -57,7 +57,7 @@ def test_a_vacation_from_the_turn_mail_keeps_the_time_that_was_left(world):
     assert "21 days left in 2027" in page.press("Book", first="", days=22).error
     page = page.press("Book", first="", days=10)
     assert match.deadline("Ada") == START + 13 * DAY
-    assert "Sunday 17 January, 09:00" in world.mail("Ada", "deadline").words
+    assert "Sunday 17 January at 09:00" in world.mail("Ada", "deadline").words
     assert "away until 15 January" in match.page("Ben").text
     assert "already booked" in page.press("Book", first="2027-01-10", days=1).error
     world.skip(days=1, hours=12)

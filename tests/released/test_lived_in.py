@@ -54,7 +54,12 @@ def token_in(link):
 
 def lasting_lines(mail):
     """A mail's lines, but for those that have been worded anew since."""
-    lines = re.sub(r"(?<=: )-(?=\d)", "−", mail["text"]).replace("▸ ", "").splitlines()
+    text = re.sub(r", (\d\d:\d\d Uhr) \(.+?\)", r" um \1\n", mail["text"])
+    text = re.sub(r", (\d\d:\d\d) \(.+?\)", r" at \1\n", text)
+    text = text.replace("Saturday 23 January at 00:00", "Friday 22 January at midnight")
+    text = text.replace("Samstag, 23. Januar um 00:00 Uhr", "Freitag, 22. Januar um Mitternacht")
+    text = re.sub(r".*: (?=\d{4} \d{4}\b)", "", text)  # A sign-in code now stands alone.
+    lines = re.sub(r"(?<=: )-(?=\d)", "−", text).replace("▸ ", "").splitlines()
     if mail["kind"] == "answer":  # It has become shorter, and its notes are what was stored.
         return [line for line in lines if line.startswith(("We would", "Wir würden", "* We did"))]
     anew = "^===|SHA-256|geheime|The secret|Saison aussetzen|Ligaleitung|take over|has closed"

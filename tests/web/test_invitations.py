@@ -33,7 +33,7 @@ def test_the_match_begins_when_the_last_guest_accepts(world, host):
     assert waiting.heading == "Waiting for everyone to accept"
     assert "@" not in waiting.text
     assert invitation(world, "Cy").press("Yes").heading == "It’s your turn"
-    assert "Tuesday 5 January, 18:00 (Asia/Tokyo)" in world.mail("Ben", "turn").words
+    assert "by Tuesday 5 January at 18:00." in world.mail("Ben", "turn").words
     assert "Benno" in world.mail("Ada", "turn").subject
 
 

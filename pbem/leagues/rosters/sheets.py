@@ -44,7 +44,7 @@ def file_text(content: bytes, encoding: str | None = None) -> tuple[str, str | N
     read_as = encoding or guessed_encoding(content)
     text = decoded(content, read_as).removeprefix("\ufeff")
     if encoding and ("\ufffd" in text or "\x00" in text):
-        raise RefusedError(f"the list is not in the encoding {encoding}")
+        raise RefusedError(_("The list is not in the encoding %(name)s.", name=encoding))
     if "\x00" in text or content.startswith((b"%PDF", b"{\\rtf")):
         raise _other_format()
     return text, read_as if read_as in CODE_PAGES and not encoding else None

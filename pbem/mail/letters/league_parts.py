@@ -75,7 +75,7 @@ class LeagueParts:
         return self.context.league.name(player_id)
 
     def first_match_text(self, has_joined: bool = False) -> str:
-        return first_match_text(self.context.league, has_joined=has_joined)
+        return first_match_text(self.context.league, self.context.player, has_joined=has_joined)
 
     def rejoining_text(self) -> str | None:
         return rejoining_text(self.context.league)

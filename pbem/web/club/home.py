@@ -114,7 +114,7 @@ def _seat_line(player: Player, match: MatchContext, seat: Seat) -> MatchLine:
     if turn := match.pending_turn(seat):
         if turn.deadline is None:
             return MatchLine(title, _("It’s your turn"), url, urgent=True)
-        deadline = moment_text(turn.deadline, player.zone)
+        deadline = moment_text(turn.deadline, player)
         return MatchLine(
             title, _("Your turn, until %(deadline)s", deadline=deadline), url, urgent=True
         )

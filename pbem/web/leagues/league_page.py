@@ -58,7 +58,7 @@ def show(league_id: str) -> Page:
         ruling_text=lambda ruling: ruling_text(league, ruling),
         organises=visitor and league.is_run_by(visitor),
         token=visitor and member and member_token(site(), visitor, member),
-        zone=visitor.zone if visitor else league.row.zone,
+        times_for=visitor or league.row.zone,
         **(_one_division(league, season, visitor) if season else {}),
     )
 

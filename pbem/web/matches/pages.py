@@ -21,7 +21,7 @@ from pbem.display.planning import plan_buttons, plan_report
 from pbem.display.review import review
 from pbem.display.scoreboard import scoreboard, seat_banner, spectator_banner
 from pbem.display.story import Story, last_round_step
-from pbem.display.times import clock_statement
+from pbem.display.times import Reader, clock_statement
 from pbem.errors import RefusedError
 from pbem.gamekit.dice import seed_hash
 from pbem.gamekit.moves import Move
@@ -95,7 +95,7 @@ def seat_page(
     return render_template(
         "pages/seat.html",
         **own,
-        **_match_values(match, seat.number, access.player.zone),
+        **_match_values(match, seat.number, access.player),
         perspective=perspective,
         board=board,
         menu=Menu.of(perspective),
@@ -120,7 +120,7 @@ def spectator_page(match: MatchContext) -> str:
     key = match.row.spectator_key
     return render_template(
         "pages/match.html",
-        **_match_values(match, None, visitor.zone if visitor else "UTC"),
+        **_match_values(match, None, visitor or "UTC"),
         perspective=perspective,
         board=Board.to_watch(perspective, match.running),
         banner=spectator_banner(match),
@@ -147,7 +147,7 @@ def record_download(match: MatchContext) -> Page:
     return download(text, f"{match.row.game}-{match.id}.json", "application/json")
 
 
-def _match_values(match: MatchContext, number: int | None, zone: str) -> dict[str, object]:
+def _match_values(match: MatchContext, number: int | None, reader: Reader) -> dict[str, object]:
     return {
         "match": match,
         "title": match_title(match, number),
@@ -157,7 +157,7 @@ def _match_values(match: MatchContext, number: int | None, zone: str) -> dict[st
         "remarks": result_remarks(match),
         "league_link": match.row.league_id and league_link_text(match),
         "successor": successor_key(match),
-        "zone": zone,
+        "times_for": reader,
         "seed_hash": seed_hash(match.row.seed),
         "seed": None if match.running else match.row.seed,
     }

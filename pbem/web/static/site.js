@@ -4,16 +4,17 @@
 function offerTimeZone() {
   const select = document.querySelector("select[name=zone]");
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (!select || select.value === zone || ![...select.options].some((o) => o.value === zone)) return;
+  const own = [...(select?.options ?? [])].find((o) => (o.dataset.names ?? o.value).split(" ").includes(zone));
+  if (!own || own.selected) return;
   if ("fromBrowser" in select.dataset) {
-    select.value = zone;
+    own.selected = true;
     return;
   }
   const offer = document.querySelector("[data-zone-offer]");
-  offer.querySelector("span").textContent = zone.replaceAll("_", " ");
+  offer.querySelector("span").textContent = own.text;
   offer.hidden = false;
   offer.querySelector("button").addEventListener("click", () => {
-    select.value = zone;
+    own.selected = true;
     offer.hidden = true;
     select.focus();
   });

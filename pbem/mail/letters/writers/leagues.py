@@ -28,7 +28,9 @@ def invitation(mail: mails.LeagueInvitation, context: LetterContext) -> Letter |
     return fill(
         context,
         game=all_games()[season.terms["game"] if season else league.terms.game],
-        when=taking_over_text(league, offered) if offered else first_match_text(league),
+        when=taking_over_text(league, offered)
+        if offered
+        else first_match_text(league, context.player),
         terms=[*terms_lines(league, season), who_sees(context.club, in_league=True)],
     )
 
