@@ -1,10 +1,15 @@
 """The club's own texts as HTML, the links to them, and who sees a player's name."""
 
 import re
+from collections import Counter
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from markupsafe import Markup
 
 from pbem.club import LONGEST_LINK, Club, Visibility
@@ -12,17 +17,53 @@ from pbem.language import _
 
 _WEB_ADDRESS = re.compile(r"https?://\S+")
 _MAIL_ADDRESS = re.compile(r"(?:mailto:)?([\w.+'-]+@[\w.-]+)")
+_STAR_IN_A_WORD = re.compile(r"(?<=[^\W_])\*(?=[^\W_])")
+_BLOCK_ENDS = ("paragraph_close", "bullet_list_close", "ordered_list_close", "table_close")
+
+
+class ClubText(NamedTuple):
+    """A text as HTML, in two parts, so that a page can begin with the first."""
+
+    opening: Markup
+    """Up to the end of its first paragraph, list or table."""
+    rest: Markup
 
 
 @lru_cache(maxsize=8)
-def from_markdown(text: str) -> Markup:
+def from_markdown(text: str) -> ClubText:
     """Return the text as HTML, below a page's own heading. Any HTML in it stays text."""
     # An imprint is an address, so line breaks are kept. Pages load no picture from elsewhere.
     parser = MarkdownIt("js-default", {"breaks": True}).disable("image")
-    tokens = parser.parse(text)
-    for token in (token for token in tokens if token.type.startswith("heading_")):
-        token.tag = f"h{min(max(int(token.tag[1]), 2), 6)}"
-    return Markup(parser.renderer.render(tokens, parser.options, {}))
+    parser.inline.ruler.before("emphasis", "star_in_a_word", _keep_star_in_a_word)
+    tokens, anchors = parser.parse(text), Counter[str]()
+    for token, following in pairwise(tokens):
+        if token.type.startswith("heading_"):
+            token.tag = f"h{min(max(int(token.tag[1]), 2), 6)}"
+        if token.type == "heading_open":
+            token.attrSet("id", _anchor(following, anchors))
+        if token.type == "table_open":
+            token.attrSet("tabindex", "0")  # It may have to scroll sideways.
+    ends = (n for n, one in enumerate(tokens, 1) if not one.level and one.type in _BLOCK_ENDS)
+    cut = next(ends, len(tokens))
+    parts = tokens[:cut], tokens[cut:]
+    return ClubText(*(Markup(parser.renderer.render(one, parser.options, {})) for one in parts))
+
+
+def _keep_star_in_a_word(state: StateInline, silent: bool) -> bool:
+    """German writes "Spieler*innen", where Markdown would begin an emphasis."""
+    if not _STAR_IN_A_WORD.match(state.src, state.pos):
+        return False
+    state.pending += "" if silent else "*"
+    state.pos += 1
+    return True
+
+
+def _anchor(heading: Token, used: Counter[str]) -> str:
+    """Return a heading's anchor as most Markdown has it: `your-data`, and then `your-data-1`."""
+    words = "".join(part.content for part in heading.children or ())
+    anchor = re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
+    used[anchor] += 1
+    return anchor if used[anchor] == 1 else f"{anchor}-{used[anchor] - 1}"
 
 
 def text_titles() -> dict[str, str]:

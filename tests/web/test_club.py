@@ -1,5 +1,7 @@
 """The club's own name and texts, who sees its members, and forgetting people."""
 
+from urllib.parse import unquote
+
 import pytest
 
 from pbem.accounts.closing import forget_strangers
@@ -190,3 +192,15 @@ def test_whoever_has_accepted_nothing_is_no_member(make_world, signup):
     ada.open("/matches/new").press("Invite", friends=address("Zed"))
     world.open(world.mail("Zed", "invitation").link("Answer")).press("Yes")
     assert {zed.open(url).status for url in (*urls, "/matches/new")} == {200}
+
+
+def test_a_text_keeps_stars_in_words_and_links_to_its_headings(world):
+    world.set_club(
+        privacy="[Mehr](#2-über-uns)\n\n**Spieler*innen** und Organisator*innen, *alle* Leser*innen"
+        "\n\n## 2. Über *uns*\n\n## 2. Über uns"
+    )
+    prose = world.open("/privacy").soup.select_one(".prose")
+    assert "Spieler*innen und Organisator*innen, alle Leser*innen" in prose.get_text()
+    assert [tag.text for tag in prose.select("p strong, p em")] == ["Spieler*innen", "alle"]
+    assert [tag["id"] for tag in prose.select("h2")] == ["2-über-uns", "2-über-uns-1"]
+    assert unquote(prose.a["href"]) == "#2-über-uns"
