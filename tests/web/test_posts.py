@@ -145,6 +145,12 @@ def test_going_back_to_an_earlier_choice_on_the_same_page_acts_again(world):
             assert now.turns[1].sealed_move == card
 
 
+def test_a_new_key_is_gone_after_a_reload(world):
+    page = world.signed_in("Ada").open("/settings/keys").press("Make", label="Bot")
+    assert (page.response.request.method, bool(page.soup.code)) == ("GET", True)
+    assert page.browser.open(page.url).soup.code is None
+
+
 def test_a_post_without_an_id_acts_each_time(world):
     page = world.signed_in("Ada").open("/settings/keys")
     for _post in range(2):

@@ -2,7 +2,7 @@
 
 import json
 
-from flask import Blueprint, abort, flash, render_template, url_for
+from flask import Blueprint, abort, flash, render_template, session, url_for
 
 from pbem.accounts import api_tokens
 from pbem.accounts.closing import delete_account
@@ -26,15 +26,17 @@ class KeyForm(Form):
 
 
 @blueprint.get("/keys")
-def keys(new_id: int | None = None) -> str:
-    player = signed_in_player()
+def keys() -> str:
+    player, new_id = signed_in_player(), session.pop("new_key", None)
     own = api_tokens.tokens_of(db(), player)
     new = next((api_tokens.signed_token(site(), player, k) for k in own if k.id == new_id), None)
     return render_template("pages/keys.html", keys=own, new=new)
 
 
 def _show_any_new_key(new_id: int | None) -> Page:
-    return keys(new_id) if new_id else see_other("own_data.keys")
+    """Like a flashed message, it is shown on the next page alone, and so not after a reload."""
+    session["new_key"] = new_id
+    return see_other("own_data.keys")
 
 
 @blueprint.post("/keys")
