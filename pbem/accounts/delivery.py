@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col
 
 from pbem.db import mails
 from pbem.db.limits import DAY, Limit
@@ -18,8 +18,9 @@ from pbem.db.tables import (
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.members import joining
-from pbem.leagues.members.inviting import unanswered_leagues
+from pbem.leagues.members.inviting import last_invitation, unanswered_leagues
 from pbem.leagues.organisers import unanswered_questions
+from pbem.matches.invitations import tell_host_of_guest
 from pbem.matches.listing import pending_turns, unfinished_seats
 from pbem.matches.turn_mail import (
     queue_turn_mail,
@@ -63,6 +64,14 @@ def stop_mail(session: Session, player: Player, why: MailTrouble, now: datetime)
     if why == MailTrouble.COMPLAINT or not player.mail_trouble:
         player.mail_trouble = why
     _replan_turn_mails(session, player, now)
+    tell_hosts(session, player, now)
+
+
+def tell_hosts(session: Session, player: Player, now: datetime) -> None:
+    """Tell those who wait for the player's yes or no that our mail does not reach them."""
+    for match, seat in unfinished_seats(session, player.id, now):
+        if seat.answer == InvitationAnswer.INVITED:
+            tell_host_of_guest(match, seat, mails.GuestUnreached())
 
 
 def try_address_again(session: Session, player: Player, now: datetime) -> None:
@@ -94,24 +103,13 @@ def resend_waiting_mail(session: Session, player: Player, now: datetime) -> None
         elif seat.answer == InvitationAnswer.INVITED:
             match.notify(seat, mails.Invitation(), occasion)
     for league_id in unanswered_leagues(session, player.id):
-        mail = _last_invitation(session, player, league_id)
+        mail = last_invitation(session, player, league_id)
         notify(session, now, mail, [player.id], (league_id, occasion))
     for league_id, by in unanswered_questions(session, player.id):
         question = mails.OrganiserAsked(league=league_id, about=player.id, by=by)
         notify(session, now, question, [player.id], (league_id, occasion))
     if player.delivery == Delivery.DIGEST:
         notify(session, now, mails.Digest(), [player.id], occasion)
-
-
-def _last_invitation(session: Session, player: Player, league_id: str) -> mails.LeagueInvitation:
-    """Return the player's last invitation to a league, which says who sent it."""
-    own = select(Notice).where(
-        Notice.player_id == player.id, Notice.kind == mails.LeagueInvitation.kind
-    )
-    newest_first = session.exec(own.order_by(col(Notice.id).desc()))
-    sent = (mails.LeagueInvitation.model_validate(notice.details) for notice in newest_first)
-    found = (mail for mail in sent if mail.league == league_id)
-    return next(found, mails.LeagueInvitation(league=league_id))
 
 
 def _replan_turn_mails(session: Session, player: Player, now: datetime) -> None:

@@ -19,6 +19,7 @@ from pbem.db.tables import (
     KeptReply,
     MailboxMessage,
     MailFault,
+    Match,
     Member,
     Notice,
     Player,
@@ -75,6 +76,7 @@ def erase_own_rows(session: Session, player: Player) -> None:
         own = update(table).where(col(table.player_id) == player.id)
         session.exec(own.values(typed_name=None, typed_address=None))
     session.exec(update(Seat).where(col(Seat.player_id) == player.id).values(notes=None))
+    session.exec(update(Match).where(col(Match.host_id) == player.id).values(note=""))
     session.exec(update(ApiToken).where(col(ApiToken.player_id) == player.id).values(label=""))
     session.exec(delete(MailboxMessage).where(col(MailboxMessage.recipient) == player.address))
     for_the_inbox = col(RateLimitHit.key).endswith(f":{inbox_of(player.address)}")

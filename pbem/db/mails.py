@@ -40,7 +40,7 @@ class Contents(BaseModel):
 
     kind: ClassVar[str]
     """Names the kind in the database, and its template."""
-    label: ClassVar[str] = N_("other mail")
+    label: ClassVar[str] = N_("Other mail")
     """What the operator's page calls it."""
     is_urgent: ClassVar[bool] = False
     """Someone is waiting for it, so it goes first, and even where other mail has been stopped."""
@@ -93,6 +93,9 @@ class SignIn(_Urgent):
     label = N_("Sign in")
     covers_duplicates_after = _AFTER_AN_OUTAGE
 
+    language: str | None = None
+    """That of the page on which it was asked for."""
+
 
 class NewAddress(_Urgent):
     kind = "new-address"
@@ -131,12 +134,21 @@ class Declined(Contents):
     kind = "declined"
 
 
+class GuestUnreached(Contents):
+    """To a host, about the guest in the notice's seat."""
+
+    kind = "guest-unreached"
+    takes_replies = False
+
+
 class Cancelled(Contents):
     kind = "cancelled"
 
     has_lapsed: bool = False
     given_away: bool = False
     """Only the reader's seat is gone, and the match goes ahead."""
+    was_seated: bool = False
+    """They had said yes, or had taken it at an open table."""
 
 
 class Hosted(Contents):
@@ -166,7 +178,7 @@ class Turn(Contents):
 
 class Reminder(Contents):
     kind = "reminder"
-    label = N_("Remind")
+    label = N_("A reminder")
     is_queued_afresh = True
 
     deadline: datetime | None
@@ -193,6 +205,7 @@ class Reveal(Contents):
 
 class Timeout(Contents):
     kind = "timeout"
+    label = N_("A missed deadline")
     waits_for_bots = True
 
     step: int
@@ -222,6 +235,7 @@ class Unreached(Contents):
 
 class Digest(Contents):
     kind = "digest"
+    label = N_("One mail a day")
     deliveries: ClassVar = {Delivery.DIGEST}
     covers_duplicates_after = _ALWAYS
     is_queued_afresh = True
@@ -293,6 +307,7 @@ class Answer(Contents):
     """The one answer to a reply."""
 
     kind = "answer"
+    label = N_("An answer to a reply")
     deliveries: ClassVar = set(Delivery)
     keeps_quiet_hours = False
     waits_for_bots = True
@@ -341,6 +356,8 @@ class Message(Contents):
 
 
 class LeagueMail(Contents):
+    label = N_("News of a league")
+
     league: str
 
 

@@ -18,6 +18,7 @@ from pbem.db.tables import (
     MatchStatus,
     Member,
     Notice,
+    Organiser,
     Player,
     Rating,
     Row,
@@ -105,11 +106,13 @@ def plain(value: Any) -> Any:
 
 
 def _written_to_others(session: Session, player: Player) -> list[str]:
-    """Return the player's messages, announcements and reasons, each once."""
+    """Return the player's messages, announcements, reasons and notes to guests, each once."""
     mailed = session.exec(select(Notice.details).where(is_written_by(player)))
     offers = (member.offer or {} for member in offers_made_by(session, player))
     texts = (fields.get("text") or fields.get("reason") for fields in (*mailed, *offers))
-    return sorted(set(filter(None, texts)))
+    hosted = select(Match.note).where(Match.host_id == player.id)
+    organised = select(Organiser.note).where(Organiser.player_id == player.id)
+    return sorted(set(filter(None, (*texts, *session.exec(hosted), *session.exec(organised)))))
 
 
 def _own_match(match: MatchContext, seat: Seat, player: Player) -> dict[str, Any]:

@@ -32,8 +32,7 @@ def turn_promise(player: Player) -> str:
 
 
 def table_title(match: MatchContext) -> str:
-    host = match.session.get_one(Player, match.row.host_id)
-    return _("%(game)s, offered by %(host)s", game=match.game.title, host=host.name)
+    return _("%(game)s, offered by %(host)s", game=match.game.title, host=match.host.name)
 
 
 def table_facts(match: MatchContext) -> list[str]:

@@ -32,6 +32,8 @@ class NewLeague:
     name: str
     terms: SeasonTerms
     roster: Sequence[Contact]
+    note: str = ""
+    """The founder's own words on the invitation."""
 
 
 def create_by_command(site: Site, new_league: NewLeague, organiser: str | None) -> str:
@@ -52,7 +54,7 @@ def create_on_site(
     too_many = _("You have started many leagues today. Please try again tomorrow.")
     _LEAGUES.spend(session, founder.id, site.now(), too_many)
     league = _create(site, session, new_league, founder.zone)
-    session.add(Organiser(league_id=league.id, player_id=founder.id))
+    session.add(Organiser(league_id=league.id, player_id=founder.id, note=new_league.note))
     _set_start(league, closes)
     outcome = inviting.invite_all(league, founder, new_league.roster, plays)
     if plays:

@@ -10,7 +10,7 @@ from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.members.news import queue_answers, tell
 from pbem.players.contacts import Contact, player_for_contact
-from pbem.players.invitation_limits import spend_invitation
+from pbem.players.invitation_limits import clean_note, spend_invitation
 from pbem.players.profiles import gets_mail
 from pbem.site import Site
 
@@ -37,7 +37,7 @@ def ask(league: LeagueContext, by: Player, contact: Contact) -> bool:
     spend_invitation(league.session, player, contact.address, league.now)
     if other and other.player_id != player.id:
         remove(league, by)
-    league.session.merge(Organiser(league_id=league.id, player_id=by.id))
+    _own_row(league, by)
     asked = Organiser(league_id=league.id, player_id=player.id, accepted=False, leads=False)
     asked.typed_address = contact.address
     league.session.merge(asked)
@@ -97,6 +97,22 @@ def stop_organising_all(site: Site, session: Session, player: Player) -> None:
             if league.running_season or league.has_next_season:
                 members = [member.player_id for member in league.members(Membership.ACTIVE)]
                 tell(league, mails.NoOrganiser(league=league.id), members)
+
+
+def note_of(league: LeagueContext, player_id: int | None) -> str:
+    """Return an organiser's own words for their invitations, if they have written any."""
+    own = league.session.get(Organiser, (league.id, player_id)) if player_id else None
+    return own.note if own else ""
+
+
+def set_note(league: LeagueContext, by: Player, typed: str) -> None:
+    _own_row(league, by).note = clean_note(typed)
+
+
+def _own_row(league: LeagueContext, by: Player) -> Organiser:
+    """Return an organiser's row. The operator, who runs a league that has none, gets one."""
+    own = league.session.get(Organiser, (league.id, by.id))
+    return own or league.session.merge(Organiser(league_id=league.id, player_id=by.id))
 
 
 def unanswered_questions(session: Session, player_id: int) -> list[tuple[str, int]]:

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
-from pbem.accounts.delivery import stop_mail
+from pbem.accounts.delivery import stop_mail, tell_hosts
 from pbem.db import mails
 from pbem.db.limits import DAY, HOUR, Limit
 from pbem.db.notices import failing_since, notify, requeue, settle
@@ -102,8 +102,9 @@ def _reached_in_a_week(session: Session, since: datetime, now: datetime) -> set[
 
 
 def _tell_those_who_wait(site: Site, session: Session, player: Player, since: datetime) -> None:
-    """Tell the operator and the others at the player's tables, once however many mails fail."""
+    """Tell the operator, hosts and the others at the tables, once however many mails fail."""
     now = site.now()
+    tell_hosts(session, player, now)
     others = {
         other.player_id
         for match, seat in unfinished_seats(session, player.id, now)

@@ -51,12 +51,6 @@ def chat_messages(
     return list(match.session.exec(_LATEST, params=values))[::-1]
 
 
-def set_muted(reader: Player, other: Player, muted: bool) -> None:
-    """Mute or unmute another player in all the reader's matches. The other is not told."""
-    rest = [player_id for player_id in reader.muted if player_id != other.id]
-    reader.muted = [*rest, other.id] if muted and other.id != reader.id else rest
-
-
 def keep_notes(seat: Seat, typed: str) -> None:
     text = "\n".join(filter(None, map(one_line, typed.splitlines())))
     if len(text) > _LONGEST_NOTES:

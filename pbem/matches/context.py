@@ -226,6 +226,11 @@ class MatchContext:
         )
 
     @property
+    def host(self) -> Player:
+        """Whoever has invited to it. Only a match that a league or a command began has none."""
+        return self.session.get_one(Player, self.row.host_id)
+
+    @property
     def has_absent_host(self) -> bool:
         """Whether someone has arranged it for others, without sitting in it."""
         host_id = self.row.host_id

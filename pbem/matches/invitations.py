@@ -17,8 +17,8 @@ from pbem.matches.context import MatchContext
 from pbem.matches.starting import begin, create_match
 from pbem.matches.terms import Terms
 from pbem.players.contacts import Contact
-from pbem.players.invitation_limits import spend_invitation
-from pbem.players.profiles import guessed_name, player_for
+from pbem.players.invitation_limits import clean_note, spend_invitation
+from pbem.players.profiles import guessed_name, is_reached, player_for
 from pbem.site import Site
 
 TABLES_OPEN_FOR = timedelta(days=7)
@@ -37,6 +37,7 @@ class Guests:
     level: Level = Level.NORMAL
     free_seats: int = 0
     with_host: bool = True
+    note: str = ""
 
 
 def host_match(site: Site, session: Session, host: Player, terms: Terms, guests: Guests) -> str:
@@ -50,6 +51,7 @@ def host_match(site: Site, session: Session, host: Player, terms: Terms, guests:
         raise _only_bots()
     empty = [guests.level] * (guests.free_seats + guests.bots)
     match = create_match(site, session, terms, [*people, *empty], host)
+    match.row.note = clean_note(guests.note)
     for seat in match.seats:
         if seat.player_id != host.id and (guest := typed.get(seat.player_id or 0)):
             seat.typed_name, seat.typed_address = guest.name, guest.address
@@ -76,10 +78,14 @@ def decline(match: MatchContext, seat: Seat) -> None:
         _free(match, seat)
         return
     seat.answer = InvitationAnswer.DECLINED
+    tell_host_of_guest(match, seat, mails.Declined())
+
+
+def tell_host_of_guest(match: MatchContext, seat: Seat, mail: mails.Contents) -> None:
+    """Queue a mail to the host, once for each time that the seat's guest is asked."""
     if host_id := match.row.host_id:
-        notify(
-            match.session, match.now, mails.Declined(), [host_id], seat.generation, seat_id=seat.id
-        )
+        asking = seat.generation, seat.asked_again
+        notify(match.session, match.now, mail, [host_id], asking, seat_id=seat.id)
 
 
 def remind(match: MatchContext, seat: Seat) -> None:
@@ -90,12 +96,32 @@ def remind(match: MatchContext, seat: Seat) -> None:
     _invite(match, seat)
 
 
+def ask_again(match: MatchContext, seat: Seat) -> None:
+    _require_unfilled(match, seat)
+    if seat.asked_again or seat.answer != InvitationAnswer.DECLINED:
+        raise RefusedError(_("You can ask again only once, and only after a no."))
+    seat.asked_again = True
+    _invite(match, seat)
+
+
+def unseat(match: MatchContext, seat: Seat, generation: int | None) -> None:
+    """Free a seat that is taken. Its `generation` says that it still has the same guest."""
+    _require_open(match)
+    is_taken = seat.answer == InvitationAnswer.ACCEPTED and seat.generation == generation
+    if not is_taken or seat.player_id == match.row.host_id:
+        raise RefusedError(_("That seat has changed meanwhile, so we have left it as it is."))
+    if seat.player_id:
+        match.row.turned_away = [*match.row.turned_away, seat.player_id]
+        match.notify(seat, mails.Cancelled(given_away=True, was_seated=True), seat.generation)
+    _clear(match, seat)
+    make_seat_free(match, seat)
+
+
 def replace(match: MatchContext, seat: Seat, guest: Contact | Player | None) -> None:
     """Give the seat to another guest or, with None, to a bot."""
     _require_unfilled(match, seat)
     if isinstance(guest, Contact):
-        host = match.session.get_one(Player, match.row.host_id)
-        player: Player | None = player_for(match.session, guest.address, host.zone)
+        player: Player | None = player_for(match.session, guest.address, match.host.zone)
     else:
         player = guest
     if player and match.seat_of_player(player.id):
@@ -184,6 +210,12 @@ def free_seats(match: MatchContext) -> list[Seat]:
     return [seat for seat in match.seats if seat.answer == InvitationAnswer.FREE]
 
 
+def is_unreached_guest(match: MatchContext, seat: Seat) -> bool:
+    """Return whether the seat waits for an answer from someone who may not have been asked."""
+    guest = match.player(seat) if seat.answer == InvitationAnswer.INVITED else None
+    return guest is not None and not is_reached(match.session, guest)
+
+
 def guest_name(match: MatchContext, seat: Seat) -> str:
     """Return the name to show for a seat of an open match.
 
@@ -228,7 +260,8 @@ def _create_rematch(site: Site, old: MatchContext, host: Player) -> MatchContext
     terms = Terms(row.game, old.clock, row.misses_allowed, row.weekends, row.variant)
     match = create_match(site, old.session, terms, [host, *others], host)
     for seat in match.seats[1:]:
-        if (guest := match.player(seat)) and (guest.refuses_invitations or guest.banned):
+        guest = match.player(seat)
+        if guest and (guest.refuses_invitations or guest.banned or host.id in guest.muted):
             decline(match, seat)
     _invite_guests(match)
     row.rematch_id = match.id
@@ -249,11 +282,13 @@ def _invite(match: MatchContext, seat: Seat) -> None:
     session, now, guest = match.session, match.now, match.player(seat)
     assert guest is not None
     who = seat.typed_address or guest.name
+    if not seat.typed_address and match.row.host_id in guest.muted:
+        raise RefusedError(_("Someone you chose can no longer be invited by name."))
     spend_invitation(session, guest, who, now)
     too_many = _("You have sent as many invitations as one day allows. Please try again tomorrow.")
     _FROM_ONE_HOST.spend(session, match.row.host_id, now, too_many)
     seat.answer = InvitationAnswer.INVITED
-    match.notify(seat, mails.Invitation(), (seat.generation, seat.reminded))
+    match.notify(seat, mails.Invitation(), (seat.generation, seat.reminded, seat.asked_again))
 
 
 def _free(match: MatchContext, seat: Seat) -> None:
@@ -267,7 +302,7 @@ def _clear(match: MatchContext, seat: Seat) -> None:
     if seat.answer == InvitationAnswer.INVITED:
         match.notify(seat, mails.Cancelled(given_away=True), seat.generation)
     seat.player_id = seat.typed_name = seat.typed_address = None
-    seat.reminded = seat.was_free = False
+    seat.reminded = seat.asked_again = seat.was_free = False
     seat.generation += 1
 
 

@@ -8,7 +8,13 @@ from sqlmodel.sql.expression import Select
 
 from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Seat, Turn
 from pbem.matches.clocks import deadline_of
-from pbem.matches.context import MatchContext, game_is_installed, is_playable, is_playing
+from pbem.matches.context import (
+    MatchContext,
+    game_is_installed,
+    is_playable,
+    is_playing,
+    needs_player,
+)
 from pbem.players.pauses import FOREVER
 
 FINISHED_A_PAGE = 20
@@ -28,6 +34,13 @@ def pending_turns(
     """Return the turns that wait for the player, each with its match."""
     seats = unfinished_seats(session, player_id, now)
     return [(match, turn) for match, seat in seats if (turn := match.pending_turn(seat))]
+
+
+def is_awaited(session: Session, player_id: int) -> bool:
+    """Return whether it is the player's turn in any match that can be played."""
+    own = select(Turn).join(Seat).join(Match, col(Match.id) == Seat.match_id)
+    own = own.where(Seat.player_id == player_id, col(Turn.ended_at).is_(None), is_playable())
+    return any(map(needs_player, session.exec(own)))
 
 
 def seats_by_urgency(

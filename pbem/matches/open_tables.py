@@ -31,13 +31,20 @@ def open_tables(session: Session, player_id: int, now: datetime) -> list[MatchCo
         ~has_seat(player_id),
     )
     newest = others.order_by(col(Match.lapses_at).desc(), col(Match.id)).limit(_MOST_LISTED)
-    return [MatchContext(session, row, now) for row in session.exec(newest).all()]
+    tables = (MatchContext(session, row, now) for row in session.exec(newest).all())
+    return [table for table in tables if is_welcome(table, player_id)]
+
+
+def is_welcome(match: MatchContext, player_id: int) -> bool:
+    """Return whether the host would have the player. Others see the table as no longer open."""
+    return player_id not in (*match.host.muted, *match.row.turned_away)
 
 
 def take_seat(match: MatchContext, player: Player) -> None:
     """Seat the player. Whoever has one at this table keeps it."""
     own = match.seat_of_player(player.id)
-    if match.row.status == MatchStatus.CANCELLED:
+    is_kept_out = not own and free_seats(match) and not is_welcome(match, player.id)
+    if match.row.status == MatchStatus.CANCELLED or is_kept_out:
         raise RefusedError(_("This table is no longer open."))
     seat = own or next(iter(free_seats(match)), None)
     if seat is None:

@@ -9,6 +9,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 from pbem.db.tables import Match, Member, Membership, Organiser, Player, Seat
 from pbem.errors import RefusedError
 from pbem.language import _
+from pbem.players.muting import has_muted
 
 MOST_SHOWN = 100
 
@@ -41,4 +42,4 @@ def _acquaintances_of(player_id: int) -> SelectOfScalar[Player]:
     fellows = select(Member.player_id).where(col(Member.league_id).in_(joined.union(run)), is_in)
     keeps_out = or_(col(Player.unlisted), col(Player.refuses_invitations), col(Player.banned))
     known = col(Player.id).in_(opponents.union(fellows))
-    return select(Player).where(known, Player.id != player_id, ~keeps_out)
+    return select(Player).where(known, Player.id != player_id, ~keeps_out, ~has_muted(player_id))

@@ -11,7 +11,10 @@ from pbem.db.site_values import site_value
 from pbem.db.tables import Player, RefusedAddress
 from pbem.errors import RefusedError
 from pbem.language import _
+from pbem.text.own_links import without_own_links
+from pbem.text.plain import one_line
 
+LONGEST_NOTE = 200
 _TO_A_MEMBER = Limit("invitation-to", {DAY: 40})
 _TO_A_STRANGER = Limit("invitation-to", {DAY: 5, MONTH: 15})
 
@@ -25,6 +28,13 @@ def spend_invitation(session: Session, guest: Player, who: str, now: datetime) -
     enough = _("%(who)s has had many invitations lately. Please try again another day.", who=who)
     limit = _TO_A_MEMBER if guest.member else _TO_A_STRANGER
     limit.spend(session, inbox_of(guest.address), now, enough)
+
+
+def clean_note(typed: str) -> str:
+    """Return what a host or an organiser has written to go with an invitation."""
+    if len(note := one_line(typed)) > LONGEST_NOTE:
+        raise RefusedError(_("Please keep your note to %(most)d characters.", most=LONGEST_NOTE))
+    return without_own_links(note)
 
 
 def allow_invitations(player: Player, allowed: bool) -> None:

@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 
 from sqlmodel import Session, select
 
+from pbem.db.notices import failing_since
 from pbem.db.tables import Delivery, Player
 from pbem.errors import RefusedError
 from pbem.language import LANGUAGES, N_, _, current_language
@@ -97,6 +98,11 @@ def clean_zone(text: str) -> str:
             _("“%(zone)s” is not a time zone. Pick one from the list.", zone=text[:60])
         )
     return text.strip()
+
+
+def is_reached(session: Session, player: Player) -> bool:
+    """Return whether we mail the player, and nothing that we have sent is failing."""
+    return gets_mail(player) and not failing_since(session, player.id)
 
 
 def gets_mail(player: Player) -> bool:

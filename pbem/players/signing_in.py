@@ -12,7 +12,7 @@ from pbem.db.notices import notify, queued_notice, settle
 from pbem.db.once import spend_once
 from pbem.db.tables import Notice, NoticeStatus, Player, SpentToken
 from pbem.db.tokens import DeadLinkError, Purpose
-from pbem.language import _
+from pbem.language import _, current_language
 from pbem.players.invitation_limits import find_refusals
 from pbem.players.profiles import find_player, player_for
 from pbem.site import Site
@@ -33,7 +33,8 @@ def request_sign_in(site: Site, session: Session, address: str, sender: str) -> 
     is_known = find_player(session, address) or find_refusals(session, [address])
     if site.settings.open_signup or is_operator or is_known:
         player = player_for(session, address)
-        notify(session, now, mails.SignIn(), [player.id], site.random_id(12))
+        mail = mails.SignIn(language=current_language())
+        notify(session, now, mail, [player.id], site.random_id(12))
 
 
 def spend_link_mail(session: Session, address: str, sender: object, now: datetime) -> None:
@@ -87,11 +88,16 @@ def read_one_time_token(
 
 
 def sign_in(site: Site, session: Session, token: str, browser: str) -> Player:
-    player, _notice_id = read_one_time_token(
+    player, notice_id = read_one_time_token(
         site, session, Purpose.SIGN_IN, token, spend=True, browser=browser
     )
-    player.member = True
-    return player
+    return _admit(player, session.get(Notice, notice_id))
+
+
+def language_of_mail(player: Player, notice: Notice | None) -> str:
+    """Return the player's language or, for a sign-in mail, the one in which it was asked for."""
+    mail = notice and mails.contents_of(notice)
+    return (isinstance(mail, mails.SignIn) and mail.language) or player.language
 
 
 def sign_in_code(site: Site, notice: Notice) -> str:
@@ -126,9 +132,15 @@ def sign_in_by_code(
         is_right = hmac.compare_digest(digits, sign_in_code(site, notice))
         if is_right and spend_once(session, key, now + LINK_LIFE + DAY):
             _GUESSES_FOR_ONE_INBOX.refund(session, inbox)
-            player.member = True
-            return player
+            return _admit(player, notice)
     return None
+
+
+def _admit(player: Player, notice: Notice | None) -> Player:
+    player.member = True
+    if not player.introduced:  # They have only inherited their host's language.
+        player.language = language_of_mail(player, notice)
+    return player
 
 
 def _spent_key(purpose: Purpose, notice_id: int, holder: Player) -> str:

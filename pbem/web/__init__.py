@@ -20,7 +20,7 @@ from pbem.web import api, errors, guards, languages, visibility
 from pbem.web.account import own_data, settings, sign_in, unsubscribing, vacation
 from pbem.web.actions import new_form_id
 from pbem.web.club import health, home, learning, mailbox, operator, texts
-from pbem.web.cookies import current_player
+from pbem.web.cookies import current_player, is_signed_in
 from pbem.web.current import SITE, end_reading
 from pbem.web.leagues import (
     enrolling,
@@ -65,6 +65,7 @@ def create_app(site: Site) -> Flask:
         csrf_token=generate_csrf,
         new_form_id=new_form_id,
         current_player=current_player,
+        is_signed_in=is_signed_in,
         seat_emblem=emblem_svg,
         level_names=level_names,
         variant_lines=variant_lines,

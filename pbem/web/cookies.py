@@ -18,6 +18,11 @@ def current_player() -> Player | None:
     return _player_named("player")
 
 
+def is_signed_in(player: Player) -> bool:
+    visitor = current_player()
+    return visitor is not None and visitor.id == player.id
+
+
 def current_reader() -> Player | None:
     """Return whoever last opened a link from their own mail in this browser."""
     return _player_named("reader")

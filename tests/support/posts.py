@@ -123,9 +123,11 @@ def _seat(label, path="", /, **typed):
 
 
 def _after_moving(label, /, **typed):
-    return lambda world: _post(
-        Needs.LINK, "Ada", world.start("Ada", "Ben").move("Ada"), label, **typed
-    )
+    def reach(world):
+        world.start("Ada", "Cy")
+        return _post(Needs.LINK, "Ada", world.start("Ada", "Ben").move("Ada"), label, **typed)
+
+    return reach
 
 
 def _move_by_link(world):

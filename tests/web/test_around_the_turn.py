@@ -33,10 +33,21 @@ def test_the_next_match_is_one_that_this_browser_has_opened(world):
 
     forwarded = first.page("Ada")
     assert not any(m.seat_url("Ada") in forwarded.markup for m in (later, sooner, unopened))
-    assert "If another match is waiting" in forwarded.press("Next match").text
+    assert "all that waits for you is on its way" in forwarded.press("Next match").text
     (mail,) = world.send()
     assert (mail.recipient, mail.subject[:9]) == (address("Ada"), "3 matches")
     assert mail.seat_link.endswith(unopened.seat_url("Ada"))
+
+
+def test_next_match_says_when_nothing_else_waits(world):
+    first, other = world.start("Ada", "Ben"), world.start("Ada", "Ben")
+    earlier = first.move("Ada")
+    other.move("Ada")
+    world.send()
+    for page in (first.page("Ada"), earlier.press("Next match")):
+        assert "No other match is waiting for you." in page.text
+        assert "Next match" not in page.text
+    assert world.send() == []
 
 
 def test_a_browser_forgets_its_seats_when_the_links_are_switched_off(world):

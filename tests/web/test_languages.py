@@ -37,6 +37,18 @@ def test_an_invitee_gets_the_hosts_language_and_one_match_mixes_both(world):
     assert "Duchess" in world.browser("de").open(first["Ben"].seat_link).text
 
 
+def test_a_sign_in_mail_is_in_the_language_in_which_it_was_asked_for(world):
+    world.signed_in("Ada").open("/matches/new").press("Invite", friends=address("Ben"))
+    for name, afterwards in (("Ada", "en-GB"), ("Ben", "de")):
+        browser = world.browser("de")
+        browser.open("/sign-in").press(address=address(name))
+        mail = world.mail(name, "sign-in")
+        page = browser.open(mail.links("in")[0])
+        assert (mail.soup.html["lang"], page.soup.html["lang"]) == ("de", "de")
+        # Only someone who has never chosen a language takes this one on.
+        assert page.press().soup.html["lang"] == afterwards
+
+
 def test_a_change_of_language_holds_for_the_next_mail_with_its_dates(world):
     world.sign_in("Ada").open("/settings").press("Save", language="de")
     world.start("Ada", "bot")

@@ -35,6 +35,8 @@ class Organiser(Row, table=True):
     """False while they have only been asked, which gives them no power."""
     leads: bool = True
     """Whether they may remove the other organiser."""
+    note: str = ""
+    """Their own words on the invitations that they send."""
     typed_address: str | None = None
 
 

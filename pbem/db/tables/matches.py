@@ -33,6 +33,10 @@ class Match(Row, table=True):
     spectator_key: str = Field(unique=True)
     host_id: int | None = Field(foreign_key="player.id", index=True)
     """The host need not have a seat."""
+    note: str = ""
+    """The host's own words on the invitation."""
+    turned_away: list[int] = Field(default=[], sa_type=JSON)
+    """The players whose seats the host has freed, and who may take no other."""
     lapses_at: datetime | None = Field(default=None, index=True)
     """Set while it is an open table, whose free seats any member may take."""
     status: str = MatchStatus.OPEN
@@ -78,6 +82,8 @@ class Seat(NumberedRow, SignedRow, table=True):
     typed_address: str | None = None
     """As the host typed it. It is the only address that the host is ever shown."""
     reminded: bool = False
+    asked_again: bool = False
+    """Whether the host has invited its guest once more after a no."""
     greeted: bool = False
     """Whether the mail that explains the game has left."""
     bank: float

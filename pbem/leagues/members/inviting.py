@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from pbem.db import mails
 from pbem.db.limits import DAY, MONTH, Limit
-from pbem.db.tables import NEVER_IN, Entry, Member, Membership, Player
+from pbem.db.tables import NEVER_IN, Entry, Member, Membership, Notice, Player
 from pbem.errors import RefusedError, TooOftenError
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
@@ -143,6 +143,17 @@ def unanswered_leagues(session: Session, player_id: int) -> list[str]:
     """Return the ids of the leagues that have asked the player in, or offered them a place."""
     own = session.exec(select(Member).where(Member.player_id == player_id))
     return [m.league_id for m in own if m.state == Membership.INVITED or m.offer]
+
+
+def last_invitation(session: Session, player: Player, league_id: str) -> mails.LeagueInvitation:
+    """Return the player's last invitation to a league, which says who sent it."""
+    own = select(Notice).where(
+        Notice.player_id == player.id, Notice.kind == mails.LeagueInvitation.kind
+    )
+    newest_first = session.exec(own.order_by(col(Notice.id).desc()))
+    sent = (mails.LeagueInvitation.model_validate(notice.details) for notice in newest_first)
+    found = (mail for mail in sent if mail.league == league_id)
+    return next(found, mails.LeagueInvitation(league=league_id))
 
 
 def _invite_listed(

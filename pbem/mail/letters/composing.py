@@ -39,7 +39,7 @@ class Mail:
 
 
 def write(context: LetterContext) -> Mail | None:
-    with speaking(context.player.language):
+    with speaking(context.language):
         letter = writer(context.mail, context) if is_wanted(context) else None
         if letter is None:
             return None

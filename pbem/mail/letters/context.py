@@ -16,6 +16,7 @@ from pbem.leagues.context import LeagueContext
 from pbem.matches.context import MatchContext
 from pbem.matches.listing import seats_by_urgency
 from pbem.matches.seat_links import seat_token
+from pbem.players.signing_in import language_of_mail
 from pbem.site import Site
 
 
@@ -34,6 +35,10 @@ class LetterContext:
     @cached_property
     def player(self) -> Player:
         return self.session.get_one(Player, self.notice.player_id)
+
+    @cached_property
+    def language(self) -> str:
+        return language_of_mail(self.player, self.notice)
 
     @cached_property
     def place(self) -> tuple[MatchContext, Seat]:
@@ -92,8 +97,8 @@ class LetterContext:
 
     def public_url(self, *path: str, **query: object) -> str:
         """A page that does not know its reader is told their language."""
-        if self.player.language != DEFAULT_LANGUAGE:
-            query = {"lang": self.player.language, **query}
+        if self.language != DEFAULT_LANGUAGE:
+            query = {"lang": self.language, **query}
         return self.url(*path) + (f"?{urlencode(query)}" if query else "")
 
     def members_url(self, *path: str, **query: object) -> str:

@@ -22,6 +22,7 @@ class Text:
     text: str
     strong: bool = False
     small: bool = False
+    large: bool = False
 
 
 @dataclass(frozen=True)

@@ -94,8 +94,9 @@ class _Page:
         """Add blocks that are ready-made, such as a picture."""
         self._blocks += filter(None, blocks)
 
-    def text(self, words: str, strong: bool = False, small: bool = False) -> None:
-        self.add(Text(words, strong, small))
+    def text(self, words: str, **style: bool) -> None:
+        """Add a paragraph, which may be `strong`, `small` or `large`."""
+        self.add(Text(words, **style))
 
     def code(self, words: str) -> None:
         self.add(Code(words))

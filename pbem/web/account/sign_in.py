@@ -5,10 +5,10 @@ from typing import TypedDict
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 
 from pbem.accounts import links
-from pbem.db.tables import Player
+from pbem.db.tables import Notice, Player
 from pbem.db.tokens import Purpose
 from pbem.errors import RefusedError
-from pbem.language import _
+from pbem.language import _, speak
 from pbem.players import signing_in
 from pbem.web.account.settings import operator_warning, save_profile
 from pbem.web.actions import action
@@ -52,10 +52,10 @@ def request_link(_visitor: Player | None) -> None:
 @blueprint.get("/in/<token>")
 def confirm_sign_in(token: str) -> Page:
     """Scanners open every link, so only the button uses it up."""
-    player, _notice_id = signing_in.read_one_time_token(
+    player, notice_id = signing_in.read_one_time_token(
         site(), db(), Purpose.SIGN_IN, token, browser=_browser_secret()
     )
-    speak_for(player)
+    speak(signing_in.language_of_mail(player, db().get(Notice, notice_id)))
     return _confirmation(_("Welcome"), _("One more tap, and you are in."), _("Sign in"))
 
 

@@ -13,6 +13,7 @@ from pbem.leagues.formats.contract import Format
 from pbem.leagues.founding import NewLeague, check_days, create_on_site
 from pbem.leagues.progress import Forecast
 from pbem.leagues.terms import SeasonTerms
+from pbem.players.invitation_limits import clean_note
 from pbem.players.profiles import clean_name
 from pbem.times import end_of_day, local_day
 from pbem.web.actions import action
@@ -33,6 +34,7 @@ _SIGN_UP = timedelta(days=7)
 class NewLeagueForm(Form):
     act = Text()
     name = Text()
+    note = Text()
     closes = Day()
     plays = Checkbox()
 
@@ -71,7 +73,8 @@ def _read_proposal(founder: Player) -> Proposal | None:
     listing, now = PostedRoster.read(_chosen_format().reads_divisions), site().now()
     keep_for_page(listing=listing)
     posted, terms = NewLeagueForm.read(), TermsForm.read().terms()
-    league = NewLeague(clean_name(posted.name.data), terms, listing.roster.people)
+    name, note = clean_name(posted.name.data), clean_note(posted.note.data)
+    league = NewLeague(name, terms, listing.roster.people, note)
     closes = posted.closes.data or local_day(now + _SIGN_UP, founder.zone)
     start = max(now, end_of_day(closes, founder.zone))
     check_days(terms, start, now, founder.zone)

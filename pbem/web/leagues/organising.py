@@ -37,6 +37,7 @@ class OrganiserForm(Form):
     closes = Text()
     ends = Day()
     text = Text()
+    note = Text()
     address = Text()
     entry = TypedNumber()
     substitute = Text()
@@ -154,6 +155,8 @@ def _change(organising: Organising) -> str:
             return asked_text(
                 substitutes.offer_place(league, by, entry_id, contact, form.reason.data)
             )
+        case "note":
+            organisers.set_note(league, by, form.note.data)
         case "renew-link":
             founding.renew_signup_link(league)
         case _other:

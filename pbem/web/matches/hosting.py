@@ -17,7 +17,6 @@ from pbem.matches.terms import DEFAULT_CLOCK, ClockTerms, Terms
 from pbem.players.acquaintances import MOST_SHOWN, acquaintances, chosen_acquaintances
 from pbem.players.contacts import Contact, read_contact, read_contacts
 from pbem.players.namesakes import names_in_list
-from pbem.players.profiles import gets_mail
 from pbem.text.plain import one_line
 from pbem.web.actions import action
 from pbem.web.actors import possible_host, signed_in_player
@@ -26,6 +25,8 @@ from pbem.web.forms import Checkbox, Choice, Form, GameChoice, Numbers, Optional
 from pbem.web.responses import Page, seat_url, see_other
 
 blueprint = Blueprint("hosting", __name__)
+blueprint.add_app_template_global(invitations.guest_name)
+blueprint.add_app_template_global(invitations.is_unreached_guest)
 _MOST_SEATS = 10
 
 
@@ -37,14 +38,16 @@ class NewMatchForm(Form):
     bots = OptionalNumber()
     free = OptionalNumber()
     arranges = Checkbox()
+    note = Text()
     act = Text()
     clock = Text(DEFAULT_CLOCK)
     weekends = Checkbox()
 
 
 class LobbyForm(Form):
-    act = Choice("cancel", "remind", "bot", "replace", "offer", "bots")
+    act = Choice("cancel", "remind", "bot", "replace", "offer", "bots", "ask-again", "free")
     seat = OptionalNumber()
+    generation = OptionalNumber()
     friend = Text()
     known = OptionalNumber()
 
@@ -84,6 +87,7 @@ def create(host: Player, friends: list[Contact]) -> str:
         level=Level(posted.level.data),
         free_seats=min(posted.free.data or 0, _MOST_SEATS),
         with_host=not posted.arranges.data,
+        note=posted.note.data,
     )
     return invitations.host_match(site(), db(), host, terms, guests)
 
@@ -102,7 +106,6 @@ def lobby(match_id: str) -> Page:
         "pages/lobby.html",
         match=match,
         reader=player,
-        guest_name=invitations.guest_name,
         known=_known_to(player),
         invitation=seat and seat_token(site(), player, seat, Purpose.INVITATION),
         hosting=match.row.host_id == player.id and match.row.status == MatchStatus.OPEN,
@@ -123,21 +126,32 @@ def arrange(host: Player, match_id: str) -> str:
         invitations.fill_with_bots(match)
         return _("Bots have taken the free seats.")
     chosen = (seat for seat in match.seats if seat.number == posted.seat.data)
-    seat = next(chosen, None) or abort(400)
-    no_mail = _("We can’t mail this guest. Please tell them yourself to sign in here and answer.")
-    if posted.act.data == "remind":
-        invitations.remind(match, seat)
-        return _("The reminder is on its way.") if _is_mailed(match, seat) else no_mail
-    if posted.act.data == "offer":
-        invitations.make_seat_free(match, seat)
-        return _("Any member can now take that seat.")
-    if posted.act.data == "bot":
-        invitations.replace(match, seat, None)
-        return _("A bot has taken the seat.")
-    invitations.replace(match, seat, _new_guest(host, posted))
-    if seat.player_id == host.id:
-        return _("You have taken the seat.")
-    return _("The invitation is on its way.") if _is_mailed(match, seat) else no_mail
+    return _change_seat(match, next(chosen, None) or abort(400), host, posted)
+
+
+def _change_seat(match: MatchContext, seat: Seat, host: Player, posted: LobbyForm) -> str:
+    done = _("The invitation is on its way.")
+    match posted.act.data:
+        case "remind":
+            invitations.remind(match, seat)
+            done = _("The reminder is on its way.")
+        case "ask-again":
+            invitations.ask_again(match, seat)
+        case "offer":
+            invitations.make_seat_free(match, seat)
+            done = _("Any member can now take that seat.")
+        case "free":
+            invitations.unseat(match, seat, posted.generation.data)
+            done = _("The seat is free again.")
+        case "bot":
+            invitations.replace(match, seat, None)
+            done = _("A bot has taken the seat.")
+        case _replace:
+            invitations.replace(match, seat, _new_guest(host, posted))
+            done = _("You have taken the seat.") if seat.player_id == host.id else done
+    if invitations.is_unreached_guest(match, seat):
+        return _("We can’t mail this guest. Please tell them yourself to sign in here and answer.")
+    return done
 
 
 def _new_guest(host: Player, posted: LobbyForm) -> Contact | Player:
@@ -149,8 +163,3 @@ def _new_guest(host: Player, posted: LobbyForm) -> Contact | Player:
 
 def _known_to(player: Player, wanted: str = "") -> dict[int, str]:
     return names_in_list(acquaintances(db(), player.id, wanted))
-
-
-def _is_mailed(match: MatchContext, seat: Seat) -> bool:
-    guest = match.player(seat)
-    return guest is not None and gets_mail(guest)

@@ -8,7 +8,7 @@ from pbem.display.match_terms import table_facts, table_title
 from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import free_seats
-from pbem.matches.open_tables import open_tables, set_new_table_mails, take_seat
+from pbem.matches.open_tables import is_welcome, open_tables, set_new_table_mails, take_seat
 from pbem.web.actions import action
 from pbem.web.actors import link_holder, possible_host
 from pbem.web.current import db, site
@@ -55,7 +55,7 @@ def confirm(token: str) -> Page:
     own = match.seat_of_player(claim.holder.id)
     if own:
         return redirect(seat_url(claim.holder, own), 303)
-    if not (match.row.lapses_at and free_seats(match)):
+    if not (match.row.lapses_at and free_seats(match) and is_welcome(match, claim.holder.id)):
         return message_page(table_title(match), _("This table is no longer open."))
     by_link = url_for(".sit_down_by_link", token=token)
     return render_template("pages/tables.html", tables=[match], action=by_link)

@@ -13,9 +13,9 @@ from pbem.display.match_names import match_title
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name, has_opponents_left, rematch_of
-from pbem.matches.listing import seats_by_urgency
+from pbem.matches.listing import is_awaited, seats_by_urgency
 from pbem.matches.seat_links import SeatAccess
-from pbem.web.cookies import current_player
+from pbem.web.cookies import is_signed_in
 from pbem.web.responses import seat_url
 
 _MOST_REMEMBERED = 40
@@ -25,8 +25,8 @@ _MOST_REMEMBERED = 40
 class NextMatch:
     title: str = ""
     url: str = ""
-    knows_all: bool = False
-    """Whether no match can be waiting that this browser does not know of."""
+    is_out_of_reach: bool = False
+    """Whether one is waiting that this browser may not open."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,13 @@ def remember_seat(access: SeatAccess) -> None:
 def next_match(access: SeatAccess) -> NextMatch:
     """Return the most urgent other turn that this browser may open."""
     player, match = access.player, access.match
-    if _is_signed_in(player) or len(session.get("seats", ())) > 1:
+    if not is_awaited(match.session, player.id):
+        return NextMatch()
+    if is_signed_in(player) or len(session.get("seats", ())) > 1:
         for other, seat in seats_by_urgency(match.session, player.id, match.now):
             if other.pending_turn(seat) and _may_open(player, seat):
                 return NextMatch(match_title(other, seat.number), seat_url(player, seat))
-    return NextMatch(knows_all=_is_signed_in(player))
+    return NextMatch(is_out_of_reach=True)
 
 
 def rematch_state(access: SeatAccess) -> RematchState:
@@ -68,7 +70,11 @@ def rematch_state(access: SeatAccess) -> RematchState:
     is_open = match.row.status == MatchStatus.OPEN
     if is_open and seat.answer != InvitationAnswer.ACCEPTED:
         declined = seat.answer == InvitationAnswer.DECLINED
-        text = _("You said no to a rematch.") if declined else _("You are invited to a rematch.")
+        text = (
+            _("You have no seat in the rematch.")
+            if declined
+            else _("You are invited to a rematch.")
+        )
         return RematchState(text, button=_("Play the rematch"))
     if is_open:
         text = _waiting_text(match)
@@ -77,7 +83,7 @@ def rematch_state(access: SeatAccess) -> RematchState:
     if not is_open and _may_open(player, seat):
         return RematchState(text, seat_url(player, seat))
     url = url_for("hosting.lobby", match_id=match.id)
-    return RematchState(text, url, needs_sign_in=not _is_signed_in(player))
+    return RematchState(text, url, needs_sign_in=not is_signed_in(player))
 
 
 def _waiting_text(match: MatchContext) -> str:
@@ -90,12 +96,7 @@ def _waiting_text(match: MatchContext) -> str:
 
 
 def _may_open(player: Player, seat: Seat) -> bool:
-    return _is_signed_in(player) or _key(player, seat) in session.get("seats", ())
-
-
-def _is_signed_in(player: Player) -> bool:
-    visitor = current_player()
-    return visitor is not None and visitor.id == player.id
+    return is_signed_in(player) or _key(player, seat) in session.get("seats", ())
 
 
 def _key(player: Player, seat: Seat) -> str:

@@ -30,7 +30,6 @@ from pbem.matches import exports
 from pbem.matches.chat import chat_messages
 from pbem.matches.clocks import Timer, may_give_a_day
 from pbem.matches.context import MatchContext
-from pbem.matches.invitations import guest_name
 from pbem.matches.plans import Plan, may_plan, plan_draft, sealed_move
 from pbem.matches.seat_links import SeatAccess, seat_token
 from pbem.web.cookies import current_player
@@ -62,7 +61,6 @@ def seat_page(
             "pages/lobby.html",
             match=match,
             reader=access.player,
-            guest_name=guest_name,
             invitation=invitation,
         )
     moved = _step_in_query("moved") if moved is None else moved

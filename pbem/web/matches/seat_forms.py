@@ -10,15 +10,17 @@ from pbem.gamekit.moves import Move
 from pbem.language import _
 from pbem.matches import chat, clocks, incidents, invitations
 from pbem.matches.chat import keep_notes
+from pbem.matches.listing import is_awaited
 from pbem.matches.moving import leave_plan
 from pbem.matches.plans import Plan, played_by_plan
 from pbem.matches.seat_links import SeatAccess
 from pbem.players.digests import ask_for_digest
+from pbem.players.muting import set_muted
 from pbem.players.signing_in import request_sign_in
 from pbem.replies.moves import parse_moves
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import seat_holder
-from pbem.web.cookies import current_player
+from pbem.web.cookies import is_signed_in
 from pbem.web.current import db, site
 from pbem.web.forms import Form, Number, OptionalNumber, Text, Texts
 from pbem.web.matches.other_matches import rematch_state
@@ -92,9 +94,10 @@ def save_notes(access: SeatAccess) -> str:
 def mail_waiting_turns(access: SeatAccess) -> str:
     if access.player.mail_trouble:
         raise RefusedError(_("We have stopped mailing you."))
+    if not is_awaited(db(), access.player.id):
+        return _("No other match is waiting for you.")
     ask_for_digest(db(), access.player, access.match.now, site().random_id(12))
-    # Whoever holds this link must not learn of the player's other matches.
-    return _("If another match is waiting for you, its mail is on its way.")
+    return _("A mail with all that waits for you is on its way.")
 
 
 @blueprint.post("/mute")
@@ -106,7 +109,7 @@ def mute(access: SeatAccess) -> str:
     other = access.match.player(seat) if seat else None
     if other is None or other is access.player:
         abort(400)
-    chat.set_muted(access.player, other, muted)
+    set_muted(access.player, other, muted)
     return _("Saved.")
 
 
@@ -152,10 +155,10 @@ def resign(access: SeatAccess) -> None:
 
 
 def _to_rematch(_outcome: None, token: str) -> Page:
-    access, visitor = seat_holder(token), current_player()
+    access = seat_holder(token)
     state = rematch_state(access)
     # A link opens one seat only, so the new one is reached by mail or by signing in.
-    if visitor and visitor.id == access.player.id and state.url:
+    if is_signed_in(access.player) and state.url:
         return redirect(state.url, 303)
     flash(f"{state.text} {turn_promise(access.player)}")
     return see_other("seats.show", token=token)

@@ -3,7 +3,7 @@
 from sqlmodel import select
 
 from pbem.db import mails
-from pbem.db.tables import InvitationAnswer, MatchStatus, Notice, NoticeStatus, Player
+from pbem.db.tables import InvitationAnswer, MatchStatus, Notice, NoticeStatus
 from pbem.db.tokens import Purpose
 from pbem.display.club_texts import who_sees
 from pbem.display.match_names import match_title
@@ -14,7 +14,7 @@ from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter, Link
 from pbem.mail.letters.templates import fill, writer
 from pbem.matches.context import MatchContext
-from pbem.matches.invitations import guest_name, other_players_text
+from pbem.matches.invitations import guest_name, is_unreached_guest, other_players_text
 from pbem.matches.open_tables import open_tables
 from pbem.players.profiles import is_deleted
 
@@ -29,7 +29,7 @@ def invitation(mail: mails.Invitation, context: LetterContext) -> Letter | None:
         return None
     return fill(
         context,
-        host=_host(context).name,
+        host=context.match.host.name,
         url=context.seat_url(Purpose.INVITATION),
         variants=variant_lines(match.game),
         others=other_players_text(match, seat),
@@ -49,12 +49,20 @@ def declined(mail: mails.Declined, context: LetterContext) -> Letter | None:
 
 
 @writer.register
+def guest_unreached(mail: mails.GuestUnreached, context: LetterContext) -> Letter | None:
+    match, seat = context.match, context.seat
+    if match.row.status != MatchStatus.OPEN or not is_unreached_guest(match, seat):
+        return None
+    return fill(context, name=guest_name(match, seat), address=seat.typed_address)
+
+
+@writer.register
 def cancelled(mail: mails.Cancelled, context: LetterContext) -> Letter | None:
     answer = context.seat.answer
-    had_accepted = context.holds_seat and answer == InvitationAnswer.ACCEPTED
+    had_accepted = mail.was_seated or (context.holds_seat and answer == InvitationAnswer.ACCEPTED)
     if not had_accepted and (context.player.refuses_invitations or not _was_invited(context)):
         return None
-    return fill(context, host=_host(context), is_seat_free=answer == InvitationAnswer.FREE)
+    return fill(context, host=context.match.host, is_seat_free=answer == InvitationAnswer.FREE)
 
 
 def _was_invited(context: LetterContext) -> bool:
@@ -66,10 +74,6 @@ def _was_invited(context: LetterContext) -> bool:
         Notice.status == NoticeStatus.SENT,
     )
     return context.session.exec(sent).first() is not None
-
-
-def _host(context: LetterContext) -> Player:
-    return context.session.get_one(Player, context.match.row.host_id)
 
 
 @writer.register
