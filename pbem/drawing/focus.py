@@ -49,9 +49,13 @@ def band_around(scene: Scene, area: Area | None) -> Box | None:
     if area is None:
         return None
     _left, top, _right, bottom = bounds(area)
-    height = min(max(bottom - top + 2 * _MARGIN, _LOWEST_BAND), scene.height)
-    top = min(max((top + bottom - height) / 2, 0), scene.height - height)
-    return Box(0, top, scene.width, height)
+    return band_at(scene, (top + bottom) / 2, max(bottom - top + 2 * _MARGIN, _LOWEST_BAND))
+
+
+def band_at(scene: Scene, middle: float, height: float) -> Box:
+    """Return a strip across the scene, as near to that middle and that height as it has room."""
+    height = min(height, scene.height)
+    return Box(0, min(max(middle - height / 2, 0), scene.height - height), scene.width, height)
 
 
 def _zoom_for(spot: Spot) -> float:

@@ -17,21 +17,25 @@ _COMPRESSION = 4
 _painter = ThreadPoolExecutor(1, "painter")
 
 
-def to_png(scene: Scene) -> bytes:
-    image = _painter.submit(lambda: _with_palette(*_drawn(scene))).result()
+def to_png(scene: Scene, band: Box | None = None, is_small: bool = False) -> bytes:
+    """Return the scene, or that strip across it. A small picture is half as wide."""
+    image = _painter.submit(lambda: _with_palette(*_drawn(scene, band, is_small))).result()
     file = BytesIO()
     image.save(file, "PNG", compress_level=_COMPRESSION)
     return file.getvalue()
 
 
-def _drawn(scene: Scene) -> tuple[Image.Image, set[Colour]]:
+def _drawn(scene: Scene, band: Box | None, is_small: bool) -> tuple[Image.Image, set[Colour]]:
     """Return the picture, and the colours that it was drawn in."""
     scale = PIXELS_WIDE / scene.width
     image = Image.new("RGB", (PIXELS_WIDE, round(scene.height * scale)), scene.background)
     pen = _Pen(ImageDraw.Draw(image), scale)
     for shape in scene.shapes:
         pen.draw(shape)
-    return image, {scene.background, *pen.colours}
+    if band:
+        top = round(band.y * scale)
+        image = image.crop((0, top, PIXELS_WIDE, top + int(band.height * scale)))
+    return image.reduce(2) if is_small else image, {scene.background, *pen.colours}
 
 
 def _with_palette(image: Image.Image, colours: set[Colour]) -> Image.Image:

@@ -1,6 +1,6 @@
 """Replaying a game's lesson: the steps that it shows, and its positions as examples."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -83,8 +83,10 @@ def example(game: AnyGame, move: str, draw: Callable[[Any, Voice], Scene] | None
     return Example(scene, told, band_around(scene, scene.highlight))
 
 
-def overview(game: AnyGame) -> Example | None:
-    """Return the lesson's last position, which opens a rules page that has no better picture."""
+def overview(game: AnyGame, facts: Mapping[str, object]) -> Example | None:
+    """Return the picture that opens the rules: that in their facts, or the lesson's last one."""
+    if isinstance(own := facts.get("overview"), Example):
+        return own
     if game.lesson is None:
         return None
     return Example(game.scene(game.view(steps(game)[-1].state, LEARNER), voice_of(game)), [])

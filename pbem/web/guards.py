@@ -80,7 +80,8 @@ def is_from_own_page() -> bool:
 
 
 def _may_be_cached(response: Response) -> bool:
-    return request.endpoint == "static" and response.status_code < 400
+    is_lasting = request.endpoint == "static" or bool(response.cache_control.private)
+    return is_lasting and response.status_code < 400
 
 
 def _is_slow_to_parse() -> bool:

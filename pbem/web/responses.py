@@ -30,6 +30,11 @@ def download(content: str | bytes, name: str, mimetype: str) -> Response:
     return Response(content, mimetype=mimetype, headers=headers)
 
 
+def picture_response(png: bytes) -> Response:
+    """Return a picture that the browser may keep for an hour, and nobody else."""
+    return Response(png, mimetype="image/png", headers={"Cache-Control": "private, max-age=3600"})
+
+
 def refusal_status(error: Exception) -> int:
     return 429 if isinstance(error, TooOftenError) else 422
 

@@ -1,9 +1,10 @@
 """The template variables for `rules.html`. Its pictures are positions from the lesson."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from pbem.drawing.palette import CARD
-from pbem.drawing.scene import Label, Scene
+from pbem.drawing.scene import Box, Label, Scene
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.lessons import example
 from pbem.games.rival_kings import names
@@ -12,8 +13,12 @@ from pbem.games.rival_kings.picture.art import picture
 from pbem.games.rival_kings.picture.parts import TINTS, badge, coin, icon
 from pbem.games.rival_kings.state import CHARACTERS, KINDS, Kind
 
+_PORTRAITS = Box(0, 41, 372, 186)
+"""The top of the table, without the players' names."""
+
 
 def facts(game: AnyGame) -> Mapping[str, object]:
+    overview = example(game, "play B")
     return {
         "characters": CHARACTERS.values(),
         "kinds": KINDS,
@@ -25,7 +30,8 @@ def facts(game: AnyGame) -> Mapping[str, object]:
         "emblem": _emblem,
         "icon": _icon,
         "all_characters": scene.all_characters(),
-        "overview": example(game, "play B"),
+        "overview": overview,
+        "cover": replace(overview, window=_PORTRAITS),
         "clash": example(game, "play D", scene.only_played_cards),
         "theft": example(game, "steal recruit S1", scene.only_played_cards),
         "sets": example(game, "play A", scene.only_own_mat),

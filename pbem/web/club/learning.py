@@ -1,15 +1,17 @@
-"""Learning a game: its lesson, and its rules. Anyone may read them."""
+"""Learning a game: its lesson, its rules and its picture. Anyone may see them."""
 
 from flask import Blueprint, abort, render_template, request, url_for
 
 from pbem.display.lessons import LessonScreen
+from pbem.display.pictures import cover
 from pbem.display.taps import Tap
 from pbem.drawing.svg import Link
 from pbem.gamekit import lessons
 from pbem.games import all_games
-from pbem.language import LANGUAGES
+from pbem.language import LANGUAGES, current_language
 from pbem.web.current import query_number
 from pbem.web.matches.boards import Board
+from pbem.web.responses import Page, picture_response
 
 blueprint = Blueprint("learning", __name__)
 
@@ -53,5 +55,19 @@ def lesson(name: str) -> str:
 def rules(name: str) -> str:
     game = all_games().get(name) or abort(404)
     facts = dict(game.rules_facts())
-    facts["overview"] = facts.get("overview") or lessons.overview(game)
+    facts["overview"] = lessons.overview(game, facts)
     return render_template([f"{game.key}/rules.html", "pages/rules.html"], game=game, **facts)
+
+
+@blueprint.get("/pictures/<language>/<name>.png")
+def picture(language: str, name: str) -> Page:
+    png = language in LANGUAGES and name in all_games() and cover(name, language)
+    return picture_response(png or abort(404))
+
+
+@blueprint.app_template_global()
+def cover_url(name: str) -> str:
+    """Return the address of a game's picture, or nothing if it has none."""
+    language = current_language()
+    has_one = name in all_games() and cover(name, language)
+    return url_for("learning.picture", language=language, name=name) if has_one else ""

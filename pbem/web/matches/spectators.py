@@ -5,6 +5,7 @@ from sqlmodel import select
 
 from pbem.db.tables import Match
 from pbem.display.perspective import Perspective
+from pbem.display.pictures import small_board
 from pbem.drawing.png import to_png
 from pbem.matches.context import MatchContext
 from pbem.web.current import db, end_reading, site, working_on
@@ -15,7 +16,7 @@ from pbem.web.matches.pages import (
     spectator_page,
     story_page,
 )
-from pbem.web.responses import Page
+from pbem.web.responses import Page, picture_response
 from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("spectators", __name__)
@@ -41,6 +42,14 @@ def picture(key: str) -> Page:
     scene = Perspective.of(_spectated_match(key), None).scene
     end_reading()  # A picture may have to wait for others.
     return Response(to_png(scene), mimetype="image/png")
+
+
+@blueprint.get("/watch/<key>/small.png")
+def small_picture(key: str) -> Page:
+    """Whoever links to it adds the match's step as a query, since a browser keeps it."""
+    scene = Perspective.of(_spectated_match(key), None).scene
+    end_reading()
+    return picture_response(small_board(scene))
 
 
 @blueprint.get("/watch/<key>/history")
