@@ -53,7 +53,10 @@ def main(wanted: str, language: str) -> None:
         running_smtp_server() as smtp,
         launched_chromium() as chromium,
     ):
-        pages = {look: chromium.new_page(**options) for look, options in LOOKS.items()}
+        pages = {
+            look: chromium.new_page(**options, timezone_id="Europe/Berlin")
+            for look, options in LOOKS.items()
+        }
         sights = tour(Path(data), smtp, language), full_tables(Path(data, "full"), smtp)
         for name, sight in chain(*sights):
             for look, page in pages.items() if wanted in name else ():

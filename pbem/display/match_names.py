@@ -21,11 +21,16 @@ _LONG_NAME, _BRIEF_NAME = 16, 14
 
 def match_title(match: MatchContext, number: int | None) -> str:
     """Return the match's title for one reader, such as `Baron with Ben (Vega 42, Friday Club)`."""
+    return "{} ({})".format(*title_parts(match, number))
+
+
+def title_parts(match: MatchContext, number: int | None) -> tuple[str, str]:
+    """Return the match's game and players, and then its own name and its league's."""
     others = (name for seat, name in enumerate(match.names, 1) if seat != number)
     title = _("%(game)s with %(players)s", game=match.game_title, players=listed(others))
     league_id = match.row.league_id
     league = f", {match.session.get_one(League, league_id).name}" if league_id else ""
-    return f"{title} ({short_name(match.id)}{league})"
+    return title, short_name(match.id) + league
 
 
 def short_name(match_id: str) -> str:

@@ -10,12 +10,25 @@ from pbem.matches.invitations import free_seats
 from pbem.players.profiles import gets_mail
 
 
-def variant_lines(game: AnyGame) -> list[str]:
+def variant_lines(game: AnyGame, with_gist: bool = True) -> list[str]:
     """Return a line that says which variant this is, if it is one."""
     if game.variant is None:
         return []
     variant = game.variants[game.variant]
-    return [_("Variant: %(title)s.", title=_(variant.title)) + " " + _(variant.gist)]
+    title = _("Variant: %(title)s.", title=_(variant.title))
+    return [title + " " + _(variant.gist) if with_gist else title]
+
+
+def misses_text(allowed: int) -> str:
+    if not allowed:
+        return _("If you miss a turn, you lose the match.")
+    return ngettext(
+        "If you are late, a bot plays that turn. After %(num)d such turn, "
+        "missing the next loses you the match.",
+        "If you are late, a bot plays that turn. After %(num)d such turns in a row, "
+        "missing the next loses you the match.",
+        allowed,
+    )
 
 
 def level_names() -> dict[str, str]:

@@ -28,7 +28,6 @@ class Unreached:
 class WaitingMail:
     """The mails of one kind that are late."""
 
-    kind: str
     label: str
     count: int
     oldest: datetime
@@ -63,14 +62,8 @@ def waiting_players(session: Session, now: datetime) -> list[Player]:
 def waiting_mail(session: Session, now: datetime) -> list[WaitingMail]:
     """Return each kind of mail that is due or has been tried."""
     is_late = or_(col(Notice.due_at) <= now, Notice.attempts > 0)
-    late = select(Notice.kind, Notice.details, Notice.created_at)
+    late = select(Notice.kind, Notice.created_at).where(col(Notice.due_at).is_not(None), is_late)
     times = defaultdict(list)
-    for kind, details, created_at in session.exec(
-        late.where(col(Notice.due_at).is_not(None), is_late)
-    ):
-        mail = mails.KINDS[kind].model_validate(details)
-        times[mail.public_kind, mail.label].append(created_at)
-    return [
-        WaitingMail(kind, _(label), len(queued_at), min(queued_at))
-        for (kind, label), queued_at in sorted(times.items())
-    ]
+    for kind, created_at in session.exec(late):
+        times[_(mails.KINDS[kind].label)].append(created_at)
+    return [WaitingMail(label, len(at), min(at)) for label, at in sorted(times.items())]

@@ -12,7 +12,7 @@ from pbem.db.notices import notify
 from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Player, Seat
 from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
-from pbem.language import _, listed, ngettext
+from pbem.language import _
 from pbem.matches.context import MatchContext
 from pbem.matches.starting import begin, create_match
 from pbem.matches.terms import Terms
@@ -226,15 +226,6 @@ def guest_name(match: MatchContext, seat: Seat) -> str:
     if seat.answer != InvitationAnswer.ACCEPTED and seat.typed_address:
         return seat.typed_name or guessed_name(seat.typed_address)
     return match.names[seat.number - 1]
-
-
-def other_players_text(match: MatchContext, seat: Seat) -> str:
-    """Return a sentence that names the other players who have not declined."""
-    coming = (InvitationAnswer.INVITED, InvitationAnswer.ACCEPTED)
-    names = [guest_name(match, o) for o in match.seats if o.id != seat.id and o.answer in coming]
-    if free := len(free_seats(match)):
-        names.append(ngettext("%(num)d more, not yet known", "%(num)d more, not yet known", free))
-    return _("Also at the table: %(names)s.", names=listed(names))
 
 
 def require_not_cancelled(match: MatchContext) -> None:

@@ -8,11 +8,12 @@ from pbem.display import times
 from pbem.display.match_terms import level_names, turn_promise, variant_lines
 from pbem.display.scoreboard import leaders_first
 from pbem.display.templating import configure_templates, template_loader
-from pbem.display.zones import zone_options, zone_text
+from pbem.display.zones import city_of, zone_options, zone_text
 from pbem.language import listed, number_text
 from pbem.leagues.formats.divisions.words import points_text
 from pbem.matches.starting import counts_text
 from pbem.matches.terms import USUAL_CLOCKS
+from pbem.players.invitation_limits import LONGEST_NOTE
 from pbem.players.profiles import gets_mail, shown_name
 from pbem.site import Site
 from pbem.times import day_ending
@@ -72,6 +73,7 @@ def create_app(site: Site) -> Flask:
         gets_mail=gets_mail,
         seat_url=seat_url,
         turn_promise=turn_promise,
+        longest_note=LONGEST_NOTE,
         usual_clocks=USUAL_CLOCKS,
         zone_options=zone_options,
     )
@@ -82,6 +84,7 @@ def create_app(site: Site) -> Flask:
         clock=times.clock_text,
         brief_clock=times.brief_clock_text,
         zone=zone_text,
+        city=city_of,
         counts=counts_text,
         svg=decorative_svg,
         day=times.day_text,

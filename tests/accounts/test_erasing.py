@@ -21,7 +21,7 @@ TRACE = re.compile(r"(?i)\w*zyxqqz\w*")
 
 
 def move_to(world, browser, name):
-    browser.open("/settings").press("confirm it", address=address(name))
+    browser.open("/settings").press("Save", address=address(name))
     return browser.open(world.mail(name, "new-address").links("address")[0]).press()
 
 

@@ -11,7 +11,7 @@ def test_voiding_kills_old_links_and_other_devices_and_mails_the_turn_again(worl
     old, deadline = world.mail("Ada", "turn"), match.deadline("Ada")
     phone, laptop = world.sign_in("Ada"), world.sign_in("Ada")
     world.skip(hours=1)
-    assert laptop.open("/settings").press("switch off").heading == "Settings"
+    assert laptop.open("/settings").press("Switch off").heading == "Settings"
     assert phone.open("/settings").heading == "Sign in"
     assert {world.open(link).status for link in (old.seat_link, *old.links("m"))} == {410}
     assert world.open(world.mail("Ada").seat_link).heading == "It’s your turn"
@@ -23,7 +23,7 @@ def test_voiding_kills_old_links_and_other_devices_and_mails_the_turn_again(worl
 def test_a_new_address_counts_once_it_is_confirmed(world):
     match = world.start("Ada", "Ben")
     old = world.mail("Ada").seat_link
-    world.sign_in("Ada").open("/settings").press("confirm it", address=address("new"))
+    world.sign_in("Ada").open("/settings").press("Save", address=address("new"))
     page = world.open(world.mail("new").links("address")[0])
     assert match.seat("Ada")["address"] == address("Ada")
     page.press()
@@ -35,7 +35,7 @@ def test_a_new_address_counts_once_it_is_confirmed(world):
 @on_both_databases
 def test_the_address_of_another_account_cannot_be_taken(world):
     world.sign_in("Ben")
-    world.sign_in("Ada").open("/settings").press("confirm it", address=address("Ben"))
+    world.sign_in("Ada").open("/settings").press("Save", address=address("Ben"))
     assert "Another account" in world.open(world.mail("Ben").links("address")[0]).press().text
 
 
@@ -54,7 +54,7 @@ def test_a_clock_stands_while_its_player_has_no_working_link(
     monkeypatch.setattr("pbem.cli.players.command_site", lambda: world.site)
     monkeypatch.setattr("pbem.cli.upkeep.existing_site", lambda: world.site)
     if how == "voiding":
-        world.signed_in("Ada").open("/settings").press("Yes, switch off")
+        world.signed_in("Ada").open("/settings").press("Switch off")
     elif how == "a new address":
         pbem("player", "address", address("Ada"), address("New"))
     else:
@@ -70,7 +70,7 @@ def test_a_mail_whose_links_are_voided_on_its_way_starts_no_clock(world):
     match, settings = world.start("Ada", "bot"), world.signed_in("Ada").open("/settings")
 
     def void_and_refuse_the_next(_raw):
-        settings.press("Yes, switch off")
+        settings.press("Switch off")
         world.smtp.refuse_all("RCPT", "450 Later")
 
     world.smtp.forward = void_and_refuse_the_next

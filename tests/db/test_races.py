@@ -47,7 +47,7 @@ def is_in_anything(world, name):
 @at_both_points
 def test_voiding_links_during_a_ban_leaves_no_cookie_that_works(world, pause_at):
     ada = world.signed_in("Ada")
-    race(world, pressing(ada.open("/settings"), "switch off"), banning(world, "Ada"), pause_at)
+    race(world, pressing(ada.open("/settings"), "Switch off"), banning(world, "Ada"), pause_at)
     assert (world.player("Ada").banned, ada.open("/settings").heading) == (True, "Sign in")
 
 
@@ -106,7 +106,7 @@ def muting(world):
 
 
 def choosing_a_digest(world):
-    return pressing(world.signed_in("Ada").open("/settings"), "how I get", delivery="digest")
+    return pressing(world.signed_in("Ada").open("/settings"), "Save", delivery="digest")
 
 
 def talking(world):

@@ -206,7 +206,7 @@ def test_a_reply_to_our_word_that_we_have_kept_one_is_kept_too(world, upgrade):
     upgrade(None)
     kept = world.reply(mail, "What is going on?")[-1]
     assert "We have kept" in world.reply(kept, "take 2")[-1].subject
-    world.signed_in("Ada").open("/settings").press("Yes, switch off")
+    world.signed_in("Ada").open("/settings").press("Switch off")
     upgrade(NIM)
     assert match.record["log"][-1]["move"] == "take 2"
 

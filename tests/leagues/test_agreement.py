@@ -25,6 +25,7 @@ EVENTS = [
     *[forfeit_at_random, finish_at_random] * 2,
     *[leave_or_return, substitute_at_random],
 ]
+RESULT = r"\w+ (beat|drew with) \w+|(\d\. \w+(, )?)*"
 SEEDS = range(int(os.environ.get("PBEM_TEST_LEAGUES", "2")))
 
 
@@ -33,9 +34,10 @@ def texts(page, selector):
 
 
 def ranking(fixture):
-    return ", ".join(
-        f"{p}. {n}" for p, n in sorted(zip(fixture["places"], fixture["seats"], strict=True))
-    )
+    ranked = sorted(zip(fixture["places"], fixture["seats"], strict=True))
+    if len(ranked) > 2:
+        return ", ".join(f"{place}. {name}" for place, name in ranked)
+    return f"{ranked[0][1]} {'beat' if ranked[1][0] == 2 else 'drew with'} {ranked[1][1]}"
 
 
 def verdict(fixture, name):
@@ -53,7 +55,7 @@ def check_results(world, league):
         places = [seat["place"] for seat in match["seats"]]
         assert places == (fixture["places"] or [None] * len(places))
     page = world.open(league.url)
-    listed = [re.match(r"(\d\. \w+(, )?)*", line)[0] for line in texts(page, "#matches p")]
+    listed = [re.match(RESULT, line)[0] for line in texts(page, "#matches .rows li")]
     assert listed == [ranking(one) if one["places"] else "" for one in division["matches"][:30]]
 
     struck = {row.split()[1] for row in texts(page, ".standings tr") if "struck" in row}

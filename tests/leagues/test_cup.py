@@ -67,7 +67,8 @@ def test_eleven_in_pairs(world):
     assert (cup.summary["format"], cup.summary["champions"]) == ("cup", ["Ada"])
     finals = [mail for mail in league_mail(world) if mail.kind == "final-table"]
     assert sum("The title goes to Ada" in mail.words for mail in finals) == 10
-    assert "Titles Winter Cup" in world.open(cup.url).follow("Ada").text
+    profile = world.open(cup.url).soup.select_one("a[href*='/players/']")
+    assert (profile.text, "Titles Winter Cup" in world.open(profile["href"]).text) == ("Ada", True)
     world.skip(days=30)
     assert (cup.summary["season"], cup.summary["status"]) == (1, "over")
 
@@ -127,12 +128,30 @@ def test_a_ruling_cannot_take_a_title_that_was_won_by_a_resignation(world):
     assert cup.summary["champions"] == ["Ada"]
 
 
-def test_the_picture_keeps_a_namesakes_number(world):
-    cup = cup_of(world, 8)
-    for name in ("Ada", "Ben"):
-        world.change_player(name, name="Maximiliane Oberhuber")
-    drawn = [label.get_text() for label in world.open(cup.url).soup.select(".bracket text")]
-    assert sorted(name[-5:] for name in drawn if name.startswith("Max")) == ["… (1)", "… (2)"]
+def test_long_names_are_told_apart_on_the_page_and_in_the_picture(world):
+    cup = cup_of(world, 11)
+    for name, last in (("Ada", "Oberhuber"), ("Ben", "Oberhuber"), ("Cy", "Schmidt")):
+        world.change_player(name, name=f"Maximiliane {last}")
+    shown = {label.text for label in world.open(cup.url).soup.select(".pairing > *")}
+    assert {name.partition(" ")[2] for name in shown if name.startswith("Max")} == {
+        "Oberhuber (1)",
+        "Oberhuber (2)",
+        "Schmidt",
+    }
+    with cup.read() as league:
+        scene, _words = league.format.picture(league.top_division(league.seasons[0]), None)
+    drawn = {shape.text for shape in scene.shapes if hasattr(shape, "text")}
+    assert {"(1)", "(2)", "Schmidt", "has a bye"} <= drawn
+
+
+def test_the_bracket_marks_the_readers_match_and_leads_them_to_their_seat(world):
+    cup = cup_of(world, 5)
+    (match,) = cup.matches("Dee", "Eve")
+    (own,) = world.signed_in("Dee").open(cup.url).soup.select(".pairing.own")
+    assert own["href"] == match.seat_url("Dee")
+    by_mail = world.open(f"{cup.url}?player={world.player('Dee').id}")
+    assert by_mail.soup.select_one(".pairing.own")["href"].startswith("/watch/")
+    assert "Ada has a bye" in by_mail.soup.select_one(".bracket").get_text(" ", strip=True)
 
 
 def test_a_single_season_promises_no_other(world):
@@ -198,7 +217,7 @@ def test_a_substitute_is_not_named_in_a_round_that_another_played(world):
     page = world.open(cup.url)
     assert "Semi-final: Ada and Dee. Through: Ada." in page.text
     assert "Final: Zoe so far." in page.text
-    drawn = [label.get_text() for label in page.soup.select(".bracket text")]
+    drawn = [label.get_text() for label in page.soup.select(".pairing > *")]
     assert (drawn.count("Ada"), drawn.count("Zoe")) == (1, 1)
 
 

@@ -32,8 +32,9 @@ def invited(league, who):
 def test_an_invitation_is_sent_again_corrected_and_withdrawn(world, league):
     first = invited(league, f"Eve <{address('Eev')}>")
     assert "A season is under way. You start with the next" in first.words
-    assert "Clocks run at weekends too. * A vacation stops your clocks" in first.words
-    assert "No answer yet (1) Eve invited" in league.organise("/members").text
+    terms = world.open(first.link("All the terms")).soup.select_one("#terms[open]")
+    assert "Clocks run at weekends too. A vacation stops your" in terms.get_text(" ", strip=True)
+    assert "No answer yet 1 Eve" in league.organise().text
     league.member_page("Eev").press("invitation again")
     assert [mail.recipient for mail in league_mail(world)] == [address("Eev")]
 
@@ -113,8 +114,8 @@ def test_the_slow_are_nudged_once_a_day_but_not_those_who_are_away(world):
     world.send()
     world.signed_in("Ben").open("/away").press("Book", days=5)
     world.wait(days=2)
-    page = league.organise("/members")
-    assert "Slow to move (1) Ada" in page.text
+    page = league.organise()
+    assert "Slow to move 1 Ada Nudge" in page.text
     page = page.press("Nudge them all")
     (mail,) = league_mail(world)
     assert (mail.recipient, bool(world.open(mail.seat_link).moves)) == (address("Ada"), True)
@@ -204,7 +205,7 @@ def test_the_members_download_as_a_roster_that_reads_back_in(make_world, languag
 @on_both_databases
 def test_an_organiser_sees_neither_a_members_old_address_nor_their_new_one(world, league):
     assert address("Ada") in league.organise("/members").text
-    world.signed_in("Ada").open("/settings").press("confirm it", address=address("New"))
+    world.signed_in("Ada").open("/settings").press("Save", address=address("New"))
     link = next(m for m in league_mail(world) if m.recipient == address("New")).links("address")[0]
     world.open(link).press("")
     page = league.organise("/members")

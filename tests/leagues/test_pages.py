@@ -1,8 +1,10 @@
 """A league's pages show one division at a time, and cost the same however many there are."""
 
+import re
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
+import pytest
 from sqlalchemy import event
 from sqlmodel import Session, select
 
@@ -53,7 +55,7 @@ def lines(page, selector):
 
 
 def turn_to(page, part, number):
-    link = page.soup.select_one(f"#{part} > .pager").find("a", string=str(number))
+    link = page.soup.select_one(f"#{part} .pager").find("a", string=str(number))
     return page.browser.open(link["href"])
 
 
@@ -63,7 +65,7 @@ def test_a_stranger_gets_the_top_division_and_a_player_their_own(world):
     assert names(world.open(league.url)) == top
     page = world.signed_in("Eve").open(league.url)
     assert (names(page), lines(page, ".standings [aria-current] a")) == (bottom, ["Eve"])
-    assert ["Eve" in line for line in lines(page, "#matches p")] == [True, True, False]
+    assert ["Eve" in line for line in lines(page, "#matches .rows li")] == [True, True, False]
     above = turn_to(page, "division", 1)
     assert (names(above), above.soup.select("tr[aria-current]")) == (top, [])
     assert names(above.follow("Division 2, with Eve")) == bottom
@@ -125,7 +127,7 @@ def test_a_large_divisions_matches_and_cross_table_come_in_pages(world):
     page = world.open(f"{url}?player={last['href'].rpartition('/')[2].partition('-')[0]}")
     second = turn_to(page, "matches", 2)
     assert second.soup.select_one("#matches").has_attr("open")
-    listed = lines(page, "#matches p") + lines(second, "#matches p")
+    listed = lines(page, "#matches .rows li") + lines(second, "#matches .rows li")
     own = [last.get_text() in line.replace(",", "").split() for line in listed]
     assert (len(set(listed)), own) == (60, [True] * 39 + [False] * 21)
     cross = [lines(shown, ".cross tbody th") for shown in (turn_to(page, "cross", 1), page)]
@@ -139,7 +141,7 @@ def test_the_organiser_rules_a_division_at_a_time(world):
     organiser, league = world.signed_in("Org"), League(world, 4, division=2)
     page = turn_to(organiser.open(f"{league.url}/organise"), "division", 2)
     assert lines(page, "[name=entry] option") == ["Cy", "Dee"]
-    (link,) = page.soup.select("#matches p a")
+    (link,) = page.soup.select("#matches a")
     assert link["href"] == league.ruling_url(league.matches("Cy")[0])
 
 
@@ -176,3 +178,59 @@ def test_the_ratings_load_only_the_best(world, monkeypatch):
     with counted_rows() as rows:
         assert lines(world.signed_in("Org").open("/ratings/conquest"), "td a") == ["P2", "P0"]
     assert max(rows) == 2
+
+
+def test_a_players_place_and_matches_come_first_and_only_they_get_their_seats(world):
+    league = League(world, 4, at_once=1)
+    league.decide(league.matches("Ben")[0], ["Ben", "Ada", "Cy", "Dee"])
+    league.decide(next(one for one in league.matches()))
+    world.skip()
+    (match,), url = league.matches("Ben"), f"{league.url}?player={world.player('Ben').id}"
+    own = world.signed_in("Ben").open(league.url)
+    assert re.match(r"Where you stand \w+ in Division 1 Still to come", lines(own, ".own-place")[0])
+    assert own.soup.select_one(".own-place .tile a")["href"] == match.seat_url("Ben")
+    assert lines(own, ".own-place .rows li")[0].startswith("Ben beat")
+    for other in (world.open(url), world.signed_in("Cy").open(url)):
+        assert lines(other, ".own-place")[0].startswith("Ben ")
+        assert match.seat_url("Ben") not in other.markup
+
+
+def test_a_leagues_mails_say_whom_you_play_what_has_happened_and_what_is_next(world):
+    league = League(world, 4, at_once=1, clock="30d")
+    (match,) = league.matches("Ada")
+    (other,) = {seat["name"] for seat in match.summary["seats"]} - {"Ada"}
+    first = world.mail("Ada", "season").words
+    assert (f"You are playing {other}. * Still to come:" in first, "vacation" in first) == (
+        True,
+        False,
+    )
+    league.decide(match)
+    world.skip(days=7)
+    weekly = world.mail("Ada", "standings").words
+    assert ("1st in Division 1" in weekly, f"Ada beat {other}" in weekly) == (True, True)
+    assert "by lot" not in weekly
+
+
+def test_an_organiser_reads_that_nothing_needs_them_and_finds_members_by_division(world):
+    league = League(world, 4, division=2)
+    assert league.organise().soup.h2.text == "Nothing needs you"
+    listed = ["Division 1", "Ada", "Ben", "Division 2", "Cy", "Dee"]
+    assert lines(league.organise("/members"), "#members :is(h2, li a)") == listed
+    assert lines(league.organise("/members?find=DEE@"), "#members :is(h2, li a)") == listed[3::2]
+    assert "Nobody on the list" in league.organise("/members?find=%25").text
+
+
+@pytest.mark.parametrize(
+    ("typed", "places"),
+    [
+        ({"winner": 2}, [2, 1, 2]),
+        ({"winner": 0}, [1, 1, 1]),
+        ({"winner": "", "place1": 3, "place2": 1, "place3": 2}, [3, 1, 2]),
+        ({"winner": 4}, [None] * 3),
+    ],
+)
+def test_a_result_is_set_by_its_winner(world, typed, places):
+    league = League(world, 3, "baron", seats_per_match=3, at_once=1)
+    (match,) = league.matches()
+    world.signed_in("Org").open(league.ruling_url(match)).press("Set the", reason="Ill", **typed)
+    assert [seat["place"] for seat in match.summary["seats"]] == places

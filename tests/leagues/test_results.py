@@ -69,7 +69,7 @@ def test_a_substitute_gets_the_points_but_not_the_credit(world):
     page = world.open(league.url)
     assert (league.points["Sub"], match.seat("Ada")["place"]) == (1, 1)
     assert "Sub in place of Ada" in page.text
-    assert "1. Ada, 2. Ben" in page.text
+    assert "Ada beat Ben" in page.text
     assert "There is no result yet" in page.follow("Sub").text
 
 

@@ -96,7 +96,7 @@ def unclear_answer(world, name="Ada"):
 def test_an_organiser_enrols_someone_whose_unclear_answer_was_passed_on(world, league):
     link = unclear_answer(world).link("Enrol Ada")
     page = world.open(link)
-    assert league.own_page("Ada").heading == "Will you join?"
+    assert league.own_page("Ada").heading.startswith("Org invites you")
     assert (page.press("Enrol").heading, page.press("Enrol").heading) == ("Ada is in",) * 2
     assert league.own_page("Ada").heading == "You are in the league"
     assert "Org has taken your answer as a yes" in heard_words(world, "Ada")

@@ -124,7 +124,7 @@ def test_forged_bounces_hold_a_turn_for_a_week_at_most(make_world, gets_new_mail
         if world.player("Ada").mail_trouble:
             browser.open("/settings").press("Mail me there again")
         elif gets_new_mails:
-            browser.open("/settings").press("Yes, switch off")
+            browser.open("/settings").press("Switch off")
         world.wait(minutes=10)
     assert world.mail("Ben", "unreached")
 
@@ -196,7 +196,7 @@ def test_a_new_address_gets_its_own_week(world):
     while not world.player("Ada").mail_trouble:
         for mail in [mail for mail in world.wait(days=1) if mail.recipient == address("Ada")]:
             receive(world.site, mail.bounce("552 5.2.2 Mailbox full"))
-    browser.open("/settings").press("confirm it", address=address("New"))
+    browser.open("/settings").press("Save", address=address("New"))
     browser.open(world.mail("New").links("address")[0]).press()
     receive(world.site, world.mail("New", "turn").bounce("451 4.4.7 Expired"))
     assert [(mail.recipient, mail.kind) for mail in world.wait(hours=1)] == [

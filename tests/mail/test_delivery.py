@@ -27,7 +27,7 @@ def test_mail_stops_until_the_address_is_mended(world, name, why):
     assert "can’t be reached" in match.page(other).text
     assert why not in match.page(other).text
 
-    browsers[player].open("/settings").press("confirm it", address=address("New"))
+    browsers[player].open("/settings").press("Save", address=address("New"))
     browsers[player].open(world.mail("New").links("address")[0]).press()
     assert world.mail("New").kind == "turn"
     receive(world.site, b"Message-ID: <late@example.org>\r\n" + sample(name, mail))
@@ -46,7 +46,7 @@ def test_the_operator_can_mend_an_address(world, smtp, monkeypatch):
 @on_both_databases
 def test_a_digest_comes_at_the_players_hour_and_can_be_played_from(world):
     settings = world.sign_in("Ada", zone="Asia/Tokyo").open("/settings")
-    settings.press("how I get", delivery="digest", hour="7")
+    settings.press("Save", delivery="digest", hour="7")
     slow, urgent = (
         world.start("Ada", "bot", clock="9d"),
         world.start("Ada", "bot", game="baron", clock="2d"),
@@ -68,7 +68,7 @@ def test_a_digest_comes_at_the_players_hour_and_can_be_played_from(world):
 
 
 def test_a_long_digest_stays_under_the_clipping_size_and_links_every_match(world):
-    world.sign_in("Ada").open("/settings").press("how I get", delivery="digest")
+    world.sign_in("Ada").open("/settings").press("Save", delivery="digest")
     for _ in range(16):
         world.start("Ada", "bot", game="conquest")
     (digest,) = world.wait(days=1)

@@ -105,7 +105,7 @@ def test_a_mail_to_many_goes_once_to_each_and_under_its_own_id(world):
     assert len({notice.nonce for notice in notices(world)}) == 3
 
 
-def test_the_operator_sees_the_queue_by_the_kinds_in_the_headers(make_world):
+def test_the_operator_sees_the_queue_in_plain_words(make_world):
     world = make_world(PBEM_OPERATOR=address("Op"))
     operator, _ada = world.signed_in("Op"), world.signed_in("Ada")
     queue(world, mails.SignIn(), "Ada")
@@ -113,5 +113,5 @@ def test_the_operator_sees_the_queue_by_the_kinds_in_the_headers(make_world):
     for news in (mails.Closed(league="any"), mails.Reopened(league="any")):
         queue(world, news, "Ada")
     text = operator.open("/operator").text
-    for line in ("2 × other mail league-news", "1 × other mail organiser", "1 × Sign in sign-in"):
+    for line in ("3 × News of a league The oldest", "1 × Sign in The oldest"):
         assert line in text

@@ -140,7 +140,7 @@ def test_asking_for_new_mails_holds_a_turn_no_longer(world):
         world.send()
         assert match.deadline("Ada") is None
         world.wait(days=2)
-        browser.open("/settings").press("Yes, switch off")
+        browser.open("/settings").press("Switch off")
     world.send()
     assert match.deadline("Ada") == world.now + timedelta(days=30)
 
@@ -191,7 +191,7 @@ def test_one_mail_that_is_refused_for_a_week_does_not_kill_an_address_that_works
 def test_a_new_address_that_is_refused_says_nothing_about_the_old_one(world, reply):
     world.start("Ada", "Ben", clock="30d")
     refuse(world, "New", reply=reply)
-    world.signed_in("Ada").open("/settings").press("confirm it", address=address("New"))
+    world.signed_in("Ada").open("/settings").press("Save", address=address("New"))
     world.send()
     world.start("Cy", "bot", clock="30d")
     assert {mail.kind for _day in range(9) for mail in world.wait(days=1)} == {"turn"}

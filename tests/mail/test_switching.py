@@ -93,7 +93,7 @@ def test_no_page_promises_mail_to_someone_who_gets_none(world):
         league.own_page("Ada"),
         over.page("Ada").press("rematch"),
         over.page("Ada"),
-        browser.open("/settings").press("Yes, switch off"),
+        browser.open("/settings").press("Switch off"),
     ]
     for page in pages:
         for promise in ("will get a mail", "Look in your mail", "mailed again", "Mail me the"):

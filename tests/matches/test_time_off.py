@@ -19,7 +19,7 @@ DAY, HOUR = timedelta(days=1), timedelta(hours=1)
 
 def keep_quiet(world, name, zone="UTC", since=22, until=8):
     settings = world.sign_in(name, zone).open("/settings")
-    return settings.press("quiet hours", quiet="on", quiet_from=since, quiet_until=until)
+    return settings.press("Save", quiet="on", quiet_from=since, quiet_until=until)
 
 
 def test_a_player_idle_over_three_weekends_times_out_at_the_computed_instant(world):
@@ -39,13 +39,13 @@ def test_a_player_idle_over_three_weekends_times_out_at_the_computed_instant(wor
 
 def test_turn_mail_waits_for_the_end_of_quiet_hours_and_the_clock_with_it(world):
     page = keep_quiet(world, "Ada", since=4, until=12)
-    assert "1 to 10 hours" in page.press("quiet hours", quiet_from=1, quiet_until=12).error
+    assert "1 to 10 hours" in page.press("Save", quiet_from=1, quiet_until=12).error
     match = world.start("Ada", "bot", clock="20h")
     assert (world.wait(hours=2), match.deadline("Ada")) == ([], None)
     assert [mail.kind for mail in world.wait(hours=1)] == ["turn"]
     deadline = START + 31 * HOUR
     assert match.deadline("Ada") == deadline
-    page.press("quiet hours", quiet=[]).press("Save", zone="Asia/Tokyo")
+    page.press("Save", quiet=[]).press("Save", zone="Asia/Tokyo")
     assert world.wait(hours=24, seconds=-1) == []
     assert (world.wait(seconds=1)[0].kind, match.deadline("Ada")) == ("reminder", deadline)
 

@@ -45,7 +45,8 @@ def browser_with(world, cookie):
 
 
 def outline(page):
-    return {"status": page.status, "heading": page.heading, "error": page.error}
+    heading = re.sub(r"\w+ invites you to a league of .*", "Will you join?", page.heading)
+    return {"status": page.status, "heading": heading, "error": page.error}
 
 
 def token_in(link):
@@ -54,22 +55,28 @@ def token_in(link):
 
 def lasting_lines(mail):
     """A mail's lines, but for those that have been worded anew since."""
-    text = re.sub(r", (\d\d:\d\d Uhr) \(.+?\)", r" um \1\n", mail["text"])
+    text = re.sub(r"\w+,? \d+\.? \w+, 00:00( Uhr)? \(.+?\)", "\n", mail["text"])  # Now midnight.
+    text = re.sub(r", (\d\d:\d\d Uhr) \(.+?\)", r" um \1\n", text)
     text = re.sub(r", (\d\d:\d\d) \(.+?\)", r" at \1\n", text)
-    text = text.replace("Saturday 23 January at 00:00", "Friday 22 January at midnight")
-    text = text.replace("Samstag, 23. Januar um 00:00 Uhr", "Freitag, 22. Januar um Mitternacht")
     text = re.sub(r".*: (?=\d{4} \d{4}\b)", "", text)  # A sign-in code now stands alone.
     lines = re.sub(r"(?<=: )-(?=\d)", "−", text).replace("▸ ", "").splitlines()
     if mail["kind"] == "answer":  # It has become shorter, and its notes are what was stored.
         return [line for line in lines if line.startswith(("We would", "Wir würden", "* We did"))]
     anew = "^===|SHA-256|geheime|The secret|Saison aussetzen|Ligaleitung|take over|has closed"
-    anew += "|Tabellen bleiben|keine mehr"
+    anew += "|Tabellen bleiben|keine mehr|by lot|Losentscheid|^The terms$|^So wird gespielt$"
+    anew += r"|^\* (You play (in|1 match) |Staffel 1: Hier|Du spielst 1 Partie)"
     anew += r"|^\* [SB][12], | against \d|More moves|» Attack|\.attack\.|pick=from|^You lost"
     if mail["kind"] in ("turn", "reminder", "digest", "reveal"):
         del lines[0]  # Its preview.
     if re.search("Cup|Ladder", mail["subject"]):  # It spoke of leagues, seasons and points.
         anew += r"|league|season|late,|Frist|Liga|Saison|begun|geht los|leave|austreten|^\d\. "
     return [line for line in lines if not re.search(anew, line)]
+
+
+def one_tap_away(world, mail):
+    """The page that a mail links to for its terms, or for the reasons for its table's order."""
+    urls = [url for url in mail.text_links if "terms=1" in url] or mail.links("leagues")
+    return "".join(world.open(url).text for url in urls)
 
 
 def test_its_matches_and_leagues_are_restored_whole(restored, monkeypatch):
@@ -173,8 +180,9 @@ def test_its_queued_mail_is_sent_and_replies_to_its_mail_are_acted_on(upgraded):
     assert [(m.recipient, m.kind) for m in sent] == [(m["to"], m["kind"]) for m in queued]
     for mail, expected in zip(sent, queued, strict=True):
         if not expected["leaks_a_link"]:
-            text = as_sent(mail)["text"]
-            assert [line for line in lasting_lines(expected) if line not in text] == []
+            text = as_sent(mail)["text"] + one_tap_away(upgraded, mail)
+            missing = [one for one in lasting_lines(expected) if one.lstrip("* ") not in text]
+            assert missing == []
 
     for reply in RELEASED["replies"]:
         receive(upgraded.site, reply["raw"].encode())

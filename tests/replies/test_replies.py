@@ -86,7 +86,7 @@ def test_the_token_is_the_credential(world):
     assert world.reply(
         mail, "board", To="play@example.org", In_Reply_To=None, References=references
     )
-    world.sign_in(match.awaited[0]).open("/settings").press("switch off")
+    world.sign_in(match.awaited[0]).open("/settings").press("Switch off")
     world.send()
     assert (world.reply(mail, "stop"), match.step) == ([], before)
 

@@ -14,6 +14,10 @@ from tests.support.mail import Received
 
 PHONE = {"width": 375, "height": 667}
 DESKTOP = {"width": 1280, "height": 800}
+_LOADED = """Promise.allSettled([
+  document.fonts.ready,
+  ...[...document.images].map(image => (image.loading = "eager") && image.decode()),
+])"""
 
 
 @contextmanager
@@ -55,7 +59,7 @@ def show(page, sight):
     body = sight.response.data
     page.route(sight.url, lambda route: route.fulfill(body=body, content_type="text/html"))
     page.goto(sight.url)
-    page.evaluate("document.fonts.ready")
+    page.evaluate(_LOADED)
     page.unroute_all()
 
 

@@ -66,7 +66,7 @@ def _sign_out(world):
 
 
 def _confirm_address(world):
-    world.signed_in("Ada").open("/settings").press("confirm it", address=address("New"))
+    world.signed_in("Ada").open("/settings").press("Save", address=address("New"))
     return _post(Needs.ONE_TIME_LINK, "Ada", world.open(world.mail("New").links("address")[0]), "")
 
 
@@ -88,6 +88,20 @@ def _invite(world):
 
 def _lobby(label, /, **typed):
     return lambda world: _post(Needs.ROLE, "Ada", _invite(world), label, **typed)
+
+
+def _after_an_answer(world, answer):
+    lobby = _invite(world)
+    world.open(world.mail("Ben").link("Answer")).press(answer)
+    return lobby.browser.open(lobby.url)
+
+
+def _ask_again(world):
+    return _post(Needs.ROLE, "Ada", _after_an_answer(world, "Not this time"), "once more")
+
+
+def _free_a_seat(world):
+    return _post(Needs.ROLE, "Ada", _after_an_answer(world, "Yes"), "Free this", asks_first=True)
 
 
 def _open_table(world):
@@ -243,6 +257,10 @@ def _members(label, who=None, first=None, /, **typed):
     return reach
 
 
+def _invite_all_again(world):
+    return _post(Needs.ROLE, "Org", _new_league(world, "Org").press("Create"), "all again")
+
+
 def _in_a_season(path, label, who=None, /, **typed):
     def reach(world):
         league = League(world, 6, division=3, at_once=1)
@@ -293,13 +311,11 @@ POSTS = {
     "sign_in.introduce_self": {"": _signed_in("/welcome", "Continue", name="Adele")},
     "sign_in.change_address": {"": _confirm_address},
     "settings.change": {
-        "profile": _signed_in("/settings", "Save", name="Adele"),
-        "quiet": _signed_in("/settings", "quiet hours", quiet="on"),
-        "address": _signed_in("/settings", "confirm it", address=address("New")),
-        "mail": _signed_in("/settings", "how I get", delivery="digest"),
-        "links": _signed_in("/settings", "switch off", asks_first=True),
+        "all": _signed_in("/settings", "Save", name="Adele", quiet="on", tables="on"),
+        "address": _signed_in("/settings", "Save", address=address("New")),
+        "mail": _signed_in("/settings", "Save", delivery="digest"),
+        "links": _signed_in("/settings", "Switch off", asks_first=True),
         "again": _mail_again,
-        "opponents": _signed_in("/settings", "these two", tables="on"),
     },
     "own_data.change_keys": {
         "make": _signed_in("/settings/keys", "Make", label="Bot"),
@@ -309,10 +325,12 @@ POSTS = {
     "hosting.create": {"": _signed_in("/matches/new", "Invite", friends=address("Ben"))},
     "hosting.arrange": {
         "remind": _lobby("Remind"),
-        "bot": _lobby("let a bot play", asks_first=True),
+        "bot": _lobby("Let a bot play", asks_first=True),
         "replace": _lobby("Invite", friend=address("Dee"), asks_first=True),
         "cancel": _lobby("call it off", asks_first=True),
-        "offer": _lobby("offer the seat", asks_first=True),
+        "offer": _lobby("Let any member", asks_first=True),
+        "ask-again": _ask_again,
+        "free": _free_a_seat,
         "bots": lambda world: _post(Needs.ROLE, "Ada", _open_table(world), "fill them", True),
     },
     "open_tables.choose_mail": {"": _signed_in("/tables", "Mail me new")},
@@ -348,6 +366,7 @@ POSTS = {
     "organising.change": {
         "start": _start_season,
         "announce": _organiser("Send", text="Good luck"),
+        "note": _organiser("Save my note", note="Do come"),
         "renew": _organiser("new link", asks_first=True),
         "replace": _organiser("Ask the sub", substitute=address("Dee"), reason="Ill"),
         "organiser": _organiser("Ask them", address=address("Dee")),
@@ -359,7 +378,7 @@ POSTS = {
         "": lambda world: _post(Needs.LINK, "Dee", _asked_to_organise(world)[1], "Yes")
     },
     "enrolling.enrol": {"": _enrol},
-    "members.nudge_all": {"": _members("all again")},
+    "members.nudge_all": {"": _invite_all_again},
     "members.manage": {
         "invite": _members("invitation again", "Ben"),
         "correct": _members("this address", "Ben", address=address("Dee")),
@@ -372,11 +391,12 @@ POSTS = {
     "members.move": {"": _in_a_season("divisions", "Move them", reason="Agreed")},
     "ruling.rule": {
         "extend": _ruling("Extend"),
-        "result": _ruling("Set the result", place1=1, place2=2),
+        "result": _ruling("Set the result", winner=2),
     },
     "operator.change": {
         "clocks": _operator("stop them"),
-        "ban": _operator("Ban Ada"),
+        "ban": _operator("ban Ada"),
+        "mend": _operator("Use this address", "550 5.1.1 Unknown", address=address("New")),
         "erase": _operator("Erase Ada"),
         "working": _operator("as working", "550 5.1.1 Unknown", asks_first=False),
         "retry-all": _operator("Try again now", "550 Relaying denied", asks_first=False),

@@ -15,8 +15,10 @@ from tests.support.world import World, address
 
 CLUB = {
     "name": "Meeple Ulm",
-    "welcome": "## Meeple Ulm\n\n**19:00**, Marktplatz 1",
-    "imprint": "Meeple Ulm\nMarktplatz 1\n89073 Ulm\n\n## E-Mail\n<club@example.org>",
+    "welcome": "Spieler*innen und Zuschauer*innen: **freitags, 19:00**, Marktplatz 1."
+    "\n\n## Termine\n\n8.1. Conquest\n15.1. Baron",
+    "imprint": "Meeple Ulm\nMarktplatz 1\n89073 Ulm\n\n## E-Mail\n<club@example.org>\n\n"
+    "| Vorstand | Vereinsregisternummer | Datenschutzbeauftragte |\n|-|-|-|\n| Ada | 1234 | Ben |",
     "privacy": "…",
     "contact": "club@example.org",
 }
@@ -75,7 +77,8 @@ def _arriving(world):
     yield "settings", home.follow("Settings")
     yield "new-match", (form := home.follow("Start a match"))
     yield "new-match-mistake", form.press("Invite", friends="ben@example")
-    yield "lobby", form.press("Invite", friends=f"Ben <{address('Ben')}>, {address('Cy')}")
+    friends, note = f"Ben <{address('Ben')}>, {address('Cy')}", "Revanche für Freitag?"
+    yield "lobby", form.press("Invite", friends=friends, note=note)
     yield "invitation-mail", (mail := world.mail("Ben"))
     yield "invitation", (page := world.open(mail.link("Answer")))
     page.press("Yes")
@@ -93,6 +96,11 @@ def _finding_opponents(world):
     yield "tables", world.signed_in("Lou").open("/tables")
     world.skip()
     yield "tables-mail", world.mail("Lou", "tables")
+    world.smtp.refusals[address("Typo")] = "550 5.1.1 User unknown"
+    lobby = form.press("Invite", friends=f"{address('Lou')}, {address('Typo')}", bots=1)
+    world.open(world.mail("Lou", "invitation").link("Answer")).press("Not this time")
+    yield "guest-unreached-mail", world.mail("Ben", "guest-unreached")
+    yield "lobby-declined", lobby.browser.open(lobby.url)
 
 
 def _playing(world, key):
@@ -158,7 +166,7 @@ def _replying(world):
     yield "hint-offered", (page := world.open(mail.seat_link))
     yield "hint", page.follow("What would you do?")
     yield "offer-mail", world.reply(turn, "I'm away until Monday")[-1]
-    settings.press("how I get", delivery="digest", hour=(world.now.hour + 1) % 24)
+    settings.press("Save", delivery="digest", hour=(world.now.hour + 1) % 24)
     world.start("Kit", "bot")
     world.skip(hours=1)
     yield "digest-mail", world.mail("Kit", "digest")
@@ -166,11 +174,15 @@ def _replying(world):
 
 def _league(world):
     organiser = world.sign_in("Org")
-    form = organiser.open("/leagues/new")
+    yield "league-form", (form := organiser.open("/leagues/new"))
+    note = "Wie am Freitag besprochen!"
     rows = [f"{name}, {address(name)}, {1 + n // 4}" for n, name in enumerate(CAST[12:20])]
     rows += ["Uma, , 2, 555 0199", f"Jörg Öhler, {address('Tia')}, 2"]
     file = io.BytesIO("\n".join(["Name, Mail, Division, Phone", *rows]).encode("cp1252")), "a.csv"
-    yield "league-preview", (page := form.press("preview", name="Friday Club", file=file))
+    yield (
+        "league-preview",
+        (page := form.press("preview", name="Friday Club", file=file, note=note)),
+    )
     yield "league-organise-early", (page := page.press("Create"))
     yield "league-join", world.open(page.link("/join/"))
     yield "league-invitation-mail", (mail := world.mail(CAST[12]))
@@ -204,6 +216,10 @@ def _league(world):
     yield "league-one-member", (page := league.member_page("Ben"))
     page.press("Yes, remove", reason="Moved away")
     yield "league-news-mail", _only_mail(world, "Cy", "league-news")
+    yield "league-own", world.signed_in("Jo").open(league.url)
+    yield "league-own-by-mail", world.open(f"{league.url}?player={world.player('Dee').id}")
+    world.skip(days=5)
+    yield "league-standings-mail", _only_mail(world, "Jo", "standings")
     yield "league", (page := world.open(league.url))
     yield "league-organise", organiser.open(f"{league.url}/organise")
     yield "league-profile", page.follow("Jo")
@@ -218,8 +234,14 @@ def _cup_and_ladder(world):
     for match in cup.matches()[:3]:
         cup.decide(match, CAST[::-1])
     world.skip()
-    yield "cup", world.signed_in("Ada").open(cup.url)
+    yield "cup-season-mail", _only_mail(world, "Ada", "season")
     yield "cup-mail", _only_mail(world, "Ada", "progress")
+    for name, long in zip(("Flo", "Hal", "Kit"), LONG_NAMES.values(), strict=False):
+        world.change_player(name, name=long)
+    yield "cup", world.signed_in("Gus").open(cup.url)
+    yield "home-in-leagues", world.signed_in("Gus").open("/")
+    for name in ("Flo", "Hal", "Kit"):
+        world.change_player(name, name=name)
     cup.play_out()
     yield "cup-ended-mail", _only_mail(world, "Org", "organiser")
     yield "cup-ended", world.open(cup.url)
@@ -232,6 +254,9 @@ def _cup_and_ladder(world):
     world.skip()
     yield "ladder-mail", _only_mail(world, rungs[3], "progress")
     yield "ladder-resting", ladder.own_page(rungs[1])
+    world.signed_in("Cy").open("/matches/new").press("Invite", friends=address("Ada"))
+    yield "home-busy", world.signed_in("Ada").open("/")
+    yield "home-empty", world.signed_in("New").open("/")
 
 
 def _operating(world):

@@ -153,7 +153,7 @@ class World:
                 set_club_value(session, key, value)
 
     def choose_mail(self, name, how, **more):
-        self.signed_in(name).open("/settings").press("how I get", delivery=how, **more)
+        self.signed_in(name).open("/settings").press("Save", delivery=how, **more)
 
     def dump(self):
         """Every row of the database, by table."""

@@ -66,7 +66,7 @@ def test_the_kept_backup_opens_and_plays_on(restored):
     for match in (Played(world, match_id) for match_id in checked):
         if match.awaited:
             assert match.move(match.awaited[0]).status == 200
-    page = world.sign_in("Ada").open("/").follow("Tuesday Club").follow("See the league")
+    page = world.sign_in("Ada").open("/").follow("Tuesday Club")
     assert "Season 1 Ada" in page.text
     assert world.open(KEPT.with_suffix(".link").read_text().strip()).status == 200
 

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.databases import on_both_databases
 from tests.support.world import address
 
@@ -64,6 +66,26 @@ def test_the_home_page_lists_the_most_urgent_first(world):
     world.start("Ada", "Cy", clock="3d")
     world.start("Ada", "Dee", clock="1d")
     home = world.sign_in("Ada").open("/")
-    titles = [title.get_text().split()[3] for title in home.soup.select(".list b")]
+    titles = [title.get_text().split()[3] for title in home.soup.select(".tile a")]
     assert titles == ["Dee", "Cy", "Ben"]
     assert home.follow("with Dee").heading == "It’s your turn"
+
+
+@pytest.mark.parametrize("button", ["Save", "Switch off"])
+def test_each_button_of_the_settings_saves_all_that_was_typed(world, button):
+    typed = {"name": "Adele", "delivery": "digest", "quiet": "on", "listed": [], "tables": "on"}
+    page = world.signed_in("Ada").open("/settings")
+    refused = page.press(button, **typed, address="adele@")
+    assert (refused.status, world.player("Ada").name) == (422, "Ada")
+    saved = refused.press(button, address=address("Adele"))
+    ada = world.player("Ada")
+    assert (ada.name, ada.delivery, ada.quiet_from, ada.unlisted) == ("Adele", "digest", 22, True)
+    assert (bool(ada.tables_told_at), saved.heading) == (True, "Settings")
+    assert world.open(world.mail("Adele").links("address")[0]).status == 200
+
+
+def test_a_post_that_names_one_part_of_the_settings_leaves_the_others(world):
+    page = world.signed_in("Ada").open("/settings").press("Save", quiet="on", tables="on")
+    page.browser.post(page.url, {"csrf": page.value("csrf"), "part": "mail", "delivery": "none"})
+    ada = world.player("Ada")
+    assert (ada.delivery, ada.quiet_from, bool(ada.tables_told_at)) == ("none", 22, True)

@@ -54,7 +54,7 @@ def test_a_browser_forgets_its_seats_when_the_links_are_switched_off(world):
     first, other = world.start("Ada", "Ben"), world.start("Ada", "Ben")
     phone = world.browser()
     phone.open(other.seat_url("Ada"))
-    world.signed_in("Ada").open("/settings").press("switch off")
+    world.signed_in("Ada").open("/settings").press("Switch off")
     page = phone.open(first.seat_url("Ada"))
     assert other.seat_url("Ada") not in page.play(page.moves[0]).markup
 
@@ -116,7 +116,7 @@ def test_a_rematch_starts_when_both_ask_and_the_old_match_leads_to_it(world):
 
 @pytest.mark.parametrize(
     ("button", "subject"),
-    [("call it off", "called the match off"), ("let a bot", "filled your seat")],
+    [("call it off", "called the match off"), ("Let a bot", "filled your seat")],
 )
 def test_a_guest_hears_of_the_end_of_an_invitation_that_they_have_had(world, button, subject):
     def invite():

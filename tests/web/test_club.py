@@ -67,7 +67,7 @@ def test_the_operators_page_ticks_off_what_is_in_place(make_world):
     for key in ("imprint", "privacy"):
         page = page.press("Save", key=key, value="Long. " * 5000)
     assert "The site’s name in place Legal pages in place Backups to do" in page.text
-    assert page.press("Put this list away").soup.select_one("details .checklist")
+    assert ("Going live" in page.text, "Going live" in page.press("Put this").text) == (True, False)
 
     with world.site.db.writing() as session:
         session.add(MailboxMessage(recipient=address("Op"), subject="", raw=b"", at=world.now))
@@ -162,7 +162,7 @@ def test_a_ban_is_not_passed_off_as_the_guests_own_no(make_world):
     world = make_world(PBEM_OPERATOR=address("Op"))
     league, form = League(world, 3), world.signed_in("Org").open("/matches/new")
     lobby = form.press("Invite", friends=address("Ben"))
-    world.signed_in("Op").open("/operator").press("Ban Ben")
+    world.signed_in("Op").open("/operator").press("ban Ben")
     assert "Ben can’t play" in lobby.browser.open(lobby.url).text
     assert "can’t be invited" in form.press("Invite", friends=address("Ben"), clock="1d").error
     assert "Ben can’t play" in league.organise("/members").text
@@ -185,7 +185,9 @@ def test_whoever_has_accepted_nothing_is_no_member(make_world, signup):
     assert starting == {200 if signup == "open" else 403}
     assert ("Start a match" in zed.open("/").text) == (signup == "open")
     if signup == "invitation":
-        _url, data = zed.open("/settings").filled("Save these two", friends=address("Pal"))
+        settings = zed.open("/settings")
+        assert not settings.soup.select("[name=tables], [name=listed]")
+        _url, data = settings.filled("Save", part="opponents", friends=address("Pal"))
         posts = ("/matches/new", "/leagues/new", "/tables", "/settings")
         assert {zed.post(url, data).status for url in posts} == {403}
 

@@ -53,7 +53,7 @@ def test_a_mistake_invites_nobody_and_keeps_the_form(world, host, friends, why):
     page = invite(host, friends=friends, clock="7d")
     assert why in page.error
     assert page.value("friends") == friends
-    assert page.soup.select_one("[name=clock][checked]")["value"] == "7d"
+    assert page.value("clock") == "7d"
     assert world.send() == []
 
 
@@ -85,7 +85,7 @@ def test_after_a_no_the_host_is_told_and_can_seat_a_bot(world, host):
     invite(host, "Ben")
     invitation(world, "Ben").press("Not this time")
     lobby = host.open(world.mail("Ada", "declined").link("Fill the seat"))
-    assert lobby.press("let a bot play").heading == "It’s your turn"
+    assert lobby.press("Let a bot play").heading == "It’s your turn"
 
 
 def test_cancelling_tells_the_guests(world, host):
@@ -135,7 +135,7 @@ def test_a_rematch_invites_the_same_table_once(world):
 def test_a_rematch_leaves_the_seat_of_one_who_refuses_to_the_host_and_can_be_asked_again(
     world, host
 ):
-    world.sign_in("Ben").open("/settings").press("how I get", invitations=[])
+    world.sign_in("Ben").open("/settings").press("Save", invitations=[])
     match = world.start("Ada", "Ben")
     result = match.page("Ada").follow("Resign").press()
     result.press("rematch")

@@ -35,7 +35,7 @@ def test_from_a_spreadsheet_to_the_first_season(world):
     world.skip(days=7, hours=15)
     league = page.follow("public page")
     assert {a.get_text() for a in league.soup.select(".standings a")} == {"Org", "Ada", "Ben", "Cy"}
-    assert "You play in Division 1" in world.mail("Ada", "season").words
+    assert "3 matches of Conquest in Division 1" in world.mail("Ada", "season").words
     assert "should end around" in page.browser.open(page.url).text
 
 
@@ -77,7 +77,7 @@ def test_the_organiser_mails_all_sees_who_is_unreachable_changes_the_game_and_cl
     smtp.refusals[address("Cy")] = "550 5.1.1 No such user"
     page = organiser.open(f"{league.url}/organise").press("Send", text="Good luck,\nall of you")
     assert "Good luck, * all of you" in world.mail("Ben", "announcement").words
-    assert "Our mail does not reach Cy" in organiser.open(page.url).text
+    assert "Our mail does not reach 1 Cy" in organiser.open(page.url).text
     terms = {"csrf": page.value("csrf"), "act": "terms", "game": "baron", "table": 3}
     assert "Conquest is for 2" in organiser.post(page.url, {**terms, "game": "conquest"}).error
     organiser.post(page.url, terms)

@@ -24,9 +24,10 @@ def test_a_throttle_comes_first_and_a_retry_sends_all_at_once(world):
     world.start("Ada", "Ben", "Cy")
     world.send()
     shown = page(world)
-    assert shown.soup.h2.text == "Our mail server refuses our mail"
+    headings = [heading.text for heading in shown.soup.select("h2")[:2]]
+    assert headings == ["1 thing needs you", "Our mail server refuses our mail"]
     for fact in (
-        "Since Mon",
+        "Since today at 09:00",
         "450 Mail send limit exceeded <b>",
         "Waiting for mail: Ada, Ben, Cy.",
     ):
@@ -91,7 +92,7 @@ def test_an_operator_is_warned_before_changing_their_address(world):
     assert "you lose it" not in world.signed_in("Ada").open("/settings").text
     settings = browser.open("/settings")
     assert "you lose it" in settings.text
-    settings.press("confirm it", address=address("New"))
+    settings.press("Save", address=address("New"))
     assert "you lose it" in browser.open(world.mail("New").links("address")[0]).text
 
 

@@ -76,7 +76,7 @@ def test_a_ban(world):
     operator, browser = world.sign_in("Op"), world.sign_in("Ada")
     league, match = League(world, 3), world.start("Ada", "Ben")
     link = match.seat_url("Ada")
-    operator.open("/operator?find=ADA%40").press("Ban Ada")
+    operator.open("/operator?find=ADA%40").press("ban Ada")
     browser.open("/sign-in").press(address=address("Ada"))
     assert address("Ada") not in {mail.recipient for mail in world.send()}
     assert (world.open(link).status, match.summary["status"]) == (410, "over")
@@ -140,3 +140,20 @@ def test_sent_notices_and_spent_tokens_are_pruned(world):
 @on_both_databases
 def test_a_nul_in_an_address_is_no_fault(world):
     assert world.open("/watch/a%00b").status == 404
+
+
+def test_the_operator_reads_the_state_first_and_mends_an_address(make_world, smtp):
+    world = make_world(PBEM_OPERATOR=address("Op"))
+    operator = world.signed_in("Op")
+    assert operator.open("/operator").soup.h2.text == "All is well"
+    smtp.refusals[address("Ada")] = "550 5.1.1 Unknown"
+    world.start("Ada", "Ben")
+    world.send()
+    page = operator.open("/operator")
+    for wrong, why in (("ada@", "not an email"), (address("Ben"), "Another account")):
+        refused = page.press("Use this address", address=wrong)
+        assert (why in refused.error, refused.value("address")) == (True, wrong)
+    mended = page.press("Use this address", address=address("Adele"))
+    assert world.open(world.mail("Adele", "turn").seat_link).moves
+    assert mended.soup.h2.text == "All is well"
+    assert "cannot be changed" in page.press("Use this address", mend=world.player("Op").id).error

@@ -31,7 +31,7 @@ def test_opponents_and_league_mates_are_invited_by_name_unless_they_keep_out(wor
         ["Ben", "Cy", "Kit"],
         ["Ada", "Ben", "Cy"],
     )
-    world.signed_in("Cy").open("/settings").press("these two", listed=[])
+    world.signed_in("Cy").open("/settings").press("Save", listed=[])
     for unknown in (known["Cy"], world.player("Stranger").id):
         assert "by name" in form_of(world, "Ada").press("Invite", known=unknown).error
     lobby = form_of(world, "Ada").press("Invite", known=known["Kit"])
@@ -60,7 +60,7 @@ def test_a_host_arranges_a_match_for_others_and_hears_how_it_goes(world):
 def test_a_seat_is_taken_given_up_and_filled_with_a_bot(world):
     lobby = form_of(world, "Ada").press("Invite", free=3)
     assert world.open("/tables").heading == "Sign in"
-    world.signed_in("Ben").open("/settings").press("these two", listed=[])
+    world.signed_in("Ben").open("/settings").press("Save", listed=[])
     tables_for(world, "Ben").press("Take a seat")
     assert "2 of 4 seats are free. Already seated: Ada and a member" in tables_for(world, "Cy").text
     tables_for(world, "Cy").press("Take a seat").press("Give up")

@@ -55,13 +55,13 @@ def test_nobody_can_mute_themselves(world):
 
 def test_quiet_hours_without_their_tick_are_not_called_saved(world):
     settings = world.signed_in("Ada").open("/settings")
-    unticked = settings.press("quiet hours", quiet_from=23)
+    unticked = settings.press("Save", quiet_from=23)
     assert (unticked.status, "please also tick" in unticked.error) == (422, True)
     assert (unticked.value("quiet_from"), world.player("Ada").quiet_from) == ("23", None)
 
-    ticked = unticked.press("quiet hours", quiet="on")
+    ticked = unticked.press("Save", quiet="on")
     assert (said(ticked), world.player("Ada").quiet_from) == ((200, "Saved."), 23)
-    assert said(ticked.press("quiet hours", quiet=[])) == (200, "You no longer have quiet hours.")
+    assert said(ticked.press("Save", quiet=[])) == (200, "Saved.")
     assert world.player("Ada").quiet_from is None
 
 

@@ -195,7 +195,7 @@ def test_a_repeat_gives_nothing_to_someone_else_or_to_a_voided_link(world):
     world.start("Ada", "Ben")
     moving = world.open(world.mail("Ada").links("m")[0]).filled()
     world.browser().post(*moving)
-    ada.open("/settings").press("switch off")
+    ada.open("/settings").press("Switch off")
     assert world.browser().post(*moving).status == 410
 
 

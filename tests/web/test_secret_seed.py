@@ -56,6 +56,7 @@ def every_page(world, league, match):
         "match_id": match.id,
         "league_id": league.id,
         "member_id": 1,
+        "language": "de",
         "proof": world.signed_in("Ada").open(f"/players/{ada.id}").url.rpartition("-")[2],
         "fixture_id": int(league.ruling_url(match).rpartition("/")[2]),
         "token": match.seat_url("Ada").removeprefix("/s/"),

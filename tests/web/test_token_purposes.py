@@ -146,7 +146,7 @@ def test_every_way_in_refuses_the_tokens_of_every_other_purpose(world):
 
 
 def test_the_mailed_links_to_sign_in_and_to_change_address_cannot_be_swapped(world):
-    world.sign_in("Ada").open("/settings").press("confirm it", address=address("new"))
+    world.sign_in("Ada").open("/settings").press("Save", address=address("new"))
     browser = world.browser()
     browser.open("/sign-in").press(address=address("Ada"))
     links = [world.mail("new").links("address")[0], world.mail("Ada").links("in")[0]]

@@ -73,7 +73,7 @@ class Witness:
 
     def void_links(self, name):
         self.answered.discard(self.waiting().get(name))  # A reply that is still unread is void too.
-        self.world.signed_in(name).open("/settings").press("Yes, switch off")
+        self.world.signed_in(name).open("/settings").press("Switch off")
         self.told = {
             turn: mail for turn, mail in self.told.items() if mail.recipient != address(name)
         }

@@ -77,8 +77,6 @@ class Format(ABC):
     """One sentence for whoever chooses a format."""
     invitation: ClassVar[str]
     """Its invitation's heading, with `name` and `game`."""
-    own_list: ClassVar[str]
-    """The heading of those that a player is in."""
     noun: ClassVar[str]
     season_noun: ClassVar = N_("season")
     place_title: ClassVar = N_("Place")
@@ -157,6 +155,10 @@ class Format(ABC):
     @abstractmethod
     def standings(self, division: DivisionContext) -> list[Line]:
         """Return how things stand, the best first."""
+
+    @abstractmethod
+    def position(self, division: DivisionContext, entry_id: int) -> str:
+        """Return how someone who is not out stands, in a few words that anyone may read."""
 
     def struck(self, division: DivisionContext) -> set[int]:
         """Return those who are out, and against whom no result counts."""
@@ -243,7 +245,7 @@ class Format(ABC):
         return {}
 
     def remarks(self, division: DivisionContext, lines: list[Line]) -> list[str]:
-        """Return what explains the order of a mailed table."""
+        """Return what explains the order of a table's lines."""
         return []
 
     def dropout_text(self, division: DivisionContext, entry_id: int, name: str) -> str:

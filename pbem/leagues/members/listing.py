@@ -9,6 +9,7 @@ from pbem.db.tables import Division, Entry, Member, Membership, Player
 from pbem.language import _
 from pbem.leagues import progress
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.members.enrolling import may_enrol
 from pbem.leagues.members.joining import known_as
 from pbem.leagues.members.substitutes import offered_entry
 from pbem.leagues.next_season import next_draw
@@ -29,6 +30,8 @@ class ListedMember:
     away_until: datetime | None
     stands_in_for: str | None
     """Whose place they have been asked to take over."""
+    may_be_enrolled: bool
+    """Whether they have written something that may have been a yes."""
 
     @property
     def is_silent(self) -> bool:
@@ -63,6 +66,7 @@ def listed_members(league: LeagueContext, only: int | None = None) -> list[Liste
                 waits.get(player.id),
                 back_at(league.session, player, league.now) if is_in else None,
                 league.name(offered.player_id) if offered else None,
+                may_enrol(league, member),
             )
         )
     return listed
@@ -90,7 +94,7 @@ def roster_csv(league: LeagueContext, all_addresses: bool = False) -> bytes:
         for one in listed_members(league)
         if one.member.state in (Membership.ACTIVE, Membership.INVITED)
     ]
-    divisions = _divisions(league, people)
+    divisions = divisions_of(league, people)
     rows, remarks = [], []
     for one in sorted(people, key=lambda one: divisions.get(one.player.id, (10**9, ""))):
         name = known_as(one.member, one.player, one.player.name)
@@ -98,8 +102,9 @@ def roster_csv(league: LeagueContext, all_addresses: bool = False) -> bytes:
         # Before a yes, they would tell whether the address has an account here.
         is_in = one.member.state == Membership.ACTIVE
         settings = (one.player.language, one.player.zone) if is_in else ("", "")
-        _level, division = divisions.get(one.player.id, (0, ""))
+        level, division = divisions.get(one.player.id, (0, ""))
         if address:
+            division = division or str(level or "")
             division = division if division.isdecimal() else as_text(division)
             rows.append([as_text(name), as_text(address), division, *settings])
         else:
@@ -108,14 +113,14 @@ def roster_csv(league: LeagueContext, all_addresses: bool = False) -> bytes:
     return csv_file([header, *rows, *remarks])
 
 
-def _divisions(league: LeagueContext, people: list[ListedMember]) -> dict[int, tuple[int, str]]:
+def divisions_of(league: LeagueContext, people: list[ListedMember]) -> dict[int, tuple[int, str]]:
     """Return each player's level and its name: in the running season, or else in the coming one."""
     if season := league.running_season:
         placed = select(Entry.player_id, Division.level, Division.name).join(Division)
         rows = league.session.exec(placed.where(Division.season_id == season.id))
-        return {player: (level, name or str(level)) for player, level, name in rows}
+        return {player: (level, name) for player, level, name in rows}
     if (names := league.row.division_names) and not league.seasons:
         levels = {one.player.id: one.member.next_level for one in people}
         return {player: (level, names[level - 1]) for player, level in levels.items() if level}
     drawn = enumerate(next_draw(league), 1)
-    return {p: (level, one.name or str(level)) for level, one in drawn for p in one.players}
+    return {p: (level, one.name) for level, one in drawn for p in one.players}

@@ -1,10 +1,12 @@
 """What templates know of the league that a mail is about."""
 
 from dataclasses import dataclass
+from itertools import chain, islice, pairwise
 
 from pbem.db import mails
 from pbem.db.tables import Membership, Ruling
 from pbem.db.tokens import Purpose
+from pbem.display.fixtures import Schedule, fixture_notes, fixture_text, newest_results
 from pbem.display.league_results import ruling_text
 from pbem.display.league_tables import LeagueTable, title_remark
 from pbem.display.league_terms import first_match_text, rejoining_text
@@ -17,6 +19,8 @@ from pbem.leagues.members.listing import silent_names
 from pbem.leagues.organisers import organiser_token
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Picture
+
+_MOST_RESULTS, _MOST_OWN_RESULTS = 6, 3
 
 
 @dataclass
@@ -46,11 +50,13 @@ class LeagueParts:
     @property
     def url(self) -> str:
         """The league's page at the reader's division, though they may not be signed in."""
-        context = self.context
-        query = {"player": context.player.id}
-        if isinstance(context.mail, mails.FinalTable | mails.Ended):
-            query["season"] = context.mail.season
-        return context.members_url("leagues", context.league.id, **query)
+        if isinstance(mail := self.context.mail, mails.FinalTable | mails.Ended):
+            return self._page(season=mail.season)
+        return self._page()
+
+    @property
+    def terms_url(self) -> str:
+        return self._page(terms=1) + "#terms"
 
     @property
     def member_url(self) -> str:
@@ -94,6 +100,27 @@ class LeagueParts:
         drawn = division.format.picture(division, own.id if own else None)
         return Picture(to_png(drawn[0]), drawn[1], self.url) if drawn else None
 
+    def schedule(self, division: DivisionContext) -> Schedule:
+        own = division.entry_of(self.context.player.id)
+        return Schedule(division, own.id if own else 0)
+
+    def latest_results(self, division: DivisionContext) -> list[str]:
+        """Return the reader's last few results, and then the others'."""
+        own = self.schedule(division).played[:_MOST_OWN_RESULTS]
+        others = (one for one in newest_results(division.fixtures) if one not in own)
+        return [
+            " · ".join([fixture_text(division, one), *fixture_notes(division, one)])
+            for one in islice(chain(own, others), _MOST_RESULTS)
+        ]
+
+    def own_ties(self, division: DivisionContext) -> list[str]:
+        """Return why the reader is placed as they are, if they are level with a neighbour."""
+        lines, reader = division.standings(), self.context.player.id
+        pairs = (
+            pair for pair in pairwise(lines) if reader in (one.entry.player_id for one in pair)
+        )
+        return [remark for pair in pairs for remark in self.format.remarks(division, list(pair))]
+
     table = staticmethod(LeagueTable.of)
     title_remark = staticmethod(title_remark)
 
@@ -108,3 +135,7 @@ class LeagueParts:
             )
             for row in table.rows
         ]
+
+    def _page(self, **query: object) -> str:
+        context = self.context
+        return context.members_url("leagues", context.league.id, player=context.player.id, **query)

@@ -15,7 +15,7 @@ from jinja2 import Environment, StrictUndefined, Undefined
 from pbem.db.mails import Contents
 from pbem.display.scoreboard import ScoreboardRow
 from pbem.display.templating import configure_templates, template_loader
-from pbem.display.times import moment_text, span_text
+from pbem.display.times import brief_clock_text, moment_text, span_text
 from pbem.language import _, listed, ngettext
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.league_parts import LeagueParts
@@ -165,7 +165,9 @@ def _environment() -> Environment:
         finalize=lambda value: "" if value is None else value,
     )
     configure_templates(environment)
-    environment.globals.update(_=_, ngettext=ngettext, Link=Link)
+    environment.globals.update(_=_, ngettext=ngettext, Link=Link, Picture=Picture)
     environment.tests["worded"] = lambda line: bool(line.strip())
-    environment.filters.update(listed=listed, moment=moment_text, span=span_text)
+    environment.filters.update(
+        listed=listed, brief_clock=brief_clock_text, moment=moment_text, span=span_text
+    )
     return environment

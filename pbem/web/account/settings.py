@@ -1,4 +1,10 @@
-"""A player's settings. The page has a form for each part, and its button names the part."""
+"""A player's settings.
+
+The page is one form, marked `whole`, and each of its buttons saves all of it. Any other post
+changes only the `part` that it names.
+"""
+
+from typing import TypedDict
 
 from flask import Blueprint, flash, render_template, request
 
@@ -11,13 +17,28 @@ from pbem.players.digests import plan_digest
 from pbem.players.invitation_limits import allow_invitations
 from pbem.players.profiles import gets_mail
 from pbem.web.actions import action
-from pbem.web.actors import possible_host, signed_in_player
+from pbem.web.actors import may_host, possible_host, signed_in_player
 from pbem.web.cookies import Cookie, cookie_for, sign_browser_in
 from pbem.web.current import db, site
-from pbem.web.forms import AddressForm, Checkbox, Form, Number, OptionalNumber, ProfileForm, Text
+from pbem.web.forms import (
+    AddressForm,
+    Checkbox,
+    Choice,
+    Form,
+    OptionalNumber,
+    ProfileForm,
+    Text,
+)
 from pbem.web.responses import Page, see_other
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
+_USUAL_QUIET_HOURS = 22, 7
+
+
+class PartForm(Form):
+    part = Choice(
+        "profile", "mail", "quiet", "opponents", "address", "try-again", "links", default="profile"
+    )
 
 
 class MailForm(Form):
@@ -32,25 +53,69 @@ class OpponentsForm(Form):
 
 
 class QuietHoursForm(Form):
-    quiet_from = Number()
-    quiet_until = Number()
+    quiet = Checkbox()
+    quiet_from = OptionalNumber(default=_USUAL_QUIET_HOURS[0])
+    quiet_until = OptionalNumber(default=_USUAL_QUIET_HOURS[1])
+
+
+class Outcome(TypedDict):
+    message: str
+    cookie: Cookie | None
+    """Set if the old one has been voided."""
+    has_mailed_a_link: bool
 
 
 @blueprint.get("")
 def show() -> str:
     player = signed_in_player()
-    is_operator = site().settings.is_operator(player.address)
     return render_template(
         "pages/settings.html",
         player=player,
-        is_operator=is_operator,
+        may_host=may_host(player),
+        quiet_hours=_quiet_hours(player) or _USUAL_QUIET_HOURS,
+        is_operator=site().settings.is_operator(player.address),
         operator_warning=operator_warning(player),
     )
 
 
+def _report(outcome: Outcome) -> Page:
+    if outcome["cookie"]:
+        sign_browser_in(outcome["cookie"])
+    flash(outcome["message"])
+    if outcome["has_mailed_a_link"]:
+        address = _typed_address()
+        flash(_("We sent a link to %(address)s. Open it to finish the change.", address=address))
+    return see_other("settings.show")
+
+
 @blueprint.post("")
-def change() -> Page:
-    return _PARTS.get(request.form.get("part", ""), _change_profile)()
+@action(signed_in_player, page=show, then=_report)
+def change(player: Player) -> Outcome:
+    part, is_whole, now = PartForm.read().part.data, "whole" in request.form, site().now()
+    if is_whole or part == "profile":
+        save_profile(player)
+    if is_whole or part == "mail":
+        _save_mail(player)
+    if is_whole or part == "quiet":
+        _save_quiet_hours(player)
+    if (is_whole and may_host(player)) or part == "opponents":
+        _save_opponents(possible_host())
+    message = _("Saved.")
+    if part == "try-again":
+        delivery.try_address_again(db(), player, now)
+        if gets_mail(player):
+            message = _("We are mailing you again, starting with any waiting turns.")
+    if part == "links":
+        links.void_links(db(), player, now)
+        message = _("Your old links no longer work.")
+        if gets_mail(player):
+            message = _("Your old links no longer work. Any waiting turns are being mailed again.")
+    has_other_address = AddressForm.read().address.data.strip() not in ("", player.address)
+    is_moving = part == "address" or (is_whole and has_other_address)
+    if is_moving:
+        links.request_new_address(site(), db(), player, _typed_address())
+    cookie = cookie_for(player) if part == "links" else None
+    return Outcome(message=message, cookie=cookie, has_mailed_a_link=is_moving)
 
 
 def operator_warning(player: Player) -> str:
@@ -68,83 +133,32 @@ def save_profile(player: Player) -> None:
     plan_digest(player, site().now())
 
 
-@action(signed_in_player, page=show)
-def _change_profile(player: Player) -> str:
-    save_profile(player)
-    return _("Saved.")
-
-
-@action(signed_in_player, page=show)
-def _change_mail(player: Player) -> str:
+def _save_mail(player: Player) -> None:
     form = MailForm.read()
     hour = player.digest_hour if form.hour.data is None else form.hour.data
     allow_invitations(player, form.invitations.data)
     delivery.choose_delivery(db(), player, form.delivery.data, hour, site().now())
-    return _("Saved.")
 
 
-@action(possible_host, page=show)
-def _change_opponents(player: Player) -> str:
+def _save_opponents(player: Player) -> None:
     form = OpponentsForm.read()
     player.unlisted = not form.listed.data
     set_new_table_mails(player, form.tables.data, site().now())
-    return _("Saved.")
 
 
-@action(signed_in_player, page=show)
-def _change_quiet_hours(player: Player) -> str:
-    if "quiet" in request.form:
-        form = QuietHoursForm.read()
-        hours = form.quiet_from.data, form.quiet_until.data
-        absence.set_quiet_hours(db(), player, hours, site().now())
-        return _("Saved.")
-    if player.quiet_from is None:
+def _save_quiet_hours(player: Player) -> None:
+    form, before = QuietHoursForm.read(), _quiet_hours(player)
+    typed = form.quiet_from.data or 0, form.quiet_until.data or 0
+    if not (form.quiet.data or before or typed == _USUAL_QUIET_HOURS):
         raise RefusedError(_("To keep these hours, please also tick “Keep quiet hours every day”."))
-    absence.set_quiet_hours(db(), player, None, site().now())
-    return _("You no longer have quiet hours.")
+    if (hours := typed if form.quiet.data else None) != before:
+        absence.set_quiet_hours(db(), player, hours, site().now())
 
 
-@action(signed_in_player, page=show)
-def _try_address_again(player: Player) -> str:
-    delivery.try_address_again(db(), player, site().now())
-    if gets_mail(player):
-        return _("We are mailing you again, starting with any waiting turns.")
-    return _("Saved.")
+def _quiet_hours(player: Player) -> tuple[int, int] | None:
+    start, end = player.quiet_from, player.quiet_until
+    return None if start is None or end is None else (start, end)
 
 
-def _say_link_sent(_outcome: None) -> Page:
-    address = AddressForm.read().checked_address()
-    flash(_("We sent a link to %(address)s. Open it to finish the change.", address=address))
-    return see_other("settings.show")
-
-
-@action(signed_in_player, page=show, then=_say_link_sent)
-def _request_new_address(player: Player) -> None:
-    links.request_new_address(site(), db(), player, AddressForm.read().checked_address())
-
-
-def _stay_signed_in(outcome: tuple[Cookie, str]) -> Page:
-    cookie, message = outcome
-    sign_browser_in(cookie)
-    flash(message)
-    return see_other("settings.show")
-
-
-@action(signed_in_player, page=show, then=_stay_signed_in)
-def _void_links(player: Player) -> tuple[Cookie, str]:
-    links.void_links(db(), player, site().now())
-    message = _("Your old links no longer work.")
-    if gets_mail(player):
-        message = _("Your old links no longer work. Any waiting turns are being mailed again.")
-    return cookie_for(player), message
-
-
-_PARTS = {
-    "profile": _change_profile,
-    "mail": _change_mail,
-    "opponents": _change_opponents,
-    "quiet": _change_quiet_hours,
-    "try-again": _try_address_again,
-    "address": _request_new_address,
-    "links": _void_links,
-}
+def _typed_address() -> str:
+    return AddressForm.read().checked_address()

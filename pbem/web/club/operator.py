@@ -6,6 +6,7 @@ from wtforms import StringField
 
 from pbem.accounts.closing import ban, delete_account, lift_ban
 from pbem.accounts.delivery import resume_mail, stop_mail
+from pbem.accounts.links import change_address
 from pbem.club import KEYS, club_text, set_club_value
 from pbem.db.losses import backups_in
 from pbem.db.site_values import Job, last_run, set_site_value, site_value
@@ -17,6 +18,7 @@ from pbem.mail import undelivered
 from pbem.mail.outgoing import throttling
 from pbem.matches import outages
 from pbem.players.profiles import is_deleted
+from pbem.text.addresses import clean_address
 from pbem.text.plain import one_line
 from pbem.web.actions import action
 from pbem.web.actors import site_operator
@@ -27,7 +29,7 @@ from pbem.web.guards import takes_a_file
 
 blueprint = Blueprint("operator", __name__, url_prefix="/operator")
 _HIDES_CHECKLIST = "hides_checklist"
-_SHOWN = 50
+_SHOWN = 20
 
 
 class OperatorForm(Form):
@@ -37,6 +39,8 @@ class OperatorForm(Form):
     retry_all = Checkbox()
     working = OptionalNumber()
     dead = OptionalNumber()
+    mend = OptionalNumber()
+    address = Text()
     game = Text()
     ban = OptionalNumber()
     unban = OptionalNumber()
@@ -67,7 +71,8 @@ def show() -> str:
         waiting=undelivered.waiting_players(db(), now),
         unreached=undelivered.unreached(db()),
         queue=undelivered.waiting_mail(db(), now),
-        leagues=db().exec(select(League).where(col(League.set_aside_until) > now)).all(),
+        leagues=list(db().exec(select(League).where(col(League.set_aside_until) > now))),
+        most_shown=_SHOWN,
         players=[player for player in db().exec(players) if not is_deleted(player)],
         stopped=outages.operators_pause(db()),
         newest_backup=next(iter(backups_in(site().settings)), None),
@@ -90,6 +95,9 @@ def change(_operator: Player) -> str:
         return trying
     elif form.dead.data is not None:
         stop_mail(db(), _mailable_player(form.dead.data), MailTrouble.FAILURES, now)
+    elif form.mend.data is not None:
+        _mend_address(form.mend.data, clean_address(form.address.data))
+        return _("The address is changed.")
     elif form.game.data:
         aside = col(Match.game) == one_line(form.game.data), col(Match.fault).is_not(None)
         db().exec(update(Match).where(*aside).values(check_at=now))
@@ -118,6 +126,15 @@ def change_site(_operator: Player) -> str:
     else:
         set_club_value(db(), form.key.data, form.value.data)
     return _("Saved.")
+
+
+def _mend_address(player_id: int, address: str) -> None:
+    player = _changeable_player(_mailable_player(player_id).id)
+    if player.banned:
+        raise RefusedError(_("That account cannot be changed here."))
+    if address == player.address:
+        raise RefusedError(_("That is the same address."))
+    change_address(site(), db(), player, address)
 
 
 def _mailable_player(player_id: int) -> Player:

@@ -5,9 +5,10 @@ from sqlmodel import select
 
 from pbem.db.tables import League, Member, Membership, Player
 from pbem.display.league_terms import (
+    brief_terms,
     first_match_text,
+    invitation_heading,
     rejoining_text,
-    taking_over_text,
     terms_lines,
 )
 from pbem.games import all_games
@@ -15,6 +16,7 @@ from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.formats.ladder import challenges
 from pbem.leagues.members import inviting, joining, substitutes
+from pbem.leagues.organisers import note_of
 from pbem.web.account.unsubscribing import ask_to_stop_invitations, stop_invitations
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import anyone, signed_in_player
@@ -26,7 +28,6 @@ from pbem.web.responses import Page, see_other
 
 blueprint = Blueprint("joining", __name__)
 blueprint.add_app_template_global(first_match_text)
-blueprint.add_app_template_global(taking_over_text)
 blueprint.add_app_template_global(rejoining_text)
 blueprint.add_app_template_global(terms_lines)
 
@@ -51,8 +52,14 @@ class MemberForm(Form):
 @blueprint.get("/join/<key>")
 def sign_up_form(key: str) -> str:
     league = _league(key)
-    game = all_games()[league.terms.game]
-    return render_template("pages/leagues/join.html", league=league, game=game)
+    notes = (note_of(league, organiser.id) for organiser in league.organisers())
+    return render_template(
+        "pages/leagues/join.html",
+        league=league,
+        game=all_games()[league.terms.game],
+        note=next(filter(None, notes), ""),
+        brief_terms=brief_terms(league, anyone(), None),
+    )
 
 
 def _after_signing_up(has_joined: bool, key: str) -> Page:
@@ -89,14 +96,20 @@ def show(token: str) -> str:
     league, member, player = _linked_member(token)
     offered = substitutes.offered_entry(league, member)
     season = league.running_season if offered else None
+    game = all_games()[season.terms["game"] if season else league.terms.game]
+    is_asked = offered or (member.state == Membership.INVITED and league.can_be_joined)
+    by = inviting.last_invitation(db(), player, league.id).by if is_asked else None
     return render_template(
         "pages/leagues/member.html",
         league=league,
         member=member,
         player=player,
-        name=player.name if player.member else joining.known_as(member, player, player.name),
+        own_name=player.name if player.member else joining.known_as(member, player, player.name),
         season=season,
-        game=all_games()[season.terms["game"] if season else league.terms.game],
+        game=game,
+        invitation=is_asked and invitation_heading(league, by, game.key),
+        note="" if by in player.muted else note_of(league, by),
+        brief_terms=brief_terms(league, player, offered),
         offered=offered,
         **_own_place(league, player),
     )

@@ -1,10 +1,14 @@
 """A league's own page, and its tables as a spreadsheet."""
 
-from flask import Blueprint, abort, render_template
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from flask import Blueprint, abort, render_template, url_for
 from sqlmodel import col, select
 
 from pbem.db.paging import page_of
-from pbem.db.tables import Division, Match, Player, Season
+from pbem.db.tables import Division, Match, Player, Season, Seat
+from pbem.display.fixtures import Schedule, fixture_notes, fixture_text
 from pbem.display.league_results import ruled_result_text, ruling_text
 from pbem.display.league_tables import LeagueTable, title_remark
 from pbem.games import all_games
@@ -13,17 +17,20 @@ from pbem.leagues.context import LeagueContext
 from pbem.leagues.formats.divisions.words import division_title
 from pbem.leagues.formats.ladder.rungs import Rungs
 from pbem.leagues.members.joining import member_token
-from pbem.leagues.results import Status
+from pbem.leagues.results import Result, Status
 from pbem.leagues.ruling_log import rulings_of
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site
 from pbem.web.leagues.pager import asked_page, kept_fields, page_url
-from pbem.web.responses import Page, download
+from pbem.web.matches.tiles import board_url, unfinished_tiles
+from pbem.web.responses import Page, download, seat_url
 from pbem.web.visibility import require_reader
 
 blueprint = Blueprint("league_page", __name__)
 blueprint.add_app_template_global(asked_page)
 blueprint.add_app_template_global(division_title)
+blueprint.add_app_template_global(fixture_notes)
+blueprint.add_app_template_global(fixture_text)
 blueprint.add_app_template_global(ruled_result_text)
 blueprint.add_app_template_global(title_remark)
 blueprint.add_app_template_global(Rungs)
@@ -31,10 +38,16 @@ blueprint.add_app_template_global(kept_fields)
 blueprint.add_app_template_global(page_url)
 # How much one page shows.
 _MATCHES = 30
-_BOARDS = 15
+_BOARDS = 6
 _CROSS_TABLE_CELLS = 1000
 _CHAMPIONS = 5
 _RULINGS = 10
+_OWN_RESULTS = 5
+
+
+class MatchLink(NamedTuple):
+    url: str
+    picture: str
 
 
 @blueprint.get("/leagues/<league_id>")
@@ -82,12 +95,17 @@ def _one_division(
     own_row = next((row for row in table.rows if row.line.entry is own), None)
     schedule = sorted(division.fixtures, key=lambda one: not (own and own.id in one.entries))
     matches = asked_page(schedule, "matches", _MATCHES)
+    is_own_visit = bool(own and visitor and own.player_id == visitor.id)
     running = [fixture for fixture in schedule if fixture.status == Status.RUNNING]
-    boards = asked_page(running, "boards", _BOARDS)
-    shown = col(Match.id).in_({fixture.match_id for fixture in (*matches.items, *boards.items)})
+    boards = asked_page(
+        [f for f in running if not (own and own.id in f.entries)], "boards", _BOARDS
+    )
     return {
         "own": own,
-        "is_own_visit": own and visitor and own.player_id == visitor.id,
+        "is_own_visit": is_own_visit,
+        "own_tiles": unfinished_tiles(visitor, league.id) if visitor and is_own_visit else [],
+        "schedule": Schedule(division, own.id) if own and own.id in division.entries else None,
+        "most_results": _OWN_RESULTS,
         "divisions": divisions,
         "table": table,
         "own_row": own_row,
@@ -98,7 +116,23 @@ def _one_division(
         ),
         "matches": matches,
         "boards": boards,
-        "keys": dict(session.exec(select(Match.id, Match.spectator_key).where(shown)).all()),
+    }
+
+
+@blueprint.app_template_global()
+def match_links(fixtures: Iterable[Result]) -> dict[str, MatchLink]:
+    """Return these matches' links by their ids: to the visitor's own seat, or else to watch."""
+    visitor, ids = current_player(), {fixture.match_id for fixture in fixtures}
+    seats = {}
+    if visitor:
+        own = select(Seat).where(col(Seat.match_id).in_(ids), Seat.player_id == visitor.id)
+        seats = {seat.match_id: seat_url(visitor, seat) for seat in db().exec(own)}
+    found = select(Match.id, Match.spectator_key, Match.step).where(col(Match.id).in_(ids))
+    return {
+        match_id: MatchLink(
+            seats.get(match_id) or url_for("spectators.watch", key=key), board_url(key, step)
+        )
+        for match_id, key, step in db().exec(found)
     }
 
 

@@ -1,6 +1,9 @@
 """The organiser's pages about people: the members, one member, and next season's divisions."""
 
-from flask import Blueprint, abort, render_template
+import math
+from itertools import groupby
+
+from flask import Blueprint, abort, render_template, request
 
 from pbem.db.tables import Membership, Player
 from pbem.errors import RefusedError
@@ -8,18 +11,23 @@ from pbem.language import _, ngettext
 from pbem.leagues import next_season
 from pbem.leagues.formats.divisions.moves import move_member
 from pbem.leagues.members import enrolling, inviting, organiser_actions, substitutes
-from pbem.leagues.members.listing import listed_members, roster_csv, silent_names
+from pbem.leagues.members.listing import divisions_of, listed_members, roster_csv, silent_names
 from pbem.players.contacts import read_contact
 from pbem.players.profiles import gets_mail
+from pbem.text.plain import one_line
 from pbem.web.actions import action
 from pbem.web.actors import Organising, organiser
 from pbem.web.forms import Choice, Form, Number, Text
 from pbem.web.leagues.forms import outcome_text
 from pbem.web.leagues.organising import asked_text, forecast_of, to_members
+from pbem.web.leagues.organising import show as overview
+from pbem.web.leagues.pager import asked_page
 from pbem.web.responses import Page, download
 
 blueprint = Blueprint("members", __name__, url_prefix="/leagues/<league_id>/organise")
 blueprint.add_app_template_global(silent_names)
+_MEMBERS = 100
+_GROUPS = ("may_be_enrolled", "is_unreached", "is_slow", "is_silent")
 _ONE = "/members/<int(max=2147483647):member_id>"
 
 
@@ -54,14 +62,30 @@ class MoveForm(Form):
 
 @blueprint.get("/members")
 def show(league_id: str) -> str:
-    league = organiser(league_id).league
+    league, wanted = organiser(league_id).league, one_line(request.args.get("find", "")[:100])
+    everyone, only = listed_members(league), request.args.get("only")
+    divisions = divisions_of(league, everyone) if league.format.reads_divisions else {}
+    found = [
+        person
+        for person in everyone
+        if wanted.casefold() in f"{person.name} {person.member.typed_address or ''}".casefold()
+        and (only not in _GROUPS or getattr(person, only))
+    ]
+    found.sort(key=lambda one: (divisions.get(one.player.id, (math.inf, "")), one.name.casefold()))
+    shown = asked_page(found, "members", _MEMBERS)
+    groups = groupby(shown.items, lambda one: divisions.get(one.player.id))
     return render_template(
-        "pages/leagues/members.html", league=league, people=listed_members(league)
+        "pages/leagues/members.html",
+        league=league,
+        count=len(everyone),
+        people=shown,
+        groups=[(division, list(people)) for division, people in groups],
+        has_divisions=bool(divisions),
     )
 
 
 @blueprint.post("/members")
-@action(organiser, page=show)
+@action(organiser, page=overview)
 def nudge_all(by: Organising) -> str:
     if EveryoneForm.read().act.data == "remind":
         return outcome_text(inviting.remind_all(by.league, by.player))
@@ -85,7 +109,6 @@ def one(league_id: str, member_id: int) -> str:
         "pages/leagues/one_member.html",
         league=league,
         person=person,
-        may_enrol=enrolling.may_enrol(league, member),
         may_replace=organiser_actions.resumable_entry(league, member),
         may_correct=inviting.may_correct(league, member),
         may_return=organiser_actions.entry_to_return_to(league, member),

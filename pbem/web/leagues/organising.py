@@ -13,6 +13,7 @@ from pbem.leagues.members import inviting, substitutes
 from pbem.leagues.members.listing import listed_members
 from pbem.leagues.next_season import next_draw
 from pbem.leagues.progress import Forecast
+from pbem.leagues.results import Status
 from pbem.leagues.sweep import sweep_leagues
 from pbem.players.contacts import read_contact
 from pbem.times import parse_day
@@ -59,6 +60,7 @@ def show(league_id: str) -> str:
         "pages/leagues/organise.html",
         league=league,
         people=listed_members(league),
+        note=organisers.note_of(league, player.id),
         likely_end=season and progress.likely_end(league, season),
         count=sum(sizes),
         forecast=None if season else forecast_of(league, sizes),
@@ -74,7 +76,8 @@ def _one_division(league: LeagueContext) -> dict[str, object]:
     levels = range(1, league.lowest_level(league.seasons[-1]) + 1)
     divisions = page_of(levels, query_number("division", 1), 1)
     (division,) = league.divisions(league.seasons[-1], Division.level == divisions.number)
-    matches = asked_page(division.fixtures, "matches", _MATCHES)
+    running_first = sorted(division.fixtures, key=lambda one: one.status != Status.RUNNING)
+    matches = asked_page(running_first, "matches", _MATCHES)
     return {"divisions": divisions, "division": division, "matches": matches}
 
 

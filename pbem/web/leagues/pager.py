@@ -18,10 +18,11 @@ def asked_page(
     return page_of(items, query_number(field, index // size + 1), size)
 
 
-def kept_fields(field: str) -> dict[str, int]:
+def kept_fields(field: str) -> dict[str, int | str]:
     """Return the part of the query that still holds when this field changes."""
     wider = _WIDEST_FIRST[: _WIDEST_FIRST.index(field)] if field in _WIDEST_FIRST else _WIDEST_FIRST
-    return {name: number for name in wider if (number := query_number(name, 0))}
+    search = {name: text for name in ("find", "only") if (text := request.args.get(name))}
+    return {**search, **{name: number for name in wider if (number := query_number(name, 0))}}
 
 
 def page_url(field: str, number: int | None) -> str:

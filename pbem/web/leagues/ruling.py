@@ -1,6 +1,6 @@
 """The page on which an organiser rules on one match. It shows only what is public."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, abort, render_template
 
 from pbem.language import _
 from pbem.leagues import rulings
@@ -10,7 +10,7 @@ from pbem.matches.context import MatchContext
 from pbem.web.actions import action
 from pbem.web.actors import Organising, organiser
 from pbem.web.current import db
-from pbem.web.forms import Choice, Form, Text, TypedNumber
+from pbem.web.forms import Choice, Form, OptionalNumber, Text, TypedNumber
 
 blueprint = Blueprint(
     "ruling", __name__, url_prefix="/leagues/<league_id>/organise/<int(max=2147483647):fixture_id>"
@@ -22,6 +22,8 @@ class RulingForm(Form):
     reason = Text()
     seat = TypedNumber()
     days = TypedNumber()
+    winner = OptionalNumber()
+    """A seat, or 0 if all are level. Without it, each seat has a field for its place."""
 
 
 @blueprint.get("")
@@ -51,7 +53,7 @@ def rule(by: Organising, fixture_id: int) -> str:
         case "restore":
             rulings.restore_seat(context, form.seat.required)
         case "result":
-            rulings.set_result(context, _typed_places(len(context.fixture.entries)))
+            rulings.set_result(context, _places(len(context.fixture.entries), form.winner.data))
         case "undo":
             rulings.undo_result(context)
         case "replay":
@@ -59,7 +61,10 @@ def rule(by: Organising, fixture_id: int) -> str:
     return _("Your ruling is in the public log, and the players are being told.")
 
 
-def _typed_places(seats: int) -> list[int]:
+def _places(seats: int, winner: int | None) -> list[int]:
+    if winner is not None:
+        return [1 + (n != winner) for n in range(1, seats + 1)] if winner <= seats else abort(400)
+
     class PlacesForm(Form):
         """A field for each seat, which depends on the match."""
 

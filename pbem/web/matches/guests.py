@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from flask import Blueprint, redirect, render_template
 
-from pbem.db.tables import InvitationAnswer, MatchStatus, Player
+from pbem.db.tables import InvitationAnswer, MatchStatus
 from pbem.db.tokens import Claim
-from pbem.display.times import likely_length
+from pbem.display.invitations import all_terms, brief_terms, note_for
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.matches import invitations
@@ -14,7 +14,6 @@ from pbem.matches.seat_links import SeatAccess
 from pbem.web.account.unsubscribing import ask_to_stop_invitations, stop_invitations
 from pbem.web.actions import action, on_its_own_page
 from pbem.web.actors import link_holder, seat_holder
-from pbem.web.current import db
 from pbem.web.forms import ProfileForm
 from pbem.web.responses import Page, seat_url
 
@@ -30,10 +29,11 @@ def show(token: str) -> Page:
     return render_template(
         "pages/invitation.html",
         match=match,
-        guest_name=invitations.guest_name(match, access.seat),
+        seat=access.seat,
         player=access.player,
-        host=db().get_one(Player, match.row.host_id),
-        length=likely_length(match),
+        note=note_for(match, access.player),
+        brief_terms=brief_terms(match, access.seat),
+        terms=all_terms(match),
         token=token,
     )
 

@@ -6,6 +6,7 @@ from flask import Blueprint, abort, redirect, render_template, request
 
 from pbem.db.tables import MatchStatus, Player, Seat
 from pbem.db.tokens import Purpose
+from pbem.display.invitations import lobby_status
 from pbem.errors import RefusedError
 from pbem.gamekit.levels import Level
 from pbem.games import all_games
@@ -25,6 +26,7 @@ from pbem.web.forms import Checkbox, Choice, Form, GameChoice, Numbers, Optional
 from pbem.web.responses import Page, seat_url, see_other
 
 blueprint = Blueprint("hosting", __name__)
+blueprint.add_app_template_global(lobby_status)
 blueprint.add_app_template_global(invitations.guest_name)
 blueprint.add_app_template_global(invitations.is_unreached_guest)
 _MOST_SEATS = 10

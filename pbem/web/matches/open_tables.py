@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, render_template, url_for
 
 from pbem.db.tables import Player
 from pbem.db.tokens import Claim
+from pbem.display.invitations import note_for
 from pbem.display.match_terms import table_facts, table_title
 from pbem.language import _
 from pbem.matches.context import MatchContext
@@ -16,6 +17,7 @@ from pbem.web.forms import Choice, Form
 from pbem.web.responses import Page, message_page, seat_url, see_other
 
 blueprint = Blueprint("open_tables", __name__)
+blueprint.add_app_template_global(note_for)
 blueprint.add_app_template_global(table_facts)
 blueprint.add_app_template_global(table_title)
 
@@ -28,7 +30,7 @@ class MailForm(Form):
 def show() -> str:
     player = possible_host()
     tables = open_tables(db(), player.id, site().now())
-    return render_template("pages/tables.html", tables=tables)
+    return render_template("pages/tables.html", tables=tables, reader=player)
 
 
 @blueprint.post("/tables")
@@ -58,7 +60,7 @@ def confirm(token: str) -> Page:
     if not (match.row.lapses_at and free_seats(match) and is_welcome(match, claim.holder.id)):
         return message_page(table_title(match), _("This table is no longer open."))
     by_link = url_for(".sit_down_by_link", token=token)
-    return render_template("pages/tables.html", tables=[match], action=by_link)
+    return render_template("pages/tables.html", tables=[match], reader=claim.holder, action=by_link)
 
 
 def _to_table(_outcome: None, token: str) -> Page:

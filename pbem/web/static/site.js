@@ -5,12 +5,9 @@ function offerTimeZone() {
   const select = document.querySelector("select[name=zone]");
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const own = [...(select?.options ?? [])].find((o) => (o.dataset.names ?? o.value).split(" ").includes(zone));
-  if (!own || own.selected) return;
-  if ("fromBrowser" in select.dataset) {
-    own.selected = true;
-    return;
-  }
+  if (own && "fromBrowser" in select.dataset) own.selected = true;
   const offer = document.querySelector("[data-zone-offer]");
+  if (!own || own.selected || !offer) return;
   offer.querySelector("span").textContent = own.text;
   offer.hidden = false;
   offer.querySelector("button").addEventListener("click", () => {
@@ -18,6 +15,15 @@ function offerTimeZone() {
     offer.hidden = true;
     select.focus();
   });
+}
+
+function nameTimeZone() {
+  const name = document.querySelector("[data-zone-name]");
+  if (!name) return;
+  const select = name.closest("details").querySelector("select[name=zone]");
+  const show = () => (name.textContent = select.selectedOptions[0].text);
+  select.addEventListener("change", show);
+  show();
 }
 
 function fitLetter() {
@@ -29,4 +35,5 @@ function fitLetter() {
 }
 
 offerTimeZone();
+nameTimeZone();
 fitLetter();

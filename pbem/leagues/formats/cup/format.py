@@ -10,6 +10,7 @@ from pbem.language import N_, _, listed
 from pbem.leagues.division import DivisionContext
 from pbem.leagues.formats.contract import Change, Format, Outlook, Pairing, Progress, fixture_data
 from pbem.leagues.formats.cup.bracket import Bracket, Table, bracket_of, plan, round_name
+from pbem.leagues.formats.cup.chart import Column, columns_of
 from pbem.leagues.formats.cup.picture import bracket_picture
 from pbem.leagues.results import Result, Status
 from pbem.leagues.standings import Line, standings
@@ -24,7 +25,6 @@ class Cup(Format):
     title = N_("Cup")
     gist = N_("Whoever wins goes through to the next round, until the final.")
     invitation = N_("%(name)s invites you to a %(game)s cup")
-    own_list = N_("My cups")
     noun = season_noun = N_("cup")
     forfeits_rule = ""  # The first is enough.
     default_seasons = 1
@@ -52,6 +52,18 @@ class Cup(Format):
         for number, line in enumerate(lines, 1):
             line.place = first_with.setdefault(reach(line), number)
         return lines
+
+    def position(self, division: DivisionContext, entry_id: int) -> str:
+        bracket = bracket_of(division)
+        table = _furthest(bracket)[entry_id]
+        others = listed(division.name(one) for one in table.players if one and one != entry_id)
+        words = {"round": round_name(bracket, table.round), "names": others}
+        if table.order:
+            has_won = entry_id in table.winners
+            return _("%(round)s: won", **words) if has_won else _("%(round)s: out", **words)
+        if None in table.players:
+            return _("%(round)s, against someone not yet known", **words)
+        return _("%(round)s against %(names)s", **words)
 
     def contenders(self, division: DivisionContext) -> list[int]:
         (final,) = bracket_of(division)[-1]
@@ -167,13 +179,20 @@ class Cup(Format):
         return Progress(_("%(round)s: you meet %(names)s", **words), _("Your match starts now."))
 
     def picture(self, division: DivisionContext, entry_id: int | None) -> tuple[Scene, list[str]]:
+        columns, words = self.chart(division, entry_id)
+        return bracket_picture(columns), words
+
+    def chart(
+        self, division: DivisionContext, entry_id: int | None
+    ) -> tuple[list[Column], list[str]]:
+        """Return the part of the bracket that this reader is shown, and all of it in words."""
         names = _names(division, bracket := bracket_of(division))
         words = [
             f"{round_name(bracket, table.round)}: {_table_text(names[table], table, bracket[-1])}"
             for table in _tables(bracket)
             if any(table.players)
         ]
-        return bracket_picture(bracket, names, entry_id), words
+        return columns_of(bracket, names, entry_id), words
 
     def as_json(self, divisions: list[DivisionContext]) -> dict[str, Any]:
         def matches(division: DivisionContext, table: Table) -> list[dict[str, Any]]:

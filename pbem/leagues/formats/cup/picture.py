@@ -1,101 +1,72 @@
-"""A cup's bracket as a picture, as wide as a phone."""
+"""A cup's bracket as a picture for a mail, as wide as a phone."""
 
-from collections.abc import Mapping
-
-from pbem.drawing.palette import CARD, EDGE, GOLD, GREEN, INK, MUTED
+from pbem.drawing.palette import CARD, EDGE, GOLD, GREEN, INK, MUTED, WHITE
 from pbem.drawing.scene import Box, Label, Line, Scene, Shape
 from pbem.drawing.text import drawable, fitting_size, shortened, text_width
-from pbem.leagues.formats.cup.bracket import Bracket, Table, round_name
+from pbem.leagues.formats.cup.bracket import Table
+from pbem.leagues.formats.cup.chart import Cell, Column, Row
 
+_CLOTH = "#174638"
 _WIDTH = 372
 _MARGIN = 6
 _GAP = 12
 _TOP = 30
-_ROW = 20
+_LINE = 14
+_PADDING = 5
 _SPACE = 8
-_MOST_ROWS = 36
-"""In the first column. A larger bracket shows only the reader's part of it."""
+_SIZE = 12
 
 
-def bracket_picture(
-    bracket: Bracket, names: Mapping[Table, Mapping[int, str]], reader: int | None
-) -> Scene:
-    columns = _part_to_show(bracket, reader)
+def bracket_picture(columns: list[Column]) -> Scene:
     width = (_WIDTH - 2 * _MARGIN + _GAP) / len(columns) - _GAP
-    height = max(sum(_height(table) + _SPACE for table in column) for column in columns)
+    heights = [[_height(cell, width) for cell in column.cells] for column in columns]
+    height = max(sum(own) + _SPACE * len(own) for own in heights)
     middles: dict[Table, float] = {}
     lines: list[Shape] = []
     shapes: list[Shape] = []
-    for number, column in enumerate(columns):
-        x, title = _MARGIN + number * (width + _GAP), round_name(bracket, column[0].round)
-        size = fitting_size(title, width, 13, bold=True)
-        shapes.append(Label(x + width / 2, 19, title, size, GREEN, "middle", bold=True))
-        spare = (height - sum(map(_height, column))) / len(column)
+    for number, (column, own) in enumerate(zip(columns, heights, strict=True)):
+        x, size = (
+            _MARGIN + number * (width + _GAP),
+            fitting_size(column.title, width, 13, bold=True),
+        )
+        shapes.append(Label(x + width / 2, 19, column.title, size, WHITE, "middle", bold=True))
+        spare = (height - sum(own)) / len(own)
         top = _TOP + spare / 2 - _SPACE / 2
-        for table in column:
-            middles[table] = top + _height(table) / 2
-            shapes += _table_shapes(table, x, top, width, names[table], reader)
-            lines += (
-                _connecting_line(x, middles[one], middles[table])
-                for one in table.feeders
-                if one in middles
-            )
-            top += _height(table) + spare
-    return Scene(_WIDTH, _TOP + height, (*lines, *shapes))
+        for cell, tall in zip(column.cells, own, strict=True):
+            middles[cell.table] = middle = top + tall / 2
+            shapes += _cell_shapes(cell, Box(x, top, width, tall))
+            feeders = (one for one in cell.table.feeders if one in middles)
+            lines += (_connecting_line(x, middles[one], middle) for one in feeders)
+            top += tall + spare
+    return Scene(_WIDTH, _TOP + height, (*lines, *shapes), background=_CLOTH)
 
 
-def _part_to_show(bracket: Bracket, reader: int | None) -> Bracket:
-    """Return up to four rounds, from the first that is unsettled, and not too many tables."""
-    unsettled = (n for n, tables in enumerate(bracket) if not all(one.order for one in tables))
-    first = max(0, min(next(unsettled, len(bracket)), len(bracket) - 4))
-    columns = bracket[first : first + 4]
-    if sum(len(table.players) for table in columns[0]) <= _MOST_ROWS:
-        return columns
-    for count in range(len(columns), 0, -1):
-        parts = [_leading_to(table, count) for table in columns[count - 1]]
-        part = max(parts, key=lambda part: any(reader in table.players for table in part[0]))
-        if sum(len(table.players) for table in part[0]) <= _MOST_ROWS:
-            break
-    return part
+def _height(cell: Cell, width: float) -> float:
+    return sum(len(_lines(row, width)) * _LINE + _PADDING for row in cell.rows) + _PADDING
 
 
-def _leading_to(table: Table, rounds: int) -> Bracket:
-    part = [[table]]
-    while len(part) < rounds:
-        part.insert(0, list(dict.fromkeys(one for later in part[0] for one in later.feeders)))
-    return part
-
-
-def _height(table: Table) -> float:
-    return max(2, len(table.players)) * _ROW + 4
-
-
-def _table_shapes(
-    table: Table, x: float, top: float, width: float, names: Mapping[int, str], reader: int | None
-) -> list[Shape]:
-    is_own = reader is not None and reader in table.players
-    top, height = (top + _ROW / 2, _ROW + 4) if table.is_bye else (top, _height(table))
-    shapes: list[Shape] = [
-        Box(x, top, width, height, CARD, GOLD if is_own else EDGE, 1 + is_own, 5)
-    ]
-    for row, player in enumerate(table.players):
-        has_won = player in table.winners and not table.is_bye
-        has_lost = table.order is not None and player not in table.winners
-        name = _fitted(names[player], width - 10, has_won) if player else "…"
-        colour = GREEN if has_won else MUTED if has_lost or not player else INK
-        shapes.append(Label(x + 5, top + row * _ROW + 17, name, 13, colour, bold=has_won))
+def _cell_shapes(cell: Cell, box: Box) -> list[Shape]:
+    outline = GOLD if cell.is_own else None
+    shapes: list[Shape] = [Box(box.x, box.y, box.width, box.height, CARD, outline, 3, 5)]
+    y = box.y + _PADDING
+    for row in cell.rows:
+        colour = GREEN if row.has_won else MUTED if row.is_faint else INK
+        for line in _lines(row, box.width):
+            shapes.append(Label(box.x + _PADDING, y + 11, line, _SIZE, colour, bold=row.has_won))
+            y += _LINE
+        y += _PADDING
     return shapes
 
 
-def _fitted(name: str, width: float, bold: bool) -> str:
-    """Cut the name, but not what follows it in brackets, such as a namesake's number."""
-    own, bracket, marks = name.partition(" (")
-    if text_width(tail := drawable(bracket + marks), 13, bold) > width * 2 / 3:
-        own, tail = name, ""
-    tail = tail and f" {tail.strip()}"
-    return shortened(drawable(own) or "?", width - text_width(tail, 13, bold), 13, bold) + tail
+def _lines(row: Row, width: float) -> list[str]:
+    """A long name gets a line for its last word, which tells most namesakes apart."""
+    text, room = drawable(row.text) or "?", width - 2 * _PADDING
+    first, _space, last = text.rpartition(" ")
+    is_long = first and text_width(text, _SIZE, row.has_won) > room
+    lines = [first, last] if is_long else [text]
+    return [shortened(line, room, _SIZE, row.has_won) for line in lines]
 
 
 def _connecting_line(x: float, start: float, end: float) -> Line:
     bend = x - _GAP / 2
-    return Line(((x - _GAP, start), (bend, start), (bend, end), (x, end)), MUTED)
+    return Line(((x - _GAP, start), (bend, start), (bend, end), (x, end)), EDGE)

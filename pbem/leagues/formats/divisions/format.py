@@ -25,7 +25,6 @@ class Divisions(Format):
     title = N_("League")
     gist = N_("You meet the others in your division, and go up or down after each season.")
     invitation = N_("%(name)s invites you to a league of %(game)s")
-    own_list = N_("My leagues")
     noun = N_("league")
     score_title = N_("Points")
     after_a_break = N_("After that you start again in the lowest division.")
@@ -54,6 +53,13 @@ class Divisions(Format):
 
     def standings(self, division: DivisionContext) -> list[Line]:
         return standings(division.entries.values(), division.fixtures, division.struck)
+
+    def position(self, division: DivisionContext, entry_id: int) -> str:
+        lines, title = self.standings(division), self.table_title(division)
+        if not any(line.matches for line in lines):
+            return _("%(division)s, with no result yet", division=title)
+        place = next(line.place for line in lines if line.entry.id == entry_id)
+        return _("%(place)s in %(division)s", place=words.place_text(place), division=title)
 
     def struck(self, division: DivisionContext) -> set[int]:
         return {entry_id for entry_id in division.out if _has_played_little(division, entry_id)}

@@ -1,5 +1,6 @@
 """Divisions in words: their titles, points, ties and terms."""
 
+from babel import Locale
 from babel.numbers import format_decimal
 
 from pbem.language import _, locale, ngettext
@@ -21,6 +22,17 @@ def points_text(points: float) -> str:
     return f"{whole or ''}½" if half else str(whole)
 
 
+def place_text(place: int) -> str:
+    """Return a place as an ordinal number, such as `3rd`."""
+    forms = {
+        "one": _("%(place)dst", place=place),
+        "two": _("%(place)dnd", place=place),
+        "few": _("%(place)drd", place=place),
+        "other": _("%(place)dth", place=place),
+    }
+    return forms.get(Locale.parse(locale()).ordinal_form(place), forms["other"])
+
+
 def tie_text(division: DivisionContext, tie: Tie) -> str:
     words = {
         "upper": division.name(tie.upper.entry.id),
@@ -36,7 +48,7 @@ def tie_text(division: DivisionContext, tie: Tie) -> str:
         case TieBreak.MISSES:
             why = _("by fewer missed deadlines, %(own)s to %(other)s", **words)
         case TieBreak.LOT:
-            why = _("by lot, number %(own)s before number %(other)s", **words)
+            why = _("by lot")
     return _("%(upper)s is ahead of %(lower)s %(why)s.", why=why, **words)
 
 

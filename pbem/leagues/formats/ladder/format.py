@@ -35,7 +35,6 @@ class Ladder(Format):
     title = N_("Ladder")
     gist = N_("Join at any time, challenge someone above you, and take their rung if you win.")
     invitation = N_("%(name)s invites you to a %(game)s ladder")
-    own_list = N_("My ladders")
     noun = season_noun = N_("ladder")
     place_title = N_("Rung")
     takes_latecomers = True
@@ -97,6 +96,10 @@ class Ladder(Format):
         for rung, player in enumerate(order, 1):
             lines[player].place = rung
         return [lines[player] for player in order]
+
+    def position(self, division: DivisionContext, entry_id: int) -> str:
+        order = Rungs(division).order
+        return _("Rung %(rung)d of %(count)d", rung=order.index(entry_id) + 1, count=len(order))
 
     def statuses(self, division: DivisionContext) -> dict[int, tuple[str, int | None]]:
         def key(entry: Entry) -> str:

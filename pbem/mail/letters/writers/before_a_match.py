@@ -6,15 +6,16 @@ from pbem.db import mails
 from pbem.db.tables import InvitationAnswer, MatchStatus, Notice, NoticeStatus
 from pbem.db.tokens import Purpose
 from pbem.display.club_texts import who_sees
+from pbem.display.invitations import brief_terms, note_for
 from pbem.display.match_names import match_title
-from pbem.display.match_terms import table_facts, table_title, variant_lines
+from pbem.display.match_terms import table_facts, table_title
+from pbem.display.pictures import cover
 from pbem.display.scoreboard import scoreboard, verdict
-from pbem.display.times import clock_text, likely_length
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter, Link
 from pbem.mail.letters.templates import fill, writer
 from pbem.matches.context import MatchContext
-from pbem.matches.invitations import guest_name, is_unreached_guest, other_players_text
+from pbem.matches.invitations import guest_name, is_unreached_guest
 from pbem.matches.open_tables import open_tables
 from pbem.players.profiles import is_deleted
 
@@ -29,12 +30,10 @@ def invitation(mail: mails.Invitation, context: LetterContext) -> Letter | None:
         return None
     return fill(
         context,
-        host=context.match.host.name,
         url=context.seat_url(Purpose.INVITATION),
-        variants=variant_lines(match.game),
-        others=other_players_text(match, seat),
-        length=likely_length(match),
-        clock=clock_text(match.clock),
+        cover=cover(match.row.game, context.language),
+        note=note_for(match, context.player),
+        terms=brief_terms(match, seat),
         who_sees=who_sees(context.club, in_league=False),
     )
 

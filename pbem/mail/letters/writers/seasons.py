@@ -2,8 +2,8 @@
 
 from pbem.db import mails
 from pbem.db.tables import Entry
-from pbem.display.league_terms import terms_lines
 from pbem.display.match_terms import turn_promise
+from pbem.display.pictures import cover
 from pbem.games import all_games
 from pbem.leagues.division import DivisionContext
 from pbem.mail.letters.context import LetterContext
@@ -24,9 +24,9 @@ def season(mail: mails.Season, context: LetterContext) -> Letter | None:
         own=own,
         progress=division.format.progress(division, own.id),
         game=all_games()[division.terms.game],
+        cover=cover(division.terms.game, context.language),
         turn_promise=turn_promise(context.player),
         has_a_namesake=division.name(own.id) != shown_name(context.player),
-        terms=terms_lines(context.league, division.season),
     )
 
 
