@@ -19,7 +19,8 @@ ALL = Path("build/screenshots")
 README = Path("docs/pictures")
 SHEETS = {
     "a-turn": ("baron-turn-mail", "baron-move", "baron-tap-1", "baron-tap-2"),
-    "games-and-league": ("rival-kings-turn-mail", "conquest-moved", "rival-kings-result", "league"),
+    "games-and-league": ("rival-kings-turn-mail", "conquest-moved", "rival-kings-result", "cup"),
+    "club": ("welcome", "invitation", "home-busy", "league-own"),
     "dark": ("rival-kings-full", "baron-full", "conquest-full", "conquest-full-result"),
     "laptop": ("rival-kings-middle", "baron-late", "conquest-late", "baron-full-result"),
 }

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Exists
+from sqlalchemy import Exists, bindparam
 from sqlmodel import Session, col, exists, select
 from sqlmodel.sql.expression import Select
 
@@ -13,11 +13,22 @@ from pbem.matches.context import (
     game_is_installed,
     is_playable,
     is_playing,
-    needs_player,
 )
 from pbem.players.pauses import FOREVER
 
 FINISHED_A_PAGE = 20
+# Every waiting page runs this, so it is built once.
+_A_WAITING_TURN = (
+    select(Turn.id)
+    .select_from(Seat)
+    .join(Match)
+    .join(Turn, (col(Turn.match_id) == Match.id) & (col(Turn.seat_id) == Seat.id))
+    .where(Seat.player_id == bindparam("player"), col(Match.fault).is_(None))
+    .where(
+        col(Turn.ended_at).is_(None), col(Turn.stopped_at).is_(None), col(Turn.bot_due).is_(None)
+    )
+    .limit(1)
+)
 
 
 def unfinished_seats(
@@ -37,10 +48,8 @@ def pending_turns(
 
 
 def is_awaited(session: Session, player_id: int) -> bool:
-    """Return whether it is the player's turn in any match that can be played."""
-    own = select(Turn).join(Seat).join(Match, col(Match.id) == Seat.match_id)
-    own = own.where(Seat.player_id == player_id, col(Turn.ended_at).is_(None), is_playable())
-    return any(map(needs_player, session.exec(own)))
+    """Return whether it is the player's turn in any match that is not set aside."""
+    return session.exec(_A_WAITING_TURN, params={"player": player_id}).first() is not None
 
 
 def seats_by_urgency(
