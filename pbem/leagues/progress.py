@@ -23,7 +23,7 @@ from pbem.players.time_off import back_at
 from pbem.times import parse_day
 
 _WAITS_OF_A_BROKEN_GAME = 30
-_SLOW = timedelta(days=2)
+SLOW = timedelta(days=2)
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def waits(league: LeagueContext) -> dict[int, Wait]:
     for player, seat, opened_at, fixture_id in league.session.exec(awaited).all():
         if player.id not in oldest:
             length = league.now - opened_at
-            is_late = length >= _SLOW or seat.misses_in_a_row > 0
+            is_late = length >= SLOW or seat.misses_in_a_row > 0
             is_slow = is_late and not back_at(league.session, player, league.now)
             oldest[player.id] = Wait(player, fixture_id, length, seat.misses, is_slow)
     return oldest

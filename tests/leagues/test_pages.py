@@ -211,6 +211,14 @@ def test_a_leagues_mails_say_whom_you_play_what_has_happened_and_what_is_next(wo
     assert "by lot" not in weekly
 
 
+def test_an_unanswered_invitation_needs_the_organiser_after_two_days(world):
+    form = world.signed_in("Org").open("/leagues/new")
+    page = form.press("preview", name="Club", roster="ben@example.org").press("Create")
+    assert lines(page, ".felt") == ["It needs more players"]
+    world.skip(days=2)
+    assert lines(page.browser.open(page.url), ".felt")[0].startswith("This needs you No answer yet")
+
+
 def test_an_organiser_reads_that_nothing_needs_them_and_finds_members_by_division(world):
     league = League(world, 4, division=2)
     assert league.organise().soup.h2.text == "Nothing needs you"

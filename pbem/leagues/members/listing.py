@@ -1,7 +1,7 @@
 """A league's members as an organiser sees them: on a page, and as a roster."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
@@ -32,11 +32,16 @@ class ListedMember:
     """Whose place they have been asked to take over."""
     may_be_enrolled: bool
     """Whether they have written something that may have been a yes."""
+    since_invited: timedelta
 
     @property
     def is_silent(self) -> bool:
         """Whether they have been asked something, and have not answered."""
         return self.member.state == Membership.INVITED or bool(self.stands_in_for)
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.is_silent and self.since_invited >= progress.SLOW
 
     @property
     def is_unreached(self) -> bool:
@@ -67,6 +72,7 @@ def listed_members(league: LeagueContext, only: int | None = None) -> list[Liste
                 back_at(league.session, player, league.now) if is_in else None,
                 league.name(offered.player_id) if offered else None,
                 may_enrol(league, member),
+                league.now - (member.invited_at or league.now),
             )
         )
     return listed
