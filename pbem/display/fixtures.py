@@ -7,7 +7,7 @@ from pbem.language import _, listed
 from pbem.leagues.division import DivisionContext
 from pbem.leagues.results import Result, Status
 
-_MOST_NAMED = 12
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -30,15 +30,12 @@ class Schedule:
         return newest_results(self.division.fixtures_of(self.entry_id))
 
     def opponents(self, fixtures: list[Result]) -> str:
-        """Return whom the entry meets in these. Semicolons part the tables of more than two."""
-        tables = [
-            listed(self.division.name(one) for one in fixture.entries if one != self.entry_id)
-            for fixture in fixtures
-        ]
-        named = list(dict.fromkeys(tables))
-        if more := named[_MOST_NAMED:]:
-            named[_MOST_NAMED:] = [_("%(count)d more", count=len(more))]
-        return listed(named) if self.division.terms.seats_per_match == 2 else "; ".join(named)
+        """Return whom the entry meets in these, each once."""
+        met = dict.fromkeys(one for fixture in fixtures for one in fixture.entries)
+        names = [self.division.name(one) for one in met if one != self.entry_id]
+        if more := names[_MOST_NAMED:]:
+            names[_MOST_NAMED:] = [_("%(count)d more", count=len(more))]
+        return listed(names)
 
     def _with(self, status: Status) -> list[Result]:
         return [one for one in self.division.fixtures_of(self.entry_id) if one.status == status]

@@ -85,11 +85,15 @@ def _set_start(league: LeagueContext, closes: date) -> None:
     """Close sign-up and start the season at the end of the day `closes`."""
     if league.running_season or league.row.closed:
         raise RefusedError(_("Nothing is waiting to start."))
-    starts_at = end_of_day(closes, league.row.zone)
-    if starts_at <= league.now:
-        raise RefusedError(_("The day on which sign-up closes has already passed."))
+    starts_at = start_after(closes, league.row.zone, league.now)
     check_days(league.terms, starts_at, league.now, league.row.zone)
     league.row.starts_at = starts_at
+
+
+def start_after(closes: date, zone: str, now: datetime) -> datetime:
+    if (starts_at := end_of_day(closes, zone)) <= now:
+        raise RefusedError(_("The day on which sign-up closes has already passed."))
+    return starts_at
 
 
 def check_days(terms: SeasonTerms, start: datetime | None, now: datetime, zone: str) -> None:

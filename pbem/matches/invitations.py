@@ -104,12 +104,11 @@ def ask_again(match: MatchContext, seat: Seat) -> None:
     _invite(match, seat)
 
 
-def unseat(match: MatchContext, seat: Seat, generation: int | None) -> None:
-    """Free a seat that is taken. Its `generation` says that it still has the same guest."""
+def unseat(match: MatchContext, seat: Seat) -> None:
+    """Free a seat that a guest or a bot has taken."""
     _require_open(match)
-    is_taken = seat.answer == InvitationAnswer.ACCEPTED and seat.generation == generation
-    if not is_taken or seat.player_id == match.row.host_id:
-        raise RefusedError(_("That seat has changed meanwhile, so we have left it as it is."))
+    if seat.answer != InvitationAnswer.ACCEPTED or seat.player_id == match.row.host_id:
+        raise seat_has_changed()
     if seat.player_id:
         match.row.turned_away = [*match.row.turned_away, seat.player_id]
         match.notify(seat, mails.Cancelled(given_away=True, was_seated=True), seat.generation)
@@ -213,7 +212,7 @@ def free_seats(match: MatchContext) -> list[Seat]:
 def is_unreached_guest(match: MatchContext, seat: Seat) -> bool:
     """Return whether the seat waits for an answer from someone who may not have been asked."""
     guest = match.player(seat) if seat.answer == InvitationAnswer.INVITED else None
-    return guest is not None and not is_reached(match.session, guest)
+    return guest is not None and not is_reached(match.session, guest, match.now)
 
 
 def guest_name(match: MatchContext, seat: Seat) -> str:
@@ -295,6 +294,10 @@ def _clear(match: MatchContext, seat: Seat) -> None:
     seat.player_id = seat.typed_name = seat.typed_address = None
     seat.reminded = seat.asked_again = seat.was_free = False
     seat.generation += 1
+
+
+def seat_has_changed() -> RefusedError:
+    return RefusedError(_("That seat has changed meanwhile, so we have left it as it is."))
 
 
 def _only_bots() -> RefusedError:

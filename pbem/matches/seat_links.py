@@ -54,7 +54,7 @@ def open_seat(site: Site, session: Session, purpose: Purpose, token: str) -> Sea
     seat_id, generation, *step = claim.numbers
     match, seat = MatchContext.at_seat(session, seat_id, site.now())
     if (seat.player_id, seat.generation) != (claim.holder.id, generation):
-        raise DeadLinkError(_("This seat has been given to someone else."))
+        raise DeadLinkError(_("This seat is no longer yours."))
     with blaming(match.id):
         move = match.game.parse(claim.text) if claim.text else None
     return SeatAccess(match, seat, claim.holder, step[0] if step else None, move)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cache
 from zoneinfo import available_timezones
 
 from sqlmodel import Session, select
 
+from pbem.db.limits import DAY
 from pbem.db.notices import failing_since
 from pbem.db.tables import Delivery, Player
 from pbem.errors import RefusedError
@@ -100,9 +102,9 @@ def clean_zone(text: str) -> str:
     return text.strip()
 
 
-def is_reached(session: Session, player: Player) -> bool:
-    """Return whether we mail the player, and nothing that we have sent is failing."""
-    return gets_mail(player) and not failing_since(session, player.id)
+def is_reached(session: Session, player: Player, now: datetime) -> bool:
+    """Return whether we mail the player, and no mail to them has been failing for a day."""
+    return gets_mail(player) and now - (failing_since(session, player.id) or now) < DAY
 
 
 def gets_mail(player: Player) -> bool:

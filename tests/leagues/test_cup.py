@@ -269,9 +269,7 @@ def test_a_cup_is_called_a_cup_on_every_page_and_mail(make_world, language):
     seen.append(world.signed_in("Ada").open("/").follow("My ratings"))
     for one in seen:
         for link in (
-            one.soup.select(".tabs a[href*=format], a[href$='/leagues/new']")
-            if hasattr(one, "soup")
-            else ()
+            one.soup.select(".tabs button, a[href$='/leagues/new']") if hasattr(one, "soup") else ()
         ):
             link.decompose()
         words = one.soup.get_text(" ") if hasattr(one, "soup") else one.subject + one.words

@@ -211,6 +211,15 @@ def test_a_leagues_mails_say_whom_you_play_what_has_happened_and_what_is_next(wo
     assert "by lot" not in weekly
 
 
+def test_choosing_another_kind_of_league_keeps_what_was_typed(world):
+    form = world.signed_in("Org").open("/leagues/new")
+    cup = form.press("Cup", name="Winter", roster="ben@example.org", game="baron")
+    assert (cup.heading, cup.value("roster")) == ("Start a cup", "ben@example.org")
+    assert "has already passed" in cup.press("preview", closes="2027-01-01").error
+    page = cup.press("preview").press("Create").follow("The public page")
+    assert (page.heading, lines(page, ".kicker")) == ("Winter", ["Baron · Cup"])
+
+
 def test_an_unanswered_invitation_needs_the_organiser_after_two_days(world):
     form = world.signed_in("Org").open("/leagues/new")
     page = form.press("preview", name="Club", roster="ben@example.org").press("Create")

@@ -28,4 +28,4 @@ def test_a_token_opens_its_seat_only_while_its_holder_has_sat_there_all_along(wo
             for purpose, token in tokens.items():
                 with pytest.raises(DeadLinkError) as refusal:
                     open_seat(site, context.session, purpose, token)
-                assert str(refusal.value) == "This seat has been given to someone else."
+                assert str(refusal.value) == "This seat is no longer yours."

@@ -56,7 +56,7 @@ def token_in(link):
 def lasting_lines(mail):
     """A mail's lines, but for those that have been worded anew since."""
     text = re.sub(r"\w+,? \d+\.? \w+, 00:00( Uhr)? \(.+?\)", "\n", mail["text"])  # Now midnight.
-    text = re.sub(r", (\d\d:\d\d Uhr) \(.+?\)", r" um \1\n", text)
+    text = re.sub(r", (\d\d:\d\d Uhr) \(.+?\)", r", \1\n", text)
     text = re.sub(r", (\d\d:\d\d) \(.+?\)", r" at \1\n", text)
     text = re.sub(r".*: (?=\d{4} \d{4}\b)", "", text)  # A sign-in code now stands alone.
     lines = re.sub(r"(?<=: )-(?=\d)", "−", text).replace("▸ ", "").splitlines()

@@ -37,6 +37,9 @@ def test_the_front_page_begins_with_the_club_and_puts_its_longer_words_last(worl
     order = [page.text.index(one) for one in ("Fridays", "Baron", "Try a", "email address", "long")]
     assert (page.heading, order) == ("Meeple", sorted(order))
     assert "/learn/" in page.link("Try a turn")
+    world.set_club(welcome="We meet <often>. " * 50)
+    page = world.open("/")
+    assert [texts(page, one)[0].count("<often>") for one in (".hero", ".prose")] == [9, 50]
 
 
 def test_each_game_has_a_picture_that_a_browser_may_keep(world):
@@ -126,11 +129,24 @@ def test_each_league_says_where_the_player_stands_and_what_has_ended_is_folded(w
     cup.decide(cup.matches("Ben")[0])
     world.skip()
     assert {"Liga 1st in Division 1", "Cup Final, against someone not yet known"} < standing("Ben")
-    assert "Cup Semi-final: out" in standing("Cy")
+    assert "Cup Semi-final: lost" in standing("Cy")
     assert "Liga You organise it." in standing("Org")
     cup.play_out()
     assert not any(line.startswith("Cup") for line in standing("Ben"))
-    assert "Cup It ended on 4 January 2027." in texts(home(world, "Ben"), "details:not([open]) li")
+    for name, how in (
+        ("Ada", "The title is yours. Congratulations!"),
+        ("Ben", "You finished 2nd."),
+    ):
+        folded = texts(home(world, name), "details:not([open]) li")
+        assert f"Cup {how} It ended on 4 January 2027." in folded
+    league.play_out()
+    assert "Liga You finished 3rd in Division 1. You play in the season" in home(world, "Cy").text
+
+
+def test_a_namesake_has_their_number(world):
+    League(world, 4, name="Cup", format="cup")
+    world.change_player("Cy", name="Ada")
+    assert "Semi-final against Ada (2)" in home(world, "Ben").text
 
 
 def test_places_are_ordinals():

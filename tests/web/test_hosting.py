@@ -93,6 +93,20 @@ def test_a_host_frees_a_seat_and_its_player_is_told_and_stays_away(world):
     assert "has changed" in stale.press("Free this seat", seat=1, generation=0).error
 
 
+def test_an_old_page_does_not_act_on_a_seats_new_guest(world):
+    lobby = form_of(world, "Ada").press("Invite", friends=f"{address('Ben')}, {address('Cy')}")
+    lobby.press("Invite them instead", friend=address("Dee"))
+    stale = lobby.press("Let a bot play")
+    assert ("has changed meanwhile" in stale.error, "Dee invited" in stale.text) == (True, True)
+
+
+def test_a_guest_who_has_no_seat_yet_is_led_from_the_lobby_to_their_invitation(world):
+    lobby = form_of(world, "Ada").press("Invite", friends=address("Ben"))
+    page = world.signed_in("Ben").open(lobby.url)
+    assert "your seat" not in page.text
+    assert page.follow("Answer the invitation").press("Yes").heading == "It’s your turn"
+
+
 def test_a_host_asks_once_more_after_a_no_and_hears_the_second_answer(world):
     lobby = form_of(world, "Ada").press("Invite", friends=address("Ben"))
     first = world.mail("Ben")
@@ -113,7 +127,9 @@ def test_a_host_asks_once_more_after_a_no_and_hears_the_second_answer(world):
 def test_a_host_hears_once_that_a_guest_cannot_be_mailed(world, smtp, words, days):
     smtp.refusals[address("Ben")] = words
     lobby = form_of(world, "Ada").press("Invite", friends=f"{address('Ben')}, {address('Cy')}")
-    sent = [*world.send(), *world.wait(days=days), *world.send()]
+    sent = world.send()
+    assert ("reach" in again(lobby).text) == (not days)  # One refusal may pass.
+    sent += [*world.wait(days=days), *world.send()]
     assert [m.subject for m in sent if m.recipient == address("Ada")] == [
         "Our mail doesn’t reach Ben: Rival Kings"
     ]

@@ -77,7 +77,7 @@ def test_replacing_a_guest_voids_their_link(world, host):
     lobby = invite(host, "Ben")
     bens_page = invitation(world, "Ben")
     lobby.press("Invite", friend=address("Cy"))
-    assert "given to someone else" in bens_page.press("Yes").text
+    assert "no longer yours" in bens_page.press("Yes").text
     assert invitation(world, "Cy").press("Yes").heading == "It’s your turn"
 
 

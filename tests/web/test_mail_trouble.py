@@ -25,7 +25,7 @@ def test_a_throttle_comes_first_and_a_retry_sends_all_at_once(world):
     world.send()
     shown = page(world)
     headings = [heading.text for heading in shown.soup.select("h2")[:2]]
-    assert headings == ["1 thing needs you", "Our mail server refuses our mail"]
+    assert headings == ["2 things need you", "Our mail server refuses our mail"]
     for fact in (
         "Since today at 09:00",
         "450 Mail send limit exceeded <b>",

@@ -55,7 +55,7 @@ def test_nobody_can_mute_themselves(world):
 
 def test_quiet_hours_without_their_tick_are_not_called_saved(world):
     settings = world.signed_in("Ada").open("/settings")
-    unticked = settings.press("Save", quiet_from=23)
+    unticked = settings.press("Save", quiet_from=23, part="quiet", whole=[])
     assert (unticked.status, "please also tick" in unticked.error) == (422, True)
     assert (unticked.value("quiet_from"), world.player("Ada").quiet_from) == ("23", None)
 
@@ -63,6 +63,7 @@ def test_quiet_hours_without_their_tick_are_not_called_saved(world):
     assert (said(ticked), world.player("Ada").quiet_from) == ((200, "Saved."), 23)
     assert said(ticked.press("Save", quiet=[])) == (200, "Saved.")
     assert world.player("Ada").quiet_from is None
+    assert said(settings.press("Save", quiet_from=23, name="Adele")) == (200, "Saved.")
 
 
 def test_mail_is_not_said_to_start_again_if_it_is_not_stopped(world):

@@ -77,7 +77,7 @@ def test_a_page_reads_all_that_it_shows_in_one_session(make_world, setting):
         ("seat_forms.say", "", [MATCH]),
         ("seat_forms.plan", "", [READING, MATCH]),
         ("seat_forms.mute", "", [SITE]),
-        ("settings.change", "profile", [SITE]),
+        ("settings.change", "all", [SITE]),
         ("guests.decline", "", [MATCH, READING]),
         ("new_league.create", "", [READING, SITE]),
     ],

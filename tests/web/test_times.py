@@ -18,12 +18,12 @@ def viennese(introduced=True):
 @pytest.mark.parametrize(
     ("day", "hour", "minute", "english", "german"),
     [
-        (4, 22, 45, "today at 23:45", "heute um 23:45 Uhr"),
+        (4, 22, 45, "today at 23:45", "heute, 23:45 Uhr"),
         (4, 23, 0, "today at midnight", "heute um Mitternacht"),
-        (4, 23, 1, "tomorrow at 00:01", "morgen um 00:01 Uhr"),
-        (10, 9, 0, "Sunday at 10:00", "Sonntag um 10:00 Uhr"),
-        (11, 9, 0, "Monday 11 January at 10:00", "Montag, 11. Januar um 10:00 Uhr"),
-        (3, 9, 0, "Sunday 3 January at 10:00", "Sonntag, 3. Januar um 10:00 Uhr"),
+        (4, 23, 1, "tomorrow at 00:01", "morgen, 00:01 Uhr"),
+        (10, 9, 0, "Sunday at 10:00", "Sonntag, 10:00 Uhr"),
+        (11, 9, 0, "Monday 11 January at 10:00", "Montag, 11. Januar, 10:00 Uhr"),
+        (3, 9, 0, "Sunday 3 January at 10:00", "Sonntag, 3. Januar, 10:00 Uhr"),
     ],
 )
 def test_a_page_gives_a_near_day_by_its_name(day, hour, minute, english, german):

@@ -16,7 +16,7 @@ def test_a_newcomer_plays_a_turn_from_the_built_in_mailbox(make_world, chromium,
         page.get_by_role("button", name="Play against bots").click()
         letter = page.frame_locator("iframe")
         expect(letter.get_by_text("Please move by").last).to_contain_text(
-            "Tokyo" if javascript else "UTC"
+            "at 18:00." if javascript else "at 09:00."
         )
         expect(letter.get_by_role("img")).to_have_js_property("complete", True)
         letter.get_by_role("link", name="Play the").first.click()

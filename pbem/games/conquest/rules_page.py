@@ -1,22 +1,28 @@
 """The template variables for `rules.html`. Its pictures are positions from the lesson."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
+from pbem.drawing.scene import Box
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.lessons import example
 from pbem.games.conquest import names, world
 from pbem.games.conquest.rules import chance_to_win
 from pbem.language import percent_text
 
+_NORTH_AMERICA = Box(0, 0, 372, 186)
+
 
 def facts(game: AnyGame) -> Mapping[str, object]:
+    overview = example(game, "attack texas mexico")
     return {
         "lands": world.LANDS,
         "territory_name": names.territory_name,
         "odds": _rough_odds,
         "large_capacity": world.LARGE_CAPACITY,
         "neutral_units": world.NEUTRAL_UNITS,
-        "overview": example(game, "attack texas mexico"),
+        "overview": overview,
+        "cover": replace(overview, window=_NORTH_AMERICA),
         "tie": example(game, "attack brazil peru"),
         "placing": example(game, "place 4 quebec"),
     }

@@ -149,7 +149,7 @@ def _save_opponents(player: Player) -> None:
 def _save_quiet_hours(player: Player) -> None:
     form, before = QuietHoursForm.read(), _quiet_hours(player)
     typed = form.quiet_from.data or 0, form.quiet_until.data or 0
-    if not (form.quiet.data or before or typed == _USUAL_QUIET_HOURS):
+    if not (form.quiet.data or before or "whole" in request.form):  # The page hides unticked hours.
         raise RefusedError(_("To keep these hours, please also tick “Keep quiet hours every day”."))
     if (hours := typed if form.quiet.data else None) != before:
         absence.set_quiet_hours(db(), player, hours, site().now())

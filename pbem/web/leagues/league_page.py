@@ -127,12 +127,15 @@ def match_links(fixtures: Iterable[Result]) -> dict[str, MatchLink]:
     if visitor:
         own = select(Seat).where(col(Seat.match_id).in_(ids), Seat.player_id == visitor.id)
         seats = {seat.match_id: seat_url(visitor, seat) for seat in db().exec(own)}
-    found = select(Match.id, Match.spectator_key, Match.step).where(col(Match.id).in_(ids))
+    found = select(Match.id, Match.spectator_key, Match.step, Match.fault).where(
+        col(Match.id).in_(ids)
+    )
     return {
         match_id: MatchLink(
-            seats.get(match_id) or url_for("spectators.watch", key=key), board_url(key, step)
+            seats.get(match_id) or url_for("spectators.watch", key=key),
+            "" if fault else board_url(key, step),
         )
-        for match_id, key, step in db().exec(found)
+        for match_id, key, step, fault in db().exec(found)
     }
 
 

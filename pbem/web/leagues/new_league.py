@@ -10,12 +10,12 @@ from pbem.games import all_games
 from pbem.language import _
 from pbem.leagues.formats import FORMATS, format_of
 from pbem.leagues.formats.contract import Format
-from pbem.leagues.founding import NewLeague, check_days, create_on_site
+from pbem.leagues.founding import NewLeague, check_days, create_on_site, start_after
 from pbem.leagues.progress import Forecast
 from pbem.leagues.terms import SeasonTerms
 from pbem.players.invitation_limits import clean_note
 from pbem.players.profiles import clean_name
-from pbem.times import end_of_day, local_day
+from pbem.times import local_day
 from pbem.web.actions import action
 from pbem.web.actors import possible_host
 from pbem.web.current import db, site
@@ -65,18 +65,22 @@ def form() -> str:
 
 
 def _chosen_format() -> Format:
-    return FORMATS.get(request.values.get("format", ""), FORMATS[SeasonTerms.format])
+    """Return that of the tab that was pressed, or else the form's."""
+    key = request.form.get("kind") or request.values.get("format", "")
+    return FORMATS.get(key, FORMATS[SeasonTerms.format])
 
 
 def _read_proposal(founder: Player) -> Proposal | None:
     """Check the form, and give its page the preview. Return None if that is all it asks for."""
     listing, now = PostedRoster.read(_chosen_format().reads_divisions), site().now()
     keep_for_page(listing=listing)
+    if "kind" in request.form:
+        return None
     posted, terms = NewLeagueForm.read(), TermsForm.read().terms()
     name, note = clean_name(posted.name.data), clean_note(posted.note.data)
     league = NewLeague(name, terms, listing.roster.people, note)
     closes = posted.closes.data or local_day(now + _SIGN_UP, founder.zone)
-    start = max(now, end_of_day(closes, founder.zone))
+    start = start_after(closes, founder.zone, now)
     check_days(terms, start, now, founder.zone)
     sizes = _sizes(listing, terms, founder, posted.plays.data)
     fingerprint = listing.fingerprint(league.name, terms, closes, posted.plays.data)

@@ -2,11 +2,12 @@
 
 from flask import url_for
 
-from pbem.db.tables import Member, Membership, Player
+from pbem.db.tables import Division, Member, Membership, Player
 from pbem.display.league_terms import first_match_text, invitation_heading
 from pbem.display.times import day_text
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
+from pbem.leagues.formats.divisions.words import division_title, place_text
 from pbem.leagues.members.inviting import last_invitation, unanswered_leagues
 from pbem.leagues.members.joining import member_token
 from pbem.leagues.members.substitutes import offered_entry
@@ -45,7 +46,8 @@ def league_tile(league: LeagueContext, player: Player) -> tuple[Tile, bool] | No
         status = _("This %(league)s is closed.", **league.words)
         if ended_at:
             status = _("It ended on %(day)s.", day=day_text(ended_at, player))
-        return Tile(name, status, url_for("league_page.show", league_id=league.id)), True
+        url = url_for("league_page.show", league_id=league.id)
+        return Tile(name, f"{_final_place(league, player)} {status}".strip(), url), True
     if member and is_in:
         return Tile(name, _position(league, member, player), url), False
     if organises:
@@ -58,9 +60,24 @@ def _position(league: LeagueContext, member: Member, player: Player) -> str:
         division = league.division(entry.division_id)
         if entry.id not in division.out:
             return league.format.position(division, entry.id)
+    coming = first_match_text(league, player, has_joined=True)
     if member.sits_out:
-        return _("You sit out the next %(season)s", **league.words)
-    return first_match_text(league, player, has_joined=True)
+        coming = _("You sit out the next %(season)s", **league.words) + "."
+    return f"{_final_place(league, player)} {coming}".strip()
+
+
+def _final_place(league: LeagueContext, player: Player) -> str:
+    """Return what the player was told as the latest season ended. That loads no results."""
+    entry = league.entry(league.seasons[-1], player.id) if league.seasons else None
+    if entry is None or not entry.told.get("final"):
+        return ""
+    division, place = league.session.get_one(Division, entry.division_id), entry.told["final"]
+    if division.level == 1 and entry.told.get("title"):
+        return _("The title is yours. Congratulations!")
+    if not league.format.reads_divisions:
+        return _("You finished %(place)s.", place=place_text(place))
+    title = division_title(division.level, division.name)
+    return _("You finished %(place)s in %(division)s.", place=place_text(place), division=title)
 
 
 def _invitation_tile(league: LeagueContext, member: Member, player: Player) -> Tile | None:

@@ -132,6 +132,8 @@ def arrange(host: Player, match_id: str) -> str:
 
 
 def _change_seat(match: MatchContext, seat: Seat, host: Player, posted: LobbyForm) -> str:
+    if posted.generation.data not in (None, seat.generation):
+        raise invitations.seat_has_changed()
     done = _("The invitation is on its way.")
     match posted.act.data:
         case "remind":
@@ -143,7 +145,7 @@ def _change_seat(match: MatchContext, seat: Seat, host: Player, posted: LobbyFor
             invitations.make_seat_free(match, seat)
             done = _("Any member can now take that seat.")
         case "free":
-            invitations.unseat(match, seat, posted.generation.data)
+            invitations.unseat(match, seat)
             done = _("The seat is free again.")
         case "bot":
             invitations.replace(match, seat, None)

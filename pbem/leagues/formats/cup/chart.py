@@ -30,6 +30,14 @@ class Column(NamedTuple):
     """Whether each of its tables is fed by two neighbours in the column before."""
 
 
+class Chart(NamedTuple):
+    columns: list[Column]
+    words: list[str]
+    """The whole bracket, a table to a line."""
+    is_whole: bool
+    """Whether the columns have every table too."""
+
+
 def columns_of(
     bracket: Bracket, names: Mapping[Table, Mapping[int, str]], reader: int | None
 ) -> list[Column]:

@@ -10,7 +10,7 @@ from pbem.language import N_, _, listed
 from pbem.leagues.division import DivisionContext
 from pbem.leagues.formats.contract import Change, Format, Outlook, Pairing, Progress, fixture_data
 from pbem.leagues.formats.cup.bracket import Bracket, Table, bracket_of, plan, round_name
-from pbem.leagues.formats.cup.chart import Column, columns_of
+from pbem.leagues.formats.cup.chart import Chart, columns_of
 from pbem.leagues.formats.cup.picture import bracket_picture
 from pbem.leagues.results import Result, Status
 from pbem.leagues.standings import Line, standings
@@ -60,7 +60,7 @@ class Cup(Format):
         words = {"round": round_name(bracket, table.round), "names": others}
         if table.order:
             has_won = entry_id in table.winners
-            return _("%(round)s: won", **words) if has_won else _("%(round)s: out", **words)
+            return _("%(round)s: won", **words) if has_won else _("%(round)s: lost", **words)
         if None in table.players:
             return _("%(round)s, against someone not yet known", **words)
         return _("%(round)s against %(names)s", **words)
@@ -179,20 +179,18 @@ class Cup(Format):
         return Progress(_("%(round)s: you meet %(names)s", **words), _("Your match starts now."))
 
     def picture(self, division: DivisionContext, entry_id: int | None) -> tuple[Scene, list[str]]:
-        columns, words = self.chart(division, entry_id)
-        return bracket_picture(columns), words
+        chart = self.chart(division, entry_id)
+        return bracket_picture(chart.columns), chart.words
 
-    def chart(
-        self, division: DivisionContext, entry_id: int | None
-    ) -> tuple[list[Column], list[str]]:
-        """Return the part of the bracket that this reader is shown, and all of it in words."""
+    def chart(self, division: DivisionContext, entry_id: int | None) -> Chart:
         names = _names(division, bracket := bracket_of(division))
         words = [
             f"{round_name(bracket, table.round)}: {_table_text(names[table], table, bracket[-1])}"
             for table in _tables(bracket)
             if any(table.players)
         ]
-        return columns_of(bracket, names, entry_id), words
+        columns = columns_of(bracket, names, entry_id)
+        return Chart(columns, words, sum(len(one.cells) for one in columns) == len(names))
 
     def as_json(self, divisions: list[DivisionContext]) -> dict[str, Any]:
         def matches(division: DivisionContext, table: Table) -> list[dict[str, Any]]:
