@@ -1,4 +1,4 @@
-"""A match before it begins: inviting, answering, rematches, and the ways to fill its seats."""
+"""A match before it begins: inviting, answering, and the ways to fill its seats."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,8 +57,18 @@ def host_match(site: Site, session: Session, host: Player, terms: Terms, guests:
             seat.typed_name, seat.typed_address = guest.name, guest.address
     for seat in match.seats[len(people) :][: guests.free_seats]:
         make_seat_free(match, seat)
-    _invite_guests(match)
+    invite_guests(match)
     return match.id
+
+
+def invite_guests(match: MatchContext) -> None:
+    too_many = _("You have started a great many matches today. Please try again tomorrow.")
+    _MATCHES_OF_ONE_HOST.spend(match.session, match.row.host_id, match.now, too_many)
+    for seat in match.seats:
+        is_guest = seat.player_id not in (None, match.row.host_id)
+        if is_guest and seat.answer != InvitationAnswer.DECLINED:
+            _invite(match, seat)
+    begin_if_full(match)
 
 
 def accept(match: MatchContext, seat: Seat, player: Player) -> None:
@@ -176,35 +186,6 @@ def begin_if_full(match: MatchContext) -> None:
         match.tell_absent_host()
 
 
-def ask_for_rematch(site: Site, old: MatchContext, seat: Seat) -> str:
-    """Invite the same players under the same terms, and return the rematch's id.
-
-    A match has only one rematch, and whoever else asks for it accepts it.
-    """
-    if old.row.status != MatchStatus.OVER:
-        raise RefusedError(_("You can ask for a rematch once this match is over."))
-    player = old.session.get_one(Player, seat.player_id)
-    match = rematch_of(old)
-    if match is None or match.row.status == MatchStatus.CANCELLED:
-        match = _create_rematch(site, old, player)
-    own = match.seat_of_player(player.id)
-    if own is None:
-        raise RefusedError(_("A rematch has been set up without you."))
-    accept(match, own, player)
-    return match.id
-
-
-def rematch_of(match: MatchContext) -> MatchContext | None:
-    rematch_id = match.row.rematch_id
-    return MatchContext.load(match.session, rematch_id, match.now) if rematch_id else None
-
-
-def has_opponents_left(match: MatchContext, seat: Seat) -> bool:
-    """Return whether a rematch would have anyone to play against."""
-    others = (match.player(other) for other in match.seats if other.id != seat.id)
-    return any(player is None or not player.banned for player in others)
-
-
 def free_seats(match: MatchContext) -> list[Seat]:
     return [seat for seat in match.seats if seat.answer == InvitationAnswer.FREE]
 
@@ -242,30 +223,6 @@ def _require_unfilled(match: MatchContext, seat: Seat) -> None:
     _require_open(match)
     if seat.answer == InvitationAnswer.ACCEPTED:
         raise RefusedError(_("That seat has already been taken."))
-
-
-def _create_rematch(site: Site, old: MatchContext, host: Player) -> MatchContext:
-    row = old.row
-    others = [old.player(s) or old.level(s) for s in old.seats if s.player_id != host.id]
-    terms = Terms(row.game, old.clock, row.misses_allowed, row.weekends, row.variant)
-    match = create_match(site, old.session, terms, [host, *others], host)
-    for seat in match.seats[1:]:
-        guest = match.player(seat)
-        if guest and (guest.refuses_invitations or guest.banned or host.id in guest.muted):
-            decline(match, seat)
-    _invite_guests(match)
-    row.rematch_id = match.id
-    return match
-
-
-def _invite_guests(match: MatchContext) -> None:
-    too_many = _("You have started a great many matches today. Please try again tomorrow.")
-    _MATCHES_OF_ONE_HOST.spend(match.session, match.row.host_id, match.now, too_many)
-    for seat in match.seats:
-        is_guest = seat.player_id not in (None, match.row.host_id)
-        if is_guest and seat.answer != InvitationAnswer.DECLINED:
-            _invite(match, seat)
-    begin_if_full(match)
 
 
 def _invite(match: MatchContext, seat: Seat) -> None:

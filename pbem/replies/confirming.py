@@ -20,6 +20,7 @@ from pbem.leagues.members import joining, substitutes
 from pbem.matches import invitations
 from pbem.matches.context import MatchContext
 from pbem.matches.incidents import resign
+from pbem.matches.rematches import ask_for_rematch
 from pbem.players.contacts import adopt_typed_name
 from pbem.site import Site
 from pbem.times import local_day
@@ -67,7 +68,7 @@ def _carry_out(site: Site, session: Session, player: Player, question: Question)
     if seat.player_id != player.id:
         raise RefusedError(_("This seat has been given to someone else."))
     if question.what == Ask.REMATCH:
-        invitations.ask_for_rematch(site, match, seat)
+        ask_for_rematch(site, match, seat)
         return _("You are in for a rematch. You get a mail when it is your turn.")
     resign(match, seat)
     return _("You have resigned.")

@@ -12,8 +12,9 @@ from pbem.db.tables import InvitationAnswer, MatchStatus, Player, Seat
 from pbem.display.match_names import match_title
 from pbem.language import _, listed
 from pbem.matches.context import MatchContext
-from pbem.matches.invitations import guest_name, has_opponents_left, rematch_of
+from pbem.matches.invitations import guest_name
 from pbem.matches.listing import is_awaited, seats_by_urgency
+from pbem.matches.rematches import has_opponents_left, rematch_of
 from pbem.matches.seat_links import SeatAccess
 from pbem.web.cookies import is_signed_in
 from pbem.web.responses import seat_url

@@ -8,11 +8,12 @@ from pbem.display.perspective import Perspective
 from pbem.errors import RefusedError
 from pbem.gamekit.moves import Move
 from pbem.language import _
-from pbem.matches import chat, clocks, incidents, invitations
+from pbem.matches import chat, clocks, incidents
 from pbem.matches.chat import keep_notes
 from pbem.matches.listing import is_awaited
 from pbem.matches.moving import leave_plan
 from pbem.matches.plans import Plan, played_by_plan
+from pbem.matches.rematches import ask_for_rematch
 from pbem.matches.seat_links import SeatAccess
 from pbem.players.digests import ask_for_digest
 from pbem.players.muting import set_muted
@@ -167,7 +168,7 @@ def _to_rematch(_outcome: None, token: str) -> Page:
 @blueprint.post("/rematch")
 @action(seat_holder, then=_to_rematch)
 def rematch(access: SeatAccess) -> None:
-    invitations.ask_for_rematch(site(), access.match, access.seat)
+    ask_for_rematch(site(), access.match, access.seat)
 
 
 def _has_moved_since(access: SeatAccess, step: int, card: str) -> bool:
