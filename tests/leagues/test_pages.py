@@ -223,7 +223,7 @@ def test_choosing_another_kind_of_league_keeps_what_was_typed(world):
 def test_an_unanswered_invitation_needs_the_organiser_after_two_days(world):
     form = world.signed_in("Org").open("/leagues/new")
     page = form.press("preview", name="Club", roster="ben@example.org").press("Create")
-    assert lines(page, ".felt") == ["It needs more players"]
+    assert lines(page, ".felt") == ["Too few have said yes so far"]
     world.skip(days=2)
     assert lines(page.browser.open(page.url), ".felt")[0].startswith("This needs you No answer yet")
 

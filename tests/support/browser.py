@@ -108,7 +108,7 @@ class Page:
             data.add(button["name"], button["value"])
         for name, value in typed.items():
             data.setlist(name, value if isinstance(value, list) else [value])
-        return urljoin(self.url, form.get("action", "")), data
+        return urljoin(self.url, button.get("formaction") or form.get("action", "")), data
 
 
 def _value(field):

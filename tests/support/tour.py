@@ -231,10 +231,10 @@ def _league(world):
 def _cup_and_ladder(world):
     yield "cup-form", world.signed_in("Org").open("/leagues/new?format=cup")
     cup = League(world, 11, name="Winter Cup", format="cup")
+    yield "cup-season-mail", _only_mail(world, "Ada", "season")
     for match in cup.matches()[:3]:
         cup.decide(match, CAST[::-1])
     world.skip()
-    yield "cup-season-mail", _only_mail(world, "Ada", "season")
     yield "cup-mail", _only_mail(world, "Ada", "progress")
     for name, long in zip(("Flo", "Hal", "Kit"), LONG_NAMES.values(), strict=False):
         world.change_player(name, name=long)
