@@ -15,13 +15,16 @@ from tests.support.world import World, address
 
 CLUB = {
     "name": "Meeple Ulm",
-    "welcome": "Spieler*innen und Zuschauer*innen: **freitags, 19:00**, Marktplatz 1."
-    "\n\n## Termine\n\n8.1. Conquest\n15.1. Baron",
     "imprint": "Meeple Ulm\nMarktplatz 1\n89073 Ulm\n\n## E-Mail\n<club@example.org>\n\n"
     "| Vorstand | Vereinsregisternummer | Datenschutzbeauftragte |\n|-|-|-|\n| Ada | 1234 | Ben |",
     "privacy": "…",
     "contact": "club@example.org",
 }
+WELCOME = {
+    "en": "We meet on **Fridays at seven**, in the old library.\n\n## Soon\n\nOur winter cup",
+    "de": "Spieler*innen und Zuschauer*innen: **freitags um sieben**.\n\n## Bald\n\nWinterpokal",
+}
+NOTE = {"en": "My revenge for Friday!", "de": "Revanche für Freitag?"}
 LONG_NAMES = {
     "Max": "Maximiliane Oberhuber",
     "Karl": "Karl-Friedrich Lüdenscheidt",
@@ -33,7 +36,7 @@ LONG_NAMES = {
 def tour(folder, smtp, language):
     settings = {"PBEM_BASE_URL": "", "PBEM_OPERATOR": address("Op")}
     world = World(folder / "live", smtp, 5, language, **settings)
-    world.set_club(**CLUB)
+    world.set_club(**CLUB, welcome=WELCOME[language])
     with closing(world.site.db), serving(world):
         yield from _arriving(world)
         yield from _finding_opponents(world)
@@ -77,7 +80,7 @@ def _arriving(world):
     yield "settings", home.follow("Settings")
     yield "new-match", (form := home.follow("Start a match"))
     yield "new-match-mistake", form.press("Invite", friends="ben@example")
-    friends, note = f"Ben <{address('Ben')}>, {address('Cy')}", "Revanche für Freitag?"
+    friends, note = f"Ben <{address('Ben')}>, {address('Cy')}", NOTE[world.language]
     yield "lobby", form.press("Invite", friends=friends, note=note)
     yield "invitation-mail", (mail := world.mail("Ben"))
     yield "invitation", (page := world.open(mail.link("Answer")))
@@ -175,7 +178,7 @@ def _replying(world):
 def _league(world):
     organiser = world.sign_in("Org")
     yield "league-form", (form := organiser.open("/leagues/new"))
-    note = "Wie am Freitag besprochen!"
+    note = NOTE[world.language]
     rows = [f"{name}, {address(name)}, {1 + n // 4}" for n, name in enumerate(CAST[12:20])]
     rows += ["Uma, , 2, 555 0199", f"Jörg Öhler, {address('Tia')}, 2"]
     file = io.BytesIO("\n".join(["Name, Mail, Division, Phone", *rows]).encode("cp1252")), "a.csv"

@@ -13,7 +13,7 @@ from pbem.games.rival_kings.picture.art import picture
 from pbem.games.rival_kings.picture.parts import TINTS, badge, coin, icon
 from pbem.games.rival_kings.state import CHARACTERS, KINDS, Kind
 
-_PORTRAITS = Box(0, 39, 372, 186)
+_PORTRAITS = Box(0, 42, 372, 186)
 """The top of the table, without the players' names."""
 
 
