@@ -31,7 +31,7 @@ def pressing(page, label="", /, **typed):
 
 
 def banning(world, name):
-    return pressing(world.signed_in("Op").open("/operator"), f"Ban {name}")
+    return pressing(world.signed_in("Op").open("/operator"), f"ban {name}")
 
 
 def is_in_anything(world, name):
