@@ -2,8 +2,7 @@
 
 from pbem.db.tables import Entry, Player, Season
 from pbem.display.match_terms import misses_text, variant_lines
-from pbem.display.times import brief_clock_text, clock_text, day_text, moment_text
-from pbem.games import all_games
+from pbem.display.times import clock_text, day_text, moment_text
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.progress import next_start
@@ -28,27 +27,6 @@ def terms_lines(league: LeagueContext, season: Season | None = None) -> list[str
         *([absence_rule()] if season is None or season.places_absent_last else []),
         _length_text(league, terms, season),
     ]
-
-
-def brief_terms(league: LeagueContext, reader: Player | None, offered: Entry | None) -> list[str]:
-    """Return three lines for someone who is invited, or is `offered` another's place."""
-    season = league.running_season if offered or league.is_open_to_latecomers else None
-    terms = SeasonTerms(**season.terms) if season else league.terms
-    pace = _("You have %(clock)s.", clock=brief_clock_text(terms.match_terms.clock))
-    return [
-        _(league.format.gist),
-        " ".join([*variant_lines(terms.rules, with_gist=False), pace]),
-        taking_over_text(league, offered) if offered else first_match_text(league, reader),
-    ]
-
-
-def invitation_heading(league: LeagueContext, by: int | None, game: str | None = None) -> str:
-    """Return who invites to what, if it is known who."""
-    if by is None:
-        return _("One more tap, and you are in")
-    key = game or league.terms.game
-    title = all_games()[key].title if key in all_games() else key
-    return _(league.format.invitation, name=league.name(by), game=title)
 
 
 def absence_rule() -> str:

@@ -84,6 +84,16 @@ def test_all_that_waits_is_counted_and_says_who_asks(world):
     assert texts(page, ".tile:not(.urgent) p") == ["Waiting for Cy"]
 
 
+def test_a_substitute_reads_the_running_seasons_game_everywhere(world):
+    league = League(world, 2)
+    league.organise().press("Save", act="terms", game="baron", table=2)
+    league.organise().press("Ask the sub", substitute=address("Sub"), reason="Ill")
+    page, mail = home(world, "Sub"), world.mail("Sub", "league-invitation")
+    said = {*texts(page, ".urgent a"), page.follow("invites").heading, mail.soup.h1.text}
+    assert said == {"Org invites you to a league of Conquest"}
+    assert "A league of Baron" in world.open(league.organise().link("/join/")).text
+
+
 def test_a_small_board_shows_only_what_is_public_and_has_a_new_address_after_a_move(world):
     match = world.start("Ada", "Ben", game="baron")
     before = [home(world, name).soup.select_one(".tile img")["src"] for name in ("Ada", "Ben")]

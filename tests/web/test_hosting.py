@@ -47,6 +47,9 @@ def test_an_organisers_note_is_on_their_invitations_and_the_sign_up_page(world):
     page.press("Save my note", note="Do come")
     for url in (mail.link("Answer"), page.link("/join/")):
         assert world.open(url).soup.blockquote.text == "“Do come”"
+    mute(world, "Ben", "Org")
+    for url in (mail.link("Answer"), page.link("/join/")):
+        assert world.signed_in("Ben").open(url).soup.blockquote is None
 
 
 @on_both_databases

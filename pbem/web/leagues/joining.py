@@ -4,10 +4,9 @@ from flask import Blueprint, abort, render_template, request
 from sqlmodel import select
 
 from pbem.db.tables import League, Member, Membership, Player
+from pbem.display.league_invitations import LeagueInvitation
 from pbem.display.league_terms import (
-    brief_terms,
     first_match_text,
-    invitation_heading,
     rejoining_text,
     terms_lines,
 )
@@ -52,13 +51,11 @@ class MemberForm(Form):
 @blueprint.get("/join/<key>")
 def sign_up_form(key: str) -> str:
     league = _league(key)
-    notes = (note_of(league, organiser.id) for organiser in league.organisers())
+    writers = (one.id for one in league.organisers() if note_of(league, one.id))
+    invitation = LeagueInvitation(league, anyone(), by=next(writers, None))
+    game = all_games()[invitation.terms.game]
     return render_template(
-        "pages/leagues/join.html",
-        league=league,
-        game=all_games()[league.terms.game],
-        note=next(filter(None, notes), ""),
-        brief_terms=brief_terms(league, anyone(), None),
+        "pages/leagues/join.html", league=league, game=game, invitation=invitation
     )
 
 
@@ -94,23 +91,17 @@ def _linked_member(token: str) -> tuple[LeagueContext, Member, Player]:
 @blueprint.get("/l/<token>")
 def show(token: str) -> str:
     league, member, player = _linked_member(token)
-    offered = substitutes.offered_entry(league, member)
-    season = league.running_season if offered else None
-    game = all_games()[season.terms["game"] if season else league.terms.game]
-    is_asked = offered or (member.state == Membership.INVITED and league.can_be_joined)
-    by = inviting.last_invitation(db(), player, league.id).by if is_asked else None
+    waiting = LeagueInvitation.waiting_for(league, member, player)
+    invitation = waiting or LeagueInvitation(league, player)
     return render_template(
         "pages/leagues/member.html",
         league=league,
         member=member,
         player=player,
         own_name=player.name if player.member else joining.known_as(member, player, player.name),
-        season=season,
-        game=game,
-        invitation=is_asked and invitation_heading(league, by, game.key),
-        note="" if by in player.muted else note_of(league, by),
-        brief_terms=brief_terms(league, player, offered),
-        offered=offered,
+        game=all_games()[invitation.terms.game],
+        invitation=invitation,
+        is_asked=waiting is not None,
         **_own_place(league, player),
     )
 

@@ -3,14 +3,14 @@
 from flask import url_for
 
 from pbem.db.tables import Division, Member, Membership, Player
-from pbem.display.league_terms import first_match_text, invitation_heading
+from pbem.display.league_invitations import LeagueInvitation
+from pbem.display.league_terms import first_match_text
 from pbem.display.times import day_text
 from pbem.language import _
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.formats.divisions.words import division_title, place_text
-from pbem.leagues.members.inviting import last_invitation, unanswered_leagues
+from pbem.leagues.members.inviting import unanswered_leagues
 from pbem.leagues.members.joining import member_token
-from pbem.leagues.members.substitutes import offered_entry
 from pbem.leagues.organisers import organiser_token, unanswered_questions
 from pbem.web.club.learning import cover_url
 from pbem.web.current import db, site
@@ -29,7 +29,8 @@ def question_tiles(player: Player) -> list[Tile]:
         league = LeagueContext(site(), db(), league_id)
         title = _("%(name)s asks you to help", name=league.name(by))
         url = url_for("second_organiser.show", token=organiser_token(site(), player, league_id))
-        tiles.append(_question(league, title, _("Will you help to organise?"), url))
+        question, picture = _("Will you help to organise?"), cover_url(league.terms.game)
+        tiles.append(Tile(title, question, url, league.row.name, picture, is_urgent=True))
     return tiles
 
 
@@ -81,14 +82,9 @@ def _final_place(league: LeagueContext, player: Player) -> str:
 
 
 def _invitation_tile(league: LeagueContext, member: Member, player: Player) -> Tile | None:
-    is_offered = offered_entry(league, member) is not None
-    if not (is_offered or (member.state == Membership.INVITED and league.can_be_joined)):
+    if not (asked := LeagueInvitation.waiting_for(league, member, player)):
         return None
-    title = invitation_heading(league, last_invitation(db(), player, league.id).by)
-    question = _("Will you take over a place?") if is_offered else _("Will you join?")
+    question = _("Will you take over a place?") if asked.offered else _("Will you join?")
     url = url_for("joining.show", token=member_token(site(), player, member))
-    return _question(league, title, question, url)
-
-
-def _question(league: LeagueContext, title: str, question: str, url: str) -> Tile:
-    return Tile(title, question, url, league.row.name, cover_url(league.terms.game), is_urgent=True)
+    picture = cover_url(asked.terms.game)
+    return Tile(asked.heading, question, url, league.row.name, picture, is_urgent=True)

@@ -3,12 +3,11 @@
 from pbem.db import mails
 from pbem.db.tables import Match, Membership, Ruling, RulingKind
 from pbem.display.club_texts import who_sees
+from pbem.display.league_invitations import LeagueInvitation
 from pbem.display.league_results import ruling_text
-from pbem.display.league_terms import brief_terms, invitation_heading
 from pbem.display.pictures import cover
 from pbem.games import all_games
 from pbem.leagues.members.substitutes import offered_entry
-from pbem.leagues.organisers import note_of
 from pbem.mail.letters.context import LetterContext
 from pbem.mail.letters.letter import Letter, Link
 from pbem.mail.letters.match_parts import MatchParts
@@ -26,15 +25,12 @@ def invitation(mail: mails.LeagueInvitation, context: LetterContext) -> Letter |
     has_accepted = mail.by and member.state == Membership.ACTIVE
     if not offered and (has_accepted or not league.can_be_joined):
         return None
-    season = league.running_season if offered else None
-    game = all_games()[season.terms["game"] if season else league.terms.game]
+    invitation = LeagueInvitation(league, context.player, mail.by, offered)
     return fill(
         context,
-        game=game,
-        invitation=invitation_heading(league, mail.by, game.key),
-        cover=cover(game.key, context.language),
-        note="" if mail.by in context.player.muted else note_of(league, mail.by),
-        terms=brief_terms(league, context.player, offered),
+        invitation=invitation,
+        game=all_games()[invitation.terms.game],
+        cover=cover(invitation.terms.game, context.language),
         who_sees=who_sees(context.club, in_league=True),
     )
 
