@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
-from itertools import chain
+from itertools import pairwise
 
 from pbem.drawing.focus import Focus, bounds
 from pbem.drawing.scene import Area, Box, Circle, Label, Line, Point, Polygon, Scene, Shape, Spot
 
-_FONT = "'Source Sans 3',sans-serif"
+_FONT = "'Pbem Sans',sans-serif"
 _TALL = 100
 _ARROW = ((0, 0), (-12, 13), (-5, 13), (-5, 24), (5, 24), (5, 13), (12, 13))
 
@@ -107,21 +107,20 @@ def _shape(shape: Shape) -> str:
         return _label(shape)
     stroke = f' stroke="{shape.stroke}" stroke-width="{_number(shape.stroke_width)}"'
     if isinstance(shape, Line):
-        return f'<polyline points="{_points(shape.points)}" fill="none"{stroke}/>'
+        return f'<path d="{_path(shape.points)}" fill="none"{stroke}/>'
     return _area(shape, f'fill="{shape.fill or "none"}"{stroke if shape.stroke else ""}')
 
 
 def _area(area: Area, paint: str) -> str:
     match area:
         case Box(x, y, width, height):
-            size = (
-                f'width="{_number(width)}" height="{_number(height)}" rx="{_number(area.radius)}"'
-            )
+            size = f'width="{_number(width)}" height="{_number(height)}"'
+            size += f' rx="{_number(area.radius)}"' if area.radius else ""
             return f'<rect x="{_number(x)}" y="{_number(y)}" {size} {paint}/>'
         case Circle(x, y, radius):
             return f'<circle cx="{_number(x)}" cy="{_number(y)}" r="{_number(radius)}" {paint}/>'
         case Polygon(points):
-            return f'<polygon points="{_points(points)}" {paint}/>'
+            return f'<path d="{_path(points)}z" {paint}/>'
 
 
 def _label(label: Label) -> str:
@@ -139,15 +138,21 @@ def _label(label: Label) -> str:
     )
 
 
-def _points(points: tuple[Point, ...]) -> str:
-    return _pairs(*chain.from_iterable(points))
-
-
 @lru_cache(maxsize=1024)
-def _pairs(*numbers: float) -> str:
-    """Return the numbers as `x,y x,y`. It is cached, as a map has the same thousands each time."""
-    written = "%.1f,%.1f " * (len(numbers) // 2) % numbers
-    return written.replace(".0,", ",").replace(".0 ", " ")[:-1]
+def _path(points: tuple[Point, ...]) -> str:
+    """Return each point as the way from the last, so that a form which recurs compresses well."""
+    first_x, first_y = points[0]
+    tenths = [(round(10 * (x - first_x)), round(10 * (y - first_y))) for x, y in points]
+    ways = [
+        _tenths(x - from_x) + _tenths(y - from_y) for (from_x, from_y), (x, y) in pairwise(tenths)
+    ]
+    return f"m{_number(first_x)} {_number(first_y)}{''.join(ways)}"
+
+
+@lru_cache(maxsize=4096)
+def _tenths(count: int) -> str:
+    """Return the number after a blank, or after its minus."""
+    return f"{count / 10: g}"
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,7 @@ from tests.support.labels import labelled
 # A page can have hundreds of other zones and of wordless shapes, which take long to parse.
 _UNREAD = re.compile(
     r'<option value="[A-Z]\w+/[^"]+"( data-names="[^"]+")?>[^<]*</option>'
-    r"|<(?:rect|circle|polygon|polyline) [^<>]*/>"
+    r"|<(?:rect|circle|path) [^<>]*/>"
 )
 
 
