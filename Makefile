@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run demo test test-all lint screenshots measure drill bench load mutate migration messages pins
+.PHONY: run demo test test-all lint screenshots fonts measure drill bench load mutate migration messages pins
 
 run: $(READY)  ## Serve on http://127.0.0.1:8000. More flags: make run ARGS="--port 8080"
 	$(BIN)/pbem serve $(ARGS)
@@ -26,6 +26,10 @@ lint: $(READY)
 
 screenshots: $(READY)  ## The README's pictures, and every page and mail in build/screenshots
 	$(BIN)/python -m scripts.screenshots $(ARGS)
+
+fonts: $(READY)  ## Cut the pages' fonts to the ranges that site.css names
+	$(BIN)/pip install --quiet --constraint requirements.txt fonttools==4.69.1
+	$(BIN)/python -m scripts.cut_fonts
 
 measure: $(READY)  ## The figures about the games in docs/
 	$(BIN)/python -m scripts.measure_games
@@ -58,7 +62,7 @@ messages: $(READY)  ## Bring pbem/translations up to date with the wording
 pins:  ## Pin the newest versions that pyproject.toml allows
 	$(PYTHON) -m venv --clear build/pins
 	build/pins/bin/pip install --quiet ".[dev]"
-	build/pins/bin/pip freeze --exclude pbem > requirements.txt
+	build/pins/bin/pip freeze --exclude pbem | sed '/^backports.zstd/s/$$/; python_version < "3.14"/' > requirements.txt
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pbem needs Python 3.11 or newer: try make PYTHON=python3.11")'

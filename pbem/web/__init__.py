@@ -17,7 +17,7 @@ from pbem.players.invitation_limits import LONGEST_NOTE
 from pbem.players.profiles import gets_mail, shown_name
 from pbem.site import Site
 from pbem.times import day_ending
-from pbem.web import api, errors, guards, languages, visibility
+from pbem.web import api, compression, errors, guards, languages, static_files, visibility
 from pbem.web.account import own_data, settings, sign_in, unsubscribing, vacation
 from pbem.web.actions import new_form_id
 from pbem.web.club import health, home, learning, mailbox, operator, texts
@@ -39,7 +39,7 @@ from pbem.web.matches.boards import decorative_svg, emblem_svg
 from pbem.web.responses import kept_for_page, seat_url
 
 _BLUEPRINTS = (
-    *(languages, guards, errors, visibility, api),
+    *(compression, languages, guards, errors, visibility, api),
     *(home, texts, learning, operator, health),
     *(sign_in, settings, own_data, vacation, unsubscribing),
     *(hosting, guests, open_tables, seats, seat_forms, spectators),
@@ -53,7 +53,7 @@ class _UnsortedJson(DefaultJSONProvider):
 
 
 def create_app(site: Site) -> Flask:
-    app = Flask(__name__, template_folder=None)
+    app = Flask(__name__, static_url_path=static_files.url_path(), template_folder=None)
     app.extensions[SITE] = site
     app.config.update(guards.flask_config(site))
     app.session_interface = guards.UncachedCookies()

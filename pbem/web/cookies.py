@@ -28,6 +28,10 @@ def current_reader() -> Player | None:
     return _player_named("reader")
 
 
+def names_anyone() -> bool:
+    return "player" in session or "reader" in session
+
+
 def remember_reader(player: Player) -> None:
     """Note that this browser has opened a link from the player's own mail."""
     if tuple(session.get("reader", ())) != cookie_for(player):

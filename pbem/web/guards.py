@@ -11,6 +11,7 @@ from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError
 
 from pbem.site import Site
+from pbem.web import static_files
 
 blueprint = Blueprint("guards", __name__)
 LARGEST_REQUEST = 256 * 2**10
@@ -52,7 +53,7 @@ def flask_config(site: Site) -> dict[str, object]:
         "SESSION_COOKIE_SECURE": base_url.startswith("https:"),
         "PERMANENT_SESSION_LIFETIME": timedelta(days=365),
         "MAX_CONTENT_LENGTH": LARGEST_REQUEST,
-        "SEND_FILE_MAX_AGE_DEFAULT": timedelta(hours=1),
+        "SEND_FILE_MAX_AGE_DEFAULT": static_files.KEPT_FOR,
         "WTF_CSRF_FIELD_NAME": "csrf",
         "WTF_CSRF_TIME_LIMIT": None,  # A page that was left open overnight still works.
     }
@@ -102,4 +103,6 @@ def add_headers(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     if not _may_be_cached(response):
         response.headers["Cache-Control"] = "no-store"
+    elif request.endpoint == "static":
+        response.cache_control.immutable = True
     return response

@@ -22,6 +22,7 @@ from sqlmodel import select
 from pbem.cli.http_server import LARGEST_BODY
 from pbem.cli.serving import announcement
 from pbem.db.tables import RateLimitHit
+from pbem.web.static_files import url_path
 from tests.support.commands import ROOT, eventually, pbem, process
 from tests.support.mail import free_port
 from tests.support.servers import Server
@@ -68,7 +69,7 @@ def test_a_wheel_serves_outside_the_checkout(tmp_path):
         first, _second, third = (server.stderr.readline() for _ in range(3))
         assert first.strip().endswith(str(tmp_path / "home" / "pbem"))
         assert "Play against bots" in fetch(third.strip())
-        for path in ("/rules/rival-kings", "/static/site.css"):
+        for path in ("/rules/rival-kings", f"{url_path()}/site.css"):
             assert fetch(first.split()[3].rstrip(",") + path)
 
 

@@ -29,10 +29,11 @@ def test_the_next_match_is_one_that_this_browser_has_opened(world):
         phone.open(match.seat_url("Ada"))
     page = phone.open(first.seat_url("Ada"))
     page = page.play(page.moves[0]).press("Say it", text="Good luck")
-    assert page.link("Next match").endswith(sooner.seat_url("Ada"))
+    assert page.follow("Next match").url.endswith(sooner.seat_url("Ada"))
 
     forwarded = first.page("Ada")
     assert not any(m.seat_url("Ada") in forwarded.markup for m in (later, sooner, unopened))
+    assert world.open(page.link("Next match")).url.endswith(first.seat_url("Ada"))
     assert "all that waits for you is on its way" in forwarded.press("Next match").text
     (mail,) = world.send()
     assert (mail.recipient, mail.subject[:9]) == (address("Ada"), "3 matches")
@@ -111,7 +112,7 @@ def test_a_rematch_starts_when_both_ask_and_the_old_match_leads_to_it(world):
     assert old.page("Ada").follow("Sign in to go to the rematch").heading == "Sign in"
     phone = world.browser()
     phone.open(new_seat)
-    assert phone.open(old.seat_url("Ada")).link("Go to the rematch") == new_seat
+    assert phone.open(old.seat_url("Ada")).follow("Go to the rematch").url == new_seat
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,8 @@ def test_after_a_turn_the_page_leads_on(world):
     browser = world.sign_in("Ada")
     first, second = world.start("Ada", "Ben"), world.start("Ada", "Cy")
     page = browser.open(first.seat_url("Ada"))
-    onward = page.play(page.moves[0]).link("Next match: Rival Kings with Cy")
-    assert onward.endswith(second.seat_url("Ada"))
+    onward = page.play(page.moves[0]).follow("Next match: Rival Kings with Cy")
+    assert onward.url.endswith(second.seat_url("Ada"))
 
     page = first.move("Ada")
     assert second.seat_url("Ada") not in page.response.text

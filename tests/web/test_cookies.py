@@ -2,15 +2,16 @@
 
 import pytest
 
+from pbem.web.static_files import url_path
 from tests.support.world import BASE_URL
 
 
 @pytest.mark.parametrize(
     ("path", "headers", "status"),
     [
-        ("/static/site.css", {}, 200),
-        ("/static/site.css", {"Range": "bytes=0-9"}, 206),
-        ("/static/site.css", {"If-None-Match": "*"}, 304),
+        (f"{url_path()}/site.css", {}, 200),
+        (f"{url_path()}/site.css", {"Range": "bytes=0-9"}, 206),
+        (f"{url_path()}/site.css", {"If-None-Match": "*"}, 304),
     ],
 )
 def test_what_may_be_cached_neither_sets_nor_varies_on_a_cookie(world, path, headers, status):
@@ -20,7 +21,9 @@ def test_what_may_be_cached_neither_sets_nor_varies_on_a_cookie(world, path, hea
         assert "Cookie" not in answer.vary
 
 
-@pytest.mark.parametrize("path", ["/", "/robots.txt", "/static/gone.css", "/api/v1/openapi.json"])
+@pytest.mark.parametrize(
+    "path", ["/", "/robots.txt", f"{url_path()}/gone.css", "/api/v1/openapi.json"]
+)
 def test_any_other_answer_renews_the_sign_in_and_is_never_cached(world, path):
     with world.sign_in("Ada").client.get(BASE_URL + path) as answer:
         assert answer.headers["Cache-Control"] == "no-store"

@@ -1,5 +1,6 @@
 """What a match's page does by itself in Chromium, and where its board stands."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -98,6 +99,35 @@ def test_a_tap_shows_at_once_and_a_double_tap_counts_once(visit):
         request.continue_()
         expect(page.get_by_role("heading", level=1)).to_contain_text("Take the")
         assert page.evaluate("[fetches, history.length]") == [1, entries + 1]
+
+
+def test_a_page_is_fetched_while_the_finger_is_down_and_shown_only_for_a_tap(visit):
+    with visit() as (match, page, url):
+        page.goto(url(match.awaited[0]))
+        page.locator(".board a:visible").first.hover()
+        with page.expect_response("**/*draft=*"):
+            page.mouse.down()
+        expect(page.get_by_role("heading", level=1)).to_have_text("It’s your turn")
+        page.mouse.up()
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Take the")
+        assert page.evaluate("fetches") == 1
+
+
+@pytest.mark.parametrize("game", all_games())
+def test_a_whole_font_is_loaded_only_for_a_name_in_another_script(visit, game):
+    with visit(game) as (match, page, url):
+        address, asked = url("Ada"), []
+        page.on("request", lambda request: asked.append(request.url))
+
+        def fonts(name):
+            match.world.change_player("Ben", name=name)
+            page.goto(address)
+            page.evaluate("document.fonts.ready")
+            return sorted(set(re.findall("/(Pbem|Source)", " ".join(asked))))
+
+        match.world.change_player("Ada", language="de")
+        assert fonts("Zoë Wałęsa") == ["Pbem"]
+        assert fonts("Дарья") == ["Pbem", "Source"]
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", "arrive"), ("reduce", "none")])

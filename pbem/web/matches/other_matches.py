@@ -1,7 +1,8 @@
 """The links from a seat's page to the player's other matches: the next one, and a rematch.
 
 A seat's link opens no other seat. So a page leads only to those that this browser has opened
-before, or to any if the player is signed in.
+before, or to any if the player is signed in. It leads there by a redirect, and holds no link to
+them, because it is compressed.
 """
 
 from dataclasses import dataclass
@@ -15,9 +16,9 @@ from pbem.matches.context import MatchContext
 from pbem.matches.invitations import guest_name
 from pbem.matches.listing import is_awaited, seats_by_urgency
 from pbem.matches.rematches import has_opponents_left, rematch_of
-from pbem.matches.seat_links import SeatAccess
+from pbem.matches.seat_links import SeatAccess, seat_token
 from pbem.web.cookies import is_signed_in
-from pbem.web.responses import seat_url
+from pbem.web.current import site
 
 _MOST_REMEMBERED = 40
 
@@ -44,6 +45,11 @@ def remember_seat(access: SeatAccess) -> None:
         session["seats"], session.permanent = [*known, key][-_MOST_REMEMBERED:], True
 
 
+def may_open(player: Player, seat: Seat) -> bool:
+    is_known = is_signed_in(player) or _key(player, seat) in session.get("seats", ())
+    return is_known and seat.player_id == player.id
+
+
 def next_match(access: SeatAccess) -> NextMatch:
     """Return the most urgent other turn that this browser may open."""
     player, match = access.player, access.match
@@ -51,8 +57,8 @@ def next_match(access: SeatAccess) -> NextMatch:
         return NextMatch()
     if is_signed_in(player) or len(session.get("seats", ())) > 1:
         for other, seat in seats_by_urgency(match.session, player.id, match.now):
-            if other.pending_turn(seat) and _may_open(player, seat):
-                return NextMatch(match_title(other, seat.number), seat_url(player, seat))
+            if other.pending_turn(seat) and may_open(player, seat):
+                return NextMatch(match_title(other, seat.number), _url_of(seat, access))
     return NextMatch(is_out_of_reach=True)
 
 
@@ -81,8 +87,8 @@ def rematch_state(access: SeatAccess) -> RematchState:
         text = _waiting_text(match)
     else:
         text = _("The rematch has begun.") if match.running else _("The rematch is over.")
-    if not is_open and _may_open(player, seat):
-        return RematchState(text, seat_url(player, seat))
+    if not is_open and may_open(player, seat):
+        return RematchState(text, _url_of(seat, access))
     url = url_for("hosting.lobby", match_id=match.id)
     return RematchState(text, url, needs_sign_in=not is_signed_in(player))
 
@@ -96,8 +102,9 @@ def _waiting_text(match: MatchContext) -> str:
     return _("The rematch is waiting for %(names)s.", names=names)
 
 
-def _may_open(player: Player, seat: Seat) -> bool:
-    return is_signed_in(player) or _key(player, seat) in session.get("seats", ())
+def _url_of(other: Seat, access: SeatAccess) -> str:
+    token = seat_token(site(), access.player, access.seat)
+    return url_for("seats.other_seat", token=token, seat=other.id)
 
 
 def _key(player: Player, seat: Seat) -> str:

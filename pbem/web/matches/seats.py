@@ -2,9 +2,9 @@
 
 from typing import TypedDict
 
-from flask import Blueprint, Response, g, request, url_for
+from flask import Blueprint, Response, g, redirect, request, url_for
 
-from pbem.db.tables import Via
+from pbem.db.tables import Seat, Via
 from pbem.db.tokens import UNDONE, DeadLinkError, position_nonce
 from pbem.display.perspective import Perspective
 from pbem.gamekit.moves import Move, RuleError
@@ -13,10 +13,11 @@ from pbem.matches.moving import OutdatedError, play_moves, was_played
 from pbem.matches.seat_links import SeatAccess, seat_token
 from pbem.web.actions import action
 from pbem.web.actors import seat_holder
-from pbem.web.current import db, site
+from pbem.web.current import db, query_number, site
 from pbem.web.forms import Form, Number, Text, Texts
+from pbem.web.matches.other_matches import may_open
 from pbem.web.matches.pages import history_page, progress_of, record_download, seat_page, story_page
-from pbem.web.responses import Page, keep_for_page, see_other
+from pbem.web.responses import Page, keep_for_page, seat_url, see_other
 
 blueprint = Blueprint("seats", __name__)
 
@@ -89,6 +90,14 @@ def move_by_link(access: SeatAccess) -> Played:
 @blueprint.get("/s/<token>/progress")
 def progress(token: str) -> Page:
     return Response(progress_of(seat_holder(token).match), mimetype="text/plain")
+
+
+@blueprint.get("/s/<token>/other")
+def other_seat(token: str) -> Page:
+    """Lead on to another of the player's seats. A browser that may not open it stays at this."""
+    access, other = seat_holder(token), db().get(Seat, query_number("seat", 0))
+    seat = other if other and may_open(access.player, other) else access.seat
+    return redirect(seat_url(access.player, seat), 303)
 
 
 @blueprint.get("/s/<token>/record")

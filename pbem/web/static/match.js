@@ -3,11 +3,13 @@
 
 const POLL_FOR = 15 * 60_000;
 const MOST_ARRIVALS = 80;
+const TAPS = ".board a, .leaf a, .panel a:not(.leaves), .panel button, a.brief, .hint, .moved-on, .lesson .banner a";
+const OTHER_PAGES = "a:not([href^='#'])";
 const TEXT_FIELDS = "input[type=text], textarea";
 
 let shown = location.pathname + location.search;
 let isLoading = false;
-let pollTimer, pollSince;
+let pollTimer, pollSince, early;
 
 async function fetchPage(address) {
   const answer = await fetch(address).catch(() => null);
@@ -59,7 +61,8 @@ async function followTap(link) {
   const label = link.closest(".leaf") && link.getAttribute("aria-label");
   link.classList.add("tapped");
   isLoading = true;
-  const page = await fetchPage(address);
+  const page = await (early?.link === link ? early.page : fetchPage(address));
+  early = null;
   isLoading = false;
   if (!page) return location.assign(address);
   swapIn(page, address, label ? "replaceState" : "pushState");
@@ -124,11 +127,19 @@ function countShares(form) {
   form.querySelector("button").disabled = left < 0;
 }
 
+// A finger rests for about a tenth of a second, in which its page can be on the way. A link changes nothing.
+document.addEventListener("pointerdown", (event) => {
+  const link = isLoading || event.button ? null : event.target.closest(TAPS);
+  early = link?.matches(OTHER_PAGES) ? { link, page: fetchPage(link.getAttribute("href")) } : null;
+});
+
+document.addEventListener("pointercancel", () => (early = null));
+
 document.addEventListener("click", (event) => {
-  const tapped = event.target.closest(".board a, .leaf a, .panel a:not(.leaves), .panel button, a.brief, .hint, .moved-on, .lesson .banner a");
+  const tapped = event.target.closest(TAPS);
   if (!tapped || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (isLoading) return event.preventDefault();
-  if (!tapped.matches("a") || tapped.getAttribute("href").startsWith("#")) return;
+  if (!tapped.matches(OTHER_PAGES)) return;
   event.preventDefault();
   followTap(tapped);
 });
