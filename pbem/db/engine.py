@@ -174,11 +174,22 @@ def is_in_use(url: str) -> bool:
         return not session.connection().info[_IS_POOLED] and bool(session.scalar(others))
 
 
+def is_writing(session: Session) -> bool:
+    return ABOUT in session.info
+
+
+def is_about_the_site(session: Session) -> bool:
+    return bool(session.info.get(ABOUT) == About())
+
+
 def insert_into(session: Session, model: type[Row]) -> sqlite.Insert | postgresql.Insert:
     """Return an INSERT that can say what happens on a conflict, for the session's database."""
-    dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
-    insert: sqlite.Insert | postgresql.Insert = dialect.insert(model)
-    return insert
+    return inserts_into(model)[session.get_bind().dialect.name]
+
+
+def inserts_into(model: type[Row]) -> dict[str, sqlite.Insert | postgresql.Insert]:
+    """Like `insert_into`, for each database by its dialect's name."""
+    return {"sqlite": sqlite.insert(model), "postgresql": postgresql.insert(model)}
 
 
 class _FairLock:

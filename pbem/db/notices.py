@@ -5,16 +5,15 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import ColumnElement, GenerativeSelect, bindparam
 from sqlmodel import Session, and_, col, delete, exists, func, select, update
-from sqlmodel.sql.expression import SelectOfScalar
 
 from pbem.db import mails
+from pbem.db.engine import inserts_into
 from pbem.db.tables import KeptReply, Notice, NoticeStatus
 from pbem.db.tables.base import new_nonce
 
-T = TypeVar("T")
+Query = TypeVar("Query", bound=GenerativeSelect)
 KEPT_FOR = timedelta(days=30)
 IS_FAILING = and_(
     col(Notice.first_refused_at).is_not(None),
@@ -22,10 +21,27 @@ IS_FAILING = and_(
     Notice.kind != mails.NewAddress.kind,
 )
 """The condition on a notice that it did not reach its player's address, and is tried again."""
-# Every move runs this, so it is built once.
+MAIL_IS_DUE = "mail is due"
+"""The key in `session.info` that is set once it has queued a mail which can leave at once."""
+_TO_CHANGE = (
+    select(Notice)
+    .order_by(col(Notice.id))
+    .with_for_update(key_share=True)
+    .execution_options(populate_existing=True)
+)
+# Every move or mail runs these, so they are built once.
+_BY_ID = _TO_CHANGE.where(Notice.id == bindparam("notice"))
+_QUEUED_FOR_TURN = _TO_CHANGE.where(
+    Notice.turn_id == bindparam("turn"),
+    Notice.kind == mails.Turn.kind,
+    Notice.status == NoticeStatus.QUEUED,
+)
+_FAILING_SINCE = select(func.min(Notice.first_refused_at)).where(
+    Notice.player_id == bindparam("player"), IS_FAILING
+)
 _INSERTS = {
-    dialect.dialect.name: dialect.insert(Notice).on_conflict_do_nothing(index_elements=["key"])
-    for dialect in (sqlite, postgresql)
+    name: insert.on_conflict_do_nothing(index_elements=["key"])
+    for name, insert in inserts_into(Notice).items()
 }
 
 
@@ -67,6 +83,8 @@ def notify(
         session.flush()  # They may refer to new rows.
         connection = session.connection()
         connection.execute(_INSERTS[connection.dialect.name], rows)
+        if due_at is None or due_at <= now:
+            session.info[MAIL_IS_DUE] = True
 
 
 def queued_notice(
@@ -84,17 +102,16 @@ def new_message_key() -> str:
 
 def notices_to_change(session: Session, *which: ColumnElement[bool] | bool) -> list[Notice]:
     """Load notices and lock their rows, since senders work without the site's lock."""
-    query = select(Notice).where(*which).order_by(col(Notice.id)).with_for_update(key_share=True)
-    return list(session.exec(query.execution_options(populate_existing=True)))
+    return list(session.exec(_TO_CHANGE.where(*which)))
 
 
 def notice_to_change(session: Session, notice_id: int | None) -> Notice | None:
-    return next(iter(notices_to_change(session, Notice.id == notice_id)), None)
+    return session.exec(_BY_ID, params={"notice": notice_id}).first()
 
 
-def skipping_locked(query: SelectOfScalar[T]) -> SelectOfScalar[T]:
+def skipping_locked(query: Query) -> Query:
     """Make a query lock its notices, and leave out those that someone else has locked."""
-    return query.with_for_update(key_share=True, skip_locked=True)
+    return query.with_for_update(key_share=True, skip_locked=True, of=Notice)
 
 
 def settle(notice: Notice, status: NoticeStatus, now: datetime) -> None:
@@ -108,7 +125,8 @@ def requeue(notice: Notice, due_at: datetime) -> None:
 
 def drop_turn_mails(session: Session, turn_id: int, now: datetime) -> None:
     """Drop the mails that ask for a turn and have not left yet."""
-    drop_queued(session, mails.Turn, Notice.turn_id == turn_id, now)
+    for notice in session.exec(_QUEUED_FOR_TURN, params={"turn": turn_id}):
+        settle(notice, NoticeStatus.DROPPED, now)
 
 
 def make_due(session: Session, which: ColumnElement[bool], at: datetime) -> None:
@@ -132,8 +150,7 @@ def drop_queued(
 
 def failing_since(session: Session, player_id: int) -> datetime | None:
     """Return since when a mail to the player has been failing, if one is."""
-    first = select(func.min(Notice.first_refused_at))
-    return session.exec(first.where(Notice.player_id == player_id, IS_FAILING)).one()
+    return session.exec(_FAILING_SINCE, params={"player": player_id}).one()
 
 
 def prune_notices(session: Session, now: datetime) -> int:

@@ -5,11 +5,16 @@ from typing import Any
 
 from sqlmodel import Session, col, delete
 
-from pbem.db.engine import insert_into
+from pbem.db.engine import insert_into, inserts_into
 from pbem.db.tables import FormReceipt, SpentToken, UnreadLine
 from pbem.language import current_language
 
 _RECEIPTS_KEPT_FOR = timedelta(days=7)
+# Every form runs this, so it is built once.
+_UPSERTS = {
+    name: insert.on_conflict_do_update(index_elements=["form"], set_=dict(insert.excluded))
+    for name, insert in inserts_into(FormReceipt).items()
+}
 
 
 def spend_once(session: Session, key: str, expires_at: datetime) -> bool:
@@ -26,13 +31,14 @@ def find_receipt(session: Session, key: str) -> FormReceipt | None:
 def add_receipt(session: Session, key: str, form: str, result: Any, now: datetime) -> None:
     """Replace the form's earlier receipt, so that going back to an earlier choice acts again."""
     values = {
+        "form": form,
         "key": key,
         "result": result,
         "language": current_language(),
         "expires_at": now + _RECEIPTS_KEPT_FOR,
     }
-    insert = insert_into(session, FormReceipt).values(form=form, **values)
-    session.exec(insert.on_conflict_do_update(index_elements=["form"], set_=values))
+    connection = session.connection()
+    connection.execute(_UPSERTS[connection.dialect.name], values)
 
 
 def forget_expired(session: Session, now: datetime) -> None:

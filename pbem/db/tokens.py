@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlmodel import Session, select
-from sqlmodel.sql.expression import SelectOfScalar
+from sqlmodel import Session
 
 from pbem.db.tables import ApiToken, LogEntry, Member, Notice, Player, Seat
+from pbem.db.tables.base import SignedRow
 from pbem.errors import RefusedError
 from pbem.language import N_, _
 
@@ -55,7 +55,7 @@ class Purpose(StrEnum):
     """For a reply to one particular mail, and not to a position."""
 
 
-_TABLE_OF_FIRST_NUMBER: dict[Purpose, type[Seat | Member | Notice | ApiToken]] = {
+_TABLE_OF_FIRST_NUMBER: dict[Purpose, type[SignedRow]] = {
     **dict.fromkeys((Purpose.MOVE, Purpose.SEAT, Purpose.INVITATION, Purpose.REPLY), Seat),
     Purpose.MEMBER: Member,
     Purpose.ENROL: Member,
@@ -191,24 +191,18 @@ def is_valid_generation(player: Player, link_generation: int | None) -> bool:
 
 def position_nonce(session: Session, match_id: str, step: int) -> str:
     """Return the nonce of the log's entry that led to that step."""
-    last = select(LogEntry.nonce).where(LogEntry.match_id == match_id, LogEntry.step == step - 1)
-    return _first_nonce(session, last) if step else ""
+    return _nonce_of(session.get(LogEntry, (match_id, step - 1))) if step else ""
 
 
 def _nonces(session: Session, purpose: Purpose, numbers: Sequence[int]) -> list[str]:
     """Return the present nonces of the rows that a token's numbers name."""
     if (table := _TABLE_OF_FIRST_NUMBER.get(purpose)) is None:
         return []
-    if table is not Seat or len(numbers) < 3:
-        return [_first_nonce(session, select(table.nonce).where(table.id == numbers[0]))]
-    seat_id, _generation, step = numbers[:3]
-    seat = session.exec(select(Seat.nonce, Seat.match_id).where(Seat.id == seat_id)).first()
-    if seat is None:
-        return [_NONCE_OF_NO_ROW]
-    nonce, match_id = seat
-    return [nonce, position_nonce(session, match_id, step)]
+    row = session.get(table, numbers[0])
+    if isinstance(row, Seat) and len(numbers) > 2:
+        return [row.nonce, position_nonce(session, row.match_id, numbers[2])]
+    return [_nonce_of(row)]
 
 
-def _first_nonce(session: Session, query: SelectOfScalar[str]) -> str:
-    nonce = session.exec(query).first()
-    return _NONCE_OF_NO_ROW if nonce is None else nonce
+def _nonce_of(row: SignedRow | None) -> str:
+    return row.nonce if row else _NONCE_OF_NO_ROW

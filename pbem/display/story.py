@@ -80,8 +80,8 @@ class Story:
     def _incidents(self) -> list[tuple[int, str]]:
         return [
             (incident.step, _incident_text(self.match, incident, self._voice))
-            for incident in self.match.incidents()
-            if self.first <= incident.step and (self.end is None or incident.step < self.end)
+            for incident in self.match.incidents(since=self.first)
+            if self.end is None or incident.step < self.end
         ]
 
     @cached_property

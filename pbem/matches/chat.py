@@ -47,6 +47,8 @@ def chat_messages(
     match: MatchContext, reader: Player, most: int, after: int = 0
 ) -> list[tuple[ChatMessage, Player]]:
     """Return the latest messages with their authors, oldest first, without muted players."""
+    if not match.may_have_messages(after):
+        return []
     values = {"match": match.id, "after": after, "muted": reader.muted, "most": most}
     return list(match.session.exec(_LATEST, params=values))[::-1]
 

@@ -146,6 +146,8 @@ def may_give_a_day(match: MatchContext, giver: Seat, turn: Turn) -> bool:
     """Return whether the seat can add a day to the turn. Each opponent can do so once."""
     if not is_playing(giver) or giver.id == turn.seat_id or not needs_player(turn):
         return False
+    if not turn.extra:
+        return True
     gift = select(ClockChange.id).where(
         ClockChange.turn_id == turn.id, ClockChange.giver == giver.number
     )

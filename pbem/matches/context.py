@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, or_, select
 
 from pbem.db import mails
+from pbem.db.engine import is_about_the_site, is_writing
 from pbem.db.notices import notify
 from pbem.db.tables import (
     Incident,
@@ -33,6 +34,7 @@ from pbem.gamekit.log import apply_entry
 from pbem.gamekit.moves import RuleError
 from pbem.games import all_games
 from pbem.language import N_, _
+from pbem.matches.loading import Loaded, Query, load_matches, matches_where
 from pbem.matches.ruled import Ruled, places_that_count, ruled_results
 from pbem.matches.snapshots import step_of, thaw
 from pbem.matches.terms import ClockTerms
@@ -49,14 +51,9 @@ _NO_END = 2**31 - 1
 _BOT_NAMES = (N_("Alder"), N_("Birch"), N_("Cedar"), N_("Elm"), N_("Fern"), N_("Hazel"))
 
 # Every move or page runs these, so they are built once.
-_MATCH_OF_SEAT = select(Match).join(Seat).where(Seat.id == bindparam("seat"))
-_SEATS = (
-    select(Seat, Player)
-    .outerjoin(Player)
-    .where(Seat.match_id == bindparam("match"))
-    .order_by(col(Seat.number))
-)
-_OPEN_TURNS = select(Turn).where(Turn.match_id == bindparam("match"), col(Turn.ended_at).is_(None))
+_BY_ID = matches_where(Match.id == bindparam("match"))
+_MATCH_OF_SEAT = select(Seat.match_id).where(Seat.id == bindparam("seat")).correlate(None)
+_BY_SEAT = matches_where(Match.id == _MATCH_OF_SEAT.scalar_subquery())
 _LOG = (
     select(LogEntry)
     .where(LogEntry.match_id == bindparam("match"))
@@ -64,7 +61,9 @@ _LOG = (
     .order_by(col(LogEntry.step))
 )
 _INCIDENTS = (
-    select(Incident).where(Incident.match_id == bindparam("match")).order_by(col(Incident.id))
+    select(Incident)
+    .where(Incident.match_id == bindparam("match"), Incident.step >= bindparam("since"))
+    .order_by(col(Incident.id))
 )
 _SITE_PAUSES = select(SitePause).where(
     or_(col(SitePause.ends_at).is_(None), col(SitePause.ends_at) >= bindparam("since")),
@@ -81,7 +80,7 @@ class BrokenMatchError(Exception):
 
 
 class MatchContext:
-    """Loads each part of the match when it is first needed."""
+    """A match. If it is made from a bare row, it loads the rest when that is first needed."""
 
     def __init__(self, session: Session, row: Match, now: datetime) -> None:
         self.session = session
@@ -89,26 +88,34 @@ class MatchContext:
         self.now = now
         self.ignores_fault = False
         """Set it to get the state of a match that is set aside."""
-        self._players: list[Player | None] = []
-        self._position_nonces: dict[int, str] = {}
 
     @classmethod
     def load(cls, session: Session, match_id: str, now: datetime) -> "MatchContext":
-        row = session.get(Match, match_id)
-        if row is None:
-            raise NotFoundError(
-                _("There is no match “%(id)s”. Please check the id.", id=match_id[:40])
-            )
-        return cls(session, row, now)
+        for match in cls.load_all(session, _BY_ID, now, match=match_id):
+            return match
+        raise NotFoundError(_("There is no match “%(id)s”. Please check the id.", id=match_id[:40]))
 
     @classmethod
     def at_seat(cls, session: Session, seat_id: int, now: datetime) -> tuple["MatchContext", Seat]:
         """Load a seat with its match."""
-        row = session.exec(_MATCH_OF_SEAT, params={"seat": seat_id}).first()
-        if row is None:
-            raise NotFoundError(_("This match is no longer here."))
-        match = cls(session, row, now)
-        return match, next(seat for seat in match.seats if seat.id == seat_id)
+        for match in cls.load_all(session, _BY_SEAT, now, seat=seat_id):
+            return match, next(seat for seat in match.seats if seat.id == seat_id)
+        raise NotFoundError(_("This match is no longer here."))
+
+    @classmethod
+    def load_all(
+        cls, session: Session, query: Query, now: datetime, **values: object
+    ) -> list["MatchContext"]:
+        """Load the matches of a query that `matches_where` has made."""
+        matches = []
+        for loaded in load_matches(session, query, **values):
+            matches.append(cls(session, loaded.row, now))
+            matches[-1]._loaded = loaded
+        return matches
+
+    @cached_property
+    def _loaded(self) -> Loaded:
+        return load_matches(self.session, _BY_ID, match=self.id)[0]
 
     @property
     def id(self) -> str:
@@ -175,18 +182,13 @@ class MatchContext:
 
     def position_nonce(self) -> str:
         """Return the nonce that ties a link to the log as it now stands."""
-        if self.step not in self._position_nonces:
-            self._position_nonces[self.step] = position_nonce(self.session, self.id, self.step)
-        return self._position_nonces[self.step]
+        return position_nonce(self.session, self.id, self.step)
 
     # Who is at the table
 
-    @cached_property
+    @property
     def seats(self) -> list[Seat]:
-        rows = self.session.exec(_SEATS, params={"match": self.row.id}).all()
-        # A session forgets what nothing refers to, and `player` would load them one by one.
-        self._players = [player for _seat, player in rows]
-        return [seat for seat, _player in rows]
+        return self._loaded.seats
 
     def seat(self, number: int) -> Seat:
         return self.seats[number - 1]
@@ -238,11 +240,10 @@ class MatchContext:
 
     # Turns
 
-    @cached_property
+    @property
     def turns(self) -> dict[int, Turn]:
         """The open turns, by seat number."""
-        mine = self.session.exec(_OPEN_TURNS, params={"match": self.row.id})
-        return {self.seat_of(turn).number: turn for turn in mine}
+        return self._loaded.turns
 
     @property
     def awaited(self) -> list[int]:
@@ -256,12 +257,25 @@ class MatchContext:
 
     def site_pauses(self, since: datetime) -> list[SitePause]:
         """Return the site's pauses that affect a clock that was started then."""
-        return list(self.session.exec(_SITE_PAUSES, params={"since": since, "match": self.row.id}))
+        values = {"since": since, "match": self.row.id}
+        # A move cannot change them, so its own changes need not be written first.
+        options = {"autoflush": is_about_the_site(self.session)}
+        return list(self.session.exec(_SITE_PAUSES, params=values, execution_options=options))
 
     # Incidents and the result
 
-    def incidents(self) -> list[Incident]:
-        return list(self.session.exec(_INCIDENTS, params={"match": self.row.id}))
+    def incidents(self, since: int = 0) -> list[Incident]:
+        """Return the incidents from that step on."""
+        if not self._may_reach(self._loaded.last_incident_step, since):
+            return []
+        return list(self.session.exec(_INCIDENTS, params={"match": self.row.id, "since": since}))
+
+    def may_have_messages(self, after: int) -> bool:
+        return self._may_reach(self._loaded.last_message_id, after + 1)
+
+    def _may_reach(self, last: int | None, wanted: int) -> bool:
+        """What came last when the match was loaded still does, unless this session writes."""
+        return is_writing(self.session) or (last is not None and last >= wanted)
 
     def departures(self) -> dict[int, Incident]:
         """Return how each seat that has left did so, by its number."""

@@ -10,10 +10,10 @@ from pbem.gamekit.log import Entry, apply_entry, move_entry
 from pbem.gamekit.moves import Move, places
 from pbem.matches.attendance import absent_seats
 from pbem.matches.clocks import stop_clock
-from pbem.matches.context import MatchContext, is_playing
+from pbem.matches.context import MatchContext, is_playing, needs_player
 from pbem.matches.plans import stop_left_over_plan, take_planned_move
 from pbem.matches.snapshots import freeze
-from pbem.matches.turn_mail import queue_turn_mail
+from pbem.matches.turn_mail import call_to_turn, queue_turn_mail
 
 
 def append(match: MatchContext, entry: Entry, via: str) -> None:
@@ -30,7 +30,7 @@ def append(match: MatchContext, entry: Entry, via: str) -> None:
 
 def advance(match: MatchContext) -> list[tuple[int, Move]]:
     """Play on until somebody has a choice. Return the forced moves, each with its seat number."""
-    game, row = match.game, match.row
+    game, row, earlier_turns = match.game, match.row, dict(match.turns)
     forced: list[tuple[int, Move]] = []
     reveal_steps: dict[int, int] = {}
     while not game.over(match.state):
@@ -54,6 +54,10 @@ def advance(match: MatchContext) -> list[tuple[int, Move]]:
     _store_position(match)
     if game.over(match.state):
         finish(match, TurnOutcome.PLAYED)
+    for number, turn in match.turns.items():
+        if turn is not earlier_turns.get(number) and needs_player(turn):
+            match.session.flush()  # The mail names the turn by its id.
+            call_to_turn(match, turn)
     _queue_reveal_mails(match, reveal_steps)
     return forced
 
@@ -136,7 +140,7 @@ def _pass_turn_to(match: MatchContext, seat: Seat) -> tuple[Move, Via] | None:
 
 
 def _open_turn(match: MatchContext, seat: Seat) -> None:
-    """Open the seat's next turn, and call on its player or the bot."""
+    """Open the seat's next turn. If no person plays the seat, call on the bot."""
     seat.turns += 1
     turn = Turn(
         match_id=match.id,
@@ -148,10 +152,7 @@ def _open_turn(match: MatchContext, seat: Seat) -> None:
     )
     match.turns[seat.number] = turn
     match.session.add(turn)
-    if is_playing(seat):
-        match.session.flush()
-        queue_turn_mail(match, turn)
-    else:
+    if not is_playing(seat):
         match.request_bot(turn)
 
 

@@ -14,6 +14,7 @@ from pbem.matches.context import (
     is_playable,
     is_playing,
 )
+from pbem.matches.loading import matches_where
 from pbem.players.pauses import FOREVER
 
 FINISHED_A_PAGE = 20
@@ -59,8 +60,10 @@ def seats_by_urgency(
 
     Turns come first, by deadline, then invitations to answer, and then the rest.
     """
-    mine = session.exec(_unfinished(player_id).where(is_playable()))
-    seats = [(MatchContext(session, row, now), seat) for row, seat in mine]
+    mine = _unfinished(player_id).with_only_columns(col(Match.id)).correlate(None)
+    query = matches_where(col(Match.id).in_(mine), is_playable())
+    matches = MatchContext.load_all(session, query, now)
+    seats = [(one, seat) for one in matches for seat in one.seats if seat.player_id == player_id]
     return sorted(seats, key=lambda pair: _urgency(*pair))
 
 

@@ -20,9 +20,9 @@ from pbem.gamekit.moves import MOST_MOVES, IllegalMoveError, Move
 from pbem.language import _
 from pbem.matches import flow
 from pbem.matches.clocks import start_clock
-from pbem.matches.context import MatchContext, is_playing, require_playing
+from pbem.matches.context import MatchContext, is_playing, needs_player, require_playing
 from pbem.matches.plans import StopReason, forget_plan_report, stop_plan, store_plan
-from pbem.matches.turn_mail import queue_turn_mail
+from pbem.matches.turn_mail import call_to_turn
 
 _BY_BOT = (Via.BOT, Via.TIMEOUT)
 _SEES_WHAT_FOLLOWS = (Via.LINK, Via.FORM, Via.REPLY)
@@ -53,12 +53,15 @@ def play_moves(
         _record_presence(match, seat, turn, via)
     if match.game.sealed(match.state):
         _play_sealed(match, seat, turn, moves[0], via)
-        return 1, (_("Your turn had already ended.") if len(moves) > 1 else None)
-    if via == Via.FORM and len(moves) > 1:
-        _check_shares(match, number, moves)
-    played, why_not = _play_in_order(match, seat, turn, moves, via)
-    if via not in _BY_BOT and turn.ended_at is None:
-        queue_turn_mail(match, turn)
+        played, why_not = 1, (_("Your turn had already ended.") if len(moves) > 1 else None)
+    else:
+        if via == Via.FORM and len(moves) > 1:
+            _check_shares(match, number, moves)
+        played, why_not = _play_in_order(match, seat, turn, moves, via)
+    if via not in _BY_BOT:
+        drop_turn_mails(match.session, turn.id, match.now)
+        if needs_player(turn):
+            call_to_turn(match, turn)
     return played, why_not
 
 
@@ -131,8 +134,7 @@ def _check_shares(match: MatchContext, number: int, moves: Sequence[Move]) -> No
 
 
 def _record_presence(match: MatchContext, seat: Seat, turn: Turn, via: Via) -> None:
-    """Record that the player has come to take their turn, and drop its unsent mails."""
-    drop_turn_mails(match.session, turn.id, match.now)
+    """Record that the player has come to take their turn."""
     start_clock(match, turn)
     forget_plan_report(seat)
     if not turn.begun:

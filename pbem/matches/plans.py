@@ -89,7 +89,9 @@ def take_planned_move(match: MatchContext, seat: Seat) -> Move | None:
     plan = Plan.of(seat)
     game = match.game
     turn = match.turns.get(seat.number)
-    if not plan.waiting or (turn and (turn.id == plan.not_in_turn or turn.sealed_move)):
+    # A turn that has only just opened has no id yet.
+    is_too_early = turn and turn.id is not None and turn.id == plan.not_in_turn
+    if not plan.waiting or is_too_early or (turn and turn.sealed_move):
         return None
     move = game.parse(plan.moves[0])
     if plan.deal != game.deal(match.state):

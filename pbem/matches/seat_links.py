@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from pbem.db.tables import Player, Seat
 from pbem.db.tokens import DeadLinkError, Purpose, position_nonce
+from pbem.errors import NotFoundError
 from pbem.gamekit.moves import Move
 from pbem.language import _
 from pbem.matches.context import MatchContext
@@ -50,9 +51,14 @@ def positions_check(session: Session, steps: Iterable[tuple[int | None, int]]) -
 
 def open_seat(site: Site, session: Session, purpose: Purpose, token: str) -> SeatAccess:
     """Check a link, and load its seat."""
+    seat_id, generation, *step = site.signer.numbers(purpose, token)
+    try:
+        # First, as it brings all the rows that the check needs.
+        match, seat = MatchContext.at_seat(session, seat_id, site.now())
+    except NotFoundError:
+        site.signer.read(session, purpose, token)  # It can say why the seat is gone.
+        raise
     claim = site.signer.read(session, purpose, token)
-    seat_id, generation, *step = claim.numbers
-    match, seat = MatchContext.at_seat(session, seat_id, site.now())
     if (seat.player_id, seat.generation) != (claim.holder.id, generation):
         raise DeadLinkError(_("This seat is no longer yours."))
     with blaming(match.id):

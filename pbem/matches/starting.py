@@ -62,7 +62,7 @@ def create_match(
 
 def begin(match: MatchContext) -> None:
     """Shuffle the seats, start the match, and play up to the first choice."""
-    match.seats = Dice(match.row.seed, "seating").shuffled(match.seats)
+    match.seats[:] = Dice(match.row.seed, "seating").shuffled(match.seats)
     for number, seat in enumerate(match.seats, 1):
         seat.number = number
     begin_as_seated(match)

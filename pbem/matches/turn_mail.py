@@ -30,14 +30,21 @@ _GRACE = timedelta(minutes=10)
 def queue_turn_mail(
     match: MatchContext, turn: Turn, occasion: object = None, not_before: datetime | None = None
 ) -> None:
-    """Queue the mail that asks for the turn, in place of any that has not left yet.
+    """Like `call_to_turn`, in place of any such mail that has not left yet."""
+    drop_turn_mails(match.session, turn.id, match.now)
+    call_to_turn(match, turn, occasion, not_before)
+
+
+def call_to_turn(
+    match: MatchContext, turn: Turn, occasion: object = None, not_before: datetime | None = None
+) -> None:
+    """Queue the mail that asks for the turn.
 
     The clock waits for it, unless the player knows of the turn already or gets no mail. A mail is
     queued only once for each `occasion`, which by default is the match's step.
     """
     seat, row = match.seat_of(turn), match.row
     player = match.player(seat)
-    drop_turn_mails(match.session, turn.id, match.now)
     if player is None or not gets_mail(player):
         start_clock(match, turn)
         return

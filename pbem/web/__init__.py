@@ -39,7 +39,7 @@ from pbem.web.matches.boards import decorative_svg, emblem_svg
 from pbem.web.responses import kept_for_page, seat_url
 
 _BLUEPRINTS = (
-    *(compression, languages, guards, errors, visibility, api),
+    *(languages, guards, errors, visibility, api),
     *(home, texts, learning, operator, health),
     *(sign_in, settings, own_data, vacation, unsubscribing),
     *(hosting, guests, open_tables, seats, seat_forms, spectators),
@@ -57,6 +57,7 @@ def create_app(site: Site) -> Flask:
     app.extensions[SITE] = site
     app.config.update(guards.flask_config(site))
     app.session_interface = guards.UncachedCookies()
+    compression.compress_answers(app)
     app.teardown_request(end_reading)
     app.context_processor(kept_for_page)
     app.json = _UnsortedJson(app)

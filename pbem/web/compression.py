@@ -4,34 +4,30 @@ Another site can make a browser ask for such a page, with words of its choice. I
 compressed, whoever watches the network could guess the secret from the size of the answer.
 """
 
-from flask import Blueprint, Response, g, request
-from flask.blueprints import BlueprintSetupState
+from flask import Flask, Response, g, request
 from flask_compress import Compress
 
 from pbem.web.cookies import names_anyone
 
-blueprint = Blueprint("compression", __name__)
 _WITHOUT_SECRETS = ("learning", "spectators", "texts")
 _compress = Compress()
 
 
-@blueprint.record
-def configure(state: BlueprintSetupState) -> None:
-    state.app.config.update(
+def compress_answers(app: Flask) -> None:
+    app.config.update(
         COMPRESS_REGISTER=False,
         COMPRESS_ALGORITHM=["br", "gzip"],
         COMPRESS_BR_WINDOW=18,  # 256 KB holds a page. The default costs each thread megabytes.
     )
-    _compress.init_app(state.app)
+    _compress.init_app(app)
+    app.after_request(_compressed)
 
 
-@blueprint.after_app_request
-def compress(response: Response) -> Response:
+def _compressed(response: Response) -> Response:
     if response.status_code != 200 or not _is_safe():
         return response
     response.make_sequence()  # A file would be streamed, and so never be gzipped.
-    compressed: Response = _compress.after_request(response)
-    return compressed
+    return _compress.after_request(response)
 
 
 def _is_safe() -> bool:
