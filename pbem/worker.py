@@ -19,6 +19,7 @@ from pbem.mail.faults import end_back_off
 from pbem.mail.incoming.imap import Inbox
 from pbem.mail.outgoing.outbox import send_due
 from pbem.mail.outgoing.queue import lease, renew_leases
+from pbem.mail.outgoing.throttling import retry_a_few
 from pbem.mail.rechecking import recheck_matches
 from pbem.matches.faults import plan_checks_after_restart
 from pbem.matches.open_tables import close_lapsed_tables, queue_new_table_mails
@@ -136,7 +137,7 @@ class Worker:
 
     def _send(self, site: Site) -> None:
         send_due(site, self._stopping.is_set)
-        # Every move wakes the sender, so don't spend a commit on recording each run.
+        # Every turn wakes the sender, so don't spend a commit on recording each run.
         if abs(site.now() - self._send_recorded_at) >= site.settings.tick / 2:
             record_run(site, Job.OUTBOX)
             self._send_recorded_at = site.now()
@@ -160,6 +161,7 @@ def sweep_all(site: Site) -> None:
     close_lapsed_tables(site)
     queue_new_table_mails(site)
     queue_digests(site)
+    retry_a_few(site)
     record_run(site, Job.SWEEP)
     site.wake_worker()
 

@@ -7,6 +7,7 @@ from sqlmodel import Session, col, delete, select
 from pbem.db.tables import FaultKind, MailFault
 from pbem.site import Site
 
+SERVER_FAULTS = (FaultKind.SENDING, FaultKind.REFUSING)
 _FIRST_WAIT = timedelta(seconds=30)
 USUAL_WAIT = timedelta(minutes=1)
 _LONGEST_WAIT = timedelta(minutes=15)
@@ -46,10 +47,9 @@ def clear_fault(site: Site, *kinds: FaultKind) -> None:
         session.exec(delete(MailFault).where(is_one))
 
 
-def is_backing_off(site: Site, kind: FaultKind) -> bool:
-    with site.db.reading() as session:
-        fault = session.get(MailFault, kind)
-        return fault is not None and _is_waiting(fault, site.now())
+def is_backing_off(session: Session, kind: FaultKind, now: datetime) -> bool:
+    fault = session.get(MailFault, kind)
+    return fault is not None and _is_waiting(fault, now)
 
 
 def end_back_off(session: Session, now: datetime) -> None:

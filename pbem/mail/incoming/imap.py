@@ -56,8 +56,9 @@ class Inbox:
     def poll(self, stopping: Callable[[], bool] = lambda: False) -> None:
         """Collect what is new. After a failure, leave the server alone for a while."""
         site, was_open = self._site, self._connection is not None
-        if is_backing_off(site, FaultKind.MAILBOX):
-            return
+        with site.db.reading() as session:
+            if is_backing_off(session, FaultKind.MAILBOX, site.now()):
+                return
         try:
             self.collect(stopping)
         except MailboxError as error:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from pbem.db.tables import FaultKind
-from pbem.mail.faults import is_backing_off, record_fault
+from pbem.mail.faults import record_fault
 from pbem.mail.outgoing import queue
 from pbem.mail.outgoing.connections import Connections
 from pbem.mail.outgoing.smtp import ServerError
@@ -18,10 +18,8 @@ _LOOK_AGAIN_SECONDS = 0.5
 
 def send_due(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
     """Send until nothing is due. If the server fails, leave it alone for a while."""
-    if not (queue.is_any_due(site) or retry_a_few(site)):
-        return
     base_url = site.read_base_url()
-    if not base_url or is_backing_off(site, FaultKind.SENDING):
+    if not base_url:
         return
     try:
         with closing(Connections(site, base_url)) as connections:
@@ -34,12 +32,14 @@ def send_due(site: Site, stopping: Callable[[], bool] = lambda: False) -> None:
 
 
 def _empty_queue(site: Site, connections: Connections, stopping: Callable[[], bool]) -> None:
+    is_in_trouble = False
     while True:
         # One mail at a time to each player keeps theirs in order.
         claimed = None if stopping() else queue.claim(site, but_for=connections.recipients)
         if claimed:
+            is_in_trouble = claimed.follows_a_fault
             connections.send(claimed)
         elif connections.recipients:
             connections.wait(_LOOK_AGAIN_SECONDS)
-        elif stopping() or not retry_a_few(site):
+        elif stopping() or not (is_in_trouble and retry_a_few(site)):
             return

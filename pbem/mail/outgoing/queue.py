@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, exists, func, select
 
 from pbem.db import mails
 from pbem.db.limits import Limit
@@ -23,24 +23,38 @@ from pbem.db.notices import (
     skipping_locked,
 )
 from pbem.db.site_values import set_site_value
-from pbem.db.tables import FaultKind, Match, Notice, NoticeStatus, Player, Seat, Turn
+from pbem.db.tables import FaultKind, MailFault, Match, Notice, NoticeStatus, Player, Seat, Turn
 from pbem.mail.failures import record_refusal
-from pbem.mail.faults import clear_fault
+from pbem.mail.faults import SERVER_FAULTS, clear_fault, is_backing_off
 from pbem.mail.letters.composing import Mail
 from pbem.mail.letters.letter import Chat, Letter
 from pbem.mail.outgoing.throttling import record_server_refused
 from pbem.matches.clocks import start_clock
 from pbem.matches.context import MatchContext
+from pbem.matches.loading import matches_where
 from pbem.matches.turn_mail import record_player_told
 from pbem.site import Site
 
-# Every move runs this, so it is built once. Naming both urgencies lets it use the index.
-_ANY_DUE = (
+# Every mail runs these, so they are built once.
+_FIRST_DUE = skipping_locked(
     select(Notice.id)
-    .where(col(Notice.urgent).in_([True, False]))
     .where(col(Notice.due_at) <= bindparam("now"))
+    .where(col(Notice.player_id).not_in(bindparam("but_for", expanding=True)))
+    .order_by(col(Notice.due_at), col(Notice.id))
     .limit(1)
+    .correlate(None)
 )
+# Asking for each urgency in turn lets it use the index.
+_FIRSTS = [_FIRST_DUE.where(Notice.urgent == urgent).scalar_subquery() for urgent in (True, False)]
+_NEXT = skipping_locked(
+    select(Notice, Player.link_generation, exists().where(col(MailFault.kind).in_(SERVER_FAULTS)))
+    .join(Player)
+    .where(Notice.id == func.coalesce(*_FIRSTS))
+)
+_MATCHES_OF_TURNS = select(Turn.match_id).where(
+    col(Turn.id).in_(bindparam("turns", expanding=True))
+)
+_WITH_TURNS = matches_where(col(Match.id).in_(_MATCHES_OF_TURNS.correlate(None)))
 
 
 @dataclass(frozen=True)
@@ -49,35 +63,30 @@ class Claim:
     """A copy from the moment of the claim. Its row may change while the mail is on its way."""
     was_due_at: datetime
     """Its place in the queue, which it gets back if the server fails."""
+    follows_a_fault: bool
+    """Whether the server has failed or refused a mail since it last took one."""
 
 
 # Claiming
 
 
-def is_any_due(site: Site) -> bool:
-    with site.db.reading() as session:
-        return session.exec(_ANY_DUE, params={"now": site.now()}).first() is not None
-
-
 def claim(site: Site, but_for: Collection[int]) -> Claim | None:
-    """Take the next notice that is due, urgent ones first, if the caps allow another mail.
+    """Take the next notice that is due, urgent ones first, if the server and its caps allow it.
 
     Leave out those to the players whose ids are in `but_for`.
     """
     now = site.now()
-    due = select(Notice).where(col(Notice.due_at) <= now)
-    if but_for:
-        due = due.where(col(Notice.player_id).not_in(but_for))
-    due = due.order_by(col(Notice.due_at), col(Notice.id)).limit(1)
     with site.db.bookkeeping() as session:
-        for urgent in (True, False):
-            notice = session.exec(skipping_locked(due.where(Notice.urgent == urgent))).first()
-            if notice and _count_against_caps(site, session, urgent):
-                break
-        else:
+        found = session.exec(_NEXT, params={"now": now, "but_for": list(but_for)}).first()
+        if found is None:
             return None
-        claimed = Claim(notice, was_due_at=notice.due_at or now)
-        notice.link_generation = session.get_one(Player, notice.player_id).link_generation
+        notice, link_generation, has_fault = found
+        if has_fault and is_backing_off(session, FaultKind.SENDING, now):
+            return None
+        if not _count_against_caps(site, session, notice.urgent):
+            return None
+        claimed = Claim(notice, notice.due_at or now, has_fault)
+        notice.link_generation = link_generation
         notice.due_at = now + lease(site)
         notice.attempts, notice.held = notice.attempts + 1, False
     site.leases.add(notice.id)
@@ -170,9 +179,8 @@ def _open_turns(
     """Return those of the turns that are still open, each with its match."""
     if not turn_ids:
         return []
-    still_open = col(Turn.id).in_(turn_ids), col(Turn.ended_at).is_(None)
-    rows = session.exec(select(Match, Turn).join(Turn).where(*still_open))
-    return [(MatchContext(session, row, now), turn) for row, turn in rows]
+    matches = MatchContext.load_all(session, _WITH_TURNS, now, turns=list(turn_ids))
+    return [(one, turn) for one in matches for turn in one.turns.values() if turn.id in turn_ids]
 
 
 # When it has not

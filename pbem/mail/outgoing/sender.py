@@ -67,13 +67,13 @@ class Sender:
 
         If that raises `RefusalError` or `ServerError`, the caller must end the claim.
         """
-        was_working, self.is_working = self.is_working, False
+        self.is_working = False
         self.transport.send(mail)
         self.is_working = True
         # Ask first, as this mail's reader may be one of those who were refused.
-        was_refusing_everyone = not was_working and is_refusing_everyone(self.site)
+        was_refusing_everyone = claimed.follows_a_fault and is_refusing_everyone(self.site)
         queue.mark_sent(self.site, claimed, mail)
-        if not was_working:
+        if claimed.follows_a_fault:
             record_server_took_a_mail(self.site, was_refusing_everyone)
 
     def close(self) -> None:
@@ -85,8 +85,9 @@ class Sender:
             _let_bots_finish(site, notice.seat_id)
         with site.db.reading() as session:
             context = LetterContext(site, session, notice, self._base_url, site.now())
+            match_id = context.match.id if notice.seat_id else None
             later = _end_of_quiet_hours(context) or _once_all_deadlines_have_moved(context)
-            with blaming(context.match.id if notice.seat_id else None):
+            with blaming(match_id):
                 mail = None if later else write(context)
         if later:
             queue.postpone(site, claimed, later)

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, func, select
 
 from pbem.db.notices import IS_FAILING, make_due
 from pbem.db.tables import FaultKind, MailFault, Notice
-from pbem.mail.faults import USUAL_WAIT, clear_fault, end_back_off
+from pbem.mail.faults import SERVER_FAULTS, USUAL_WAIT, clear_fault, end_back_off
 from pbem.site import Site
 from pbem.text.addresses import without_addresses
 from pbem.upkeep.health import refusal_of_everyone
@@ -36,7 +36,7 @@ def record_server_took_a_mail(site: Site, was_refusing_everyone: bool) -> None:
     if was_refusing_everyone:
         with site.db.writing() as session:
             retry_all(site, session)
-    clear_fault(site, FaultKind.SENDING, FaultKind.REFUSING)
+    clear_fault(site, *SERVER_FAULTS)
 
 
 def retry_a_few(site: Site) -> bool:
