@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime, timedelta
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pbem.db import mails
@@ -54,15 +55,16 @@ class Ladder(Format):
                 _start_at_the_bottom(division, entry or _new_entry(division, member.player_id))
 
     def next_fixtures(self, division: DivisionContext) -> list[Pairing]:
-        rungs = Rungs(division)
+        rungs, pairings = Rungs(division), []
         willing = {one.player_id for one in division.league.members() if one.wants_pairing}
         for player in rungs.order:
             if division.entries[player].player_id in willing and player not in rungs.playing:
                 # Whoever has nobody above to challenge gives someone below their chance.
                 options = rungs.challenges(player) or rungs.challenges(player, downwards=True)
                 if options:
-                    return [min(options.items(), key=lambda one: rungs.last_met(player, one[0]))[1]]
-        return []
+                    pairings.append(options[min(options, key=partial(rungs.last_met, player))])
+                    rungs.count_match(pairings[-1].entries)
+        return pairings
 
     def upkeep(self, division: DivisionContext) -> None:
         rungs, now, changed = Rungs(division), division.now.isoformat(), {}

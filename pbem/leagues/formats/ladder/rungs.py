@@ -5,6 +5,7 @@ in time, and rulings on old ones, always leave one player on each rung.
 """
 
 from collections import Counter
+from collections.abc import Container
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -53,11 +54,16 @@ class Rungs:
         self.order = [player for player in _order(division) if player not in division.out]
         self.is_closed = is_closed(division)
         self._made, self._taken = Counter[int](), Counter[int]()
+        self.playing: set[int] = set()
         for fixture in division.open_fixtures:
-            staying = [one for one in fixture.entries if one not in fixture.gone]
-            self._made.update(one for one in staying if one == fixture.entries[0])
-            self._taken.update(one for one in staying if one != fixture.entries[0])
-        self.playing = {*self._made, *self._taken}
+            self.count_match(fixture.entries, fixture.gone)
+
+    def count_match(self, entries: list[int], gone: Container[int] = ()) -> None:
+        """Count an open match against the room of those who are in it."""
+        staying = [one for one in entries if one not in gone]
+        self._made.update(one for one in staying if one == entries[0])
+        self._taken.update(one for one in staying if one != entries[0])
+        self.playing.update(staying)
 
     def last_met(self, player: int, other: int) -> datetime:
         now, own = self._division.now, self._division.fixtures_of(player)
