@@ -30,7 +30,6 @@ SLOW = timedelta(days=2)
 class Wait:
     """The oldest turn that the league waits for from one player."""
 
-    player: Player
     fixture_id: int
     length: timedelta
     misses: int
@@ -39,26 +38,27 @@ class Wait:
     """Whether they have kept it waiting for two days or missed the last, and are not away."""
 
 
-def waits(league: LeagueContext) -> dict[int, Wait]:
-    """Return the players that the league waits for, by id, the longest wait first."""
+def waits(league: LeagueContext, only: int | None = None) -> dict[int, Wait]:
+    """Return the players that the league waits for, or only that one, by id, the longest first."""
     awaited = (
-        select(Player, Seat, Turn.opened_at, Fixture.id)
+        select(Seat.player_id, Seat.misses, Seat.misses_in_a_row)
+        .add_columns(col(Turn.opened_at), col(Fixture.id))
         .select_from(Turn)
         .join(Seat)
-        .join(Player)
         .join(Match, col(Match.id) == Turn.match_id)
         .join(Fixture)
-        .where(Match.league_id == league.id, col(Seat.leave_order).is_(None))
+        .where(col(Match.league_id) == league.id, col(Seat.leave_order).is_(None))
+        .where(col(Seat.player_id) == only if only else col(Seat.player_id).is_not(None))
         .where(col(Turn.ended_at).is_(None), col(Turn.stopped_at).is_(None))
         .order_by(col(Turn.opened_at), col(Turn.id))
     )
+    session, now = league.session, league.now
     oldest: dict[int, Wait] = {}
-    for player, seat, opened_at, fixture_id in league.session.exec(awaited).all():
-        if player.id not in oldest:
-            length = league.now - opened_at
-            is_late = length >= SLOW or seat.misses_in_a_row > 0
-            is_slow = is_late and not back_at(league.session, player, league.now)
-            oldest[player.id] = Wait(player, fixture_id, length, seat.misses, is_slow)
+    for player_id, misses, in_a_row, opened_at, fixture_id in session.connection().execute(awaited):
+        if player_id not in oldest:
+            is_late = now - opened_at >= SLOW or in_a_row > 0
+            is_slow = is_late and not back_at(session, session.get_one(Player, player_id), now)
+            oldest[player_id] = Wait(fixture_id, now - opened_at, misses, is_slow)
     return oldest
 
 

@@ -60,7 +60,7 @@ def listed_members(league: LeagueContext, only: int | None = None) -> list[Liste
     people = people.where(Member.player_id == only) if only else people
     rows = league.session.exec(people.order_by(col(Member.id))).all()
     names = names_in_league(league.session, league.id, [player for _member, player in rows])
-    waits, listed = progress.waits(league), []
+    waits, listed = progress.waits(league, only), []
     for member, player in rows:
         offered, is_in = offered_entry(league, member), member.state == Membership.ACTIVE
         listed.append(

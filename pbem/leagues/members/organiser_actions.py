@@ -72,9 +72,9 @@ def resumable_entry(league: LeagueContext, member: Member) -> Entry | None:
 
 def entry_to_return_to(league: LeagueContext, member: Member) -> Entry | None:
     """Return the member's place in the running season, if they are out and may be put back."""
-    entry = resumable_entry(league, member)
     may_return = member.state in (*_CAN_BE_TAKEN_BACK, Membership.ACTIVE)
-    return entry if may_return and not league.is_playing(member.player_id) else None
+    is_out = may_return and not league.is_playing(member.player_id)
+    return resumable_entry(league, member) if is_out else None
 
 
 def take_back_into_season(league: LeagueContext, by: Player, member: Member, reason: str) -> None:
@@ -94,7 +94,7 @@ def take_back_into_season(league: LeagueContext, by: Player, member: Member, rea
 
 def nudge(league: LeagueContext, by: Player, player: Player) -> None:
     """Mail a member the matches of this league that wait for them, at most once a day."""
-    if player.id not in progress.waits(league):
+    if not progress.waits(league, player.id):
         raise RefusedError(_("No match is waiting for them."))
     _nudge(league, by, player)
 
@@ -102,9 +102,9 @@ def nudge(league: LeagueContext, by: Player, player: Player) -> None:
 def nudge_the_slow(league: LeagueContext, by: Player) -> int:
     """Nudge each slow member who can be nudged, and return how many those are."""
     nudged = 0
-    for wait in (wait for wait in progress.waits(league).values() if wait.is_slow):
+    for player_id in (one for one, wait in progress.waits(league).items() if wait.is_slow):
         with suppress(RefusedError):
-            _nudge(league, by, wait.player)
+            _nudge(league, by, league.session.get_one(Player, player_id))
             nudged += 1
     return nudged
 
