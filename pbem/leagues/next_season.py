@@ -10,6 +10,5 @@ def next_draw(league: LeagueContext) -> list[DrawnDivision]:
     coming = [member.player_id for member in league.coming_members()]
     if len(coming) < league.terms.seats_per_match:
         return []
-    best = ratings.leaderboard(league.session, league.terms.game)
-    rated = {player.id: ratings.shown(rating) for player, rating in best}
+    rated = ratings.of_members(league)
     return league.format.draw(league, sorted(coming, key=lambda p: -rated.get(p, ratings.UNRATED)))

@@ -11,7 +11,7 @@ from openskill.models import PlackettLuce
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, and_, col, delete, func, insert, or_, select
 
-from pbem.db.tables import Fixture, League, Player, Rating
+from pbem.db.tables import Fixture, League, Member, Player, Rating
 from pbem.leagues.context import LeagueContext
 from pbem.leagues.division import DivisionContext
 from pbem.site import Site
@@ -57,6 +57,15 @@ def leaderboard(
     best = select(Rating.id).where(Rating.game == game, col(Rating.newest)).order_by(*order)
     rated = select(Player, Rating).join(Rating).where(col(Rating.id).in_(best.limit(most)))
     return list(session.exec(rated.order_by(*order)))
+
+
+def of_members(league: LeagueContext) -> dict[int, int]:
+    """Return the present rating of each member who has one in the league's game, by player."""
+    members = select(Member.player_id).where(Member.league_id == league.id)
+    rows = select(Rating.player_id, Rating.mu, Rating.sigma).where(
+        Rating.game == league.terms.game, col(Rating.newest), col(Rating.player_id).in_(members)
+    )
+    return {player: shown(Skill(mu, sigma)) for player, mu, sigma in league.session.exec(rows)}
 
 
 def update(division: DivisionContext) -> None:

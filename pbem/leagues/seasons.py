@@ -210,8 +210,7 @@ def _cut_short(division: DivisionContext) -> None:
 
 def _end(league: LeagueContext, season: Season) -> None:
     divisions = league.divisions(season)
-    for division in divisions:
-        division.format.finish(division)
+    league.format.finish(divisions)
     substitutes.withdraw_offers(league)
     season.ended_at, season.due_at = league.now, None
     league.row.closed = not league.has_next_season

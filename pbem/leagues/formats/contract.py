@@ -135,7 +135,7 @@ class Format(ABC):
         """Store what the passing of time has changed."""
         return
 
-    def finish(self, division: DivisionContext) -> None:
+    def finish(self, divisions: list[DivisionContext]) -> None:
         """Store what must not change once the season has ended."""
         return
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import count, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlmodel import col, func, select
 
-from pbem.db.tables import Division, Entry, Member, Membership
+from pbem.db.tables import Division, Entry, Member, Membership, Season
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.division import DivisionContext
@@ -31,7 +31,28 @@ if TYPE_CHECKING:
     from pbem.leagues.context import LeagueContext
 
 
-def marks_of(division: DivisionContext, lines: list[Line]) -> Marks:
+class Headcount(NamedTuple):
+    """The numbers that a season's zones depend on. They are the same for all its divisions."""
+
+    sizes: dict[int, int]
+    """By level."""
+    coming: int
+    """How many will play next season."""
+    waiting: int
+    """How many of those are not in this one."""
+
+    @classmethod
+    def of(cls, league: LeagueContext, season: Season) -> Headcount:
+        sizes = select(Division.level, func.count()).join(Entry).group_by(col(Division.level))
+        sizes = sizes.where(Division.season_id == season.id)
+        entered = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
+        counts = select(func.count(), func.count().filter(col(Member.player_id).not_in(entered)))
+        counts = counts.where(Member.league_id == league.id, Member.state == Membership.ACTIVE)
+        coming, waiting = league.session.exec(counts.where(~col(Member.sits_out))).one()
+        return cls(dict(league.session.exec(sizes).all()), coming, waiting)
+
+
+def marks_of(division: DivisionContext, lines: list[Line], heads: Headcount | None = None) -> Marks:
     """Return how many go up from the division, down, and are in danger. It loads no other.
 
     Once the season has ended, those who join put nobody else in danger.
@@ -41,24 +62,19 @@ def marks_of(division: DivisionContext, lines: list[Line]) -> Marks:
     has_begun = any(one.was_played for one in division.fixtures) and any(x.matches for x in lines)
     if is_last or not has_begun:
         return Marks()
-    near = select(Division.level, func.count()).join(Entry).group_by(col(Division.level))
-    near = near.where(Division.season_id == season.id)
-    near = near.where(col(Division.level).between(level - 1, level + 1))
-    sizes = dict(league.session.exec(near).all())
-    entered = select(Entry.player_id).join(Division).where(Division.season_id == season.id)
-    counts = select(func.count(), func.count().filter(col(Member.player_id).not_in(entered)))
-    counts = counts.where(Member.league_id == league.id, Member.state == Membership.ACTIVE)
-    coming, waiting = league.session.exec(counts.where(~col(Member.sits_out))).one()
+    sizes, coming, waiting = heads or Headcount.of(league, season)
     three = [sizes.get(level + offset, 0) for offset in (-1, 0, 1)]
     out = len(division.out)
     marks = _sizing(league).marks(three, division.terms.up_and_down, out, coming, waiting)
     return marks._replace(at_risk=division.row.at_risk) if season.ended_at else marks
 
 
-def zones_of(division: DivisionContext, lines: list[Line]) -> dict[int, Zone]:
+def zones_of(
+    division: DivisionContext, lines: list[Line], heads: Headcount | None = None
+) -> dict[int, Zone]:
     """Return each player's zone as things stand, in the table's order."""
     out = {division.entries[entry_id].player_id for entry_id in division.out}
-    return zones_in([line.entry.player_id for line in lines], out, marks_of(division, lines))
+    return zones_in([line.entry.player_id for line in lines], out, marks_of(division, lines, heads))
 
 
 def next_draw(league: LeagueContext, by_rating: list[int]) -> list[DrawnDivision]:
@@ -68,8 +84,10 @@ def next_draw(league: LeagueContext, by_rating: list[int]) -> list[DrawnDivision
         for member in coming:
             drawn[(member.next_level or len(names)) - 1].players[member.player_id] = Arrival.NEW
         return _merge_small_divisions(drawn, sizing.seats)
-    last = (division for season in league.seasons[-1:] for division in league.divisions(season))
-    tables = [zones_of(division, division.standings()) for division in last]
+    tables = []
+    for last in league.seasons[-1:]:
+        heads = Headcount.of(league, last)
+        tables = [zones_of(one, one.standings(), heads) for one in league.divisions(last)]
     drawn = [DrawnDivision("", {**one}) for one in next_divisions(tables, by_rating, sizing)]
     for member in coming:
         if member.next_level:

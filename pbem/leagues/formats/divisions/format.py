@@ -48,8 +48,10 @@ class Divisions(Format):
         seatings = schedule(len(ids), terms.seats_per_match, terms.double)
         return [Pairing([ids[number] for number in seating]) for seating in seatings]
 
-    def finish(self, division: DivisionContext) -> None:
-        division.row.at_risk = draw.marks_of(division, division.standings()).at_risk
+    def finish(self, divisions: list[DivisionContext]) -> None:
+        heads = draw.Headcount.of(divisions[0].league, divisions[0].season)
+        for division in divisions:
+            division.row.at_risk = draw.marks_of(division, division.standings(), heads).at_risk
 
     def standings(self, division: DivisionContext) -> list[Line]:
         return standings(division.entries.values(), division.fixtures, division.struck)
