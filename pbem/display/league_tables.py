@@ -59,4 +59,4 @@ def _row(division: DivisionContext, line: Line, mark: Mark) -> Row:
         notes.append(_("out, results struck") if line.is_struck else _("out"))
     if earlier := division.earlier_names(entry):
         notes.append(_("in place of %(names)s", names=listed(earlier)))
-    return Row(line, division.players[entry.id], division.name(entry.id), mark.name, notes)
+    return Row(line, division.player(entry.id), division.name(entry.id), mark.name, notes)

@@ -120,10 +120,13 @@ class LeagueContext:
         one = select(Member).where(Member.league_id == self.row.id)
         return self.session.exec(one.where(Member.player_id == player_id)).first()
 
+    def players(self, player_ids: Iterable[int]) -> dict[int, Player]:
+        wanted = select(Player).where(col(Player.id).in_({*player_ids}))
+        return {player.id: player for player in self.session.exec(wanted)}
+
     def names(self, player_ids: Iterable[int]) -> dict[int, str]:
         """Return the players' names by id, with a number for namesakes."""
-        players = self.session.exec(select(Player).where(col(Player.id).in_({*player_ids}))).all()
-        return names_in_league(self.session, self.row.id, players)
+        return names_in_league(self.session, self.row.id, self.players(player_ids).values())
 
     def name(self, player_id: int) -> str:
         return self.names([player_id])[player_id]
@@ -162,10 +165,9 @@ class LeagueContext:
         wanted, session = (Division.season_id == season.id, *narrowed), self.session
         rows = session.exec(select(Division).where(*wanted).order_by(col(Division.id)))
         found = {row.id: DivisionContext(self, season, row) for row in rows}
-        placed = select(Entry, Player).join(Player).join(Division).where(*wanted)
-        for entry, player in session.exec(placed.order_by(col(Entry.id))):
+        placed = select(Entry).join(Division).where(*wanted)
+        for entry in session.exec(placed.order_by(col(Entry.id))):
             found[entry.division_id].entries[entry.id] = entry
-            found[entry.division_id].players[entry.id] = player
         own = col(Fixture.division_id).in_(select(Division.id).where(*wanted))
         for result in load_results(session, own):
             found[result.division_id].results[result.id] = result

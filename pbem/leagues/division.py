@@ -12,6 +12,7 @@ from pbem.db.tables import Division, Entry, Fixture, Membership, Player, Season
 from pbem.leagues.results import Forfeit, Result, load_results
 from pbem.leagues.standings import Line
 from pbem.leagues.terms import SeasonTerms
+from pbem.players.namesakes import names_in_league
 from pbem.players.time_off import back_at
 
 if TYPE_CHECKING:
@@ -31,8 +32,6 @@ class DivisionContext:
     row: Division
     entries: dict[int, Entry] = field(default_factory=dict)
     """By id: in the order of their seeds, and then those who came later."""
-    players: dict[int, Player] = field(default_factory=dict)
-    """By the id of their entry."""
     results: dict[int, Result] = field(default_factory=dict)
     """By the id of their fixture, in the schedule's order."""
 
@@ -41,7 +40,15 @@ class DivisionContext:
         if fixture_ids:
             changed = load_results(self.league.session, col(Fixture.id).in_(fixture_ids))
             self.results |= {result.id: result for result in changed}
-        for name in ("fixtures", "_own_fixtures", "forfeits", "out", "struck", "_names"):
+        for name in (
+            "fixtures",
+            "_own_fixtures",
+            "forfeits",
+            "out",
+            "struck",
+            "_players",
+            "_names",
+        ):
             vars(self).pop(name, None)
 
     @cached_property
@@ -72,6 +79,9 @@ class DivisionContext:
     def entry_of(self, player_id: int) -> Entry | None:
         return next((one for one in self.entries.values() if one.player_id == player_id), None)
 
+    def player(self, entry_id: int) -> Player:
+        return self._players[self.entries[entry_id].player_id]
+
     def name(self, entry_id: int) -> str:
         return self._names[self.entries[entry_id].player_id]
 
@@ -86,18 +96,22 @@ class DivisionContext:
         return [self._names[player_id] for player_id in entry.earlier_players]
 
     @cached_property
-    def _names(self) -> dict[int, str]:
-        return self.league.names(
+    def _players(self) -> dict[int, Player]:
+        return self.league.players(
             player_id
             for entry in self.entries.values()
             for player_id in (entry.player_id, *entry.earlier_players)
         )
 
     @cached_property
+    def _names(self) -> dict[int, str]:
+        return names_in_league(self.league.session, self.league.id, self._players.values())
+
+    @cached_property
     def away(self) -> dict[int, datetime]:
         """The entries whose players are on vacation, with the time at which they are back."""
-        session, players = self.league.session, self.players.items()
-        return {entry: at for entry, one in players if (at := back_at(session, one, self.now))}
+        session, now = self.league.session, self.now
+        return {one: at for one in self.entries if (at := back_at(session, self.player(one), now))}
 
     # Results, and what follows from them
 

@@ -38,13 +38,13 @@ def standings_csv(league: LeagueContext) -> bytes:
             *(_("Duels among the tied"), _("Sonneborn-Berger"), _("Missed deadlines"), _("Lot")),
         ]
     ]
-    for division in (
-        division for season in league.seasons for division in league.divisions(season)
-    ):
+    divisions = [division for season in league.seasons for division in league.divisions(season)]
+    names = league.names(entry.player_id for one in divisions for entry in one.entries.values())
+    for division in divisions:
         for line in division.standings():
             figures = (line.matches, line.points, *(line.figures[rule] for rule in TieBreak))
             where = division.season.number, division.row.level, line.place
-            name = as_text(division.name(line.entry.id))
+            name = as_text(names[line.entry.player_id])
             rows.append([*where, name, *(f"{figure:g}".replace(".", point) for figure in figures)])
     return csv_file(rows)
 

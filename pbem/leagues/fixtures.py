@@ -108,18 +108,19 @@ def _start_ready_fixtures(division: DivisionContext, started: list[Result]) -> b
 
 
 def _start(division: DivisionContext, fixture: Result, present: list[int]) -> None:
-    league = division.league
-    players = [division.players[entry] if entry in present else None for entry in fixture.entries]
+    league, row = division.league, rescheduling.row_of(division, fixture)
+    players = [division.player(entry) if entry in present else None for entry in fixture.entries]
     match = create_match(
         league.site, league.session, division.terms.match_terms, players, host=None
     )
     match.row.league_id, match.row.vacation_until = league.id, division.vacation_until
     match.row.places_absent_last = division.season.places_absent_last
-    rescheduling.row_of(division, fixture).match_id = match.id
+    row.match_id = match.id
     for entry, seat in zip(fixture.entries, match.seats, strict=True):
         if entry not in present:
             seat.leave_order = 1
             record_incident(match, seat, IncidentKind.WITHDRAWN)
+    match.state = match.first_state()  # It has no log to read.
     begin_as_seated(match)
     if fixture.ruled:
         replays = update(RuledResult).filter_by(

@@ -123,7 +123,6 @@ def _hand_entry_to(player: Player, division: DivisionContext, entry: Entry) -> N
     entry.earlier_players = [*entry.earlier_players, entry.player_id]
     entry.player_id, entry.left_as, entry.excused = player.id, None, []
     entry.told = entry.told | {"struck": False, "news": ""}  # They have yet to hear how it stands.
-    division.players[entry.id] = player
     division.reload(*(fixture.id for fixture in past))
     for match, seat in rescheduling.running_seats_of(division, entry):
         hand_over(match, seat, player)

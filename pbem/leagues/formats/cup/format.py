@@ -56,8 +56,14 @@ class Cup(Format):
     def position(self, division: DivisionContext, entry_id: int) -> str:
         bracket = bracket_of(division)
         table = _furthest(bracket)[entry_id]
-        others = listed(division.name(one) for one in table.players if one and one != entry_id)
-        words = {"round": round_name(bracket, table.round), "names": others}
+        others = [
+            division.entries[one].player_id for one in table.players if one and one != entry_id
+        ]
+        names = division.league.names(others)  # The division would load everyone's.
+        words = {
+            "round": round_name(bracket, table.round),
+            "names": listed(names[one] for one in others),
+        }
         if table.order:
             has_won = entry_id in table.winners
             return _("%(round)s: won", **words) if has_won else _("%(round)s: lost", **words)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pbem.db import mails
-from pbem.db.tables import Entry, Membership, Player
+from pbem.db.tables import Entry, Membership
 from pbem.language import N_, _, listed
 from pbem.leagues.division import DivisionContext
 from pbem.leagues.formats.contract import (
@@ -205,7 +205,6 @@ def _new_entry(division: DivisionContext, player_id: int) -> Entry:
     session.add(entry)
     session.flush()
     division.entries[entry.id] = entry
-    division.players[entry.id] = session.get_one(Player, player_id)
     return entry
 
 
