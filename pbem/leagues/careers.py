@@ -93,9 +93,9 @@ def results_without_a_match(session: Session, player_id: int) -> list[Played]:
         col(Ruling.details)["player"].as_integer() == player_id,
     )
     earlier = select(Division.id).join(Season).where(col(Season.league_id).in_(replaced))
+    # Asked for those with no match, SQLite would go through every waiting fixture of the site.
     unplayed = (
         col(Fixture.division_id).in_(own.union(earlier)),
-        col(Fixture.match_id).is_(None),
         col(Fixture.decided_at).is_not(None),
     )
     if not (division_ids := session.exec(select(Fixture.division_id).where(*unplayed)).all()):
@@ -104,7 +104,7 @@ def results_without_a_match(session: Session, player_id: int) -> list[Played]:
     rows = session.exec(placed.where(col(Division.id).in_({*division_ids}))).all()
     entries, seasons = {e.id: e for e, _season in rows}, {e.division_id: s for e, s in rows}
     found = []
-    for result in load_results(session, *unplayed):
+    for result in (one for one in load_results(session, *unplayed) if not one.match_id):
         season, seats = seasons[result.division_id], [entries[one] for one in result.entries]
         seated = [result.players.get(entry.id, entry.player_id) for entry in seats]
         game, at, places = season.terms["game"], result.decided_at, result.places

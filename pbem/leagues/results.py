@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, String, cast
 from sqlmodel import Session, col, func, or_, select
@@ -127,9 +127,9 @@ def load_results(session: Session, *which: ColumnElement[bool]) -> list[Result]:
     for one in ruled_results(session, wanted):
         ruled[one.fixture_id].append(one)
     replaced = [one.match_id for own in ruled.values() for one in own if _keeps_forfeits(one)]
-    seats = _seats(session, col(Seat.match_id).in_(select(Fixture.match_id).where(*which)))
+    seats = _seats(session, select(Fixture.match_id).where(*which))
     if replaced:
-        seats |= _seats(session, col(Seat.match_id).in_(replaced))
+        seats |= _seats(session, replaced)
     # A division can have thousands, so these are plain rows, and the rare columns come apart.
     is_rare = or_(
         cast(Fixture.given_away_by, String) != "[]", cast(Fixture.played_by, String) != "{}"
@@ -202,27 +202,37 @@ def _keeps_forfeits(ruled: Ruled) -> bool:
     return ruled.kind == RulingKind.REPLAY and ruled.ruling_kind == RulingKind.UNDO
 
 
-def _seats(session: Session, which: ColumnElement[bool]) -> dict[str, list[_SeatFacts]]:
-    """Return what became of these seats, by their match."""
-    is_own = (col(Incident.match_id) == Seat.match_id) & (col(Incident.seat) == Seat.number)
-    left = select(Seat.id, Incident.kind, Incident.at).join(Incident, is_own)
-    left = left.where(which, col(Seat.leave_order).is_not(None), col(Incident.kind).in_(WAYS_OUT))
-    departures = {row[0]: row[1:] for row in session.exec(left.order_by(col(Incident.id))).all()}
+def _seats(session: Session, matches: Any) -> dict[str, list[_SeatFacts]]:
+    """Return what became of each seat, by its match. `matches` is ids, or a query for them."""
+    which = col(Seat.match_id).in_(matches)
+    ends = select(Incident.match_id, Incident.seat, Incident.kind, Incident.at).where(
+        col(Incident.match_id).in_(matches),
+        col(Incident.kind).in_((*WAYS_OUT, IncidentKind.LAST_DAY)),
+    )
+    incidents = session.exec(ends.order_by(col(Incident.id))).all()
+    last = {(match_id, number): (kind, at) for match_id, number, kind, at in incidents}
+    is_any_cut_short = any(kind == IncidentKind.LAST_DAY for kind, _at in last.values())
+    idle = _idle_until_the_last_day(session, which) if is_any_cut_short else set()
+    rows = select(Seat.match_id, Seat.number, Seat.player_id, Seat.place).where(which)
+    every = rows.add_columns(col(Seat.misses), col(Seat.leave_order)).order_by(col(Seat.number))
+    counted, found = attendances(session, which), defaultdict(list)
+    for match_id, number, player_id, place, misses, has_left in (
+        session.connection().execute(every).all()
+    ):
+        key = match_id, number
+        how, at = last.get(key, (None, None)) if has_left else (None, None)
+        forfeit = Forfeit(match_id, player_id, at) if at and how == IncidentKind.FORFEITED else None
+        found[match_id].append(
+            _SeatFacts(player_id, place, misses, how, forfeit, counted.get(key), key in idle)
+        )
+    return found
+
+
+def _idle_until_the_last_day(session: Session, which: ColumnElement[bool]) -> set[tuple[str, int]]:
+    """Return the seats that had not moved when that ended their match, by match and number."""
     on_the_last_day = select(Incident.match_id).where(
         Incident.match_id == Seat.match_id, Incident.kind == IncidentKind.LAST_DAY
     )
     moves = select(Turn.id).where(Turn.seat_id == Seat.id, col(Turn.begun))
-    idle = {*session.exec(select(Seat.id).where(which, on_the_last_day.exists(), ~moves.exists()))}
-    counted, found = attendances(session, which), defaultdict(list)
-    rows = select(Seat.id, Seat.match_id, Seat.number, Seat.player_id).where(which)
-    every = rows.add_columns(col(Seat.place), col(Seat.misses)).order_by(col(Seat.number))
-    for seat_id, match_id, number, player_id, place, misses in (
-        session.connection().execute(every).all()
-    ):
-        how, at = departures.get(seat_id, (None, None))
-        own = counted.get((match_id, number))
-        forfeit = Forfeit(match_id, player_id, at) if at and how == IncidentKind.FORFEITED else None
-        found[match_id].append(
-            _SeatFacts(player_id, place, misses, how, forfeit, own, seat_id in idle)
-        )
-    return found
+    seats = select(Seat.match_id, Seat.number).where(which, on_the_last_day.exists())
+    return {(match_id, number) for match_id, number in session.exec(seats.where(~moves.exists()))}
