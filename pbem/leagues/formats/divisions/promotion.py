@@ -7,6 +7,7 @@ Whoever joins or leaves, three things hold, and the divisions' sizes give way to
 - Whoever it has marked to go up, goes up.
 """
 
+from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -122,8 +123,8 @@ def next_divisions(
         level, sizes = len(divisions), sizing.even(len(queue))
         if sizing.keeps_sizes and level + 1 < len(tables):
             sizes = [min(len(tables[level]), sizing.largest)]
-        bound = sum(claim.lowest <= level for claim in queue)
-        earned = sum(claim.earned <= level for claim in queue)
+        earned = bisect_right(queue, level, key=lambda claim: claim.earned)
+        bound = sum(claim.lowest <= level for claim in queue[:earned])
         size = max(sizing.seats, bound, sizes[0], min(earned, sizes[-1]))
         size = size if len(queue) - size >= sizing.seats else len(queue)
         divisions.append({c.player: _arrival(last.get(c.player), level) for c in queue[:size]})
