@@ -47,6 +47,7 @@ def write_archive(connection: Connection, secret: str, now: datetime, path: Path
         "secret": secret,
         "at": now.isoformat(),
     }
+    encoder = json.JSONEncoder(default=_to_json, check_circular=False, separators=(",", ":"))
     written = 0
     handle, draft = tempfile.mkstemp(prefix=".unfinished-", dir=path.parent)
     try:
@@ -54,7 +55,7 @@ def write_archive(connection: Connection, secret: str, now: datetime, path: Path
             with gzip.open(file, "wt", compresslevel=3, encoding="utf-8") as lines:
                 for item in chain([heading], _contents(connection), [{"end": True}]):
                     written += len(item.get("rows", ()))
-                    lines.write(json.dumps(item, default=_to_json, separators=(",", ":")) + "\n")
+                    lines.write(encoder.encode(item) + "\n")
             file.flush()
             os.fsync(file.fileno())
         _require_readable(Path(draft), written, path)
@@ -153,7 +154,8 @@ def _damaged(path: Path) -> RefusedError:
 
 def _to_json(value: datetime | bytes) -> str:
     if isinstance(value, datetime):
-        return value.replace(tzinfo=value.tzinfo or UTC).astimezone(UTC).isoformat()
+        # SQLite's times have no zone. There are millions, and this is the quick way to add it.
+        return value.astimezone(UTC).isoformat() if value.tzinfo else value.isoformat() + "+00:00"
     return base64.b64encode(value).decode()
 
 
