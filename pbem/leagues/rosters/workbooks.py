@@ -39,7 +39,9 @@ _KEPT_ATTRIBUTES = {
 }
 _INDEX_WEIGHT = 20
 """How many cells' worth an element costs in the lists of sheets and files."""
-_BROKEN_OFF = f'<worksheet xmlns="{_SCHEMAS}/spreadsheetml/2006/main"><dimension ref="A1"/>'
+_DIMENSION = f'<dimension xmlns="{_SCHEMAS}/spreadsheetml/2006/main" ref="A1"/>'
+"""Without it, openpyxl reads through a whole sheet only to list it."""
+_BROKEN_OFF = f"<worksheet>{_DIMENSION}"
 """Stands for a file that is too large. Openpyxl lists such a sheet, and fails only on its rows."""
 
 
@@ -48,9 +50,10 @@ def visible_sheets(content: bytes, most_columns: int) -> Iterator[Iterator[tuple
     copy = _MeteredFile(_cells_only(content))
     with _refusing_what_breaks_off():
         workbook = openpyxl.load_workbook(copy, read_only=True, data_only=True)
-    visited = itertools.count(1)
+    copy.meter, visited = _Meter(), itertools.count(1)  # It starts each sheet over.
     for sheet in workbook.worksheets:
         if sheet.sheet_state == "visible":
+            sheet.reset_dimensions()
             yield _texts(sheet.iter_rows(max_col=most_columns, values_only=True), visited)
 
 
@@ -70,10 +73,10 @@ def _texts(
 class _Meter:
     """Counts how much XML has been read."""
 
-    size: float = 0
-    elements: float = 0
+    size: int = 0
+    elements: int = 0
 
-    def add(self, xml: bytes, weight: float) -> None:
+    def add(self, xml: bytes, weight: int = 1) -> None:
         self.size += weight * len(xml)
         self.elements += weight * (xml.count(b"<") - xml.count(b"</"))
 
@@ -87,12 +90,12 @@ class _MeteredFile(io.BytesIO):
 
     def __init__(self, content: bytes) -> None:
         super().__init__(content)
-        self._meter = _Meter()
+        self.meter = _Meter()
 
     def read(self, size: int | None = -1) -> bytes:
         content = super().read(size)
-        self._meter.add(content, weight=0.5)  # It reads a sheet twice.
-        if self._meter.is_over:
+        self.meter.add(content)
+        if self.meter.is_over:
             raise _too_large()
         return content
 
@@ -139,7 +142,9 @@ def _pruned(xml: bytes, root_name: str) -> str:
     root = ElementTree.fromstring(xml)
     for element in list(root.iter()):
         element[:] = [child for child in element if _name(child) in _KEPT[root_name]]
-        element.attrib = {key: value for key, value in element.items() if key in _KEPT_ATTRIBUTES}
+        element.attrib = {key: v for key, v in element.attrib.items() if key in _KEPT_ATTRIBUTES}
+    if root_name == "worksheet":
+        root.insert(0, ElementTree.fromstring(_DIMENSION))
     return ElementTree.tostring(root, "unicode")
 
 
