@@ -30,6 +30,7 @@ SLOW = timedelta(days=2)
 class Wait:
     """The oldest turn that the league waits for from one player."""
 
+    player: Player
     fixture_id: int
     length: timedelta
     misses: int
@@ -52,13 +53,15 @@ def waits(league: LeagueContext, only: int | None = None) -> dict[int, Wait]:
         .where(col(Turn.ended_at).is_(None), col(Turn.stopped_at).is_(None))
         .order_by(col(Turn.opened_at), col(Turn.id))
     )
-    session, now = league.session, league.now
+    rows = league.session.connection().execute(awaited).all()
+    players = league.players(row.player_id for row in rows)
     oldest: dict[int, Wait] = {}
-    for player_id, misses, in_a_row, opened_at, fixture_id in session.connection().execute(awaited):
+    for player_id, misses, in_a_row, opened_at, fixture_id in rows:
         if player_id not in oldest:
-            is_late = now - opened_at >= SLOW or in_a_row > 0
-            is_slow = is_late and not back_at(session, session.get_one(Player, player_id), now)
-            oldest[player_id] = Wait(fixture_id, now - opened_at, misses, is_slow)
+            player, length = players[player_id], league.now - opened_at
+            is_late = length >= SLOW or in_a_row > 0
+            is_slow = is_late and not back_at(league.session, player, league.now)
+            oldest[player_id] = Wait(player, fixture_id, length, misses, is_slow)
     return oldest
 
 

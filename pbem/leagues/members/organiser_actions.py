@@ -102,9 +102,9 @@ def nudge(league: LeagueContext, by: Player, player: Player) -> None:
 def nudge_the_slow(league: LeagueContext, by: Player) -> int:
     """Nudge each slow member who can be nudged, and return how many those are."""
     nudged = 0
-    for player_id in (one for one, wait in progress.waits(league).items() if wait.is_slow):
+    for wait in (wait for wait in progress.waits(league).values() if wait.is_slow):
         with suppress(RefusedError):
-            _nudge(league, by, league.session.get_one(Player, player_id))
+            _nudge(league, by, wait.player)
             nudged += 1
     return nudged
 
