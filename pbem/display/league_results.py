@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from pbem.db.tables import (
@@ -23,6 +24,13 @@ from pbem.leagues.formats.divisions.words import division_title
 from pbem.matches.attendance import absent_seats, attendance
 from pbem.matches.context import MatchContext
 from pbem.matches.ruled import Ruled
+
+# Every result in a list runs this, so it is built once.
+_STRUCK = (
+    select(Fixture.entries, Entry.id)
+    .join(Entry, col(Entry.division_id) == Fixture.division_id)
+    .where(Fixture.match_id == bindparam("match"), col(Entry.told)["struck"].as_boolean().is_(True))
+)
 
 
 def ruling_text(league: LeagueContext, ruling: Ruling) -> str:
@@ -141,10 +149,6 @@ def _struck_remarks(names: Sequence[str]) -> list[str]:
 
 def _struck_names(match: MatchContext) -> list[str]:
     """Return the names of the match's players whose results the league has said are struck."""
-    struck = select(Fixture.entries, Entry.id).join(
-        Entry, col(Entry.division_id) == Fixture.division_id
-    )
-    is_struck = col(Entry.told)["struck"].as_boolean().is_(True)
-    rows = match.session.exec(struck.where(Fixture.match_id == match.id, is_struck))
+    rows = match.session.exec(_STRUCK, params={"match": match.id})
     numbers = [entries.index(entry) for entries, entry in rows if entry in entries]
     return [match.names[number] for number in numbers if match.seats[number].player_id]

@@ -35,10 +35,11 @@ def show() -> Page:
     if player is None:
         return render_template("pages/welcome.html", **club)
     page, now = query_number("page", 0), site().now()
+    # These come first and are kept, as the tile of each league's match would load its league again.
+    joined = [LeagueContext(site(), db(), row.id) for row in leagues_of(db(), player.id)]
     own = [*unfinished_tiles(player), *question_tiles(player)]
     hosted = arranged_matches(db(), player.id, now)
     arranged = [arranged_tile(player, match) for match in hosted if not match.row.ended_at]
-    joined = (LeagueContext(site(), db(), row.id) for row in leagues_of(db(), player.id))
     leagues = list(filter(None, (league_tile(league, player) for league in joined)))
     results = _results(player, page, has_leagues=bool(leagues))
     also_ended = [tile for tile, is_over in leagues if is_over]
