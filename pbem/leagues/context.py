@@ -15,6 +15,7 @@ from pbem.db.tables import (
     Entry,
     Fixture,
     League,
+    Match,
     Member,
     Membership,
     Organiser,
@@ -148,6 +149,13 @@ class LeagueContext:
         if season := self.running_season:
             own = update(Division).where(col(Division.season_id) == season.id)
             self.session.exec(own.values(due_at=self.now))
+
+    def has_unswept_match(self) -> bool:
+        """Return whether a match has ended or lost a player, and the sweep has yet to see it."""
+        since = col(Match.league_sync_due_at)
+        # In this order, SQLite takes the few that are due from their index, and reads no others.
+        due = select(Match.league_id).where(since.is_not(None)).order_by(since)
+        return self.id in self.session.exec(due).all()
 
     def organisers(self) -> list[Player]:
         """Return those who have accepted to organise it."""

@@ -47,3 +47,18 @@ def test_a_ladder_reads_its_members_as_often_however_many_it_pairs(world):
         return sum("FROM member" in statement for statement in seen)
 
     assert count(12) == count(4)
+
+
+def test_home_reads_a_ladders_results_only_until_they_are_swept(world):
+    def reads_results_to_say(words):
+        with statements() as seen:
+            assert words in browser.open("/").text
+        return any("FROM fixture LEFT OUTER JOIN" in statement for statement in seen)
+
+    ladder, browser = League(world, 4, format="ladder"), world.signed_in("Dee")
+    assert not reads_results_to_say("Rung 4 of 4")
+    ladder.challenge("Dee", "Ben")
+    ladder.decide(ladder.matches()[0], ["Dee", "Ben"])
+    assert reads_results_to_say("Rung 2 of 4")
+    world.skip()
+    assert not reads_results_to_say("Rung 2 of 4")

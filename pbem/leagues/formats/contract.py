@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from pbem.db import mails
-from pbem.db.tables import Member
+from pbem.db.tables import Entry, Member
 from pbem.drawing.scene import Scene
 from pbem.language import N_, _, ngettext
 from pbem.leagues.division import DivisionContext
@@ -159,6 +159,10 @@ class Format(ABC):
     @abstractmethod
     def position(self, division: DivisionContext, entry_id: int) -> str:
         """Return how someone who is not out stands, in a few words that anyone may read."""
+
+    def told_position(self, league: LeagueContext, entry: Entry) -> str:
+        """Return `position` without loading any results, or nothing if that cannot be done."""
+        return ""
 
     def struck(self, division: DivisionContext) -> set[int]:
         """Return those who are out, and against whom no result counts."""

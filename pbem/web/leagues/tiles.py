@@ -58,6 +58,8 @@ def league_tile(league: LeagueContext, player: Player) -> tuple[Tile, bool] | No
 
 def _position(league: LeagueContext, member: Member, player: Player) -> str:
     if entry := league.entry(league.running_season, player.id):
+        if told := league.format.told_position(league, entry):
+            return told
         division = league.division(entry.division_id)
         if entry.id not in division.out:
             return league.format.position(division, entry.id)

@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from sqlmodel import col, func, select
+
 from pbem.db import mails
 from pbem.db.tables import Entry, Membership
 from pbem.language import N_, _, listed
@@ -101,7 +103,14 @@ class Ladder(Format):
 
     def position(self, division: DivisionContext, entry_id: int) -> str:
         order = Rungs(division).order
-        return _("Rung %(rung)d of %(count)d", rung=order.index(entry_id) + 1, count=len(order))
+        return _rung_text(order.index(entry_id) + 1, len(order))
+
+    def told_position(self, league: LeagueContext, entry: Entry) -> str:
+        if not entry.told.get("rung") or league.has_unswept_match():
+            return ""
+        lowest = select(func.max(col(Entry.told)["rung"].as_integer()))
+        count = league.session.exec(lowest.where(Entry.division_id == entry.division_id)).one()
+        return _rung_text(entry.told["rung"], count)
 
     def statuses(self, division: DivisionContext) -> dict[int, tuple[str, int | None]]:
         def key(entry: Entry) -> str:
@@ -217,6 +226,10 @@ def _start_at_the_bottom(division: DivisionContext, entry: Entry) -> None:
     division.reload()
     mail = mails.Progress(league=league.id, season=division.season.number)
     league.notify(mail, [entry.player_id], league.site.random_id(12))
+
+
+def _rung_text(rung: int, count: int) -> str:
+    return _("Rung %(rung)d of %(count)d", rung=rung, count=count)
 
 
 def _move_text(was: int, rung: int, present: int) -> str:
