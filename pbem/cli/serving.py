@@ -1,5 +1,7 @@
 """`pbem serve` and `pbem worker`"""
 
+import ctypes
+import platform
 import signal
 import socket
 import threading
@@ -19,6 +21,7 @@ from pbem.site import Site
 from pbem.web import create_app
 from pbem.worker import Worker
 
+_M_ARENA_MAX = -8
 host_option = click.option("--host", default="127.0.0.1", show_default=True)
 port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 
@@ -107,9 +110,16 @@ def _tick_until(stop: threading.Event, running: Worker | None) -> None:
 
 @contextmanager
 def _working(site: Site) -> Iterator[Worker]:
+    _share_one_heap()
     running = Worker(site)
     running.start()
     try:
         yield running
     finally:
         running.stop()
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that never shrinks, though only one of them runs at a time."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -12,7 +12,7 @@ from pbem.drawing.scene import Box, Circle, Colour, Label, Line, Point, Polygon,
 PIXELS_WIDE = 800
 _BLENDS = 64
 _SAMPLE_EVERY = 3
-_COMPRESSION = 4
+_COMPRESSION = 3
 # Drawing holds the GIL anyway, and the allocator keeps memory back for each thread that has drawn.
 _painter = ThreadPoolExecutor(1, "painter")
 

@@ -16,7 +16,7 @@ import inspect
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, Concatenate, TypeVar
 
 from flask import current_app, flash, make_response, request
@@ -169,6 +169,7 @@ def _route_values(function: Callable[..., object]) -> dict[str, Any]:
     return {name: value for name, value in (request.view_args or {}).items() if name in wanted}
 
 
+@cache
 def _parameters(function: Callable[..., object]) -> list[str]:
     return list(inspect.signature(function).parameters)
 

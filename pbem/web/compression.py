@@ -17,6 +17,7 @@ def compress_answers(app: Flask) -> None:
     app.config.update(
         COMPRESS_REGISTER=False,
         COMPRESS_ALGORITHM=["br", "gzip"],
+        COMPRESS_BR_LEVEL=2,  # About as small as gzip makes it, in a third of the time.
         COMPRESS_BR_WINDOW=18,  # 256 KB holds a page. The default costs each thread megabytes.
     )
     _compress.init_app(app)
