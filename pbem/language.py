@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -82,9 +82,12 @@ def alternatives(items: Iterable[str]) -> str:
     return format_list(list(items), style="or", locale=locale())
 
 
+_percent = lru_cache(maxsize=512)(format_percent)  # A list of attacks has dozens of odds.
+
+
 def percent_text(share: float) -> str:
     """Return a share with all its digits, as `62.5%` or `62,5 %`."""
-    return format_percent(share, locale=locale(), decimal_quantization=False)
+    return _percent(share, locale=locale(), decimal_quantization=False)
 
 
 def number_text(number: int | str) -> str:

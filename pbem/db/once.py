@@ -3,14 +3,16 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session, col, delete
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, delete, select
 
 from pbem.db.engine import insert_into, inserts_into
 from pbem.db.tables import FormReceipt, SpentToken, UnreadLine
 from pbem.language import current_language
 
 _RECEIPTS_KEPT_FOR = timedelta(days=7)
-# Every form runs this, so it is built once.
+# Every form runs these, so they are built once.
+_RECEIPT = select(FormReceipt).where(FormReceipt.key == bindparam("key"))
 _UPSERTS = {
     name: insert.on_conflict_do_update(index_elements=["form"], set_=dict(insert.excluded))
     for name, insert in inserts_into(FormReceipt).items()
@@ -25,7 +27,7 @@ def spend_once(session: Session, key: str, expires_at: datetime) -> bool:
 
 
 def find_receipt(session: Session, key: str) -> FormReceipt | None:
-    return session.get(FormReceipt, key)
+    return session.exec(_RECEIPT, params={"key": key}).first()
 
 
 def add_receipt(session: Session, key: str, form: str, result: Any, now: datetime) -> None:

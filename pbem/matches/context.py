@@ -257,10 +257,10 @@ class MatchContext:
 
     def site_pauses(self, since: datetime) -> list[SitePause]:
         """Return the site's pauses that affect a clock that was started then."""
-        values = {"since": since, "match": self.row.id}
-        # A move cannot change them, so its own changes need not be written first.
-        options = {"autoflush": is_about_the_site(self.session)}
-        return list(self.session.exec(_SITE_PAUSES, params=values, execution_options=options))
+        last = self._loaded.last_pause_end
+        if not is_about_the_site(self.session) and (last is None or last < since):
+            return []
+        return list(self.session.exec(_SITE_PAUSES, params={"since": since, "match": self.row.id}))
 
     # Incidents and the result
 

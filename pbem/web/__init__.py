@@ -1,7 +1,11 @@
 """The site. The folders hold the views, and the files beside them what all views use."""
 
+from collections.abc import MutableMapping
+from typing import Any
+
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
+from flask.templating import Environment
 from flask_wtf.csrf import generate_csrf
 
 from pbem.display import times
@@ -52,8 +56,15 @@ class _UnsortedJson(DefaultJSONProvider):
     sort_keys = False
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Return a plain dict. Every import in a page walks through it, and a ChainMap is slow."""
+        return {**self.globals, **(d or {})}
+
+
 def create_app(site: Site) -> Flask:
     app = Flask(__name__, static_url_path=static_files.url_path(), template_folder=None)
+    app.jinja_environment = _Templates
     app.extensions[SITE] = site
     app.config.update(guards.flask_config(site))
     app.session_interface = guards.UncachedCookies()
