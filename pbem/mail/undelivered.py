@@ -62,8 +62,11 @@ def waiting_players(session: Session, now: datetime) -> list[Player]:
 def waiting_mail(session: Session, now: datetime) -> list[WaitingMail]:
     """Return each kind of mail that is due or has been tried."""
     is_late = or_(col(Notice.due_at) <= now, Notice.attempts > 0)
-    late = select(Notice.kind, Notice.created_at).where(col(Notice.due_at).is_not(None), is_late)
-    times = defaultdict(list)
-    for kind, created_at in session.exec(late):
-        times[_(mails.KINDS[kind].label)].append(created_at)
-    return [WaitingMail(label, len(at), min(at)) for label, at in sorted(times.items())]
+    late = select(Notice.kind, func.count(), func.min(Notice.created_at)).group_by(Notice.kind)
+    kinds = defaultdict(list)
+    for kind, count, since in session.exec(late.where(col(Notice.due_at).is_not(None), is_late)):
+        kinds[_(mails.KINDS[kind].label)].append((count, since))
+    return [
+        WaitingMail(label, sum(count for count, _at in own), min(at for _count, at in own))
+        for label, own in sorted(kinds.items())
+    ]
