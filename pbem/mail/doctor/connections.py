@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from email.message import EmailMessage
+from email.utils import format_datetime, make_msgid
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -10,9 +12,11 @@ from urllib.request import urlopen
 
 from pbem.db.tables import SpentToken
 from pbem.mail.doctor.dns_records import Finding, Verdict
-from pbem.mail.doctor.probe import probe_mail
+from pbem.mail.doctor.probe import probe_subject
 from pbem.mail.incoming.imap import Inbox, MailboxError
-from pbem.mail.letters.headers import reply_address
+from pbem.mail.letters.composing import Mail
+from pbem.mail.letters.headers import MAIL_POLICY, reply_address
+from pbem.mail.letters.letter import Letter
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.settings import is_loopback
 from pbem.site import Site
@@ -38,7 +42,7 @@ def round_trip(site: Site, seconds: float) -> Finding:
     recipient = reply_address(settings, key)
     try:
         with closing(SmtpTransport(site, settings.smtp)) as transport:
-            transport.send(probe_mail(site, recipient, key))
+            transport.send(_probe_mail(site, recipient, key))
     except (ServerError, RefusalError) as error:
         return Finding(FAILED, "test mail", f"it was refused ({error}): check PBEM_REPLY_TO")
     for _pause in range(int(seconds) + 1):
@@ -104,3 +108,14 @@ def _check_imap(site: Site) -> tuple[Verdict, str]:
     if not replies:
         return WARNING, "it opens, but only bounces are read: set PBEM_REPLY_TO for moves by reply"
     return OK, f"the mailbox on {server.host} opens"
+
+
+def _probe_mail(site: Site, recipient: str, key: str) -> Mail:
+    sender, subject = site.settings.mail_from, probe_subject(site, key)
+    message = EmailMessage(MAIL_POLICY)
+    message["From"], message["To"], message["Subject"] = sender, recipient, subject
+    message["Date"] = format_datetime(site.now())
+    message["Message-ID"] = make_msgid(domain=sender.domain)
+    message["Auto-Submitted"], message["X-PBEM-Kind"] = "auto-generated", "test"
+    message.set_content("pbem sent this to see whether its mail gets through. You can delete it.")
+    return Mail(Letter(subject, "", subject, []), recipient, message.as_bytes())
