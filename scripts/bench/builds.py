@@ -1,71 +1,59 @@
-"""The first release and this checkout, each with the same staged site, for comparing them."""
+"""This checkout and the last release, and a site with the same matches for each."""
 
 import io
 import json
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
 import zipfile
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from scripts.bench.tools import CountingSink, folder_on_disk
 from tests.support.commands import ROOT
 from tests.support.servers import Server
-from tests.support.world import BASE_URL, SENDER
 
-RELEASE = "3896cf6"
-_FOLDER = ROOT / "build/bench"
+RELEASE = "8f8fafd"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Build:
     code: Path
-    sites: Path
-    staged: dict
-    """What `stage.py` printed."""
+
+    @property
+    def environment(self) -> dict[str, str]:
+        # Without the second, the working directory's pbem would come first.
+        return {"PYTHONPATH": str(self.code), "PYTHONSAFEPATH": "1"}
+
+    def run(self, *arguments: object, **options) -> bytes:
+        command, environment = [sys.executable, *map(str, arguments)], os.environ | self.environment
+        return subprocess.run(command, env=environment, check=True, **options).stdout
+
+    def ask(self, script: str, *arguments: object):
+        """Run one of this folder's scripts on the build's code, and return the JSON it prints."""
+        path = Path(__file__).with_name(script)
+        return json.loads(self.run(path, *arguments, stdout=subprocess.PIPE))
 
     @contextmanager
-    def site(self, name: str, smtp):
-        """Yield the environment for a fresh copy of a staged site."""
-        with tempfile.TemporaryDirectory(dir=_FOLDER) as data:
-            shutil.copytree(self.sites / name, data, dirs_exist_ok=True)
-            yield {
-                "PYTHONPATH": str(self.code),
-                "PYTHONSAFEPATH": "1",  # Or the working directory's pbem would come first.
-                "PBEM_DATA": data,
-                "PBEM_BASE_URL": BASE_URL,
-                "PBEM_SMTP_URL": f"smtp://127.0.0.1:{smtp.port}",
-                "PBEM_MAIL_FROM": SENDER,
-                "PBEM_REPLY_TO": "play@example.org",
-            }
-
-    @contextmanager
-    def serving(self, name: str, smtp):
-        with self.site(name, smtp) as environment, Server(environment) as server:
-            yield server.ready(), environment
+    def serving(self, matches: int, database_url: str = "", **options):
+        """Yield a real server, the turns that can be played on it, and its mail sink."""
+        with folder_on_disk() as data, CountingSink.running() as sink:
+            staged = self.ask("stage.py", data, sink.port, matches, database_url)
+            with Server(staged["environment"] | self.environment, **options) as server:
+                yield server.ready(), staged["turns"], sink
 
 
 @cache
 def builds() -> tuple[Build, Build]:
     """Return this checkout, and the release."""
-    shutil.rmtree(_FOLDER, ignore_errors=True)
+    folder = ROOT / "build" / RELEASE
     command = ["git", "archive", "--format=zip", RELEASE]
     archive = subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(io.BytesIO(archive.stdout)) as files:
-        files.extractall(_FOLDER / "release")
-    return _staged(ROOT, _FOLDER / "our-sites"), _staged(_FOLDER / "release", _FOLDER / "its-sites")
-
-
-def _staged(code: Path, sites: Path) -> Build:
-    subprocess.run([sys.executable, "-m", "compileall", "-q", code / "pbem"], check=True)
-    printed = subprocess.run(
-        [sys.executable, Path(__file__).with_name("stage.py"), sites],
-        env={**os.environ, "PYTHONPATH": str(code), "PYTHONSAFEPATH": "1"},
-        check=True,
-        stdout=subprocess.PIPE,
-    )
-    return Build(code, sites, json.loads(printed.stdout))
+        files.extractall(folder)
+    both = Build(ROOT), Build(folder)
+    for build in both:
+        build.run("-m", "compileall", "-q", build.code / "pbem")
+    return both

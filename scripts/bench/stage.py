@@ -1,97 +1,72 @@
-"""Sets up a site's matches, and prints the turns that can be played in them.
+"""Sets up a site's matches, and prints its settings and the turn that can be played in each.
 
-It runs under the release too, so it keeps to what both builds' test helpers share. Both then
-play the same matches, as their chance is seeded.
+It runs under the release too, so it keeps to what both builds share. Their chance is seeded alike.
 """
 
 import json
-import shutil
-import sqlite3
 import sys
-from contextlib import closing
 from datetime import UTC, datetime
-from pathlib import Path
 
-from pbem.games import all_games
+from sqlalchemy import text
+
+from pbem.gamekit.dice import Dice
+from pbem.matches.context import edit_match
+from pbem.matches.moving import play_moves
 from tests.support.mail import SmtpServer
 from tests.support.world import World
 
-EACH = 8
-"""Matches for each game and phase. The first only warms the server up."""
-MOVES_BEFORE = {
-    "rival-kings": {"early": 6, "late": 55},
-    "baron": {"early": 8, "late": 160},
-    "conquest": {"early": 8, "late": 65},
-}
-BACKLOG = 300
-_DROP_MAIL = "UPDATE notice SET status = 'dropped', due_at = NULL"
+TURNS = {"rival-kings": 50, "baron": 50, "conquest": 14}
+"""About how many a match for two has."""
 
 
-def main(folder: Path) -> None:
-    world = World(folder / "stage", SmtpServer())
+def main(data: str, smtp_port: str, matches: str, database_url: str) -> None:
+    smtp = SmtpServer()
+    smtp.port = int(smtp_port)
+    world = World(data, smtp, **({"PBEM_DATABASE_URL": database_url} if database_url else {}))
     world.now = datetime.now(UTC)
-    matches = [
-        (game, phase, _played(world, game, moves + number))
-        for number in range(EACH)
-        for game in all_games()
-        for phase, moves in MOVES_BEFORE[game].items()
-    ]
-    ends = {game: [_first_and_last_page(world, game) for _pair in range(6)] for game in all_games()}
-    _execute(folder / "stage", _DROP_MAIL)
-    _execute(folder / "stage", "UPDATE seat SET greeted = 1")
-    _copy_site(folder / "stage", folder / "turns")
+    # A stride of 0.618 spreads any number of them over a match. The first is in its middle.
     turns = [
-        {"game": game, "phase": phase, "moves": _next_turn(match)} for game, phase, match in matches
+        _turn_after(world, game, 2 + int(length * ((0.5 + 0.618 * number) % 1)), number)
+        for number in range(int(matches))
+        for game, length in TURNS.items()
     ]
-    _execute(folder / "stage", _DROP_MAIL)
-    keys = [key for (key,) in _execute(folder / "stage", "SELECT spectator_key FROM match")]
-    for number in range(BACKLOG):
-        world.start(f"A{number}", f"B{number}", game=list(all_games())[number % 3], clock="300d")
-    _copy_site(folder / "stage", folder / "backlog")
-    print(json.dumps({"turns": turns, "ends": ends, "spectator_keys": keys}))
+    with world.site.db.writing() as session:
+        session.execute(text("UPDATE notice SET status = 'dropped', due_at = NULL"))
+        session.execute(text("UPDATE seat SET greeted = true"))
+    world.now = datetime.now(UTC)
+    backups = world.site.settings.backups
+    backups.mkdir(exist_ok=True)
+    (backups / f"daily-{world.now:%Y-%m-%d}.pbem").touch()  # Or the server begins with a backup.
+    print(json.dumps({"environment": world.environment, "turns": turns}))
 
 
-def _played(world, game: str, moves: int):
-    """Return a match in which a turn has just begun, after about so many moves."""
-    while True:
-        match = world.start("Ada", "Ben", game=game, clock="300d")
-        for _move in range(moves):
-            if match.awaited:
-                match.move_well()
-        if match.awaited and _next_turn(match) and match.awaited:
-            return match
+def _turn_after(world, game: str, earlier: int, number: int) -> dict:
+    """Play so many turns of a new match. Return the next, which is played and then undone."""
+    match = world.start(f"Ada{number}", f"Ben{number}", game=game, clock="300d")
+    with edit_match(world.site, match.id) as context:
+        for _turn in range(earlier):
+            _play_turn(context)
+    if not match.awaited:
+        return _turn_after(world, game, earlier - 1, number)
+    url = match.seat_url(match.awaited[-1])
+    with edit_match(world.site, match.id) as context:
+        moves = _play_turn(context)
+        context.session.rollback()
+    return {"game": game, "url": url, "moves": moves}
 
 
-def _next_turn(match) -> list[tuple[str, int, str]]:
-    """Play one seat's turn. Return the address, the step and the text of each move."""
-    name, moves = match.awaited[-1], []
-    while match.awaited[-1:] == [name]:
-        moves.append((match.seat_url(name), match.step, str(match.good_move()[1])))
-        match.move_well()
+def _play_turn(context) -> list[tuple[int, str]]:
+    """Play the last awaited seat's turn as the bot would. Return each move with its step."""
+    game, moves = context.game, []
+    for number in context.awaited[-1:]:
+        turn = context.turns[number]
+        while not turn.stopped_at:
+            view, legal = game.view(context.state, number), game.legal(context.state, number)
+            move = game.bot(view, legal, Dice("good", context.step))
+            moves.append((context.step, str(move)))
+            play_moves(context, number, context.step, [move], "form")
     return moves
 
 
-def _first_and_last_page(world, game: str) -> list[str]:
-    first, last = (world.start("Ada", "Ben", game=game, clock="300d") for _match in range(2))
-    while last.awaited:
-        last.move_well()
-    return [first.seat_url(first.awaited[0]), last.seat_url("Ada")]
-
-
-def _execute(site: Path, statement: str) -> list[tuple]:
-    with closing(sqlite3.connect(site / "pbem.sqlite3")) as db, db:
-        return db.execute(statement).fetchall()
-
-
-def _copy_site(stage: Path, copy: Path) -> None:
-    copy.mkdir()
-    shutil.copy(stage / "secret", copy)
-    with (
-        closing(sqlite3.connect(stage / "pbem.sqlite3")) as source,
-        closing(sqlite3.connect(copy / "pbem.sqlite3")) as target,
-    ):
-        source.backup(target)
-
-
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*sys.argv[1:])

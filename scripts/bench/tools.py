@@ -1,240 +1,128 @@
-"""Filling a site quickly, loading a server, and reading what that cost. It needs Linux's /proc."""
+"""What the benchmarks and the load test share. It needs Linux's /proc."""
 
-import http.client
-import json
 import re
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from dataclasses import astuple, dataclass
+from collections import Counter
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from http.client import HTTPConnection
 from pathlib import Path
-from statistics import median, quantiles
+from unittest.mock import patch
 from urllib.parse import urlencode
 
-from sqlmodel import func, select
-
-from pbem.db.notices import drop_turn_mails
-from pbem.db.tables import ApiToken, LogEntry, Match, Notice, Player, Seat, Turn
-from pbem.db.tokens import Purpose
-from pbem.games import all_games
-from pbem.matches.clocks import start_clock
-from pbem.matches.context import edit_match
 from tests.support.mail import SmtpServer
+from tests.support.postgresql import running_cluster
 from tests.support.world import World
 
-CLIENTS = 8
+PHONE_AGENT = "Mozilla/5.0 (Linux; Android 10; K) Chrome/130.0.0.0 Mobile Safari/537.36"
+_PHONE = {"User-Agent": PHONE_AGENT, "Accept-Encoding": "gzip, deflate, br, zstd"}
+_ON_DISK = "/var/tmp"  # /tmp may be in memory, where durability is free.
 
 
-@dataclass
-class Cost:
-    """In milliseconds, for one request."""
+class CountingSink(SmtpServer):
+    """It takes any number of connections, and only counts the mails of each kind."""
 
-    cpu: float
-    wall: float
-    median: float
-    slowest: float
-    """The 99th percentile."""
+    def __init__(self):
+        super().__init__()
+        self.kinds = Counter()
+
+    async def handle_DATA(self, server, session, envelope):
+        self.kinds[re.search(rb"(?im)^X-PBEM-Kind: (\S+)", envelope.content)[1].decode()] += 1
+        return "250 OK"
 
     @classmethod
-    def typical(cls, costs):
-        return cls(*map(median, zip(*map(astuple, costs), strict=True)))
+    @contextmanager
+    def running(cls):
+        sink = cls()
+        sink.start()
+        try:
+            yield sink
+        finally:
+            sink.stop()
 
 
-@dataclass
-class Ready:
-    """A match in which someone has a move to make."""
+class WrongAnswerError(Exception):
+    pass
 
-    match_id: str
-    player: Player
-    seat_id: int
-    step: int
-    move: str
 
-    def by_form(self, site):
-        token = site.signer.sign(Purpose.SEAT, self.player, self.seat_id, 0)
-        form = {"Content-Type": "application/x-www-form-urlencoded"}
-        return "POST", f"/s/{token}", urlencode({"step": self.step, "move": self.move}), form
+class Phone:
+    """Asks as a phone's browser does, and notes how long each answer took."""
 
-    def by_api(self, site):
-        headers = {
-            "Authorization": f"Bearer {site.signer.sign(Purpose.API, self.player, self.player.id)}"
-        }
-        body = json.dumps({"step": self.step, "move": self.move})
-        return "POST", f"/api/v1/matches/{self.match_id}/moves", body, headers
+    def __init__(self, port: int, since: float | None = None):
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=30)
+        self._since = since or time.monotonic()
+        self.waits = []
+
+    def ask(self, path: str, form: dict | None = None, **headers: str) -> str:
+        """Get a page, or post a form and return where that leads."""
+        headers |= _PHONE | {"Content-Type": "application/x-www-form-urlencoded"}
+        self._connection.request("POST" if form else "GET", path, form and urlencode(form), headers)
+        answer = self._connection.getresponse()
+        answer.read()
+        self.waits.append((now := time.monotonic()) - self._since)
+        self._since = now
+        if answer.status != (303 if form else 200):
+            raise WrongAnswerError(f"a request got {answer.status}")
+        return answer.headers.get("Location", "")
+
+    def take_turn(self, seat_url: str, moves: list[tuple[int, str]], drafts: bool = False) -> None:
+        """Open the seat's page, and post each move and load the page that follows it."""
+        self.ask(seat_url)
+        for step, move in moves:
+            if drafts:
+                self.ask(f"{seat_url}?{urlencode({'step': step, 'draft': move})}")
+            following = self.ask(seat_url, {"step": step, "move": move, "form_id": step + 1})
+            if "moved=" not in following:
+                raise WrongAnswerError("a move was not played")
+            self.ask(following.partition("#")[0])
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+def folder_on_disk():
+    return tempfile.TemporaryDirectory(dir=_ON_DISK)
+
+
+@contextmanager
+def durable_cluster():
+    with patch.object(tempfile, "tempdir", _ON_DISK), running_cluster(durable=True) as cluster:
+        yield cluster
 
 
 @contextmanager
 def real_world(smtp=None, **settings):
-    Path("build").mkdir(exist_ok=True)  # /tmp may be in memory, where durability is free.
-    with tempfile.TemporaryDirectory(dir="build") as data:
-        world = World(Path(data).resolve(), smtp or SmtpServer(), **settings)
+    with folder_on_disk() as data:
+        world = World(data, smtp or SmtpServer(), **settings)
         world.now = datetime.now(UTC)
         with closing(world.site.db):
             yield world
 
 
-def originals(world, moves=range(20, 30)):
-    """Matches of every game, caught at successive moves, with their clocks running."""
-    for key in all_games():
-        for count in moves:
-            match = world.start("Ada", "Ben", game=key, clock="300d")
-            for _move in range(count):
-                match.move_well()
-            with edit_match(world.site, match.id) as context:
-                for turn in context.turns.values():
-                    start_clock(context, turn)
-                    drop_turn_mails(context.session, turn.id, context.now)
-            yield match
-
-
-def copies(world, matches, count, mail_due=False) -> list[Ready]:
-    """Row for row, each with players of its own. The games come in turn."""
-    ready = []
-    with world.site.db.writing() as session:
-        connection = session.connection()
-        sources = [
-            (_rows(connection, match.id), match.step, *match.good_move()) for match in matches
-        ]
-        shift = (
-            max(
-                session.exec(select(func.max(table.id))).one()
-                for table in (Player, Seat, Turn, Notice)
-            )
-            + 1
-        )
-        for first in range(0, count, 1000):
-            batch = {table: [] for table in (Player, ApiToken, Match, Seat, LogEntry, Turn, Notice)}
-            for number in range(first, min(count, first + 1000)):
-                rows, step, seat, move = sources[number % len(sources)]
-                match_id, mover = _copy(rows, batch, shift, seat, world.now if mail_due else None)
-                ready.append(Ready(match_id, Player(id=mover, nonce=""), mover, step, str(move)))
-                shift += len(rows[Turn]) + len(rows[Seat])
-            for table, new in batch.items():
-                if new:
-                    connection.execute(table.__table__.insert(), new)
-    return ready
-
-
-def _rows(connection, match_id):
-    def of(table, condition):
-        return [
-            dict(row)
-            for row in connection.execute(table.__table__.select().where(condition)).mappings()
-        ]
-
-    rows = {table: of(table, table.match_id == match_id) for table in (Seat, LogEntry, Turn)}
-    open_turns = [turn["id"] for turn in rows[Turn] if not turn["stopped_at"]]
-    return rows | {
-        Match: of(Match, Match.id == match_id),
-        Player: of(Player, Player.id == rows[Seat][0]["player_id"]),
-        Notice: of(Notice, Notice.turn_id.in_(open_turns))[-1:],
-    }
-
-
-# So that a copy's tokens can be signed without reading it. The first release has no such column.
-_NO_NONCE = {"nonce": ""} if "nonce" in Player.model_fields else {}
-
-
-def _copy(rows, batch, shift, mover, due_at):
-    match_id, seats = f"copy{shift}", {seat["id"]: shift + seat["number"] for seat in rows[Seat]}
-    turns = {turn["id"]: shift + n for n, turn in enumerate(rows[Turn])}
-    batch[Match].append(rows[Match][0] | {"id": match_id, "spectator_key": match_id})
-    batch[LogEntry] += [entry | {"match_id": match_id} for entry in rows[LogEntry]]
-    for seat in rows[Seat]:
-        own, address = seats[seat["id"]], f"p{seats[seat['id']]}@example.org"
-        batch[Player].append(
-            rows[Player][0]
-            | {"id": own, "address": address, "address_key": address, "name": f"P{own}"}
-            | _NO_NONCE
-        )
-        batch[ApiToken].append(
-            {
-                "id": own,
-                "player_id": own,
-                "label": "",
-                **_NO_NONCE,
-                "link_generation": 0,
-                "created_at": datetime.now(UTC),
-            }
-        )
-        batch[Seat].append(seat | {"id": own, "player_id": own, "match_id": match_id} | _NO_NONCE)
-    for turn in rows[Turn]:
-        batch[Turn].append(
-            turn
-            | {"id": turns[turn["id"]], "match_id": match_id, "seat_id": seats[turn["seat_id"]]}
-        )
-    for notice in rows[Notice]:
-        own = seats[notice["seat_id"]]
-        ids = {
-            "id": shift,
-            "key": match_id,
-            "message_key": f"{shift:032x}",
-            "turn_id": turns[notice["turn_id"]],
-        }
-        status = {"status": "queued" if due_at else "sent", "due_at": due_at}
-        batch[Notice].append(notice | ids | status | {"player_id": own, "seat_id": own})
-    return match_id, shift + mover
-
-
-def load(server, requests, clients=CLIENTS, pause=0.0) -> Cost:
-    def ask_all(share):
-        times = []
-        with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
-            for request in share:
-                began = time.perf_counter()
-                connection.request(*request)
-                answer = connection.getresponse()
-                answer.read()
-                times.append(1000 * (time.perf_counter() - began))
-                assert answer.status in (200, 303), answer.status
-                assert "outdated" not in answer.headers.get("Location", "")
-                time.sleep(pause)
-        return times
-
-    cpu, began = cpu_seconds(server), time.perf_counter()
-    with ThreadPoolExecutor(clients) as pool:
-        times = [
-            t
-            for share in pool.map(ask_all, [requests[n::clients] for n in range(clients)])
-            for t in share
-        ]
-    spent = cpu_seconds(server) - cpu, time.perf_counter() - began
-    return Cost(
-        *(1000 * s / len(requests) for s in spent), median(times), quantiles(times, n=100)[98]
-    )
-
-
-def cpu_seconds(process) -> float:
+def cpu_seconds(pid: int) -> float:
     # Linux's id for a process's CPU clock. /proc counts only in hundredths of a second.
-    return time.clock_gettime(~process.child.pid << 3 | 2)
+    return time.clock_gettime(~pid << 3 | 2)
 
 
-def peak_megabytes(process) -> float:
-    return (
-        int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.child.pid}/status").read_text())[1])
-        / 1024
-    )
+def cluster_cpu_seconds(cluster) -> float:
+    """Return what PostgreSQL's processes have used, with those that have ended."""
+    postmaster = cluster.pid
+    ended = Path(f"/proc/{postmaster}/stat").read_text().rpartition(")")[2].split()[13:15]
+    seconds = cpu_seconds(postmaster) + sum(map(int, ended)) / 100
+    for child in Path(f"/proc/{postmaster}/task/{postmaster}/children").read_text().split():
+        with suppress(OSError):  # It has ended meanwhile.
+            seconds += cpu_seconds(int(child))
+    return seconds
 
 
-def timed(job, times=1) -> tuple[float, float]:
-    """The median CPU and wall time, in milliseconds."""
-    runs = []
-    for _run in range(times):
-        cpu, wall = time.thread_time(), time.perf_counter()
-        job()
-        runs.append((1000 * (time.thread_time() - cpu), 1000 * (time.perf_counter() - wall)))
-    return tuple(map(median, zip(*runs, strict=True)))
+def peak_megabytes(pid: int) -> float:
+    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
-def report(
-    what: str, figure: float, against: float, most: float | None = None, unit: str = "ms"
-) -> None:
+def report(what: str, ours: float, release: float, most: float | None = None) -> None:
+    """Print a figure beside the release's, and whether their ratio is at `most`."""
     verdict = (
-        f"  (at most {most:g}: {'holds' if figure / against <= most else 'MISSED'})" if most else ""
+        f", at most {most:.2g}: {'holds' if ours <= most * release else 'MISSED'}" if most else ""
     )
-    print(
-        f"{what}: {figure:.2f} against {against:.2f} {unit} = {figure / against:.2f}{verdict}",
-        flush=True,
-    )
+    print(f"{what}: {ours:.1f} against {release:.1f} = {ours / release:.2f}{verdict}", flush=True)

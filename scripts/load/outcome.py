@@ -50,11 +50,9 @@ class Outcome:
             *self.faults,
         ]
 
-    def fullest(self, cores: int, processes: dict[str, int]) -> list[tuple[float, str]]:
+    def fullest(self, cores: int) -> list[tuple[float, str]]:
         """Return how full each limit was, fullest first. A Python process has about one core."""
-        shares = [
-            (self.cores[part] / n, f"a {part} process's core") for part, n in processes.items()
-        ]
+        shares = [(self.cores[part], f"a {part} process's core") for part in ("web", "worker")]
         shares.append((sum(self.cores.values()) / cores, f"the machine's {cores} cores"))
         return sorted(shares, reverse=True)
 

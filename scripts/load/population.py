@@ -15,6 +15,9 @@ from pbem.players.contacts import Contact
 from pbem.site import Site
 from scripts.load.positions import KEPT_ROWS, Position
 
+MATCHES_EACH = 2
+SEASON = 60
+"""The players of the season that starts with each rate."""
 _FIRST_ID = 100_000
 """Above the ids of the matches that were really played."""
 _TABLES = ["player", *KEPT_ROWS]
@@ -30,7 +33,7 @@ class StoredMatch:
 
 
 def populate(
-    connection: Connection, positions: list[Position], players: int, matches_each: int, rng: Random
+    connection: Connection, positions: list[Position], players: int, rng: Random
 ) -> list[StoredMatch]:
     """Store the players and their running matches.
 
@@ -44,7 +47,7 @@ def populate(
         "CREATE TEMP TABLE copies (position int, id text, first_seat int, first_turn int)"
     )
     with connection.cursor().copy("COPY copies FROM STDIN") as copies:
-        while seats < players * matches_each:
+        while seats < players * MATCHES_EACH:
             position, match_id = rng.choice(next(games)), f"{rng.getrandbits(48):012x}"
             copies.write_row((position.number, match_id, _FIRST_ID + seats, _FIRST_ID + turns))
             seat_id = _FIRST_ID + seats + position.mover
@@ -67,9 +70,9 @@ def populate(
     return matches
 
 
-def add_league(site: Site, players: int, size: int, rng: Random) -> str:
+def add_league(site: Site, players: int, rng: Random) -> str:
     """Make a league of some of the stored players, whose first season is still to start."""
-    roster = [Contact(f"p{number}@example.org") for number in rng.sample(range(players), size)]
+    roster = [Contact(f"p{number}@example.org") for number in rng.sample(range(players), SEASON)]
     return create_by_command(site, NewLeague("Load", SeasonTerms("rival-kings"), roster), None)
 
 

@@ -1,10 +1,9 @@
 """The load test's figures, as text."""
 
 import os
-import re
 
-from scripts.load.cpu import OTHERS
 from scripts.load.outcome import Outcome, percentile
+from scripts.load.site import OTHERS
 
 HEADING = """\
          request, ms   slowest 1%, s  behind at the end, s     % of a core
@@ -27,27 +26,20 @@ def line(outcome: Outcome) -> str:
     return " ".join([*columns, "; ".join(outcome.shortfalls) or "held"])
 
 
-def summary(outcomes: list[Outcome], processes: dict[str, int]) -> list[str]:
+def summary(outcomes: list[Outcome]) -> list[str]:
     held = sorted((o for o in outcomes if not o.shortfalls), key=lambda o: o.rate)
     missed = sorted((o for o in outcomes if o.shortfalls), key=lambda o: o.rate)
     lines = _best(held[-1]) if held else ["No rate was held."]
     if missed:
         first = missed[0]
         lines.append(f"At {first.rate:.2f} turns a second: {'; '.join(first.shortfalls)}.")
-        limits = (
-            f"{what} ({share:.0%})" for share, what in first.fullest(os.cpu_count(), processes)
-        )
+        limits = (f"{what} ({share:.0%})" for share, what in first.fullest(os.cpu_count()))
         lines.append(f"What saturates first: {', then '.join(limits)}.")
     else:
         lines.append("Nothing saturated: try a higher --rate, or more --steps.")
     if any(outcome.cores[OTHERS] > _NOISY_CORES for outcome in outcomes):
         lines.append("Other programs were busy, so this machine can do better.")
     return lines
-
-
-def statement_line(milliseconds: float, calls: int, statement: str) -> str:
-    brief = re.sub(r"^SELECT .{60,}? FROM", "SELECT … FROM", " ".join(statement.split()))
-    return f"{milliseconds:7.2f} ms, {calls:6} times: {brief[:130]}"
 
 
 def _best(outcome: Outcome) -> list[str]:

@@ -3,7 +3,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from itertools import cycle
 from random import Random
 
 from psycopg import Connection
@@ -12,7 +11,7 @@ from scripts.load import queues
 from scripts.load.outcome import Outcome
 from scripts.load.players import Visit, take_turn
 from scripts.load.population import StoredMatch
-from scripts.load.site import RunningSite
+from scripts.load.site import LargeSite
 
 # For each turn that a player takes.
 HOME_PAGES, REMINDERS, TIMEOUTS = 0.25, 0.1, 0.02
@@ -26,12 +25,13 @@ class OutOfMatchesError(Exception):
 
 
 def offer(
-    site: RunningSite,
+    site: LargeSite,
     unused: list[StoredMatch],
     rate: float,
     seconds: float,
     rng: Random,
     league_id: str | None = None,
+    browsing: bool = False,
 ) -> Outcome:
     """Let players come at random moments, whether or not the site keeps up, and then let it drain.
 
@@ -57,9 +57,9 @@ def offer(
     visits = [Visit(match, began + at, rng.random() < HOME_PAGES) for match, at in turns]
     watch = _Watch(connection, visits)
     with ThreadPoolExecutor(_BROWSERS) as browsers:
-        for visit, server in zip(visits, cycle(site.servers), strict=False):
+        for visit in visits:
             watch.until(visit.due)
-            browsers.submit(take_turn, site.world, server.port, visit)
+            browsers.submit(take_turn, site.world, site.server.port, visit, browsing)
         watch.until(began + seconds)
         cpu_under_load, lags = site.cpu(), queues.lags(connection)
         browsers.shutdown(cancel_futures=True)

@@ -37,6 +37,10 @@ class Cluster:
     def start(self):
         self.run("pg_ctl", "start", "-w", "-l", self._folder / "log", "-o", self._options)
 
+    @property
+    def pid(self):
+        return int((self._folder / "data/postmaster.pid").read_text().split()[0])
+
     def crash(self):
         if cleaner := vars(self).pop("_cleaner", None):
             cleaner.close()

@@ -37,5 +37,5 @@ def test_the_search_closes_in_on_what_a_site_holds():
 
 def test_one_process_saturates_before_a_large_machine_does():
     busy = outcome(cores={"web": 0.9, "worker": 0.6, "PostgreSQL": 0.4})
-    fullest = [busy.fullest(cores, {"web": 1, "worker": 1})[0][1] for cores in (2, 8)]
+    fullest = [busy.fullest(cores)[0][1] for cores in (2, 8)]
     assert fullest == ["the machine's 2 cores", "a web process's core"]
