@@ -46,8 +46,6 @@ def serving(
         settings["trusted_proxy"] = proxy
         settings["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
     gc.freeze()  # What is loaded by now stays, so collections need not look at it.
-    # A request releases the GIL at every query, and must get it back soon while a picture is drawn.
-    sys.setswitchinterval(0.0002)
     closable = _ClosableApp(app)
     # Waitress has no call that stops it, so its thread ends with the process.
     threading.Thread(target=_serve, args=[closable, settings], daemon=True).start()

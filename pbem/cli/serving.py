@@ -4,6 +4,7 @@ import ctypes
 import platform
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -46,6 +47,7 @@ def worker() -> None:
     start_logging()
     site = undamaged(command_site())
     stop = _stop_signal()
+    _share_one_heap()
     with _working(site) as running:
         click.echo("The worker is running. Stop it with Ctrl+C.", err=True)
         _tick_until(stop, running)
@@ -56,6 +58,11 @@ def serve_site(
 ) -> None:
     app, stop = create_app(site), _stop_signal()
     prefix, proxy = urlsplit(base_url).path, site.settings.trusted_proxy
+    _share_one_heap()
+    if with_worker:
+        # A request lets go of the GIL at each query, and must get it back from the mail's picture.
+        # Among requests alone, so many switches would only cost a fifth more CPU.
+        sys.setswitchinterval(0.0002)
     with (
         _working(site) if with_worker else nullcontext() as running,
         http_server.serving(app, listener, prefix, proxy),
@@ -110,7 +117,6 @@ def _tick_until(stop: threading.Event, running: Worker | None) -> None:
 
 @contextmanager
 def _working(site: Site) -> Iterator[Worker]:
-    _share_one_heap()
     running = Worker(site)
     running.start()
     try:
