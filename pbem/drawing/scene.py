@@ -38,6 +38,9 @@ class Polygon:
     stroke: Colour | None = None
     stroke_width: float = 1
 
+    def __hash__(self) -> int:
+        return hash((self.points[:2], self.fill))  # Every page looks up each coast in a cache.
+
 
 @dataclass(frozen=True, slots=True)
 class Line:
