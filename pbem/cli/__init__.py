@@ -26,7 +26,7 @@ _COMMANDS = {
     "serve": ("serving.serve", "Serve the site, and run the worker."),
     "site": ("club.site_commands", "Set the site's name, its texts, and who may see it."),
     "verify": ("records.verify", "Check a finished match's dice and shuffles."),
-    "worker": ("serving.worker", "Run only the deadlines and the mail."),
+    "worker": ("working.worker", "Run only the deadlines and the mail."),
 }
 """For each name, where it is in `pbem.cli`, and its line in the help."""
 

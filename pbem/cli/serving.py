@@ -1,14 +1,8 @@
-"""`pbem serve` and `pbem worker`"""
+"""`pbem serve`"""
 
-import ctypes
-import platform
-import signal
 import socket
 import sys
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from urllib.parse import urlsplit
 
 import click
@@ -16,13 +10,12 @@ import click
 from pbem.cli import http_server
 from pbem.cli.listener import listen
 from pbem.cli.startup import command_site, start_logging, undamaged
+from pbem.cli.working import share_one_heap, stop_signal, tick_until, working
 from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.settings import is_loopback
 from pbem.site import Site
 from pbem.web import create_app
-from pbem.worker import Worker
 
-_M_ARENA_MAX = -8
 host_option = click.option("--host", default="127.0.0.1", show_default=True)
 port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 
@@ -41,35 +34,23 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     serve_site(site, listener, base_url, announcement(site, base_url), with_worker=not no_worker)
 
 
-@click.command()
-def worker() -> None:
-    """Run only the deadlines and the mail."""
-    start_logging()
-    site = undamaged(command_site())
-    stop = _stop_signal()
-    _share_one_heap()
-    with _working(site) as running:
-        click.echo("The worker is running. Stop it with Ctrl+C.", err=True)
-        _tick_until(stop, running)
-
-
 def serve_site(
     site: Site, listener: socket.socket, base_url: str, lines: list[str], with_worker: bool = True
 ) -> None:
-    app, stop = create_app(site), _stop_signal()
+    app, stop = create_app(site), stop_signal()
     prefix, proxy = urlsplit(base_url).path, site.settings.trusted_proxy
-    _share_one_heap()
+    share_one_heap()
     if with_worker:
         # A request lets go of the GIL at each query, and must get it back from the mail's picture.
         # Among requests alone, so many switches would only cost a fifth more CPU.
         sys.setswitchinterval(0.0002)
     with (
-        _working(site) if with_worker else nullcontext() as running,
+        working(site) if with_worker else nullcontext() as running,
         http_server.serving(app, listener, prefix, proxy),
     ):
         for line in lines:
             click.echo(line, err=True)
-        _tick_until(stop, running)
+        tick_until(stop, running)
 
 
 def announcement(site: Site, base_url: str) -> list[str]:
@@ -99,33 +80,3 @@ def announcement(site: Site, base_url: str) -> list[str]:
 def own_address(host: str, port: int) -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _stop_signal() -> threading.Event:
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda _number, _frame: stop.set())
-    return stop
-
-
-def _tick_until(stop: threading.Event, running: Worker | None) -> None:
-    while not stop.is_set():
-        if running:
-            running.tick()
-        time.sleep(0.1)  # Not `stop.wait`, which can deadlock with the signal's `stop.set`.
-
-
-@contextmanager
-def _working(site: Site) -> Iterator[Worker]:
-    running = Worker(site)
-    running.start()
-    try:
-        yield running
-    finally:
-        running.stop()
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap that never shrinks, though only one of them runs at a time."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
