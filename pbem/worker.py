@@ -28,7 +28,7 @@ from pbem.matches.sweep import sweep, sweep_strong_bots
 from pbem.players.digests import queue_digests
 from pbem.replies.kept import play_replies_kept_for_leagues
 from pbem.site import Site, record_run
-from pbem.upkeep.backups import back_up_daily
+from pbem.upkeep.backups import back_up_daily, resting
 from pbem.upkeep.future_times import may_have_jumped, mend_future_times
 from pbem.upkeep.pruning import prune
 
@@ -73,7 +73,7 @@ class Worker:
             _Routine(self._read_mailbox, tick),
             _Routine(self._send, tick, "mail"),
             _Routine(self._think, tick, "bots"),
-            _Routine(_upkeep, timedelta(hours=1)),
+            _Routine(self._upkeep, timedelta(hours=1)),
         ]
 
     def start(self) -> None:
@@ -132,6 +132,13 @@ class Worker:
         if self._inbox:
             self._inbox.poll(self._stopping.is_set)
 
+    def _upkeep(self, site: Site) -> None:
+        # A large site's backup takes minutes, in which the mail must go on.
+        back_up_daily(site, resting(self._stopping.wait))
+        if not may_have_jumped(site):
+            prune(site)
+            forget_strangers(site)
+
     def _think(self, site: Site) -> None:
         sweep_strong_bots(site, self._stopping.is_set)
 
@@ -164,10 +171,3 @@ def sweep_all(site: Site) -> None:
     retry_a_few(site)
     record_run(site, Job.SWEEP)
     site.wake_worker()
-
-
-def _upkeep(site: Site) -> None:
-    back_up_daily(site)
-    if not may_have_jumped(site):
-        prune(site)
-        forget_strangers(site)

@@ -13,7 +13,7 @@ import re
 import tempfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -30,6 +30,8 @@ FORMAT = 1
 _BATCH = 500
 _LONGEST_HEADING = 2**16
 _CACHES = {"snapshot"}
+Rest = Callable[[], None]
+"""It is called after each batch of rows, and may leave the machine to others for a moment."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,13 @@ class Heading:
     at: str
 
 
-def write_archive(connection: Connection, secret: str, now: datetime, path: Path) -> None:
+def no_rest() -> None:
+    pass
+
+
+def write_archive(
+    connection: Connection, secret: str, now: datetime, path: Path, rest: Rest = no_rest
+) -> None:
     """Write a backup file. It appears once it has been read back. Only its owner can read it."""
     heading: dict[str, Any] = {
         "pbem_backup": FORMAT,
@@ -56,9 +64,10 @@ def write_archive(connection: Connection, secret: str, now: datetime, path: Path
                 for item in chain([heading], _contents(connection), [{"end": True}]):
                     written += len(item.get("rows", ()))
                     lines.write(encoder.encode(item) + "\n")
+                    rest()
             file.flush()
             os.fsync(file.fileno())
-        _require_readable(Path(draft), written, path)
+        _require_readable(Path(draft), written, path, rest)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -75,11 +84,12 @@ def read_archive(path: Path) -> tuple[Heading, Iterator[Any]]:
     raise _damaged(path)
 
 
-def rows_in(path: Path) -> Counter[str]:
+def rows_in(path: Path, rest: Rest = no_rest) -> Counter[str]:
     """Read a whole backup, and return how many rows each table has."""
     counts = Counter[str]()
     for item in read_archive(path)[1]:
         counts[item["table"]] += len(item["rows"])
+        rest()
     return counts
 
 
@@ -115,9 +125,9 @@ def _advance_id_sequence(connection: Connection, table: Table) -> None:
         connection.execute(select(func.setval(sequence, func.max(table.c.id))))
 
 
-def _require_readable(draft: Path, written: int, path: Path) -> None:
+def _require_readable(draft: Path, written: int, path: Path, rest: Rest) -> None:
     with suppress(RefusedError):
-        if rows_in(draft).total() == written:
+        if rows_in(draft, rest).total() == written:
             return
     raise OSError(errno.EIO, "it does not read back as it was written", str(path))
 

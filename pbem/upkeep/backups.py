@@ -1,6 +1,8 @@
 """Backing the whole site up."""
 
 import logging
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from sqlalchemy import select
 from sqlmodel import Session, col
 
 from pbem.db import archive, losses
+from pbem.db.archive import Rest, no_rest
 from pbem.db.engine import PASSING_FAULTS, sqlite_file
 from pbem.db.site_values import Job, site_value
 from pbem.db.tables import Player
@@ -18,9 +21,10 @@ from pbem.site import Site, record_run
 
 log = logging.getLogger(__name__)
 _DAILY_BACKUPS_KEPT = 7
+_SHARE_OF_A_CORE = 0.2
 
 
-def back_up(site: Site, path: Path) -> None:
+def back_up(site: Site, path: Path, rest: Rest = no_rest) -> None:
     settings = site.settings
     own = [settings.data / "secret", settings.data / "settings.env"]
     if file := sqlite_file(settings.database_url):
@@ -33,13 +37,13 @@ def back_up(site: Site, path: Path) -> None:
             raise losses.missing_database_error(settings)
         if not _site_has_players(session) and _backup_has_players(path):
             raise RefusedError(f"this site is empty, and {path} is not: name another file")
-        archive.write_archive(session.connection(), settings.secret, site.now(), path)
+        archive.write_archive(session.connection(), settings.secret, site.now(), path, rest)
     # The backup is good even if the database is too full or broken to record it.
     with suppress(*PASSING_FAULTS):
         record_run(site, Job.BACKUP)
 
 
-def back_up_daily(site: Site) -> None:
+def back_up_daily(site: Site, rest: Rest = no_rest) -> None:
     today = daily_backup_path(site)
     if today.exists():
         return
@@ -48,12 +52,24 @@ def back_up_daily(site: Site) -> None:
             return  # A backup of nothing would take the place of the day's real one.
     try:
         today.parent.mkdir(exist_ok=True)
-        back_up(site, today)
+        back_up(site, today, rest)
     except (OSError, RefusedError, *PASSING_FAULTS) as error:
         log.error("the daily backup failed: %s", error)
         alert_operator(site, "backup", "", str(error))
         return
     _delete_old_backups(site.settings, today)
+
+
+def resting(wait: Callable[[float], object]) -> Rest:
+    """Return a rest that waits so long that this thread uses only its share of a core."""
+    rested_at = time.thread_time()
+
+    def rest() -> None:
+        nonlocal rested_at
+        wait((time.thread_time() - rested_at) * (1 / _SHARE_OF_A_CORE - 1))
+        rested_at = time.thread_time()
+
+    return rest
 
 
 def daily_backups(settings: Settings) -> list[Path]:

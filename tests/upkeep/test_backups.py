@@ -1,17 +1,19 @@
 import gzip
 import shutil
 from datetime import timedelta
+from itertools import count
 from pathlib import Path
 
 import pytest
 from sqlalchemy import text
 
 from pbem.db import schema
+from pbem.db.archive import rows_in
 from pbem.db.tables import Match
 from pbem.errors import RefusedError
 from pbem.settings import load_settings
 from pbem.site import open_site
-from pbem.upkeep.backups import back_up, back_up_daily, daily_backups
+from pbem.upkeep.backups import back_up, back_up_daily, daily_backups, resting
 from pbem.upkeep.consistency import check_all
 from pbem.upkeep.restoring import restore
 from tests.support.commands import pbem
@@ -180,3 +182,13 @@ def test_a_snapshot_can_be_damaged_or_thrown_away(world):
             row = session.get(Match, match.id)
             row.snapshot = spoil(row.snapshot)
         assert match.page(match.awaited[0]).moves == moves
+
+
+def test_the_daily_backup_rests_four_times_as_long_as_it_works(world, monkeypatch):
+    world.start("Ada", "Ben")
+    cpu, waits = count(), []
+    monkeypatch.setattr("pbem.upkeep.backups.time.thread_time", lambda: next(cpu))
+    back_up_daily(world.site, resting(waits.append))
+    (file,) = daily_backups(world.site.settings)
+    # Once after each line that is written, and after each batch that is read back.
+    assert waits == [4] * (2 * len(rows_in(file)) + 2)
