@@ -17,7 +17,7 @@ FINE = 2
 Path = tuple[tuple[int, int], ...]
 _P = ParamSpec("_P")
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
-_CACHE_BYTES = 12 * 2**20
+_CACHE_BYTES = 10 * 2**20
 _BYTES_BESIDES_PIXELS = 1500
 
 

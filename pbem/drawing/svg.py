@@ -138,7 +138,7 @@ def _label(label: Label) -> str:
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _path(points: tuple[Point, ...]) -> str:
     """Return each point as the way from the last, so that a form which recurs compresses well."""
     first_x, first_y = points[0]
