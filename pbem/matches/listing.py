@@ -64,7 +64,7 @@ def seats_by_urgency(
     query = matches_where(col(Match.id).in_(mine), is_playable())
     matches = MatchContext.load_all(session, query, now)
     seats = [(one, seat) for one in matches for seat in one.seats if seat.player_id == player_id]
-    return sorted(seats, key=lambda pair: _urgency(*pair))
+    return sorted(seats, key=lambda pair: (_urgency(*pair), pair[1].id))
 
 
 def finished_seats(
