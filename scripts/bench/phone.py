@@ -9,7 +9,7 @@ from scripts.bench.builds import builds
 from scripts.bench.tools import PHONE_AGENT, report
 from tests.support.chromium import PHONE, launched_chromium
 
-MATCHES = 6
+MATCHES = 8
 """For each game. The first only warms the servers up."""
 FINGER_MS = 80
 """How long a finger rests on the glass."""
@@ -22,24 +22,28 @@ _TARGETS = {
     "a tap, ms": 0.5,
 }
 _WITH_FONTS = "document.fonts.ready.then(() => performance.now())"
-_CAN_BE_TAPPED = """Math.max(
-  performance.getEntriesByType("navigation")[0].domContentLoadedEventEnd,
-  performance.getEntriesByName("first-contentful-paint")[0].startTime,
-)"""
-_AIM = """() => {
-  window.took = new Promise(done => {
-    let lifted;
-    addEventListener("pointerup", event => lifted = event.timeStamp);
-    const painted = () => setTimeout(() => done(performance.now() - lifted));
-    new MutationObserver(() => requestAnimationFrame(painted))
-      .observe(document.documentElement, {childList: true});
-  });
-  for (const link of document.querySelectorAll(".board a, .panel a[href*='draft=']")) {
-    const box = (link.querySelector(".target") ?? link).getBoundingClientRect();
-    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-    if (link.contains(document.elementFromPoint(x, y))) return {x, y};
-  }
-}"""
+# It looks at every frame for a link that a finger would hit, once the page's scripts have run.
+_WATCH = """
+window.tappable = new Promise(done => {
+  const look = () => {
+    for (const link of document.querySelectorAll(".board a, .panel a[href*='draft=']")) {
+      const box = (link.querySelector(".target") ?? link).getBoundingClientRect();
+      const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+      if (link.contains(document.elementFromPoint(x, y))) {
+        return setTimeout(() => done([performance.now(), {x, y}]));
+      }
+    }
+    requestAnimationFrame(look);
+  };
+  addEventListener("DOMContentLoaded", () => requestAnimationFrame(look));
+  setTimeout(done, 5000, [null, null]);
+});
+window.took = new Promise(done => addEventListener("pointerup", lifted => {
+  const painted = () => setTimeout(() => done(performance.now() - lifted.timeStamp));
+  new MutationObserver(() => requestAnimationFrame(painted))
+    .observe(document.documentElement, {childList: true});
+}));
+"""
 
 
 def waits() -> None:
@@ -59,14 +63,16 @@ def waits() -> None:
 def _two_days(browser, url: str) -> dict[str, float]:
     device = {"viewport": PHONE, "user_agent": PHONE_AGENT, "is_mobile": True, "has_touch": True}
     with closing(browser.new_context(**device)) as phone:
+        phone.add_init_script(_WATCH)
         first = _Tab(phone, url, age=24 * 3600)
         figures = {"a first visit, ms": first.page.evaluate(_WITH_FONTS)}
         figures["a first visit, KB"] = sum(first.settled()) / 1000
         first.page.close()
         tab = _Tab(phone, url)
         figures["the next day, requests"] = len(tab.settled())
-        figures["the next day, ms"] = tab.page.evaluate(_CAN_BE_TAPPED)
-        if target := tab.page.evaluate(_AIM):
+        waited, target = tab.page.evaluate("tappable")
+        if target:
+            figures["the next day, ms"] = waited
             tab.tools.send(
                 "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [target]}
             )

@@ -16,7 +16,7 @@ HIDE = """hidden => {
 COUNT_FETCHES = """
   const plainFetch = fetch;
   window.fetches = 0;
-  window.fetch = address => (window.fetches++, plainFetch(address));
+  window.fetch = (...request) => (window.fetches++, plainFetch(...request));
 """
 
 
@@ -111,6 +111,44 @@ def test_a_page_is_fetched_while_the_finger_is_down_and_shown_only_for_a_tap(vis
         page.mouse.up()
         expect(page.get_by_role("heading", level=1)).to_contain_text("Take the")
         assert page.evaluate("fetches") == 1
+
+
+def test_a_scroll_breaks_that_fetch_off_and_an_old_one_is_not_shown(visit):
+    with visit() as (match, page, url):
+        page.goto(url(match.awaited[0]))
+        tile, held = page.locator(".board a:visible").first, []
+        page.route("**/*draft=*", lambda route: held.append(route), times=1)
+        with page.expect_request("**/*draft=*"):
+            tile.dispatch_event("pointerdown")
+        with page.expect_event("requestfailed"):
+            tile.dispatch_event("pointercancel")
+        with page.expect_response("**/*draft=*"):
+            tile.dispatch_event("pointerdown")
+        hand_on(match)
+        page.clock.run_for(2000)
+        tile.press("Enter")
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Waiting for")
+
+
+def test_a_board_from_the_mail_can_be_tapped_at_once(visit):
+    with visit() as (match, page, url):
+        page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0})
+        page.goto(url(match.awaited[0]))
+        page.locator(".board a:visible").first.click()
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Take the")
+        page.get_by_role("link", name="Undo").press("Enter")
+        expect(page.get_by_role("heading", level=1)).to_have_text("It’s your turn")
+        expect(page.locator(".table")).to_have_css("pointer-events", "none")
+
+
+def test_the_next_match_has_its_own_address(visit):
+    with visit() as (match, page, url):
+        name = waiting_player(match)
+        other = match.world.start(name, "Cy")
+        page.goto(own := url(name).replace(match.seat_url(name), other.seat_url(name)))
+        page.goto(url(name))
+        page.get_by_role("link", name="Next match").click()
+        expect(page).to_have_url(own)
 
 
 @pytest.mark.parametrize("game", all_games())

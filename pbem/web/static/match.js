@@ -2,6 +2,7 @@
 "use strict";
 
 const POLL_FOR = 15 * 60_000;
+const LONGEST_TAP = 1000;
 const MOST_ARRIVALS = 80;
 const TAPS = ".board a, .leaf a, .panel a:not(.leaves), .panel button, a.brief, .hint, .moved-on, .lesson .banner a";
 const OTHER_PAGES = "a:not([href^='#'])";
@@ -11,9 +12,9 @@ let shown = location.pathname + location.search;
 let isLoading = false;
 let pollTimer, pollSince, early;
 
-async function fetchPage(address) {
-  const answer = await fetch(address).catch(() => null);
-  return answer?.ok && new DOMParser().parseFromString(await answer.text(), "text/html");
+async function fetchPage(address, signal) {
+  const text = await fetch(address, { signal }).then((answer) => answer.ok && answer.text()).catch(() => null);
+  return text && new DOMParser().parseFromString(text, "text/html");
 }
 
 // Shows a page in place of this one, and keeps what was typed or opened, and the board's zoom and position.
@@ -22,6 +23,7 @@ function swapIn(page, address, remember) {
   const zoomed = document.querySelector("#zoom")?.checked;
   markArrivals(page);
   carryOver(page);
+  page.querySelector(".opened")?.classList.remove("opened");
   document.body.replaceWith(page.body);
   document.title = page.title;
   history[remember](null, "", address);
@@ -61,8 +63,8 @@ async function followTap(link) {
   const label = link.closest(".leaf") && link.getAttribute("aria-label");
   link.classList.add("tapped");
   isLoading = true;
-  const page = await (early?.link === link ? early.page : fetchPage(address));
-  early = null;
+  const isOnItsWay = early?.link === link && performance.now() - early.at < LONGEST_TAP;
+  const page = await (isOnItsWay ? early.page : fetchPage(address));
   isLoading = false;
   if (!page) return location.assign(address);
   swapIn(page, address, label ? "replaceState" : "pushState");
@@ -127,17 +129,27 @@ function countShares(form) {
   form.querySelector("button").disabled = left < 0;
 }
 
+function tappedBy(event) {
+  return event.button || event.ctrlKey || event.metaKey || event.shiftKey ? null : event.target.closest(TAPS);
+}
+
 // A finger rests for about a tenth of a second, in which its page can be on the way. A link changes nothing.
 document.addEventListener("pointerdown", (event) => {
-  const link = isLoading || event.button ? null : event.target.closest(TAPS);
-  early = link?.matches(OTHER_PAGES) ? { link, page: fetchPage(link.getAttribute("href")) } : null;
+  const link = tappedBy(event);
+  if (isLoading || !link?.matches(OTHER_PAGES)) return;
+  const control = new AbortController();
+  early = { link, control, at: performance.now(), page: fetchPage(link.getAttribute("href"), control.signal) };
 });
 
-document.addEventListener("pointercancel", () => (early = null));
+// The finger has begun to scroll.
+document.addEventListener("pointercancel", () => {
+  if (!isLoading) early?.control.abort();
+  early = null;
+});
 
 document.addEventListener("click", (event) => {
-  const tapped = event.target.closest(TAPS);
-  if (!tapped || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const tapped = tappedBy(event);
+  if (!tapped) return;
   if (isLoading) return event.preventDefault();
   if (!tapped.matches(OTHER_PAGES)) return;
   event.preventDefault();
