@@ -30,7 +30,7 @@ def serving(
     connections = _make_room_for_connections()
     settings: dict[str, Any] = {
         "sockets": [listener],
-        "threads": 8,
+        "threads": 4,  # More only fight over the GIL: a busy process then pays a tenth more.
         "ident": "pbem",
         "url_prefix": prefix,
         "max_request_header_size": LARGEST_HEADERS,

@@ -275,7 +275,8 @@ def _postgresql_engine(url: str) -> Engine:
         parsed.set(drivername="postgresql+psycopg"),
         hide_parameters=True,
         pool_pre_ping=True,
-        max_overflow=20,
+        pool_size=8,  # Any beyond these is closed after each use, with its prepared statements.
+        max_overflow=17,
         pool_use_lifo=True,
         connect_args=arguments,
     )
