@@ -12,7 +12,7 @@ from pbem.cli.listener import listen
 from pbem.cli.startup import command_site, start_logging, undamaged
 from pbem.cli.working import share_one_heap, stop_signal, tick_until, working
 from pbem.mail.outgoing.mailbox import mailbox_key
-from pbem.settings import is_loopback
+from pbem.settings.formats import is_loopback
 from pbem.site import Site
 from pbem.web import create_app
 

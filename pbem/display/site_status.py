@@ -10,7 +10,7 @@ from pbem.db.site_values import Job, last_run
 from pbem.db.tables import MailboxMessage, Match, Notice, NoticeStatus, SpentToken
 from pbem.games import all_games
 from pbem.language import _
-from pbem.settings import is_loopback
+from pbem.settings.formats import is_loopback
 from pbem.site import Site
 from pbem.upkeep.backups import daily_backups
 from pbem.upkeep.health import Problem, ProblemKind

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from pbem.gamekit.registry import source_of
 from pbem.games import all_games
 from pbem.language import catalogue, filled, locale
-from pbem.settings import TEMPLATES
+from pbem.settings.folder import TEMPLATES
 
 
 def template_loader() -> BaseLoader:

@@ -9,7 +9,7 @@ from pbem.db import mails
 from pbem.db.notices import notify
 from pbem.db.tables import Notice
 from pbem.mail.letters import templates
-from pbem.settings import TEMPLATES
+from pbem.settings.folder import TEMPLATES
 from tests.support.databases import on_both_databases
 from tests.support.world import address
 

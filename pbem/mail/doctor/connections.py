@@ -18,7 +18,7 @@ from pbem.mail.letters.composing import Mail
 from pbem.mail.letters.headers import MAIL_POLICY, reply_address
 from pbem.mail.letters.letter import Letter
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
-from pbem.settings import is_loopback
+from pbem.settings.formats import is_loopback
 from pbem.site import Site
 
 OK, WARNING, FAILED = Verdict

@@ -19,7 +19,7 @@ from pbem.mail.faults import clear_fault, doubling_wait, is_backing_off, record_
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.incoming.reports import Kind
 from pbem.players.operator_alerts import alert_operator
-from pbem.settings import MailServer
+from pbem.settings.formats import MailServer
 from pbem.site import Site, record_run
 from pbem.text.raw_mail import LARGEST_MAIL
 from pbem.upkeep.health import stalled_before

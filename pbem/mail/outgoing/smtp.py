@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from pbem.mail.failures import says_no_such_address
 from pbem.mail.letters.composing import Mail
-from pbem.settings import MailServer
+from pbem.settings.formats import MailServer
 from pbem.site import Site
 from pbem.text.own_links import without_own_links
 
