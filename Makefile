@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run demo test test-all lint screenshots fonts measure drill bench load mutate migration messages pins
+.PHONY: run demo test test-all test-lowest lint screenshots fonts measure drill bench load mutate migration messages pins
 
 run: $(READY)  ## Serve on http://127.0.0.1:8000. More flags: make run ARGS="--port 8080"
 	$(BIN)/pbem serve $(ARGS)
@@ -17,6 +17,12 @@ test: $(READY)  ## All that needs only Python. On PostgreSQL instead: ARGS=--pos
 
 test-all: test  ## Then the drills, and what needs Chromium, PostgreSQL, PgBouncer, Dovecot or Roundcube
 	$(PYTEST) -m heavy $(ARGS)
+
+test-lowest:  ## The same as `make test`, with the lowest versions that pyproject.toml allows
+	$(PYTHON) -m venv --clear build/lowest
+	sed -n 's/^    "\([a-z0-9-]*\)[^>]*>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > build/lowest/pins.txt
+	build/lowest/bin/pip install --quiet --constraint build/lowest/pins.txt --editable ".[dev]"
+	$(MAKE) test BIN=build/lowest/bin READY=
 
 lint: $(READY)
 	$(BIN)/ruff check
