@@ -19,6 +19,7 @@ from pbem.db.site_values import Job, set_site_value, site_value
 from pbem.db.tokens import Signer
 from pbem.errors import SettingError
 from pbem.settings import Settings
+from pbem.settings.folder import make_data_folder
 from pbem.times import system_time
 
 Clock = Callable[[], datetime]
@@ -67,6 +68,7 @@ def open_site(
     may_be_new: bool = True,
 ) -> Site:
     """Open the database, bring its schema up to date, and return the site."""
+    make_data_folder(settings.data)
     db = Database(settings.database_url)
     try:
         # Ask this before the database, which another process may be making just now.

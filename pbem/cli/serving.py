@@ -9,7 +9,7 @@ import click
 
 from pbem.cli import http_server
 from pbem.cli.listener import listen
-from pbem.cli.startup import command_site, start_logging, undamaged
+from pbem.cli.startup import new_or_existing_site, start_logging, undamaged
 from pbem.cli.working import share_one_heap, stop_signal, tick_until, working
 from pbem.mail.outgoing.mailbox import mailbox_key
 from pbem.settings.formats import is_loopback
@@ -27,7 +27,7 @@ port_option = click.option("--port", default=8000, show_default=True, type=click
 def serve(host: str, port: int, no_worker: bool) -> None:
     """Serve the site, and run the worker."""
     start_logging()
-    site = undamaged(command_site())
+    site = undamaged(new_or_existing_site())
     listener = listen(host, port)
     base_url = site.settings.base_url or own_address(host, listener.getsockname()[1])
     site.remember_base_url(base_url)

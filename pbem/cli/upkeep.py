@@ -7,10 +7,9 @@ import click
 
 from pbem import site as sites
 from pbem.accounts.links import mail_new_links_to_all
-from pbem.cli.startup import existing_site, undamaged
+from pbem.cli.startup import command_settings, existing_settings, existing_site, undamaged
 from pbem.db.engine import Database
 from pbem.errors import RefusedError
-from pbem.settings import load_settings
 from pbem.upkeep import backups, restoring
 from pbem.upkeep.consistency import check_all
 
@@ -31,7 +30,7 @@ def backup(file: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Fill an empty site, on either database, from a backup."""
-    restoring.restore(load_settings(), file)
+    restoring.restore(command_settings(), file)
 
 
 @click.command()
@@ -53,7 +52,7 @@ def check() -> int:
 )
 def adopt_secret() -> None:
     """Make the present secret the site's own, after the old one was lost or leaked."""
-    settings = load_settings()
+    settings = existing_settings()
     with closing(Database(settings.database_url)) as db, db.writing() as session:
         sites.adopt_secret(session, settings.secret)
     mail_new_links_to_all(existing_site())

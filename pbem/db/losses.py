@@ -36,7 +36,10 @@ def backups_in(settings: Settings) -> list[Path]:
 def missing_database_error(settings: Settings) -> SettingError:
     where = sqlite_file(settings.database_url) or "PBEM_DATABASE_URL"
     if not is_folder_used(settings):
-        return SettingError(f"there is no site at {where}: check PBEM_DATA and PBEM_DATABASE_URL")
+        return SettingError(
+            f"there is no site at {where}: set PBEM_DATA to your site's folder, "
+            "or make one with `pbem setup`"
+        )
     return SettingError(
         f"a site has run in {settings.data}, but the database at {where} is missing or empty: "
         f"{_restore_advice(settings)}. To begin anew instead, point PBEM_DATA at a new folder"

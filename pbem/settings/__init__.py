@@ -1,6 +1,6 @@
 """The operator's settings: from the environment, else from `settings.env` in the data folder.
 
-To add one, give `Settings` a field, read it in `load_settings`, and list it in `docs/hosting.md`.
+To add one, give `Settings` a field, read it in `settings_from`, and list it in `docs/settings.md`.
 """
 
 import logging
@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from email.headerregistry import Address
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -29,9 +30,8 @@ _LONGEST_REPLY_NAME = 20
 class Settings:
     data: Path
     database_url: str = field(repr=False)
-    secret: str = field(repr=False)
-    secret_is_kept: bool
-    """Whether the secret comes from the data folder, and not from PBEM_SECRET."""
+    given_secret: str = field(repr=False)
+    """PBEM_SECRET, or empty."""
     base_url: str | None
     trusted_proxy: str | None
     smtp: MailServer | None
@@ -49,6 +49,11 @@ class Settings:
     tick: timedelta
     """How often the worker looks for what is due."""
 
+    @cached_property
+    def secret(self) -> str:
+        """PBEM_SECRET, or else the one in the data folder, which is made on first use."""
+        return self.given_secret or kept_secret(self.data / "secret")
+
     @property
     def backups(self) -> Path:
         return self.data / "backups"
@@ -58,11 +63,27 @@ class Settings:
 
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
-    """Read and check every setting. A wrong one raises a `SettingError` that names it."""
+    """Read and check every setting, and write nothing. A wrong one raises a `SettingError`."""
     data = data_folder(environment)
-    given = _GivenValues(environment, data / "settings.env")
+    in_file = values_in_file(data)
+    given = GivenValues({**in_file, **values_in_environment(environment)})
+    settings = settings_from(data, given)
+    for name in sorted(in_file.keys() - given.asked_for):
+        log.warning(
+            "pbem does not use %s in settings.env: check its spelling, "
+            "or set it in the environment",
+            name,
+        )
+    return settings
+
+
+def values_in_environment(environment: Mapping[str, str]) -> dict[str, str]:
+    """Return the settings that win over the file's. Empty means unset."""
+    return {name: text for name, text in environment.items() if text and name.startswith("PBEM_")}
+
+
+def settings_from(data: Path, given: "GivenValues") -> Settings:
     read = given.read
-    secret = (given.read_secret("PBEM_SECRET") or "").strip()
     smtp = given.read_server("PBEM_SMTP", formats.SMTP_PORTS)
     mail_from = read("PBEM_MAIL_FROM", formats.sender)
     if smtp and not mail_from:
@@ -75,8 +96,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     settings = Settings(
         data=data,
         database_url=read("PBEM_DATABASE_URL", str) or f"sqlite:///{data / 'pbem.sqlite3'}",
-        secret=secret or kept_secret(data / "secret"),
-        secret_is_kept=not secret,
+        given_secret=(given.read_secret("PBEM_SECRET") or "").strip(),
         base_url=read("PBEM_BASE_URL", formats.site_address),
         trusted_proxy=read("PBEM_TRUSTED_PROXY", formats.proxy),
         smtp=smtp,
@@ -93,23 +113,24 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         == "open",
         tick=read("PBEM_TICK", parse_duration) or timedelta(seconds=10),
     )
-    if settings.reply_to and not settings.token_in_subject:
-        _require_room_for_token(settings.reply_to)
-    given.warn_of_unused()
+    if not (settings.token_in_subject or has_room_for_token(settings.reply_to or "")):
+        raise SettingError(
+            f"PBEM_REPLY_TO: before its @ it can have {_LONGEST_REPLY_NAME} characters and no +. "
+            "Choose another, or set PBEM_REPLY_TOKEN=subject"
+        )
     return settings
 
 
-class _GivenValues:
-    """The text of the settings. The environment wins over the file, and empty means unset."""
+class GivenValues:
+    """The text of the settings, by their names."""
 
-    def __init__(self, environment: Mapping[str, str], file: Path) -> None:
-        in_file = values_in_file(file)
-        self._values = {**in_file, **{name: text for name, text in environment.items() if text}}
-        self._unused = set(in_file)
+    def __init__(self, values: Mapping[str, str]) -> None:
+        self._values = values
+        self.asked_for = set[str]()
 
     def read(self, name: str, parse: Callable[[str], T]) -> T | None:
         """Return the parsed value, or None if it is unset. `parse` may raise a `ValueError`."""
-        self._unused.discard(name)
+        self.asked_for.add(name)
         text = (self._values.get(name) or "").strip()
         try:
             return parse(text) if text else None
@@ -118,7 +139,7 @@ class _GivenValues:
 
     def read_secret(self, name: str) -> str | None:
         """Return a value as typed, or the line in the file that `NAME_FILE` names."""
-        self._unused -= {name, f"{name}_FILE"}
+        self.asked_for |= {name, f"{name}_FILE"}
         if self._values.get(name) and self._values.get(f"{name}_FILE"):
             raise SettingError(f"{name} and {name}_FILE are both set: unset one")
         return self._values.get(name) or self.read(f"{name}_FILE", formats.line_in_file)
@@ -135,19 +156,8 @@ class _GivenValues:
             )
         return replace(server, password=password)
 
-    def warn_of_unused(self) -> None:
-        for name in sorted(self._unused):
-            log.warning(
-                "pbem does not use %s in settings.env: check its spelling, "
-                "or set it in the environment",
-                name,
-            )
 
-
-def _require_room_for_token(reply_to: str) -> None:
+def has_room_for_token(reply_to: str) -> bool:
+    """Return whether `+TOKEN` can be added to this address."""
     name = reply_to.partition("@")[0]
-    if "+" in name or len(name) > _LONGEST_REPLY_NAME:
-        raise SettingError(
-            f"PBEM_REPLY_TO: before its @ it can have {_LONGEST_REPLY_NAME} characters and no +. "
-            "Choose another, or set PBEM_REPLY_TOKEN=subject"
-        )
+    return "+" not in name and len(name) <= _LONGEST_REPLY_NAME

@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, MetaData, select
+from sqlalchemy import Connection, MetaData, column, func, select
 from sqlalchemy.exc import DataError, IntegrityError
 from sqlmodel import Session, col
 
@@ -20,25 +20,27 @@ from pbem.errors import RefusedError
 from pbem.matches import outages
 from pbem.matches.turn_mail import unique_occasion
 from pbem.settings import Settings
+from pbem.settings.folder import make_data_folder
 from pbem.site import Clock
 from pbem.times import system_time
 
 
 def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
-    """Restore a backup into a site that has no players yet.
+    """Restore a backup into a site that has no players yet, but for its operator.
 
     One transaction loads it and tells the players, so even if killed it does all or nothing.
     """
     heading, items = archive.read_archive(path)
     schema.require_known(heading.revision, "the backup")
-    if heading.secret != settings.secret and not settings.secret_is_kept:
+    if settings.given_secret not in ("", heading.secret):
         raise RefusedError("PBEM_SECRET is not this backup's secret: unset it, and restore again")
     went_back_to = datetime.fromisoformat(heading.at)
+    make_data_folder(settings.data)
     in_use = is_in_use(settings.database_url)
     with closing(Database(settings.database_url)) as db:
         losses.require_undamaged(settings, db, "restore again")
     with closing(Database(settings.database_url)) as db, db.writing() as session:
-        _drop_tables_if_unused(session.connection(), in_use)
+        _drop_tables_if_unused(session.connection(), settings, in_use)
         schema.upgrade(session.connection(), heading.revision)
         try:
             archive.load_rows(session.connection(), items)
@@ -75,12 +77,15 @@ def _tell_players(session: Session, went_back_to: datetime, now: datetime) -> No
         resend_waiting_mail(session, player, now)
 
 
-def _drop_tables_if_unused(connection: Connection, in_use: bool) -> None:
+def _drop_tables_if_unused(connection: Connection, settings: Settings, in_use: bool) -> None:
     found = MetaData()
     found.reflect(connection)
     is_ours = found.tables.keys() & {"site_fact", "site_value"} or not found.tables
-    held = (found.tables[name] for name in ("player", "match", "league") if name in found.tables)
-    if not is_ours or any(connection.execute(select(table).limit(1)).first() for table in held):
+    held = [select(found.tables[name]) for name in ("match", "league") if name in found.tables]
+    if "player" in found.tables:  # `pbem setup` has already made the operator one.
+        others = func.lower(column("address")) != (settings.operator or "").lower()
+        held.append(select(found.tables["player"]).where(others))
+    if not is_ours or any(connection.execute(rows.limit(1)).first() for rows in held):
         raise RefusedError(
             "this site is not empty. If a restore was cut off, it had finished. To restore anew, "
             "stop pbem, and move pbem.sqlite3* out of the data folder, "
