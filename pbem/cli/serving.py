@@ -3,7 +3,7 @@
 import socket
 import sys
 from contextlib import nullcontext
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import click
 
@@ -38,7 +38,7 @@ def serve_site(
     site: Site, listener: socket.socket, base_url: str, lines: list[str], with_worker: bool = True
 ) -> None:
     app, stop = create_app(site), stop_signal()
-    prefix, proxy = urlsplit(base_url).path, site.settings.trusted_proxy
+    prefix = unquote(urlsplit(base_url).path, "latin-1")  # As WSGI has it.
     share_one_heap()
     if with_worker:
         # A request lets go of the GIL at each query, and must get it back from the mail's picture.
@@ -46,7 +46,7 @@ def serve_site(
         sys.setswitchinterval(0.0002)
     with (
         working(site) if with_worker else nullcontext() as running,
-        http_server.serving(app, listener, prefix, proxy),
+        http_server.serving(app, listener, prefix, site.settings.trusted_proxy),
     ):
         for line in lines:
             click.echo(line, err=True)

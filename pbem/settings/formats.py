@@ -7,7 +7,9 @@ from email.headerregistry import Address
 from email.utils import parseaddr
 from ipaddress import ip_address
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
+
+import idna
 
 from pbem.text.addresses import clean_address
 from pbem.text.plain import decoded
@@ -15,6 +17,7 @@ from pbem.text.plain import decoded
 SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
 _MOST_CONNECTIONS = 16
+_PLAIN_IN_A_PATH = "/%!$&'()*+,;=:@"
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,13 @@ def sender(text: str) -> Address:
 
 
 def site_address(url: str) -> str:
+    """Return it in ASCII, as mail headers need it, and as every mail program knows a link."""
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or " " in url:
         raise ValueError(f"“{url}” is not a site's address. Write it like https://play.example.org")
-    return url.rstrip("/")
+    host = parts.netloc if parts.netloc.isascii() else host_name(parts.hostname)
+    port = "" if parts.netloc.isascii() or not parts.port else f":{parts.port}"
+    return f"{parts.scheme}://{host}{port}{quote(parts.path, safe=_PLAIN_IN_A_PATH)}".rstrip("/")
 
 
 def proxy(text: str) -> str:
@@ -84,7 +90,8 @@ def proxy(text: str) -> str:
 
 
 def host_name(text: str) -> str:
-    name = text.encode("idna").decode()
+    # Python's own codec has the old rules, by which straße.de is another site: strasse.de.
+    name = text if text.isascii() else idna.encode(text, uts46=True).decode()
     if not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?", name):
         raise ValueError(f"“{text}” is not a host name. Write it like mail.example.org")
     return name

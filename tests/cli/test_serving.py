@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from http.client import HTTPConnection
 from unittest.mock import patch
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 from urllib.request import HTTPCookieProcessor, Request, build_opener, urlopen
 
 import pytest
@@ -97,9 +97,10 @@ def test_forwarded_headers_count_only_from_a_trusted_proxy(world, proxy, sender)
         assert f"sign-in-from:{sender}" in session.exec(select(RateLimitHit.key)).all()
 
 
-def test_a_site_under_a_path_keeps_its_links_and_its_cookie_there(make_world):
+@pytest.mark.parametrize("path", ["/club/games", "/spielb%C3%BCro"])
+def test_a_site_under_a_path_keeps_its_links_and_its_cookie_there(make_world, path):
     port = free_port()
-    base_url = f"http://127.0.0.1:{port}/club/games"
+    base_url = f"http://127.0.0.1:{port}{path}"
     world = make_world(PBEM_BASE_URL=base_url)
     world.now = datetime.now(UTC)
     world.start("Ada", "bot")
@@ -119,11 +120,12 @@ def test_a_site_under_a_path_keeps_its_links_and_its_cookie_there(make_world):
         pages = [visit(link, fields), visit(base_url), visit(seat_link)]
         assert fetch(f"http://127.0.0.1:{port}/livez") == "ok\n"
     assert pages[1].h1.text == "My matches"
-    assert [cookie.path for cookie in cookies.cookiejar] == ["/club/games"]
+    assert [cookie.path for cookie in cookies.cookiejar] == [path]
     urls = (
         tag.get(name, "") for page in pages for tag in page() for name in ("href", "src", "action")
     )
-    assert {url[:12] for url in urls if url.startswith("/")} == {"/club/games/"}
+    prefix = f"{unquote(path)}/"
+    assert {url[: len(prefix)] for url in urls if url.startswith("/")} == {prefix}
 
 
 def serve_with_open_files(soft, hard):

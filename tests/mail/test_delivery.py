@@ -7,6 +7,7 @@ import pytest
 from pbem.mail.incoming.receiving import receive
 from tests.support.commands import pbem
 from tests.support.databases import on_both_databases
+from tests.support.league import League
 from tests.support.samples import conquest_turn, sample
 from tests.support.world import START, address
 
@@ -89,6 +90,33 @@ def test_one_click_unsubscribes(world, encoding):
     assert world.app.test_client().post(url, data=click, content_type=encoding).status_code == 200
     assert (world.wait(days=1), match.seat("Ada")["misses"]) == ([], 1)
     assert match.deadline("Ada")
+
+
+@pytest.mark.parametrize(
+    ("typed", "in_links"),
+    [
+        ("https://spielbüro.example", "https://xn--spielbro-c6a.example"),
+        ("https://Straße.example:8443/züge/", "https://xn--strae-oqa.example:8443/z%C3%BCge"),
+    ],
+)
+def test_a_site_with_an_umlaut_has_plain_links(make_world, typed, in_links):
+    world = make_world(PBEM_BASE_URL=typed)
+    world.start("Ada", "bot")
+    mail = world.mail("Ada")
+    assert f"\r\nList-Unsubscribe: <{in_links}/u/".encode() in mail.raw
+    assert all(link.startswith(in_links) for link in mail.text_links)
+
+
+def test_each_stream_has_its_own_list_id(world):
+    ada = world.sign_in("Ada")
+    ada.open("/matches/new").press("Invite", friends=address("Zoe"))
+    League(world, 2, clock="30d")
+    world.wait(days=7)
+    ids = {mail.kind: mail.message["List-Id"] for mail in world.smtp.received}
+    assert ids["turn"] == ids["season"] == "pbem <pbem.example.org>"
+    assert ids["standings"] == "pbem <standings.pbem.example.org>"
+    assert ids["invitation"] == "pbem <invitations.pbem.example.org>"
+    assert ids["sign-in"] == "pbem <account.pbem.example.org>"
 
 
 @on_both_databases

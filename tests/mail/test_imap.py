@@ -96,14 +96,15 @@ def test_clocks_run_again_once_the_mailbox_is_taken_out_of_the_settings(polling,
 
 
 @pytest.mark.parametrize(
-    ("folder", "in_url"), [(JUNK, ""), ("Spielzüge", "/Spielzüge"), ("Fun & Games", "/Fun & Games")]
+    ("folder", "in_url"),
+    [(JUNK, ""), ("Unbekannt", ""), ("Spielzüge", "/Spielzüge"), ("Fun & Games", "/Fun & Games")],
 )
 def test_the_junk_and_folders_with_odd_names(make_world, dovecot, folder, in_url):
     url = f"imap://odd@127.0.0.1:{dovecot.port}{in_url}"
     world = make_world(PBEM_IMAP_URL=url, PBEM_IMAP_PASSWORD=ODD_PASSWORD)
     match, mail = conquest_turn(world)
     before = match.step
-    if in_url:
+    if folder != JUNK:
         with dovecot.session() as client:
             client.create_folder(folder)
     dovecot.deliver(mail.reply("stop"), folder=folder)

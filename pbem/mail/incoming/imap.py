@@ -32,8 +32,11 @@ _TRIES_THAT_HOLD_DEADLINES = 3
 """Deadlines wait for a message that fails, until it has been tried this often."""
 _TIMEOUT_SECONDS = 30
 _OLD_AFTER = timedelta(days=60)
-# For servers that do not mark their junk folder as RFC 6154 says.
-_JUNK_NAME = re.compile(r"(?i)(inbox.)?(junk([ -]e?-?mail)?|spam(verdacht)?|bulk( mail)?)")
+# For servers that do not mark their junk folder as RFC 6154 says. web.de files the mail of
+# strangers under "Unbekannt".
+_JUNK_NAME = re.compile(
+    r"(?i)(inbox.)?(junk([ -]e?-?mail)?|spam(verdacht)?|bulk( mail)?|unbekannt|unknown)"
+)
 
 
 class MailboxError(Exception):

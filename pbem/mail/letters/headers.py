@@ -66,7 +66,7 @@ def add_headers(
         message["References"] = " ".join(thread)
     message["Auto-Submitted"] = "auto-replied" if is_answer else "auto-generated"
     message["X-Auto-Response-Suppress"] = "OOF, AutoReply"
-    message["List-Id"] = f"pbem <pbem.{sender.domain}>"
+    message["List-Id"] = f"pbem <{_list_name(mail.stream)}.{sender.domain}>"
     if mail.stream:
         message["List-Unsubscribe"] = f"<{context.unsubscribe_url(mail.stream)}>"
         message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
@@ -82,6 +82,11 @@ def reply_address(settings: Settings, token: str) -> str:
         if settings.token_in_subject
         else settings.reply_to.replace("@", f"+{token}@")
     )
+
+
+def _list_name(stream: mails.Stream | None) -> str:
+    """Mail programs take an unsubscribe to hold for all mail of one `List-Id`."""
+    return "pbem" if stream is mails.Stream.ALL else f"{stream or 'account'}.pbem"
 
 
 def _reply_token(context: LetterContext, letter: Letter) -> str:
