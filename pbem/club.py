@@ -59,6 +59,10 @@ def club_text(session: Session, key: str) -> str:
 
 def set_club_value(session: Session, key: str, typed: str) -> None:
     """Save one of `club.KEYS`. An empty value removes it."""
+    set_site_value(session, _PREFIX + key, clean_club_value(key, typed))
+
+
+def clean_club_value(key: str, typed: str) -> str:
     most = LONGEST_NAME if key in ("name", "visibility") else LONGEST_TEXT
     text = typed.replace("\r\n", "\n").strip()
     if len(text) > most:
@@ -72,4 +76,4 @@ def set_club_value(session: Session, key: str, typed: str) -> None:
         if text not in ("", *Visibility):
             known = alternatives(Visibility)
             raise RefusedError(_("The visibility must be %(known)s.", known=known))
-    set_site_value(session, _PREFIX + key, text.encode(errors="replace").decode())
+    return text.encode(errors="replace").decode()

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 import click
 
 from pbem.cli.startup import command_site
-from pbem.errors import RefusedError
 from pbem.mail.doctor import connections as checks
-from pbem.mail.doctor.dns_records import Finding, Verdict, check_domain
+from pbem.mail.doctor.dns_records import Finding, Verdict, check_domain, nameserver_at
 from pbem.site import Site
 from pbem.text.plain import one_line
 from pbem.times import parse_duration
@@ -23,7 +20,7 @@ from pbem.times import parse_duration
 @click.option("--nameserver", metavar="IP[:PORT]", help="Ask this one, and not the system's.")
 def doctor(send: bool, wait: str, selectors: tuple[str, ...], nameserver: str | None) -> int:
     """Test the settings, and say how to mend what fails."""
-    patience, resolver = parse_duration(wait), _resolver(nameserver) if nameserver else None
+    patience, resolver = parse_duration(wait), nameserver_at(nameserver)
     site, failed = command_site(), False
     for finding in _findings(site, selectors, resolver, patience if send else None):
         click.echo(f"{finding.verdict:8}{finding.topic}: {one_line(finding.text)}")
@@ -40,11 +37,3 @@ def _findings(
         yield from check_domain(site.settings.mail_from.domain, selectors, resolver)
     if wait:
         yield checks.round_trip(site, wait.total_seconds())
-
-
-def _resolver(text: str) -> tuple[str, int]:
-    try:
-        parts = urlsplit(f"//[{text}]" if text.count(":") > 1 else f"//{text}")
-        return str(ip_address(parts.hostname or "")), parts.port or 53
-    except ValueError:
-        raise RefusedError(f"“{text}” is not a nameserver: give its IP address") from None

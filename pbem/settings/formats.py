@@ -36,11 +36,18 @@ class MailServer:
         return " ".join(text.replace("\0", " ").split())[:500]
 
 
-def is_loopback(host: str) -> bool:
+def is_ip_address(host: str) -> bool:
     try:
-        return ip_address(host).is_loopback
+        ip_address(host)
     except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
+        return False
+    return True
+
+
+def is_loopback(host: str) -> bool:
+    if is_ip_address(host):
+        return ip_address(host).is_loopback
+    return host == "localhost" or host.endswith(".localhost")
 
 
 def mail_server(url: str, ports: Mapping[str, int]) -> MailServer:

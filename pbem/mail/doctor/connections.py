@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 from http.client import HTTPException
@@ -13,13 +14,15 @@ from urllib.request import urlopen
 from pbem.db.tables import SpentToken
 from pbem.mail.doctor.dns_records import Finding, Verdict
 from pbem.mail.doctor.probe import probe_subject
-from pbem.mail.incoming.imap import Inbox, MailboxError
+from pbem.mail.incoming.connection import MailboxConnection, MailboxError
+from pbem.mail.incoming.imap import Inbox
 from pbem.mail.letters.composing import Mail
 from pbem.mail.letters.headers import MAIL_POLICY, reply_address
 from pbem.mail.letters.letter import Letter
 from pbem.mail.outgoing.smtp import RefusalError, ServerError, SmtpTransport
 from pbem.settings.formats import is_loopback
 from pbem.site import Site
+from pbem.times import system_time
 
 OK, WARNING, FAILED = Verdict
 
@@ -41,8 +44,8 @@ def round_trip(site: Site, seconds: float) -> Finding:
         return Finding(FAILED, "test mail", "it needs PBEM_SMTP_URL and PBEM_REPLY_TO")
     recipient = reply_address(settings, key)
     try:
-        with closing(SmtpTransport(site, settings.smtp)) as transport:
-            transport.send(_probe_mail(site, recipient, key))
+        with closing(SmtpTransport(settings, site.read_base_url())) as transport:
+            transport.send(probe_mail(settings.mail_from, recipient, probe_subject(site, key)))
     except (ServerError, RefusalError) as error:
         return Finding(FAILED, "test mail", f"it was refused ({error}): check PBEM_REPLY_TO")
     for _pause in range(int(seconds) + 1):
@@ -85,7 +88,7 @@ def _check_smtp(site: Site) -> tuple[Verdict, str]:
     if server is None:
         return WARNING, "mail goes to the built-in mailbox: set PBEM_SMTP_URL to send it"
     try:
-        with closing(SmtpTransport(site, server)) as transport:
+        with closing(SmtpTransport(site.settings, site.read_base_url())) as transport:
             transport.begin_mail()
     except ServerError as error:
         cure = "check the scheme, host, port and password in PBEM_SMTP_URL, and PBEM_MAIL_FROM"
@@ -100,8 +103,8 @@ def _check_imap(site: Site) -> tuple[Verdict, str]:
     if server is None:
         return WARNING, "no moves by reply: set PBEM_REPLY_TO and PBEM_IMAP_URL"
     try:
-        with closing(Inbox(site, server)) as inbox:
-            inbox.check()
+        with closing(MailboxConnection(server)) as mailbox:
+            mailbox.check()
     except MailboxError as error:
         cure = "check the scheme, host, port, password and folder in PBEM_IMAP_URL"
         return FAILED, f"{error}: {cure}"
@@ -110,11 +113,10 @@ def _check_imap(site: Site) -> tuple[Verdict, str]:
     return OK, f"the mailbox on {server.host} opens"
 
 
-def _probe_mail(site: Site, recipient: str, key: str) -> Mail:
-    sender, subject = site.settings.mail_from, probe_subject(site, key)
+def probe_mail(sender: Address, recipient: str, subject: str) -> Mail:
     message = EmailMessage(MAIL_POLICY)
     message["From"], message["To"], message["Subject"] = sender, recipient, subject
-    message["Date"] = format_datetime(site.now())
+    message["Date"] = format_datetime(system_time())
     message["Message-ID"] = make_msgid(domain=sender.domain)
     message["Auto-Submitted"], message["X-PBEM-Kind"] = "auto-generated", "test"
     message.set_content("pbem sent this to see whether its mail gets through. You can delete it.")

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 import dns.exception
 import dns.resolver
+
+from pbem.errors import RefusedError
 
 _USUAL_SELECTORS = (
     "default",
@@ -32,6 +36,17 @@ class Finding:
     verdict: Verdict
     topic: str
     text: str
+
+
+def nameserver_at(text: str | None) -> tuple[str, int] | None:
+    """Return the address and port in `IP[:PORT]`. None stands for the system's nameserver."""
+    if not text:
+        return None
+    try:
+        parts = urlsplit(f"//[{text}]" if text.count(":") > 1 else f"//{text}")
+        return str(ip_address(parts.hostname or "")), parts.port or 53
+    except ValueError:
+        raise RefusedError(f"“{text}” is not a nameserver: give its IP address") from None
 
 
 def check_domain(

@@ -2,20 +2,18 @@
 
 import json
 import logging
-import re
-import ssl
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 
-from imapclient import SEEN, IMAPClient
+from imapclient import SEEN
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
 from pbem.db.engine import PASSING_FAULTS
 from pbem.db.site_values import Job, set_site_value, site_value
 from pbem.db.tables import FaultKind
 from pbem.mail.faults import clear_fault, doubling_wait, is_backing_off, record_fault
+from pbem.mail.incoming.connection import MailboxConnection, MailboxError
 from pbem.mail.incoming.receiving import receive
 from pbem.mail.incoming.reports import Kind
 from pbem.players.operator_alerts import alert_operator
@@ -30,21 +28,7 @@ _LONGEST_WAIT = timedelta(hours=1)
 _MOST_TRIES = 30
 _TRIES_THAT_HOLD_DEADLINES = 3
 """Deadlines wait for a message that fails, until it has been tried this often."""
-_TIMEOUT_SECONDS = 30
 _OLD_AFTER = timedelta(days=60)
-# For servers that do not mark their junk folder as RFC 6154 says. web.de files the mail of
-# strangers under "Unbekannt".
-_JUNK_NAME = re.compile(
-    r"(?i)(inbox.)?(junk([ -]e?-?mail)?|spam(verdacht)?|bulk( mail)?|unbekannt|unknown)"
-)
-
-
-class MailboxError(Exception):
-    """The mailbox cannot be reached, or refuses us."""
-
-    def __init__(self, words: str, is_refusal: bool) -> None:
-        super().__init__(words)
-        self.is_refusal = is_refusal
 
 
 class Inbox:
@@ -53,12 +37,11 @@ class Inbox:
     def __init__(self, site: Site, server: MailServer) -> None:
         self._site = site
         self._server = server
-        self._folder = server.folder or "INBOX"
-        self._connection: IMAPClient | None = None
+        self._mailbox = MailboxConnection(server)
 
     def poll(self, stopping: Callable[[], bool] = lambda: False) -> None:
         """Collect what is new. After a failure, leave the server alone for a while."""
-        site, was_open = self._site, self._connection is not None
+        site, was_open = self._site, self._mailbox.is_open
         with site.db.reading() as session:
             if is_backing_off(session, FaultKind.MAILBOX, site.now()):
                 return
@@ -76,9 +59,9 @@ class Inbox:
     def collect(self, stopping: Callable[[], bool] = lambda: False) -> None:
         """Handle the new mail in our folder and in the junk, and note that all of it is read."""
         began_at = self._site.now()
-        with self._as_mailbox_errors():
-            is_complete = self._read_folder(self._folder, stopping)
-            for folder in self._junk_folders():
+        with self._mailbox.as_mailbox_errors():
+            is_complete = self._read_folder(self._mailbox.folder, stopping)
+            for folder in self._mailbox.junk_folders():
                 try:
                     is_complete &= self._read_folder(folder, stopping)
                 except (IMAPClientAbortError, LoginError):
@@ -89,24 +72,15 @@ class Inbox:
             record_run(self._site, Job.MAILBOX, began_at)
         clear_fault(self._site, FaultKind.MAILBOX)
 
-    def check(self) -> None:
-        """Open our folder, and read nothing."""
-        with self._as_mailbox_errors():
-            self._client().select_folder(self._folder)
-
     def close(self) -> None:
-        if self._connection:
-            for end in (self._connection.logout, self._connection.shutdown):
-                with suppress(IMAPClientError, OSError):
-                    end()
-        self._connection = None
+        self._mailbox.close()
 
     def _read_folder(self, folder: str, stopping: Callable[[], bool]) -> bool:
         """Handle what is new or due again. Return whether deadlines need wait for none of it."""
         site, server = self._site, self._server
-        validity = self._client().select_folder(folder).get(b"UIDVALIDITY")
+        validity = self._mailbox.client().select_folder(folder).get(b"UIDVALIDITY")
         progress = Progress.load(site, folder, f"{server.user} {server.host} {validity}")
-        found = self._client().search(["UID", f"{progress.last + 1}:*"])
+        found = self._mailbox.client().search(["UID", f"{progress.last + 1}:*"])
         new = sorted(uid for uid in found if uid > progress.last)
         is_first_look = progress.last == 0
         for uid in (*progress.due_again(site), *new):
@@ -123,7 +97,7 @@ class Inbox:
         return progress.is_complete
 
     def _handle(self, uid: int, is_first_look: bool) -> None:
-        client = self._client()
+        client = self._mailbox.client()
         facts = client.fetch([uid], ["RFC822.SIZE", "FLAGS", "INTERNALDATE"]).get(uid)
         if facts is None or facts.get(b"RFC822.SIZE", 0) > LARGEST_MAIL:
             return
@@ -142,49 +116,11 @@ class Inbox:
         """Plan another try for one message, unless the whole mailbox turns out to have failed."""
         if isinstance(error, IMAPClientAbortError | OSError):
             self.close()
-        self._client().select_folder(progress.folder)
+        self._mailbox.client().select_folder(progress.folder)
         words = f"{progress.folder}, number {uid}: {self._server.quote(error)}"
         log.warning("a mail cannot be read, and is tried again later: %s", words)
         if progress.mark_failed(self._site, uid) == _TRIES_THAT_HOLD_DEADLINES:
             alert_operator(self._site, "message", "", words)
-
-    def _junk_folders(self) -> list[str]:
-        return [
-            name
-            for flags, _delimiter, name in self._client().list_folders()
-            if (rb"\Junk" in flags or _JUNK_NAME.fullmatch(name))
-            and rb"\Noselect" not in flags
-            and name != self._folder
-        ]
-
-    @contextmanager
-    def _as_mailbox_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except (IMAPClientError, OSError, UnicodeError) as error:
-            self.close()
-            is_silent = isinstance(error, IMAPClientAbortError | OSError)
-            words = re.sub(r"^b(['\"])(.*)\1$", r"\2", self._server.quote(error))
-            raise MailboxError(words, is_refusal=not is_silent) from None
-
-    def _client(self) -> IMAPClient:
-        if self._connection is None:
-            server = self._server
-            context = None if server.scheme == "imap" else ssl.create_default_context()
-            self._connection = client = IMAPClient(
-                server.host,
-                server.port,
-                ssl=server.scheme == "imaps",
-                ssl_context=context,
-                timeout=_TIMEOUT_SECONDS,
-            )
-            if server.scheme == "imap+starttls":
-                client.starttls(context)
-            # The LOGIN command takes only ASCII.
-            is_ascii = f"{server.user}{server.password}".isascii()
-            log_in = client.login if is_ascii else client.plain_login
-            log_in(server.user or "", server.password)
-        return self._connection
 
 
 @dataclass

@@ -37,7 +37,7 @@ class Sender:
     def __init__(self, site: Site, base_url: str) -> None:
         smtp = site.settings.smtp
         self.site = site
-        self.transport = SmtpTransport(site, smtp) if smtp else MailboxTransport(site)
+        self.transport = SmtpTransport(site.settings, base_url) if smtp else MailboxTransport(site)
         self.is_working = False
         """Whether its last mail got through."""
         self._base_url = base_url

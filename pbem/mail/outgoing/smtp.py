@@ -6,13 +6,12 @@ from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from pbem.mail.failures import says_no_such_address
 from pbem.mail.letters.composing import Mail
-from pbem.settings.formats import MailServer
-from pbem.site import Site
+from pbem.settings import Settings
+from pbem.settings.formats import is_ip_address
 from pbem.text.own_links import without_own_links
 
 TIMEOUT_SECONDS = 30
@@ -36,10 +35,11 @@ class RefusalError(Exception):
 class SmtpTransport:
     """Connects for the first mail, and keeps the connection for those that follow."""
 
-    def __init__(self, site: Site, server: MailServer) -> None:
-        self._server = server
-        self._sender = site.settings.mail_from.addr_spec
-        self._helo = _helo_name(site)
+    def __init__(self, settings: Settings, base_url: str | None) -> None:
+        assert settings.smtp
+        self._server = settings.smtp
+        self._sender = settings.mail_from.addr_spec
+        self._helo = settings.smtp_helo or _helo_name(base_url, settings.mail_from.domain)
         self._connection: smtplib.SMTP | None = None
         self._has_delivered = False
 
@@ -111,20 +111,10 @@ class SmtpTransport:
         return connection
 
 
-def _helo_name(site: Site) -> str:
+def _helo_name(base_url: str | None, domain: str) -> str:
     """Return the name to greet with. Some servers refuse an IP address there."""
-    domain = site.settings.mail_from.domain
-    host = urlsplit(site.read_base_url() or "").hostname or domain
-    name = domain if _is_ip_address(host) else host
-    return site.settings.smtp_helo or name.encode("idna").decode()
-
-
-def _is_ip_address(host: str) -> bool:
-    try:
-        ip_address(host)
-    except ValueError:
-        return False
-    return True
+    host = urlsplit(base_url or "").hostname or domain
+    return domain if is_ip_address(host) else host
 
 
 def _log_in(connection: smtplib.SMTP, user: str, password: str) -> None:
