@@ -25,12 +25,12 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "heavy: a drill, or needs Chromium, PostgreSQL or Dovecot")
+    config.addinivalue_line("markers", "heavy: a drill, or needs a program other than Python")
 
 
 def pytest_itemcollected(item):
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
-    needs_a_program = {"chromium", "cluster", "dovecot"} & set(item.fixturenames)
+    needs_a_program = {"caddy", "chromium", "cluster", "dovecot"} & set(item.fixturenames)
     if needs_a_program or parameters.get("database_url") == "postgresql":
         item.add_marker("heavy")
 

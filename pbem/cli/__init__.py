@@ -24,6 +24,7 @@ _COMMANDS = {
     "replay": ("records.replay", "Play one record, or one a line, through the rules."),
     "restore": ("upkeep.restore", "Fill an empty site, on either database, from a backup."),
     "serve": ("serving.serve", "Serve the site, and run the worker."),
+    "setup": ("setup.setup", "Put a site online: ask, try the mail, and write its files."),
     "site": ("club.site_commands", "Set the site's name, its texts, and who may see it."),
     "verify": ("records.verify", "Check a finished match's dice and shuffles."),
     "worker": ("working.worker", "Run only the deadlines and the mail."),

@@ -8,11 +8,10 @@ from pbem.accounts.closing import delete_account
 from pbem.accounts.links import change_address
 from pbem.cli.startup import command_site
 from pbem.db.tables import Player
-from pbem.db.tokens import Purpose
 from pbem.errors import RefusedError
 from pbem.matches.transaction import transaction
 from pbem.players.profiles import find_player, player_for
-from pbem.players.signing_in import unmailed_token
+from pbem.players.signing_in import unmailed_link
 from pbem.text.addresses import clean_address
 
 
@@ -48,13 +47,11 @@ def token(address: str) -> None:
 def link(address: str) -> None:
     """Print a link that signs that player in, once and within 30 minutes. Nothing is mailed."""
     site = command_site()
-    if (base_url := site.read_base_url()) is None:
-        raise RefusedError("the site has no address yet: set PBEM_BASE_URL, or run `pbem serve`")
     with site.db.writing() as session:
         if site.settings.is_operator(clean_address(address)):
             player_for(session, clean_address(address))
-        made = unmailed_token(site, session, _known(session, address))
-    click.echo(f"{base_url}/{Purpose.SIGN_IN}/{made}")
+        made = unmailed_link(site, session, _known(session, address))
+    click.echo(made)
 
 
 @player.command()

@@ -12,6 +12,7 @@ from pbem.db.notices import notify, queued_notice, settle
 from pbem.db.once import spend_once
 from pbem.db.tables import Notice, NoticeStatus, Player, SpentToken
 from pbem.db.tokens import DeadLinkError, Purpose
+from pbem.errors import RefusedError
 from pbem.language import _, current_language
 from pbem.players.invitation_limits import find_refusals
 from pbem.players.profiles import find_player, player_for
@@ -51,11 +52,13 @@ def one_time_token(site: Site, purpose: Purpose, holder: Player, notice: Notice)
     return site.signer.sign(purpose, holder, notice.id, expires_at, nonces=[notice.nonce])
 
 
-def unmailed_token(site: Site, session: Session, player: Player) -> str:
-    """Return a token to sign in with. Its notice only gives it a number, and is never sent."""
+def unmailed_link(site: Site, session: Session, player: Player) -> str:
+    """Return a link to sign in with. Its notice only gives it a number, and is never sent."""
+    if (base_url := site.base_url(session)) is None:
+        raise RefusedError("the site has no address yet: run `pbem setup` or `pbem serve`")
     notice = queued_notice(session, site.now(), mails.SignIn(), player.id, site.random_id(12))
     settle(notice, NoticeStatus.DROPPED, site.now())
-    return one_time_token(site, Purpose.SIGN_IN, player, notice)
+    return f"{base_url}/{Purpose.SIGN_IN}/{one_time_token(site, Purpose.SIGN_IN, player, notice)}"
 
 
 def read_one_time_token(

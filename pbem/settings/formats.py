@@ -29,6 +29,10 @@ class MailServer:
     password: str = field(repr=False)
     folder: str = ""
 
+    @property
+    def place(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
     def quote(self, words: object) -> str:
         """Return the server's words on one line, with our password taken out."""
         text = words.decode(errors="replace") if isinstance(words, bytes) else str(words)

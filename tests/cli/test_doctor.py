@@ -1,13 +1,10 @@
-import socketserver
-import threading
 
-import dns.message
-import dns.rrset
 import pytest
 
 from tests.support.chromium import serving
 from tests.support.commands import pbem
 from tests.support.mail import free_port
+from tests.support.nameserver import running_nameserver
 
 RECORDS = {
     "example.org.": "v=spf1 mx ~all",
@@ -19,30 +16,16 @@ RECORDS = {
 @pytest.fixture
 def doctor(monkeypatch):
     """Runs the command, with a nameserver on loopback that knows the given records."""
-    known = {}
-
-    class Nameserver(socketserver.BaseRequestHandler):
-        def handle(self):
-            query = dns.message.from_wire(self.request[0])
-            response, name = dns.message.make_response(query), str(query.question[0].name)
-            if name in known:
-                response.answer.append(
-                    dns.rrset.from_text(name, 60, "IN", "TXT", f'"{known[name]}"')
-                )
-            self.request[1].sendto(response.to_wire(), self.client_address)
 
     def run(environment, records, *flags):
-        known.update(records)
         for name, value in environment.items():
             monkeypatch.setenv(name, value)
-        outcome = pbem("doctor", "--nameserver", f"127.0.0.1:{server.server_address[1]}", *flags)
+        with running_nameserver(records) as nameserver:
+            outcome = pbem("doctor", "--nameserver", nameserver, *flags)
         lines = (line.split(maxsplit=1) for line in outcome.out.splitlines())
         return outcome, {text.partition(":")[0]: verdict for verdict, text in lines}
 
-    with socketserver.UDPServer(("127.0.0.1", 0), Nameserver) as server:
-        threading.Thread(target=server.serve_forever, args=[0.05]).start()
-        yield run
-        server.shutdown()
+    return run
 
 
 def test_a_healthy_site_and_a_mail_that_comes_back(make_world, smtp, dovecot, doctor):

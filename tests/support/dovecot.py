@@ -69,6 +69,7 @@ ODD_PASSWORD = "a/b #c?[d%41 ä ß"
 PASSWORDS = f"""\
 play:{{PLAIN}}secret::::::
 odd:{{PLAIN}}{ODD_PASSWORD}::::::
+play@example.org:{{PLAIN}}{ODD_PASSWORD}::::::
 ben:{{PLAIN}}secret::::::userdb_mail=maildir:~/ben
 """
 JUNK = "Unerwünscht"

@@ -1,0 +1,1 @@
+"""`pbem setup`: asking what a site needs, trying its mail, and writing its files."""
