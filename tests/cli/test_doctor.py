@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.support.chromium import serving
