@@ -28,7 +28,7 @@ _GRACE = timedelta(minutes=10)
 
 
 def queue_turn_mail(
-    match: MatchContext, turn: Turn, occasion: object = None, not_before: datetime | None = None
+    match: MatchContext, turn: Turn, occasion: object, not_before: datetime | None = None
 ) -> None:
     """Like `call_to_turn`, in place of any such mail that has not left yet."""
     drop_turn_mails(match.session, turn.id, match.now)

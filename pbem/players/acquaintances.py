@@ -14,7 +14,7 @@ from pbem.players.muting import has_muted
 MOST_SHOWN = 100
 
 
-def acquaintances(session: Session, player_id: int, wanted: str = "") -> list[Player]:
+def acquaintances(session: Session, player_id: int, wanted: str) -> list[Player]:
     """Return those with `wanted` in their names. More than `MOST_SHOWN` means the list is cut."""
     found = _acquaintances_of(player_id).where(col(Player.name).icontains(wanted, autoescape=True))
     by_name = found.order_by(func.lower(Player.name), col(Player.id))

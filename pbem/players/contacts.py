@@ -61,7 +61,7 @@ def read_contact(text: str) -> Contact:
     return contacts[0]
 
 
-def player_for_contact(session: Session, contact: Contact, zone: str = "UTC") -> Player:
+def player_for_contact(session: Session, contact: Contact, zone: str) -> Player:
     return players_for_contacts(session, [contact], zone)[0]
 
 

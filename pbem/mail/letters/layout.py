@@ -19,7 +19,7 @@ _LABEL_SIZE = 16.5
 """In the pictures' font, this is as wide as a button's label in a mail program's."""
 
 
-def as_text(letter: Letter, takes_replies: bool = False) -> str:
+def as_text(letter: Letter, takes_replies: bool) -> str:
     return (
         _templates()
         .get_template("mail/letter.txt")

@@ -197,5 +197,5 @@ class MatchParts:
         return Link(label, self.draft_url(moves), note)
 
 
-def picture(perspective: Perspective, url: str = "") -> Picture:
+def picture(perspective: Perspective, url: str) -> Picture:
     return Picture(to_png(perspective.scene), perspective.description, url)
