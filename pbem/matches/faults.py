@@ -108,7 +108,7 @@ def try_out(match: MatchContext, number: int | None) -> None:
 
 def plan_checks_after_restart(site: Site) -> None:
     """Have each match checked that is set aside, or whose game's code has changed."""
-    has_changed = and_(Match.status == MatchStatus.RUNNING, is_from_other_code(Match.snapshot))
+    has_changed = and_(Match.status == MatchStatus.RUNNING, is_from_other_code())
     in_doubt = or_(col(Match.fault).is_not(None), and_(has_changed, col(Match.check_at).is_(None)))
     with site.db.writing() as session:
         session.exec(update(Match).where(in_doubt).values(check_at=site.now()))

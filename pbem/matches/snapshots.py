@@ -7,7 +7,9 @@ from enum import EnumType
 from typing import Any
 
 from sqlalchemy import ColumnElement, LargeBinary, func, or_
+from sqlmodel import col
 
+from pbem.db.tables import Match
 from pbem.gamekit.contract import AnyGame
 from pbem.gamekit.registry import fingerprint
 from pbem.games import all_games
@@ -38,11 +40,11 @@ def thaw(game: AnyGame, snapshot: bytes | None, step: int) -> Any:
         return None
 
 
-def is_from_other_code(column: Any) -> ColumnElement[bool]:
-    """Return the condition on a column that no game as it is installed now made its snapshot."""
+def is_from_other_code() -> ColumnElement[bool]:
+    """Return the condition on a match that no game as it is installed now made its snapshot."""
     ours = [fingerprint(game.folder)[:_FINGERPRINT_BYTES] for game in all_games().values()]
-    maker = func.substr(column, 1, _FINGERPRINT_BYTES, type_=LargeBinary)
-    return or_(column.is_(None), maker.not_in(ours))
+    maker = func.substr(Match.snapshot, 1, _FINGERPRINT_BYTES, type_=LargeBinary)
+    return or_(col(Match.snapshot).is_(None), maker.not_in(ours))
 
 
 def step_of(snapshot: bytes) -> int:
