@@ -19,6 +19,7 @@ from pbem.db.notices import notices_to_change, queued_notice, settle
 from pbem.db.tables import Match, MatchStatus, Notice, NoticeStatus, Via
 from pbem.db.tokens import Purpose
 from pbem.gamekit.dice import Dice
+from pbem.gamekit.levels import Level
 from pbem.games import all_games
 from pbem.language import _, speaking
 from pbem.leagues.context import edit_league
@@ -102,7 +103,7 @@ def _play_some_weeks(site: Site) -> None:
         days_ago -= 1
     sweep_leagues(site)
     for game in all_games().values():
-        bots = [None] * min(2, game.player_counts[-1] - 1)
+        bots = [Level.NORMAL] * min(2, game.player_counts[-1] - 1)
         match_id = start_at_once(
             site, Terms(game.key, ClockTerms.parse(DEFAULT_CLOCK)), [visitor, *bots]
         )

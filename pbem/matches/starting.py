@@ -73,10 +73,10 @@ def begin_as_seated(match: MatchContext) -> None:
     advance(match)
 
 
-def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | Level | None]) -> str:
+def start_at_once(site: Site, terms: Terms, contacts: Sequence[Contact | Level]) -> str:
     """Start a match for the operator, without invitations, and return its id.
 
-    A level stands for a bot, and None for a normal one.
+    A level stands for a bot.
     """
     with transaction(site) as session:
         players = [enrol(session, one) if isinstance(one, Contact) else one for one in contacts]

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 
 from pbem.accounts.api_tokens import make_token
+from pbem.gamekit.levels import Level
 from pbem.gamekit.log import apply_entry
 from pbem.games import all_games
 from pbem.matches.context import read_match
@@ -86,7 +87,7 @@ class Drill:
                 running += context.running
         people = [Contact(address(name), name) for name in PLAYERS]
         for key in islice(cycle(all_games()), MATCHES_AT_ONCE - running):
-            bots = [None] * min(1, all_games()[key].player_counts[-1] - len(people))
+            bots = [Level.NORMAL] * min(1, all_games()[key].player_counts[-1] - len(people))
             self.matches.append(
                 start_at_once(self.site, Terms(key, ClockTerms.parse("3d")), people + bots)
             )

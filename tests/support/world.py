@@ -162,7 +162,7 @@ class World:
             return {name: run(every).all() for name, every in _EVERY_ROW.items()}
 
     def start(self, *names, game="rival-kings", clock=DEFAULT_CLOCK, **terms):
-        bots = {"bot": None, **{f"bot:{level}": level for level in Level}}
+        bots = {"bot": Level.NORMAL, **{f"bot:{level}": level for level in Level}}
         contacts = [bots.get(name, Contact(address(name), name)) for name in names]
         terms = Terms(game, ClockTerms.parse(clock), **terms)
         with speaking(self.language):
