@@ -15,7 +15,7 @@ from pbem.db import losses
 from pbem.db.archive import write_archive
 from pbem.db.engine import PASSING_FAULTS, DamagedError, Database
 from pbem.db.schema import newest_revision, require_known, revision_of, upgrade
-from pbem.db.site_values import Job, set_site_value, site_value
+from pbem.db.site_values import Job, set_last_run, set_site_value, site_value
 from pbem.db.tokens import Signer
 from pbem.errors import SettingError
 from pbem.settings import Settings
@@ -109,7 +109,7 @@ def adopt_secret(session: Session, secret: str) -> None:
 def record_run(site: Site, job: Job, at: datetime | None = None) -> None:
     """Save when a job last ran, for `last_run`."""
     with site.db.bookkeeping() as session:
-        set_site_value(session, f"{job}_at", (at or site.now()).isoformat())
+        set_last_run(session, job, at or site.now())
 
 
 def _signer_for(secret: str, site_id: str) -> Signer:

@@ -31,3 +31,7 @@ def set_site_value(session: Session, name: str, value: str) -> None:
 def last_run(session: Session, job: Job) -> datetime | None:
     at = site_value(session, f"{job}_at")
     return datetime.fromisoformat(at) if at else None
+
+
+def set_last_run(session: Session, job: Job, at: datetime) -> None:
+    set_site_value(session, f"{job}_at", at.isoformat())

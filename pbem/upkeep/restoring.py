@@ -13,7 +13,7 @@ from pbem.accounts.delivery import resend_waiting_mail
 from pbem.db import archive, losses, mails, schema
 from pbem.db.engine import Database, is_in_use
 from pbem.db.notices import drop_queued, new_message_key, notices_to_change, notify
-from pbem.db.site_values import RESTORED_TO, Job, set_site_value
+from pbem.db.site_values import RESTORED_TO, Job, set_last_run, set_site_value
 from pbem.db.tables import Match, MatchStatus, Notice, Player, Seat
 from pbem.db.tables.base import new_nonce
 from pbem.errors import RefusedError
@@ -51,7 +51,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
         outages.pause_since_backup(session, went_back_to, now())
         _tell_players(session, went_back_to, now())
         set_site_value(session, RESTORED_TO, heading.at)
-        set_site_value(session, f"{Job.BACKUP}_at", heading.at)
+        set_last_run(session, Job.BACKUP, went_back_to)
         if heading.secret != settings.secret:
             # Keep the old secret, since another database may still need it.
             _write_secret(settings.data / f"secret-until-{now():%Y%m%d-%H%M%S}", settings.secret)
