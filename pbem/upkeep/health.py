@@ -50,6 +50,11 @@ def stalled_before(site: Site) -> datetime:
     return site.now() - _TICKS_TO_A_STALL * site.settings.tick
 
 
+def is_lasting(site: Site, fault: MailFault) -> bool:
+    """Return False while the fault may be only a server's restart."""
+    return fault.is_refusal or fault.since < stalled_before(site)
+
+
 def refusal_of_everyone(session: Session) -> MailFault | None:
     """Return the fault if our server has begun to refuse three people since it last took a mail."""
     if (fault := session.get(MailFault, FaultKind.REFUSING)) is None:
@@ -96,9 +101,8 @@ def _mailbox_problems(site: Site, session: Session, watching_since: datetime) ->
 
 
 def _lasting_fault(site: Site, session: Session, kind: FaultKind) -> MailFault | None:
-    """Return the fault of this kind, unless it may be only a server's restart."""
     fault = session.get(MailFault, kind)
-    return fault if fault and (fault.is_refusal or fault.since < stalled_before(site)) else None
+    return fault if fault and is_lasting(site, fault) else None
 
 
 def _oldest_due(session: Session) -> datetime | None:

@@ -20,7 +20,7 @@ from pbem.players.operator_alerts import alert_operator
 from pbem.settings.formats import MailServer
 from pbem.site import Site, record_run
 from pbem.text.raw_mail import LARGEST_MAIL
-from pbem.upkeep.health import stalled_before
+from pbem.upkeep.health import is_lasting
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class Inbox:
                 return
             log.error("replies cannot be collected: %s", error)
             fault = record_fault(site, FaultKind.MAILBOX, str(error), error.is_refusal)
-            if fault.is_refusal or fault.since < stalled_before(site):
+            if is_lasting(site, fault):
                 alert_operator(site, FaultKind.MAILBOX, "", str(error))
 
     def collect(self, stopping: Callable[[], bool] = lambda: False) -> None:
