@@ -7,14 +7,13 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
+from pbem.db.limits import DAY, HOUR
 from pbem.db.tables import Player, Vacation
 from pbem.players.pauses import PauseSchedule
 from pbem.times import local_day
 
 MOST_QUIET_HOURS = 10
 VACATION_DAYS = 21
-_HOUR = timedelta(hours=1)
-_DAY = timedelta(days=1)
 
 
 def after_quiet_hours(player: Player, now: datetime) -> datetime:
@@ -46,7 +45,7 @@ def days_by_year(taken: Iterable[Vacation], zone: str) -> Counter[int]:
     Part of a day counts as a day, except for the hour that daylight saving adds.
     """
     return Counter(
-        local_day(vacation.starts_at + day * _DAY, zone).year
+        local_day(vacation.starts_at + day * DAY, zone).year
         for vacation in taken
-        for day in range(max(1, math.ceil((vacation.ends_at - vacation.starts_at - _HOUR) / _DAY)))
+        for day in range(max(1, math.ceil((vacation.ends_at - vacation.starts_at - HOUR) / DAY)))
     )
