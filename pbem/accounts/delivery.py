@@ -7,14 +7,7 @@ from sqlmodel import Session, col
 from pbem.db import mails
 from pbem.db.limits import DAY, Limit
 from pbem.db.notices import notices_to_change, notify, requeue, settle
-from pbem.db.tables import (
-    Delivery,
-    InvitationAnswer,
-    MailTrouble,
-    Notice,
-    NoticeStatus,
-    Player,
-)
+from pbem.db.tables import Delivery, InvitationAnswer, MailTrouble, Notice, NoticeStatus, Player
 from pbem.errors import RefusedError
 from pbem.language import _
 from pbem.leagues.members import joining
@@ -22,10 +15,7 @@ from pbem.leagues.members.inviting import last_invitation, unanswered_leagues
 from pbem.leagues.organisers import unanswered_questions
 from pbem.matches.invitations import tell_host_of_guest
 from pbem.matches.listing import pending_turns, unfinished_seats
-from pbem.matches.turn_mail import (
-    queue_turn_mail,
-    unique_occasion,
-)
+from pbem.matches.turn_mail import queue_turn_mail, unique_occasion
 from pbem.players.digests import plan_digest
 from pbem.players.invitation_limits import allow_invitations
 

@@ -8,12 +8,7 @@ from sqlmodel.sql.expression import Select
 
 from pbem.db.tables import InvitationAnswer, Match, MatchStatus, Seat, Turn
 from pbem.matches.clocks import deadline_of
-from pbem.matches.context import (
-    MatchContext,
-    game_is_installed,
-    is_playable,
-    is_playing,
-)
+from pbem.matches.context import MatchContext, game_is_installed, is_playable, is_playing
 from pbem.matches.loading import matches_where
 from pbem.players.pauses import FOREVER
 
