@@ -1,1 +1,1 @@
-"""What a person's reply means, and acting on it. `mail.incoming` finds its words."""
+"""Finding a person's own words in a reply, what they mean, and acting on that."""

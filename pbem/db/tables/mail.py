@@ -1,4 +1,4 @@
-"""The tables of mail: the outbox, its faults, and the built-in mailbox."""
+"""The tables of mail: the outbox, its faults, what is kept of replies, and the built-in mailbox."""
 
 from datetime import datetime
 from enum import StrEnum, auto
