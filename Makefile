@@ -48,7 +48,7 @@ measure: $(READY)  ## The figures about the games in docs/
 drill: $(READY)  ## Kill processes 200 times, restore and step the clock, on each database, and look for anything lost. Fewer: ARGS=20
 	$(BIN)/python -m scripts.drill $(ARGS)
 
-bench: $(READY)  ## The figures in docs/performance.md. Some only: make bench ARGS="phone turn"
+bench: $(READY)  ## The figures in docs/figures.md. Some only: make bench ARGS="phone turn"
 	$(BIN)/python -m scripts.bench $(ARGS)
 
 load: $(READY)  ## The turns a second that a large site holds. Smaller: ARGS="--players 2000 --seconds 10"

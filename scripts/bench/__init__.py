@@ -1,1 +1,1 @@
-"""The figures in docs/performance.md. Each is a ratio within one run, at full durability."""
+"""The figures in docs/figures.md. Each is a ratio within one run, at full durability."""
