@@ -39,7 +39,7 @@ def test_smtp_closes_the_signup_and_its_password_is_decoded(load):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_password_is_taken_as_typed(load, tmp_path, encoding):
     typed, url, file = "Grüße/ #?[%41$x", "imaps://ada:old@host", tmp_path / "password"
-    file.write_bytes(f"{typed}\r\n".encode(encoding))
+    file.write_bytes(f"{typed}\r\n \r\n".encode(encoding))
     assert load(PBEM_IMAP_URL=url, PBEM_IMAP_PASSWORD=f" {typed} ").imap.password == f" {typed} "
     assert load(PBEM_IMAP_URL=url, PBEM_IMAP_PASSWORD_FILE=str(file)).imap.password == typed
     assert load(PBEM_SECRET_FILE=str(file)).secret == typed

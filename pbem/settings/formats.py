@@ -131,7 +131,7 @@ def connections(text: str) -> int:
 
 def line_in_file(path: str) -> str:
     try:
-        line = decoded(Path(path).expanduser().read_bytes()).rstrip("\r\n")
+        line = re.sub(r"\n\s*\Z", "", decoded(Path(path).expanduser().read_bytes()))
     except OSError as error:
         raise ValueError(
             f"cannot read {path} ({error.strerror}): check its path and owner"

@@ -90,7 +90,7 @@ def port_of(data: Path, base_url: str) -> int:
     """Return the port that the service has had so far, unless the site's own address has it."""
     port = USUAL_PORT
     with suppress(FileNotFoundError):
-        found = re.search(r"--port (\d+)", (data / "pbem.service").read_text())
+        found = re.search(r"--port (\d+)", (data / "pbem.service").read_text("utf-8"))
         port = int(found[1]) if found else port
     return port + 1 if urlsplit(base_url).port == port else port
 
