@@ -169,7 +169,10 @@ def _report(installation: Installation, link: str) -> None:
         say("Without a server for replies, players move by links alone, and no bounce is read.")
     for window, most in settings.mail_caps.items():
         say(f"At most {most} mails leave in {'a day' if window.days else 'an hour'}.")
-    say(f"The settings are in {settings.data / 'settings.env'}.\n")
+    say(f"The settings are in {settings.data / 'settings.env'}.")
+    if settings.data != data_folder({}) and not installation.in_compose:
+        say("Give every other `pbem` command the same PBEM_DATA.")
+    say()
     if not is_loopback(host):
         say(f"{host} must lead to this machine, with the ports 80 and 443 open.")
     if not installation.in_compose:
