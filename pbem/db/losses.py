@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import inspect
+from sqlalchemy import Connection, column, func, inspect, select, table, true
 
 from pbem.db.archive import rows_in
 from pbem.db.engine import Database, sqlite_file
@@ -24,6 +24,16 @@ def is_folder_used(settings: Settings) -> bool:
 def mark_folder_as_used(settings: Settings) -> None:
     with suppress(OSError):  # A folder that cannot be written only goes without this guard.
         (settings.data / _MARKER_FILE).touch()
+
+
+def is_empty(connection: Connection, settings: Settings) -> bool:
+    """Return whether the site, of any revision, has nothing but what `pbem setup` gives it."""
+    others = func.lower(column("address")) != (settings.operator or "").lower()
+    wanted = {"match": true(), "league": true(), "player": others}
+    return not any(
+        connection.scalar(select(true()).select_from(table(name)).where(wanted[name]).limit(1))
+        for name in wanted.keys() & inspect(connection).get_table_names()
+    )
 
 
 def backups_in(settings: Settings) -> list[Path]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlmodel import Session, col
 
 from pbem.db import archive, losses
@@ -35,7 +35,7 @@ def back_up(site: Site, path: Path, rest: Rest = no_rest) -> None:
     with site.db.reading() as session:
         if site_value(session, "site_id") is None:
             raise losses.missing_database_error(settings)
-        if not _site_has_players(session) and _backup_has_players(path):
+        if losses.is_empty(session.connection(), settings) and _holds_more(path, session):
             raise RefusedError(f"this site is empty, and {path} is not: name another file")
         archive.write_archive(session.connection(), settings.secret, site.now(), path, rest)
     # The backup is good even if the database is too full or broken to record it.
@@ -48,7 +48,7 @@ def back_up_daily(site: Site, rest: Rest = no_rest) -> None:
     if today.exists():
         return
     with site.db.reading() as session:
-        if not _site_has_players(session):
+        if losses.is_empty(session.connection(), site.settings):
             return  # A backup of nothing would take the place of the day's real one.
     try:
         today.parent.mkdir(exist_ok=True)
@@ -91,11 +91,10 @@ def _delete_old_backups(settings: Settings, today: Path) -> None:
             path.unlink(missing_ok=True)
 
 
-def _site_has_players(session: Session) -> bool:
-    return session.scalar(select(col(Player.id)).limit(1)) is not None
-
-
-def _backup_has_players(path: Path) -> bool:
+def _holds_more(backup: Path, session: Session) -> bool:
+    """Return whether the file is a backup of more than this empty site."""
+    players = session.scalar(select(func.count(col(Player.id)))) or 0
     with suppress(RefusedError, OSError):
-        return archive.rows_in(path)["player"] > 0
+        rows = archive.rows_in(backup)
+        return rows["player"] > players or rows["match"] + rows["league"] > 0
     return False

@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, MetaData, column, func, select
+from sqlalchemy import Connection, MetaData, select
 from sqlalchemy.exc import DataError, IntegrityError
 from sqlmodel import Session, col
 
@@ -81,11 +81,7 @@ def _drop_tables_if_unused(connection: Connection, settings: Settings, in_use: b
     found = MetaData()
     found.reflect(connection)
     is_ours = found.tables.keys() & {"site_fact", "site_value"} or not found.tables
-    held = [select(found.tables[name]) for name in ("match", "league") if name in found.tables]
-    if "player" in found.tables:  # `pbem setup` has already made the operator one.
-        others = func.lower(column("address")) != (settings.operator or "").lower()
-        held.append(select(found.tables["player"]).where(others))
-    if not is_ours or any(connection.execute(rows.limit(1)).first() for rows in held):
+    if not (is_ours and losses.is_empty(connection, settings)):
         raise RefusedError(
             "this site is not empty. If a restore was cut off, it had finished. To restore anew, "
             "stop pbem, and move pbem.sqlite3* out of the data folder, "

@@ -1,10 +1,13 @@
 """Which commands may make a site, and whose its files are."""
 
 import os
+import shutil
 
 import pytest
 
+from pbem.upkeep.backups import back_up_daily, daily_backups
 from tests.support.commands import ROOT, pbem
+from tests.support.databases import on_both_databases
 
 BACKUP = ROOT / "tests/upkeep/format-1.pbem"
 
@@ -61,6 +64,18 @@ def test_a_site_with_only_its_operator_can_be_restored_into(monkeypatch):
     assert "not empty" in pbem("restore", BACKUP).err
     monkeypatch.setenv("PBEM_OPERATOR", "op@example.org")
     assert pbem("restore", BACKUP).status == 0
+
+
+@on_both_databases
+def test_a_site_with_only_its_operator_replaces_no_real_backup(make_world, monkeypatch, tmp_path):
+    world = make_world(PBEM_OPERATOR="op@example.org")
+    world.sign_in("Op")
+    monkeypatch.setenv("PBEM_OPERATOR", "op@example.org")
+    real = shutil.copy(BACKUP, tmp_path)
+    assert "this site is empty" in pbem("backup", real).err
+    assert [pbem("backup", tmp_path / "own").status for _night in range(2)] == [0, 0]
+    back_up_daily(world.site)
+    assert daily_backups(world.site.settings) == []
 
 
 def test_what_a_command_makes_belongs_to_the_owner_of_the_folder(tmp_path):

@@ -63,6 +63,7 @@ def test_its_data_is_whole_under_the_new_names_and_its_links_work(world):
 
 def test_a_wrong_secret_leaves_its_database_as_it_is_until_that_is_adopted(tmp_path, monkeypatch):
     heading, items = read_archive(HERE / "site.pbem")
+    (tmp_path / "data").mkdir()
     with closing(Database(load_settings().database_url)) as db:
         with db.writing() as session:
             upgrade(session.connection(), heading.revision)

@@ -283,6 +283,7 @@ def test_a_lost_database_is_neither_served_nor_backed_up(tmp_path, lose):
 def test_a_backup_replaces_another_only_once_it_reads_back(make_world, tmp_path, monkeypatch):
     world = make_world(PBEM_OPERATOR=address("Op"))
     operator = world.signed_in("Op")
+    world.sign_in("Ada")
     back_up_daily(world.site)
     world.skip(hours=5)
     assert "Time since the last backup: 5 hours." in operator.open("/operator").text
