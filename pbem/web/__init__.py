@@ -40,7 +40,7 @@ from pbem.web.leagues import (
 )
 from pbem.web.matches import guests, hosting, open_tables, seat_forms, seats, spectators
 from pbem.web.matches.boards import decorative_svg, emblem_svg
-from pbem.web.responses import kept_for_page, seat_url
+from pbem.web.responses import kept_for_page
 
 _BLUEPRINTS = (
     *(languages, guards, errors, visibility, api),
@@ -83,7 +83,6 @@ def create_app(site: Site) -> Flask:
         level_names=level_names,
         variant_lines=variant_lines,
         gets_mail=gets_mail,
-        seat_url=seat_url,
         turn_promise=turn_promise,
         longest_note=LONGEST_NOTE,
         usual_clocks=USUAL_CLOCKS,
@@ -105,7 +104,6 @@ def create_app(site: Site) -> Flask:
         leaders_first=leaders_first,
         number=number_text,
         listed=listed,
-        zip=zip,
         name=shown_name,
     )
     for module in _BLUEPRINTS:
