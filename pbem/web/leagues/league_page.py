@@ -6,7 +6,6 @@ from typing import NamedTuple
 from flask import Blueprint, abort, render_template, url_for
 from sqlmodel import col, select
 
-from pbem.db.paging import page_of
 from pbem.db.tables import Division, Match, Player, Season, Seat
 from pbem.display.fixtures import Schedule, fixture_notes, fixture_text
 from pbem.display.league_results import ruled_result_text, ruling_text
@@ -21,7 +20,7 @@ from pbem.leagues.results import Result, Status
 from pbem.leagues.ruling_log import rulings_of
 from pbem.web.cookies import current_player
 from pbem.web.current import db, query_number, site
-from pbem.web.leagues.pager import asked_page, kept_fields, page_url
+from pbem.web.leagues.pager import asked_division, asked_page, kept_fields, page_url
 from pbem.web.matches.tiles import board_url, unfinished_tiles
 from pbem.web.responses import Page, download, seat_url
 from pbem.web.visibility import require_reader
@@ -86,11 +85,7 @@ def _one_division(
     session = league.session
     own = league.entry(season, query_number("player", visitor.id if visitor else 0))
     own_division = own and session.get_one(Division, own.division_id)
-    levels = range(1, league.lowest_level(season) + 1)
-    divisions = page_of(
-        levels, query_number("division", own_division.level if own_division else 1), 1
-    )
-    (division,) = league.divisions(season, Division.level == divisions.number)
+    division, divisions = asked_division(league, season, own_division.level if own_division else 1)
     table = LeagueTable.of(division)
     own_row = next((row for row in table.rows if row.line.entry is own), None)
     schedule = sorted(division.fixtures, key=lambda one: not (own and own.id in one.entries))

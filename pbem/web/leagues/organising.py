@@ -2,8 +2,6 @@
 
 from flask import Blueprint, abort, flash, render_template, request
 
-from pbem.db.paging import page_of
-from pbem.db.tables import Division
 from pbem.errors import RefusedError
 from pbem.games import all_games
 from pbem.language import _
@@ -19,11 +17,11 @@ from pbem.players.contacts import read_contact
 from pbem.times import parse_day
 from pbem.web.actions import action
 from pbem.web.actors import Organising, organiser
-from pbem.web.current import query_number, site
+from pbem.web.current import site
 from pbem.web.forms import Checkbox, Day, Form, Text, TypedNumber
 from pbem.web.guards import takes_a_file
 from pbem.web.leagues.forms import TermsForm, outcome_text
-from pbem.web.leagues.pager import asked_page
+from pbem.web.leagues.pager import asked_division, asked_page
 from pbem.web.leagues.posted_roster import PostedRoster
 from pbem.web.responses import Page, keep_for_page, see_other
 
@@ -73,9 +71,7 @@ def show(league_id: str) -> str:
 
 
 def _one_division(league: LeagueContext) -> dict[str, object]:
-    levels = range(1, league.lowest_level(league.seasons[-1]) + 1)
-    divisions = page_of(levels, query_number("division", 1), 1)
-    (division,) = league.divisions(league.seasons[-1], Division.level == divisions.number)
+    division, divisions = asked_division(league, league.seasons[-1])
     running_first = sorted(division.fixtures, key=lambda one: one.status != Status.RUNNING)
     matches = asked_page(running_first, "matches", _MATCHES)
     return {"divisions": divisions, "division": division, "matches": matches}

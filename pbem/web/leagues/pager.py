@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from flask import request, url_for
 
 from pbem.db.paging import Item, Paged, page_of
+from pbem.db.tables import Division, Season
+from pbem.leagues.context import LeagueContext
+from pbem.leagues.division import DivisionContext
 from pbem.web.current import query_number
 
 _WIDEST_FIRST = ("player", "season", "division")
@@ -16,6 +19,16 @@ def asked_page(
     """Return the page that the query's field asks for, else that with `showing`, else the first."""
     index = next((index for index, item in enumerate(items) if item is showing), 0)
     return page_of(items, query_number(field, index // size + 1), size)
+
+
+def asked_division(
+    league: LeagueContext, season: Season, default_level: int = 1
+) -> tuple[DivisionContext, Paged[int]]:
+    """Return the division that the query asks for, and its level as a page among all levels."""
+    levels = range(1, league.lowest_level(season) + 1)
+    paged = page_of(levels, query_number("division", default_level), 1)
+    (division,) = league.divisions(season, Division.level == paged.number)
+    return division, paged
 
 
 def kept_fields(field: str) -> dict[str, int | str]:
