@@ -1,6 +1,5 @@
 """The only way from a match to its readers. It gives them a view, and never a state."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -57,10 +56,6 @@ class Perspective:
     def spoken(self, move: Move) -> str:
         """Return the move as a reply would word it."""
         return spoken(move, self.vocabulary)
-
-    def recited(self, moves: Sequence[str]) -> str:
-        """Like `spoken`, for several moves that are given in notation."""
-        return ", ".join(self.spoken(self.game.parse(text)) for text in moves)
 
     def outline(self, move: Move) -> str:
         """Return a move's words, whether or not it is legal here."""

@@ -70,6 +70,6 @@ def _obstacle(match: MatchContext, plan: Plan, voice: Voice) -> str:
     return ""
 
 
-def _outline(move: str, perspective: Perspective) -> str:
-    game = perspective.game
-    return game.outline(game.parse(move), perspective.voice) or perspective.recited([move])
+def _outline(text: str, perspective: Perspective) -> str:
+    move = perspective.game.parse(text)
+    return perspective.game.outline(move, perspective.voice) or perspective.spoken(move)
