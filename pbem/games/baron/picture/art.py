@@ -78,8 +78,6 @@ def symbol(name: str, x: float, y: float, size: float, colour: Colour) -> list[S
     return glyph(_ART["symbols"][name], x, y, size, colour, colour)
 
 
-def centred(
-    text: str, x: float, y: float, size: float, colour: Colour, halo: Colour | None = None
-) -> Label:
+def centred(text: str, x: float, y: float, size: float, colour: Colour) -> Label:
     """Return bold capitals or digits with their middle at (x, y)."""
-    return Label(x, y + size * 0.33, text, size, colour, "middle", bold=True, halo=halo)
+    return Label(x, y + size * 0.33, text, size, colour, "middle", bold=True)

@@ -104,7 +104,7 @@ def _curve(start: Point, end: Point, bend: float) -> list[Point]:
     return points
 
 
-def _covers(box: Box, point: Point, margin: float = 0) -> bool:
+def _covers(box: Box, point: Point, margin: float) -> bool:
     return (
         -margin <= point[0] - box.x <= box.width + margin
         and -margin <= point[1] - box.y <= box.height + margin

@@ -90,6 +90,6 @@ def coin(x: float, y: float, radius: float) -> Shape:
     return Circle(x, y, radius, GOLD, DARK_GOLD)
 
 
-def bolt(x: float, y: float, size: float, colour: Colour = WHITE) -> Shape:
+def bolt(x: float, y: float, size: float) -> Shape:
     """Return the sign of a conflict marker."""
-    return Polygon(tuple((x + dx * size / 16, y + dy * size / 16) for dx, dy in _BOLT), colour)
+    return Polygon(tuple((x + dx * size / 16, y + dy * size / 16) for dx, dy in _BOLT), WHITE)

@@ -52,7 +52,7 @@ class Headcount(NamedTuple):
         return cls(dict(league.session.exec(sizes).all()), coming, waiting)
 
 
-def marks_of(division: DivisionContext, lines: list[Line], heads: Headcount | None = None) -> Marks:
+def marks_of(division: DivisionContext, lines: list[Line], heads: Headcount | None) -> Marks:
     """Return how many go up from the division, down, and are in danger. It loads no other.
 
     Once the season has ended, those who join put nobody else in danger.
