@@ -8,7 +8,7 @@ from pbem.gamekit.moves import Move
 from pbem.gamekit.voice import Voice
 from pbem.games.baron import rules, words
 from pbem.games.baron.state import FACE_DOWN, Phase, State, Turn
-from pbem.games.baron.view import View, view
+from pbem.games.baron.view import View, state_with, view
 
 
 def choices(move: Move) -> tuple[str, ...]:
@@ -61,16 +61,5 @@ def meaning(view: View, move: Move, earlier: Sequence[Move]) -> str:
 
 def _placeholder_state(seen: View) -> State:
     """Return a state that has only what the view shows, with all else face down."""
-    return State(
-        phase=seen.phase,
-        board=seen.board,
-        honour=seen.honour,
-        hands={**dict.fromkeys(seen.honour, (FACE_DOWN,)), seen.mover: seen.hand},
-        display=seen.display,
-        pile=(FACE_DOWN,) * seen.pile_size,
-        mover=seen.mover,
-        resting=seen.resting,
-        jailed=seen.jailed,
-        turns=seen.turns,
-        short=seen.short,
-    )
+    hands = {**dict.fromkeys(seen.honour, (FACE_DOWN,)), seen.mover: seen.hand}
+    return state_with(seen, hands, (FACE_DOWN,) * seen.pile_size)

@@ -21,7 +21,7 @@ from pbem.games.baron.state import (
     neighbours,
     tile_set,
 )
-from pbem.games.baron.view import View
+from pbem.games.baron.view import View, state_with
 
 # Imagining the hidden tiles
 
@@ -38,19 +38,7 @@ def imagine(view: View, seat: Seat, dice: Dice) -> State:
         for other in view.honour
         if other != seat
     }
-    return State(
-        phase=view.phase,
-        board=view.board,
-        honour=view.honour,
-        hands={**hands, seat: view.hand},
-        display=view.display,
-        pile=pile,
-        mover=view.mover,
-        resting=view.resting,
-        jailed=view.jailed,
-        turns=view.turns,
-        short=view.short,
-    )
+    return state_with(view, {**hands, seat: view.hand}, pile)
 
 
 def _hand_size(view: View, seat: Seat, other: Seat) -> int:

@@ -51,6 +51,23 @@ def view(state: State, seat: Seat | None) -> View:
     )
 
 
+def state_with(seen: View, hands: Mapping[Seat, tuple[str, ...]], pile: tuple[str, ...]) -> State:
+    """Return the state that the view shows, with these tiles for the ones that it hides."""
+    return State(
+        phase=seen.phase,
+        board=seen.board,
+        honour=seen.honour,
+        hands=hands,
+        display=seen.display,
+        pile=pile,
+        mover=seen.mover,
+        resting=seen.resting,
+        jailed=seen.jailed,
+        turns=seen.turns,
+        short=seen.short,
+    )
+
+
 def _changed(state: State, seat: Seat | None) -> frozenset[Cell]:
     changed: set[Cell] = set()
     for age, turn in enumerate(reversed(state.turns)):
