@@ -135,7 +135,7 @@ def drafts_agree(trial: Trial) -> None:
     for _match, step, state in trial.positions(80):
         seat = min(game.waiting(state))
         voice = trial.voice(seat)
-        empty = Draft(game, Sketch(game.view(state, seat), game.legal(state, seat)))
+        empty = empty_draft(game, state, seat)
         for one in game.shortcuts(empty.now, voice):
             expect(not empty.with_moves(one.moves)[1], f"the shortcut “{one.label}” is not legal")
         if game.sealed(state):
@@ -177,9 +177,13 @@ def bots_play_legal_moves(trial: Trial) -> None:
                 expect(again == move, f"the {level} bot varies: draw only from the `Dice`")
 
 
+def empty_draft(game: AnyGame, state: Any, seat: Seat) -> Draft:
+    return Draft(game, Sketch(game.view(state, seat), game.legal(state, seat)))
+
+
 def random_drafts(game: AnyGame, state: Any, seat: Seat, dice: Dice) -> Iterator[Draft]:
     """Yield a random draft after each of its moves."""
-    draft = Draft(game, Sketch(game.view(state, seat), game.legal(state, seat)))
+    draft = empty_draft(game, state, seat)
     while draft.now.legal:
         expect(len(draft.moves) < 200, "a draft does not end")
         draft = draft.with_moves([dice.choice(draft.now.legal)])[0]

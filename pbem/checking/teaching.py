@@ -1,11 +1,10 @@
 """Checking what a game gives to newcomers: its lesson, its terms and its hints."""
 
+from pbem.checking.rules import empty_draft
 from pbem.checking.trial import NotCheckedError, Trial, expect
 from pbem.display.lessons import LessonScreen
 from pbem.gamekit import lessons
-from pbem.gamekit.contract import Sketch
 from pbem.gamekit.dice import Dice
-from pbem.gamekit.drafts import Draft
 from pbem.language import LANGUAGES, _, speaking
 from pbem.replies.asking import read_questions
 from pbem.replies.words import words_of
@@ -56,6 +55,5 @@ def hints_are_legal(trial: Trial) -> None:
     game = trial.game
     for _match, step, state in trial.positions(20):
         seat = min(game.waiting(state))
-        empty = Draft(game, Sketch(game.view(state, seat), game.legal(state, seat)))
-        hint = empty.finished_by_bot(Dice("hint", step))
+        hint = empty_draft(game, state, seat).finished_by_bot(Dice("hint", step))
         expect(not hint.now.legal, "the bot plays a move that is not legal in a draft")
