@@ -58,7 +58,7 @@ def announcement(site: Site, base_url: str) -> list[str]:
     lines = [f"pbem is serving {base_url}, with its data in {settings.data}"]
     if settings.smtp is None:
         lines.append(
-            "No PBEM_SMTP_URL is set, so all mail goes to the built-in mailbox. Start here:"
+            "Until you run `pbem setup`, all mail goes to the built-in mailbox. Start here:"
         )
         return [*lines, f"  {base_url}/mailbox/{mailbox_key(site)}"]
     if not is_loopback(settings.smtp.host) and is_loopback(urlsplit(base_url).hostname or ""):

@@ -176,7 +176,8 @@ def _report(installation: Installation, link: str) -> None:
     if not is_loopback(host):
         say(f"{host} must lead to this machine, with the ports 80 and 443 open.")
     if not installation.in_compose:
-        say("If Caddy serves other sites here, add the new Caddyfile to yours by hand instead.")
+        say("The last command replaces Caddy's file. If this machine already serves a site,")
+        say("leave it out, and add what the new Caddyfile says to your proxy by hand.")
     say("Now run:\n")
     for command in installation.commands():
         click.echo(f"  {command}")

@@ -47,7 +47,7 @@ def problem_advice(kind: ProblemKind) -> tuple[str, str]:
             _("Our mail cannot leave"),
             _(
                 "A limit or an outage at your provider passes by itself, and then all mail goes "
-                "out. Otherwise check the password and the sender in the settings, and restart."
+                "out. Otherwise run “pbem setup” on the server, which tries the password."
             ),
         ),
         ProblemKind.REFUSING: (
@@ -61,7 +61,7 @@ def problem_advice(kind: ProblemKind) -> tuple[str, str]:
             _("Replies cannot be read"),
             _(
                 "All clocks stand until they can. An outage at your provider passes by itself. "
-                "Otherwise check the mailbox’s password and folder in the settings, and restart."
+                "Otherwise run “pbem setup” on the server, which tries the password."
             ),
         ),
     }[kind]
@@ -99,17 +99,17 @@ def checklist(site: Site, session: Session) -> list[ChecklistItem]:
         ChecklistItem(
             _("The site’s address"),
             url.scheme == "https" and not is_loopback(url.hostname or ""),
-            _("Set PBEM_BASE_URL to the public address, with https, and restart."),
+            _("Run “pbem setup” on the server, and give it the public address."),
         ),
         ChecklistItem(
             _("Mail out"),
             bool(settings.smtp and has_sent),
-            _("Set PBEM_SMTP_URL and PBEM_MAIL_FROM, restart, and sign in by mail once."),
+            _("This is done once the site has sent a mail. “pbem setup” sets up its mailbox."),
         ),
         ChecklistItem(
             _("Mail in"),
             bool(settings.reply_to and has_read),
-            _("For moves by reply, set PBEM_REPLY_TO and PBEM_IMAP_URL, and restart."),
+            _("For moves by reply, run “pbem setup”, and give it a server for replies."),
         ),
         ChecklistItem(_("The site’s name"), bool(club.own_name), _("Give it one below.")),
         ChecklistItem(
@@ -120,6 +120,6 @@ def checklist(site: Site, session: Session) -> list[ChecklistItem]:
         ChecklistItem(
             _("Backups"),
             bool(daily_backups(settings)),
-            _("One is made each day while pbem runs. Copy them off this machine."),
+            _("One is made each day, once you have players. Copy them off this machine."),
         ),
     ]

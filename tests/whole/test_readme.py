@@ -11,7 +11,7 @@ from urllib.request import HTTPCookieProcessor, build_opener
 from bs4 import BeautifulSoup
 
 from pbem.games import all_games
-from pbem.settings import load_settings
+from pbem.settings import GivenValues, settings_from
 from tests.support.commands import ROOT, eventually
 
 README = (ROOT / "README.md").read_text()
@@ -67,10 +67,10 @@ def test_make_demo_has_a_league_in_mid_season_and_a_turn_in_each_game(tmp_path):
     assert not (tmp_path / "data").exists()
 
 
-def test_its_settings_for_going_live_are_accepted(tmp_path):
-    (tmp_path / "settings.env").write_text("\n".join(re.findall(r"(?m)^PBEM_.*", README)))
-    settings = load_settings({"PBEM_DATA": str(tmp_path)})
-    assert (settings.smtp.host, settings.operator) == ("mail.example.org", "you@example.org")
+def test_the_manual_lists_the_settings_that_there_are(tmp_path):
+    settings_from(tmp_path, given := GivenValues({}))
+    listed = set(re.findall(r"PBEM_\w+", (ROOT / "docs/settings.md").read_text()))
+    assert listed == {"PBEM_DATA", *(name.removesuffix("_FILE") for name in given.asked_for)}
 
 
 def test_every_link_in_the_manual_leads_somewhere():

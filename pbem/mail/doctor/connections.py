@@ -86,7 +86,7 @@ def _check_base_url(site: Site) -> tuple[Verdict, str]:
 def _check_smtp(site: Site) -> tuple[Verdict, str]:
     server, sender = site.settings.smtp, site.settings.mail_from.addr_spec
     if server is None:
-        return WARNING, "mail goes to the built-in mailbox: set PBEM_SMTP_URL to send it"
+        return WARNING, "mail goes to the built-in mailbox: run `pbem setup`, or set PBEM_SMTP_URL"
     try:
         with closing(SmtpTransport(site.settings, site.read_base_url())) as transport:
             transport.begin_mail()
@@ -101,7 +101,10 @@ def _check_imap(site: Site) -> tuple[Verdict, str]:
     if server is None and replies:
         return WARNING, "PBEM_IMAP_URL is not set, so your mail server must pipe to `pbem receive`"
     if server is None:
-        return WARNING, "no moves by reply: set PBEM_REPLY_TO and PBEM_IMAP_URL"
+        return (
+            WARNING,
+            "no moves by reply: run `pbem setup`, or set PBEM_REPLY_TO and PBEM_IMAP_URL",
+        )
     try:
         with closing(MailboxConnection(server)) as mailbox:
             mailbox.check()
