@@ -15,7 +15,7 @@ test: $(READY)  ## All that needs only Python. On PostgreSQL instead: ARGS=--pos
 	@$(BIN)/python -m compileall -q pbem  # or each of the tests' many processes may do it anew
 	$(PYTEST) -m "not heavy" $(ARGS)
 
-test-all: test  ## Then the drills, and what needs Chromium, PostgreSQL, PgBouncer, Dovecot or Roundcube
+test-all: test  ## Then the drills, and what needs Caddy, Chromium, PostgreSQL, PgBouncer, Dovecot or Roundcube
 	$(PYTEST) -m heavy $(ARGS)
 
 test-lowest:  ## The same as `make test`, with the lowest versions that pyproject.toml allows
