@@ -4,24 +4,22 @@ import os
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
 
 from pbem.club import club_text, set_club_value
 from pbem.db import losses
-from pbem.db.engine import sqlite_file
+from pbem.db.engine import Database, sqlite_file
 from pbem.errors import RefusedError
-from pbem.mail.doctor.dns_records import Verdict, check_domain, nameserver_at
+from pbem.mail.doctor.dns_records import nameserver_at
 from pbem.players.profiles import player_for
 from pbem.players.signing_in import unmailed_link
 from pbem.settings import GivenValues, Settings, settings_from, values_in_environment
 from pbem.settings.folder import data_folder, kept_for_its_owner, make_data_folder, values_in_file
-from pbem.settings.formats import is_loopback, line_in_file
-from pbem.setup import writing
+from pbem.settings.formats import line_in_file
+from pbem.setup import report, writing
 from pbem.setup.answers import ASKED_ABOUT, Mailbox, with_mailbox
-from pbem.setup.installation import Installation, port_of
-from pbem.setup.providers import provider_of
+from pbem.setup.installation import Installation, other_site, port_of
 from pbem.setup.questions import Interview, say
 from pbem.setup.trial import TrialError, try_mail
 from pbem.site import open_site
@@ -57,16 +55,10 @@ def setup(
 
     It asks for what no flag gives, and tries the mail before it writes anything.
     """
-    patience, resolver, data = (
-        parse_duration(wait),
-        nameserver_at(nameserver),
-        data_folder(os.environ),
-    )
-    flags = {
-        f"--{key.replace('_', '-')}": text for key, text in answers.items() if text is not None
-    }
+    patience, resolver = parse_duration(wait), nameserver_at(nameserver)
+    flags = {f"--{k.replace('_', '-')}": text for k, text in answers.items() if text is not None}
     interview = Interview(flags, _password_in(password_file), may_ask=not yes)
-    writing.require_writable(data)
+    data = _usable_folder()
     # The service will not have this environment, so what that sets goes into the file too.
     from_outside = values_in_environment(os.environ)
     from_outside.pop("PBEM_DATA", None)
@@ -85,14 +77,25 @@ def setup(
         values.setdefault("PBEM_TRUSTED_PROXY", "127.0.0.1")
         settings = settings_from(data, GivenValues(values))
         if not no_dns:
-            _warn_of_dns(settings, resolver)
+            report.warn_of_dns(settings, resolver)
         port = port or port_of(data, values["PBEM_BASE_URL"])
         installation = Installation(settings, values, port, compose)
         _write(installation)
         link = _name_site_and_let_operator_in(settings, name)
     for overruled in sorted(key for key, text in from_outside.items() if values.get(key) != text):
         say(f"Warning: your environment sets {overruled}, and wins over settings.env. Unset it.")
-    _report(installation, link)
+    report.say_what_is_left(installation, link)
+
+
+def _usable_folder() -> Path:
+    data = data_folder(os.environ)
+    if (served := other_site(data)) and not os.environ.get("PBEM_DATA"):
+        raise RefusedError(
+            f"this machine already serves the site in {served}, and this would make another in "
+            f"{data}: run it as that folder's owner, with PBEM_DATA={served}"
+        )
+    writing.require_writable(data)
+    return data
 
 
 def _password_in(file: str | None) -> str:
@@ -103,10 +106,13 @@ def _password_in(file: str | None) -> str:
 
 
 def _name_so_far(data: Path, values: dict[str, str]) -> str:
-    """Return the club's name. A wrong setting that we won't ask about is refused here."""
+    """Return the club's name. A wrong setting or database, which no answer mends, fails here."""
     kept = {name: text for name, text in values.items() if name not in ASKED_ABOUT}
     settings = settings_from(data, GivenValues(kept))
     if not losses.is_folder_used(settings):
+        if not sqlite_file(settings.database_url):
+            with closing(Database(settings.database_url)) as db, db.reading() as session:
+                session.connection()
         return ""
     with closing(open_site(settings).db) as db, db.reading() as session:
         return club_text(session, "name")
@@ -116,30 +122,23 @@ def _with_working_mail(
     data: Path, values: dict[str, str], interview: Interview, wait: timedelta
 ) -> dict[str, str]:
     """Ask for a mailbox until one works, and return the settings with it."""
-    mailbox = Mailbox.from_values(values)
+    mailbox = interview.mailbox(Mailbox.from_values(values))
     while True:
-        mailbox = interview.mailbox(mailbox)
         tried = with_mailbox(values, mailbox)
+        if values.get("PBEM_REPLY_TO") not in (None, tried.get("PBEM_REPLY_TO")):
+            say(f"Warning: replies to earlier mails go to {values['PBEM_REPLY_TO']}, unread.")
         try:
             in_subject = try_mail(settings_from(data, GivenValues(tried)), wait)
+            return tried | ({"PBEM_REPLY_TOKEN": "subject"} if in_subject else {})
         except TrialError as error:
             if not interview.may_ask:
                 raise
-            say(f"\nThat did not work: {one_line(str(error))}.")
-            say("Mend what is wrong. Enter keeps an answer, and Ctrl+C stops.\n")
+            say(f"\nThat did not work: {one_line(str(error))}.\n")
             interview = Interview({}, is_retry=True)
-            values["PBEM_OPERATOR"] = interview.operator(values["PBEM_OPERATOR"])
-        else:
-            return tried | ({"PBEM_REPLY_TOKEN": "subject"} if in_subject else {})
-
-
-def _warn_of_dns(settings: Settings, resolver: tuple[str, int] | None) -> None:
-    domain = settings.mail_from.domain
-    if provider_of(domain).name:  # Its records are the provider's business.
-        return
-    for finding in check_domain(domain, (), resolver):
-        if finding.verdict is not Verdict.OK:
-            say(f"Warning, your mail may be taken for spam. {finding.topic}: {finding.text}.")
+            if not (mended := error.refuser and interview.after_refusal(mailbox, error.refuser)):
+                say("Mend what is wrong. Enter keeps an answer, and Ctrl+C stops.")
+                values["PBEM_OPERATOR"] = interview.operator(values["PBEM_OPERATOR"])
+            mailbox = mended or interview.mailbox(mailbox)
 
 
 def _write(installation: Installation) -> None:
@@ -160,26 +159,3 @@ def _name_site_and_let_operator_in(settings: Settings, name: str) -> str:
     if file := sqlite_file(settings.database_url):
         file.chmod(0o600)
     return link
-
-
-def _report(installation: Installation, link: str) -> None:
-    settings, host = installation.settings, urlsplit(link).hostname or ""
-    say("\nMail works" + (", and players can move by reply." if settings.reply_to else "."))
-    if not settings.reply_to:
-        say("Without a server for replies, players move by links alone, and no bounce is read.")
-    for window, most in settings.mail_caps.items():
-        say(f"At most {most} mails leave in {'a day' if window.days else 'an hour'}.")
-    say(f"The settings are in {settings.data / 'settings.env'}.")
-    if settings.data != data_folder({}) and not installation.in_compose:
-        say("Give every other `pbem` command the same PBEM_DATA.")
-    say()
-    if not is_loopback(host):
-        say(f"{host} must lead to this machine, with the ports 80 and 443 open.")
-    if not installation.in_compose:
-        say("The last command replaces Caddy's file. If this machine already serves a site,")
-        say("leave it out, and add what the new Caddyfile says to your proxy by hand.")
-    say("Now run:\n")
-    for command in installation.commands():
-        click.echo(f"  {command}")
-    say("\nThen sign in within 30 minutes, or later by your address on the front page:\n")
-    click.echo(f"  {link}")

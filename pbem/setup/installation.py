@@ -18,9 +18,9 @@ from pbem.settings import Settings
 from pbem.settings.folder import CHECKOUT
 from pbem.settings.formats import is_ip_address, is_loopback
 
+INSTALLED_UNIT = Path("/etc/systemd/system/pbem.service")
 USUAL_PORT = 8000
 _USER_FOR_ROOT = "pbem"
-_FOR_PYTHON = ("SSL_CERT_FILE", "PYTHONPATH")
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,17 @@ class Installation:
         """Return what is left to run. Each does no harm if it was run before."""
         if self.in_compose:
             return ["docker compose up --detach --force-recreate"]
-        data, sudo = shlex.quote(str(self.settings.data)), "sudo " if os.geteuid() else ""
+        data = shlex.quote(str(self.settings.data))
+        sudo = "sudo " if os.geteuid() or "SUDO_USER" in os.environ else ""
         commands = [
-            f"{sudo}install -m 644 {data}/pbem.service /etc/systemd/system/",
+            f"{sudo}install -m 644 {data}/pbem.service {INSTALLED_UNIT.parent}/",
             f"{sudo}systemctl enable pbem && {sudo}systemctl restart pbem",
-            f"{sudo}install -b -m 644 {data}/Caddyfile /etc/caddy/ && {sudo}systemctl reload caddy",
+            f"{sudo}install --backup=numbered -m 644 {data}/Caddyfile /etc/caddy/ "
+            f"&& {sudo}systemctl reload caddy",
         ]
         if self.settings.data.stat().st_uid == 0:
-            add = "" if _is_user(self.user) else f"useradd --system {self.user} && "
-            commands.insert(0, f"{add}chown -R {self.user}: {data}")
+            add = "" if _is_user(self.user) else f"{sudo}useradd --system {self.user} && "
+            commands.insert(0, f"{add}{sudo}chown -R {self.user}: {data}")
         return commands
 
     def _caddyfile(self) -> str:
@@ -63,14 +65,18 @@ class Installation:
             "Caddyfile.jinja",
             origin=f"{url.scheme}://{url.netloc}",
             path=url.path,
-            upstream=f"{'pbem' if self.in_compose else '127.0.0.1'}:{self.port}",
+            upstream=f"pbem:{USUAL_PORT}" if self.in_compose else f"127.0.0.1:{self.port}",
             is_local=is_loopback(url.hostname or "") and not self.in_compose,
             interface=url.hostname if is_ip_address(url.hostname or "") else "127.0.0.1",
         )
 
     def _unit(self) -> str:
         data, database = self.settings.data, sqlite_file(self.settings.database_url)
-        inherited = {name: os.environ[name] for name in _FOR_PYTHON if os.environ.get(name)}
+        inherited = {
+            name: os.pathsep.join(map(os.path.abspath, os.environ[name].split(os.pathsep)))
+            for name in ("SSL_CERT_FILE", "PYTHONPATH")
+            if os.environ.get(name)
+        }
         named = {**self.values, **inherited}
         files = [text for name, text in named.items() if name.endswith("_FILE")]
         # The first entry of the path is only where the command was typed.
@@ -84,6 +90,16 @@ class Installation:
             readable=_outermost([*program, *files], but=[Path("/usr"), Path("/etc"), data]),
             writable=_outermost([data, database.parent if database else data]),
         )
+
+
+def other_site(data: Path) -> str | None:
+    """Return the folder that this machine's service has, unless it is this one."""
+    with suppress(OSError):
+        unit = INSTALLED_UNIT.read_text("utf-8")
+        found = re.search(r'(?m)^Environment=("?PBEM_DATA=(.*?)"?)$', unit)
+        if found and found[1] != _unit_word(f"PBEM_DATA={data}"):
+            return found[2]
+    return None
 
 
 def port_of(data: Path, base_url: str) -> int:

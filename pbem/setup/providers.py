@@ -13,7 +13,7 @@ class Provider:
     name: str = ""
     """Empty for one that we don't know."""
     domains: Sequence[str] = ()
-    """Those of its addresses. Here and in `hosts`, a `*` stands for anything."""
+    """Those of its addresses. Here and in `hosts`, `*` and `?` work as in a shell."""
     smtp: str = ""
     imap: str = ""
     hosts: Sequence[str] = ()

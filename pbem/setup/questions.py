@@ -37,7 +37,10 @@ class Interview:
 
     def base_url(self, known: str) -> str:
         question = "The site's address, like play.example.org"
-        return self._ask("--base-url", question, known or None, typed.site_address)
+        url = self._ask("--base-url", question, known or None, typed.site_address)
+        if known.rstrip("/") not in ("", url):
+            say(f"Warning: links in earlier mails begin with {known}, and need a redirect.")
+        return url
 
     def name(self, known: str) -> str:
         return self._ask("--name", "The club's name", known, partial(clean_club_value, "name"))
@@ -62,6 +65,18 @@ class Interview:
             shared = ""
         return replace(new, imap=self._with_password(imap, known.imap, shared))
 
+    def after_refusal(self, mailbox: Mailbox, refuser: MailServer) -> Mailbox | None:
+        """Ask for the password alone, which is the likeliest mistake. None means that it is not."""
+        question = f"The password of {refuser.user} again, or Enter to change other answers"
+        answer = click.prompt(question, "", hide_input=True, show_default=False, err=True)
+        smtp, imap = (
+            replace(server, password=answer)
+            if server and (server.user, server.password) == (refuser.user, refuser.password)
+            else server
+            for server in (mailbox.smtp, mailbox.imap)
+        )
+        return Mailbox(mailbox.sender, smtp, imap) if answer else None
+
     def _server(
         self, kind: Protocol, mailbox: Mailbox, known: MailServer | None, is_optional: bool = False
     ) -> MailServer | None:
@@ -82,7 +97,7 @@ class Interview:
         if server is None or flag in self.flags:
             return server
         user = self._ask("", f"The user name there, or {NONE}", server.user or NONE, str)
-        return replace(server, user=None if user == NONE else user)
+        return replace(server, user=None if user.lower() == NONE else user)
 
     def _with_password(
         self, server: MailServer | None, known: MailServer | None, shared: str = ""

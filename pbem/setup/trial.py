@@ -23,6 +23,11 @@ _SECONDS_BEHIND = 10
 class TrialError(RefusedError):
     """The mail does not work. The message says what to do."""
 
+    def __init__(self, advice: str, refuser: MailServer | None = None) -> None:
+        super().__init__(advice)
+        self.refuser = refuser
+        """The server that has turned our login down."""
+
 
 def try_mail(settings: Settings, wait: timedelta) -> bool:
     """Mail the operator and the mailbox, and return whether a reply's token must go in the subject.
@@ -93,10 +98,11 @@ def _arrives(mailbox: MailboxConnection, key: str, seconds: float) -> bool:
 def _login_error(server: MailServer, error: ServerError | MailboxError) -> TrialError:
     if error.is_refusal:
         return TrialError(
-            f"{server.host} says no ({error}). Check the address, the user name and the password. "
-            "Many providers want an app password, or IMAP switched on"
+            f"{server.host} says no ({error}). Check the password, the user name and the port. "
+            "Many providers want an app password, or IMAP switched on",
+            server if server.user else None,
         )
     return TrialError(
         f"cannot talk to {server.place} ({error}). Check its name and port. "
-        "Some hosters block the ports for mail until you ask them"
+        "If it never answers, ask your hoster to open that port"
     )

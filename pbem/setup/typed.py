@@ -19,7 +19,11 @@ def site_address(text: str) -> str:
     parts = urlsplit(url)
     if parts.username or parts.port == 0:
         raise ValueError(f"“{text}” is not a site's address. Write it like play.example.org")
-    if not is_loopback(_host(parts.hostname or "")) and parts.scheme == "http":
+    if is_loopback(host := _host(parts.hostname or "")):
+        return url
+    if is_ip_address(host) or "." not in host:
+        raise ValueError(f"{host} can get no certificate: give a name like play.example.org")
+    if parts.scheme == "http":
         raise ValueError("a link in a mail opens a player's seat, so begin with https://")
     return url
 
@@ -31,7 +35,9 @@ def sender(text: str) -> str:
 
 def server(kind: Protocol, text: str, address: str) -> MailServer | None:
     """Read a URL as the settings have it, or `host[:port]`, where the user is the address."""
-    if kind == "imap" and text.lower() in ("", NONE):
+    if text.lower() in ("", NONE):
+        if kind == "smtp":
+            raise ValueError("mail needs a server: your provider's help pages name it, as SMTP")
         return None
     is_url = "://" in text
     found = formats.mail_server(text if is_url else f"{_USUAL_SCHEMES[kind]}://{text}", PORTS[kind])

@@ -76,6 +76,9 @@ def test_the_whole_path(caddy, smtp, dovecot, tmp_path, path):
             assert [cookie.secure for cookie in cookies.cookiejar] == [True]
             assert "Tuesday Club" in visit(f"{base_url}/operator").text
 
+            with pytest.raises(HTTPError, match="404"):
+                visit(f"https://localhost:{outer}/elsewhere")
+
             (roster := tmp_path / "roster.csv").write_text("ada@example.org\nben@example.org")
             league = pbem("league", "new", "Winter", "conquest", "--roster", roster).out.strip()
             assert pbem("league", "start", league).status == 0

@@ -77,14 +77,16 @@ def test_any_password_is_kept_as_it_is(by_flags, relay, password):
         ({"base_url": "http://play.example.org"}, "begin with https://"),
         ({"base_url": "https://play.example.org{"}, "not a host name"),
         ({"base_url": "https://play.example.org:x"}, "--base-url"),
+        ({"base_url": "192.0.2.7"}, "can get no certificate"),
+        ({"smtp_url": "none"}, "mail needs a server"),
         ({"name": "x" * 61}, "more than 60"),
         ({"operator": "root"}, "--operator: “root” is not an email address"),
-        ({"mail_from": "club@Hotmail.de"}, "Outlook.com lets no program log in with a password"),
+        ({"mail_from": "club@Hotmail.fr"}, "Outlook.com lets no program log in with a password"),
         ({"smtp_url": "smtp.office365.com"}, "as far as we know, Microsoft 365"),
         ({"smtp_url": None}, "--smtp-url is missing"),
         ({"password_file": None}, "give --password-file"),
         ({"password_file": "/no/such/file"}, "--password-file: cannot read"),
-        ({"smtp_url": "smtp://ada:hunter2@127.0.0.1:{port}"}, "Check the address, the user name"),
+        ({"smtp_url": "smtp://ada:hunter2@127.0.0.1:{port}"}, "Check the password"),
         ({"smtp_url": "smtp://127.0.0.1:{closed}"}, "Check its name and port"),
         ({"imap_url": "imap://play@127.0.0.1:{closed}"}, "Check its name and port"),
         ({"operator": "gone@example.org"}, "refuses mail to gone@example.org"),
@@ -111,7 +113,7 @@ def test_dns_only_warns(by_flags):
 def test_it_asks_again_after_a_mistake_or_a_failure(relay):
     server = f"127.0.0.1:{relay.port}"
     mailbox = ("club@outlook.com", "play@example.org", server, "", "wrong", "none")
-    again = ("", "", "", "", ODD_PASSWORD, "")
+    again = ("", "", "", "", "", ODD_PASSWORD, "")
     outcome = answering("http://play.example.org", *FIRST_ANSWERS, *mailbox, *again)
     assert outcome.status == 0
     assert relay.logins == [("play@example.org", "wrong"), ("play@example.org", ODD_PASSWORD)]
@@ -151,6 +153,31 @@ def test_a_failed_second_run_changes_nothing_and_no_other_host_gets_the_password
     other = f"--smtp-url=smtp://play@example.org@localhost:{relay.port}"
     assert "give --password-file" in pbem("setup", "--yes", "--no-dns", other).err
     assert ((data / "settings.env").read_text(), relay.logins) == (before, [])
+
+
+def test_a_new_address_gets_a_warning_about_old_links(by_flags):
+    assert "earlier mails" not in by_flags().err + by_flags().err
+    assert "begin with https://play.example.org" in by_flags(base_url="new.example.org").err
+
+
+def test_a_database_that_is_away_is_found_before_any_mail(by_flags, relay, data, monkeypatch):
+    monkeypatch.setenv("PBEM_DATABASE_URL", f"postgresql://127.0.0.1:{free_port()}/pbem")
+    assert "check PBEM_DATABASE_URL" in by_flags().err
+    assert (relay.received, data.exists()) == ([], False)
+
+
+def test_the_site_that_this_machine_serves_is_not_replaced_unasked(by_flags, data, monkeypatch):
+    by_flags()
+    monkeypatch.setattr("pbem.setup.installation.INSTALLED_UNIT", data / "pbem.service")
+    assert "offline" not in by_flags().err
+    monkeypatch.setenv("PBEM_DATA", str(data.with_name("second")))
+    assert f"take the site in {data} offline" in by_flags().err
+    monkeypatch.delenv("PBEM_DATA")
+    monkeypatch.setenv("XDG_DATA_HOME", str(home := data.with_name("home")))
+    monkeypatch.setattr("pbem.settings.folder.CHECKOUT", None)
+    outcome = by_flags()
+    assert (outcome.status, home.exists()) == (1, False)
+    assert f"PBEM_DATA={data}" in outcome.err
 
 
 def test_what_the_environment_sets_reaches_the_service(by_flags, data, monkeypatch):
@@ -221,8 +248,7 @@ class TestWithAMailbox:
         assert (settings.imap.password, dovecot.unread) == (ODD_PASSWORD, [1])
 
     def test_one_password_is_mended_for_both_servers(self):
-        again = ("", "", "", "", ODD_PASSWORD, "", "", "")
-        assert answering(*FIRST_ANSWERS, "play@example.org", "wrong", *again).status == 0
+        assert answering(*FIRST_ANSWERS, "play@example.org", "wrong", ODD_PASSWORD).status == 0
         assert load_settings().imap.password == ODD_PASSWORD
 
     @pytest.mark.parametrize("how", ["refused", "lost"])
