@@ -3,7 +3,7 @@
 import hmac
 import secrets
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -13,7 +13,7 @@ from sqlmodel import Session
 
 from pbem.db import losses
 from pbem.db.archive import write_archive
-from pbem.db.engine import PASSING_FAULTS, DamagedError, Database
+from pbem.db.engine import PASSING_FAULTS, DamagedError, Database, sqlite_file
 from pbem.db.schema import newest_revision, require_known, revision_of, upgrade
 from pbem.db.site_values import Job, set_last_run, set_site_value, site_value
 from pbem.db.tokens import Signer
@@ -68,7 +68,7 @@ def open_site(
     may_be_new: bool = True,
 ) -> Site:
     """Open the database, bring its schema up to date, and return the site."""
-    make_data_folder(settings.data)
+    make_room(settings)
     db = Database(settings.database_url)
     try:
         # Ask this before the database, which another process may be making just now.
@@ -95,6 +95,14 @@ def open_site(
         db.close()
         raise
     return Site(settings, db, _signer_for(settings.secret, site_id), now, entropy)
+
+
+def make_room(settings: Settings) -> None:
+    """Make the data folder and SQLite's file, if they are missing, for their owner alone."""
+    make_data_folder(settings.data)
+    if file := sqlite_file(settings.database_url):
+        with suppress(OSError):  # It is there, or else opening it will say what is wrong.
+            file.touch(0o600, exist_ok=False)
 
 
 def adopt_secret(session: Session, secret: str) -> None:

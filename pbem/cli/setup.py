@@ -157,5 +157,5 @@ def _name_site_and_let_operator_in(settings: Settings, name: str) -> str:
             set_club_value(session, "name", name)
         link = unmailed_link(site, session, player_for(session, settings.operator or ""))
     if file := sqlite_file(settings.database_url):
-        file.chmod(0o600)
+        file.chmod(0o600)  # An earlier release may have made it readable for all.
     return link

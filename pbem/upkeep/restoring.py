@@ -20,8 +20,7 @@ from pbem.errors import RefusedError
 from pbem.matches import outages
 from pbem.matches.turn_mail import unique_occasion
 from pbem.settings import Settings
-from pbem.settings.folder import make_data_folder
-from pbem.site import Clock
+from pbem.site import Clock, make_room
 from pbem.times import system_time
 
 
@@ -35,7 +34,7 @@ def restore(settings: Settings, path: Path, now: Clock = system_time) -> None:
     if settings.given_secret not in ("", heading.secret):
         raise RefusedError("PBEM_SECRET is not this backup's secret: unset it, and restore again")
     went_back_to = datetime.fromisoformat(heading.at)
-    make_data_folder(settings.data)
+    make_room(settings)
     in_use = is_in_use(settings.database_url)
     with closing(Database(settings.database_url)) as db:
         losses.require_undamaged(settings, db, "restore again")

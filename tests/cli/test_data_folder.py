@@ -51,6 +51,13 @@ def test_a_restore_makes_the_site_that_the_others_then_find(usual_folder):
     assert (usual_folder / "pbem.sqlite3").exists()
 
 
+@pytest.mark.parametrize("command", [("clocks", "stop"), ("restore", BACKUP)])
+def test_a_new_database_is_private_in_a_folder_that_is_not(tmp_path, command):
+    (tmp_path / "data").mkdir(mode=0o755)
+    assert pbem(*command).status == 0
+    assert (tmp_path / "data/pbem.sqlite3").stat().st_mode & 0o777 == 0o600
+
+
 def test_a_named_folder_gets_a_site(tmp_path):
     assert pbem("site", "set", "name", "Club").status == 0
     assert (tmp_path / "data" / "pbem.sqlite3").exists()
